@@ -1,0 +1,17 @@
+/* What each field of a frame is called, and how many numbers it takes. */
+#ifndef WISP_BASE_FIELDS_H
+#define WISP_BASE_FIELDS_H
+
+#include "base/types.h"
+
+extern const char *const field_names[WISP_FIELD_COUNT + 1]; /* ends in NULL */
+extern const char *const field_units[WISP_FIELD_COUNT];
+
+/* Vectors have three components in 2D too. */
+int field_components(WispField field);
+int64_t field_count(const WispGrid *grid, WispField field);
+
+const char *precision_name(WispPrecision precision);
+int precision_bytes(WispPrecision precision);
+
+#endif

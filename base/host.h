@@ -1,0 +1,13 @@
+/* What the host has. */
+#ifndef WISP_BASE_HOST_H
+#define WISP_BASE_HOST_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What this process can still allocate and use, within its control group and its limits. */
+int64_t host_free_bytes(void);
+
+void host_processor_name(char *name, size_t size);
+
+#endif

@@ -1,0 +1,40 @@
+/* Numbers and names as text, the same in every locale. */
+#ifndef WISP_BASE_TEXT_H
+#define WISP_BASE_TEXT_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* A short text by value, to pass straight to a format: text_of_bytes(n).text. */
+typedef struct {
+    char text[80];
+} Phrase;
+
+/* snprintf for text that may be cut short, and the same onto the end of `text`. */
+void text_format(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
+void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Replaces control characters, so that a user's text stays on its line. */
+void text_flatten(char *text);
+
+/* Whether all of `text` is a decimal number. It may overflow to infinity. */
+bool text_to_number(const char *text, double *number);
+
+Phrase text_of_number(double number); /* the fewest digits that read back the same */
+Phrase text_of_bytes(double bytes);   /* "1.5 GiB" */
+Phrase text_of_grid(const WispGrid *grid); /* "64×96×64" */
+
+/* Finds what a misspelt word was meant to be: offer it each candidate, then read the hint. */
+typedef struct {
+    const char *word;
+    const char *nearest;
+    int distance;
+} Guess;
+
+void guess_offer(Guess *guess, const char *candidate);
+Phrase guess_hint(const Guess *guess); /* "; did you mean 'radius'?", or nothing */
+
+#endif

@@ -1,0 +1,95 @@
+/* The plain data that passes between the layers of wisp, and out through wisp.h. */
+#ifndef WISP_BASE_TYPES_H
+#define WISP_BASE_TYPES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Each status is also the exit status of the wisp command. */
+typedef enum {
+    WISP_OK = 0,
+    WISP_FAILED = 1,        /* disk, device, blow-up */
+    WISP_BAD_INPUT = 2,     /* or past a limit, such as the free memory */
+    WISP_UNAVAILABLE = 3,   /* the engine or the display */
+    WISP_NOT_CONVERGED = 4, /* or a singular matrix */
+} WispStatus;
+
+/* Start it as {0}. It keeps the first failure that it is given. */
+typedef struct {
+    WispStatus status;
+    char message[2048]; /* the place, the cause and the way out */
+} WispError;
+
+typedef enum { WISP_F32, WISP_F64 } WispPrecision;
+
+typedef struct {
+    const char *name; /* "auto" (or NULL), "gpu", or a module's name such as "cpu" */
+    int device;       /* counted from 0 within that engine */
+    WispPrecision precision;
+    int threads; /* 0: as many as OpenMP offers */
+} WispEngineOptions;
+
+/* One device of one engine, or why the engine cannot run here. */
+typedef struct {
+    char name[32];
+    int index;
+    char device[160];
+    char libraries[256];
+    bool is_gpu;
+    int threads; /* 0 where the device does not use the host's */
+    WispPrecision precision;
+    int64_t free_bytes;
+    char reason[512]; /* empty if it can run */
+} WispEngineInfo;
+
+/* A box of cubic cells. In 2D, cells[2] is 1. */
+typedef struct {
+    int dimensions;
+    int64_t cells[3];
+    double origin[3]; /* the lowest corner, m */
+    double spacing;   /* m */
+} WispGrid;
+
+typedef enum {
+    WISP_DENSITY,
+    WISP_TEMPERATURE,
+    WISP_VELOCITY,
+    WISP_PRESSURE,
+    WISP_VORTICITY,
+    WISP_FIELD_COUNT
+} WispField;
+
+/* Measures of one frame. */
+typedef struct {
+    double time;                /* s */
+    double smoke;               /* ∫ density */
+    double kinetic_energy;      /* ⟨|u|²⟩/2 */
+    double enstrophy;           /* ⟨|ω|²⟩/2 */
+    double max_speed;           /* m/s */
+    double steps;               /* that the frame was split into */
+    double divergence;          /* ‖div u‖ after a projection over before it; the frame's worst */
+    double pressure_iterations; /* the mean over the frame's steps */
+} WispDiagnostics;
+
+typedef enum {
+    WISP_PHASE_EMIT,
+    WISP_PHASE_ADVECT,
+    WISP_PHASE_FORCES,
+    WISP_PHASE_PROJECT,
+    WISP_PHASE_MEASURE,
+    WISP_PHASE_COUNT
+} WispPhase;
+
+/* Totals of a simulation so far. */
+typedef struct {
+    int64_t frame;
+    int64_t steps;
+    int64_t pressure_iterations;
+    int64_t missed_projections; /* those that stopped short of the tolerance */
+    double time;                /* simulated, s */
+    double seconds;             /* of the clock, spent advancing */
+    double phase_seconds[WISP_PHASE_COUNT];
+    int64_t peak_memory_bytes; /* on the engine */
+} WispProgress;
+
+#endif

@@ -1,0 +1,133 @@
+#include "engine/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "engine/binding.h"
+
+static int64_t array_bytes(Array array) {
+    return array.count * array.size;
+}
+
+static void count_bytes(Engine *e, int64_t change) {
+    EngineUsage *usage = &((EngineState *)e)->usage;
+    usage->bytes += change;
+    usage->allocations += change > 0;
+    if (usage->bytes > usage->peak_bytes)
+        usage->peak_bytes = usage->bytes;
+}
+
+Array array_new(Engine *e, int64_t count, int64_t size) {
+    const Array empty = {.size = size};
+    const bool countable = count >= 0 && size > 0 && count <= INT64_MAX / 2 / size;
+    if (!ENGINE_REQUIRE(e, countable, "there is no array of %lld elements of %lld bytes",
+                        (long long)count, (long long)size) ||
+        count == 0)
+        return empty;
+    const Array array = {{storage_allocate(e, count * size)}, count, size};
+    if (!ENGINE_REQUIRE(e, array.view.address, "out of memory: %s are needed and %s are free",
+                        text_of_bytes((double)(count * size)).text,
+                        text_of_bytes((double)engine_free_bytes(e)).text))
+        return empty;
+    count_bytes(e, array_bytes(array));
+    return array;
+}
+
+Array array_zeros(Engine *e, int64_t count) {
+    const Array array = array_new(e, count, sizeof(Real));
+    array_clear(e, array);
+    return array;
+}
+
+void array_free(Engine *e, Array *array) {
+    if (array->view.address) {
+        storage_release(e, array->view.address);
+        count_bytes(e, -array_bytes(*array));
+    }
+    *array = (Array){.size = array->size};
+}
+
+Array array_part(Engine *e, Array array, int64_t first, int64_t count) {
+    if (!ENGINE_REQUIRE(e, first >= 0 && count >= 0 && count <= array.count - first,
+                        "%lld elements from %lld on do not lie in an array of %lld",
+                        (long long)count, (long long)first, (long long)array.count) ||
+        count == 0)
+        return (Array){.size = array.size};
+    return (Array){{array.view.address + first * array.size}, count, array.size};
+}
+
+void array_clear(Engine *e, Array array) {
+    if (engine_ok(e) && array.count > 0)
+        storage_zero(e, array.view.address, array_bytes(array));
+}
+
+void array_copy(Engine *e, Array to, Array from) {
+    if (ENGINE_REQUIRE(e, array_bytes(to) == array_bytes(from), "%lld bytes do not match %lld",
+                       (long long)array_bytes(from), (long long)array_bytes(to)) &&
+        to.count > 0 && to.view.address != from.view.address)
+        storage_copy(e, to.view.address, from.view.address, array_bytes(to));
+}
+
+void array_upload(Engine *e, Array to, const void *from) {
+    if (engine_ok(e) && to.count > 0)
+        storage_upload(e, to.view.address, from, array_bytes(to));
+}
+
+void array_download(Engine *e, void *to, Array from) {
+    if (engine_ok(e) && from.count > 0)
+        storage_download(e, to, from.view.address, array_bytes(from));
+}
+
+static Array scalar_storage(Scalar scalar, int64_t bytes) {
+    return (Array){{scalar.address}, bytes, 1};
+}
+
+Scalar scalar_new(Engine *e) {
+    return (Scalar){array_zeros(e, SCALAR_BYTES / sizeof(Real)).view.address};
+}
+
+void scalar_free(Engine *e, Scalar *scalar) {
+    Array storage = scalar_storage(*scalar, SCALAR_BYTES);
+    array_free(e, &storage);
+    scalar->address = 0;
+}
+
+void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes) {
+    if (ENGINE_REQUIRE(e, bytes <= SCALAR_BYTES, "a scalar holds %d bytes", SCALAR_BYTES))
+        array_download(e, to, scalar_storage(scalar, bytes));
+    if (!engine_ok(e))
+        memset(to, 0xff, (size_t)bytes); /* NaN in either precision */
+}
+
+double scalar_read(Engine *e, Scalar scalar) {
+    Wide value;
+    scalar_download(e, &value, scalar, sizeof value);
+    return value;
+}
+
+Array pool_keep(Engine *e, Pool *pool, Array array) {
+    Array *arrays = realloc(pool->arrays, (size_t)(pool->count + 1) * sizeof *arrays);
+    if (!arrays) {
+        engine_fail(e, WISP_FAILED, __func__, "the host is out of memory");
+        array_free(e, &array);
+        return array;
+    }
+    pool->arrays = arrays;
+    return arrays[pool->count++] = array;
+}
+
+Array pool_zeros(Engine *e, Pool *pool, int64_t count) {
+    return pool_keep(e, pool, array_zeros(e, count));
+}
+
+Scalar pool_scalar(Engine *e, Pool *pool) {
+    return (Scalar){pool_zeros(e, pool, SCALAR_BYTES / sizeof(Real)).view.address};
+}
+
+void pool_free(Engine *e, Pool *pool) {
+    for (int n = 0; n < pool->count; n++)
+        array_free(e, &pool->arrays[n]);
+    free(pool->arrays);
+    *pool = (Pool){0};
+}

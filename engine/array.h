@@ -1,0 +1,45 @@
+/* Storage on an engine: arrays, scalars, and pools that free many of them at once. */
+#ifndef WISP_ENGINE_ARRAY_H
+#define WISP_ENGINE_ARRAY_H
+
+#include "engine/engine.h"
+
+/* Owns `count` elements of `size` bytes. The host reaches them only by upload and download. */
+typedef struct {
+    View view;
+    int64_t count;
+    int64_t size;
+} Array;
+
+/* Elements of any plain type, not yet set. After a failure the array is empty. */
+Array array_new(Engine *e, int64_t count, int64_t size);
+Array array_zeros(Engine *e, int64_t count); /* of Real */
+void array_free(Engine *e, Array *array);
+
+/* `count` elements from `first` on. The part shares the array's storage: do not free it. */
+Array array_part(Engine *e, Array array, int64_t first, int64_t count);
+
+void array_clear(Engine *e, Array array);
+void array_copy(Engine *e, Array to, Array from);
+void array_upload(Engine *e, Array to, const void *from);
+void array_download(Engine *e, void *to, Array from);
+
+Scalar scalar_new(Engine *e); /* holding zero */
+void scalar_free(Engine *e, Scalar *scalar);
+
+/* Both wait for the engine. After a failure, every floating-point value read is NaN. */
+double scalar_read(Engine *e, Scalar scalar);
+void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes);
+
+/* Owns arrays that end together. Start it as {0}. */
+typedef struct {
+    Array *arrays;
+    int count;
+} Pool;
+
+Array pool_keep(Engine *e, Pool *pool, Array array);
+Array pool_zeros(Engine *e, Pool *pool, int64_t count);
+Scalar pool_scalar(Engine *e, Pool *pool);
+void pool_free(Engine *e, Pool *pool);
+
+#endif

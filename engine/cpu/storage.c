@@ -1,0 +1,69 @@
+/* Arrays in host memory. */
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "engine/cpu/cpu.h"
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, LARGE = 1 << 20 };
+
+/* Large arrays start on huge pages. Were they all to start at the same place in one, the streams
+ * of a kernel would compete for the same cache sets. */
+static size_t stagger(const Engine *e) {
+    return (size_t)(e->state.usage.allocations % 16) * (4096 + 5 * CACHE_LINE);
+}
+
+/* The start of the block is kept just before the address that is handed out. */
+Address storage_allocate(Engine *e, int64_t bytes) {
+    const bool large = bytes >= LARGE;
+    if (large && bytes > engine_free_bytes(e)) /* Linux would grant it, and kill us on use */
+        return NULL;
+    const size_t lead = CACHE_LINE + (large ? stagger(e) : 0);
+    const size_t total = lead + (size_t)bytes;
+    void *block;
+    if (posix_memalign(&block, large ? HUGE_PAGE : CACHE_LINE, total) != 0)
+        return NULL;
+#ifdef MADV_HUGEPAGE
+    if (large)
+        madvise(block, total, MADV_HUGEPAGE);
+#endif
+    char *address = (char *)block + lead;
+    memcpy(address - sizeof block, &block, sizeof block);
+    return address;
+}
+
+void storage_release(Engine *e, Address address) {
+    (void)e;
+    void *block;
+    memcpy(&block, address - sizeof block, sizeof block);
+    free(block);
+}
+
+/* Copies, or clears if `from` is NULL. Each thread takes the part that its kernels will work on,
+ * so a page is first touched, and placed, near its user. */
+static void move(const Engine *e, char *to, const char *from, int64_t bytes) {
+    const int parts = bytes >= LARGE ? e->threads : 1;
+#pragma omp parallel for schedule(static) num_threads(parts) if (parts > 1)
+    for (int part = 0; part < parts; part++) {
+        const int64_t first = bytes * part / parts, end = bytes * (part + 1) / parts;
+        if (from)
+            memcpy(to + first, from + first, (size_t)(end - first));
+        else
+            memset(to + first, 0, (size_t)(end - first));
+    }
+}
+
+void storage_zero(Engine *e, Address to, int64_t bytes) {
+    move(e, to, NULL, bytes);
+}
+
+void storage_copy(Engine *e, Address to, Address from, int64_t bytes) {
+    move(e, to, from, bytes);
+}
+
+void storage_upload(Engine *e, Address to, const void *from, int64_t bytes) {
+    move(e, to, from, bytes);
+}
+
+void storage_download(Engine *e, void *to, Address from, int64_t bytes) {
+    move(e, to, from, bytes);
+}

@@ -1,0 +1,27 @@
+/* The part of Engine that is the same for all of them. */
+#include "engine/binding.h"
+
+const WispError *engine_error(const Engine *e) {
+    return &((const EngineState *)e)->error;
+}
+
+bool engine_ok(const Engine *e) {
+    return engine_error(e)->status == WISP_OK;
+}
+
+void engine_fail(Engine *e, WispStatus status, const char *place, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    error_set_at(&((EngineState *)e)->error, status, place, format, arguments);
+    va_end(arguments);
+}
+
+EngineUsage engine_usage(const Engine *e) {
+    return ((const EngineState *)e)->usage;
+}
+
+bool engine_may_launch(Engine *e, const char *kernel, int tag, int tags) {
+    if (tag < 0 || tag >= tags)
+        engine_fail(e, WISP_BAD_INPUT, kernel, "its tag is %d, outside 0 to %d", tag, tags - 1);
+    return engine_ok(e);
+}

@@ -1,0 +1,41 @@
+#include "engine/field.h"
+
+/* Long rows start on a cache line. The same room lies before and after the field, so a kernel may
+ * read a little past the ends of a row. */
+enum { LINE = 64 / sizeof(Real) };
+
+static int64_t row_length(int64_t nx) {
+    return nx < (int64_t)2 * LINE ? nx + 2 : (nx + 2 + LINE - 1) / LINE * LINE;
+}
+
+double field_storage(const int64_t cells[3], int dimensions) {
+    const double planes = dimensions == 3 ? (double)cells[2] + 2 : 1;
+    return (double)row_length(cells[0]) * ((double)cells[1] + 2) * planes + 2 * LINE;
+}
+
+Grid field_grid(const int64_t cells[3], int dimensions) {
+    const int row = (int)row_length(cells[0]);
+    return (Grid){.n = {(int)cells[0], (int)cells[1], (int)cells[2]},
+                  .row = row,
+                  .plane = dimensions == 3 ? row * ((int)cells[1] + 2) : 0,
+                  .flat = dimensions == 2};
+}
+
+static int64_t storage_of(const Grid *g) {
+    return (int64_t)field_storage((int64_t[]){g->n[0], g->n[1], g->n[2]}, grid_dimensions(g));
+}
+
+static int64_t first_cell(const Grid *g) {
+    return (int64_t)LINE + g->row + g->plane;
+}
+
+View field_zeros(Engine *e, Pool *pool, const Grid *g) {
+    const Array array = pool_zeros(e, pool, storage_of(g));
+    return engine_ok(e) ? view_from(array.view, first_cell(g)) : array.view;
+}
+
+Array field_array(const Grid *g, View field) {
+    if (!field.address)
+        return (Array){.size = sizeof(Real)};
+    return (Array){view_from(field, -first_cell(g)), storage_of(g), sizeof(Real)};
+}

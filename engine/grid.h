@@ -1,0 +1,42 @@
+/* Grid: where the points of a box lie in memory. For kernels and host. */
+#ifndef WISP_ENGINE_GRID_H
+#define WISP_ENGINE_GRID_H
+
+#include "engine/view.h"
+
+typedef struct {
+    int n[3];
+    int row, plane; /* elements between neighbours in j and in k; `plane` is 0 in 2D */
+    int flat;       /* 1 in 2D, else 0; made to be a kernel's tag */
+} Grid;
+
+INLINE int grid_dimensions(const Grid *g) {
+    return 3 - g->flat;
+}
+
+/* Loops over the grid's axes, unrolled. */
+#define FOR_AXES(axis, g) \
+    UNROLL \
+    for (int axis = 0; axis < 3; axis++) \
+        if (axis < grid_dimensions(g))
+
+INLINE int grid_index(const Grid *g, Point at) {
+    return at.i + at.j * g->row + at.k * g->plane;
+}
+
+/* Elements between neighbours along an axis. */
+INLINE int grid_step(const Grid *g, int axis) {
+    return axis == 0 ? 1 : axis == 1 ? g->row : g->plane;
+}
+
+INLINE Box grid_cells(const Grid *g) {
+    return box_of(g->n[0], g->n[1], g->n[2]);
+}
+
+/* A plain vector of n elements. */
+INLINE Grid grid_line(int n) {
+    const Grid g = {{n, 1, 1}, 0, 0, 1};
+    return g;
+}
+
+#endif

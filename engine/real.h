@@ -1,0 +1,72 @@
+/* Real, the working precision that the build chose, and its functions. For kernels and host. */
+#ifndef WISP_ENGINE_REAL_H
+#define WISP_ENGINE_REAL_H
+
+/* The engine's spelling of INLINE, UNROLL, GLOBAL, MATH, Address, Wide, Int64 and Uint64. */
+#include WISP_DIALECT
+
+#if WISP_REAL_BITS == 64
+typedef double Real;
+#define REAL_EPSILON DBL_EPSILON
+#define REAL_MAX DBL_MAX
+#define REAL_MIN DBL_MIN
+#else
+typedef float Real;
+#define REAL_EPSILON FLT_EPSILON
+#define REAL_MAX FLT_MAX
+#define REAL_MIN FLT_MIN
+#endif
+
+INLINE Real real_abs(Real x) {
+    return MATH(fabs)(x);
+}
+
+INLINE Real real_floor(Real x) {
+    return MATH(floor)(x);
+}
+
+INLINE Real real_sqrt(Real x) {
+    return MATH(sqrt)(x);
+}
+
+/* Both give y if either is NaN: one instruction, where fmin and fmax are several. */
+INLINE Real real_min(Real x, Real y) {
+    return x < y ? x : y;
+}
+
+INLINE Real real_max(Real x, Real y) {
+    return x > y ? x : y;
+}
+
+/* NaN becomes `low`, so an index made from the result is always in range. */
+INLINE Real real_clamp(Real x, Real low, Real high) {
+    return real_min(real_max(x, low), high);
+}
+
+INLINE Real real_mix(Real x, Real y, Real t) {
+    return x + t * (y - x);
+}
+
+/* A term of a dot product, which neither overflows nor underflows in f32. */
+INLINE Wide wide_product(Real x, Real y) {
+    return (Wide)x * (Wide)y;
+}
+
+INLINE Wide wide_add(Wide x, Wide y) {
+    return x + y;
+}
+
+/* The greater, or NaN if either is. */
+INLINE Wide wide_max(Wide x, Wide y) {
+    return ((y > x) | (y != y)) ? y : x;
+}
+
+INLINE int int_min(int x, int y) {
+    return x < y ? x : y;
+}
+
+INLINE int int_max(int x, int y) {
+    return x > y ? x : y;
+}
+
+#endif

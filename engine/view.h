@@ -1,0 +1,83 @@
+/* What a kernel sees of the engine's memory, and of the points that it runs over. */
+#ifndef WISP_ENGINE_VIEW_H
+#define WISP_ENGINE_VIEW_H
+
+#include "engine/real.h"
+
+/* Elements in the engine's memory. It owns nothing, and only a kernel may look through it. */
+typedef struct {
+    Address address;
+} View;
+
+#define AT_AS(Type, view, index) (((GLOBAL Type *)(view).address)[index])
+#define AT(view, index) AT_AS(Real, view, index)
+
+/* The view whose element 0 is Real number `first` of this one. */
+INLINE View view_from(View view, Int64 first) {
+    view.address += first * (Int64)sizeof(Real);
+    return view;
+}
+
+typedef struct {
+    Real first, second;
+} RealPair;
+
+/* Elements `index` and `index + 1`. */
+INLINE RealPair view_pair(View view, int index) {
+    RealPair pair;
+#ifdef LOAD_PAIR
+    LOAD_PAIR(pair, &AT(view, index));
+#else
+    pair.first = AT(view, index);
+    pair.second = AT(view, index + 1);
+#endif
+    return pair;
+}
+
+/* The result of a reduction. It stays on the engine, where the next kernel can read it. */
+typedef struct {
+    Address address;
+} Scalar;
+
+enum { SCALAR_BYTES = 64 }; /* the largest type that a reduction may give */
+
+#define SCALAR_AS(Type, scalar) AT_AS(Type, scalar, 0)
+#define SCALAR(scalar) SCALAR_AS(Wide, scalar)
+
+typedef struct {
+    int i, j, k;
+} Point;
+
+INLINE Point point_of(int i, int j, int k) {
+    const Point at = {i, j, k};
+    return at;
+}
+
+INLINE int point_along(Point at, int axis) {
+    return axis == 0 ? at.i : axis == 1 ? at.j : at.k;
+}
+
+INLINE Point point_moved(Point at, int axis, int by) {
+    return point_of(at.i + (axis == 0 ? by : 0), at.j + (axis == 1 ? by : 0),
+                    at.k + (axis == 2 ? by : 0));
+}
+
+/* The points with low ≤ (i, j, k) < high. Neighbours in i should be neighbours in memory. */
+typedef struct {
+    int low[3], high[3];
+} Box;
+
+INLINE Box box_of(int ni, int nj, int nk) {
+    const Box box = {{0, 0, 0}, {ni, nj, nk}};
+    return box;
+}
+
+INLINE int box_length(Box box, int axis) {
+    return int_max(box.high[axis] - box.low[axis], 0);
+}
+
+INLINE Int64 box_points(Box box) {
+    return (Int64)box_length(box, 0) * box_length(box, 1) * box_length(box, 2);
+}
+
+#endif

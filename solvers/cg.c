@@ -1,0 +1,47 @@
+#include "solvers/cg.h"
+
+#include "solvers/cg_kernels.h"
+
+Cg cg_create(Engine *e, Pool *pool, Grid grid, const View vectors[CG_VECTORS]) {
+    Cg cg = {.grid = grid, .r = vectors[0], .p = vectors[1], .z = vectors[2]};
+    cg.rz[0] = pool_scalar(e, pool);
+    cg.rz[1] = pool_scalar(e, pool);
+    cg.pq = pool_scalar(e, pool);
+    cg.rr = pool_scalar(e, pool);
+    return cg;
+}
+
+/* One iteration; returns r·r, negated if A is not positive along p. */
+static double iteration(Engine *e, const Cg *cg, Operator A, Operator M, View x, int n) {
+    const Box box = grid_cells(&cg->grid);
+    const CgArgs args = {.grid = cg->grid,
+                         .x = x,
+                         .r = cg->r,
+                         .p = cg->p,
+                         .z = cg->z,
+                         .rz = cg->rz[n % 2],
+                         .rz_before = cg->rz[1 - n % 2],
+                         .pq = cg->pq,
+                         .first = n == 0};
+    M.apply_dot(e, M.self, cg->z, cg->r, args.rz); /* z = M r */
+    LAUNCH(e, cg_turn, box, &args);                /* p = z + β p */
+    A.apply_dot(e, A.self, cg->z, cg->p, cg->pq);  /* z = A p */
+    REDUCE(e, cg->rr, cg_advance, box, &args);     /* x += α p, r −= α A p */
+    return scalar_read(e, cg->rr);
+}
+
+CgResult cg_iterate(Engine *e, const Cg *cg, Operator A, Operator M, View x, double residual,
+                    double target, int max_iterations) {
+    for (int n = 0;; n++) {
+        if (!isfinite(residual))
+            return (CgResult){CG_NOT_FINITE, n, residual};
+        if (residual <= target)
+            return (CgResult){CG_CONVERGED, n, residual};
+        if (n >= max_iterations)
+            return (CgResult){CG_UNFINISHED, n, residual};
+        const double rr = iteration(e, cg, A, M, x, n);
+        if (rr < 0)
+            return (CgResult){CG_INDEFINITE, n, residual};
+        residual = sqrt(rr);
+    }
+}

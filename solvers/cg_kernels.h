@@ -1,0 +1,31 @@
+#include "engine/grid.h"
+#include "engine/kernel.h"
+
+typedef struct {
+    Grid grid;
+    View x, r, p, z;
+    Scalar rz, rz_before, pq;
+    int first;
+} CgArgs;
+
+/* p = z + β p, with β = r·z over the r·z of the iteration before. */
+KERNEL_BY(cg_turn, CgArgs, TAG(first, 2)) {
+    const int c = grid_index(&a->grid, at);
+    if (a->first)
+        AT(a->p, c) = AT(a->z, c);
+    else
+        AT(a->p, c) = AT(a->z, c) + (Real)(SCALAR(a->rz) / SCALAR(a->rz_before)) * AT(a->p, c);
+}
+
+/* x += α p and r −= α A p, with α = r·z / p·Ap; sums r·r. If p·Ap ≤ 0 nothing moves and the sum
+ * is negative, so the one scalar that the host reads tells it both things. */
+KERNEL_SUM(cg_advance, CgArgs) {
+    const int c = grid_index(&a->grid, at);
+    const Wide pq = SCALAR(a->pq);
+    const Wide curved = pq <= 0 ? (Wide)0 : (Wide)1;
+    const Real alpha = (Real)(curved * SCALAR(a->rz) / (pq + (curved - 1)));
+    const Real r = AT(a->r, c) - alpha * AT(a->z, c);
+    AT(a->x, c) += alpha * AT(a->p, c);
+    AT(a->r, c) = r;
+    return (2 * curved - 1) * wide_product(r, r);
+}

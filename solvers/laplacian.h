@@ -1,0 +1,45 @@
+/* The weighted Laplacian (A x)(c) = Σ w (x(c) − x(neighbour)), over the faces of cell c.
+ * For kernels and host.
+ *
+ * A face's weight is its open area over the distance between the two values. The ghost cells of x
+ * hold zero, so a side of weight 0 is closed, and one of weight 2 holds x = 0 on the side itself. */
+#ifndef WISP_SOLVERS_LAPLACIAN_H
+#define WISP_SOLVERS_LAPLACIAN_H
+
+#include "engine/grid.h"
+
+typedef struct {
+    Grid grid;
+    int stored;      /* 1 if the weights are in memory; 0 if they are 1 everywhere but the sides */
+    View weight[3];  /* if stored: of each cell's lower face, the sides included */
+    Real side[3][2]; /* if not: the weights of the lower and upper side */
+} Laplacian;
+
+#define LAPLACIAN_TAGS(member) TAGS(member.grid.flat, 2, member.stored, 2)
+
+/* The weight of a cell's lower (end = 0) or upper (end = 1) face. */
+INLINE Real laplacian_weight(const Laplacian *A, Point at, int axis, int end) {
+    if (A->stored)
+        return AT(A->weight[axis], grid_index(&A->grid, at) + end * grid_step(&A->grid, axis));
+    const Real side = A->side[axis][end];
+    return point_along(at, axis) == end * (A->grid.n[axis] - 1) ? side : 1;
+}
+
+/* The two terms of (A x)(at) from the faces across one axis. */
+INLINE Real laplacian_across(const Laplacian *A, Point at, int axis, Real below, Real x,
+                             Real above) {
+    return laplacian_weight(A, at, axis, 0) * (x - below) +
+           laplacian_weight(A, at, axis, 1) * (x - above);
+}
+
+INLINE Real laplacian_at(const Laplacian *A, View x, Point at) {
+    const int c = grid_index(&A->grid, at);
+    Real sum = 0;
+    FOR_AXES (axis, &A->grid) {
+        const int step = grid_step(&A->grid, axis);
+        sum += laplacian_across(A, at, axis, AT(x, c - step), AT(x, c), AT(x, c + step));
+    }
+    return sum;
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* A weighted Laplacian as an operator, and one multigrid V-cycle as its approximate inverse. */
+#ifndef WISP_SOLVERS_MULTIGRID_H
+#define WISP_SOLVERS_MULTIGRID_H
+
+#include "solvers/laplacian.h"
+#include "solvers/operator.h"
+
+typedef struct {
+    Laplacian A;
+    View inverse_diagonal; /* if the weights are stored */
+    View x, b;             /* below the finest level, where they are the caller's */
+    View work;
+} MultigridLevel;
+
+/* Each level halves the one before, rounding up, until one cell is left. */
+typedef struct {
+    int count;
+    MultigridLevel levels[32];
+} Multigrid;
+
+void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A);
+
+/* The Reals that multigrid_init takes for a grid, beside A's own. */
+double multigrid_storage(const int64_t cells[3], int dimensions, bool stored);
+
+/* Derives the coarse levels again, after A's stored weights have changed. */
+void multigrid_update(Engine *e, const Multigrid *mg);
+
+/* Both take fields whose ghost cells hold zero, and leave them so. */
+Operator multigrid_laplacian(const Multigrid *mg);
+Operator multigrid_preconditioner(const Multigrid *mg);
+
+#endif

@@ -1,0 +1,144 @@
+#include "engine/kernel.h"
+#include "solvers/laplacian.h"
+
+typedef struct {
+    Laplacian A;
+    View inverse_diagonal; /* if A's weights are stored */
+    Real uniform_inverse;  /* if not */
+    View to, x, b;
+    Real omega, omega_next;
+} LevelArgs;
+
+INLINE Real level_inverse(const LevelArgs *a, int c) {
+    return a->A.stored ? AT(a->inverse_diagonal, c) : a->uniform_inverse;
+}
+
+/* to = A x; sums x·Ax. */
+KERNEL_SUM_BY(multigrid_apply, LevelArgs, LAPLACIAN_TAGS(A)) {
+    const int c = grid_index(&a->A.grid, at);
+    const Real x = AT(a->x, c), ax = laplacian_at(&a->A, a->x, at);
+    AT(a->to, c) = ax;
+    return wide_product(x, ax);
+}
+
+/* A Jacobi sweep: x + ω D⁻¹ (b − A x). */
+INLINE Real level_relaxed(const LevelArgs *a, Point at) {
+    const int c = grid_index(&a->A.grid, at);
+    return AT(a->x, c) +
+           a->omega * level_inverse(a, c) * (AT(a->b, c) - laplacian_at(&a->A, a->x, at));
+}
+
+KERNEL_BY(multigrid_relax, LevelArgs, LAPLACIAN_TAGS(A)) {
+    AT(a->to, grid_index(&a->A.grid, at)) = level_relaxed(a, at);
+}
+
+/* The same, summing b·to. */
+KERNEL_SUM_BY(multigrid_relax_dot, LevelArgs, LAPLACIAN_TAGS(A)) {
+    const int c = grid_index(&a->A.grid, at);
+    const Real b = AT(a->b, c), x = level_relaxed(a, at);
+    AT(a->to, c) = x;
+    return wide_product(b, x);
+}
+
+INLINE Real level_scaled(const LevelArgs *a, int c) {
+    return level_inverse(a, c) * AT(a->b, c);
+}
+
+/* Two sweeps from x = 0 in one pass: with s = D⁻¹ b, to = (ω + ω′) s − ω ω′ D⁻¹ A s. */
+KERNEL_BY(multigrid_start, LevelArgs, LAPLACIAN_TAGS(A)) {
+    const int c = grid_index(&a->A.grid, at);
+    const Real s = level_scaled(a, c);
+    Real as = 0;
+    FOR_AXES (axis, &a->A.grid) {
+        const int step = grid_step(&a->A.grid, axis);
+        as += laplacian_across(&a->A, at, axis, level_scaled(a, c - step), s,
+                               level_scaled(a, c + step));
+    }
+    AT(a->to, c) =
+        (a->omega + a->omega_next) * s - a->omega * a->omega_next * level_inverse(a, c) * as;
+}
+
+/* A cell with no open face has no equation, and keeps x = 0. */
+KERNEL(multigrid_invert_diagonal, LevelArgs) {
+    Real sum = 0;
+    FOR_AXES (axis, &a->A.grid)
+        sum += laplacian_weight(&a->A, at, axis, 0) + laplacian_weight(&a->A, at, axis, 1);
+    AT(a->inverse_diagonal, grid_index(&a->A.grid, at)) = sum > 0 ? 1 / sum : 0;
+}
+
+typedef struct {
+    Laplacian A; /* of the fine level */
+    View x, b, rows;
+    Grid coarse;
+    View coarse_x, coarse_b;
+} TransferArgs;
+
+/* Restriction sums the residual over a coarse cell's children, in two passes of unit stride.
+ * First over j and k, for each fine i. On an odd axis the last coarse cell has one child. */
+KERNEL_BY(multigrid_sum_rows, TransferArgs, LAPLACIAN_TAGS(A)) {
+    const Grid *g = &a->A.grid;
+    Real sum = 0;
+    UNROLL
+    for (int child = 0; child < 4; child++) {
+        if (g->flat && child >= 2)
+            continue;
+        const int j = 2 * at.j + child % 2, k = 2 * at.k + child / 2;
+        const Point fine = point_of(at.i, int_min(j, g->n[1] - 1), int_min(k, g->n[2] - 1));
+        const Real exists = (Real)((j == fine.j) & (k == fine.k));
+        sum += exists * (AT(a->b, grid_index(g, fine)) - laplacian_at(&a->A, a->x, fine));
+    }
+    AT(a->rows, grid_index(g, at)) = sum;
+}
+
+/* Then over i, where a missing child is a ghost and holds zero. */
+KERNEL(multigrid_sum_pairs, TransferArgs) {
+    const int c = grid_index(&a->A.grid, point_of(2 * at.i, at.j, at.k));
+    AT(a->coarse_b, grid_index(&a->coarse, at)) = AT(a->rows, c) + AT(a->rows, c + 1);
+}
+
+/* Adds a coarse cell's value to its children. A point is a pair of them: coarse i, fine j and k. */
+KERNEL(multigrid_prolong, TransferArgs) {
+    const int c = grid_index(&a->A.grid, point_of(2 * at.i, at.j, at.k));
+    const Real x = AT(a->coarse_x, grid_index(&a->coarse, point_of(at.i, at.j / 2, at.k / 2)));
+    const Real second = 2 * at.i + 1 < a->A.grid.n[0] ? x : 0;
+    AT(a->x, c) += x;
+    AT(a->x, c + 1) += second;
+}
+
+typedef struct {
+    Laplacian A; /* of the fine level */
+    Grid coarse;
+    View weight;
+    int axis;
+    Real width;  /* of a fine cell, in cells of the finest level */
+    Real length; /* of the box along the axis, likewise */
+} CoarsenArgs;
+
+/* The distance across face f between the centres of cells, the last of which may be cut short.
+ * At a side it is the distance to the side. */
+INLINE Real coarsen_distance(int f, Real width, Real length) {
+    const Real below = real_clamp((Real)(f - 1) * width, 0, length);
+    const Real above = real_min((Real)(f + 1) * width, length);
+    return (above - below) / 2;
+}
+
+/* Weight is area over distance. The areas of the fine faces add up, and the distance doubles
+ * except beside a short cell. */
+KERNEL_BY(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
+    const Grid *g = &a->A.grid;
+    const int face = point_along(at, a->axis);
+    const int end = face == a->coarse.n[a->axis];
+    const int cell = end ? g->n[a->axis] - 1 : 2 * face;
+    const Point first = point_moved(point_of(2 * at.i, 2 * at.j, 2 * at.k), a->axis, cell - 2 * face);
+    Real sum = 0;
+    for (int child = 0; child < 4; child++) {
+        const Point fine = point_moved(point_moved(first, (a->axis + 1) % 3, child % 2),
+                                       (a->axis + 2) % 3, child / 2);
+        if (fine.i < g->n[0] && fine.j < g->n[1] && fine.k < g->n[2])
+            sum += end ? laplacian_weight(&a->A, fine, a->axis, 1)
+                       : laplacian_weight(&a->A, fine, a->axis, 0);
+    }
+    AT(a->weight, grid_index(&a->coarse, at)) = sum *
+                                                coarsen_distance(cell + end, a->width, a->length) /
+                                                coarsen_distance(face, 2 * a->width, a->length);
+}
