@@ -23,8 +23,8 @@ void text_flatten(char *text);
 /* Whether all of `text` is a decimal number. It may overflow to infinity. */
 bool text_to_number(const char *text, double *number);
 
-Phrase text_of_number(double number); /* the fewest digits that read back the same */
-Phrase text_of_bytes(double bytes);   /* "1.5 GiB" */
+Phrase text_of_number(double number);      /* the fewest digits that read back the same */
+Phrase text_of_bytes(double bytes);        /* "1.5 GiB" */
 Phrase text_of_grid(const WispGrid *grid); /* "64×96×64" */
 
 /* Finds what a misspelt word was meant to be: offer it each candidate, then read the hint. */

@@ -61,13 +61,13 @@ typedef enum {
 
 /* Measures of one frame. */
 typedef struct {
-    double time;                /* s */
-    double smoke;               /* ∫ density */
-    double kinetic_energy;      /* ⟨|u|²⟩/2 */
-    double enstrophy;           /* ⟨|ω|²⟩/2 */
-    double max_speed;           /* m/s */
-    double steps;               /* that the frame was split into */
-    double divergence;          /* ‖div u‖ after a projection over before it; the frame's worst */
+    double time;           /* s */
+    double smoke;          /* ∫ density */
+    double kinetic_energy; /* ⟨|u|²⟩/2 */
+    double enstrophy;      /* ⟨|ω|²⟩/2 */
+    double max_speed;      /* m/s */
+    double steps;          /* that the frame was split into */
+    double divergence;     /* ‖div u‖ after a projection over before it; the frame's worst */
     double pressure_iterations; /* the mean over the frame's steps */
 } WispDiagnostics;
 

@@ -37,10 +37,10 @@ INLINE float float_of_bits(uint32_t bits) {
     return value;
 }
 
-#define LOAD_PAIR(pair, pointer) \
-    do { \
-        const uint64_t both = *(const TwoFloats *)(pointer); \
-        (pair).first = float_of_bits((uint32_t)both); \
+#define LOAD_PAIR(pair, pointer)                               \
+    do {                                                       \
+        const uint64_t both = *(const TwoFloats *)(pointer);   \
+        (pair).first = float_of_bits((uint32_t)both);          \
         (pair).second = float_of_bits((uint32_t)(both >> 32)); \
     } while (0)
 #endif

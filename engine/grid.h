@@ -15,8 +15,8 @@ INLINE int grid_dimensions(const Grid *g) {
 }
 
 /* Loops over the grid's axes, unrolled. */
-#define FOR_AXES(axis, g) \
-    UNROLL \
+#define FOR_AXES(axis, g)                \
+    UNROLL                               \
     for (int axis = 0; axis < 3; axis++) \
         if (axis < grid_dimensions(g))
 

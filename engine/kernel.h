@@ -20,14 +20,14 @@
  * value (at most 8 combinations), so a test of the member costs nothing. */
 #define NO_TAG (1, 0, (void)0)
 #define TAG(member, count) (count, a->member, a->member = tag)
-#define TAGS(member, count, other, others) \
-    ((count) * (others), a->member + (count) * a->other, \
+#define TAGS(member, count, other, others)             \
+    ((count) * (others), a->member + (count)*a->other, \
      (a->member = tag % (count), a->other = tag / (count)))
 
-#define KERNEL_BY(name, Args, tags) \
-    KERNEL_TAG_FUNCTIONS(name, Args, tags) \
+#define KERNEL_BY(name, Args, tags)                   \
+    KERNEL_TAG_FUNCTIONS(name, Args, tags)            \
     INLINE void name##_body(const Args *a, Point at); \
-    ENGINE_MAP(name, Args) \
+    ENGINE_MAP(name, Args)                            \
     INLINE void name##_body(const Args *a __attribute__((unused)), Point at __attribute__((unused)))
 
 #define KERNEL_SUM_BY(name, Args, tags) KERNEL_REDUCE(name, Args, Wide, (Wide)0, wide_add, tags)
@@ -36,17 +36,17 @@
 
 /* Any reduction: the body returns a Type, and `combine` is associative and commutative, with the
  * expression `identity` as its neutral value. The order of combining depends on the box alone. */
-#define KERNEL_REDUCE(name, Args, Type, identity, combine, tags) \
-    KERNEL_TAG_FUNCTIONS(name, Args, tags) \
+#define KERNEL_REDUCE(name, Args, Type, identity, combine, tags)              \
+    KERNEL_TAG_FUNCTIONS(name, Args, tags)                                    \
     typedef char name##_fits_a_scalar[sizeof(Type) <= SCALAR_BYTES ? 1 : -1]; \
-    INLINE Type name##_identity(void) { \
-        return identity; \
-    } \
-    INLINE Type name##_combine(Type x, Type y) { \
-        return combine(x, y); \
-    } \
-    INLINE Type name##_body(const Args *a, Point at); \
-    ENGINE_REDUCE(name, Args, Type) \
+    INLINE Type name##_identity(void) {                                       \
+        return identity;                                                      \
+    }                                                                         \
+    INLINE Type name##_combine(Type x, Type y) {                              \
+        return combine(x, y);                                                 \
+    }                                                                         \
+    INLINE Type name##_body(const Args *a, Point at);                         \
+    ENGINE_REDUCE(name, Args, Type)                                           \
     INLINE Type name##_body(const Args *a __attribute__((unused)), Point at __attribute__((unused)))
 
 /* Both return at once, perhaps before the work is done; later calls see its results. */
@@ -59,29 +59,29 @@
 #define TAG_READ(count, read, write) (read)
 #define TAG_WRITE(count, read, write) (write)
 
-#define KERNEL_TAG_FUNCTIONS(name, Args, tags) \
-    enum { name##_tags = TAG_COUNT tags }; \
-    typedef char name##_has_few_tags[name##_tags <= 8 ? 1 : -1]; \
-    INLINE int name##_tag(const Args *a __attribute__((unused))) { \
-        return TAG_READ tags; \
-    } \
+#define KERNEL_TAG_FUNCTIONS(name, Args, tags)                                                     \
+    enum { name##_tags = TAG_COUNT tags };                                                         \
+    typedef char name##_has_few_tags[name##_tags <= 8 ? 1 : -1];                                   \
+    INLINE int name##_tag(const Args *a __attribute__((unused))) {                                 \
+        return TAG_READ tags;                                                                      \
+    }                                                                                              \
     INLINE void name##_fix_tag(Args *a __attribute__((unused)), int tag __attribute__((unused))) { \
-        TAG_WRITE tags; \
+        TAG_WRITE tags;                                                                            \
     }
 
 /* Runs the statement `call(name, value)` with the tag's value as a constant. */
 #define KERNEL_WITH_TAG(name, tag, call) \
-    KERNEL_TAG_CASE(name, tag, call, 0) \
-    KERNEL_TAG_CASE(name, tag, call, 1) \
-    KERNEL_TAG_CASE(name, tag, call, 2) \
-    KERNEL_TAG_CASE(name, tag, call, 3) \
-    KERNEL_TAG_CASE(name, tag, call, 4) \
-    KERNEL_TAG_CASE(name, tag, call, 5) \
-    KERNEL_TAG_CASE(name, tag, call, 6) \
+    KERNEL_TAG_CASE(name, tag, call, 0)  \
+    KERNEL_TAG_CASE(name, tag, call, 1)  \
+    KERNEL_TAG_CASE(name, tag, call, 2)  \
+    KERNEL_TAG_CASE(name, tag, call, 3)  \
+    KERNEL_TAG_CASE(name, tag, call, 4)  \
+    KERNEL_TAG_CASE(name, tag, call, 5)  \
+    KERNEL_TAG_CASE(name, tag, call, 6)  \
     KERNEL_TAG_CASE(name, tag, call, 7)
-#define KERNEL_TAG_CASE(name, tag, call, value) \
+#define KERNEL_TAG_CASE(name, tag, call, value)      \
     if ((value) < name##_tags && (tag) == (value)) { \
-        call(name, value); \
+        call(name, value);                           \
     }
 
 /* The engine's ENGINE_MAP and ENGINE_REDUCE, which turn a body into its launch. */

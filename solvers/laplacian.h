@@ -2,7 +2,8 @@
  * For kernels and host.
  *
  * A face's weight is its open area over the distance between the two values. The ghost cells of x
- * hold zero, so a side of weight 0 is closed, and one of weight 2 holds x = 0 on the side itself. */
+ * hold zero, so a side of weight 0 is closed, and one of weight 2 holds x = 0 on the side itself.
+ */
 #ifndef WISP_SOLVERS_LAPLACIAN_H
 #define WISP_SOLVERS_LAPLACIAN_H
 

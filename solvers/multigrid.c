@@ -40,7 +40,8 @@ void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
     mg->levels[0] = level_create(e, pool, A);
     int64_t n[3] = {A->grid.n[0], A->grid.n[1], A->grid.n[2]};
     for (mg->count = 1; halve(n); mg->count++)
-        mg->levels[mg->count] = coarse_level_create(e, pool, field_grid(n, grid_dimensions(&A->grid)));
+        mg->levels[mg->count] =
+            coarse_level_create(e, pool, field_grid(n, grid_dimensions(&A->grid)));
     multigrid_update(e, mg);
 }
 

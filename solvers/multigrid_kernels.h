@@ -129,7 +129,8 @@ KERNEL_BY(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
     const int face = point_along(at, a->axis);
     const int end = face == a->coarse.n[a->axis];
     const int cell = end ? g->n[a->axis] - 1 : 2 * face;
-    const Point first = point_moved(point_of(2 * at.i, 2 * at.j, 2 * at.k), a->axis, cell - 2 * face);
+    const Point first =
+        point_moved(point_of(2 * at.i, 2 * at.j, 2 * at.k), a->axis, cell - 2 * face);
     Real sum = 0;
     for (int child = 0; child < 4; child++) {
         const Point fine = point_moved(point_moved(first, (a->axis + 1) % 3, child % 2),

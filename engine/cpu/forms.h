@@ -28,15 +28,15 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, int tag, const void *args, B
 #endif
 
 #define CPU_CALL_LOOP(name, tag) name##_loop(args, *box, tag, result)
-#define CPU_TILE(name, suffix, attributes) \
+#define CPU_TILE(name, suffix, attributes)                                                        \
     attributes static void name##_tile_##suffix(const void *args, const Box *box, void *result) { \
-        const int tag = name##_tag(args); \
-        KERNEL_WITH_TAG(name, tag, CPU_CALL_LOOP) \
+        const int tag = name##_tag(args);                                                         \
+        KERNEL_WITH_TAG(name, tag, CPU_CALL_LOOP)                                                 \
     }
 
 #if defined __x86_64__ && defined __GNUC__
-#define CPU_TILES(name) \
-    CPU_TILE(name, baseline, ) \
+#define CPU_TILES(name)                                       \
+    CPU_TILE(name, baseline, )                                \
     CPU_TILE(name, avx2, __attribute__((target("avx2,fma")))) \
     CPU_TILE(name, avx512, __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma"))))
 #define CPU_TILE_LIST(name) name##_tile_baseline, name##_tile_avx2, name##_tile_avx512
@@ -45,22 +45,22 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, int tag, const void *args, B
 #define CPU_TILE_LIST(name) name##_tile_baseline
 #endif
 
-#define ENGINE_MAP(name, Args) \
-    INLINE void name##_loop(const Args *args, Box box, int tag, void *result) { \
-        (void)result; \
-        Args a = *args; \
-        name##_fix_tag(&a, tag); \
-        for (int k = box.low[2]; k < box.high[2]; k++) \
-            for (int j = box.low[1]; j < box.high[1]; j++) { \
-                CPU_INDEPENDENT \
-                for (int i = box.low[0]; i < box.high[0]; i++) \
-                    name##_body(&a, point_of(i, j, k)); \
-            } \
-    } \
-    CPU_TILES(name) \
-    INLINE void name##_launch(Engine *e, Box box, const Args *args) { \
+#define ENGINE_MAP(name, Args)                                                             \
+    INLINE void name##_loop(const Args *args, Box box, int tag, void *result) {            \
+        (void)result;                                                                      \
+        Args a = *args;                                                                    \
+        name##_fix_tag(&a, tag);                                                           \
+        for (int k = box.low[2]; k < box.high[2]; k++)                                     \
+            for (int j = box.low[1]; j < box.high[1]; j++) {                               \
+                CPU_INDEPENDENT                                                            \
+                for (int i = box.low[0]; i < box.high[0]; i++)                             \
+                    name##_body(&a, point_of(i, j, k));                                    \
+            }                                                                              \
+    }                                                                                      \
+    CPU_TILES(name)                                                                        \
+    INLINE void name##_launch(Engine *e, Box box, const Args *args) {                      \
         static const CpuKernel kernel = {#name, name##_tags, {CPU_TILE_LIST(name)}, 0, 0}; \
-        cpu_launch(e, &kernel, name##_tag(args), args, box, 0); \
+        cpu_launch(e, &kernel, name##_tag(args), args, box, 0);                            \
     }
 
 /* A reduction keeps a running value for each column of a strip, and joins the columns at the end
@@ -68,68 +68,68 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, int tag, const void *args, B
  * word, so that a struct's members each make a vector of their own. */
 enum { CPU_STRIP = 256, CPU_LANES = 8 };
 
-#define CPU_COLUMNS(name, Type) \
-    enum { name##_words = (sizeof(Type) + 7) / 8 }; \
-    typedef union { \
-        uint64_t word[name##_words]; \
-        Type value; \
-    } name##_Words; \
-    INLINE Type name##_get(uint64_t(*columns)[CPU_STRIP], int i) { \
-        name##_Words u; \
-        UNROLL \
-        for (int w = 0; w < name##_words; w++) \
-            u.word[w] = columns[w][i]; \
-        return u.value; \
-    } \
+#define CPU_COLUMNS(name, Type)                                                \
+    enum { name##_words = (sizeof(Type) + 7) / 8 };                            \
+    typedef union {                                                            \
+        uint64_t word[name##_words];                                           \
+        Type value;                                                            \
+    } name##_Words;                                                            \
+    INLINE Type name##_get(uint64_t(*columns)[CPU_STRIP], int i) {             \
+        name##_Words u;                                                        \
+        UNROLL                                                                 \
+        for (int w = 0; w < name##_words; w++)                                 \
+            u.word[w] = columns[w][i];                                         \
+        return u.value;                                                        \
+    }                                                                          \
     INLINE void name##_put(uint64_t(*columns)[CPU_STRIP], int i, Type value) { \
-        name##_Words u = {{0}}; \
-        u.value = value; \
-        UNROLL \
-        for (int w = 0; w < name##_words; w++) \
-            columns[w][i] = u.word[w]; \
-    } \
+        name##_Words u = {{0}};                                                \
+        u.value = value;                                                       \
+        UNROLL                                                                 \
+        for (int w = 0; w < name##_words; w++)                                 \
+            columns[w][i] = u.word[w];                                         \
+    }                                                                          \
     INLINE void name##_add(uint64_t(*columns)[CPU_STRIP], int i, Type value) { \
         name##_put(columns, i, name##_combine(name##_get(columns, i), value)); \
-    } \
-    INLINE Type name##_join(uint64_t(*columns)[CPU_STRIP], int width) { \
-        for (int from = CPU_LANES; from < width; from += CPU_LANES) { \
-            CPU_INDEPENDENT \
-            for (int i = 0; i < CPU_LANES; i++) \
-                name##_add(columns, i, name##_get(columns, from + i)); \
-        } \
-        for (int i = 1; i < CPU_LANES; i++) \
-            name##_add(columns, 0, name##_get(columns, i)); \
-        return name##_get(columns, 0); \
+    }                                                                          \
+    INLINE Type name##_join(uint64_t(*columns)[CPU_STRIP], int width) {        \
+        for (int from = CPU_LANES; from < width; from += CPU_LANES) {          \
+            CPU_INDEPENDENT                                                    \
+            for (int i = 0; i < CPU_LANES; i++)                                \
+                name##_add(columns, i, name##_get(columns, from + i));         \
+        }                                                                      \
+        for (int i = 1; i < CPU_LANES; i++)                                    \
+            name##_add(columns, 0, name##_get(columns, i));                    \
+        return name##_get(columns, 0);                                         \
     }
 
-#define ENGINE_REDUCE(name, Args, Type) \
-    CPU_COLUMNS(name, Type) \
-    INLINE void name##_loop(const Args *args, Box box, int tag, void *result) { \
-        Args a = *args; \
-        name##_fix_tag(&a, tag); \
-        _Alignas(64) uint64_t columns[name##_words][CPU_STRIP]; \
-        const int length = box_length(box, 0); \
+#define ENGINE_REDUCE(name, Args, Type)                                                       \
+    CPU_COLUMNS(name, Type)                                                                   \
+    INLINE void name##_loop(const Args *args, Box box, int tag, void *result) {               \
+        Args a = *args;                                                                       \
+        name##_fix_tag(&a, tag);                                                              \
+        _Alignas(64) uint64_t columns[name##_words][CPU_STRIP];                               \
+        const int length = box_length(box, 0);                                                \
         const int width = int_min(length, CPU_STRIP - 1) / CPU_LANES * CPU_LANES + CPU_LANES; \
-        for (int i = 0; i < int_max(width, CPU_LANES); i++) \
-            name##_put(columns, i, name##_identity()); \
-        for (int k = box.low[2]; k < box.high[2]; k++) \
-            for (int j = box.low[1]; j < box.high[1]; j++) \
-                for (int left = length; left > 0; left -= CPU_STRIP) { \
-                    const int first = box.high[0] - left, count = int_min(left, CPU_STRIP); \
-                    CPU_INDEPENDENT \
-                    for (int i = 0; i < count; i++) \
-                        name##_add(columns, i, name##_body(&a, point_of(first + i, j, k))); \
-                } \
-        *(Type *)result = name##_join(columns, width); \
-    } \
-    CPU_TILES(name) \
-    static void name##_merge(void *into, const void *from) { \
-        *(Type *)into = name##_combine(*(Type *)into, *(const Type *)from); \
-    } \
-    INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) { \
-        static const CpuKernel kernel = { \
-            #name, name##_tags, {CPU_TILE_LIST(name)}, name##_merge, sizeof(Type)}; \
-        cpu_launch(e, &kernel, name##_tag(args), args, box, result.address); \
+        for (int i = 0; i < int_max(width, CPU_LANES); i++)                                   \
+            name##_put(columns, i, name##_identity());                                        \
+        for (int k = box.low[2]; k < box.high[2]; k++)                                        \
+            for (int j = box.low[1]; j < box.high[1]; j++)                                    \
+                for (int left = length; left > 0; left -= CPU_STRIP) {                        \
+                    const int first = box.high[0] - left, count = int_min(left, CPU_STRIP);   \
+                    CPU_INDEPENDENT                                                           \
+                    for (int i = 0; i < count; i++)                                           \
+                        name##_add(columns, i, name##_body(&a, point_of(first + i, j, k)));   \
+                }                                                                             \
+        *(Type *)result = name##_join(columns, width);                                        \
+    }                                                                                         \
+    CPU_TILES(name)                                                                           \
+    static void name##_merge(void *into, const void *from) {                                  \
+        *(Type *)into = name##_combine(*(Type *)into, *(const Type *)from);                   \
+    }                                                                                         \
+    INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) {          \
+        static const CpuKernel kernel = {                                                     \
+            #name, name##_tags, {CPU_TILE_LIST(name)}, name##_merge, sizeof(Type)};           \
+        cpu_launch(e, &kernel, name##_tag(args), args, box, result.address);                  \
     }
 
 #endif

@@ -1,0 +1,110 @@
+#include "api/loader.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/fields.h"
+#include "base/text.h"
+
+static const char *const known_engines[] = {"cpu"};
+
+static char own_folder[PATH_MAX];
+
+/* At load time, because the library's name may be relative to a working directory that changes. */
+__attribute__((constructor)) static void find_own_folder(void) {
+    Dl_info self;
+    char path[PATH_MAX];
+    if (dladdr(known_engines, &self) && realpath(self.dli_fname, path))
+        text_format(own_folder, sizeof own_folder, "%.*s/wisp", (int)(strrchr(path, '/') - path),
+                    path);
+}
+
+typedef struct {
+    const char *rest; /* of WISP_ENGINE_PATH; NULL after the library's own folder */
+    char folder[PATH_MAX];
+} Search;
+
+static Search search_start(void) {
+    const char *path = secure_getenv("WISP_ENGINE_PATH");
+    return (Search){.rest = path ? path : ""};
+}
+
+/* An empty entry is skipped, where PATH would take it for the working directory. */
+static bool search_next(Search *s) {
+    if (!s->rest)
+        return false;
+    s->rest += strspn(s->rest, ":");
+    const size_t length = strcspn(s->rest, ":");
+    if (length > 0)
+        text_format(s->folder, sizeof s->folder, "%.*s", (int)length, s->rest);
+    else
+        text_format(s->folder, sizeof s->folder, "%s", own_folder);
+    s->rest = length > 0 ? s->rest + length : NULL;
+    return true;
+}
+
+static size_t name_length(const char *text) {
+    return strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789_");
+}
+
+static void add_name(EngineNames *names, const char *name, size_t length) {
+    if (length == 0 || length >= sizeof *names->names || names->count == COUNT_OF(names->names))
+        return;
+    char *added = names->names[names->count];
+    text_format(added, sizeof *names->names, "%.*s", (int)length, name);
+    for (int n = 0; n < names->count; n++)
+        if (strcmp(names->names[n], added) == 0)
+            return;
+    names->count++;
+}
+
+static int is_module(const struct dirent *entry) {
+    const char *suffix = entry->d_name + name_length(entry->d_name);
+    return strcmp(suffix, "-f32.so") == 0 || strcmp(suffix, "-f64.so") == 0;
+}
+
+void loader_names(EngineNames *names) {
+    names->count = 0;
+    for (int n = 0; n < COUNT_OF(known_engines); n++)
+        add_name(names, known_engines[n], strlen(known_engines[n]));
+    for (Search s = search_start(); search_next(&s);) {
+        struct dirent **entries = NULL;
+        const int count = scandir(s.folder, &entries, is_module, alphasort);
+        for (int n = 0; n < count; n++) {
+            add_name(names, entries[n]->d_name, name_length(entries[n]->d_name));
+            free(entries[n]);
+        }
+        free(entries);
+    }
+}
+
+static const Module *open_file(const char *path, WispError *error) {
+    /* OpenMP's threads outlive any engine, so their code must never be unloaded. */
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+    const Module *module = library ? dlsym(library, "wisp_module") : NULL;
+    if (!module)
+        error_set(error, WISP_UNAVAILABLE, "its module does not load: %s", dlerror());
+    else if (module->version != MODULE_VERSION)
+        error_set(error, WISP_UNAVAILABLE,
+                  "%s has version %d of the module table, not %d; rebuild it", path,
+                  module->version, MODULE_VERSION);
+    else
+        return module;
+    return NULL;
+}
+
+const Module *loader_open(const char *name, WispPrecision precision, WispError *error) {
+    char path[PATH_MAX + 64];
+    for (Search s = search_start(); search_next(&s);) {
+        text_format(path, sizeof path, "%s/%s-%s.so", s.folder, name, precision_name(precision));
+        if (access(path, F_OK) == 0)
+            return open_file(path, error);
+    }
+    error_set(error, WISP_UNAVAILABLE, "this build has no module for it (%s-%s.so)", name,
+              precision_name(precision));
+    return NULL;
+}

@@ -1,0 +1,19 @@
+/* Finds modules in the folders of WISP_ENGINE_PATH, and then in wisp/ beside this library. */
+#ifndef WISP_API_LOADER_H
+#define WISP_API_LOADER_H
+
+#include "api/module.h"
+
+typedef struct {
+    char names[32][32];
+    int count;
+} EngineNames;
+
+/* The engines that wisp knows, in order of preference and whether or not they were built, and then
+ * any others that it finds. */
+void loader_names(EngineNames *names);
+
+/* NULL, with the reason, if it does not load. A module stays loaded. */
+const Module *loader_open(const char *name, WispPrecision precision, WispError *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* Compiled once for each variant, to make its module. */
+#include "physics/simulation.h"
+
+#include "api/module.h"
+
+__attribute__((visibility("default"))) const Module wisp_module = {
+    .version = MODULE_VERSION,
+    .engine_device_count = engine_device_count,
+    .engine_create = engine_create,
+    .engine_describe = engine_describe,
+    .engine_destroy = engine_destroy,
+    .simulation_fits = simulation_fits,
+    .simulation_create = simulation_create,
+    .simulation_advance = simulation_advance,
+    .simulation_diagnose = simulation_diagnose,
+    .simulation_read = simulation_read,
+    .simulation_progress = simulation_progress,
+    .simulation_destroy = simulation_destroy,
+};

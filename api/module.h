@@ -1,0 +1,32 @@
+/* A module is one engine in one precision, such as cpu-f32.so. It exports only this table. */
+#ifndef WISP_API_MODULE_H
+#define WISP_API_MODULE_H
+
+#include "physics/scene.h"
+
+/* Raise it with any change to the table, or to a struct that passes through it. */
+enum { MODULE_VERSION = 1 };
+
+#ifndef WISP_ENGINE_STRUCT
+typedef struct AnyEngine Engine;
+#endif
+typedef struct Simulation Simulation;
+
+typedef struct {
+    int version;
+
+    int (*engine_device_count)(WispError *error);
+    Engine *(*engine_create)(int device, int threads, WispError *error);
+    void (*engine_describe)(Engine *e, WispEngineInfo *info);
+    void (*engine_destroy)(Engine *e);
+
+    bool (*simulation_fits)(Engine *e, const Scene *scene, double *bytes, WispError *error);
+    Simulation *(*simulation_create)(Engine *e, const Scene *scene, WispError *error);
+    bool (*simulation_advance)(Simulation *s, WispError *error);
+    bool (*simulation_diagnose)(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
+    bool (*simulation_read)(Simulation *s, WispField field, void *to, WispError *error);
+    WispProgress (*simulation_progress)(const Simulation *s);
+    void (*simulation_destroy)(Simulation *s);
+} Module;
+
+#endif

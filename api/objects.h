@@ -1,0 +1,28 @@
+/* The objects that wisp.h leaves opaque. */
+#ifndef WISP_API_OBJECTS_H
+#define WISP_API_OBJECTS_H
+
+#include "api/module.h"
+#include "api/wisp.h"
+#include "io/scene_check.h"
+
+struct WispEngine {
+    const Module *module;
+    Engine *e;
+    WispEngineInfo info;
+};
+
+struct WispScene {
+    Scene data;
+    WispSceneInfo info;
+    Warnings warnings;
+    Place resolution; /* where to point if the grid is too large */
+};
+
+struct WispSimulation {
+    WispEngine *engine;
+    const WispScene *scene;
+    Simulation *s;
+};
+
+#endif

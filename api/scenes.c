@@ -1,0 +1,88 @@
+/* From text to a checked scene. */
+#include <stdlib.h>
+
+#include "api/objects.h"
+#include "base/fields.h"
+#include "io/scene_bind.h"
+#include "io/scene_source.h"
+#include "io/scene_write.h"
+
+static WispSceneInfo summarise(const WispScene *scene, const char *yaml) {
+    const Scene *s = &scene->data;
+    double reals = 0; /* a grid that will be refused may be too large to count exactly */
+    for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
+        if (s->output.fields >> field & 1)
+            reals += field_components(field);
+    for (int axis = 0; axis < 3; axis++)
+        reals *= (double)s->grid.cells[axis];
+    return (WispSceneInfo){.grid = s->grid,
+                           .fps = s->time.fps,
+                           .frames = s->time.frames,
+                           .records = 1 + ((int64_t)s->time.frames + s->output.every - 1) /
+                                              s->output.every,
+                           .record_reals = (int64_t)fmin(reals, 0x1p62),
+                           .yaml = yaml,
+                           .warnings = scene->warnings.text};
+}
+
+static bool resolve(WispScene *scene, Document *document, const WispSetting *settings, int count,
+                    WispError *error) {
+    for (const WispSetting *s = settings; count-- > 0; s++)
+        if (!document_set(document, s->key, s->value, s->source ? s->source : s->key, error))
+            return false;
+    if (!scene_bind(&scene->data, document->root, error) ||
+        !scene_check(&scene->data, document->root, &scene->warnings, error))
+        return false;
+    scene->resolution = node_place(node_nearest(document->root, "domain.resolution"));
+    scene->info = summarise(scene, scene_to_yaml(&scene->data, error));
+    return scene->info.yaml != NULL;
+}
+
+WispScene *wisp_scene_parse(const char *text, size_t size, const char *name,
+                            const WispSetting *settings, int count, WispError *error) {
+    Document document = {0};
+    WispScene *scene = error_calloc(error, 1, sizeof *scene);
+    const bool sound = scene && document_parse(&document, text, size, name, error) &&
+                       resolve(scene, &document, settings, count, error);
+    document_free(&document);
+    if (sound)
+        return scene;
+    wisp_scene_free(scene);
+    return NULL;
+}
+
+WispScene *wisp_scene_load(const char *name, const WispSetting *settings, int count,
+                           WispError *error) {
+    size_t size = 0;
+    char *text = scene_source(name, &size, error);
+    WispScene *scene = text ? wisp_scene_parse(text, size, name, settings, count, error) : NULL;
+    free(text);
+    return scene;
+}
+
+const WispSceneInfo *wisp_scene_info(const WispScene *scene) {
+    return &scene->info;
+}
+
+void wisp_scene_free(WispScene *scene) {
+    if (!scene)
+        return;
+    scene_free(&scene->data);
+    free((char *)scene->info.yaml);
+    free(scene);
+}
+
+static const EmbeddedFile *builtin(int index) {
+    const EmbeddedFile *scene = builtin_scenes;
+    while (scene->name && index-- != 0)
+        scene++;
+    return scene;
+}
+
+const char *wisp_builtin_name(int index) {
+    return builtin(index)->name;
+}
+
+const char *wisp_builtin_text(int index) {
+    return builtin(index)->text;
+}

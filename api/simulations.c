@@ -1,0 +1,61 @@
+/* Simulations, through the table of their engine's module. */
+#include <stdlib.h>
+
+#include "api/objects.h"
+#include "base/fields.h"
+
+bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, WispError *error) {
+    WispError cause = {0};
+    return engine->module->simulation_fits(engine->e, &scene->data, bytes, &cause) ||
+           error_set(error, cause.status, "%s: %s", scene->resolution.text, cause.message);
+}
+
+WispSimulation *wisp_simulation_create(WispEngine *engine, const WispScene *scene,
+                                       WispError *error) {
+    double bytes;
+    if (!wisp_scene_fits(scene, engine, &bytes, error))
+        return NULL;
+    WispSimulation *simulation = error_calloc(error, 1, sizeof *simulation);
+    if (!simulation)
+        return NULL;
+    *simulation = (WispSimulation){
+        engine, scene, engine->module->simulation_create(engine->e, &scene->data, error)};
+    if (simulation->s)
+        return simulation;
+    free(simulation);
+    return NULL;
+}
+
+void wisp_simulation_destroy(WispSimulation *simulation) {
+    if (simulation)
+        simulation->engine->module->simulation_destroy(simulation->s);
+    free(simulation);
+}
+
+bool wisp_simulation_advance(WispSimulation *simulation, WispError *error) {
+    return simulation->engine->module->simulation_advance(simulation->s, error);
+}
+
+WispProgress wisp_simulation_progress(const WispSimulation *simulation) {
+    return simulation->engine->module->simulation_progress(simulation->s);
+}
+
+bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
+                              WispError *error) {
+    return simulation->engine->module->simulation_diagnose(simulation->s, diagnostics, error);
+}
+
+size_t wisp_field_bytes(const WispSimulation *simulation, WispField field) {
+    return (size_t)field_count(&simulation->scene->info.grid, field) *
+           (size_t)precision_bytes(simulation->engine->info.precision);
+}
+
+bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
+                     WispError *error) {
+    if ((unsigned)field >= WISP_FIELD_COUNT)
+        return error_set(error, WISP_BAD_INPUT, "wisp_field_read: there is no field %d", field);
+    if (bytes != wisp_field_bytes(simulation, field))
+        return error_set(error, WISP_BAD_INPUT, "wisp_field_read: the %s takes %zu bytes, not %zu",
+                         field_names[field], wisp_field_bytes(simulation, field), bytes);
+    return simulation->engine->module->simulation_read(simulation->s, field, to, error);
+}

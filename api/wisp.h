@@ -1,0 +1,109 @@
+/* wisp: a simulation engine. This is the C library's public header.
+ *
+ * A call that can fail takes a WispError, and returns false or NULL after filling it in. The
+ * library never prints, exits or aborts. Objects may be used from any thread, but an engine and
+ * its simulations from only one at a time. Every close, free and destroy accepts NULL. */
+#ifndef WISP_H
+#define WISP_H
+
+#include <stddef.h>
+
+#include "base/types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+const char *wisp_version(void);
+
+/* Engines */
+
+typedef struct WispEngine WispEngine;
+
+/* Describes each device of each engine, or why an engine cannot run. Returns how many it wrote. */
+int wisp_engine_list(WispPrecision precision, WispEngineInfo *list, int capacity);
+
+WispEngine *wisp_engine_open(const WispEngineOptions *options, WispError *error);
+const WispEngineInfo *wisp_engine_info(const WispEngine *engine);
+void wisp_engine_close(WispEngine *engine); /* after its simulations */
+
+/* Scenes */
+
+typedef struct WispScene WispScene;
+
+/* Replaces one value of a scene as it is read. */
+typedef struct {
+    const char *key;    /* a path, such as "emitters.0.rate" */
+    const char *value;  /* YAML */
+    const char *source; /* what an error calls it; NULL for the key */
+} WispSetting;
+
+typedef struct {
+    WispGrid grid;
+    double fps;
+    int64_t frames;
+    int64_t records;      /* in its frame file */
+    int64_t record_reals; /* in each of those */
+    const char *yaml;     /* with every default written out */
+    const char *warnings; /* a line each, or empty */
+} WispSceneInfo;
+
+/* `name` is a file, or else a built-in scene. */
+WispScene *wisp_scene_load(const char *name, const WispSetting *settings, int count,
+                           WispError *error);
+
+/* From YAML text, which errors call `name`. */
+WispScene *wisp_scene_parse(const char *text, size_t size, const char *name,
+                            const WispSetting *settings, int count, WispError *error);
+
+const WispSceneInfo *wisp_scene_info(const WispScene *scene);
+void wisp_scene_free(WispScene *scene); /* after its simulations */
+
+/* The built-in scenes, counted from 0; NULL past the last. */
+const char *wisp_builtin_name(int index);
+const char *wisp_builtin_text(int index);
+
+/* Gives the bytes that the scene needs on the engine, and fails if they do not fit. */
+bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, WispError *error);
+
+/* Simulations */
+
+typedef struct WispSimulation WispSimulation;
+
+WispSimulation *wisp_simulation_create(WispEngine *engine, const WispScene *scene,
+                                       WispError *error); /* at frame 0 */
+void wisp_simulation_destroy(WispSimulation *simulation);
+
+/* One frame on; it may go past the scene's last. A blow-up is final. */
+bool wisp_simulation_advance(WispSimulation *simulation, WispError *error);
+
+WispProgress wisp_simulation_progress(const WispSimulation *simulation);
+bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
+                              WispError *error);
+
+/* A field at the cell centres, as [nz][ny][nx] or [nz][ny][nx][3], in the engine's precision. */
+size_t wisp_field_bytes(const WispSimulation *simulation, WispField field);
+bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
+                     WispError *error);
+
+/* Frame files */
+
+typedef struct WispExport WispExport;
+
+/* Starts a file, and writes the simulation's present frame as its first record. */
+WispExport *wisp_export_open(WispSimulation *simulation, const char *path, bool overwrite,
+                             WispError *error);
+
+/* Call it after each advance. It writes the diagnostics, and a record when one is due. */
+bool wisp_export_frame(WispExport *file, WispError *error);
+
+/* Makes the last frame a record if it is not one yet. Call it before destroying the simulation. */
+bool wisp_export_close(WispExport *file, WispError *error);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif

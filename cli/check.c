@@ -1,0 +1,43 @@
+#include <stdio.h>
+
+#include "base/fields.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "cli/json.h"
+
+static void print_needs(const Job *job, double memory) {
+    const WispSceneInfo *scene = job->info;
+    const WispEngineInfo *engine = wisp_engine_info(job->engine);
+    const double disk =
+        (double)scene->records * (double)scene->record_reals * precision_bytes(engine->precision);
+    fputs(scene->warnings, stderr);
+    if (job->options->json) {
+        json_open_result(engine);
+        json_grid(&scene->grid);
+        json_number("spacing", scene->grid.spacing);
+        json_number("frames", (double)scene->frames);
+        json_number("records", (double)scene->records);
+        json_number("memory_bytes", memory);
+        json_number("disk_bytes", disk);
+        return;
+    }
+    printf("%s is a sound scene\n", job->name);
+    printf("  grid    %s cells of %.4g m\n", text_of_grid(&scene->grid).text, scene->grid.spacing);
+    printf("  time    %lld frames, %.4g s\n", (long long)scene->frames,
+           (double)scene->frames / scene->fps);
+    printf("  memory  %s of the %s free on engine %s, in %s\n", text_of_bytes(memory).text,
+           text_of_bytes((double)engine->free_bytes).text, engine->name,
+           precision_name(engine->precision));
+    printf("  disk    %s for %lld records, before compression\n", text_of_bytes(disk).text,
+           (long long)scene->records);
+}
+
+void command_check(const Options *options, WispError *error) {
+    Job job;
+    double memory;
+    if (job_open(&job, options, options->arguments[0], error) &&
+        wisp_scene_fits(job.scene, job.engine, &memory, error))
+        print_needs(&job, memory);
+    job_close(&job);
+}

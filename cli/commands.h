@@ -1,0 +1,13 @@
+/* The subcommands, a file each. One that fails leaves the reporting to main. */
+#ifndef WISP_CLI_COMMANDS_H
+#define WISP_CLI_COMMANDS_H
+
+#include "cli/options.h"
+
+void command_demo(const Options *options, WispError *error);
+void command_run(const Options *options, WispError *error);
+void command_check(const Options *options, WispError *error);
+void command_scenes(const Options *options, WispError *error);
+void command_engines(const Options *options, WispError *error);
+
+#endif

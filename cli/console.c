@@ -1,0 +1,87 @@
+#include "cli/console.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "base/fields.h"
+#include "base/text.h"
+
+void console_note(const Options *options, const char *format, ...) {
+    if (options->quiet)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("wisp: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+}
+
+void console_engine(const Options *options, const WispEngineInfo *engine) {
+    char threads[32] = "";
+    if (engine->threads > 0)
+        text_format(threads, sizeof threads, ", %d thread%s", engine->threads,
+                    engine->threads == 1 ? "" : "s");
+    const bool settled = strcmp(options->engine, "auto") == 0 && !engine->is_gpu;
+    console_note(options, "engine %s (%s%s), %s%s", engine->name, engine->device, threads,
+                 precision_name(engine->precision),
+                 settled ? "; no GPU works here, see 'wisp engines'" : "");
+}
+
+ProgressBar progress_start(const Options *options, int64_t frames) {
+    const double now = clock_seconds();
+    return (ProgressBar){.hidden = options->quiet,
+                         .on_terminal = isatty(STDERR_FILENO),
+                         .total = frames,
+                         .started = now,
+                         .shown = now};
+}
+
+/* Lines in a log come further apart as the run goes on. */
+static bool is_due(const ProgressBar *bar, double now) {
+    const double gap = bar->on_terminal ? 0.1 : 2 + (bar->shown - bar->started) / 4;
+    return !bar->hidden && now - bar->shown >= gap;
+}
+
+void progress_update(ProgressBar *bar, int64_t frame) {
+    static const char done[] = "========================";
+    const double now = clock_seconds();
+    if (!is_due(bar, now) || frame > bar->total)
+        return;
+    bar->shown = now;
+    const int width = (int)sizeof done - 1;
+    const double rate = (double)frame / (now - bar->started);
+    const long left = (long)((double)(bar->total - frame) / rate + 0.5);
+    if (bar->on_terminal)
+        fprintf(stderr, "\r\033[K[%-*.*s] ", width, (int)(width * frame / bar->total), done);
+    fprintf(stderr, "frame %lld of %lld, %.3g a second, %ld:%02ld left%s", (long long)frame,
+            (long long)bar->total, rate, left / 60, left % 60, bar->on_terminal ? "" : "\n");
+    bar->drawn = bar->on_terminal;
+}
+
+void progress_erase(ProgressBar *bar) {
+    if (bar->drawn)
+        fputs("\r\033[K", stderr);
+    bar->drawn = false;
+}
+
+static atomic_int caught;
+
+static void note_signal(int number) {
+    caught = number;
+}
+
+void console_catch_signals(void) {
+    const struct sigaction action = {.sa_handler = note_signal,
+                                     .sa_flags = SA_RESTART | SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+int console_signal(void) {
+    return caught;
+}

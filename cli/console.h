@@ -1,0 +1,30 @@
+/* What the program says on standard error while it works, and the signals that stop it. */
+#ifndef WISP_CLI_CONSOLE_H
+#define WISP_CLI_CONSOLE_H
+
+#include "base/error.h"
+#include "cli/options.h"
+
+/* A line that --quiet leaves out. */
+void console_note(const Options *options, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Says which engine runs, and why if `auto` passed over a GPU. */
+void console_engine(const Options *options, const WispEngineInfo *engine);
+
+/* A bar with the rate and the time left on a terminal, and a line now and then elsewhere. */
+typedef struct {
+    bool hidden, on_terminal, drawn;
+    int64_t total;
+    double started, shown;
+} ProgressBar;
+
+ProgressBar progress_start(const Options *options, int64_t frames);
+void progress_update(ProgressBar *bar, int64_t frame);
+void progress_erase(ProgressBar *bar);
+
+/* From here on, a first SIGINT or SIGTERM only sets console_signal; a second one ends the program.
+ */
+void console_catch_signals(void);
+int console_signal(void); /* 0 if none came */
+
+#endif

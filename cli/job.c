@@ -1,0 +1,98 @@
+#include "cli/job.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "cli/json.h"
+
+bool job_open(Job *job, const Options *options, const char *name, WispError *error) {
+    *job = (Job){.options = options, .name = name};
+    job->scene = wisp_scene_load(name, options->settings, options->setting_count, error);
+    if (!job->scene)
+        return false;
+    job->info = wisp_scene_info(job->scene);
+    job->last_frame = job->info->frames;
+    const WispEngineOptions engine = options_engine(options, WISP_F32);
+    job->engine = wisp_engine_open(&engine, error);
+    return job->engine != NULL;
+}
+
+void job_close(Job *job) {
+    wisp_simulation_destroy(job->simulation);
+    wisp_engine_close(job->engine);
+    wisp_scene_free(job->scene);
+}
+
+bool job_start(Job *job, const char *output, WispError *error) {
+    job->simulation = wisp_simulation_create(job->engine, job->scene, error);
+    if (!job->simulation)
+        return false;
+    console_catch_signals();
+    job->output = output;
+    if (output &&
+        !(job->file = wisp_export_open(job->simulation, output, job->options->overwrite, error)))
+        return false;
+    fputs(job->info->warnings, stderr);
+    console_engine(job->options, wisp_engine_info(job->engine));
+    job->bar = progress_start(job->options, job->last_frame);
+    return true;
+}
+
+bool job_advance(Job *job, WispError *error) {
+    const int64_t frame = wisp_simulation_progress(job->simulation).frame;
+    if (frame >= job->last_frame || console_signal() ||
+        !wisp_simulation_advance(job->simulation, error) ||
+        (job->file && !wisp_export_frame(job->file, error)))
+        return false;
+    progress_update(&job->bar, frame + 1);
+    return true;
+}
+
+static double per_step(const WispProgress *progress, double total) {
+    return progress->steps > 0 ? total / (double)progress->steps : 0;
+}
+
+static void print_json(const Job *job, const WispProgress *p) {
+    static const char *const phases[WISP_PHASE_COUNT] = {"emit", "advect", "forces", "project",
+                                                         "measure"};
+    json_open_result(wisp_engine_info(job->engine));
+    json_grid(&job->info->grid);
+    json_number("frames", (double)p->frame);
+    json_number("steps", (double)p->steps);
+    json_number("time", p->time);
+    json_number("ms_per_step", per_step(p, 1e3 * p->seconds));
+    json_open("phases_ms", '{');
+    for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)
+        json_number(phases[phase], per_step(p, 1e3 * p->phase_seconds[phase]));
+    json_close('}');
+    json_number("pressure_iterations", per_step(p, (double)p->pressure_iterations));
+    json_number("peak_memory_bytes", (double)p->peak_memory_bytes);
+    if (job->output)
+        json_text("output", job->output);
+}
+
+static void print_summary(const Job *job, const WispProgress *p) {
+    printf("%s: %lld frames (%.4g s) on %s cells, in %lld steps of %.3g ms with %.2g pressure "
+           "iterations\n",
+           job->name, (long long)p->frame, p->time, text_of_grid(&job->info->grid).text,
+           (long long)p->steps, per_step(p, 1e3 * p->seconds),
+           per_step(p, (double)p->pressure_iterations));
+    if (job->output)
+        printf("the frames are in %s\n", job->output);
+}
+
+void job_finish(Job *job, WispError *error) {
+    progress_erase(&job->bar);
+    wisp_export_close(job->file, error);
+    if (error->status != WISP_OK)
+        return;
+    const WispProgress progress = wisp_simulation_progress(job->simulation);
+    if (console_signal())
+        console_note(job->options, "interrupted after frame %lld", (long long)progress.frame);
+    (job->options->json ? print_json : print_summary)(job, &progress);
+    if (progress.missed_projections > 0)
+        error_set(error, WISP_NOT_CONVERGED,
+                  "%lld projections stopped short of solver.tolerance, so the flow is not free of "
+                  "divergence; try a looser one, or --precision=f64",
+                  (long long)progress.missed_projections);
+}

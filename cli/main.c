@@ -1,0 +1,58 @@
+/* The wisp command. Results go to standard output, and everything else to standard error. */
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/console.h"
+#include "cli/json.h"
+
+/* Whether a message starts as "file:line:", the form that editors jump to. */
+static bool starts_with_line(const char *message) {
+    const char *end = strstr(message, ": ");
+    const char *colon = strchr(message, ':');
+    return end && colon < end && strspn(colon, ":0123456789") == (size_t)(end - colon) + 1;
+}
+
+/* A command leaves its JSON object open, so that an error can join its results. */
+static void report(const Options *options, const WispError *error) {
+    if (error->status != WISP_OK) {
+        fprintf(stderr, "%s%s\n", starts_with_line(error->message) ? "" : "wisp: ", error->message);
+        if (options->json && !json_is_open())
+            json_open(NULL, '{');
+        if (options->json)
+            json_text("error", error->message);
+    }
+    if (json_is_open())
+        json_close('}');
+}
+
+static void print_version(const Options *options) {
+    if (!options->json) {
+        printf("wisp %s\n", wisp_version());
+        return;
+    }
+    json_open(NULL, '{');
+    json_text("version", wisp_version());
+}
+
+int main(int argc, char **argv) {
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, with a message */
+    Options options;
+    WispError error = {0};
+    if (options_parse(&options, argc, argv, &error)) {
+        if (options.help)
+            options_print_help(&options);
+        else if (options.version)
+            print_version(&options);
+        else
+            options.command->run(&options, &error);
+    }
+    report(&options, &error);
+    options_free(&options);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "wisp: cannot write the result: %s\n", strerror(errno));
+        return WISP_FAILED;
+    }
+    return error.status == WISP_OK && console_signal() ? 128 + console_signal() : (int)error.status;
+}

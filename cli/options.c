@@ -1,0 +1,155 @@
+#include "cli/options.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/flags.h"
+
+#define BAD_USAGE(error, ...) error_set(error, WISP_BAD_INPUT, __VA_ARGS__)
+
+/* One block holds the setting's key, value and source, in that order. */
+static bool add_setting(Options *o, const Flag *flag, const char *text, WispError *error) {
+    const bool list = flag->type == FLAG_KEY_LIST;
+    const char *key = flag->key ? flag->key : text;
+    const size_t key_length = strcspn(key, "="), room = strlen(text) + 64;
+    if (!flag->key && !key[key_length])
+        return BAD_USAGE(error, "--set takes KEY=YAML, such as emitters.0.rate=2, not '%s'", text);
+    char *block = error_calloc(error, 3, (int64_t)room);
+    if (!block)
+        return false;
+    text_format(block, room, "%.*s", (int)key_length, key);
+    text_format(block + room, room, list ? "[%s]" : "%s", flag->key ? text : key + key_length + 1);
+    text_format(block + 2 * room, room, "%s %.200s", flag->name, text);
+    o->settings[o->setting_count++] = (WispSetting){block, block + room, block + 2 * room};
+    return true;
+}
+
+static bool is_among(const char *word, const char *words) {
+    const size_t length = strcspn(words, "|");
+    return (strlen(word) == length && strncmp(word, words, length) == 0) ||
+           (words[length] && is_among(word, words + length + 1));
+}
+
+static bool read_count(const Flag *flag, const char *text, int *count, WispError *error) {
+    double number;
+    if (!text_to_number(text, &number) || number != floor(number) || number < flag->least ||
+        number > flag->most)
+        return BAD_USAGE(error, "%s takes a whole number from %d to %d, not '%s'", flag->name,
+                         flag->least, flag->most, text);
+    *count = (int)number;
+    return true;
+}
+
+static bool apply_flag(Options *o, const Flag *flag, const char *text, WispError *error) {
+    void *member = (char *)o + flag->offset;
+    if (flag->type == FLAG_SWITCH) {
+        *(bool *)member = true;
+        return !text || BAD_USAGE(error, "%s takes no value", flag->name);
+    }
+    if (!text || !*text)
+        return BAD_USAGE(error, "%s needs a value: %s", flag->name, flag->value);
+    if (flag->type == FLAG_COUNT)
+        return read_count(flag, text, member, error);
+    if (flag->type != FLAG_TEXT)
+        return add_setting(o, flag, text, error);
+    *(const char **)member = text;
+    return !strchr(flag->value, '|') || is_among(text, flag->value) ||
+           BAD_USAGE(error, "%s takes %s, not '%s'", flag->name, flag->value, text);
+}
+
+/* Of two flags with one name, the subcommand's own. */
+static const Flag *find_flag(const Command *command, const char *word, Guess *guess) {
+    const Flag *found = NULL;
+    for (const Flag *flag = flags; flag->name; flag++) {
+        const bool named =
+            !strcmp(word, flag->name) || (flag->letter && !strcmp(word, flag->letter));
+        if (named && (!found || command_takes(command, flag)))
+            found = flag;
+        if (command_takes(command, flag))
+            guess_offer(guess, flag->name);
+    }
+    return found;
+}
+
+/* Reads the flag at argv[0], and returns how many words it took. */
+static int read_flag(Options *o, char **argv, WispError *error) {
+    char word[64];
+    const size_t length = strcspn(argv[0], "=");
+    text_format(word, sizeof word, "%.*s", (int)length, argv[0]);
+    Guess guess = {.word = word};
+    const Flag *flag = find_flag(o->command, word, &guess);
+    if (!flag)
+        BAD_USAGE(error, "unknown flag '%s'%s", word,
+                  guess.nearest ? guess_hint(&guess).text : "; --help lists the flags");
+    else if (!o->command && !command_takes(NULL, flag))
+        BAD_USAGE(error, "%s goes after a command; 'wisp --help' lists them", word);
+    else if (!command_takes(o->command, flag))
+        BAD_USAGE(error, "'wisp %s' does not take %s", o->command->name, word);
+    if (!flag)
+        return 1;
+    const bool apart =
+        flag->type != FLAG_SWITCH && !argv[0][length] && argv[1] && strncmp(argv[1], "--", 2) != 0;
+    const char *joined = argv[0][length] ? argv[0] + length + 1 : NULL;
+    apply_flag(o, flag, apart ? argv[1] : joined, error);
+    return 1 + apart;
+}
+
+static bool read_word(Options *o, const char *word, WispError *error) {
+    if (o->command && o->argument_count == o->command->most)
+        return BAD_USAGE(error, "'%s' is one word too many for 'wisp %s'", word, o->command->name);
+    if (o->command) {
+        o->arguments[o->argument_count++] = word;
+        return true;
+    }
+    Guess guess = {.word = word};
+    for (const Command *command = commands; command->name; command++) {
+        if (strcmp(word, command->name) == 0)
+            o->command = command;
+        guess_offer(&guess, command->name);
+    }
+    return o->command ||
+           BAD_USAGE(error, "unknown command '%s'%s", word,
+                     guess.nearest ? guess_hint(&guess).text : "; 'wisp --help' lists them");
+}
+
+bool options_parse(Options *o, int argc, char **argv, WispError *error) {
+    *o = (Options){.engine = "auto", .settings = error_calloc(error, argc, sizeof *o->settings)};
+    bool only_words = false;
+    for (int n = 1; n < argc && o->settings; n++) {
+        if (only_words || argv[n][0] != '-' || !argv[n][1])
+            read_word(o, argv[n], error);
+        else if (strcmp(argv[n], "--") == 0)
+            only_words = true;
+        else
+            n += read_flag(o, argv + n, error) - 1;
+    }
+    if (o->help || o->version)
+        return error->status == WISP_OK;
+    if (!o->command)
+        return BAD_USAGE(error, "no command was given; try 'wisp demo', or 'wisp --help'");
+    if (o->argument_count < o->command->least)
+        return BAD_USAGE(error, "usage: wisp %s %s [FLAGS]", o->command->name,
+                         o->command->arguments);
+    return error->status == WISP_OK;
+}
+
+void options_free(Options *o) {
+    for (int n = 0; n < o->setting_count; n++)
+        free((char *)o->settings[n].key);
+    free(o->settings);
+}
+
+WispEngineOptions options_engine(const Options *o, WispPrecision usual) {
+    if (o->precision)
+        usual = strcmp(o->precision, "f64") == 0 ? WISP_F64 : WISP_F32;
+    return (WispEngineOptions){o->engine, o->device, usual, o->threads};
+}
+
+bool options_set_key(const Options *o, const char *key) {
+    for (int n = 0; n < o->setting_count; n++)
+        if (strcmp(o->settings[n].key, key) == 0)
+            return true;
+    return false;
+}

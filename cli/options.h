@@ -1,0 +1,45 @@
+/* The command line: its subcommands and flags, each described once in a table. */
+#ifndef WISP_CLI_OPTIONS_H
+#define WISP_CLI_OPTIONS_H
+
+#include "api/wisp.h"
+
+/* The groups of flags that a subcommand takes, beside the common ones. */
+enum { TAKES_SCENE_FLAGS = 1, TAKES_RUN_FLAGS = 2 };
+
+typedef struct Options Options;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* as the help shows them */
+    int least, most;       /* of them */
+    int flags;
+    const char *help;
+    void (*run)(const Options *options, WispError *error);
+} Command;
+
+struct Options {
+    const Command *command;
+    const char *arguments[2];
+    int argument_count;
+    const char *engine, *precision, *output;
+    int device, threads;
+    bool overwrite, json, quiet, help, version, view;
+    WispSetting *settings; /* changes to the scene, in order */
+    int setting_count;
+};
+
+/* Reads on past a mistake, so that --json counts wherever it stands. Free the options either way.
+ */
+bool options_parse(Options *options, int argc, char **argv, WispError *error);
+void options_free(Options *options);
+
+/* Of the chosen subcommand, or else of the program. */
+void options_print_help(const Options *options);
+
+/* The engine that the flags ask for, in `usual` precision unless they name one. */
+WispEngineOptions options_engine(const Options *options, WispPrecision usual);
+
+bool options_set_key(const Options *options, const char *key);
+
+#endif

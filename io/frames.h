@@ -1,0 +1,29 @@
+/* Writing a frame file: HDF5 that is also a VTKHDF image with time steps. See docs/frames.md. */
+#ifndef WISP_IO_FRAMES_H
+#define WISP_IO_FRAMES_H
+
+#include "base/error.h"
+
+typedef struct {
+    WispGrid grid;
+    WispPrecision precision;
+    int fields;      /* a bit for each WispField */
+    int64_t records; /* as planned; more may come */
+    const char *version, *engine, *scene;
+} FramesHeader;
+
+typedef struct FrameWriter FrameWriter;
+
+FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader *header,
+                           WispError *error);
+
+/* Once for every frame, in order. */
+bool frames_put_diagnostics(FrameWriter *w, const WispDiagnostics *diagnostics, WispError *error);
+
+/* A record is each of the header's fields, and then a commit, which makes readers count it. */
+bool frames_put_field(FrameWriter *w, WispField field, const void *values, WispError *error);
+bool frames_commit(FrameWriter *w, double time, WispError *error);
+
+bool frames_close(FrameWriter *w, WispError *error);
+
+#endif

@@ -1,0 +1,11 @@
+/* Taking hold of an output file without harming anyone's data. */
+#ifndef WISP_IO_OUTPUT_H
+#define WISP_IO_OUTPUT_H
+
+#include "base/error.h"
+
+/* Creates the file, or with `overwrite` opens an existing one without changing it, and locks it
+ * against other writers until the descriptor is closed. Returns -1 if it must not be written. */
+int output_claim(const char *path, bool overwrite, WispError *error);
+
+#endif

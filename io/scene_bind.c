@@ -1,0 +1,234 @@
+#include "io/scene_bind.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "io/scene_keys.h"
+
+typedef struct {
+    int dimensions;
+    WispError *error;
+} Binder;
+
+/* In every function here, `value` is where the key's value goes and `node` is what the scene
+ * gives for it. */
+
+static Phrase describe(const Node *node) {
+    Phrase phrase;
+    if (node->kind == NODE_TEXT)
+        text_format(phrase.text, sizeof phrase.text, "'%.60s'", node->text);
+    else if (node->kind == NODE_LIST)
+        text_format(phrase.text, sizeof phrase.text, "a list of %d", node->count);
+    else
+        text_format(phrase.text, sizeof phrase.text,
+                    node->kind == NODE_MAP ? "a section" : "empty");
+    return phrase;
+}
+
+static bool expected(Binder *b, const Key *key, const Node *node, const char *what) {
+    return node_fail(node, b->error, "'%s' must be %s, not %s", key->name, what,
+                     describe(node).text);
+}
+
+static bool in_range(const Range *r, double x) {
+    return !r || (r->open ? r->low < x && x < r->high : r->low <= x && x <= r->high);
+}
+
+static Phrase describe_range(const Range *r) {
+    const Phrase low = text_of_number(r->low), high = text_of_number(r->high);
+    Phrase phrase;
+    if (r->low == r->high)
+        return low;
+    if (r->high > 1e300)
+        text_format(phrase.text, sizeof phrase.text, r->open ? "above %s" : "%s or more", low.text);
+    else
+        text_format(phrase.text, sizeof phrase.text,
+                    r->open ? "between %s and %s" : "from %s to %s", low.text, high.text);
+    return phrase;
+}
+
+static bool is_auto(const char *text) {
+    return text && strcmp(text, "auto") == 0;
+}
+
+static bool bind_number(Binder *b, const Key *key, const Node *node, double *value) {
+    if (is_auto(key->fallback) && is_auto(node->text)) {
+        *value = (double)NAN;
+        return true;
+    }
+    const bool whole = key->type == KEY_COUNT;
+    if (!text_to_number(node->text, value) || !isfinite(*value) ||
+        (whole && *value != floor(*value)))
+        return expected(b, key, node, whole ? "a whole number" : "a finite number");
+    return in_range(key->range, *value) || expected(b, key, node, describe_range(key->range).text);
+}
+
+static bool bind_count(Binder *b, const Key *key, const Node *node, int *value) {
+    double number;
+    if (!bind_number(b, key, node, &number))
+        return false;
+    *value = isnan(number) ? SCENE_UNSET : (int)number;
+    return true;
+}
+
+static bool bind_vector(Binder *b, const Key *key, const Node *node, double *value) {
+    if (node->kind != NODE_LIST || node->count != b->dimensions)
+        return expected(b, key, node,
+                        b->dimensions == 2 ? "a list of 2 numbers in a 2D scene"
+                                           : "a list of 3 numbers");
+    for (const Node *item = node->first; item; item = item->next)
+        if (!bind_number(b, key, item, value++))
+            return false;
+    return true;
+}
+
+static bool bind_choice(Binder *b, const Key *key, const Node *node, int *value) {
+    Guess guess = {.word = node->text};
+    char choices[256] = "";
+    for (int n = 0; key->choices[n]; n++) {
+        if (strcmp(node->text, key->choices[n]) == 0) {
+            *value = n;
+            return true;
+        }
+        guess_offer(&guess, key->choices[n]);
+        const char *joint = key->choices[n + 1] ? ", " : " or ";
+        text_append(choices, sizeof choices, "%s%s", n ? joint : "", key->choices[n]);
+    }
+    return node_fail(node, b->error, "'%s' must be %s, not %s%s", key->name, choices,
+                     describe(node).text, guess_hint(&guess).text);
+}
+
+/* A list, or one choice alone. */
+static bool bind_choices(Binder *b, const Key *key, const Node *node, int *value) {
+    const bool list = node->kind == NODE_LIST;
+    *value = 0;
+    for (const Node *item = list ? node->first : node; item; item = list ? item->next : NULL) {
+        int choice = 0;
+        if (!bind_choice(b, key, item, &choice))
+            return false;
+        *value |= 1 << choice;
+    }
+    return true;
+}
+
+static bool bind_key(Binder *b, const Key *key, const Node *node, void *value);
+
+/* The value of a key that the scene leaves out. */
+static void set_default(Binder *b, const Key *key, void *value) {
+    if (key->type == KEY_SECTION) {
+        for (const Key *inner = key->keys; inner->name; inner++)
+            set_default(b, inner, (char *)value + inner->offset);
+    } else if (key->type == KEY_VECTOR || key->type == KEY_NUMBER) {
+        double number = (double)NAN;
+        if (key->fallback && !is_auto(key->fallback))
+            text_to_number(key->fallback, &number);
+        for (int n = 0; n < (key->type == KEY_VECTOR ? b->dimensions : 1); n++)
+            ((double *)value)[n] = number;
+    } else if (key->fallback) {
+        bind_key(b, key, &(Node){.kind = NODE_TEXT, .text = key->fallback, .source = ""}, value);
+    } else if (key->type != KEY_LIST) {
+        *(int *)value = SCENE_UNSET; /* a Shape starts with its kind */
+    }
+}
+
+static bool unknown_key(Binder *b, const Key *section, const Node *name) {
+    Guess guess = {.word = name->text};
+    char hint[256] = "; it takes";
+    for (const Key *key = section->keys; key->name; key++) {
+        guess_offer(&guess, key->name);
+        text_append(hint, sizeof hint, "%s %s", key == section->keys ? "" : ",", key->name);
+    }
+    return node_fail(name, b->error, "unknown key %s in %s%s%s", describe(name).text,
+                     section->title, guess.nearest ? guess_hint(&guess).text : hint,
+                     section->keys->name ? "" : " none");
+}
+
+static bool bind_entry(Binder *b, const Key *section, const Node *map, const Node *entry,
+                       char *value) {
+    const Key *key = section->keys;
+    while (key->name && strcmp(key->name, entry->key->text) != 0)
+        key++;
+    if (!key->name)
+        return unknown_key(b, section, entry->key);
+    const Node *first = node_child(map, key->name);
+    if (first != entry)
+        return node_fail(entry->key, b->error, "'%s' is repeated; it was first given at %s",
+                         key->name, node_place(first->key).text);
+    return bind_key(b, key, entry, value + key->offset);
+}
+
+static bool bind_section(Binder *b, const Key *section, const Node *node, char *value) {
+    for (const Key *key = section->keys; key->name; key++)
+        set_default(b, key, value + key->offset);
+    if (section->shorthand && node->kind == NODE_TEXT)
+        return bind_key(b, section->keys, node, value + section->keys->offset);
+    if (node->kind != NODE_MAP && node->kind != NODE_EMPTY)
+        return node_fail(node, b->error, "%s must be lines of 'key: value', not %s", section->title,
+                         describe(node).text);
+    for (const Node *entry = node->first; entry; entry = entry->next)
+        if (!bind_entry(b, section, node, entry, value))
+            return false;
+    for (const Key *key = section->keys; key->name; key++)
+        if (key->required && !node_child(node, key->name))
+            return node_fail(node, b->error, "%s needs '%s'", section->title, key->name);
+    return true;
+}
+
+static bool bind_shape(Binder *b, const Key *key, const Node *node, Shape *value) {
+    if (value->kind != SCENE_UNSET)
+        return node_fail(node->key, b->error, "'%s' is a second shape; give each a '-' of its own",
+                         key->name);
+    value->kind = key->shape;
+    return bind_section(b, key, node, (char *)value);
+}
+
+static bool bind_list(Binder *b, const Key *key, const Node *node, SceneList *value) {
+    if (node->kind != NODE_LIST && node->kind != NODE_EMPTY)
+        return expected(b, key, node, "a list, with '-' before each item");
+    value->items = error_calloc(b->error, node->count, (int64_t)key->item_bytes);
+    if (!value->items)
+        return false;
+    for (const Node *item = node->first; item; item = item->next)
+        if (!bind_section(b, key, item, (char *)value->items + value->count++ * key->item_bytes))
+            return false;
+    return true;
+}
+
+static bool bind_key(Binder *b, const Key *key, const Node *node, void *value) {
+    switch (key->type) {
+    case KEY_NUMBER:
+        return bind_number(b, key, node, value);
+    case KEY_COUNT:
+        return bind_count(b, key, node, value);
+    case KEY_VECTOR:
+        return bind_vector(b, key, node, value);
+    case KEY_CHOICE:
+        return bind_choice(b, key, node, value);
+    case KEY_CHOICES:
+        return bind_choices(b, key, node, value);
+    case KEY_SECTION:
+        return bind_section(b, key, node, value);
+    case KEY_SHAPE:
+        return bind_shape(b, key, node, value);
+    case KEY_LIST:
+        return bind_list(b, key, node, value);
+    }
+    return false;
+}
+
+bool scene_bind(Scene *scene, const Node *root, WispError *error) {
+    const Node *size = node_child(node_child(root, "domain"), "size");
+    Binder b = {size && size->count == 2 ? 2 : 3, error};
+    if (size && (size->kind != NODE_LIST || size->count != b.dimensions))
+        return node_fail(size, error, "'size' must be a list of 2 or 3 numbers, not %s",
+                         describe(size).text);
+    scene->grid.dimensions = b.dimensions;
+    return bind_section(&b, &scene_root, root, (char *)scene);
+}
+
+void scene_free(Scene *scene) {
+    for (const Key *key = scene_root.keys; key->name; key++)
+        if (key->type == KEY_LIST)
+            free(((SceneList *)((char *)scene + key->offset))->items);
+}

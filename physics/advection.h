@@ -1,0 +1,10 @@
+#ifndef WISP_PHYSICS_ADVECTION_H
+#define WISP_PHYSICS_ADVECTION_H
+
+#include "physics/flow.h"
+
+/* Carries the scalars and the velocity along the velocity for dt seconds, and decays the scalars.
+ * Leaves the velocity's ghosts stale. */
+void flow_advect(Flow *f, double dt);
+
+#endif

@@ -1,0 +1,47 @@
+#include "physics/forces.h"
+
+#include "physics/forces_kernels.h"
+#include "physics/ghosts.h"
+
+enum { UP = 1 };
+
+static PushArgs push_along(const Flow *f, int axis) {
+    return (PushArgs){.grid = f->grid, .axis = axis, .u = f->u.along[axis]};
+}
+
+static void add_source(PushArgs *push, View source, double gain) {
+    push->source[push->sources] = source;
+    push->gain[push->sources++] = (Real)gain;
+}
+
+/* Adds ε h (N × ω), which spins up the eddies that advection has smoothed. */
+static void confine(const Flow *f, double dt) {
+    const ConfineArgs args = {f->grid, f->u, {f->spare[0], f->spare[1], f->spare[2]}, f->spare[3]};
+    ghosts_fill_velocity(f);
+    LAUNCH(f->e, confine_curl, grid_cells(&f->grid), &args);
+    ghosts_fill(f, args.strength, HOLDS_DERIVED);
+    LAUNCH(f->e, confine_force, grid_cells(&f->grid), &args);
+    FOR_AXES (axis, &f->grid) {
+        PushArgs push = push_along(f, axis);
+        add_source(&push, args.vector[axis], f->scene->fluid.vorticity * dt);
+        ghosts_fill(f, args.vector[axis], HOLDS_DERIVED);
+        LAUNCH(f->e, force_push, flow_points(f, axis), &push);
+    }
+}
+
+static void accelerate(const Flow *f, int axis, double dt) {
+    PushArgs push = push_along(f, axis);
+    push.uniform = (Real)(f->scene->fluid.force[axis] * dt);
+    for (int s = 0; s < SCALAR_FIELDS; s++)
+        if (axis == UP && f->carries[s] && f->scene->fluid.buoyancy[s] != 0)
+            add_source(&push, f->scalar[s], f->scene->fluid.buoyancy[s] * dt);
+    if (push.uniform != 0 || push.sources > 0)
+        LAUNCH(f->e, force_push, flow_points(f, axis), &push);
+}
+
+void flow_add_forces(const Flow *f, double dt) {
+    if (f->scene->fluid.vorticity != 0)
+        confine(f, dt);
+    FOR_AXES (axis, &f->grid)
+        accelerate(f, axis, dt);
+}

@@ -1,0 +1,16 @@
+/* Sums and maxima over the flow. Each waits for the engine. */
+#ifndef WISP_PHYSICS_MEASURES_H
+#define WISP_PHYSICS_MEASURES_H
+
+#include "physics/flow.h"
+
+double flow_integral(const Flow *f, int scalar);
+double flow_peak(const Flow *f, int scalar); /* the greatest magnitude */
+
+/* No less than the speed at any point of the box, m/s. */
+double flow_speed_bound(const Flow *f);
+
+/* Sets the smoke, the kinetic energy, the enstrophy and the greatest speed. */
+void flow_diagnose(const Flow *f, WispDiagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,69 @@
+/* Linear interpolation of a field, at a displacement from one of its points. For kernels. */
+#ifndef WISP_PHYSICS_SAMPLE_H
+#define WISP_PHYSICS_SAMPLE_H
+
+#include "physics/staggered.h"
+
+/* The lowest of the points around a position, and how far past it the position lies. */
+typedef struct {
+    int corner;
+    Vec3 fraction;
+} Stencil;
+
+typedef struct {
+    int index;
+    Real fraction;
+} Between;
+
+/* Splits index + shift, held between `first` and `last`. The shift is split by itself, so the
+ * fraction keeps its digits however large the index is. */
+INLINE Between between(int index, Real shift, int first, int last) {
+    const Real room = (Real)(last - index);
+    const Real held = real_clamp(shift, (Real)(first - index), room);
+    const Real whole = real_min(real_floor(held), room - 1);
+    const Between result = {index + (int)whole, held - whole};
+    return result;
+}
+
+/* A position outside the box takes the value of the ghost layer, or of the side's own face. */
+INLINE Stencil stencil_at(const Grid *g, int location, Point at, Vec3 shift) {
+    const Between x = between(at.i, shift.x, location == 0 ? 0 : -1, g->n[0]);
+    const Between y = between(at.j, shift.y, location == 1 ? 0 : -1, g->n[1]);
+    const Between z = between(at.k, shift.z, location == 2 ? 0 : -1, g->n[2]);
+    const Stencil s = {grid_index(g, point_of(x.index, y.index, g->flat ? 0 : z.index)),
+                       {x.fraction, y.fraction, z.fraction}};
+    return s;
+}
+
+/* An interpolated value, with the least and greatest of those that it came from. */
+typedef struct {
+    Real value, low, high;
+} Sample;
+
+INLINE Sample sample_mix(Sample s, Sample t, Real fraction) {
+    const Sample mixed = {real_mix(s.value, t.value, fraction), real_min(s.low, t.low),
+                          real_max(s.high, t.high)};
+    return mixed;
+}
+
+INLINE Sample sample_edge(View field, int c, Real fraction) {
+    const RealPair p = view_pair(field, c);
+    const Sample s = {real_mix(p.first, p.second, fraction), real_min(p.first, p.second),
+                      real_max(p.first, p.second)};
+    return s;
+}
+
+INLINE Sample sample_face(const Grid *g, View field, int c, Vec3 fraction) {
+    return sample_mix(sample_edge(field, c, fraction.x), sample_edge(field, c + g->row, fraction.x),
+                      fraction.y);
+}
+
+INLINE Sample sample_field(const Grid *g, View field, int location, Point at, Vec3 shift) {
+    const Stencil s = stencil_at(g, location, at, shift);
+    const Sample near = sample_face(g, field, s.corner, s.fraction);
+    if (g->flat)
+        return near;
+    return sample_mix(near, sample_face(g, field, s.corner + g->plane, s.fraction), s.fraction.z);
+}
+
+#endif

@@ -1,0 +1,188 @@
+#include "physics/simulation.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/fields.h"
+#include "base/text.h"
+#include "physics/measures.h"
+#include "physics/smoke.h"
+
+/* Tracing back is stable at any step; past about three cells the curls visibly straighten. */
+static const double AUTO_CFL = 3;
+
+/* A frame that needs more steps than this is taken for a blow-up. */
+static const double MAX_STEPS_PER_FRAME = 1e6;
+
+struct Simulation {
+    Engine *e;
+    const Scene *scene;
+    Smoke smoke;
+    WispProgress progress;
+    int frame_steps, frame_iterations;
+    double frame_divergence;
+    WispError error;
+};
+
+static bool grid_fits(const WispGrid *grid, int64_t free_bytes) {
+    return field_storage(grid->cells, grid->dimensions) <= INT_MAX &&
+           smoke_bytes(grid) <= (double)free_bytes;
+}
+
+static int finest_resolution(const Scene *scene, int64_t free_bytes) {
+    int fits = 0, too_large = scene->domain.resolution;
+    while (too_large - fits > 1) {
+        const int middle = fits + (too_large - fits) / 2;
+        const WispGrid grid = scene_grid(scene, middle);
+        if (grid_fits(&grid, free_bytes))
+            fits = middle;
+        else
+            too_large = middle;
+    }
+    return fits;
+}
+
+bool simulation_fits(Engine *e, const Scene *scene, double *bytes, WispError *error) {
+    const WispGrid *grid = &scene->grid;
+    const int64_t free_bytes = engine_free_bytes(e);
+    *bytes = smoke_bytes(grid);
+    if (grid_fits(grid, free_bytes))
+        return error_pass(error, engine_error(e));
+    char cause[128] = "are past the limit of 2^31 in a field";
+    if (*bytes > (double)free_bytes)
+        text_format(cause, sizeof cause, "need %s of memory and %s are free",
+                    text_of_bytes(*bytes).text, text_of_bytes((double)free_bytes).text);
+    return error_set(error, WISP_BAD_INPUT, "%s cells %s; the most that fits is --resolution=%d",
+                     text_of_grid(grid).text, cause, finest_resolution(scene, free_bytes));
+}
+
+static bool is_sound(Simulation *s, WispError *error) {
+    error_pass(&s->error, engine_error(s->e));
+    return error_pass(error, &s->error);
+}
+
+static void blow_up(Simulation *s, int64_t frame, const char *symptom) {
+    if (engine_ok(s->e))
+        error_set(&s->error, WISP_FAILED,
+                  "the simulation blew up in frame %lld: %s; look for a huge buoyancy, force, "
+                  "vorticity, rate or velocity, or take shorter steps",
+                  (long long)frame, symptom);
+}
+
+static void require_finite(Simulation *s, int64_t frame, const char *name, double value) {
+    if (isfinite(value))
+        return;
+    char symptom[64];
+    text_format(symptom, sizeof symptom, "the %s is no longer finite", name);
+    blow_up(s, frame, symptom);
+}
+
+static void tally(Simulation *s, int64_t frame, Projection projection) {
+    require_finite(s, frame, "velocity", projection.divergence);
+    s->progress.missed_projections += !projection.converged;
+    s->frame_divergence = fmax(s->frame_divergence, projection.divergence);
+    s->frame_iterations += projection.iterations;
+}
+
+static void watch_scalars(Simulation *s, int64_t frame) {
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        require_finite(s, frame, field_names[n], flow_integral(&s->smoke.flow, n));
+}
+
+Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
+    double bytes;
+    if (!simulation_fits(e, scene, &bytes, error))
+        return NULL;
+    Simulation *s = error_calloc(error, 1, sizeof *s);
+    if (!s)
+        return NULL;
+    s->e = e;
+    s->scene = scene;
+    tally(s, 0, smoke_init(&s->smoke, e, scene));
+    watch_scalars(s, 0);
+    if (is_sound(s, error))
+        return s;
+    simulation_destroy(s);
+    return NULL;
+}
+
+void simulation_destroy(Simulation *s) {
+    if (s)
+        smoke_free(&s->smoke);
+    free(s);
+}
+
+/* Into how many equal steps the rest of the frame should be split, as the flow is now. */
+static double steps_left(Simulation *s, double t, double rest) {
+    if (s->scene->time.steps_per_frame != SCENE_UNSET)
+        return s->scene->time.steps_per_frame - s->frame_steps;
+    engine_charge(s->e, WISP_PHASE_MEASURE);
+    const double cfl = isnan(s->scene->time.cfl) ? AUTO_CFL : s->scene->time.cfl;
+    const double steps = ceil(rest / smoke_longest_step(&s->smoke, t, rest, cfl) - 1e-9);
+    if (!(s->frame_steps + steps <= MAX_STEPS_PER_FRAME))
+        blow_up(s, s->progress.frame + 1, "it needs over a million steps to keep its cfl");
+    return fmax(steps, 1);
+}
+
+static void step_through_frame(Simulation *s, double t, double end) {
+    for (double steps = 2; steps > 1 && s->error.status == WISP_OK && engine_ok(s->e);) {
+        steps = steps_left(s, t, end - t);
+        const double dt = (end - t) / steps;
+        tally(s, s->progress.frame + 1, smoke_step(&s->smoke, t, dt));
+        s->frame_steps++;
+        t += dt;
+    }
+}
+
+static void collect_timers(Simulation *s, double started) {
+    double seconds[ENGINE_TIMERS] = {0};
+    engine_charge(s->e, ENGINE_NO_TIMER);
+    engine_collect_timers(s->e, seconds);
+    for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)
+        s->progress.phase_seconds[phase] += seconds[phase];
+    s->progress.seconds += clock_seconds() - started;
+}
+
+bool simulation_advance(Simulation *s, WispError *error) {
+    if (!is_sound(s, error))
+        return false;
+    const double started = clock_seconds();
+    const double end = (double)(s->progress.frame + 1) / s->scene->time.fps;
+    s->frame_steps = s->frame_iterations = 0;
+    s->frame_divergence = 0;
+    step_through_frame(s, s->progress.time, end);
+    engine_charge(s->e, WISP_PHASE_MEASURE);
+    watch_scalars(s, s->progress.frame + 1);
+    collect_timers(s, started);
+    if (!is_sound(s, error))
+        return false;
+    s->progress.frame++;
+    s->progress.time = end;
+    s->progress.steps += s->frame_steps;
+    s->progress.pressure_iterations += s->frame_iterations;
+    return true;
+}
+
+bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error) {
+    *diagnostics = (WispDiagnostics){.time = s->progress.time,
+                                     .steps = s->frame_steps,
+                                     .divergence = s->frame_divergence,
+                                     .pressure_iterations =
+                                         (double)s->frame_iterations / int_max(s->frame_steps, 1)};
+    flow_diagnose(&s->smoke.flow, diagnostics);
+    require_finite(s, s->progress.frame, "kinetic energy", diagnostics->kinetic_energy);
+    require_finite(s, s->progress.frame, "enstrophy", diagnostics->enstrophy);
+    return is_sound(s, error);
+}
+
+bool simulation_read(Simulation *s, WispField field, void *to, WispError *error) {
+    smoke_read(&s->smoke, field, to);
+    return is_sound(s, error);
+}
+
+WispProgress simulation_progress(const Simulation *s) {
+    WispProgress progress = s->progress;
+    progress.peak_memory_bytes = engine_usage(s->e).peak_bytes;
+    return progress;
+}

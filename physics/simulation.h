@@ -1,0 +1,28 @@
+/* A scene through time: frames split into steps, with their tallies and the watch for a blow-up. */
+#ifndef WISP_PHYSICS_SIMULATION_H
+#define WISP_PHYSICS_SIMULATION_H
+
+#include "engine/engine.h"
+#include "physics/scene.h"
+
+typedef struct Simulation Simulation;
+
+/* The engine's memory that the scene needs. Fails, before any allocation, if it cannot run. */
+bool simulation_fits(Engine *e, const Scene *scene, double *bytes, WispError *error);
+
+/* At frame 0. The engine and the scene must outlive it. */
+Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error);
+void simulation_destroy(Simulation *s);
+
+/* One frame on. After a failure this and the two calls below fail with the same error. */
+bool simulation_advance(Simulation *s, WispError *error);
+
+/* Every measure is finite, or this fails. */
+bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
+
+/* Fills `to` with Reals, laid out as in a frame file. */
+bool simulation_read(Simulation *s, WispField field, void *to, WispError *error);
+
+WispProgress simulation_progress(const Simulation *s);
+
+#endif

@@ -1,0 +1,59 @@
+/* Velocity on the staggered (MAC) grid, and its differences. For kernels and host.
+ * Component `axis` of cell c lies on the lower face of c across that axis. Lengths are in cells. */
+#ifndef WISP_PHYSICS_STAGGERED_H
+#define WISP_PHYSICS_STAGGERED_H
+
+#include "engine/grid.h"
+#include "physics/vec3.h"
+
+/* Where a field's values lie: on the faces across axis 0, 1 or 2, or here. */
+enum { AT_CENTERS = 3, LOCATIONS = 4 };
+
+typedef struct {
+    View along[3]; /* the last is unused in 2D */
+} Velocity;
+
+/* One component at a location of cell c: the mean of its nearest faces. */
+INLINE Real velocity_component(const Grid *g, const Velocity *u, int axis, int location, int c) {
+    if (axis >= grid_dimensions(g))
+        return 0;
+    const View v = u->along[axis];
+    const int up = grid_step(g, axis);
+    if (location == axis)
+        return AT(v, c);
+    if (location == AT_CENTERS)
+        return (AT(v, c) + AT(v, c + up)) / 2;
+    const int back = c - grid_step(g, location);
+    return ((AT(v, c) + AT(v, c + up)) + (AT(v, back) + AT(v, back + up))) / 4;
+}
+
+INLINE Vec3 velocity_at(const Grid *g, const Velocity *u, int location, int c) {
+    return vec3_of(velocity_component(g, u, 0, location, c),
+                   velocity_component(g, u, 1, location, c),
+                   velocity_component(g, u, 2, location, c));
+}
+
+INLINE Real velocity_divergence(const Grid *g, const Velocity *u, int c) {
+    Real sum = 0;
+    FOR_AXES (axis, g)
+        sum += AT(u->along[axis], c + grid_step(g, axis)) - AT(u->along[axis], c);
+    return sum;
+}
+
+/* ∂(component `of`)/∂(axis `by`) at the centre of cell c. */
+INLINE Real velocity_shear(const Grid *g, const Velocity *u, int of, int by, int c) {
+    if (by >= grid_dimensions(g))
+        return 0;
+    const int step = grid_step(g, by);
+    return (velocity_component(g, u, of, AT_CENTERS, c + step) -
+            velocity_component(g, u, of, AT_CENTERS, c - step)) /
+           2;
+}
+
+INLINE Vec3 velocity_curl(const Grid *g, const Velocity *u, int c) {
+    return vec3_of(velocity_shear(g, u, 2, 1, c) - velocity_shear(g, u, 1, 2, c),
+                   velocity_shear(g, u, 0, 2, c) - velocity_shear(g, u, 2, 0, c),
+                   velocity_shear(g, u, 1, 0, c) - velocity_shear(g, u, 0, 1, c));
+}
+
+#endif

@@ -1,0 +1,40 @@
+/* Vectors of three components. For kernels and host. */
+#ifndef WISP_PHYSICS_VEC3_H
+#define WISP_PHYSICS_VEC3_H
+
+#include "engine/real.h"
+
+typedef struct {
+    Real x, y, z;
+} Vec3;
+
+INLINE Vec3 vec3_of(Real x, Real y, Real z) {
+    const Vec3 v = {x, y, z};
+    return v;
+}
+
+INLINE Real vec3_along(Vec3 v, int axis) {
+    return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
+}
+
+INLINE Vec3 vec3_minus(Vec3 u, Vec3 v) {
+    return vec3_of(u.x - v.x, u.y - v.y, u.z - v.z);
+}
+
+INLINE Vec3 vec3_scaled(Vec3 v, Real factor) {
+    return vec3_of(factor * v.x, factor * v.y, factor * v.z);
+}
+
+INLINE Real vec3_dot(Vec3 u, Vec3 v) {
+    return u.x * v.x + u.y * v.y + u.z * v.z;
+}
+
+INLINE Real vec3_length(Vec3 v) {
+    return real_sqrt(vec3_dot(v, v));
+}
+
+INLINE Vec3 vec3_cross(Vec3 u, Vec3 v) {
+    return vec3_of(u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x);
+}
+
+#endif

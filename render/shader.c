@@ -1,0 +1,38 @@
+#include "render/shader.h"
+
+#include "base/embedded.h"
+
+extern const EmbeddedFile shader_sources[]; /* the files of render/shaders/ */
+
+static void attach(GLuint program, GLenum stage, const char *prelude, const char *name,
+                   WispError *error) {
+    const char *parts[] = {"#version 330 core\n", prelude, embedded_text(shader_sources, name)};
+    const GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, 3, parts, NULL);
+    glCompileShader(shader);
+    GLint compiled;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (!compiled) {
+        char log[1024] = "";
+        glGetShaderInfoLog(shader, sizeof log, NULL, log);
+        error_set(error, WISP_UNAVAILABLE, "OpenGL does not compile %s.glsl: %s", name, log);
+    }
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+GLuint shader_program(const char *name, WispError *error) {
+    const GLuint program = glCreateProgram();
+    attach(program, GL_VERTEX_SHADER, "", "fullscreen", error);
+    attach(program, GL_FRAGMENT_SHADER, embedded_text(shader_sources, "medium"), name, error);
+    glLinkProgram(program);
+    GLint linked;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked)
+        return program;
+    char log[1024] = "";
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    error_set(error, WISP_UNAVAILABLE, "OpenGL does not link %s.glsl: %s", name, log);
+    glDeleteProgram(program);
+    return 0;
+}

@@ -1,0 +1,12 @@
+#ifndef WISP_RENDER_SHADER_H
+#define WISP_RENDER_SHADER_H
+
+#include <epoxy/gl.h>
+
+#include "base/error.h"
+
+/* A program that runs shaders/NAME.glsl, after shaders/medium.glsl, on every pixel of its target.
+ * 0 if it does not compile. */
+GLuint shader_program(const char *name, WispError *error);
+
+#endif
