@@ -1,6 +1,6 @@
-# A variant is engine/, solvers/ and physics/ compiled for one engine and one precision.
+# A variant is engine/, solvers/, physics/ and selftest/, compiled for one engine and one precision.
 
-file(GLOB WISP_SHARED_SOURCES CONFIGURE_DEPENDS engine/*.c solvers/*.c physics/*.c)
+file(GLOB WISP_SHARED_SOURCES CONFIGURE_DEPENDS engine/*.c solvers/*.c physics/*.c selftest/*.c)
 
 # wisp_add_engine(NAME STRUCT name DIALECT header FORMS header SOURCES ... LIBRARIES ...)
 # makes the static libraries wisp::NAME_f32 and wisp::NAME_f64, and their modules.

@@ -4,20 +4,22 @@
  * read a little past the ends of a row. */
 enum { LINE = 64 / sizeof(Real) };
 
+enum { MARGIN = 3 }; /* two ghosts and the last face */
+
 static int64_t row_length(int64_t nx) {
-    return nx < (int64_t)2 * LINE ? nx + 2 : (nx + 2 + LINE - 1) / LINE * LINE;
+    return nx < (int64_t)2 * LINE ? nx + MARGIN : (nx + MARGIN + LINE - 1) / LINE * LINE;
 }
 
 double field_storage(const int64_t cells[3], int dimensions) {
-    const double planes = dimensions == 3 ? (double)cells[2] + 2 : 1;
-    return (double)row_length(cells[0]) * ((double)cells[1] + 2) * planes + 2 * LINE;
+    const double planes = dimensions == 3 ? (double)cells[2] + MARGIN : 1;
+    return (double)row_length(cells[0]) * ((double)cells[1] + MARGIN) * planes + 2 * LINE;
 }
 
 Grid field_grid(const int64_t cells[3], int dimensions) {
     const int row = (int)row_length(cells[0]);
     return (Grid){.n = {(int)cells[0], (int)cells[1], (int)cells[2]},
                   .row = row,
-                  .plane = dimensions == 3 ? row * ((int)cells[1] + 2) : 0,
+                  .plane = dimensions == 3 ? row * ((int)cells[1] + MARGIN) : 0,
                   .flat = dimensions == 2};
 }
 

@@ -1,7 +1,7 @@
 /* Fields: one Real for each cell of a grid, inside one layer of ghost cells.
  *
- * Indices run from −1 to n on each axis of the grid. A value on faces takes the index of the cell
- * above its face, so the last face lies in the upper ghost layer. */
+ * Cells run from 0 to n − 1 on each axis, between ghosts at −1 and n. A face takes the index of the
+ * cell above it, so faces run from 0 to n, between ghosts at −1 and n + 1. */
 #ifndef WISP_ENGINE_FIELD_H
 #define WISP_ENGINE_FIELD_H
 

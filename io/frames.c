@@ -115,6 +115,7 @@ FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader 
     memcpy(w->path, path, path_bytes);
     w->grid = header->grid;
     w->precision = header->precision;
+    h5_prepare();
     h5_create(&w->file, w->path, header->records * chunks_in_record(w));
     write_provenance(&w->file, header);
     write_image(&w->file, &w->grid);

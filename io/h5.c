@@ -39,8 +39,12 @@ static void release(H5File *f, hid_t id) {
         checked(f, H5Idec_ref(id));
 }
 
+/* HDF5 1.10's exit handler crashes on a file that failed to close. */
+void h5_prepare(void) {
+    H5dont_atexit();
+}
+
 void h5_create(H5File *f, const char *path, int64_t chunks) {
-    H5dont_atexit(); /* HDF5 1.10's exit handler crashes on a file that failed to close */
     const Reporter before = enter();
     *f = (H5File){.path = path};
     const hid_t creation = checked(f, H5Pcreate(H5P_FILE_CREATE));

@@ -12,6 +12,9 @@ typedef struct {
     WispError error;
 } H5File;
 
+/* Comes before any other use of HDF5, even of a name such as H5T_NATIVE_INT. */
+void h5_prepare(void);
+
 /* `chunks` is the most that any one dataset is expected to reach. Empties an existing file. */
 void h5_create(H5File *f, const char *path, int64_t chunks);
 void h5_flush(H5File *f);

@@ -35,19 +35,6 @@ static bool in_range(const Range *r, double x) {
     return !r || (r->open ? r->low < x && x < r->high : r->low <= x && x <= r->high);
 }
 
-static Phrase describe_range(const Range *r) {
-    const Phrase low = text_of_number(r->low), high = text_of_number(r->high);
-    Phrase phrase;
-    if (r->low == r->high)
-        return low;
-    if (r->high > 1e300)
-        text_format(phrase.text, sizeof phrase.text, r->open ? "above %s" : "%s or more", low.text);
-    else
-        text_format(phrase.text, sizeof phrase.text,
-                    r->open ? "between %s and %s" : "from %s to %s", low.text, high.text);
-    return phrase;
-}
-
 static bool is_auto(const char *text) {
     return text && strcmp(text, "auto") == 0;
 }
@@ -61,7 +48,7 @@ static bool bind_number(Binder *b, const Key *key, const Node *node, double *val
     if (!text_to_number(node->text, value) || !isfinite(*value) ||
         (whole && *value != floor(*value)))
         return expected(b, key, node, whole ? "a whole number" : "a finite number");
-    return in_range(key->range, *value) || expected(b, key, node, describe_range(key->range).text);
+    return in_range(key->range, *value) || expected(b, key, node, range_text(key->range).text);
 }
 
 static bool bind_count(Binder *b, const Key *key, const Node *node, int *value) {

@@ -9,6 +9,19 @@ static const Range fraction = {0, 1, true}, only_one = {1, 1, false};
 static const Range from_zero = {0, 1e9, false}, from_one = {1, 1e9, false};
 static const Range step_counts = {1, 1e6, false};
 
+Phrase range_text(const Range *r) {
+    const Phrase low = text_of_number(r->low), high = text_of_number(r->high);
+    Phrase phrase;
+    if (r->low == r->high)
+        return low;
+    if (r->high > 1e300)
+        text_format(phrase.text, sizeof phrase.text, r->open ? "above %s" : "%s or more", low.text);
+    else
+        text_format(phrase.text, sizeof phrase.text,
+                    r->open ? "between %s and %s" : "from %s to %s", low.text, high.text);
+    return phrase;
+}
+
 static const char *const models[] = {"smoke", NULL};
 static const char *const side_types[] = {"slip", "open", NULL};
 static const char *const advections[] = {"maccormack", "semi-lagrangian", NULL};
@@ -94,14 +107,14 @@ static const Key solver[] = {
         .help = "‖div u‖₂ after the projection over ‖div u‖₂ before it"),
     {0}};
 
-static const Key initial[] = {KEY("velocity", KEY_VECTOR, Scene, initial.velocity, .unit = "m/s",
-                                  .fallback = "0", .help = "everywhere, before a first projection"),
-                              KEY("density", KEY_NUMBER, Scene, initial.scalar[WISP_DENSITY],
-                                  .fallback = "0", .help = "everywhere"),
-                              KEY("temperature", KEY_NUMBER, Scene,
-                                  initial.scalar[WISP_TEMPERATURE], .unit = "K", .fallback = "0",
-                                  .help = "everywhere, above that of the fluid outside"),
-                              {0}};
+static const Key initial[] = {
+    KEY("velocity", KEY_VECTOR, Scene, initial.velocity, .unit = "m/s", .fallback = "0",
+        .help = "everywhere, before a first projection; also of fluid that enters an open side"),
+    KEY("density", KEY_NUMBER, Scene, initial.scalar[WISP_DENSITY], .fallback = "0",
+        .help = "everywhere"),
+    KEY("temperature", KEY_NUMBER, Scene, initial.scalar[WISP_TEMPERATURE], .unit = "K",
+        .fallback = "0", .help = "everywhere, above that of the fluid outside"),
+    {0}};
 
 #define POSITION(key, member, text) \
     KEY(key, KEY_VECTOR, Shape, member, .unit = "m", .required = true, .help = (text))

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "base/text.h"
 #include "physics/scene.h"
 
 typedef enum {
@@ -21,6 +22,8 @@ typedef struct {
     double low, high;
     bool open; /* the ends themselves are out */
 } Range;
+
+Phrase range_text(const Range *range); /* "above 0" */
 
 typedef struct Key Key;
 struct Key {

@@ -30,5 +30,7 @@ KERNEL_BY(advect_correct, AdvectArgs, ADVECT_TAGS) {
     const int c = grid_index(&a->grid, at);
     const Sample upstream = advect_trace(a, a->from, at, -1);
     const Real missing = AT(a->from, c) - advect_trace(a, a->guess, at, 1).value;
-    AT(a->to, c) = a->keep * real_clamp(AT(a->guess, c) + missing / 2, upstream.low, upstream.high);
+    const Real corrected = AT(a->guess, c) + missing / 2;
+    /* In this order NaN passes, where real_clamp would hide a blow-up. */
+    AT(a->to, c) = a->keep * real_min(upstream.high, real_max(upstream.low, corrected));
 }

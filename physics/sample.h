@@ -25,11 +25,11 @@ INLINE Between between(int index, Real shift, int first, int last) {
     return result;
 }
 
-/* A position outside the box takes the value of the ghost layer, or of the side's own face. */
+/* A position beyond the ghost layer takes the ghost's value. */
 INLINE Stencil stencil_at(const Grid *g, int location, Point at, Vec3 shift) {
-    const Between x = between(at.i, shift.x, location == 0 ? 0 : -1, g->n[0]);
-    const Between y = between(at.j, shift.y, location == 1 ? 0 : -1, g->n[1]);
-    const Between z = between(at.k, shift.z, location == 2 ? 0 : -1, g->n[2]);
+    const Between x = between(at.i, shift.x, -1, g->n[0] + (location == 0));
+    const Between y = between(at.j, shift.y, -1, g->n[1] + (location == 1));
+    const Between z = between(at.k, shift.z, -1, g->n[2] + (location == 2));
     const Stencil s = {grid_index(g, point_of(x.index, y.index, g->flat ? 0 : z.index)),
                        {x.fraction, y.fraction, z.fraction}};
     return s;

@@ -54,10 +54,11 @@ static Real uniform_inverse(const Laplacian *A) {
     return diagonal > 0 ? 1 / diagonal : 0;
 }
 
-/* The two weights are the inverse Chebyshev nodes of [1/dimensions, 2], where the eigenvalues of
- * D⁻¹A lie for the waves that the next level cannot hold. */
+/* The two weights are the inverse Chebyshev nodes of [1/d, 2], where the eigenvalues of
+ * D⁻¹A lie for the waves that the next level cannot hold; d counts the axes with a length. */
 static LevelArgs level_args(const MultigridLevel *level, View to, View x, View b, int sweep) {
-    const double low = 1.0 / grid_dimensions(&level->A.grid);
+    const int *n = level->A.grid.n;
+    const double low = 1.0 / int_max((n[0] > 1) + (n[1] > 1) + (n[2] > 1), 1);
     const double middle = (2 + low) / 2, offset = (2 - low) / 2 * M_SQRT1_2 * (sweep ? -1 : 1);
     return (LevelArgs){.A = level->A,
                        .inverse_diagonal = level->inverse_diagonal,

@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Sourced by the scripts: the packages that each job needs, and how they are installed.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+declare -A packages=(
+    [build]="build-essential cmake pkg-config libyaml-dev libhdf5-dev libglfw3-dev libepoxy-dev
+             libcglm-dev libgl1-mesa-dri"
+    [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
+            xvfb xdotool"
+    [lint]="git clang-format clang-tidy libomp-dev shellcheck python3-venv"
+)
+
+# install_packages JOB...: installs what those jobs need and the system lacks.
+install_packages() {
+    local job package missing=() as_root=()
+    for job; do
+        for package in ${packages[$job]}; do
+            [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+                missing+=("$package")
+        done
+    done
+    ((${#missing[@]})) || return 0
+    if ! command -v apt-get >/dev/null; then
+        echo "There is no apt here. wisp needs what Debian calls: ${missing[*]}" >&2
+        return 0
+    fi
+    echo "Installing: ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure PRESET [FLAG...]
+configure() {
+    cmake -S "$root" --preset "$@" >&2
+}

@@ -1,0 +1,43 @@
+"""Runs clang-tidy once on each C and C++ source of a build, whatever variants it is part of.
+
+Usage: tidy.py BUILD
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+
+def one_command_each(build: Path) -> dict[str, dict[str, str]]:
+    """The first of a file's commands, which is that of cpu-f32 if it has one."""
+    commands = json.loads((build / "compile_commands.json").read_text())
+    chosen: dict[str, dict[str, str]] = {}
+    for entry in sorted(commands, key=lambda entry: "cpu_f32" not in entry["command"]):
+        source = Path(entry["file"])
+        if source.suffix in (".c", ".cpp") and not source.is_relative_to(build):
+            chosen.setdefault(entry["file"], entry)
+    return chosen
+
+
+def is_clean(database: str, source: str) -> bool:
+    command = ["clang-tidy", "--quiet", "-p", database, source]
+    result = subprocess.run(command, capture_output=True, text=True)
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    commands = one_command_each(Path(sys.argv[1]).resolve())
+    with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(os.cpu_count()) as pool:
+        Path(database, "compile_commands.json").write_text(json.dumps(list(commands.values())))
+        results = list(pool.map(lambda source: is_clean(database, source), commands))
+    return 0 if results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,58 @@
+#include "engine/grid.h"
+#include "engine/kernel.h"
+
+typedef struct {
+    Grid grid;
+    View x, y;
+    Scalar scalar;
+    int power, negate;
+} FormArgs;
+
+/* Adding shows a point that runs twice, or not at all. */
+KERNEL(form_visit, FormArgs) {
+    AT(a->y, grid_index(&a->grid, at)) += (Real)(1 + at.i % 7 + 8 * (at.j % 5) + 64 * (at.k % 3));
+}
+
+KERNEL_BY(form_tagged, FormArgs, TAGS(power, 4, negate, 2)) {
+    Real y = a->negate ? -1 : 1;
+    for (int n = 0; n < a->power; n++)
+        y *= AT(a->x, at.i);
+    AT(a->y, at.i) = y;
+}
+
+KERNEL(form_difference, FormArgs) {
+    const RealPair pair = view_pair(a->x, 3 * at.i);
+    AT(a->y, at.i) = pair.second - 2 * pair.first;
+}
+
+KERNEL(form_divide, FormArgs) {
+    AT(a->y, at.i) = AT(a->x, at.i) / (Real)SCALAR(a->scalar);
+}
+
+KERNEL_SUM(form_sum, FormArgs) {
+    return (Wide)AT(a->x, grid_index(&a->grid, at));
+}
+
+KERNEL_MAX(form_max, FormArgs) {
+    return (Wide)AT(a->x, grid_index(&a->grid, at));
+}
+
+/* A type of mixed members, whose size is not a whole number of words in f32. */
+typedef struct {
+    Real least;
+    int where, count;
+} Lowest;
+
+INLINE Lowest lowest_of(Real least, int where, int count) {
+    const Lowest lowest = {least, where, count};
+    return lowest;
+}
+
+INLINE Lowest lowest_join(Lowest x, Lowest y) {
+    const int second = y.least < x.least || (y.least == x.least && y.where < x.where);
+    return lowest_of(second ? y.least : x.least, second ? y.where : x.where, x.count + y.count);
+}
+
+KERNEL_REDUCE(form_lowest, FormArgs, Lowest, lowest_of(REAL_MAX, 0, 0), lowest_join, NO_TAG) {
+    return lowest_of(AT(a->x, at.i), at.i, 1);
+}

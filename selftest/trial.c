@@ -1,0 +1,78 @@
+#include "selftest/trial.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+const Check *check_at(int index) {
+    static const Check *const groups[] = {kernel_checks, poisson_checks};
+    for (int group = 0; group < COUNT_OF(groups); group++)
+        for (const Check *check = groups[group]; check->name; check++)
+            if (index-- == 0)
+                return check;
+    return NULL;
+}
+
+double check_run(const Check *check, Engine *e) {
+    Trial t = {.e = e, .host = calloc(TRIAL_HOST_BYTES, 1), .random = 1, .worst = -1};
+    if (t.host)
+        check->run(&t);
+    engine_synchronize(e);
+    pool_free(e, &t.pool);
+    free(t.host);
+    return engine_ok(e) && t.worst >= 0 ? t.worst : (double)NAN;
+}
+
+double check_bound(const Check *check) {
+    return check->epsilons * (double)REAL_EPSILON;
+}
+
+void *trial_host(Trial *t, int64_t count, int64_t size) {
+    const int64_t bytes = (count * size + 15) / 16 * 16;
+    if (!ENGINE_REQUIRE(t->e, t->host_used + bytes <= TRIAL_HOST_BYTES, "the check is too large"))
+        t->host_used = 0;
+    t->host_used += bytes;
+    return t->host + t->host_used - bytes;
+}
+
+/* Knuth's MMIX generator. */
+double trial_uniform(Trial *t) {
+    t->random = t->random * 6364136223846793005u + 1442695040888963407u;
+    return (double)(t->random >> 11) * 0x1p-52 - 1;
+}
+
+Real *trial_random(Trial *t, int64_t count) {
+    Real *values = trial_host(t, count, sizeof *values);
+    for (int64_t n = 0; n < count; n++)
+        values[n] = (Real)trial_uniform(t);
+    return values;
+}
+
+Array trial_upload(Trial *t, const void *values, int64_t count, int64_t size) {
+    const Array array = pool_keep(t->e, &t->pool, array_new(t->e, count, size));
+    array_upload(t->e, array, values);
+    return array;
+}
+
+Array trial_reals(Trial *t, const Real *values, int64_t count) {
+    return trial_upload(t, values, count, sizeof *values);
+}
+
+Array trial_nans(Trial *t, int64_t count) {
+    Real *values = trial_host(t, count, sizeof *values);
+    for (int64_t n = 0; n < count; n++)
+        values[n] = (Real)NAN;
+    return trial_reals(t, values, count);
+}
+
+/* After a failure the array is empty, and the check reads whatever follows in the host memory. */
+void *trial_download(Trial *t, Array array) {
+    void *values = trial_host(t, array.count, array.size);
+    array_download(t->e, values, array);
+    return values;
+}
+
+void trial_compare(Trial *t, double got, double want, double scale) {
+    const bool same = got == want || (isnan(got) && isnan(want));
+    t->worst = wide_max(t->worst, same ? 0 : fabs(got - want) / scale);
+}

@@ -1,0 +1,49 @@
+/* The conformance suite, which defines an engine: every operation against a closed form or a plain
+ * loop on the host, with odd sizes, padded strides and outputs that start as NaN. */
+#ifndef WISP_SELFTEST_TRIAL_H
+#define WISP_SELFTEST_TRIAL_H
+
+#include "engine/array.h"
+
+/* One run of one check. It owns whatever the check allocates. */
+typedef struct {
+    Engine *e;
+    Pool pool;
+    char *host;
+    int64_t host_used;
+    uint64_t random;
+    double worst;
+} Trial;
+
+typedef struct {
+    const char *name;
+    void (*run)(Trial *t);
+    double epsilons; /* the worst error allowed, in units of REAL_EPSILON */
+} Check;
+
+/* The checks, counted from 0; NULL past the last. */
+const Check *check_at(int index);
+
+/* The worst error; NaN if the check compared nothing, met a NaN, or the engine failed. */
+double check_run(const Check *check, Engine *e);
+double check_bound(const Check *check);
+
+/* Each group ends in a NULL name. */
+extern const Check kernel_checks[], poisson_checks[];
+
+/* Zeroed host memory. All that a check takes must fit in TRIAL_HOST_BYTES. */
+enum { TRIAL_HOST_BYTES = 64 << 20 };
+void *trial_host(Trial *t, int64_t count, int64_t size);
+
+double trial_uniform(Trial *t); /* in −1 … 1, the same at every run */
+Real *trial_random(Trial *t, int64_t count);
+
+Array trial_upload(Trial *t, const void *values, int64_t count, int64_t size);
+Array trial_reals(Trial *t, const Real *values, int64_t count);
+Array trial_nans(Trial *t, int64_t count);
+void *trial_download(Trial *t, Array array);
+
+/* Counts |got − want| / scale toward the worst error. A wanted NaN is met only by NaN. */
+void trial_compare(Trial *t, double got, double want, double scale);
+
+#endif

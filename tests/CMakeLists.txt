@@ -1,0 +1,48 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# One program for each variant holds every C test of engine/, solvers/ and physics/.
+file(GLOB variant_tests CONFIGURE_DEPENDS engine/test_*.c solvers/test_*.c physics/test_*.c)
+get_property(variants GLOBAL PROPERTY WISP_VARIANTS)
+foreach(variant IN LISTS variants)
+  add_executable(test_${variant} support/testing.c ${variant_tests})
+  target_link_libraries(test_${variant} PRIVATE wisp::${variant} wisp_io PkgConfig::CMOCKA)
+  foreach(source IN LISTS variant_tests)
+    string(REGEX REPLACE ".*/test_(.*)\\.c" "\\1" group "${source}")
+    add_test(NAME ${variant}.${group} COMMAND test_${variant} ${group})
+  endforeach()
+endforeach()
+
+# The narrower instruction sets, which this machine would not pick.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  foreach(vectors sse2 avx2)
+    add_test(NAME cpu_f32.${vectors} COMMAND test_cpu_f32)
+    set_tests_properties(cpu_f32.${vectors} PROPERTIES ENVIRONMENT WISP_CPU_VECTORS=${vectors})
+  endforeach()
+endif()
+
+add_executable(test_api api/test_api.c)
+target_link_libraries(test_api PRIVATE libwisp PkgConfig::CMOCKA)
+add_dependencies(test_api wisp_modules)
+add_test(NAME api COMMAND test_api)
+
+add_executable(print_keys io/print_keys.c)
+target_link_libraries(print_keys PRIVATE wisp_io)
+
+# The Python tests use the program as a user would, with h5py as an outside reader.
+function(has_test_modules found python)
+  execute_process(COMMAND "${python}" -c "import h5py, PIL, pytest, scipy, yaml"
+                  RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${found} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(WISP_PYTHON python3 VALIDATOR has_test_modules REQUIRED)
+
+file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
+foreach(script IN LISTS python_tests)
+  string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name "${script}")
+  add_test(NAME ${name} COMMAND "${WISP_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider ${script}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "WISP_BUILD=${PROJECT_BINARY_DIR};WISP_SANITIZE=${WISP_SANITIZE}")
+endforeach()

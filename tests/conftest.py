@@ -1,0 +1,56 @@
+"""Runs the built program as a user would. CTest says where the build is."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+BUILD = Path(os.environ.get("WISP_BUILD", ROOT / "build"))
+SANITIZED = os.environ.get("WISP_SANITIZE") == "ON"
+
+
+class Wisp:
+    """The program, run in a folder of the test's own and with no display."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.program = BUILD / "bin/wisp"
+        self.env = {k: v for k, v in os.environ.items() if "DISPLAY" not in k}
+
+    def start(self, *words, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        command = [self.program, *map(str, words)]
+        return subprocess.Popen(
+            command, cwd=self.folder, env=self.env, text=True, errors="replace", **options
+        )
+
+    def __call__(self, *words, status=0, **options):
+        process = self.start(*words, **options)
+        out, err = process.communicate(timeout=280)
+        assert process.returncode == status, err
+        return subprocess.CompletedProcess(words, status, out, err)
+
+    def json(self, *words, status=0):
+        return json.loads(self(*words, "--json", status=status).stdout)
+
+    def refusal(self, *words, status=2):
+        """The one line that the program says, having printed no result and left no file."""
+        before = sorted(self.folder.iterdir())
+        result = self(*words, status=status)
+        assert result.stdout == ""
+        assert sorted(self.folder.iterdir()) == before
+        (line,) = result.stderr.splitlines()
+        return line
+
+    def write(self, name, content):
+        path = self.folder / name
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+
+@pytest.fixture
+def wisp(tmp_path):
+    return Wisp(tmp_path)

@@ -1,0 +1,11 @@
+#include "engine/kernel.h"
+
+typedef struct {
+    View x;
+    int choice;
+} PokeArgs;
+
+KERNEL_SUM_BY(test_poke, PokeArgs, TAG(choice, 2)) {
+    AT(a->x, at.i) = (Real)a->choice;
+    return 1;
+}

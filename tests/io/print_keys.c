@@ -1,0 +1,43 @@
+/* Prints the table of scene keys as docs/scenes.md has it. */
+#include <stdio.h>
+
+#include "base/text.h"
+#include "io/scene_keys.h"
+
+static void print_value(const Key *key) {
+    static const char *const names[] = {
+        [KEY_NUMBER] = "number", [KEY_COUNT] = "whole number", [KEY_VECTOR] = "vector",
+        [KEY_CHOICE] = "one of", [KEY_CHOICES] = "list from",  [KEY_SECTION] = "section",
+        [KEY_SHAPE] = "shape",   [KEY_LIST] = "list"};
+    fputs(names[key->type], stdout);
+    for (int n = 0; key->choices && key->choices[n]; n++)
+        printf("%s `%s`", n ? "," : "", key->choices[n]);
+    if (key->range)
+        printf(", %s", range_text(key->range).text);
+    if (key->unit)
+        printf(" (%s)", key->unit);
+}
+
+static void print_keys(const Key *section, const char *prefix) {
+    for (const Key *key = section->keys; key->name; key++) {
+        printf("| `%s%s` | ", prefix, key->name);
+        print_value(key);
+        printf(" | %s | %s |\n",
+               key->fallback   ? key->fallback
+               : key->required ? "required"
+                               : "",
+               key->help);
+        const bool as_before = key > section->keys && key->keys == key[-1].keys;
+        char path[128];
+        text_format(path, sizeof path, "%s%s.%s", prefix, key->name,
+                    key->type == KEY_LIST ? "N." : "");
+        if (key->keys && !as_before)
+            print_keys(key, path);
+    }
+}
+
+int main(void) {
+    puts("| key | value | default | meaning |\n|---|---|---|---|");
+    print_keys(&scene_root, "");
+    return 0;
+}

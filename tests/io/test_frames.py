@@ -1,0 +1,160 @@
+"""Frame files, as h5py reads them."""
+
+import resource
+import signal
+import time
+
+import h5py
+import numpy as np
+import pytest
+
+STREAM = """
+domain: {size: [1.7, 3.1, 1.3], origin: [-1, 2, 0.5], resolution: 31, boundary: open}
+time: {fps: 10, frames: 5}
+initial: {velocity: [1, 0, 0]}
+emitters: [{box: {min: [-0.8, 2.5, 1.2], max: [-0.7, 2.6, 1.3]}, density: 4, stop: 0.1}]
+output: {fields: [density, temperature, velocity, pressure, vorticity], every: 2}
+"""
+ENDLESS = ("run", "plume", "--resolution=18", "--frames=1000000", "-o", "out.h5")
+
+
+def export(wisp, *words, name="out.h5"):
+    wisp("run", *words, "-o", name)
+    return h5py.File(wisp.folder / name)
+
+
+def records(wisp):
+    with h5py.File(wisp.folder / "out.h5") as file:
+        return file["VTKHDF/Steps"].attrs["NSteps"]
+
+
+def wait_for_records(wisp, count):
+    for _ in range(3000):
+        try:
+            if records(wisp) >= count:
+                return
+        except (OSError, KeyError, RuntimeError):
+            pass  # not there yet, or caught between two writes
+        time.sleep(0.01)
+    pytest.fail("no records came")
+
+
+@pytest.mark.parametrize(("precision", "dtype"), [("f32", np.float32), ("f64", np.float64)])
+def test_the_layout(wisp, precision, dtype):
+    file = export(wisp, wisp.write("s.yaml", STREAM), "--precision", precision, "--engine=cpu")
+    version = wisp.json("--version")["version"]
+    wanted = {"wisp_format": 1, "wisp_version": version, "engine": "cpu", "precision": precision}
+    assert dict(file.attrs) == wanted
+    image = file["VTKHDF"]
+    assert image.attrs["Type"] == b"ImageData"
+    assert image.attrs.get_id("Type").dtype == "S9"
+    assert list(image.attrs["Version"]) == [2, 0]
+    assert list(image.attrs["WholeExtent"]) == [0, 17, 0, 31, 0, 13]
+    assert list(image.attrs["Origin"]) == [-1, 2, 0.5]
+    assert image.attrs["Spacing"] == pytest.approx([0.1] * 3)
+    assert list(image.attrs["Direction"]) == list(np.eye(3).flat)
+    assert image["Steps"].attrs["NSteps"] == 4
+    assert list(image["Steps/Values"]) == [0, 0.2, 0.4, 0.5]
+    assert len(image["CellData"]) == 5
+    for name, field in image["CellData"].items():
+        assert field.shape == (4, 13, 31, 17) + ((3,) if name in ("velocity", "vorticity") else ())
+        assert field.dtype == dtype
+        assert field.attrs["units"]
+    assert {series.shape for series in file["diagnostics"].values()} == {(6,)}
+
+
+def test_every_value_is_in_its_place(wisp):
+    """One cell of smoke rides a stream at one cell a frame."""
+    file = export(wisp, wisp.write("s.yaml", STREAM))
+    wanted = np.zeros((4, 13, 31, 17))
+    for record, frame in [(1, 2), (2, 4), (3, 5)]:
+        wanted[record, 7, 5, 2 + frame] = 4
+    np.testing.assert_allclose(file["VTKHDF/CellData/density"], wanted, atol=1e-5)
+    assert np.all(file["VTKHDF/CellData/velocity"][...] == [1, 0, 0])
+    measures = file["diagnostics"]
+    np.testing.assert_allclose(measures["time"], np.arange(6) / 10)
+    np.testing.assert_allclose(measures["smoke"], [0] + [4e-3] * 5, rtol=1e-5)
+    assert list(measures["kinetic_energy"]) == [0.5] * 6
+    assert list(measures["max_speed"]) == [1] * 6
+    assert list(measures["steps"]) == [0] + [1] * 5
+
+
+def test_a_2d_run_has_one_layer_and_three_components(wisp):
+    file = export(wisp, "plume2d", "--resolution=30", "--frames=4", "--fields=velocity,vorticity")
+    velocity, vorticity = (file["VTKHDF/CellData"][n][-1] for n in ("velocity", "vorticity"))
+    assert velocity.shape == (1, 30, 30, 3)
+    assert velocity[..., 1].max() > 0
+    assert not velocity[..., 2].any()
+    assert not vorticity[..., :2].any()
+    enstrophy = np.mean(vorticity[..., 2] ** 2) / 2
+    assert file["diagnostics/enstrophy"][-1] == pytest.approx(enstrophy, rel=1e-5)
+
+
+def test_a_field_larger_than_the_staging_buffer_is_whole(wisp):
+    text = "domain: {size: [1, 1], resolution: 1300, boundary: open}\ninitial: {velocity: [1, 2]}"
+    file = export(wisp, wisp.write("s.yaml", text), "--frames=0", "--fields=velocity")
+    assert np.all(file["VTKHDF/CellData/velocity"][0] == [1, 2, 0])
+
+
+def test_the_stored_scene_repeats_the_run(wisp):
+    third = "--set=fluid.buoyancy.temperature=3.3333333333333335"
+    first = export(wisp, "plume", "--resolution=18", "--frames=6", "--precision=f64", third)
+    again = wisp.write("again.yaml", first["scene"][()])
+    second = export(wisp, again, "--precision=f64", name="again.h5")
+    assert second["scene"][()] == first["scene"][()]
+    density = first["VTKHDF/CellData/density"][...]
+    assert density.any()
+    assert np.array_equal(density, second["VTKHDF/CellData/density"])
+
+
+def test_an_existing_file_is_kept_unless_overwritten_by_a_sound_run(wisp):
+    name = wisp.write("é %s.h5", "precious")
+    assert "--overwrite" in wisp.refusal("run", "plume", "-o", name)
+    wisp.refusal("run", "plume", "-o", name, "--overwrite", "--resolution=100000")
+    assert (wisp.folder / name).read_text() == "precious"
+    assert "scene" in export(wisp, "plume", "--frames=0", "--overwrite", name=name)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_ends_the_run_with_its_last_frame(wisp, stop):
+    process = wisp.start(*ENDLESS, "--set=output.every=7")
+    try:
+        wait_for_records(wisp, 2)
+        assert "another run" in wisp.refusal(*ENDLESS, "--overwrite")
+    finally:
+        process.send_signal(stop)
+        process.communicate()
+    assert process.returncode == 128 + stop
+    with h5py.File(wisp.folder / "out.h5") as file:
+        assert file["VTKHDF/Steps/Values"][records(wisp) - 1] == file["diagnostics/time"][-1]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "fluid.buoyancy.temperature=1e300",
+        "emitters.0.rate=1e300",
+        "emitters.0.temperature=1e300",
+        "initial.velocity=[1e30, 0, 0]",
+        "fluid.vorticity=1e12",
+    ],
+)
+@pytest.mark.parametrize("steps", ["auto", 1])
+def test_a_blow_up_stops_with_its_frame_and_exports_no_nan(wisp, change, steps):
+    everything = "--fields=density,temperature,velocity,pressure,vorticity"
+    settings = ["--set", change, "--set", f"time.steps_per_frame={steps}"]
+    result = wisp(*ENDLESS, "--frames=50", everything, *settings, status=1)
+    with h5py.File(wisp.folder / "out.h5") as file:
+        assert f"blew up in frame {records(wisp)}: " in result.stderr
+        for group in ("VTKHDF/CellData", "diagnostics"):
+            assert all(np.isfinite(series).all() for series in file[group].values())
+
+
+@pytest.mark.parametrize("room", [0, 2_000, 50_000, 300_000, 1_000_000])
+def test_a_failed_write_gives_its_cause(wisp, room):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+
+    wisp.env["ASAN_OPTIONS"] = "detect_leaks=0"  # HDF5 keeps a file that it could not close
+    result = wisp(*ENDLESS, "--frames=500", status=1, preexec_fn=limit)
+    assert result.stderr.splitlines()[-1] == "wisp: out.h5: cannot write: File too large"

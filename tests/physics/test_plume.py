@@ -1,0 +1,26 @@
+"""The benchmark plume against Mantaflow, which ends with 0.0284 of smoke at a height of 0.674."""
+
+import h5py
+import numpy as np
+import pytest
+from conftest import ROOT, SANITIZED
+
+PLUME = ROOT / "bench/benchmark-plume.yaml"
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="too long a run under the sanitizers")
+
+
+@pytest.mark.parametrize("precision", ["f32", "f64"])
+def test_it_ends_where_mantaflow_does(wisp, precision):
+    wisp("run", PLUME, "-o", "out.h5", "--set=output.every=120", "--precision", precision)
+    with h5py.File(wisp.folder / "out.h5") as file:
+        by_height = file["VTKHDF/CellData/density"][-1].sum(axis=(0, 2), dtype=float)
+        assert file["diagnostics/divergence"][...].max() <= 1e-3
+    assert by_height.sum() / 64**3 == pytest.approx(0.0284, rel=0.1)
+    heights = (np.arange(64) + 0.5) / 64
+    assert by_height @ heights / by_height.sum() == pytest.approx(0.67, abs=0.03)
+
+
+@pytest.mark.parametrize("resolution", [32, 64, 128])
+def test_its_projection_takes_five_iterations_at_most(wisp, resolution):
+    assert 1 <= wisp.json("run", PLUME, "--resolution", resolution)["pressure_iterations"] <= 5

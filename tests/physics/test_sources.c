@@ -1,0 +1,128 @@
+/* Emitters and forces. */
+#include "physics/emitters.h"
+#include "physics/forces.h"
+#include "physics/measures.h"
+#include "tests/support/testing.h"
+
+static bool in_sphere(double x, double y, double z) {
+    return hypot(hypot(x + 0.93, y - 2.41), z - 0.37) < 0.33;
+}
+
+static bool in_box(double x, double y, double z) {
+    return x > -0.72 && x < -0.31 && y > 2.5 && z > 0.14 && z < 0.28;
+}
+
+/* From (−0.82, 2.2, 0.5) along (0.6, 0.8, 0) for 0.5. */
+static bool in_cylinder(double x, double y, double z) {
+    const double along = 0.6 * (x + 0.82) + 0.8 * (y - 2.2),
+                 across = 0.8 * (x + 0.82) - 0.6 * (y - 2.2);
+    return along > 0 && along < 0.5 && hypot(across, z - 0.5) < 0.17;
+}
+
+static void an_emitter_holds_the_cells_whose_centres_it_holds(void **state) {
+    Trial *t = *state;
+    static const struct {
+        const char *shape;
+        bool (*holds)(double, double, double);
+    } cases[] = {
+        {"sphere: {center: [-0.93, 2.41, 0.37], radius: 0.33}", in_sphere},
+        {"box: {min: [-0.72, 2.5, 0.14], max: [-0.31, 9, 0.28]}", in_box},
+        {"cylinder: {from: [-0.82, 2.2, 0.5], to: [-0.52, 2.6, 0.5], radius: 0.17}", in_cylinder}};
+    for (int n = 0; n < COUNT_OF(cases); n++) {
+        Smoke *s = smoke_on(
+            t->e, scene_from("{domain: {origin: [-1, 2, 0], resolution: 20, boundary: open},"
+                             "emitters: [{%s, temperature: 3, velocity: [1, 2, -4]}]}",
+                             cases[n].shape));
+        flow_emit(&s->flow, 0, 0.1);
+        const Real *heat = smoke_field(t, s, WISP_TEMPERATURE),
+                   *u = smoke_field(t, s, WISP_VELOCITY);
+        int64_t c = 0, held = 0;
+        FOR_POINTS (at, box_of(20, 20, 20)) {
+            const bool in =
+                cases[n].holds(-1 + (at.i + 0.5) / 20, 2 + (at.j + 0.5) / 20, (at.k + 0.5) / 20);
+            assert_near(heat[c], in ? 3 : 0, 0);
+            assert_true(!in || (u[3 * c] == 1 && u[3 * c + 1] == 2 && u[3 * c + 2] == -4));
+            held += in;
+            c++;
+        }
+        assert_true(held > 100);
+    }
+}
+
+static void a_rate_gives_the_same_total_at_any_step(void **state) {
+    Trial *t = *state;
+    static const int steps[] = {1, 3, 10, 64};
+    for (int n = 0; n < COUNT_OF(steps); n++) {
+        Smoke *s = smoke_on(
+            t->e,
+            scene_from("{domain: {size: [1, 1], resolution: 10}, time: {fps: %d}, emitters: "
+                       "[{box: {min: [.2, .2], max: [.5, .6]}, rate: 2, start: .13, stop: .77}]}",
+                       steps[n]));
+        smoke_run(s, steps[n]);
+        assert_near(flow_integral(&s->flow, WISP_DENSITY), 2 * (0.77 - 0.13) * 0.3 * 0.4,
+                    10 * EPSILON);
+    }
+}
+
+static void an_emitter_is_on_from_its_start_until_its_stop(void **state) {
+    Trial *t = *state;
+    const Scene *scene =
+        scene_from("{domain: {resolution: 2}, emitters: [{box: {min: [0, 0, 0], max: [1, 1, 1]},"
+                   "density: 1, start: 0.3, stop: 0.6}]}");
+    for (int step = 0; step < 8; step++) {
+        Smoke *s = smoke_on(t->e, scene);
+        flow_emit(&s->flow, step * 0.1, 0.1);
+        assert_near(flow_integral(&s->flow, WISP_DENSITY), step >= 3 && step < 6, 0);
+    }
+}
+
+static void open_fluid_accelerates_by_its_buoyancy_and_the_force(void **state) {
+    Trial *t = *state;
+    Smoke *s = smoke_on(
+        t->e, scene_from("{domain: {resolution: 5, boundary: open}, time: {fps: 10},"
+                         "initial: {density: 2, temperature: 3}, fluid: {force: [7, 1, -2],"
+                         "buoyancy: {density: -0.5, temperature: 4}}}"));
+    smoke_run(s, 1);
+    const Real *u = smoke_field(t, s, WISP_VELOCITY);
+    const double wanted[3] = {0.7, 0.1 * (1 - 0.5 * 2 + 4 * 3), -0.2};
+    for (int n = 0; n < 3 * 125; n++)
+        assert_near(u[n], wanted[n % 3], 4 * EPSILON);
+}
+
+/* Component `of` is x³ for x along `by`, so ω = ±(3x² + h²) by central differences, N points along
+ * +x, and N × ω = −(3x² + h²) along `of`. */
+static void confines_shear(Trial *t, const char *size, int of, int by) {
+    const double h = 0.1, dt = 0.5, strength = 3;
+    const Flow *f =
+        &smoke_on(t->e, scene_from("{domain: {size: %s, resolution: 10, boundary: open},"
+                                   "fluid: {vorticity: %g}}",
+                                   size, strength))
+             ->flow;
+    Real *u = trial_get_field(t, &f->grid, f->u.along[of]);
+    FOR_POINTS (at, flow_points(f, of))
+        u[grid_index(&f->grid, at)] = (Real)pow((point_along(at, by) + 0.5) * h, 3);
+    trial_put_field(t, &f->grid, f->u.along[of], u);
+    flow_add_forces(f, dt);
+    u = trial_get_field(t, &f->grid, f->u.along[of]);
+    FOR_POINTS (at, grid_cells(&f->grid)) {
+        const double x = (point_along(at, by) + 0.5) * h,
+                     change = -dt * strength * h * (3 * x * x + h * h);
+        if (x > 0.2 && x < 0.8)
+            assert_near(u[grid_index(&f->grid, at)], x * x * x + change, 1e-3 * fabs(change));
+    }
+}
+
+static void confinement_adds_h_n_cross_omega(void **state) {
+    for (int of = 0; of < 3; of++)
+        for (int by = 0; by < 3; by++)
+            if (of != by)
+                confines_shear(*state, "[1, 1, 1]", of, by);
+    confines_shear(*state, "[1, 1]", 0, 1);
+    confines_shear(*state, "[1, 1]", 1, 0);
+}
+
+TEST_GROUP(sources, TEST(an_emitter_holds_the_cells_whose_centres_it_holds),
+           TEST(a_rate_gives_the_same_total_at_any_step),
+           TEST(an_emitter_is_on_from_its_start_until_its_stop),
+           TEST(open_fluid_accelerates_by_its_buoyancy_and_the_force),
+           TEST(confinement_adds_h_n_cross_omega))

@@ -1,0 +1,155 @@
+#include "tests/support/testing.h"
+
+/* A Poisson problem whose weights the test keeps for itself. */
+typedef struct {
+    Grid g;
+    double top;    /* the weight of the upper y side; the rest are closed */
+    double radius; /* of a solid ball in the middle, in cells */
+    Multigrid mg;
+    Cg cg;
+    View x;
+} Problem;
+
+static bool is_solid(const Problem *p, Point at) {
+    double square = 0;
+    FOR_AXES (axis, &p->g)
+        square += pow(point_along(at, axis) + 0.5 - p->g.n[axis] / 2.0, 2);
+    return square < p->radius * p->radius;
+}
+
+/* Of the lower face of a cell. */
+static double weight(const Problem *p, Point at, int axis) {
+    const int face = point_along(at, axis);
+    if (face == 0 || face == p->g.n[axis])
+        return axis == 1 && face > 0 ? p->top : 0;
+    return is_solid(p, at) || is_solid(p, point_moved(at, axis, -1)) ? 0 : 1;
+}
+
+static View stored_weights(Trial *t, const Problem *p, int axis) {
+    const View field = field_zeros(t->e, &t->pool, &p->g);
+    Real *w = trial_get_field(t, &p->g, field);
+    Box faces = grid_cells(&p->g);
+    faces.high[axis]++;
+    FOR_POINTS (at, faces)
+        w[grid_index(&p->g, at)] = (Real)weight(p, at, axis);
+    trial_put_field(t, &p->g, field, w);
+    return field;
+}
+
+static Problem *problem(Trial *t, const int64_t cells[3], double top, double radius) {
+    Problem *p = trial_host(t, 1, sizeof *p);
+    *p = (Problem){.g = field_grid(cells, cells[2] > 1 ? 3 : 2), .top = top, .radius = radius};
+    Laplacian A = {.grid = p->g, .stored = radius > 0, .side = {[1] = {0, (Real)top}}};
+    FOR_AXES (axis, &p->g)
+        A.weight[axis] = stored_weights(t, p, axis);
+    View v[CG_VECTORS];
+    for (int n = 0; n < CG_VECTORS; n++)
+        v[n] = field_zeros(t->e, &t->pool, &p->g);
+    p->x = field_zeros(t->e, &t->pool, &p->g);
+    p->cg = cg_create(t->e, &t->pool, p->g, v);
+    multigrid_init(t->e, &t->pool, &p->mg, &A);
+    return p;
+}
+
+static double laplacian(const Problem *p, const Real *x, Point at) {
+    const int c = grid_index(&p->g, at);
+    double sum = 0;
+    FOR_AXES (axis, &p->g) {
+        const int step = grid_step(&p->g, axis);
+        sum += weight(p, at, axis) * (double)(x[c] - x[c - step]) +
+               weight(p, point_moved(at, axis, 1), axis) * (double)(x[c] - x[c + step]);
+    }
+    return sum;
+}
+
+/* Sets a field to A y for a y with both rough and smooth parts, so that it lies in A's range. */
+static Real *right_hand_side(Trial *t, const Problem *p, View field, double *norm) {
+    Real *y = trial_get_field(t, &p->g, p->x), *b = trial_get_field(t, &p->g, field);
+    FOR_POINTS (at, grid_cells(&p->g))
+        y[grid_index(&p->g, at)] =
+            (Real)(0.01 * trial_uniform(t) + sin(0.11 * at.i + 0.07 * at.j + 0.05 * at.k));
+    *norm = 0;
+    FOR_POINTS (at, grid_cells(&p->g)) {
+        b[grid_index(&p->g, at)] = (Real)laplacian(p, y, at);
+        *norm = hypot(*norm, b[grid_index(&p->g, at)]);
+    }
+    trial_put_field(t, &p->g, field, b);
+    return b;
+}
+
+static CgResult iterate(Trial *t, Problem *p, double norm, int most) {
+    return cg_iterate(t->e, &p->cg, multigrid_laplacian(&p->mg), multigrid_preconditioner(&p->mg),
+                      p->x, norm, 1e-4 * norm, most);
+}
+
+static void solves_within(Trial *t, Problem *p, int iterations) {
+    double norm, residual = 0;
+    const Real *b = right_hand_side(t, p, p->cg.r, &norm);
+    const CgResult result = iterate(t, p, norm, 50);
+    assert_int_equal(result.outcome, CG_CONVERGED);
+    assert_in_range(result.iterations, 0, iterations);
+    const Real *x = trial_get_field(t, &p->g, p->x);
+    FOR_POINTS (at, grid_cells(&p->g))
+        residual = hypot(residual, (double)b[grid_index(&p->g, at)] - laplacian(p, x, at));
+    assert_between(residual, 0, 1.1e-4 * norm);
+}
+
+static void any_grid_gains_four_digits_in_six_iterations(void **state) {
+    static const int64_t grids[][3] = {{1, 1, 1},    {2, 1, 1},    {3, 3, 3},   {17, 31, 13},
+                                       {33, 33, 33}, {129, 65, 1}, {300, 1, 1}, {1, 150, 1},
+                                       {70, 3, 2},   {1, 40, 50}};
+    for (int n = 0; n < COUNT_OF(grids); n++)
+        for (int top = 0; top <= 2; top += 2)
+            solves_within(*state, problem(*state, grids[n], top, 0), 6);
+}
+
+static void a_ball_in_the_way_costs_at_most_two_more(void **state) {
+    solves_within(*state, problem(*state, (int64_t[]){31, 40, 27}, 0, 8), 8);
+    solves_within(*state, problem(*state, (int64_t[]){90, 75, 1}, 2, 20), 8);
+}
+
+/* Conjugate gradients needs u·Mv = v·Mu. */
+static void the_cycle_is_symmetric_and_positive(void **state) {
+    Trial *t = *state;
+    for (int radius = 0; radius <= 3; radius += 3) {
+        Problem *p = problem(t, (int64_t[]){13, 10, 9}, 2, radius);
+        const Operator M = multigrid_preconditioner(&p->mg);
+        const View in[2] = {p->cg.r, p->cg.p};
+        const Real *v[2], *mv[2];
+        double norm, cross[2] = {0, 0};
+        for (int n = 0; n < 2; n++) {
+            v[n] = right_hand_side(t, p, in[n], &norm);
+            M.apply_dot(t->e, M.self, p->cg.z, in[n], p->cg.rr);
+            assert_true(scalar_read(t->e, p->cg.rr) > 0);
+            mv[n] = trial_get_field(t, &p->g, p->cg.z);
+        }
+        FOR_POINTS (at, grid_cells(&p->g))
+            for (int n = 0; n < 2; n++)
+                cross[n] +=
+                    wide_product(v[n][grid_index(&p->g, at)], mv[1 - n][grid_index(&p->g, at)]);
+        assert_near(cross[0] / cross[1], 1, 20 * EPSILON);
+    }
+}
+
+static void running_out_of_iterations_is_a_result(void **state) {
+    Problem *p = problem(*state, (int64_t[]){20, 20, 1}, 2, 0);
+    double norm;
+    right_hand_side(*state, p, p->cg.r, &norm);
+    const CgResult result = iterate(*state, p, norm, 1);
+    assert_int_equal(result.outcome, CG_UNFINISHED);
+    assert_int_equal(result.iterations, 1);
+}
+
+static void a_negative_matrix_is_told_apart(void **state) {
+    Problem *p = problem(*state, (int64_t[]){5, 1, 1}, -50, 0);
+    double norm;
+    right_hand_side(*state, p, p->cg.r, &norm);
+    const Operator A = multigrid_laplacian(&p->mg);
+    assert_int_equal(cg_iterate(((Trial *)*state)->e, &p->cg, A, A, p->x, norm, 0, 9).outcome,
+                     CG_INDEFINITE);
+}
+
+TEST_GROUP(multigrid, TEST(any_grid_gains_four_digits_in_six_iterations),
+           TEST(a_ball_in_the_way_costs_at_most_two_more),
+           TEST(the_cycle_is_symmetric_and_positive), TEST(running_out_of_iterations_is_a_result),
+           TEST(a_negative_matrix_is_told_apart))

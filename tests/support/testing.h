@@ -1,0 +1,57 @@
+/* What the C tests share. One program for each variant holds them all, in named groups. */
+#ifndef WISP_TESTS_TESTING_H
+#define WISP_TESTS_TESTING_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+#include "base/text.h"
+#include "physics/smoke.h"
+#include "selftest/host_field.h"
+
+#define EPSILON ((double)REAL_EPSILON)
+
+#define assert_between(value, low, high) check_between(value, low, high, #value, __FILE__, __LINE__)
+#define assert_near(value, wanted, error) \
+    assert_between(value, (double)(wanted) - (error), (double)(wanted) + (error))
+#define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
+
+void check_between(double value, double low, double high, const char *what, const char *file,
+                   int line);
+void check_contains(const char *text, const char *part, const char *file, int line);
+
+/* A test's state is a Trial on a fresh engine. Afterwards the engine must hold no arrays, and be
+ * sound unless the test called expect_failure. */
+#define TEST(function) cmocka_unit_test_setup_teardown(function, trial_setup, trial_teardown)
+int trial_setup(void **state);
+int trial_teardown(void **state);
+void expect_failure(Trial *t, const char *part_of_message);
+
+/* Each lives until the end of the test. */
+Engine *another_engine(int threads);
+const Scene *scene_from(const char *format, ...) PRINTF_LIKE(1, 2);
+Smoke *smoke_on(Engine *e, const Scene *scene);
+
+/* A field as it is exported. */
+Real *smoke_field(Trial *t, const Smoke *s, WispField field);
+
+/* Steps from t = 0, each of 1/fps. */
+void smoke_run(Smoke *s, int steps);
+
+/* Registers a group, which `test_VARIANT name` runs. */
+#define TEST_GROUP(name, ...)                                         \
+    static int run_##name(void) {                                     \
+        const struct CMUnitTest tests[] = {__VA_ARGS__};              \
+        return cmocka_run_group_tests_name(#name, tests, NULL, NULL); \
+    }                                                                 \
+    __attribute__((constructor)) static void register_##name(void) {  \
+        register_group(#name, run_##name);                            \
+    }
+
+void register_group(const char *name, int (*run)(void));
+
+#endif
