@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* A short text by value, to pass straight to a format: text_of_bytes(n).text. */
 typedef struct {

@@ -5,6 +5,7 @@ Needs Blender on the PATH (Debian: blender) and a built wisp. Prints a Markdown 
 
 import argparse
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -17,7 +18,9 @@ BENCH = Path(__file__).resolve().parent
 
 def result_of(*command: object) -> dict[str, Any]:
     """The JSON object that a command prints on a line of its own."""
-    output = subprocess.check_output([str(word) for word in command], text=True)
+    # Blender takes its modules from the first Python on the PATH, which must be the system's.
+    env = {**os.environ, "PATH": os.defpath}
+    output = subprocess.check_output([str(word) for word in command], text=True, env=env)
     return dict(json.loads(next(line for line in output.splitlines() if line.startswith("{"))))
 
 
@@ -27,8 +30,9 @@ def time_wisp(args: argparse.Namespace, resolution: int) -> dict[str, Any]:
 
 
 def time_mantaflow(args: argparse.Namespace, resolution: int) -> dict[str, Any]:
-    blender = f"blender -b --factory-startup -t {args.threads} --python".split()
-    return result_of(*blender, BENCH / "manta_plume.py", "--", "--resolution", resolution)
+    flags = f"-b --factory-startup -t {args.threads} --python-exit-code 1 --python".split()
+    script = [BENCH / "manta_plume.py", "--", "--resolution", resolution]
+    return result_of(shutil.which("blender"), *flags, *script)
 
 
 def compare(args: argparse.Namespace, resolution: int) -> str:

@@ -101,7 +101,7 @@ void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes) {
 }
 
 double scalar_read(Engine *e, Scalar scalar) {
-    Wide value;
+    Wide value = (Wide)NAN;
     scalar_download(e, &value, scalar, sizeof value);
     return value;
 }

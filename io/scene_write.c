@@ -81,7 +81,7 @@ static void write_value(const Writer *w, const Key *key, const char *value, int 
 /* The first key of a list's item carries the dash. */
 static void write_section(const Writer *w, const Key *section, const char *value, int indent,
                           bool item) {
-    for (const Key *key = section->keys; key->name; key++) {
+    for (const Key *key = section->keys; key && key->name; key++) {
         const bool set = is_set(key, value + key->offset);
         if (!set && !key->fallback)
             continue;

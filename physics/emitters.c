@@ -29,7 +29,7 @@ static GridShape shape_on_grid(const WispGrid *grid, const Shape *s) {
 /* Those of the points that the shape can reach. */
 static Box near_shape(Box points, const GridShape *s) {
     for (int axis = 0; axis < 3; axis++) {
-        const double p = vec3_along(s->p, axis), q = vec3_along(s->q, axis);
+        const double p = (double)vec3_along(s->p, axis), q = (double)vec3_along(s->q, axis);
         const double end = points.high[axis], reach = (double)s->radius + 2;
         points.low[axis] = (int)fmin(fmax(fmin(p, q) - reach, 0), end);
         points.high[axis] = (int)fmin(fmax(fmax(p, q) + reach, 0), end);

@@ -54,7 +54,7 @@ static Projection solve(const Flow *f, const Pressure *pressure, const PressureA
         squares = measure_residual(f, args);
     }
     const double tolerance = f->scene->solver.tolerance, before = sqrt(squares.b);
-    const double target = fmax(tolerance * before, rounding_level(squares, args->courant));
+    const double target = fmax(tolerance * before, rounding_level(squares, (double)args->courant));
     const Multigrid *mg = &pressure->multigrid;
     const CgResult cg =
         cg_iterate(f->e, &pressure->cg, multigrid_laplacian(mg), multigrid_preconditioner(mg),

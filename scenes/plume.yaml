@@ -6,8 +6,8 @@ domain:
 time: {fps: 30, frames: 120}
 fluid:
   buoyancy: {density: -0.1, temperature: 1.6}  # smoke is heavy, heat is light
-  decay: {density: 0.15, temperature: 0.6}
-  vorticity: 1.2                               # keeps the small curls alive
+  decay: {density: 0.5, temperature: 0.6}
+  vorticity: 0.3                               # keeps the small curls alive
 emitters:
   - sphere: {center: [0.5, 0.13, 0.5], radius: 0.09}
     density: 1

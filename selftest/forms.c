@@ -66,7 +66,7 @@ static void check_tags(Trial *t) {
         LAUNCH(t->e, form_tagged, box_of(N, 1, 1), &args);
         const Real *got = trial_download(t, y);
         for (int n = 0; n < N; n++)
-            trial_compare(t, got[n], (args.negate ? -1 : 1) * pow(x[n], args.power), 1);
+            trial_compare(t, got[n], (args.negate ? -1 : 1) * pow((double)x[n], args.power), 1);
     }
 }
 
@@ -93,7 +93,7 @@ static void check_sum_and_max(Trial *t) {
             const bool in = holds(boxes[b], &g, c, &at);
             x[c] = in ? x[c] - 2 : (Real)NAN; /* all below zero, and poison outside */
             sum += in ? (long double)x[c] : 0;
-            most = fmax(most, x[c]);
+            most = fmax(most, (double)x[c]);
         }
         const FormArgs args = {.grid = g, .x = trial_reals(t, x, storage(&g)).view};
         REDUCE(t->e, result, form_sum, boxes[b], &args);

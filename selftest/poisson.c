@@ -33,7 +33,7 @@ static View solve_for_mode(Trial *t, const Grid *g, bool open) {
     double norm = 0;
     FOR_POINTS (at, grid_cells(g)) {
         b[grid_index(g, at)] = (Real)(eigenvalue(g) * mode(g, at, open));
-        norm = hypot(norm, b[grid_index(g, at)]);
+        norm = hypot(norm, (double)b[grid_index(g, at)]);
     }
     trial_put_field(t, g, cg.r, b);
     const CgResult result =

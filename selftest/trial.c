@@ -72,7 +72,7 @@ void *trial_download(Trial *t, Array array) {
     return values;
 }
 
-void trial_compare(Trial *t, double got, double want, double scale) {
+void trial_count_error(Trial *t, double got, double want, double scale) {
     const bool same = got == want || (isnan(got) && isnan(want));
     t->worst = wide_max(t->worst, same ? 0 : fabs(got - want) / scale);
 }

@@ -44,6 +44,8 @@ Array trial_nans(Trial *t, int64_t count);
 void *trial_download(Trial *t, Array array);
 
 /* Counts |got − want| / scale toward the worst error. A wanted NaN is met only by NaN. */
-void trial_compare(Trial *t, double got, double want, double scale);
+#define trial_compare(t, got, want, scale) \
+    trial_count_error(t, (double)(got), (double)(want), (double)(scale))
+void trial_count_error(Trial *t, double got, double want, double scale);
 
 #endif

@@ -47,7 +47,7 @@ static void swapping_x_and_z_swaps_the_result(void **state) {
         assert_near(heat[1][d], heat[0][c], rounding);
         for (int axis = 0; axis < 3; axis++)
             assert_near(u[1][3 * d + 2 - axis], u[0][3 * c + axis], 10 * rounding);
-        fastest = fmax(fastest, u[0][3 * c + 1]);
+        fastest = fmax(fastest, (double)u[0][3 * c + 1]);
     }
     assert_true(fastest > 5);
 }

@@ -71,7 +71,7 @@ static Real *right_hand_side(Trial *t, const Problem *p, View field, double *nor
     *norm = 0;
     FOR_POINTS (at, grid_cells(&p->g)) {
         b[grid_index(&p->g, at)] = (Real)laplacian(p, y, at);
-        *norm = hypot(*norm, b[grid_index(&p->g, at)]);
+        *norm = hypot(*norm, (double)b[grid_index(&p->g, at)]);
     }
     trial_put_field(t, &p->g, field, b);
     return b;

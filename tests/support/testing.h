@@ -15,7 +15,8 @@
 
 #define EPSILON ((double)REAL_EPSILON)
 
-#define assert_between(value, low, high) check_between(value, low, high, #value, __FILE__, __LINE__)
+#define assert_between(value, low, high) \
+    check_between((double)(value), low, high, #value, __FILE__, __LINE__)
 #define assert_near(value, wanted, error) \
     assert_between(value, (double)(wanted) - (error), (double)(wanted) + (error))
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
