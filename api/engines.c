@@ -34,6 +34,10 @@ const WispEngineInfo *wisp_engine_info(const WispEngine *engine) {
     return &engine->info;
 }
 
+double wisp_engine_bandwidth(WispEngine *engine, int64_t bytes, WispError *error) {
+    return engine->module->engine_bandwidth(engine->e, bytes, error);
+}
+
 static WispEngineInfo describe(const char *name, WispEngineOptions options) {
     WispError error = {0};
     WispEngine *engine = open_named(name, options, &error);
@@ -64,7 +68,7 @@ int wisp_engine_list(WispPrecision precision, WispEngineInfo *list, int capacity
 /* The first engine whose device is a GPU. The reason is that of the most preferred. */
 static WispEngine *open_gpu(const EngineNames *names, WispEngineOptions options, WispError *error) {
     WispError reason = {0};
-    for (int n = 0; n < names->count; n++) {
+    for (int n = 0; n < names->known; n++) {
         if (strcmp(names->names[n], "cpu") == 0)
             continue;
         WispEngine *engine = open_named(names->names[n], options, &reason);
@@ -72,8 +76,8 @@ static WispEngine *open_gpu(const EngineNames *names, WispEngineOptions options,
             return engine;
         wisp_engine_close(engine);
     }
-    error_set(error, WISP_UNAVAILABLE, "%s",
-              reason.status == WISP_OK ? "no engine of this build drives a GPU" : reason.message);
+    if (error_pass(error, &reason))
+        error_set(error, WISP_UNAVAILABLE, "no engine of this build drives a GPU");
     return NULL;
 }
 

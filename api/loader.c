@@ -10,7 +10,11 @@
 #include "base/fields.h"
 #include "base/text.h"
 
-static const char *const known_engines[] = {"cpu"};
+/* An engine's driver is looked for before its module, whose other libraries are large and may be
+ * missing too. */
+static const struct {
+    const char *name, *driver, *driver_name;
+} known_engines[] = {{"cuda", "libcuda.so.1", "NVIDIA driver"}, {"cpu", NULL, NULL}};
 
 static char own_folder[PATH_MAX];
 
@@ -70,7 +74,8 @@ static int is_module(const struct dirent *entry) {
 void loader_names(EngineNames *names) {
     names->count = 0;
     for (int n = 0; n < COUNT_OF(known_engines); n++)
-        add_name(names, known_engines[n], strlen(known_engines[n]));
+        add_name(names, known_engines[n].name, strlen(known_engines[n].name));
+    names->known = names->count;
     for (Search s = search_start(); search_next(&s);) {
         struct dirent **entries = NULL;
         const int count = scandir(s.folder, &entries, is_module, alphasort);
@@ -97,7 +102,19 @@ static const Module *open_file(const char *path, WispError *error) {
     return NULL;
 }
 
+static bool has_driver(const char *name, WispError *error) {
+    for (int n = 0; n < COUNT_OF(known_engines); n++) {
+        const char *driver = known_engines[n].driver;
+        if (driver && strcmp(name, known_engines[n].name) == 0 && !dlopen(driver, RTLD_LAZY))
+            return error_set(error, WISP_UNAVAILABLE, "no %s was found (%s)",
+                             known_engines[n].driver_name, driver);
+    }
+    return true;
+}
+
 const Module *loader_open(const char *name, WispPrecision precision, WispError *error) {
+    if (!has_driver(name, error))
+        return NULL;
     char path[PATH_MAX + 64];
     for (Search s = search_start(); search_next(&s);) {
         text_format(path, sizeof path, "%s/%s-%s.so", s.folder, name, precision_name(precision));

@@ -7,6 +7,7 @@
 typedef struct {
     char names[32][32];
     int count;
+    int known; /* how many of the first are wisp's own; `auto` and `gpu` choose only among those */
 } EngineNames;
 
 /* The engines that wisp knows, in order of preference and whether or not they were built, and then

@@ -1,5 +1,8 @@
 /* Compiled once for each variant, to make its module. */
+#include "engine/bandwidth.h"
 #include "physics/simulation.h"
+#include "selftest/trial.h"
+#include "solvers/power.h"
 
 #include "api/module.h"
 
@@ -9,6 +12,10 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .engine_create = engine_create,
     .engine_describe = engine_describe,
     .engine_destroy = engine_destroy,
+    .engine_bandwidth = engine_bandwidth,
+    .check_count = check_count,
+    .check_report = check_report,
+    .power_of_random = power_of_random,
     .simulation_fits = simulation_fits,
     .simulation_create = simulation_create,
     .simulation_advance = simulation_advance,

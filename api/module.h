@@ -19,6 +19,13 @@ typedef struct {
     Engine *(*engine_create)(int device, int threads, WispError *error);
     void (*engine_describe)(Engine *e, WispEngineInfo *info);
     void (*engine_destroy)(Engine *e);
+    double (*engine_bandwidth)(Engine *e, int64_t bytes, WispError *error);
+
+    int (*check_count)(void);
+    void (*check_report)(Engine *e, int index, WispCheck *report);
+
+    bool (*power_of_random)(Engine *e, int64_t n, const WispPowerOptions *options,
+                            WispPowerResult *result, WispError *error);
 
     bool (*simulation_fits)(Engine *e, const Scene *scene, double *bytes, WispError *error);
     Simulation *(*simulation_create)(Engine *e, const Scene *scene, WispError *error);

@@ -28,6 +28,22 @@ WispEngine *wisp_engine_open(const WispEngineOptions *options, WispError *error)
 const WispEngineInfo *wisp_engine_info(const WispEngine *engine);
 void wisp_engine_close(WispEngine *engine); /* after its simulations */
 
+/* Checks the engine against known answers, one check at a time. */
+int wisp_selftest_count(const WispEngine *engine);
+WispCheck wisp_selftest_run(const WispEngine *engine, int index);
+
+/* Bytes a second that the engine reads and writes, measured on two arrays of `bytes` each. */
+double wisp_engine_bandwidth(WispEngine *engine, int64_t bytes, WispError *error);
+
+/* Eigenvalues */
+
+WispPowerOptions wisp_power_defaults(const WispEngine *engine);
+
+/* Power iteration on n × n numbers, uniform in [0, 1). Not converging is a result, not a failure.
+ */
+bool wisp_power_random(WispEngine *engine, int64_t n, const WispPowerOptions *options,
+                       WispPowerResult *result, WispError *error);
+
 /* Scenes */
 
 typedef struct WispScene WispScene;

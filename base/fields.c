@@ -6,6 +6,9 @@ const char *const field_names[] = {"density",  "temperature", "velocity",
                                    "pressure", "vorticity",   NULL};
 const char *const field_units[] = {"1", "K", "m/s", "m^2/s^2", "1/s"};
 
+const char *const phase_names[WISP_PHASE_COUNT] = {"emit", "advect", "forces", "project",
+                                                   "measure"};
+
 int field_components(WispField field) {
     return field == WISP_VELOCITY || field == WISP_VORTICITY ? 3 : 1;
 }

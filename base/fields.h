@@ -7,6 +7,8 @@
 extern const char *const field_names[WISP_FIELD_COUNT + 1]; /* ends in NULL */
 extern const char *const field_units[WISP_FIELD_COUNT];
 
+extern const char *const phase_names[WISP_PHASE_COUNT];
+
 /* Vectors have three components in 2D too. */
 int field_components(WispField field);
 int64_t field_count(const WispGrid *grid, WispField field);

@@ -92,4 +92,27 @@ typedef struct {
     int64_t peak_memory_bytes; /* on the engine */
 } WispProgress;
 
+typedef struct {
+    double tolerance; /* of the residual */
+    int max_iterations;
+    int iterations; /* if above 0, exactly this many */
+    uint64_t seed;
+} WispPowerOptions;
+
+typedef struct {
+    double eigenvalue;
+    double residual; /* ‖Av − λv‖ / |λ| */
+    int iterations;
+    bool converged;
+    double seconds;
+} WispPowerResult;
+
+/* One check of the self-test. */
+typedef struct {
+    const char *name;
+    bool passed;
+    double error, bound; /* the worst, and the most allowed */
+    WispError failure;   /* if it could not be run to its end */
+} WispCheck;
+
 #endif

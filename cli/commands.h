@@ -8,6 +8,9 @@ void command_demo(const Options *options, WispError *error);
 void command_run(const Options *options, WispError *error);
 void command_check(const Options *options, WispError *error);
 void command_scenes(const Options *options, WispError *error);
+void command_power(const Options *options, WispError *error);
 void command_engines(const Options *options, WispError *error);
+void command_selftest(const Options *options, WispError *error);
+void command_bench(const Options *options, WispError *error);
 
 #endif

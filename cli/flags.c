@@ -11,8 +11,13 @@ const Command commands[] = {
      "validate a scene; print its grid, and the memory and disk it needs", command_check},
     {"scenes", "[NAME]", 0, 1, 0, "list the built-in scenes, or print one to start from",
      command_scenes},
+    {"power", "--random N", 0, 0, TAKES_POWER_FLAGS, "find a matrix's dominant eigenvalue",
+     command_power},
     {"engines", "", 0, 0, 0, "list each engine and its device, or why it cannot run here",
      command_engines},
+    {"selftest", "", 0, 0, 0, "check an engine against known answers", command_selftest},
+    {"bench", "", 0, 0, TAKES_SCENE_FLAGS, "time an engine against its memory's bandwidth",
+     command_bench},
     {0}};
 
 #define INTO(kind, member) .type = (kind), .offset = offsetof(Options, member)
@@ -30,6 +35,12 @@ const Flag flags[] = {
      FLAG_KEY_LIST, TAKES_SCENE_FLAGS, .key = "output.fields"},
     {"--set", NULL, "KEY=YAML", "change the scene, as in --set emitters.0.rate=2", .type = FLAG_SET,
      .group = TAKES_SCENE_FLAGS},
+    {"--random", NULL, "N", "take N x N random numbers in [0, 1) as the matrix",
+     INTO(FLAG_COUNT, random), .group = TAKES_POWER_FLAGS, .least = 1, .most = INT32_MAX},
+    {"--iterations", NULL, "K", "run exactly K rounds", INTO(FLAG_COUNT, iterations),
+     .group = TAKES_POWER_FLAGS, .least = 1, .most = INT32_MAX},
+    {"--seed", NULL, "S", "of the random numbers", INTO(FLAG_COUNT, seed),
+     .group = TAKES_POWER_FLAGS, .most = INT32_MAX},
     {"--engine", NULL, "NAME", "auto (a GPU if one works), cpu, gpu, or any in 'wisp engines'",
      INTO(FLAG_TEXT, engine)},
     {"--device", NULL, "N", "which of that engine's devices, from 0", INTO(FLAG_COUNT, device),

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/fields.h"
 #include "base/text.h"
 #include "cli/json.h"
 
@@ -12,8 +13,7 @@ bool job_open(Job *job, const Options *options, const char *name, WispError *err
         return false;
     job->info = wisp_scene_info(job->scene);
     job->last_frame = job->info->frames;
-    const WispEngineOptions engine = options_engine(options, WISP_F32);
-    job->engine = wisp_engine_open(&engine, error);
+    job->engine = options_open_engine(options, WISP_F32, error);
     return job->engine != NULL;
 }
 
@@ -48,25 +48,27 @@ bool job_advance(Job *job, WispError *error) {
     return true;
 }
 
-static double per_step(const WispProgress *progress, double total) {
+double per_step(const WispProgress *progress, double total) {
     return progress->steps > 0 ? total / (double)progress->steps : 0;
 }
 
-static void print_json(const Job *job, const WispProgress *p) {
-    static const char *const phases[WISP_PHASE_COUNT] = {"emit", "advect", "forces", "project",
-                                                         "measure"};
-    json_open_result(wisp_engine_info(job->engine));
-    json_grid(&job->info->grid);
+void json_progress(const WispGrid *grid, const WispProgress *p) {
+    json_grid(grid);
     json_number("frames", (double)p->frame);
     json_number("steps", (double)p->steps);
     json_number("time", p->time);
     json_number("ms_per_step", per_step(p, 1e3 * p->seconds));
     json_open("phases_ms", '{');
     for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)
-        json_number(phases[phase], per_step(p, 1e3 * p->phase_seconds[phase]));
+        json_number(phase_names[phase], per_step(p, 1e3 * p->phase_seconds[phase]));
     json_close('}');
     json_number("pressure_iterations", per_step(p, (double)p->pressure_iterations));
     json_number("peak_memory_bytes", (double)p->peak_memory_bytes);
+}
+
+static void print_json(const Job *job, const WispProgress *p) {
+    json_open_result(wisp_engine_info(job->engine));
+    json_progress(&job->info->grid, p);
     if (job->output)
         json_text("output", job->output);
 }

@@ -31,4 +31,9 @@ bool job_advance(Job *job, WispError *error);
 /* Closes the frame file and prints the summary. */
 void job_finish(Job *job, WispError *error);
 
+double per_step(const WispProgress *progress, double total);
+
+/* A run's figures, as members of the JSON object that is open. */
+void json_progress(const WispGrid *grid, const WispProgress *progress);
+
 #endif

@@ -147,6 +147,11 @@ WispEngineOptions options_engine(const Options *o, WispPrecision usual) {
     return (WispEngineOptions){o->engine, o->device, usual, o->threads};
 }
 
+WispEngine *options_open_engine(const Options *o, WispPrecision usual, WispError *error) {
+    const WispEngineOptions engine = options_engine(o, usual);
+    return wisp_engine_open(&engine, error);
+}
+
 bool options_set_key(const Options *o, const char *key) {
     for (int n = 0; n < o->setting_count; n++)
         if (strcmp(o->settings[n].key, key) == 0)

@@ -5,7 +5,7 @@
 #include "api/wisp.h"
 
 /* The groups of flags that a subcommand takes, beside the common ones. */
-enum { TAKES_SCENE_FLAGS = 1, TAKES_RUN_FLAGS = 2 };
+enum { TAKES_SCENE_FLAGS = 1, TAKES_RUN_FLAGS = 2, TAKES_POWER_FLAGS = 4 };
 
 typedef struct Options Options;
 
@@ -24,6 +24,7 @@ struct Options {
     int argument_count;
     const char *engine, *precision, *output;
     int device, threads;
+    int random, iterations, seed;
     bool overwrite, json, quiet, help, version, view;
     WispSetting *settings; /* changes to the scene, in order */
     int setting_count;
@@ -39,6 +40,7 @@ void options_print_help(const Options *options);
 
 /* The engine that the flags ask for, in `usual` precision unless they name one. */
 WispEngineOptions options_engine(const Options *options, WispPrecision usual);
+WispEngine *options_open_engine(const Options *options, WispPrecision usual, WispError *error);
 
 bool options_set_key(const Options *options, const char *key);
 

@@ -1,15 +1,41 @@
 # A variant is engine/, solvers/, physics/ and selftest/, compiled for one engine and one precision.
 
 file(GLOB WISP_SHARED_SOURCES CONFIGURE_DEPENDS engine/*.c solvers/*.c physics/*.c selftest/*.c)
+file(GLOB WISP_SHARED_KERNELS CONFIGURE_DEPENDS
+  engine/*_kernels.h solvers/*_kernels.h physics/*_kernels.h selftest/*_kernels.h)
 
-# wisp_add_engine(NAME STRUCT name DIALECT header FORMS header SOURCES ... LIBRARIES ...)
+# wisp_target_kernels(TARGET VARIANT HEADER...) compiles kernel headers for the variant's device,
+# if it has a compiler of its own. They become one source, so their names must differ.
+function(wisp_target_kernels target variant)
+  get_target_property(suffix wisp::${variant} WISP_KERNEL_SUFFIX)
+  if(NOT suffix OR NOT ARGN)
+    return()
+  endif()
+  set(includes "")
+  foreach(header IN LISTS ARGN)
+    get_filename_component(header "${header}" ABSOLUTE)
+    string(APPEND includes "#include \"${header}\"\n")
+  endforeach()
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/generated/${target}_kernels${suffix}")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "@includes@" @ONLY)
+  target_sources(${target} PRIVATE "${source}")
+endfunction()
+
+# wisp_add_engine(NAME STRUCT name DIALECT header FORMS header [KERNEL_SUFFIX .cu]
+#                 [MODULE_FOLDER folder] SOURCES ... LIBRARIES ...)
 # makes the static libraries wisp::NAME_f32 and wisp::NAME_f64, and their modules.
 function(wisp_add_engine engine)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STRUCT;DIALECT;FORMS" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg ""
+    "STRUCT;DIALECT;FORMS;KERNEL_SUFFIX;MODULE_FOLDER" "SOURCES;LIBRARIES")
+  if(NOT arg_MODULE_FOLDER)
+    set(arg_MODULE_FOLDER "${wisp_BINARY_DIR}/lib/wisp")
+  endif()
   foreach(bits 32 64)
     set(variant ${engine}_f${bits})
     add_library(wisp_${variant} STATIC ${WISP_SHARED_SOURCES} ${arg_SOURCES})
     add_library(wisp::${variant} ALIAS wisp_${variant})
+    set_target_properties(wisp_${variant} PROPERTIES WISP_KERNEL_SUFFIX "${arg_KERNEL_SUFFIX}")
+    wisp_target_kernels(wisp_${variant} ${variant} ${WISP_SHARED_KERNELS})
     target_compile_definitions(wisp_${variant} PUBLIC
       WISP_REAL_BITS=${bits} WISP_ENGINE_STRUCT=${arg_STRUCT}
       WISP_DIALECT="${arg_DIALECT}" WISP_KERNEL_FORMS="${arg_FORMS}")
@@ -23,8 +49,11 @@ function(wisp_add_engine engine)
     add_library(module_${variant} MODULE "${wisp_SOURCE_DIR}/api/module.c")
     target_link_libraries(module_${variant} PRIVATE wisp_${variant})
     target_link_options(module_${variant} PRIVATE LINKER:--exclude-libs,ALL)
+    if(NOT WISP_SANITIZE)
+      target_link_options(module_${variant} PRIVATE LINKER:--no-undefined)
+    endif()
     set_target_properties(module_${variant} PROPERTIES
-      PREFIX "" OUTPUT_NAME ${engine}-f${bits} LIBRARY_OUTPUT_DIRECTORY "${wisp_BINARY_DIR}/lib/wisp")
+      PREFIX "" OUTPUT_NAME ${engine}-f${bits} LIBRARY_OUTPUT_DIRECTORY "${arg_MODULE_FOLDER}")
     add_dependencies(wisp_modules module_${variant})
   endforeach()
 endfunction()

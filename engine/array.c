@@ -1,6 +1,5 @@
 #include "engine/array.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -46,6 +45,15 @@ void array_free(Engine *e, Array *array) {
         count_bytes(e, -array_bytes(*array));
     }
     *array = (Array){.size = array->size};
+}
+
+Address engine_workspace(Engine *e, int64_t bytes) {
+    Array *workspace = &((EngineState *)e)->workspace;
+    if (bytes > workspace->count) {
+        array_free(e, workspace);
+        *workspace = array_new(e, bytes, 1);
+    }
+    return workspace->view.address;
 }
 
 Array array_part(Engine *e, Array array, int64_t first, int64_t count) {
@@ -104,30 +112,4 @@ double scalar_read(Engine *e, Scalar scalar) {
     Wide value = (Wide)NAN;
     scalar_download(e, &value, scalar, sizeof value);
     return value;
-}
-
-Array pool_keep(Engine *e, Pool *pool, Array array) {
-    Array *arrays = realloc(pool->arrays, (size_t)(pool->count + 1) * sizeof *arrays);
-    if (!arrays) {
-        engine_fail(e, WISP_FAILED, __func__, "the host is out of memory");
-        array_free(e, &array);
-        return array;
-    }
-    pool->arrays = arrays;
-    return arrays[pool->count++] = array;
-}
-
-Array pool_zeros(Engine *e, Pool *pool, int64_t count) {
-    return pool_keep(e, pool, array_zeros(e, count));
-}
-
-Scalar pool_scalar(Engine *e, Pool *pool) {
-    return (Scalar){pool_zeros(e, pool, SCALAR_BYTES / sizeof(Real)).view.address};
-}
-
-void pool_free(Engine *e, Pool *pool) {
-    for (int n = 0; n < pool->count; n++)
-        array_free(e, &pool->arrays[n]);
-    free(pool->arrays);
-    *pool = (Pool){0};
 }

@@ -31,15 +31,20 @@ void scalar_free(Engine *e, Scalar *scalar);
 double scalar_read(Engine *e, Scalar scalar);
 void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes);
 
-/* Owns arrays that end together. Start it as {0}. */
+/* Owns things that end together, the newest first. Start it as {0}. */
 typedef struct {
-    Array *arrays;
-    int count;
+    struct PoolItem *newest;
 } Pool;
 
 Array pool_keep(Engine *e, Pool *pool, Array array);
 Array pool_zeros(Engine *e, Pool *pool, int64_t count);
+Array pool_upload(Engine *e, Pool *pool, const void *from, int64_t count, int64_t size);
 Scalar pool_scalar(Engine *e, Pool *pool);
+
+/* Zeroed memory on the host; NULL after a failure. Any `release` sees it before it is freed. */
+typedef void PoolRelease(Engine *e, void *object);
+void *pool_host(Engine *e, Pool *pool, int64_t bytes, PoolRelease *release);
+
 void pool_free(Engine *e, Pool *pool);
 
 #endif

@@ -1,21 +1,22 @@
-/* What an engine provides to the shared code of engine/, beside its kernel forms and the calls of
- * engine.h that engine.c leaves to it. Algorithms do not include this. */
+/* What an engine provides to the shared code of engine/, beside its kernel forms, recording.h and
+ * the calls of engine.h that engine.c leaves to it. Algorithms do not include this.
+ *
+ * But for a release, each is called only on a sound engine, with arguments that were checked. */
 #ifndef WISP_ENGINE_BINDING_H
 #define WISP_ENGINE_BINDING_H
 
-#include "engine/engine.h"
+#include "engine/csr.h"
+#include "engine/factors.h"
+#include "engine/fft.h"
 
 /* The first member of every engine's struct. */
 typedef struct {
     WispError error;
     EngineUsage usage;
+    Array workspace;
 } EngineState;
 
-/* Whether a kernel should run: the engine is sound, and the tag is one that was compiled. */
-bool engine_may_launch(Engine *e, const char *kernel, int tag, int tags);
-
-/* Storage, counted in bytes. These are called only with bytes > 0 and, but for the release, on a
- * sound engine. Allocation returns 0 if there is no room. */
+/* Storage, counted in bytes > 0. Allocation returns 0 if there is no room. */
 Address storage_allocate(Engine *e, int64_t bytes);
 void storage_release(Engine *e, Address address);
 void storage_zero(Engine *e, Address to, int64_t bytes);
@@ -24,5 +25,37 @@ void storage_copy(Engine *e, Address to, Address from, int64_t bytes);
 /* When these return, the host's buffer may be reused, or read. */
 void storage_upload(Engine *e, Address to, const void *from, int64_t bytes);
 void storage_download(Engine *e, void *to, Address from, int64_t bytes);
+
+/* As in matrix.h and factors.h. For real matrices, α and β are real and the adjoint is the
+ * transpose. */
+void blas_gemv(Engine *e, Array y, Complex alpha, Matrix A, MatrixOp op, Array x, Complex beta);
+void blas_gemm(Engine *e, Matrix C, Complex alpha, Matrix A, MatrixOp op_a, Matrix B, MatrixOp op_b,
+               Complex beta);
+void blas_trsm(Engine *e, Matrix B, Matrix R, MatrixOp op);
+int64_t lapack_getrf(Engine *e, Factors lu);
+void lapack_getrs(Engine *e, Matrix B, Factors lu, MatrixOp op);
+int64_t lapack_potrf(Engine *e, Matrix A);
+void lapack_potrs(Engine *e, Matrix B, Matrix L);
+void lapack_geqrf(Engine *e, Factors qr);
+void lapack_unmqr(Engine *e, Matrix B, Factors qr, MatrixOp op);
+
+/* For a matrix with at least one entry. A plan belongs to the pool, and may be NULL. */
+struct CsrPlan *sparse_plan(Engine *e, Pool *pool, const Csr *A);
+void sparse_apply(Engine *e, Array y, const Csr *A, Array x);
+
+struct FftPlan *fourier_plan(Engine *e, Pool *pool, const Fft *fft);
+void fourier_transform(Engine *e, const Fft *fft, Array to, Array from, bool inverse);
+
+/* What the shared code offers an engine in turn. */
+
+/* Whether a kernel should run: the engine is sound, and the tag is one that was compiled. */
+bool engine_may_launch(Engine *e, const char *kernel, int tag, int tags);
+
+/* Scratch for one call, which grows and never shrinks; engine_destroy frees state.workspace. */
+Address engine_workspace(Engine *e, int64_t bytes);
+
+/* Both fail in the name of `call`, and give whether the engine is sound. */
+bool engine_check_elements(Engine *e, const char *call, Array x, Array y, Number alpha);
+bool engine_check_matrix(Engine *e, const char *call, Matrix A, int64_t rows, int64_t cols);
 
 #endif

@@ -17,7 +17,10 @@ void engine_fail(Engine *e, WispStatus status, const char *place, const char *fo
 }
 
 EngineUsage engine_usage(const Engine *e) {
-    return ((const EngineState *)e)->usage;
+    const EngineState *state = (const EngineState *)e;
+    EngineUsage usage = state->usage;
+    usage.bytes -= state->workspace.count;
+    return usage;
 }
 
 bool engine_may_launch(Engine *e, const char *kernel, int tag, int tags) {

@@ -38,8 +38,9 @@ void engine_fail(Engine *e, WispStatus status, const char *place, const char *fo
     ((condition) ? engine_ok(e) : (engine_fail(e, WISP_BAD_INPUT, __func__, __VA_ARGS__), false))
 
 typedef struct {
-    int64_t bytes, peak_bytes; /* in arrays */
-    int64_t allocations;       /* ever made */
+    int64_t bytes;       /* in arrays that their users have not freed */
+    int64_t peak_bytes;  /* with the engine's own workspace */
+    int64_t allocations; /* ever made */
 } EngineUsage;
 
 EngineUsage engine_usage(const Engine *e);

@@ -5,7 +5,9 @@
 #include "base/text.h"
 
 const Check *check_at(int index) {
-    static const Check *const groups[] = {kernel_checks, poisson_checks};
+    static const Check *const groups[] = {kernel_checks, vector_checks,  matrix_checks,
+                                          factor_checks, fourier_checks, poisson_checks,
+                                          power_checks};
     for (int group = 0; group < COUNT_OF(groups); group++)
         for (const Check *check = groups[group]; check->name; check++)
             if (index-- == 0)
@@ -25,6 +27,21 @@ double check_run(const Check *check, Engine *e) {
 
 double check_bound(const Check *check) {
     return check->epsilons * (double)REAL_EPSILON;
+}
+
+int check_count(void) {
+    int count = 0;
+    while (check_at(count))
+        count++;
+    return count;
+}
+
+void check_report(Engine *e, int index, WispCheck *report) {
+    const Check *check = check_at(index);
+    report->name = check->name;
+    report->bound = check_bound(check);
+    report->error = check_run(check, e);
+    report->failure = *engine_error(e);
 }
 
 void *trial_host(Trial *t, int64_t count, int64_t size) {
@@ -49,9 +66,7 @@ Real *trial_random(Trial *t, int64_t count) {
 }
 
 Array trial_upload(Trial *t, const void *values, int64_t count, int64_t size) {
-    const Array array = pool_keep(t->e, &t->pool, array_new(t->e, count, size));
-    array_upload(t->e, array, values);
-    return array;
+    return pool_upload(t->e, &t->pool, values, count, size);
 }
 
 Array trial_reals(Trial *t, const Real *values, int64_t count) {

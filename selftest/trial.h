@@ -28,8 +28,13 @@ const Check *check_at(int index);
 double check_run(const Check *check, Engine *e);
 double check_bound(const Check *check);
 
+/* The same for wisp.h. */
+int check_count(void);
+void check_report(Engine *e, int index, WispCheck *report);
+
 /* Each group ends in a NULL name. */
-extern const Check kernel_checks[], poisson_checks[];
+extern const Check kernel_checks[], vector_checks[], matrix_checks[], factor_checks[],
+    fourier_checks[], poisson_checks[], power_checks[];
 
 /* Zeroed host memory. All that a check takes must fit in TRIAL_HOST_BYTES. */
 enum { TRIAL_HOST_BYTES = 64 << 20 };

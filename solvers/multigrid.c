@@ -36,6 +36,8 @@ static MultigridLevel coarse_level_create(Engine *e, Pool *pool, Grid grid) {
     return level;
 }
 
+static RecordedWork coarse_cycle;
+
 void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
     mg->levels[0] = level_create(e, pool, A);
     int64_t n[3] = {A->grid.n[0], A->grid.n[1], A->grid.n[2]};
@@ -43,6 +45,7 @@ void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
         mg->levels[mg->count] =
             coarse_level_create(e, pool, field_grid(n, grid_dimensions(&A->grid)));
     multigrid_update(e, mg);
+    mg->coarse_cycle = pool_recording(e, pool, coarse_cycle, mg);
 }
 
 /* With uniform weights, one diagonal serves all cells: half of Gershgorin's bound on A. A side then
@@ -132,7 +135,8 @@ static void ascend(Engine *e, const Multigrid *mg, int l, View x, View b, const 
         LAUNCH(e, multigrid_relax, cells, &second);
 }
 
-static void coarse_cycle(Engine *e, const Multigrid *mg) {
+static void coarse_cycle(Engine *e, const void *self) {
+    const Multigrid *mg = self;
     for (int l = 1; l < mg->count; l++)
         descend(e, mg, l, mg->levels[l].x, mg->levels[l].b);
     for (int l = mg->count - 1; l >= 1; l--)
@@ -140,9 +144,10 @@ static void coarse_cycle(Engine *e, const Multigrid *mg) {
 }
 
 static void v_cycle(Engine *e, const void *self, View x, View b, Scalar bx) {
-    descend(e, self, 0, x, b);
-    coarse_cycle(e, self);
-    ascend(e, self, 0, x, b, &bx);
+    const Multigrid *mg = self;
+    descend(e, mg, 0, x, b);
+    recording_play(e, mg->coarse_cycle, mg);
+    ascend(e, mg, 0, x, b, &bx);
 }
 
 static void apply_laplacian(Engine *e, const void *self, View y, View x, Scalar xy) {

@@ -2,6 +2,7 @@
 #ifndef WISP_SOLVERS_MULTIGRID_H
 #define WISP_SOLVERS_MULTIGRID_H
 
+#include "engine/recording.h"
 #include "solvers/laplacian.h"
 #include "solvers/operator.h"
 
@@ -16,6 +17,7 @@ typedef struct {
 typedef struct {
     int count;
     MultigridLevel levels[32];
+    Recording coarse_cycle; /* below the finest level, where launches cost more than their work */
 } Multigrid;
 
 void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A);

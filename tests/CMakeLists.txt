@@ -1,14 +1,32 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+if(WISP_HAS_CUDA)
+  add_subdirectory(cudasim)
+elseif(DEFINED ENV{CI})
+  message(FATAL_ERROR "CI must test the CUDA engine, and this build has none")
+else()
+  message(STATUS "Skipping the CUDA simulator, which needs the toolkit's headers")
+endif()
+
 # One program for each variant holds every C test of engine/, solvers/ and physics/.
 file(GLOB variant_tests CONFIGURE_DEPENDS engine/test_*.c solvers/test_*.c physics/test_*.c)
+file(GLOB test_kernels CONFIGURE_DEPENDS */*_kernels.h)
+file(GLOB simulator_tests CONFIGURE_DEPENDS cudasim/test_*.c)
 get_property(variants GLOBAL PROPERTY WISP_VARIANTS)
 foreach(variant IN LISTS variants)
-  add_executable(test_${variant} support/testing.c ${variant_tests})
+  set(sources ${variant_tests})
+  if(variant MATCHES "^cudasim")
+    list(APPEND sources ${simulator_tests})
+  endif()
+  add_executable(test_${variant} support/testing.c ${sources})
+  wisp_target_kernels(test_${variant} ${variant} ${test_kernels})
   target_link_libraries(test_${variant} PRIVATE wisp::${variant} wisp_io PkgConfig::CMOCKA)
-  foreach(source IN LISTS variant_tests)
+  foreach(source IN LISTS sources)
     string(REGEX REPLACE ".*/test_(.*)\\.c" "\\1" group "${source}")
     add_test(NAME ${variant}.${group} COMMAND test_${variant} ${group})
+    if(variant MATCHES "^cuda_") # skipped where there is no card
+      set_tests_properties(${variant}.${group} PROPERTIES SKIP_RETURN_CODE 3)
+    endif()
   endforeach()
 endforeach()
 
@@ -44,5 +62,5 @@ foreach(script IN LISTS python_tests)
   add_test(NAME ${name} COMMAND "${WISP_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider ${script}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "WISP_BUILD=${PROJECT_BINARY_DIR};WISP_SANITIZE=${WISP_SANITIZE}")
+    ENVIRONMENT "WISP_BUILD=${PROJECT_BINARY_DIR};WISP_SANITIZE=${WISP_SANITIZE};WISP_CUDA=${CUDAToolkit_BIN_DIR}")
 endforeach()

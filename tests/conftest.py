@@ -9,6 +9,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("WISP_BUILD", ROOT / "build"))
+CUDA = os.environ.get("WISP_CUDA")  # the folder of nvcc, if the build found one
+SIMULATOR = BUILD / "tests/cudasim/modules"
 SANITIZED = os.environ.get("WISP_SANITIZE") == "ON"
 
 
@@ -18,11 +20,12 @@ class Wisp:
     def __init__(self, folder):
         self.folder = folder
         self.program = BUILD / "bin/wisp"
+        self.flags = []
         self.env = {k: v for k, v in os.environ.items() if "DISPLAY" not in k}
 
     def start(self, *words, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        command = [self.program, *map(str, words)]
+        command = [self.program, *self.flags, *map(str, words)]
         return subprocess.Popen(
             command, cwd=self.folder, env=self.env, text=True, errors="replace", **options
         )
@@ -54,3 +57,15 @@ class Wisp:
 @pytest.fixture
 def wisp(tmp_path):
     return Wisp(tmp_path)
+
+
+@pytest.fixture
+def simulator(wisp):
+    """Makes --engine=cudasim known to the program."""
+    wisp.env["WISP_ENGINE_PATH"] = str(SIMULATOR)
+
+
+@pytest.fixture(params=["cpu", "cudasim"] if CUDA else ["cpu"])
+def on_each_engine(request, wisp, simulator):
+    wisp.flags = [f"--engine={request.param}"]
+    return wisp

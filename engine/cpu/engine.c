@@ -6,6 +6,7 @@
 #include "base/host.h"
 #include "base/text.h"
 #include "engine/cpu/cpu.h"
+#include "engine/recording.h"
 
 #ifdef __x86_64__
 static const char *const vector_names[CPU_VECTOR_KINDS] = {"sse2", "avx2", "avx512"};
@@ -65,6 +66,8 @@ Engine *engine_create(int device, int threads, WispError *error) {
 }
 
 void engine_destroy(Engine *e) {
+    if (e)
+        array_free(e, &e->state.workspace);
     free(e);
 }
 
@@ -79,11 +82,22 @@ void engine_describe(Engine *e, WispEngineInfo *info) {
                              .precision = REAL_PRECISION,
                              .free_bytes = engine_free_bytes(e)};
     host_processor_name(info->device, sizeof info->device);
-    text_format(info->libraries, sizeof info->libraries, "OpenMP, %s", vector_names[e->vectors]);
+    text_format(info->libraries, sizeof info->libraries, "OpenMP with %s; %s; %s",
+                vector_names[e->vectors], cpu_blas_name().text, cpu_fft_name().text);
 }
 
 void engine_synchronize(Engine *e) {
     (void)e; /* a launch is done when it returns */
+}
+
+/* A launch costs next to nothing, so there is nothing to record. */
+Recording pool_recording(Engine *e, Pool *pool, RecordedWork *work, const void *self) {
+    (void)e, (void)pool, (void)self;
+    return (Recording){work, NULL};
+}
+
+void recording_play(Engine *e, Recording recording, const void *self) {
+    recording.work(e, self);
 }
 
 void engine_charge(Engine *e, int timer) {

@@ -19,6 +19,8 @@ from conftest import ROOT
         ("physics/a.h", "#ifdef __CUDACC__", False),
         ("physics/a.c", "GPUEngine *e;", False),
         ("solvers/a.c", "#pragma omp parallel", False),
+        ("solvers/a.c", "#include <cublas_v2.h>", False),
+        ("physics/a.c", '#include "engine/cuda/gpu.h"', False),
         ("io/a.c", '#include "engine/array.h"', False),
         ("cli/a.c", '#include "api/objects.h"', False),
     ],

@@ -1,4 +1,4 @@
-"""Every kernel header keeps to the subset that C, CUDA and OpenCL C share."""
+"""Every kernel header keeps to the subset that OpenCL C has. The build gives them to nvcc."""
 
 import os
 import shutil
@@ -12,34 +12,35 @@ HEADERS = sorted(p for p in ROOT.glob("**/*_kernels.h") if "build" not in p.rela
 pytestmark = pytest.mark.skipif(SANITIZED, reason="the same as in the plain build")
 
 
-def compiles(language, header, bits):
-    dialect = f'"tests/subset/{language}.h"'
+def compiles(header, bits):
+    dialect = '"tests/subset/opencl.h"'
     flags = [f"-I{ROOT}", f"-DWISP_DIALECT={dialect}", f"-DWISP_KERNEL_FORMS={dialect}"]
-    command = {
-        "opencl": "clang -x cl -cl-std=CL1.2 -fsyntax-only -Werror -Wdouble-promotion",
-        "cuda": f"nvcc -x cu -ptx -Werror all-warnings -o {os.devnull}",
-    }[language].split()
+    command = [
+        "clang",
+        "-x",
+        "cl",
+        "-cl-std=CL1.2",
+        "-fsyntax-only",
+        "-Werror",
+        "-Wdouble-promotion",
+    ]
     if not shutil.which(command[0]) and not os.environ.get("CI"):
         pytest.skip(f"there is no {command[0]}")
     return subprocess.run([*command, *flags, f"-DWISP_REAL_BITS={bits}", header]).returncode == 0
 
 
-@pytest.mark.parametrize("language", ["opencl", "cuda"])
 @pytest.mark.parametrize("bits", [32, 64])
 @pytest.mark.parametrize("header", HEADERS, ids=lambda path: path.name)
-def test_a_kernel_header_compiles(language, header, bits):
-    assert compiles(language, header, bits)
+def test_a_kernel_header_compiles(header, bits):
+    assert compiles(header, bits)
 
 
-@pytest.mark.parametrize(
-    ("language", "member", "statement"),
-    [("opencl", "Real *x", ""), ("opencl", "bool x", ""), ("cuda", "int x", "int new = a->x;")],
-)
-def test_a_stray_from_the_subset_is_caught(tmp_path, language, member, statement):
-    def kernel(member, statement):
-        text = f"typedef struct {{ {member}; }} Args;\nKERNEL(stray, Args) {{ {statement} }}\n"
+@pytest.mark.parametrize("stray", ["Real *x", "bool x"])
+def test_a_stray_from_the_subset_is_caught(tmp_path, stray):
+    def kernel(member):
+        text = f"typedef struct {{ {member}; }} Args;\nKERNEL(stray, Args) {{}}\n"
         (tmp_path / "stray.h").write_text('#include "engine/kernel.h"\n' + text)
         return tmp_path / "stray.h"
 
-    assert compiles(language, kernel("int x", ""), 32)
-    assert not compiles(language, kernel(member, statement), 32)
+    assert compiles(kernel("int x"), 32)
+    assert not compiles(kernel(stray), 32)

@@ -121,6 +121,11 @@ void register_group(const char *name, int (*run)(void)) {
 }
 
 int main(int argc, char **argv) {
+    WispError absent = {0};
+    if (engine_device_count(&absent) == 0) {
+        puts(absent.message);
+        return WISP_UNAVAILABLE;
+    }
     int ran = 0, failed = 0;
     for (int n = 0; n < group_count; n++)
         if (argc < 2 || strcmp(argv[1], groups[n].name) == 0) {

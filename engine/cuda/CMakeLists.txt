@@ -1,0 +1,15 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+set(WISP_CUDA_SOURCES ${sources} PARENT_SCOPE)
+if(WISP_SANITIZE) # they cannot see into a device, and cover these sources in the simulator
+  return()
+endif()
+
+add_library(wisp_cuda_libraries INTERFACE)
+target_compile_definitions(wisp_cuda_libraries INTERFACE WISP_CUDA_DEVICE="engine/cuda/device.cuh")
+target_compile_features(wisp_cuda_libraries INTERFACE cuda_std_17)
+target_link_libraries(wisp_cuda_libraries INTERFACE
+  CUDA::cudart_static CUDA::cublas CUDA::cusolver CUDA::cusparse CUDA::cufft)
+
+wisp_add_engine(cuda
+  STRUCT GPUEngine DIALECT engine/cuda/dialect.h FORMS engine/cuda/forms.h KERNEL_SUFFIX .cu
+  SOURCES ${sources} LIBRARIES wisp_cuda_libraries)

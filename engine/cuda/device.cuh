@@ -1,0 +1,25 @@
+/* All that only nvcc can compile. The simulator in tests/ has its own version of this one file. */
+#ifndef WISP_ENGINE_CUDA_DEVICE_CUH
+#define WISP_ENGINE_CUDA_DEVICE_CUH
+
+#include <cub/block/block_reduce.cuh>
+
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+
+/* What cudaLaunchKernel knows a kernel by. */
+template <class... Parameters> static const void *kernel_entry(void (*kernel)(Parameters...)) {
+    return reinterpret_cast<const void *>(kernel);
+}
+
+/* Combines the values of all the block's threads, in a fixed order, into `result`. */
+template <int threads, class Type, class Combine>
+static __device__ __forceinline__ void block_reduce(Type *result, Type value, Combine combine) {
+    using Reduction = cub::BlockReduce<Type, threads>;
+    __shared__ typename Reduction::TempStorage storage;
+    const Type total = Reduction(storage).Reduce(value, combine);
+    if (threadIdx.x == 0)
+        *result = total;
+}
+
+#endif

@@ -1,0 +1,50 @@
+/* The libraries' statuses, as the engine's error. */
+#include "engine/cuda/gpu.h"
+
+/* Work is done later than it is asked for, so the call that fails may not be the one at fault. */
+static bool fail(Engine *e, const char *call, bool out_of_memory, const char *cause, int status) {
+    if (out_of_memory)
+        engine_fail(e, WISP_BAD_INPUT, call, "the GPU is out of memory");
+    else
+        engine_fail(e, WISP_FAILED, call, "the GPU failed at or before this call: %s (status %d)",
+                    cause, status);
+    return false;
+}
+
+bool gpu_check(Engine *e, const char *call, cudaError_t status) {
+    return status == cudaSuccess || fail(e, call, status == cudaErrorMemoryAllocation,
+                                         cudaGetErrorString(status), (int)status);
+}
+
+bool gpu_check_blas(Engine *e, const char *call, cublasStatus_t status) {
+    return status == CUBLAS_STATUS_SUCCESS || fail(e, call, status == CUBLAS_STATUS_ALLOC_FAILED,
+                                                   cublasGetStatusString(status), (int)status);
+}
+
+bool gpu_check_solver(Engine *e, const char *call, cusolverStatus_t status) {
+    return status == CUSOLVER_STATUS_SUCCESS ||
+           fail(e, call, status == CUSOLVER_STATUS_ALLOC_FAILED, "see cusolverStatus_t",
+                (int)status);
+}
+
+bool gpu_check_sparse(Engine *e, const char *call, cusparseStatus_t status) {
+    return status == CUSPARSE_STATUS_SUCCESS ||
+           fail(e, call, status == CUSPARSE_STATUS_ALLOC_FAILED, cusparseGetErrorString(status),
+                (int)status);
+}
+
+bool gpu_check_fft(Engine *e, const char *call, cufftResult status) {
+    return status == CUFFT_SUCCESS ||
+           fail(e, call, status == CUFFT_ALLOC_FAILED, "see cufftResult", (int)status);
+}
+
+/* The current device belongs to the thread, and an engine may pass from one thread to another. */
+bool gpu_enter(Engine *e) {
+    return engine_ok(e) && gpu_check(e, "cudaSetDevice", cudaSetDevice(e->device));
+}
+
+void gpu_drain(Engine *e) {
+    gpu_check(e, "cudaSetDevice", cudaSetDevice(e->device));
+    if (e->stream)
+        gpu_check(e, "cudaStreamSynchronize", cudaStreamSynchronize(e->stream));
+}

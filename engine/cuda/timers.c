@@ -1,0 +1,35 @@
+/* Timers by events in the stream, which the host reads only when it collects them. */
+#include "engine/cuda/gpu.h"
+
+/* Charges the time between each mark and the next. The last mark becomes the first. */
+static void settle(Engine *e) {
+    GpuMark *last = &e->marks[e->mark_count - 1];
+    GPU_CALL(e, cudaEventSynchronize, last->event);
+    for (const GpuMark *mark = e->marks; mark < last; mark++) {
+        float milliseconds = 0;
+        if (mark->timer != ENGINE_NO_TIMER &&
+            GPU_CALL(e, cudaEventElapsedTime, &milliseconds, mark->event, mark[1].event))
+            e->seconds[mark->timer] += 1e-3 * (double)milliseconds;
+    }
+    const GpuMark first = e->marks[0];
+    e->marks[0] = *last;
+    *last = first;
+    e->mark_count = 1;
+}
+
+void engine_charge(Engine *e, int timer) {
+    if (e->mark_count == GPU_MARKS)
+        settle(e);
+    GpuMark *mark = &e->marks[e->mark_count++];
+    mark->timer = timer;
+    GPU_CALL(e, cudaEventRecord, mark->event, e->stream);
+}
+
+void engine_collect_timers(Engine *e, double seconds[ENGINE_TIMERS]) {
+    engine_charge(e, e->mark_count > 0 ? e->marks[e->mark_count - 1].timer : ENGINE_NO_TIMER);
+    settle(e);
+    for (int timer = 0; timer < ENGINE_TIMERS; timer++) {
+        seconds[timer] += e->seconds[timer];
+        e->seconds[timer] = 0;
+    }
+}

@@ -1,0 +1,48 @@
+/* Arrays of Real or of Complex, as vectors. The arrays of one call are of one kind and length. */
+#ifndef WISP_ENGINE_VECTOR_H
+#define WISP_ENGINE_VECTOR_H
+
+#include <complex.h>
+
+#include "engine/array.h"
+#include "engine/complex.h"
+
+/* A number on the host. Only a complex array takes one with an imaginary part. */
+typedef double complex Number;
+
+/* Unlike re + im·I, this keeps one part's NaN or infinity out of the other. */
+static inline Number number_of(double re, double im) {
+    const union {
+        double parts[2];
+        Number number;
+    } z = {{re, im}};
+    return z.number;
+}
+
+static inline bool array_is_complex(Array x) {
+    return x.size == sizeof(Complex);
+}
+
+static inline Complex complex_of_number(Number z) {
+    return complex_of((Real)creal(z), (Real)cimag(z));
+}
+
+void array_fill(Engine *e, Array x, Number value);
+
+/* Each Real, and so each part of a Complex, uniform in [0, 1). */
+void array_random(Engine *e, Array x, uint64_t seed);
+
+void array_scale(Engine *e, Array x, Number alpha);         /* x = α x */
+void array_axpy(Engine *e, Array y, Number alpha, Array x); /* y += α x */
+void array_dot(Engine *e, Scalar result, Array x, Array y); /* xᴴ y, as a WideComplex */
+
+/* ‖x‖₂. No square overflows or underflows. */
+void array_norm(Engine *e, Scalar result, Array x);
+
+/* to = x / ‖x‖₂, or zero if x is. The two may be one array. The host does not wait. */
+void array_normalize(Engine *e, Array to, Array x);
+
+/* Waits for the result of array_dot. */
+Number scalar_read_number(Engine *e, Scalar scalar);
+
+#endif

@@ -1,0 +1,55 @@
+/* Checks of the Fourier transforms against the sum that defines them. */
+#include "base/text.h"
+#include "engine/fft.h"
+#include "selftest/table.h"
+
+static const int sizes[][3] = {{1, 1, 1},  {2, 1, 1}, {97, 1, 1}, {64, 1, 1},  {35, 18, 1},
+                               {16, 1, 6}, {1, 6, 5}, {7, 5, 9},  {34, 24, 22}};
+
+/* Wave number c of the spectrum. */
+static Number wave(const Fft *fft, Table x, int c) {
+    const int *n = fft->n, waves = fft_waves(fft, 0);
+    const int k[3] = {c % waves, c / waves % n[1], c / waves / n[1]};
+    long double complex sum = 0;
+    for (int m = 0; m < x.rows; m++) {
+        const int at[3] = {m % n[0], m / n[0] % n[1], m / n[0] / n[1]};
+        double turns = 0;
+        for (int axis = 0; axis < 3; axis++)
+            turns += (double)(k[axis] * at[axis] % n[axis]) / n[axis];
+        const Number term = CELL(x, m, 0) * cexp(number_of(0, -2 * M_PI * (turns - round(turns))));
+        sum += (long double complex)term;
+    }
+    return (Number)sum;
+}
+
+/* Of a large spectrum, about 100 waves. The way back, in place if it can be, checks the rest. */
+static void check_size(Trial *t, FftKind kind, const int n[3]) {
+    const Fft fft = pool_fft(t->e, &t->pool, kind, n);
+    const int count = n[0] * n[1] * n[2], waves = fft_waves(&fft, 0) * n[1] * n[2];
+    const Table x = table_random(t, count, 1, kind == FFT_COMPLEX);
+    const Matrix on_x = table_upload(t, x, 1);
+    const Matrix spectrum = table_upload(t, table_filled(t, waves, 1, true, NOT_A_NUMBER), 1);
+    fft_forward(t->e, &fft, matrix_column(t->e, spectrum, 0), matrix_column(t->e, on_x, 0));
+    table_compare(t, on_x, x, 1);
+    const Table got = table_download(t, spectrum);
+    for (int c = 0; c < waves; c += waves < 1000 ? 1 : waves / 100)
+        number_compare(t, CELL(got, c, 0), wave(&fft, x, c), sqrt(count));
+    const Matrix back = kind == FFT_COMPLEX
+                            ? spectrum
+                            : table_upload(t, table_filled(t, count, 1, false, NOT_A_NUMBER), 1);
+    fft_inverse(t->e, &fft, matrix_column(t->e, back, 0), matrix_column(t->e, spectrum, 0));
+    table_compare(t, back, table_sum(t, count, x, 0, x), count);
+}
+
+static void check_complex(Trial *t) {
+    for (int s = 0; s < COUNT_OF(sizes); s++)
+        check_size(t, FFT_COMPLEX, sizes[s]);
+}
+
+static void check_real(Trial *t) {
+    for (int s = 0; s < COUNT_OF(sizes); s++)
+        check_size(t, FFT_REAL, sizes[s]);
+}
+
+const Check fourier_checks[] = {
+    {"FFT: complex, 1D to 3D", check_complex, 30}, {"FFT: real, 1D to 3D", check_real, 30}, {0}};

@@ -1,0 +1,53 @@
+"""The commands that try an engine, on each engine that runs without a GPU."""
+
+import h5py
+import numpy as np
+import pytest
+from conftest import CUDA, ROOT
+
+
+def test_the_selftest_passes_in_both_precisions(on_each_engine):
+    result = on_each_engine.json("selftest")
+    assert result["passed"]
+    assert {check["precision"] for check in result["checks"]} == {"f32", "f64"}
+    assert all(check["worst"] <= check["bound"] for check in result["checks"])
+
+
+def splitmix_matrix(n, seed):
+    z = np.uint64(seed) + np.arange(1, n * n + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
+        z = (z ^ z >> np.uint64(shift)) * np.uint64(factor)
+    return (z / 2.0**64).reshape(n, n, order="F")
+
+
+@pytest.mark.parametrize(("precision", "error"), [("f32", 1e-6), ("f64", 1e-13)])
+def test_power_iteration_on_a_random_matrix(on_each_engine, precision, error):
+    flags = ["--iterations=100", "--seed=5", f"--precision={precision}"]
+    result = on_each_engine.json("power", "--random=200", *flags)
+    wanted = max(np.linalg.eigvals(splitmix_matrix(200, 5)).real)
+    assert result["eigenvalues"] == [[pytest.approx(wanted, rel=error), 0]]
+    assert wanted == pytest.approx(100, rel=0.01)
+    assert (result["iterations"], result["converged"]) == (100, True)
+
+
+def test_the_bench_gives_its_figures(on_each_engine):
+    on_each_engine.env["CUDASIM_MEGABYTES"] = "8"
+    result = on_each_engine.json("bench", "--resolution=8", "--frames=2")
+    power = result["power"]
+    moved = 4 * power["n"] ** 2 / (1e-3 * power["ms_per_iteration"])
+    assert moved == pytest.approx(
+        power["share_of_bandwidth"] * result["bandwidth_bytes_per_second"]
+    )
+    assert [(plume["grid"], plume["steps"]) for plume in result["plumes"]] == [([8, 8, 8], 2)]
+
+
+@pytest.mark.skipif(not CUDA, reason="there is no CUDA toolkit")
+def test_a_small_plume_is_the_same_on_the_simulated_gpu(wisp, simulator):
+    scene = [ROOT / "bench/benchmark-plume.yaml", "--resolution=20", "--frames=20"]
+    for engine in "cpu", "cudasim":
+        wisp("run", *scene, "--precision=f64", f"--engine={engine}", "-o", engine + ".h5")
+    cpu, gpu = (h5py.File(wisp.folder / name) for name in ("cpu.h5", "cudasim.h5"))
+    assert gpu.attrs["engine"] != cpu.attrs["engine"]
+    assert cpu["diagnostics/max_speed"][-1] > 0.1
+    density = "VTKHDF/CellData/density"
+    np.testing.assert_allclose(gpu[density], cpu[density], atol=1e-9)

@@ -1,0 +1,14 @@
+# The CUDA engine's own sources, linked to a simulator in place of NVIDIA's libraries. Its modules
+# lie where wisp does not look unless WISP_ENGINE_PATH says so.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(wisp_simulator STATIC ${sources})
+target_compile_features(wisp_simulator PUBLIC cxx_std_17)
+target_compile_definitions(wisp_simulator PUBLIC WISP_CUDA_DEVICE="tests/cudasim/device.h")
+target_include_directories(wisp_simulator PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(wisp_simulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(wisp_simulator PRIVATE "${WISP_OPENBLAS}" "${WISP_LAPACKE}")
+
+wisp_add_engine(cudasim
+  STRUCT GPUEngine DIALECT engine/cuda/dialect.h FORMS engine/cuda/forms.h KERNEL_SUFFIX .cpp
+  MODULE_FOLDER "${CMAKE_CURRENT_BINARY_DIR}/modules"
+  SOURCES ${WISP_CUDA_SOURCES} LIBRARIES wisp_simulator)

@@ -1,0 +1,86 @@
+/* Counting calls and making them fail; the devices. */
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "tests/cudasim/sim.h"
+
+CudasimCounts sim::counts;
+int sim::current_device;
+
+static const char *current_call = "", *failed_call = "";
+static long failing_call;
+
+enum { DEVICES = 2 };
+
+CudasimCounts cudasim_counts(void) {
+    return sim::counts;
+}
+
+void cudasim_fail_call(long calls) {
+    failing_call = calls;
+    failed_call = "";
+}
+
+const char *cudasim_failed_call(void) {
+    return failed_call;
+}
+
+void sim::refuse(const char *rule) {
+    fprintf(stderr, "cudasim: %s: %s\n", current_call, rule);
+    abort();
+}
+
+int sim::enter(const char *call, int usual_failure) {
+    current_call = call;
+    if (++counts.calls == failing_call) {
+        failed_call = call;
+        return usual_failure;
+    }
+    static const char *const failing = getenv("CUDASIM_FAIL");
+    const size_t length = strlen(call);
+    const bool named = failing && strncmp(failing, call, length) == 0 && failing[length] == ':';
+    return named ? atoi(failing + length + 1) : 0;
+}
+
+long sim::setting(const char *variable, long usual) {
+    const char *text = getenv(variable);
+    return text ? atol(text) : usual;
+}
+
+const char *cudaGetErrorString(cudaError_t) {
+    return "a simulated failure";
+}
+
+cudaError_t cudaGetLastError() {
+    return cudaSuccess;
+}
+
+cudaError_t cudaDriverGetVersion(int *version) {
+    RUNTIME_CALL;
+    *version = static_cast<int>(sim::setting("CUDASIM_DRIVER", CUDART_VERSION));
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    RUNTIME_CALL;
+    if (sim::setting("CUDASIM_DRIVER", CUDART_VERSION) / 1000 < CUDART_VERSION / 1000)
+        return cudaErrorInsufficientDriver;
+    *count = DEVICES;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+    REQUIRE(device >= 0 && device < DEVICES, "there is no such device");
+    sim::current_device = device;
+    RUNTIME_CALL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp *card, int device) {
+    RUNTIME_CALL;
+    *card = {};
+    snprintf(card->name, sizeof card->name, "simulated card %d", device);
+    card->major = 9;
+    return cudaSuccess;
+}

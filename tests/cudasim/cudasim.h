@@ -1,0 +1,33 @@
+/* A strict CUDA simulator: what tests may ask of it. docs/gpu.md lists its rules. A call that
+ * breaks one prints why and aborts. It serves one thread at a time.
+ *
+ * CUDASIM_FAIL=call:status makes every such call fail, CUDASIM_DRIVER sets the driver's version,
+ * and CUDASIM_MEGABYTES the memory of each of the two devices. */
+#ifndef WISP_TESTS_CUDASIM_CUDASIM_H
+#define WISP_TESTS_CUDASIM_CUDASIM_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    long calls;
+    long launches; /* a graph counts once */
+    long uploads, downloads;
+    long waits;
+    long allocations;
+    long alive; /* allocations, handles and the like that are not yet released */
+} CudasimCounts;
+
+CudasimCounts cudasim_counts(void);
+
+/* Makes call number `calls` fail, as counted above. */
+void cudasim_fail_call(long calls);
+
+/* The name of the call that then failed; empty until it has. */
+const char *cudasim_failed_call(void);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

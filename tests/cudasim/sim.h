@@ -1,0 +1,71 @@
+/* What the parts of the simulator share. */
+#ifndef WISP_TESTS_CUDASIM_SIM_H
+#define WISP_TESTS_CUDASIM_SIM_H
+
+#include <cuda_runtime_api.h>
+
+#include <deque>
+#include <functional>
+
+#include "tests/cudasim/cudasim.h"
+
+using Work = std::function<void()>;
+
+/* Work waits here until the host waits for it. */
+struct CUstream_st {
+    int device = 0;
+    std::deque<Work> queue = {};
+    long done = 0;
+    cudaGraph_t capture = nullptr;
+};
+
+namespace sim {
+
+extern CudasimCounts counts;
+extern int current_device;
+
+[[noreturn]] void refuse(const char *rule);
+
+/* Begins a call. Gives the status that it is to fail with, or 0. */
+int enter(const char *call, int usual_failure);
+
+long setting(const char *variable, long usual);
+
+/* Any object that the program must release. */
+template <class Object> Object *create(Object object) {
+    counts.alive++;
+    return new Object(std::move(object));
+}
+
+template <class Object> void destroy(Object *object) {
+    counts.alive--;
+    delete object;
+}
+
+void enqueue(cudaStream_t stream, Work work);
+void require_idle(); /* nothing is waiting on this device */
+void require_no_capture();
+void open_memory(bool open); /* device memory faults unless work is running */
+
+/* The bytes lie in one allocation of the current device. */
+void require_device(const void *address, size_t bytes, size_t alignment);
+void require_pinned(const void *address, size_t bytes);
+void require_host(const void *address);
+
+} // namespace sim
+
+#define REQUIRE(condition, rule) ((condition) ? (void)0 : sim::refuse(rule))
+
+#define CALL(Status, failure)                             \
+    if (const int status = sim::enter(__func__, failure)) \
+    return static_cast<Status>(status)
+#define RUNTIME_CALL CALL(cudaError_t, cudaErrorUnknown)
+
+/* A release that fails still releases. */
+#define RELEASE(Status, failure, object)              \
+    const int status = sim::enter(__func__, failure); \
+    REQUIRE(object, "there is nothing to release");   \
+    sim::destroy(object);                             \
+    return static_cast<Status>(status)
+
+#endif

@@ -1,0 +1,153 @@
+/* Streams, events and graphs. Work runs only when the host waits, and only as far as it waits. */
+#include <chrono>
+#include <set>
+#include <vector>
+
+#include "tests/cudasim/sim.h"
+
+struct CUevent_st {
+    bool timed = false;
+    cudaStream_t stream = nullptr;
+    long position = 0; /* it has happened when the stream has done this much */
+    std::chrono::steady_clock::time_point time = {};
+};
+
+struct CUgraph_st {
+    std::vector<Work> nodes;
+};
+
+struct CUgraphExec_st {
+    std::vector<Work> nodes;
+};
+
+static std::set<cudaStream_t> streams;
+
+static long end_of(cudaStream_t stream) {
+    return stream->done + static_cast<long>(stream->queue.size());
+}
+
+/* A wait that fails loses all the work, as a fault on a device does. */
+static cudaError_t wait(const char *call, cudaStream_t stream, long position) {
+    const int status = sim::enter(call, cudaErrorIllegalAddress);
+    REQUIRE(streams.count(stream), "there is no such stream, or the event was never recorded");
+    sim::require_no_capture();
+    sim::counts.waits++;
+    if (status)
+        position = end_of(stream);
+    if (stream->done >= position)
+        return static_cast<cudaError_t>(status);
+    sim::open_memory(true);
+    for (; stream->done < position; stream->done++, stream->queue.pop_front())
+        if (!status)
+            stream->queue.front()();
+    sim::open_memory(false);
+    return static_cast<cudaError_t>(status);
+}
+
+void sim::enqueue(cudaStream_t stream, Work work) {
+    REQUIRE(streams.count(stream), "work must go to the engine's own stream");
+    REQUIRE(stream->device == current_device, "the stream's device is not the current one");
+    if (stream->capture)
+        stream->capture->nodes.push_back(std::move(work));
+    else
+        stream->queue.push_back(std::move(work));
+}
+
+/* With several streams, whose work uses an allocation is not known. */
+void sim::require_idle() {
+    REQUIRE(streams.size() != 1 || (*streams.begin())->queue.empty(), "work may still be using it");
+}
+
+void sim::require_no_capture() {
+    for (cudaStream_t stream : streams)
+        REQUIRE(!stream->capture, "that is not allowed during a capture");
+}
+
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
+    RUNTIME_CALL;
+    streams.insert(*stream = sim::create(CUstream_st{sim::current_device}));
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    streams.erase(stream);
+    RELEASE(cudaError_t, cudaErrorUnknown, stream);
+}
+
+cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
+    return wait(__func__, stream, end_of(stream));
+}
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
+    RUNTIME_CALL;
+    *event = sim::create(CUevent_st{!(flags & cudaEventDisableTiming)});
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+    RELEASE(cudaError_t, cudaErrorUnknown, event);
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+    RUNTIME_CALL;
+    sim::require_no_capture();
+    sim::enqueue(stream, [=] { event->time = std::chrono::steady_clock::now(); });
+    event->stream = stream;
+    event->position = end_of(stream);
+    return cudaSuccess;
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+    return wait(__func__, event->stream, event->position);
+}
+
+cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
+    RUNTIME_CALL;
+    for (cudaEvent_t event : {start, end})
+        REQUIRE(event->timed && event->stream && event->stream->done >= event->position,
+                "an event keeps no time, or has not happened yet");
+    *milliseconds = std::chrono::duration<float, std::milli>(end->time - start->time).count();
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
+    RUNTIME_CALL;
+    sim::require_no_capture();
+    stream->capture = sim::create(CUgraph_st{});
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
+    const int status = sim::enter(__func__, cudaErrorStreamCaptureInvalidated);
+    REQUIRE(stream->capture, "nothing is being captured");
+    *graph = status ? nullptr : stream->capture;
+    if (status)
+        sim::destroy(stream->capture);
+    stream->capture = nullptr;
+    return static_cast<cudaError_t>(status);
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *made, cudaGraph_t graph, unsigned long long) {
+    RUNTIME_CALL;
+    sim::counts.allocations++;
+    *made = sim::create(CUgraphExec_st{graph->nodes});
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
+    RUNTIME_CALL;
+    sim::counts.launches++;
+    sim::enqueue(stream, [=] {
+        for (const Work &node : graph->nodes)
+            node();
+    });
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+    RELEASE(cudaError_t, cudaErrorUnknown, graph);
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph) {
+    RELEASE(cudaError_t, cudaErrorUnknown, graph);
+}

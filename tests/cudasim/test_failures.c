@@ -1,0 +1,81 @@
+/* Whichever call of CUDA fails, the engine says so and releases all that it holds. */
+#include "engine/csr.h"
+#include "engine/factors.h"
+#include "engine/fft.h"
+#include "physics/simulation.h"
+#include "tests/cudasim/cudasim.h"
+#include "tests/support/testing.h"
+
+static void use_libraries(Engine *e, Pool *pool) {
+    const Matrix A = pool_matrix(e, pool, 4, 4, sizeof(Real));
+    const Array x = pool_zeros(e, pool, 4), y = pool_zeros(e, pool, 4);
+    const Factors factors = pool_factors(e, pool, A);
+    array_random(e, A.values, 1);
+    matrix_apply(e, y, A, x);
+    lu_factor(e, factors);
+    lu_solve(e, matrix_of(y), factors, MATRIX_PLAIN);
+    cholesky_factor(e, A);
+    cholesky_solve(e, matrix_of(y), A);
+    qr_factor(e, factors);
+    qr_solve(e, matrix_of(y), factors);
+    const Csr sparse = pool_csr(e, pool, 4, 4, (int32_t[]){0, 1, 1, 1, 1}, (int32_t[]){2},
+                                (Real[]){5}, sizeof(Real));
+    csr_apply(e, y, &sparse, x);
+    const Fft fft = pool_fft(e, pool, FFT_REAL, (int[]){4, 1, 1});
+    fft_forward(e, &fft, pool_matrix(e, pool, 3, 1, sizeof(Complex)).values, x);
+}
+
+static void use_smoke(Engine *e, const Scene *scene, WispError *error) {
+    Simulation *s = simulation_create(e, scene, error);
+    Real density[4];
+    if (s && simulation_advance(s, error))
+        simulation_read(s, WISP_DENSITY, density, error);
+    simulation_destroy(s);
+}
+
+/* The smoke if there is a scene. Gives whether the chosen call came before the engine's end. */
+static bool use_engine(const Scene *scene, WispError *error) {
+    Engine *e = engine_create(1, 0, error);
+    if (!e)
+        return true;
+    Pool pool = {0};
+    if (scene)
+        use_smoke(e, scene, error);
+    else
+        use_libraries(e, &pool);
+    pool_free(e, &pool);
+    error_pass(error, engine_error(e));
+    const bool came = *cudasim_failed_call();
+    engine_destroy(e);
+    return came;
+}
+
+static void fail_each_call(const Scene *scene) {
+    const long alive = cudasim_counts().alive;
+    for (long call = 1;; call++) {
+        WispError error = {0};
+        cudasim_fail_call(cudasim_counts().calls + call);
+        const bool came = use_engine(scene, &error);
+        assert_int_equal(cudasim_counts().alive, alive);
+        if (!*cudasim_failed_call()) {
+            assert_string_equal(error.message, "");
+            assert_in_range(call, 300, 3000);
+            break;
+        }
+        if (came && !strstr(cudasim_failed_call(), "Destroy") && error.status == WISP_OK)
+            fail_msg("the failure of call %ld, %s, was lost", call, cudasim_failed_call());
+    }
+    cudasim_fail_call(0);
+}
+
+static void in_the_libraries(void **state) {
+    (void)state;
+    fail_each_call(NULL);
+}
+
+static void in_a_simulation(void **state) {
+    (void)state;
+    fail_each_call(scene_from("domain: {size: [1, 1], resolution: 2}\nfluid: {force: [1, 0]}"));
+}
+
+TEST_GROUP(failures, TEST(in_the_libraries), TEST(in_a_simulation))
