@@ -11,9 +11,12 @@
 #include "engine/binding.h"
 #include "engine/kernel.h"
 
+#ifndef GPU_STAGE_BYTES
+#define GPU_STAGE_BYTES (8 << 20)
+#endif
+
 enum {
     GPU_MAX_PARTIALS = 4096, /* blocks of a reduction: a few waves of the largest card */
-    GPU_STAGE_BYTES = 8 << 20,
     GPU_MARKS = 64
 };
 
