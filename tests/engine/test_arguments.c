@@ -4,34 +4,34 @@
 #include "engine/fft.h"
 #include "tests/support/testing.h"
 
-#define REAL(rows, cols) pool_matrix(e, &pool, rows, cols, sizeof(Real))
-#define COMPLEX(rows, cols) pool_matrix(e, &pool, rows, cols, sizeof(Complex))
+#define REALS(rows, cols) pool_matrix(e, &pool, rows, cols, sizeof(Real))
+#define COMPLEXES(rows, cols) pool_matrix(e, &pool, rows, cols, sizeof(Complex))
 
-#define assert_refused(call, message)                       \
-    do {                                                    \
-        Engine *e = engine_create(0, 1, &(WispError){0});   \
-        Pool pool = {0};                                    \
-        call;                                               \
-        assert_contains(engine_error(e)->message, message); \
-        pool_free(e, &pool);                                \
-        engine_destroy(e);                                  \
+#define assert_refused(call, words)                       \
+    do {                                                  \
+        Engine *e = engine_create(0, 1, &(WispError){0}); \
+        Pool pool = {0};                                  \
+        call;                                             \
+        assert_contains(engine_error(e)->message, words); \
+        pool_free(e, &pool);                              \
+        engine_destroy(e);                                \
     } while (0)
 
 static void by_vectors_and_products(void **state) {
     (void)state;
-    assert_refused(array_axpy(e, REAL(3, 1).values, 1, REAL(4, 1).values), "array_axpy: the len");
-    assert_refused(array_scale(e, REAL(3, 1).values, number_of(0, 1)), "array_scale: it mixes");
-    assert_refused(matrix_apply(e, REAL(3, 1).values, REAL(4, 3), REAL(4, 1).values),
+    assert_refused(array_axpy(e, REALS(3, 1).values, 1, REALS(4, 1).values), "array_axpy: the len");
+    assert_refused(array_scale(e, REALS(3, 1).values, number_of(0, 1)), "array_scale: it mixes");
+    assert_refused(matrix_apply(e, REALS(3, 1).values, REALS(4, 3), REALS(4, 1).values),
                    "3×4 belongs");
-    assert_refused(matrix_copy(e, REAL(2, 2), COMPLEX(2, 2), MATRIX_PLAIN), "it mixes");
-    assert_refused(matrix_part(e, REAL(4, 4), 2, 0, 3, 1), "does not lie in 4×4");
+    assert_refused(matrix_copy(e, REALS(2, 2), COMPLEXES(2, 2), MATRIX_PLAIN), "it mixes");
+    assert_refused(matrix_part(e, REALS(4, 4), 2, 0, 3, 1), "does not lie in 4×4");
 }
 
 static void by_factors(void **state) {
     (void)state;
-    assert_refused(lu_factor(e, pool_factors(e, &pool, REAL(4, 3))), "lu_factor: ");
-    assert_refused(qr_factor(e, pool_factors(e, &pool, REAL(3, 4))), "wider than it is tall");
-    assert_refused(cholesky_solve(e, REAL(3, 1), REAL(4, 4)), "cholesky_solve: ");
+    assert_refused(lu_factor(e, pool_factors(e, &pool, REALS(4, 3))), "lu_factor: ");
+    assert_refused(qr_factor(e, pool_factors(e, &pool, REALS(3, 4))), "wider than it is tall");
+    assert_refused(cholesky_solve(e, REALS(3, 1), REALS(4, 4)), "cholesky_solve: ");
 }
 
 static void by_sparse_matrices_and_transforms(void **state) {
