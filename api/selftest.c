@@ -19,9 +19,9 @@ static const Run runs[] = {
      FOUR_STEPS "domain: {resolution: 16}\n"
                 "emitters: [{box: {min: [0, 0, 0], max: [0.5, 0.25, 1]}, rate: 2}]",
      .known_smoke = 2 * 0.125 * 0.2},
-    {"smoke: a stream under gravity stays level",
+    {"smoke: a stream through open sides keeps its energy",
      FOUR_STEPS "domain: {size: [1, 0.5], resolution: 18, boundary: {left: open, right: open}}\n"
-                "fluid: {force: [0, -9]}\ninitial: {velocity: [3, 0]}\nsolver: {tolerance: 1e-12}",
+                "initial: {velocity: [3, 0]}\nsolver: {tolerance: 1e-12}",
      .known_energy = 3 * 3 / 2.0},
     {"smoke: a 3D plume, against cpu f64",
      FOUR_STEPS

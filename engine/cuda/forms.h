@@ -62,7 +62,8 @@ template <class Visit> INLINE void gpu_sweep(const GpuSweep &s, Visit visit) {
         visit(point_of(s.low[0] + (int)i, s.low[1] + (int)j, s.low[2] + (int)k));
 }
 
-#define GPU_KERNEL static __global__ void __launch_bounds__(GPU_BLOCK)
+/* With no least number of blocks, ptxas spills a few values to get down to 32 registers. */
+#define GPU_KERNEL static __global__ void __launch_bounds__(GPU_BLOCK, 2)
 #define GPU_RETURN_ENTRY(name, tag) return kernel_entry(name##_kernel<(tag) % name##_tags>)
 
 #define ENGINE_MAP(name, Args)                                        \

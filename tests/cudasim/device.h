@@ -10,7 +10,7 @@
 #undef __forceinline__
 #undef __launch_bounds__
 #define __forceinline__ inline __attribute__((always_inline))
-#define __launch_bounds__(threads)
+#define __launch_bounds__(threads, blocks)
 #define UNROLL
 #define ROLLED
 
