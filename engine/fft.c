@@ -19,8 +19,8 @@ static bool suits(Engine *e, const char *call, const Fft *fft, Array x, Array sp
         spectrum.count != fft_waves(fft, 0) * lines || !array_is_complex(spectrum))
         engine_fail(e, WISP_BAD_INPUT, call,
                     "its plan is for %lld %s values and %lld Complex waves",
-                    (long long)(fft->n[0] * lines), real ? "Real" : "Complex",
-                    (long long)(fft_waves(fft, 0) * lines));
+                    (long long)lines * fft->n[0], real ? "Real" : "Complex",
+                    (long long)lines * fft_waves(fft, 0));
     if (real &&
         (x.view.address == spectrum.view.address || (uintptr_t)x.view.address % sizeof(Complex)))
         engine_fail(e, WISP_BAD_INPUT, call,

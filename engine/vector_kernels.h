@@ -55,9 +55,10 @@ INLINE Squares squares_add(Squares x, Squares y) {
 }
 
 KERNEL_REDUCE(vector_squares, VectorArgs, Squares, squares_of(0, 0, 0), squares_add, NO_TAG) {
-    const Wide x = (Wide)AT(a->x, at.i), shrunk = x / SQUARES_SCALE, grown = x * SQUARES_SCALE;
+    const Wide x = (Wide)AT(a->x, at.i);
     if (sizeof(Real) < sizeof(Wide))
         return squares_of(x * x, 0, 0);
+    const Wide shrunk = x / SQUARES_SCALE, grown = x * SQUARES_SCALE;
     return squares_of(x * x, shrunk * shrunk, grown * grown);
 }
 

@@ -25,8 +25,9 @@ static GpuSweep sweep_of(Box box) {
 }
 
 static unsigned blocks_along(const GpuSweep *s, int axis, unsigned most) {
-    const unsigned blocks = s->length[axis] ? ((s->length[axis] - 1) >> s->shift[axis]) + 1 : 1;
-    return blocks < most ? blocks : most;
+    const unsigned wanted = (s->length[axis] + (1U << s->shift[axis]) - 1) >> s->shift[axis];
+    const unsigned blocks = wanted < most ? wanted : most;
+    return blocks > 0 ? blocks : 1;
 }
 
 static void start(Engine *e, const GpuKernel *kernel, int tag, dim3 grid, void **parameters) {
@@ -54,7 +55,7 @@ void gpu_reduce(Engine *e, const GpuKernel *kernel, int tag, const void *args, B
     dim3 grid;
     grid.x = blocks_along(&s, 0, GPU_MAX_PARTIALS);
     grid.y = blocks_along(&s, 1, GPU_MAX_PARTIALS / grid.x);
-    grid.z = blocks_along(&s, 2, GPU_MAX_PARTIALS / (grid.x * grid.y));
+    grid.z = blocks_along(&s, 2, GPU_MAX_PARTIALS / grid.x / grid.y);
     unsigned blocks = grid.x * grid.y * grid.z;
     Address *first_pass = blocks == 1 ? &result.address : &e->partials;
     start(e, kernel, tag, grid, (void *[]){(void *)args, &s, first_pass});

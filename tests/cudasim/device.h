@@ -9,8 +9,10 @@
 
 #undef __forceinline__
 #undef __launch_bounds__
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's
 #define __forceinline__ inline __attribute__((always_inline))
 #define __launch_bounds__(threads, blocks)
+// NOLINTEND(bugprone-reserved-identifier)
 #define UNROLL
 #define ROLLED
 

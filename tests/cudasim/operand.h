@@ -26,7 +26,8 @@ inline size_t size_of(cudaDataType type) {
 
 template <class Part> Value load_as(const void *data, int64_t n, bool two_parts) {
     const Part *parts = static_cast<const Part *>(data);
-    return two_parts ? Value(double{parts[2 * n]}, double{parts[2 * n + 1]}) : double{parts[n]};
+    return two_parts ? Value(std::complex<Part>(parts[2 * n], parts[2 * n + 1]))
+                     : Value(std::complex<Part>(parts[n]));
 }
 
 template <class Part> void store_as(void *data, int64_t n, bool two_parts, Value value) {
