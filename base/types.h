@@ -92,6 +92,21 @@ typedef struct {
     int64_t peak_memory_bytes; /* on the engine */
 } WispProgress;
 
+/* A matrix on the host. A complex value is two doubles: its real part, then its imaginary part.
+ * Dense: `starts` is NULL, and element (i, j) is value number i + j·rows.
+ * Sparse: row i has the entries from starts[i] up to starts[i + 1], by rising column, from 0. */
+typedef struct {
+    int64_t rows, cols; /* each from 1 to 2³¹ − 1 */
+    bool is_complex;
+    double *values;
+    int32_t *starts, *columns;
+} WispMatrix;
+
+/* What the caller should be told although nothing failed: a line each, or empty. */
+typedef struct {
+    char text[1024];
+} WispNotes;
+
 typedef struct {
     double tolerance; /* of the residual */
     int max_iterations;
