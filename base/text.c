@@ -27,6 +27,14 @@ void text_flatten(char *text) {
             *text = ' ';
 }
 
+/* Not strncasecmp, which in Turkish does not pair I with i. */
+bool text_is_word(const char *text, size_t length, const char *word) {
+    size_t k = 0;
+    while (word[k] && k < length && word[k] == text[k] + (text[k] >= 'A' && text[k] <= 'Z') * ' ')
+        k++;
+    return k == length && !word[k];
+}
+
 /* Puts this thread in the C locale, and returns the one to go back to. */
 static locale_t enter_c_locale(void) {
     return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));

@@ -20,6 +20,9 @@ void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3
 /* Replaces control characters, so that a user's text stays on its line. */
 void text_flatten(char *text);
 
+/* Whether the first `length` characters of `text` are the lower-case `word`, in either case. */
+bool text_is_word(const char *text, size_t length, const char *word);
+
 /* Whether all of `text` is a decimal number. It may overflow to infinity. */
 bool text_to_number(const char *text, double *number);
 

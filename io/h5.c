@@ -3,21 +3,15 @@
 #include <errno.h>
 #include <string.h>
 
-/* The library prints nothing, so HDF5's own reporter is off between enter and leave. */
-typedef struct {
-    H5E_auto2_t report;
-    void *data;
-} Reporter;
-
-static Reporter enter(void) {
-    Reporter before = {0};
+H5Reporter h5_enter(void) {
+    H5Reporter before = {0};
     H5Eget_auto2(H5E_DEFAULT, &before.report, &before.data);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     errno = 0;
     return before;
 }
 
-static void leave(Reporter before) {
+void h5_leave(H5Reporter before) {
     H5Eset_auto2(H5E_DEFAULT, before.report, before.data);
 }
 
@@ -45,7 +39,7 @@ void h5_prepare(void) {
 }
 
 void h5_create(H5File *f, const char *path, int64_t chunks) {
-    const Reporter before = enter();
+    const H5Reporter before = h5_enter();
     *f = (H5File){.path = path};
     const hid_t creation = checked(f, H5Pcreate(H5P_FILE_CREATE));
     const hid_t access = checked(f, H5Pcreate(H5P_FILE_ACCESS));
@@ -57,27 +51,27 @@ void h5_create(H5File *f, const char *path, int64_t chunks) {
     f->id = checked(f, H5Fcreate(path, H5F_ACC_TRUNC, creation, access));
     release(f, access);
     release(f, creation);
-    leave(before);
+    h5_leave(before);
 }
 
 void h5_flush(H5File *f) {
-    const Reporter before = enter();
+    const H5Reporter before = h5_enter();
     if (is_sound(f))
         checked(f, H5Fflush(f->id, H5F_SCOPE_LOCAL));
-    leave(before);
+    h5_leave(before);
 }
 
 void h5_close(H5File *f) {
-    const Reporter before = enter();
+    const H5Reporter before = h5_enter();
     release(f, f->id);
-    leave(before);
+    h5_leave(before);
 }
 
 void h5_group(H5File *f, const char *name) {
-    const Reporter before = enter();
+    const H5Reporter before = h5_enter();
     if (is_sound(f))
         release(f, checked(f, H5Gcreate2(f->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
-    leave(before);
+    h5_leave(before);
 }
 
 static hid_t text_type(H5File *f, size_t size) {
@@ -91,7 +85,7 @@ static hid_t text_type(H5File *f, size_t size) {
 void h5_text(H5File *f, const char *name, const char *text) {
     if (!is_sound(f))
         return;
-    const Reporter before = enter();
+    const H5Reporter before = h5_enter();
     const hid_t type = text_type(f, H5T_VARIABLE), space = checked(f, H5Screate(H5S_SCALAR));
     const hid_t set =
         checked(f, H5Dcreate2(f->id, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
@@ -99,14 +93,14 @@ void h5_text(H5File *f, const char *name, const char *text) {
     release(f, set);
     release(f, space);
     release(f, type);
-    leave(before);
+    h5_leave(before);
 }
 
 void h5_attribute(H5File *f, const char *object, const char *name, hid_t type, int count,
                   const void *values) {
     if (!is_sound(f))
         return;
-    const Reporter before = enter();
+    const H5Reporter before = h5_enter();
     const hid_t owner = checked(f, H5Oopen(f->id, object, H5P_DEFAULT));
     const hid_t space = checked(f, H5Screate_simple(count > 0, &(hsize_t){count}, NULL));
     const hid_t attribute =
@@ -117,7 +111,7 @@ void h5_attribute(H5File *f, const char *object, const char *name, hid_t type, i
     release(f, attribute);
     release(f, space);
     release(f, owner);
-    leave(before);
+    h5_leave(before);
 }
 
 void h5_text_attribute(H5File *f, const char *object, const char *name, const char *text) {
@@ -140,7 +134,7 @@ static void shape_with(const H5Series *series, hsize_t records, hsize_t shape[5]
 void h5_series(H5File *f, const char *name, const H5Series *series) {
     if (!is_sound(f))
         return;
-    const Reporter before = enter();
+    const H5Reporter before = h5_enter();
     hsize_t now[5], most[5];
     shape_with(series, 0, now);
     shape_with(series, H5S_UNLIMITED, most);
@@ -155,14 +149,14 @@ void h5_series(H5File *f, const char *name, const H5Series *series) {
                                      H5P_DEFAULT)));
     release(f, creation);
     release(f, space);
-    leave(before);
+    h5_leave(before);
 }
 
 void h5_put_record(H5File *f, const char *name, const H5Series *series, int64_t record,
                    const void *values) {
     if (!is_sound(f))
         return;
-    const Reporter before = enter();
+    const H5Reporter before = h5_enter();
     const hsize_t start[5] = {(hsize_t)record};
     hsize_t grown[5], one[5];
     shape_with(series, start[0] + 1, grown);
@@ -176,5 +170,5 @@ void h5_put_record(H5File *f, const char *name, const H5Series *series, int64_t 
     release(f, from);
     release(f, to);
     release(f, set);
-    leave(before);
+    h5_leave(before);
 }

@@ -15,6 +15,16 @@ typedef struct {
 /* Comes before any other use of HDF5, even of a name such as H5T_NATIVE_INT. */
 void h5_prepare(void);
 
+/* The library prints nothing, so HDF5's own reporter is off between enter and leave. The calls
+ * below see to that themselves. */
+typedef struct {
+    H5E_auto2_t report;
+    void *data;
+} H5Reporter;
+
+H5Reporter h5_enter(void);
+void h5_leave(H5Reporter before);
+
 /* `chunks` is the most that any one dataset is expected to reach. Empties an existing file. */
 void h5_create(H5File *f, const char *path, int64_t chunks);
 void h5_flush(H5File *f);

@@ -1,0 +1,116 @@
+#include "api/matrix_files.h"
+
+#include "io/matrix_h5.h"
+#include "io/matrix_layout.h"
+#include "io/matrix_market.h"
+#include "io/matrix_name.h"
+#include "io/matrix_npy.h"
+#include "io/matrix_table.h"
+#include "io/table_cells.h"
+
+/* Without its banner, a Matrix Market file would pass for a table of three columns. */
+static bool read_text(Reader *r, const MatrixName *name, WispMatrix *A) {
+    char *line;
+    while ((line = reader_line(r))) {
+        if (market_is_banner(line))
+            return market_read(r, line, A);
+        cells_trim(line);
+        if (*line)
+            break;
+    }
+    if (line && name->format == FORMAT_MARKET)
+        return reader_fail(r, "there is no banner above this line, such as '%%%%MatrixMarket "
+                              "matrix coordinate real general'; a plain table goes in a .txt");
+    return table_read(r, line, A);
+}
+
+static bool read_any(Reader *r, const MatrixName *name, WispMatrix *A) {
+    static const char *const foreign[][2] = {
+        {"PK\x03\x04", "a zip archive, such as .npz or .xlsx; save the matrix as .npy or .csv"},
+        {"MATLAB 5.0 MAT", "a MAT-file; save the matrix with writematrix"},
+        {"MATLAB 7.3 MAT", "a MAT-file; save the matrix with writematrix"},
+    };
+    for (int k = 0; k < COUNT_OF(foreign); k++)
+        if (reader_sees(r, foreign[k][0]))
+            return reader_fail(r, "this is %s", foreign[k][1]);
+    if (!name->dataset && reader_sees(r, NPY_MAGIC))
+        return npy_read(r, A);
+    /* HDF5's magic may come after a block of the user's own. */
+    if (name->dataset || name->format == FORMAT_HDF5 || reader_sees(r, HDF5_MAGIC))
+        return dataset_read(r, name->dataset, A);
+    return read_text(r, name, A);
+}
+
+bool wisp_matrix_read(const char *name, WispMatrix *A, WispNotes *notes, WispError *error) {
+    const MatrixName parts = matrix_name(name);
+    Reader r;
+    *A = (WispMatrix){0};
+    if (!reader_open(&r, parts.path, notes) || !read_any(&r, &parts, A))
+        host_matrix_free(A);
+    return reader_close(&r, error);
+}
+
+/* A new dataset replaces nothing, so it may join an existing file without `overwrite`. */
+static bool begin(Replacement *file, const MatrixName *name, bool overwrite, WispError *error) {
+    if (!matrix_name_is_writable(name, error) ||
+        !replacement_begin(file, name->path, overwrite || name->dataset, error))
+        return false;
+    if (dataset_can_write(file, name->dataset, overwrite, error))
+        return true;
+    replacement_abandon(file);
+    return false;
+}
+
+bool wisp_matrix_can_write(const char *name, bool overwrite, WispError *error) {
+    const MatrixName parts = matrix_name(name);
+    Replacement file;
+    if (!begin(&file, &parts, overwrite, error))
+        return false;
+    replacement_abandon(&file);
+    return true;
+}
+
+static bool write_stream(const Replacement *file, const MatrixName *name, const WispMatrix *A,
+                         WispError *error) {
+    gzFile out = gzopen(file->draft, name->is_gzipped ? "we" : "weT");
+    if (!out)
+        return replacement_fail(file, error);
+    if (name->format == FORMAT_MARKET)
+        market_write(out, A);
+    else if (name->format == FORMAT_NPY)
+        npy_write(out, A);
+    else
+        table_write(out, A, name->separator);
+    int status;
+    gzerror(out, &status);
+    return (gzclose(out) == Z_OK && status == Z_OK) || replacement_fail(file, error);
+}
+
+/* Every other format lists all the values by rows, which is how the transpose holds them. */
+static bool write_any(const Replacement *file, const MatrixName *name, const WispMatrix *A,
+                      WispError *error) {
+    if (name->format == FORMAT_MARKET)
+        return write_stream(file, name, A, error);
+    WispMatrix T = layout_transpose(A, error);
+    const bool done =
+        T.values && (name->format == FORMAT_HDF5 ? dataset_write(file, name->dataset, &T, error)
+                                                 : write_stream(file, name, &T, error));
+    host_matrix_free(&T);
+    return done;
+}
+
+bool wisp_matrix_write(const char *name, const WispMatrix *A, bool overwrite, WispError *error) {
+    const MatrixName parts = matrix_name(name);
+    Replacement file;
+    if (!begin(&file, &parts, overwrite, error))
+        return false;
+    if (write_any(&file, &parts, A, error))
+        return replacement_commit(&file, error);
+    replacement_abandon(&file);
+    return false;
+}
+
+void wisp_matrix_free(WispMatrix *A) {
+    if (A)
+        host_matrix_free(A);
+}

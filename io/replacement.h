@@ -1,0 +1,28 @@
+/* Writing a file all or nothing: beside its place, and then renamed into it. */
+#ifndef WISP_IO_REPLACEMENT_H
+#define WISP_IO_REPLACEMENT_H
+
+#include <limits.h>
+
+#include "base/error.h"
+
+typedef struct {
+    const char *name;
+    char target[PATH_MAX]; /* with links followed */
+    char draft[PATH_MAX];  /* the temporary file */
+    int claim, descriptor; /* of the target and of the draft */
+    bool is_new;
+} Replacement;
+
+/* Claims the file and makes an empty draft. If it succeeds, commit or abandon must follow. */
+bool replacement_begin(Replacement *file, const char *name, bool overwrite, WispError *error);
+bool replacement_commit(Replacement *file, WispError *error);
+void replacement_abandon(Replacement *file);
+
+/* Fills the draft with what the target holds. */
+bool replacement_copy(const Replacement *file, WispError *error);
+
+/* Records errno as a failure to write, and returns false. */
+bool replacement_fail(const Replacement *file, WispError *error);
+
+#endif
