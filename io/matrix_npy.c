@@ -35,7 +35,7 @@ static double half_of(uint64_t bits) {
     return bits >> 15 ? -size : size;
 }
 
-static double number_of(const unsigned char *bytes, Type type) {
+static double decode(const unsigned char *bytes, Type type) {
     const uint64_t bits = bits_of(bytes, type.size, type.is_big_endian);
     if (type.kind == 'i') {
         const uint64_t sign = (uint64_t)1 << (8 * type.size - 1);
@@ -114,7 +114,7 @@ static bool read_values(Reader *r, Type type, WispMatrix *A) {
         const size_t given = reader_bytes(r, chunk, wanted * size) / size;
         double *const to = reader_extend(r, &values, wanted * sizeof *to);
         for (size_t k = 0; to && k < given; k++)
-            to[k] = number_of(chunk + k * size, type);
+            to[k] = decode(chunk + k * size, type);
         left -= given;
         if (given < wanted)
             reader_fail(r, "the file ends after %llu of its %lld×%lld values; it is cut short",

@@ -63,15 +63,17 @@ static Tally tally(const char *line, int separator) {
 
 static bool keep_title(Table *t, const char *line, const Title *title) {
     if (strchr(",;", line[strncmp(line, "\"\"", 2) == 0 ? 2 : 0]))
-        return reader_fail(t->r, "the first cell is empty, as it is above row labels; save the "
-                                 "table without them (in pandas, index=False and header=False)");
+        return reader_fail(t->r,
+                           "column 1 is empty; write 0 for a zero, or if the column holds row "
+                           "labels, save without them (in pandas, index=False and header=False)");
     if (t->title_count == MOST_TITLES)
         return reader_fail(t->r, "there is no row of numbers yet; begin lines of text with '#'");
     t->titles[t->title_count++] = *title;
     return true;
 }
 
-/* Every other line lets the numbers begin, to be read or refused as a row. */
+/* A title begins with a word. Any other line is the first row, and is to be split by the separator
+ * that makes the most of it. */
 static bool is_title(Table *t, const char *line, Title *title) {
     *title = (Title){.mark = mark(t, line, strlen(line))};
     int64_t most = -1;
@@ -91,22 +93,43 @@ static bool is_title(Table *t, const char *line, Title *title) {
     return !cell_is_data(cell);
 }
 
+static bool is_damaged_row(const Table *t, const Title *title) {
+    const Tally sum = title->tallies[t->separator];
+    if (t->cols == 1 && title->tallies[BLANK].numbers > 0)
+        return true;
+    return sum.data > 0 &&
+           (sum.cells == t->cols || sum.data >= t->cols || 2 * sum.data > sum.cells);
+}
+
+/* R and pandas number the rows, in a first column that the header leaves unnamed. */
+static bool has_row_labels(const Table *t, const Title *header) {
+    const double *const values = t->values.data;
+    const int64_t step = t->cols * (t->is_complex ? 2 : 1);
+    if (t->cols < 3 || t->rows < 2 || header->tallies[t->separator].cells != t->cols - 1)
+        return false;
+    for (int64_t i = 0; i < t->rows; i++)
+        if (values[i * step] != (double)(i + (values[0] == 1)))
+            return false;
+    return true;
+}
+
 static void judge_titles(Table *t) {
-    for (int k = 0; k < t->title_count; k++) {
-        const Title *const title = &t->titles[k];
-        const Tally sum = title->tallies[t->separator];
-        if (sum.data > 0 &&
-            (sum.cells == t->cols || sum.data >= t->cols || 2 * sum.data > sum.cells))
-            reader_fail(back_at(t, &title->mark),
+    for (int k = 0; k < t->title_count; k++)
+        if (is_damaged_row(t, &t->titles[k]))
+            reader_fail(back_at(t, &t->titles[k].mark),
                         "'%s' mixes words and numbers; mend it if it is a row, or begin it with "
                         "'#' if it is a title",
-                        title->mark.text.text);
-        t->has_sure_pair |= k == t->title_count - 1 && sum.cells == 2;
-    }
+                        t->titles[k].mark.text.text);
+    const Title *const header = &t->titles[t->title_count - 1];
+    if (has_row_labels(t, header))
+        reader_fail(back_at(t, &header->mark),
+                    "the first column has no name and counts the rows; save the table without "
+                    "row labels, or begin this line with '#' if it is a title");
+    t->has_sure_pair |= header->tallies[COMMA].cells == 2;
     if (t->title_count == 1)
         reader_note(back_at(t, &t->titles[0].mark), "skipped '%s' as a title or header",
                     t->titles[0].mark.text.text);
-    else if (t->title_count > 1)
+    else
         reader_note(back_at(t, &t->titles[0].mark), "skipped %d title or header lines, from '%s'",
                     t->title_count, t->titles[0].mark.text.text);
 }
@@ -208,7 +231,8 @@ bool table_read(Reader *r, char *line, WispMatrix *A) {
         return reader_fail(r, r->line ? "the file has no row of numbers" : "the file is empty");
     if (!reader_ok(r))
         return false;
-    judge_titles(&t);
+    if (t.title_count > 0)
+        judge_titles(&t);
     judge_commas(&t);
     r->line = 0;
     const uint64_t shape[] = {(uint64_t)t.rows, (uint64_t)t.cols};

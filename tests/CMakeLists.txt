@@ -47,8 +47,11 @@ add_executable(print_keys io/print_keys.c)
 target_link_libraries(print_keys PRIVATE wisp_io)
 
 target_link_libraries(wisp_io PUBLIC z) # belongs in the IO modules of the top CMakeLists.txt
+list(APPEND IO_LDFLAGS -lz)
 add_executable(convert_matrix io/convert_matrix.c)
 target_link_libraries(convert_matrix PRIVATE libwisp)
+
+add_subdirectory(fuzz)
 
 # The Python tests use the program as a user would, with h5py as an outside reader.
 function(has_test_modules found python)
