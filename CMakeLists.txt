@@ -41,6 +41,7 @@ target_compile_definitions(wisp_base PUBLIC _GNU_SOURCE)
 target_link_libraries(wisp_base PUBLIC m)
 
 add_custom_target(wisp_modules)
+add_subdirectory(engine/host)
 add_subdirectory(engine/cpu)
 if(WISP_HAS_CUDA)
   add_subdirectory(engine/cuda)

@@ -2,7 +2,8 @@
 #include "engine/bandwidth.h"
 #include "physics/simulation.h"
 #include "selftest/trial.h"
-#include "solvers/power.h"
+#include "solvers/spectrum.h"
+#include "solvers/system.h"
 
 #include "api/module.h"
 
@@ -15,7 +16,9 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .engine_bandwidth = engine_bandwidth,
     .check_count = check_count,
     .check_report = check_report,
-    .power_of_random = power_of_random,
+    .spectrum_of_matrix = spectrum_of_matrix,
+    .spectrum_of_random = spectrum_of_random,
+    .system_solve = system_solve,
     .simulation_fits = simulation_fits,
     .simulation_create = simulation_create,
     .simulation_advance = simulation_advance,

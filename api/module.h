@@ -24,8 +24,13 @@ typedef struct {
     int (*check_count)(void);
     void (*check_report)(Engine *e, int index, WispCheck *report);
 
-    bool (*power_of_random)(Engine *e, int64_t n, const WispPowerOptions *options,
-                            WispPowerResult *result, WispError *error);
+    bool (*spectrum_of_matrix)(Engine *e, const WispMatrix *A, const WispPowerOptions *options,
+                               WispPowerResult *result, WispError *error);
+    bool (*spectrum_of_random)(Engine *e, int64_t n, const WispPowerOptions *options,
+                               WispPowerResult *result, WispError *error);
+    bool (*system_solve)(Engine *e, const WispMatrix *A, const WispMatrix *B,
+                         const WispSolveOptions *options, WispSolveResult *result,
+                         WispError *error);
 
     bool (*simulation_fits)(Engine *e, const Scene *scene, double *bytes, WispError *error);
     Simulation *(*simulation_create)(Engine *e, const Scene *scene, WispError *error);

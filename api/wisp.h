@@ -35,14 +35,22 @@ WispCheck wisp_selftest_run(const WispEngine *engine, int index);
 /* Bytes a second that the engine reads and writes, measured on two arrays of `bytes` each. */
 double wisp_engine_bandwidth(WispEngine *engine, int64_t bytes, WispError *error);
 
-/* Eigenvalues */
+/* Eigenvalues and linear systems
+ *
+ * Not converging is a result, not a failure. Free a result's matrices with wisp_matrix_free. */
 
 WispPowerOptions wisp_power_defaults(const WispEngine *engine);
+bool wisp_power(WispEngine *engine, const WispMatrix *A, const WispPowerOptions *options,
+                WispPowerResult *result, WispError *error);
 
-/* Power iteration on n × n numbers, uniform in [0, 1). Not converging is a result, not a failure.
- */
+/* The same on n × n numbers, uniform in [0, 1). */
 bool wisp_power_random(WispEngine *engine, int64_t n, const WispPowerOptions *options,
                        WispPowerResult *result, WispError *error);
+
+/* A X = B, with B = A·1 if it is NULL. The result holds X only if its verdict is WISP_SOLVED. */
+WispSolveOptions wisp_solve_defaults(const WispEngine *engine);
+bool wisp_solve(WispEngine *engine, const WispMatrix *A, const WispMatrix *B,
+                const WispSolveOptions *options, WispSolveResult *result, WispError *error);
 
 /* Scenes */
 

@@ -111,16 +111,60 @@ typedef struct {
     double tolerance; /* of the residual */
     int max_iterations;
     int iterations; /* if above 0, exactly this many */
+    int count;      /* of eigenvalues; a tie adds more */
+    bool shifted;   /* those nearest `shift`, in place of the greatest */
+    double shift[2];
     uint64_t seed;
 } WispPowerOptions;
 
 typedef struct {
-    double eigenvalue;
-    double residual; /* ‖Av − λv‖ / |λ| */
+    WispMatrix values;  /* a complex column; only estimates unless `converged` */
+    WispMatrix vectors; /* a column of length 1 for each; real where all of them are */
+    double residual;    /* the worst ‖Av − λv‖ / |λ|; absolute for λ = 0 */
     int iterations;
     bool converged;
+    char cause[512]; /* if not */
     double seconds;
 } WispPowerResult;
+
+typedef enum {
+    WISP_METHOD_AUTO,
+    WISP_METHOD_LU,
+    WISP_METHOD_CHOLESKY,
+    WISP_METHOD_QR,
+    WISP_METHOD_CG,
+    WISP_METHOD_BICGSTAB,
+    WISP_METHOD_GMRES,
+    WISP_METHOD_COUNT
+} WispMethod;
+
+typedef struct {
+    WispMethod method;
+    double tolerance; /* of the residual, or for least squares of the normal residual */
+    int max_iterations;
+} WispSolveOptions;
+
+typedef enum {
+    WISP_SOLVED,
+    WISP_SINGULAR,
+    WISP_NOT_POSITIVE_DEFINITE,
+    WISP_SHORT_OF_TOLERANCE
+} WispVerdict;
+
+/* Figures are the worst over the right-hand sides, and NaN where there is none. */
+typedef struct {
+    WispMatrix x;
+    WispMethod method;      /* the last one tried */
+    double residual;        /* ‖b − Ax‖ / ‖b‖, in double; absolute for b = 0 */
+    double normal_residual; /* ‖Aᴴ(b − Ax)‖ / ‖Aᴴb‖, for a tall A */
+    double condition;       /* a direct method's estimate, in the 1-norm */
+    int iterations;         /* or a direct method's steps of refinement */
+    WispVerdict verdict;
+    char cause[512];   /* unless solved */
+    char warning[256]; /* if the condition is too much for the precision */
+    WispNotes notes;   /* the methods that failed before */
+    double seconds;
+} WispSolveResult;
 
 /* One check of the self-test. */
 typedef struct {

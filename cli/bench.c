@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "api/matrix_files.h"
 #include "base/embedded.h"
 #include "base/fields.h"
 #include "base/text.h"
@@ -44,7 +45,9 @@ static bool time_power(const Bench *b, WispError *error) {
     WispPowerResult result;
     if (!wisp_power_random(b->engine, (int64_t)n, &options, &result, error))
         return false;
-    const double seconds = result.seconds / result.iterations;
+    wisp_matrix_free(&result.values);
+    wisp_matrix_free(&result.vectors);
+    const double seconds = result.seconds / (result.iterations + 1); /* and one for the quotient */
     const double share = n * n * real_bytes / seconds / b->bandwidth;
     if (b->options->json) {
         json_open("power", '{');

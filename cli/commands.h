@@ -9,6 +9,7 @@ void command_run(const Options *options, WispError *error);
 void command_check(const Options *options, WispError *error);
 void command_scenes(const Options *options, WispError *error);
 void command_power(const Options *options, WispError *error);
+void command_solve(const Options *options, WispError *error);
 void command_engines(const Options *options, WispError *error);
 void command_selftest(const Options *options, WispError *error);
 void command_bench(const Options *options, WispError *error);

@@ -1,4 +1,5 @@
 #include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "cli/flags.h"
@@ -7,7 +8,8 @@ static void print_entry(const char *letter, const char *name, const char *value,
     char usage[64];
     text_format(usage, sizeof usage, "%s%s%s %s", letter ? letter : "", letter ? ", " : "", name,
                 value ? value : "");
-    printf("  %-22s %s\n", usage, help);
+    const bool apart = strlen(usage) > 22;
+    printf("  %-22s%s%s\n", usage, apart ? "\n                         " : " ", help);
 }
 
 void options_print_help(const Options *options) {

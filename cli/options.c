@@ -42,6 +42,11 @@ static bool read_count(const Flag *flag, const char *text, int *count, WispError
     return true;
 }
 
+static bool read_fraction(const Flag *flag, const char *text, double *number, WispError *error) {
+    return (text_to_number(text, number) && *number > 0 && *number < 1) ||
+           BAD_USAGE(error, "%s takes a number above 0 and below 1, not '%s'", flag->name, text);
+}
+
 static bool apply_flag(Options *o, const Flag *flag, const char *text, WispError *error) {
     void *member = (char *)o + flag->offset;
     if (flag->type == FLAG_SWITCH) {
@@ -52,6 +57,8 @@ static bool apply_flag(Options *o, const Flag *flag, const char *text, WispError
         return BAD_USAGE(error, "%s needs a value: %s", flag->name, flag->value);
     if (flag->type == FLAG_COUNT)
         return read_count(flag, text, member, error);
+    if (flag->type == FLAG_FRACTION)
+        return read_fraction(flag, text, member, error);
     if (flag->type != FLAG_TEXT)
         return add_setting(o, flag, text, error);
     *(const char **)member = text;

@@ -5,7 +5,7 @@
 #include "api/wisp.h"
 
 /* The groups of flags that a subcommand takes, beside the common ones. */
-enum { TAKES_SCENE_FLAGS = 1, TAKES_RUN_FLAGS = 2, TAKES_POWER_FLAGS = 4 };
+enum { TAKES_SCENE_FLAGS = 1, TAKES_RUN_FLAGS = 2, TAKES_POWER_FLAGS = 4, TAKES_SOLVE_FLAGS = 8 };
 
 typedef struct Options Options;
 
@@ -22,9 +22,10 @@ struct Options {
     const Command *command;
     const char *arguments[2];
     int argument_count;
-    const char *engine, *precision, *output;
+    const char *engine, *precision, *output, *method, *shift;
     int device, threads;
-    int random, iterations, seed;
+    int random, iterations, max_iterations, count, seed;
+    double tolerance;
     bool overwrite, json, quiet, help, version, view;
     WispSetting *settings; /* changes to the scene, in order */
     int setting_count;

@@ -1,45 +1,127 @@
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/json.h"
+#include "cli/matrices.h"
 
-static void print_json(const WispEngine *engine, const WispPowerResult *result) {
-    json_open_result(wisp_engine_info(engine));
-    json_open("eigenvalues", '[');
-    json_open(NULL, '[');
-    json_number(NULL, result->eigenvalue);
-    json_number(NULL, 0);
+/* "2", "2i" or "1-2i", also with j. The program never leaves the C locale. */
+static bool read_shift(const char *text, double shift[2], WispError *error) {
+    char *end;
+    shift[0] = strtod(text, &end);
+    bool sound = end > text;
+    if (sound && (*end == '+' || *end == '-')) {
+        text = end;
+        shift[1] = strtod(text, &end);
+        sound = end > text && (*end == 'i' || *end == 'j');
+        end += sound;
+    } else if (sound && (*end == 'i' || *end == 'j')) {
+        shift[1] = shift[0];
+        shift[0] = 0;
+        end++;
+    }
+    return (sound && !*end && isfinite(shift[0]) && isfinite(shift[1])) ||
+           error_set(error, WISP_BAD_INPUT, "--shift takes a number such as 0.5, 2i or 1-2i");
+}
+
+static bool check_usage(const Options *options, WispError *error) {
+    if (!options->random == !options->argument_count)
+        return error_set(error, WISP_BAD_INPUT, "usage: wisp power MATRIX|--random N [FLAGS]");
+    if (options->iterations && options->max_iterations)
+        return error_set(
+            error, WISP_BAD_INPUT,
+            "--iterations runs exactly so many rounds, so it does not go with --max-iterations");
+    return matrices_can_write(options, error);
+}
+
+static bool read_options(const Options *options, WispPowerOptions *power, WispError *error) {
+    power->iterations = options->iterations;
+    power->seed = (uint64_t)options->seed;
+    power->count = options->count ? options->count : power->count;
+    power->tolerance = options->tolerance ? options->tolerance : power->tolerance;
+    power->max_iterations =
+        options->max_iterations ? options->max_iterations : power->max_iterations;
+    power->shifted = options->shift;
+    return !options->shift || read_shift(options->shift, power->shift, error);
+}
+
+static void json_values(const char *key, const WispMatrix *values, int64_t count) {
+    json_open(key, '[');
+    for (int64_t k = 0; k < count; k++) {
+        json_open(NULL, '[');
+        json_number(NULL, creal(host_matrix_value(values, k)) + 0.0);
+        json_number(NULL, cimag(host_matrix_value(values, k)) + 0.0);
+        json_close(']');
+    }
     json_close(']');
-    json_close(']');
+}
+
+/* What has failed to converge stands under another key, where no script takes it for the answer. */
+static void print_json(const WispEngineInfo *engine, const WispPowerResult *result, bool failed) {
+    json_open_result(engine);
+    json_values("eigenvalues", &result->values, failed ? 0 : result->values.rows);
+    if (failed)
+        json_values("estimates", &result->values, result->values.rows);
     json_number("residual", result->residual);
     json_number("iterations", result->iterations);
     json_bool("converged", result->converged);
     json_number("seconds", result->seconds);
 }
 
-void command_power(const Options *options, WispError *error) {
-    if (!options->random) {
-        error_set(error, WISP_BAD_INPUT, "usage: wisp power --random N [FLAGS]");
-        return;
+static void print_text(const WispEngineInfo *engine, const WispPowerResult *result) {
+    for (int64_t k = 0; k < result->values.rows; k++) {
+        const Number lambda = host_matrix_value(&result->values, k);
+        printf("%s %s\n", result->converged ? "eigenvalue" : "estimate, not converged:",
+               text_of_complex(lambda, engine->precision == WISP_F32 ? 7 : 13, cimag(lambda) != 0)
+                   .text);
     }
-    WispEngine *engine = options_open_engine(options, WISP_F32, error);
+    printf("residual %.2g after %d iteration%s, in %.3g s\n", result->residual, result->iterations,
+           result->iterations == 1 ? "" : "s", result->seconds);
+}
+
+static void report(const Options *options, const WispEngineInfo *engine,
+                   const WispPowerResult *result, WispError *error) {
+    const bool failed = !result->converged && (!options->iterations || options->tolerance);
+    console_engine(options, engine);
+    if (options->json)
+        print_json(engine, result, failed);
+    else if (!failed)
+        print_text(engine, result);
+    if (failed)
+        error_set(error, WISP_NOT_CONVERGED,
+                  "not converged: the residual is %.2g after %d iterations; %s", result->residual,
+                  result->iterations, result->cause);
+    else if (result->values.rows > 0)
+        matrices_write(options, &result->vectors, error);
+}
+
+static void run(const Options *options, WispEngine *engine, const WispPowerOptions *power,
+                WispError *error) {
+    WispMatrix A = {0};
+    WispPowerResult result = {0};
+    if (!options->random && !matrices_read(options, options->arguments[0], &A, error))
+        return;
+    if (options->random ? wisp_power_random(engine, options->random, power, &result, error)
+                        : wisp_power(engine, &A, power, &result, error))
+        report(options, wisp_engine_info(engine), &result, error);
+    else
+        matrices_blame(options, error);
+    wisp_matrix_free(&result.values);
+    wisp_matrix_free(&result.vectors);
+    wisp_matrix_free(&A);
+}
+
+void command_power(const Options *options, WispError *error) {
+    if (!check_usage(options, error))
+        return;
+    WispEngine *engine = options_open_engine(options, options->random ? WISP_F32 : WISP_F64, error);
     if (!engine)
         return;
     WispPowerOptions power = wisp_power_defaults(engine);
-    power.iterations = options->iterations;
-    power.seed = (uint64_t)options->seed;
-    WispPowerResult result;
-    if (wisp_power_random(engine, options->random, &power, &result, error)) {
-        console_engine(options, wisp_engine_info(engine));
-        if (options->json)
-            print_json(engine, &result);
-        else
-            printf("%s %.7g, with a residual of %.2g after %d iterations in %.3g s\n",
-                   result.converged ? "eigenvalue" : "not converged: the estimate is",
-                   result.eigenvalue, result.residual, result.iterations, result.seconds);
-        if (!result.converged && !power.iterations)
-            error_set(error, WISP_NOT_CONVERGED, "power iteration did not converge");
-    }
+    if (read_options(options, &power, error))
+        run(options, engine, &power, error);
     wisp_engine_close(engine);
 }

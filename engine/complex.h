@@ -22,6 +22,10 @@ INLINE Complex complex_times(Complex x, Complex y) {
     return complex_of(x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re);
 }
 
+INLINE Complex complex_minus(Complex x, Complex y) {
+    return complex_of(x.re - y.re, x.im - y.im);
+}
+
 /* An element of an array that is complex or not. With `is_complex` as a tag, one kernel serves both
  * at the price of each. */
 INLINE Complex element_at(View view, Int64 index, int is_complex) {
@@ -61,6 +65,21 @@ INLINE WideComplex element_inner(Complex x, Complex y, int is_complex) {
         return wide_complex(wide_product(x.re, y.re), 0);
     return wide_complex(wide_product(x.re, y.re) + wide_product(x.im, y.im),
                         wide_product(x.re, y.im) - wide_product(x.im, y.re));
+}
+
+/* xᴴy and a sum of squares, from one pass. It also reads as the first alone. */
+typedef struct {
+    WideComplex inner;
+    Wide squares;
+} Inners;
+
+INLINE Inners inners_of(WideComplex inner, Wide squares) {
+    const Inners both = {inner, squares};
+    return both;
+}
+
+INLINE Inners inners_add(Inners x, Inners y) {
+    return inners_of(wide_complex_add(x.inner, y.inner), x.squares + y.squares);
 }
 
 #endif

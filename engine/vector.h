@@ -1,23 +1,11 @@
-/* Arrays of Real or of Complex, as vectors. The arrays of one call are of one kind and length. */
+/* Arrays of Real or of Complex, as vectors. The arrays of one call are of one kind and length,
+ * and only complex ones take a Number with an imaginary part. */
 #ifndef WISP_ENGINE_VECTOR_H
 #define WISP_ENGINE_VECTOR_H
 
-#include <complex.h>
-
+#include "base/number.h"
 #include "engine/array.h"
 #include "engine/complex.h"
-
-/* A number on the host. Only a complex array takes one with an imaginary part. */
-typedef double complex Number;
-
-/* Unlike re + im·I, this keeps one part's NaN or infinity out of the other. */
-static inline Number number_of(double re, double im) {
-    const union {
-        double parts[2];
-        Number number;
-    } z = {{re, im}};
-    return z.number;
-}
 
 static inline bool array_is_complex(Array x) {
     return x.size == sizeof(Complex);

@@ -56,13 +56,13 @@ static Projection solve(const Flow *f, const Pressure *pressure, const PressureA
     const double tolerance = f->scene->solver.tolerance, before = sqrt(squares.b);
     const double target = fmax(tolerance * before, rounding_level(squares, (double)args->courant));
     const Multigrid *mg = &pressure->multigrid;
-    const CgResult cg =
+    const SolveResult cg =
         cg_iterate(f->e, &pressure->cg, multigrid_laplacian(mg), multigrid_preconditioner(mg),
-                   pressure->p, sqrt(squares.r), target, MAX_ITERATIONS);
+                   pressure->p, sqrt(squares.r), (SolveGoal){target, MAX_ITERATIONS});
     const double left = cg.residual == 0 ? 0 : cg.residual / before;
-    if (cg.outcome == CG_CONVERGED)
+    if (cg.outcome == SOLVE_CONVERGED)
         return (Projection){cg.iterations, fmin(left, tolerance), true};
-    return (Projection){cg.iterations, cg.outcome == CG_NOT_FINITE ? (double)NAN : left, false};
+    return (Projection){cg.iterations, cg.outcome == SOLVE_NOT_FINITE ? (double)NAN : left, false};
 }
 
 static void subtract_gradient(const Flow *f, PressureArgs args) {

@@ -36,10 +36,10 @@ static View solve_for_mode(Trial *t, const Grid *g, bool open) {
         norm = hypot(norm, (double)b[grid_index(g, at)]);
     }
     trial_put_field(t, g, cg.r, b);
-    const CgResult result =
+    const SolveResult result =
         cg_iterate(t->e, &cg, multigrid_laplacian(&mg), multigrid_preconditioner(&mg), v[0], norm,
-                   10 * (double)REAL_EPSILON * norm, 30);
-    trial_compare(t, result.outcome, CG_CONVERGED, 1);
+                   (SolveGoal){10 * (double)REAL_EPSILON * norm, 30});
+    trial_compare(t, result.outcome, SOLVE_CONVERGED, 1);
     return v[0];
 }
 

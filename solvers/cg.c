@@ -23,25 +23,21 @@ static double iteration(Engine *e, const Cg *cg, Operator A, Operator M, View x,
                          .rz_before = cg->rz[1 - n % 2],
                          .pq = cg->pq,
                          .first = n == 0};
-    M.apply_dot(e, M.self, cg->z, cg->r, args.rz); /* z = M r */
-    LAUNCH(e, cg_turn, box, &args);                /* p = z + β p */
-    A.apply_dot(e, A.self, cg->z, cg->p, cg->pq);  /* z = A p */
-    REDUCE(e, cg->rr, cg_advance, box, &args);     /* x += α p, r −= α A p */
+    operator_apply_dot(e, cg->z, M, cg->r, args.rz); /* z = M r */
+    LAUNCH(e, cg_turn, box, &args);                  /* p = z + β p */
+    operator_apply_dot(e, cg->z, A, cg->p, cg->pq);  /* z = A p */
+    REDUCE(e, cg->rr, cg_advance, box, &args);       /* x += α p, r −= α A p */
     return scalar_read(e, cg->rr);
 }
 
-CgResult cg_iterate(Engine *e, const Cg *cg, Operator A, Operator M, View x, double residual,
-                    double target, int max_iterations) {
-    for (int n = 0;; n++) {
-        if (!isfinite(residual))
-            return (CgResult){CG_NOT_FINITE, n, residual};
-        if (residual <= target)
-            return (CgResult){CG_CONVERGED, n, residual};
-        if (n >= max_iterations)
-            return (CgResult){CG_UNFINISHED, n, residual};
-        const double rr = iteration(e, cg, A, M, x, n);
+SolveResult cg_iterate(Engine *e, const Cg *cg, Operator A, Operator M, View x, double residual,
+                       SolveGoal goal) {
+    SolveResult result = {.residual = residual};
+    for (; solve_goes_on(&result, goal); result.iterations++) {
+        const double rr = iteration(e, cg, A, M, x, result.iterations);
         if (rr < 0)
-            return (CgResult){CG_INDEFINITE, n, residual};
-        residual = sqrt(rr);
+            return (SolveResult){SOLVE_INDEFINITE, result.iterations, result.residual};
+        result.residual = sqrt(rr);
     }
+    return result;
 }

@@ -1,8 +1,11 @@
-/* Preconditioned conjugate gradients, for a symmetric positive (semi)definite A. */
+/* Preconditioned conjugate gradients, for a Hermitian positive (semi)definite A. All its
+ * coefficients are real, so a complex vector is to it a real one of twice the length. */
 #ifndef WISP_SOLVERS_CG_H
 #define WISP_SOLVERS_CG_H
 
+#include "engine/grid.h"
 #include "solvers/operator.h"
+#include "solvers/outcome.h"
 
 enum { CG_VECTORS = 3 };
 
@@ -14,20 +17,12 @@ typedef struct {
     Scalar rz[2], pq, rr;
 } Cg;
 
-typedef enum { CG_CONVERGED, CG_UNFINISHED, CG_INDEFINITE, CG_NOT_FINITE } CgOutcome;
-
-typedef struct {
-    CgOutcome outcome;
-    int iterations;
-    double residual; /* ‖r‖₂, by the recurrence */
-} CgResult;
-
 /* A solver that works in the given vectors. */
 Cg cg_create(Engine *e, Pool *pool, Grid grid, const View vectors[CG_VECTORS]);
 
-/* Improves x until ‖b − A x‖₂ ≤ target. The caller has put b − A x in cg->r, and passes its norm.
- * M approximates the inverse of A. The host reads one scalar an iteration. */
-CgResult cg_iterate(Engine *e, const Cg *cg, Operator A, Operator M, View x, double residual,
-                    double target, int max_iterations);
+/* Improves x until ‖b − A x‖₂ meets the goal. The caller has put b − A x in cg->r, and passes its
+ * norm. M approximates the inverse of A. The host reads one scalar an iteration. */
+SolveResult cg_iterate(Engine *e, const Cg *cg, Operator A, Operator M, View x, double residual,
+                       SolveGoal goal);
 
 #endif

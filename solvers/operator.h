@@ -1,14 +1,41 @@
-/* A linear map, as the iterative solvers see it. */
+/* A linear map, as the iterative solvers see it: a dense matrix, a sparse one, or any function. */
 #ifndef WISP_SOLVERS_OPERATOR_H
 #define WISP_SOLVERS_OPERATOR_H
 
-#include "engine/array.h"
-#include "engine/grid.h"
+#include "engine/csr.h"
+#include "engine/matrix.h"
 
 typedef struct {
-    const void *self;
-    /* y = A x, and xy = x·y. */
+    int64_t rows, cols;
+    bool is_complex;
+    const void *self; /* passed to each function; it must outlive the operator */
+
+    /* y = A x, for distinct x and y. */
+    void (*apply)(Engine *e, const void *self, Array y, Array x);
+
+    /* Optional, for speed: y = A x and xy = Re xᴴy in one pass; and Y = A X. */
     void (*apply_dot)(Engine *e, const void *self, View y, View x, Scalar xy);
+    void (*apply_block)(Engine *e, const void *self, Matrix Y, Matrix X);
 } Operator;
+
+Operator operator_of_matrix(const Matrix *A);
+Operator operator_of_csr(const Csr *A);
+
+/* y = d x, element by element. With d = 1 / diag A this is Jacobi's preconditioner. */
+Operator operator_of_diagonal(const Array *d);
+
+/* For a solver with no preconditioner. */
+Operator operator_identity(int64_t n, bool is_complex);
+
+void operator_apply(Engine *e, Array y, Operator A, Array x);
+void operator_apply_dot(Engine *e, View y, Operator A, View x, Scalar xy);
+void operator_apply_block(Engine *e, Matrix Y, Operator A, Matrix X);
+
+/* `count` columns of zeros, as long as A's and of its kind. */
+Matrix operator_columns(Engine *e, Pool *pool, Operator A, int64_t count);
+
+static inline int64_t element_size(bool is_complex) {
+    return is_complex ? sizeof(Complex) : sizeof(Real);
+}
 
 #endif

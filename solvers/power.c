@@ -1,60 +1,70 @@
 #include "solvers/power.h"
 
-#include "base/clock.h"
+#include "solvers/power_kernels.h"
 
-typedef struct {
-    Matrix A;
-    Array v, av, r;
-    Scalar scalar;
-} Power;
+Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double tolerance) {
+    Power p = {.problem = problem, .standard.tolerance = tolerance};
+    p.v = operator_columns(e, pool, problem->A, 1).values;
+    p.av = operator_columns(e, pool, problem->A, 1).values;
+    p.lambda = pool_scalar(e, pool);
+    p.sums = pool_scalar(e, pool);
+    return p;
+}
 
-static void multiply_and_normalize(Engine *e, const Power *p, int rounds) {
-    for (int n = 0; n < rounds && engine_ok(e); n++) {
-        array_normalize(e, p->v, p->av);
-        matrix_apply(e, p->av, p->A, p->v);
+/* v = av / ‖av‖, av = A v */
+static void normalize_and_multiply(Engine *e, const Power *p) {
+    array_normalize(e, p->v, p->av);
+    operator_apply(e, p->av, p->problem->A, p->v);
+}
+
+static void one_round(Engine *e, const Power *p) {
+    if (eigenproblem_is_shifted(p->problem))
+        operator_apply(e, p->av, p->problem->inverse, p->v);
+    normalize_and_multiply(e, p);
+}
+
+/* Rayleigh's quotient λ = vᴴA v. */
+static void judge(Engine *e, Power *p) {
+    const PowerArgs args = {p->v.view, p->av.view, p->lambda, p->problem->A.is_complex};
+    array_dot(e, p->lambda, p->v, p->av);
+    REDUCE(e, p->sums, power_gap, box_of((int)p->v.count, 1, 1), &args);
+    Inners sums = {0};
+    scalar_download(e, &sums, p->sums, sizeof sums);
+    const Estimate x = {number_of(sums.inner.re, p->problem->is_hermitian ? 0 : sums.inner.im),
+                        sqrt(sums.squares)};
+    const double length = hypot(cabs(x.value), x.gap); /* ‖Av‖ */
+    p->standard.reach = fmax(p->standard.reach, length);
+    const bool vanished =
+        !eigenproblem_is_shifted(p->problem) && length <= standard_rounding(p->standard);
+    p->estimate = vanished ? (Estimate){0, length} : estimate_tidied(x, p->standard);
+}
+
+void power_start(Engine *e, Power *p, uint64_t seed) {
+    array_random(e, p->av, seed);
+    normalize_and_multiply(e, p);
+    judge(e, p);
+}
+
+void power_run(Engine *e, Power *p, int rounds) {
+    for (int n = 0; n < rounds && engine_ok(e); n++)
+        one_round(e, p);
+    judge(e, p);
+}
+
+/* Far from a normal matrix, a small residual alone may come with a λ that is still on its way. */
+bool power_converge(Engine *e, Power *p, int most, int *rounds) {
+    for (int n = 0; isfinite(p->estimate.gap); n++, ++*rounds) {
+        if (p->estimate.value == 0 && estimate_meets(p->estimate, p->standard))
+            return true;
+        if (n >= most)
+            break;
+        const Number before = p->estimate.value;
+        power_run(e, p, 1);
+        const Estimate change = {p->estimate.value, cabs(p->estimate.value - before) / 10};
+        if (estimate_meets(p->estimate, p->standard) && estimate_meets(change, p->standard)) {
+            ++*rounds;
+            return true;
+        }
     }
-}
-
-/* λ = v·Av, and ‖Av − λv‖ / |λ|. */
-static void judge(Engine *e, const Power *p, PowerResult *result) {
-    array_dot(e, p->scalar, p->v, p->av);
-    const double lambda = result->eigenvalue = scalar_read(e, p->scalar);
-    array_copy(e, p->r, p->av);
-    array_axpy(e, p->r, -lambda, p->v);
-    array_norm(e, p->scalar, p->r);
-    result->residual = scalar_read(e, p->scalar) / (lambda == 0 ? 1 : fabs(lambda));
-}
-
-PowerResult power_iterate(Engine *e, Matrix A, const WispPowerOptions *options) {
-    enum { ROUNDS_BETWEEN_READS = 4 };
-    Pool pool = {0};
-    const Power p = {A, pool_zeros(e, &pool, A.rows), pool_zeros(e, &pool, A.rows),
-                     pool_zeros(e, &pool, A.rows), pool_scalar(e, &pool)};
-    array_random(e, p.av, ~options->seed);
-    multiply_and_normalize(e, &p, 1); /* av = A v, for a v of length 1 */
-    engine_synchronize(e);
-    const double started = clock_seconds();
-    const int most = options->iterations > 0 ? options->iterations : options->max_iterations;
-    PowerResult result = {0};
-    while (result.iterations < most && !result.converged && engine_ok(e)) {
-        const int left = most - result.iterations;
-        const int rounds = options->iterations > 0 ? left : int_min(left, ROUNDS_BETWEEN_READS);
-        multiply_and_normalize(e, &p, rounds);
-        judge(e, &p, &result);
-        result.iterations += rounds;
-        result.converged = result.residual <= options->tolerance;
-    }
-    result.seconds = clock_seconds() - started;
-    pool_free(e, &pool);
-    return result;
-}
-
-bool power_of_random(Engine *e, int64_t n, const WispPowerOptions *options, PowerResult *result,
-                     WispError *error) {
-    Pool pool = {0};
-    const Matrix A = pool_matrix(e, &pool, n, n, sizeof(Real));
-    array_random(e, A.values, options->seed);
-    *result = power_iterate(e, A, options);
-    pool_free(e, &pool);
-    return error_pass(error, engine_error(e));
+    return false;
 }

@@ -1,15 +1,25 @@
-/* Power iteration: the eigenvalue of greatest modulus. */
+/* Power iteration, and with a shift inverse iteration, on one vector. */
 #ifndef WISP_SOLVERS_POWER_H
 #define WISP_SOLVERS_POWER_H
 
-#include "engine/matrix.h"
+#include "solvers/eigenproblem.h"
 
-typedef WispPowerResult PowerResult;
+typedef struct {
+    const Eigenproblem *problem;
+    Array v, av; /* of length 1, and A v */
+    Scalar lambda, sums;
+    Standard standard;
+    Estimate estimate;
+} Power;
 
-PowerResult power_iterate(Engine *e, Matrix A, const WispPowerOptions *options);
+Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double tolerance);
+void power_start(Engine *e, Power *p, uint64_t seed);
 
-/* On a matrix of n × n numbers, uniform in [0, 1). */
-bool power_of_random(Engine *e, int64_t n, const WispPowerOptions *options, PowerResult *result,
-                     WispError *error);
+/* Exactly so many rounds, and then the estimate. The host waits only for that. */
+void power_run(Engine *e, Power *p, int rounds);
+
+/* Until the estimate has settled and meets the standard, or A v has vanished, as a nilpotent A
+ * makes it; or for `most` rounds. Gives whether it did converge, and counts on in `rounds`. */
+bool power_converge(Engine *e, Power *p, int most, int *rounds);
 
 #endif

@@ -2,10 +2,7 @@ option(WISP_FFTW "Give the CPU engine its Fourier transforms by FFTW, which is u
 
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-# OpenBLAS must be its OpenMP build: any other runs a second pool of threads that fights ours.
-find_library(WISP_OPENBLAS NAMES openblaso openblas PATH_SUFFIXES openblas-openmp REQUIRED)
 find_path(WISP_OPENBLAS_INCLUDE openblas_config.h PATH_SUFFIXES openblas-openmp openblas REQUIRED)
-find_library(WISP_LAPACKE lapacke REQUIRED)
 add_library(wisp_cpu_libraries INTERFACE)
 target_include_directories(wisp_cpu_libraries SYSTEM INTERFACE "${WISP_OPENBLAS_INCLUDE}")
 target_link_libraries(wisp_cpu_libraries INTERFACE

@@ -1,5 +1,6 @@
 /* What a step may ask of a device, however large its grid. */
-#include "solvers/power.h"
+#include "solvers/eigen.h"
+#include "solvers/krylov.h"
 #include "tests/cudasim/cudasim.h"
 #include "tests/support/testing.h"
 
@@ -32,13 +33,32 @@ static long waits_of_power(Trial *t, int iterations) {
     const Matrix A = pool_matrix(t->e, &t->pool, 20, 20, sizeof(Real));
     array_random(t->e, A.values, 1);
     const CudasimCounts before = cudasim_counts();
-    power_iterate(t->e, A, &(WispPowerOptions){.iterations = iterations});
+    const Eigenproblem problem = {.A = operator_of_matrix(&A)};
+    Pool pool = {0};
+    eigen_solve(t->e, &pool, &problem, &(WispPowerOptions){.iterations = iterations, .count = 1});
+    pool_free(t->e, &pool);
     return SPENT(waits) + SPENT(allocations);
 }
 
 static void rounds_of_power_iteration_neither_wait_nor_allocate(void **state) {
     waits_of_power(*state, 1); /* the workspace grows */
     assert_int_equal(waits_of_power(*state, 100), waits_of_power(*state, 1));
+}
+
+static void a_krylov_iteration_reads_once_and_allocates_nothing(void **state) {
+    Trial *t = *state;
+    const Array d = pool_zeros(t->e, &t->pool, 999), x = pool_zeros(t->e, &t->pool, 999);
+    array_random(t->e, d, 1);
+    for (WispMethod method = WISP_METHOD_CG; method <= WISP_METHOD_GMRES; method++) {
+        const Krylov k = krylov_create(t->e, &t->pool, method, operator_of_diagonal(&d),
+                                       operator_identity(999, false));
+        krylov_solve(t->e, &k, x, d, 0, 1); /* the workspace grows */
+        const CudasimCounts before = cudasim_counts();
+        assert_int_equal(krylov_solve(t->e, &k, x, d, 0, 12).iterations, 12);
+        assert_in_range(SPENT(downloads), 12, 12 + 3); /* ‖b‖, and the first and last residual */
+        assert_int_equal(SPENT(allocations), 0);
+        array_clear(t->e, x);
+    }
 }
 
 static void timers_outlast_their_events(void **state) {
@@ -55,4 +75,5 @@ static void timers_outlast_their_events(void **state) {
 
 TEST_GROUP(budget, TEST(a_step_keeps_to_its_budget),
            TEST(rounds_of_power_iteration_neither_wait_nor_allocate),
+           TEST(a_krylov_iteration_reads_once_and_allocates_nothing),
            TEST(timers_outlast_their_events))

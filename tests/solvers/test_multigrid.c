@@ -77,16 +77,16 @@ static Real *right_hand_side(Trial *t, const Problem *p, View field, double *nor
     return b;
 }
 
-static CgResult iterate(Trial *t, Problem *p, double norm, int most) {
+static SolveResult iterate(Trial *t, Problem *p, double norm, int most) {
     return cg_iterate(t->e, &p->cg, multigrid_laplacian(&p->mg), multigrid_preconditioner(&p->mg),
-                      p->x, norm, 1e-4 * norm, most);
+                      p->x, norm, (SolveGoal){1e-4 * norm, most});
 }
 
 static void solves_within(Trial *t, Problem *p, int iterations) {
     double norm, residual = 0;
     const Real *b = right_hand_side(t, p, p->cg.r, &norm);
-    const CgResult result = iterate(t, p, norm, 50);
-    assert_int_equal(result.outcome, CG_CONVERGED);
+    const SolveResult result = iterate(t, p, norm, 50);
+    assert_int_equal(result.outcome, SOLVE_CONVERGED);
     assert_in_range(result.iterations, 0, iterations);
     const Real *x = trial_get_field(t, &p->g, p->x);
     FOR_POINTS (at, grid_cells(&p->g))
@@ -135,8 +135,8 @@ static void running_out_of_iterations_is_a_result(void **state) {
     Problem *p = problem(*state, (int64_t[]){20, 20, 1}, 2, 0);
     double norm;
     right_hand_side(*state, p, p->cg.r, &norm);
-    const CgResult result = iterate(*state, p, norm, 1);
-    assert_int_equal(result.outcome, CG_UNFINISHED);
+    const SolveResult result = iterate(*state, p, norm, 1);
+    assert_int_equal(result.outcome, SOLVE_UNFINISHED);
     assert_int_equal(result.iterations, 1);
 }
 
@@ -145,8 +145,9 @@ static void a_negative_matrix_is_told_apart(void **state) {
     double norm;
     right_hand_side(*state, p, p->cg.r, &norm);
     const Operator A = multigrid_laplacian(&p->mg);
-    assert_int_equal(cg_iterate(((Trial *)*state)->e, &p->cg, A, A, p->x, norm, 0, 9).outcome,
-                     CG_INDEFINITE);
+    assert_int_equal(
+        cg_iterate(((Trial *)*state)->e, &p->cg, A, A, p->x, norm, (SolveGoal){0, 9}).outcome,
+        SOLVE_INDEFINITE);
 }
 
 TEST_GROUP(multigrid, TEST(any_grid_gains_four_digits_in_six_iterations),

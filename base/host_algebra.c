@@ -1,0 +1,203 @@
+#include "base/host_algebra.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool is_sorted_row(const WispMatrix *A, int64_t i) {
+    for (int32_t n = A->starts[i], before = -1; n < A->starts[i + 1]; before = A->columns[n++])
+        if (A->columns[n] <= before || A->columns[n] >= A->cols)
+            return false;
+    return true;
+}
+
+bool host_matrix_check(const WispMatrix *A, const char *name, WispError *error) {
+    if (A->rows < 1 || A->cols < 1 || A->rows > INT32_MAX || A->cols > INT32_MAX || !A->values ||
+        (A->starts && (!A->columns || A->starts[0] != 0)))
+        return error_set(error, WISP_BAD_INPUT, "%s is no matrix: its size is %lld×%lld%s", name,
+                         (long long)A->rows, (long long)A->cols, A->values ? "" : ", of no values");
+    for (int64_t i = 0; A->starts && i < A->rows; i++)
+        if (A->starts[i] > A->starts[i + 1] || A->starts[i + 1] > A->starts[A->rows] ||
+            !is_sorted_row(A, i))
+            return error_set(error, WISP_BAD_INPUT,
+                             "%s: the columns of row %lld are out of range or out of order", name,
+                             (long long)i);
+    return true;
+}
+
+/* In several sums, which the compiler may keep in one vector. */
+static double sum_of_moduli(const double *x, int64_t count) {
+    enum { LANES = 8 };
+    double lanes[LANES] = {0}, sum = 0;
+    int64_t n = 0;
+    for (; n + LANES <= count; n += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] += fabs(x[n + lane]);
+    for (int lane = 0; lane < LANES; lane++)
+        sum += lanes[lane] + (n + lane < count ? fabs(x[n + lane]) : 0);
+    return sum;
+}
+
+double host_matrix_norm(const WispMatrix *A, WispError *error) {
+    double *sums = error_calloc(error, A->cols, sizeof *sums), norm = 0;
+    if (!sums)
+        return 0;
+    if (A->starts || A->is_complex) {
+        FOR_ENTRIES (n, i, j, A)
+            sums[j] += A->is_complex ? cabs(host_matrix_value(A, n)) : fabs(A->values[n]);
+    } else {
+        for (int64_t j = 0; j < A->cols; j++)
+            sums[j] = sum_of_moduli(A->values + j * A->rows, A->rows);
+    }
+    for (int64_t j = 0; j < A->cols; j++)
+        norm = sums[j] > norm || isnan(sums[j]) ? sums[j] : norm;
+    free(sums);
+    return norm;
+}
+
+Number host_matrix_at(const WispMatrix *A, int64_t i, int64_t j) {
+    if (!A->starts)
+        return host_matrix_value(A, i + j * A->rows);
+    int32_t low = A->starts[i], high = A->starts[i + 1];
+    while (low < high) {
+        const int32_t middle = low + (high - low) / 2;
+        if (A->columns[middle] == j)
+            return host_matrix_value(A, middle);
+        if (A->columns[middle] < j)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return 0;
+}
+
+/* The rounding of a product such as BᴴB is small beside the diagonal, if not beside the entry. */
+static bool is_mirrored(const WispMatrix *A, int64_t i, int64_t j, Number value) {
+    const Number mirror = conj(host_matrix_at(A, j, i));
+    if (value == mirror)
+        return true;
+    const double diagonal =
+        sqrt(cabs(host_matrix_at(A, i, i))) * sqrt(cabs(host_matrix_at(A, j, j)));
+    return cabs(value - mirror) <= 64 * DBL_EPSILON * fmax(cabs(value), diagonal);
+}
+
+bool host_matrix_is_hermitian(const WispMatrix *A, int64_t where[2]) {
+    FOR_ENTRIES (n, i, j, A)
+        if ((A->starts || i >= j) && !is_mirrored(A, i, j, host_matrix_value(A, n))) {
+            where[0] = i;
+            where[1] = j;
+            return false;
+        }
+    return true;
+}
+
+void host_matrix_subtract(Number *restrict y, const WispMatrix *A, const Number *x) {
+    if (A->is_complex) {
+        FOR_ENTRIES (n, i, j, A)
+            y[i] -= host_matrix_value(A, n) * x[j];
+    } else if (A->starts) {
+        FOR_ENTRIES (n, i, j, A)
+            y[i] -= A->values[n] * x[j];
+    } else {
+        for (int64_t j = 0; j < A->cols; j++)
+            for (int64_t i = 0; i < A->rows; i++)
+                y[i] -= A->values[i + j * A->rows] * x[j];
+    }
+}
+
+void host_matrix_adjoint_apply(Number *y, const WispMatrix *A, const Number *x) {
+    memset(y, 0, (size_t)A->cols * sizeof *y);
+    FOR_ENTRIES (n, i, j, A)
+        y[j] += conj(host_matrix_value(A, n)) * x[i];
+}
+
+/* A counting sort by column. While it fills, starts[j + 1] is row j's next free place. */
+static WispMatrix sparse_adjoint(const WispMatrix *A, WispError *error) {
+    WispMatrix B =
+        host_matrix_sparse(A->cols, A->rows, host_matrix_entries(A), A->is_complex, error);
+    if (!B.values)
+        return B;
+    FOR_ENTRIES (n, i, j, A)
+        if (j + 2 <= B.rows)
+            B.starts[j + 2]++;
+    for (int64_t j = 2; j <= B.rows; j++)
+        B.starts[j] += B.starts[j - 1];
+    FOR_ENTRIES (n, i, j, A) {
+        const int32_t place = B.starts[j + 1]++;
+        B.columns[place] = (int32_t)i;
+        host_matrix_set(&B, place, conj(host_matrix_value(A, n)));
+    }
+    return B;
+}
+
+WispMatrix host_matrix_adjoint(const WispMatrix *A, WispError *error) {
+    if (A->starts)
+        return sparse_adjoint(A, error);
+    WispMatrix B = host_matrix_dense(A->cols, A->rows, A->is_complex, error);
+    if (B.values)
+        FOR_ENTRIES (n, i, j, A)
+            host_matrix_set(&B, j + i * B.rows, conj(host_matrix_value(A, n)));
+    return B;
+}
+
+WispMatrix host_matrix_densified(const WispMatrix *A, WispError *error) {
+    WispMatrix B = host_matrix_dense(A->rows, A->cols, A->is_complex, error);
+    if (B.values)
+        FOR_ENTRIES (n, i, j, A)
+            host_matrix_set(&B, i + j * B.rows, host_matrix_value(A, n));
+    return B;
+}
+
+/* Appends a value to row i, the last so far, or adds it to that row's last if it is in column j. */
+static void append(WispMatrix *B, int64_t i, int64_t j, Number value) {
+    int32_t *end = &B->starts[i + 1];
+    if (*end == B->starts[i] || B->columns[*end - 1] != j)
+        B->columns[(*end)++] = (int32_t)j;
+    host_matrix_set(B, *end - 1, host_matrix_value(B, *end - 1) + value);
+}
+
+static void shift_row(WispMatrix *B, const WispMatrix *A, int64_t i, int exponent, Number shift) {
+    int32_t n = A->starts[i];
+    B->starts[i + 1] = B->starts[i];
+    for (; n < A->starts[i + 1] && A->columns[n] <= i; n++)
+        append(B, i, A->columns[n], number_scaled(host_matrix_value(A, n), exponent));
+    if (shift != 0)
+        append(B, i, i, -shift);
+    for (; n < A->starts[i + 1]; n++)
+        append(B, i, A->columns[n], number_scaled(host_matrix_value(A, n), exponent));
+}
+
+WispMatrix host_matrix_shifted(const WispMatrix *A, int exponent, Number shift, bool is_complex,
+                               WispError *error) {
+    const int64_t entries = host_matrix_entries(A) + (shift != 0 ? A->rows : 0);
+    if (A->starts && entries > INT32_MAX) {
+        error_set(error, WISP_BAD_INPUT, "with its shift, the matrix has 2³¹ entries or more");
+        return (WispMatrix){0};
+    }
+    WispMatrix B = A->starts ? host_matrix_sparse(A->rows, A->cols, entries, is_complex, error)
+                             : host_matrix_dense(A->rows, A->cols, is_complex, error);
+    for (int64_t i = 0; B.values && A->starts && i < A->rows; i++)
+        shift_row(&B, A, i, exponent, shift);
+    if (B.values && !A->starts)
+        FOR_ENTRIES (n, i, j, A)
+            host_matrix_set(
+                &B, n, number_scaled(host_matrix_value(A, n), exponent) - (i == j ? shift : 0));
+    return B;
+}
+
+Number number_scaled(Number z, int exponent) {
+    return exponent ? number_of(ldexp(creal(z), exponent), ldexp(cimag(z), exponent)) : z;
+}
+
+double numbers_norm(const Number *x, int64_t count) {
+    double sum = 0;
+    for (int64_t n = 0; n < count; n++)
+        sum += creal(x[n]) * creal(x[n]) + cimag(x[n]) * cimag(x[n]);
+    if (isnan(sum) || (sum > 0x1p-900 && isfinite(sum)))
+        return sqrt(sum);
+    sum = 0;
+    for (int64_t n = 0; n < count; n++)
+        sum = hypot(sum, cabs(x[n]));
+    return sum;
+}

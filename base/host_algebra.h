@@ -1,0 +1,52 @@
+/* Plain arithmetic on a WispMatrix, in double: what a solver's choices and its proof rest on. */
+#ifndef WISP_BASE_HOST_ALGEBRA_H
+#define WISP_BASE_HOST_ALGEBRA_H
+
+#include "base/host_matrix.h"
+#include "base/number.h"
+
+static inline Number host_matrix_value(const WispMatrix *A, int64_t n) {
+    return A->is_complex ? number_of(A->values[2 * n], A->values[2 * n + 1]) : A->values[n];
+}
+
+static inline void host_matrix_set(WispMatrix *A, int64_t n, Number z) {
+    A->values[n * host_matrix_parts(A)] = creal(z);
+    if (A->is_complex)
+        A->values[2 * n + 1] = cimag(z);
+}
+
+/* Runs a statement for each stored value, number `n`, at row `i` and column `j`. */
+#define FOR_ENTRIES(n, i, j, A)                                                               \
+    for (int64_t line = 0, n = 0; line < ((A)->starts ? (A)->rows : (A)->cols); line++)       \
+        for (int64_t end = (A)->starts ? (A)->starts[line + 1] : n + (A)->rows, i = 0, j = 0; \
+             n < end && (i = (A)->starts ? line : n - line * (A)->rows,                       \
+                        j = (A)->starts ? (A)->columns[n] : line, (void)i, (void)j, true);    \
+             n++)
+
+/* Whether the sizes and indices are as WispMatrix describes them. Errors call it `name`. */
+bool host_matrix_check(const WispMatrix *A, const char *name, WispError *error);
+
+/* ‖A‖₁, the greatest sum of moduli in a column; not finite if a value is not, or it overflows. */
+double host_matrix_norm(const WispMatrix *A, WispError *error);
+
+Number host_matrix_at(const WispMatrix *A, int64_t i, int64_t j);
+
+/* Whether a square A equals Aᴴ to rounding; if not, gives a row and a column where it differs. */
+bool host_matrix_is_hermitian(const WispMatrix *A, int64_t where[2]);
+
+void host_matrix_subtract(Number *y, const WispMatrix *A, const Number *x);      /* y −= A x */
+void host_matrix_adjoint_apply(Number *y, const WispMatrix *A, const Number *x); /* y = Aᴴ x */
+
+/* New matrices. The adjoint is sparse if A is. */
+WispMatrix host_matrix_adjoint(const WispMatrix *A, WispError *error);
+WispMatrix host_matrix_densified(const WispMatrix *A, WispError *error);
+
+/* 2^exponent A − shift I, sparse if A is. */
+WispMatrix host_matrix_shifted(const WispMatrix *A, int exponent, Number shift, bool is_complex,
+                               WispError *error);
+
+/* 2^exponent z, and ‖x‖₂, both free of overflow on the way. */
+Number number_scaled(Number z, int exponent);
+double numbers_norm(const Number *x, int64_t count);
+
+#endif

@@ -1,0 +1,51 @@
+#include "cli/matrices.h"
+
+#include <string.h>
+
+#include "cli/console.h"
+#include "cli/json.h"
+
+void console_notes(const Options *options, const WispNotes *notes) {
+    for (const char *line = notes->text; *line; line += strspn(line, "\n")) {
+        const size_t length = strcspn(line, "\n");
+        console_note(options, "%.*s", (int)length, line);
+        line += length;
+    }
+}
+
+bool matrices_read(const Options *options, const char *name, WispMatrix *A, WispError *error) {
+    WispNotes notes = {0};
+    if (!wisp_matrix_read(name, A, &notes, error))
+        return false;
+    console_notes(options, &notes);
+    return true;
+}
+
+bool matrices_can_write(const Options *options, WispError *error) {
+    return !options->output || wisp_matrix_can_write(options->output, options->overwrite, error);
+}
+
+void matrices_write(const Options *options, const WispMatrix *A, WispError *error) {
+    if (options->output && wisp_matrix_write(options->output, A, options->overwrite, error) &&
+        options->json)
+        json_text("output", options->output);
+}
+
+void matrices_blame(const Options *options, WispError *error) {
+    if (error->status != WISP_BAD_INPUT || options->argument_count == 0)
+        return;
+    const WispError bare = *error;
+    const bool two = options->argument_count == 2;
+    *error = (WispError){0};
+    error_set(error, bare.status, "%s%s%s: %s", options->arguments[0], two ? " with " : "",
+              two ? options->arguments[1] : "", bare.message);
+}
+
+/* Adding zero drops the sign of a zero. */
+Phrase text_of_complex(Number z, int digits, bool is_complex) {
+    Phrase phrase;
+    text_format(phrase.text, sizeof phrase.text, "%.*g", digits, creal(z) + 0.0);
+    if (is_complex)
+        text_append(phrase.text, sizeof phrase.text, "%+.*gi", digits, cimag(z) + 0.0);
+    return phrase;
+}

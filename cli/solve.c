@@ -1,0 +1,117 @@
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/methods.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/json.h"
+#include "cli/matrices.h"
+
+static WispSolveOptions read_options(const Options *options, const WispEngine *engine) {
+    WispSolveOptions solve = wisp_solve_defaults(engine);
+    for (WispMethod method = 0; options->method && method < WISP_METHOD_COUNT; method++)
+        if (strcmp(options->method, method_names[method]) == 0)
+            solve.method = method;
+    solve.tolerance = options->tolerance ? options->tolerance : solve.tolerance;
+    solve.max_iterations = options->max_iterations ? options->max_iterations : solve.max_iterations;
+    return solve;
+}
+
+static void print_json(const WispEngineInfo *engine, const WispSolveResult *result) {
+    static const char *const verdicts[] = {"solved", "singular", "not positive definite",
+                                           "not converged"};
+    json_open_result(engine);
+    json_text("method", method_names[result->method]);
+    json_number("residual", result->residual);
+    if (!isnan(result->normal_residual))
+        json_number("normal_residual", result->normal_residual);
+    if (!isnan(result->condition))
+        json_number("condition", result->condition);
+    json_number("iterations", result->iterations);
+    json_bool("converged", result->verdict == WISP_SOLVED);
+    json_text("verdict", verdicts[result->verdict]);
+    if (*result->warning)
+        json_text("warning", result->warning);
+    json_number("seconds", result->seconds);
+}
+
+/* As a comment, so that all of the output reads back as a table. */
+static void print_summary(const WispSolveResult *result) {
+    printf("# %s: residual %.2g", method_names[result->method], result->residual);
+    if (!isnan(result->normal_residual))
+        printf(" (least squares; normal residual %.2g)", result->normal_residual);
+    if (isnan(result->condition))
+        printf(" after %d iteration%s", result->iterations, result->iterations == 1 ? "" : "s");
+    else
+        printf(", condition number about %.2g", result->condition);
+    printf(", in %.3g s\n", result->seconds);
+}
+
+static void print_solution(const WispMatrix *X) {
+    enum { ROWS_ON_A_TERMINAL = 20 };
+    const bool cut = isatty(STDOUT_FILENO) && X->rows > ROWS_ON_A_TERMINAL;
+    for (int64_t i = 0; i < (cut ? ROWS_ON_A_TERMINAL : X->rows); i++)
+        for (int64_t j = 0; j < X->cols; j++)
+            printf("%s%c",
+                   text_of_complex(host_matrix_value(X, i + j * X->rows), 17, X->is_complex).text,
+                   j + 1 < X->cols ? ' ' : '\n');
+    if (cut)
+        printf("# and %lld more rows; -o FILE writes them all\n",
+               (long long)X->rows - ROWS_ON_A_TERMINAL);
+}
+
+static void report(const Options *options, const WispEngineInfo *engine,
+                   const WispSolveResult *result, WispError *error) {
+    console_engine(options, engine);
+    if (options->argument_count == 1)
+        console_note(options, "no right-hand side was given, so b = A·1");
+    console_notes(options, &result->notes);
+    if (*result->warning)
+        fprintf(stderr, "wisp: warning: %s\n", result->warning);
+    if (options->json)
+        print_json(engine, result);
+    if (result->verdict != WISP_SOLVED) {
+        error_set(error, WISP_NOT_CONVERGED, "%s", result->cause);
+        return;
+    }
+    if (!options->json)
+        print_summary(result);
+    if (!options->json && !options->output)
+        print_solution(&result->x);
+    matrices_write(options, &result->x, error);
+}
+
+/* A list of numbers on one line is a vector too. */
+static bool read_right_side(const Options *options, const WispMatrix *A, WispMatrix *B,
+                            WispError *error) {
+    if (!matrices_read(options, options->arguments[1], B, error))
+        return false;
+    if (!B->starts && B->rows == 1 && B->cols == A->rows && A->rows > 1) {
+        console_note(options, "%s: its one row is taken as the column b", options->arguments[1]);
+        B->rows = B->cols;
+        B->cols = 1;
+    }
+    return true;
+}
+
+void command_solve(const Options *options, WispError *error) {
+    WispEngine *engine =
+        matrices_can_write(options, error) ? options_open_engine(options, WISP_F64, error) : NULL;
+    const bool given = options->argument_count == 2;
+    WispMatrix A = {0}, B = {0};
+    WispSolveResult result = {0};
+    if (engine && matrices_read(options, options->arguments[0], &A, error) &&
+        (!given || read_right_side(options, &A, &B, error))) {
+        const WispSolveOptions solve = read_options(options, engine);
+        if (wisp_solve(engine, &A, given ? &B : NULL, &solve, &result, error))
+            report(options, wisp_engine_info(engine), &result, error);
+        else
+            matrices_blame(options, error);
+    }
+    wisp_matrix_free(&result.x);
+    wisp_matrix_free(&B);
+    wisp_matrix_free(&A);
+    wisp_engine_close(engine);
+}

@@ -1,0 +1,25 @@
+/* The eigenvalues and eigenvectors of a small matrix, on the host and in double. */
+#ifndef WISP_ENGINE_SMALL_EIGEN_H
+#define WISP_ENGINE_SMALL_EIGEN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/number.h"
+
+typedef struct {
+    int n;
+    bool is_complex, is_hermitian;
+    Number *values;  /* a real matrix's come as exact conjugates, side by side */
+    Number *vectors; /* by columns, each of length 1 */
+    Number *scratch; /* small_eigen_scratch(n) of them */
+} SmallEigen;
+
+static inline int64_t small_eigen_scratch(int64_t n) {
+    return n * (n + 8);
+}
+
+/* Of the n × n matrix H, by columns. False if H is not finite, or the QR iteration fails. */
+bool small_eigen_solve(const SmallEigen *s, const Number *H);
+
+#endif

@@ -1,0 +1,56 @@
+#include "solvers/bicgstab.h"
+
+#include "solvers/bicgstab_kernels.h"
+
+/* The shadow r̂ is random. The usual one, r itself, breaks down on sparse right-hand sides. */
+Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r) {
+    const Matrix V = operator_columns(e, pool, A, 5);
+    Bicgstab s = {.r = r};
+    Array *vectors[] = {&s.shadow, &s.p, &s.v, &s.y, &s.t};
+    for (int j = 0; j < 5; j++)
+        *vectors[j] = matrix_column(e, V, j);
+    s.rho = pool_scalar(e, pool);
+    s.sigma = pool_scalar(e, pool);
+    s.omega = pool_scalar(e, pool);
+    array_random(e, s.shadow, 1);
+    array_random(e, s.p, 2);
+    array_axpy(e, s.shadow, -1, s.p);
+    return s;
+}
+
+/* Returns r̂ᴴr and rᴴr. */
+static Inners iteration(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x) {
+    const Box box = box_of((int)x.count, 1, 1);
+    const BicgstabArgs args = {x.view,    s->r.view, s->shadow.view, s->p.view,
+                               s->v.view, s->y.view, s->t.view,      s->rho,
+                               s->sigma,  s->omega,  A.is_complex};
+    operator_apply(e, s->y, M, s->p); /* the step of BiCG: v = A M p */
+    operator_apply(e, s->v, A, s->y);
+    array_dot(e, s->sigma, s->shadow, s->v);
+    LAUNCH(e, bicgstab_advance, box, &args);
+    operator_apply(e, s->y, M, s->r); /* the step of least residual: t = A M r */
+    operator_apply(e, s->t, A, s->y);
+    REDUCE(e, s->omega, bicgstab_weigh, box, &args);
+    REDUCE(e, s->rho, bicgstab_stabilize, box, &args);
+    LAUNCH(e, bicgstab_turn, box, &args);
+    Inners r = {0};
+    scalar_download(e, &r, s->rho, sizeof r);
+    return r;
+}
+
+/* The residual does not fall steadily; but one that has grown by 1/ε has lost all its digits. */
+SolveResult bicgstab_iterate(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
+                             double residual, SolveGoal goal) {
+    array_copy(e, s->p, s->r);
+    array_dot(e, s->rho, s->shadow, s->r);
+    SolveResult result = {.residual = residual};
+    for (bool broken = false; solve_goes_on(&result, goal); result.iterations++) {
+        if (broken)
+            return (SolveResult){SOLVE_STALLED, result.iterations, result.residual};
+        const Inners r = iteration(e, s, A, M, x);
+        const double next = sqrt(r.squares);
+        broken = (r.inner.re == 0 && r.inner.im == 0) || next * (double)REAL_EPSILON > residual;
+        result.residual = next;
+    }
+    return result;
+}

@@ -1,0 +1,66 @@
+#include "engine/complex.h"
+#include "engine/kernel.h"
+
+typedef struct {
+    View x, r, shadow, p, v, y, t;
+    Scalar rho;   /* r̂ᴴr, and rᴴr */
+    Scalar sigma; /* r̂ᴴv */
+    Scalar omega; /* tᴴr, and tᴴt */
+    int is_complex;
+} BicgstabArgs;
+
+#define BICGSTAB_AT(view) element_at(a->view, at.i, a->is_complex)
+#define BICGSTAB_SET(view, value) element_set(a->view, at.i, a->is_complex, value)
+#define BICGSTAB_TIMES(factor, view) element_times(factor, BICGSTAB_AT(view), a->is_complex)
+#define BICGSTAB_SUMS(name)                                                                 \
+    KERNEL_REDUCE(name, BicgstabArgs, Inners, inners_of(wide_complex(0, 0), 0), inners_add, \
+                  TAG(is_complex, 2))
+
+/* x / y, or 0 if y is: a breakdown then leaves the iterate as it is. */
+INLINE Complex bicgstab_ratio(WideComplex x, WideComplex y) {
+    const Wide size = y.re * y.re + y.im * y.im, inverse = 1 / (size > 0 ? size : (Wide)1);
+    return complex_of((Real)((x.re * y.re + x.im * y.im) * inverse),
+                      (Real)((x.im * y.re - x.re * y.im) * inverse));
+}
+
+INLINE Complex bicgstab_alpha(const BicgstabArgs *a) {
+    return bicgstab_ratio(SCALAR_AS(WideComplex, a->rho), SCALAR_AS(WideComplex, a->sigma));
+}
+
+/* ω = tᴴr / tᴴt */
+INLINE Complex bicgstab_omega(const BicgstabArgs *a) {
+    const Inners t = SCALAR_AS(Inners, a->omega);
+    return bicgstab_ratio(t.inner, wide_complex(t.squares, 0));
+}
+
+/* p = r + β (p − ω v), with β = ρ / σω from the new ρ. */
+KERNEL_BY(bicgstab_turn, BicgstabArgs, TAG(is_complex, 2)) {
+    const Complex over = bicgstab_alpha(a), omega = bicgstab_omega(a);
+    const Complex beta = bicgstab_ratio(wide_complex((Wide)over.re, (Wide)over.im),
+                                        wide_complex((Wide)omega.re, (Wide)omega.im));
+    const Complex turn = complex_minus(BICGSTAB_TIMES(beta, p), BICGSTAB_TIMES(over, v));
+    BICGSTAB_SET(p, complex_add(BICGSTAB_AT(r), turn));
+}
+
+/* x += α y, r −= α v */
+KERNEL_BY(bicgstab_advance, BicgstabArgs, TAG(is_complex, 2)) {
+    const Complex alpha = bicgstab_alpha(a);
+    BICGSTAB_SET(x, complex_add(BICGSTAB_AT(x), BICGSTAB_TIMES(alpha, y)));
+    BICGSTAB_SET(r, complex_minus(BICGSTAB_AT(r), BICGSTAB_TIMES(alpha, v)));
+}
+
+BICGSTAB_SUMS(bicgstab_weigh) {
+    const Complex t = BICGSTAB_AT(t);
+    return inners_of(element_inner(t, BICGSTAB_AT(r), a->is_complex),
+                     element_inner(t, t, a->is_complex).re);
+}
+
+/* x += ω y, r −= ω t; sums the next ρ. */
+BICGSTAB_SUMS(bicgstab_stabilize) {
+    const Complex omega = bicgstab_omega(a);
+    const Complex r = complex_minus(BICGSTAB_AT(r), BICGSTAB_TIMES(omega, t));
+    BICGSTAB_SET(x, complex_add(BICGSTAB_AT(x), BICGSTAB_TIMES(omega, y)));
+    BICGSTAB_SET(r, r);
+    return inners_of(element_inner(BICGSTAB_AT(shadow), r, a->is_complex),
+                     element_inner(r, r, a->is_complex).re);
+}

@@ -1,0 +1,54 @@
+#include "solvers/choice.h"
+
+#include "base/methods.h"
+
+/* Elements of a dense copy: up to the first it is the quick way, and past the second no way. */
+enum { SMALL = 1 << 22, LARGE = 1 << 25 };
+
+static void add(Choices *c, WispMethod method, bool normal) {
+    c->list[c->count++] = (Choice){method, normal};
+}
+
+static void add_direct(Choices *c, bool square, bool may_be_definite) {
+    if (may_be_definite)
+        add(c, WISP_METHOD_CHOLESKY, false);
+    if (square)
+        add(c, WISP_METHOD_LU, false);
+    add(c, WISP_METHOD_QR, false); /* also where LU's pivots grow */
+}
+
+Choices choices_automatic(const Problem *p, bool many_solves) {
+    const bool square = p->A->rows == p->A->cols;
+    const bool may_be_definite = p->is_hermitian && problem_nonpositive_row(p) < 0;
+    Choices c = {0};
+    if (problem_is_sparse_and_large(p, many_solves ? LARGE : SMALL)) {
+        if (may_be_definite || !square)
+            add(&c, WISP_METHOD_CG, !square);
+        if (square) {
+            add(&c, WISP_METHOD_BICGSTAB, false);
+            add(&c, WISP_METHOD_GMRES, false);
+        }
+    }
+    if (!problem_is_sparse_and_large(p, LARGE))
+        add_direct(&c, square, may_be_definite);
+    else if (square)
+        add(&c, WISP_METHOD_CG, true); /* slow, but it needs nothing of the spectrum's shape */
+    return c;
+}
+
+Choices choices_named(const Problem *p, WispMethod method, WispError *error) {
+    const long long rows = p->A->rows, cols = p->A->cols;
+    Choices c = {0};
+    if (rows != cols && method != WISP_METHOD_QR && method != WISP_METHOD_CG)
+        error_set(error, WISP_BAD_INPUT,
+                  "%s needs a square matrix, and this is %lld×%lld; qr, cg or auto takes any",
+                  method_names[method], rows, cols);
+    else if (method_is_direct(method) && problem_is_sparse_and_large(p, LARGE))
+        error_set(
+            error, WISP_BAD_INPUT,
+            "%s would make this sparse %lld×%lld matrix dense; use cg, bicgstab, gmres or auto",
+            method_names[method], rows, cols);
+    else
+        add(&c, method, method == WISP_METHOD_CG && rows != cols);
+    return c;
+}

@@ -1,0 +1,169 @@
+/* One vector first, which is all that a well separated eigenvalue needs, and then a block. */
+#include "solvers/eigen.h"
+
+#include <limits.h>
+
+#include "base/host_algebra.h"
+#include "base/text.h"
+#include "solvers/power.h"
+#include "solvers/subspace.h"
+#include "solvers/transfer.h"
+
+enum { SINGLE_ROUNDS = 32 };
+
+#define EXPLAIN(result, ...) text_format((result)->cause, sizeof(result)->cause, __VA_ARGS__)
+
+static void take_single(Engine *e, Pool *pool, const Power *p, Eigenpairs *result) {
+    Estimate *estimate = pool_host(e, pool, sizeof *estimate, NULL);
+    result->vectors = pool_numbers(e, pool, p->v.count);
+    if (!engine_ok(e))
+        return;
+    *estimate = p->estimate;
+    numbers_download(e, result->vectors, p->v);
+    result->estimates = estimate;
+    result->count = 1;
+    result->converged = estimate_meets(p->estimate, p->standard);
+}
+
+/* v = Q y */
+static void take_block(Engine *e, Pool *pool, const Subspace *s, Eigenpairs *result) {
+    const int64_t n = s->Q.rows;
+    const int count = s->ritz.chosen;
+    Estimate *estimates = pool_host(e, pool, count * (int64_t)sizeof *estimates, NULL);
+    Number *V = pool_numbers(e, pool, n * count), *q = pool_numbers(e, pool, n);
+    if (!engine_ok(e))
+        return;
+    for (int64_t j = 0; j < s->Q.cols; j++) {
+        numbers_download(e, q, matrix_column(e, s->Q, j));
+        for (int k = 0; k < count; k++)
+            for (int64_t i = 0; i < n; i++)
+                V[i + k * n] += q[i] * s->ritz.pairs[k].y[j];
+    }
+    for (int k = 0; k < count; k++)
+        estimates[k] = s->ritz.pairs[k].estimate;
+    result->estimates = estimates;
+    result->vectors = V;
+    result->count = count;
+    result->converged = s->ritz.converged;
+}
+
+/* The chosen estimate that is furthest from the standard. */
+static Estimate worst_of(const Subspace *s) {
+    Estimate worst = {1, 0};
+    for (int k = 0; k < s->ritz.chosen; k++) {
+        const Estimate x = s->ritz.pairs[k].estimate;
+        if (!estimate_meets(x, s->standard) && estimate_residual(x) > estimate_residual(worst))
+            worst = x;
+    }
+    return worst;
+}
+
+/* The least residual so far, and what that was halfway through the allowed rounds. */
+typedef struct {
+    double least, halfway;
+    int idle; /* looks since it last fell */
+} Trend;
+
+static void explain(const Subspace *s, Trend trend, Eigenpairs *result) {
+    const bool shifted = eigenproblem_is_shifted(s->problem);
+    if (s->ritz.chosen == 0)
+        EXPLAIN(result, "the vectors are no longer finite");
+    else if (worst_of(s).gap <= standard_rounding(s->standard))
+        EXPLAIN(result, "rounding allows no smaller residual for this λ; raise --tolerance%s",
+                REAL_PRECISION == WISP_F32 ? ", or use --precision=f64" : "");
+    else if (trend.least < trend.halfway / 2 || result->iterations < 4 * SINGLE_ROUNDS)
+        EXPLAIN(result,
+                "the next eigenvalues are likely close in %s, which makes it slow; raise "
+                "--max-iterations or --count, or give a --shift near the answer",
+                shifted ? "their distance from the shift" : "modulus");
+    else
+        EXPLAIN(result,
+                "the residual hardly falls: likely more than %lld eigenvalues share %s, or "
+                "nearly, or one is defective; a greater --count or a --shift near one parts them",
+                (long long)s->Q.cols - 1, shifted ? "a distance from the shift" : "a modulus");
+}
+
+static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result) {
+    const bool whole = s->Q.cols == s->Q.rows;
+    const int stride = whole || eigenproblem_is_shifted(s->problem) ? 1 : 4;
+    Trend trend = {(double)INFINITY, (double)INFINITY, 0};
+    do {
+        const int rounds = int_min(stride, most - result->iterations);
+        subspace_run(e, s, rounds);
+        result->iterations += rounds;
+        const Estimate worst = worst_of(s);
+        trend.idle = estimate_residual(worst) < trend.least ? 0 : trend.idle + 1;
+        trend.least = fmin(trend.least, estimate_residual(worst));
+        if (result->iterations <= most / 2)
+            trend.halfway = trend.least;
+        if (trend.idle > 25 && worst.gap <= standard_rounding(s->standard))
+            break;
+    } while (!whole && s->ritz.chosen && !s->ritz.converged && result->iterations < most &&
+             engine_ok(e));
+    if (!s->ritz.converged && engine_ok(e))
+        explain(s, trend, result);
+}
+
+/* Rounding spreads the zeros of a nilpotent matrix into a ring of values with tiny residuals. One
+ * vector shows the truth: within n rounds it vanishes. */
+static bool is_nilpotent(Engine *e, Power *p, const Subspace *s, int rounds_of_block, int most) {
+    if (p->problem->is_hermitian || eigenproblem_is_shifted(p->problem) ||
+        (s->ritz.converged && s->ritz.pairs[0].estimate.value == 0))
+        return false;
+    const double worth = fmax((rounds_of_block + 1.0) * (double)s->Q.cols, 1000);
+    int rounds = 0;
+    return power_converge(e, p, (int)fmin(fmin(worth, (double)p->v.count), most), &rounds) &&
+           p->estimate.value == 0;
+}
+
+/* A vector that has vanished is no eigenvector; the last one before it is. */
+static void run_single(Engine *e, Power *p, const WispPowerOptions *options) {
+    power_run(e, p, options->iterations);
+    if (p->estimate.value == 0 && p->estimate.gap == 0) {
+        power_start(e, p, ~options->seed);
+        power_converge(e, p, options->iterations, &(int){0});
+    }
+}
+
+static void solve_block(Engine *e, Pool *pool, Power *p, const WispPowerOptions *options,
+                        Eigenpairs *result) {
+    Subspace s =
+        subspace_create(e, pool, p->problem, options->count, p->v, p->standard, ~options->seed);
+    if (options->iterations > 0)
+        subspace_run(e, &s, options->iterations);
+    else
+        converge_block(e, &s, options->max_iterations, result);
+    if (engine_ok(e) && is_nilpotent(e, p, &s, result->iterations, options->max_iterations))
+        take_single(e, pool, p, result);
+    else
+        take_block(e, pool, &s, result);
+}
+
+Eigenpairs eigen_solve(Engine *e, Pool *pool, const Eigenproblem *problem,
+                       const WispPowerOptions *options) {
+    const int64_t n = problem->A.rows;
+    Eigenpairs result = {.iterations = options->iterations};
+    if (!ENGINE_REQUIRE(e,
+                        n == problem->A.cols && n <= INT_MAX / 2 && options->count >= 1 &&
+                            options->count <= n,
+                        "an operator of %lld×%lld does not have %d eigenvalues", (long long)n,
+                        (long long)problem->A.cols, options->count))
+        return result;
+    Power p = power_create(e, pool, problem, options->tolerance);
+    power_start(e, &p, ~options->seed);
+    bool single = options->count == 1;
+    if (single && options->iterations > 0)
+        run_single(e, &p, options);
+    else if (single)
+        single = power_converge(e, &p, int_min(SINGLE_ROUNDS, options->max_iterations),
+                                &result.iterations);
+    if (single)
+        take_single(e, pool, &p, &result);
+    else
+        solve_block(e, pool, &p, options, &result);
+    if (result.converged)
+        result.cause[0] = '\0';
+    else if (options->iterations > 0)
+        EXPLAIN(&result, "that many rounds are too few, or several eigenvalues share a modulus");
+    return result;
+}

@@ -1,0 +1,103 @@
+#include "solvers/gmres.h"
+
+#include <string.h>
+
+#include "solvers/transfer.h"
+
+/* A longer cycle stalls less often, so a small system gets the longest that stays cheap. */
+static int cycle_length(int64_t n) {
+    const int length = int_min(int_max((int)((1 << 21) / n), 30), 500);
+    return n < length ? (int)n : length;
+}
+
+Gmres gmres_create(Engine *e, Pool *pool, Operator A, Array r) {
+    const int m = cycle_length(A.rows);
+    Gmres s = {.length = m, .r = r};
+    s.y = operator_columns(e, pool, A, 1).values;
+    s.V = operator_columns(e, pool, A, m + 1);
+    s.h = pool_matrix(e, pool, m + 1, 2, r.size).values;
+    s.R = pool_numbers(e, pool, m * m);
+    s.g = pool_numbers(e, pool, m + 1);
+    s.cosines = pool_numbers(e, pool, m);
+    s.sines = pool_numbers(e, pool, m);
+    s.column = pool_numbers(e, pool, 2 * (m + 1));
+    return s;
+}
+
+/* Arnoldi's step: makes basis vector k of A M times the one before, by Gram–Schmidt, twice.
+ * Leaves its k + 1 coefficients in `column`. */
+static void extend(Engine *e, const Gmres *s, Operator A, Operator M, int k) {
+    const Matrix known = matrix_part(e, s->V, 0, 0, A.rows, k);
+    const Array next = matrix_column(e, s->V, k), w = s->r;
+    operator_apply(e, s->y, M, matrix_column(e, s->V, k - 1));
+    operator_apply(e, w, A, s->y);
+    for (int pass = 0; pass < 2; pass++) {
+        const Array h = array_part(e, s->h, pass * (k + 1), k);
+        matrix_gemv(e, h, 1, known, MATRIX_ADJOINT, w, 0);
+        matrix_gemv(e, w, -1, known, MATRIX_PLAIN, h, 1);
+    }
+    array_normalize(e, next, w);
+    matrix_gemv(e, array_part(e, s->h, k, 1), 1, matrix_of(next), MATRIX_ADJOINT, w, 0);
+    numbers_download(e, s->column, array_part(e, s->h, 0, 2 * k + 1));
+    for (int i = 0; i < k; i++)
+        s->column[i] += s->column[k + 1 + i];
+}
+
+static void rotate(const Gmres *s, int i, Number *x) {
+    const Number upper = conj(s->cosines[i]) * x[i] + conj(s->sines[i]) * x[i + 1];
+    x[i + 1] = s->cosines[i] * x[i + 1] - s->sines[i] * x[i];
+    x[i] = upper;
+}
+
+/* Makes `column` column j of R. False if, to rounding, it depends on those before it. */
+static bool triangulate(const Gmres *s, int j) {
+    Number *h = s->column;
+    double size = 0;
+    for (int i = 0; i < j; i++) {
+        rotate(s, i, h);
+        size = hypot(size, cabs(h[i]));
+    }
+    const double pivot = hypot(cabs(h[j]), cabs(h[j + 1]));
+    if (!(pivot > (double)REAL_EPSILON * size))
+        return false;
+    s->cosines[j] = h[j] / pivot;
+    s->sines[j] = h[j + 1] / pivot;
+    rotate(s, j, h);
+    s->g[j + 1] = 0;
+    rotate(s, j, s->g);
+    memcpy(s->R + j * s->length, h, (size_t)(j + 1) * sizeof *h);
+    return true;
+}
+
+/* x += M V R⁻¹ g, over the first k basis vectors. */
+static void correct(Engine *e, const Gmres *s, Operator M, Array x, int k) {
+    for (int j = k - 1; j >= 0; j--) {
+        s->g[j] /= s->R[j + j * s->length];
+        for (int i = 0; i < j; i++)
+            s->g[i] -= s->R[i + j * s->length] * s->g[j];
+    }
+    const Array weights = array_part(e, s->h, 0, k);
+    numbers_upload(e, weights, s->g);
+    matrix_apply(e, s->r, matrix_part(e, s->V, 0, 0, x.count, k), weights);
+    operator_apply(e, s->y, M, s->r);
+    array_axpy(e, x, 1, s->y);
+}
+
+SolveResult gmres_cycle(Engine *e, const Gmres *s, Operator A, Operator M, Array x, double residual,
+                        SolveGoal goal) {
+    SolveResult result = {.residual = residual};
+    goal.max_iterations = int_min(goal.max_iterations, s->length);
+    array_normalize(e, matrix_column(e, s->V, 0), s->r);
+    s->g[0] = residual;
+    while (solve_goes_on(&result, goal)) {
+        extend(e, s, A, M, result.iterations + 1);
+        if (!triangulate(s, result.iterations)) {
+            result.outcome = SOLVE_STALLED;
+            break;
+        }
+        result.residual = cabs(s->g[++result.iterations]);
+    }
+    if (result.iterations > 0)
+        correct(e, s, M, x, result.iterations);
+    return result;
+}

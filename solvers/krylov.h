@@ -1,0 +1,33 @@
+/* The iterative solvers of A x = b, behind one call.
+ *
+ *     Krylov cg = krylov_create(e, &pool, WISP_METHOD_CG, A, operator_identity(n, false));
+ *     SolveResult result = krylov_solve(e, &cg, x, b, 1e-5, 1000);
+ */
+#ifndef WISP_SOLVERS_KRYLOV_H
+#define WISP_SOLVERS_KRYLOV_H
+
+#include "solvers/bicgstab.h"
+#include "solvers/cg.h"
+#include "solvers/gmres.h"
+
+typedef struct {
+    WispMethod method;
+    Operator A, M;
+    Array r;
+    Scalar norm;
+    union {
+        Cg cg;
+        Bicgstab bicgstab;
+        Gmres gmres;
+    };
+} Krylov;
+
+/* The method is CG, BiCGSTAB or GMRES. M is near A⁻¹; for CG, both are positive definite. */
+Krylov krylov_create(Engine *e, Pool *pool, WispMethod method, Operator A, Operator M);
+
+/* Improves x until ‖b − A x‖ ≤ tolerance ‖b‖, and allocates nothing. The residual that it gives is
+ * that ratio, computed anew. */
+SolveResult krylov_solve(Engine *e, const Krylov *k, Array x, Array b, double tolerance,
+                         int max_iterations);
+
+#endif

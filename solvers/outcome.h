@@ -1,0 +1,37 @@
+/* How a solve ended. */
+#ifndef WISP_SOLVERS_OUTCOME_H
+#define WISP_SOLVERS_OUTCOME_H
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef enum {
+    SOLVE_CONVERGED,
+    SOLVE_UNFINISHED, /* out of iterations */
+    SOLVE_STALLED,    /* the residual stopped falling */
+    SOLVE_INDEFINITE, /* the method needs a positive definite matrix */
+    SOLVE_SINGULAR,
+    SOLVE_NOT_FINITE
+} SolveOutcome;
+
+typedef struct {
+    SolveOutcome outcome;
+    int iterations;
+    double residual;
+} SolveResult;
+
+/* When an iteration is to stop: at a residual of this norm, or after this many. */
+typedef struct {
+    double target;
+    int max_iterations;
+} SolveGoal;
+
+/* Sets the outcome that holds so far, and gives whether there is more to do. */
+static inline bool solve_goes_on(SolveResult *result, SolveGoal goal) {
+    result->outcome = !isfinite(result->residual)       ? SOLVE_NOT_FINITE
+                      : result->residual <= goal.target ? SOLVE_CONVERGED
+                                                        : SOLVE_UNFINISHED;
+    return result->outcome == SOLVE_UNFINISHED && result->iterations < goal.max_iterations;
+}
+
+#endif

@@ -1,0 +1,122 @@
+#include "solvers/ritz.h"
+
+#include "base/host_algebra.h"
+#include "solvers/transfer.h"
+
+Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width) {
+    Ritz r = {problem,
+              .small = {width, problem->A.is_complex, .is_hermitian = problem->is_hermitian}};
+    r.small.values = pool_numbers(e, pool, width);
+    r.small.vectors = pool_numbers(e, pool, (int64_t)width * width);
+    r.small.scratch = pool_numbers(e, pool, small_eigen_scratch(width));
+    r.pairs = pool_host(e, pool, width * (int64_t)sizeof *r.pairs, NULL);
+    return r;
+}
+
+/* ‖A Q y − λ Q y‖² = ‖H y − λ y‖² + ‖T y‖² */
+static double gap_of(const SmallEigen *s, const Number *H, const Number *T, Number lambda,
+                     const Number *y) {
+    const int64_t n = s->n;
+    Number *r = s->scratch;
+    for (int64_t i = 0; i < n; i++) {
+        r[i] = -lambda * y[i];
+        r[n + i] = 0;
+    }
+    for (int64_t j = 0; j < n; j++)
+        for (int64_t i = 0; i < n; i++) {
+            r[i] += H[i + j * n] * y[j];
+            r[n + i] += i <= j ? T[i + j * n] * y[j] : 0;
+        }
+    return numbers_norm(r, 2 * n);
+}
+
+/* The distance is ‖(A − shift I) v‖: a mixture of eigenvectors from both sides of the shift has a λ
+ * between theirs, and only its gap gives it away. */
+static double rank_of(const Eigenproblem *problem, Estimate x) {
+    return eigenproblem_is_shifted(problem) ? -hypot(cabs(x.value - problem->shift), x.gap)
+                                            : cabs(x.value);
+}
+
+/* Ranks are known no better than their eigenvalues. */
+static bool are_tied(const RitzPair *a, const RitzPair *b, Standard s) {
+    const double size = fmax(cabs(a->estimate.value), cabs(b->estimate.value));
+    return fabs(a->rank - b->rank) <= fmin(10 * s.tolerance, 1e-3) * size;
+}
+
+static bool are_distinct(const RitzPair *a, const RitzPair *b) {
+    return cabs(a->estimate.value - b->estimate.value) > 1e-2 * fabs(a->rank);
+}
+
+/* Of a tie, the greater real part, and then the greater imaginary part. */
+static bool comes_before(const RitzPair *a, const RitzPair *b, Standard s) {
+    const Number apart = a->estimate.value - b->estimate.value;
+    if (!are_tied(a, b, s) || !are_distinct(a, b))
+        return a->rank > b->rank;
+    return fabs(creal(apart)) > 1e-3 * cabs(apart) ? creal(apart) > 0 : cimag(apart) > 0;
+}
+
+static void move_up(RitzPair *pairs, int from, int to) {
+    const RitzPair moved = pairs[from];
+    for (; from > to; from--)
+        pairs[from] = pairs[from - 1];
+    pairs[to] = moved;
+}
+
+/* Stable, so that conjugates stay side by side. With a standard, it also orders ties. */
+static void sort(RitzPair *pairs, int count, const Standard *s) {
+    for (int n = 1; n < count; n++) {
+        int to = n;
+        while (to > 0 && (s ? comes_before(&pairs[n], &pairs[to - 1], *s)
+                            : pairs[n].rank > pairs[to - 1].rank))
+            to--;
+        move_up(pairs, n, to);
+    }
+}
+
+static bool is_new(const Ritz *r, const RitzPair *pair) {
+    for (int n = r->chosen - 1; n >= 0; n--)
+        if (!are_distinct(&r->pairs[n], pair) &&
+            fabs(r->pairs[n].rank - r->pairs[r->chosen - 1].rank) <= 1e-2 * fabs(pair->rank))
+            return false;
+    return true;
+}
+
+/* A tie adds its other members, but no copy of a repeated eigenvalue. Eigenvalues of one rank
+ * converge at one rate, so a rival that is nearly there, and might tie, is waited for. */
+static void choose(Ritz *r, int count, Standard s) {
+    const bool splits_pair = !r->small.is_complex && cimag(r->pairs[count - 1].estimate.value) > 0;
+    r->chosen = int_min(count + splits_pair, r->small.n);
+    r->converged = true;
+    const RitzPair last = r->pairs[r->chosen - 1];
+    for (int n = r->chosen; n < r->small.n; n++) {
+        const RitzPair *rival = &r->pairs[n];
+        const double gap = rival->estimate.gap;
+        if (!is_new(r, rival) || estimate_residual(rival->estimate) > sqrt(s.tolerance))
+            continue;
+        if (are_tied(rival, &last, s))
+            move_up(r->pairs, n, r->chosen++);
+        else if (rival->rank + gap >= last.rank && !estimate_meets(rival->estimate, s))
+            r->converged = false;
+    }
+    for (int n = 0; n < r->chosen; n++)
+        r->converged &= estimate_meets(r->pairs[n].estimate, s);
+}
+
+void ritz_extract(Ritz *r, const Number *H, const Number *T, int count, Standard *standard) {
+    const int64_t width = r->small.n;
+    r->chosen = 0;
+    r->converged = false;
+    if (!small_eigen_solve(&r->small, H))
+        return;
+    for (int64_t j = 0; j < width; j++)
+        standard->reach = fmax(standard->reach, numbers_norm(H + j * width, width));
+    for (int64_t j = 0; j < width; j++) {
+        const Number lambda = r->small.values[j], *y = r->small.vectors + j * width;
+        const Estimate x =
+            estimate_tidied((Estimate){lambda, gap_of(&r->small, H, T, lambda, y)}, *standard);
+        r->pairs[j] = (RitzPair){x, y, rank_of(r->problem, x)};
+    }
+    sort(r->pairs, r->small.n, NULL);
+    choose(r, count, *standard);
+    sort(r->pairs, r->chosen, standard);
+}

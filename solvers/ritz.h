@@ -1,0 +1,29 @@
+/* Rayleigh–Ritz on the host: the eigenvalues that a subspace holds, and which of them are wanted.
+ */
+#ifndef WISP_SOLVERS_RITZ_H
+#define WISP_SOLVERS_RITZ_H
+
+#include "engine/small_eigen.h"
+#include "solvers/eigenproblem.h"
+
+typedef struct {
+    Estimate estimate;
+    const Number *y; /* its vector, in the subspace's basis */
+    double rank;     /* |λ|, or minus the distance from the shift: the greater, the more wanted */
+} RitzPair;
+
+typedef struct {
+    const Eigenproblem *problem;
+    SmallEigen small;
+    RitzPair *pairs; /* the chosen ones first, in their order */
+    int chosen;
+    bool converged;
+} Ritz;
+
+Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width);
+
+/* For an orthonormal Q with A Q = Q H + Q' T, where Q' is orthonormal too and T upper triangular.
+ * Chooses `count` pairs, and any that tie with the last. None if H is not finite. */
+void ritz_extract(Ritz *r, const Number *H, const Number *T, int count, Standard *standard);
+
+#endif

@@ -1,0 +1,104 @@
+#include "solvers/solver.h"
+
+/* A diagonal entry that is zero, or lost in its row, gives way to the row's greatest modulus. */
+static void jacobi_diagonal(Number *d, const WispMatrix *A) {
+    FOR_ENTRIES (n, i, j, A) {
+        const Number z = host_matrix_value(A, n);
+        const double size = fabs(creal(z)) + fabs(cimag(z));
+        d[i] = size > creal(d[i]) ? size : d[i];
+    }
+    for (int64_t i = 0; i < A->rows; i++) {
+        const Number diagonal = host_matrix_at(A, i, i);
+        if (fabs(creal(diagonal)) + fabs(cimag(diagonal)) > 1e-6 * creal(d[i]))
+            d[i] = diagonal;
+    }
+}
+
+/* That of AᴴA, or of A Aᴴ. */
+static void normal_diagonal(Number *d, const WispMatrix *A, bool is_wide) {
+    FOR_ENTRIES (n, i, j, A)
+        d[is_wide ? i : j] += creal(host_matrix_value(A, n) * conj(host_matrix_value(A, n)));
+}
+
+static Operator pool_jacobi(Engine *e, Pool *pool, Solver *s, const WispMatrix *A, int64_t n) {
+    Pool passing = {0};
+    Number *d = pool_numbers(e, &passing, n);
+    s->jacobi = pool_matrix(e, pool, n, 1, element_size(A->is_complex)).values;
+    if (d && s->choice.normal)
+        normal_diagonal(d, A, s->is_wide);
+    else if (d)
+        jacobi_diagonal(d, A);
+    for (int64_t i = 0; d && i < n; i++)
+        d[i] = cimag(d[i]) != 0                       ? 1 / d[i]
+               : fabs(creal(d[i])) > (double)REAL_MIN ? 1 / creal(d[i])
+                                                      : 1;
+    if (d)
+        numbers_upload(e, s->jacobi, d);
+    pool_free(e, &passing);
+    return operator_of_diagonal(&s->jacobi);
+}
+
+static void normal_apply(Engine *e, const void *self, Array y, Array x) {
+    const Solver *s = self;
+    operator_apply(e, s->between, s->first, x);
+    operator_apply(e, y, s->second, s->between);
+}
+
+static Operator pool_normal(Engine *e, Pool *pool, Solver *s, const WispMatrix *A, Operator plain) {
+    Pool passing = {0};
+    WispError error = {0};
+    const WispMatrix *on_host =
+        pool_host_matrix(e, &passing, host_matrix_adjoint(A, &error), &error);
+    const Operator adjoint = on_host ? pool_operator(e, pool, on_host) : plain;
+    pool_free(e, &passing);
+    s->is_wide = A->rows < A->cols;
+    s->first = s->is_wide ? adjoint : plain;
+    s->second = s->is_wide ? plain : adjoint;
+    s->between = operator_columns(e, pool, s->first, 1).values;
+    s->inner = operator_columns(e, pool, s->second, 1).values;
+    return (Operator){s->second.rows, s->second.rows, A->is_complex, s, .apply = normal_apply};
+}
+
+const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, Choice choice) {
+    Solver *s = pool_host(e, pool, sizeof *s, NULL);
+    if (!s)
+        return NULL;
+    *s = (Solver){.choice = choice, .condition = (double)NAN};
+    if (method_is_direct(choice.method)) {
+        s->direct = direct_create(e, pool, choice.method, pool_dense_copy(e, pool, p->A));
+        if (!s->direct.fault)
+            s->condition = direct_condition(e, &s->direct, p->norm);
+    } else {
+        Operator A = pool_operator(e, pool, p->A);
+        if (choice.normal)
+            A = pool_normal(e, pool, s, p->A, A);
+        s->krylov = krylov_create(e, pool, choice.method, A, pool_jacobi(e, pool, s, p->A, A.rows));
+    }
+    return engine_ok(e) ? s : NULL;
+}
+
+static SolveResult from_zero(Engine *e, const Solver *s, Array x, Array b, double tolerance,
+                             int max_iterations) {
+    array_clear(e, x);
+    return krylov_solve(e, &s->krylov, x, b, tolerance, max_iterations);
+}
+
+SolveResult solver_apply(Engine *e, const Solver *s, Array x, Array b, double tolerance,
+                         int max_iterations) {
+    if (s->direct.fault)
+        return (SolveResult){.outcome = s->choice.method == WISP_METHOD_LU ? SOLVE_SINGULAR
+                                                                           : SOLVE_INDEFINITE};
+    if (method_is_direct(s->choice.method)) {
+        direct_solve(e, &s->direct, x, b);
+        return (SolveResult){.outcome = SOLVE_CONVERGED};
+    }
+    if (!s->choice.normal)
+        return from_zero(e, s, x, b, tolerance, max_iterations);
+    if (!s->is_wide) {
+        operator_apply(e, s->inner, s->second, b);
+        return from_zero(e, s, x, s->inner, tolerance, max_iterations);
+    }
+    const SolveResult result = from_zero(e, s, s->inner, b, tolerance, max_iterations);
+    operator_apply(e, x, s->first, s->inner);
+    return result;
+}

@@ -1,0 +1,27 @@
+/* One method, direct or iterative, made ready on the engine for one matrix. */
+#ifndef WISP_SOLVERS_SOLVER_H
+#define WISP_SOLVERS_SOLVER_H
+
+#include "solvers/choice.h"
+#include "solvers/direct.h"
+#include "solvers/krylov.h"
+
+typedef struct {
+    Choice choice;
+    double condition; /* a direct method's estimate, or NaN */
+    Direct direct;
+    Krylov krylov;
+    Array jacobi;
+    Operator first, second; /* the two factors of the normal matrix, in the order that they act */
+    Array between, inner;
+    bool is_wide;
+} Solver;
+
+/* NULL if the engine has failed. */
+const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, Choice choice);
+
+/* x ≈ A⁻¹ b. A direct method needs neither limit, and knows no residual. */
+SolveResult solver_apply(Engine *e, const Solver *s, Array x, Array b, double tolerance,
+                         int max_iterations);
+
+#endif

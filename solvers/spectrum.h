@@ -1,0 +1,13 @@
+/* Eigenvalues of a matrix on the host, or of a random one, as wisp.h gives them. */
+#ifndef WISP_SOLVERS_SPECTRUM_H
+#define WISP_SOLVERS_SPECTRUM_H
+
+#include "engine/engine.h"
+
+/* As wisp_power and wisp_power_random. */
+bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispPowerOptions *options,
+                        WispPowerResult *result, WispError *error);
+bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
+                        WispPowerResult *result, WispError *error);
+
+#endif

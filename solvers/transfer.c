@@ -1,0 +1,91 @@
+#include "solvers/transfer.h"
+
+#include <string.h>
+
+#include "base/host_algebra.h"
+
+Number *pool_numbers(Engine *e, Pool *pool, int64_t count) {
+    return pool_host(e, pool, count * (int64_t)sizeof(Number), NULL);
+}
+
+/* An element is never larger than a Number, so packing forward and unpacking backward are safe. */
+void numbers_upload(Engine *e, Array to, Number *from) {
+    for (int64_t n = 0; n < to.count; n++) {
+        const Complex z = complex_of_number(from[n]);
+        if (array_is_complex(to))
+            memcpy((char *)from + n * to.size, &z, sizeof z);
+        else
+            memcpy((char *)from + n * to.size, &z.re, sizeof z.re);
+    }
+    array_upload(e, to, from);
+}
+
+void numbers_download(Engine *e, Number *to, Array from) {
+    array_download(e, to, from);
+    const bool sound = engine_ok(e);
+    for (int64_t n = from.count - 1; n >= 0; n--) {
+        Complex z = {0, 0};
+        if (array_is_complex(from))
+            memcpy(&z, (char *)to + n * from.size, sizeof z);
+        else
+            memcpy(&z.re, (char *)to + n * from.size, sizeof z.re);
+        to[n] = sound ? number_of((double)z.re, (double)z.im) : (double)NAN;
+    }
+}
+
+/* A's values as Reals: its own, or a rounded copy in the pool. */
+static const void *reals_of(Engine *e, Pool *pool, const WispMatrix *A) {
+    if (sizeof(Real) == sizeof(double))
+        return A->values;
+    const int64_t count = host_matrix_entries(A) * host_matrix_parts(A);
+    Real *rounded = pool_host(e, pool, count * (int64_t)sizeof(Real), NULL);
+    for (int64_t n = 0; rounded && n < count; n++)
+        rounded[n] = (Real)A->values[n];
+    return rounded;
+}
+
+Matrix pool_dense_copy(Engine *e, Pool *pool, const WispMatrix *A) {
+    const Matrix copy = pool_matrix(e, pool, A->rows, A->cols, element_size(A->is_complex));
+    Pool passing = {0};
+    WispError error = {0};
+    if (A->starts && engine_ok(e))
+        A = pool_host_matrix(e, &passing, host_matrix_densified(A, &error), &error);
+    if (A && engine_ok(e))
+        array_upload(e, copy.values, reals_of(e, &passing, A));
+    pool_free(e, &passing);
+    return copy;
+}
+
+Operator pool_operator(Engine *e, Pool *pool, const WispMatrix *A) {
+    union {
+        Matrix dense;
+        Csr sparse;
+    } *stored = pool_host(e, pool, sizeof *stored, NULL);
+    if (!stored)
+        return (Operator){0};
+    if (!A->starts) {
+        stored->dense = pool_dense_copy(e, pool, A);
+        return operator_of_matrix(&stored->dense);
+    }
+    Pool passing = {0};
+    stored->sparse = pool_csr(e, pool, A->rows, A->cols, A->starts, A->columns,
+                              reals_of(e, &passing, A), element_size(A->is_complex));
+    pool_free(e, &passing);
+    return operator_of_csr(&stored->sparse);
+}
+
+static void release_host_matrix(Engine *e, void *A) {
+    (void)e;
+    host_matrix_free(A);
+}
+
+const WispMatrix *pool_host_matrix(Engine *e, Pool *pool, WispMatrix A, const WispError *error) {
+    if (error->status != WISP_OK)
+        engine_fail(e, error->status, "on the host", "%s", error->message);
+    WispMatrix *kept = pool_host(e, pool, sizeof *kept, release_host_matrix);
+    if (kept)
+        *kept = A;
+    else
+        host_matrix_free(&A);
+    return kept;
+}

@@ -1,0 +1,16 @@
+/* What a solve's end says about the matrix, in words. */
+#ifndef WISP_SOLVERS_VERDICT_H
+#define WISP_SOLVERS_VERDICT_H
+
+#include "solvers/solver.h"
+
+/* Each sets the result's verdict and cause. */
+
+/* Whether the method can be seen to fail before it starts. */
+bool verdict_beforehand(WispSolveResult *result, const Problem *p, Choice choice);
+
+/* From the outcome and the figures already in the result. It also sets the warning. */
+void verdict_afterwards(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
+                        SolveOutcome outcome);
+
+#endif
