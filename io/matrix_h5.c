@@ -15,7 +15,8 @@
  * gzip would, which shrinks by at most 1032 to 1. */
 enum { FREE_VALUES = 1 << 24, MOST_SHRINKAGE = 1100, MOST_LISTED = 20 };
 
-/* HDF5 seeks, so a pipe or a gzipped file is first read into memory. */
+/* HDF5 seeks, so a pipe or a gzipped file is first read into memory. Such an image must be opened
+ * under a name that no file has. */
 static hid_t open_image(Reader *r) {
     enum { STEP = 1 << 16 };
     Buffer image = {0};
