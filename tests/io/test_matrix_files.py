@@ -104,6 +104,7 @@ def test_the_locale_changes_nothing(convert, tmp_path, locale):
     if made.returncode > 1:
         pytest.skip("localedef lacks its sources (Debian: locales)")
     convert.env.update(LOCPATH=str(tmp_path), LC_ALL=locale)
+    convert.env["LSAN_OPTIONS"] = "detect_leaks=0"  # glibc leaks its copy of LOCPATH
     assert subprocess.check_output(["locale", "decimal_point"], env=convert.env) == b",\n"
     convert.write("a.mtx", "%%MATRIXMARKET MATRIX ARRAY REAL GENERAL\n2 1\n1.5\n2.5e-300\n")
     convert("a.mtx", "b.csv")
