@@ -31,7 +31,7 @@ include(cmake/Variants.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(IO REQUIRED IMPORTED_TARGET yaml-0.1 hdf5)
+pkg_check_modules(IO REQUIRED IMPORTED_TARGET yaml-0.1 hdf5 zlib)
 pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET glfw3 epoxy cglm)
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c)

@@ -46,8 +46,6 @@ add_test(NAME api COMMAND test_api)
 add_executable(print_keys io/print_keys.c)
 target_link_libraries(print_keys PRIVATE wisp_io)
 
-target_link_libraries(wisp_io PUBLIC z) # belongs in the IO modules of the top CMakeLists.txt
-list(APPEND IO_LDFLAGS -lz)
 add_executable(convert_matrix io/convert_matrix.c)
 target_link_libraries(convert_matrix PRIVATE libwisp)
 
