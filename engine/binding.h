@@ -58,4 +58,7 @@ Address engine_workspace(Engine *e, int64_t bytes);
 bool engine_check_elements(Engine *e, const char *call, Array x, Array y, Number alpha);
 bool engine_check_matrix(Engine *e, const char *call, Matrix A, int64_t rows, int64_t cols);
 
+/* The same, for an engine with a REDUCE_ALONG of its own, whose values take `size` bytes. */
+bool engine_check_axis(Engine *e, const char *call, Array result, int64_t size, Box box, int axis);
+
 #endif

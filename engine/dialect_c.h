@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#define DIALECT_IS_HOST
 #define INLINE static inline __attribute__((always_inline, unused))
 #define GLOBAL
 
@@ -21,6 +22,26 @@
 #else
 #define MATH(function) function##f
 #endif
+
+/* glibc has vector forms of these, good to 4 ulp, which <math.h> shows only under -ffast-math. */
+#if defined __x86_64__ && !defined __clang__ && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
+#define VECTOR_FORM __attribute__((simd("notinbranch"), const, nothrow))
+#define VECTOR_FORMS(function, doubles, floats)                       \
+    VECTOR_FORM double libmvec_##function doubles __asm__(#function); \
+    VECTOR_FORM float libmvec_##function##f floats __asm__(#function "f")
+VECTOR_FORMS(sin, (double), (float));
+VECTOR_FORMS(cos, (double), (float));
+VECTOR_FORMS(tan, (double), (float));
+VECTOR_FORMS(tanh, (double), (float));
+VECTOR_FORMS(exp, (double), (float));
+VECTOR_FORMS(log, (double), (float));
+VECTOR_FORMS(pow, (double, double), (float, float));
+VECTOR_FORMS(atan2, (double, double), (float, float));
+#define VECTOR_MATH(function) MATH(libmvec_##function)
+#endif
+
+#define ATOMIC_ADD(pointer, bits) __atomic_fetch_add(pointer, bits, __ATOMIC_RELAXED)
+#define ATOMIC_OR(pointer, bits) __atomic_fetch_or(pointer, bits, __ATOMIC_RELAXED)
 
 typedef char *Address;
 typedef double Wide;

@@ -28,7 +28,7 @@
     KERNEL_TAG_FUNCTIONS(name, Args, tags)            \
     INLINE void name##_body(const Args *a, Point at); \
     ENGINE_MAP(name, Args)                            \
-    INLINE void name##_body(const Args *a __attribute__((unused)), Point at __attribute__((unused)))
+    KERNEL_BODY(name, Args, void)
 
 #define KERNEL_SUM_BY(name, Args, tags) KERNEL_REDUCE(name, Args, Wide, (Wide)0, wide_add, tags)
 #define KERNEL_MAX_BY(name, Args, tags) \
@@ -36,7 +36,21 @@
 
 /* Any reduction: the body returns a Type, and `combine` is associative and commutative, with the
  * expression `identity` as its neutral value. The order of combining depends on the box alone. */
-#define KERNEL_REDUCE(name, Args, Type, identity, combine, tags)              \
+#define KERNEL_REDUCE(name, Args, Type, identity, combine, tags) \
+    KERNEL_REDUCTION(name, Args, Type, identity, combine, tags)  \
+    KERNEL_BODY(name, Args, Type)
+
+/* Both return at once, perhaps before the work is done; later calls see its results. The last
+ * argument points to the kernel's Args, and may be a compound literal. */
+#define LAUNCH(e, name, box, ...) name##_launch(e, box, __VA_ARGS__)
+#define REDUCE(e, result, name, box, ...) name##_reduce(e, result, box, __VA_ARGS__)
+
+/* What follows is for engines. */
+
+#define KERNEL_BODY(name, Args, Type) \
+    INLINE Type name##_body(const Args *a __attribute__((unused)), Point at __attribute__((unused)))
+
+#define KERNEL_REDUCTION(name, Args, Type, identity, combine, tags)           \
     KERNEL_TAG_FUNCTIONS(name, Args, tags)                                    \
     typedef char name##_fits_a_scalar[sizeof(Type) <= SCALAR_BYTES ? 1 : -1]; \
     INLINE Type name##_identity(void) {                                       \
@@ -46,14 +60,7 @@
         return combine(x, y);                                                 \
     }                                                                         \
     INLINE Type name##_body(const Args *a, Point at);                         \
-    ENGINE_REDUCE(name, Args, Type)                                           \
-    INLINE Type name##_body(const Args *a __attribute__((unused)), Point at __attribute__((unused)))
-
-/* Both return at once, perhaps before the work is done; later calls see its results. */
-#define LAUNCH(e, name, box, args) name##_launch(e, box, args)
-#define REDUCE(e, result, name, box, args) name##_reduce(e, result, box, args)
-
-/* What follows is for engines. */
+    ENGINE_REDUCE(name, Args, Type)
 
 #define TAG_COUNT(count, read, write) (count)
 #define TAG_READ(count, read, write) (read)
@@ -86,5 +93,10 @@
 
 /* The engine's ENGINE_MAP and ENGINE_REDUCE, which turn a body into its launch. */
 #include WISP_KERNEL_FORMS
+
+/* A launch in which a point does the `work` of that many plain ones. An engine may use the hint. */
+#ifndef LAUNCH_HEAVY
+#define LAUNCH_HEAVY(e, name, box, work, ...) LAUNCH(e, name, box, __VA_ARGS__)
+#endif
 
 #endif

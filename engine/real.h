@@ -2,8 +2,13 @@
 #ifndef WISP_ENGINE_REAL_H
 #define WISP_ENGINE_REAL_H
 
-/* The engine's spelling of INLINE, UNROLL, GLOBAL, MATH, Address, Wide, Int64 and Uint64. */
+/* The engine's spelling of INLINE, UNROLL, GLOBAL, MATH, Address, Wide, Int64 and Uint64, and of
+ * ATOMIC_ADD and ATOMIC_OR on a Uint64, which are for fixed.h alone. */
 #include WISP_DIALECT
+
+#ifndef VECTOR_MATH
+#define VECTOR_MATH MATH
+#endif
 
 #if WISP_REAL_BITS == 64
 typedef double Real;
@@ -27,6 +32,38 @@ INLINE Real real_floor(Real x) {
 
 INLINE Real real_sqrt(Real x) {
     return MATH(sqrt)(x);
+}
+
+INLINE Real real_sin(Real x) {
+    return VECTOR_MATH(sin)(x);
+}
+
+INLINE Real real_cos(Real x) {
+    return VECTOR_MATH(cos)(x);
+}
+
+INLINE Real real_tan(Real x) {
+    return VECTOR_MATH(tan)(x);
+}
+
+INLINE Real real_tanh(Real x) {
+    return VECTOR_MATH(tanh)(x);
+}
+
+INLINE Real real_exp(Real x) {
+    return VECTOR_MATH(exp)(x);
+}
+
+INLINE Real real_log(Real x) {
+    return VECTOR_MATH(log)(x);
+}
+
+INLINE Real real_pow(Real x, Real power) {
+    return VECTOR_MATH(pow)(x, power);
+}
+
+INLINE Real real_atan2(Real y, Real x) {
+    return VECTOR_MATH(atan2)(y, x);
 }
 
 /* Both give y if either is NaN: one instruction, where fmin and fmax are several. */

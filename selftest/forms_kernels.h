@@ -1,5 +1,6 @@
 #include "engine/grid.h"
 #include "engine/kernel.h"
+#include "selftest/lowest.h"
 
 typedef struct {
     Grid grid;
@@ -35,22 +36,6 @@ KERNEL_SUM(form_sum, FormArgs) {
 
 KERNEL_MAX(form_max, FormArgs) {
     return (Wide)AT(a->x, grid_index(&a->grid, at));
-}
-
-/* A type of mixed members, whose size is not a whole number of words in f32. */
-typedef struct {
-    Real least;
-    int where, count;
-} Lowest;
-
-INLINE Lowest lowest_of(Real least, int where, int count) {
-    const Lowest lowest = {least, where, count};
-    return lowest;
-}
-
-INLINE Lowest lowest_join(Lowest x, Lowest y) {
-    const int second = y.least < x.least || (y.least == x.least && y.where < x.where);
-    return lowest_of(second ? y.least : x.least, second ? y.where : x.where, x.count + y.count);
 }
 
 KERNEL_REDUCE(form_lowest, FormArgs, Lowest, lowest_of(REAL_MAX, 0, 0), lowest_join, NO_TAG) {

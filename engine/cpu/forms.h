@@ -18,7 +18,7 @@ typedef struct {
     int result_bytes;
 } CpuKernel;
 
-void cpu_launch(Engine *e, const CpuKernel *kernel, int tag, const void *args, Box box,
+void cpu_launch(Engine *e, const CpuKernel *kernel, int tag, const void *args, Box box, int work,
                 Address result);
 
 #ifdef __clang__
@@ -27,23 +27,25 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, int tag, const void *args, B
 #define CPU_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
-#define CPU_CALL_LOOP(name, tag) name##_loop(args, *box, tag, result)
-#define CPU_TILE(name, suffix, attributes)                                                        \
-    attributes static void name##_tile_##suffix(const void *args, const Box *box, void *result) { \
+/* The tile functions that run `form##_loop` with the tags of the kernel `name`. */
+#define CPU_CALL_LOOP(form, tag) form##_loop(args, *box, tag, result)
+#define CPU_TILE(name, form, suffix, attributes)                                                  \
+    attributes static void form##_tile_##suffix(const void *args, const Box *box, void *result) { \
         const int tag = name##_tag(args);                                                         \
-        KERNEL_WITH_TAG(name, tag, CPU_CALL_LOOP)                                                 \
+        KERNEL_WITH_TAG(form, tag, CPU_CALL_LOOP)                                                 \
     }
 
 #if defined __x86_64__ && defined __GNUC__
-#define CPU_TILES(name)                                       \
-    CPU_TILE(name, baseline, )                                \
-    CPU_TILE(name, avx2, __attribute__((target("avx2,fma")))) \
-    CPU_TILE(name, avx512, __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma"))))
-#define CPU_TILE_LIST(name) name##_tile_baseline, name##_tile_avx2, name##_tile_avx512
+#define CPU_TILES_OF(name, form)                                    \
+    CPU_TILE(name, form, baseline, )                                \
+    CPU_TILE(name, form, avx2, __attribute__((target("avx2,fma")))) \
+    CPU_TILE(name, form, avx512, __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma"))))
+#define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_avx2, form##_tile_avx512
 #else
-#define CPU_TILES(name) CPU_TILE(name, baseline, )
-#define CPU_TILE_LIST(name) name##_tile_baseline
+#define CPU_TILES_OF(name, form) CPU_TILE(name, form, baseline, )
+#define CPU_TILE_LIST(form) form##_tile_baseline
 #endif
+#define CPU_TILES(name) CPU_TILES_OF(name, name)
 
 #define ENGINE_MAP(name, Args)                                                             \
     INLINE void name##_loop(const Args *args, Box box, int tag, void *result) {            \
@@ -58,10 +60,15 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, int tag, const void *args, B
             }                                                                              \
     }                                                                                      \
     CPU_TILES(name)                                                                        \
-    INLINE void name##_launch(Engine *e, Box box, const Args *args) {                      \
+    INLINE void name##_heavy(Engine *e, Box box, int work, const Args *args) {             \
         static const CpuKernel kernel = {#name, name##_tags, {CPU_TILE_LIST(name)}, 0, 0}; \
-        cpu_launch(e, &kernel, name##_tag(args), args, box, 0);                            \
+        cpu_launch(e, &kernel, name##_tag(args), args, box, work, 0);                      \
+    }                                                                                      \
+    INLINE void name##_launch(Engine *e, Box box, const Args *args) {                      \
+        name##_heavy(e, box, 1, args);                                                     \
     }
+
+#define LAUNCH_HEAVY(e, name, box, work, ...) name##_heavy(e, box, work, __VA_ARGS__)
 
 /* A reduction keeps a running value for each column of a strip, and joins the columns at the end
  * of the tile. That vectorises without reordering any operation. The values are stored word by
@@ -129,7 +136,9 @@ enum { CPU_STRIP = 256, CPU_LANES = 8 };
     INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) {          \
         static const CpuKernel kernel = {                                                     \
             #name, name##_tags, {CPU_TILE_LIST(name)}, name##_merge, sizeof(Type)};           \
-        cpu_launch(e, &kernel, name##_tag(args), args, box, result.address);                  \
+        cpu_launch(e, &kernel, name##_tag(args), args, box, 1, result.address);               \
     }
+
+#include "engine/cpu/axis_forms.h"
 
 #endif

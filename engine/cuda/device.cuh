@@ -7,6 +7,9 @@
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
 
+#define ATOMIC_ADD(pointer, bits) atomicAdd(reinterpret_cast<unsigned long long *>(pointer), bits)
+#define ATOMIC_OR(pointer, bits) atomicOr(reinterpret_cast<unsigned long long *>(pointer), bits)
+
 /* What cudaLaunchKernel knows a kernel by. */
 template <class... Parameters> static const void *kernel_entry(void (*kernel)(Parameters...)) {
     return reinterpret_cast<const void *>(kernel);

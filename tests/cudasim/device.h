@@ -15,6 +15,8 @@
 // NOLINTEND(bugprone-reserved-identifier)
 #define UNROLL
 #define ROLLED
+#define ATOMIC_ADD(pointer, bits) (*(pointer) += (bits))
+#define ATOMIC_OR(pointer, bits) (*(pointer) |= (bits))
 
 extern uint3 threadIdx, blockIdx;
 extern dim3 gridDim;

@@ -3,11 +3,15 @@
 #define WISP_TESTS_SUBSET_OPENCL_H
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 
 #define INLINE static inline
 #define GLOBAL __global
 #define UNROLL _Pragma("unroll")
 #define MATH(function) function
+#define ATOMIC_ADD atom_add
+#define ATOMIC_OR atom_or
 
 typedef ulong Address;
 typedef double Wide;

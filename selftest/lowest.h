@@ -1,0 +1,23 @@
+/* A reduction of one's own: the least value, where it first stands, and how many there were. */
+#ifndef WISP_SELFTEST_LOWEST_H
+#define WISP_SELFTEST_LOWEST_H
+
+#include "engine/real.h"
+
+/* A type of mixed members, whose size is not a whole number of words in f32. */
+typedef struct {
+    Real least;
+    int where, count;
+} Lowest;
+
+INLINE Lowest lowest_of(Real least, int where, int count) {
+    const Lowest lowest = {least, where, count};
+    return lowest;
+}
+
+INLINE Lowest lowest_join(Lowest x, Lowest y) {
+    const int second = y.least < x.least || (y.least == x.least && y.where < x.where);
+    return lowest_of(second ? y.least : x.least, second ? y.where : x.where, x.count + y.count);
+}
+
+#endif
