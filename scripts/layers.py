@@ -21,6 +21,7 @@ MAY_INCLUDE = {
     "render": PLAIN_DATA,
     "api": ("engine/", "solvers/", "physics/", "selftest/", "io/"),
     "cli": ("api/wisp.h", "render/"),
+    "examples": ("engine/", "solvers/"),
 }
 
 ALGORITHMS = ("solvers", "physics")

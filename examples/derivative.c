@@ -1,0 +1,18 @@
+/* The derivative of a kernel's result by one of its arguments, through dual numbers. */
+#include "examples/derivative_kernels.h"
+#include "examples/example.h"
+
+int main(void) {
+    Engine *e = example_start();
+    Pool pool = {0};
+    const Array times = pool_upload(e, &pool, (Real[]){1, 2, 3, 4}, 4, sizeof(Real));
+    const Scalar result = pool_scalar(e, &pool);
+
+    /* At k = 1/2. A slope of 1 makes every slope that follows a derivative by k. */
+    REDUCE(e, result, decay, box_of(4, 1, 1), &(DecayArgs){times.view, dual_of((Real)0.5, 1)});
+
+    Dual f;
+    scalar_download(e, &f, result, sizeof f);
+    printf("value %.15g\nderivative %.15g\n", (double)f.value, (double)f.slope);
+    return example_finish(e, &pool);
+}
