@@ -1,4 +1,4 @@
-#include "api/matrix_files.h"
+#include "api/wisp.h"
 
 #include "io/matrix_h5.h"
 #include "io/matrix_layout.h"

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "api/matrix_files.h"
 #include "base/embedded.h"
 #include "base/fields.h"
 #include "base/text.h"

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/console.h"
@@ -38,6 +39,10 @@ static void print_version(const Options *options) {
 
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, with a message */
+    /* An idle thread of GNU OpenMP spins for milliseconds, which beside another busy process
+     * starves the thread that it waits for. The runtime reads this when an engine is loaded. */
+    if (!getenv("OMP_WAIT_POLICY"))
+        setenv("GOMP_SPINCOUNT", "3000", 0);
     Options options;
     WispError error = {0};
     if (options_parse(&options, argc, argv, &error)) {

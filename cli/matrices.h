@@ -2,7 +2,6 @@
 #ifndef WISP_CLI_MATRICES_H
 #define WISP_CLI_MATRICES_H
 
-#include "api/matrix_files.h"
 #include "base/host_algebra.h"
 #include "base/text.h"
 #include "cli/options.h"
