@@ -196,6 +196,18 @@ static bool add_row(Table *t, const char *line) {
     return true;
 }
 
+/* pandas heads unnamed columns 0, 1, 2, …, which only its author can tell from a row. */
+static void note_numbered_columns(const Table *t) {
+    const double *const values = t->values.data;
+    for (int64_t j = 0; j < t->cols; j++)
+        if (values[j * (t->is_complex ? 2 : 1)] != (double)j)
+            return;
+    if (t->title_count == 0 && t->cols > 1 && t->rows == t->cols + 1)
+        reader_note(back_at(t, &t->first_row),
+                    "took '%s' as a row; if it numbers the columns, begin it with '#'",
+                    t->first_row.text.text);
+}
+
 static void judge_commas(Table *t) {
     if (t->first_comma.line && !t->has_sure_comma)
         reader_fail(back_at(t, &t->first_comma),
@@ -234,6 +246,7 @@ bool table_read(Reader *r, char *line, WispMatrix *A) {
     if (t.title_count > 0)
         judge_titles(&t);
     judge_commas(&t);
+    note_numbered_columns(&t);
     r->line = 0;
     const uint64_t shape[] = {(uint64_t)t.rows, (uint64_t)t.cols};
     return reader_ok(r) && layout_shape(r, 2, shape, A) && layout_rows(r, A);

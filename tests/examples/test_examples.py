@@ -14,6 +14,11 @@ EXPECTED = {
     "strings": ["replaced", "2:", "smoke", "over", "foggy", "hills", "smoke"],
     "tags": ["add", 5, 7, 9, "multiply", 4, 10, 18],
     "columns": ["column", 3 / 5, 4 / 5, "column", 0, 0, "column", -5 / 13, 12 / 13],
+    # Each odd sine has 1/50 of the hot spot, and a step divides it by 1 + 8 sin²(kπ/200).
+    "heat": [
+        "middle",
+        sum((1 + 8 * math.sin(k * math.pi / 200) ** 2) ** -10 for k in range(1, 100, 2)) / 50,
+    ],
     "derivative": [
         "value",
         sum(math.exp(-t / 2) * math.sin(t / 2) for t in TIMES),

@@ -295,6 +295,11 @@ def test_a_damaged_first_row_is_no_header(convert, row):
     assert convert.refusal(convert.write("a", row + "\n4,5,6\n7,8,9")).startswith("a:1: ")
 
 
+def test_a_header_of_column_numbers_is_pointed_out(wisp):
+    said = wisp("solve", wisp.write("a.csv", "0,1\n1.5,2.0\n3.0,4.0\n")).stderr
+    assert "a.csv:1: took '0,1' as a row" in said
+
+
 @pytest.mark.parametrize("cell", ["1.5x", "O.5", "−1", "$5", "(5)", "50%", "-Inf", "NA", "ca 4.5"])
 def test_a_damaged_first_value_is_no_header(convert, cell):
     assert convert.refusal(convert.write("a", cell + "\n2\n3")).startswith("a:1: ")
