@@ -48,13 +48,13 @@ def address(array: Any) -> ctypes.c_void_p:
 def bare_power(blas: ctypes.CDLL, a: Any) -> float:
     """One more product than rounds, as the Rayleigh quotient needs."""
     n, real = len(a), ctypes.c_float
-    column_major, no_transpose = 102, 111
+    row_major, no_transpose = 101, 111
     blas.cblas_snrm2.restype = real
     v, w = np.ones(n, np.float32), np.zeros(n, np.float32)
     start = time.perf_counter()
     for _ in range(ROUNDS_OF_POWER + 1):
         product = real(1), address(a), n, address(v), 1, real(0), address(w), 1
-        blas.cblas_sgemv(column_major, no_transpose, n, n, *product)
+        blas.cblas_sgemv(row_major, no_transpose, n, n, *product)
         blas.cblas_sscal(n, real(1 / blas.cblas_snrm2(n, address(w), 1)), address(w), 1)
         v, w = w, v
     return time.perf_counter() - start

@@ -19,6 +19,23 @@ Operator operator_of_matrix(const Matrix *A) {
                       .apply_block = dense_apply_block};
 }
 
+static void transposed_apply(Engine *e, const void *self, Array y, Array x) {
+    matrix_gemv(e, y, 1, *(const Matrix *)self, MATRIX_TRANSPOSED, x, 0);
+}
+
+static void transposed_apply_block(Engine *e, const void *self, Matrix Y, Matrix X) {
+    matrix_gemm(e, Y, 1, *(const Matrix *)self, MATRIX_TRANSPOSED, X, MATRIX_PLAIN, 0);
+}
+
+Operator operator_of_transpose(const Matrix *A) {
+    return (Operator){A->cols,
+                      A->rows,
+                      array_is_complex(A->values),
+                      A,
+                      .apply = transposed_apply,
+                      .apply_block = transposed_apply_block};
+}
+
 static void compressed_apply(Engine *e, const void *self, Array y, Array x) {
     csr_apply(e, y, self, x);
 }

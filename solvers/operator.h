@@ -19,6 +19,7 @@ typedef struct {
 } Operator;
 
 Operator operator_of_matrix(const Matrix *A);
+Operator operator_of_transpose(const Matrix *A); /* of Aᵀ: a matrix that is stored by rows */
 Operator operator_of_csr(const Csr *A);
 
 /* y = d x, element by element. With d = 1 / diag A this is Jacobi's preconditioner. */

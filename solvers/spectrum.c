@@ -97,12 +97,13 @@ static bool shifted_random(Engine *e, int64_t n, const WispPowerOptions *options
                            WispPowerResult *result, WispError *error) {
     WispMatrix A = host_matrix_dense(n, n, false, error);
     for (int64_t k = 0; A.values && k < n * n; k++)
-        A.values[k] = (double)random_uniform(options->seed, (Uint64)k);
+        A.values[k] = (double)random_uniform(options->seed, (Uint64)(k % n * n + k / n));
     const bool done = A.values && spectrum_of_matrix(e, &A, options, result, error);
     host_matrix_free(&A);
     return done;
 }
 
+/* The numbers fill it by rows, whose product, a dot for each, reads memory fastest. */
 bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
                         WispPowerResult *result, WispError *error) {
     *result = (WispPowerResult){0};
@@ -115,6 +116,6 @@ bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
     array_random(e, A.values, options->seed);
     engine_synchronize(e);
     const double started = clock_seconds();
-    solve(e, &pool, &(Eigenproblem){.A = operator_of_matrix(&A)}, 0, options, result, error);
+    solve(e, &pool, &(Eigenproblem){.A = operator_of_transpose(&A)}, 0, options, result, error);
     return finish(e, &pool, started, result, error);
 }

@@ -102,7 +102,8 @@ bool system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
         const Choices choices = options->method == WISP_METHOD_AUTO
                                     ? choices_automatic(&s.A, false)
                                     : choices_named(&s.A, options->method, error);
-        result->x = host_matrix_dense(A->cols, B ? B->cols : 1, s.A.A->is_complex, error);
+        result->x = host_matrix_dense(A->cols, B ? B->cols : 1,
+                                      A->is_complex || (B && B->is_complex), error);
         if (error->status == WISP_OK)
             attempt_each(e, &s, choices, result);
     }

@@ -17,7 +17,7 @@ def splitmix_matrix(n, seed):
     z = np.uint64(seed) + np.arange(1, n * n + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1):
         z = (z ^ z >> np.uint64(shift)) * np.uint64(factor)
-    return (z / 2.0**64).reshape(n, n, order="F")
+    return (z / 2.0**64).reshape(n, n)
 
 
 @pytest.mark.parametrize(("precision", "error"), [("f32", 1e-6), ("f64", 1e-13)])
@@ -28,6 +28,13 @@ def test_power_iteration_on_a_random_matrix(on_each_engine, precision, error):
     assert result["eigenvalues"] == [[pytest.approx(wanted, rel=error), 0]]
     assert wanted == pytest.approx(100, rel=0.01)
     assert (result["iterations"], result["converged"]) == (100, True)
+
+
+@pytest.mark.parametrize("flags", [[], ["--count=2"], ["--shift=19"]])
+def test_the_random_matrix_is_one_and_the_same(wisp, flags):
+    result = wisp.json("power", "--random=40", "--precision=f64", "-o", "v.npy", *flags)
+    v = np.load(wisp.folder / "v.npy").reshape(40, -1)[:, 0]
+    np.testing.assert_allclose(splitmix_matrix(40, 0) @ v, result["eigenvalues"][0][0] * v)
 
 
 def test_the_bench_gives_its_figures(on_each_engine):
