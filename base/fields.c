@@ -2,9 +2,9 @@
 
 #include <stddef.h>
 
-const char *const field_names[] = {"density",  "temperature", "velocity",
-                                   "pressure", "vorticity",   NULL};
-const char *const field_units[] = {"1", "K", "m/s", "m^2/s^2", "1/s"};
+const char *const field_names[] = {"density",   "temperature", "velocity", "pressure",
+                                   "vorticity", "solid",       NULL};
+const char *const field_units[] = {"1", "K", "m/s", "m^2/s^2", "1/s", "1"};
 
 const char *const phase_names[WISP_PHASE_COUNT] = {"emit", "advect", "forces", "project",
                                                    "measure"};

@@ -56,10 +56,16 @@ typedef enum {
     WISP_VELOCITY,
     WISP_PRESSURE,
     WISP_VORTICITY,
+    WISP_SOLID, /* the share of each cell that obstacles fill */
     WISP_FIELD_COUNT
 } WispField;
 
-/* Measures of one frame. */
+/* The fields at one place. */
+typedef struct {
+    double density, temperature, pressure, velocity[3], vorticity[3];
+} WispProbe;
+
+/* Measures of one frame. The lists belong to the simulation, and hold until it advances. */
 typedef struct {
     double time;           /* s */
     double smoke;          /* ∫ density */
@@ -69,6 +75,10 @@ typedef struct {
     double steps;          /* that the frame was split into */
     double divergence;     /* ‖div u‖ after a projection over before it; the frame's worst */
     double pressure_iterations; /* the mean over the frame's steps */
+    double heat_flux[3][2];     /* the mean inward, K m/s, by axis and end; NaN if not heated */
+    const double (*forces)[3]; /* on each obstacle, per unit of fluid density, and in 2D of depth */
+    const WispProbe *probes;
+    int obstacle_count, probe_count;
 } WispDiagnostics;
 
 typedef enum {
@@ -85,9 +95,11 @@ typedef struct {
     int64_t frame;
     int64_t steps;
     int64_t pressure_iterations;
-    int64_t missed_projections; /* those that stopped short of the tolerance */
-    double time;                /* simulated, s */
-    double seconds;             /* of the clock, spent advancing */
+    int64_t missed_projections;        /* those that stopped short of the tolerance */
+    int64_t unbalanced_projections;    /* those that found a sealed region filling or emptying */
+    double imbalance, imbalance_at[3]; /* of the first: the volume gained a second, and a place */
+    double time;                       /* simulated, s */
+    double seconds;                    /* of the clock, spent advancing */
     double phase_seconds[WISP_PHASE_COUNT];
     int64_t peak_memory_bytes; /* on the engine */
 } WispProgress;

@@ -14,7 +14,8 @@ static void warn(Warnings *warnings, const Node *node, const char *message) {
 }
 
 static bool resolve_sides(Scene *scene, const Node *root, WispError *error) {
-    const Side rest = scene->domain.all.type == SCENE_UNSET ? (Side){SIDE_SLIP} : scene->domain.all;
+    const Side rest =
+        scene->domain.all.type == SCENE_UNSET ? (Side){.type = SIDE_SLIP} : scene->domain.all;
     for (int axis = 0; axis < 3; axis++)
         for (int end = 0; end < 2; end++) {
             Side *side = &scene->domain.sides[axis][end];
@@ -77,8 +78,8 @@ static bool check_emitters(const Scene *scene, const Node *root, Warnings *warni
             return false;
         if (e->stop <= e->start)
             return node_fail(node_child(node, "stop"), error, "'stop' must be later than 'start'");
-        if (isnan(e->scalar[WISP_DENSITY]) && isnan(e->scalar[WISP_TEMPERATURE]) &&
-            isnan(e->velocity[0]) && e->rate == 0)
+        if (isnan(e->scalar[WISP_DENSITY].value) && isnan(e->scalar[WISP_TEMPERATURE].value) &&
+            isnan(e->velocity.value[0]) && e->rate.value == 0)
             warn(warnings, node,
                  "this emitter does nothing; give it a density, temperature, "
                  "velocity or rate");

@@ -44,11 +44,11 @@ static void paint(const Flow *f, GridShape shape, View field, int location, doub
 }
 
 /* Holds each value that is set. Returns whether the velocity was. */
-static bool hold(const Flow *f, GridShape shape, const double scalars[SCALAR_FIELDS],
+static bool hold(const Flow *f, GridShape shape, const Quantity scalars[SCALAR_FIELDS],
                  const double velocity[3]) {
     for (int s = 0; s < SCALAR_FIELDS; s++)
-        if (f->carries[s] && !isnan(scalars[s]))
-            paint(f, shape, f->scalar[s], AT_CENTERS, 0, scalars[s]);
+        if (f->carries[s] && !isnan(scalars[s].value))
+            paint(f, shape, f->scalar[s], AT_CENTERS, 0, scalars[s].value);
     if (isnan(velocity[0]))
         return false;
     FOR_AXES (axis, &f->grid)
@@ -59,7 +59,7 @@ static bool hold(const Flow *f, GridShape shape, const double scalars[SCALAR_FIE
 void flow_start(const Flow *f) {
     const int *n = f->grid.n;
     const GridShape all = {.kind = SHAPE_BOX, .q = vec3_of((Real)n[0], (Real)n[1], (Real)n[2])};
-    hold(f, all, f->scene->initial.scalar, f->scene->initial.velocity);
+    hold(f, all, f->scene->initial.scalar, f->scene->initial.velocity.value);
 }
 
 /* The seconds between t and t + dt for which the emitter is on; a sliver of rounding is none. */
@@ -76,9 +76,9 @@ void flow_emit(const Flow *f, double t, double dt) {
         if (on == 0)
             continue;
         const GridShape shape = shape_on_grid(&f->scene->grid, &emitter->shape);
-        stirred |= hold(f, shape, emitter->scalar, emitter->velocity);
-        if (emitter->rate != 0)
-            paint(f, shape, f->scalar[WISP_DENSITY], AT_CENTERS, 1, emitter->rate * on);
+        stirred |= hold(f, shape, emitter->scalar, emitter->velocity.value);
+        if (emitter->rate.value != 0)
+            paint(f, shape, f->scalar[WISP_DENSITY], AT_CENTERS, 1, emitter->rate.value * on);
     }
     if (stirred)
         ghosts_fill_velocity(f);
@@ -91,23 +91,23 @@ Emission scene_emission(const Scene *scene, double t, double dt) {
     Emission most = {0};
     for (int n = 0; n < scene->emitters.count; n++) {
         const Emitter *emitter = scene_emitter(scene, n);
-        const double *u = emitter->velocity, on = seconds_on(emitter, t, dt);
+        const double *u = emitter->velocity.value, on = seconds_on(emitter, t, dt);
         if (on == 0)
             continue;
         most.speed = fmax(most.speed, hypot(hypot(u[0], u[1]), u[2]));
         for (int s = 0; s < SCALAR_FIELDS; s++)
-            most.scalar[s] = fmax(most.scalar[s], fabs(emitter->scalar[s]));
-        most.scalar[WISP_DENSITY] += fabs(emitter->rate) * on;
+            most.scalar[s] = fmax(most.scalar[s], fabs(emitter->scalar[s].value));
+        most.scalar[WISP_DENSITY] += fabs(emitter->rate.value) * on;
     }
     return most;
 }
 
 bool scene_carries(const Scene *scene, int scalar) {
-    double most = fabs(scene->initial.scalar[scalar]);
+    double most = fabs(scene->initial.scalar[scalar].value);
     for (int n = 0; n < scene->emitters.count; n++) {
         const Emitter *emitter = scene_emitter(scene, n);
-        most = fmax(most, fabs(emitter->scalar[scalar]));
-        most = fmax(most, scalar == WISP_DENSITY ? fabs(emitter->rate) : 0);
+        most = fmax(most, fabs(emitter->scalar[scalar].value));
+        most = fmax(most, scalar == WISP_DENSITY ? fabs(emitter->rate.value) : 0);
     }
     return most > 0;
 }

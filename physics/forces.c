@@ -31,7 +31,7 @@ static void confine(const Flow *f, double dt) {
 
 static void accelerate(const Flow *f, int axis, double dt) {
     PushArgs push = push_along(f, axis);
-    push.uniform = (Real)(f->scene->fluid.force[axis] * dt);
+    push.uniform = (Real)(f->scene->fluid.force.value[axis] * dt);
     for (int s = 0; s < SCALAR_FIELDS; s++)
         if (axis == UP && f->carries[s] && f->scene->fluid.buoyancy[s] != 0)
             add_source(&push, f->scalar[s], f->scene->fluid.buoyancy[s] * dt);

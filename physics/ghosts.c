@@ -29,7 +29,7 @@ static void fill_across(const Flow *f, View field, int holds, int axis) {
         .grid = f->grid,
         .field = field,
         .location = is_velocity ? holds : AT_CENTERS,
-        .outside = is_velocity ? (Real)f->scene->initial.velocity[holds] : 0,
+        .outside = is_velocity ? (Real)f->scene->initial.velocity.value[holds] : 0,
         .normal = f->u.along[axis],
         .axis = axis,
         .rule = {rule_for(sides[0], axis, holds), rule_for(sides[1], axis, holds)}};

@@ -5,7 +5,9 @@
 
 #include <math.h>
 
+#include "base/formula.h"
 #include "base/types.h"
+#include "geometry/mesh.h"
 #include "physics/kinds.h"
 
 enum { SCENE_UNSET = -1 };
@@ -13,8 +15,13 @@ enum { SCENE_UNSET = -1 };
 /* The two scalars that the flow carries, in the order of WispField. */
 enum { SCALAR_FIELDS = 2 };
 
+/* The most cells that a conservative step may cross. */
+#define CONSERVATIVE_CFL_LIMIT 1.0
+
 typedef struct {
-    int type; /* SideType */
+    int type;                       /* SideType */
+    VectorQuantity velocity;        /* of a wall, along itself, or of an inflow; unset is zero */
+    Quantity scalar[SCALAR_FIELDS]; /* unset: insulated, or for an inflow zero */
 } Side;
 
 typedef struct {
@@ -22,14 +29,35 @@ typedef struct {
     double center[3], radius;
     double min[3], max[3];
     double from[3], to[3];
+    Quantity sdf;
+    const char *file;
+    double fit;
+    Mesh mesh;     /* from that file, with `center` and `fit` applied; in 2D its middle has z = 0 */
+    double hollow; /* the thickness of its shell, if set */
+    VectorQuantity offset;
+    struct {
+        double axis[3]; /* of any length; in 2D, z */
+        Quantity degrees;
+    } rotate;
 } Shape;
 
 typedef struct {
     Shape shape;
-    double scalar[SCALAR_FIELDS], velocity[3]; /* held inside the shape, where set */
-    double rate;
+    Quantity scalar[SCALAR_FIELDS]; /* held inside the shape, where set */
+    VectorQuantity velocity;        /* likewise */
+    Quantity rate;
     double start, stop;
 } Emitter;
+
+typedef struct {
+    Shape shape;
+    const char *name;
+} Obstacle;
+
+typedef struct {
+    const char *name;
+    double at[3];
+} Probe;
 
 typedef struct {
     void *items;
@@ -51,18 +79,27 @@ typedef struct {
         int steps_per_frame;
     } time;
     struct {
-        double buoyancy[SCALAR_FIELDS], decay[SCALAR_FIELDS];
+        double viscosity;
+        double buoyancy[SCALAR_FIELDS], diffusivity[SCALAR_FIELDS], decay[SCALAR_FIELDS];
         double vorticity;
-        double force[3];
+        VectorQuantity force;
     } fluid;
     struct {
         int advection; /* Advection */
         double tolerance;
     } solver;
     struct {
-        double velocity[3], scalar[SCALAR_FIELDS];
+        VectorQuantity velocity;
+        Quantity scalar[SCALAR_FIELDS];
+        const char *file;
+        int frame;
+        /* The fields of that frame as formulas of x, which replace those above; NULL for any that
+         * it lacks. The velocity above stays that of fluid that enters an open side. */
+        const Formula *stored_velocity[3], *stored_scalar[SCALAR_FIELDS];
     } initial;
-    SceneList emitters; /* of Emitter */
+    SceneList emitters;  /* of Emitter */
+    SceneList obstacles; /* of Obstacle */
+    SceneList probes;    /* of Probe */
     struct {
         int fields; /* bit f is set for WispField f */
         int every;
@@ -72,6 +109,19 @@ typedef struct {
 
 static inline const Emitter *scene_emitter(const Scene *scene, int index) {
     return (const Emitter *)scene->emitters.items + index;
+}
+
+static inline const Obstacle *scene_obstacle(const Scene *scene, int index) {
+    return (const Obstacle *)scene->obstacles.items + index;
+}
+
+static inline const Probe *scene_probe(const Scene *scene, int index) {
+    return (const Probe *)scene->probes.items + index;
+}
+
+/* Whether its temperature is fixed, so that it has a heat flux to report. */
+static inline bool side_is_heated(const Side *side) {
+    return quantity_is_set(side->scalar[WISP_TEMPERATURE]);
 }
 
 /* The scene's box with `resolution` cells along its longest side. The other counts round to the

@@ -24,7 +24,7 @@ Projection smoke_step(Smoke *s, double t, double dt) {
 double smoke_longest_step(const Smoke *s, double t, double ahead, double cfl) {
     const Flow *f = &s->flow;
     const Emission emitted = scene_emission(f->scene, t, ahead);
-    const double *force = f->scene->fluid.force, *buoyancy = f->scene->fluid.buoyancy;
+    const double *force = f->scene->fluid.force.value, *buoyancy = f->scene->fluid.buoyancy;
     const double now = flow_speed_bound(f), speed = now < emitted.speed ? emitted.speed : now;
     double acceleration = hypot(hypot(force[0], force[1]), force[2]);
     for (int n = 0; n < SCALAR_FIELDS; n++)

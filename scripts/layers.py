@@ -8,18 +8,19 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PLAIN_DATA = ("physics/scene.h", "physics/kinds.h")
+PLAIN_DATA = ("physics/scene.h", "physics/kinds.h", "geometry/")
 
 # What each folder may include of the project, beside itself and base/.
 MAY_INCLUDE = {
     "base": (),
+    "geometry": (),
     "engine": (),
     "solvers": ("engine/",),
-    "physics": ("engine/", "solvers/"),
+    "physics": ("geometry/", "engine/", "solvers/"),
     "selftest": ("engine/", "solvers/", "physics/"),
     "io": PLAIN_DATA,
     "render": PLAIN_DATA,
-    "api": ("engine/", "solvers/", "physics/", "selftest/", "io/"),
+    "api": ("geometry/", "engine/", "solvers/", "physics/", "selftest/", "io/"),
     "cli": ("api/wisp.h", "render/"),
     "examples": ("engine/", "solvers/"),
 }

@@ -1,0 +1,46 @@
+/* Values of a scene that may vary in space and time. They are evaluated on the host. */
+#ifndef WISP_BASE_FORMULA_H
+#define WISP_BASE_FORMULA_H
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct Formula Formula;
+struct Formula {
+    /* At x metres and t seconds; it may give NaN. Several threads may call it at once. */
+    double (*evaluate)(const Formula *self, const double x[3], double t);
+    bool uses_space, uses_time;
+    const char *text;
+    const char *place; /* "plume.yaml:12:5" */
+};
+
+/* A formula, or else a constant. One that was left out has neither: its value is NaN. */
+typedef struct {
+    double value;
+    const Formula *formula;
+} Quantity;
+
+typedef struct {
+    double value[3];
+    const Formula *formula[3];
+} VectorQuantity;
+
+static inline Quantity quantity_along(const VectorQuantity *v, int axis) {
+    return (Quantity){v->value[axis], v->formula[axis]};
+}
+
+static inline bool quantity_is_set(Quantity q) {
+    return q.formula || !isnan(q.value);
+}
+
+/* Whether it is ever anything but zero. */
+static inline bool quantity_matters(Quantity q) {
+    return q.formula || fabs(q.value) > 0;
+}
+
+static inline bool vector_matters(const VectorQuantity *v) {
+    return quantity_matters(quantity_along(v, 0)) || quantity_matters(quantity_along(v, 1)) ||
+           quantity_matters(quantity_along(v, 2));
+}
+
+#endif
