@@ -31,7 +31,7 @@ include(cmake/Variants.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(IO REQUIRED IMPORTED_TARGET yaml-0.1 hdf5 zlib)
+pkg_check_modules(IO REQUIRED IMPORTED_TARGET yaml-0.1 hdf5 zlib muparser)
 pkg_check_modules(VIEW REQUIRED IMPORTED_TARGET glfw3 epoxy cglm)
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c)
@@ -49,7 +49,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS io/*.c)
 add_library(wisp_io STATIC ${sources})
-target_link_libraries(wisp_io PUBLIC wisp_base PkgConfig::IO)
+target_link_libraries(wisp_io PUBLIC wisp_base PkgConfig::IO Threads::Threads)
 wisp_embed(wisp_io builtin_scenes scenes/*.yaml)
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.c)

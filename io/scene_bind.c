@@ -1,12 +1,12 @@
 #include "io/scene_bind.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/text.h"
+#include "io/formula.h"
 #include "io/scene_keys.h"
 
 typedef struct {
+    Scene *scene;
     int dimensions;
     WispError *error;
 } Binder;
@@ -39,35 +39,79 @@ static bool is_auto(const char *text) {
     return text && strcmp(text, "auto") == 0;
 }
 
-static bool bind_number(Binder *b, const Key *key, const Node *node, double *value) {
+static int variables_of(const Binder *b, const Key *key) {
+    return b->dimensions == 2 ? key->variables & ~OF_Z : key->variables;
+}
+
+static Phrase number_wanted(const Binder *b, const Key *key) {
+    Phrase phrase;
+    text_format(phrase.text, sizeof phrase.text, "a %s number%s%s",
+                key->type == KEY_COUNT ? "whole" : "finite",
+                key->variables ? " or a formula of " : "",
+                variables_text(variables_of(b, key)).text);
+    return phrase;
+}
+
+/* `formula` is NULL where the key allows no variables. */
+static bool bind_formula(Binder *b, const Key *key, const Node *node, double *value,
+                         const Formula **formula) {
+    Quantity q;
+    WispError cause = {0};
+    if (!formula_parse(node->text, variables_of(b, key), node_place(node).text, &q, &cause))
+        return error_set(b->error, cause.status, "%s: '%s' must be %s, not %s: %s",
+                         node_place(node).text, key->name, number_wanted(b, key).text,
+                         describe(node).text, cause.message);
+    *value = q.value;
+    if (!formula || !q.formula)
+        return true;
+    *formula = scene_own(b->scene, (Formula *)q.formula, formula_free, b->error);
+    return *formula != NULL;
+}
+
+static bool bind_number(Binder *b, const Key *key, const Node *node, double *value,
+                        const Formula **formula) {
     if (is_auto(key->fallback) && is_auto(node->text)) {
         *value = (double)NAN;
         return true;
     }
-    const bool whole = key->type == KEY_COUNT;
-    if (!text_to_number(node->text, value) || !isfinite(*value) ||
-        (whole && *value != floor(*value)))
-        return expected(b, key, node, whole ? "a whole number" : "a finite number");
+    if (node->kind != NODE_TEXT)
+        return expected(b, key, node, number_wanted(b, key).text);
+    if (!text_to_number(node->text, value) && !bind_formula(b, key, node, value, formula))
+        return false;
+    if (!isfinite(*value) || (key->type == KEY_COUNT && *value != floor(*value)))
+        return expected(b, key, node, number_wanted(b, key).text);
     return in_range(key->range, *value) || expected(b, key, node, range_text(key->range).text);
 }
 
 static bool bind_count(Binder *b, const Key *key, const Node *node, int *value) {
     double number;
-    if (!bind_number(b, key, node, &number))
+    if (!bind_number(b, key, node, &number, NULL))
         return false;
     *value = isnan(number) ? SCENE_UNSET : (int)number;
     return true;
 }
 
 static bool bind_vector(Binder *b, const Key *key, const Node *node, double *value) {
-    if (node->kind != NODE_LIST || node->count != b->dimensions)
+    const int components = key_components(key, b->dimensions);
+    if (node->kind != NODE_LIST || node->count != components)
         return expected(b, key, node,
-                        b->dimensions == 2 ? "a list of 2 numbers in a 2D scene"
-                                           : "a list of 3 numbers");
+                        components == 2 ? "a list of 2 numbers in a 2D scene"
+                                        : "a list of 3 numbers");
+    const Formula **formula = key_formulas(key, value);
     for (const Node *item = node->first; item; item = item->next)
-        if (!bind_number(b, key, item, value++))
+        if (!bind_number(b, key, item, value++, formula ? formula++ : NULL))
             return false;
     return true;
+}
+
+static bool bind_text(Binder *b, const Key *key, const Node *node, const char **value) {
+    if (node->kind != NODE_TEXT || !*node->text)
+        return expected(b, key, node, "text");
+    for (const char *c = node->text; *c; c++)
+        if ((unsigned char)*c < ' ')
+            return expected(b, key, node, "text with no control characters");
+    *value = scene_copy_text(b->scene, node->text, b->error);
+    return *value != NULL;
 }
 
 static bool bind_choice(Binder *b, const Key *key, const Node *node, int *value) {
@@ -110,11 +154,11 @@ static void set_default(Binder *b, const Key *key, void *value) {
         double number = (double)NAN;
         if (key->fallback && !is_auto(key->fallback))
             text_to_number(key->fallback, &number);
-        for (int n = 0; n < (key->type == KEY_VECTOR ? b->dimensions : 1); n++)
+        for (int n = 0; n < key_components(key, b->dimensions); n++)
             ((double *)value)[n] = number;
     } else if (key->fallback) {
         bind_key(b, key, &(Node){.kind = NODE_TEXT, .text = key->fallback, .source = ""}, value);
-    } else if (key->type != KEY_LIST) {
+    } else if (key->type != KEY_LIST && key->type != KEY_TEXT) {
         *(int *)value = SCENE_UNSET; /* a Shape starts with its kind */
     }
 }
@@ -173,7 +217,7 @@ static bool bind_shape(Binder *b, const Key *key, const Node *node, Shape *value
 static bool bind_list(Binder *b, const Key *key, const Node *node, SceneList *value) {
     if (node->kind != NODE_LIST && node->kind != NODE_EMPTY)
         return expected(b, key, node, "a list, with '-' before each item");
-    value->items = error_calloc(b->error, node->count, (int64_t)key->item_bytes);
+    value->items = scene_calloc(b->scene, node->count, (int64_t)key->item_bytes, b->error);
     if (!value->items)
         return false;
     for (const Node *item = node->first; item; item = item->next)
@@ -185,11 +229,13 @@ static bool bind_list(Binder *b, const Key *key, const Node *node, SceneList *va
 static bool bind_key(Binder *b, const Key *key, const Node *node, void *value) {
     switch (key->type) {
     case KEY_NUMBER:
-        return bind_number(b, key, node, value);
+        return bind_number(b, key, node, value, key_formulas(key, value));
     case KEY_COUNT:
         return bind_count(b, key, node, value);
     case KEY_VECTOR:
         return bind_vector(b, key, node, value);
+    case KEY_TEXT:
+        return bind_text(b, key, node, value);
     case KEY_CHOICE:
         return bind_choice(b, key, node, value);
     case KEY_CHOICES:
@@ -206,16 +252,10 @@ static bool bind_key(Binder *b, const Key *key, const Node *node, void *value) {
 
 bool scene_bind(Scene *scene, const Node *root, WispError *error) {
     const Node *size = node_child(node_child(root, "domain"), "size");
-    Binder b = {size && size->count == 2 ? 2 : 3, error};
+    Binder b = {scene, size && size->count == 2 ? 2 : 3, error};
     if (size && (size->kind != NODE_LIST || size->count != b.dimensions))
         return node_fail(size, error, "'size' must be a list of 2 or 3 numbers, not %s",
                          describe(size).text);
     scene->grid.dimensions = b.dimensions;
     return bind_section(&b, &scene_root, root, (char *)scene);
-}
-
-void scene_free(Scene *scene) {
-    for (const Key *key = scene_root.keys; key->name; key++)
-        if (key->type == KEY_LIST)
-            free(((SceneList *)((char *)scene + key->offset))->items);
 }

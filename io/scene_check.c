@@ -2,59 +2,53 @@
 
 #include <string.h>
 
-#include "base/text.h"
 #include "io/scene_keys.h"
-
-static void warn(Warnings *warnings, const Node *node, const char *message) {
-    char line[sizeof(Place) + 256];
-    text_format(line, sizeof line, "%s: warning: %s", node_place(node).text, message);
-    text_flatten(line);
-    if (strlen(warnings->text) + strlen(line) + 2 <= sizeof warnings->text)
-        text_append(warnings->text, sizeof warnings->text, "%s\n", line);
-}
-
-static bool resolve_sides(Scene *scene, const Node *root, WispError *error) {
-    const Side rest =
-        scene->domain.all.type == SCENE_UNSET ? (Side){.type = SIDE_SLIP} : scene->domain.all;
-    for (int axis = 0; axis < 3; axis++)
-        for (int end = 0; end < 2; end++) {
-            Side *side = &scene->domain.sides[axis][end];
-            const char *name = side_names[axis][end];
-            if (axis >= scene->grid.dimensions && side->type != SCENE_UNSET)
-                return node_fail(node_child(node_nearest(root, "domain.boundary"), name)->key,
-                                 error, "a 2D scene has no '%s' side", name);
-            if (axis < scene->grid.dimensions && side->type == SCENE_UNSET)
-                *side = rest;
-        }
-    scene->domain.all.type = SCENE_UNSET;
-    return true;
-}
+#include "io/scene_memory.h"
+#include "io/scene_sides.h"
 
 static void resolve_grid(Scene *scene, const Node *root, Warnings *warnings) {
     scene->grid = scene_grid(scene, scene->domain.resolution);
     for (int axis = 0; axis < scene->grid.dimensions; axis++) {
         const double asked = scene->domain.size[axis];
         const double size = (double)scene->grid.cells[axis] * scene->grid.spacing;
-        if (fabs(size - asked) <= 0.01 * asked)
-            continue;
-        char message[200];
-        text_format(message, sizeof message,
-                    "cells are cubes, so the size along %c is %.6g (%lld cells), not %.6g",
-                    'x' + axis, size, (long long)scene->grid.cells[axis], asked);
-        warn(warnings, node_nearest(root, "domain.size"), message);
+        if (fabs(size - asked) > 0.01 * asked)
+            node_warn(node_nearest(root, "domain.size"), warnings,
+                      "cells are cubes, so the size along %c is %.6g (%lld cells), not %.6g",
+                      'x' + axis, size, (long long)scene->grid.cells[axis], asked);
     }
 }
 
 static bool check_time(const Scene *scene, const Node *root, WispError *error) {
-    if (isnan(scene->time.cfl) || scene->time.steps_per_frame == SCENE_UNSET)
-        return true;
-    return node_fail(node_nearest(root, "time.cfl"), error,
-                     "'cfl' and 'steps_per_frame' both choose the step; set one of them to auto");
+    const Node *cfl = node_nearest(root, "time.cfl");
+    if (!isnan(scene->time.cfl) && scene->time.steps_per_frame != SCENE_UNSET)
+        return node_fail(
+            cfl, error,
+            "'cfl' and 'steps_per_frame' both choose the step; set one of them to auto");
+    if (scene->solver.advection == ADVECTION_CONSERVATIVE &&
+        scene->time.cfl > CONSERVATIVE_CFL_LIMIT)
+        return node_fail(cfl, error,
+                         "conservative advection is unstable with 'cfl' above %s; auto is 0.5",
+                         text_of_number(CONSERVATIVE_CFL_LIMIT).text);
+    return true;
 }
 
-static bool check_shape(const Shape *s, int dimensions, const Node *node, WispError *error) {
-    if (s->kind == SCENE_UNSET)
-        return node_fail(node, error, "an emitter needs a shape: sphere, box or cylinder");
+static bool check_initial(const Scene *scene, const Node *root, WispError *error) {
+    return scene->initial.file || scene->initial.frame == -1 ||
+           node_fail(node_nearest(root, "initial.frame"), error,
+                     "'frame' needs a 'file' to take it from");
+}
+
+static bool resolve_kind(Shape *s, const Node *node, WispError *error) {
+    const Node *sdf = node_child(node, "sdf");
+    if (sdf && s->kind != SCENE_UNSET)
+        return node_fail(sdf->key, error, "'sdf' is a second shape; give each a '-' of its own");
+    if (sdf)
+        s->kind = SHAPE_SDF;
+    return s->kind != SCENE_UNSET ||
+           node_fail(node, error, "this needs a shape: sphere, box, cylinder, sdf or mesh");
+}
+
+static bool check_extent(const Shape *s, int dimensions, const Node *node, WispError *error) {
     bool has_length = false;
     for (int axis = 0; axis < dimensions; axis++) {
         if (s->kind == SHAPE_BOX && s->max[axis] <= s->min[axis])
@@ -69,26 +63,102 @@ static bool check_shape(const Shape *s, int dimensions, const Node *node, WispEr
     return true;
 }
 
-static bool check_emitters(const Scene *scene, const Node *root, Warnings *warnings,
-                           WispError *error) {
+static bool resolve_axis(double axis[3], int dimensions, const Node *node, WispError *error) {
+    if (isnan(axis[0]))
+        memcpy(axis, (double[]){0, 0, 1}, sizeof(double[3]));
+    const bool along_z = axis[0] == 0 && axis[1] == 0;
+    if (along_z && axis[2] == 0)
+        return node_fail(node, error, "'axis' has no direction, since it is zero");
+    return along_z || dimensions == 3 ||
+           node_fail(node, error, "a 2D shape turns about z; leave 'axis' out, or give [0, 0, 1]");
+}
+
+static bool resolve_shape(Shape *s, int dimensions, const Node *node, WispError *error) {
+    return resolve_kind(s, node, error) && check_extent(s, dimensions, node, error) &&
+           resolve_axis(s->rotate.axis, dimensions, node_nearest(node, "rotate.axis"), error);
+}
+
+static bool check_emitters(Scene *scene, const Node *root, Warnings *warnings, WispError *error) {
     const Node *node = node_nearest(root, "emitters")->first;
     for (int n = 0; n < scene->emitters.count; n++, node = node->next) {
-        const Emitter *e = scene_emitter(scene, n);
-        if (!check_shape(&e->shape, scene->grid.dimensions, node, error))
+        Emitter *e = (Emitter *)scene->emitters.items + n;
+        if (!resolve_shape(&e->shape, scene->grid.dimensions, node, error))
             return false;
         if (e->stop <= e->start)
             return node_fail(node_child(node, "stop"), error, "'stop' must be later than 'start'");
-        if (isnan(e->scalar[WISP_DENSITY].value) && isnan(e->scalar[WISP_TEMPERATURE].value) &&
-            isnan(e->velocity.value[0]) && e->rate.value == 0)
-            warn(warnings, node,
-                 "this emitter does nothing; give it a density, temperature, "
-                 "velocity or rate");
+        if (!quantity_is_set(e->scalar[WISP_DENSITY]) &&
+            !quantity_is_set(e->scalar[WISP_TEMPERATURE]) && isnan(e->velocity.value[0]) &&
+            !quantity_matters(e->rate))
+            node_warn(
+                node, warnings,
+                "this emitter does nothing; give it a density, temperature, velocity or rate");
+    }
+    return true;
+}
+
+/* Names item `index` of a list, whose names are `stride` bytes apart. A name becomes one part of
+ * a path in the frame file. */
+static bool resolve_name(Scene *scene, const char **name, size_t stride, const char *noun,
+                         int index, const Node *item, WispError *error) {
+    const Node *node = node_nearest(item, "name");
+    Phrase unnamed;
+    text_format(unnamed.text, sizeof unnamed.text, "%s%d", noun, index);
+    if (!*name && !(*name = scene_copy_text(scene, unnamed.text, error)))
+        return false;
+    if (strlen(*name) > SCENE_MAX_NAME)
+        return node_fail(node, error, "a name may be at most %d bytes long", SCENE_MAX_NAME);
+    if (strchr(*name, '/') || strcmp(*name, ".") == 0 || strcmp(*name, "..") == 0)
+        return node_fail(node, error,
+                         "a name becomes part of a path in the frame file, so it cannot hold a '/' "
+                         "or be '.' or '..'");
+    for (int n = 0; n < index; n++)
+        if (strcmp(*name, *(const char **)((char *)name - (index - n) * stride)) == 0)
+            return node_fail(node, error, "%ss %d and %d are both named '%s'", noun, n, index,
+                             *name);
+    return true;
+}
+
+static bool check_obstacles(Scene *scene, const Node *root, WispError *error) {
+    const Node *node = node_nearest(root, "obstacles")->first;
+    for (int n = 0; n < scene->obstacles.count; n++, node = node->next) {
+        Obstacle *o = (Obstacle *)scene->obstacles.items + n;
+        if (!resolve_shape(&o->shape, scene->grid.dimensions, node, error) ||
+            !resolve_name(scene, &o->name, sizeof *o, "obstacle", n, node, error))
+            return false;
+    }
+    return true;
+}
+
+/* A side counts as inside, both where it was asked for and where the cells put it. */
+static bool check_inside(const Scene *scene, const double at[3], const Node *node,
+                         WispError *error) {
+    const WispGrid *grid = &scene->grid;
+    for (int axis = 0; axis < grid->dimensions; axis++) {
+        const double size =
+            fmax(scene->domain.size[axis], (double)grid->cells[axis] * grid->spacing);
+        const double low = grid->origin[axis], slack = 1e-9 * size;
+        if (at[axis] < low - slack || at[axis] > low + size + slack)
+            return node_fail(node, error,
+                             "this probe is outside the box, whose %c runs from %s to %s",
+                             'x' + axis, text_of_number(low).text, text_of_number(low + size).text);
+    }
+    return true;
+}
+
+static bool check_probes(Scene *scene, const Node *root, WispError *error) {
+    const Node *node = node_nearest(root, "probes")->first;
+    for (int n = 0; n < scene->probes.count; n++, node = node->next) {
+        Probe *p = (Probe *)scene->probes.items + n;
+        if (!check_inside(scene, p->at, node_child(node, "at"), error) ||
+            !resolve_name(scene, &p->name, sizeof *p, "probe", n, node, error))
+            return false;
     }
     return true;
 }
 
 bool scene_check(Scene *scene, const Node *root, Warnings *warnings, WispError *error) {
     resolve_grid(scene, root, warnings);
-    return resolve_sides(scene, root, error) && check_time(scene, root, error) &&
-           check_emitters(scene, root, warnings, error);
+    return scene_resolve_sides(scene, root, warnings, error) && check_time(scene, root, error) &&
+           check_initial(scene, root, error) && check_emitters(scene, root, warnings, error) &&
+           check_obstacles(scene, root, error) && check_probes(scene, root, error);
 }

@@ -7,7 +7,7 @@
 static const Range positive = {0, DBL_MAX, true}, not_negative = {0, DBL_MAX, false};
 static const Range fraction = {0, 1, true}, only_one = {1, 1, false};
 static const Range from_zero = {0, 1e9, false}, from_one = {1, 1e9, false};
-static const Range step_counts = {1, 1e6, false};
+static const Range step_counts = {1, 1e6, false}, frame_numbers = {-1, 1e9, false};
 
 Phrase range_text(const Range *r) {
     const Phrase low = text_of_number(r->low), high = text_of_number(r->high);
@@ -22,10 +22,21 @@ Phrase range_text(const Range *r) {
     return phrase;
 }
 
-static const char *const models[] = {"smoke", NULL};
-static const char *const side_types[] = {"slip", "open", NULL};
-static const char *const advections[] = {"maccormack", "semi-lagrangian", NULL};
+int key_components(const Key *key, int dimensions) {
+    return key->type != KEY_VECTOR ? 1 : key->always_3d ? 3 : dimensions;
+}
 
+const Formula **key_formulas(const Key *key, const void *value) {
+    if (!key->variables)
+        return NULL;
+    return key->type == KEY_VECTOR ? ((VectorQuantity *)value)->formula
+                                   : &((Quantity *)value)->formula;
+}
+
+static const char *const models[] = {"smoke", NULL};
+static const char *const advections[] = {"maccormack", "semi-lagrangian", "conservative", NULL};
+
+const char *const side_types[] = {"slip", "open", "wall", "periodic", "inflow", NULL};
 const char *const side_names[3][2] = {{"left", "right"}, {"bottom", "top"}, {"back", "front"}};
 
 #define KEY(key, kind, Record, member, ...) \
@@ -35,7 +46,14 @@ const char *const side_names[3][2] = {{"left", "right"}, {"bottom", "top"}, {"ba
 
 static const Key side[] = {
     KEY("type", KEY_CHOICE, Side, type, .choices = side_types, .required = true,
-        .help = "slip: a wall with no friction; open: p = 0, and clean fluid may enter"),
+        .help = "see [Sides](#sides)"),
+    KEY("velocity", KEY_VECTOR, Side, velocity, .unit = "m/s", .variables = OF_SPACE | OF_TIME,
+        .help = "of an inflow, or of a wall along itself"),
+    KEY("density", KEY_NUMBER, Side, scalar[WISP_DENSITY], .variables = OF_SPACE | OF_TIME,
+        .help = "of an inflow; 0 if left out"),
+    KEY("temperature", KEY_NUMBER, Side, scalar[WISP_TEMPERATURE], .unit = "K",
+        .variables = OF_SPACE | OF_TIME,
+        .help = "held at the side; if left out, a wall is insulated and an inflow is at 0"),
     {0}};
 
 #define SIDE(key, member, text)                                                  \
@@ -72,7 +90,7 @@ static const Key timing[] = {
     KEY("frames", KEY_COUNT, Scene, time.frames, .fallback = "120", .range = &from_zero,
         .help = "frames to simulate after frame 0"),
     KEY("cfl", KEY_NUMBER, Scene, time.cfl, .fallback = "auto", .range = &positive,
-        .help = "the most cells that a step may cross; auto is 3"),
+        .help = "the most cells that a step may cross; auto is 3, or 0.5 if conservative"),
     KEY("steps_per_frame", KEY_COUNT, Scene, time.steps_per_frame, .fallback = "auto",
         .range = &step_counts, .help = "a fixed number of steps, in place of cfl"),
     {0}};
@@ -91,29 +109,45 @@ static const Key decay[] = {
         .fallback = "0", .range = &not_negative, .help = "the same for temperature"),
     {0}};
 
-static const Key fluid[] = {SECTION("buoyancy", buoyancy, "what makes the fluid rise"),
-                            SECTION("decay", decay, "how fast smoke and heat fade"),
-                            KEY("vorticity", KEY_NUMBER, Scene, fluid.vorticity, .unit = "1/s",
-                                .fallback = "0", .range = &not_negative,
-                                .help = "confinement: adds this times h (N × ω)"),
-                            KEY("force", KEY_VECTOR, Scene, fluid.force, .unit = "m/s²",
-                                .fallback = "0", .help = "a uniform acceleration"),
-                            {0}};
+static const Key diffusivity[] = {
+    KEY("density", KEY_NUMBER, Scene, fluid.diffusivity[WISP_DENSITY], .unit = "m²/s",
+        .fallback = "0", .range = &not_negative, .help = "of smoke"),
+    KEY("temperature", KEY_NUMBER, Scene, fluid.diffusivity[WISP_TEMPERATURE], .unit = "m²/s",
+        .fallback = "0", .range = &not_negative, .help = "of heat"),
+    {0}};
+
+static const Key fluid[] = {
+    KEY("viscosity", KEY_NUMBER, Scene, fluid.viscosity, .unit = "m²/s", .fallback = "0",
+        .range = &not_negative, .help = "kinematic"),
+    SECTION("buoyancy", buoyancy, "what makes the fluid rise"),
+    SECTION("diffusivity", diffusivity, "how fast smoke and heat spread"),
+    SECTION("decay", decay, "how fast smoke and heat fade"),
+    KEY("vorticity", KEY_NUMBER, Scene, fluid.vorticity, .unit = "1/s", .fallback = "0",
+        .range = &not_negative, .help = "confinement: adds this times h (N × ω)"),
+    KEY("force", KEY_VECTOR, Scene, fluid.force, .unit = "m/s²", .fallback = "0",
+        .variables = OF_TIME, .help = "a uniform acceleration"),
+    {0}};
 
 static const Key solver[] = {
     KEY("advection", KEY_CHOICE, Scene, solver.advection, .choices = advections,
-        .fallback = "maccormack", .help = "maccormack is sharper; semi-lagrangian is faster"),
+        .fallback = "maccormack",
+        .help = "maccormack is sharp, semi-lagrangian is fast, conservative is for measuring"),
     KEY("tolerance", KEY_NUMBER, Scene, solver.tolerance, .fallback = "1e-3", .range = &fraction,
         .help = "‖div u‖₂ after the projection over ‖div u‖₂ before it"),
     {0}};
 
 static const Key initial[] = {
     KEY("velocity", KEY_VECTOR, Scene, initial.velocity, .unit = "m/s", .fallback = "0",
-        .help = "everywhere, before a first projection; also of fluid that enters an open side"),
+        .variables = OF_SPACE,
+        .help = "before a first projection; also of fluid that enters an open side"),
     KEY("density", KEY_NUMBER, Scene, initial.scalar[WISP_DENSITY], .fallback = "0",
-        .help = "everywhere"),
+        .variables = OF_SPACE, .help = "smoke per volume"),
     KEY("temperature", KEY_NUMBER, Scene, initial.scalar[WISP_TEMPERATURE], .unit = "K",
-        .fallback = "0", .help = "everywhere, above that of the fluid outside"),
+        .fallback = "0", .variables = OF_SPACE, .help = "above that of the fluid outside"),
+    KEY("file", KEY_TEXT, Scene, initial.file,
+        .help = "a frame file, whose fields replace those above"),
+    KEY("frame", KEY_COUNT, Scene, initial.frame, .fallback = "-1", .range = &frame_numbers,
+        .help = "of that file; −1 is the last"),
     {0}};
 
 #define POSITION(key, member, text) \
@@ -130,23 +164,64 @@ static const Key cylinder[] = {POSITION("from", from, "the centre of one end"),
                                RADIUS,
                                {0}};
 
-#define SHAPE(table, kind, text)                                                                   \
-    KEY(#table, KEY_SHAPE, Emitter, shape, .shape = (kind), .keys = (table), .title = "a " #table, \
-        .help = (text))
+static const Key mesh[] = {KEY("file", KEY_TEXT, Shape, file, .required = true,
+                               .help = "OBJ, STL or PLY; or `builtin:NAME`"),
+                           KEY("center", KEY_VECTOR, Shape, center, .unit = "m",
+                               .help = "where the middle of its bounding box goes"),
+                           KEY("fit", KEY_NUMBER, Shape, fit, .unit = "m", .range = &positive,
+                               .help = "scales it, so that its longest side is this long"),
+                           {0}};
+
+static const Key rotate[] = {KEY("axis", KEY_VECTOR, Shape, rotate.axis, .always_3d = true,
+                                 .help = "of any length; z if left out, and always in 2D"),
+                             KEY("degrees", KEY_NUMBER, Shape, rotate.degrees, .variables = OF_TIME,
+                                 .required = true, .help = "right-handed"),
+                             {0}};
+
+/* Emitters and obstacles begin with their Shape, so they share these keys. */
+_Static_assert(offsetof(Emitter, shape) == 0 && offsetof(Obstacle, shape) == 0, "shape first");
+#define SHAPE(table, kind, ...)                                                                    \
+    {                                                                                              \
+        .name = #table, .type = KEY_SHAPE, .shape = (kind), .keys = (table), .title = "a " #table, \
+        __VA_ARGS__                                                                                \
+    }
+#define SHAPE_KEYS                                                                  \
+    SHAPE(sphere, SHAPE_SPHERE, .help = "a disc in 2D"),                            \
+        SHAPE(box, SHAPE_BOX, .help = "along the axes"),                            \
+        SHAPE(cylinder, SHAPE_CYLINDER, .help = "a tilted rectangle in 2D"),        \
+        SHAPE(mesh, SHAPE_MESH, .shorthand = true,                                  \
+              .help = "triangles; in 2D, the slice through their middle"),          \
+        KEY("sdf", KEY_NUMBER, Shape, sdf, .unit = "m", .variables = OF_SPACE,      \
+            .help = "a shape as its signed distance, negative inside"),             \
+        KEY("hollow", KEY_NUMBER, Shape, hollow, .unit = "m", .range = &positive,   \
+            .help = "leaves only a shell this thick, inward of the surface"),       \
+        SECTION("rotate", rotate, "turns the shape about its centre"),              \
+        KEY("offset", KEY_VECTOR, Shape, offset, .unit = "m", .variables = OF_TIME, \
+            .help = "moves the shape, after turning it")
 
 static const Key emitter[] = {
-    SHAPE(sphere, SHAPE_SPHERE, "a disc in 2D"),
-    SHAPE(box, SHAPE_BOX, "along the axes"),
-    SHAPE(cylinder, SHAPE_CYLINDER, "a tilted rectangle in 2D"),
-    KEY("density", KEY_NUMBER, Emitter, scalar[WISP_DENSITY], .help = "held inside the shape"),
-    KEY("temperature", KEY_NUMBER, Emitter, scalar[WISP_TEMPERATURE], .unit = "K",
+    SHAPE_KEYS,
+    KEY("density", KEY_NUMBER, Emitter, scalar[WISP_DENSITY], .variables = OF_TIME,
         .help = "held inside the shape"),
-    KEY("velocity", KEY_VECTOR, Emitter, velocity, .unit = "m/s", .help = "held inside the shape"),
-    KEY("rate", KEY_NUMBER, Emitter, rate, .unit = "1/s", .fallback = "0",
+    KEY("temperature", KEY_NUMBER, Emitter, scalar[WISP_TEMPERATURE], .unit = "K",
+        .variables = OF_TIME, .help = "held inside the shape"),
+    KEY("velocity", KEY_VECTOR, Emitter, velocity, .unit = "m/s", .variables = OF_TIME,
+        .help = "held inside the shape"),
+    KEY("rate", KEY_NUMBER, Emitter, rate, .unit = "1/s", .fallback = "0", .variables = OF_TIME,
         .help = "density added to each of its cells in a second"),
     KEY("start", KEY_NUMBER, Emitter, start, .unit = "s", .fallback = "0",
         .help = "when it comes on"),
     KEY("stop", KEY_NUMBER, Emitter, stop, .unit = "s", .help = "when it goes off, if ever"),
+    {0}};
+
+static const Key obstacle[] = {
+    KEY("name", KEY_TEXT, Obstacle, name, .help = "in the frame file; obstacleN if left out"),
+    SHAPE_KEYS,
+    {0}};
+
+static const Key probe[] = {
+    KEY("name", KEY_TEXT, Probe, name, .help = "in the frame file; probeN if left out"),
+    KEY("at", KEY_VECTOR, Probe, at, .unit = "m", .required = true, .help = "a place in the box"),
     {0}};
 
 static const Key output[] = {
@@ -170,12 +245,17 @@ static const Key scene[] = {
      .required = true,
      .help = "the box and its cells"},
     SECTION("time", timing, "frames and steps"),
-    SECTION("fluid", fluid, "forces and fading"),
+    SECTION("fluid", fluid, "what it is like, and what drives it"),
     SECTION("solver", solver, "the numerical method"),
     SECTION("initial", initial, "the state at t = 0"),
     KEY("emitters", KEY_LIST, Scene, emitters, .keys = emitter, .title = "an emitter",
         .item_bytes = sizeof(Emitter),
         .help = "each is one shape, and acts on the cells whose centres it holds"),
+    KEY("obstacles", KEY_LIST, Scene, obstacles, .keys = obstacle, .title = "an obstacle",
+        .item_bytes = sizeof(Obstacle),
+        .help = "each is one solid shape, with the keys of an emitter's shape"),
+    KEY("probes", KEY_LIST, Scene, probes, .keys = probe, .title = "a probe",
+        .item_bytes = sizeof(Probe), .help = "places whose fields are recorded at every frame"),
     SECTION("output", output, "what a frame file holds"),
     SECTION("view", view, "takes no keys"),
     {0}};

@@ -4,13 +4,16 @@
 
 #include <stddef.h>
 
-#include "base/text.h"
+#include "io/formula_scan.h"
 #include "physics/scene.h"
 
+enum { SCENE_MAX_NAME = 200 }; /* bytes, of an obstacle's or a probe's */
+
 typedef enum {
-    KEY_NUMBER,  /* double */
+    KEY_NUMBER,  /* double; with `variables`, a Quantity */
     KEY_COUNT,   /* int */
-    KEY_VECTOR,  /* double[3], of which a 2D scene gives two */
+    KEY_VECTOR,  /* double[3], of which a 2D scene gives two; or likewise a VectorQuantity */
+    KEY_TEXT,    /* const char *, or NULL */
     KEY_CHOICE,  /* int: an index into `choices` */
     KEY_CHOICES, /* int: a bit for each of `choices` */
     KEY_SECTION, /* more keys */
@@ -39,13 +42,20 @@ struct Key {
     size_t item_bytes;
     KeyType type;
     ShapeKind shape;
+    int variables; /* that its formulas may use: OF_SPACE, OF_TIME */
     bool required;
+    bool always_3d; /* a vector that has three components in a 2D scene too */
     bool shorthand; /* a section may be given as the value of its first key alone */
 };
+
+/* Of a number or a vector: how many numbers it has, and their formulas if it may have any. */
+int key_components(const Key *key, int dimensions);
+const Formula **key_formulas(const Key *key, const void *value);
 
 /* The section that is the whole Scene. */
 extern const Key scene_root;
 
 extern const char *const side_names[3][2];
+extern const char *const side_types[]; /* by SideType */
 
 #endif

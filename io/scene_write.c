@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <yaml.h>
 
 #include "base/text.h"
 #include "io/scene_keys.h"
@@ -9,31 +10,77 @@
 typedef struct {
     FILE *out;
     int dimensions;
+    WispError *error;
 } Writer;
+
+static bool is_set(const Key *key, const char *value);
+
+static bool section_is_set(const Key *section, const char *value) {
+    bool any = false;
+    for (const Key *key = section->keys; key->name; key++) {
+        const bool set = is_set(key, value + key->offset);
+        if (key->required && !set)
+            return false;
+        any |= set;
+    }
+    return any;
+}
 
 static bool is_set(const Key *key, const char *value) {
     switch (key->type) {
     case KEY_NUMBER:
     case KEY_VECTOR:
         return !isnan(*(const double *)value);
+    case KEY_TEXT:
+        return *(const char *const *)value != NULL;
     case KEY_SHAPE:
         return ((const Shape *)value)->kind == (int)key->shape;
     case KEY_LIST:
         return ((const SceneList *)value)->count > 0;
     case KEY_SECTION:
-        for (const Key *inner = key->keys; inner->name; inner++)
-            if (is_set(inner, value + inner->offset))
-                return true;
-        return false;
+        return section_is_set(key, value);
     default:
         return *(const int *)value != SCENE_UNSET;
     }
 }
 
-static void write_vector(const Writer *w, const double *vector) {
-    for (int axis = 0; axis < w->dimensions; axis++)
-        fprintf(w->out, "%s%s", axis ? ", " : " [", text_of_number(vector[axis]).text);
-    fputs("]\n", w->out);
+/* A formula holds nothing that needs escaping. */
+static void write_numbers(const Writer *w, const Key *key, const double *value) {
+    const Formula **formulas = key_formulas(key, value);
+    const bool list = key->type == KEY_VECTOR;
+    for (int n = 0; n < key_components(key, w->dimensions); n++) {
+        fputs(n ? ", " : list ? " [" : " ", w->out);
+        if (formulas && formulas[n])
+            fprintf(w->out, "\"%s\"", formulas[n]->text);
+        else
+            fputs(text_of_number(value[n]).text, w->out);
+    }
+    fputs(list ? "]\n" : "\n", w->out);
+}
+
+/* In quotes, so that a name such as 12 or null stays text. libyaml knows what to escape. */
+static void write_text(const Writer *w, const char *text) {
+    yaml_emitter_t emitter;
+    yaml_event_t e;
+    fputc(' ', w->out);
+    bool sound = yaml_emitter_initialize(&emitter);
+    if (sound) {
+        yaml_emitter_set_output_file(&emitter, w->out);
+        yaml_emitter_set_unicode(&emitter, true);
+        yaml_emitter_set_width(&emitter, -1);
+        sound = yaml_stream_start_event_initialize(&e, YAML_UTF8_ENCODING) &&
+                yaml_emitter_emit(&emitter, &e) &&
+                yaml_document_start_event_initialize(&e, NULL, NULL, NULL, true) &&
+                yaml_emitter_emit(&emitter, &e) &&
+                yaml_scalar_event_initialize(&e, NULL, NULL, (const yaml_char_t *)text, -1, true,
+                                             true, YAML_DOUBLE_QUOTED_SCALAR_STYLE) &&
+                yaml_emitter_emit(&emitter, &e) && yaml_document_end_event_initialize(&e, true) &&
+                yaml_emitter_emit(&emitter, &e);
+        yaml_emitter_delete(&emitter);
+    }
+    if (!sound)
+        error_set(w->error, WISP_BAD_INPUT, "%s: a scene cannot hold a path that is not UTF-8",
+                  text);
 }
 
 static void write_choices(const Writer *w, const Key *key, int bits) {
@@ -52,13 +99,14 @@ static void write_value(const Writer *w, const Key *key, const char *value, int 
         fputc('\n', w->out);
     switch (key->type) {
     case KEY_NUMBER:
-        fprintf(w->out, " %s\n", text_of_number(*(const double *)value).text);
+    case KEY_VECTOR:
+        write_numbers(w, key, (const double *)value);
         break;
     case KEY_COUNT:
         fprintf(w->out, " %d\n", *(const int *)value);
         break;
-    case KEY_VECTOR:
-        write_vector(w, (const double *)value);
+    case KEY_TEXT:
+        write_text(w, *(const char *const *)value);
         break;
     case KEY_CHOICE:
         fprintf(w->out, " %s\n", key->choices[*(const int *)value]);
@@ -97,12 +145,14 @@ static void write_section(const Writer *w, const Key *section, const char *value
 char *scene_to_yaml(const Scene *scene, WispError *error) {
     char *text = NULL;
     size_t size;
-    const Writer w = {open_memstream(&text, &size), scene->grid.dimensions};
+    WispError cause = {0};
+    const Writer w = {open_memstream(&text, &size), scene->grid.dimensions, &cause};
     if (w.out)
         write_section(&w, &scene_root, (const char *)scene, 0, false);
-    if (w.out && fclose(w.out) == 0)
+    if (!w.out || fclose(w.out) != 0)
+        error_set(&cause, WISP_FAILED, "the host is out of memory");
+    if (error_pass(error, &cause))
         return text;
     free(text);
-    error_set(error, WISP_FAILED, "the host is out of memory");
     return NULL;
 }

@@ -104,7 +104,8 @@ typedef struct {
         int fields; /* bit f is set for WispField f */
         int every;
     } output;
-    WispGrid grid; /* follows from the domain */
+    WispGrid grid;       /* follows from the domain */
+    struct Owned *owned; /* all that the members point to; see io/scene_memory.h */
 } Scene;
 
 static inline const Emitter *scene_emitter(const Scene *scene, int index) {

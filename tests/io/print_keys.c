@@ -1,5 +1,6 @@
 /* Prints the table of scene keys as docs/scenes.md has it. */
 #include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "io/scene_keys.h"
@@ -8,18 +9,27 @@ static void print_value(const Key *key) {
     static const char *const names[] = {
         [KEY_NUMBER] = "number", [KEY_COUNT] = "whole number", [KEY_VECTOR] = "vector",
         [KEY_CHOICE] = "one of", [KEY_CHOICES] = "list from",  [KEY_SECTION] = "section",
-        [KEY_SHAPE] = "shape",   [KEY_LIST] = "list"};
-    fputs(names[key->type], stdout);
+        [KEY_SHAPE] = "shape",   [KEY_LIST] = "list",          [KEY_TEXT] = "text"};
+    fputs(key->always_3d ? "3-vector" : names[key->type], stdout);
     for (int n = 0; key->choices && key->choices[n]; n++)
         printf("%s `%s`", n ? "," : "", key->choices[n]);
+    if (key->variables)
+        printf(", of %s", variables_text(key->variables).text);
     if (key->range)
         printf(", %s", range_text(key->range).text);
     if (key->unit)
         printf(" (%s)", key->unit);
 }
 
+/* Whether the page has this key already: obstacles share the keys of a shape with emitters. */
+static bool is_repeat(const Key *key, const char *prefix) {
+    return strcmp(prefix, "obstacles.N.") == 0 && key->offset < sizeof(Shape);
+}
+
 static void print_keys(const Key *section, const char *prefix) {
     for (const Key *key = section->keys; key->name; key++) {
+        if (is_repeat(key, prefix))
+            continue;
         printf("| `%s%s` | ", prefix, key->name);
         print_value(key);
         printf(" | %s | %s |\n",

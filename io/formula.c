@@ -1,0 +1,143 @@
+#include "io/formula.h"
+
+#include <muParserDLL.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/formula_functions.h"
+
+/* A parser holds its variables and its stack, so each thread has one of its own. */
+typedef struct Evaluator {
+    struct Evaluator *next;
+    pthread_t thread;
+    muParserHandle_t parser;
+    _Alignas(64) double variables[4]; /* off the cache line that other threads read */
+} Evaluator;
+
+typedef struct {
+    Formula formula;
+    Evaluator *_Atomic evaluators;
+    char texts[]; /* the formula's, then its place's */
+} Parsed;
+
+static void define_functions(muParserHandle_t parser) {
+    mupClearFun(parser);
+    for (const FormulaFunction *f = formula_functions; f->name; f++)
+        if (f->of_one)
+            mupDefineFun1(parser, f->name, f->of_one, true);
+        else if (f->of_two)
+            mupDefineFun2(parser, f->name, f->of_two, true);
+        else if (f->of_three)
+            mupDefineFun3(parser, f->name, f->of_three, true);
+        else
+            mupDefineMultFun(parser, f->name, f->of_many, false);
+}
+
+static muParserHandle_t parser_for(const char *text, double variables[4]) {
+    muParserHandle_t parser = mupCreate(muBASETYPE_FLOAT);
+    define_functions(parser);
+    mupDefineConst(parser, "pi", M_PI);
+    mupDefineConst(parser, "e", M_E);
+    for (int n = 0; n < 4; n++)
+        mupDefineVar(parser, (char[]){FORMULA_VARIABLES[n], '\0'}, &variables[n]);
+    mupSetExpr(parser, text);
+    return parser;
+}
+
+static Evaluator *own_evaluator(Parsed *p) {
+    const pthread_t self = pthread_self();
+    for (Evaluator *e = p->evaluators; e; e = e->next)
+        if (pthread_equal(e->thread, self))
+            return e;
+    Evaluator *e = aligned_alloc(_Alignof(Evaluator), sizeof *e);
+    if (!e)
+        return NULL;
+    *e = (Evaluator){.thread = self};
+    e->parser = parser_for(p->formula.text, e->variables);
+    while (!atomic_compare_exchange_weak(&p->evaluators, &e->next, e))
+        continue;
+    return e;
+}
+
+static double evaluate(const Formula *self, const double x[3], double t) {
+    Evaluator *e = own_evaluator((Parsed *)self);
+    if (!e)
+        return (double)NAN;
+    memcpy(e->variables, (double[]){x[0], x[1], x[2], t}, sizeof e->variables);
+    const double value = mupEval(e->parser);
+    return mupError(e->parser) ? (double)NAN : value;
+}
+
+/* By muparser's EErrorCodes, which its C header lacks. Its own messages pass through one static
+ * buffer, which is shorter than a formula may be. */
+static const char *syntax_cause(int code) {
+    switch (code) {
+    case 2:
+    case 25:
+        return "it ends too soon";
+    case 3:
+    case 4:
+        return "a comma is out of place";
+    case 5:
+    case 6:
+    case 12:
+        return "an operator is missing between two values";
+    case 7:
+        return "a bracket is out of place";
+    case 14:
+        return "a function has too many arguments";
+    case 15:
+        return "a function has too few arguments";
+    case 32:
+    case 33:
+    case 34:
+        return "a choice is written 'condition ? a : b'";
+    default:
+        return "an operator or a number is malformed";
+    }
+}
+
+/* muparser finds mistakes only as it evaluates. */
+static bool try_out(const char *text, double *value, WispError *error) {
+    double variables[4] = {0};
+    muParserHandle_t parser = parser_for(text, variables);
+    *value = mupEval(parser);
+    const bool sound = !mupError(parser) || error_set(error, WISP_BAD_INPUT, "%s",
+                                                      syntax_cause(mupGetErrorCode(parser)));
+    mupRelease(parser);
+    return sound;
+}
+
+bool formula_parse(const char *text, int allowed, const char *place, Quantity *quantity,
+                   WispError *error) {
+    const size_t text_bytes = strlen(text) + 1, place_bytes = strlen(place) + 1;
+    Parsed *p = error_calloc(error, 1, (int64_t)(sizeof *p + text_bytes + place_bytes));
+    if (!p)
+        return false;
+    int used = 0;
+    *quantity = (Quantity){0};
+    const bool sound = formula_scan(memcpy(p->texts, text, text_bytes), allowed, &used, error) &&
+                       try_out(p->texts, &quantity->value, error);
+    if (!sound || !used) {
+        free(p);
+        return sound && (isfinite(quantity->value) ||
+                         error_set(error, WISP_BAD_INPUT, "its value is %s",
+                                   isnan(quantity->value) ? "undefined" : "infinite"));
+    }
+    p->formula = (Formula){evaluate, used & OF_SPACE, used & OF_TIME, p->texts,
+                           memcpy(p->texts + text_bytes, place, place_bytes)};
+    *quantity = (Quantity){0, &p->formula};
+    return true;
+}
+
+void formula_free(void *formula) {
+    Parsed *p = formula;
+    for (Evaluator *e = p->evaluators, *next; e; e = next) {
+        next = e->next;
+        mupRelease(e->parser);
+        free(e);
+    }
+    free(p);
+}

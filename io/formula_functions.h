@@ -1,0 +1,16 @@
+/* The functions that a formula may call. */
+#ifndef WISP_IO_FORMULA_FUNCTIONS_H
+#define WISP_IO_FORMULA_FUNCTIONS_H
+
+/* Each has one of the four forms. */
+typedef struct {
+    const char *name;
+    double (*of_one)(double);
+    double (*of_two)(double, double);
+    double (*of_three)(double, double, double);
+    double (*of_many)(const double *arguments, int count); /* at least one */
+} FormulaFunction;
+
+extern const FormulaFunction formula_functions[]; /* ends in a NULL name */
+
+#endif

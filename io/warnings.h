@@ -1,0 +1,13 @@
+/* What a scene's author should be told although the scene can run. */
+#ifndef WISP_IO_WARNINGS_H
+#define WISP_IO_WARNINGS_H
+
+#include "io/document.h"
+
+typedef struct {
+    char text[4096]; /* each warning is a line */
+} Warnings;
+
+void node_warn(const Node *node, Warnings *warnings, const char *format, ...) PRINTF_LIKE(3, 4);
+
+#endif
