@@ -51,6 +51,7 @@ file(GLOB sources CONFIGURE_DEPENDS io/*.c)
 add_library(wisp_io STATIC ${sources})
 target_link_libraries(wisp_io PUBLIC wisp_base PkgConfig::IO Threads::Threads)
 wisp_embed(wisp_io builtin_scenes scenes/*.yaml)
+wisp_embed(wisp_io builtin_meshes scenes/*.obj)
 
 file(GLOB sources CONFIGURE_DEPENDS api/*.c)
 list(FILTER sources EXCLUDE REGEX "/module\\.c$")

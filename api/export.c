@@ -59,13 +59,12 @@ static size_t largest_field(const WispSimulation *simulation) {
 WispExport *wisp_export_open(WispSimulation *simulation, const char *path, bool overwrite,
                              WispError *error) {
     const WispScene *scene = simulation->scene;
-    const FramesHeader header = {.grid = scene->info.grid,
+    const FramesHeader header = {.scene = &scene->data,
                                  .precision = simulation->engine->info.precision,
-                                 .fields = scene->data.output.fields,
                                  .records = scene->info.records,
                                  .version = wisp_version(),
                                  .engine = simulation->engine->info.name,
-                                 .scene = scene->info.yaml};
+                                 .yaml = scene->info.yaml};
     WispExport *file = error_calloc(error, 1, sizeof *file);
     if (!file)
         return NULL;

@@ -4,6 +4,7 @@
 #include "api/objects.h"
 #include "base/fields.h"
 #include "io/scene_bind.h"
+#include "io/scene_files.h"
 #include "io/scene_source.h"
 #include "io/scene_write.h"
 
@@ -31,7 +32,8 @@ static bool resolve(WispScene *scene, Document *document, const WispSetting *set
         if (!document_set(document, s->key, s->value, s->source ? s->source : s->key, error))
             return false;
     if (!scene_bind(&scene->data, document->root, error) ||
-        !scene_check(&scene->data, document->root, &scene->warnings, error))
+        !scene_check(&scene->data, document->root, &scene->warnings, error) ||
+        !scene_read_files(&scene->data, document->root, &scene->warnings, error))
         return false;
     scene->resolution = node_place(node_nearest(document->root, "domain.resolution"));
     scene->info = summarise(scene, scene_to_yaml(&scene->data, error));

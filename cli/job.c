@@ -1,5 +1,6 @@
 #include "cli/job.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "base/fields.h"
@@ -23,6 +24,48 @@ void job_close(Job *job) {
     wisp_scene_free(job->scene);
 }
 
+static void describe_imbalance(const Job *job, const WispProgress *p, WispError *error) {
+    const bool flat = job->info->grid.dimensions == 2;
+    Phrase place = {""};
+    for (int axis = 0; axis < job->info->grid.dimensions; axis++)
+        text_append(place.text, sizeof place.text, "%s%.4g", axis ? ", " : "",
+                    p->imbalance_at[axis]);
+    error_set(error, WISP_NOT_CONVERGED,
+              "the flow cannot balance: a sealed region near (%s) %s %.3g %s; open a side, or "
+              "match what flows or is pushed in with what leaves",
+              place.text, p->imbalance > 0 ? "gains" : "loses", fabs(p->imbalance),
+              flat ? "m²/s" : "m³/s");
+}
+
+static void describe_miss(const WispProgress *p, WispError *error) {
+    error_set(error, WISP_NOT_CONVERGED,
+              "%lld projection%s stopped short of solver.tolerance, so the flow is not free of "
+              "divergence; try a looser one, or --precision=f64",
+              (long long)p->missed_projections, p->missed_projections == 1 ? "" : "s");
+}
+
+static void warn_once(Job *job, bool *warned, int64_t frame, const WispError *trouble) {
+    if (*warned || trouble->status == WISP_OK)
+        return;
+    *warned = true;
+    progress_erase(&job->bar);
+    fprintf(stderr, "wisp: warning: in frame %lld, %s\n", (long long)frame, trouble->message);
+}
+
+/* Warns of each kind of trouble when it first comes, and gives the one that best explains the run.
+ */
+static WispError watch_projections(Job *job) {
+    const WispProgress p = wisp_simulation_progress(job->simulation);
+    WispError imbalance = {0}, miss = {0};
+    if (p.unbalanced_projections > 0)
+        describe_imbalance(job, &p, &imbalance);
+    if (p.missed_projections > 0)
+        describe_miss(&p, &miss);
+    warn_once(job, &job->warned_of_imbalance, p.frame, &imbalance);
+    warn_once(job, &job->warned_of_miss, p.frame, &miss);
+    return p.unbalanced_projections > 0 ? imbalance : miss;
+}
+
 bool job_start(Job *job, const char *output, WispError *error) {
     job->simulation = wisp_simulation_create(job->engine, job->scene, error);
     if (!job->simulation)
@@ -35,6 +78,7 @@ bool job_start(Job *job, const char *output, WispError *error) {
     fputs(job->info->warnings, stderr);
     console_engine(job->options, wisp_engine_info(job->engine));
     job->bar = progress_start(job->options, job->last_frame);
+    watch_projections(job);
     return true;
 }
 
@@ -44,6 +88,7 @@ bool job_advance(Job *job, WispError *error) {
         !wisp_simulation_advance(job->simulation, error) ||
         (job->file && !wisp_export_frame(job->file, error)))
         return false;
+    watch_projections(job);
     progress_update(&job->bar, frame + 1);
     return true;
 }
@@ -92,9 +137,6 @@ void job_finish(Job *job, WispError *error) {
     if (console_signal())
         console_note(job->options, "interrupted after frame %lld", (long long)progress.frame);
     (job->options->json ? print_json : print_summary)(job, &progress);
-    if (progress.missed_projections > 0)
-        error_set(error, WISP_NOT_CONVERGED,
-                  "%lld projections stopped short of solver.tolerance, so the flow is not free of "
-                  "divergence; try a looser one, or --precision=f64",
-                  (long long)progress.missed_projections);
+    const WispError trouble = watch_projections(job);
+    error_pass(error, &trouble);
 }

@@ -15,6 +15,7 @@ typedef struct {
     const char *output;
     int64_t last_frame;
     ProgressBar bar;
+    bool warned_of_miss, warned_of_imbalance;
 } Job;
 
 /* Reads the scene and opens the engine. Call job_close afterwards, even if this fails. */

@@ -46,6 +46,10 @@ bool node_fail(const Node *node, WispError *error, const char *format, ...) {
     return false;
 }
 
+bool node_pass(const Node *node, WispError *error, const WispError *cause) {
+    return error_set(error, cause->status, "%s: %s", node_place(node).text, cause->message);
+}
+
 typedef struct {
     Document *document;
     const char *source;

@@ -55,4 +55,7 @@ Place node_place(const Node *node); /* "plume.yaml:12:5" */
 /* Records bad input at the node's place, and returns false. */
 bool node_fail(const Node *node, WispError *error, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Passes on a failure in what the node names, led by the node's place, and returns false. */
+bool node_pass(const Node *node, WispError *error, const WispError *cause);
+
 #endif

@@ -5,38 +5,21 @@
 #include <unistd.h>
 
 #include "base/fields.h"
-#include "base/text.h"
-#include "io/h5.h"
+#include "io/frame_diagnostics.h"
 #include "io/output.h"
-
-enum { FORMAT = 1 };
 
 struct FrameWriter {
     H5File file;
     int claim;
-    WispGrid grid;
+    const Scene *scene;
     WispPrecision precision;
     int64_t frames, records;
     char path[];
 };
 
-static const struct {
-    const char *path;
-    size_t offset;
-} measures[] = {
-#define MEASURE(name) \
-    { "/diagnostics/" #name, offsetof(WispDiagnostics, name) }
-    MEASURE(time),      MEASURE(smoke), MEASURE(kinetic_energy), MEASURE(enstrophy),
-    MEASURE(max_speed), MEASURE(steps), MEASURE(divergence),     MEASURE(pressure_iterations),
-};
-
-static H5Series number_series(void) {
-    return (H5Series){.rank = 1, .chunk = {1024}, .type = H5T_NATIVE_DOUBLE};
-}
-
 /* A chunk is one record, halved along its slowest axes until it has at most 2^24 cells. */
 static H5Series field_series(const FrameWriter *w, WispField field) {
-    const int64_t *n = w->grid.cells;
+    const int64_t *n = w->scene->grid.cells;
     H5Series s = {.rank = field_components(field) == 1 ? 4 : 5,
                   .shape = {1, n[2], n[1], n[0], 3},
                   .type = w->precision == WISP_F64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT,
@@ -56,7 +39,7 @@ static int64_t chunks_in_record(const FrameWriter *w) {
     return (int64_t)chunks;
 }
 
-static Phrase field_path(WispField field) {
+Phrase frames_field_path(WispField field) {
     Phrase path;
     text_format(path.text, sizeof path.text, "/VTKHDF/CellData/%s", field_names[field]);
     return path;
@@ -68,11 +51,12 @@ static void count_records(FrameWriter *w) {
 }
 
 static void write_provenance(H5File *f, const FramesHeader *header) {
-    h5_attribute(f, "/", "wisp_format", H5T_NATIVE_INT, 0, &(int){FORMAT});
+    h5_attribute(f, "/", "wisp_format", H5T_NATIVE_INT, 0, &(int){FRAMES_FORMAT});
     h5_text_attribute(f, "/", "wisp_version", header->version);
     h5_text_attribute(f, "/", "engine", header->engine);
     h5_text_attribute(f, "/", "precision", precision_name(header->precision));
-    h5_text(f, "/scene", header->scene);
+    h5_text(f, "/scene", header->yaml);
+    h5_attribute(f, "/scene", "dimensions", H5T_NATIVE_INT, 0, &header->scene->grid.dimensions);
 }
 
 static void write_image(H5File *f, const WispGrid *grid) {
@@ -87,21 +71,19 @@ static void write_image(H5File *f, const WispGrid *grid) {
     h5_attribute(f, "/VTKHDF", "Direction", H5T_NATIVE_DOUBLE, 9, identity);
 }
 
-static void create_series(FrameWriter *w, int fields) {
+static void create_series(FrameWriter *w) {
     H5File *f = &w->file;
-    const H5Series numbers = number_series();
+    const H5Series numbers = number_series(1);
     h5_group(f, "/VTKHDF/Steps");
     h5_series(f, "/VTKHDF/Steps/Values", &numbers);
     h5_group(f, "/VTKHDF/CellData");
     for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
-        if (fields >> field & 1) {
+        if (w->scene->output.fields >> field & 1) {
             const H5Series series = field_series(w, field);
-            h5_series(f, field_path(field).text, &series);
-            h5_text_attribute(f, field_path(field).text, "units", field_units[field]);
+            h5_series(f, frames_field_path(field).text, &series);
+            h5_text_attribute(f, frames_field_path(field).text, "units", field_units[field]);
         }
-    h5_group(f, "/diagnostics");
-    for (int n = 0; n < COUNT_OF(measures); n++)
-        h5_series(f, measures[n].path, &numbers);
+    diagnostics_create(f, w->scene);
 }
 
 FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader *header,
@@ -113,13 +95,13 @@ FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader 
         return NULL;
     }
     memcpy(w->path, path, path_bytes);
-    w->grid = header->grid;
+    w->scene = header->scene;
     w->precision = header->precision;
     h5_prepare();
     h5_create(&w->file, w->path, header->records * chunks_in_record(w));
     write_provenance(&w->file, header);
-    write_image(&w->file, &w->grid);
-    create_series(w, header->fields);
+    write_image(&w->file, &w->scene->grid);
+    create_series(w);
     count_records(w);
     if (error_pass(error, &w->file.error))
         return w;
@@ -129,23 +111,19 @@ FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader 
 }
 
 bool frames_put_diagnostics(FrameWriter *w, const WispDiagnostics *diagnostics, WispError *error) {
-    const H5Series numbers = number_series();
-    for (int n = 0; n < COUNT_OF(measures); n++)
-        h5_put_record(&w->file, measures[n].path, &numbers, w->frames,
-                      (const char *)diagnostics + measures[n].offset);
-    w->frames++;
+    diagnostics_put(&w->file, w->scene, w->frames++, diagnostics);
     return error_pass(error, &w->file.error);
 }
 
 bool frames_put_field(FrameWriter *w, WispField field, const void *values, WispError *error) {
     const H5Series series = field_series(w, field);
-    h5_put_record(&w->file, field_path(field).text, &series, w->records, values);
+    h5_put_record(&w->file, frames_field_path(field).text, &series, w->records, values);
     return error_pass(error, &w->file.error);
 }
 
 /* The data reaches the file before the count does. */
 bool frames_commit(FrameWriter *w, double time, WispError *error) {
-    const H5Series numbers = number_series();
+    const H5Series numbers = number_series(1);
     h5_put_record(&w->file, "/VTKHDF/Steps/Values", &numbers, w->records++, &time);
     h5_flush(&w->file);
     count_records(w);

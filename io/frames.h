@@ -2,14 +2,18 @@
 #ifndef WISP_IO_FRAMES_H
 #define WISP_IO_FRAMES_H
 
-#include "base/error.h"
+#include "base/text.h"
+#include "physics/scene.h"
+
+enum { FRAMES_FORMAT = 1 };
+
+Phrase frames_field_path(WispField field);
 
 typedef struct {
-    WispGrid grid;
+    const Scene *scene; /* which must outlive the writer */
     WispPrecision precision;
-    int fields;      /* a bit for each WispField */
     int64_t records; /* as planned; more may come */
-    const char *version, *engine, *scene;
+    const char *version, *engine, *yaml;
 } FramesHeader;
 
 typedef struct FrameWriter FrameWriter;
@@ -20,7 +24,8 @@ FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader 
 /* Once for every frame, in order. */
 bool frames_put_diagnostics(FrameWriter *w, const WispDiagnostics *diagnostics, WispError *error);
 
-/* A record is each of the header's fields, and then a commit, which makes readers count it. */
+/* A record is each of the scene's output fields, and then a commit, which makes readers count it.
+ */
 bool frames_put_field(FrameWriter *w, WispField field, const void *values, WispError *error);
 bool frames_commit(FrameWriter *w, double time, WispError *error);
 

@@ -145,8 +145,11 @@ void h5_series(H5File *f, const char *name, const H5Series *series) {
         checked(f, H5Pset_shuffle(creation));
         checked(f, H5Pset_deflate(creation, 1));
     }
-    release(f, checked(f, H5Dcreate2(f->id, name, series->type, space, H5P_DEFAULT, creation,
-                                     H5P_DEFAULT)));
+    const hid_t links = checked(f, H5Pcreate(H5P_LINK_CREATE));
+    checked(f, H5Pset_create_intermediate_group(links, true));
+    release(f,
+            checked(f, H5Dcreate2(f->id, name, series->type, space, links, creation, H5P_DEFAULT)));
+    release(f, links);
     release(f, creation);
     release(f, space);
     h5_leave(before);

@@ -49,6 +49,7 @@ typedef struct {
     bool compressed;
 } H5Series;
 
+/* Makes the groups on the way to it too. */
 void h5_series(H5File *f, const char *name, const H5Series *series);
 void h5_put_record(H5File *f, const char *name, const H5Series *series, int64_t record,
                    const void *values);

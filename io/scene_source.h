@@ -7,7 +7,8 @@
 #include "base/embedded.h"
 #include "base/error.h"
 
-extern const EmbeddedFile builtin_scenes[]; /* the files of scenes/ */
+extern const EmbeddedFile builtin_scenes[]; /* the YAML files of scenes/ */
+extern const EmbeddedFile builtin_meshes[]; /* and its OBJ files */
 
 /* The file at `name` if there is one, or else the built-in scene. Reads little more than the limit
  * on a scene's size, however long the file is. The caller frees the text. */

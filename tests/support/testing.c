@@ -6,6 +6,7 @@
 #include "base/fields.h"
 #include "io/scene_bind.h"
 #include "io/scene_check.h"
+#include "io/scene_files.h"
 
 void check_between(double value, double low, double high, const char *what, const char *file,
                    int line) {
@@ -83,8 +84,9 @@ const Scene *scene_from(const char *format, ...) {
     Document document = {0};
     WispError error = {0};
     if (document_parse(&document, text, strlen(text), "scene", &error) &&
-        scene_bind(scene, document.root, &error))
-        scene_check(scene, document.root, &(Warnings){""}, &error);
+        scene_bind(scene, document.root, &error) &&
+        scene_check(scene, document.root, &(Warnings){""}, &error))
+        scene_read_files(scene, document.root, &(Warnings){""}, &error);
     document_free(&document);
     assert_string_equal(error.message, "");
     return scene;

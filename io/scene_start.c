@@ -1,0 +1,124 @@
+#include "io/scene_start.h"
+
+#include <stdlib.h>
+
+#include "base/fields.h"
+#include "io/frame_read.h"
+#include "io/scene_memory.h"
+
+typedef struct Start Start;
+
+/* One component of a field. */
+typedef struct {
+    Formula formula;
+    const Start *start;
+    const double *values;
+    int stride;
+} Sampler;
+
+struct Start {
+    Frame frame;
+    bool periodic[3];
+    Place place;
+    Sampler samplers[WISP_VELOCITY + 1][3];
+};
+
+static void start_free(void *start) {
+    frame_free(&((Start *)start)->frame);
+    free(start);
+}
+
+/* The two cells whose centres lie around a coordinate, and the share of the second. */
+typedef struct {
+    int64_t cell[2];
+    double share;
+} Span;
+
+static Span span_at(const Start *start, int axis, double x) {
+    const WispGrid *grid = &start->frame.grid;
+    const int64_t n = grid->cells[axis];
+    double u = (x - grid->origin[axis]) / grid->spacing - 0.5;
+    if (fabs(u - round(u)) < 1e-9) /* a centre, but for rounding */
+        u = round(u);
+    if (start->periodic[axis])
+        u -= (double)n * floor(u / (double)n);
+    u = fmin(fmax(u, 0), (double)(n - !start->periodic[axis]));
+    const int64_t below = (int64_t)u;
+    return (Span){{below % n, (below + 1) % n}, u - (double)below};
+}
+
+static double sample(const Formula *self, const double x[3], double t) {
+    (void)t;
+    const Sampler *s = (const Sampler *)self;
+    const int64_t *n = s->start->frame.grid.cells;
+    const Span spans[] = {span_at(s->start, 0, x[0]), span_at(s->start, 1, x[1]),
+                          span_at(s->start, 2, x[2])};
+    double sum = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double weight = 1;
+        int64_t cell = 0;
+        for (int axis = 2; axis >= 0; axis--) {
+            const int end = corner >> axis & 1;
+            weight *= end ? spans[axis].share : 1 - spans[axis].share;
+            cell = cell * n[axis] + spans[axis].cell[end];
+        }
+        sum += weight * s->values[cell * s->stride];
+    }
+    return sum;
+}
+
+static void offer_field(Scene *scene, Start *start, WispField field) {
+    const bool vector = field == WISP_VELOCITY;
+    const Formula **stored =
+        vector ? scene->initial.stored_velocity : &scene->initial.stored_scalar[field];
+    for (int n = 0; n < (vector ? scene->grid.dimensions : 1); n++) {
+        Sampler *s = &start->samplers[field][n];
+        *s = (Sampler){{sample, true, false, scene->initial.file, start->place.text},
+                       start,
+                       start->frame.fields[field] + n,
+                       field_components(field)};
+        stored[n] = &s->formula;
+    }
+}
+
+static bool offer_fields(Scene *scene, Start *start, const Node *initial, Warnings *warnings,
+                         WispError *error) {
+    const Node *file = node_child(initial, "file");
+    double *const *fields = start->frame.fields;
+    if (!fields[WISP_DENSITY] && !fields[WISP_TEMPERATURE] && !fields[WISP_VELOCITY])
+        return node_fail(file, error, "%s has no density, temperature or velocity to start from",
+                         file->text);
+    for (WispField field = 0; field <= WISP_VELOCITY; field++) {
+        const char *name = field_names[field];
+        if (!fields[field]) {
+            node_warn(file, warnings, "%s has no %s, so that starts from initial.%s", file->text,
+                      name, name);
+            continue;
+        }
+        offer_field(scene, start, field);
+        if (field != WISP_VELOCITY && quantity_matters(scene->initial.scalar[field]))
+            node_warn(node_child(initial, name), warnings,
+                      "this %s does nothing, since that of %s replaces it", name, file->text);
+    }
+    return true;
+}
+
+bool scene_read_start(Scene *scene, const Node *initial, const char *path, Warnings *warnings,
+                      WispError *error) {
+    const Node *file = node_child(initial, "file");
+    Start *start = scene_own(scene, error_calloc(error, 1, sizeof *start), start_free, error);
+    if (!start)
+        return false;
+    start->place = node_place(file);
+    const int fields = 1 << WISP_DENSITY | 1 << WISP_TEMPERATURE | 1 << WISP_VELOCITY;
+    WispError cause = {0};
+    if (!frame_read(path, scene->initial.frame, fields, &start->frame, &cause))
+        return node_pass(file, error, &cause);
+    if (start->frame.grid.dimensions != scene->grid.dimensions)
+        return node_fail(file, error, "%s is from a %dD run, and this scene is %dD", path,
+                         start->frame.grid.dimensions, scene->grid.dimensions);
+    scene->initial.frame = (int)start->frame.number; /* the file may grow, and its last change */
+    for (int axis = 0; axis < 3; axis++)
+        start->periodic[axis] = scene->domain.sides[axis][0].type == SIDE_PERIODIC;
+    return offer_fields(scene, start, initial, warnings, error);
+}
