@@ -40,6 +40,10 @@ target_include_directories(wisp_base PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(wisp_base PUBLIC _GNU_SOURCE)
 target_link_libraries(wisp_base PUBLIC m)
 
+file(GLOB sources CONFIGURE_DEPENDS geometry/*.c)
+add_library(wisp_geometry STATIC ${sources})
+target_link_libraries(wisp_geometry PUBLIC wisp_base)
+
 add_custom_target(wisp_modules)
 add_subdirectory(engine/host)
 add_subdirectory(engine/cpu)
@@ -49,7 +53,7 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS io/*.c)
 add_library(wisp_io STATIC ${sources})
-target_link_libraries(wisp_io PUBLIC wisp_base PkgConfig::IO Threads::Threads)
+target_link_libraries(wisp_io PUBLIC wisp_geometry PkgConfig::IO Threads::Threads)
 wisp_embed(wisp_io builtin_scenes scenes/*.yaml)
 wisp_embed(wisp_io builtin_meshes scenes/*.obj)
 

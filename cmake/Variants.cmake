@@ -43,7 +43,7 @@ function(wisp_add_engine engine)
     # -ffinite-math-only: it would hide a blow-up.
     target_compile_options(wisp_${variant} PUBLIC
       "$<$<COMPILE_LANGUAGE:C>:-fno-trapping-math;-fno-math-errno>")
-    target_link_libraries(wisp_${variant} PUBLIC wisp_base wisp_host_lapack ${arg_LIBRARIES})
+    target_link_libraries(wisp_${variant} PUBLIC wisp_geometry wisp_host_lapack ${arg_LIBRARIES})
     set_property(GLOBAL APPEND PROPERTY WISP_VARIANTS ${variant})
 
     add_library(module_${variant} MODULE "${wisp_SOURCE_DIR}/api/module.c")

@@ -4,12 +4,16 @@
 
 #include "base/error.h"
 
+enum { MESH_MOST_TRIANGLES = 20000000 };
+
 typedef struct {
     int64_t vertex_count, triangle_count;
     double (*vertices)[3];
     int32_t (*triangles)[3];
 } Mesh;
 
+/* The copy has room for `spare` more vertices and triangles. Free it after a failure too. */
+bool mesh_copy(Mesh *copy, const Mesh *mesh, int64_t spare, WispError *error);
 void mesh_free(Mesh *mesh);
 
 /* The box around the vertices that triangles use. */

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "base/host.h"
@@ -86,12 +88,29 @@ static bool refill(Reader *r) {
     return count > 0;
 }
 
-bool reader_open(Reader *r, const char *name, WispNotes *notes) {
-    *r = (Reader){.name = name, .notes = notes, .file = gzopen(name, "rbe")};
+static bool start(Reader *r, const char *name, gzFile file, WispNotes *notes) {
+    *r = (Reader){.name = name, .notes = notes, .file = file};
     if (!r->file)
         return reader_fail(r, "cannot open it: %s", strerror(errno));
     refill(r);
     return reader_ok(r);
+}
+
+bool reader_open(Reader *r, const char *name, WispNotes *notes) {
+    return start(r, name, gzopen(name, "rbe"), notes);
+}
+
+/* zlib tells gzip from plain data only in a file, so the bytes become one that has no name. */
+bool reader_open_memory(Reader *r, const char *name, const void *bytes, size_t size,
+                        WispNotes *notes) {
+    const int copy = memfd_create("wisp", MFD_CLOEXEC);
+    size_t done = 0;
+    for (ssize_t part = 1; copy >= 0 && done < size && part > 0; done += part > 0 ? part : 0)
+        part = pwrite(copy, (const char *)bytes + done, size - done, (off_t)done);
+    gzFile file = copy >= 0 && done == size ? gzdopen(copy, "rb") : NULL;
+    if (!file && copy >= 0)
+        close(copy);
+    return start(r, name, file, notes);
 }
 
 bool reader_close(Reader *r, WispError *error) {
@@ -104,6 +123,15 @@ bool reader_sees(Reader *r, const char *magic) {
     if (unread_size(r) < strlen(magic))
         refill(r);
     return reader_ok(r) && strncmp(unread(r), magic, strlen(magic)) == 0;
+}
+
+size_t reader_peek(Reader *r, void *bytes, size_t size) {
+    while (unread_size(r) < size && refill(r))
+        continue;
+    const size_t given = size < unread_size(r) ? size : unread_size(r);
+    if (given > 0)
+        memcpy(bytes, unread(r), given);
+    return given;
 }
 
 size_t reader_bytes(Reader *r, void *bytes, size_t size) {

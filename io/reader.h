@@ -23,6 +23,8 @@ typedef struct {
 } Reader;
 
 bool reader_open(Reader *r, const char *name, WispNotes *notes);
+bool reader_open_memory(Reader *r, const char *name, const void *bytes, size_t size,
+                        WispNotes *notes);
 bool reader_close(Reader *r, WispError *error); /* passes on the failure, if there was one */
 
 /* Both put "name:line: " first. A failure is WISP_BAD_INPUT, and returns false. */
@@ -38,6 +40,9 @@ void *reader_extend(Reader *r, Buffer *buffer, size_t size);
 
 /* Whether these bytes come next. They stay unread. */
 bool reader_sees(Reader *r, const char *magic);
+
+/* Copies up to `size` of the next bytes, which stay unread. Returns how many. */
+size_t reader_peek(Reader *r, void *bytes, size_t size);
 
 /* Returns how many it gave, which is fewer only at the end. */
 size_t reader_bytes(Reader *r, void *bytes, size_t size);

@@ -49,6 +49,9 @@ target_link_libraries(print_keys PRIVATE wisp_io)
 add_executable(convert_matrix io/convert_matrix.c)
 target_link_libraries(convert_matrix PRIVATE libwisp)
 
+add_executable(sample_mesh geometry/sample_mesh.c)
+target_link_libraries(sample_mesh PRIVATE wisp_io)
+
 add_subdirectory(fuzz)
 
 # The Python tests use the program as a user would, with h5py as an outside reader.

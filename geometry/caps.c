@@ -1,0 +1,105 @@
+#include "geometry/caps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry/shells.h"
+
+/* A walk along open edges. End 2e of rim e is its low vertex, and end 2e + 1 its high one. */
+typedef struct {
+    Mesh *mesh;
+    const Shells *shells;
+    int32_t *first, *next; /* a list of the ends at each vertex, closed by −1 */
+    bool *taken;           /* for each rim */
+    int32_t *path;
+    int32_t *place; /* for each vertex, how long the path is up to it; 0 if it is not on it */
+} Walk;
+
+static int32_t vertex_at(const Walk *w, int32_t end) {
+    return end % 2 ? w->shells->rims[end / 2].high : w->shells->rims[end / 2].low;
+}
+
+static int32_t part_at(const Walk *w, int32_t end) {
+    return w->shells->part[w->shells->rims[end / 2].triangle];
+}
+
+/* Takes a rim of this part from the vertex, and returns its other vertex, or −1. */
+static int32_t step_from(Walk *w, int32_t vertex, int32_t part) {
+    for (int32_t *link = &w->first[vertex]; *link >= 0; link = &w->next[*link]) {
+        const int32_t end = *link;
+        if (!w->taken[end / 2] && part_at(w, end) == part) {
+            w->taken[end / 2] = true;
+            *link = w->next[end];
+            return vertex_at(w, end ^ 1);
+        }
+    }
+    return -1;
+}
+
+static void add_fan(Mesh *mesh, const int32_t *loop, int32_t count) {
+    const int32_t hub = (int32_t)mesh->vertex_count++;
+    Point middle = {{0}};
+    for (int32_t i = 0; i < count; i++) {
+        middle = between(middle, point_of(mesh->vertices[loop[i]]), 1.0 / (i + 1));
+        const int32_t triangle[3] = {loop[i], loop[(i + 1) % count], hub};
+        memcpy(mesh->triangles[mesh->triangle_count++], triangle, sizeof triangle);
+    }
+    memcpy(mesh->vertices[hub], middle.x, sizeof middle.x);
+}
+
+/* Caps a loop whenever the path meets itself, so holes that touch get a cap each. */
+static void walk_from(Walk *w, int32_t start, int32_t part) {
+    w->path[0] = start;
+    for (int32_t steps = w->place[start] = 1; steps > 0;) {
+        const int32_t to = step_from(w, w->path[steps - 1], part);
+        if (to >= 0 && !w->place[to]) {
+            w->path[steps++] = to;
+            w->place[to] = steps;
+            continue;
+        }
+        const int32_t kept = to < 0 ? steps - 1 : w->place[to];
+        if (to >= 0)
+            add_fan(w->mesh, w->path + kept - 1, steps - kept + 1);
+        while (steps > kept)
+            w->place[w->path[--steps]] = 0;
+    }
+}
+
+static bool cap_rims(Mesh *mesh, const Shells *shells, WispError *error) {
+    const int32_t rims = shells->rim_count;
+    Walk w = {mesh,
+              shells,
+              .first = error_calloc(error, mesh->vertex_count, sizeof *w.first),
+              .next = error_calloc(error, 2 * rims, sizeof *w.next),
+              .taken = error_calloc(error, rims, sizeof *w.taken),
+              .path = error_calloc(error, rims + 1, sizeof *w.path),
+              .place = error_calloc(error, mesh->vertex_count, sizeof *w.place)};
+    const bool ok = w.first && w.next && w.taken && w.path && w.place;
+    if (ok)
+        memset(w.first, -1, (size_t)mesh->vertex_count * sizeof *w.first);
+    for (int32_t end = 0; ok && end < 2 * rims; end++) {
+        w.next[end] = w.first[vertex_at(&w, end)];
+        w.first[vertex_at(&w, end)] = end;
+    }
+    for (int32_t end = 0; ok && end < 2 * rims; end += 2)
+        if (!w.taken[end / 2])
+            walk_from(&w, vertex_at(&w, end), part_at(&w, end));
+    free(w.first);
+    free(w.next);
+    free(w.taken);
+    free(w.path);
+    free(w.place);
+    return ok;
+}
+
+bool mesh_cap(Mesh *mesh, WispError *error) {
+    Shells shells;
+    Mesh roomy = {0};
+    const bool ok = shells_find(&shells, mesh, error) &&
+                    mesh_copy(&roomy, mesh, shells.rim_count, error) &&
+                    cap_rims(&roomy, &shells, error);
+    shells_free(&shells);
+    mesh_free(mesh);
+    *mesh = roomy;
+    return ok;
+}

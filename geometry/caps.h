@@ -1,0 +1,11 @@
+/* Closing the holes of a welded mesh. */
+#ifndef WISP_GEOMETRY_CAPS_H
+#define WISP_GEOMETRY_CAPS_H
+
+#include "geometry/mesh.h"
+
+/* Appends, for each loop of open edges, a vertex at its middle and a fan of triangles. These have
+ * that vertex as their last corner, and face either way. */
+bool mesh_cap(Mesh *mesh, WispError *error);
+
+#endif

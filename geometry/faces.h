@@ -1,0 +1,60 @@
+/* Triangles in a tree of boxes, for finding those near a point or on a ray. */
+#ifndef WISP_GEOMETRY_FACES_H
+#define WISP_GEOMETRY_FACES_H
+
+#include "base/error.h"
+#include "geometry/point.h"
+
+/* Lengths, for a mesh whose longest side is 1. Faces within TOUCH of each other touch: it covers
+ * the rounding of a file in single precision. ROUNDING is that of the arithmetic here. */
+#define TOUCH 1e-6
+#define ROUNDING 1e-14
+
+typedef struct {
+    Point corner[3];
+    Point normal; /* of length 1, by the right-hand rule */
+    int32_t part; /* that it bounds, counted from 1; 0 on a sheet */
+    int32_t hole; /* that it caps, counted from 1; 0 if the mesh has this face */
+} Face;
+
+/* A leaf holds `count` faces from `first` on. With a count of 0, its two branches are there. */
+typedef struct {
+    Bounds box;
+    int32_t first, count;
+} Branch;
+
+/* Start it as {0}. */
+typedef struct {
+    Face *list;
+    int32_t count, capacity;
+    Branch *tree; /* the root comes first */
+} Faces;
+
+/* More than a walk down the tree ever has to remember. */
+enum { TREE_DEPTH = 96 };
+
+bool faces_add(Faces *faces, const Face *face, WispError *error);
+bool faces_index(Faces *faces, WispError *error); /* reorders the list, and builds the tree */
+void faces_free(Faces *faces);
+
+/* The first face that `accept`s, among those in the leaves that meet the box; or NULL. */
+const Face *faces_find(const Faces *faces, const Bounds *box, bool (*accept)(const Face *, void *),
+                       void *context);
+
+/* The sum of the weights of the closed parts around a point: its winding number. */
+int faces_winding(const Faces *faces, const int *weights, Point p);
+
+static inline Point face_middle(const Face *f) {
+    return times(1.0 / 3, along(along(f->corner[0], 1, f->corner[1]), 1, f->corner[2]));
+}
+
+static inline double face_area(const Face *f) {
+    return length(area_vector(f->corner[0], f->corner[1], f->corner[2]));
+}
+
+/* Above its plane. */
+static inline double face_height(const Face *f, Point p) {
+    return dot(f->normal, minus(p, f->corner[0]));
+}
+
+#endif

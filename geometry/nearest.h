@@ -1,0 +1,19 @@
+/* The nearest point of a surface. Neither result depends on how it is cut into faces. */
+#ifndef WISP_GEOMETRY_NEAREST_H
+#define WISP_GEOMETRY_NEAREST_H
+
+#include "geometry/faces.h"
+
+typedef struct {
+    double distance;
+    Point offset; /* from the surface to the point */
+} Nearest;
+
+/* With nothing within reach, the distance is `reach` and the offset zero. */
+Nearest nearest_find(const Faces *skin, Point p, double reach);
+
+/* The outward normal at a point that is within `slack` of the surface. On an edge or a corner it is
+ * the mean of the faces', weighted by their angles there. A sheet gives its side toward ASKEW. */
+Point nearest_normal(const Faces *skin, Point p, double slack);
+
+#endif

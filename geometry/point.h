@@ -1,0 +1,97 @@
+/* Points, directions and boxes in space. */
+#ifndef WISP_GEOMETRY_POINT_H
+#define WISP_GEOMETRY_POINT_H
+
+#include <math.h>
+#include <stdbool.h>
+
+typedef struct {
+    double x[3];
+} Point;
+
+/* A unit direction that no modeller aligns anything with. It settles ties. */
+#define ASKEW ((Point){{0.4472693315, 0.7236811743, 0.5255814904}})
+
+static inline Point point_of(const double x[3]) {
+    return (Point){{x[0], x[1], x[2]}};
+}
+
+/* a + s b */
+static inline Point along(Point a, double s, Point b) {
+    return (Point){{a.x[0] + s * b.x[0], a.x[1] + s * b.x[1], a.x[2] + s * b.x[2]}};
+}
+
+static inline Point minus(Point a, Point b) {
+    return along(a, -1, b);
+}
+
+static inline Point times(double s, Point a) {
+    return (Point){{s * a.x[0], s * a.x[1], s * a.x[2]}};
+}
+
+static inline Point between(Point a, Point b, double share) {
+    return along(a, share, minus(b, a));
+}
+
+static inline double dot(Point a, Point b) {
+    return a.x[0] * b.x[0] + a.x[1] * b.x[1] + a.x[2] * b.x[2];
+}
+
+static inline Point cross(Point a, Point b) {
+    return (Point){{a.x[1] * b.x[2] - a.x[2] * b.x[1], a.x[2] * b.x[0] - a.x[0] * b.x[2],
+                    a.x[0] * b.x[1] - a.x[1] * b.x[0]}};
+}
+
+static inline double length(Point a) {
+    return sqrt(dot(a, a));
+}
+
+/* Zero stays zero. */
+static inline Point unit(Point a) {
+    const double size = length(a);
+    return times(size > 0 ? 1 / size : 0, a);
+}
+
+/* A triangle's area, times its normal by the right-hand rule. */
+static inline Point area_vector(Point a, Point b, Point c) {
+    return times(0.5, cross(minus(b, a), minus(c, a)));
+}
+
+/* Unlike fmin and fmax, each is one instruction. */
+static inline double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+typedef struct {
+    Point low, high;
+} Bounds;
+
+#define NO_BOUNDS ((Bounds){{{HUGE_VAL, HUGE_VAL, HUGE_VAL}}, {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}})
+
+/* Grows the box to hold these points, with a margin around each. */
+static inline Bounds bounds_with(Bounds box, const Point *points, int count, double margin) {
+    for (int i = 0; i < count; i++)
+        for (int a = 0; a < 3; a++) {
+            box.low.x[a] = lesser(box.low.x[a], points[i].x[a] - margin);
+            box.high.x[a] = greater(box.high.x[a], points[i].x[a] + margin);
+        }
+    return box;
+}
+
+static inline bool bounds_meet(const Bounds *p, const Bounds *q) {
+    for (int a = 0; a < 3; a++)
+        if (p->low.x[a] > q->high.x[a] || q->low.x[a] > p->high.x[a])
+            return false;
+    return true;
+}
+
+static inline int longest_axis(Point side) {
+    const int axis = fabs(side.x[1]) > fabs(side.x[0]);
+    return fabs(side.x[2]) > fabs(side.x[axis]) ? 2 : axis;
+}
+
+#endif

@@ -1,0 +1,16 @@
+/* Cutting a polygon into triangles. */
+#ifndef WISP_GEOMETRY_POLYGON_H
+#define WISP_GEOMETRY_POLYGON_H
+
+#include "geometry/mesh.h"
+
+/* The time for a concave polygon grows with the square of its corners. */
+enum { POLYGON_MOST_CONCAVE = 10000 };
+
+typedef enum { POLYGON_DONE, POLYGON_TANGLED, POLYGON_TOO_LARGE } PolygonResult;
+
+/* The triangles from `first` on are a fan around the first of a polygon's corners. If it is
+ * concave, they are replaced by as many that stay within it, as far as it does not cross itself. */
+PolygonResult polygon_recut(Mesh *mesh, int64_t first, int32_t corners);
+
+#endif

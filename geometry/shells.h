@@ -1,0 +1,19 @@
+/* How the triangles of a welded mesh hang together, whichever way each of them faces. */
+#ifndef WISP_GEOMETRY_SHELLS_H
+#define WISP_GEOMETRY_SHELLS_H
+
+#include "geometry/edges.h"
+
+/* A part is a set of triangles joined by edges. A shell is what paint would cover if it spread from
+ * one side of a triangle: a closed part has an outer and an inner one, and a sheet has only one. */
+typedef struct {
+    int32_t *part;  /* for each triangle, the lowest triangle of its part */
+    int32_t *shell; /* the same for sides: 2t is the front of triangle t, and 2t + 1 its back */
+    Edge *rims;     /* the edges where a triangle has no neighbour */
+    int32_t rim_count;
+} Shells;
+
+bool shells_find(Shells *shells, const Mesh *mesh, WispError *error);
+void shells_free(Shells *shells);
+
+#endif

@@ -1,0 +1,12 @@
+/* The surface of the union of a mesh's parts. */
+#ifndef WISP_GEOMETRY_SKIN_H
+#define WISP_GEOMETRY_SKIN_H
+
+#include "geometry/faces.h"
+
+/* Cuts the faces that reach into `region` wherever a solid crosses them, and adds to `skin` the
+ * pieces that are not buried. Those with the inside behind them get part 1, and sheets part 0. */
+bool skin_find(Faces *skin, const Faces *faces, const int *weights, const Bounds *region,
+               WispError *error);
+
+#endif

@@ -1,0 +1,118 @@
+#include "geometry/solids.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A cube with no lid lacks a fifth of the area that it has, and half a sphere lacks half. */
+#define MOST_MISSING 0.25
+
+typedef struct {
+    int32_t part, edges, buried_edges;
+    double area, perimeter;
+} Hole;
+
+/* Of the holes of a part that are not buried. */
+typedef struct {
+    int32_t holes, mouths;
+    double area;
+} Openings;
+
+typedef struct {
+    Parts *parts;
+    Hole *holes;
+    Openings *openings;
+    int *weights, *facings;
+} Verdict;
+
+static void measure_holes(Verdict *v) {
+    const Faces *const faces = &v->parts->faces;
+    memset(v->holes, 0, (size_t)v->parts->hole_count * sizeof *v->holes);
+    for (const Face *f = faces->list; f < faces->list + faces->count; f++) {
+        if (!f->hole || v->weights[f->part])
+            continue;
+        const Point rim = between(between(f->corner[0], f->corner[1], 0.5), f->corner[2], 0.01);
+        Hole *const h = &v->holes[f->hole];
+        h->part = f->part;
+        h->edges++;
+        h->buried_edges += faces_winding(faces, v->weights, along(rim, TOUCH, f->normal)) > 0;
+        h->area += face_area(f);
+        h->perimeter += length(minus(f->corner[1], f->corner[0]));
+    }
+}
+
+/* At the end of a tube of any section and length, area / perimeter = volume / area of the wall. */
+static bool is_mouth(const Hole *h, const Part *part) {
+    const double ratio = h->area * part->area / (h->perimeter * part->volume);
+    return h->edges > 3 && ratio > 1.0 / 3 && ratio < 3;
+}
+
+/* Makes solid each part that lacks little and is no tube. A hole in or on a solid does not count:
+ * that is how a limb is stuck to a body. Returns whether it found any. */
+static bool find_solids(Verdict *v) {
+    measure_holes(v);
+    memset(v->openings, 0, (size_t)v->parts->count * sizeof *v->openings);
+    for (const Hole *h = v->holes; h < v->holes + v->parts->hole_count; h++)
+        if (4 * h->buried_edges < 3 * h->edges) {
+            Openings *const o = &v->openings[h->part];
+            o->holes++;
+            o->mouths += is_mouth(h, &v->parts->list[h->part]);
+            o->area += h->area;
+        }
+    bool found = false;
+    for (int32_t p = 1; p < v->parts->count; p++) {
+        const Openings o = v->openings[p];
+        const bool is_tube = o.mouths >= 2 && 2 * o.mouths >= o.holes;
+        if (!v->weights[p] && !is_tube && o.area <= MOST_MISSING * v->parts->list[p].area) {
+            v->weights[p] = 1;
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* A cavity lies wholly within solids that, in the mesh, face the other way from itself. */
+static void find_cavities(Verdict *v) {
+    const Faces *const faces = &v->parts->faces;
+    for (int32_t p = 1; p < v->parts->count; p++) {
+        v->facings[p] = v->parts->list[p].outward < 0 ? -v->weights[p] : v->weights[p];
+        v->weights[p] = -v->weights[p];
+    }
+    for (const Face *f = faces->list; f < faces->list + faces->count; f++) {
+        if (v->weights[f->part] >= 0)
+            continue;
+        const int own = v->facings[f->part];
+        v->facings[f->part] = 0;
+        if (own * faces_winding(faces, v->facings, along(face_middle(f), TOUCH, f->normal)) >= 0)
+            v->weights[f->part] = 1;
+        v->facings[f->part] = own;
+    }
+}
+
+static bool uncap_sheets(Faces *faces, const int *weights, WispError *error) {
+    const int32_t count = faces->count;
+    faces->count = 0;
+    for (int32_t i = 0; i < count; i++)
+        if (!faces->list[i].hole || weights[faces->list[i].part])
+            faces->list[faces->count++] = faces->list[i];
+    return faces->count == count || faces_index(faces, error);
+}
+
+int *solids_weigh(Parts *parts, WispError *error) {
+    Verdict v = {parts, .holes = error_calloc(error, parts->hole_count, sizeof *v.holes),
+                 .openings = error_calloc(error, parts->count, sizeof *v.openings),
+                 .weights = error_calloc(error, parts->count, sizeof *v.weights),
+                 .facings = error_calloc(error, parts->count, sizeof *v.facings)};
+    const bool ok = v.holes && v.openings && v.weights && v.facings;
+    if (ok && find_solids(&v)) {
+        find_cavities(&v);
+        while (find_solids(&v))
+            continue;
+    }
+    free(v.holes);
+    free(v.openings);
+    free(v.facings);
+    if (ok && uncap_sheets(&parts->faces, v.weights, error))
+        return v.weights;
+    free(v.weights);
+    return NULL;
+}

@@ -1,0 +1,11 @@
+/* Which parts of a mesh are solid. */
+#ifndef WISP_GEOMETRY_SOLIDS_H
+#define WISP_GEOMETRY_SOLIDS_H
+
+#include "geometry/parts.h"
+
+/* A weight for each part: 1 for a solid, −1 for a cavity and 0 for a sheet, whose caps it removes.
+ * A point is inside where its winding number is positive. The caller frees them. */
+int *solids_weigh(Parts *parts, WispError *error);
+
+#endif

@@ -1,0 +1,102 @@
+#include "geometry/weld.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "geometry/edges.h"
+
+/* Vertices that are near each other are also near in their height along any one direction. */
+typedef struct {
+    double height;
+    int32_t vertex;
+} Rank;
+
+static int by_height(const void *left, const void *right) {
+    const Rank *const a = left, *const b = right;
+    return 2 * ORDER(a->height, b->height) + ORDER(a->vertex, b->vertex);
+}
+
+static int32_t earlier_match(const Mesh *mesh, const Rank *ranks, int32_t i, double reach) {
+    const Point p = point_of(mesh->vertices[ranks[i].vertex]);
+    for (int32_t j = i - 1; j >= 0 && ranks[i].height - ranks[j].height <= reach; j--)
+        if (length(minus(p, point_of(mesh->vertices[ranks[j].vertex]))) <= reach)
+            return ranks[j].vertex;
+    return ranks[i].vertex;
+}
+
+/* Joins those of the chosen vertices that are within reach of each other. NULL chooses all. */
+static bool join_vertices(Mesh *mesh, const bool *chosen, double reach, WispError *error) {
+    Rank *const ranks = error_calloc(error, mesh->vertex_count, sizeof *ranks);
+    int32_t *const target = error_calloc(error, mesh->vertex_count, sizeof *target);
+    const bool ok = ranks && target;
+    if (ok) {
+        int32_t count = 0;
+        for (int32_t v = 0; v < mesh->vertex_count; v++) {
+            const double height = dot(point_of(mesh->vertices[v]), ASKEW);
+            target[v] = v;
+            if ((!chosen || chosen[v]) && isfinite(height))
+                ranks[count++] = (Rank){height, v};
+        }
+        qsort(ranks, (size_t)count, sizeof *ranks, by_height);
+        for (int32_t i = 0; i < count; i++)
+            target[ranks[i].vertex] = target[earlier_match(mesh, ranks, i, reach)];
+        for (int64_t t = 0; t < mesh->triangle_count; t++)
+            for (int c = 0; c < 3; c++)
+                mesh->triangles[t][c] = target[mesh->triangles[t][c]];
+    }
+    free(ranks);
+    free(target);
+    return ok;
+}
+
+/* Compares the sets of vertices, of triangles that start at their lowest. */
+static int set_order(const int32_t *a, const int32_t *b) {
+    const int i = 1 + (a[2] < a[1]), j = 1 + (b[2] < b[1]);
+    return 4 * ORDER(a[0], b[0]) + 2 * ORDER(a[i], b[j]) + ORDER(a[3 - i], b[3 - j]);
+}
+
+static int by_vertices(const void *left, const void *right) {
+    const int32_t *const a = left, *const b = right;
+    return 2 * set_order(a, b) + ORDER(a[1], b[1]);
+}
+
+static void drop_repeats(Mesh *mesh) {
+    int32_t(*const triangles)[3] = mesh->triangles;
+    for (int64_t t = 0; t < mesh->triangle_count; t++)
+        for (int32_t *v = triangles[t]; v[0] > v[1] || v[0] > v[2];)
+            memcpy(v, (int32_t[]){v[1], v[2], v[0]}, sizeof *triangles);
+    qsort(triangles, (size_t)mesh->triangle_count, sizeof *triangles, by_vertices);
+    int64_t kept = 0;
+    for (int64_t t = 0; t < mesh->triangle_count; t++) {
+        const int32_t *const v = triangles[t];
+        const bool is_flat = v[0] == v[1] || v[1] == v[2] || v[2] == v[0];
+        if (!is_flat && (kept == 0 || set_order(v, triangles[kept - 1]) != 0))
+            memmove(triangles[kept++], v, sizeof *triangles);
+    }
+    mesh->triangle_count = kept;
+}
+
+/* Only open edges move, so a closed part may be thinner than a seam. */
+static bool sew_seams(Mesh *mesh, double seam, WispError *error) {
+    Edge *const edges = edges_list(mesh, error);
+    bool *const is_open = error_calloc(error, mesh->vertex_count, sizeof *is_open);
+    for (int64_t e = 0, uses; edges && is_open && e < 3 * mesh->triangle_count; e += uses) {
+        uses = edges_alike(edges + e, edges + 3 * mesh->triangle_count);
+        if (uses == 1)
+            is_open[edges[e].low] = is_open[edges[e].high] = true;
+    }
+    const bool ok = edges && is_open && join_vertices(mesh, is_open, seam, error);
+    free(edges);
+    free(is_open);
+    return ok;
+}
+
+bool mesh_weld(Mesh *mesh, double seam, WispError *error) {
+    if (!join_vertices(mesh, NULL, 0, error))
+        return false;
+    drop_repeats(mesh);
+    if (!sew_seams(mesh, seam, error))
+        return false;
+    drop_repeats(mesh);
+    return true;
+}

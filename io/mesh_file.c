@@ -1,0 +1,58 @@
+#include "io/mesh_file.h"
+
+#include <string.h>
+
+#include "io/mesh_formats.h"
+
+/* A binary STL may start with any text, "solid" too, but its count or its first triangle holds a
+ * byte that no text does. */
+static bool is_binary_stl(Reader *r) {
+    char start[134 + 1] = "";
+    const size_t size = reader_peek(r, start, sizeof start - 1);
+    const char *text = skip_blanks(start + (strncmp(start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
+    text += strspn(text, "\r\n" BLANKS);
+    const bool is_ply = take_word(&text, "ply") && (*text == '\r' || *text == '\n');
+    const bool is_wide = strncmp(start, "\xff\xfe", 2) == 0 || strncmp(start, "\xfe\xff", 2) == 0;
+    for (size_t i = 0; i < size && !is_ply && !is_wide; i++)
+        if ((unsigned char)start[i] < '\t')
+            return true;
+    return false;
+}
+
+static void read_any(MeshDraft *d) {
+    if (is_binary_stl(d->r)) {
+        stl_read_binary(d);
+        return;
+    }
+    char *const line = reader_line(d->r);
+    const char *text = line;
+    if (!line)
+        reader_fail(d->r, "the file is empty");
+    else if (take_word(&text, "ply"))
+        ply_read(d);
+    else if (text_is_word(line, strnlen(line, 5), "solid"))
+        stl_read_text(d);
+    else
+        obj_read(d, line);
+}
+
+static bool read_and_close(Reader *r, Mesh *mesh, WispError *error) {
+    MeshDraft draft = {.r = r};
+    if (reader_ok(r))
+        read_any(&draft);
+    draft_finish(&draft, mesh);
+    return reader_close(r, error);
+}
+
+bool mesh_read(const char *path, Mesh *mesh, WispNotes *notes, WispError *error) {
+    Reader r;
+    reader_open(&r, path, notes);
+    return read_and_close(&r, mesh, error);
+}
+
+bool mesh_read_memory(const char *name, const void *bytes, size_t size, Mesh *mesh,
+                      WispNotes *notes, WispError *error) {
+    Reader r;
+    reader_open_memory(&r, name, bytes, size, notes);
+    return read_and_close(&r, mesh, error);
+}

@@ -1,0 +1,16 @@
+/* Reading a mesh from OBJ, STL or PLY, gzipped or not. The content tells which. */
+#ifndef WISP_IO_MESH_FILE_H
+#define WISP_IO_MESH_FILE_H
+
+#include <stddef.h>
+
+#include "geometry/mesh.h"
+
+/* After a failure the mesh is empty. `notes` may be NULL. */
+bool mesh_read(const char *path, Mesh *mesh, WispNotes *notes, WispError *error);
+
+/* `name` is for messages. */
+bool mesh_read_memory(const char *name, const void *bytes, size_t size, Mesh *mesh,
+                      WispNotes *notes, WispError *error);
+
+#endif

@@ -1,0 +1,57 @@
+/* The reader of each mesh format, and what they share. Failures stick to the draft's reader. */
+#ifndef WISP_IO_MESH_FORMATS_H
+#define WISP_IO_MESH_FORMATS_H
+
+#include <string.h>
+
+#include "io/mesh_draft.h"
+
+void obj_read(MeshDraft *d, char *first_line);
+void stl_read_binary(MeshDraft *d);
+
+/* These two start after the first line. */
+void stl_read_text(MeshDraft *d);
+void ply_read(MeshDraft *d);
+
+static inline size_t word_length(const char *text) {
+    return strcspn(text, "\r\n" BLANKS);
+}
+
+static inline const char *skip_word(const char *text) {
+    return skip_blanks(text + word_length(text));
+}
+
+/* Passes the lower-case `word` if it comes next, in either case. */
+static inline bool take_word(const char **text, const char *word) {
+    const bool found = text_is_word(*text, word_length(*text), word);
+    if (found)
+        *text = skip_word(*text);
+    return found;
+}
+
+static inline Phrase quote_word(const char *text) {
+    return excerpt(text, word_length(text));
+}
+
+/* An unsigned number of up to 8 bytes. */
+static inline uint64_t bits_at(const unsigned char *bytes, int size, bool big_endian) {
+    uint64_t bits = 0;
+    for (int i = 0; i < size; i++)
+        bits = bits << 8 | bytes[big_endian ? i : size - 1 - i];
+    return bits;
+}
+
+/* The float (4 bytes) or double (8) with these bits. */
+static inline double real_of_bits(uint64_t bits, int size) {
+    const union {
+        uint32_t bits;
+        float value;
+    } narrow = {(uint32_t)bits};
+    const union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    return size == 4 ? (double)narrow.value : wide.value;
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* Wavefront OBJ: of its statements, `v` and `f` give the shape. */
+#include <stdlib.h>
+
+#include "io/decimal.h"
+#include "io/mesh_formats.h"
+
+typedef struct {
+    MeshDraft *d;
+    Buffer joined;                    /* a statement of several lines */
+    int64_t highest, line_of_highest; /* of the vertex numbers, which may point ahead */
+    bool noted;
+} Obj;
+
+/* Cuts off the comment and a last backslash, and says whether there was one. One that ends a name,
+ * as in "mtllib C:\models\", continues nothing. */
+static bool trim(char *line) {
+    size_t length = strcspn(line, "#");
+    while (length > 0 && is_blank(line[length - 1]))
+        length--;
+    const char *text = line;
+    const bool is_name = take_word(&text, "mtllib") || take_word(&text, "usemtl") ||
+                         take_word(&text, "o") || take_word(&text, "g");
+    const bool continues =
+        length > 0 && line[length - 1] == '\\' && (!is_name || is_blank(line[length - 2]));
+    line[length - continues] = '\0';
+    return continues;
+}
+
+static const char *whole_statement(Obj *o, char *line) {
+    if (!trim(line))
+        return line;
+    o->joined.size = 0;
+    for (bool continues = true;; continues = trim(line)) {
+        const size_t length = strlen(line);
+        char *const room = reader_extend(o->d->r, &o->joined, length + 1);
+        if (!room)
+            return "";
+        memcpy(room, line, length + 1);
+        if (!continues || !(line = reader_line(o->d->r)))
+            return skip_blanks(o->joined.data);
+        room[length] = ' ';
+    }
+}
+
+/* v, v/vt, v//vn or v/vt/vn, counted from 1, or back from the latest if negative. */
+static bool read_corner(Obj *o, const char *word) {
+    const int32_t known = draft_vertex_count(o->d);
+    char *end;
+    const long long number = strtoll(word, &end, 10);
+    if (end == word || (*end && *end != '/' && !is_blank(*end)))
+        return reader_fail(o->d->r, "'%s' is not the number of a vertex", quote_word(word).text);
+    if (number == 0 || number < -known || number > MESH_MOST_VERTICES)
+        return reader_fail(o->d->r, "there is no vertex %s; they count from 1, and %d have come",
+                           excerpt(word, (size_t)(end - word)).text, known);
+    if (number > o->highest) {
+        o->highest = number;
+        o->line_of_highest = o->d->r->line;
+    }
+    return draft_corner(o->d, (int32_t)(number < 0 ? known + number : number - 1));
+}
+
+static void read_face(Obj *o, const char *text) {
+    while (*text && read_corner(o, text))
+        text = skip_word(text);
+    draft_end_face(o->d);
+}
+
+/* A weight or a colour may follow. */
+static void read_vertex(Obj *o, const char *text) {
+    double extra;
+    for (bool ok = draft_text_vertex(o->d, &text); ok && *text;)
+        ok = reader_number(o->d->r, &text, "what follows z", &extra);
+}
+
+static bool starts_with_any(const char *text, const char *words) {
+    for (; *words; words = skip_word(words))
+        if (word_length(words) == word_length(text) &&
+            strncasecmp(text, words, word_length(words)) == 0)
+            return true;
+    return false;
+}
+
+static void pass_over(Obj *o, const char *text) {
+    if (starts_with_any(text,
+                        "vt vn vp g o s l p mg mtllib usemtl maplib usemap lod bevel c_interp "
+                        "d_interp shadow_obj trace_obj"))
+        return;
+    if (draft_vertex_count(o->d) == 0)
+        reader_fail(o->d->r, "'%s' does not start an OBJ, STL or PLY file", quote_word(text).text);
+    else if (is_digit(text[text[0] == '-']) || is_digit(text[1]))
+        reader_fail(o->d->r, "'%s' is not an OBJ statement", quote_word(text).text);
+    else if (!o->noted)
+        reader_note(o->d->r, "'%s' is left out, with all else but vertices and faces",
+                    quote_word(text).text);
+    o->noted = true;
+}
+
+void obj_read(MeshDraft *d, char *first_line) {
+    Obj o = {.d = d};
+    for (char *line = first_line; line; line = reader_line(d->r)) {
+        const char *text = whole_statement(&o, line);
+        if (take_word(&text, "v"))
+            read_vertex(&o, text);
+        else if (take_word(&text, "f") || take_word(&text, "fo"))
+            read_face(&o, text);
+        else if (*text)
+            pass_over(&o, text);
+    }
+    free(o.joined.data);
+    d->r->line = o.line_of_highest;
+    if (o.highest > draft_vertex_count(d))
+        reader_fail(d->r, "there is no vertex %lld; the file has %d", (long long)o.highest,
+                    draft_vertex_count(d));
+}
