@@ -13,7 +13,8 @@ typedef struct Evaluator {
     struct Evaluator *next;
     pthread_t thread;
     muParserHandle_t parser;
-    _Alignas(64) double variables[4]; /* off the cache line that other threads read */
+    char gap[40]; /* keeps the variables off the cache line that other threads read */
+    _Alignas(64) double variables[4];
 } Evaluator;
 
 typedef struct {

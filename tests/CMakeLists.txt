@@ -43,8 +43,10 @@ target_link_libraries(test_api PRIVATE libwisp PkgConfig::CMOCKA)
 add_dependencies(test_api wisp_modules)
 add_test(NAME api COMMAND test_api)
 
-add_executable(print_keys io/print_keys.c)
-target_link_libraries(print_keys PRIVATE wisp_io)
+foreach(driver print_keys sample_scene write_diagnostics)
+  add_executable(${driver} io/${driver}.c)
+  target_link_libraries(${driver} PRIVATE wisp_io)
+endforeach()
 
 add_executable(convert_matrix io/convert_matrix.c)
 target_link_libraries(convert_matrix PRIVATE libwisp)

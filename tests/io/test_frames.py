@@ -2,11 +2,13 @@
 
 import resource
 import signal
+import subprocess
 import time
 
 import h5py
 import numpy as np
 import pytest
+from conftest import BUILD
 
 STREAM = """
 domain: {size: [1.7, 3.1, 1.3], origin: [-1, 2, 0.5], resolution: 31, boundary: open}
@@ -77,6 +79,32 @@ def test_every_value_is_in_its_place(wisp):
     assert list(measures["kinetic_energy"]) == [0.5] * 6
     assert list(measures["max_speed"]) == [1] * 6
     assert list(measures["steps"]) == [0] + [1] * 5
+
+
+def test_fluxes_forces_and_probes_are_in_their_places(tmp_path):
+    scene = """
+    domain:
+      boundary: {right: {type: wall, temperature: y}, bottom: {type: slip, temperature: 0}}
+    obstacles: [{sdf: x}, {sdf: y, name: "%s é."}]
+    probes: [{at: [0, 0, 0], name: wake}, {at: [1, 1, 1]}]
+    """
+    subprocess.check_call([BUILD / "tests/write_diagnostics", scene, tmp_path / "out.h5"])
+    measures = h5py.File(tmp_path / "out.h5")["diagnostics"]
+    assert set(measures["heat_flux"]) == {"right", "bottom"}
+    assert set(measures["probes"]) == {"wake", "probe1"}
+    wanted = {
+        "forces/obstacle0": [10, 20, 30],
+        "forces/%s é.": [40, 50, 60],
+        "probes/probe1/density": 70,
+        "probes/probe1/temperature": 80,
+        "probes/probe1/pressure": 90,
+        "probes/probe1/velocity": [100, 110, 120],
+        "probes/probe1/vorticity": [130, 140, 150],
+        "heat_flux/right": 170,
+        "heat_flux/bottom": 180,
+    }
+    for path, first in wanted.items():
+        assert np.array_equal(measures[path], np.add.outer(range(3), first)), path
 
 
 def test_a_2d_run_has_one_layer_and_three_components(wisp):

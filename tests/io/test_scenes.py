@@ -1,3 +1,4 @@
+import math
 import subprocess
 
 import h5py
@@ -13,6 +14,14 @@ LAUGHS = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
 
 def emitter(text):
     return f"domain: {{}}\nemitters:\n  - {text}\n"
+
+
+def obstacle(text, size="[1, 1, 1]"):
+    return f"domain: {{size: {size}}}\nobstacles:\n  - {text}\n"
+
+
+def side(text):
+    return f"domain:\n  boundary:\n    {text}\n"
 
 
 MISTAKES = [
@@ -55,6 +64,41 @@ MISTAKES = [
     (emitter("box: {min: [0, 1, 0], max: [1, 0, 1]}"), "3:32", "in y it is not"),
     (emitter("cylinder: {from: [1, 1, 1], to: [1, 1, 1], radius: 1}"), "3:37", "must differ"),
     (emitter(f"{BALL}\n    start: 2\n    stop: 1"), "5:11", "later than 'start'"),
+    ("domain: {resolution: 9/2}", "1:22", "a whole number, not '9/2'"),
+    ("domain: {size: [1, 1-2, 1]}", "1:20", "above 0, not '1-2'"),
+    (
+        "domain: {}\nfluid: {viscosity: t}",
+        "2:20",
+        "a finite number, not 't': it cannot depend on t",
+    ),
+    ("domain: {}\nfluid: {force: [0, x, 0]}", "2:20", "a formula of t, not 'x'"),
+    ("domain: {}\ninitial: {frame: 2}", "2:18", "'frame' needs a 'file'"),
+    ("domain: {}\ntime: {cfl: 1.1}\nsolver: {advection: conservative}", "2:13", "'cfl' above 1"),
+    (side("top: periodic"), "3:10", "top is periodic and bottom is slip"),
+    (side("{all: periodic, right: open}"), "3:11", "left is periodic and right is open"),
+    (side("top: {type: slip, velocity: [1, 0, 0]}"), "3:23", "takes only a temperature"),
+    (side("top: {type: wall, density: 1}"), "3:23", "'density' means nothing"),
+    (side("all: {type: open, temperature: 1}"), "3:23", "type open, which takes no values"),
+    (side("all: {type: periodic, density: 0}"), "3:27", "type periodic, which takes no values"),
+    (side("top: {type: wall, velocity: [1, 0*t, 0]}"), "3:33", "the y of its velocity must be 0"),
+    (side("all: {type: wall, velocity: [0, 0, 1]}"), "3:33", "must be 0 on the back side"),
+    (side("left: inflow"), "3:11", "an inflow needs 'velocity'"),
+    (obstacle("name: cow"), "3:5", "sphere, box, cylinder, sdf or mesh"),
+    (obstacle(f"{{sdf: x, {BALL}}}"), "3:6", "'sdf' is a second shape"),
+    (obstacle("sdf: z", "[1, 1]"), "3:10", "of x and y, not 'z'"),
+    (obstacle("{sdf: x, hollow: 0}"), "3:22", "'hollow' must be above 0"),
+    (obstacle("mesh: {file: a.obj, fit: -1}"), "3:30", "'fit' must be above 0"),
+    (obstacle("{sdf: x, rotate: {axis: [0, 1, 0]}}"), "3:22", "rotate needs 'degrees'"),
+    (obstacle("{sdf: x, rotate: {axis: [0, 0, 0], degrees: t}}"), "3:29", "no direction"),
+    (obstacle("{sdf: x, rotate: {axis: [0, 1, 1], degrees: t}}", "[1, 1]"), "3:29", "about z"),
+    (obstacle("{sdf: x, name: a/b}"), "3:20", "cannot hold a '/'"),
+    (obstacle("{sdf: x, name: .}"), "3:20", "or be '.'"),
+    (obstacle("{sdf: x, name: ''}"), "3:20", "'name' must be text"),
+    (obstacle('{sdf: x, name: "a\\n"}'), "3:20", "no control characters"),
+    (obstacle(f"{{sdf: x, name: {'a' * 201}}}"), "3:20", "at most 200 bytes"),
+    (obstacle("{sdf: x, name: obstacle1}\n  - sdf: y"), "4:5", "0 and 1 are both named"),
+    ("domain: {}\nprobes: [{at: [0, 1.01, 0]}]", "2:15", "whose y runs from 0 to 1"),
+    ("domain: {}\nprobes: [&p {name: a, at: [0, 0, 0]}, *p]", "2:20", "both named 'a'"),
     ("domain: " + "[" * 100000, "1:41", "32 deep"),
     (LAUGHS, "6:15", "100,000 nodes"),
 ]
@@ -93,6 +137,54 @@ def test_set_changes_one_copy_of_an_alias_and_adds_to_lists(wisp):
     scene = resolved(wisp, text, *[f"--set={setting}" for setting in settings])
     assert [e["rate"] for e in scene["emitters"]] == [1, 2, 3]
     assert scene["fluid"]["force"] == [1, 2, 3]
+
+
+EVERYTHING = r"""
+domain:
+  size: [2*pi, pi]
+  resolution: 2^4
+  boundary:
+    all: {type: wall, temperature: x*t}
+    left: {type: inflow, velocity: ["6*y * (1 - y)", 0], density: 1/4}
+    right: open
+fluid: {viscosity: 1e-3, diffusivity: {temperature: 1}, force: [sin (t), 0]}
+emitters: [{sdf: x - 1, rate: t, hollow: 0.5}]
+obstacles:
+  - {name: "12", box: {min: [2, 1], max: [3, 2]}, rotate: {degrees: 90*t}, offset: [t, 0]}
+  - {sphere: {center: [5, 1], radius: 0.5}}
+probes: [{name: "null", at: [2*pi, 0]}, {name: 'a: "b" \ #é', at: [1, 1]}, {at: [1, 2]}]
+"""
+
+
+def test_the_resolved_scene_keeps_formulas_and_names_and_reads_back_the_same(wisp):
+    scene = resolved(wisp, EVERYTHING)
+    assert scene["domain"]["size"] == [2 * math.pi, math.pi]
+    assert scene["domain"]["boundary"] == {
+        "left": {"type": "inflow", "velocity": ["6*y * (1 - y)", 0], "density": 0.25},
+        "right": {"type": "open"},
+        "bottom": {"type": "wall", "temperature": "x*t"},
+        "top": {"type": "wall", "temperature": "x*t"},
+    }
+    assert scene["emitters"] == [{"sdf": "x - 1", "hollow": 0.5, "rate": "t", "start": 0}]
+    assert scene["obstacles"][0]["rotate"] == {"axis": [0, 0, 1], "degrees": "90*t"}
+    names = [item["name"] for item in scene["obstacles"] + scene["probes"]]
+    assert names == ["12", "obstacle1", "null", r'a: "b" \ #é', "probe2"]
+    with h5py.File(wisp.folder / "out.h5") as file:
+        text = file["scene"][()]
+    assert resolved(wisp, text) == scene
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cure"),
+    [
+        ("temperature", 0, "fluid.diffusivity.temperature"),
+        ("velocity", [1, 0, 0], "fluid.viscosity"),
+    ],
+)
+def test_a_wall_value_that_does_nothing_gets_a_warning(wisp, key, value, cure):
+    name = wisp.write("s.yaml", side(f"top: {{type: wall, {key}: {value}}}"))
+    assert f"{key} does nothing while {cure} is 0" in wisp("check", name).stderr
+    assert wisp("check", name, f"--set={cure}=1").stderr == ""
 
 
 def test_the_size_gives_way_to_cubic_cells_with_a_warning(wisp):

@@ -1,0 +1,20 @@
+#include <string.h>
+
+#include "io/formula.h"
+#include "tests/fuzz/fuzz.h"
+
+/* A text is refused with a cause, or is a finite constant, or is a formula that repeats. */
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *text = strndup((const char *)data, size);
+    Quantity q = {0};
+    WispError error = {0};
+    const bool sound = formula_parse(text, OF_SPACE | OF_TIME, "here", &q, &error);
+    free(text);
+    REQUIRE(sound ? isfinite(q.value) : error.status == WISP_BAD_INPUT && *error.message);
+    if (sound && q.formula) {
+        const double x[] = {0.25, -3, 1e30}, first = q.formula->evaluate(q.formula, x, 2);
+        REQUIRE(isnan(first) || q.formula->evaluate(q.formula, x, 2) == first);
+        formula_free((Formula *)q.formula);
+    }
+    return 0;
+}
