@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "io/mesh_file.h"
 #include "io/scene_memory.h"
 #include "io/scene_source.h"
 #include "io/scene_start.h"
@@ -42,6 +43,51 @@ static bool locate(const Loader *l, const Node *node, Path *path, const char **f
     return *file != NULL;
 }
 
+static bool read_builtin_mesh(const char *file, const char *name, Mesh *mesh, WispNotes *notes,
+                              WispError *error) {
+    const char *text = embedded_text(builtin_meshes, name);
+    if (text)
+        return mesh_read_memory(file, text, strlen(text), mesh, notes, error);
+    char names[256] = "";
+    for (const EmbeddedFile *other = builtin_meshes; other->name; other++)
+        text_append(names, sizeof names, "%s%s", *names ? ", " : "; wisp has ", other->name);
+    return error_set(error, WISP_BAD_INPUT, "there is no built-in mesh '%.60s'%s", name, names);
+}
+
+static void release_mesh(void *mesh) {
+    mesh_free(mesh);
+}
+
+static bool read_mesh(const Loader *l, Shape *s, const Node *node) {
+    static const char scheme[] = "builtin:";
+    const bool builtin = strncmp(s->file, scheme, strlen(scheme)) == 0;
+    Path path;
+    if (!builtin && !locate(l, node, &path, &s->file))
+        return false;
+    WispNotes notes = {""};
+    WispError cause = {0};
+    if (builtin ? !read_builtin_mesh(s->file, s->file + strlen(scheme), &s->mesh, &notes, &cause)
+                : !mesh_read(path.text, &s->mesh, &notes, &cause))
+        return node_pass(node, l->error, &cause);
+    char *rest = notes.text;
+    for (const char *line; (line = strsep(&rest, "\n")) && *line;)
+        node_warn(node, l->warnings, "%s", line);
+    mesh_place(&s->mesh, s->center, s->fit); /* in 2D the centre's z is 0, given or not */
+    return scene_own(l->scene, &s->mesh, release_mesh, l->error) != NULL;
+}
+
+/* Of a list whose items begin with their Shape. */
+static bool read_meshes(const Loader *l, const SceneList *list, size_t item_bytes,
+                        const Node *node) {
+    const Node *item = node->first;
+    for (int n = 0; n < list->count; n++, item = item->next) {
+        Shape *s = (Shape *)((char *)list->items + n * item_bytes);
+        if (s->kind == SHAPE_MESH && !read_mesh(l, s, node_nearest(item, "mesh.file")))
+            return false;
+    }
+    return true;
+}
+
 static bool read_start(const Loader *l, const Node *initial) {
     Path path;
     return !l->scene->initial.file ||
@@ -51,5 +97,7 @@ static bool read_start(const Loader *l, const Node *initial) {
 
 bool scene_read_files(Scene *scene, const Node *root, Warnings *warnings, WispError *error) {
     const Loader l = {scene, warnings, error};
-    return read_start(&l, node_child(root, "initial"));
+    return read_meshes(&l, &scene->emitters, sizeof(Emitter), node_nearest(root, "emitters")) &&
+           read_meshes(&l, &scene->obstacles, sizeof(Obstacle), node_nearest(root, "obstacles")) &&
+           read_start(&l, node_child(root, "initial"));
 }

@@ -1,5 +1,5 @@
 /* sample_scene SCENE: for each "x y z t" on standard input, prints the scene's initial density,
- * temperature and velocity, and its force.
+ * temperature and velocity, and its force. Then prints the corners of each obstacle's mesh.
  * It works in the user's locale, and on several threads at once. */
 #include <locale.h>
 #include <pthread.h>
@@ -70,6 +70,14 @@ static void print_samples(const Scene *scene) {
         print_row(values[n], COLUMNS);
 }
 
+static void print_meshes(const Scene *scene) {
+    for (int n = 0; n < scene->obstacles.count; n++) {
+        double corners[6];
+        mesh_bounds(&scene_obstacle(scene, n)->shape.mesh, corners, corners + 3);
+        print_row(corners, 6);
+    }
+}
+
 int main(int argc, char **argv) {
     setlocale(LC_ALL, "");
     Scene scene = {0};
@@ -84,8 +92,10 @@ int main(int argc, char **argv) {
                        scene_read_files(&scene, document.root, &warnings, &error);
     document_free(&document);
     free(text);
-    if (sound)
+    if (sound) {
         print_samples(&scene);
+        print_meshes(&scene);
+    }
     fputs(error.message, stderr);
     scene_free(&scene);
     return (int)error.status;
