@@ -79,41 +79,16 @@ static double noise(const double *arguments, int count) {
     return blend(x, 3, seed);
 }
 
-#define ONE(function) \
-    { #function, .of_one = (function) }
+// clang-format off
+#define ONE(function) {#function, .of_one = (function)}
 
-const FormulaFunction formula_functions[] = {ONE(sin),
-                                             ONE(cos),
-                                             ONE(tan),
-                                             ONE(asin),
-                                             ONE(acos),
-                                             ONE(atan),
-                                             ONE(sinh),
-                                             ONE(cosh),
-                                             ONE(tanh),
-                                             ONE(asinh),
-                                             ONE(acosh),
-                                             ONE(atanh),
-                                             ONE(exp),
-                                             ONE(log),
-                                             ONE(log2),
-                                             ONE(log10),
-                                             ONE(sqrt),
-                                             ONE(erf),
-                                             ONE(floor),
-                                             ONE(ceil),
-                                             ONE(round),
-                                             ONE(sign),
-                                             {"ln", .of_one = log},
-                                             {"abs", .of_one = fabs},
-                                             {"atan2", .of_two = atan2},
-                                             {"pow", .of_two = pow},
-                                             {"mod", .of_two = mod},
-                                             {"clamp", .of_three = clamp},
-                                             {"mix", .of_three = mix},
-                                             {"smoothstep", .of_three = smoothstep},
-                                             {"min", .of_many = least},
-                                             {"max", .of_many = greatest},
-                                             {"hypot", .of_many = length},
-                                             {"noise", .of_many = noise},
-                                             {0}};
+const FormulaFunction formula_functions[] = {
+    ONE(sin), ONE(cos), ONE(tan), ONE(asin), ONE(acos), ONE(atan),
+    ONE(sinh), ONE(cosh), ONE(tanh), ONE(asinh), ONE(acosh), ONE(atanh),
+    ONE(sqrt), ONE(exp), ONE(log), ONE(log2), ONE(log10), ONE(erf), {"ln", .of_one = log},
+    ONE(sign), ONE(floor), ONE(ceil), ONE(round), {"abs", .of_one = fabs},
+    {"atan2", .of_two = atan2}, {"pow", .of_two = pow}, {"mod", .of_two = mod},
+    {"clamp", .of_three = clamp}, {"mix", .of_three = mix}, {"smoothstep", .of_three = smoothstep},
+    {"min", .of_many = least}, {"max", .of_many = greatest}, {"hypot", .of_many = length},
+    {"noise", .of_many = noise}, {0}};
+// clang-format on
