@@ -1,10 +1,12 @@
 #include "engine/field.h"
 
+#include "engine/field_kernels.h"
+
 /* Long rows start on a cache line. The same room lies before and after the field, so a kernel may
  * read a little past the ends of a row. */
 enum { LINE = 64 / sizeof(Real) };
 
-enum { MARGIN = 3 }; /* two ghosts and the last face */
+enum { MARGIN = 4 };
 
 static int64_t row_length(int64_t nx) {
     return nx < (int64_t)2 * LINE ? nx + MARGIN : (nx + MARGIN + LINE - 1) / LINE * LINE;
@@ -27,17 +29,22 @@ static int64_t storage_of(const Grid *g) {
     return (int64_t)field_storage((int64_t[]){g->n[0], g->n[1], g->n[2]}, grid_dimensions(g));
 }
 
-static int64_t first_cell(const Grid *g) {
-    return (int64_t)LINE + g->row + g->plane;
+int64_t field_first(const Grid *g) {
+    return (int64_t)LINE + 2 * ((int64_t)g->row + g->plane);
 }
 
 View field_zeros(Engine *e, Pool *pool, const Grid *g) {
     const Array array = pool_zeros(e, pool, storage_of(g));
-    return engine_ok(e) ? view_from(array.view, first_cell(g)) : array.view;
+    return engine_ok(e) ? view_from(array.view, field_first(g)) : array.view;
 }
 
 Array field_array(const Grid *g, View field) {
     if (!field.address)
         return (Array){.size = sizeof(Real)};
-    return (Array){view_from(field, -first_cell(g)), storage_of(g), sizeof(Real)};
+    return (Array){view_from(field, -field_first(g)), storage_of(g), sizeof(Real)};
+}
+
+void field_wrap(Engine *e, const Grid *g, View field, int axis) {
+    const WrapArgs args = {*g, field, axis};
+    LAUNCH(e, field_wrap_line, grid_lines(g, axis), &args);
 }

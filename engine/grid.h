@@ -29,8 +29,27 @@ INLINE int grid_step(const Grid *g, int axis) {
     return axis == 0 ? 1 : axis == 1 ? g->row : g->plane;
 }
 
+INLINE int grid_length(const Grid *g, int axis) {
+    return axis == 0 ? g->n[0] : axis == 1 ? g->n[1] : g->n[2];
+}
+
 INLINE Box grid_cells(const Grid *g) {
     return box_of(g->n[0], g->n[1], g->n[2]);
+}
+
+/* The lines along an axis, one layer of ghosts and the last faces included: i and j count along
+ * the other two axes. */
+INLINE Box grid_lines(const Grid *g, int axis) {
+    const Box box = {{-1, g->flat - 1, 0},
+                     {g->n[axis == 0 ? 1 : 0] + 2, g->flat ? 1 : g->n[axis == 2 ? 1 : 2] + 2, 1}};
+    return box;
+}
+
+/* The first cell of such a line. */
+INLINE Point line_start(Point line, int axis) {
+    return axis == 0   ? point_of(0, line.i, line.j)
+           : axis == 1 ? point_of(line.i, 0, line.j)
+                       : point_of(line.i, line.j, 0);
 }
 
 /* A plain vector of n elements. */

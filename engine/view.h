@@ -80,4 +80,24 @@ INLINE Int64 box_points(Box box) {
     return (Int64)box_length(box, 0) * box_length(box, 1) * box_length(box, 2);
 }
 
+/* The points that are in both. */
+INLINE Box box_within(Box box, Box other) {
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] = int_max(box.low[axis], other.low[axis]);
+        box.high[axis] = int_min(box.high[axis], other.high[axis]);
+    }
+    return box;
+}
+
+/* The least box that holds both. */
+INLINE Box box_around(Box box, Box other) {
+    if (box_points(box) == 0 || box_points(other) == 0)
+        return box_points(box) == 0 ? other : box;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] = int_min(box.low[axis], other.low[axis]);
+        box.high[axis] = int_max(box.high[axis], other.high[axis]);
+    }
+    return box;
+}
+
 #endif

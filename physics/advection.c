@@ -1,47 +1,65 @@
 #include "physics/advection.h"
 
 #include "physics/advection_kernels.h"
+#include "physics/detour.h"
 #include "physics/ghosts.h"
+#include "physics/measures.h"
 
-static void swap(View *a, View *b) {
-    const View kept = *a;
-    *a = *b;
-    *b = kept;
+static Real period_of(const Flow *f, int axis) {
+    return flow_is_periodic(f, axis) ? (Real)f->grid.n[axis] : 0;
 }
 
 /* The last spare holds the first pass of MacCormack. */
-static void advect_field(const Flow *f, View to, View from, int location, double dt, double keep) {
-    const Box points = flow_points(f, location);
+static void trace(const Flow *f, View to, View from, int holds, double dt, double keep) {
+    const Box points = flow_points(f, location_of(holds));
     const AdvectArgs args = {.grid = f->grid,
-                             .location = location,
+                             .location = location_of(holds),
                              .u = f->u,
                              .courant = (Real)(dt / f->h),
                              .keep = (Real)keep,
+                             .period = {period_of(f, 0), period_of(f, 1), period_of(f, 2)},
                              .from = from,
                              .guess = f->spare[FLOW_SPARES - 1],
                              .to = to};
-    if (f->scene->solver.advection == ADVECTION_SEMI_LAGRANGIAN) {
-        LAUNCH(f->e, advect_trace_back, points, &args);
-        return;
-    }
+    const bool wraps = vec3_length(args.period) > 0,
+               corrects = f->scene->solver.advection == ADVECTION_MACCORMACK;
     AdvectArgs first = args;
-    first.to = args.guess;
-    first.keep = 1;
-    LAUNCH(f->e, advect_trace_back, points, &first);
-    ghosts_fill(f, args.guess, location);
-    LAUNCH(f->e, advect_correct, points, &args);
+    if (corrects) {
+        first.to = args.guess;
+        first.keep = 1;
+    }
+    if (wraps)
+        LAUNCH(f->e, advect_trace_back_wrapped, points, &first);
+    else
+        LAUNCH(f->e, advect_trace_back, points, &first);
+    if (!corrects)
+        return;
+    ghosts_fill(f, args.guess, holds);
+    if (wraps)
+        LAUNCH(f->e, advect_correct_wrapped, points, &args);
+    else
+        LAUNCH(f->e, advect_correct, points, &args);
+}
+
+static void advect_field(const Flow *f, Box detours, View to, View from, int holds, double dt,
+                         double keep) {
+    trace(f, to, from, holds, dt, keep);
+    if (f->solids.present)
+        detour_mend(f, detours, to, from, location_of(holds), dt, keep);
 }
 
 void flow_advect(Flow *f, double dt) {
+    const Box detours =
+        f->solids.present ? detour_box(f, flow_speed_bound(f), dt) : box_of(0, 0, 0);
     for (int s = 0; s < SCALAR_FIELDS; s++)
         if (f->carries[s]) {
             const double keep = exp(-f->scene->fluid.decay[s] * dt);
-            advect_field(f, f->spare[0], f->scalar[s], AT_CENTERS, dt, keep);
-            swap(&f->spare[0], &f->scalar[s]);
+            advect_field(f, detours, f->spare[0], f->scalar[s], HOLDS_SCALAR + s, dt, keep);
+            view_swap(&f->spare[0], &f->scalar[s]);
         }
     ghosts_fill_scalars(f);
     FOR_AXES (axis, &f->grid)
-        advect_field(f, f->spare[axis], f->u.along[axis], axis, dt, 1);
+        advect_field(f, detours, f->spare[axis], f->u.along[axis], axis, dt, 1);
     FOR_AXES (axis, &f->grid)
-        swap(&f->spare[axis], &f->u.along[axis]);
+        view_swap(&f->spare[axis], &f->u.along[axis]);
 }

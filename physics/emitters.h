@@ -1,16 +1,13 @@
 #ifndef WISP_PHYSICS_EMITTERS_H
 #define WISP_PHYSICS_EMITTERS_H
 
-#include "physics/flow.h"
+#include "physics/body.h"
 
-/* Sets the whole box to the scene's initial values. */
-void flow_start(const Flow *f);
+/* A body for each of the scene's emitters. */
+const Body *emitters_create(const Flow *f, Pool *pool);
 
 /* Applies, in order, the emitters that are on at some time between t and t + dt. */
-void flow_emit(const Flow *f, double t, double dt);
-
-/* Whether the scene ever makes this scalar anything but zero. */
-bool scene_carries(const Scene *scene, int scalar);
+void flow_emit(const Flow *f, const Body *bodies, double t, double dt);
 
 /* The most that those emitters would put into the flow. */
 typedef struct {
@@ -18,6 +15,6 @@ typedef struct {
     double scalar[SCALAR_FIELDS]; /* in magnitude */
 } Emission;
 
-Emission scene_emission(const Scene *scene, double t, double dt);
+Emission flow_emission(const Flow *f, double t, double dt);
 
 #endif

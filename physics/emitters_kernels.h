@@ -11,19 +11,16 @@ typedef struct {
 } EmitArgs;
 
 INLINE int emit_holds_cell(const EmitArgs *a, Point at) {
-    const Real half_cell = (Real)0.5;
-    const Vec3 center = vec3_of((Real)at.i + half_cell, (Real)at.j + half_cell,
-                                a->grid.flat ? 0 : (Real)at.k + half_cell);
-    return shape_holds(&a->shape, center);
+    return shape_surface(&a->shape, position_of(&a->grid, AT_CENTERS, at)).distance <= 0;
 }
 
 /* Acts on the cells whose centres the shape holds, or on both faces of each. */
-KERNEL_BY(emit_inside, EmitArgs, TAG(location, LOCATIONS)) {
+KERNEL(emit_inside, EmitArgs) {
     const int c = grid_index(&a->grid, at);
     int inside = emit_holds_cell(a, at);
     if (a->location != AT_CENTERS) {
         const int face = point_along(at, a->location);
-        inside = (inside & (face < a->grid.n[a->location])) |
+        inside = (inside & (face < grid_length(&a->grid, a->location))) |
                  (emit_holds_cell(a, point_moved(at, a->location, -1)) & (face > 0));
     }
     if (inside)

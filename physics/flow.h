@@ -4,14 +4,28 @@
 
 #include "engine/field.h"
 #include "physics/scene.h"
-#include "physics/staggered.h"
+#include "physics/solids.h"
 
 enum { FLOW_SPARES = 4 };
+
+/* What a field holds: the velocity along axis 0, 1 or 2, or one of these. */
+enum {
+    HOLDS_SCALAR = AT_CENTERS,                   /* plus its WispField */
+    HOLDS_DERIVED = HOLDS_SCALAR + SCALAR_FIELDS /* anything else at the centres */
+};
+
+/* A field's value on one side: a constant, or if there are any, one for each of grid_lines. */
+typedef struct {
+    Real constant;
+    Array values;
+    double greatest; /* in magnitude */
+} SideValues;
 
 /* Between phases, the ghost cells of the velocity and the scalars are up to date. */
 typedef struct {
     Engine *e;
     const Scene *scene;
+    WispError *fault; /* of the scene, and not of the engine: such as a formula that gives NaN */
     Grid grid;
     double h;                    /* the side of a cell, m */
     Velocity u;                  /* m/s */
@@ -19,15 +33,82 @@ typedef struct {
     bool carries[SCALAR_FIELDS]; /* false for one that is zero for good, and so is skipped */
     View spare[FLOW_SPARES];     /* scratch of any phase, and the next values of advected fields */
     Scalar result;               /* of a reduction that the host reads at once */
+
+    SideValues sides[3][2][HOLDS_DERIVED];
+    Real *side_staging; /* on the host */
+    double impulse[3];  /* ∫ force dt so far, m/s */
+
+    Solids solids;
+    Box near_solids;            /* all that is within SOLIDS_FAR of one, the last faces too */
+    Contact contact[LOCATIONS]; /* where a field diffuses among obstacles */
+    View origin;                /* if any obstacle moves */
 } Flow;
+
+static inline int location_of(int holds) {
+    return holds < AT_CENTERS ? holds : AT_CENTERS;
+}
+
+static inline int flow_side(const Flow *f, int axis, int end) {
+    return f->scene->domain.sides[axis][end].type;
+}
+
+static inline bool flow_is_periodic(const Flow *f, int axis) {
+    return axis < grid_dimensions(&f->grid) && flow_side(f, axis, 0) == SIDE_PERIODIC;
+}
 
 /* The points that a field at this location is solved for: its cells, and the last face if that
  * side is open. The first face is always among them, which keeps rows whole. */
 static inline Box flow_points(const Flow *f, int location) {
     Box box = grid_cells(&f->grid);
-    if (location != AT_CENTERS && f->scene->domain.sides[location][1].type == SIDE_OPEN)
+    if (location != AT_CENTERS && flow_side(f, location, 1) == SIDE_OPEN)
         box.high[location]++;
     return box;
 }
+
+/* Viscosity, or a scalar's diffusivity, m²/s. */
+static inline double flow_diffusivity(const Flow *f, int holds) {
+    return holds < AT_CENTERS ? f->scene->fluid.viscosity
+                              : f->scene->fluid.diffusivity[holds - HOLDS_SCALAR];
+}
+
+static inline bool flow_is_sound(const Flow *f) {
+    return engine_ok(f->e) && f->fault->status == WISP_OK;
+}
+
+/* By so many cells along each of the grid's axes, unless it is empty. */
+static inline Box flow_box_grown(const Flow *f, Box box, int cells) {
+    const bool is_empty = box_points(box) == 0;
+    FOR_AXES (axis, &f->grid) {
+        box.low[axis] -= is_empty ? 0 : cells;
+        box.high[axis] += is_empty ? 0 : cells;
+    }
+    return box;
+}
+
+static inline void view_swap(View *a, View *b) {
+    const View kept = *a;
+    *a = *b;
+    *b = kept;
+}
+
+/* Its fields hold zero. The scene and the fault must outlive it. */
+Flow flow_create(Engine *e, Pool *pool, const Scene *scene, WispError *fault);
+Velocity flow_new_velocity(const Flow *f, Pool *pool);
+
+/* 0 for a quantity that is not set, and for one that is not finite, which is a fault. */
+double flow_value(const Flow *f, Quantity q, const double x[3], double t);
+
+/* The same for one that depends on t alone. */
+double flow_value_at(const Flow *f, Quantity q, double t);
+double flow_length_at(const Flow *f, const VectorQuantity *v, double t);
+
+/* Of a point of a field, in metres, and held within the box. */
+void flow_position(const Flow *f, int location, Point at, double x[3]);
+
+/* Fills a field's ghosts on the periodic axes. */
+void flow_wrap(const Flow *f, View field);
+
+/* Whether the scene ever makes this scalar anything but zero. */
+bool scene_carries(const Scene *scene, int scalar);
 
 #endif

@@ -1,10 +1,15 @@
+/* The accelerations of the fluid. Each adds its effect over dt seconds to `to`. */
 #ifndef WISP_PHYSICS_FORCES_H
 #define WISP_PHYSICS_FORCES_H
 
 #include "physics/flow.h"
 
-/* Accelerates the fluid for dt seconds by vorticity confinement, buoyancy and the uniform force.
- * Takes and leaves the velocity's ghosts stale. */
-void flow_add_forces(const Flow *f, double dt);
+/* Vorticity confinement. It takes the velocity with stale ghosts, and uses the spares. */
+void flow_confine(const Flow *f, Velocity to, double dt);
+
+/* Buoyancy, and the uniform force as it is at t. */
+void flow_accelerate(const Flow *f, Velocity to, double t, double dt);
+
+bool scene_has_forces(const Scene *scene); /* of those two */
 
 #endif

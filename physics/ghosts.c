@@ -2,44 +2,75 @@
 
 #include "physics/ghosts_kernels.h"
 
-static int rule_for(Side side, int axis, int holds) {
-    if (side.type == SIDE_OPEN && holds != HOLDS_DERIVED)
-        return GHOST_OPEN;
-    return holds == axis ? GHOST_WALL : GHOST_MIRROR;
+static int scalar_rule(const Side *side, int scalar, GhostUse use) {
+    if (use == FOR_CARRYING)
+        return side->type == SIDE_INFLOW ? GHOST_VALUE : GHOST_MIRROR;
+    return side->type == SIDE_INFLOW || quantity_is_set(side->scalar[scalar]) ? GHOST_HALFWAY
+                                                                              : GHOST_MIRROR;
 }
 
-/* The lines along an axis, those in the other axes' ghost layers included. */
-static Box lines_along(const Grid *g, int axis, int location) {
-    const int others[2] = {axis == 0 ? 1 : 0, axis == 2 ? 1 : 2};
-    Box box = box_of(1, 1, 1);
-    for (int n = 0; n < 2; n++)
-        if (others[n] < grid_dimensions(g)) {
-            box.low[n] = -1;
-            box.high[n] = g->n[others[n]] + 1 + (others[n] == location);
-        }
-    return box;
+/* A trace may end far beyond an inflow, where a flux reads only the value on it. */
+static int tangential_rule(const Scene *scene, const Side *side, GhostUse use) {
+    if (side->type == SIDE_INFLOW)
+        return use == FOR_CARRYING && scene->solver.advection != ADVECTION_CONSERVATIVE
+                   ? GHOST_VALUE
+                   : GHOST_HALFWAY;
+    return side->type == SIDE_WALL && scene->fluid.viscosity > 0 ? GHOST_HALFWAY : GHOST_MIRROR;
+}
+
+static int rule_for(const Scene *scene, int axis, int end, int holds, GhostUse use) {
+    const Side *side = &scene->domain.sides[axis][end];
+    if (holds == HOLDS_DERIVED)
+        return GHOST_MIRROR;
+    if (side->type == SIDE_OPEN)
+        return use == FOR_CARRYING ? GHOST_OPEN : GHOST_MIRROR;
+    if (holds >= HOLDS_SCALAR)
+        return scalar_rule(side, holds - HOLDS_SCALAR, use);
+    return holds == axis ? GHOST_FACE : tangential_rule(scene, side, use);
 }
 
 /* Fluid enters an open side with the initial velocity. Were it to copy the velocity inside, an
- * inflow could draw energy from nowhere, and any long run would blow up. */
-static void fill_across(const Flow *f, View field, int holds, int axis) {
-    const Side *sides = f->scene->domain.sides[axis];
-    const bool is_velocity = holds < AT_CENTERS;
-    const GhostArgs args = {
-        .grid = f->grid,
-        .field = field,
-        .location = is_velocity ? holds : AT_CENTERS,
-        .outside = is_velocity ? (Real)f->scene->initial.velocity.value[holds] : 0,
-        .normal = f->u.along[axis],
-        .axis = axis,
-        .rule = {rule_for(sides[0], axis, holds), rule_for(sides[1], axis, holds)}};
-    LAUNCH(f->e, ghosts_across, lines_along(&f->grid, axis, args.location), &args);
+ * inflow could draw energy from nowhere, and any long run would blow up. But along an axis with no
+ * wall the force drives the fluid outside too, and an inflow may be faster by that much. */
+static double leeway(const Flow *f, int holds) {
+    const bool is_free =
+        holds < AT_CENTERS && (flow_is_periodic(f, holds) || (flow_side(f, holds, 0) == SIDE_OPEN &&
+                                                              flow_side(f, holds, 1) == SIDE_OPEN));
+    return is_free ? f->impulse[holds] : 0;
+}
+
+static void fill_across(const Flow *f, View field, int holds, GhostUse use, int axis) {
+    if (flow_is_periodic(f, axis)) {
+        field_wrap(f->e, &f->grid, field, axis);
+        return;
+    }
+    GhostArgs args = {.grid = f->grid,
+                      .field = field,
+                      .location = location_of(holds),
+                      .normal = f->u.along[axis],
+                      .axis = axis,
+                      .leeway = (Real)leeway(f, holds),
+                      .is_deep = holds >= HOLDS_SCALAR &&
+                                 f->scene->solver.advection == ADVECTION_CONSERVATIVE};
+    for (int end = 0; end < 2; end++) {
+        args.sides[end].rule = rule_for(f->scene, axis, end, holds, use);
+        if (holds == HOLDS_DERIVED || use == FOR_CHANGES)
+            continue;
+        const SideValues *given = &f->sides[axis][end][holds];
+        args.sides[end] = (GhostSide){args.sides[end].rule, given->values.count > 0,
+                                      given->constant, given->values.view};
+    }
+    LAUNCH(f->e, ghosts_across, grid_lines(&f->grid, axis), &args);
 }
 
 /* One axis after another, so that edges and corners take the ghosts of ghosts. */
-void ghosts_fill(const Flow *f, View field, int holds) {
+void ghosts_fill_for(const Flow *f, View field, int holds, GhostUse use) {
     FOR_AXES (axis, &f->grid)
-        fill_across(f, field, holds, axis);
+        fill_across(f, field, holds, use, axis);
+}
+
+void ghosts_fill(const Flow *f, View field, int holds) {
+    ghosts_fill_for(f, field, holds, FOR_CARRYING);
 }
 
 void ghosts_fill_velocity(const Flow *f) {
@@ -50,10 +81,10 @@ void ghosts_fill_velocity(const Flow *f) {
 void ghosts_fill_scalars(const Flow *f) {
     for (int s = 0; s < SCALAR_FIELDS; s++)
         if (f->carries[s])
-            ghosts_fill(f, f->scalar[s], HOLDS_CARRIED);
+            ghosts_fill(f, f->scalar[s], HOLDS_SCALAR + s);
 }
 
 void ghosts_close_walls(const Flow *f) {
     FOR_AXES (axis, &f->grid)
-        fill_across(f, f->u.along[axis], axis, axis);
+        fill_across(f, f->u.along[axis], axis, FOR_CARRYING, axis);
 }

@@ -4,13 +4,14 @@
 
 #include "physics/flow.h"
 
-/* What a field holds: the velocity along axis 0, 1 or 2, or one of these. */
-enum {
-    HOLDS_CARRIED = AT_CENTERS, /* smoke or heat, of which an open side lets none in */
-    HOLDS_DERIVED               /* anything else at the centres: no gradient at a side */
-};
+typedef enum {
+    FOR_CARRYING,  /* a ghost is what comes in; no heat is carried through a wall */
+    FOR_DIFFUSING, /* a fixed value lies on the side, halfway to the ghost */
+    FOR_CHANGES    /* the same for a change of the field, whose fixed values are zero */
+} GhostUse;
 
-void ghosts_fill(const Flow *f, View field, int holds);
+void ghosts_fill_for(const Flow *f, View field, int holds, GhostUse use);
+void ghosts_fill(const Flow *f, View field, int holds); /* for carrying */
 
 void ghosts_fill_velocity(const Flow *f);
 void ghosts_fill_scalars(const Flow *f); /* after the velocity's */

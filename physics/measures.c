@@ -5,7 +5,7 @@
 double flow_integral(const Flow *f, int scalar) {
     if (!f->carries[scalar])
         return 0;
-    const MeasureArgs args = {.grid = f->grid, .scalar = f->scalar[scalar]};
+    const MeasureArgs args = {.grid = f->grid, .scalar = f->scalar[scalar], .solids = f->solids};
     REDUCE(f->e, f->result, measure_sum, grid_cells(&f->grid), &args);
     return scalar_read(f->e, f->result) * pow(f->h, grid_dimensions(&f->grid));
 }
@@ -25,7 +25,7 @@ double flow_speed_bound(const Flow *f) {
 }
 
 void flow_diagnose(const Flow *f, WispDiagnostics *diagnostics) {
-    const MeasureArgs args = {.grid = f->grid, .u = f->u};
+    const MeasureArgs args = {.grid = f->grid, .u = f->u, .solids = f->solids};
     const double cells = (double)box_points(grid_cells(&f->grid));
     Motion motion;
     REDUCE(f->e, f->result, measure_motion, grid_cells(&f->grid), &args);

@@ -1,14 +1,21 @@
 #include "engine/kernel.h"
-#include "physics/staggered.h"
+#include "physics/solids.h"
 
 typedef struct {
     Grid grid;
     Velocity u;
     View scalar;
+    Solids solids;
 } MeasureArgs;
 
-KERNEL_SUM(measure_sum, MeasureArgs) {
-    return (Wide)AT(a->scalar, grid_index(&a->grid, at));
+/* Only the fluid counts. */
+INLINE Real measure_share(const MeasureArgs *a, int c) {
+    return !a->solids.present || solids_fluid(&a->solids, c) ? 1 : 0;
+}
+
+KERNEL_SUM_BY(measure_sum, MeasureArgs, TAG(solids.present, 2)) {
+    const int c = grid_index(&a->grid, at);
+    return (Wide)(measure_share(a, c) * AT(a->scalar, c));
 }
 
 KERNEL_MAX(measure_peak, MeasureArgs) {
@@ -45,7 +52,7 @@ INLINE Motion motion_join(Motion x, Motion y) {
 
 /* The energy is taken on the faces, where the projection is orthogonal. */
 KERNEL_REDUCE(measure_motion, MeasureArgs, Motion, motion_of(0, 0, 0), motion_join,
-              TAG(grid.flat, 2)) {
+              TAGS(grid.flat, 2, solids.present, 2)) {
     const int c = grid_index(&a->grid, at);
     Real energy = 0;
     FOR_AXES (axis, &a->grid) {
@@ -55,5 +62,7 @@ KERNEL_REDUCE(measure_motion, MeasureArgs, Motion, motion_of(0, 0, 0), motion_jo
     }
     const Vec3 u = velocity_at(&a->grid, &a->u, AT_CENTERS, c);
     const Vec3 omega = velocity_curl(&a->grid, &a->u, c);
-    return motion_of((Wide)energy, (Wide)vec3_dot(omega, omega), (Wide)vec3_dot(u, u));
+    const Real share = measure_share(a, c);
+    return motion_of((Wide)(share * energy), (Wide)(share * vec3_dot(omega, omega)),
+                     (Wide)(share * vec3_dot(u, u)));
 }

@@ -1,42 +1,50 @@
 #include "physics/pressure.h"
 
+#include "physics/diffusion.h"
 #include "physics/ghosts.h"
 #include "physics/pressure_kernels.h"
 
 /* A V-cycle gains about a digit, so a solve that needs this many has stalled. */
 enum { MAX_ITERATIONS = 200 };
 
-static bool is_open(const Flow *f, int axis, int end) {
-    return f->scene->domain.sides[axis][end].type == SIDE_OPEN;
+static bool has_side(const Flow *f, int type) {
+    FOR_AXES (axis, &f->grid)
+        if (flow_side(f, axis, 0) == type || flow_side(f, axis, 1) == type)
+            return true;
+    return false;
 }
 
-static bool is_sealed(const Flow *f) {
-    FOR_AXES (axis, &f->grid)
-        if (is_open(f, axis, 0) || is_open(f, axis, 1))
-            return false;
-    return true;
+bool scene_is_incremental(const Scene *scene) {
+    return scene->fluid.viscosity > 0 || scene->solver.advection == ADVECTION_CONSERVATIVE;
 }
 
 void pressure_init(const Flow *f, Pool *pool, Pressure *pressure) {
-    Laplacian A = {.grid = f->grid};
-    FOR_AXES (axis, &f->grid)
-        for (int end = 0; end < 2; end++)
-            A.side[axis][end] = is_open(f, axis, end) ? 2 : 0; /* p = 0 half a cell away */
+    Laplacian A = {.grid = f->grid, .stored = f->solids.present};
+    FOR_AXES (axis, &f->grid) {
+        A.weight[axis] = f->solids.open.along[axis];
+        A.periodic[axis] = flow_is_periodic(f, axis);
+        for (int end = 0; end < 2; end++) /* an open side has p = 0 half a cell away */
+            A.side[axis][end] = flow_side(f, axis, end) == SIDE_OPEN ? 2 : (Real)A.periodic[axis];
+    }
     View vectors[CG_VECTORS];
     for (int n = 0; n < CG_VECTORS; n++)
         vectors[n] = field_zeros(f->e, pool, &f->grid);
+    pressure->is_incremental = scene_is_incremental(f->scene);
     pressure->p = field_zeros(f->e, pool, &f->grid);
+    pressure->solved = pressure->is_incremental ? field_zeros(f->e, pool, &f->grid) : pressure->p;
     pressure->cg = cg_create(f->e, pool, f->grid, vectors);
     multigrid_init(f->e, pool, &pressure->multigrid, &A);
 }
 
-double pressure_storage(const WispGrid *grid) {
-    return (1 + CG_VECTORS) * field_storage(grid->cells, grid->dimensions) +
-           multigrid_storage(grid->cells, grid->dimensions, false);
+double pressure_storage(const Scene *scene, const WispGrid *grid) {
+    return (1 + scene_is_incremental(scene) + CG_VECTORS) *
+               field_storage(grid->cells, grid->dimensions) +
+           multigrid_storage(grid->cells, grid->dimensions, scene->obstacles.count > 0);
 }
 
 static PressureNorms measure_residual(const Flow *f, const PressureArgs *args) {
     PressureNorms squares;
+    laplacian_wrap(f->e, &args->A, args->p);
     REDUCE(f->e, f->result, pressure_residual, grid_cells(&f->grid), args);
     scalar_download(f->e, &squares, f->result, sizeof squares);
     return squares;
@@ -47,49 +55,95 @@ static double rounding_level(PressureNorms squares, double courant) {
     return (double)REAL_EPSILON * (sqrt(squares.u) / courant + 2 * sqrt(squares.p));
 }
 
-static Projection solve(const Flow *f, const Pressure *pressure, const PressureArgs *args) {
-    PressureNorms squares = measure_residual(f, args);
-    if (squares.r > squares.b) { /* the last pressure is a worse guess than none */
-        array_clear(f->e, field_array(&f->grid, pressure->p));
-        squares = measure_residual(f, args);
-    }
+static PressureNorms start_afresh(const Flow *f, const PressureArgs *args) {
+    array_clear(f->e, field_array(&f->grid, args->p));
+    return measure_residual(f, args);
+}
+
+/* With `balance`, it first takes out of the residual what no pressure can. */
+static Projection iterate(const Flow *f, const Pressure *pressure, const PressureArgs *args,
+                          PressureNorms squares, bool balance) {
     const double tolerance = f->scene->solver.tolerance, before = sqrt(squares.b);
     const double target = fmax(tolerance * before, rounding_level(squares, (double)args->courant));
+    Balance removed = {.rest = sqrt(squares.r)};
+    if (balance)
+        removed = balance_regions(f, args->r, (double)args->courant);
     const Multigrid *mg = &pressure->multigrid;
     const SolveResult cg =
         cg_iterate(f->e, &pressure->cg, multigrid_laplacian(mg), multigrid_preconditioner(mg),
-                   pressure->p, sqrt(squares.r), (SolveGoal){target, MAX_ITERATIONS});
-    const double left = cg.residual == 0 ? 0 : cg.residual / before;
-    if (cg.outcome == SOLVE_CONVERGED)
-        return (Projection){cg.iterations, fmin(left, tolerance), true};
-    return (Projection){cg.iterations, cg.outcome == SOLVE_NOT_FINITE ? (double)NAN : left, false};
+                   args->p, removed.rest, (SolveGoal){target, MAX_ITERATIONS});
+    const double residual = hypot(cg.residual, removed.norm),
+                 left = residual == 0 ? 0 : residual / before;
+    Projection projection = {cg.iterations, left, .converged = cg.outcome == SOLVE_CONVERGED};
+    if (cg.outcome == SOLVE_NOT_FINITE)
+        projection.divergence = (double)NAN;
+    else if (removed.norm > target)
+        projection.imbalance = removed.worst;
+    else if (projection.converged)
+        projection.divergence = fmin(left, tolerance);
+    return projection;
+}
+
+/* Only an inflow or a moving wall can upset the balance of a sealed region. Finding the regions is
+ * the host's work, so it is done only once a solve has failed, and for as long as it is needed. */
+static Projection solve(const Flow *f, Pressure *pressure, const PressureArgs *args) {
+    PressureNorms squares = measure_residual(f, args);
+    if (squares.r > squares.b) /* the last pressure is a worse guess than none */
+        squares = start_afresh(f, args);
+    Projection projection = iterate(f, pressure, args, squares, pressure->was_unbalanced);
+    if (!projection.converged && !pressure->was_unbalanced && isfinite(squares.b) &&
+        (f->origin.address || has_side(f, SIDE_INFLOW))) {
+        const int wasted = projection.iterations;
+        projection = iterate(f, pressure, args, start_afresh(f, args), true);
+        projection.iterations += wasted;
+    }
+    pressure->was_unbalanced = projection.imbalance.rate != 0;
+    return projection;
+}
+
+static PressureArgs pressure_args(const Flow *f, const Pressure *pressure, Velocity u, View p,
+                                  double dt) {
+    return (PressureArgs){.A = pressure->multigrid.levels[0].A,
+                          .u = u,
+                          .wall = f->solids.velocity,
+                          .p = p,
+                          .r = pressure->cg.r,
+                          .courant = (Real)(dt / f->h),
+                          .total = f->result,
+                          .cells = (Wide)box_points(grid_cells(&f->grid)),
+                          .whole = pressure->p,
+                          .alpha = (Real)diffusion_number(f, 0, dt)};
 }
 
 static void subtract_gradient(const Flow *f, PressureArgs args) {
+    laplacian_wrap(f->e, &args.A, args.p);
     REDUCE(f->e, args.total, pressure_push, grid_cells(&f->grid), &args);
     FOR_AXES (axis, &f->grid)
-        if (is_open(f, axis, 1)) {
+        if (flow_side(f, axis, 1) == SIDE_OPEN) {
             Box last = grid_cells(&f->grid);
             last.low[axis] = last.high[axis] - 1;
             args.axis = axis;
             LAUNCH(f->e, pressure_push_out, last, &args);
         }
-    /* A sealed box fixes p only up to a constant, which would drift and cost p its digits. */
-    if (is_sealed(f))
-        LAUNCH(f->e, pressure_remove_mean, grid_cells(&f->grid), &args);
 }
 
-Projection flow_project(const Flow *f, const Pressure *pressure, double dt) {
-    const PressureArgs args = {.A = pressure->multigrid.levels[0].A,
-                               .u = f->u,
-                               .p = pressure->p,
-                               .r = pressure->cg.r,
-                               .courant = (Real)(dt / f->h),
-                               .total = f->result,
-                               .cells = (Wide)box_points(grid_cells(&f->grid))};
+void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, double dt) {
+    if (pressure->is_incremental)
+        subtract_gradient(f, pressure_args(f, pressure, to, pressure->p, dt));
+}
+
+Projection flow_project(const Flow *f, Pressure *pressure, double dt) {
+    const PressureArgs args = pressure_args(f, pressure, f->u, pressure->solved, dt);
     ghosts_close_walls(f);
     const Projection projection = solve(f, pressure, &args);
     subtract_gradient(f, args);
+    /* A sealed box fixes p only up to a constant, which would drift and cost p its digits. */
+    if (!has_side(f, SIDE_OPEN))
+        LAUNCH(f->e, pressure_remove_mean, grid_cells(&f->grid), &args);
+    if (pressure->is_incremental) {
+        laplacian_wrap(f->e, &args.A, args.p);
+        LAUNCH(f->e, pressure_accumulate, grid_cells(&f->grid), &args);
+    }
     ghosts_fill_velocity(f);
     return projection;
 }

@@ -2,26 +2,37 @@
 #ifndef WISP_PHYSICS_PRESSURE_H
 #define WISP_PHYSICS_PRESSURE_H
 
-#include "physics/flow.h"
+#include "physics/balance.h"
 #include "solvers/cg.h"
 #include "solvers/multigrid.h"
 
 typedef struct {
-    View p; /* per unit of fluid density, m²/s²; also the next solve's first guess */
+    View p;      /* per unit of fluid density, m²/s² */
+    View solved; /* p itself, or if that is incremental its last change; the next first guess */
+    bool is_incremental;
+    bool was_unbalanced; /* in the last projection */
     Multigrid multigrid;
     Cg cg;
 } Pressure;
 
 typedef struct {
     int iterations;
-    double divergence; /* ‖div u‖₂ after over before; at most the tolerance if converged */
-    bool converged;
+    double divergence; /* ‖div u‖₂ after over before; at most the tolerance if all went well */
+    bool converged;    /* but for any imbalance */
+    Imbalance imbalance;
 } Projection;
 
+/* With viscosity or second order in time, a step feels the last pressure like any force, and the
+ * projection solves only for its change. */
+bool scene_is_incremental(const Scene *scene);
+
 void pressure_init(const Flow *f, Pool *pool, Pressure *pressure);
-double pressure_storage(const WispGrid *grid); /* the Reals that it takes */
+double pressure_storage(const Scene *scene, const WispGrid *grid); /* the Reals that it takes */
+
+/* to −= dt ∇p, if the pressure is incremental. */
+void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, double dt);
 
 /* Takes the velocity with stale ghosts, and fills them. The divergence is NaN after a blow-up. */
-Projection flow_project(const Flow *f, const Pressure *pressure, double dt);
+Projection flow_project(const Flow *f, Pressure *pressure, double dt);
 
 #endif

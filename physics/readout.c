@@ -1,5 +1,6 @@
 #include "physics/readout.h"
 
+#include "base/fields.h"
 #include "physics/readout_kernels.h"
 
 int64_t readout_storage(const WispGrid *grid) {
@@ -8,26 +9,22 @@ int64_t readout_storage(const WispGrid *grid) {
     return row * (rows < fitting ? rows : fitting);
 }
 
-static void read_rows(const Flow *f, Array staging, int kind, View scalar, Real *to) {
+static int kind_of(WispField field) {
+    return field == WISP_VELOCITY    ? READ_VELOCITY
+           : field == WISP_VORTICITY ? READ_VORTICITY
+           : field == WISP_SOLID     ? READ_SOLID
+                                     : READ_SCALAR;
+}
+
+void readout_field(const Flow *f, Array staging, WispField field, View scalar, Real *to) {
     const int *n = f->grid.n, rows = n[1] * n[2];
-    const int64_t row = (int64_t)n[0] * (kind == READ_SCALAR ? 1 : 3);
-    ReadoutArgs args = {f->grid, kind, f->u, scalar, staging.view, (Real)(1 / f->h), 0};
+    const int64_t row = (int64_t)n[0] * field_components(field);
+    ReadoutArgs args = {f->grid, kind_of(field), f->solids,        f->u,
+                        scalar,  staging.view,   (Real)(1 / f->h), 0};
     while (args.first_row < rows && engine_ok(f->e)) {
         const int count = int_min((int)(staging.count / row), rows - args.first_row);
         LAUNCH(f->e, readout_pack, box_of(n[0], count, 1), &args);
         array_download(f->e, to + args.first_row * row, array_part(f->e, staging, 0, count * row));
         args.first_row += count;
     }
-}
-
-void readout_scalar(const Flow *f, Array staging, View field, Real *to) {
-    read_rows(f, staging, READ_SCALAR, field, to);
-}
-
-void readout_velocity(const Flow *f, Array staging, Real *to) {
-    read_rows(f, staging, READ_VELOCITY, (View){0}, to);
-}
-
-void readout_vorticity(const Flow *f, Array staging, Real *to) {
-    read_rows(f, staging, READ_VORTICITY, (View){0}, to);
 }

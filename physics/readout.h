@@ -5,11 +5,11 @@
 
 #include "physics/flow.h"
 
-/* The Reals of staging to give the calls below. Large fields pass through it in parts. */
+/* The Reals of staging to give the call below. Large fields pass through it in parts. */
 int64_t readout_storage(const WispGrid *grid);
 
-void readout_scalar(const Flow *f, Array staging, View field, Real *to);
-void readout_velocity(const Flow *f, Array staging, Real *to);
-void readout_vorticity(const Flow *f, Array staging, Real *to);
+/* `scalar` is the field itself, unless that is derived. A solid cell holds its obstacle's velocity,
+ * and zero of all else. */
+void readout_field(const Flow *f, Array staging, WispField field, View scalar, Real *to);
 
 #endif

@@ -25,6 +25,12 @@ INLINE Between between(int index, Real shift, int first, int last) {
     return result;
 }
 
+/* The shift that ends at the same place of a repeating field, between its first and last ghost.
+ * `period` is 0 on an axis that does not repeat. */
+INLINE Real wrapped(int index, Real shift, Real period) {
+    return shift - period * real_floor(((Real)index + (Real)0.5 + shift) / real_max(period, 1));
+}
+
 /* A position beyond the ghost layer takes the ghost's value. */
 INLINE Stencil stencil_at(const Grid *g, int location, Point at, Vec3 shift) {
     const Between x = between(at.i, shift.x, -1, g->n[0] + (location == 0));

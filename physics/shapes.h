@@ -1,27 +1,118 @@
-/* Whether a shape holds a position. For kernels and host. Lengths are in cells from the origin. */
+/* A shape at one moment, as a signed distance. For kernels and host. Lengths are in cells, from
+ * the box's lowest corner. */
 #ifndef WISP_PHYSICS_SHAPES_H
 #define WISP_PHYSICS_SHAPES_H
 
+#include "engine/view.h"
 #include "physics/kinds.h"
 #include "physics/vec3.h"
 
 typedef struct {
-    int kind;  /* ShapeKind */
-    Vec3 p, q; /* a sphere's centre; a box's corners; a cylinder's ends */
+    int kind; /* ShapeKind */
+    int flat;
+    Vec3 p,
+        q; /* at rest: a sphere's centre; a box's corners; a cylinder's ends; the first sample */
     Real radius;
+    Real hollow;  /* 0 if solid */
+    View samples; /* of a formula or a mesh, a cell apart: the distance and the normal */
+    int counts[3];
+
+    Vec3 pivot, place; /* the centre of rotation, at rest and now */
+    Vec3 axes[3];      /* where the three axes point now */
+    Vec3 velocity;     /* of that centre, m/s */
+    Vec3 spin;         /* the angular velocity times a cell, m/s */
 } GridShape;
 
-INLINE int shape_holds(const GridShape *s, Vec3 x) {
+/* The nearest piece of surface, as a plane. */
+typedef struct {
+    Real distance; /* negative inside */
+    Vec3 normal;   /* outward */
+    int is_inner;  /* whether it faces a hollow shape's cavity */
+} Surface;
+
+INLINE Surface surface_of(Real distance, Vec3 normal) {
+    const Surface s = {distance, normal, 0};
+    return s;
+}
+
+/* From a point that is `away` from the middle of a ball; `any` is the normal in the very middle. */
+INLINE Surface surface_around(Vec3 away, Real radius, Vec3 any) {
+    const Real length = vec3_length(away);
+    return surface_of(length - radius, length > 0 ? vec3_scaled(away, 1 / length) : any);
+}
+
+/* Of the intersection of two shapes whose surfaces meet at right angles. */
+INLINE Surface surface_cornered(Surface s, Surface t) {
+    if (s.distance <= 0 || t.distance <= 0)
+        return s.distance >= t.distance ? s : t;
+    return surface_around(vec3_moved(vec3_scaled(s.normal, s.distance), t.normal, t.distance), 0,
+                          s.normal);
+}
+
+/* Of all that lies between the planes across `axis` through p and q. */
+INLINE Surface surface_of_slab(const GridShape *s, Vec3 x, Vec3 axis) {
+    const Real below = vec3_dot(vec3_minus(s->p, x), axis),
+               above = vec3_dot(vec3_minus(x, s->q), axis);
+    return surface_of(real_max(below, above), vec3_scaled(axis, below > above ? -1 : 1));
+}
+
+INLINE Surface surface_of_box(const GridShape *s, Vec3 x) {
+    const Surface flat =
+        surface_cornered(surface_of_slab(s, x, vec3_unit(0)), surface_of_slab(s, x, vec3_unit(1)));
+    return s->flat ? flat : surface_cornered(flat, surface_of_slab(s, x, vec3_unit(2)));
+}
+
+INLINE Surface surface_of_cylinder(const GridShape *s, Vec3 x) {
+    const Vec3 axis = surface_around(vec3_minus(s->q, s->p), 0, vec3_unit(0)).normal;
+    const Vec3 d = vec3_minus(x, s->p), across = vec3_moved(d, axis, -vec3_dot(d, axis));
+    const Vec3 any = surface_around(vec3_of(-axis.y, axis.x, 0), 0, vec3_unit(0)).normal;
+    return surface_cornered(surface_around(across, s->radius, any), surface_of_slab(s, x, axis));
+}
+
+/* The nearest sample's own plane, which unlike an interpolation keeps a thin sheet. */
+INLINE Surface surface_of_samples(const GridShape *s, Vec3 x) {
     const Vec3 d = vec3_minus(x, s->p);
-    if (s->kind == SHAPE_SPHERE)
-        return vec3_dot(d, d) <= s->radius * s->radius;
-    if (s->kind == SHAPE_BOX)
-        return (d.x >= 0) & (d.y >= 0) & (d.z >= 0) & (x.x <= s->q.x) & (x.y <= s->q.y) &
-               (x.z <= s->q.z);
-    const Vec3 axis = vec3_minus(s->q, s->p);
-    const Real along = vec3_dot(d, axis) / vec3_dot(axis, axis);
-    const Vec3 across = vec3_minus(d, vec3_scaled(axis, along));
-    return (along >= 0) & (along <= 1) & (vec3_dot(across, across) <= s->radius * s->radius);
+    const Vec3 node = vec3_of(real_clamp(real_floor(d.x + (Real)0.5), 0, (Real)(s->counts[0] - 1)),
+                              real_clamp(real_floor(d.y + (Real)0.5), 0, (Real)(s->counts[1] - 1)),
+                              real_clamp(real_floor(d.z + (Real)0.5), 0, (Real)(s->counts[2] - 1)));
+    const Int64 n =
+        4 * ((int)node.x + s->counts[0] * ((int)node.y + (Int64)s->counts[1] * (int)node.z));
+    const Vec3 normal =
+        vec3_of(AT(s->samples, n + 1), AT(s->samples, n + 2), AT(s->samples, n + 3));
+    return surface_of(AT(s->samples, n) + vec3_dot(normal, vec3_minus(d, node)), normal);
+}
+
+INLINE Vec3 shape_turned(const GridShape *s, Vec3 v) {
+    return vec3_moved(vec3_moved(vec3_scaled(s->axes[0], v.x), s->axes[1], v.y), s->axes[2], v.z);
+}
+
+/* Where the piece of the shape that is now at x lies at rest, and the reverse. */
+INLINE Vec3 shape_to_rest(const GridShape *s, Vec3 x) {
+    const Vec3 d = vec3_minus(x, s->place);
+    return vec3_plus(s->pivot, vec3_of(vec3_dot(d, s->axes[0]), vec3_dot(d, s->axes[1]),
+                                       vec3_dot(d, s->axes[2])));
+}
+
+INLINE Vec3 shape_from_rest(const GridShape *s, Vec3 x) {
+    return vec3_plus(s->place, shape_turned(s, vec3_minus(x, s->pivot)));
+}
+
+/* A shape is grown by a hair, so that rounding cannot decide about a point on its surface. */
+INLINE Surface shape_surface(const GridShape *s, Vec3 now) {
+    const Vec3 x = shape_to_rest(s, now);
+    Surface near = s->kind == SHAPE_SPHERE
+                       ? surface_around(vec3_minus(x, s->p), s->radius, vec3_unit(0))
+                   : s->kind == SHAPE_BOX      ? surface_of_box(s, x)
+                   : s->kind == SHAPE_CYLINDER ? surface_of_cylinder(s, x)
+                                               : surface_of_samples(s, x);
+    near.is_inner = s->hollow > 0 && near.distance < -s->hollow / 2;
+    near.distance = (near.is_inner ? -s->hollow - near.distance : near.distance) - (Real)2e-4;
+    near.normal = vec3_scaled(shape_turned(s, near.normal), near.is_inner ? -1 : 1);
+    return near;
+}
+
+INLINE Vec3 shape_velocity(const GridShape *s, Vec3 x) {
+    return vec3_plus(s->velocity, vec3_cross(s->spin, vec3_minus(x, s->place)));
 }
 
 #endif

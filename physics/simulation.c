@@ -2,15 +2,17 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/fields.h"
 #include "base/text.h"
 #include "physics/measures.h"
-#include "physics/smoke.h"
+#include "physics/pace.h"
 
 /* Tracing back is stable at any step; past about three cells the curls visibly straighten. */
-static const double AUTO_CFL = 3;
+static const double TRACING_CFL = 3;
+static const double CONSERVATIVE_CFL = CONSERVATIVE_CFL_LIMIT / 2;
 
 /* A frame that needs more steps than this is taken for a blow-up. */
 static const double MAX_STEPS_PER_FRAME = 1e6;
@@ -25,9 +27,9 @@ struct Simulation {
     WispError error;
 };
 
-static bool grid_fits(const WispGrid *grid, int64_t free_bytes) {
+static bool grid_fits(const Scene *scene, const WispGrid *grid, int64_t free_bytes) {
     return field_storage(grid->cells, grid->dimensions) <= INT_MAX &&
-           smoke_bytes(grid) <= (double)free_bytes;
+           smoke_bytes(scene, grid) <= (double)free_bytes;
 }
 
 static int finest_resolution(const Scene *scene, int64_t free_bytes) {
@@ -35,7 +37,7 @@ static int finest_resolution(const Scene *scene, int64_t free_bytes) {
     while (too_large - fits > 1) {
         const int middle = fits + (too_large - fits) / 2;
         const WispGrid grid = scene_grid(scene, middle);
-        if (grid_fits(&grid, free_bytes))
+        if (grid_fits(scene, &grid, free_bytes))
             fits = middle;
         else
             too_large = middle;
@@ -46,8 +48,8 @@ static int finest_resolution(const Scene *scene, int64_t free_bytes) {
 bool simulation_fits(Engine *e, const Scene *scene, double *bytes, WispError *error) {
     const WispGrid *grid = &scene->grid;
     const int64_t free_bytes = engine_free_bytes(e);
-    *bytes = smoke_bytes(grid);
-    if (grid_fits(grid, free_bytes))
+    *bytes = smoke_bytes(scene, grid);
+    if (grid_fits(scene, grid, free_bytes))
         return error_pass(error, engine_error(e));
     char cause[128] = "are past the limit of 2^31 in a field";
     if (*bytes > (double)free_bytes)
@@ -59,11 +61,12 @@ bool simulation_fits(Engine *e, const Scene *scene, double *bytes, WispError *er
 
 static bool is_sound(Simulation *s, WispError *error) {
     error_pass(&s->error, engine_error(s->e));
+    error_pass(&s->error, &s->smoke.fault);
     return error_pass(error, &s->error);
 }
 
 static void blow_up(Simulation *s, int64_t frame, const char *symptom) {
-    if (engine_ok(s->e))
+    if (flow_is_sound(&s->smoke.flow))
         error_set(&s->error, WISP_FAILED,
                   "the simulation blew up in frame %lld: %s; look for a huge buoyancy, force, "
                   "vorticity, rate or velocity, or take shorter steps",
@@ -81,6 +84,10 @@ static void require_finite(Simulation *s, int64_t frame, const char *name, doubl
 static void tally(Simulation *s, int64_t frame, Projection projection) {
     require_finite(s, frame, "velocity", projection.divergence);
     s->progress.missed_projections += !projection.converged;
+    if (projection.imbalance.rate != 0 && s->progress.unbalanced_projections++ == 0) {
+        s->progress.imbalance = projection.imbalance.rate;
+        memcpy(s->progress.imbalance_at, projection.imbalance.at, sizeof projection.imbalance.at);
+    }
     s->frame_divergence = fmax(s->frame_divergence, projection.divergence);
     s->frame_iterations += projection.iterations;
 }
@@ -113,20 +120,41 @@ void simulation_destroy(Simulation *s) {
     free(s);
 }
 
+static void require_stable(Simulation *s, double t, double dt) {
+    engine_charge(s->e, WISP_PHASE_MEASURE);
+    const double cells = smoke_pace(&s->smoke, t, dt).speed * dt / s->scene->grid.spacing;
+    if (cells > CONSERVATIVE_CFL_LIMIT * (1 + 1e-5))
+        error_set(
+            &s->error, WISP_BAD_INPUT,
+            "time.steps_per_frame: in frame %lld a step would cross %.3g cells, and conservative "
+            "advection is stable up to %g; take at least %.0f steps, or use cfl",
+            (long long)s->progress.frame + 1, cells, CONSERVATIVE_CFL_LIMIT,
+            ceil(s->scene->time.steps_per_frame * cells / CONSERVATIVE_CFL_LIMIT));
+}
+
 /* Into how many equal steps the rest of the frame should be split, as the flow is now. */
 static double steps_left(Simulation *s, double t, double rest) {
-    if (s->scene->time.steps_per_frame != SCENE_UNSET)
-        return s->scene->time.steps_per_frame - s->frame_steps;
+    const bool is_conservative = s->scene->solver.advection == ADVECTION_CONSERVATIVE;
+    if (s->scene->time.steps_per_frame != SCENE_UNSET) {
+        const int steps = s->scene->time.steps_per_frame - s->frame_steps;
+        if (is_conservative)
+            require_stable(s, t, rest / steps);
+        return steps;
+    }
     engine_charge(s->e, WISP_PHASE_MEASURE);
-    const double cfl = isnan(s->scene->time.cfl) ? AUTO_CFL : s->scene->time.cfl;
-    const double steps = ceil(rest / smoke_longest_step(&s->smoke, t, rest, cfl) - 1e-9);
+    const double cfl = !isnan(s->scene->time.cfl) ? s->scene->time.cfl
+                       : is_conservative          ? CONSERVATIVE_CFL
+                                                  : TRACING_CFL;
+    const double longest =
+        pace_longest_step(smoke_pace(&s->smoke, t, rest), cfl * s->scene->grid.spacing);
+    const double steps = ceil(rest / longest - 1e-9);
     if (!(s->frame_steps + steps <= MAX_STEPS_PER_FRAME))
         blow_up(s, s->progress.frame + 1, "it needs over a million steps to keep its cfl");
     return fmax(steps, 1);
 }
 
 static void step_through_frame(Simulation *s, double t, double end) {
-    for (double steps = 2; steps > 1 && s->error.status == WISP_OK && engine_ok(s->e);) {
+    for (double steps = 2; steps > 1 && is_sound(s, &(WispError){0});) {
         steps = steps_left(s, t, end - t);
         const double dt = (end - t) / steps;
         tally(s, s->progress.frame + 1, smoke_step(&s->smoke, t, dt));
@@ -171,6 +199,8 @@ bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError 
                                      .pressure_iterations =
                                          (double)s->frame_iterations / int_max(s->frame_steps, 1)};
     flow_diagnose(&s->smoke.flow, diagnostics);
+    gauges_read(&s->smoke.flow, &s->smoke.gauges, &s->smoke.obstacles, s->smoke.pressure.p,
+                diagnostics);
     require_finite(s, s->progress.frame, "kinetic energy", diagnostics->kinetic_energy);
     require_finite(s, s->progress.frame, "enstrophy", diagnostics->enstrophy);
     return is_sound(s, error);
@@ -183,6 +213,7 @@ bool simulation_read(Simulation *s, WispField field, void *to, WispError *error)
 
 WispProgress simulation_progress(const Simulation *s) {
     WispProgress progress = s->progress;
+    progress.missed_projections += s->smoke.diffusion.missed;
     progress.peak_memory_bytes = engine_usage(s->e).peak_bytes;
     return progress;
 }

@@ -13,6 +13,19 @@ typedef struct {
     View along[3]; /* the last is unused in 2D */
 } Velocity;
 
+/* Of a point of a field, from the box's lowest corner. In 2D, z = 0. */
+INLINE Vec3 position_of(const Grid *g, int location, Point at) {
+    const Real half_cell = (Real)0.5;
+    const Vec3 center = vec3_of((Real)at.i + half_cell, (Real)at.j + half_cell,
+                                g->flat ? 0 : (Real)at.k + half_cell);
+    return vec3_moved(center, vec3_unit(location), -half_cell);
+}
+
+/* Unlike an index into the array, this keeps the views in a device's registers. */
+INLINE View velocity_along(const Velocity *u, int axis) {
+    return axis == 0 ? u->along[0] : axis == 1 ? u->along[1] : u->along[2];
+}
+
 /* One component at a location of cell c: the mean of its nearest faces. */
 INLINE Real velocity_component(const Grid *g, const Velocity *u, int axis, int location, int c) {
     if (axis >= grid_dimensions(g))

@@ -17,12 +17,29 @@ INLINE Real vec3_along(Vec3 v, int axis) {
     return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
 }
 
+INLINE Vec3 vec3_with(Vec3 v, int axis, Real value) {
+    return vec3_of(axis == 0 ? value : v.x, axis == 1 ? value : v.y, axis == 2 ? value : v.z);
+}
+
+INLINE Vec3 vec3_unit(int axis) {
+    return vec3_of((Real)(axis == 0), (Real)(axis == 1), (Real)(axis == 2));
+}
+
+INLINE Vec3 vec3_plus(Vec3 u, Vec3 v) {
+    return vec3_of(u.x + v.x, u.y + v.y, u.z + v.z);
+}
+
 INLINE Vec3 vec3_minus(Vec3 u, Vec3 v) {
     return vec3_of(u.x - v.x, u.y - v.y, u.z - v.z);
 }
 
 INLINE Vec3 vec3_scaled(Vec3 v, Real factor) {
     return vec3_of(factor * v.x, factor * v.y, factor * v.z);
+}
+
+/* u + factor v */
+INLINE Vec3 vec3_moved(Vec3 u, Vec3 v, Real factor) {
+    return vec3_plus(u, vec3_scaled(v, factor));
 }
 
 INLINE Real vec3_dot(Vec3 u, Vec3 v) {

@@ -66,7 +66,9 @@ def loft(rings: list[Ring], first: int) -> Iterator[list[int]]:
 def lines() -> Iterator[str]:
     parts = {
         "fuselage": fuselage(),
-        "wing": wing(-0.24, 0, 0.6, 0.36, [-1, -0.93, -0.8, -0.55, -0.3, 0, 0.3, 0.55, 0.8, 0.93, 1]),
+        "wing": wing(
+            -0.24, 0, 0.6, 0.36, [-1, -0.93, -0.8, -0.55, -0.3, 0, 0.3, 0.55, 0.8, 0.93, 1]
+        ),
         "fin": fin(),
         "tailplane": wing(0.39, 0.195, 0.17, 0.125, [-1, -0.8, 0, 0.8, 1]),
     }

@@ -3,6 +3,7 @@
  *
  * A face's weight is its open area over the distance between the two values. The ghost cells of x
  * hold zero, so a side of weight 0 is closed, and one of weight 2 holds x = 0 on the side itself.
+ * On a periodic axis they repeat the far end, and both sides have one weight.
  */
 #ifndef WISP_SOLVERS_LAPLACIAN_H
 #define WISP_SOLVERS_LAPLACIAN_H
@@ -11,19 +12,23 @@
 
 typedef struct {
     Grid grid;
-    int stored;      /* 1 if the weights are in memory; 0 if they are 1 everywhere but the sides */
+    int stored;      /* 1 if the weights are in memory; 0 if they are 1 */
     View weight[3];  /* if stored: of each cell's lower face, the sides included */
-    Real side[3][2]; /* if not: the weights of the lower and upper side */
+    Real side[3][2]; /* a further factor on the lower and upper side */
+    int periodic[3];
 } Laplacian;
 
 #define LAPLACIAN_TAGS(member) TAGS(member.grid.flat, 2, member.stored, 2)
 
-/* The weight of a cell's lower (end = 0) or upper (end = 1) face. */
-INLINE Real laplacian_weight(const Laplacian *A, Point at, int axis, int end) {
-    if (A->stored)
-        return AT(A->weight[axis], grid_index(&A->grid, at) + end * grid_step(&A->grid, axis));
+/* Both are of a cell's lower (end = 0) or upper (end = 1) face. */
+INLINE Real laplacian_side(const Laplacian *A, Point at, int axis, int end) {
     const Real side = A->side[axis][end];
     return point_along(at, axis) == end * (A->grid.n[axis] - 1) ? side : 1;
+}
+
+INLINE Real laplacian_weight(const Laplacian *A, Point at, int axis, int end) {
+    const int face = grid_index(&A->grid, at) + end * grid_step(&A->grid, axis);
+    return laplacian_side(A, at, axis, end) * (A->stored ? AT(A->weight[axis], face) : 1);
 }
 
 /* The two terms of (A x)(at) from the faces across one axis. */

@@ -19,17 +19,28 @@ double multigrid_storage(const int64_t cells[3], int dimensions, bool stored) {
     return storage;
 }
 
+void laplacian_wrap(Engine *e, const Laplacian *A, View field) {
+    FOR_AXES (axis, &A->grid)
+        if (A->periodic[axis])
+            field_wrap(e, &A->grid, field, axis);
+}
+
 static MultigridLevel level_create(Engine *e, Pool *pool, const Laplacian *A) {
     MultigridLevel level = {.A = *A, .work = field_zeros(e, pool, &A->grid)};
+    FOR_AXES (axis, &A->grid)
+        if (A->periodic[axis] && A->grid.n[axis] == 1) /* a cell that is its own neighbour */
+            level.A.side[axis][0] = level.A.side[axis][1] = 0;
     if (A->stored)
         level.inverse_diagonal = field_zeros(e, pool, &A->grid);
     return level;
 }
 
-static MultigridLevel coarse_level_create(Engine *e, Pool *pool, Grid grid) {
-    Laplacian A = {.grid = grid, .stored = 1};
-    FOR_AXES (axis, &grid)
+static MultigridLevel coarse_level_create(Engine *e, Pool *pool, Grid grid, const int periodic[3]) {
+    Laplacian A = {.grid = grid, .stored = 1, .side = {{1, 1}, {1, 1}, {1, 1}}};
+    FOR_AXES (axis, &grid) {
         A.weight[axis] = field_zeros(e, pool, &grid);
+        A.periodic[axis] = periodic[axis];
+    }
     MultigridLevel level = level_create(e, pool, &A);
     level.x = field_zeros(e, pool, &grid);
     level.b = field_zeros(e, pool, &grid);
@@ -43,7 +54,7 @@ void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
     int64_t n[3] = {A->grid.n[0], A->grid.n[1], A->grid.n[2]};
     for (mg->count = 1; halve(n); mg->count++)
         mg->levels[mg->count] =
-            coarse_level_create(e, pool, field_grid(n, grid_dimensions(&A->grid)));
+            coarse_level_create(e, pool, field_grid(n, grid_dimensions(&A->grid)), A->periodic);
     multigrid_update(e, mg);
     mg->coarse_cycle = pool_recording(e, pool, coarse_cycle, mg);
 }
@@ -92,8 +103,10 @@ void multigrid_update(Engine *e, const Multigrid *mg) {
     for (int l = 0; l < mg->count; l++) {
         const MultigridLevel *level = &mg->levels[l];
         const LevelArgs args = {.A = level->A, .inverse_diagonal = level->inverse_diagonal};
-        if (level->A.stored)
+        if (level->A.stored) {
             LAUNCH(e, multigrid_invert_diagonal, grid_cells(&level->A.grid), &args);
+            laplacian_wrap(e, &level->A, level->inverse_diagonal);
+        }
         if (l + 1 < mg->count)
             coarsen(e, mg, l);
     }
@@ -108,11 +121,13 @@ static TransferArgs transfer_args(const MultigridLevel *fine, View x, View b) {
 static void descend(Engine *e, const Multigrid *mg, int l, View x, View b) {
     const MultigridLevel *level = &mg->levels[l];
     const LevelArgs start = level_args(level, x, x, b, 0);
+    laplacian_wrap(e, &level->A, b);
     LAUNCH(e, multigrid_start, grid_cells(&level->A.grid), &start);
     if (l + 1 == mg->count)
         return;
     const TransferArgs args = transfer_args(level, x, b);
     const int *n = level->A.grid.n, *m = args.coarse.n;
+    laplacian_wrap(e, &level->A, x);
     LAUNCH(e, multigrid_sum_rows, box_of(n[0], m[1], m[2]), &args);
     LAUNCH(e, multigrid_sum_pairs, box_of(m[0], m[1], m[2]), &args);
 }
@@ -128,7 +143,9 @@ static void ascend(Engine *e, const Multigrid *mg, int l, View x, View b, const 
     }
     const LevelArgs first = level_args(level, level->work, x, b, 0);
     const LevelArgs second = level_args(level, x, level->work, b, 1);
+    laplacian_wrap(e, &level->A, x);
     LAUNCH(e, multigrid_relax, cells, &first);
+    laplacian_wrap(e, &level->A, level->work);
     if (bx)
         REDUCE(e, *bx, multigrid_relax_dot, cells, &second);
     else
@@ -153,6 +170,7 @@ static void v_cycle(Engine *e, const void *self, View x, View b, Scalar bx) {
 static void apply_laplacian(Engine *e, const void *self, View y, View x, Scalar xy) {
     const Laplacian *A = &((const Multigrid *)self)->levels[0].A;
     const LevelArgs args = {.A = *A, .to = y, .x = x};
+    laplacian_wrap(e, A, x);
     REDUCE(e, xy, multigrid_apply, grid_cells(&A->grid), &args);
 }
 

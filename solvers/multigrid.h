@@ -28,7 +28,10 @@ double multigrid_storage(const int64_t cells[3], int dimensions, bool stored);
 /* Derives the coarse levels again, after A's stored weights have changed. */
 void multigrid_update(Engine *e, const Multigrid *mg);
 
-/* Both take fields whose ghost cells hold zero, and leave them so. */
+/* Fills a field's ghosts on A's periodic axes. */
+void laplacian_wrap(Engine *e, const Laplacian *A, View field);
+
+/* Both take fields whose other ghost cells hold zero, and leave them so. */
 Operator multigrid_laplacian(const Multigrid *mg);
 Operator multigrid_preconditioner(const Multigrid *mg);
 

@@ -90,10 +90,12 @@ KERNEL_BY(multigrid_sum_rows, TransferArgs, LAPLACIAN_TAGS(A)) {
     AT(a->rows, grid_index(g, at)) = sum;
 }
 
-/* Then over i, where a missing child is a ghost and holds zero. */
+/* Then over i. */
 KERNEL(multigrid_sum_pairs, TransferArgs) {
     const int c = grid_index(&a->A.grid, point_of(2 * at.i, at.j, at.k));
-    AT(a->coarse_b, grid_index(&a->coarse, at)) = AT(a->rows, c) + AT(a->rows, c + 1);
+    const Real second = AT(a->rows, c + 1);
+    AT(a->coarse_b, grid_index(&a->coarse, at)) =
+        AT(a->rows, c) + (2 * at.i + 1 < a->A.grid.n[0] ? second : 0);
 }
 
 /* Adds a coarse cell's value to its children. A point is a pair of them: coarse i, fine j and k. */
@@ -122,6 +124,13 @@ INLINE Real coarsen_distance(int f, Real width, Real length) {
     return (above - below) / 2;
 }
 
+/* The same, where a periodic side lies between the last centre and the first. */
+INLINE Real coarsen_span(const CoarsenArgs *a, int f, int n, Real width) {
+    if (a->A.periodic[a->axis] && (f == 0 || f == n))
+        return coarsen_distance(0, width, a->length) + coarsen_distance(n, width, a->length);
+    return coarsen_distance(f, width, a->length);
+}
+
 /* Weight is area over distance. The areas of the fine faces add up, and the distance doubles
  * except beside a short cell. */
 KERNEL_BY(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
@@ -139,7 +148,7 @@ KERNEL_BY(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
             sum += end ? laplacian_weight(&a->A, fine, a->axis, 1)
                        : laplacian_weight(&a->A, fine, a->axis, 0);
     }
-    AT(a->weight, grid_index(&a->coarse, at)) = sum *
-                                                coarsen_distance(cell + end, a->width, a->length) /
-                                                coarsen_distance(face, 2 * a->width, a->length);
+    AT(a->weight, grid_index(&a->coarse, at)) =
+        sum * coarsen_span(a, cell + end, g->n[a->axis], a->width) /
+        coarsen_span(a, face, a->coarse.n[a->axis], 2 * a->width);
 }

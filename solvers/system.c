@@ -80,10 +80,12 @@ static bool check_options(const WispSolveOptions *o, WispError *error) {
 
 static bool prepare(Engine *e, Pool *pool, System *s, const WispMatrix *A, const WispMatrix *B,
                     WispError *error) {
-    if (B && B->rows != A->rows)
-        return error_set(error, WISP_BAD_INPUT,
+    if (B && B->rows != A->rows) {
+        error_set(error, WISP_BAD_INPUT,
                          "the right-hand side has %lld rows, and the matrix has %lld",
                          (long long)B->rows, (long long)A->rows);
+        return false;
+    }
     if (!check_options(s->options, error) ||
         !problem_create(e, pool, &s->A, A, B && B->is_complex, "the matrix", error) ||
         (B && !problem_create(e, pool, &s->B, B, false, "the right-hand side", error)))

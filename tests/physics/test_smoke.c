@@ -103,7 +103,7 @@ static void memory_is_as_foretold_and_a_step_takes_none(void **state) {
     const Scene *scene = busy_scene(31, false);
     Smoke *s = smoke_on(t->e, scene);
     const EngineUsage usage = engine_usage(t->e);
-    assert_near((double)usage.peak_bytes, smoke_bytes(&scene->grid), 16 * SCALAR_BYTES);
+    assert_near((double)usage.peak_bytes, smoke_bytes(scene, &scene->grid), 16 * SCALAR_BYTES);
     smoke_run(s, 2);
     assert_int_equal(engine_usage(t->e).allocations, usage.allocations);
 }

@@ -33,7 +33,7 @@ static void an_emitter_holds_the_cells_whose_centres_it_holds(void **state) {
             t->e, scene_from("{domain: {origin: [-1, 2, 0], resolution: 20, boundary: open},"
                              "emitters: [{%s, temperature: 3, velocity: [1, 2, -4]}]}",
                              cases[n].shape));
-        flow_emit(&s->flow, 0, 0.1);
+        flow_emit(&s->flow, s->emitters, 0, 0.1);
         const Real *heat = smoke_field(t, s, WISP_TEMPERATURE),
                    *u = smoke_field(t, s, WISP_VELOCITY);
         int64_t c = 0, held = 0;
@@ -71,7 +71,7 @@ static void an_emitter_is_on_from_its_start_until_its_stop(void **state) {
                    "density: 1, start: 0.3, stop: 0.6}]}");
     for (int step = 0; step < 8; step++) {
         Smoke *s = smoke_on(t->e, scene);
-        flow_emit(&s->flow, step * 0.1, 0.1);
+        flow_emit(&s->flow, s->emitters, step * 0.1, 0.1);
         assert_near(flow_integral(&s->flow, WISP_DENSITY), step >= 3 && step < 6, 0);
     }
 }
@@ -102,7 +102,7 @@ static void confines_shear(Trial *t, const char *size, int of, int by) {
     FOR_POINTS (at, flow_points(f, of))
         u[grid_index(&f->grid, at)] = (Real)pow((point_along(at, by) + 0.5) * h, 3);
     trial_put_field(t, &f->grid, f->u.along[of], u);
-    flow_add_forces(f, dt);
+    flow_confine(f, f->u, dt);
     u = trial_get_field(t, &f->grid, f->u.along[of]);
     FOR_POINTS (at, grid_cells(&f->grid)) {
         const double x = (point_along(at, by) + 0.5) * h,

@@ -1,0 +1,95 @@
+#include "physics/balance.h"
+
+/* Host copies, indexed as the fields are. */
+typedef struct {
+    const Flow *f;
+    Real *r, *open[3];
+    bool *seen;
+    Point *cells; /* of one region */
+} Survey;
+
+static Real *copy_of(const Flow *f, Pool *pool, View field) {
+    const Array all = field_array(&f->grid, field);
+    Real *copy = pool_host(f->e, pool, all.count * all.size, NULL);
+    if (copy)
+        array_download(f->e, copy, all);
+    return copy ? copy + field_first(&f->grid) : NULL;
+}
+
+static bool is_open(const Survey *s, Point at, int direction) {
+    const Grid *g = &s->f->grid;
+    const int axis = direction / 2;
+    return !s->open[axis] ||
+           s->open[axis][grid_index(g, at) + direction % 2 * grid_step(g, axis)] > 0;
+}
+
+/* Gathers the cells that are joined to the first, and returns how many; 0 if they reach an open
+ * side. */
+static int64_t flood(const Survey *s, Point first) {
+    const Grid *g = &s->f->grid;
+    int64_t count = 1;
+    bool vents = false;
+    s->cells[0] = first;
+    s->seen[grid_index(g, first)] = true;
+    for (int64_t n = 0; n < count; n++)
+        FOR_DIRECTIONS (direction, g) {
+            const int axis = direction / 2, length = g->n[axis];
+            if (!is_open(s, s->cells[n], direction))
+                continue;
+            Point next = direction_moved(s->cells[n], direction);
+            const int along = point_along(next, axis), side = flow_side(s->f, axis, direction % 2);
+            const bool leaves = along < 0 || along == length;
+            vents |= leaves && side == SIDE_OPEN;
+            next = point_moved(next, axis, (along + length) % length - along);
+            if ((!leaves || side == SIDE_PERIODIC) && !s->seen[grid_index(g, next)]) {
+                s->seen[grid_index(g, next)] = true;
+                s->cells[count++] = next;
+            }
+        }
+    return vents ? 0 : count;
+}
+
+/* The residual sums to (h/dt) Σ (inward speed) over the region's faces. */
+static void level(const Survey *s, int64_t count, double courant, Balance *balance) {
+    const Flow *f = s->f;
+    Imbalance own = {0};
+    double sum = 0, x[3];
+    for (int64_t n = 0; n < count; n++) {
+        sum += (double)s->r[grid_index(&f->grid, s->cells[n])];
+        flow_position(f, AT_CENTERS, s->cells[n], x);
+        for (int axis = 0; axis < 3; axis++)
+            own.at[axis] += x[axis] / (double)count;
+    }
+    for (int64_t n = 0; n < count; n++)
+        s->r[grid_index(&f->grid, s->cells[n])] -= (Real)(sum / (double)count);
+    own.rate = sum * courant * pow(f->h, grid_dimensions(&f->grid) - 1);
+    balance->norm = hypot(balance->norm, sum / sqrt((double)count));
+    if (fabs(own.rate) > fabs(balance->worst.rate))
+        balance->worst = own;
+}
+
+Balance balance_regions(const Flow *f, View residual, double courant) {
+    const Grid *g = &f->grid;
+    const Array all = field_array(g, residual);
+    const Box cells = grid_cells(g);
+    Pool pool = {0};
+    Survey s = {f, .r = copy_of(f, &pool, residual)};
+    FOR_AXES (axis, g)
+        s.open[axis] = f->solids.present ? copy_of(f, &pool, f->solids.open.along[axis]) : NULL;
+    s.seen = pool_host(f->e, &pool, all.count, NULL);
+    s.cells = pool_host(f->e, &pool, box_points(cells) * (int64_t)sizeof *s.cells, NULL);
+    Balance balance = {.rest = (double)NAN};
+    if (engine_ok(f->e)) {
+        double squares = 0;
+        FOR_POINTS (at, cells) {
+            const int64_t count = s.seen[grid_index(g, at)] ? 0 : flood(&s, at);
+            if (count > 0)
+                level(&s, count, courant, &balance);
+            squares += pow((double)s.r[grid_index(g, at)], 2);
+        }
+        balance.rest = sqrt(squares);
+        array_upload(f->e, all, s.r - field_first(g));
+    }
+    pool_free(f->e, &pool);
+    return balance;
+}

@@ -1,0 +1,145 @@
+#include "physics/body.h"
+
+#include "physics/sampling.h"
+
+static bool changes(const Formula *formula) {
+    return formula && formula->uses_time;
+}
+
+bool shape_moves(const Shape *s) {
+    return changes(s->offset.formula[0]) || changes(s->offset.formula[1]) ||
+           changes(s->offset.formula[2]) || changes(s->rotate.degrees.formula);
+}
+
+double flow_cells(const Flow *f, const double x[3], int axis) {
+    return axis < grid_dimensions(&f->grid) ? (x[axis] - f->scene->grid.origin[axis]) / f->h : 0;
+}
+
+static Vec3 vec3_from(const double x[3]) {
+    return vec3_of((Real)x[0], (Real)x[1], (Real)x[2]);
+}
+
+static void set_analytic(const Flow *f, Body *body) {
+    const Shape *s = body->shape;
+    const double radius = s->kind == SHAPE_BOX ? 0 : s->radius / f->h;
+    double p[3], q[3];
+    for (int axis = 0; axis < 3; axis++) {
+        p[axis] = flow_cells(f,
+                             s->kind == SHAPE_SPHERE ? s->center
+                             : s->kind == SHAPE_BOX  ? s->min
+                                                     : s->from,
+                             axis);
+        q[axis] = flow_cells(f,
+                             s->kind == SHAPE_SPHERE ? s->center
+                             : s->kind == SHAPE_BOX  ? s->max
+                                                     : s->to,
+                             axis);
+        body->pivot[axis] = (p[axis] + q[axis]) / 2;
+        body->bounds.low[axis] = fmin(p[axis], q[axis]) - radius;
+        body->bounds.high[axis] = fmax(p[axis], q[axis]) + radius;
+    }
+    body->rest.p = vec3_from(p);
+    body->rest.q = vec3_from(q);
+    body->rest.radius = (Real)radius;
+}
+
+Body body_create(const Flow *f, Pool *pool, const Shape *shape) {
+    Body body = {shape, .rest = {shape->kind, f->grid.flat,
+                                 .hollow = (Real)(shape->hollow > 0 ? shape->hollow / f->h : 0)}};
+    if (shape_is_sampled(shape))
+        sampling_fill(f, pool, &body);
+    else
+        set_analytic(f, &body);
+    return body;
+}
+
+/* Formulas may mean nothing before t = 0. */
+static double rate_of(const Flow *f, Quantity q, double t) {
+    const double step = 1e-4 / f->scene->time.fps, before = fmax(t - step, 0);
+    return (flow_value_at(f, q, t + step) - flow_value_at(f, q, before)) / (t + step - before);
+}
+
+/* Rodrigues: v cos θ + (k × v) sin θ + k (k·v)(1 − cos θ), for each axis v. */
+static void turn(const Flow *f, GridShape *now, const Shape *s, double t) {
+    const double *k = s->rotate.axis, length = hypot(hypot(k[0], k[1]), k[2]), radian = M_PI / 180;
+    const double angle = radian * fmod(flow_value_at(f, s->rotate.degrees, t), 360);
+    const Vec3 unit = length > 0
+                          ? vec3_from((double[]){k[0] / length, k[1] / length, k[2] / length})
+                          : vec3_unit(2);
+    for (int axis = 0; axis < 3; axis++) {
+        const Vec3 v = vec3_unit(axis);
+        const Vec3 swung =
+            vec3_moved(vec3_scaled(v, (Real)cos(angle)), vec3_cross(unit, v), (Real)sin(angle));
+        now->axes[axis] = vec3_moved(swung, unit, vec3_dot(unit, v) * (Real)(1 - cos(angle)));
+    }
+    now->spin = vec3_scaled(unit, (Real)(radian * rate_of(f, s->rotate.degrees, t) * f->h));
+}
+
+GridShape body_at(const Flow *f, const Body *body, double t) {
+    double place[3] = {0}, velocity[3] = {0};
+    FOR_AXES (axis, &f->grid) {
+        const Quantity offset = quantity_along(&body->shape->offset, axis);
+        place[axis] = body->pivot[axis] + flow_value_at(f, offset, t) / f->h;
+        velocity[axis] = rate_of(f, offset, t);
+    }
+    GridShape now = body->rest;
+    now.pivot = vec3_from(body->pivot);
+    now.place = vec3_from(place);
+    now.velocity = vec3_from(velocity);
+    turn(f, &now, body->shape, t);
+    /* Unless it turns, a huge shape's far centre would only cost its near surface some digits. */
+    if (!quantity_matters(body->shape->rotate.degrees)) {
+        now.pivot = vec3_of(0, 0, 0);
+        now.place = vec3_from((double[]){place[0] - body->pivot[0], place[1] - body->pivot[1],
+                                         place[2] - body->pivot[2]});
+    }
+    return now;
+}
+
+Vec3 bounds_corner(const Bounds *b, int corner) {
+    return vec3_from((double[]){(corner & 1 ? b->high : b->low)[0],
+                                (corner & 2 ? b->high : b->low)[1],
+                                (corner & 4 ? b->high : b->low)[2]});
+}
+
+Bounds bounds_moved(Bounds bounds, const GridShape *now, Vec3 (*move)(const GridShape *, Vec3)) {
+    Bounds moved;
+    for (int corner = 0; corner < 8; corner++) {
+        const Vec3 x = move(now, bounds_corner(&bounds, corner));
+        for (int axis = 0; axis < 3; axis++) {
+            const double along = (double)vec3_along(x, axis);
+            moved.low[axis] = corner ? fmin(moved.low[axis], along) : along;
+            moved.high[axis] = corner ? fmax(moved.high[axis], along) : along;
+        }
+    }
+    return moved;
+}
+
+static Vec3 from_rest(const GridShape *now, Vec3 x) {
+    return shape_from_rest(now, x);
+}
+
+Box body_box(const Flow *f, const Body *body, const GridShape *now, double margin) {
+    const Bounds b = bounds_moved(body->bounds, now, from_rest);
+    Box box = box_of(1, 1, 1);
+    FOR_AXES (axis, &f->grid) {
+        const double end = f->grid.n[axis] + 1;
+        box.low[axis] = (int)fmin(fmax(b.low[axis] - margin, 0), end);
+        box.high[axis] = (int)fmin(fmax(b.high[axis] + margin + 1, 0), end);
+    }
+    return box;
+}
+
+double body_speed(const Flow *f, const Body *body, const GridShape *now) {
+    const Box box = body_box(f, body, now, 0);
+    const Bounds inside = {{box.low[0], box.low[1], box.low[2]},
+                           {box.high[0], box.high[1], box.high[2]}};
+    double in_box = 0, at_rest = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        const Vec3 own = shape_from_rest(now, bounds_corner(&body->bounds, corner));
+        in_box =
+            fmax(in_box, (double)vec3_length(shape_velocity(now, bounds_corner(&inside, corner))));
+        at_rest = fmax(at_rest, (double)vec3_length(shape_velocity(now, own)));
+    }
+    return fmin(in_box, at_rest);
+}

@@ -1,0 +1,45 @@
+/* A scene's shape, made ready for the grid, and its motion. */
+#ifndef WISP_PHYSICS_BODY_H
+#define WISP_PHYSICS_BODY_H
+
+#include "physics/flow.h"
+#include "physics/shapes.h"
+
+/* A box in cells, from the lowest corner of the scene's. */
+typedef struct {
+    double low[3], high[3];
+} Bounds;
+
+typedef struct {
+    const Shape *shape;
+    GridShape rest;
+    double pivot[3];
+    Bounds bounds; /* at rest */
+} Body;
+
+/* A formula or a mesh is sampled here, once. */
+Body body_create(const Flow *f, Pool *pool, const Shape *shape);
+
+GridShape body_at(const Flow *f, const Body *body, double t);
+
+Vec3 bounds_corner(const Bounds *b, int corner); /* from 0 to 7 */
+
+/* The box around some bounds that have been moved by shape_from_rest, or by shape_to_rest. */
+Bounds bounds_moved(Bounds bounds, const GridShape *now, Vec3 (*move)(const GridShape *, Vec3));
+
+/* The points from 0 to n that are within `margin` cells of the body. */
+Box body_box(const Flow *f, const Body *body, const GridShape *now, double margin);
+
+/* No less than the speed of any part of it that is in the box, m/s. */
+double body_speed(const Flow *f, const Body *body, const GridShape *now);
+
+bool shape_moves(const Shape *shape);
+
+static inline bool shape_is_sampled(const Shape *shape) {
+    return shape->kind == SHAPE_SDF || shape->kind == SHAPE_MESH;
+}
+
+/* In cells from the box's lowest corner. */
+double flow_cells(const Flow *f, const double x[3], int axis);
+
+#endif

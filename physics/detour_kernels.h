@@ -1,0 +1,166 @@
+#include "engine/kernel.h"
+#include "physics/solids.h"
+
+typedef struct {
+    Grid grid;
+    Solids solids;
+    int location;
+    int periodic; /* a bit for each axis */
+    int moves;
+    View origin;
+    Velocity u;
+    Real courant, keep;
+    View from, to;
+} DetourArgs;
+
+/* A position, as a cell that the fluid can reach and the way on from its centre. */
+typedef struct {
+    Point cell;
+    Vec3 way;
+    int was_stopped;
+} Walk;
+
+/* The axis whose next face the way meets first, or −1 if it ends in this cell. */
+INLINE int walk_next_axis(Vec3 left, Vec3 whole) {
+    int next = -1;
+    Real most = 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const Real beyond = real_abs(vec3_along(left, axis)) - (Real)0.5,
+                   all = real_abs(vec3_along(whole, axis));
+        if (beyond > 0 && beyond > most * all) {
+            most = beyond / all;
+            next = axis;
+        }
+    }
+    return next;
+}
+
+/* From cell to cell. A closed face ends the motion along its axis, and so does a side of the box,
+ * with the way left to reach the ghost. */
+INLINE Walk walk_on(const DetourArgs *a, Walk w) {
+    const Vec3 whole = w.way;
+    Vec3 left = w.way;
+    for (int axis = walk_next_axis(left, whole); axis >= 0; axis = walk_next_axis(left, whole)) {
+        const Real way = vec3_along(w.way, axis), sign = way > 0 ? 1 : -1;
+        const int n = grid_length(&a->grid, axis), next = point_along(w.cell, axis) + (int)sign;
+        const int is_open = solids_passable(&a->grid, &a->solids, grid_index(&a->grid, w.cell),
+                                            2 * axis + (way > 0));
+        const int goes_on = is_open && ((next >= 0 && next < n) || (a->periodic >> axis & 1));
+        const Real rest =
+            goes_on ? way - sign : sign * (is_open ? real_min(sign * way, 1) : (Real)0.5);
+        if (goes_on)
+            w.cell = point_moved(w.cell, axis, (next + n) % n - point_along(w.cell, axis));
+        w.way = vec3_with(w.way, axis, rest);
+        left = vec3_with(left, axis, goes_on ? rest : 0);
+        w.was_stopped |= !is_open;
+    }
+    return w;
+}
+
+/* Corner k of the stencil lies one point on, toward the way, along each axis whose bit k has. */
+INLINE int corner_offset(const DetourArgs *a, Walk w, int corner) {
+    int offset = 0;
+    FOR_AXES (axis, &a->grid)
+        if (corner >> axis & 1)
+            offset += direction_step(
+                &a->grid, 2 * axis + (axis == a->location || vec3_along(w.way, axis) > 0));
+    return offset;
+}
+
+/* A bit for each corner to which every path is open. Along its own axis, a component's two points
+ * are the faces of one cell. */
+INLINE int corners_in_sight(const DetourArgs *a, Walk w) {
+    const int c = grid_index(&a->grid, w.cell), own = (1 << a->location) & 7;
+    int seen = 1;
+    for (int corner = 1; corner < 1 << grid_dimensions(&a->grid); corner++) {
+        int is_seen = 1;
+        FOR_AXES (axis, &a->grid) {
+            const int before = corner & ~(1 << axis),
+                      direction = 2 * axis + (vec3_along(w.way, axis) > 0);
+            if (before != corner)
+                is_seen = is_seen && (seen >> before & 1) &&
+                          (axis == a->location ||
+                           solids_passable(&a->grid, &a->solids,
+                                           c + corner_offset(a, w, before & ~own), direction));
+        }
+        seen |= is_seen << corner;
+    }
+    return seen;
+}
+
+/* The mean of those corners, as a step from the first, so that a uniform field stays exact. */
+INLINE Real sample_in_sight(const DetourArgs *a, Walk w, int seen) {
+    const int c = grid_index(&a->grid, w.cell);
+    const Real first = AT(a->from, c);
+    Real sum = 0, total = 0, low = first, high = first;
+    for (int corner = 0; corner < 8; corner++) {
+        if (!(seen >> corner & 1))
+            continue;
+        Real weight = 1;
+        FOR_AXES (axis, &a->grid) {
+            const Real way = vec3_along(w.way, axis);
+            const Real share =
+                axis == a->location ? real_clamp(way + (Real)0.5, 0, 1) : real_abs(way);
+            weight *= corner >> axis & 1 ? share : 1 - share;
+        }
+        const Real value = AT(a->from, c + corner_offset(a, w, corner));
+        sum += weight * (value - first);
+        total += weight;
+        low = real_min(low, value);
+        high = real_max(high, value);
+    }
+    return real_min(high, real_max(low, total > 0 ? first + sum / total : first));
+}
+
+/* The distances know nothing of what lies across a periodic side. */
+INLINE int is_clear(const DetourArgs *a, Point cell, Real reach) {
+    int clear = AT(a->solids.distance, grid_index(&a->grid, cell)) > reach;
+    FOR_AXES (axis, &a->grid)
+        if (a->periodic >> axis & 1)
+            clear &= (Real)int_min(point_along(cell, axis),
+                                   a->grid.n[axis] - 1 - point_along(cell, axis)) > reach;
+    return clear;
+}
+
+/* The cell of a point; for a face, the one beside it that is more of a fluid cell. */
+INLINE Point cell_of(const DetourArgs *a, Point at) {
+    if (a->location == AT_CENTERS || point_along(at, a->location) == 0)
+        return at;
+    const Point below = point_moved(at, a->location, -1);
+    const int is_last = point_along(at, a->location) == grid_length(&a->grid, a->location);
+    return is_last || !solids_fluid(&a->solids, grid_index(&a->grid, at)) ? below : at;
+}
+
+/* No trace need go round a periodic box more than once. */
+INLINE Vec3 detour_shift(const DetourArgs *a, int c) {
+    Vec3 shift = vec3_scaled(velocity_at(&a->grid, &a->u, a->location, c), -a->courant);
+    FOR_AXES (axis, &a->grid) {
+        const Real most = (Real)(a->grid.n[axis] + 1), n = most - 1,
+                   along = vec3_along(shift, axis);
+        const Real turns = a->periodic >> axis & 1 ? real_floor(along / n + (Real)0.5) : 0;
+        shift = vec3_with(shift, axis, real_clamp(along - turns * n, -most, most));
+    }
+    return shift;
+}
+
+KERNEL_BY(detour_trace, DetourArgs, TAG(location, LOCATIONS)) {
+    const Grid *g = &a->grid;
+    Point cell = cell_of(a, at);
+    const Real origin = a->moves ? AT(a->origin, grid_index(g, cell)) : 0;
+    if (origin == 0 && AT(a->solids.distance, grid_index(g, cell)) < -1)
+        return;
+    const Vec3 shift = detour_shift(a, grid_index(g, at));
+    if (origin == 0 && is_clear(a, cell, vec3_length(shift) + (Real)2.75))
+        return;
+    const Point way = origin_unpacked(origin);
+    cell = point_of(cell.i + way.i, cell.j + way.j, cell.k + way.k);
+    const int parent = (int)AT(a->solids.parent, grid_index(g, cell));
+    if (parent)
+        cell = direction_moved(cell, parent - 1);
+    const Vec3 back = vec3_minus(position_of(g, a->location, at), position_of(g, AT_CENTERS, cell));
+    const Walk start = {cell, vec3_plus(back, shift), 0}, end = walk_on(a, start);
+    const int seen = corners_in_sight(a, end);
+    if (end.was_stopped || seen != (g->flat ? 0xf : 0xff))
+        AT(a->to, grid_index(g, at)) = a->keep * sample_in_sight(a, end, seen);
+}

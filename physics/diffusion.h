@@ -1,0 +1,32 @@
+/* Viscosity and diffusion, implicit and so stable at any value. With z = ν dt ∇², the change of a
+ * field in a step is φ(z) times what an explicit step would make it: φ is near (eᶻ − 1)/z. */
+#ifndef WISP_PHYSICS_DIFFUSION_H
+#define WISP_PHYSICS_DIFFUSION_H
+
+#include "physics/flow.h"
+#include "solvers/cg.h"
+
+enum { DIFFUSION_FIELDS = CG_VECTORS + 1 };
+
+typedef struct {
+    Cg cg;
+    View kept;
+    int64_t missed; /* solves that stopped short */
+} Diffusion;
+
+bool scene_diffuses(const Scene *scene);
+Diffusion diffusion_create(const Flow *f, Pool *pool);
+
+/* ν dt / h² */
+double diffusion_number(const Flow *f, int holds, double dt);
+
+/* change += z field. It leaves the field's ghosts filled for diffusing. */
+void diffusion_add(const Flow *f, View change, View field, int holds, double dt);
+
+/* change = φ(z) change, for a step of second order that damps the shortest waves entirely. */
+void diffusion_smooth(const Flow *f, Diffusion *d, View change, int holds, double dt);
+
+/* A whole step of backward Euler, which makes no new extremes. It uses a spare. */
+void flow_diffuse(const Flow *f, Diffusion *d, double dt);
+
+#endif

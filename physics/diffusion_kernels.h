@@ -1,0 +1,71 @@
+#include "engine/kernel.h"
+#include "physics/solids.h"
+
+typedef struct {
+    Grid grid;
+    int is_cut; /* whether there are obstacles, and so a contact */
+    Contact contact;
+    int is_weighted; /* whether walls grip, which calls for Jacobi's preconditioner */
+    Real alpha;      /* ν dt / h² */
+    View x, to, kept;
+    Real gain;
+} DiffuseArgs;
+
+#define DIFFUSE_TAGS TAGS(grid.flat, 2, is_cut, 2)
+
+INLINE Real diffuse_link(const DiffuseArgs *a, int c, int direction) {
+    return a->is_cut ? (Real)((int)AT(a->contact.links, c) >> direction & 1) : 1;
+}
+
+/* h² ∇² x, with the walls at rest. */
+INLINE Real diffuse_laplacian(const DiffuseArgs *a, int c) {
+    const Real x = AT(a->x, c);
+    Real sum = a->is_cut ? -AT(a->contact.grip, c) * x : 0;
+    FOR_DIRECTIONS (direction, &a->grid)
+        sum +=
+            diffuse_link(a, c, direction) * (AT(a->x, c + direction_step(&a->grid, direction)) - x);
+    return sum;
+}
+
+KERNEL_BY(diffuse_explicitly, DiffuseArgs, DIFFUSE_TAGS) {
+    const int c = grid_index(&a->grid, at);
+    AT(a->to, c) += a->alpha * (diffuse_laplacian(a, c) + (a->is_cut ? AT(a->contact.pull, c) : 0));
+}
+
+/* to = (1 − α h² ∇²) x; sums x·to. */
+KERNEL_SUM_BY(diffuse_apply, DiffuseArgs, DIFFUSE_TAGS) {
+    const int c = grid_index(&a->grid, at);
+    const Real x = AT(a->x, c), y = x - a->alpha * diffuse_laplacian(a, c);
+    AT(a->to, c) = y;
+    return wide_product(x, y);
+}
+
+/* With no preconditioner a change that sums to zero still does after any iteration. */
+KERNEL_SUM_BY(diffuse_precondition, DiffuseArgs, TAG(is_weighted, 2)) {
+    const int c = grid_index(&a->grid, at);
+    const Real x = AT(a->x, c), usual = 1 + (Real)(2 * grid_dimensions(&a->grid)) * a->alpha;
+    const Real y = a->is_weighted ? x * usual / (usual + a->alpha * AT(a->contact.grip, c)) : x;
+    AT(a->to, c) = y;
+    return wide_product(x, y);
+}
+
+/* Moves the right-hand side from x to the residual and to `kept`; sums its squares. */
+KERNEL_SUM_BY(diffuse_start, DiffuseArgs, TAG(is_cut, 2)) {
+    const int c = grid_index(&a->grid, at);
+    const Real given = AT(a->x, c), b = a->is_cut && contact_is_held(&a->contact, c) ? 0 : given;
+    AT(a->to, c) = AT(a->kept, c) = b;
+    AT(a->x, c) = 0;
+    return wide_product(b, b);
+}
+
+KERNEL_SUM(diffuse_restart, DiffuseArgs) {
+    const int c = grid_index(&a->grid, at);
+    const Real r = a->gain * (AT(a->x, c) - AT(a->kept, c));
+    AT(a->to, c) = r;
+    return wide_product(r, r);
+}
+
+KERNEL(diffuse_finish, DiffuseArgs) {
+    const int c = grid_index(&a->grid, at);
+    AT(a->to, c) += AT(a->x, c);
+}

@@ -1,0 +1,124 @@
+#include "engine/kernel.h"
+#include "physics/solids.h"
+
+typedef struct {
+    Grid grid;
+    Solids solids;
+    Velocity carrier, u, previous;
+    Real lead; /* half this step over the last */
+} CarrierArgs;
+
+KERNEL_BY(flux_carrier, CarrierArgs, TAGS(grid.flat, 2, solids.present, 2)) {
+    const int c = grid_index(&a->grid, at);
+    FOR_AXES (axis, &a->grid) {
+        const Real u = AT(a->u.along[axis], c),
+                   middle = u + a->lead * (u - AT(a->previous.along[axis], c));
+        AT(a->previous.along[axis], c) = u;
+        AT(a->carrier.along[axis], c) = a->solids.present
+                                            ? real_mix(AT(a->solids.velocity.along[axis], c),
+                                                       middle, AT(a->solids.open.along[axis], c))
+                                            : middle;
+    }
+}
+
+/* A stage is to = state (base + gain (from − base)) + gain A + share source, where A is the change
+ * that the fluxes of `from` make in a step. */
+typedef struct {
+    Grid grid;
+    Solids solids;
+    Velocity carrier;
+    int axis;
+    Real courant;     /* dt / h */
+    Real is_relative; /* 1 if walls move: a cell's own value is then taken off each of its fluxes */
+    View to, from, base, source;
+    Real state, gain, share, keep;
+} FluxArgs;
+
+INLINE void flux_stage(const FluxArgs *a, int c, Real outflow) {
+    const Real base = AT(a->base, c),
+               change = a->state * (AT(a->from, c) - base) - a->courant * outflow;
+    AT(a->to, c) = a->keep * (a->state * base + (a->gain * change + a->share * AT(a->source, c)));
+}
+
+/* Central differences on the staggered grid, which neither make nor lose kinetic energy.
+ * Harlow and Welch, Phys. Fluids 8 (1965). */
+KERNEL_BY(flux_of_momentum, FluxArgs, TAGS(grid.flat, 2, axis, 3)) {
+    const int c = grid_index(&a->grid, at), back = grid_step(&a->grid, a->axis);
+    const Real u = AT(a->from, c);
+    Real outflow = 0;
+    FOR_AXES (axis, &a->grid) {
+        const View v = a->carrier.along[axis];
+        const int step = grid_step(&a->grid, axis);
+        outflow += (AT(v, c + step) + AT(v, c + step - back)) * (u + AT(a->from, c + step)) -
+                   (AT(v, c) + AT(v, c - back)) * (u + AT(a->from, c - step));
+    }
+    flux_stage(a, c, outflow / 4);
+}
+
+/* The step from an upwind cell to its face, given the steps from the cell before and to the cell
+ * after: of third order where that makes no new extreme. Koren, 1993. */
+INLINE Real limited(Real before, Real after) {
+    const Real sign = after > 0 ? 1 : -1, p = sign * before, q = sign * after;
+    return sign * real_max(real_min(real_min(p, q), (p + 2 * q) * (Real)(1.0 / 6)), 0);
+}
+
+INLINE Real flux_gate(const FluxArgs *a, int axis, int face) {
+    return !a->solids.present || AT(a->solids.open.along[axis], face) > 0 ? 1 : 0;
+}
+
+/* Through the lower face of cell c. No slope is taken across a closed face. */
+INLINE Real flux_through(const FluxArgs *a, int axis, int c, Real own) {
+    const int step = grid_step(&a->grid, axis);
+    const Real speed = flux_gate(a, axis, c) * AT(a->carrier.along[axis], c);
+    const Real below = AT(a->from, c - step), above = AT(a->from, c);
+    const Real from_below = flux_gate(a, axis, c - step) * (below - AT(a->from, c - 2 * step));
+    const Real from_above = flux_gate(a, axis, c + step) * (above - AT(a->from, c + step));
+    const Real upwind = speed > 0 ? below : above, downwind = speed > 0 ? above : below;
+    return speed * (upwind - own + limited(speed > 0 ? from_below : from_above, downwind - upwind));
+}
+
+INLINE Real flux_out_of(const FluxArgs *a, int c) {
+    const Real own = a->solids.present ? a->is_relative * AT(a->from, c) : 0;
+    Real outflow = 0;
+    FOR_AXES (axis, &a->grid)
+        outflow += flux_through(a, axis, c + grid_step(&a->grid, axis), own) -
+                   flux_through(a, axis, c, own);
+    return outflow;
+}
+
+KERNEL_BY(flux_of_scalar, FluxArgs, TAGS(grid.flat, 2, solids.present, 2)) {
+    const int c = grid_index(&a->grid, at);
+    flux_stage(a, c, flux_out_of(a, c));
+}
+
+/* A cell and its children are one volume, so a small cut cell needs no small step. */
+KERNEL(flux_of_children, FluxArgs) {
+    const int c = grid_index(&a->grid, at);
+    if (real_abs(AT(a->solids.distance, c) - 1) > 1)
+        return;
+    for (int direction = 0; direction < 2 * grid_dimensions(&a->grid); direction++)
+        if (solids_is_child(&a->grid, &a->solids, c, direction))
+            AT(a->to, c) -= a->keep * a->gain * a->courant *
+                            flux_out_of(a, c + direction_step(&a->grid, direction));
+}
+
+INLINE Real flux_traffic_of(const FluxArgs *a, int c) {
+    Real sum = 0;
+    FOR_AXES (axis, &a->grid)
+        sum += real_abs(AT(a->carrier.along[axis], c)) +
+               real_abs(AT(a->carrier.along[axis], c + grid_step(&a->grid, axis)));
+    return sum;
+}
+
+/* Σ |speed| over the faces of a volume, in which the face to a child has no part. */
+KERNEL_MAX_BY(flux_traffic, FluxArgs, TAGS(grid.flat, 2, solids.present, 2)) {
+    const int c = grid_index(&a->grid, at);
+    Real sum = flux_traffic_of(a, c);
+    FOR_DIRECTIONS (direction, &a->grid)
+        if (a->solids.present && solids_is_child(&a->grid, &a->solids, c, direction)) {
+            const int face = c + direction % 2 * grid_step(&a->grid, direction / 2);
+            sum += flux_traffic_of(a, c + direction_step(&a->grid, direction)) -
+                   2 * real_abs(AT(a->carrier.along[direction / 2], face));
+        }
+    return (Wide)sum;
+}

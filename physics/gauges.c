@@ -1,0 +1,88 @@
+#include "physics/gauges.h"
+
+#include "physics/gauges_kernels.h"
+#include "physics/ghosts.h"
+
+Gauges gauges_create(const Flow *f, Pool *pool) {
+    const int64_t count = f->scene->probes.count;
+    Gauges g = {.forces = pool_host(f->e, pool,
+                                    f->scene->obstacles.count * (int64_t)sizeof *g.forces, NULL)};
+    g.probes = pool_host(f->e, pool, count * (int64_t)sizeof *g.probes, NULL);
+    Real *x = g.readings_on_host =
+        pool_host(f->e, pool, count * PROBE_REALS * (int64_t)sizeof(Real), NULL);
+    if (!x || count == 0)
+        return g;
+    for (int n = 0; n < 3 * count; n++)
+        x[n] = (Real)fmin(flow_cells(f, scene_probe(f->scene, n / 3)->at, n % 3), f->grid.n[n % 3]);
+    g.positions = pool_upload(f->e, pool, x, 3 * count, sizeof(Real));
+    g.readings = pool_zeros(f->e, pool, PROBE_REALS * count);
+    return g;
+}
+
+static void read_forces(const Flow *f, const Gauges *g, const Obstacles *o, GaugeArgs args) {
+    const double area = pow(f->h, grid_dimensions(&f->grid) - 1);
+    args.friction = (Real)(f->scene->fluid.viscosity / f->h);
+    for (int n = 0; n < o->count; n++) {
+        WideVec3 sum;
+        args.number = (Real)n;
+        REDUCE(f->e, f->result, gauge_force, box_within(f->near_solids, grid_cells(&f->grid)),
+               &args);
+        scalar_download(f->e, &sum, f->result, sizeof sum);
+        g->forces[n][0] = area * sum.x;
+        g->forces[n][1] = area * sum.y;
+        g->forces[n][2] = area * sum.z;
+    }
+}
+
+static double heat_flux(const Flow *f, GaugeArgs args, int axis, int end) {
+    if (axis >= grid_dimensions(&f->grid) || !side_is_heated(&f->scene->domain.sides[axis][end]))
+        return (double)NAN;
+    Box layer = grid_cells(&f->grid);
+    layer.low[axis] = end * (layer.high[axis] - 1);
+    layer.high[axis] = layer.low[axis] + 1;
+    args.direction = 2 * axis + end;
+    args.friction = (Real)(f->scene->fluid.diffusivity[WISP_TEMPERATURE] / f->h);
+    ghosts_fill_for(f, args.scalar[1], HOLDS_SCALAR + WISP_TEMPERATURE, FOR_DIFFUSING);
+    REDUCE(f->e, f->result, gauge_heat, layer, &args);
+    ghosts_fill(f, args.scalar[1], HOLDS_SCALAR + WISP_TEMPERATURE);
+    return scalar_read(f->e, f->result) / (double)box_points(layer);
+}
+
+static void read_probes(const Flow *f, const Gauges *g, const GaugeArgs *args) {
+    const int count = f->scene->probes.count;
+    if (count == 0)
+        return;
+    LAUNCH(f->e, gauge_probe, box_of(count, 1, 1), args);
+    array_download(f->e, g->readings_on_host, g->readings);
+    for (int n = 0; n < count; n++) {
+        const Real *r = g->readings_on_host + n * PROBE_REALS;
+        g->probes[n] = (WispProbe){(double)r[0], (double)r[1], .pressure = (double)r[2]};
+        for (int axis = 0; axis < 3; axis++) {
+            g->probes[n].velocity[axis] = (double)r[3 + axis];
+            g->probes[n].vorticity[axis] = (double)r[6 + axis] / f->h;
+        }
+    }
+}
+
+void gauges_read(const Flow *f, const Gauges *g, const Obstacles *o, View pressure,
+                 WispDiagnostics *diagnostics) {
+    GaugeArgs args = {f->grid,
+                      f->solids,
+                      f->u,
+                      pressure,
+                      {f->scalar[WISP_DENSITY], f->scalar[WISP_TEMPERATURE]},
+                      {f->contact[0], f->contact[1], f->contact[2]},
+                      f->scene->fluid.viscosity > 0,
+                      .positions = g->positions.view,
+                      .readings = g->readings.view};
+    FOR_AXES (axis, &f->grid)
+        args.periodic |= flow_is_periodic(f, axis) << axis;
+    read_forces(f, g, o, args);
+    read_probes(f, g, &args);
+    for (int side = 0; side < 6; side++)
+        diagnostics->heat_flux[side / 2][side % 2] = heat_flux(f, args, side / 2, side % 2);
+    diagnostics->forces = (const double(*)[3])g->forces;
+    diagnostics->probes = g->probes;
+    diagnostics->obstacle_count = o->count;
+    diagnostics->probe_count = f->scene->probes.count;
+}

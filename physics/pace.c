@@ -1,0 +1,35 @@
+#include "physics/pace.h"
+
+#include "physics/emitters.h"
+#include "physics/measures.h"
+#include "physics/sides.h"
+
+static double driven_speed(const Smoke *s, double t) {
+    double sides = 0;
+    FOR_AXES (axis, &s->flow.grid)
+        sides = hypot(sides, sides_greatest(&s->flow, axis, t));
+    return fmax(sides, obstacles_speed(&s->flow, &s->obstacles, t));
+}
+
+Pace smoke_pace(const Smoke *s, double t, double ahead) {
+    const Flow *f = &s->flow;
+    const Emission emitted = flow_emission(f, t, ahead);
+    const double driven =
+        fmax(emitted.speed, fmax(driven_speed(s, t + ahead / 2), driven_speed(s, t + ahead)));
+    const double now = flow_speed_bound(f), *buoyancy = f->scene->fluid.buoyancy;
+    Pace pace = {now < driven ? driven : now,
+                 flow_length_at(f, &f->scene->fluid.force, t + ahead / 2)};
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        if (buoyancy[n] != 0)
+            pace.acceleration +=
+                fabs(buoyancy[n]) * fmax(fmax(flow_peak(f, n), emitted.scalar[n]),
+                                         sides_greatest(f, HOLDS_SCALAR + n, t + ahead));
+    return pace;
+}
+
+/* Solves dt (U + a dt) = distance. Counting the acceleration keeps a fluid at rest from taking a
+ * whole slow frame in one step. */
+double pace_longest_step(Pace pace, double distance) {
+    return 2 * distance /
+           (pace.speed + sqrt(pace.speed * pace.speed + 4 * pace.acceleration * distance));
+}

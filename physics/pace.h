@@ -1,0 +1,19 @@
+/* How fast things move, and so how long a step may be. */
+#ifndef WISP_PHYSICS_PACE_H
+#define WISP_PHYSICS_PACE_H
+
+#include "physics/smoke.h"
+
+/* Bounds on the flow, and on the emitters, sides and obstacles that drive it. */
+typedef struct {
+    double speed;        /* m/s; NaN after a blow-up */
+    double acceleration; /* by buoyancy and the force, m/s² */
+} Pace;
+
+/* For the `ahead` seconds from t. */
+Pace smoke_pace(const Smoke *s, double t, double ahead);
+
+/* The longest step in which nothing goes further than `distance`. Infinite if nothing will move. */
+double pace_longest_step(Pace pace, double distance);
+
+#endif
