@@ -16,7 +16,8 @@ typedef struct {
     float distance, normal[3];
 } DistanceSample;
 
-/* The lattice may cover any part of the mesh. `band` is in spacings. */
+/* The lattice may cover any part of the mesh. `band` is in spacings. The mesh is repaired
+ * first, as docs/meshes.md describes; a sheet has no inside, and a node on it takes one side. */
 bool mesh_distance(const Mesh *mesh, const Lattice *lattice, double band, DistanceSample *samples,
                    WispError *error);
 

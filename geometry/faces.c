@@ -35,28 +35,49 @@ static int32_t partition(Face *list, int32_t count) {
     return lower;
 }
 
+static Bounds box_with(const Branch *b, Bounds box, Hull hull) {
+    for (int i = 0; i < hull.count; i++)
+        box = bounds_with(box, (Point[]){in_axes(b, hull.points[i])}, 1, hull.margin);
+    return box;
+}
+
+/* Returns the area of three of the box's sides. */
+static double fit_box(Branch *b, const Face *list) {
+    Bounds box = NO_BOUNDS;
+    for (int32_t i = 0; i < b->count; i++)
+        box = box_with(b, box, (Hull){list[i].corner, 3, ROUNDING});
+    b->box = box;
+    const Point side = minus(box.high, box.low);
+    return dot(side, (Point){{side.x[1], side.x[2], side.x[0]}});
+}
+
+/* Takes the axes of space, unless those of a face give a far smaller box. */
+static void enclose(Branch *b, const Face *list) {
+    const Face *const f = &list[b->count / 2];
+    const Point edge = face_edge(f, length(face_edge(f, 1)) > length(face_edge(f, 0)));
+    const Point u = unit(edge), v = unit(cross(f->normal, u));
+    Branch turned = {NO_BOUNDS, b->first, b->count, true, {u, v, cross(u, v)}};
+    const double area = fit_box(b, list);
+    if (length(v) > 0 && fabs(dot(u, v)) < ROUNDING && 4 * fit_box(&turned, list) < area)
+        *b = turned;
+}
+
 /* Splits a leaf, taking branches from `spare` on. Returns the first that is still spare. Far down
  * it halves the count, which bounds the depth. */
 static int32_t grow(Faces *faces, Branch *b, int32_t spare, int depth) {
     Face *const list = faces->list + b->first;
-    b->box = NO_BOUNDS;
-    if (b->count <= LEAF) {
-        for (int32_t i = 0; i < b->count; i++)
-            b->box = bounds_with(b->box, list[i].corner, 3, 0);
+    enclose(b, list);
+    if (b->count <= LEAF)
         return spare;
-    }
     int32_t lower = depth < TREE_DEPTH - 32 ? partition(list, b->count) : 0;
     lower = lower > 0 && lower < b->count ? lower : b->count / 2;
     Branch *const halves = faces->tree + spare;
     halves[0] = (Branch){.first = b->first, .count = lower};
     halves[1] = (Branch){.first = b->first + lower, .count = b->count - lower};
-    *b = (Branch){NO_BOUNDS, .first = spare};
-    spare += 2;
-    for (int h = 0; h < 2; h++) {
-        spare = grow(faces, &halves[h], spare, depth + 1);
-        b->box = bounds_with(b->box, (Point[]){halves[h].box.low, halves[h].box.high}, 2, 0);
-    }
-    return spare;
+    b->first = spare;
+    b->count = 0;
+    spare = grow(faces, &halves[0], spare + 2, depth + 1);
+    return grow(faces, &halves[1], spare, depth + 1);
 }
 
 bool faces_index(Faces *faces, WispError *error) {
@@ -65,7 +86,8 @@ bool faces_index(Faces *faces, WispError *error) {
     if (!faces->tree)
         return false;
     faces->tree->count = faces->count;
-    grow(faces, faces->tree, 1, 0);
+    if (faces->count > 0)
+        grow(faces, faces->tree, 1, 0);
     return true;
 }
 
@@ -74,13 +96,37 @@ void faces_free(Faces *faces) {
     free(faces->tree);
 }
 
-const Face *faces_find(const Faces *faces, const Bounds *box, bool (*accept)(const Face *, void *),
+/* Whether some share of the way from p to q is within the box along every axis. */
+static bool segment_meets(const Bounds *box, Point p, Point q, double margin) {
+    double enter = 0, leave = 1;
+    for (int a = 0; a < 3; a++) {
+        const double low = box->low.x[a] - margin - p.x[a], high = box->high.x[a] + margin - p.x[a];
+        const double run = q.x[a] - p.x[a];
+        if (run == 0 && (low > 0 || high < 0))
+            return false;
+        if (run != 0) {
+            enter = greater(enter, lesser(low / run, high / run));
+            leave = lesser(leave, greater(low / run, high / run));
+        }
+    }
+    return enter <= leave;
+}
+
+static bool turned_box_meets(const Branch *b, Hull h) {
+    if (h.count == 2)
+        return segment_meets(&b->box, in_axes(b, h.points[0]), in_axes(b, h.points[1]), h.margin);
+    const Bounds box = box_with(b, NO_BOUNDS, h);
+    return bounds_meet(&b->box, &box);
+}
+
+const Face *faces_find(const Faces *faces, Hull hull, bool (*accept)(const Face *, void *),
                        void *context) {
+    const Bounds box = bounds_with(NO_BOUNDS, hull.points, hull.count, hull.margin);
     int32_t stack[TREE_DEPTH];
     stack[0] = 0;
     for (int top = faces->count > 0; top > 0;) {
         const Branch *const b = &faces->tree[stack[--top]];
-        if (!bounds_meet(&b->box, box))
+        if (b->is_turned ? !turned_box_meets(b, hull) : !bounds_meet(&b->box, &box))
             continue;
         for (int h = 0; b->count == 0 && h < 2; h++)
             stack[top++] = b->first + h;
@@ -120,6 +166,7 @@ static bool count_crossing(const Face *f, void *context) {
 /* A ray toward +x leaves each part around its start once more than it enters. */
 int faces_winding(const Faces *faces, const int *weights, Point p) {
     Ray ray = {p, weights, 0};
-    faces_find(faces, &(Bounds){p, {{HUGE_VAL, p.x[1], p.x[2]}}}, count_crossing, &ray);
+    const Point ends[2] = {{{greater(p.x[0], -1), p.x[1], p.x[2]}}, {{1, p.x[1], p.x[2]}}};
+    faces_find(faces, (Hull){ends, 2, 0}, count_crossing, &ray);
     return ray.winding;
 }

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "geometry/point.h"
 
-/* Lengths, for a mesh whose longest side is 1. Faces within TOUCH of each other touch: it covers
- * the rounding of a file in single precision. ROUNDING is that of the arithmetic here. */
+/* Lengths, for a mesh around 0 whose longest side is 1. Faces within TOUCH of each other touch: it
+ * covers the rounding of a file in single precision. ROUNDING is that of the arithmetic here. */
 #define TOUCH 1e-6
 #define ROUNDING 1e-14
 
@@ -17,10 +17,13 @@ typedef struct {
     int32_t hole; /* that it caps, counted from 1; 0 if the mesh has this face */
 } Face;
 
-/* A leaf holds `count` faces from `first` on. With a count of 0, its two branches are there. */
+/* A leaf holds `count` faces from `first` on. With a count of 0, its two branches are there.
+ * A box may be turned to axes of its own, to fit the slanting slivers that CAD programs make. */
 typedef struct {
     Bounds box;
     int32_t first, count;
+    bool is_turned;
+    Point axes[3];
 } Branch;
 
 /* Start it as {0}. */
@@ -37,12 +40,29 @@ bool faces_add(Faces *faces, const Face *face, WispError *error);
 bool faces_index(Faces *faces, WispError *error); /* reorders the list, and builds the tree */
 void faces_free(Faces *faces);
 
-/* The first face that `accept`s, among those in the leaves that meet the box; or NULL. */
-const Face *faces_find(const Faces *faces, const Bounds *box, bool (*accept)(const Face *, void *),
+/* What lies between some points, or within a margin of that. */
+typedef struct {
+    const Point *points;
+    int count;
+    double margin;
+} Hull;
+
+/* The first face that `accept` takes, or NULL. It is offered all that meet the hull, and others. */
+const Face *faces_find(const Faces *faces, Hull hull, bool (*accept)(const Face *, void *),
                        void *context);
 
 /* The sum of the weights of the closed parts around a point: its winding number. */
 int faces_winding(const Faces *faces, const int *weights, Point p);
+
+static inline Point in_axes(const Branch *b, Point p) {
+    if (!b->is_turned)
+        return p;
+    return (Point){{dot(b->axes[0], p), dot(b->axes[1], p), dot(b->axes[2], p)}};
+}
+
+static inline Point face_edge(const Face *f, int c) {
+    return minus(f->corner[(c + 1) % 3], f->corner[c]);
+}
 
 static inline Point face_middle(const Face *f) {
     return times(1.0 / 3, along(along(f->corner[0], 1, f->corner[1]), 1, f->corner[2]));

@@ -1,11 +1,7 @@
 #include "geometry/nearest.h"
 
-static Point edge_of(const Face *f, int c) {
-    return minus(f->corner[(c + 1) % 3], f->corner[c]);
-}
-
 static Point offset_from_edge(const Face *f, int c, Point p) {
-    const Point edge = edge_of(f, c), offset = minus(p, f->corner[c]);
+    const Point edge = face_edge(f, c), offset = minus(p, f->corner[c]);
     return along(offset, -lesser(1, greater(0, dot(offset, edge) / dot(edge, edge))), edge);
 }
 
@@ -14,7 +10,7 @@ static Point offset_from_face(const Face *f, Point p) {
     Point best = times(face_height(f, p), f->normal);
     double least = HUGE_VAL;
     for (int c = 0; c < 3; c++)
-        if (dot(cross(edge_of(f, c), f->normal), minus(p, f->corner[c])) >= 0) {
+        if (dot(cross(face_edge(f, c), f->normal), minus(p, f->corner[c])) >= 0) {
             const Point offset = offset_from_edge(f, c, p);
             if (dot(offset, offset) < least) {
                 least = dot(offset, offset);
@@ -24,10 +20,11 @@ static Point offset_from_face(const Face *f, Point p) {
     return best;
 }
 
-static double squared_gap(const Bounds *box, Point p) {
+static double squared_gap(const Branch *b, Point p) {
+    const Point q = in_axes(b, p);
     double sum = 0;
     for (int a = 0; a < 3; a++) {
-        const double gap = p.x[a] - lesser(box->high.x[a], greater(box->low.x[a], p.x[a]));
+        const double gap = q.x[a] - lesser(b->box.high.x[a], greater(b->box.low.x[a], q.x[a]));
         sum += gap * gap;
     }
     return sum;
@@ -52,7 +49,7 @@ static void descend(Nearest *best, const Faces *skin, const Branch *b, Point p) 
     if (b->count > 0)
         return;
     const Branch *const halves = &skin->tree[b->first];
-    const double gaps[2] = {squared_gap(&halves[0].box, p), squared_gap(&halves[1].box, p)};
+    const double gaps[2] = {squared_gap(&halves[0], p), squared_gap(&halves[1], p)};
     for (int turn = 0, h = gaps[1] < gaps[0]; turn < 2; turn++, h = !h)
         if (gaps[h] <= (best->distance + ROUNDING) * (best->distance + ROUNDING))
             descend(best, skin, &halves[h], p);
@@ -65,40 +62,40 @@ Nearest nearest_find(const Faces *skin, Point p, double reach) {
     return best;
 }
 
+enum { MOST_PLANES = 256 };
+
+/* The planes of the faces around a point. */
 typedef struct {
     Point p;
     double slack;
-    Point sum, favourite; /* the latter is for faces that cancel, as where two solids meet */
+    Point sum, favourite; /* the latter is for normals that cancel, as where two solids meet */
+    int count;
+    Point normals[MOST_PLANES];
 } Contact;
 
-/* How much of a full turn around the point the face covers. */
-static double angle_at(const Face *f, Point p, double slack) {
-    int near = 0, other = 0;
-    for (int c = 0; c < 3; c++)
-        if (length(offset_from_edge(f, c, p)) <= slack)
-            near++;
-        else
-            other = c;
-    if (near != 2)
-        return near == 0 ? 2 * M_PI : near == 1 ? M_PI : 0;
-    const Point in = edge_of(f, (other + 1) % 3), out = edge_of(f, (other + 2) % 3);
-    return atan2(length(cross(in, out)), -dot(in, out));
+/* Rounding decides the normal of a face that is hardly wider than the slack. */
+static bool is_sliver(const Face *f, double slack) {
+    return face_area(f) < slack * (length(face_edge(f, 0)) + length(face_edge(f, 1)));
 }
 
-static bool add_normal(const Face *f, void *context) {
+static bool add_plane(const Face *f, void *context) {
     Contact *const c = context;
-    if (length(offset_from_face(f, c->p)) <= c->slack) {
-        const Point normal = times(f->part || dot(f->normal, ASKEW) > 0 ? 1 : -1, f->normal);
-        c->sum = along(c->sum, angle_at(f, c->p, c->slack), normal);
-        if (dot(normal, ASKEW) > dot(c->favourite, ASKEW))
-            c->favourite = normal;
-    }
+    if (length(offset_from_face(f, c->p)) > c->slack)
+        return false;
+    const Point normal = times(f->part || dot(f->normal, ASKEW) > 0 ? 1 : -1, f->normal);
+    if (dot(normal, ASKEW) > dot(c->favourite, ASKEW))
+        c->favourite = normal;
+    bool counts = !is_sliver(f, c->slack);
+    for (int i = 0; counts && i < c->count; i++)
+        counts = length(minus(normal, c->normals[i])) > 1e-3;
+    if (counts && c->count < MOST_PLANES)
+        c->normals[c->count++] = normal;
+    c->sum = along(c->sum, counts, normal);
     return false;
 }
 
 Point nearest_normal(const Faces *skin, Point p, double slack) {
     Contact c = {p, slack, .favourite = times(-1, ASKEW)};
-    const Bounds box = bounds_with(NO_BOUNDS, &p, 1, slack);
-    faces_find(skin, &box, add_normal, &c);
+    faces_find(skin, (Hull){&p, 1, slack}, add_plane, &c);
     return length(c.sum) > 1e-5 ? unit(c.sum) : c.favourite;
 }

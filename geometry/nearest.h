@@ -13,7 +13,7 @@ typedef struct {
 Nearest nearest_find(const Faces *skin, Point p, double reach);
 
 /* The outward normal at a point that is within `slack` of the surface. On an edge or a corner it is
- * the mean of the faces', weighted by their angles there. A sheet gives its side toward ASKEW. */
+ * the mean over the planes that meet there. A sheet gives its side toward ASKEW. */
 Point nearest_normal(const Faces *skin, Point p, double slack);
 
 #endif

@@ -85,6 +85,8 @@ bool parts_find(Parts *parts, Mesh *mesh, WispError *error) {
                     shells_find(&shells, mesh, error) &&
                     orient(parts, mesh, &shells, first_hub, error);
     shells_free(&shells);
+    if (ok && parts->faces.count == 0)
+        return error_set(error, WISP_BAD_INPUT, "none of the mesh's triangles has any area");
     return ok && faces_index(&parts->faces, error);
 }
 

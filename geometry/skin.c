@@ -80,8 +80,7 @@ static bool split(Cutter *c, Piece halves[2]) {
             halves[1].corner[halves[1].count++] = p->corner[i];
         return true;
     }
-    const Bounds box = bounds_with(NO_BOUNDS, p->corner, p->count, TOUCH);
-    const Face *const blade = faces_find(c->faces, &box, cuts, c);
+    const Face *const blade = faces_find(c->faces, (Hull){p->corner, p->count, TOUCH}, cuts, c);
     for (int h = 0; blade && h < 2; h++)
         halves[h] = clip(p, blade->corner[0], times(h ? -1 : 1, blade->normal), 0);
     return blade != NULL;

@@ -7,13 +7,13 @@
 #define MOST_MISSING 0.25
 
 typedef struct {
-    int32_t part, edges, buried_edges;
+    int32_t part, edges, steep_edges, buried_edges;
     double area, perimeter;
 } Hole;
 
 /* Of the holes of a part that are not buried. */
 typedef struct {
-    int32_t holes, mouths;
+    int32_t mouths;
     double area;
 } Openings;
 
@@ -22,7 +22,20 @@ typedef struct {
     Hole *holes;
     Openings *openings;
     int *weights, *facings;
+    int *alone; /* weights that are 0 between uses */
 } Verdict;
+
+/* Whether the wall falls away from this cap at its rim by over 30°. Around a hole that damage left,
+ * it runs on nearly level. */
+static bool is_steep(Verdict *v, const Face *cap) {
+    const Point edge = minus(cap->corner[1], cap->corner[0]);
+    const Point down = along(cross(edge, cap->normal), -length(edge) / sqrt(3), cap->normal);
+    const Point probe = along(along(cap->corner[0], 0.5, edge), 0.01, down);
+    v->alone[cap->part] = 1;
+    const int winding = faces_winding(&v->parts->faces, v->alone, probe);
+    v->alone[cap->part] = 0;
+    return winding <= 0;
+}
 
 static void measure_holes(Verdict *v) {
     const Faces *const faces = &v->parts->faces;
@@ -34,16 +47,18 @@ static void measure_holes(Verdict *v) {
         Hole *const h = &v->holes[f->hole];
         h->part = f->part;
         h->edges++;
+        h->steep_edges += is_steep(v, f);
         h->buried_edges += faces_winding(faces, v->weights, along(rim, TOUCH, f->normal)) > 0;
         h->area += face_area(f);
         h->perimeter += length(minus(f->corner[1], f->corner[0]));
     }
 }
 
-/* At the end of a tube of any section and length, area / perimeter = volume / area of the wall. */
+/* At the end of a tube of any section and length, area / perimeter = volume / area of the wall.
+ * A nozzle's is less, but a pinhole's far less. */
 static bool is_mouth(const Hole *h, const Part *part) {
-    const double ratio = h->area * part->area / (h->perimeter * part->volume);
-    return h->edges > 3 && ratio > 1.0 / 3 && ratio < 3;
+    return 4 * h->steep_edges > 3 * h->edges &&
+           3 * h->area / h->perimeter > part->volume / part->area;
 }
 
 /* Makes solid each part that lacks little and is no tube. A hole in or on a solid does not count:
@@ -54,15 +69,13 @@ static bool find_solids(Verdict *v) {
     for (const Hole *h = v->holes; h < v->holes + v->parts->hole_count; h++)
         if (4 * h->buried_edges < 3 * h->edges) {
             Openings *const o = &v->openings[h->part];
-            o->holes++;
             o->mouths += is_mouth(h, &v->parts->list[h->part]);
             o->area += h->area;
         }
     bool found = false;
     for (int32_t p = 1; p < v->parts->count; p++) {
         const Openings o = v->openings[p];
-        const bool is_tube = o.mouths >= 2 && 2 * o.mouths >= o.holes;
-        if (!v->weights[p] && !is_tube && o.area <= MOST_MISSING * v->parts->list[p].area) {
+        if (!v->weights[p] && o.mouths < 2 && o.area <= MOST_MISSING * v->parts->list[p].area) {
             v->weights[p] = 1;
             found = true;
         }
@@ -98,11 +111,13 @@ static bool uncap_sheets(Faces *faces, const int *weights, WispError *error) {
 }
 
 int *solids_weigh(Parts *parts, WispError *error) {
-    Verdict v = {parts, .holes = error_calloc(error, parts->hole_count, sizeof *v.holes),
+    Verdict v = {parts,
+                 .holes = error_calloc(error, parts->hole_count, sizeof *v.holes),
                  .openings = error_calloc(error, parts->count, sizeof *v.openings),
                  .weights = error_calloc(error, parts->count, sizeof *v.weights),
-                 .facings = error_calloc(error, parts->count, sizeof *v.facings)};
-    const bool ok = v.holes && v.openings && v.weights && v.facings;
+                 .facings = error_calloc(error, parts->count, sizeof *v.facings),
+                 .alone = error_calloc(error, parts->count, sizeof *v.alone)};
+    const bool ok = v.holes && v.openings && v.weights && v.facings && v.alone;
     if (ok && find_solids(&v)) {
         find_cavities(&v);
         while (find_solids(&v))
@@ -111,6 +126,7 @@ int *solids_weigh(Parts *parts, WispError *error) {
     free(v.holes);
     free(v.openings);
     free(v.facings);
+    free(v.alone);
     if (ok && uncap_sheets(&parts->faces, v.weights, error))
         return v.weights;
     free(v.weights);
