@@ -47,6 +47,10 @@ set(matrices base/host_matrix.c io/decimal.c io/reader.c io/matrix_layout.c
              io/matrix_market.c)
 wisp_fuzzer(decimal io/decimal.c)
 wisp_fuzzer(market ${matrices})
+file(GLOB meshes CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+  "${PROJECT_SOURCE_DIR}/geometry/*.c" "${PROJECT_SOURCE_DIR}/io/mesh_*.c")
+wisp_fuzzer(mesh ${meshes} io/decimal.c io/reader.c)
+wisp_fuzzer(soup ${meshes} io/decimal.c io/reader.c)
 wisp_fuzzer(npy ${matrices} io/matrix_npy.c)
 wisp_fuzzer(table ${matrices} io/matrix_table.c io/table_cells.c)
 
