@@ -101,39 +101,51 @@ void diffusion_add(const Flow *f, View change, View field, int holds, double dt)
     Helmholtz m = helmholtz_of(f, holds, diffusion_number(f, holds, dt));
     m.args.x = field;
     m.args.to = change;
+    m.args.gain = 1;
     ghosts_fill_for(f, field, holds, FOR_DIFFUSING);
     LAUNCH(f->e, diffuse_explicitly, m.unknowns, &m.args);
 }
 
+/* to += gain g, where g is what the sides' drift over the step adds to z field. */
+static void add_drift(const Diffusion *d, Helmholtz m, View to, double gain) {
+    if (!m.f->drifts_in[m.holds])
+        return;
+    m.args.x = d->cg.p;
+    m.args.to = to;
+    m.args.alpha *= (Real)gain;
+    array_clear(m.f->e, field_array(&m.f->grid, m.args.x));
+    ghosts_fill_for(m.f, m.args.x, m.holds, FOR_DRIFTS);
+    LAUNCH(m.f->e, diffuse_explicitly, m.unknowns, &m.args);
+}
+
 /* φ = γ M⁻¹ + (1 − γ) M⁻² with M = 1 − γ z and γ = 1 − 1/√2, the L-stable Rosenbrock method of two
- * stages. So the second solve is of γ b + (1 − γ) x, where the first's x leaves (1 − γ)(x − b). */
+ * stages. So the second solve is of γ b + (1 − γ) x, where the first's x leaves (1 − γ)(x − b).
+ * Sides that drift add (γ/2)(M⁻¹ − M⁻²) g, by which the shortest waves end at their last values. */
 void diffusion_smooth(const Flow *f, Diffusion *d, View change, int holds, double dt) {
     const double gamma = 1 - M_SQRT1_2;
     const Helmholtz m = helmholtz_of(f, holds, gamma * diffusion_number(f, holds, dt));
+    add_drift(d, m, change, -0.5 / (1 - gamma));
     const double target = solve(d, &m, change);
+    add_drift(d, m, d->kept, -0.5 / (1 - gamma) / (1 - gamma));
     const DiffuseArgs args = {f->grid, .x = change, .to = d->cg.r, .kept = d->kept,
                               .gain = (Real)(1 - gamma)};
     REDUCE(f->e, f->result, diffuse_restart, m.unknowns, &args);
     iterate(d, &m, change, scalar_read(f->e, f->result), target);
 }
 
-static void diffuse_field(const Flow *f, Diffusion *d, View field, int holds, double dt) {
-    if (flow_diffusivity(f, holds) == 0)
-        return;
+void diffusion_step(const Flow *f, Diffusion *d, View field, View change, int holds, double dt) {
     const Helmholtz m = helmholtz_of(f, holds, diffusion_number(f, holds, dt));
-    const DiffuseArgs args = {f->grid, .x = f->spare[0], .to = field};
-    array_clear(f->e, field_array(&f->grid, args.x));
-    diffusion_add(f, args.x, field, holds, dt);
-    solve(d, &m, args.x);
+    const DiffuseArgs args = {f->grid, .x = change, .to = field};
+    diffusion_add(f, change, field, holds, dt);
+    solve(d, &m, change);
     LAUNCH(f->e, diffuse_finish, m.unknowns, &args);
 }
 
-void flow_diffuse(const Flow *f, Diffusion *d, double dt) {
-    FOR_AXES (axis, &f->grid)
-        diffuse_field(f, d, f->u.along[axis], axis, dt);
+void diffusion_step_scalars(const Flow *f, Diffusion *d, double dt) {
     for (int s = 0; s < SCALAR_FIELDS; s++)
         if (f->carries[s] && flow_diffusivity(f, HOLDS_SCALAR + s) > 0) {
-            diffuse_field(f, d, f->scalar[s], HOLDS_SCALAR + s, dt);
+            array_clear(f->e, field_array(&f->grid, f->spare[0]));
+            diffusion_step(f, d, f->scalar[s], f->spare[0], HOLDS_SCALAR + s, dt);
             contact_extend(f, f->scalar[s]);
             ghosts_fill(f, f->scalar[s], HOLDS_SCALAR + s);
         }

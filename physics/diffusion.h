@@ -26,7 +26,8 @@ void diffusion_add(const Flow *f, View change, View field, int holds, double dt)
 /* change = φ(z) change, for a step of second order that damps the shortest waves entirely. */
 void diffusion_smooth(const Flow *f, Diffusion *d, View change, int holds, double dt);
 
-/* A whole step of backward Euler, which makes no new extremes. It uses a spare. */
-void flow_diffuse(const Flow *f, Diffusion *d, double dt);
+/* field += (1 − z)⁻¹ (change + z field): backward Euler, which makes no new extremes. */
+void diffusion_step(const Flow *f, Diffusion *d, View field, View change, int holds, double dt);
+void diffusion_step_scalars(const Flow *f, Diffusion *d, double dt); /* it uses a spare */
 
 #endif

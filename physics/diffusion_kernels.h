@@ -29,7 +29,8 @@ INLINE Real diffuse_laplacian(const DiffuseArgs *a, int c) {
 
 KERNEL_BY(diffuse_explicitly, DiffuseArgs, DIFFUSE_TAGS) {
     const int c = grid_index(&a->grid, at);
-    AT(a->to, c) += a->alpha * (diffuse_laplacian(a, c) + (a->is_cut ? AT(a->contact.pull, c) : 0));
+    AT(a->to, c) +=
+        a->alpha * (diffuse_laplacian(a, c) + (a->is_cut ? a->gain * AT(a->contact.pull, c) : 0));
 }
 
 /* to = (1 − α h² ∇²) x; sums x·to. */

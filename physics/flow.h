@@ -35,6 +35,8 @@ typedef struct {
     Scalar result;               /* of a reduction that the host reads at once */
 
     SideValues sides[3][2][HOLDS_DERIVED];
+    SideValues drifts[3][2][HOLDS_DERIVED]; /* their changes over a conservative step */
+    bool drifts_in[HOLDS_DERIVED];
     Real *side_staging; /* on the host */
     double impulse[3];  /* ∫ force dt so far, m/s */
 
@@ -63,6 +65,11 @@ static inline Box flow_points(const Flow *f, int location) {
     if (location != AT_CENTERS && flow_side(f, location, 1) == SIDE_OPEN)
         box.high[location]++;
     return box;
+}
+
+/* The indices that any cell or face has. */
+static inline Box flow_lattice(const Flow *f) {
+    return box_of(f->grid.n[0] + 1, f->grid.n[1] + 1, f->grid.flat ? 1 : f->grid.n[2] + 1);
 }
 
 /* Viscosity, or a scalar's diffusivity, m²/s. */

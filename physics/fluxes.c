@@ -14,7 +14,7 @@ Fluxes fluxes_create(const Flow *f, Pool *pool) {
 void fluxes_begin(const Flow *f, Fluxes *x, double dt) {
     const double lead = x->last_dt > 0 ? fmin(dt / 2 / x->last_dt, 1) : 0;
     const CarrierArgs args = {f->grid, f->solids, x->carrier, f->u, x->previous, (Real)lead};
-    LAUNCH(f->e, flux_carrier, flow_box_grown(f, grid_cells(&f->grid), 1), &args);
+    LAUNCH(f->e, flux_carrier, flow_box_grown(f, flow_lattice(f), 1), &args);
     FOR_AXES (axis, &f->grid) {
         flow_wrap(f, x->carrier.along[axis]);
         array_clear(f->e, field_array(&f->grid, x->push.along[axis]));
@@ -25,6 +25,9 @@ void fluxes_begin(const Flow *f, Fluxes *x, double dt) {
 static void launch_stage(const Flow *f, int holds, const FluxArgs *args) {
     if (holds < AT_CENTERS) {
         LAUNCH(f->e, flux_of_momentum, flow_points(f, holds), args);
+        if (f->solids.present)
+            LAUNCH(f->e, flux_upwind_at_cuts, box_within(f->near_solids, flow_points(f, holds)),
+                   args);
         return;
     }
     LAUNCH(f->e, flux_of_scalar, grid_cells(&f->grid), args);
@@ -112,6 +115,7 @@ void fluxes_carry_velocity(Flow *f, const Fluxes *x, Diffusion *d, double dt) {
     FOR_AXES (axis, &f->grid) {
         FluxArgs args = flux_args(f, x, f->u.along[axis], x->push.along[axis], dt);
         args.axis = axis;
+        args.viscous = (Real)(f->scene->fluid.viscosity / f->h);
         if (f->scene->fluid.viscosity > 0)
             add_diffusion(f, d, args, axis, dt);
         step(f, &f->u.along[axis], axis, args, 1, 1);

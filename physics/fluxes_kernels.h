@@ -30,6 +30,7 @@ typedef struct {
     int axis;
     Real courant;     /* dt / h */
     Real is_relative; /* 1 if walls move: a cell's own value is then taken off each of its fluxes */
+    Real viscous;     /* ν / h */
     View to, from, base, source;
     Real state, gain, share, keep;
 } FluxArgs;
@@ -53,6 +54,22 @@ KERNEL_BY(flux_of_momentum, FluxArgs, TAGS(grid.flat, 2, axis, 3)) {
                    (AT(v, c) + AT(v, c - back)) * (u + AT(a->from, c - step));
     }
     flux_stage(a, c, outflow / 4);
+}
+
+/* The projection weighs a cut face's energy by its opening, and the fluxes do not, so there they
+ * could make some. To and from such a face they lean upwind, by what viscosity does not. */
+KERNEL_BY(flux_upwind_at_cuts, FluxArgs, TAGS(grid.flat, 2, axis, 3)) {
+    const int c = grid_index(&a->grid, at), back = grid_step(&a->grid, a->axis);
+    const View open = a->solids.open.along[a->axis];
+    Real loss = 0;
+    FOR_DIRECTIONS (direction, &a->grid) {
+        const View v = a->carrier.along[direction / 2];
+        const int next = c + direction_step(&a->grid, direction), face = direction % 2 ? next : c;
+        const Real lean = real_max(real_abs(AT(v, face) + AT(v, face - back)) / 4 - a->viscous, 0);
+        loss += (real_min(AT(open, c), AT(open, next)) < 1 ? lean : 0) *
+                (AT(a->from, c) - AT(a->from, next));
+    }
+    AT(a->to, c) -= a->gain * a->courant * loss;
 }
 
 /* The step from an upwind cell to its face, given the steps from the cell before and to the cell

@@ -41,9 +41,19 @@ static void accelerate(const Flow *f, Velocity to, int axis, double t, double dt
         LAUNCH(f->e, force_push, flow_points(f, axis), &push);
 }
 
+static void fill_above_and_below(const Flow *f, GhostUse use) {
+    if (flow_side(f, UP, 0) == SIDE_OPEN || flow_side(f, UP, 1) == SIDE_OPEN)
+        for (int s = 0; s < SCALAR_FIELDS; s++)
+            if (f->carries[s] && f->scene->fluid.buoyancy[s] != 0)
+                ghosts_fill_across(f, f->scalar[s], HOLDS_SCALAR + s, use, UP);
+}
+
+/* The fluid of an open side's face is the half cell inside, whichever way it flows. */
 void flow_accelerate(const Flow *f, Velocity to, double t, double dt) {
+    fill_above_and_below(f, FOR_DIFFUSING);
     FOR_AXES (axis, &f->grid)
         accelerate(f, to, axis, t, dt);
+    fill_above_and_below(f, FOR_CARRYING);
 }
 
 bool scene_has_forces(const Scene *scene) {

@@ -39,7 +39,7 @@ static double leeway(const Flow *f, int holds) {
     return is_free ? f->impulse[holds] : 0;
 }
 
-static void fill_across(const Flow *f, View field, int holds, GhostUse use, int axis) {
+void ghosts_fill_across(const Flow *f, View field, int holds, GhostUse use, int axis) {
     if (flow_is_periodic(f, axis)) {
         field_wrap(f->e, &f->grid, field, axis);
         return;
@@ -56,7 +56,7 @@ static void fill_across(const Flow *f, View field, int holds, GhostUse use, int 
         args.sides[end].rule = rule_for(f->scene, axis, end, holds, use);
         if (holds == HOLDS_DERIVED || use == FOR_CHANGES)
             continue;
-        const SideValues *given = &f->sides[axis][end][holds];
+        const SideValues *given = &(use == FOR_DRIFTS ? f->drifts : f->sides)[axis][end][holds];
         args.sides[end] = (GhostSide){args.sides[end].rule, given->values.count > 0,
                                       given->constant, given->values.view};
     }
@@ -66,7 +66,7 @@ static void fill_across(const Flow *f, View field, int holds, GhostUse use, int 
 /* One axis after another, so that edges and corners take the ghosts of ghosts. */
 void ghosts_fill_for(const Flow *f, View field, int holds, GhostUse use) {
     FOR_AXES (axis, &f->grid)
-        fill_across(f, field, holds, use, axis);
+        ghosts_fill_across(f, field, holds, use, axis);
 }
 
 void ghosts_fill(const Flow *f, View field, int holds) {
@@ -86,5 +86,5 @@ void ghosts_fill_scalars(const Flow *f) {
 
 void ghosts_close_walls(const Flow *f) {
     FOR_AXES (axis, &f->grid)
-        fill_across(f, f->u.along[axis], axis, FOR_CARRYING, axis);
+        ghosts_fill_across(f, f->u.along[axis], axis, FOR_CARRYING, axis);
 }

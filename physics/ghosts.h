@@ -7,9 +7,11 @@
 typedef enum {
     FOR_CARRYING,  /* a ghost is what comes in; no heat is carried through a wall */
     FOR_DIFFUSING, /* a fixed value lies on the side, halfway to the ghost */
-    FOR_CHANGES    /* the same for a change of the field, whose fixed values are zero */
+    FOR_CHANGES,   /* the same for a change of the field, whose fixed values are zero */
+    FOR_DRIFTS     /* and with the changes of the fixed values in their place */
 } GhostUse;
 
+void ghosts_fill_across(const Flow *f, View field, int holds, GhostUse use, int axis);
 void ghosts_fill_for(const Flow *f, View field, int holds, GhostUse use);
 void ghosts_fill(const Flow *f, View field, int holds); /* for carrying */
 

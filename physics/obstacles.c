@@ -99,8 +99,7 @@ Obstacles obstacles_create(Flow *f, Pool *pool) {
         o.bodies[n] = body_create(f, pool, &scene_obstacle(f->scene, n)->shape);
     if (!flow_is_sound(f))
         return (Obstacles){0};
-    f->near_solids =
-        box_of(f->grid.n[0] + 1, f->grid.n[1] + 1, f->grid.flat ? 1 : f->grid.n[2] + 1);
+    f->near_solids = flow_lattice(f);
     obstacles_place(f, &o, 0);
     return o;
 }

@@ -123,25 +123,39 @@ KERNEL(solids_seal, CarveArgs) {
             AT(a->solids.open.along[axis], c) = 0;
 }
 
-INLINE int way_along(const CarveArgs *a, Vec3 to, Point at, int axis) {
-    const int from = point_along(at, axis), last = grid_length(&a->grid, axis) - 1;
-    return (int)real_clamp(real_floor(vec3_along(to, axis)), (Real)int_max(from - 127, 0),
-                           (Real)int_min(from + 127, last)) -
-           from;
+/* Whether a centre was fluid, and on the side of the wall to which `side` faced then. */
+INLINE int was_beside(const CarveArgs *a, Point cell, Surface side) {
+    const Surface then = shape_surface(&a->before, position_of(&a->grid, AT_CENTERS, cell));
+    return then.distance > 0 && then.is_inner == side.is_inner &&
+           vec3_dot(then.normal, side.normal) > (Real)-0.3;
 }
 
-/* A cell that comes out of a wall, or through it, goes back with the wall. From 0.9 cells off the
- * wall, the nearest centre is sure to be on the same side. */
+/* Of the box, and within what an origin can say. */
+INLINE int index_near(const CarveArgs *a, Vec3 x, int by, Point at, int axis) {
+    const int from = point_along(at, axis), last = grid_length(&a->grid, axis) - 1;
+    return (int)real_clamp(real_floor(vec3_along(x, axis)) + (Real)by, (Real)int_max(from - 127, 0),
+                           (Real)int_min(from + 127, last));
+}
+
+/* A cell that comes out of a wall, or through it, goes back with the wall, to the nearest centre
+ * that was on its side. */
 KERNEL(solids_sweep, CarveArgs) {
     const Vec3 x = position_of(&a->grid, AT_CENTERS, at);
-    const Surface now = shape_surface(&a->shape, x);
-    if (now.distance <= 0 || now.distance > a->travel + 1)
+    Surface side = shape_surface(&a->shape, x);
+    if (side.distance <= 0 || side.distance > a->travel + 1 || was_beside(a, at, side))
         return;
-    const Surface then = shape_surface(&a->before, x);
-    if (then.distance > 0 && then.is_inner == now.is_inner && vec3_dot(then.normal, now.normal) > 0)
-        return;
-    const Vec3 clear = vec3_moved(x, now.normal, real_max((Real)0.9 - now.distance, 0));
-    const Vec3 to = shape_from_rest(&a->before, shape_to_rest(&a->shape, clear));
-    AT(a->origin, grid_index(&a->grid, at)) = origin_packed(
-        point_of(way_along(a, to, at, 0), way_along(a, to, at, 1), way_along(a, to, at, 2)));
+    const Vec3 then = shape_from_rest(&a->before, shape_to_rest(&a->shape, x));
+    side.normal = shape_surface(&a->before, then).normal;
+    Real nearest = REAL_MAX;
+    for (int n = 0; n < (a->grid.flat ? 9 : 27); n++) {
+        const Point cell = point_of(index_near(a, then, n % 3 - 1, at, 0),
+                                    index_near(a, then, n / 3 % 3 - 1, at, 1),
+                                    index_near(a, then, n / 9 - 1, at, 2));
+        const Real away = vec3_length(vec3_minus(position_of(&a->grid, AT_CENTERS, cell), then));
+        if (away < nearest && was_beside(a, cell, side)) {
+            nearest = away;
+            AT(a->origin, grid_index(&a->grid, at)) =
+                origin_packed(point_of(cell.i - at.i, cell.j - at.j, cell.k - at.k));
+        }
+    }
 }

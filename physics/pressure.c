@@ -128,8 +128,7 @@ static void subtract_gradient(const Flow *f, PressureArgs args) {
 }
 
 void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, double dt) {
-    if (pressure->is_incremental)
-        subtract_gradient(f, pressure_args(f, pressure, to, pressure->p, dt));
+    subtract_gradient(f, pressure_args(f, pressure, to, pressure->p, dt));
 }
 
 Projection flow_project(const Flow *f, Pressure *pressure, double dt) {

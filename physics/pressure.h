@@ -29,7 +29,7 @@ bool scene_is_incremental(const Scene *scene);
 void pressure_init(const Flow *f, Pool *pool, Pressure *pressure);
 double pressure_storage(const Scene *scene, const WispGrid *grid); /* the Reals that it takes */
 
-/* to −= dt ∇p, if the pressure is incremental. */
+/* to −= dt ∇p */
 void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, double dt);
 
 /* Takes the velocity with stale ghosts, and fills them. The divergence is NaN after a blow-up. */

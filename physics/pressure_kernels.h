@@ -89,10 +89,10 @@ KERNEL(pressure_remove_mean, PressureArgs) {
     AT(a->p, grid_index(&a->A.grid, at)) -= (Real)(SCALAR(a->total) / a->cells);
 }
 
-/* whole += p − ν div u, where the divergence that was taken out is −(dt/h²) A p. Without the second
- * term a viscous fluid's pressure would take α steps to settle. Timmermans, Minev and Van de Vosse,
- * Int. J. Numer. Meth. Fluids 22 (1996). */
+/* whole += p − ν div u / 2, where the divergence that was taken out is −(dt/h²) A p. Without the
+ * second term a viscous fluid's pressure would take α steps to settle; with twice as much, an open
+ * side is unstable. Timmermans, Minev and Van de Vosse, Int. J. Numer. Meth. Fluids 22 (1996). */
 KERNEL_BY(pressure_accumulate, PressureArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
-    AT(a->whole, c) += AT(a->p, c) + a->alpha * laplacian_at(&a->A, a->p, at);
+    AT(a->whole, c) += AT(a->p, c) + a->alpha / 2 * laplacian_at(&a->A, a->p, at);
 }

@@ -22,6 +22,18 @@ static void move_obstacles(Smoke *s, double t) {
     multigrid_update(f->e, &s->pressure.multigrid);
 }
 
+/* Pressure and friction may each be huge, so they meet before either reaches the velocity. */
+static void accelerate_viscous(Smoke *s, double t, double dt) {
+    const Flow *f = &s->flow;
+    const Velocity push = {{f->spare[0], f->spare[1], f->spare[2]}};
+    FOR_AXES (axis, &f->grid)
+        array_clear(f->e, field_array(&f->grid, push.along[axis]));
+    flow_accelerate(f, push, t + dt / 2, dt);
+    pressure_push_on(f, &s->pressure, push, dt);
+    FOR_AXES (axis, &f->grid)
+        diffusion_step(f, &s->diffusion, f->u.along[axis], push.along[axis], axis, dt);
+}
+
 /* Each effect in turn, on fields that are traced back along the flow. */
 static void trace_and_push(Smoke *s, double t, double dt) {
     Flow *f = &s->flow;
@@ -37,10 +49,12 @@ static void trace_and_push(Smoke *s, double t, double dt) {
     contact_settle(f);
     engine_charge(f->e, WISP_PHASE_FORCES);
     flow_confine(f, f->u, dt);
-    flow_accelerate(f, f->u, t + dt / 2, dt);
-    pressure_push_on(f, &s->pressure, f->u, dt);
+    if (f->scene->fluid.viscosity > 0)
+        accelerate_viscous(s, t, dt);
+    else
+        flow_accelerate(f, f->u, t + dt / 2, dt);
     contact_hold_velocity(f);
-    flow_diffuse(f, &s->diffusion, dt);
+    diffusion_step_scalars(f, &s->diffusion, dt);
 }
 
 static void sweep_obstacles(Smoke *s, double t) {
@@ -62,7 +76,7 @@ static void push_and_carry(Smoke *s, double t, double dt) {
         sweep_obstacles(s, t + dt);
     fluxes_begin(f, &s->fluxes, dt);
     engine_charge(f->e, WISP_PHASE_EMIT);
-    sides_update(f, t + dt / 2);
+    sides_span(f, t, dt);
     flow_emit(f, s->emitters, t, dt);
     engine_charge(f->e, WISP_PHASE_FORCES);
     flow_confine(f, s->fluxes.push, dt);
@@ -77,13 +91,14 @@ static void push_and_carry(Smoke *s, double t, double dt) {
 
 Projection smoke_step(Smoke *s, double t, double dt) {
     Flow *f = &s->flow;
+    FOR_AXES (axis, &f->grid)
+        f->impulse[axis] +=
+            dt * flow_value_at(f, quantity_along(&f->scene->fluid.force, axis), t + dt / 2);
     if (is_conservative(f->scene))
         push_and_carry(s, t, dt);
     else
         trace_and_push(s, t, dt);
-    FOR_AXES (axis, &f->grid)
-        f->impulse[axis] +=
-            dt * flow_value_at(f, quantity_along(&f->scene->fluid.force, axis), t + dt / 2);
+
     engine_charge(f->e, WISP_PHASE_PROJECT);
     return flow_project(f, &s->pressure, dt);
 }

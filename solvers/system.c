@@ -82,8 +82,8 @@ static bool prepare(Engine *e, Pool *pool, System *s, const WispMatrix *A, const
                     WispError *error) {
     if (B && B->rows != A->rows) {
         error_set(error, WISP_BAD_INPUT,
-                         "the right-hand side has %lld rows, and the matrix has %lld",
-                         (long long)B->rows, (long long)A->rows);
+                  "the right-hand side has %lld rows, and the matrix has %lld", (long long)B->rows,
+                  (long long)A->rows);
         return false;
     }
     if (!check_options(s->options, error) ||

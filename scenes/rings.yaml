@@ -1,0 +1,16 @@
+# Two puffs roll up into vortex rings, which meet head on and spread into a disc.
+domain:
+  size: [1, 1, 1]
+  resolution: 96
+  boundary: open
+time: {fps: 60, frames: 120, cfl: 1}
+emitters:
+  - cylinder: {from: [0.1, 0.5, 0.5], to: [0.15, 0.5, 0.5], radius: 0.08}
+    velocity: [1, 0, 0]
+    density: 1
+    stop: 0.25
+  - cylinder: {from: [0.85, 0.5, 0.5], to: [0.9, 0.5, 0.5], radius: 0.08}
+    velocity: [-1, 0, 0]
+    density: 1
+    temperature: 1                # only to tell the two apart
+    stop: 0.25

@@ -1,0 +1,40 @@
+"""Runs a scene that is given as YAML, and opens its frames."""
+
+import h5py
+import numpy as np
+import pytest
+
+METHODS = pytest.mark.parametrize("method", ["maccormack", "semi-lagrangian", "conservative"])
+BOTH_KINDS = pytest.mark.parametrize("method", ["maccormack", "conservative"])
+
+
+class Run:
+    def __init__(self, wisp, scene, *flags, method=None, status=0):
+        flags += (f"--set=solver.advection={method}",) if method else ()
+        words = [
+            "run",
+            wisp.write("scene.yaml", scene),
+            "--fields=density,temperature,velocity,pressure,solid",
+        ]
+        self.said = wisp(*words, *flags, "-o", "out.h5", "--overwrite", status=status).stderr
+        with h5py.File(wisp.folder / "out.h5") as frames:
+            self.__dict__ |= {
+                name: values[:].astype(float) for name, values in frames["VTKHDF/CellData"].items()
+            }
+            self.series = {}
+            frames["diagnostics"].visititems(self.keep)
+            image = frames["VTKHDF"].attrs
+            self.h = image["Spacing"][0]
+            axes = [
+                o + (np.arange(n) + 0.5) * self.h
+                for o, n in zip(image["Origin"], image["WholeExtent"][1::2], strict=True)
+            ]
+        self.z, self.y, self.x = np.meshgrid(*axes[::-1], indexing="ij")
+        self.speed = np.linalg.norm(self.velocity, axis=-1)
+
+    def keep(self, name, item):
+        if isinstance(item, h5py.Dataset):
+            self.series[name] = item[:]
+
+    def __getitem__(self, name):
+        return self.series[name]

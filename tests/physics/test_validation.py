@@ -1,0 +1,53 @@
+"""The validation cases on coarser grids. Where the method has second order, a grid k times as
+coarse may miss by k² times the full case's allowance."""
+
+import sys
+
+import pytest
+from conftest import ROOT, SANITIZED
+
+sys.path.insert(0, str(ROOT / "validation"))
+import cases  # noqa: E402
+import published  # noqa: E402
+
+pytestmark = pytest.mark.skipif(SANITIZED, reason="long, and on paths that other tests cover")
+
+
+@pytest.fixture(params=["f32", "f64"])
+def run(request, wisp):
+    return cases.Runner([wisp.program, "--quiet", f"--precision={request.param}"], wisp.folder)
+
+
+def values(outcome):
+    return [figure.value for figure in outcome.figures]
+
+
+def test_second_order(run):
+    assert min(values(cases.convergence(run, (16, 32, 64)))) >= 1.8
+
+
+def test_the_lid_driven_cavity(run):
+    assert values(cases.cavity(run, 32, [100]))[0] <= 0.012
+    assert values(cases.cavity(run, 64, [1000]))[0] <= 4 * 0.012
+
+
+def test_the_heated_cavity(run):
+    wanted = [published.NUSSELT[ra] for ra in (1e3, 1e4)]
+    assert values(cases.heated_cavity(run, 32, [1e3, 1e4])) == pytest.approx(wanted, rel=0.02)
+
+
+def test_the_cylinder(run):
+    assert values(cases.steady_cylinder(run, 220)) == [
+        pytest.approx(published.STEADY_DRAG, rel=0.02)
+    ]
+    strouhal, drag = values(cases.shedding_cylinder(run, 440))
+    assert published.STROUHAL[0] <= strouhal <= published.STROUHAL[1]
+    assert drag == pytest.approx(published.PEAK_DRAG, rel=0.03)
+
+
+def test_the_taylor_green_vortex_while_a_coarse_grid_resolves_it(run):
+    outcome = cases.taylor_green(run, 48, frames=30)
+    t, energy = outcome.curves["E"]
+    assert energy[0] - energy[-1] == pytest.approx(
+        0.125 - published.TAYLOR_GREEN[t[-1]][0], rel=0.03
+    )

@@ -1,0 +1,11 @@
+# The lid-driven cavity. Re = 1/viscosity.
+domain:
+  size: [1, 1]
+  resolution: 128
+  boundary:
+    all: wall
+    top: {type: wall, velocity: [1, 0]}
+time: {fps: 1, frames: 80, cfl: 1}
+fluid: {viscosity: 1/1000}
+solver: {advection: conservative}
+output: {fields: [velocity], every: 1000}

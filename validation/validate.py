@@ -1,0 +1,54 @@
+"""Runs the validation cases, prints their table and draws their plots. Fails if a figure is out.
+
+Needs a built wisp, h5py, SciPy and matplotlib. Flags that it does not know go to wisp.
+"""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import matplotlib.figure
+from cases import CASES, Figure, Outcome, Runner
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def draw(outcome: Outcome, path: Path) -> None:
+    picture = matplotlib.figure.Figure(figsize=(5.6, 3.6), layout="constrained")
+    axes = picture.subplots()
+    for label, (x, y) in outcome.curves.items():
+        axes.plot(x, y, label=label)
+    for (label, (x, y)), mark in zip(outcome.marks.items(), "os^v", strict=False):
+        axes.plot(x, y, mark, color="black", fillstyle="none", markersize=4, label=label)
+    scale = "log" if outcome.is_log else "linear"
+    axes.set(xlabel=outcome.axes[0], ylabel=outcome.axes[1], xscale=scale, yscale=scale)
+    axes.legend(fontsize="x-small", ncols=2)
+    picture.savefig(path, dpi=90)
+
+
+def row(figure: Figure) -> str:
+    wanted = f"{figure.low:.4g} to {figure.high:.4g}".replace("to inf", "or more")
+    return f"| {figure.name} | {figure.value:.4g} | {wanted} | {'yes' if figure.holds else 'NO'} |"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("--wisp", type=Path, default=ROOT / "build/bin/wisp")
+    parser.add_argument("--plots", type=Path, default=ROOT / "docs/validation")
+    parser.add_argument("--only", nargs="+", choices=CASES, default=CASES)
+    args, flags = parser.parse_known_args()
+    args.plots.mkdir(exist_ok=True)
+    print("| case | wisp | must reach | holds |\n|---|---|---|---|")
+    figures = []
+    for name in args.only:
+        with tempfile.TemporaryDirectory() as folder:
+            outcome = CASES[name](Runner([args.wisp, *flags], Path(folder)))
+        draw(outcome, args.plots / f"{name}.png")
+        print(*map(row, outcome.figures), sep="\n", flush=True)
+        figures += outcome.figures
+    return 0 if all(figure.holds for figure in figures) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
