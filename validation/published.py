@@ -78,17 +78,19 @@ CAVITY = {
     ),
 }
 
-# The heated cavity's mean Nusselt number, by Ra. De Vahl Davis, Int. J. Numer. Meth. Fluids 3 (1983).
+# The heated cavity's mean Nusselt number, by Ra.
+# De Vahl Davis, Int. J. Numer. Meth. Fluids 3 (1983).
 NUSSELT = {1e3: 1.118, 1e4: 2.243, 1e5: 4.519, 1e6: 8.800}
 
-# Schäfer and Turek, Notes on Numerical Fluid Mechanics 52 (1996): the middles of their intervals for
-# the drag coefficient at Re 20 and its peak at Re 100, and their interval for the Strouhal number.
+# Schäfer and Turek, Notes on Numerical Fluid Mechanics 52 (1996): the middles of their intervals
+# for the drag coefficient at Re 20 and its peak at Re 100, and their interval for the Strouhal
+# number.
 STEADY_DRAG = 5.58
 PEAK_DRAG = 3.23
 STROUHAL = (0.295, 0.305)
 
-# The Taylor–Green vortex at Re 1600: energy and −dE/dt by time, and the latter's peak, from the 512³
-# spectral solution in Wang et al., Int. J. Numer. Meth. Fluids 72 (2013), case C3.5.
+# The Taylor–Green vortex at Re 1600: energy and −dE/dt by time, and the latter's peak, from the
+# 512³ spectral solution in Wang et al., Int. J. Numer. Meth. Fluids 72 (2013), case C3.5.
 TAYLOR_GREEN = {
     0.0: (0.125, 0.000468743),
     0.5: (0.124764, 0.000480246),

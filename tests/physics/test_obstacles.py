@@ -1,9 +1,11 @@
 """Obstacles: walls that hold, shells that carry, and the forces on them."""
 
+import csv
 import itertools
 
 import numpy as np
 import pytest
+from conftest import ROOT
 from runs import BOTH_KINDS, METHODS, Run
 
 H = 1 / 32
@@ -11,7 +13,8 @@ H = 1 / 32
 
 def slab(thickness, degrees, depth="-1, 2"):
     near, far = depth.split(",")
-    box = f"min: [{0.5 + 0.3 * H - thickness / 2}, -1, {near}], max: [{0.5 + 0.3 * H + thickness / 2}, 2, {far}]"
+    low, high = 0.5 + 0.3 * H - thickness / 2, 0.5 + 0.3 * H + thickness / 2
+    box = f"min: [{low}, -1, {near}], max: [{high}, 2, {far}]"
     return f"{{box: {{{box}}}, rotate: {{degrees: {degrees}}}}}"
 
 
@@ -42,7 +45,8 @@ def test_a_thin_wall_lets_nothing_through(wisp, wall, method):
         f"""
         domain: {{size: [1, 1, 0.125], resolution: 32}}
         time: {{fps: 6.4, frames: 12{steps}}}
-        emitters: [{{box: {{min: [.2, .3, 0], max: [.45, .5, .1]}}, density: 1, velocity: [1, .2, 0]}}]
+        emitters:
+          - {{box: {{min: [.2, .3, 0], max: [.45, .5, .1]}}, density: 1, velocity: [1, .2, 0]}}
         obstacles: [{shape}]""",
         method=method,
     )
@@ -274,23 +278,46 @@ def test_rotation_is_right_handed_and_comes_before_the_offset(on_each_engine, ki
     ("scene", "rate"),
     [
         (
-            "{size: [1, 0.5], resolution: 24}\nobstacles: [{box: {min: [.4, -1], max: [.5, 2]}, offset: [0.4*t, 0]}]",
+            "obstacles: [{box: {min: [.4, -1], max: [.5, 2]}, offset: [0.4*t, 0]}]",
             0.2,
         ),
         (
-            "{size: [1, 0.5], resolution: 24, boundary: {left: {type: inflow, velocity: [0.6, 0]}}}",
+            "  boundary: {left: {type: inflow, velocity: [0.6, 0]}}",
             0.3,
         ),
     ],
     ids=["piston", "inflow"],
 )
 def test_a_flow_that_cannot_balance_is_reported(on_each_engine, scene, rate, method):
-    run = Run(on_each_engine, f"domain: {scene}\ntime: {{frames: 20}}", method=method, status=4)
+    run = Run(
+        on_each_engine,
+        f"time: {{frames: 20}}\ndomain:\n  size: [1, 0.5]\n  resolution: 24\n{scene}",
+        method=method,
+        status=4,
+    )
     assert "cannot balance" in run.said
     assert f" {rate} m" in run.said
     assert len(run.speed) == 21
     assert run.speed.max() < 1
     assert run["pressure_iterations"][3:].max() < 10
+
+
+def test_a_projection_that_misses_its_tolerance_says_so(wisp):
+    """A maze of one long corridor, which no coarse grid can see."""
+    walls = [
+        f"{{box: {{min: [{x}, {y}], max: [{x + 1}, {y + 1e-4}]}}}}"
+        for x, y in zip(itertools.cycle([-0.01, 0.01]), np.arange(1, 192) / 192)
+    ]
+    scene = f"""
+        domain: {{size: [1, 1], resolution: 192, boundary: {{top: open, bottom: open}}}}
+        time: {{frames: 1}}
+        solver: {{tolerance: 1e-12}}
+        initial: {{velocity: [sin(40*y), 1]}}
+        obstacles: [{", ".join(walls)}]"""
+    run = Run(wisp, scene, "--precision=f64", status=4)
+    assert "solver.tolerance" in run.said
+    assert len(run.density) == 2
+    assert run["divergence"].max() > 1e-12
 
 
 def test_a_piston_between_open_ends_is_in_balance(wisp):
@@ -325,3 +352,22 @@ def test_fluxes_round_an_obstacle_conserve_and_make_no_energy(on_each_engine, bo
     assert run.density.max() < 1 + 1e-8
     np.testing.assert_allclose(run.temperature[run.solid < 0.5], 1, rtol=1e-7)
     assert run["kinetic_energy"].max() < 1.01 * run["kinetic_energy"][0]
+
+
+def watertight_meshes():
+    index = ROOT.parent / "shared/reference/meshes/index.csv"
+    if not index.exists():
+        return [pytest.param(None, 0, marks=pytest.mark.skip(reason=f"{index} is not here"))]
+    rows = [r for r in csv.DictReader(index.read_text().splitlines()) if r["watertight"] == "yes"]
+    sides = [max(float(r[a + "max"]) - float(r[a + "min"]) for a in "xyz") for r in rows]
+    return [
+        pytest.param(index.parent / r["file"], float(r["volume"]) / side**3, id=r["file"])
+        for r, side in zip(rows, sides, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(("path", "volume"), watertight_meshes())
+def test_real_meshes_fill_their_volume(wisp, path, volume):
+    mesh = f"{{file: '{path}', center: [.5, .5, .5], fit: 0.9}}"
+    run = Run(wisp, f"{{domain: {{resolution: 128}}, obstacles: [{{mesh: {mesh}}}]}}", "--frames=0")
+    assert run.solid.mean() == pytest.approx(volume * 0.9**3, rel=0.03)

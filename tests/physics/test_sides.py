@@ -107,7 +107,10 @@ def test_an_inflow_keeps_its_parabola_and_loses_pressure(wisp, method, viscosity
         domain:
           size: [2, 1]
           resolution: 48
-          boundary: {{all: wall, left: {{type: inflow, velocity: [6*y*(1-y), 0], density: 2*y}}, right: open}}
+          boundary:
+            all: wall
+            left: {{type: inflow, velocity: [6*y*(1-y), 0], density: 2*y}}
+            right: open
         time: {{fps: 2, frames: 16, cfl: 0.5}}
         fluid: {{viscosity: {viscosity}}}
         probes: [{{name: middle, at: [1, 0.5]}}]""",
@@ -193,7 +196,11 @@ def test_a_carried_and_diffusing_scalar_has_second_order(wisp):
 
 
 def test_too_few_steps_for_fluxes_are_an_error(wisp):
-    scene = "{domain: {size: [1, 1], resolution: 20, boundary: periodic}, initial: {velocity: [3, 4]}, solver: {advection: conservative}, time: {fps: 10, frames: 2}}"
+    scene = """
+        domain: {size: [1, 1], resolution: 20, boundary: periodic}
+        time: {fps: 10, frames: 2}
+        solver: {advection: conservative}
+        initial: {velocity: [3, 4]}"""
     words = ["run", wisp.write("a.yaml", scene)]
     assert "take at least 10 steps" in wisp(*words, "--set=time.steps_per_frame=9", status=2).stderr
     assert wisp.json(*words, "--set=time.steps_per_frame=10")["steps"] == 20
@@ -204,11 +211,14 @@ def in_units(wisp, method, m, s, resolution=32):
     return Run(
         wisp,
         f"""
-        domain: {{size: [{m}, {m}], origin: [{-m}, 0], resolution: {resolution}, boundary: {{top: open}}}}
+        domain: {{size: [{m}, {m}], origin: [{-m}, 0], resolution: {resolution},
+                 boundary: {{top: open}}}}
         time: {{fps: {2 / s}, frames: 2}}
-        fluid: {{buoyancy: {{density: {m / s**2}}}, viscosity: {0.003 * m * m / s}, diffusivity: {{density: {0.003 * m * m / s}}}}}
+        fluid: {{buoyancy: {{density: {m / s**2}}}, viscosity: {0.003 * m * m / s},
+                diffusivity: {{density: {0.003 * m * m / s}}}}}
         initial: {{density: 'exp(-((x/{m} + .5)^2 + (y/{m} - .25)^2)/.02)'}}
-        obstacles: [{{name: a, sphere: {{center: [{-0.43 * m}, {0.6 * m}], radius: {0.1 * m}}}}}]""",
+        obstacles:
+          - {{name: a, sphere: {{center: [{-0.43 * m}, {0.6 * m}], radius: {0.1 * m}}}}}""",
         method=method,
     )
 
@@ -250,7 +260,8 @@ def test_emitter_values_follow_their_formulas(wisp):
         """
         domain: {size: [1, 1], resolution: 8}
         time: {fps: 10, frames: 10}
-        emitters: [{box: {min: [0, 0], max: [0.5, 0.5]}, rate: 2*t, temperature: 1 + t, stop: 0.75}]""",
+        emitters:
+          - {box: {min: [0, 0], max: [0.5, 0.5]}, rate: 2*t, temperature: 1 + t, stop: 0.75}""",
     )
     assert run["smoke"][-1] == pytest.approx(0.25 * 0.75**2)
     assert run.temperature[-1].max() == pytest.approx(1.7)
