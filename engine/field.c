@@ -6,7 +6,7 @@
  * read a little past the ends of a row. */
 enum { LINE = 64 / sizeof(Real) };
 
-enum { MARGIN = 4 };
+enum { MARGIN = 5 }; /* the ghosts, and one more layer that a kernel may read and ignore */
 
 static int64_t row_length(int64_t nx) {
     return nx < (int64_t)2 * LINE ? nx + MARGIN : (nx + MARGIN + LINE - 1) / LINE * LINE;

@@ -11,10 +11,11 @@ typedef struct {
 
 typedef struct {
     double norm, rest; /* ‖·‖₂ of what was taken out of the residual, and of what is left */
-    Imbalance worst;
+    Imbalance worst;   /* of those that are more than the grid's own error */
 } Balance;
 
-/* Takes each sealed region's mean out of the pressure equation's residual, on the host. */
-Balance balance_regions(const Flow *f, View residual, double courant);
+/* Takes each sealed region's mean out of the pressure equation's residual, on the host. A part of
+ * the residual with a norm below `target` does not count as an imbalance. */
+Balance balance_regions(const Flow *f, View residual, double courant, double target);
 
 #endif

@@ -53,10 +53,14 @@ Body body_create(const Flow *f, Pool *pool, const Shape *shape) {
     return body;
 }
 
-/* Formulas may mean nothing before t = 0. */
+/* At a jump, the rate on its other side. Formulas may mean nothing before t = 0. */
 static double rate_of(const Flow *f, Quantity q, double t) {
-    const double step = 1e-4 / f->scene->time.fps, before = fmax(t - step, 0);
-    return (flow_value_at(f, q, t + step) - flow_value_at(f, q, before)) / (t + step - before);
+    const double step = 1e-4 / f->scene->time.fps, now = flow_value_at(f, q, t);
+    const double ahead = (flow_value_at(f, q, t + step) - now) / step;
+    const double behind = t < step ? ahead : (now - flow_value_at(f, q, t - step)) / step;
+    if (fabs(ahead - behind) < fabs(ahead + behind) / 2)
+        return (ahead + behind) / 2;
+    return fabs(ahead) < fabs(behind) ? ahead : behind;
 }
 
 /* Rodrigues: v cos θ + (k × v) sin θ + k (k·v)(1 − cos θ), for each axis v. */

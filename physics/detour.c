@@ -31,7 +31,6 @@ void detour_mend(const Flow *f, Box box, View to, View from, int location, doubl
                        .keep = (Real)keep,
                        .from = from,
                        .to = to};
-    FOR_AXES (axis, &f->grid)
-        args.periodic |= flow_is_periodic(f, axis) << axis;
+    args.periodic = flow_periodic_bits(f);
     LAUNCH(f->e, detour_trace, box_within(box, flow_points(f, location)), &args);
 }

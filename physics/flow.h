@@ -58,6 +58,10 @@ static inline bool flow_is_periodic(const Flow *f, int axis) {
     return axis < grid_dimensions(&f->grid) && flow_side(f, axis, 0) == SIDE_PERIODIC;
 }
 
+static inline int flow_periodic_bits(const Flow *f) {
+    return flow_is_periodic(f, 0) | flow_is_periodic(f, 1) << 1 | flow_is_periodic(f, 2) << 2;
+}
+
 /* The points that a field at this location is solved for: its cells, and the last face if that
  * side is open. The first face is always among them, which keeps rows whole. */
 static inline Box flow_points(const Flow *f, int location) {

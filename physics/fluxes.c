@@ -3,6 +3,7 @@
 #include "physics/contact.h"
 #include "physics/fluxes_kernels.h"
 #include "physics/ghosts.h"
+#include "physics/refund.h"
 
 Fluxes fluxes_create(const Flow *f, Pool *pool) {
     Fluxes x = {.carrier = flow_new_velocity(f, pool)};
@@ -57,9 +58,10 @@ static void add_diffusion(const Flow *f, Diffusion *d, FluxArgs args, int holds,
 }
 
 /* The Runge–Kutta method of three stages, each a mean of Euler steps, which so keeps their bounds.
- * Shu and Osher, J. Comput. Phys. 77 (1988). */
-static void step(Flow *f, View *field, int holds, FluxArgs args, double share, double keep) {
-    static const double gains[3] = {1, 1.0 / 4, 2.0 / 3};
+ * Shu and Osher, J. Comput. Phys. 77 (1988). Returns the sum that moving walls made. */
+static double step(Flow *f, View *field, int holds, FluxArgs args, double share, double keep) {
+    static const double gains[3] = {1, 1.0 / 4, 2.0 / 3}, weights[3] = {1.0 / 6, 1.0 / 6, 2.0 / 3};
+    double made = 0;
     args.base = args.from = *field;
     args.state = 1;
     for (int stage = 0; stage < 3; stage++) {
@@ -67,11 +69,16 @@ static void step(Flow *f, View *field, int holds, FluxArgs args, double share, d
         args.gain = (Real)gains[stage];
         args.share = (Real)(gains[stage] * share);
         args.keep = stage == 2 ? (Real)keep : 1;
+        if (args.is_relative && holds >= HOLDS_SCALAR) {
+            REDUCE(f->e, f->result, flux_made, grid_cells(&f->grid), &args);
+            made += weights[stage] * scalar_read(f->e, f->result);
+        }
         launch_stage(f, holds, &args);
         settle(f, args.to, holds);
         args.from = args.to;
     }
     view_swap(field, &f->spare[0]);
+    return made;
 }
 
 static FluxArgs flux_args(const Flow *f, const Fluxes *x, View field, View source, double dt) {
@@ -93,7 +100,7 @@ static int scalar_steps(const Flow *f, const Fluxes *x, double dt) {
     return (int)fmin(fmax(ceil(scalar_read(f->e, f->result) * dt / f->h - 1e-6), 1), 100);
 }
 
-void fluxes_carry_scalars(Flow *f, const Fluxes *x, Diffusion *d, double dt) {
+void fluxes_carry_scalars(Flow *f, Fluxes *x, Diffusion *d, double dt) {
     const int steps =
         f->carries[WISP_DENSITY] || f->carries[WISP_TEMPERATURE] ? scalar_steps(f, x, dt) : 0;
     for (int s = 0; s < SCALAR_FIELDS; s++) {
@@ -105,9 +112,11 @@ void fluxes_carry_scalars(Flow *f, const Fluxes *x, Diffusion *d, double dt) {
         if (flow_diffusivity(f, holds) > 0)
             add_diffusion(f, d, args, holds, dt);
         args.courant /= (Real)steps;
+        const double keep = exp(-f->scene->fluid.decay[s] * dt);
         for (int n = 1; n <= steps; n++)
-            step(f, &f->scalar[s], holds, args, 1.0 / steps,
-                 n == steps ? exp(-f->scene->fluid.decay[s] * dt) : 1);
+            x->owed[s] -= step(f, &f->scalar[s], holds, args, 1.0 / steps, n == steps ? keep : 1);
+        if (args.is_relative)
+            x->owed[s] = refund(f, s, keep * x->owed[s]);
     }
 }
 
@@ -115,6 +124,7 @@ void fluxes_carry_velocity(Flow *f, const Fluxes *x, Diffusion *d, double dt) {
     FOR_AXES (axis, &f->grid) {
         FluxArgs args = flux_args(f, x, f->u.along[axis], x->push.along[axis], dt);
         args.axis = axis;
+        args.periodic = flow_periodic_bits(f);
         args.viscous = (Real)(f->scene->fluid.viscosity / f->h);
         if (f->scene->fluid.viscosity > 0)
             add_diffusion(f, d, args, axis, dt);

@@ -15,6 +15,8 @@ typedef struct {
     Velocity previous; /* the velocity at the start of the last step */
     double last_dt;    /* 0 before the first */
     Velocity push;     /* what forces and pressure add to the velocity in this step */
+    double
+        owed[SCALAR_FIELDS]; /* the sum that moving walls have taken from each, and not returned */
 } Fluxes;
 
 Fluxes fluxes_create(const Flow *f, Pool *pool);
@@ -23,7 +25,7 @@ Fluxes fluxes_create(const Flow *f, Pool *pool);
 void fluxes_begin(const Flow *f, Fluxes *x, double dt);
 
 /* Both use the spares. The first also decays, and the second leaves the ghosts stale. */
-void fluxes_carry_scalars(Flow *f, const Fluxes *x, Diffusion *d, double dt);
+void fluxes_carry_scalars(Flow *f, Fluxes *x, Diffusion *d, double dt);
 void fluxes_carry_velocity(Flow *f, const Fluxes *x, Diffusion *d, double dt);
 
 #endif

@@ -28,6 +28,7 @@ typedef struct {
     Solids solids;
     Velocity carrier;
     int axis;
+    int periodic;     /* a bit for each axis */
     Real courant;     /* dt / h */
     Real is_relative; /* 1 if walls move: a cell's own value is then taken off each of its fluxes */
     Real viscous;     /* ν / h */
@@ -41,19 +42,35 @@ INLINE void flux_stage(const FluxArgs *a, int c, Real outflow) {
     AT(a->to, c) = a->keep * (a->state * base + (a->gain * change + a->share * AT(a->source, c)));
 }
 
-/* Central differences on the staggered grid, which neither make nor lose kinetic energy.
- * Harlow and Welch, Phys. Fluids 8 (1965). */
+/* Between points c − step and c. A central flux neither makes nor loses kinetic energy (Harlow and
+ * Welch, Phys. Fluids 8, 1965), so ripples of two cells would live for ever. A third difference
+ * adds what viscosity lacks to damp them within 16 cells of travel, and leaves smooth flow alone.
+ */
+INLINE Real momentum_through(const FluxArgs *a, int axis, int c, int has_room) {
+    const int step = grid_step(&a->grid, axis), back = grid_step(&a->grid, a->axis);
+    const Real speed = (AT(a->carrier.along[axis], c) + AT(a->carrier.along[axis], c - back)) / 2;
+    const Real below = AT(a->from, c - step), above = AT(a->from, c);
+    const Real ripple = AT(a->from, c + step) - AT(a->from, c - 2 * step) - 3 * (above - below);
+    const Real damping = real_max(real_abs(speed) * (Real)(1.0 / 256) - a->viscous / 4, 0);
+    return speed * (below + above) / 2 + (has_room ? damping * ripple : 0);
+}
+
+/* Whether the four points of that flux all lie in the box. */
+INLINE int momentum_has_room(const FluxArgs *a, int axis, int index) {
+    return (a->periodic >> axis & 1) |
+           ((index >= 2) & (index < a->grid.n[axis] - 1 + (axis == a->axis)));
+}
+
 KERNEL_BY(flux_of_momentum, FluxArgs, TAGS(grid.flat, 2, axis, 3)) {
-    const int c = grid_index(&a->grid, at), back = grid_step(&a->grid, a->axis);
-    const Real u = AT(a->from, c);
+    const int c = grid_index(&a->grid, at);
     Real outflow = 0;
     FOR_AXES (axis, &a->grid) {
-        const View v = a->carrier.along[axis];
-        const int step = grid_step(&a->grid, axis);
-        outflow += (AT(v, c + step) + AT(v, c + step - back)) * (u + AT(a->from, c + step)) -
-                   (AT(v, c) + AT(v, c - back)) * (u + AT(a->from, c - step));
+        const int index = point_along(at, axis);
+        outflow += momentum_through(a, axis, c + grid_step(&a->grid, axis),
+                                    momentum_has_room(a, axis, index + 1)) -
+                   momentum_through(a, axis, c, momentum_has_room(a, axis, index));
     }
-    flux_stage(a, c, outflow / 4);
+    flux_stage(a, c, outflow);
 }
 
 /* The projection weighs a cut face's energy by its opening, and the fluxes do not, so there they
@@ -106,6 +123,18 @@ INLINE Real flux_out_of(const FluxArgs *a, int c) {
 KERNEL_BY(flux_of_scalar, FluxArgs, TAGS(grid.flat, 2, solids.present, 2)) {
     const int c = grid_index(&a->grid, at);
     flux_stage(a, c, flux_out_of(a, c));
+}
+
+/* What taking the cells' own values off their fluxes makes out of nothing. */
+KERNEL_SUM(flux_made, FluxArgs) {
+    const int c = grid_index(&a->grid, at);
+    Wide outflow = 0;
+    FOR_AXES (axis, &a->grid) {
+        const int above = c + grid_step(&a->grid, axis);
+        outflow += (Wide)(flux_gate(a, axis, above) * AT(a->carrier.along[axis], above)) -
+                   (Wide)(flux_gate(a, axis, c) * AT(a->carrier.along[axis], c));
+    }
+    return wide_product(a->courant, AT(a->from, c)) * outflow;
 }
 
 /* A cell and its children are one volume, so a small cut cell needs no small step. */

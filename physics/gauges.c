@@ -19,12 +19,27 @@ Gauges gauges_create(const Flow *f, Pool *pool) {
     return g;
 }
 
-static void read_forces(const Flow *f, const Gauges *g, const Obstacles *o, GaugeArgs args) {
+static Vec3 weight_on(const Flow *f, const Body *body, double t) {
+    const double dt = 0.1 / f->scene->time.fps;
+    const Vec3 gain = vec3_minus(body_at(f, body, t + dt).velocity, body_at(f, body, t).velocity);
+    Vec3 weight = vec3_scaled(gain, (Real)(-f->h / dt));
+    FOR_AXES (axis, &f->grid)
+        weight = vec3_moved(
+            weight, vec3_unit(axis),
+            (Real)(f->h * flow_value_at(f, quantity_along(&f->scene->fluid.force, axis), t)));
+    return weight;
+}
+
+static void read_forces(const Flow *f, const Gauges *g, const Obstacles *o, GaugeArgs args,
+                        double t) {
+    for (int s = 0; s < SCALAR_FIELDS; s++)
+        args.buoyancy[s] = (Real)(f->h * f->scene->fluid.buoyancy[s]);
     const double area = pow(f->h, grid_dimensions(&f->grid) - 1);
     args.friction = (Real)(f->scene->fluid.viscosity / f->h);
     for (int n = 0; n < o->count; n++) {
         WideVec3 sum;
         args.number = (Real)n;
+        args.weight = weight_on(f, &o->bodies[n], t);
         REDUCE(f->e, f->result, gauge_force, box_within(f->near_solids, grid_cells(&f->grid)),
                &args);
         scalar_download(f->e, &sum, f->result, sizeof sum);
@@ -75,9 +90,8 @@ void gauges_read(const Flow *f, const Gauges *g, const Obstacles *o, View pressu
                       f->scene->fluid.viscosity > 0,
                       .positions = g->positions.view,
                       .readings = g->readings.view};
-    FOR_AXES (axis, &f->grid)
-        args.periodic |= flow_is_periodic(f, axis) << axis;
-    read_forces(f, g, o, args);
+    args.periodic = flow_periodic_bits(f);
+    read_forces(f, g, o, args, diagnostics->time);
     read_probes(f, g, &args);
     for (int side = 0; side < 6; side++)
         diagnostics->heat_flux[side / 2][side % 2] = heat_flux(f, args, side / 2, side % 2);

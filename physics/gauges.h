@@ -14,7 +14,7 @@ typedef struct {
 
 Gauges gauges_create(const Flow *f, Pool *pool);
 
-/* Sets the heat fluxes, the forces and the probes. */
+/* Sets the heat fluxes, the forces and the probes, for the diagnostics' time. */
 void gauges_read(const Flow *f, const Gauges *g, const Obstacles *o, View pressure,
                  WispDiagnostics *diagnostics);
 

@@ -9,10 +9,12 @@ typedef struct {
     View p, scalar[2];
     Contact contact[3];
     int is_viscous;
-    Real number;   /* of the obstacle */
-    Real friction; /* ν / h, or for heat κ / h, m/s */
-    int direction; /* of a side */
-    int periodic;  /* a bit for each axis */
+    Real number;      /* of the obstacle */
+    Real friction;    /* ν / h, or for heat κ / h, m/s */
+    Vec3 weight;      /* h (the force − its acceleration), m²/s² */
+    Real buoyancy[2]; /* times h */
+    int direction;    /* of a side */
+    int periodic;     /* a bit for each axis */
     View positions, readings;
 } GaugeArgs;
 
@@ -35,23 +37,39 @@ INLINE Real gauge_free(const GaugeArgs *a, int axis, int face) {
                          : AT(a->solids.open.along[axis], face);
 }
 
-/* Just the momentum that the step takes from the fluid: a cell's pressure on the rest of its faces,
- * and the walls' grip. */
-INLINE Wide gauge_push(const GaugeArgs *a, int axis, int c) {
+/* The fluid around a face that the step does not move rests on the wall, with all its weight. */
+INLINE Wide gauge_load(const GaugeArgs *a, int axis, Point at) {
+    const int c = grid_index(&a->grid, at), below = c - grid_step(&a->grid, axis);
+    const Real here = AT(a->solids.distance, c), there = AT(a->solids.distance, below);
+    const Real fluid = real_clamp((1 + here + there) / 2, 0, 1);
+    const int source = here > there ? c : below;
+    const Real lift =
+        a->buoyancy[0] * AT(a->scalar[0], source) + a->buoyancy[1] * AT(a->scalar[1], source);
+    if (point_along(at, axis) == 0 && !(a->periodic >> axis & 1))
+        return 0;
+    return wide_product(fluid - gauge_free(a, axis, c),
+                        vec3_along(a->weight, axis) + (axis == 1 ? lift : 0));
+}
+
+/* The momentum that the step takes from the fluid: a cell's pressure on the rest of its faces, and
+ * the walls' grip. */
+INLINE Wide gauge_push(const GaugeArgs *a, int axis, Point at) {
+    const int c = grid_index(&a->grid, at);
     if (axis >= grid_dimensions(&a->grid))
         return 0;
     const Real blocked =
         gauge_free(a, axis, c) - gauge_free(a, axis, c + grid_step(&a->grid, axis));
     const Contact *k = &a->contact[axis];
     const Real slip = a->is_viscous ? AT(k->grip, c) * AT(a->u.along[axis], c) - AT(k->pull, c) : 0;
-    return wide_product(blocked, AT(a->p, c)) + wide_product(a->friction, slip);
+    return wide_product(blocked, AT(a->p, c)) + wide_product(a->friction, slip) +
+           gauge_load(a, axis, at);
 }
 
 KERNEL_REDUCE(gauge_force, GaugeArgs, WideVec3, wide_vec3(0, 0, 0), wide_vec3_add, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     if (AT(a->solids.owner, c) != a->number)
         return wide_vec3(0, 0, 0);
-    return wide_vec3(gauge_push(a, 0, c), gauge_push(a, 1, c), gauge_push(a, 2, c));
+    return wide_vec3(gauge_push(a, 0, at), gauge_push(a, 1, at), gauge_push(a, 2, at));
 }
 
 /* Inward through the side beyond a cell, by conduction and with any inflow. */

@@ -2,12 +2,16 @@
 
 #include "physics/measures_kernels.h"
 
-double flow_integral(const Flow *f, int scalar) {
+double flow_sum(const Flow *f, int scalar) {
     if (!f->carries[scalar])
         return 0;
     const MeasureArgs args = {.grid = f->grid, .scalar = f->scalar[scalar], .solids = f->solids};
     REDUCE(f->e, f->result, measure_sum, grid_cells(&f->grid), &args);
-    return scalar_read(f->e, f->result) * pow(f->h, grid_dimensions(&f->grid));
+    return scalar_read(f->e, f->result);
+}
+
+double flow_integral(const Flow *f, int scalar) {
+    return flow_sum(f, scalar) * pow(f->h, grid_dimensions(&f->grid));
 }
 
 double flow_peak(const Flow *f, int scalar) {

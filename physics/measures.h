@@ -4,6 +4,7 @@
 
 #include "physics/flow.h"
 
+double flow_sum(const Flow *f, int scalar); /* over the fluid cells */
 double flow_integral(const Flow *f, int scalar);
 double flow_peak(const Flow *f, int scalar); /* the greatest magnitude */
 

@@ -18,11 +18,8 @@ int obstacles_fields(const Scene *scene) {
 }
 
 static CarveArgs carve_args(const Flow *f, const Obstacles *o) {
-    return (CarveArgs){f->grid,
-                       f->solids,
-                       {{f->spare[0], f->spare[1], f->spare[2]}},
-                       o->move,
-                       .origin = f->origin};
+    return (CarveArgs){
+        f->grid, f->solids, {{f->spare[0], f->spare[1], f->spare[2]}}, .moves = o->move};
 }
 
 /* What is near one side of a periodic axis is near the other. */
@@ -95,6 +92,10 @@ Obstacles obstacles_create(Flow *f, Pool *pool) {
     allocate(f, pool, o.move);
     o.bodies = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.bodies, NULL);
     o.now = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.now, NULL);
+    if (o.move) {
+        o.moves = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.moves, NULL);
+        o.moves_on_engine = pool_keep(f->e, pool, array_new(f->e, o.count, sizeof *o.moves));
+    }
     for (int n = 0; n < o.count && flow_is_sound(f); n++)
         o.bodies[n] = body_create(f, pool, &scene_obstacle(f->scene, n)->shape);
     if (!flow_is_sound(f))
@@ -102,32 +103,6 @@ Obstacles obstacles_create(Flow *f, Pool *pool) {
     f->near_solids = flow_lattice(f);
     obstacles_place(f, &o, 0);
     return o;
-}
-
-/* No part of a body goes further than a corner of its bounds. */
-static double travel_of(const Body *body, const GridShape *before, const GridShape *after) {
-    double travel = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        const Vec3 x = bounds_corner(&body->bounds, corner);
-        travel = fmax(travel, (double)vec3_length(vec3_minus(shape_from_rest(after, x),
-                                                             shape_from_rest(before, x))));
-    }
-    return travel;
-}
-
-void obstacles_foresee(Flow *f, const Obstacles *o, double t) {
-    CarveArgs args = carve_args(f, o);
-    array_clear(f->e, field_array(&f->grid, f->origin));
-    for (int n = 0; n < o->count; n++) {
-        if (!shape_moves(o->bodies[n].shape))
-            continue;
-        args.before = o->now[n];
-        args.shape = body_at(f, &o->bodies[n], t);
-        args.travel = (Real)travel_of(&o->bodies[n], &args.before, &args.shape);
-        const Box swept = body_box(f, &o->bodies[n], &args.shape, (double)args.travel + 1);
-        LAUNCH(f->e, solids_sweep, box_within(swept, grid_cells(&f->grid)), &args);
-        f->near_solids = box_around(f->near_solids, swept);
-    }
 }
 
 double obstacles_speed(const Flow *f, const Obstacles *o, double t) {

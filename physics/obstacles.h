@@ -9,16 +9,15 @@ typedef struct {
     Body *bodies;
     GridShape *now;
     bool move;
+    GridShape (*moves)[2]; /* if so: each before and after a step */
+    Array moves_on_engine;
 } Obstacles;
 
 /* Allocates the flow's solids, if the scene has any, and places them at t = 0. */
 Obstacles obstacles_create(Flow *f, Pool *pool);
 int obstacles_fields(const Scene *scene); /* how many that takes, beside any samples */
 
-/* Notes in f->origin which cells the obstacles sweep over on their way to where they are at t. */
-void obstacles_foresee(Flow *f, const Obstacles *o, double t);
-
-/* Puts them there. It uses the spares. */
+/* Puts them where they are at t. It uses the spares. */
 void obstacles_place(Flow *f, const Obstacles *o, double t);
 
 /* No less than the speed of any of them at t, m/s. */

@@ -7,10 +7,8 @@ typedef struct {
     Solids solids;
     Velocity face_distance;
     int moves; /* if not, the solids' velocity is zero for good */
-    GridShape shape, before;
+    GridShape shape;
     Real number; /* of that obstacle */
-    View origin;
-    Real travel; /* the most cells that it moves in this step */
     int axis;
 } CarveArgs;
 
@@ -121,41 +119,4 @@ KERNEL(solids_seal, CarveArgs) {
     FOR_AXES (axis, &a->grid)
         if (is_orphan(&a->solids, c) || is_orphan(&a->solids, c - grid_step(&a->grid, axis)))
             AT(a->solids.open.along[axis], c) = 0;
-}
-
-/* Whether a centre was fluid, and on the side of the wall to which `side` faced then. */
-INLINE int was_beside(const CarveArgs *a, Point cell, Surface side) {
-    const Surface then = shape_surface(&a->before, position_of(&a->grid, AT_CENTERS, cell));
-    return then.distance > 0 && then.is_inner == side.is_inner &&
-           vec3_dot(then.normal, side.normal) > (Real)-0.3;
-}
-
-/* Of the box, and within what an origin can say. */
-INLINE int index_near(const CarveArgs *a, Vec3 x, int by, Point at, int axis) {
-    const int from = point_along(at, axis), last = grid_length(&a->grid, axis) - 1;
-    return (int)real_clamp(real_floor(vec3_along(x, axis)) + (Real)by, (Real)int_max(from - 127, 0),
-                           (Real)int_min(from + 127, last));
-}
-
-/* A cell that comes out of a wall, or through it, goes back with the wall, to the nearest centre
- * that was on its side. */
-KERNEL(solids_sweep, CarveArgs) {
-    const Vec3 x = position_of(&a->grid, AT_CENTERS, at);
-    Surface side = shape_surface(&a->shape, x);
-    if (side.distance <= 0 || side.distance > a->travel + 1 || was_beside(a, at, side))
-        return;
-    const Vec3 then = shape_from_rest(&a->before, shape_to_rest(&a->shape, x));
-    side.normal = shape_surface(&a->before, then).normal;
-    Real nearest = REAL_MAX;
-    for (int n = 0; n < (a->grid.flat ? 9 : 27); n++) {
-        const Point cell = point_of(index_near(a, then, n % 3 - 1, at, 0),
-                                    index_near(a, then, n / 3 % 3 - 1, at, 1),
-                                    index_near(a, then, n / 9 - 1, at, 2));
-        const Real away = vec3_length(vec3_minus(position_of(&a->grid, AT_CENTERS, cell), then));
-        if (away < nearest && was_beside(a, cell, side)) {
-            nearest = away;
-            AT(a->origin, grid_index(&a->grid, at)) =
-                origin_packed(point_of(cell.i - at.i, cell.j - at.j, cell.k - at.k));
-        }
-    }
 }

@@ -5,7 +5,7 @@
 #include "physics/pressure_kernels.h"
 
 /* A V-cycle gains about a digit, so a solve that needs this many has stalled. */
-enum { MAX_ITERATIONS = 200 };
+enum { MAX_ITERATIONS = 200, ITERATIONS_BEFORE_BALANCING = 40 };
 
 static bool has_side(const Flow *f, int type) {
     FOR_AXES (axis, &f->grid)
@@ -60,18 +60,18 @@ static PressureNorms start_afresh(const Flow *f, const PressureArgs *args) {
     return measure_residual(f, args);
 }
 
-/* With `balance`, it first takes out of the residual what no pressure can. */
+/* If it balances, it first takes out of the residual what no pressure can. */
 static Projection iterate(const Flow *f, const Pressure *pressure, const PressureArgs *args,
-                          PressureNorms squares, bool balance) {
+                          PressureNorms squares, int most) {
     const double tolerance = f->scene->solver.tolerance, before = sqrt(squares.b);
     const double target = fmax(tolerance * before, rounding_level(squares, (double)args->courant));
     Balance removed = {.rest = sqrt(squares.r)};
-    if (balance)
-        removed = balance_regions(f, args->r, (double)args->courant);
+    if (pressure->balances)
+        removed = balance_regions(f, args->r, (double)args->courant, target);
     const Multigrid *mg = &pressure->multigrid;
     const SolveResult cg =
         cg_iterate(f->e, &pressure->cg, multigrid_laplacian(mg), multigrid_preconditioner(mg),
-                   args->p, removed.rest, (SolveGoal){target, MAX_ITERATIONS});
+                   args->p, removed.rest, (SolveGoal){target, most});
     const double residual = hypot(cg.residual, removed.norm),
                  left = residual == 0 ? 0 : residual / before;
     Projection projection = {cg.iterations, left, .converged = cg.outcome == SOLVE_CONVERGED};
@@ -85,19 +85,21 @@ static Projection iterate(const Flow *f, const Pressure *pressure, const Pressur
 }
 
 /* Only an inflow or a moving wall can upset the balance of a sealed region. Finding the regions is
- * the host's work, so it is done only once a solve has failed, and for as long as it is needed. */
+ * the host's work, so it is done only once a solve has failed. */
 static Projection solve(const Flow *f, Pressure *pressure, const PressureArgs *args) {
     PressureNorms squares = measure_residual(f, args);
     if (squares.r > squares.b) /* the last pressure is a worse guess than none */
         squares = start_afresh(f, args);
-    Projection projection = iterate(f, pressure, args, squares, pressure->was_unbalanced);
-    if (!projection.converged && !pressure->was_unbalanced && isfinite(squares.b) &&
-        (f->origin.address || has_side(f, SIDE_INFLOW))) {
+    const bool may_balance = !pressure->balances && (f->origin.address || has_side(f, SIDE_INFLOW));
+    Projection projection = iterate(f, pressure, args, squares,
+                                    may_balance ? ITERATIONS_BEFORE_BALANCING : MAX_ITERATIONS);
+    if (!projection.converged && may_balance && isfinite(squares.b)) {
+        pressure->balances = true;
         const int wasted = projection.iterations;
-        projection = iterate(f, pressure, args, start_afresh(f, args), true);
+        projection = iterate(f, pressure, args, start_afresh(f, args), MAX_ITERATIONS);
         projection.iterations += wasted;
     }
-    pressure->was_unbalanced = projection.imbalance.rate != 0;
+
     return projection;
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     View p;      /* per unit of fluid density, m²/s² */
     View solved; /* p itself, or if that is incremental its last change; the next first guess */
     bool is_incremental;
-    bool was_unbalanced; /* in the last projection */
+    bool balances; /* whether each solve first balances the sealed regions */
     Multigrid multigrid;
     Cg cg;
 } Pressure;

@@ -5,15 +5,17 @@
 #include "physics/emitters.h"
 #include "physics/forces.h"
 #include "physics/ghosts.h"
+#include "physics/measures.h"
 #include "physics/readout.h"
 #include "physics/sides.h"
 #include "physics/start.h"
+#include "physics/sweep.h"
 
 static bool is_conservative(const Scene *scene) {
     return scene->solver.advection == ADVECTION_CONSERVATIVE;
 }
 
-/* To where obstacles_foresee saw them. The pressure goes along, as the next one's first guess. */
+/* To where sweep_foresee saw them. The pressure goes along, as the next one's first guess. */
 static void move_obstacles(Smoke *s, double t) {
     Flow *f = &s->flow;
     contact_fetch(f, s->pressure.p);
@@ -42,7 +44,7 @@ static void trace_and_push(Smoke *s, double t, double dt) {
     flow_emit(f, s->emitters, t, dt);
     engine_charge(f->e, WISP_PHASE_ADVECT);
     if (s->obstacles.move)
-        obstacles_foresee(f, &s->obstacles, t + dt);
+        sweep_foresee(f, &s->obstacles, t + dt);
     flow_advect(f, dt);
     if (s->obstacles.move)
         move_obstacles(s, t + dt);
@@ -59,11 +61,15 @@ static void trace_and_push(Smoke *s, double t, double dt) {
 
 static void sweep_obstacles(Smoke *s, double t) {
     Flow *f = &s->flow;
-    obstacles_foresee(f, &s->obstacles, t);
+    sweep_foresee(f, &s->obstacles, t);
     for (int n = 0; n < SCALAR_FIELDS; n++)
-        if (f->carries[n])
+        if (f->carries[n]) {
+            s->fluxes.owed[n] += flow_sum(f, n);
             contact_fetch(f, f->scalar[n]);
+        }
     move_obstacles(s, t);
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        s->fluxes.owed[n] -= flow_sum(f, n);
     contact_settle(f);
     ghosts_fill_velocity(f);
 }

@@ -61,13 +61,31 @@ static Estimate worst_of(const Subspace *s) {
 /* The least residual so far, and what that was halfway through the allowed rounds. */
 typedef struct {
     double least, halfway;
-    int idle; /* looks since it last fell */
+    int idle;     /* looks since it last fell */
+    double ranks; /* the sum of the chosen ones, at the last look */
+    bool is_wandering;
+    int steady; /* looks since that last moved */
 } Trend;
+
+/* Far from a normal matrix, values that are no eigenvalues have tiny residuals too. They wander. */
+static void watch_values(const Subspace *s, Trend *trend) {
+    double ranks = 0, size = 0;
+    for (int k = 0; k < s->ritz.chosen; k++) {
+        ranks += s->ritz.pairs[k].rank;
+        size += cabs(s->ritz.pairs[k].estimate.value);
+    }
+    const double allowed = sqrt(s->standard.tolerance) * size + standard_rounding(s->standard);
+    trend->steady = fabs(ranks - trend->ranks) <= allowed ? trend->steady + 1 : 0;
+    trend->ranks = ranks;
+}
 
 static void explain(const Subspace *s, Trend trend, Eigenpairs *result) {
     const bool shifted = eigenproblem_is_shifted(s->problem);
     if (s->ritz.chosen == 0)
         EXPLAIN(result, "the vectors are no longer finite");
+    else if (trend.is_wandering)
+        EXPLAIN(result, "it is small, but λ does not settle: so ill-conditioned an eigenvalue "
+                        "needs a --shift near it, or more precision");
     else if (worst_of(s).gap <= standard_rounding(s->standard))
         EXPLAIN(result, "rounding allows no smaller residual for this λ; raise --tolerance%s",
                 REAL_PRECISION == WISP_F32 ? ", or use --precision=f64" : "");
@@ -86,17 +104,21 @@ static void explain(const Subspace *s, Trend trend, Eigenpairs *result) {
 static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result) {
     const bool whole = s->Q.cols == s->Q.rows;
     const int stride = whole || eigenproblem_is_shifted(s->problem) ? 1 : 4;
-    Trend trend = {(double)INFINITY, (double)INFINITY, 0};
+    Trend trend = {(double)INFINITY, .halfway = (double)INFINITY};
     do {
         const int rounds = int_min(stride, most - result->iterations);
         subspace_run(e, s, rounds);
         result->iterations += rounds;
+        watch_values(s, &trend);
+        trend.is_wandering = s->ritz.converged && !whole && trend.steady < 2;
+        s->ritz.converged &= !trend.is_wandering;
         const Estimate worst = worst_of(s);
         trend.idle = estimate_residual(worst) < trend.least ? 0 : trend.idle + 1;
         trend.least = fmin(trend.least, estimate_residual(worst));
         if (result->iterations <= most / 2)
             trend.halfway = trend.least;
-        if (trend.idle > 25 && worst.gap <= standard_rounding(s->standard))
+        if (trend.idle > (trend.is_wandering ? 250 : 25) &&
+            worst.gap <= standard_rounding(s->standard))
             break;
     } while (!whole && s->ritz.chosen && !s->ritz.converged && result->iterations < most &&
              engine_ok(e));

@@ -6,6 +6,8 @@ Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double to
     Power p = {.problem = problem, .standard.tolerance = tolerance};
     p.v = operator_columns(e, pool, problem->A, 1).values;
     p.av = operator_columns(e, pool, problem->A, 1).values;
+    p.noise = operator_columns(e, pool, problem->A, 1).values;
+    p.probe = operator_columns(e, pool, problem->A, 1).values;
     p.lambda = pool_scalar(e, pool);
     p.sums = pool_scalar(e, pool);
     return p;
@@ -23,6 +25,18 @@ static void one_round(Engine *e, const Power *p) {
     normalize_and_multiply(e, p);
 }
 
+/* Whether A v is only the rounding of a sum that cancels. In a badly scaled matrix it may be as
+ * small, and true; then random factors on v's elements do not make it much larger. */
+static bool has_vanished(Engine *e, const Power *p, double length) {
+    if (length == 0 || !(length <= standard_rounding(p->standard)))
+        return length == 0;
+    array_random(e, p->noise, 1);
+    operator_apply(e, p->probe, operator_of_diagonal(&p->noise), p->v);
+    operator_apply(e, p->noise, p->problem->A, p->probe);
+    array_norm(e, p->lambda, p->noise);
+    return length <= standard_rounding((Standard){.reach = 100 * scalar_read(e, p->lambda)});
+}
+
 /* Rayleigh's quotient λ = vᴴA v. */
 static void judge(Engine *e, Power *p) {
     const PowerArgs args = {p->v.view, p->av.view, p->lambda, p->problem->A.is_complex};
@@ -34,9 +48,12 @@ static void judge(Engine *e, Power *p) {
                         sqrt(sums.squares)};
     const double length = hypot(cabs(x.value), x.gap); /* ‖Av‖ */
     p->standard.reach = fmax(p->standard.reach, length);
-    const bool vanished =
-        !eigenproblem_is_shifted(p->problem) && length <= standard_rounding(p->standard);
-    p->estimate = vanished ? (Estimate){0, length} : estimate_tidied(x, p->standard);
+    if (eigenproblem_is_shifted(p->problem))
+        p->estimate = estimate_tidied(x, p->standard);
+    else if (has_vanished(e, p, length))
+        p->estimate = (Estimate){0, length};
+    else /* a λ of just 0 would pass for that */
+        p->estimate = (Estimate){x.value == 0 ? DBL_MIN : x.value, x.gap};
 }
 
 void power_start(Engine *e, Power *p, uint64_t seed) {

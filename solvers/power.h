@@ -7,6 +7,7 @@
 typedef struct {
     const Eigenproblem *problem;
     Array v, av; /* of length 1, and A v */
+    Array noise, probe;
     Scalar lambda, sums;
     Standard standard;
     Estimate estimate;

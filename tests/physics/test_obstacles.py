@@ -354,6 +354,71 @@ def test_fluxes_round_an_obstacle_conserve_and_make_no_energy(on_each_engine, bo
     assert run["kinetic_energy"].max() < 1.01 * run["kinetic_energy"][0]
 
 
+STIRRED = """
+    domain: {size: [1, 1], resolution: 40}
+    time: {fps: 10, frames: 25}
+    initial: {density: '%s', temperature: 1}
+    obstacles:
+      - {box: {min: [.15, .48], max: [.65, .52]}, rotate: {degrees: 100*t}}
+      %s"""
+
+
+@pytest.mark.parametrize(("precision", "rounding"), [("f32", 1e-5), ("f64", 1e-12)])
+def test_fluxes_conserve_smoke_beside_a_moving_wall(on_each_engine, precision, rounding):
+    scene = STIRRED % ("hypot(x - .5, y - .62) < .08", "")
+    run = Run(on_each_engine, scene, f"--precision={precision}", method="conservative")
+    np.testing.assert_allclose(run["smoke"], run["smoke"][0], rtol=rounding)
+    assert run.density.min() > -1e-6
+    assert run.density.max() < 1 + 1e-6
+
+
+@METHODS
+@pytest.mark.parametrize(
+    "other",
+    [
+        "- {box: {min: [.55, -1], max: [.551, 2]}}",
+        "- {box: {min: [.2, .35], max: [.6, .39]}, rotate: {degrees: -70*t}}",
+        "- {sphere: {center: [.4, .5], radius: .07}}",
+    ],
+    ids=["partition", "second paddle", "shaft"],
+)
+def test_obstacles_that_overlap_leave_no_leak_and_no_hole(wisp, other, method):
+    flags = ["--set=domain.boundary.left=open", "--set=domain.boundary.right=open"]
+    parted = "-1]" in other
+    run = Run(wisp, STIRRED % ("x < .55", other), *(flags if parted else []), method=method)
+    if parted:
+        assert run.density[:, run.x > 0.551].max() == 0
+    else:
+        assert run.temperature[run.solid < 0.499].min() > 0.999
+
+
+@pytest.mark.parametrize("viscosity", [0, 0.01])
+@pytest.mark.parametrize("gap", [-1e-4, 0, 1e-4, 0.01])
+def test_a_box_on_the_grid_is_buoyed_by_its_own_volume(wisp, gap, viscosity):
+    run = Run(
+        wisp,
+        f"""
+        domain: {{size: [1, 1], resolution: 32}}
+        time: {{frames: 1}}
+        fluid: {{force: [0, -10], viscosity: {viscosity}}}
+        obstacles: [{{name: a, box: {{min: [.25, {0.5 + gap}], max: [.75, {0.625 - gap}]}}}}]""",
+    )
+    assert run["forces/a"][-1, 1] == pytest.approx(10 * 0.5 * (0.125 - 2 * gap), rel=0.03)
+
+
+def test_a_jump_in_a_motion_is_no_speed(wisp):
+    run = Run(
+        wisp,
+        """
+        domain: {size: [1, 1], resolution: 20, boundary: open}
+        time: {fps: 10, frames: 12}
+        obstacles: [{sphere: {center: [.3, .5], radius: .1}, offset: ['mod(0.4*t, 0.4)', 0]}]""",
+        method="conservative",
+    )
+    assert run["max_speed"].max() < 1
+    assert run["steps"].max() < 10
+
+
 def watertight_meshes():
     index = ROOT.parent / "shared/reference/meshes/index.csv"
     if not index.exists():

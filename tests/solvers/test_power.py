@@ -1,5 +1,7 @@
 """`wisp power`, against eigenvalues that were built in, closed forms and NumPy."""
 
+import json
+
 import numpy as np
 import pytest
 import scipy.linalg
@@ -117,6 +119,20 @@ def test_random_matrices_against_numpy(wisp, seed):
     every = sorted(np.linalg.eigvals(a), key=lambda z: (-round(abs(z), 9), -z.imag))
     assert len(got) in (3, 4)
     np.testing.assert_allclose(got, every[: len(got)], rtol=1e-8)
+
+
+@pytest.mark.parametrize(("size", "precision"), [(1e4, "f32"), (1e9, "f64")])
+def test_a_badly_scaled_matrix_is_not_taken_for_nilpotent(wisp, size, precision):
+    result = wisp.json("power", save(wisp, [[0, size], [1 / size, 0]]), f"--precision={precision}")
+    np.testing.assert_allclose(values(result), [1, -1], rtol=1e-5)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_small_residual_alone_is_not_an_answer(wisp, seed):
+    a = np.triu(2 * gaussian(30, 30, seed=seed), 1) + np.diag(np.linspace(0.1, 1, 30))
+    process = wisp.start("power", save(wisp, a), "--json")
+    got = values(json.loads(process.communicate()[0]))
+    assert (process.returncode, got) in [(4, []), (0, [pytest.approx(1, abs=1e-3)])]
 
 
 def test_a_shift_leaves_a_large_sparse_matrix_sparse(wisp):
