@@ -18,11 +18,11 @@ static Real *copy_of(const Flow *f, Pool *pool, View field) {
     return copy ? copy + field_first(&f->grid) : NULL;
 }
 
-static bool is_open(const Survey *s, Point at, int direction) {
+static Real opening(const Survey *s, Point at, int direction) {
     const Grid *g = &s->f->grid;
     const int axis = direction / 2;
-    return !s->open[axis] ||
-           s->open[axis][grid_index(g, at) + direction % 2 * grid_step(g, axis)] > 0;
+    return s->open[axis] ? s->open[axis][grid_index(g, at) + direction % 2 * grid_step(g, axis)]
+                         : 1;
 }
 
 /* Gathers the cells that are joined to the first, and returns how many; 0 if they reach an open
@@ -36,7 +36,7 @@ static int64_t flood(const Survey *s, Point first) {
     for (int64_t n = 0; n < count; n++)
         FOR_DIRECTIONS (direction, g) {
             const int axis = direction / 2, length = g->n[axis];
-            if (!is_open(s, s->cells[n], direction))
+            if (opening(s, s->cells[n], direction) == 0)
                 continue;
             Point next = direction_moved(s->cells[n], direction);
             const int along = point_along(next, axis), side = flow_side(s->f, axis, direction % 2);
@@ -66,17 +66,26 @@ static double pushed_into(const Survey *s, Point at) {
     return open > 0 ? inflow / s->courant : 0;
 }
 
+static bool is_wholly_open(const Survey *s, Point at) {
+    bool open = true;
+    FOR_DIRECTIONS (direction, &s->f->grid)
+        open &= opening(s, at, direction) == 1;
+    return open;
+}
+
 /* Where one obstacle slides on another, the faces that they share leave an error of a few cells'
- * worth, and may shut in a few cells. A piston's whole face pushes one way. */
+ * worth, and may shut in a sliver. A piston's whole face pushes one way. */
 static bool is_real(const Survey *s, int64_t count, double sum) {
     double net = 0, gross = 0;
+    bool is_sliver = true;
     for (int64_t n = 0; n < count; n++) {
+        is_sliver &= !is_wholly_open(s, s->cells[n]);
         net += pushed_into(s, s->cells[n]);
         gross += fabs(pushed_into(s, s->cells[n]));
     }
     const double least = s->target * sqrt((double)count);
-    return fabs(sum) > least &&
-           (fabs(sum - net) > least || (fabs(net) > gross / 4 && fabs(net) > s->stirring / 10));
+    return fabs(sum) > least && (fabs(sum - net) > least || (!is_sliver && fabs(net) > gross / 4 &&
+                                                             fabs(net) > s->stirring / 10));
 }
 
 /* The residual sums to (h/dt) Σ (inward speed) over the region's faces. */

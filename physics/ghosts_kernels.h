@@ -13,7 +13,7 @@ enum {
 typedef struct {
     int rule;
     int varies; /* then there is a value for each line */
-    Real constant;
+    Real uniform;
     View values;
 } GhostSide;
 
@@ -45,7 +45,7 @@ INLINE int ghost_enters(const GhostArgs *a, Point line, int end) {
 
 INLINE Real ghost_given(const GhostArgs *a, Point at, int end) {
     if (!a->sides[end].varies)
-        return a->sides[end].constant;
+        return a->sides[end].uniform;
     const Box lines = grid_lines(&a->grid, a->axis);
     return AT(a->sides[end].values,
               at.i - lines.low[0] + (at.j - lines.low[1]) * box_length(lines, 0));

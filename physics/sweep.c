@@ -27,7 +27,7 @@ void sweep_foresee(Flow *f, const Obstacles *o, double t) {
         const SweepArgs args = {f->grid,     f->solids, f->origin,      o->moves_on_engine.view,
                                 o->count,    n,         o->moves[n][0], o->moves[n][1],
                                 (Real)travel};
-        const Box swept = body_box(f, &o->bodies[n], &args.after, travel + 1);
+        const Box swept = body_box(f, &o->bodies[n], &args.after, travel + 3);
         LAUNCH(f->e, sweep_cell, box_within(swept, grid_cells(&f->grid)), &args);
         f->near_solids = box_around(f->near_solids, swept);
     }

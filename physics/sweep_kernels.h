@@ -57,7 +57,8 @@ INLINE Real origin_cost(const SweepArgs *a, Point cell, Vec3 x, Vec3 then, Surfa
 KERNEL(sweep_cell, SweepArgs) {
     const Vec3 x = position_of(&a->grid, AT_CENTERS, at);
     Surface side = shape_surface(&a->after, x);
-    if (side.distance <= 0 || side.distance > a->travel + 1)
+    const int was_fluid = solids_fluid(&a->solids, grid_index(&a->grid, at));
+    if (side.distance <= 0 || (was_fluid && side.distance > a->travel + 1))
         return;
     const Surface was = shape_surface(&a->before, x);
     if (was.distance > 0 && is_same_side(was, side))

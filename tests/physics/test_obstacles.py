@@ -419,6 +419,20 @@ def test_a_jump_in_a_motion_is_no_speed(wisp):
     assert run["steps"].max() < 10
 
 
+def test_a_turning_mesh_leaves_no_hole(wisp):
+    run = Run(
+        wisp,
+        """
+        domain: {resolution: 32}
+        time: {fps: 10, frames: 15}
+        initial: {density: 1}
+        obstacles:
+          - mesh: {file: 'builtin:glider', center: [.5, .5, .5], fit: .8}
+            rotate: {axis: [1, 2, 3], degrees: 90*t}""",
+    )
+    assert run.density[run.solid < 0.499].min() > 0.999
+
+
 def watertight_meshes():
     index = ROOT.parent / "shared/reference/meshes/index.csv"
     if not index.exists():
