@@ -1,4 +1,5 @@
 #include "engine/kernel.h"
+#include "physics/sample.h"
 #include "physics/solids.h"
 
 typedef struct {
@@ -90,7 +91,7 @@ INLINE int corners_in_sight(const DetourArgs *a, Walk w) {
 }
 
 /* The mean of those corners, as a step from the first, so that a uniform field stays exact. */
-INLINE Real sample_in_sight(const DetourArgs *a, Walk w, int seen) {
+INLINE Sample sample_in_sight(const DetourArgs *a, Walk w, int seen) {
     const int c = grid_index(&a->grid, w.cell);
     const Real first = AT(a->from, c);
     Real sum = 0, total = 0, low = first, high = first;
@@ -110,7 +111,8 @@ INLINE Real sample_in_sight(const DetourArgs *a, Walk w, int seen) {
         low = real_min(low, value);
         high = real_max(high, value);
     }
-    return real_min(high, real_max(low, total > 0 ? first + sum / total : first));
+    const Sample s = {total > 0 ? first + sum / total : first, low, high};
+    return s;
 }
 
 /* The distances know nothing of what lies across a periodic side. */
@@ -161,6 +163,9 @@ KERNEL_BY(detour_trace, DetourArgs, TAG(location, LOCATIONS)) {
     const Vec3 back = vec3_minus(position_of(g, a->location, at), position_of(g, AT_CENTERS, cell));
     const Walk start = {cell, vec3_plus(back, shift), 0}, end = walk_on(a, start);
     const int seen = corners_in_sight(a, end);
-    if (end.was_stopped || seen != (g->flat ? 0xf : 0xff))
-        AT(a->to, grid_index(g, at)) = a->keep * sample_in_sight(a, end, seen);
+    const Sample s = sample_in_sight(a, end, seen);
+    /* A straight trace that ends on a centre may have taken its bounds from the other neighbour. */
+    const int was_straight = !end.was_stopped && seen == (g->flat ? 0xf : 0xff);
+    const Real value = was_straight ? AT(a->to, grid_index(g, at)) : a->keep * s.value;
+    AT(a->to, grid_index(g, at)) = real_min(a->keep * s.high, real_max(a->keep * s.low, value));
 }

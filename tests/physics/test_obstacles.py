@@ -419,7 +419,8 @@ def test_a_jump_in_a_motion_is_no_speed(wisp):
     assert run["steps"].max() < 10
 
 
-def test_a_turning_mesh_leaves_no_hole(wisp):
+@pytest.mark.parametrize("axis", [[1, 2, 3], [0, 1, 0], [1, 0, 0]])
+def test_a_turning_mesh_leaves_no_hole(wisp, axis):
     run = Run(
         wisp,
         """
@@ -428,7 +429,8 @@ def test_a_turning_mesh_leaves_no_hole(wisp):
         initial: {density: 1}
         obstacles:
           - mesh: {file: 'builtin:glider', center: [.5, .5, .5], fit: .8}
-            rotate: {axis: [1, 2, 3], degrees: 90*t}""",
+            rotate: {degrees: 120*t}""",
+        f"--set=obstacles.0.rotate.axis={axis}",
     )
     assert run.density[run.solid < 0.499].min() > 0.999
 
