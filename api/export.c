@@ -3,11 +3,12 @@
 
 #include "api/objects.h"
 #include "io/frames.h"
+#include "io/scene_keys.h"
 
 struct WispExport {
     WispSimulation *simulation;
     FrameWriter *writer;
-    void *buffer;     /* for the largest field */
+    void *buffer;     /* for the largest part of a record */
     int64_t frame;    /* the last one whose diagnostics are written */
     bool record_owed; /* that frame is sound, and has no record */
 };
@@ -24,6 +25,10 @@ static bool write_record(WispExport *file, WispError *error) {
                               error) ||
              !frames_put_field(file->writer, field, file->buffer, error)))
             return false;
+    if (output_has_particles(&simulation->scene->data) &&
+        (!wisp_particles_read(simulation, file->buffer, wisp_particles_bytes(simulation), error) ||
+         !frames_put_particles(file->writer, file->buffer, error)))
+        return false;
     return frames_commit(file->writer, wisp_simulation_progress(simulation).time, error);
 }
 
@@ -48,8 +53,9 @@ bool wisp_export_frame(WispExport *file, WispError *error) {
     return write_frame(file, frame % file->simulation->scene->data.output.every == 0, error);
 }
 
-static size_t largest_field(const WispSimulation *simulation) {
-    size_t most = 0;
+static size_t largest_part(const WispSimulation *simulation) {
+    size_t most =
+        output_has_particles(&simulation->scene->data) ? wisp_particles_bytes(simulation) : 0;
     for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
         if (is_wanted(simulation, field) && wisp_field_bytes(simulation, field) > most)
             most = wisp_field_bytes(simulation, field);
@@ -69,7 +75,7 @@ WispExport *wisp_export_open(WispSimulation *simulation, const char *path, bool 
     if (!file)
         return NULL;
     file->simulation = simulation;
-    file->buffer = error_calloc(error, (int64_t)largest_field(simulation), 1);
+    file->buffer = error_calloc(error, (int64_t)largest_part(simulation), 1);
     file->writer = file->buffer ? frames_create(path, overwrite, &header, error) : NULL;
     if (file->writer && write_frame(file, true, error))
         return file;

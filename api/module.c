@@ -24,6 +24,7 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .simulation_advance = simulation_advance,
     .simulation_diagnose = simulation_diagnose,
     .simulation_read = simulation_read,
+    .simulation_read_particles = simulation_read_particles,
     .simulation_progress = simulation_progress,
     .simulation_destroy = simulation_destroy,
 };

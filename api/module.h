@@ -5,7 +5,7 @@
 #include "physics/scene.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 1 };
+enum { MODULE_VERSION = 2 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
@@ -37,6 +37,7 @@ typedef struct {
     bool (*simulation_advance)(Simulation *s, WispError *error);
     bool (*simulation_diagnose)(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
     bool (*simulation_read)(Simulation *s, WispField field, void *to, WispError *error);
+    bool (*simulation_read_particles)(Simulation *s, void *to, WispError *error);
     WispProgress (*simulation_progress)(const Simulation *s);
     void (*simulation_destroy)(Simulation *s);
 } Module;

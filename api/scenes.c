@@ -5,6 +5,7 @@
 #include "base/fields.h"
 #include "io/scene_bind.h"
 #include "io/scene_files.h"
+#include "io/scene_keys.h"
 #include "io/scene_source.h"
 #include "io/scene_write.h"
 
@@ -16,12 +17,16 @@ static WispSceneInfo summarise(const WispScene *scene, const char *yaml) {
             reals += field_components(field);
     for (int axis = 0; axis < 3; axis++)
         reals *= (double)s->grid.cells[axis];
+    if (output_has_particles(s))
+        reals += 3.0 * s->particles.count;
     return (WispSceneInfo){.grid = s->grid,
                            .fps = s->time.fps,
                            .frames = s->time.frames,
                            .records = 1 + ((int64_t)s->time.frames + s->output.every - 1) /
                                               s->output.every,
                            .record_reals = (int64_t)fmin(reals, 0x1p62),
+                           .particles = s->particles.count,
+                           .model = model_names[s->model],
                            .yaml = yaml,
                            .warnings = scene->warnings.text};
 }

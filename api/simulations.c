@@ -59,3 +59,17 @@ bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size
                          field_names[field], wisp_field_bytes(simulation, field), bytes);
     return simulation->engine->module->simulation_read(simulation->s, field, to, error);
 }
+
+size_t wisp_particles_bytes(const WispSimulation *simulation) {
+    return 3 * (size_t)simulation->scene->info.particles *
+           (size_t)precision_bytes(simulation->engine->info.precision);
+}
+
+bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, WispError *error) {
+    if (bytes != wisp_particles_bytes(simulation))
+        return error_set(error, WISP_BAD_INPUT,
+                         "wisp_particles_read: the particles take %zu bytes, not %zu",
+                         wisp_particles_bytes(simulation), bytes);
+    return bytes == 0 ||
+           simulation->engine->module->simulation_read_particles(simulation->s, to, error);
+}

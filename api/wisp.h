@@ -83,6 +83,8 @@ typedef struct {
     int64_t frames;
     int64_t records;      /* in its frame file */
     int64_t record_reals; /* in each of those */
+    int64_t particles;    /* the most in use */
+    const char *model;    /* "smoke" or "schroedinger" */
     const char *yaml;     /* with every default written out */
     const char *warnings; /* a line each, or empty */
 } WispSceneInfo;
@@ -124,6 +126,11 @@ bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagn
 size_t wisp_field_bytes(const WispSimulation *simulation, WispField field);
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
                      WispError *error);
+
+/* The particles' places as [particles][3], in metres and the engine's precision; NaN where one is
+ * not in use. With no particles that is 0 bytes, and `to` may be NULL. */
+size_t wisp_particles_bytes(const WispSimulation *simulation);
+bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, WispError *error);
 
 /* Frame files */
 

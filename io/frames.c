@@ -7,6 +7,11 @@
 #include "base/fields.h"
 #include "io/frame_diagnostics.h"
 #include "io/output.h"
+#include "io/scene_keys.h"
+
+enum { CHUNK_POINTS = 1 << 24 };
+
+static const char POSITIONS[] = "/particles/position";
 
 struct FrameWriter {
     H5File file;
@@ -17,26 +22,42 @@ struct FrameWriter {
     char path[];
 };
 
-/* A chunk is one record, halved along its slowest axes until it has at most 2^24 cells. */
+static hid_t real_type(const FrameWriter *w) {
+    return w->precision == WISP_F64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
+}
+
+/* A chunk is one record, halved along its slowest axes until it has at most CHUNK_POINTS cells. */
 static H5Series field_series(const FrameWriter *w, WispField field) {
     const int64_t *n = w->scene->grid.cells;
     H5Series s = {.rank = field_components(field) == 1 ? 4 : 5,
                   .shape = {1, n[2], n[1], n[0], 3},
-                  .type = w->precision == WISP_F64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT,
+                  .type = real_type(w),
                   .compressed = true};
     memcpy(s.chunk, s.shape, sizeof s.chunk);
     for (int axis = 1; axis <= 3; axis++)
-        while (s.chunk[axis] > 1 && s.chunk[1] * s.chunk[2] * s.chunk[3] > 1 << 24)
+        while (s.chunk[axis] > 1 && s.chunk[1] * s.chunk[2] * s.chunk[3] > CHUNK_POINTS)
             s.chunk[axis] = (s.chunk[axis] + 1) / 2;
     return s;
 }
 
+static H5Series particle_series(const FrameWriter *w) {
+    const hsize_t count = (hsize_t)w->scene->particles.count;
+    return (H5Series){.rank = 3,
+                      .shape = {1, count, 3},
+                      .chunk = {1, count < CHUNK_POINTS ? count : CHUNK_POINTS, 3},
+                      .type = real_type(w),
+                      .compressed = true};
+}
+
+/* The most of any one dataset. */
 static int64_t chunks_in_record(const FrameWriter *w) {
     const H5Series s = field_series(w, WISP_DENSITY);
     hsize_t chunks = 1;
     for (int axis = 1; axis <= 3; axis++)
         chunks *= (s.shape[axis] + s.chunk[axis] - 1) / s.chunk[axis];
-    return (int64_t)chunks;
+    const hsize_t of_particles =
+        ((hsize_t)w->scene->particles.count + CHUNK_POINTS - 1) / CHUNK_POINTS;
+    return (int64_t)(chunks > of_particles ? chunks : of_particles);
 }
 
 Phrase frames_field_path(WispField field) {
@@ -83,6 +104,11 @@ static void create_series(FrameWriter *w) {
             h5_series(f, frames_field_path(field).text, &series);
             h5_text_attribute(f, frames_field_path(field).text, "units", field_units[field]);
         }
+    if (output_has_particles(w->scene)) {
+        const H5Series series = particle_series(w);
+        h5_series(f, POSITIONS, &series);
+        h5_text_attribute(f, POSITIONS, "units", "m");
+    }
     diagnostics_create(f, w->scene);
 }
 
@@ -118,6 +144,12 @@ bool frames_put_diagnostics(FrameWriter *w, const WispDiagnostics *diagnostics, 
 bool frames_put_field(FrameWriter *w, WispField field, const void *values, WispError *error) {
     const H5Series series = field_series(w, field);
     h5_put_record(&w->file, frames_field_path(field).text, &series, w->records, values);
+    return error_pass(error, &w->file.error);
+}
+
+bool frames_put_particles(FrameWriter *w, const void *positions, WispError *error) {
+    const H5Series series = particle_series(w);
+    h5_put_record(&w->file, POSITIONS, &series, w->records, positions);
     return error_pass(error, &w->file.error);
 }
 

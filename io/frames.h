@@ -24,9 +24,10 @@ FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader 
 /* Once for every frame, in order. */
 bool frames_put_diagnostics(FrameWriter *w, const WispDiagnostics *diagnostics, WispError *error);
 
-/* A record is each of the scene's output fields, and then a commit, which makes readers count it.
- */
+/* A record is each of the scene's output fields, the particles if they are one, and then a commit,
+ * which makes readers count it. */
 bool frames_put_field(FrameWriter *w, WispField field, const void *values, WispError *error);
+bool frames_put_particles(FrameWriter *w, const void *positions, WispError *error);
 bool frames_commit(FrameWriter *w, double time, WispError *error);
 
 bool frames_close(FrameWriter *w, WispError *error);

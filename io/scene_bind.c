@@ -7,7 +7,7 @@
 
 typedef struct {
     Scene *scene;
-    int dimensions;
+    int dimensions, model;
     WispError *error;
 } Binder;
 
@@ -182,6 +182,10 @@ static bool bind_entry(Binder *b, const Key *section, const Node *map, const Nod
         key++;
     if (!key->name)
         return unknown_key(b, section, entry->key);
+    if (!key_is_for(key, b->model))
+        return node_fail(entry->key, b->error,
+                         "'%s' means nothing in %s for model %s; remove it, or change 'model'",
+                         key->name, section->title, model_names[b->model]);
     const Node *first = node_child(map, key->name);
     if (first != entry)
         return node_fail(entry->key, b->error, "'%s' is repeated; it was first given at %s",
@@ -250,12 +254,19 @@ static bool bind_key(Binder *b, const Key *key, const Node *node, void *value) {
     return false;
 }
 
+/* The model comes first, wherever it is written, since it says which other keys there are. */
+static bool bind_model(Binder *b, const Node *node) {
+    static const Key key = {.name = "model", .choices = model_names};
+    return !node || bind_choice(b, &key, node, &b->model);
+}
+
 bool scene_bind(Scene *scene, const Node *root, WispError *error) {
     const Node *size = node_child(node_child(root, "domain"), "size");
-    Binder b = {scene, size && size->count == 2 ? 2 : 3, error};
+    Binder b = {scene, size && size->count == 2 ? 2 : 3, MODEL_SMOKE, error};
     if (size && (size->kind != NODE_LIST || size->count != b.dimensions))
         return node_fail(size, error, "'size' must be a list of 2 or 3 numbers, not %s",
                          describe(size).text);
     scene->grid.dimensions = b.dimensions;
-    return bind_section(&b, &scene_root, root, (char *)scene);
+    return bind_model(&b, node_child(root, "model")) &&
+           bind_section(&b, &scene_root, root, (char *)scene);
 }

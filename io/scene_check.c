@@ -4,6 +4,9 @@
 
 #include "io/scene_keys.h"
 #include "io/scene_memory.h"
+#include "io/scene_particles.h"
+#include "io/scene_schroedinger.h"
+#include "io/scene_shapes.h"
 #include "io/scene_sides.h"
 
 static void resolve_grid(Scene *scene, const Node *root, Warnings *warnings) {
@@ -38,60 +41,21 @@ static bool check_initial(const Scene *scene, const Node *root, WispError *error
                      "'frame' needs a 'file' to take it from");
 }
 
-static bool resolve_kind(Shape *s, const Node *node, WispError *error) {
-    const Node *sdf = node_child(node, "sdf");
-    if (sdf && s->kind != SCENE_UNSET)
-        return node_fail(sdf->key, error, "'sdf' is a second shape; give each a '-' of its own");
-    if (sdf)
-        s->kind = SHAPE_SDF;
-    return s->kind != SCENE_UNSET ||
-           node_fail(node, error, "this needs a shape: sphere, box, cylinder, sdf or mesh");
-}
-
-static bool check_extent(const Shape *s, int dimensions, const Node *node, WispError *error) {
-    bool has_length = false;
-    for (int axis = 0; axis < dimensions; axis++) {
-        if (s->kind == SHAPE_BOX && s->max[axis] <= s->min[axis])
-            return node_fail(node_nearest(node, "box.max"), error,
-                             "a box's 'max' must be above its 'min', and in %c it is not",
-                             'x' + axis);
-        has_length |= s->from[axis] != s->to[axis];
-    }
-    if (s->kind == SHAPE_CYLINDER && !has_length)
-        return node_fail(node_nearest(node, "cylinder.to"), error,
-                         "a cylinder's 'from' and 'to' must differ");
-    return true;
-}
-
-static bool resolve_axis(double axis[3], int dimensions, const Node *node, WispError *error) {
-    if (isnan(axis[0]))
-        memcpy(axis, (double[]){0, 0, 1}, sizeof(double[3]));
-    const bool along_z = axis[0] == 0 && axis[1] == 0;
-    if (along_z && axis[2] == 0)
-        return node_fail(node, error, "'axis' has no direction, since it is zero");
-    return along_z || dimensions == 3 ||
-           node_fail(node, error, "a 2D shape turns about z; leave 'axis' out, or give [0, 0, 1]");
-}
-
-static bool resolve_shape(Shape *s, int dimensions, const Node *node, WispError *error) {
-    return resolve_kind(s, node, error) && check_extent(s, dimensions, node, error) &&
-           resolve_axis(s->rotate.axis, dimensions, node_nearest(node, "rotate.axis"), error);
-}
-
 static bool check_emitters(Scene *scene, const Node *root, Warnings *warnings, WispError *error) {
+    const bool release = scene->particles.count > 0 && scene->particles.region.kind == SCENE_UNSET;
     const Node *node = node_nearest(root, "emitters")->first;
     for (int n = 0; n < scene->emitters.count; n++, node = node->next) {
         Emitter *e = (Emitter *)scene->emitters.items + n;
-        if (!resolve_shape(&e->shape, scene->grid.dimensions, node, error))
+        if (!scene_resolve_shape(&e->shape, scene->grid.dimensions, node, error))
             return false;
         if (e->stop <= e->start)
             return node_fail(node_child(node, "stop"), error, "'stop' must be later than 'start'");
-        if (!quantity_is_set(e->scalar[WISP_DENSITY]) &&
+        if (!release && !quantity_is_set(e->scalar[WISP_DENSITY]) &&
             !quantity_is_set(e->scalar[WISP_TEMPERATURE]) && isnan(e->velocity.value[0]) &&
             !quantity_matters(e->rate))
-            node_warn(
-                node, warnings,
-                "this emitter does nothing; give it a density, temperature, velocity or rate");
+            node_warn(node, warnings, "this emitter does nothing; give it a %s",
+                      scene->model == MODEL_SMOKE ? "density, temperature, velocity or rate"
+                                                  : "velocity");
     }
     return true;
 }
@@ -122,7 +86,7 @@ static bool check_obstacles(Scene *scene, const Node *root, WispError *error) {
     const Node *node = node_nearest(root, "obstacles")->first;
     for (int n = 0; n < scene->obstacles.count; n++, node = node->next) {
         Obstacle *o = (Obstacle *)scene->obstacles.items + n;
-        if (!resolve_shape(&o->shape, scene->grid.dimensions, node, error) ||
+        if (!scene_resolve_shape(&o->shape, scene->grid.dimensions, node, error) ||
             !resolve_name(scene, &o->name, sizeof *o, "obstacle", n, node, error))
             return false;
     }
@@ -159,6 +123,9 @@ static bool check_probes(Scene *scene, const Node *root, WispError *error) {
 bool scene_check(Scene *scene, const Node *root, Warnings *warnings, WispError *error) {
     resolve_grid(scene, root, warnings);
     return scene_resolve_sides(scene, root, warnings, error) && check_time(scene, root, error) &&
-           check_initial(scene, root, error) && check_emitters(scene, root, warnings, error) &&
-           check_obstacles(scene, root, error) && check_probes(scene, root, error);
+           check_initial(scene, root, error) && scene_resolve_particles(scene, root, error) &&
+           check_emitters(scene, root, warnings, error) && check_obstacles(scene, root, error) &&
+           check_probes(scene, root, error) &&
+           (scene->model != MODEL_SCHROEDINGER ||
+            scene_resolve_schroedinger(scene, root, warnings, error));
 }

@@ -97,7 +97,10 @@ static bool read_start(const Loader *l, const Node *initial) {
 
 bool scene_read_files(Scene *scene, const Node *root, Warnings *warnings, WispError *error) {
     const Loader l = {scene, warnings, error};
+    Shape *region = &scene->particles.region;
     return read_meshes(&l, &scene->emitters, sizeof(Emitter), node_nearest(root, "emitters")) &&
            read_meshes(&l, &scene->obstacles, sizeof(Obstacle), node_nearest(root, "obstacles")) &&
+           (region->kind != SHAPE_MESH ||
+            read_mesh(&l, region, node_nearest(root, "particles.region.mesh.file"))) &&
            read_start(&l, node_child(root, "initial"));
 }

@@ -2,8 +2,6 @@
 
 #include <float.h>
 
-#include "base/fields.h"
-
 static const Range positive = {0, DBL_MAX, true}, not_negative = {0, DBL_MAX, false};
 static const Range fraction = {0, 1, true}, only_one = {1, 1, false};
 static const Range from_zero = {0, 1e9, false}, from_one = {1, 1e9, false};
@@ -33,16 +31,19 @@ const Formula **key_formulas(const Key *key, const void *value) {
                                    : &((Quantity *)value)->formula;
 }
 
-static const char *const models[] = {"smoke", NULL};
+static const char *const outputs[] = {"density",   "temperature", "velocity",  "pressure",
+                                      "vorticity", "solid",       "particles", NULL};
+_Static_assert(COUNT_OF(outputs) == WISP_FIELD_COUNT + 2, "each WispField, then the particles");
 static const char *const advections[] = {"maccormack", "semi-lagrangian", "conservative", NULL};
 
+const char *const model_names[] = {"smoke", "schroedinger", NULL};
 const char *const side_types[] = {"slip", "open", "wall", "periodic", "inflow", NULL};
 const char *const side_names[3][2] = {{"left", "right"}, {"bottom", "top"}, {"back", "front"}};
 
 #define KEY(key, kind, Record, member, ...) \
     { .name = (key), .type = (kind), .offset = offsetof(Record, member), __VA_ARGS__ }
-#define SECTION(key, table, text) \
-    { .name = (key), .type = KEY_SECTION, .keys = (table), .title = (key), .help = (text) }
+#define SECTION(key, table, ...) \
+    { .name = (key), .type = KEY_SECTION, .keys = (table), .title = (key), .help = __VA_ARGS__ }
 
 static const Key side[] = {
     KEY("type", KEY_CHOICE, Side, type, .choices = side_types, .required = true,
@@ -60,14 +61,16 @@ static const Key side[] = {
     KEY(key, KEY_SECTION, Scene, domain.member, .keys = side, .title = "a side", \
         .shorthand = true, .help = (text))
 
-static const Key boundary[] = {SIDE("all", all, "every side that is not named; slip if left out"),
-                               SIDE("left", sides[0][0], "the side at the lowest x"),
-                               SIDE("right", sides[0][1], "the side at the highest x"),
-                               SIDE("bottom", sides[1][0], "the side at the lowest y"),
-                               SIDE("top", sides[1][1], "the side at the highest y"),
-                               SIDE("back", sides[2][0], "the side at the lowest z"),
-                               SIDE("front", sides[2][1], "the side at the highest z"),
-                               {0}};
+static const Key boundary[] = {
+    SIDE("all", all,
+         "every side that is not named; slip if left out, or for schroedinger periodic"),
+    SIDE("left", sides[0][0], "the side at the lowest x"),
+    SIDE("right", sides[0][1], "the side at the highest x"),
+    SIDE("bottom", sides[1][0], "the side at the lowest y"),
+    SIDE("top", sides[1][1], "the side at the highest y"),
+    SIDE("back", sides[2][0], "the side at the lowest z"),
+    SIDE("front", sides[2][1], "the side at the highest z"),
+    {0}};
 
 static const Key domain[] = {
     KEY("size", KEY_VECTOR, Scene, domain.size, .unit = "m", .fallback = "1", .range = &positive,
@@ -90,7 +93,8 @@ static const Key timing[] = {
     KEY("frames", KEY_COUNT, Scene, time.frames, .fallback = "120", .range = &from_zero,
         .help = "frames to simulate after frame 0"),
     KEY("cfl", KEY_NUMBER, Scene, time.cfl, .fallback = "auto", .range = &positive,
-        .help = "the most cells that a step may cross; auto is 3, or 0.5 if conservative"),
+        .help = "the most cells that a step may cross; auto is 3, or 0.5 if conservative, "
+                "or for schroedinger one step a frame"),
     KEY("steps_per_frame", KEY_COUNT, Scene, time.steps_per_frame, .fallback = "auto",
         .range = &step_counts, .help = "a fixed number of steps, in place of cfl"),
     {0}};
@@ -118,14 +122,18 @@ static const Key diffusivity[] = {
 
 static const Key fluid[] = {
     KEY("viscosity", KEY_NUMBER, Scene, fluid.viscosity, .unit = "m²/s", .fallback = "0",
-        .range = &not_negative, .help = "kinematic"),
-    SECTION("buoyancy", buoyancy, "what makes the fluid rise"),
-    SECTION("diffusivity", diffusivity, "how fast smoke and heat spread"),
-    SECTION("decay", decay, "how fast smoke and heat fade"),
+        .range = &not_negative, .help = "kinematic", .models = SMOKE_ONLY),
+    SECTION("buoyancy", buoyancy, "what makes the fluid rise", .models = SMOKE_ONLY),
+    SECTION("diffusivity", diffusivity, "how fast smoke and heat spread", .models = SMOKE_ONLY),
+    SECTION("decay", decay, "how fast smoke and heat fade", .models = SMOKE_ONLY),
     KEY("vorticity", KEY_NUMBER, Scene, fluid.vorticity, .unit = "1/s", .fallback = "0",
-        .range = &not_negative, .help = "confinement: adds this times h (N × ω)"),
+        .range = &not_negative, .help = "confinement: adds this times h (N × ω)",
+        .models = SMOKE_ONLY),
     KEY("force", KEY_VECTOR, Scene, fluid.force, .unit = "m/s²", .fallback = "0",
-        .variables = OF_TIME, .help = "a uniform acceleration"),
+        .variables = OF_TIME, .help = "a uniform acceleration", .models = SMOKE_ONLY),
+    KEY("hbar", KEY_NUMBER, Scene, fluid.hbar, .unit = "m²/s", .fallback = "0.1",
+        .range = &positive, .help = "ħ: a vortex has a circulation of 2πħ",
+        .models = SCHROEDINGER_ONLY),
     {0}};
 
 static const Key solver[] = {
@@ -136,18 +144,30 @@ static const Key solver[] = {
         .help = "‖div u‖₂ after the projection over ‖div u‖₂ before it"),
     {0}};
 
+static const Key ring[] = {
+    KEY("center", KEY_VECTOR, Ring, center, .unit = "m", .required = true, .help = "its centre"),
+    KEY("normal", KEY_VECTOR, Ring, normal, .required = true,
+        .help = "the way it travels; of any length"),
+    KEY("radius", KEY_NUMBER, Ring, radius, .unit = "m", .required = true, .range = &positive,
+        .help = "from its centre to its core"),
+    {0}};
+
 static const Key initial[] = {
     KEY("velocity", KEY_VECTOR, Scene, initial.velocity, .unit = "m/s", .fallback = "0",
         .variables = OF_SPACE,
         .help = "before a first projection; also of fluid that enters an open side"),
     KEY("density", KEY_NUMBER, Scene, initial.scalar[WISP_DENSITY], .fallback = "0",
-        .variables = OF_SPACE, .help = "smoke per volume"),
+        .variables = OF_SPACE, .help = "smoke per volume", .models = SMOKE_ONLY),
     KEY("temperature", KEY_NUMBER, Scene, initial.scalar[WISP_TEMPERATURE], .unit = "K",
-        .fallback = "0", .variables = OF_SPACE, .help = "above that of the fluid outside"),
+        .fallback = "0", .variables = OF_SPACE, .help = "above that of the fluid outside",
+        .models = SMOKE_ONLY),
     KEY("file", KEY_TEXT, Scene, initial.file,
-        .help = "a frame file, whose fields replace those above"),
+        .help = "a frame file, whose fields replace those above", .models = SMOKE_ONLY),
     KEY("frame", KEY_COUNT, Scene, initial.frame, .fallback = "-1", .range = &frame_numbers,
-        .help = "of that file; −1 is the last"),
+        .help = "of that file; −1 is the last", .models = SMOKE_ONLY),
+    KEY("rings", KEY_LIST, Scene, initial.rings, .keys = ring, .title = "a ring",
+        .item_bytes = sizeof(Ring), .help = "vortex rings; in 2D, vortex pairs",
+        .models = SCHROEDINGER_ONLY),
     {0}};
 
 #define POSITION(key, member, text) \
@@ -202,13 +222,13 @@ _Static_assert(offsetof(Emitter, shape) == 0 && offsetof(Obstacle, shape) == 0, 
 static const Key emitter[] = {
     SHAPE_KEYS,
     KEY("density", KEY_NUMBER, Emitter, scalar[WISP_DENSITY], .variables = OF_TIME,
-        .help = "held inside the shape"),
+        .help = "held inside the shape", .models = SMOKE_ONLY),
     KEY("temperature", KEY_NUMBER, Emitter, scalar[WISP_TEMPERATURE], .unit = "K",
-        .variables = OF_TIME, .help = "held inside the shape"),
+        .variables = OF_TIME, .help = "held inside the shape", .models = SMOKE_ONLY),
     KEY("velocity", KEY_VECTOR, Emitter, velocity, .unit = "m/s", .variables = OF_TIME,
         .help = "held inside the shape"),
     KEY("rate", KEY_NUMBER, Emitter, rate, .unit = "1/s", .fallback = "0", .variables = OF_TIME,
-        .help = "density added to each of its cells in a second"),
+        .help = "density added to each of its cells in a second", .models = SMOKE_ONLY),
     KEY("start", KEY_NUMBER, Emitter, start, .unit = "s", .fallback = "0",
         .help = "when it comes on"),
     KEY("stop", KEY_NUMBER, Emitter, stop, .unit = "s", .help = "when it goes off, if ever"),
@@ -224,8 +244,23 @@ static const Key probe[] = {
     KEY("at", KEY_VECTOR, Probe, at, .unit = "m", .required = true, .help = "a place in the box"),
     {0}};
 
+static const Key region[] = {SHAPE_KEYS, {0}};
+
+static const Key particles[] = {
+    KEY("count", KEY_COUNT, Scene, particles.count, .fallback = "0", .range = &from_zero,
+        .help = "the most in use"),
+    KEY("rate", KEY_NUMBER, Scene, particles.rate, .unit = "1/s", .range = &positive,
+        .help = "how many are released in a second"),
+    KEY("lifetime", KEY_NUMBER, Scene, particles.lifetime, .unit = "s", .range = &positive,
+        .help = "the age at which one ends, if any"),
+    KEY("seed", KEY_COUNT, Scene, particles.seed, .range = &from_zero,
+        .help = "of their random places; 0 if left out"),
+    KEY("region", KEY_SECTION, Scene, particles.region, .keys = region, .title = "a region",
+        .help = "where they start: one shape, with the keys of an emitter's shape"),
+    {0}};
+
 static const Key output[] = {
-    KEY("fields", KEY_CHOICES, Scene, output.fields, .choices = field_names, .fallback = "density",
+    KEY("fields", KEY_CHOICES, Scene, output.fields, .choices = outputs, .fallback = "density",
         .help = "what each record holds"),
     KEY("every", KEY_COUNT, Scene, output.every, .fallback = "1", .range = &from_one,
         .help = "frames from one record to the next; the last frame is always kept"),
@@ -236,7 +271,7 @@ static const Key view[] = {{0}};
 static const Key scene[] = {
     KEY("version", KEY_COUNT, Scene, version, .fallback = "1", .range = &only_one,
         .help = "of the scene format"),
-    KEY("model", KEY_CHOICE, Scene, model, .choices = models, .fallback = "smoke",
+    KEY("model", KEY_CHOICE, Scene, model, .choices = model_names, .fallback = "smoke",
         .help = "the equations"),
     {.name = "domain",
      .type = KEY_SECTION,
@@ -246,7 +281,7 @@ static const Key scene[] = {
      .help = "the box and its cells"},
     SECTION("time", timing, "frames and steps"),
     SECTION("fluid", fluid, "what it is like, and what drives it"),
-    SECTION("solver", solver, "the numerical method"),
+    SECTION("solver", solver, "the numerical method", .models = SMOKE_ONLY),
     SECTION("initial", initial, "the state at t = 0"),
     KEY("emitters", KEY_LIST, Scene, emitters, .keys = emitter, .title = "an emitter",
         .item_bytes = sizeof(Emitter),
@@ -256,6 +291,7 @@ static const Key scene[] = {
         .help = "each is one solid shape, with the keys of an emitter's shape"),
     KEY("probes", KEY_LIST, Scene, probes, .keys = probe, .title = "a probe",
         .item_bytes = sizeof(Probe), .help = "places whose fields are recorded at every frame"),
+    SECTION("particles", particles, "tracers that the flow carries; see [Particles](#particles)"),
     SECTION("output", output, "what a frame file holds"),
     SECTION("view", view, "takes no keys"),
     {0}};

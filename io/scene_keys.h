@@ -28,6 +28,8 @@ typedef struct {
 
 Phrase range_text(const Range *range); /* "above 0" */
 
+enum { SMOKE_ONLY = 1 << MODEL_SMOKE, SCHROEDINGER_ONLY = 1 << MODEL_SCHROEDINGER };
+
 typedef struct Key Key;
 struct Key {
     const char *name; /* NULL ends a table */
@@ -43,6 +45,7 @@ struct Key {
     KeyType type;
     ShapeKind shape;
     int variables; /* that its formulas may use: OF_SPACE, OF_TIME */
+    int models;    /* that take it, a bit for each ModelKind; 0: all */
     bool required;
     bool always_3d; /* a vector that has three components in a 2D scene too */
     bool shorthand; /* a section may be given as the value of its first key alone */
@@ -52,9 +55,18 @@ struct Key {
 int key_components(const Key *key, int dimensions);
 const Formula **key_formulas(const Key *key, const void *value);
 
+static inline bool key_is_for(const Key *key, int model) {
+    return !key->models || key->models >> model & 1;
+}
+
+static inline bool output_has_particles(const Scene *scene) {
+    return scene->output.fields >> WISP_FIELD_COUNT & 1;
+}
+
 /* The section that is the whole Scene. */
 extern const Key scene_root;
 
+extern const char *const model_names[]; /* by ModelKind */
 extern const char *const side_names[3][2];
 extern const char *const side_types[]; /* by SideType */
 

@@ -25,6 +25,11 @@ static const Node *side_node(const Checker *c, int axis, int end) {
 }
 
 static bool check_keys(const Checker *c, const Side *side, const Node *node) {
+    if (c->scene->model == MODEL_SCHROEDINGER && side->type != SIDE_PERIODIC)
+        return node_fail(
+            node, c->error,
+            "'%s' must be periodic for model schroedinger, not %s; an obstacle can be a wall",
+            node->key->text, side_types[side->type]);
     for (const Node *entry = node->first; entry; entry = entry->next) {
         const char *key = entry->key->text;
         if (strcmp(key, "type") != 0 && !strstr(takes[side->type], key))
@@ -77,7 +82,7 @@ bool scene_resolve_sides(Scene *scene, const Node *root, Warnings *warnings, Wis
     const Checker c = {scene, node_nearest(root, "domain.boundary"), warnings, error};
     Side *all = &scene->domain.all;
     if (all->type == SCENE_UNSET)
-        all->type = SIDE_SLIP;
+        all->type = scene->model == MODEL_SCHROEDINGER ? SIDE_PERIODIC : SIDE_SLIP;
     else if (!check_keys(&c, all, node_nearest(c.boundary, "all")))
         return false;
     for (int axis = 0; axis < 3; axis++)

@@ -9,7 +9,7 @@
 
 typedef struct {
     FILE *out;
-    int dimensions;
+    int dimensions, model;
     WispError *error;
 } Writer;
 
@@ -131,7 +131,7 @@ static void write_section(const Writer *w, const Key *section, const char *value
                           bool item) {
     for (const Key *key = section->keys; key && key->name; key++) {
         const bool set = is_set(key, value + key->offset);
-        if (!set && !key->fallback)
+        if ((!set && !key->fallback) || !key_is_for(key, w->model))
             continue;
         fprintf(w->out, "%*s%s:", indent, item ? "- " : "", key->name);
         item = false;
@@ -146,7 +146,7 @@ char *scene_to_yaml(const Scene *scene, WispError *error) {
     char *text = NULL;
     size_t size;
     WispError cause = {0};
-    const Writer w = {open_memstream(&text, &size), scene->grid.dimensions, &cause};
+    const Writer w = {open_memstream(&text, &size), scene->grid.dimensions, scene->model, &cause};
     if (w.out)
         write_section(&w, &scene_root, (const char *)scene, 0, false);
     if (!w.out || fclose(w.out) != 0)

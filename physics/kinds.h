@@ -2,6 +2,7 @@
 #ifndef WISP_PHYSICS_KINDS_H
 #define WISP_PHYSICS_KINDS_H
 
+typedef enum { MODEL_SMOKE, MODEL_SCHROEDINGER } ModelKind;
 typedef enum { SIDE_SLIP, SIDE_OPEN, SIDE_WALL, SIDE_PERIODIC, SIDE_INFLOW } SideType;
 typedef enum {
     SHAPE_SPHERE,

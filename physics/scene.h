@@ -59,6 +59,11 @@ typedef struct {
     double at[3];
 } Probe;
 
+/* A vortex ring that travels along its normal, of any length above 0. In 2D, a vortex pair. */
+typedef struct {
+    double center[3], normal[3], radius;
+} Ring;
+
 typedef struct {
     void *items;
     int count;
@@ -66,7 +71,7 @@ typedef struct {
 
 typedef struct {
     int version;
-    int model;
+    int model; /* ModelKind */
     struct {
         double size[3], origin[3];
         int resolution;
@@ -83,6 +88,7 @@ typedef struct {
         double buoyancy[SCALAR_FIELDS], diffusivity[SCALAR_FIELDS], decay[SCALAR_FIELDS];
         double vorticity;
         VectorQuantity force;
+        double hbar;
     } fluid;
     struct {
         int advection; /* Advection */
@@ -96,12 +102,19 @@ typedef struct {
         /* The fields of that frame as formulas of x, which replace those above; NULL for any that
          * it lacks. The velocity above stays that of fluid that enters an open side. */
         const Formula *stored_velocity[3], *stored_scalar[SCALAR_FIELDS];
+        SceneList rings; /* of Ring */
     } initial;
     SceneList emitters;  /* of Emitter */
     SceneList obstacles; /* of Obstacle */
     SceneList probes;    /* of Probe */
     struct {
-        int fields; /* bit f is set for WispField f */
+        int count;
+        double rate, lifetime; /* with no rate, all start in the region at t = 0 */
+        int seed;
+        Shape region; /* if its kind is unset, they come from the emitters, and there is a rate */
+    } particles;
+    struct {
+        int fields; /* bit f is set for WispField f, and bit WISP_FIELD_COUNT for the particles */
         int every;
     } output;
     WispGrid grid;       /* follows from the domain */
@@ -118,6 +131,10 @@ static inline const Obstacle *scene_obstacle(const Scene *scene, int index) {
 
 static inline const Probe *scene_probe(const Scene *scene, int index) {
     return (const Probe *)scene->probes.items + index;
+}
+
+static inline const Ring *scene_ring(const Scene *scene, int index) {
+    return (const Ring *)scene->initial.rings.items + index;
 }
 
 /* Whether its temperature is fixed, so that it has a heat flux to report. */

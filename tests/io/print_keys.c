@@ -21,9 +21,10 @@ static void print_value(const Key *key) {
         printf(" (%s)", key->unit);
 }
 
-/* Whether the page has this key already: obstacles share the keys of a shape with emitters. */
+/* Whether the page has this key already: the keys of a shape are listed for emitters. */
 static bool is_repeat(const Key *key, const char *prefix) {
-    return strcmp(prefix, "obstacles.N.") == 0 && key->offset < sizeof(Shape);
+    return strcmp(prefix, "particles.region.") == 0 ||
+           (strcmp(prefix, "obstacles.N.") == 0 && key->offset < sizeof(Shape));
 }
 
 static void print_keys(const Key *section, const char *prefix) {
@@ -32,11 +33,14 @@ static void print_keys(const Key *section, const char *prefix) {
             continue;
         printf("| `%s%s` | ", prefix, key->name);
         print_value(key);
-        printf(" | %s | %s |\n",
+        printf(" | %s | %s%s |\n",
                key->fallback   ? key->fallback
                : key->required ? "required"
                                : "",
-               key->help);
+               key->help,
+               key->models == SMOKE_ONLY ? " (smoke only)"
+               : key->models             ? " (schroedinger only)"
+                                         : "");
         const bool as_before = key > section->keys && key->keys == key[-1].keys;
         char path[128];
         text_format(path, sizeof path, "%s%s.%s", prefix, key->name,
