@@ -42,7 +42,7 @@ void command_demo(const Options *options, WispError *error) {
     Job job;
     if (job_open(&job, options, options->argument_count ? options->arguments[0] : "plume", error)) {
         WispError no_window = {0};
-        Window *window = window_open(&job.info->grid, &no_window);
+        Window *window = live_open_window(&job, &no_window);
         if (window)
             demo_in_window(&job, window, error);
         else if (no_window.status == WISP_UNAVAILABLE)

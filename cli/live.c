@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -14,18 +15,33 @@
 typedef struct {
     Job *job;
     bool paced;
-    void *density;
-    WispProgress progress; /* of that density */
+    void *density, *positions;
+    WispProgress progress; /* of those */
     atomic_bool wanted, stop, ended;
     WispError error;
 } Live;
+
+/* The other model's density is only its particles, which show more as points. */
+static bool shows_density(const Job *job) {
+    return strcmp(job->info->model, "smoke") == 0;
+}
+
+Window *live_open_window(const Job *job, WispError *error) {
+    return window_open(&job->info->grid, shows_density(job), (int)job->info->particles, error);
+}
+
+static size_t density_bytes(const Job *job) {
+    return shows_density(job) ? wisp_field_bytes(job->simulation, WISP_DENSITY) : 0;
+}
 
 static bool hand_over(Live *live) {
     WispSimulation *simulation = live->job->simulation;
     if (!live->wanted)
         return true;
-    if (!wisp_field_read(simulation, WISP_DENSITY, live->density,
-                         wisp_field_bytes(simulation, WISP_DENSITY), &live->error))
+    if ((shows_density(live->job) && !wisp_field_read(simulation, WISP_DENSITY, live->density,
+                                                      density_bytes(live->job), &live->error)) ||
+        !wisp_particles_read(simulation, live->positions, wisp_particles_bytes(simulation),
+                             &live->error))
         return false;
     live->progress = wisp_simulation_progress(simulation);
     live->wanted = false;
@@ -55,18 +71,19 @@ static void show_frame(Live *live, Window *window) {
     char title[256];
     text_format(title, sizeof title, "wisp: %s, %s on %s, t = %.2f s", job->name,
                 text_of_grid(&job->info->grid).text, engine->name, live->progress.time);
-    window_show(window, live->density, engine->precision, title);
+    window_show(window, live->density, live->positions, engine->precision, title);
     live->wanted = true;
 }
 
 void live_watch(Job *job, Window *window, bool paced, WispError *error) {
-    const size_t bytes = wisp_field_bytes(job->simulation, WISP_DENSITY);
     Live live = {.job = job,
                  .paced = paced,
-                 .density = error_calloc(error, (int64_t)bytes, 1),
+                 .density = error_calloc(error, (int64_t)density_bytes(job), 1),
+                 .positions =
+                     error_calloc(error, (int64_t)wisp_particles_bytes(job->simulation), 1),
                  .wanted = true};
     pthread_t thread;
-    if (live.density && pthread_create(&thread, NULL, simulate, &live) == 0) {
+    if (live.density && live.positions && pthread_create(&thread, NULL, simulate, &live) == 0) {
         while (!live.ended && !console_signal() && window_draw(window))
             if (!live.wanted)
                 show_frame(&live, window);
@@ -78,4 +95,5 @@ void live_watch(Job *job, Window *window, bool paced, WispError *error) {
     }
     window_hide(window);
     free(live.density);
+    free(live.positions);
 }

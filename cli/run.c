@@ -5,7 +5,7 @@ void command_run(const Options *options, WispError *error) {
     Job job;
     Window *window = NULL;
     if (job_open(&job, options, options->arguments[0], error) &&
-        (!options->view || (window = window_open(&job.info->grid, error))) &&
+        (!options->view || (window = live_open_window(&job, error))) &&
         job_start(&job, options->output, error)) {
         if (window)
             live_watch(&job, window, false, error);

@@ -21,10 +21,10 @@ static void attach(GLuint program, GLenum stage, const char *prelude, const char
     glDeleteShader(shader);
 }
 
-GLuint shader_program(const char *name, WispError *error) {
+static GLuint build(const char *vertex, const char *prelude, const char *name, WispError *error) {
     const GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER, "", "fullscreen", error);
-    attach(program, GL_FRAGMENT_SHADER, embedded_text(shader_sources, "medium"), name, error);
+    attach(program, GL_VERTEX_SHADER, "", vertex, error);
+    attach(program, GL_FRAGMENT_SHADER, prelude, name, error);
     glLinkProgram(program);
     GLint linked;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -35,4 +35,12 @@ GLuint shader_program(const char *name, WispError *error) {
     error_set(error, WISP_UNAVAILABLE, "OpenGL does not link %s.glsl: %s", name, log);
     glDeleteProgram(program);
     return 0;
+}
+
+GLuint shader_program(const char *name, WispError *error) {
+    return build("fullscreen", embedded_text(shader_sources, "medium"), name, error);
+}
+
+GLuint shader_pair(const char *vertex, const char *fragment, WispError *error) {
+    return build(vertex, "", fragment, error);
 }

@@ -9,4 +9,7 @@
  * 0 if it does not compile. */
 GLuint shader_program(const char *name, WispError *error);
 
+/* The same from two whole shaders of that folder. */
+GLuint shader_pair(const char *vertex, const char *fragment, WispError *error);
+
 #endif

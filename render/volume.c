@@ -3,23 +3,12 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "render/context.h"
 
 enum { DENSITY_UNIT, LIGHT_UNIT, PICTURE_UNIT };
 
-static GLuint new_texture(int unit, GLenum target) {
-    GLuint texture;
-    glGenTextures(1, &texture);
-    glActiveTexture(GL_TEXTURE0 + unit);
-    glBindTexture(target, texture);
-    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glTexParameteri(target, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
-    return texture;
-}
-
 static GLuint new_field(int unit, const int n[3]) {
-    const GLuint texture = new_texture(unit, GL_TEXTURE_3D);
+    const GLuint texture = context_new_texture(unit, GL_TEXTURE_3D);
     glTexImage3D(GL_TEXTURE_3D, 0, GL_R32F, n[0], n[1], n[2], 0, GL_RED, GL_FLOAT, NULL);
     return texture;
 }
@@ -37,7 +26,7 @@ static bool create_fields(Volume *v, WispError *error) {
     }
     v->density = new_field(DENSITY_UNIT, cells);
     v->light_depth = new_field(LIGHT_UNIT, v->light_cells);
-    v->picture = new_texture(PICTURE_UNIT, GL_TEXTURE_2D);
+    v->picture = context_new_texture(PICTURE_UNIT, GL_TEXTURE_2D);
     return glGetError() == GL_NO_ERROR ||
            error_set(error, WISP_BAD_INPUT,
                      "%s cells are more than OpenGL can show here; lower --resolution",
@@ -56,9 +45,7 @@ static void set_constants(const Volume *v, GLuint program) {
 }
 
 bool volume_init(Volume *v, const WispGrid *grid, WispError *error) {
-    const char *renderer = (const char *)glGetString(GL_RENDERER);
-    *v = (Volume){.grid = *grid,
-                  .software = strstr(renderer, "llvmpipe") || strstr(renderer, "softpipe")};
+    *v = (Volume){.grid = *grid, .software = context_is_software()};
     if (!(v->light_program = shader_program("light", error)) ||
         !(v->march_program = shader_program("volume", error)) || !create_fields(v, error))
         return false;
@@ -66,7 +53,6 @@ bool volume_init(Volume *v, const WispGrid *grid, WispError *error) {
     set_constants(v, v->march_program);
     glGenFramebuffers(1, &v->framebuffer);
     glGenVertexArrays(1, &v->vertices);
-    glBindVertexArray(v->vertices);
     return true;
 }
 
@@ -74,6 +60,7 @@ static void cast_shadows(const Volume *v) {
     const int *n = v->light_cells;
     const GLint layer = glGetUniformLocation(v->light_program, "layer");
     glUseProgram(v->light_program);
+    glBindVertexArray(v->vertices);
     glBindFramebuffer(GL_FRAMEBUFFER, v->framebuffer);
     glViewport(0, 0, n[0], n[1]);
     for (int k = 0; k < n[2]; k++) {
@@ -114,6 +101,7 @@ void volume_draw(Volume *v, const Camera *camera, int width, int height) {
     camera_rays(camera, (float)width / (float)height, eye, rays);
     target_picture(v, width, height);
     glUseProgram(v->march_program);
+    glBindVertexArray(v->vertices);
     glUniform3fv(glGetUniformLocation(v->march_program, "eye"), 1, eye);
     glUniformMatrix3fv(glGetUniformLocation(v->march_program, "rays"), 1, GL_FALSE, rays[0]);
     glDrawArrays(GL_TRIANGLES, 0, 3);

@@ -5,6 +5,8 @@
 
 #include "base/clock.h"
 #include "base/fields.h"
+#include "render/context.h"
+#include "render/points.h"
 #include "render/volume.h"
 
 #define GLFW_INCLUDE_NONE
@@ -13,10 +15,12 @@
 struct Window {
     GLFWwindow *glfw;
     Volume volume;
+    Points points; /* with a count of 0 if there are none */
     Camera camera;
     double cursor[2];
-    bool has_field, stale;
-    double due; /* the time of the next picture */
+    bool has_volume, has_frame, stale;
+    double interval; /* between pictures, in seconds */
+    double due;      /* the time of the next picture */
 };
 
 static void on_cursor(GLFWwindow *glfw, double x, double y) {
@@ -75,9 +79,12 @@ static bool create(Window *w, WispError *error) {
     return true;
 }
 
-Window *window_open(const WispGrid *grid, WispError *error) {
+Window *window_open(const WispGrid *grid, bool density, int particles, WispError *error) {
     Window *w = error_calloc(error, 1, sizeof *w);
-    if (w && create(w, error) && volume_init(&w->volume, grid, error)) {
+    if (w && create(w, error) && (!density || volume_init(&w->volume, grid, error)) &&
+        (particles == 0 || points_init(&w->points, grid, particles, error))) {
+        w->has_volume = density;
+        w->interval = context_is_software() ? 1.0 / 10 : 1.0 / 120;
         w->camera = camera_framing(grid);
         return w;
     }
@@ -95,36 +102,52 @@ void window_hide(Window *w) {
     glfwHideWindow(w->glfw);
 }
 
-static void narrow_in_place(char *values, int64_t count) {
-    for (int64_t n = 0; n < count; n++) {
+/* Narrows doubles in place. */
+static const float *as_floats(void *reals, int64_t count, WispPrecision precision) {
+    char *values = reals;
+    for (int64_t n = 0; precision == WISP_F64 && n < count; n++) {
         double wide;
         memcpy(&wide, values + n * sizeof wide, sizeof wide);
         const float narrow = (float)wide;
         memcpy(values + n * sizeof narrow, &narrow, sizeof narrow);
     }
+    return reals;
 }
 
-void window_show(Window *w, void *density, WispPrecision precision, const char *title) {
-    if (precision == WISP_F64)
-        narrow_in_place(density, field_count(&w->volume.grid, WISP_DENSITY));
-    volume_load(&w->volume, density);
+void window_show(Window *w, void *density, void *positions, WispPrecision precision,
+                 const char *title) {
+    if (w->has_volume)
+        volume_load(&w->volume,
+                    as_floats(density, field_count(&w->volume.grid, WISP_DENSITY), precision));
+    if (w->points.count > 0)
+        points_load(&w->points, as_floats(positions, 3 * (int64_t)w->points.count, precision));
     glfwSetWindowTitle(w->glfw, title);
-    if (!w->has_field)
+    if (!w->has_frame)
         glfwShowWindow(w->glfw);
-    w->has_field = w->stale = true;
+    w->has_frame = w->stale = true;
+}
+
+static void draw_picture(Window *w, int width, int height) {
+    static const float BACKDROP[4] = {0.05f, 0.06f, 0.09f, 1};
+    if (w->has_volume)
+        volume_draw(&w->volume, &w->camera, width, height);
+    else
+        glClearBufferfv(GL_COLOR, 0, BACKDROP);
+    if (w->points.count > 0)
+        points_draw(&w->points, &w->camera, width, height);
 }
 
 bool window_draw(Window *w) {
     int width, height;
     glfwGetFramebufferSize(w->glfw, &width, &height);
-    if (w->has_field && w->stale && width > 0 && height > 0) {
-        volume_draw(&w->volume, &w->camera, width, height);
+    if (w->has_frame && w->stale && width > 0 && height > 0) {
+        draw_picture(w, width, height);
         glfwSwapBuffers(w->glfw);
         w->stale = false;
     }
     glfwPollEvents();
     for (double left; (left = w->due - clock_seconds()) > 0;)
         glfwWaitEventsTimeout(left);
-    w->due = clock_seconds() + (w->volume.software ? 1.0 / 10 : 1.0 / 120);
+    w->due = clock_seconds() + w->interval;
     return !glfwWindowShouldClose(w->glfw);
 }

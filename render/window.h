@@ -6,13 +6,15 @@
 
 typedef struct Window Window;
 
-/* It appears with its first field. With no display or no OpenGL 3.3, this is WISP_UNAVAILABLE. */
-Window *window_open(const WispGrid *grid, WispError *error);
+/* For a density, particles, or both. It appears with its first frame. With no display or no
+ * OpenGL 3.3, this is WISP_UNAVAILABLE. */
+Window *window_open(const WispGrid *grid, bool density, int particles, WispError *error);
 void window_close(Window *w);
 void window_hide(Window *w);
 
-/* Takes a density as [nz][ny][nx], and may overwrite it. */
-void window_show(Window *w, void *density, WispPrecision precision, const char *title);
+/* Takes what it was opened for, as [nz][ny][nx] and [particles][3], and may overwrite them. */
+void window_show(Window *w, void *density, void *positions, WispPrecision precision,
+                 const char *title);
 
 /* Draws what has changed, and takes input until the next picture is due. False once it is closed.
  */

@@ -186,3 +186,27 @@ def test_a_failed_write_gives_its_cause(wisp, room):
     wisp.env["ASAN_OPTIONS"] = "detect_leaks=0"  # HDF5 keeps a file that it could not close
     result = wisp(*ENDLESS, "--frames=500", status=1, preexec_fn=limit)
     assert result.stderr.splitlines()[-1] == "wisp: out.h5: cannot write: File too large"
+
+
+TRACERS = """
+domain: {resolution: 4, origin: [1, 2, 3]}
+time: {frames: 3}
+particles: {count: 500, region: {box: {min: [1.1, 2.3, 3.5], max: [1.4, 2.7, 3.9]}}}
+output: {fields: [density, particles], every: 2}
+"""
+
+
+@pytest.mark.parametrize(("precision", "dtype"), [("f32", np.float32), ("f64", np.float64)])
+def test_particles_at_rest_are_in_their_region_in_every_record(wisp, precision, dtype):
+    words = wisp.write("s.yaml", TRACERS), "--precision", precision
+    file = export(wisp, *words)
+    position = file["particles/position"]
+    assert (position.shape, position.dtype, position.attrs["units"]) == ((3, 500, 3), dtype, "m")
+    assert np.allclose(np.min(position, axis=1), [1.1, 2.3, 3.5], atol=0.03)
+    assert np.allclose(np.max(position, axis=1), [1.4, 2.7, 3.9], atol=0.03)
+    written = position[()].nbytes + file["VTKHDF/CellData/density"][()].nbytes
+    assert wisp.json("check", *words)["disk_bytes"] == written
+
+
+def test_particles_are_exported_only_when_asked_for(wisp):
+    assert "particles" not in export(wisp, wisp.write("s.yaml", TRACERS), "--fields=density")

@@ -24,6 +24,14 @@ def side(text):
     return f"domain:\n  boundary:\n    {text}\n"
 
 
+def wave(text):
+    return f"domain: {{resolution: 8}}\n{text}\nmodel: schroedinger\n"
+
+
+def tracers(text):
+    return f"domain: {{}}\nparticles: {{{text}}}\n"
+
+
 MISTAKES = [
     ("", "1:1", "the scene needs 'domain'"),
     ("- domain", "1:1", "the scene must be lines of 'key: value'"),
@@ -99,6 +107,51 @@ MISTAKES = [
     (obstacle("{sdf: x, name: obstacle1}\n  - sdf: y"), "4:5", "0 and 1 are both named"),
     ("domain: {}\nprobes: [{at: [0, 1.01, 0]}]", "2:15", "whose y runs from 0 to 1"),
     ("domain: {}\nprobes: [&p {name: a, at: [0, 0, 0]}, *p]", "2:20", "both named 'a'"),
+    *[
+        (
+            wave(f"{section}:\n  {key}: 0"),
+            "3:3",
+            f"'{key}' means nothing in {section} for model sch",
+        )
+        for section, keys in [
+            ("fluid", "viscosity buoyancy diffusivity decay vorticity force"),
+            ("initial", "density temperature file frame"),
+        ]
+        for key in keys.split()
+    ],
+    *[
+        (wave(f"emitters: [{{sdf: x, {key}: 1}}]"), "2:21", f"'{key}' means nothing in an emitter")
+        for key in ["density", "temperature", "rate"]
+    ],
+    (wave("solver: {tolerance: 0.1}"), "2:1", "'solver' means nothing"),
+    (wave("initial: {velocity: [y, 0, 0]}"), "2:21", "'velocity' is a uniform stream"),
+    (wave("initial: {velocity: [0, -3, 0]}"), "2:21", "hbar to 0.12, or domain.resolution to 10"),
+    (wave("emitters: [{sdf: x, velocity: [t, 0, 2.6]}]"), "2:31", "at most πħ/h = 2.51327"),
+    (wave("obstacles: [{sdf: x, rotate: {degrees: t}}]"), "2:40", "'degrees' cannot depend on t"),
+    (wave("output: {fields: [temperature]}"), "2:18", "'fields' has 'temperature'"),
+    (wave("fluid: {hbar: 0}"), "2:15", "'hbar' must be above 0"),
+    (
+        wave("initial: {rings: [{normal: [0, 0, 0], center: [0, 0, 0], radius: 1}]}"),
+        "2:28",
+        "'normal' has no direction",
+    ),
+    (side("top: open") + "model: schroedinger", "3:10", "'top' must be periodic"),
+    ("domain: {boundary: slip}\nmodel: schroedinger", "1:20", "'boundary' must be periodic"),
+    ("domain: {}\nfluid: {hbar: 1}\nmodel: schrodinger", "3:8", "did you mean 'schroedinger'?"),
+    ("domain: {}\nfluid: {hbar: 0.1}", "2:9", "'hbar' means nothing in fluid for model smoke"),
+    ("domain: {}\ninitial: {rings: []}", "2:11", "'rings' means nothing"),
+    *[
+        (tracers(f"{key}: {value}"), "2:13", f"'{key}' means nothing with no particles")
+        for key, value in [("rate", 1), ("lifetime", 1), ("seed", 0), ("region", "{sdf: x}")]
+    ],
+    (tracers("count: 1, region: {hollow: 1}"), "2:31", "this needs a shape"),
+    (tracers("count: 1, region: {mesh: no.obj}"), "2:38", "no.obj"),
+    (
+        tracers("count: 9, lifetime: 3e-308") + "emitters: [sdf: x]",
+        "2:33",
+        "'lifetime' is so short",
+    ),
+    ("domain: {}\noutput: {fields: [particles]}", "2:18", "there are none"),
     ("domain: " + "[" * 100000, "1:41", "32 deep"),
     (LAUGHS, "6:15", "100,000 nodes"),
 ]
@@ -192,6 +245,56 @@ def test_the_size_gives_way_to_cubic_cells_with_a_warning(wisp):
     assert wisp.json("check", "s.yaml")["grid"] == [10, 3, 1]
     warning = "s.yaml:1:16: warning: cells are cubes, so the size along y is 0.3 "
     assert warning in wisp("check", "s.yaml").stderr
+
+
+RINGS = """
+model: schroedinger
+domain: {size: [2, 1], resolution: 16}
+initial: {velocity: [-1, 0.1], rings: [{center: [1, 0.5], normal: [2, 0], radius: 0.2}]}
+emitters: [{sdf: x - 0.3, velocity: [1, 0]}]
+particles: {count: 10, region: {mesh: {file: "builtin:glider", center: [1, 0.5], fit: 1}}}
+"""
+
+
+def test_a_schroedinger_scene_has_only_its_own_keys_and_reads_back_the_same(wisp):
+    scene = resolved(wisp, RINGS)
+    assert [side["type"] for side in scene["domain"]["boundary"].values()] == ["periodic"] * 4
+    assert scene["fluid"] == {"hbar": 0.1}
+    assert scene["initial"] == {
+        "velocity": [pytest.approx(-3 * 2 * math.pi * 0.1 / 2), 0],
+        "rings": [{"center": [1, 0.5], "normal": [2, 0], "radius": 0.2}],
+    }
+    assert "the stream along x is -0.942478 m/s, not -1" in wisp("check", "s.yaml").stderr
+    assert resolved(wisp, yaml.safe_dump(scene)) == scene
+    assert "warning" not in wisp("check", "s.yaml").stderr
+
+
+@pytest.mark.parametrize("cure", ["fluid.hbar=0.12", "domain.resolution=10"])
+def test_each_cure_for_a_speed_that_is_too_high_works(wisp, cure):
+    name = wisp.write("s.yaml", wave("initial: {velocity: [0, -3, 0]}"))
+    assert "is empty; set particles.count" in wisp("check", name, f"--set={cure}").stderr
+
+
+BOX = {"box": {"min": [-1, 0], "max": [1, 1]}}
+
+
+@pytest.mark.parametrize(
+    ("given", "emitters", "derived"),
+    [
+        ({}, [], {"region": BOX}),
+        ({"rate": 3}, [], {"region": BOX}),
+        ({}, [{"sdf": "x"}], {"rate": 25}),
+        ({"lifetime": 2}, [{"sdf": "x"}], {"rate": 50}),
+        ({"lifetime": 2, "rate": 3, "seed": 7}, [{"sdf": "x"}], {}),
+        ({"region": {"sdf": "x", "hollow": 0.5, "offset": ["t", 0]}}, [{"sdf": "x"}], {}),
+    ],
+)
+def test_where_and_how_fast_particles_are_released(wisp, given, emitters, derived):
+    domain = {"size": [2, 1], "origin": [-1, 0], "resolution": 8}
+    particles = {"count": 100, **given}
+    text = yaml.safe_dump({"domain": domain, "emitters": emitters, "particles": particles})
+    assert resolved(wisp, text)["particles"] == {"seed": 0, **particles, **derived}
+    assert ("emitter does nothing" in wisp("check", "s.yaml").stderr) == ("region" in given)
 
 
 def test_the_reference_page_has_the_table_of_keys():

@@ -60,3 +60,19 @@ def test_a_watched_run_exports_every_frame(wisp, screen):
     wisp("run", "plume2d", "--resolution=32", "--frames=20", "--view", "-o", "out.h5")
     with h5py.File(wisp.folder / "out.h5") as file:
         assert file["VTKHDF/Steps"].attrs["NSteps"] == 21
+
+
+CLOUD = """
+domain: {size: [2, 2, 2], origin: [-1, 3, 5], resolution: 16}
+particles: {count: 1e6, region: {box: {min: [-0.8, 3.3, 5.8], max: [-0.4, 3.7, 6.2]}}}
+"""
+
+
+@pytest.mark.parametrize(("model", "precision"), [("smoke", "f64"), ("schroedinger", "f32")])
+def test_a_million_particles_are_drawn_where_they_are(wisp, screen, model, precision):
+    name = wisp.write("cloud.yaml", CLOUD)
+    process = wisp.start("demo", name, f"--set=model={model}", f"--precision={precision}")
+    try:
+        wait_for_puff(screen, lambda right, up: 0.3 < right < 0.4 and 0.3 < up < 0.42)
+    finally:
+        process.kill()
