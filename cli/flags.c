@@ -33,7 +33,7 @@ const Flag flags[] = {
      .key = "domain.resolution"},
     {"--frames", NULL, "N", "frames to simulate", FLAG_KEY, TAKES_SCENE_FLAGS,
      .key = "time.frames"},
-    {"--fields", NULL, "A,B", "of density, temperature, velocity, pressure, vorticity, solid",
+    {"--fields", NULL, "A,B", "density,temperature,velocity,pressure,vorticity,solid,particles",
      FLAG_KEY_LIST, TAKES_SCENE_FLAGS, .key = "output.fields"},
     {"--set", NULL, "KEY=YAML", "change the scene, as in --set emitters.0.rate=2", .type = FLAG_SET,
      .group = TAKES_SCENE_FLAGS},
