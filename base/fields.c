@@ -6,8 +6,8 @@ const char *const field_names[] = {"density",   "temperature", "velocity", "pres
                                    "vorticity", "solid",       NULL};
 const char *const field_units[] = {"1", "K", "m/s", "m^2/s^2", "1/s", "1"};
 
-const char *const phase_names[WISP_PHASE_COUNT] = {"emit", "advect", "forces", "project",
-                                                   "measure"};
+const char *const phase_names[WISP_PHASE_COUNT] = {"emit",    "advect", "forces",   "project",
+                                                   "measure", "fft",    "particles"};
 
 int field_components(WispField field) {
     return field == WISP_VELOCITY || field == WISP_VORTICITY ? 3 : 1;

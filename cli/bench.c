@@ -71,7 +71,8 @@ static void print_plume(const Bench *b, const WispGrid *grid, const WispProgress
     printf("plume, resolution %-10lld %9.3g ms a step:", (long long)grid->cells[0],
            per_step(p, 1e3 * p->seconds));
     for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)
-        printf(" %s %.3g,", phase_names[phase], per_step(p, 1e3 * p->phase_seconds[phase]));
+        if (p->phase_seconds[phase] > 0)
+            printf(" %s %.3g,", phase_names[phase], per_step(p, 1e3 * p->phase_seconds[phase]));
     printf(" %.1f iterations\n", per_step(p, (double)p->pressure_iterations));
     fflush(stdout);
 }

@@ -77,7 +77,7 @@ static void iterate(Diffusion *d, const Helmholtz *m, View x, double squares, do
         cg_iterate(m->f->e, &cg, (Operator){.self = m, .apply_dot = apply},
                    (Operator){.self = m, .apply_dot = precondition}, view_from(x, m->first),
                    sqrt(squares), (SolveGoal){target, 100 + 20 * length});
-    d->missed += result.outcome == SOLVE_UNFINISHED;
+    d->missed |= result.outcome == SOLVE_UNFINISHED;
 }
 
 /* x = M⁻¹ x, with the right-hand side left in d->kept. Returns the residual that it aimed for,

@@ -11,7 +11,7 @@ enum { DIFFUSION_FIELDS = CG_VECTORS + 1 };
 typedef struct {
     Cg cg;
     View kept;
-    int64_t missed; /* solves that stopped short */
+    bool missed; /* whether a solve has stopped short */
 } Diffusion;
 
 bool scene_diffuses(const Scene *scene);

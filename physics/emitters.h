@@ -6,6 +6,12 @@
 /* A body for each of the scene's emitters. */
 const Body *emitters_create(const Flow *f, Pool *pool);
 
+/* A step's end may fall a rounding short of a start or a stop. */
+static inline bool emitter_is_on(const Emitter *emitter, double t) {
+    const double now = t * (1 + 1e-12);
+    return now >= emitter->start && !(now >= emitter->stop);
+}
+
 /* Applies, in order, the emitters that are on at some time between t and t + dt. */
 void flow_emit(const Flow *f, const Body *bodies, double t, double dt);
 

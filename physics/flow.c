@@ -3,6 +3,7 @@
 bool scene_carries(const Scene *scene, int scalar) {
     bool carries =
         quantity_matters(scene->initial.scalar[scalar]) || scene->initial.stored_scalar[scalar];
+    carries |= scalar == WISP_DENSITY && scene->model == MODEL_SCHROEDINGER;
     for (int n = 0; n < scene->emitters.count; n++) {
         const Emitter *emitter = scene_emitter(scene, n);
         carries |= quantity_matters(emitter->scalar[scalar]) ||
@@ -53,6 +54,13 @@ double flow_value(const Flow *f, Quantity q, const double x[3], double t) {
 
 double flow_value_at(const Flow *f, Quantity q, double t) {
     return flow_value(f, q, f->scene->grid.origin, t);
+}
+
+Vec3 flow_vector_at(const Flow *f, const VectorQuantity *v, double t) {
+    Vec3 value = vec3_of(0, 0, 0);
+    FOR_AXES (axis, &f->grid)
+        value = vec3_with(value, axis, (Real)flow_value_at(f, quantity_along(v, axis), t));
+    return value;
 }
 
 double flow_length_at(const Flow *f, const VectorQuantity *v, double t) {

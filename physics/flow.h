@@ -43,6 +43,7 @@ typedef struct {
     Solids solids;
     Box near_solids;            /* all that is within SOLIDS_FAR of one, the last faces too */
     Contact contact[LOCATIONS]; /* where a field diffuses among obstacles */
+    bool solids_are_soft;       /* whether the flow goes on inside them, only slowed */
     View origin;                /* if any obstacle moves */
 } Flow;
 
@@ -111,6 +112,7 @@ double flow_value(const Flow *f, Quantity q, const double x[3], double t);
 
 /* The same for one that depends on t alone. */
 double flow_value_at(const Flow *f, Quantity q, double t);
+Vec3 flow_vector_at(const Flow *f, const VectorQuantity *v, double t);
 double flow_length_at(const Flow *f, const VectorQuantity *v, double t);
 
 /* Of a point of a field, in metres, and held within the box. */

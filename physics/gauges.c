@@ -22,30 +22,43 @@ Gauges gauges_create(const Flow *f, Pool *pool) {
 static Vec3 weight_on(const Flow *f, const Body *body, double t) {
     const double dt = 0.1 / f->scene->time.fps;
     const Vec3 gain = vec3_minus(body_at(f, body, t + dt).velocity, body_at(f, body, t).velocity);
-    Vec3 weight = vec3_scaled(gain, (Real)(-f->h / dt));
-    FOR_AXES (axis, &f->grid)
-        weight = vec3_moved(
-            weight, vec3_unit(axis),
-            (Real)(f->h * flow_value_at(f, quantity_along(&f->scene->fluid.force, axis), t)));
-    return weight;
+    return vec3_scaled(
+        vec3_moved(flow_vector_at(f, &f->scene->fluid.force, t), gain, (Real)(-1 / dt)),
+        (Real)f->h);
 }
 
-static void read_forces(const Flow *f, const Gauges *g, const Obstacles *o, GaugeArgs args,
-                        double t) {
+static GaugeArgs gauge_args(const Flow *f, const Gauges *g, View pressure) {
+    return (GaugeArgs){f->grid,
+                       f->solids,
+                       f->u,
+                       pressure,
+                       {f->scalar[WISP_DENSITY], f->scalar[WISP_TEMPERATURE]},
+                       {f->contact[0], f->contact[1], f->contact[2]},
+                       f->scene->fluid.viscosity > 0,
+                       .periodic = flow_periodic_bits(f),
+                       .positions = g->positions.view,
+                       .readings = g->readings.view};
+}
+
+void gauges_read_force(const Flow *f, double force[3], Scalar sum, double factor) {
+    WideVec3 v;
+    scalar_download(f->e, &v, sum, sizeof v);
+    force[0] = factor * v.x;
+    force[1] = factor * v.y;
+    force[2] = factor * v.z;
+}
+
+void gauges_weigh(const Flow *f, const Gauges *g, const Obstacles *o, View pressure, double t) {
+    GaugeArgs args = gauge_args(f, g, pressure);
+    args.friction = (Real)(f->scene->fluid.viscosity / f->h);
     for (int s = 0; s < SCALAR_FIELDS; s++)
         args.buoyancy[s] = (Real)(f->h * f->scene->fluid.buoyancy[s]);
-    const double area = pow(f->h, grid_dimensions(&f->grid) - 1);
-    args.friction = (Real)(f->scene->fluid.viscosity / f->h);
     for (int n = 0; n < o->count; n++) {
-        WideVec3 sum;
         args.number = (Real)n;
         args.weight = weight_on(f, &o->bodies[n], t);
         REDUCE(f->e, f->result, gauge_force, box_within(f->near_solids, grid_cells(&f->grid)),
                &args);
-        scalar_download(f->e, &sum, f->result, sizeof sum);
-        g->forces[n][0] = area * sum.x;
-        g->forces[n][1] = area * sum.y;
-        g->forces[n][2] = area * sum.z;
+        gauges_read_force(f, g->forces[n], f->result, pow(f->h, grid_dimensions(&f->grid) - 1));
     }
 }
 
@@ -79,24 +92,13 @@ static void read_probes(const Flow *f, const Gauges *g, const GaugeArgs *args) {
     }
 }
 
-void gauges_read(const Flow *f, const Gauges *g, const Obstacles *o, View pressure,
-                 WispDiagnostics *diagnostics) {
-    GaugeArgs args = {f->grid,
-                      f->solids,
-                      f->u,
-                      pressure,
-                      {f->scalar[WISP_DENSITY], f->scalar[WISP_TEMPERATURE]},
-                      {f->contact[0], f->contact[1], f->contact[2]},
-                      f->scene->fluid.viscosity > 0,
-                      .positions = g->positions.view,
-                      .readings = g->readings.view};
-    args.periodic = flow_periodic_bits(f);
-    read_forces(f, g, o, args, diagnostics->time);
+void gauges_read(const Flow *f, const Gauges *g, View pressure, WispDiagnostics *diagnostics) {
+    const GaugeArgs args = gauge_args(f, g, pressure);
     read_probes(f, g, &args);
     for (int side = 0; side < 6; side++)
         diagnostics->heat_flux[side / 2][side % 2] = heat_flux(f, args, side / 2, side % 2);
     diagnostics->forces = (const double(*)[3])g->forces;
     diagnostics->probes = g->probes;
-    diagnostics->obstacle_count = o->count;
+    diagnostics->obstacle_count = f->scene->obstacles.count;
     diagnostics->probe_count = f->scene->probes.count;
 }

@@ -14,8 +14,13 @@ typedef struct {
 
 Gauges gauges_create(const Flow *f, Pool *pool);
 
-/* Sets the heat fluxes, the forces and the probes, for the diagnostics' time. */
-void gauges_read(const Flow *f, const Gauges *g, const Obstacles *o, View pressure,
-                 WispDiagnostics *diagnostics);
+/* Sets the forces, as those of the pressure and of friction at t. */
+void gauges_weigh(const Flow *f, const Gauges *g, const Obstacles *o, View pressure, double t);
+
+/* force = factor times the WideVec3 in `sum`. */
+void gauges_read_force(const Flow *f, double force[3], Scalar sum, double factor);
+
+/* Sets the heat fluxes and the probes, and points at the forces. */
+void gauges_read(const Flow *f, const Gauges *g, View pressure, WispDiagnostics *diagnostics);
 
 #endif

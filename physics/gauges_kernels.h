@@ -18,19 +18,6 @@ typedef struct {
     View positions, readings;
 } GaugeArgs;
 
-typedef struct {
-    Wide x, y, z;
-} WideVec3;
-
-INLINE WideVec3 wide_vec3(Wide x, Wide y, Wide z) {
-    const WideVec3 v = {x, y, z};
-    return v;
-}
-
-INLINE WideVec3 wide_vec3_add(WideVec3 u, WideVec3 v) {
-    return wide_vec3(u.x + v.x, u.y + v.y, u.z + v.z);
-}
-
 /* The share of a face on which the pressure pushes fluid. */
 INLINE Real gauge_free(const GaugeArgs *a, int axis, int face) {
     return a->is_viscous ? (Real)!contact_is_held(&a->contact[axis], face)

@@ -4,18 +4,18 @@
 #include "physics/measures.h"
 #include "physics/sides.h"
 
-static double driven_speed(const Smoke *s, double t) {
+static double driven_speed(const World *w, double t) {
     double sides = 0;
-    FOR_AXES (axis, &s->flow.grid)
-        sides = hypot(sides, sides_greatest(&s->flow, axis, t));
-    return fmax(sides, obstacles_speed(&s->flow, &s->obstacles, t));
+    FOR_AXES (axis, &w->flow.grid)
+        sides = hypot(sides, sides_greatest(&w->flow, axis, t));
+    return fmax(sides, obstacles_speed(&w->flow, &w->obstacles, t));
 }
 
-Pace smoke_pace(const Smoke *s, double t, double ahead) {
-    const Flow *f = &s->flow;
+Pace world_pace(const World *w, double t, double ahead) {
+    const Flow *f = &w->flow;
     const Emission emitted = flow_emission(f, t, ahead);
     const double driven =
-        fmax(emitted.speed, fmax(driven_speed(s, t + ahead / 2), driven_speed(s, t + ahead)));
+        fmax(emitted.speed, fmax(driven_speed(w, t + ahead / 2), driven_speed(w, t + ahead)));
     const double now = flow_speed_bound(f), *buoyancy = f->scene->fluid.buoyancy;
     Pace pace = {now < driven ? driven : now,
                  flow_length_at(f, &f->scene->fluid.force, t + ahead / 2)};

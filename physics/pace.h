@@ -2,7 +2,7 @@
 #ifndef WISP_PHYSICS_PACE_H
 #define WISP_PHYSICS_PACE_H
 
-#include "physics/smoke.h"
+#include "physics/world.h"
 
 /* Bounds on the flow, and on the emitters, sides and obstacles that drive it. */
 typedef struct {
@@ -11,7 +11,7 @@ typedef struct {
 } Pace;
 
 /* For the `ahead` seconds from t. */
-Pace smoke_pace(const Smoke *s, double t, double ahead);
+Pace world_pace(const World *w, double t, double ahead);
 
 /* The longest step in which nothing goes further than `distance`. Infinite if nothing will move. */
 double pace_longest_step(Pace pace, double distance);

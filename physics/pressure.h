@@ -2,7 +2,7 @@
 #ifndef WISP_PHYSICS_PRESSURE_H
 #define WISP_PHYSICS_PRESSURE_H
 
-#include "physics/balance.h"
+#include "physics/world.h"
 #include "solvers/cg.h"
 #include "solvers/multigrid.h"
 
@@ -14,13 +14,6 @@ typedef struct {
     Multigrid multigrid;
     Cg cg;
 } Pressure;
-
-typedef struct {
-    int iterations;
-    double divergence; /* ‖div u‖₂ after over before; at most the tolerance if all went well */
-    bool converged;    /* but for any imbalance */
-    Imbalance imbalance;
-} Projection;
 
 /* With viscosity or second order in time, a step feels the last pressure like any force, and the
  * projection solves only for its change. */

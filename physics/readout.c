@@ -21,6 +21,8 @@ void readout_field(const Flow *f, Array staging, WispField field, View scalar, R
     const int64_t row = (int64_t)n[0] * field_components(field);
     ReadoutArgs args = {f->grid, kind_of(field), f->solids,        f->u,
                         scalar,  staging.view,   (Real)(1 / f->h), 0};
+    if (f->solids_are_soft)
+        args.solids.velocity = f->u;
     while (args.first_row < rows && engine_ok(f->e)) {
         const int count = int_min((int)(staging.count / row), rows - args.first_row);
         LAUNCH(f->e, readout_pack, box_of(n[0], count, 1), &args);

@@ -9,10 +9,9 @@
 #include "base/text.h"
 #include "physics/measures.h"
 #include "physics/pace.h"
-
-/* Tracing back is stable at any step; past about three cells the curls visibly straighten. */
-static const double TRACING_CFL = 3;
-static const double CONSERVATIVE_CFL = CONSERVATIVE_CFL_LIMIT / 2;
+#include "physics/particles.h"
+#include "physics/schroedinger.h"
+#include "physics/smoke.h"
 
 /* A frame that needs more steps than this is taken for a blow-up. */
 static const double MAX_STEPS_PER_FRAME = 1e6;
@@ -20,16 +19,29 @@ static const double MAX_STEPS_PER_FRAME = 1e6;
 struct Simulation {
     Engine *e;
     const Scene *scene;
-    Smoke smoke;
+    const Model *model;
+    World *world; /* the start of the model's state */
+    Particles particles;
+    bool is_deposited; /* whether the density is that of the particles as they are */
     WispProgress progress;
     int frame_steps, frame_iterations;
     double frame_divergence;
     WispError error;
 };
 
+static const Model *model_of(const Scene *scene) {
+    return scene->model == MODEL_SCHROEDINGER ? &schroedinger_model : &smoke_model;
+}
+
+static double bytes_of(const Scene *scene, const WispGrid *grid) {
+    const Model *model = model_of(scene);
+    return (double)sizeof(Real) * (world_storage(scene, grid) + model->storage(scene, grid) +
+                                   particles_storage(scene, grid, model->is_made_of_particles));
+}
+
 static bool grid_fits(const Scene *scene, const WispGrid *grid, int64_t free_bytes) {
     return field_storage(grid->cells, grid->dimensions) <= INT_MAX &&
-           smoke_bytes(scene, grid) <= (double)free_bytes;
+           bytes_of(scene, grid) <= (double)free_bytes;
 }
 
 static int finest_resolution(const Scene *scene, int64_t free_bytes) {
@@ -48,7 +60,7 @@ static int finest_resolution(const Scene *scene, int64_t free_bytes) {
 bool simulation_fits(Engine *e, const Scene *scene, double *bytes, WispError *error) {
     const WispGrid *grid = &scene->grid;
     const int64_t free_bytes = engine_free_bytes(e);
-    *bytes = smoke_bytes(scene, grid);
+    *bytes = bytes_of(scene, grid);
     if (grid_fits(scene, grid, free_bytes))
         return error_pass(error, engine_error(e));
     char cause[128] = "are past the limit of 2^31 in a field";
@@ -61,12 +73,12 @@ bool simulation_fits(Engine *e, const Scene *scene, double *bytes, WispError *er
 
 static bool is_sound(Simulation *s, WispError *error) {
     error_pass(&s->error, engine_error(s->e));
-    error_pass(&s->error, &s->smoke.fault);
+    error_pass(&s->error, &s->world->fault);
     return error_pass(error, &s->error);
 }
 
 static void blow_up(Simulation *s, int64_t frame, const char *symptom) {
-    if (flow_is_sound(&s->smoke.flow))
+    if (flow_is_sound(&s->world->flow))
         error_set(&s->error, WISP_FAILED,
                   "the simulation blew up in frame %lld: %s; look for a huge buoyancy, force, "
                   "vorticity, rate or velocity, or take shorter steps",
@@ -94,7 +106,7 @@ static void tally(Simulation *s, int64_t frame, Projection projection) {
 
 static void watch_scalars(Simulation *s, int64_t frame) {
     for (int n = 0; n < SCALAR_FIELDS; n++)
-        require_finite(s, frame, field_names[n], flow_integral(&s->smoke.flow, n));
+        require_finite(s, frame, field_names[n], flow_integral(&s->world->flow, n));
 }
 
 Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
@@ -102,11 +114,16 @@ Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
     if (!simulation_fits(e, scene, &bytes, error))
         return NULL;
     Simulation *s = error_calloc(error, 1, sizeof *s);
-    if (!s)
+    World *w = error_calloc(error, 1, model_of(scene)->size);
+    if (!s || !w) {
+        free(s);
+        free(w);
         return NULL;
-    s->e = e;
-    s->scene = scene;
-    tally(s, 0, smoke_init(&s->smoke, e, scene));
+    }
+    *s = (Simulation){e, scene, model_of(scene), .world = w};
+    world_init(w, e, scene);
+    tally(s, 0, s->model->start(w));
+    s->particles = particles_create(w, s->model->is_made_of_particles);
     watch_scalars(s, 0);
     if (is_sound(s, error))
         return s;
@@ -115,14 +132,16 @@ Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
 }
 
 void simulation_destroy(Simulation *s) {
-    if (s)
-        smoke_free(&s->smoke);
+    if (!s)
+        return;
+    world_free(s->world);
+    free(s->world);
     free(s);
 }
 
 static void require_stable(Simulation *s, double t, double dt) {
     engine_charge(s->e, WISP_PHASE_MEASURE);
-    const double cells = smoke_pace(&s->smoke, t, dt).speed * dt / s->scene->grid.spacing;
+    const double cells = world_pace(s->world, t, dt).speed * dt / s->scene->grid.spacing;
     if (cells > CONSERVATIVE_CFL_LIMIT * (1 + 1e-5))
         error_set(
             &s->error, WISP_BAD_INPUT,
@@ -142,11 +161,12 @@ static double steps_left(Simulation *s, double t, double rest) {
         return steps;
     }
     engine_charge(s->e, WISP_PHASE_MEASURE);
-    const double cfl = !isnan(s->scene->time.cfl) ? s->scene->time.cfl
-                       : is_conservative          ? CONSERVATIVE_CFL
-                                                  : TRACING_CFL;
+    const double cfl =
+        isnan(s->scene->time.cfl) ? s->model->usual_cfl(s->scene) : s->scene->time.cfl;
+    if (isinf(cfl))
+        return 1;
     const double longest =
-        pace_longest_step(smoke_pace(&s->smoke, t, rest), cfl * s->scene->grid.spacing);
+        pace_longest_step(world_pace(s->world, t, rest), cfl * s->scene->grid.spacing);
     const double steps = ceil(rest / longest - 1e-9);
     if (!(s->frame_steps + steps <= MAX_STEPS_PER_FRAME))
         blow_up(s, s->progress.frame + 1, "it needs over a million steps to keep its cfl");
@@ -157,7 +177,9 @@ static void step_through_frame(Simulation *s, double t, double end) {
     for (double steps = 2; steps > 1 && is_sound(s, &(WispError){0});) {
         steps = steps_left(s, t, end - t);
         const double dt = (end - t) / steps;
-        tally(s, s->progress.frame + 1, smoke_step(&s->smoke, t, dt));
+        tally(s, s->progress.frame + 1, s->model->step(s->world, t, dt));
+        particles_step(s->world, &s->particles, t, dt);
+        s->is_deposited = false;
         s->frame_steps++;
         t += dt;
     }
@@ -192,28 +214,43 @@ bool simulation_advance(Simulation *s, WispError *error) {
     return true;
 }
 
+/* Only when it is looked at. */
+static void update_density(Simulation *s) {
+    if (s->model->is_made_of_particles && !s->is_deposited)
+        particles_deposit(s->world, &s->particles);
+    s->is_deposited = true;
+}
+
 bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error) {
+    update_density(s);
     *diagnostics = (WispDiagnostics){.time = s->progress.time,
                                      .steps = s->frame_steps,
                                      .divergence = s->frame_divergence,
                                      .pressure_iterations =
                                          (double)s->frame_iterations / int_max(s->frame_steps, 1)};
-    flow_diagnose(&s->smoke.flow, diagnostics);
-    gauges_read(&s->smoke.flow, &s->smoke.gauges, &s->smoke.obstacles, s->smoke.pressure.p,
-                diagnostics);
+    flow_diagnose(&s->world->flow, diagnostics);
+    s->model->weigh(s->world, s->progress.time);
+    gauges_read(&s->world->flow, &s->world->gauges, s->world->pressure, diagnostics);
     require_finite(s, s->progress.frame, "kinetic energy", diagnostics->kinetic_energy);
     require_finite(s, s->progress.frame, "enstrophy", diagnostics->enstrophy);
     return is_sound(s, error);
 }
 
 bool simulation_read(Simulation *s, WispField field, void *to, WispError *error) {
-    smoke_read(&s->smoke, field, to);
+    if (field == WISP_DENSITY)
+        update_density(s);
+    world_read(s->world, field, to);
+    return is_sound(s, error);
+}
+
+bool simulation_read_particles(Simulation *s, void *to, WispError *error) {
+    particles_read(s->world, &s->particles, to);
     return is_sound(s, error);
 }
 
 WispProgress simulation_progress(const Simulation *s) {
     WispProgress progress = s->progress;
-    progress.missed_projections += s->smoke.diffusion.missed;
+
     progress.peak_memory_bytes = engine_usage(s->e).peak_bytes;
     return progress;
 }

@@ -6,7 +6,6 @@
 #include "physics/forces.h"
 #include "physics/ghosts.h"
 #include "physics/measures.h"
-#include "physics/readout.h"
 #include "physics/sides.h"
 #include "physics/start.h"
 #include "physics/sweep.h"
@@ -17,16 +16,16 @@ static bool is_conservative(const Scene *scene) {
 
 /* To where sweep_foresee saw them. The pressure goes along, as the next one's first guess. */
 static void move_obstacles(Smoke *s, double t) {
-    Flow *f = &s->flow;
+    Flow *f = &s->world.flow;
     contact_fetch(f, s->pressure.p);
-    obstacles_place(f, &s->obstacles, t);
+    obstacles_place(f, &s->world.obstacles, t);
     contact_extend(f, s->pressure.p);
     multigrid_update(f->e, &s->pressure.multigrid);
 }
 
 /* Pressure and friction may each be huge, so they meet before either reaches the velocity. */
 static void accelerate_viscous(Smoke *s, double t, double dt) {
-    const Flow *f = &s->flow;
+    const Flow *f = &s->world.flow;
     const Velocity push = {{f->spare[0], f->spare[1], f->spare[2]}};
     FOR_AXES (axis, &f->grid)
         array_clear(f->e, field_array(&f->grid, push.along[axis]));
@@ -38,15 +37,15 @@ static void accelerate_viscous(Smoke *s, double t, double dt) {
 
 /* Each effect in turn, on fields that are traced back along the flow. */
 static void trace_and_push(Smoke *s, double t, double dt) {
-    Flow *f = &s->flow;
+    Flow *f = &s->world.flow;
     engine_charge(f->e, WISP_PHASE_EMIT);
     sides_update(f, t + dt);
-    flow_emit(f, s->emitters, t, dt);
+    flow_emit(f, s->world.emitters, t, dt);
     engine_charge(f->e, WISP_PHASE_ADVECT);
-    if (s->obstacles.move)
-        sweep_foresee(f, &s->obstacles, t + dt);
+    if (s->world.obstacles.move)
+        sweep_foresee(f, &s->world.obstacles, t + dt);
     flow_advect(f, dt);
-    if (s->obstacles.move)
+    if (s->world.obstacles.move)
         move_obstacles(s, t + dt);
     contact_settle(f);
     engine_charge(f->e, WISP_PHASE_FORCES);
@@ -60,8 +59,8 @@ static void trace_and_push(Smoke *s, double t, double dt) {
 }
 
 static void sweep_obstacles(Smoke *s, double t) {
-    Flow *f = &s->flow;
-    sweep_foresee(f, &s->obstacles, t);
+    Flow *f = &s->world.flow;
+    sweep_foresee(f, &s->world.obstacles, t);
     for (int n = 0; n < SCALAR_FIELDS; n++)
         if (f->carries[n]) {
             s->fluxes.owed[n] += flow_sum(f, n);
@@ -76,14 +75,14 @@ static void sweep_obstacles(Smoke *s, double t) {
 
 /* All effects together, as fluxes. Buoyancy is the mean of that before and after. */
 static void push_and_carry(Smoke *s, double t, double dt) {
-    Flow *f = &s->flow;
+    Flow *f = &s->world.flow;
     engine_charge(f->e, WISP_PHASE_ADVECT);
-    if (s->obstacles.move)
+    if (s->world.obstacles.move)
         sweep_obstacles(s, t + dt);
     fluxes_begin(f, &s->fluxes, dt);
     engine_charge(f->e, WISP_PHASE_EMIT);
     sides_span(f, t, dt);
-    flow_emit(f, s->emitters, t, dt);
+    flow_emit(f, s->world.emitters, t, dt);
     engine_charge(f->e, WISP_PHASE_FORCES);
     flow_confine(f, s->fluxes.push, dt);
     pressure_push_on(f, &s->pressure, s->fluxes.push, dt);
@@ -95,8 +94,9 @@ static void push_and_carry(Smoke *s, double t, double dt) {
     sides_update(f, t + dt);
 }
 
-Projection smoke_step(Smoke *s, double t, double dt) {
-    Flow *f = &s->flow;
+static Projection step(World *w, double t, double dt) {
+    Smoke *s = (Smoke *)w;
+    Flow *f = &s->world.flow;
     FOR_AXES (axis, &f->grid)
         f->impulse[axis] +=
             dt * flow_value_at(f, quantity_along(&f->scene->fluid.force, axis), t + dt / 2);
@@ -106,29 +106,15 @@ Projection smoke_step(Smoke *s, double t, double dt) {
         trace_and_push(s, t, dt);
 
     engine_charge(f->e, WISP_PHASE_PROJECT);
-    return flow_project(f, &s->pressure, dt);
-}
-
-static int sampled_shapes(const Scene *scene) {
-    int count = 0;
-    for (int n = 0; n < scene->emitters.count; n++)
-        count += shape_is_sampled(&scene_emitter(scene, n)->shape);
-    for (int n = 0; n < scene->obstacles.count; n++)
-        count += shape_is_sampled(&scene_obstacle(scene, n)->shape);
-    return count;
-}
-
-double smoke_bytes(const Scene *scene, const WispGrid *grid) {
-    const int fields = grid->dimensions * (1 + FLUXES_VELOCITIES * is_conservative(scene)) +
-                       SCALAR_FIELDS + FLOW_SPARES + DIFFUSION_FIELDS * scene_diffuses(scene) +
-                       obstacles_fields(scene) + 4 * sampled_shapes(scene);
-    return (double)sizeof(Real) * (fields * field_storage(grid->cells, grid->dimensions) +
-                                   pressure_storage(scene, grid) + (double)readout_storage(grid));
+    Projection projection = flow_project(f, &s->pressure, dt);
+    projection.converged &= !s->diffusion.missed;
+    s->diffusion.missed = false;
+    return projection;
 }
 
 /* The pressure that holds the fluid against its weight, found by a step of the forces alone. */
 static void start_pressure(Smoke *s, double dt) {
-    Flow *f = &s->flow;
+    Flow *f = &s->world.flow;
     const Grid *g = &f->grid;
     FOR_AXES (axis, g)
         array_copy(f->e, field_array(g, f->spare[axis]), field_array(g, f->u.along[axis]));
@@ -140,8 +126,22 @@ static void start_pressure(Smoke *s, double dt) {
         view_swap(&f->spare[axis], &f->u.along[axis]);
 }
 
-static Projection start(Smoke *s) {
-    const Flow *f = &s->flow;
+static void allocate(Smoke *s) {
+    const Flow *f = &s->world.flow;
+    if (is_conservative(f->scene))
+        s->fluxes = fluxes_create(f, &s->world.pool);
+    if (scene_diffuses(f->scene))
+        s->diffusion = diffusion_create(f, &s->world.pool);
+    pressure_init(f, &s->world.pool, &s->pressure);
+    s->world.pressure = s->pressure.p;
+}
+
+static Projection start(World *w) {
+    Smoke *s = (Smoke *)w;
+    const Flow *f = &w->flow;
+    allocate(s);
+    if (!flow_is_sound(f))
+        return (Projection){0};
     const double dt = 1 / f->scene->time.fps;
     flow_start(f);
     contact_settle(f);
@@ -155,28 +155,19 @@ static Projection start(Smoke *s) {
     return projection;
 }
 
-Projection smoke_init(Smoke *s, Engine *e, const Scene *scene) {
-    *s = (Smoke){0};
-    s->flow = flow_create(e, &s->pool, scene, &s->fault);
-    Flow *f = &s->flow;
-    s->staging = pool_zeros(e, &s->pool, readout_storage(&scene->grid));
-    sides_init(f, &s->pool);
-    s->emitters = emitters_create(f, &s->pool);
-    s->obstacles = obstacles_create(f, &s->pool);
-    s->gauges = gauges_create(f, &s->pool);
-    if (is_conservative(scene))
-        s->fluxes = fluxes_create(f, &s->pool);
-    if (scene_diffuses(scene))
-        s->diffusion = diffusion_create(f, &s->pool);
-    pressure_init(f, &s->pool, &s->pressure);
-    return flow_is_sound(f) ? start(s) : (Projection){0};
+static double storage(const Scene *scene, const WispGrid *grid) {
+    const int fields = grid->dimensions * FLUXES_VELOCITIES * is_conservative(scene) +
+                       DIFFUSION_FIELDS * scene_diffuses(scene);
+    return fields * field_storage(grid->cells, grid->dimensions) + pressure_storage(scene, grid);
 }
 
-void smoke_free(Smoke *s) {
-    pool_free(s->flow.e, &s->pool);
+/* Tracing back is stable at any step; past about three cells the curls visibly straighten. */
+static double usual_cfl(const Scene *scene) {
+    return is_conservative(scene) ? CONSERVATIVE_CFL_LIMIT / 2 : 3;
 }
 
-void smoke_read(const Smoke *s, WispField field, Real *to) {
-    const View scalar = field < (WispField)SCALAR_FIELDS ? s->flow.scalar[field] : s->pressure.p;
-    readout_field(&s->flow, s->staging, field, scalar, to);
+static void weigh(const World *w, double t) {
+    gauges_weigh(&w->flow, &w->gauges, &w->obstacles, w->pressure, t);
 }
+
+const Model smoke_model = {sizeof(Smoke), false, storage, usual_cfl, start, step, weigh};

@@ -54,4 +54,18 @@ INLINE Vec3 vec3_cross(Vec3 u, Vec3 v) {
     return vec3_of(u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x);
 }
 
+/* A sum of them. */
+typedef struct {
+    Wide x, y, z;
+} WideVec3;
+
+INLINE WideVec3 wide_vec3(Wide x, Wide y, Wide z) {
+    const WideVec3 v = {x, y, z};
+    return v;
+}
+
+INLINE WideVec3 wide_vec3_add(WideVec3 u, WideVec3 v) {
+    return wide_vec3(u.x + v.x, u.y + v.y, u.z + v.z);
+}
+
 #endif

@@ -15,7 +15,7 @@ static Smoke *stream(Trial *t, const char *size, int resolution, const char *vel
 static void whole_cells_of_travel_copy_the_field(void **state) {
     Trial *t = *state;
     for (int method = 0; method < 2; method++) {
-        Flow *f = &stream(t, "[1, 1, 1]", 16, "[2, -1, 3]", method)->flow;
+        Flow *f = &stream(t, "[1, 1, 1]", 16, "[2, -1, 3]", method)->world.flow;
         Real *before = trial_get_field(t, &f->grid, f->scalar[WISP_TEMPERATURE]);
         FOR_POINTS (at, grid_cells(&f->grid))
             before[grid_index(&f->grid, at)] = (Real)trial_uniform(t);
@@ -36,7 +36,7 @@ static double front(double x) {
 /* The L1 error of a smooth front after 0.3 s in the stream (1, 0). It is either the density or the
  * velocity across the stream, which the same equation carries. */
 static double front_error(Trial *t, int n, int method, bool in_velocity) {
-    Flow *f = &stream(t, "[1, 1]", n, "[1, 0]", method)->flow;
+    Flow *f = &stream(t, "[1, 1]", n, "[1, 0]", method)->world.flow;
     View *field = in_velocity ? &f->u.along[1] : &f->scalar[WISP_DENSITY];
     Real *values = trial_get_field(t, &f->grid, *field);
     FOR_POINTS (at, flow_points(f, in_velocity ? 1 : AT_CENTERS))
@@ -68,7 +68,7 @@ static void the_methods_have_first_and_second_order(void **state) {
 static void a_linear_flow_carries_itself_exactly(void **state) {
     Trial *t = *state;
     const double rate[3] = {0.7, -0.4, 0.9}, dt = 0.11, h = 1.0 / 12;
-    Flow *f = &stream(t, "[1, 1, 1]", 12, "[0, 0, 0]", 0)->flow;
+    Flow *f = &stream(t, "[1, 1, 1]", 12, "[0, 0, 0]", 0)->world.flow;
     FOR_AXES (axis, &f->grid) {
         Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
         FOR_POINTS (at, flow_points(f, axis))

@@ -34,10 +34,10 @@ static void the_reported_divergence_is_the_true_one(void **state) {
     for (int n = 0; n < COUNT_OF(domains); n++) {
         Smoke *s =
             smoke_on(t->e, scene_from("{domain: {%s}, solver: {tolerance: 1e-4}}", domains[n]));
-        shake(t, &s->flow);
-        const double before = divergence_norm(t, &s->flow);
-        const Projection projection = flow_project(&s->flow, &s->pressure, 0.3);
-        const double left = divergence_norm(t, &s->flow) / before;
+        shake(t, &s->world.flow);
+        const double before = divergence_norm(t, &s->world.flow);
+        const Projection projection = flow_project(&s->world.flow, &s->pressure, 0.3);
+        const double left = divergence_norm(t, &s->world.flow) / before;
         assert_true(projection.converged);
         assert_between(left, 0, 1e-4);
         assert_near(projection.divergence, left, 30 * EPSILON);
@@ -47,7 +47,7 @@ static void the_reported_divergence_is_the_true_one(void **state) {
 static void no_fluid_crosses_a_slip_side(void **state) {
     Trial *t = *state;
     Smoke *s = smoke_on(t->e, scene_from("{domain: {resolution: 9}, fluid: {force: [1, 2, 3]}}"));
-    const Flow *f = &s->flow;
+    const Flow *f = &s->world.flow;
     shake(t, f);
     smoke_run(s, 2);
     FOR_AXES (axis, &f->grid) {
@@ -80,9 +80,9 @@ static void still_fluid_has_hydrostatic_pressure(void **state) {
 static void a_flow_with_no_divergence_stops_at_rounding(void **state) {
     Trial *t = *state;
     Smoke *s = smoke_on(t->e, scene_from("{domain: {resolution: 14}, solver: {tolerance: 1e-30}}"));
-    shake(t, &s->flow);
+    shake(t, &s->world.flow);
     for (int n = 0; n < 4; n++) {
-        const Projection projection = flow_project(&s->flow, &s->pressure, 0.1);
+        const Projection projection = flow_project(&s->world.flow, &s->pressure, 0.1);
         assert_true(projection.converged);
         assert_between(projection.divergence, 0, 1e-30);
         assert_in_range(projection.iterations, 0, n == 0 ? 20 : 2);

@@ -77,7 +77,7 @@ static void the_measures_of_a_taylor_green_cell(void **state) {
     const double h = M_PI / 64;
     Smoke *s = smoke_on(
         t->e, scene_from("{domain: {size: [%.17g, %.17g]}, initial: {density: 2}}", M_PI, M_PI));
-    const Flow *f = &s->flow;
+    const Flow *f = &s->world.flow;
     FOR_AXES (axis, &f->grid) {
         Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
         FOR_POINTS (at, grid_cells(&f->grid))
@@ -103,7 +103,9 @@ static void memory_is_as_foretold_and_a_step_takes_none(void **state) {
     const Scene *scene = busy_scene(31, false);
     Smoke *s = smoke_on(t->e, scene);
     const EngineUsage usage = engine_usage(t->e);
-    assert_near((double)usage.peak_bytes, smoke_bytes(scene, &scene->grid), 16 * SCALAR_BYTES);
+    double foretold;
+    assert_true(simulation_fits(t->e, scene, &foretold, &(WispError){0}));
+    assert_near((double)usage.peak_bytes, foretold, 16 * SCALAR_BYTES);
     smoke_run(s, 2);
     assert_int_equal(engine_usage(t->e).allocations, usage.allocations);
 }
@@ -116,7 +118,7 @@ static void a_stirred_flow_in_an_open_box_runs_down(void **state) {
         Smoke *s = smoke_on(
             t->e, scene_from("{domain: {size: %s, resolution: 12, boundary: %s}, time: {fps: 8}}",
                              n % 2 ? "[1, 1]" : "[1, 1, 1]", sides[n / 2]));
-        const Flow *f = &s->flow;
+        const Flow *f = &s->world.flow;
         FOR_AXES (axis, &f->grid) {
             Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
             const double phase = 3 * trial_uniform(t);

@@ -33,7 +33,7 @@ static void an_emitter_holds_the_cells_whose_centres_it_holds(void **state) {
             t->e, scene_from("{domain: {origin: [-1, 2, 0], resolution: 20, boundary: open},"
                              "emitters: [{%s, temperature: 3, velocity: [1, 2, -4]}]}",
                              cases[n].shape));
-        flow_emit(&s->flow, s->emitters, 0, 0.1);
+        flow_emit(&s->world.flow, s->world.emitters, 0, 0.1);
         const Real *heat = smoke_field(t, s, WISP_TEMPERATURE),
                    *u = smoke_field(t, s, WISP_VELOCITY);
         int64_t c = 0, held = 0;
@@ -59,7 +59,7 @@ static void a_rate_gives_the_same_total_at_any_step(void **state) {
                        "[{box: {min: [.2, .2], max: [.5, .6]}, rate: 2, start: .13, stop: .77}]}",
                        steps[n]));
         smoke_run(s, steps[n]);
-        assert_near(flow_integral(&s->flow, WISP_DENSITY), 2 * (0.77 - 0.13) * 0.3 * 0.4,
+        assert_near(flow_integral(&s->world.flow, WISP_DENSITY), 2 * (0.77 - 0.13) * 0.3 * 0.4,
                     10 * EPSILON);
     }
 }
@@ -71,8 +71,8 @@ static void an_emitter_is_on_from_its_start_until_its_stop(void **state) {
                    "density: 1, start: 0.3, stop: 0.6}]}");
     for (int step = 0; step < 8; step++) {
         Smoke *s = smoke_on(t->e, scene);
-        flow_emit(&s->flow, s->emitters, step * 0.1, 0.1);
-        assert_near(flow_integral(&s->flow, WISP_DENSITY), step >= 3 && step < 6, 0);
+        flow_emit(&s->world.flow, s->world.emitters, step * 0.1, 0.1);
+        assert_near(flow_integral(&s->world.flow, WISP_DENSITY), step >= 3 && step < 6, 0);
     }
 }
 
@@ -97,7 +97,7 @@ static void confines_shear(Trial *t, const char *size, int of, int by) {
         &smoke_on(t->e, scene_from("{domain: {size: %s, resolution: 10, boundary: open},"
                                    "fluid: {vorticity: %g}}",
                                    size, strength))
-             ->flow;
+             ->world.flow;
     Real *u = trial_get_field(t, &f->grid, f->u.along[of]);
     FOR_POINTS (at, flow_points(f, of))
         u[grid_index(&f->grid, at)] = (Real)pow((point_along(at, by) + 0.5) * h, 3);

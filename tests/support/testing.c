@@ -53,7 +53,7 @@ int trial_teardown(void **state) {
     Trial *t = *state;
     engine_synchronize(t->e);
     for (int n = 0; n < owned.smoke_count; n++)
-        smoke_free(&owned.smokes[n]);
+        world_free(&owned.smokes[n].world);
     for (int n = 0; n < owned.scene_count; n++)
         scene_free(&owned.scenes[n]);
     pool_free(t->e, &t->pool);
@@ -95,20 +95,22 @@ const Scene *scene_from(const char *format, ...) {
 Smoke *smoke_on(Engine *e, const Scene *scene) {
     assert_true(owned.smoke_count < MOST);
     Smoke *s = &owned.smokes[owned.smoke_count++];
-    assert_true(smoke_init(s, e, scene).converged);
+    *s = (Smoke){0};
+    world_init(&s->world, e, scene);
+    assert_true(smoke_model.start(&s->world).converged);
     return s;
 }
 
 Real *smoke_field(Trial *t, const Smoke *s, WispField field) {
-    Real *values = trial_host(t, field_count(&s->flow.scene->grid, field), sizeof *values);
-    smoke_read(s, field, values);
+    Real *values = trial_host(t, field_count(&s->world.flow.scene->grid, field), sizeof *values);
+    world_read(&s->world, field, values);
     return values;
 }
 
 void smoke_run(Smoke *s, int steps) {
-    const double dt = 1 / s->flow.scene->time.fps;
+    const double dt = 1 / s->world.flow.scene->time.fps;
     for (int n = 0; n < steps; n++)
-        assert_true(smoke_step(s, n * dt, dt).converged);
+        assert_true(smoke_model.step(&s->world, n * dt, dt).converged);
 }
 
 static struct {

@@ -1,0 +1,33 @@
+/* Tracers: points that the flow carries. They stay on the engine. */
+#ifndef WISP_PHYSICS_PARTICLES_H
+#define WISP_PHYSICS_PARTICLES_H
+
+#include "physics/world.h"
+
+typedef struct {
+    int count;
+    Array position[3]; /* in cells; NaN where a particle is not in use */
+    Array life;        /* the seconds that each has left */
+    Array previous[3]; /* among obstacles, where each was before the step */
+    GridShape *before; /* and where those were */
+    Array sums;        /* of Fixed, for each cell, if the density is made of them */
+    Body region;
+    int64_t serial; /* counts the random places that were drawn */
+    double due;     /* the part of a particle that the rate has yet to release */
+} Particles;
+
+/* At t = 0. */
+Particles particles_create(World *w, bool make_density);
+double particles_storage(const Scene *scene, const WispGrid *grid,
+                         bool make_density); /* in Reals */
+
+/* From t by dt seconds, in the flow as it is at the end of that. */
+void particles_step(World *w, Particles *p, double t, double dt);
+
+/* Sets the flow's density, which is 1 where they lie as all of them would, spread over the box. */
+void particles_deposit(const World *w, const Particles *p);
+
+/* As [count][3], in metres. */
+void particles_read(const World *w, const Particles *p, Real *to);
+
+#endif

@@ -1,0 +1,220 @@
+#include "physics/schroedinger.h"
+
+#include "physics/emitters.h"
+#include "physics/ghosts.h"
+#include "physics/schroedinger_kernels.h"
+
+static WaveArgs wave_args(const Schroedinger *s, double dt) {
+    const Flow *f = &s->world.flow;
+    const double hbar = f->scene->fluid.hbar;
+    return (WaveArgs){f->grid,
+                      {s->psi[0].view, s->psi[1].view},
+                      f->u,
+                      s->poisson.values.view,
+                      s->world.pressure,
+                      .unit = (Real)(hbar / f->h),
+                      .inverse_dt = (Real)(f->h / dt),
+                      .dispersion = (Real)(hbar * dt * pow(2 * M_PI / f->h, 2) / 2),
+                      .left = -1};
+}
+
+/* The first column by itself, since its neighbour is the last; the rest then has unit stride. */
+static void launch_wrapped(const Flow *f, void (*launch)(Engine *, Box, const WaveArgs *),
+                           WaveArgs args) {
+    Box first = grid_cells(&f->grid), rest = first;
+    first.high[0] = rest.low[0] = 1;
+    launch(f->e, rest, &args);
+    args.left = f->grid.n[0] - 1;
+    launch(f->e, first, &args);
+}
+
+static void evolve(const Schroedinger *s, const WaveArgs *args) {
+    Engine *e = s->world.flow.e;
+    engine_charge(e, WISP_PHASE_FFT);
+    for (int part = 0; part < 2; part++)
+        fft_forward(e, &s->fft, s->psi[part], s->psi[part]);
+    engine_charge(e, WISP_PHASE_ADVECT);
+    LAUNCH(e, wave_evolve, grid_cells(&args->grid), args);
+    engine_charge(e, WISP_PHASE_FFT);
+    for (int part = 0; part < 2; part++)
+        fft_inverse(e, &s->fft, s->psi[part], s->psi[part]);
+}
+
+/* The q with ∇²q = div u. */
+static void find_potential(const Schroedinger *s, const WaveArgs *args, Scalar squares) {
+    const Flow *f = &s->world.flow;
+    ghosts_close_walls(f);
+    REDUCE(f->e, squares, wave_divergence, grid_cells(&f->grid), args);
+    spectral_solve(f->e, &s->poisson);
+}
+
+static void require_carried(const Flow *f, Vec3 velocity, double t) {
+    const double speed = (double)vec3_length(velocity), hbar = f->scene->fluid.hbar,
+                 most = M_PI * hbar / f->h;
+    if (speed > most * (1 + 1e-6))
+        error_set(f->fault, WISP_BAD_INPUT,
+                  "at t = %g an emitter or obstacle has a speed of %.4g, above πħ/h = %.4g; "
+                  "fluid.hbar = %.3g or --resolution=%.0f would carry it",
+                  t, speed, most, 1.01 * hbar * speed / most,
+                  ceil(f->scene->domain.resolution * speed / most));
+}
+
+/* The plane wave exp(i (U·x − |U|² t/2) / ħ), inside a body. */
+static void hold(const Schroedinger *s, WaveArgs args, Hold *h, const Body *body, Vec3 velocity,
+                 double t) {
+    const Flow *f = &s->world.flow;
+    require_carried(f, velocity, t);
+    args.shape = body_at(f, body, t);
+    args.wave = vec3_scaled(velocity, 1 / args.unit);
+    args.pivot = vec3_of((Real)body->pivot[0], (Real)body->pivot[1], (Real)body->pivot[2]);
+    h->phase -= pow((double)vec3_length(velocity), 2) * s->last_dt / (2 * f->scene->fluid.hbar);
+    args.phase = (Real)fmod(h->phase, 2 * M_PI);
+    Box box = body_box(f, body, &args.shape, 2);
+    LAUNCH(f->e, wave_hold, box_within(box, grid_cells(&f->grid)), &args);
+    FOR_AXES (axis, &f->grid)
+        box.low[axis] = box.high[axis] > f->grid.n[axis] ? 0 : box.low[axis]; /* round the side */
+    REDUCE(f->e, h->impulse, wave_retake, box_within(box, grid_cells(&f->grid)), &args);
+}
+
+static bool is_nozzle(const Emitter *emitter, double t) {
+    return quantity_is_set(quantity_along(&emitter->velocity, 0)) && emitter_is_on(emitter, t);
+}
+
+static bool any_holds(const Scene *scene, double t) {
+    bool holds = scene->obstacles.count > 0;
+    for (int n = 0; n < scene->emitters.count; n++)
+        holds |= is_nozzle(scene_emitter(scene, n), t);
+    return holds;
+}
+
+static void hold_all(const Schroedinger *s, const WaveArgs *args, double t) {
+    const World *w = &s->world;
+    const Flow *f = &w->flow;
+    const int emitters = f->scene->emitters.count;
+    for (int n = 0; n < emitters; n++) {
+        const Emitter *emitter = scene_emitter(f->scene, n);
+        if (is_nozzle(emitter, t))
+            hold(s, *args, &s->holds[n], &w->emitters[n], flow_vector_at(f, &emitter->velocity, t),
+                 t);
+    }
+    for (int n = 0; n < w->obstacles.count; n++)
+        hold(s, *args, &s->holds[emitters + n], &w->obstacles.bodies[n],
+             w->obstacles.now[n].velocity, t);
+}
+
+/* The solve is direct, so it leaves only the rounding of an angle, which may be all that there was.
+ */
+static Projection judge(const Schroedinger *s, const WaveArgs *args) {
+    const Flow *f = &s->world.flow;
+    REDUCE(f->e, f->result, wave_divergence, grid_cells(&f->grid), args);
+    const double after = sqrt(scalar_read(f->e, f->result)),
+                 before = sqrt(scalar_read(f->e, s->before));
+    const double rounding =
+        100 * (double)(REAL_EPSILON * args->unit) * sqrt((double)s->poisson.values.count);
+    const double left = after == 0 ? 0 : after / before, tolerance = f->scene->solver.tolerance;
+    return (Projection){.divergence = after <= rounding ? fmin(left, tolerance) : left,
+                        .converged = after <= rounding || left <= tolerance};
+}
+
+/* Normalises, projects, holds and projects again. The first gauge is applied only with the second.
+ */
+static Projection constrain(const Schroedinger *s, const WaveArgs *args, double t, bool holds) {
+    const Flow *f = &s->world.flow;
+    engine_charge(f->e, WISP_PHASE_PROJECT);
+    launch_wrapped(f, wave_velocity_launch, *args);
+    find_potential(s, args, s->before);
+    if (holds && any_holds(f->scene, t)) {
+        engine_charge(f->e, WISP_PHASE_EMIT);
+        hold_all(s, args, t);
+        engine_charge(f->e, WISP_PHASE_PROJECT);
+        find_potential(s, args, s->before);
+    }
+    launch_wrapped(f, wave_gauge_launch, *args);
+    ghosts_fill_velocity(f);
+    return judge(s, args);
+}
+
+static Projection step(World *w, double t, double dt) {
+    Schroedinger *s = (Schroedinger *)w;
+    const WaveArgs args = wave_args(s, dt);
+    s->last_dt = dt;
+    if (w->obstacles.move)
+        obstacles_place(&w->flow, &w->obstacles, t + dt);
+    evolve(s, &args);
+    return constrain(s, &args, t + dt, true);
+}
+
+static void add_stream_and_rings(const Flow *f, WaveArgs args) {
+    args.wave = vec3_scaled(flow_vector_at(f, &f->scene->initial.velocity, 0), 1 / args.unit);
+    LAUNCH(f->e, wave_start, grid_cells(&f->grid), &args);
+    for (int n = 0; n < f->scene->initial.rings.count; n++) {
+        const Ring *ring = scene_ring(f->scene, n);
+        const double length = hypot(hypot(ring->normal[0], ring->normal[1]), ring->normal[2]);
+        for (int axis = 0; axis < 3; axis++) {
+            args.shape.p = vec3_with(args.shape.p, axis, (Real)flow_cells(f, ring->center, axis));
+            args.shape.q = vec3_with(args.shape.q, axis, (Real)(ring->normal[axis] / length));
+        }
+        args.shape.radius = (Real)(ring->radius / f->h);
+        LAUNCH(f->e, wave_add_ring, grid_cells(&f->grid), &args);
+    }
+}
+
+static void allocate(Schroedinger *s) {
+    World *w = &s->world;
+    const Flow *f = &w->flow;
+    const int holds = f->scene->emitters.count + f->scene->obstacles.count;
+    w->pressure = field_zeros(f->e, &w->pool, &f->grid);
+    for (int part = 0; part < 2; part++)
+        s->psi[part] = pool_keep(
+            f->e, &w->pool, array_new(f->e, box_points(grid_cells(&f->grid)), sizeof(Complex)));
+    s->fft = pool_fft(f->e, &w->pool, FFT_COMPLEX, f->grid.n);
+    s->poisson = spectral_create(f->e, &w->pool, f->grid.n);
+    s->before = pool_scalar(f->e, &w->pool);
+    s->holds = pool_host(f->e, &w->pool, holds * (int64_t)sizeof *s->holds, NULL);
+    for (int n = 0; s->holds && n < holds; n++)
+        s->holds[n].impulse = pool_scalar(f->e, &w->pool);
+}
+
+/* A hold is soft, so it takes some rounds to set in. */
+static Projection start(World *w) {
+    enum { ROUNDS = 10 };
+    Schroedinger *s = (Schroedinger *)w;
+    const Flow *f = &w->flow;
+    w->flow.solids_are_soft = true;
+    allocate(s);
+    if (!flow_is_sound(f))
+        return (Projection){0};
+    const WaveArgs args = wave_args(s, 1 / f->scene->time.fps);
+    add_stream_and_rings(f, args);
+    Projection projection = constrain(s, &args, 0, false);
+    for (int round = 0; round < ROUNDS && any_holds(f->scene, 0); round++)
+        projection = constrain(s, &args, 0, true);
+    array_clear(f->e, field_array(&f->grid, w->pressure)); /* that was an impulse */
+    return projection;
+}
+
+/* The momentum that each obstacle took from the flow in the last step, over its length. */
+static void weigh(const World *w, double t) {
+    const Schroedinger *s = (const Schroedinger *)w;
+    const Flow *f = &w->flow;
+    const double factor = t > 0 ? -pow(f->h, grid_dimensions(&f->grid)) / s->last_dt : 0;
+    for (int n = 0; n < w->obstacles.count; n++)
+        gauges_read_force(f, w->gauges.forces[n], s->holds[f->scene->emitters.count + n].impulse,
+                          factor);
+}
+
+/* The pressure's field; and for each cell ψ, q and half a complex spectrum. */
+static double storage(const Scene *scene, const WispGrid *grid) {
+    (void)scene;
+    const double lines = (double)grid->cells[1] * (double)grid->cells[2];
+    return field_storage(grid->cells, grid->dimensions) + (6 * (double)grid->cells[0] + 2) * lines;
+}
+
+/* The evolution is exact for any step, and the speed in a vortex's core means nothing for it. */
+static double usual_cfl(const Scene *scene) {
+    (void)scene;
+    return (double)INFINITY;
+}
+
+const Model schroedinger_model = {
+    sizeof(Schroedinger), true, storage, usual_cfl, start, step, weigh};

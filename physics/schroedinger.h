@@ -1,0 +1,30 @@
+/* Incompressible Schrödinger flow, in a periodic box. Chern, Knöppel, Pinkall, Schröder and
+ * Weißmann, ACM Trans. Graph. 35 (2016).
+ *
+ * Each cell holds two complex numbers ψ = (ψ₁, ψ₂) with |ψ| = 1. The velocity on a face is ħ/h
+ * times the angle between its two cells' ψ. */
+#ifndef WISP_PHYSICS_SCHROEDINGER_H
+#define WISP_PHYSICS_SCHROEDINGER_H
+
+#include "physics/spectral.h"
+#include "physics/world.h"
+
+/* A nozzle or an obstacle, inside which ψ is a plane wave. */
+typedef struct {
+    double phase;   /* at its pivot */
+    Scalar impulse; /* Σ (the change of u) in its last step */
+} Hold;
+
+typedef struct {
+    World world;
+    Array psi[2]; /* of Complex, with no ghosts */
+    Fft fft;
+    Spectral poisson;
+    Hold *holds; /* of the emitters, and then of the obstacles */
+    Scalar before;
+    double last_dt;
+} Schroedinger;
+
+extern const Model schroedinger_model;
+
+#endif

@@ -1,0 +1,54 @@
+/* What every model has, and how a simulation drives a model. */
+#ifndef WISP_PHYSICS_WORLD_H
+#define WISP_PHYSICS_WORLD_H
+
+#include "physics/balance.h"
+#include "physics/gauges.h"
+
+/* The first member of a model's state. It may not move. */
+typedef struct {
+    Flow flow;
+    const Body *emitters;
+    Obstacles obstacles;
+    Gauges gauges;
+    View pressure; /* the model's, per unit of fluid density, m²/s² */
+    Array staging;
+    WispError fault;
+    Pool pool;
+} World;
+
+typedef struct {
+    int iterations;
+    double divergence; /* ‖div u‖₂ after over before; at most the tolerance if all went well */
+    bool converged;    /* but for any imbalance */
+    Imbalance imbalance;
+} Projection;
+
+typedef struct {
+    int64_t size;              /* of its state, which starts as zeros */
+    bool is_made_of_particles; /* whether its density is theirs */
+
+    /* The Reals that it takes on a grid, beside the world's. */
+    double (*storage)(const Scene *scene, const WispGrid *grid);
+
+    /* The most cells that a step may cross, if the scene leaves that to the model. */
+    double (*usual_cfl)(const Scene *scene);
+
+    /* From a new world to the state at t = 0, and from t on by dt seconds. */
+    Projection (*start)(World *w);
+    Projection (*step)(World *w, double t, double dt);
+
+    /* Sets w->gauges.forces. */
+    void (*weigh)(const World *w, double t);
+} Model;
+
+/* The scene must outlive it. */
+void world_init(World *w, Engine *e, const Scene *scene);
+void world_free(World *w);
+
+/* The Reals that it takes on a grid. Each formula or mesh counts as filling that. */
+double world_storage(const Scene *scene, const WispGrid *grid);
+
+void world_read(const World *w, WispField field, Real *to);
+
+#endif
