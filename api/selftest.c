@@ -19,7 +19,7 @@ static const Run runs[] = {
      FOUR_STEPS "domain: {resolution: 16}\n"
                 "emitters: [{box: {min: [0, 0, 0], max: [0.5, 0.25, 1]}, rate: 2}]",
      .known_smoke = 2 * 0.125 * 0.2},
-    {"smoke: a stream through open sides keeps its energy",
+    {"smoke: a stream through open sides is kept",
      FOUR_STEPS "domain: {size: [1, 0.5], resolution: 18, boundary: {left: open, right: open}}\n"
                 "initial: {velocity: [3, 0]}\nsolver: {tolerance: 1e-12}",
      .known_energy = 3 * 3 / 2.0},
@@ -35,6 +35,27 @@ static const Run runs[] = {
                 "solver: {tolerance: 1e-12, advection: semi-lagrangian}\n"
                 "emitters: [{sphere: {center: [20.3, 19.1], radius: 6}, density: 1,\n"
                 "            velocity: [30, 7]}]",
+     0, 0},
+    {"smoke: fluxes keep it beside a paddle",
+     FOUR_STEPS
+     "domain: {size: [21, 13, 9], resolution: 21, boundary: wall}\n"
+     "fluid: {viscosity: 9, diffusivity: {density: 5}}\n"
+     "solver: {tolerance: 1e-12, advection: conservative}\ninitial: {density: x < 7}\n"
+     "obstacles: [{box: {min: [8.2, 5.9, 2.2], max: [15.3, 7.3, 7.1]}, rotate: {degrees: 20*t}}]",
+     .known_smoke = 7 * 13 * 9},
+    {"smoke: traces round a sphere, against cpu f64",
+     FOUR_STEPS "domain: {size: [21, 13, 9], resolution: 21, boundary: periodic}\n"
+                "solver: {tolerance: 1e-12}\ninitial: {velocity: [30, 3, 1], density: x*y}\n"
+                "obstacles: [{sphere: {center: [9.2, 6.1, 4.3], radius: 3.3}}]",
+     0, 0},
+    {"Schroedinger: a plane wave keeps its energy",
+     FOUR_STEPS "model: schroedinger\ndomain: {resolution: 9}\ninitial: {velocity: [0, 0.4*pi, 0]}",
+     .known_energy = 0.08 * M_PI * M_PI},
+    {"Schroedinger: jet and tracers, against cpu f64",
+     FOUR_STEPS
+     "model: schroedinger\ndomain: {size: [21, 13, 10], resolution: 21}\nfluid: {hbar: 9}\n"
+     "emitters: [{sphere: {center: [6.2, 6.1, 5.3], radius: 3}, velocity: [8, 2, 0]}]\n"
+     "particles: {count: 5000, region: {box: {min: [0, 0, 0], max: [21, 13, 10]}}}",
      0, 0}};
 
 /* Rounding, as four steps and their pressure solves amplify it. */

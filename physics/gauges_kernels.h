@@ -65,7 +65,7 @@ KERNEL_SUM(gauge_heat, GaugeArgs) {
     const Real inside = AT(a->scalar[1], c),
                ghost = AT(a->scalar[1], c + direction_step(&a->grid, a->direction));
     const Real speed =
-        (end ? -1 : 1) * AT(velocity_along(&a->u, axis), c + end * grid_step(&a->grid, axis));
+        (Real)(1 - 2 * end) * AT(velocity_along(&a->u, axis), c + end * grid_step(&a->grid, axis));
     const Real open = a->solids.present ? solids_opening(&a->grid, &a->solids, c, a->direction) : 1;
     const int conducts = open > 0 && (!a->solids.present || solids_fluid(&a->solids, c));
     return (Wide)((conducts ? a->friction * (ghost - inside) : 0) +

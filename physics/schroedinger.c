@@ -49,8 +49,9 @@ static void find_potential(const Schroedinger *s, const WaveArgs *args, Scalar s
 }
 
 static void require_carried(const Flow *f, Vec3 velocity, double t) {
-    const double speed = (double)vec3_length(velocity), hbar = f->scene->fluid.hbar,
-                 most = M_PI * hbar / f->h;
+    const double speed = (double)real_max(real_max(real_abs(velocity.x), real_abs(velocity.y)),
+                                          real_abs(velocity.z)),
+                 hbar = f->scene->fluid.hbar, most = M_PI * hbar / f->h;
     if (speed > most * (1 + 1e-6))
         error_set(f->fault, WISP_BAD_INPUT,
                   "at t = %g an emitter or obstacle has a speed of %.4g, above πħ/h = %.4g; "

@@ -31,7 +31,7 @@ static View stored_weights(Trial *t, const Problem *p, int axis) {
     Box faces = grid_cells(&p->g);
     faces.high[axis]++;
     FOR_POINTS (at, faces)
-        w[grid_index(&p->g, at)] = weight(p, at, axis) > 0;
+        w[grid_index(&p->g, at)] = (Real)(weight(p, at, axis) > 0);
     trial_put_field(t, &p->g, field, w);
     return field;
 }
