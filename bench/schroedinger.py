@@ -16,6 +16,7 @@ import scipy.ndimage
 from plume import BENCH, result_of
 
 SHAPE, H, HBAR, DT, THREADS = (64, 64, 128), 1 / 32, 0.1, 1 / 48, 2
+EVERYWHERE = "--set=particles={count: 1000000, region: {box: {min: [0, 0, 0], max: [4, 2, 2]}}}"
 
 
 def turned(angle: Any) -> Any:
@@ -122,7 +123,7 @@ def main() -> None:
         bare = result_of(*command, "--frames=60", "--set=particles={}")
         steps.append((bare["ms_per_step"], milliseconds(jet.step, 8)))
         shares.append(bare["phases_ms"]["fft"] / bare["ms_per_step"])
-        full = result_of(*command, "--frames=20", "--set=particles={count: 1000000}")
+        full = result_of(*command, "--frames=20", EVERYWHERE)
         velocity = jet.step()
         moves.append(
             (full["phases_ms"]["particles"], milliseconds(partial(runge_kutta, velocity, x), 1))

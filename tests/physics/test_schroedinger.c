@@ -118,14 +118,16 @@ static void a_ring_has_its_circulation_and_travels_along_its_normal(void **state
                     3 * sign);
         Schroedinger *s = flow_of(t, scene);
         const Flow *f = &s->world.flow;
-        for (int half = 0; half < 2; half++) {
+        double before = 0;
+        for (int second = 0; second < 3; second++) { /* it sets off once ψ₂ has filled its core */
+            before = core_x(t, s);
             const Real *u = trial_get_field(t, &f->grid, f->u.along[0]);
             assert_near((line_sum(f, u, 16, 16) - line_sum(f, u, 0, 0)) / (0.2 * M_PI), sign, 1e-3);
-            run(s, 12, 1.0 / 24);
+            run(s, 16, 1.0 / 16);
         }
         /* Kelvin: Γ/4πR (ln(8R/a) − 1/4) is 0.16 to 0.26 m/s for a core of two cells to a quarter.
          */
-        assert_between(sign * (core_x(t, s) - 2.5), 0.16, 0.27);
+        assert_between(sign * (core_x(t, s) - before), 0.16, 0.27);
         world_free(&s->world);
     }
 }
