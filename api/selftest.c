@@ -54,7 +54,7 @@ static const Run runs[] = {
     {"Schroedinger: jet and tracers, against cpu f64",
      FOUR_STEPS
      "model: schroedinger\ndomain: {size: [21, 13, 10], resolution: 21}\nfluid: {hbar: 9}\n"
-     "emitters: [{sphere: {center: [6.2, 6.1, 5.3], radius: 3}, velocity: [8, 2, 0]}]\n"
+     "emitters: [{sphere: {center: [8.2, 6.1, 5.3], radius: 3}, velocity: [8, 2, 0]}]\n"
      "particles: {count: 5000, region: {box: {min: [0, 0, 0], max: [21, 13, 10]}}}",
      0, 0}};
 

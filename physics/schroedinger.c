@@ -68,6 +68,8 @@ static void hold(const Schroedinger *s, WaveArgs args, Hold *h, const Body *body
     args.shape = body_at(f, body, t);
     args.wave = vec3_scaled(velocity, 1 / args.unit);
     args.pivot = vec3_of((Real)body->pivot[0], (Real)body->pivot[1], (Real)body->pivot[2]);
+    if (t == 0)
+        h->phase = (double)vec3_dot(args.wave, args.pivot);
     h->phase -= pow((double)vec3_length(velocity), 2) * s->last_dt / (2 * f->scene->fluid.hbar);
     args.phase = (Real)fmod(h->phase, 2 * M_PI);
     Box box = body_box(f, body, &args.shape, 2);

@@ -22,9 +22,14 @@ INLINE Int64 node_of(const WaveArgs *a, Point at) {
     return at.i + a->grid.n[0] * (at.j + (Int64)a->grid.n[1] * at.k);
 }
 
+/* The node before one along an axis, round the side if need be. */
+INLINE Int64 node_around(const WaveArgs *a, Point at, int axis) {
+    return node_of(a, point_moved(at, axis, point_along(at, axis) == 0 ? a->grid.n[axis] - 1 : -1));
+}
+
+/* The same, in a launch that has set `left`. */
 INLINE Int64 node_before(const WaveArgs *a, Point at, int axis) {
-    const int back = point_along(at, axis) == 0 ? a->grid.n[axis] - 1 : -1;
-    return axis == 0 ? node_of(a, at) + a->left : node_of(a, point_moved(at, axis, back));
+    return axis == 0 ? node_of(a, at) + a->left : node_around(a, at, axis);
 }
 
 INLINE Complex psi_at(const WaveArgs *a, int part, Int64 node) {
@@ -122,7 +127,7 @@ KERNEL_REDUCE(wave_retake, WaveArgs, WideVec3, wide_vec3(0, 0, 0), wide_vec3_add
     const int c = grid_index(&a->grid, at);
     Vec3 change = vec3_of(0, 0, 0);
     FOR_AXES (axis, &a->grid) {
-        const Int64 node = node_of(a, at), before = node_before(a, at, axis);
+        const Int64 node = node_of(a, at), before = node_around(a, at, axis);
         const Real gauge = (AT(a->q, node) - AT(a->q, before)) / a->unit;
         const Complex turn = complex_times(psi_turn(a, before, node), polar(1, -gauge));
         const Real u = a->unit * (gauge + real_atan2(turn.im, turn.re));

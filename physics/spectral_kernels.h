@@ -12,7 +12,7 @@ KERNEL(spectral_divide, SpectralArgs) {
     const Int64 n = at.i + a->waves[0] * (at.j + (Int64)a->waves[1] * at.k);
     const Real lambda =
         AT(a->eigenvalues[0], at.i) + AT(a->eigenvalues[1], at.j) + AT(a->eigenvalues[2], at.k);
-    const Real factor = (lambda < 0 ? 1 : 0) / (a->cells * (lambda < 0 ? lambda : 1));
+    const Real factor = (Real)(lambda < 0) / (a->cells * (lambda < 0 ? lambda : 1));
     AT(a->spectrum, 2 * n) *= factor;
     AT(a->spectrum, 2 * n + 1) *= factor;
 }
