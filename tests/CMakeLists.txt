@@ -13,6 +13,9 @@ file(GLOB variant_tests CONFIGURE_DEPENDS engine/test_*.c solvers/test_*.c physi
 file(GLOB test_kernels CONFIGURE_DEPENDS */*_kernels.h)
 file(GLOB simulator_tests CONFIGURE_DEPENDS cudasim/test_*.c)
 get_property(variants GLOBAL PROPERTY WISP_VARIANTS)
+if(WISP_SANITIZE) # the two precisions share their source
+  list(FILTER variants INCLUDE REGEX "_f32$")
+endif()
 foreach(variant IN LISTS variants)
   set(sources ${variant_tests})
   if(variant MATCHES "^cudasim")
@@ -31,7 +34,7 @@ foreach(variant IN LISTS variants)
 endforeach()
 
 # The narrower instruction sets, which this machine would not pick.
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT WISP_SANITIZE)
   foreach(vectors sse2 avx2)
     add_test(NAME cpu_f32.${vectors} COMMAND test_cpu_f32)
     set_tests_properties(cpu_f32.${vectors} PROPERTIES ENVIRONMENT WISP_CPU_VECTORS=${vectors})

@@ -14,6 +14,19 @@ SIMULATOR = BUILD / "tests/cudasim/modules"
 SANITIZED = os.environ.get("WISP_SANITIZE") == "ON"
 
 
+def pytest_collection_modifyitems(items):
+    """The sanitizers slow the numerics tenfold, so of each such test they run only the first and
+    the last case on the CPU. The self-test takes the same code through the simulator."""
+    cases = {}
+    for item in items if SANITIZED else []:
+        if item.path.parent.name in ("physics", "solvers"):
+            cases.setdefault(item.function, []).append(item)
+    for group in cases.values():
+        on_cpu = [item for item in group if "cudasim" not in item.name]
+        for item in set(group) - {on_cpu[0], on_cpu[-1]}:
+            item.add_marker(pytest.mark.skip(reason="the sanitizers run a sample of the cases"))
+
+
 class Wisp:
     """The program, run in a folder of the test's own and with no display."""
 

@@ -35,7 +35,10 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, int tag, const void *args, B
         KERNEL_WITH_TAG(form, tag, CPU_CALL_LOOP)                                                 \
     }
 
-#if defined __x86_64__ && defined __GNUC__
+#if defined __SANITIZE_ADDRESS__ /* nothing vectorises then, so one loop serves for all three */
+#define CPU_TILES_OF(name, form) CPU_TILE(name, form, baseline, )
+#define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_baseline, form##_tile_baseline
+#elif defined __x86_64__ && defined __GNUC__
 #define CPU_TILES_OF(name, form)                                    \
     CPU_TILE(name, form, baseline, )                                \
     CPU_TILE(name, form, avx2, __attribute__((target("avx2,fma")))) \

@@ -38,7 +38,8 @@ def test_the_built_in_scenes_are_the_files_and_all_run(wisp):
         assert name in wisp("scenes").stdout
         assert wisp("scenes", name).stdout == path.read_text()
         assert wisp("check", name, "--quiet").stderr == ""
-        assert wisp.json("run", name, "--resolution=18", "--frames=2")["frames"] == 2
+        cells = 44 if "schroedinger" in path.read_text() else 18  # enough to carry its speed
+        assert wisp.json("run", name, f"--resolution={cells}", "--frames=2")["frames"] == 2
 
 
 def test_auto_says_which_engine_it_took_unless_quiet(wisp):

@@ -29,7 +29,8 @@ def test_no_f32_kernel_spills_or_uses_a_stack_on_an_h100(tmp_path):
     assert any("advect_correct" in name for name, _, _ in kernels)
     assert [name for name, _, spilled in kernels if spilled != "0"] == []
     # CUDA's own sine keeps 32 bytes there, to reduce very large angles.
-    assert [k for k in kernels if int(k[1]) > (32 if "own_functions" in k[0] else 0)] == []
+    takes_sines = re.compile(r"own_functions|wave_(start|add_ring|evolve|hold|retake|gauge)")
+    assert [k for k in kernels if int(k[1]) > (32 if takes_sines.search(k[0]) else 0)] == []
 
 
 @pytest.mark.parametrize("libc", ["glibc 0", "glibc 99"], ids=["host's libc", "bundled libc"])

@@ -295,8 +295,8 @@ def test_a_damaged_first_row_is_no_header(convert, row):
     assert convert.refusal(convert.write("a", row + "\n4,5,6\n7,8,9")).startswith("a:1: ")
 
 
-def test_a_header_of_column_numbers_is_pointed_out(wisp):
-    said = wisp("solve", wisp.write("a.csv", "0,1\n1.5,2.0\n3.0,4.0\n")).stderr
+def test_a_header_of_column_numbers_is_pointed_out(convert):
+    said = convert(convert.write("a.csv", "0,1\n1.5,2.0\n3.0,4.0\n")).stderr
     assert "a.csv:1: took '0,1' as a row" in said
 
 
