@@ -2,7 +2,7 @@
 # Sourced by the scripts: the packages that each job needs, and how they are installed.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 declare -A packages=(
     [build]="build-essential cmake pkg-config libyaml-dev libhdf5-dev libglfw3-dev libepoxy-dev
