@@ -9,6 +9,7 @@
 #include <stddef.h>
 
 #include "base/types.h"
+#include "base/view.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -87,6 +88,11 @@ typedef struct {
     const char *model;    /* "smoke" or "schroedinger" */
     const char *yaml;     /* with every default written out */
     const char *warnings; /* a line each, or empty */
+    const WispView *view;
+    int obstacles;
+    bool obstacles_move;
+    bool gives_resolution; /* or leaves it at its default */
+    double particle_rate;  /* a second; NaN if all start at once */
 } WispSceneInfo;
 
 /* `name` is a file, or else a built-in scene. */
@@ -132,6 +138,37 @@ bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size
 size_t wisp_particles_bytes(const WispSimulation *simulation);
 bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, WispError *error);
 
+/* Stirs the fluid during the next frame. A model that cannot carry the speed takes less. */
+bool wisp_simulation_stir(WispSimulation *simulation, const WispStir *stir, WispError *error);
+
+/* What pictures are made from */
+
+size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel);
+
+/* Gives a field's span too, unless that is NULL. */
+bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarget to,
+                       WispSpan *span, WispError *error);
+
+/* The obstacles alone, on a grid `fineness` times as fine as the scene's and over the same box. The
+ * engine and the scene must outlive it. */
+typedef struct WispScenery WispScenery;
+
+WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int fineness,
+                                 WispError *error);
+void wisp_scenery_destroy(WispScenery *scenery);
+
+/* The distance from each centre to the nearest obstacle at time t, as [nz][ny][nx], in its own
+ * cells: negative inside, and at most WISP_SCENERY_FAR. */
+bool wisp_scenery_read(WispScenery *scenery, double t, WispTarget to, WispError *error);
+
+/* Whether the engine is of a kind that may write into OpenGL's buffers. */
+bool wisp_gl_offered(const WispEngine *engine);
+
+/* A refusal is WISP_UNAVAILABLE, and harms nothing. These, and a read into such a buffer, need an
+ * OpenGL context that has the buffer to be current. When a read returns, the buffer is whole. */
+WispGlBuffer *wisp_gl_share(WispEngine *engine, unsigned buffer, WispError *error);
+void wisp_gl_release(WispEngine *engine, WispGlBuffer *buffer);
+
 /* Frame files */
 
 typedef struct WispExport WispExport;
@@ -145,6 +182,39 @@ bool wisp_export_frame(WispExport *file, WispError *error);
 
 /* Makes the last frame a record if it is not one yet. Call it before destroying the simulation. */
 bool wisp_export_close(WispExport *file, WispError *error);
+
+/* Reading one, which may still be growing. */
+typedef struct WispFrames WispFrames;
+
+typedef struct {
+    WispGrid grid;
+    int64_t records;   /* that were whole when it was opened; at least 1 */
+    int fields;        /* a bit for each WispField that it holds */
+    int channels;      /* a bit for each WispChannel that those give */
+    int64_t particles; /* 0 if it holds none */
+    const char *yaml;  /* its scene */
+} WispFramesInfo;
+
+/* Whether the file is meant as one, sound or not, and not as a scene. */
+bool wisp_frames_recognise(const char *path);
+
+WispFrames *wisp_frames_open(const char *path, WispError *error);
+const WispFramesInfo *wisp_frames_info(const WispFrames *frames);
+void wisp_frames_close(WispFrames *frames);
+
+/* The record of a frame, of which −1 is the last; and the frame and the time of a record. */
+bool wisp_frames_find(WispFrames *frames, int64_t frame, int64_t *record, WispError *error);
+bool wisp_frames_when(WispFrames *frames, int64_t record, int64_t *frame, double *time,
+                      WispError *error);
+
+/* As wisp_channel_read, to the host. */
+bool wisp_frames_channel(WispFrames *frames, int64_t record, WispChannel channel, WispTarget to,
+                         WispSpan *span, WispError *error);
+
+/* Its scene for a viewer: only the box, the timing, the obstacles and the view. An obstacle whose
+ * mesh is no longer there is left out, with a warning. */
+WispScene *wisp_frames_scene(const WispFrames *frames, const WispSetting *settings, int count,
+                             WispError *error);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

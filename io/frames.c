@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/fields.h"
+#include "base/output.h"
 #include "io/frame_diagnostics.h"
-#include "io/output.h"
 #include "io/scene_keys.h"
 
 enum { CHUNK_POINTS = 1 << 24 };

@@ -2,8 +2,8 @@
 #ifndef WISP_IO_MATRIX_H5_H
 #define WISP_IO_MATRIX_H5_H
 
+#include "base/replacement.h"
 #include "io/reader.h"
-#include "io/replacement.h"
 
 #define HDF5_MAGIC "\x89HDF\r\n\x1a\n"
 

@@ -1,4 +1,4 @@
-#include "io/replacement.h"
+#include "base/replacement.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/output.h"
 #include "base/text.h"
-#include "io/output.h"
 
 bool replacement_fail(const Replacement *file, WispError *error) {
     return error_set(error, WISP_FAILED, "%s: cannot write: %s", file->name,

@@ -1,0 +1,83 @@
+/* The plain data of pictures: what a scene's `view` says, and what a simulation has to show. */
+#ifndef WISP_BASE_VIEW_H
+#define WISP_BASE_VIEW_H
+
+#include <stddef.h>
+
+/* What a picture is made from, always as floats. A field is [nz][ny][nx], at the cell centres. */
+typedef enum {
+    WISP_SHOW_DENSITY,
+    WISP_SHOW_TEMPERATURE,
+    WISP_SHOW_SPEED,
+    WISP_SHOW_VORTICITY, /* its length; in 2D, its z */
+    WISP_SHOW_PRESSURE,
+    WISP_SHOW_PARTICLES, /* [count][3], in cells from the lowest corner; NaN where not in use */
+    WISP_CHANNEL_COUNT
+} WispChannel;
+
+/* The least and the greatest value of a field. */
+typedef struct {
+    float low, high;
+} WispSpan;
+
+enum { WISP_SCENERY_FAR = 6 }; /* cells; distances to obstacles stop here */
+
+/* An OpenGL buffer that an engine writes into, with no trip through the host. */
+typedef struct WispGlBuffer WispGlBuffer;
+
+/* Where floats go: into `shared` if there is one, and else to `host`. */
+typedef struct {
+    float *host;
+    WispGlBuffer *shared;
+    size_t bytes;
+} WispTarget;
+
+/* A rod, or a ball if its ends are the same, inside which the fluid is made to move. */
+typedef struct {
+    double from[3], to[3], radius; /* m */
+    double velocity[3];            /* m/s */
+    double density;                /* if above 0, held inside it too */
+} WispStir;
+
+enum {
+    WISP_LAYER_SMOKE = 1,
+    WISP_LAYER_OBSTACLES = 2,
+    WISP_LAYER_PARTICLES = 4,
+    WISP_LAYER_SLICE = 8,
+    WISP_LAYER_FLOOR = 16,
+    WISP_LAYER_BOX = 32
+};
+
+typedef enum { WISP_COLORS_EMBER, WISP_COLORS_SEA, WISP_COLORS_ICE, WISP_COLORS_SIGNED } WispColors;
+typedef enum { WISP_TONE_FILM, WISP_TONE_LINEAR } WispTone;
+
+/* A scene's `view`, in its units; colours are sRGB. A number that is left to the viewer is NaN, and
+ * such a choice is −1. */
+typedef struct {
+    int layers;
+    struct {
+        double yaw, pitch, zoom, target[3], fov, spin;
+    } camera;
+    struct {
+        double direction[3], color[3], strength, ambient;
+    } light;
+    struct {
+        double color[3], extinction, tint[3], glow, hot;
+    } smoke;
+    struct {
+        double color[3];
+    } obstacles;
+    struct {
+        double near[3], far[3], brightness;
+    } particles;
+    struct {
+        int field; /* WispChannel */
+        int axis;
+        double at, low, high;
+        int colors; /* WispColors */
+    } slice;
+    double background[3], exposure;
+    int tone; /* WispTone */
+} WispView;
+
+#endif

@@ -1,0 +1,30 @@
+/* Pictures into files: one PNG, a numbered series of them, or MP4 and GIF through ffmpeg. */
+#ifndef WISP_RENDER_MOVIE_H
+#define WISP_RENDER_MOVIE_H
+
+#include "base/error.h"
+
+typedef enum { MOVIE_STILL, MOVIE_SERIES, MOVIE_MP4, MOVIE_GIF } MovieKind;
+
+/* By its extension, and by whether it holds a number's place such as %04d. */
+bool movie_kind(const char *name, MovieKind *kind, WispError *error);
+
+typedef struct {
+    int width, height;
+    double fps;
+    int64_t first, last, every; /* the frames to come: first, first + every, … and last */
+    bool overwrite;
+} MoviePlan;
+
+typedef struct Movie Movie;
+
+/* Refuses at once whatever it would refuse later, and then leaves nothing behind. */
+Movie *movie_open(const char *name, const MoviePlan *plan, WispError *error);
+
+/* Takes sRGB bytes as [height][width][3], from the top row down. */
+bool movie_add(Movie *m, int64_t frame, const unsigned char *rgb, WispError *error);
+
+/* Finishes with the pictures that came. With none, an existing file stays as it was. Takes NULL. */
+bool movie_close(Movie *m, WispError *error);
+
+#endif
