@@ -1,5 +1,7 @@
 /* Compiled once for each variant, to make its module. */
 #include "engine/bandwidth.h"
+#include "engine/gl.h"
+#include "physics/scenery.h"
 #include "physics/simulation.h"
 #include "selftest/trial.h"
 #include "solvers/spectrum.h"
@@ -25,6 +27,14 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .simulation_diagnose = simulation_diagnose,
     .simulation_read = simulation_read,
     .simulation_read_particles = simulation_read_particles,
+    .simulation_show = simulation_show,
+    .simulation_stir = simulation_stir,
     .simulation_progress = simulation_progress,
     .simulation_destroy = simulation_destroy,
+    .scenery_create = scenery_create,
+    .scenery_read = scenery_read,
+    .scenery_destroy = scenery_destroy,
+    .gl_buffer_offered = gl_buffer_offered,
+    .gl_buffer_share = gl_buffer_share,
+    .gl_buffer_release = gl_buffer_release,
 };

@@ -2,15 +2,17 @@
 #ifndef WISP_API_MODULE_H
 #define WISP_API_MODULE_H
 
+#include "base/view.h"
 #include "physics/scene.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 2 };
+enum { MODULE_VERSION = 3 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
 #endif
 typedef struct Simulation Simulation;
+typedef struct Scenery Scenery;
 
 typedef struct {
     int version;
@@ -38,8 +40,19 @@ typedef struct {
     bool (*simulation_diagnose)(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
     bool (*simulation_read)(Simulation *s, WispField field, void *to, WispError *error);
     bool (*simulation_read_particles)(Simulation *s, void *to, WispError *error);
+    bool (*simulation_show)(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
+                            WispError *error);
+    bool (*simulation_stir)(Simulation *s, const WispStir *stir, WispError *error);
     WispProgress (*simulation_progress)(const Simulation *s);
     void (*simulation_destroy)(Simulation *s);
+
+    Scenery *(*scenery_create)(Engine *e, const Scene *scene, int fineness, WispError *error);
+    bool (*scenery_read)(Scenery *s, double t, WispTarget to, WispError *error);
+    void (*scenery_destroy)(Scenery *s);
+
+    bool (*gl_buffer_offered)(void);
+    WispGlBuffer *(*gl_buffer_share)(Engine *e, unsigned name, WispError *error);
+    void (*gl_buffer_release)(Engine *e, WispGlBuffer *buffer);
 } Module;
 
 #endif

@@ -73,3 +73,7 @@ bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, Wis
     return bytes == 0 ||
            simulation->engine->module->simulation_read_particles(simulation->s, to, error);
 }
+
+bool wisp_simulation_stir(WispSimulation *simulation, const WispStir *stir, WispError *error) {
+    return simulation->engine->module->simulation_stir(simulation->s, stir, error);
+}

@@ -33,6 +33,10 @@ static inline bool quantity_is_set(Quantity q) {
     return q.formula || !isnan(q.value);
 }
 
+static inline bool quantity_changes(Quantity q) {
+    return q.formula && q.formula->uses_time;
+}
+
 /* Whether it is ever anything but zero. */
 static inline bool quantity_matters(Quantity q) {
     return q.formula || fabs(q.value) > 0;

@@ -104,6 +104,8 @@ typedef struct {
     double seconds;                    /* of the clock, spent advancing */
     double phase_seconds[WISP_PHASE_COUNT];
     int64_t peak_memory_bytes; /* on the engine */
+    /* The most steps that the cfl asked for at a frame's start, unrounded; 0 if it has no say. */
+    double steps_wanted;
 } WispProgress;
 
 /* A matrix on the host. A complex value is two doubles: its real part, then its imaginary part.

@@ -17,19 +17,31 @@ static void count_bytes(Engine *e, int64_t change) {
         usage->peak_bytes = usage->bytes;
 }
 
-Array array_new(Engine *e, int64_t count, int64_t size) {
+Array array_if_room(Engine *e, int64_t count, int64_t size, WispError *error) {
     const Array empty = {.size = size};
-    const bool countable = count >= 0 && size > 0 && count <= INT64_MAX / 2 / size;
-    if (!ENGINE_REQUIRE(e, countable, "there is no array of %lld elements of %lld bytes",
-                        (long long)count, (long long)size) ||
-        count == 0)
+    if (!(count >= 0 && size > 0 && count <= INT64_MAX / 2 / size)) {
+        error_set(error, WISP_BAD_INPUT, "there is no array of %lld elements of %lld bytes",
+                  (long long)count, (long long)size);
+        return empty;
+    }
+    if (!engine_ok(e) || count == 0)
         return empty;
     const Array array = {{storage_allocate(e, count * size)}, count, size};
-    if (!ENGINE_REQUIRE(e, array.view.address, "out of memory: %s are needed and %s are free",
-                        text_of_bytes((double)(count * size)).text,
-                        text_of_bytes((double)engine_free_bytes(e)).text))
+    if (!array.view.address) {
+        error_set(error, WISP_BAD_INPUT, "out of memory: %s are needed and %s are free",
+                  text_of_bytes((double)(count * size)).text,
+                  text_of_bytes((double)engine_free_bytes(e)).text);
         return empty;
+    }
     count_bytes(e, array_bytes(array));
+    return array;
+}
+
+Array array_new(Engine *e, int64_t count, int64_t size) {
+    WispError lack = {0};
+    const Array array = array_if_room(e, count, size, &lack);
+    if (lack.status != WISP_OK)
+        engine_fail(e, lack.status, __func__, "%s", lack.message);
     return array;
 }
 

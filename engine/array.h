@@ -14,6 +14,10 @@ typedef struct {
 /* Elements of any plain type, not yet set. After a failure the array is empty. */
 Array array_new(Engine *e, int64_t count, int64_t size);
 Array array_zeros(Engine *e, int64_t count); /* of Real */
+
+/* As array_new, but a lack of memory goes to `error` and leaves the engine sound. */
+Array array_if_room(Engine *e, int64_t count, int64_t size, WispError *error);
+
 void array_free(Engine *e, Array *array);
 
 /* `count` elements from `first` on. The part shares the array's storage: do not free it. */

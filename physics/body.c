@@ -2,13 +2,11 @@
 
 #include "physics/sampling.h"
 
-static bool changes(const Formula *formula) {
-    return formula && formula->uses_time;
-}
-
 bool shape_moves(const Shape *s) {
-    return changes(s->offset.formula[0]) || changes(s->offset.formula[1]) ||
-           changes(s->offset.formula[2]) || changes(s->rotate.degrees.formula);
+    bool moves = quantity_changes(s->rotate.degrees);
+    for (int axis = 0; axis < 3; axis++)
+        moves |= quantity_changes(quantity_along(&s->offset, axis));
+    return moves;
 }
 
 double flow_cells(const Flow *f, const double x[3], int axis) {
@@ -44,8 +42,13 @@ static void set_analytic(const Flow *f, Body *body) {
 }
 
 Body body_create(const Flow *f, Pool *pool, const Shape *shape) {
-    Body body = {shape, .rest = {shape->kind, f->grid.flat,
-                                 .hollow = (Real)(shape->hollow > 0 ? shape->hollow / f->h : 0)}};
+    return body_create_reaching(f, pool, shape, 0);
+}
+
+Body body_create_reaching(const Flow *f, Pool *pool, const Shape *shape, double reach) {
+    Body body = {shape, reach,
+                 .rest = {shape->kind, f->grid.flat,
+                          .hollow = (Real)(shape->hollow > 0 ? shape->hollow / f->h : 0)}};
     if (shape_is_sampled(shape))
         sampling_fill(f, pool, &body);
     else

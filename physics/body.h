@@ -12,6 +12,7 @@ typedef struct {
 
 typedef struct {
     const Shape *shape;
+    double reach; /* as it was created */
     GridShape rest;
     double pivot[3];
     Bounds bounds; /* at rest */
@@ -19,6 +20,10 @@ typedef struct {
 
 /* A formula or a mesh is sampled here, once. */
 Body body_create(const Flow *f, Pool *pool, const Shape *shape);
+
+/* One whose distance is less than a cell above the true one, up to `reach` cells away. A flow needs
+ * that only near the surface. */
+Body body_create_reaching(const Flow *f, Pool *pool, const Shape *shape, double reach);
 
 GridShape body_at(const Flow *f, const Body *body, double t);
 

@@ -4,9 +4,9 @@
 #include "physics/emitters_kernels.h"
 #include "physics/ghosts.h"
 
-const Body *emitters_create(const Flow *f, Pool *pool) {
+Body *emitters_create(const Flow *f, Pool *pool) {
     const int count = f->scene->emitters.count;
-    Body *bodies = pool_host(f->e, pool, count * (int64_t)sizeof *bodies, NULL);
+    Body *bodies = pool_host(f->e, pool, (count + 1) * (int64_t)sizeof *bodies, NULL);
     for (int n = 0; n < count && flow_is_sound(f); n++)
         bodies[n] = body_create(f, pool, &scene_emitter(f->scene, n)->shape);
     return bodies;
@@ -49,8 +49,8 @@ static bool emit(const Flow *f, const Emitter *emitter, const Body *body, double
 
 void flow_emit(const Flow *f, const Body *bodies, double t, double dt) {
     bool stirred = false;
-    for (int n = 0; n < f->scene->emitters.count; n++) {
-        const Emitter *emitter = scene_emitter(f->scene, n);
+    for (int n = 0; n < flow_emitters(f); n++) {
+        const Emitter *emitter = flow_emitter(f, n);
         const double on = seconds_on(emitter, t, dt);
         if (on > 0)
             stirred |= emit(f, emitter, &bodies[n], fmax(t, emitter->start), on);
@@ -66,8 +66,8 @@ void flow_emit(const Flow *f, const Body *bodies, double t, double dt) {
 /* A formula is looked at where the emitter's time on begins, and in its middle. */
 Emission flow_emission(const Flow *f, double t, double dt) {
     Emission most = {0};
-    for (int n = 0; n < f->scene->emitters.count; n++) {
-        const Emitter *emitter = scene_emitter(f->scene, n);
+    for (int n = 0; n < flow_emitters(f); n++) {
+        const Emitter *emitter = flow_emitter(f, n);
         const double on = seconds_on(emitter, t, dt), first = fmax(t, emitter->start);
         for (int look = 0; on > 0 && look < 2; look++) {
             const double then = first + look * on / 2;

@@ -3,8 +3,17 @@
 
 #include "physics/body.h"
 
-/* A body for each of the scene's emitters. */
-const Body *emitters_create(const Flow *f, Pool *pool);
+/* A body for each of the scene's emitters, and room for a stir's. */
+Body *emitters_create(const Flow *f, Pool *pool);
+
+/* The scene's, and then any stir. */
+static inline int flow_emitters(const Flow *f) {
+    return f->scene->emitters.count + (f->stir != NULL);
+}
+
+static inline const Emitter *flow_emitter(const Flow *f, int index) {
+    return index < f->scene->emitters.count ? scene_emitter(f->scene, index) : f->stir;
+}
 
 /* A step's end may fall a rounding short of a start or a stop. */
 static inline bool emitter_is_on(const Emitter *emitter, double t) {

@@ -37,8 +37,9 @@ typedef struct {
     SideValues sides[3][2][HOLDS_DERIVED];
     SideValues drifts[3][2][HOLDS_DERIVED]; /* their changes over a conservative step */
     bool drifts_in[HOLDS_DERIVED];
-    Real *side_staging; /* on the host */
-    double impulse[3];  /* ∫ force dt so far, m/s */
+    Real *side_staging;  /* on the host */
+    double impulse[3];   /* ∫ force dt so far, m/s */
+    const Emitter *stir; /* one more than the scene has, or NULL */
 
     Solids solids;
     Box near_solids;            /* all that is within SOLIDS_FAR of one, the last faces too */
@@ -46,6 +47,10 @@ typedef struct {
     bool solids_are_soft;       /* whether the flow goes on inside them, only slowed */
     View origin;                /* if any obstacle moves */
 } Flow;
+
+static inline bool scene_is_conservative(const Scene *scene) {
+    return scene->solver.advection == ADVECTION_CONSERVATIVE;
+}
 
 static inline int location_of(int holds) {
     return holds < AT_CENTERS ? holds : AT_CENTERS;

@@ -12,9 +12,7 @@ static int scalar_rule(const Side *side, int scalar, GhostUse use) {
 /* A trace may end far beyond an inflow, where a flux reads only the value on it. */
 static int tangential_rule(const Scene *scene, const Side *side, GhostUse use) {
     if (side->type == SIDE_INFLOW)
-        return use == FOR_CARRYING && scene->solver.advection != ADVECTION_CONSERVATIVE
-                   ? GHOST_VALUE
-                   : GHOST_HALFWAY;
+        return use == FOR_CARRYING && !scene_is_conservative(scene) ? GHOST_VALUE : GHOST_HALFWAY;
     return side->type == SIDE_WALL && scene->fluid.viscosity > 0 ? GHOST_HALFWAY : GHOST_MIRROR;
 }
 
@@ -50,8 +48,7 @@ void ghosts_fill_across(const Flow *f, View field, int holds, GhostUse use, int 
                       .normal = f->u.along[axis],
                       .axis = axis,
                       .leeway = (Real)leeway(f, holds),
-                      .is_deep = holds >= HOLDS_SCALAR &&
-                                 f->scene->solver.advection == ADVECTION_CONSERVATIVE};
+                      .is_deep = holds >= HOLDS_SCALAR && scene_is_conservative(f->scene)};
     for (int end = 0; end < 2; end++) {
         args.sides[end].rule = rule_for(f->scene, axis, end, holds, use);
         if (holds == HOLDS_DERIVED || use == FOR_CHANGES)

@@ -191,3 +191,14 @@ void particles_read(const World *w, const Particles *p, Real *to) {
         args.first += count;
     }
 }
+
+void particles_show(const World *w, const Particles *p, const Outlet *to) {
+    TracerArgs args = tracer_args(&w->flow, p);
+    args.to = to->room.view;
+    while (args.first < p->count && engine_ok(to->e)) {
+        const int count = int_min((int)(to->room.count / 3), p->count - args.first);
+        LAUNCH(to->e, tracer_show, box_of(count, 1, 1), &args);
+        outlet_send(to, 3 * (int64_t)args.first, 3 * (int64_t)count);
+        args.first += count;
+    }
+}

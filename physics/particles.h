@@ -30,4 +30,7 @@ void particles_deposit(const World *w, const Particles *p);
 /* As [count][3], in metres. */
 void particles_read(const World *w, const Particles *p, Real *to);
 
+/* The same as floats, in cells. */
+void particles_show(const World *w, const Particles *p, const Outlet *to);
+
 #endif

@@ -183,3 +183,9 @@ KERNEL(tracer_pack, TracerArgs) {
     AT(a->to, 3 * at.i + 1) = x.y;
     AT(a->to, 3 * at.i + 2) = x.z;
 }
+
+KERNEL(tracer_show, TracerArgs) {
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        AT_AS(float, a->to, 3 * (Int64)at.i + axis) = (float)AT(a->position[axis], a->first + at.i);
+}

@@ -15,7 +15,7 @@ static bool has_side(const Flow *f, int type) {
 }
 
 bool scene_is_incremental(const Scene *scene) {
-    return scene->fluid.viscosity > 0 || scene->solver.advection == ADVECTION_CONSERVATIVE;
+    return scene->fluid.viscosity > 0 || scene_is_conservative(scene);
 }
 
 void pressure_init(const Flow *f, Pool *pool, Pressure *pressure) {

@@ -3,13 +3,18 @@
 #ifndef WISP_PHYSICS_READOUT_H
 #define WISP_PHYSICS_READOUT_H
 
+#include "engine/outlet.h"
 #include "physics/flow.h"
 
-/* The Reals of staging to give the call below. Large fields pass through it in parts. */
+/* The Reals of staging to give the calls below. Large fields pass through it in parts. */
 int64_t readout_storage(const WispGrid *grid);
 
 /* `scalar` is the field itself, unless that is derived. A solid cell holds its obstacle's velocity,
  * and zero of all else. */
 void readout_field(const Flow *f, Array staging, WispField field, View scalar, Real *to);
+
+/* The same as one float for each cell: of a vector its length, but of a 2D vorticity its z. The
+ * field is not WISP_SOLID, and `span` may be NULL. */
+void readout_floats(const Flow *f, WispField field, View scalar, const Outlet *to, WispSpan *span);
 
 #endif

@@ -4,11 +4,11 @@
 
 #include "base/host.h"
 #include "base/text.h"
-#include "geometry/distance.h"
+#include "geometry/tighten.h"
 
 /* Cells from the surface within which distances are kept. */
 static double band_of(const Body *body) {
-    return 4 + (double)body->rest.hollow;
+    return fmax(4, body->reach + 1) + (double)body->rest.hollow;
 }
 
 static double formula_at(const Flow *f, const Shape *s, const double cells[3]) {
@@ -109,7 +109,7 @@ static Bounds mesh_extent(const Flow *f, Body *body) {
 
 /* Sets the body's counts and first node. A formula need not mean anything outside the box. */
 static bool lay_out(const Flow *f, Body *body, Bounds extent, Lattice *lattice) {
-    const double margin = body->shape->kind == SHAPE_MESH ? 5 : 0;
+    const double margin = body->shape->kind == SHAPE_MESH ? fmax(5, body->reach + 2) : 0;
     double nodes = 1, first[3] = {0};
     *lattice = (Lattice){{1, 1, 1}, .spacing = f->h};
     FOR_AXES (axis, &f->grid) {
@@ -170,8 +170,11 @@ static void keep(const Flow *f, Pool *pool, Body *body, const DistanceSample *sa
         }
         found |= s.distance < 1;
     }
-    if (reals)
-        body->rest.samples = pool_upload(f->e, pool, reals, 4 * count, sizeof(Real)).view;
+    if (reals) {
+        const Array kept = array_if_room(f->e, 4 * count, sizeof(Real), f->fault);
+        array_upload(f->e, kept, reals);
+        body->rest.samples = pool_keep(f->e, pool, kept).view;
+    }
     free(reals);
 }
 
@@ -190,6 +193,8 @@ void sampling_fill(const Flow *f, Pool *pool, Body *body) {
         node_position(&body->rest, n, cells);
         samples[n] = formula_sample(f, s, cells, band_of(body));
     }
+    if (samples && s->kind == SHAPE_SDF && body->reach > 0)
+        distances_tighten(samples, lattice.n);
     if (samples && f->fault->status == WISP_OK)
         keep(f, pool, body, samples, count);
     free(samples);

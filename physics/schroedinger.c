@@ -60,6 +60,10 @@ static void require_carried(const Flow *f, Vec3 velocity, double t) {
                   ceil(f->scene->domain.resolution * speed / most));
 }
 
+static Vec3 pivot_of(const Body *body) {
+    return vec3_of((Real)body->pivot[0], (Real)body->pivot[1], (Real)body->pivot[2]);
+}
+
 /* The plane wave exp(i (U·x − |U|² t/2) / ħ), inside a body. */
 static void hold(const Schroedinger *s, WaveArgs args, Hold *h, const Body *body, Vec3 velocity,
                  double t) {
@@ -67,7 +71,7 @@ static void hold(const Schroedinger *s, WaveArgs args, Hold *h, const Body *body
     require_carried(f, velocity, t);
     args.shape = body_at(f, body, t);
     args.wave = vec3_scaled(velocity, 1 / args.unit);
-    args.pivot = vec3_of((Real)body->pivot[0], (Real)body->pivot[1], (Real)body->pivot[2]);
+    args.pivot = pivot_of(body);
     if (t == 0)
         h->phase = (double)vec3_dot(args.wave, args.pivot);
     h->phase -= pow((double)vec3_length(velocity), 2) * s->last_dt / (2 * f->scene->fluid.hbar);
@@ -83,26 +87,29 @@ static bool is_nozzle(const Emitter *emitter, double t) {
     return quantity_is_set(quantity_along(&emitter->velocity, 0)) && emitter_is_on(emitter, t);
 }
 
-static bool any_holds(const Scene *scene, double t) {
-    bool holds = scene->obstacles.count > 0;
-    for (int n = 0; n < scene->emitters.count; n++)
-        holds |= is_nozzle(scene_emitter(scene, n), t);
+static bool any_holds(const Flow *f, double t) {
+    bool holds = f->scene->obstacles.count > 0;
+    for (int n = 0; n < flow_emitters(f); n++)
+        holds |= is_nozzle(flow_emitter(f, n), t);
     return holds;
+}
+
+static Hold *obstacle_hold(const Schroedinger *s, int index) {
+    return &s->holds[s->world.flow.scene->emitters.count + 1 + index];
 }
 
 static void hold_all(const Schroedinger *s, const WaveArgs *args, double t) {
     const World *w = &s->world;
     const Flow *f = &w->flow;
-    const int emitters = f->scene->emitters.count;
-    for (int n = 0; n < emitters; n++) {
-        const Emitter *emitter = scene_emitter(f->scene, n);
+    for (int n = 0; n < flow_emitters(f); n++) {
+        const Emitter *emitter = flow_emitter(f, n);
         if (is_nozzle(emitter, t))
             hold(s, *args, &s->holds[n], &w->emitters[n], flow_vector_at(f, &emitter->velocity, t),
                  t);
     }
     for (int n = 0; n < w->obstacles.count; n++)
-        hold(s, *args, &s->holds[emitters + n], &w->obstacles.bodies[n],
-             w->obstacles.now[n].velocity, t);
+        hold(s, *args, obstacle_hold(s, n), &w->obstacles.bodies[n], w->obstacles.now[n].velocity,
+             t);
 }
 
 /* The solve is direct, so it leaves only the rounding of an angle, which may be all that there was.
@@ -126,7 +133,7 @@ static Projection constrain(const Schroedinger *s, const WaveArgs *args, double 
     engine_charge(f->e, WISP_PHASE_PROJECT);
     launch_wrapped(f, wave_velocity_launch, *args);
     find_potential(s, args, s->before);
-    if (holds && any_holds(f->scene, t)) {
+    if (holds && any_holds(f, t)) {
         engine_charge(f->e, WISP_PHASE_EMIT);
         hold_all(s, args, t);
         engine_charge(f->e, WISP_PHASE_PROJECT);
@@ -137,12 +144,24 @@ static Projection constrain(const Schroedinger *s, const WaveArgs *args, double 
     return judge(s, args);
 }
 
+/* A stir that has moved on holds another part of the same wave. */
+static void follow_stir(Schroedinger *s, const WaveArgs *args) {
+    const Flow *f = &s->world.flow;
+    const int index = f->scene->emitters.count;
+    const Vec3 pivot = pivot_of(&s->world.emitters[index]);
+    const Vec3 wave = vec3_scaled(flow_vector_at(f, &f->stir->velocity, 0), 1 / args->unit);
+    s->holds[index].phase += (double)vec3_dot(wave, vec3_minus(pivot, s->stirred_at));
+    s->stirred_at = pivot;
+}
+
 static Projection step(World *w, double t, double dt) {
     Schroedinger *s = (Schroedinger *)w;
     const WaveArgs args = wave_args(s, dt);
     s->last_dt = dt;
     if (w->obstacles.move)
         obstacles_place(&w->flow, &w->obstacles, t + dt);
+    if (w->flow.stir)
+        follow_stir(s, &args);
     evolve(s, &args);
     return constrain(s, &args, t + dt, true);
 }
@@ -165,7 +184,7 @@ static void add_stream_and_rings(const Flow *f, WaveArgs args) {
 static void allocate(Schroedinger *s) {
     World *w = &s->world;
     const Flow *f = &w->flow;
-    const int holds = f->scene->emitters.count + f->scene->obstacles.count;
+    const int holds = f->scene->emitters.count + 1 + f->scene->obstacles.count;
     w->pressure = field_zeros(f->e, &w->pool, &f->grid);
     for (int part = 0; part < 2; part++)
         s->psi[part] = pool_keep(
@@ -190,7 +209,7 @@ static Projection start(World *w) {
     const WaveArgs args = wave_args(s, 1 / f->scene->time.fps);
     add_stream_and_rings(f, args);
     Projection projection = constrain(s, &args, 0, false);
-    for (int round = 0; round < ROUNDS && any_holds(f->scene, 0); round++)
+    for (int round = 0; round < ROUNDS && any_holds(f, 0); round++)
         projection = constrain(s, &args, 0, true);
     array_clear(f->e, field_array(&f->grid, w->pressure)); /* that was an impulse */
     return projection;
@@ -202,8 +221,7 @@ static void weigh(const World *w, double t) {
     const Flow *f = &w->flow;
     const double factor = t > 0 ? -pow(f->h, grid_dimensions(&f->grid)) / s->last_dt : 0;
     for (int n = 0; n < w->obstacles.count; n++)
-        gauges_read_force(f, w->gauges.forces[n], s->holds[f->scene->emitters.count + n].impulse,
-                          factor);
+        gauges_read_force(f, w->gauges.forces[n], obstacle_hold(s, n)->impulse, factor);
 }
 
 /* The pressure's field; and for each cell ψ, q and half a complex spectrum. */
@@ -219,5 +237,10 @@ static double usual_cfl(const Scene *scene) {
     return (double)INFINITY;
 }
 
-const Model schroedinger_model = {
-    sizeof(Schroedinger), true, storage, usual_cfl, start, step, weigh};
+/* Half of πħ/h, at which a wave looks like one that goes the other way. */
+static double fastest_stir(const Scene *scene) {
+    return M_PI * scene->fluid.hbar / scene->grid.spacing / 2;
+}
+
+const Model schroedinger_model = {sizeof(Schroedinger), true,  storage, usual_cfl,
+                                  fastest_stir,         start, step,    weigh};

@@ -20,7 +20,8 @@ typedef struct {
     Array psi[2]; /* of Complex, with no ghosts */
     Fft fft;
     Spectral poisson;
-    Hold *holds; /* of the emitters, and then of the obstacles */
+    Hold *holds;     /* of the emitters, a stir, and the obstacles */
+    Vec3 stirred_at; /* the last stir's pivot */
     Scalar before;
     double last_dt;
 } Schroedinger;

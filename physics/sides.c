@@ -9,10 +9,6 @@ static Quantity given(const Flow *f, int axis, int end, int holds) {
                           holds);
 }
 
-static bool changes(Quantity q) {
-    return q.formula && q.formula->uses_time;
-}
-
 /* Into the staging, for each line that needs one: the value at t, or with a dt its change over
  * that. Returns the greatest magnitude. */
 static double evaluate(const Flow *f, int axis, int end, int holds, double t, double dt) {
@@ -52,9 +48,9 @@ void sides_init(Flow *f, Pool *pool) {
             const int64_t lines = box_points(grid_lines(&f->grid, axis));
             if (q.formula && q.formula->uses_space)
                 f->sides[axis][end][holds].values = pool_zeros(f->e, pool, lines);
-            if (changes(q) && q.formula->uses_space)
+            if (quantity_changes(q) && q.formula->uses_space)
                 f->drifts[axis][end][holds].values = pool_zeros(f->e, pool, lines);
-            f->drifts_in[holds] |= changes(q);
+            f->drifts_in[holds] |= quantity_changes(q);
             refresh(f, axis, end, holds, 0, 0);
         }
 }
@@ -62,7 +58,7 @@ void sides_init(Flow *f, Pool *pool) {
 static void refresh_all(Flow *f, double t, double dt) {
     for (int side = 0; side < 2 * grid_dimensions(&f->grid); side++)
         for (int holds = 0; holds < HOLDS_DERIVED; holds++)
-            if (changes(given(f, side / 2, side % 2, holds)))
+            if (quantity_changes(given(f, side / 2, side % 2, holds)))
                 refresh(f, side / 2, side % 2, holds, t, dt);
 }
 
@@ -81,7 +77,7 @@ double sides_greatest(const Flow *f, int holds, double t) {
         const int axis = side / 2, end = side % 2;
         if (flow_side(f, axis, end) != SIDE_OPEN)
             greatest = fmax(greatest, f->sides[axis][end][holds].greatest);
-        if (changes(given(f, axis, end, holds)))
+        if (quantity_changes(given(f, axis, end, holds)))
             greatest = fmax(greatest, evaluate(f, axis, end, holds, t, 0));
     }
     return greatest;

@@ -12,6 +12,7 @@
 #include "physics/particles.h"
 #include "physics/schroedinger.h"
 #include "physics/smoke.h"
+#include "physics/stir.h"
 
 /* A frame that needs more steps than this is taken for a blow-up. */
 static const double MAX_STEPS_PER_FRAME = 1e6;
@@ -23,6 +24,7 @@ struct Simulation {
     World *world; /* the start of the model's state */
     Particles particles;
     bool is_deposited; /* whether the density is that of the particles as they are */
+    bool was_stirred;
     WispProgress progress;
     int frame_steps, frame_iterations;
     double frame_divergence;
@@ -139,36 +141,44 @@ void simulation_destroy(Simulation *s) {
     free(s);
 }
 
-static void require_stable(Simulation *s, double t, double dt) {
+/* A flow that stirring has made too fast for them gets more: its scene is not at fault. */
+static double fixed_steps(Simulation *s, double t, double rest) {
+    const int steps = int_max(s->scene->time.steps_per_frame - s->frame_steps, 1);
+    if (!scene_is_conservative(s->scene))
+        return steps;
     engine_charge(s->e, WISP_PHASE_MEASURE);
+    const double dt = rest / steps;
     const double cells = world_pace(s->world, t, dt).speed * dt / s->scene->grid.spacing;
-    if (cells > CONSERVATIVE_CFL_LIMIT * (1 + 1e-5))
-        error_set(
-            &s->error, WISP_BAD_INPUT,
-            "time.steps_per_frame: in frame %lld a step would cross %.3g cells, and conservative "
-            "advection is stable up to %g; take at least %.0f steps, or use cfl",
-            (long long)s->progress.frame + 1, cells, CONSERVATIVE_CFL_LIMIT,
-            ceil(s->scene->time.steps_per_frame * cells / CONSERVATIVE_CFL_LIMIT));
+    if (!(cells > CONSERVATIVE_CFL_LIMIT * (1 + 1e-5)))
+        return steps;
+    if (s->was_stirred)
+        return ceil(steps * cells / CONSERVATIVE_CFL_LIMIT);
+    error_set(&s->error, WISP_BAD_INPUT,
+              "time.steps_per_frame: in frame %lld a step would cross %.3g cells, and conservative "
+              "advection is stable up to %g; take at least %.0f steps, or use cfl",
+              (long long)s->progress.frame + 1, cells, CONSERVATIVE_CFL_LIMIT,
+              ceil(s->scene->time.steps_per_frame * cells / CONSERVATIVE_CFL_LIMIT));
+    return steps;
 }
 
-/* Into how many equal steps the rest of the frame should be split, as the flow is now. */
-static double steps_left(Simulation *s, double t, double rest) {
-    const bool is_conservative = s->scene->solver.advection == ADVECTION_CONSERVATIVE;
-    if (s->scene->time.steps_per_frame != SCENE_UNSET) {
-        const int steps = s->scene->time.steps_per_frame - s->frame_steps;
-        if (is_conservative)
-            require_stable(s, t, rest / steps);
-        return steps;
-    }
+static double paced_steps(Simulation *s, double t, double rest) {
     engine_charge(s->e, WISP_PHASE_MEASURE);
     const double cfl =
         isnan(s->scene->time.cfl) ? s->model->usual_cfl(s->scene) : s->scene->time.cfl;
     if (isinf(cfl))
         return 1;
-    const double longest =
-        pace_longest_step(world_pace(s->world, t, rest), cfl * s->scene->grid.spacing);
-    const double steps = ceil(rest / longest - 1e-9);
-    if (!(s->frame_steps + steps <= MAX_STEPS_PER_FRAME))
+    const double wanted =
+        rest / pace_longest_step(world_pace(s->world, t, rest), cfl * s->scene->grid.spacing);
+    if (s->frame_steps == 0)
+        s->progress.steps_wanted = fmax(s->progress.steps_wanted, wanted);
+    return ceil(wanted - 1e-9);
+}
+
+/* Into how many equal steps the rest of the frame should be split, as the flow is now. */
+static double steps_left(Simulation *s, double t, double rest) {
+    const int fixed = s->scene->time.steps_per_frame;
+    const double steps = fixed == SCENE_UNSET ? paced_steps(s, t, rest) : fixed_steps(s, t, rest);
+    if (!(s->frame_steps + steps <= fmax(MAX_STEPS_PER_FRAME, fixed)))
         blow_up(s, s->progress.frame + 1, "it needs over a million steps to keep its cfl");
     return fmax(steps, 1);
 }
@@ -202,6 +212,7 @@ bool simulation_advance(Simulation *s, WispError *error) {
     s->frame_steps = s->frame_iterations = 0;
     s->frame_divergence = 0;
     step_through_frame(s, s->progress.time, end);
+    stir_end(s->world);
     engine_charge(s->e, WISP_PHASE_MEASURE);
     watch_scalars(s, s->progress.frame + 1);
     collect_timers(s, started);
@@ -246,6 +257,31 @@ bool simulation_read(Simulation *s, WispField field, void *to, WispError *error)
 bool simulation_read_particles(Simulation *s, void *to, WispError *error) {
     particles_read(s->world, &s->particles, to);
     return is_sound(s, error);
+}
+
+bool simulation_show(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
+                     WispError *error) {
+    Outlet outlet;
+    if (span)
+        *span = (WispSpan){0, 0};
+    if (!is_sound(s, error) || !outlet_open(&outlet, s->e, to, s->world->staging, error))
+        return false;
+    if (channel == WISP_SHOW_DENSITY)
+        update_density(s);
+    if (channel == WISP_SHOW_PARTICLES)
+        particles_show(s->world, &s->particles, &outlet);
+    else
+        world_show(s->world, channel, &outlet, span);
+    outlet_close(&outlet);
+    return is_sound(s, error);
+}
+
+bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error) {
+    if (!is_sound(s, error) || !stir_check(stir, error))
+        return false;
+    stir_begin(s->world, stir, s->model->fastest_stir(s->scene));
+    s->was_stirred |= s->world->flow.stir != NULL;
+    return true;
 }
 
 WispProgress simulation_progress(const Simulation *s) {

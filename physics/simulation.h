@@ -2,6 +2,7 @@
 #ifndef WISP_PHYSICS_SIMULATION_H
 #define WISP_PHYSICS_SIMULATION_H
 
+#include "base/view.h"
 #include "engine/engine.h"
 #include "physics/scene.h"
 
@@ -25,6 +26,14 @@ bool simulation_read(Simulation *s, WispField field, void *to, WispError *error)
 
 /* Fills `to` with [count][3] Reals, in metres; NaN where a particle is not in use. */
 bool simulation_read_particles(Simulation *s, void *to, WispError *error);
+
+/* Fills a target of the channel's size. The particles' span is 0 to 0, and `span` may be NULL. A
+ * target that cannot be written does not harm the simulation. */
+bool simulation_show(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
+                     WispError *error);
+
+/* During the next frame, in place of any stir that was asked for before. */
+bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error);
 
 WispProgress simulation_progress(const Simulation *s);
 

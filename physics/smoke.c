@@ -10,10 +10,6 @@
 #include "physics/start.h"
 #include "physics/sweep.h"
 
-static bool is_conservative(const Scene *scene) {
-    return scene->solver.advection == ADVECTION_CONSERVATIVE;
-}
-
 /* To where sweep_foresee saw them. The pressure goes along, as the next one's first guess. */
 static void move_obstacles(Smoke *s, double t) {
     Flow *f = &s->world.flow;
@@ -100,7 +96,7 @@ static Projection step(World *w, double t, double dt) {
     FOR_AXES (axis, &f->grid)
         f->impulse[axis] +=
             dt * flow_value_at(f, quantity_along(&f->scene->fluid.force, axis), t + dt / 2);
-    if (is_conservative(f->scene))
+    if (scene_is_conservative(f->scene))
         push_and_carry(s, t, dt);
     else
         trace_and_push(s, t, dt);
@@ -128,7 +124,7 @@ static void start_pressure(Smoke *s, double dt) {
 
 static void allocate(Smoke *s) {
     const Flow *f = &s->world.flow;
-    if (is_conservative(f->scene))
+    if (scene_is_conservative(f->scene))
         s->fluxes = fluxes_create(f, &s->world.pool);
     if (scene_diffuses(f->scene))
         s->diffusion = diffusion_create(f, &s->world.pool);
@@ -156,18 +152,29 @@ static Projection start(World *w) {
 }
 
 static double storage(const Scene *scene, const WispGrid *grid) {
-    const int fields = grid->dimensions * FLUXES_VELOCITIES * is_conservative(scene) +
+    const int fields = grid->dimensions * FLUXES_VELOCITIES * scene_is_conservative(scene) +
                        DIFFUSION_FIELDS * scene_diffuses(scene);
     return fields * field_storage(grid->cells, grid->dimensions) + pressure_storage(scene, grid);
 }
 
 /* Tracing back is stable at any step; past about three cells the curls visibly straighten. */
 static double usual_cfl(const Scene *scene) {
-    return is_conservative(scene) ? CONSERVATIVE_CFL_LIMIT / 2 : 3;
+    return scene_is_conservative(scene) ? CONSERVATIVE_CFL_LIMIT / 2 : 3;
+}
+
+/* The box in a frame; or, if the steps are fixed and have a limit, a quarter of that, since the
+ * flow round a rod is faster than the rod. */
+static double fastest_stir(const Scene *scene) {
+    const int steps = scene->time.steps_per_frame;
+    const double cells = scene_is_conservative(scene) && steps != SCENE_UNSET
+                             ? steps * CONSERVATIVE_CFL_LIMIT / 4
+                             : scene->domain.resolution;
+    return cells * scene->grid.spacing * scene->time.fps;
 }
 
 static void weigh(const World *w, double t) {
     gauges_weigh(&w->flow, &w->gauges, &w->obstacles, w->pressure, t);
 }
 
-const Model smoke_model = {sizeof(Smoke), false, storage, usual_cfl, start, step, weigh};
+const Model smoke_model = {sizeof(Smoke), false, storage, usual_cfl,
+                           fastest_stir,  start, step,    weigh};

@@ -33,7 +33,19 @@ double world_storage(const Scene *scene, const WispGrid *grid) {
     return fields * field_storage(grid->cells, grid->dimensions) + (double)readout_storage(grid);
 }
 
+static View stored(const World *w, WispField field) {
+    return field < (WispField)SCALAR_FIELDS ? w->flow.scalar[field] : w->pressure;
+}
+
 void world_read(const World *w, WispField field, Real *to) {
-    const View scalar = field < (WispField)SCALAR_FIELDS ? w->flow.scalar[field] : w->pressure;
-    readout_field(&w->flow, w->staging, field, scalar, to);
+    readout_field(&w->flow, w->staging, field, stored(w, field), to);
+}
+
+void world_show(const World *w, WispChannel channel, const Outlet *to, WispSpan *span) {
+    static const WispField fields[] = {[WISP_SHOW_DENSITY] = WISP_DENSITY,
+                                       [WISP_SHOW_TEMPERATURE] = WISP_TEMPERATURE,
+                                       [WISP_SHOW_SPEED] = WISP_VELOCITY,
+                                       [WISP_SHOW_VORTICITY] = WISP_VORTICITY,
+                                       [WISP_SHOW_PRESSURE] = WISP_PRESSURE};
+    readout_floats(&w->flow, fields[channel], stored(w, fields[channel]), to, span);
 }

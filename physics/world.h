@@ -2,13 +2,15 @@
 #ifndef WISP_PHYSICS_WORLD_H
 #define WISP_PHYSICS_WORLD_H
 
+#include "engine/outlet.h"
 #include "physics/balance.h"
 #include "physics/gauges.h"
 
 /* The first member of a model's state. It may not move. */
 typedef struct {
     Flow flow;
-    const Body *emitters;
+    Body *emitters; /* the scene's, and then the stir's */
+    Emitter stir;
     Obstacles obstacles;
     Gauges gauges;
     View pressure; /* the model's, per unit of fluid density, m²/s² */
@@ -34,6 +36,9 @@ typedef struct {
     /* The most cells that a step may cross, if the scene leaves that to the model. */
     double (*usual_cfl)(const Scene *scene);
 
+    /* The most speed that it takes from a stir, m/s. */
+    double (*fastest_stir)(const Scene *scene);
+
     /* From a new world to the state at t = 0, and from t on by dt seconds. */
     Projection (*start)(World *w);
     Projection (*step)(World *w, double t, double dt);
@@ -50,5 +55,8 @@ void world_free(World *w);
 double world_storage(const Scene *scene, const WispGrid *grid);
 
 void world_read(const World *w, WispField field, Real *to);
+
+/* Any channel but the particles. `span` may be NULL. */
+void world_show(const World *w, WispChannel channel, const Outlet *to, WispSpan *span);
 
 #endif

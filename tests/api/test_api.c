@@ -1,4 +1,5 @@
 /* The C library, through wisp.h alone. */
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -48,6 +49,38 @@ static void a_field_is_read_only_into_a_buffer_of_its_size(void **state) {
     assert_string_equal(error.message, "wisp_field_read: the velocity takes 144 bytes, not 48");
 }
 
+static void a_channel_is_floats_and_needs_a_target_of_its_size(void **state) {
+    const Objects *o = *state;
+    WispError size = {0}, channel = {0}, nowhere = {0};
+    float shown[6];
+    WispTarget to = {shown, NULL, sizeof shown};
+    WispSpan span;
+    assert_true(wisp_channel_read(o->simulation, WISP_SHOW_DENSITY, to, &span, &size));
+    assert_true(shown[0] == 5 && shown[5] == 5 && span.low == 5 && span.high == 5);
+    assert_false(wisp_channel_read(o->simulation, WISP_SHOW_PARTICLES, to, NULL, &size));
+    assert_string_equal(size.message, "wisp_channel_read: its floats take 0 bytes, not 24");
+    assert_false(wisp_channel_read(o->simulation, WISP_CHANNEL_COUNT, to, NULL, &channel));
+    assert_string_equal(channel.message, "wisp_channel_read: there is no channel 6");
+    to.host = NULL;
+    assert_false(wisp_channel_read(o->simulation, WISP_SHOW_SPEED, to, NULL, &nowhere));
+    assert_non_null(strstr(nowhere.message, "neither 'host' nor 'shared'"));
+}
+
+static void empty_scenery_is_far_and_the_cpu_shares_no_buffer(void **state) {
+    const Objects *o = *state;
+    WispError error = {0};
+    float distance[4][6];
+    const WispTarget to = {distance[0], NULL, sizeof distance};
+    WispScenery *scenery = wisp_scenery_create(o->engine, o->scene, 2, &error);
+    assert_true(wisp_scenery_read(scenery, 0, to, &error));
+    assert_true(distance[0][0] == WISP_SCENERY_FAR && distance[3][5] == WISP_SCENERY_FAR);
+    assert_false(wisp_scenery_read(scenery, (double)NAN, to, &(WispError){0}));
+    wisp_scenery_destroy(scenery);
+    assert_false(wisp_gl_offered(o->engine));
+    assert_null(wisp_gl_share(o->engine, 1, &error));
+    assert_int_equal(error.status, WISP_UNAVAILABLE);
+}
+
 static void an_export_refuses_to_skip_a_frame(void **state) {
     const Objects *o = *state;
     WispError error = {0};
@@ -71,6 +104,10 @@ static void an_error_in_a_setting_names_its_key(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_field_is_read_only_into_a_buffer_of_its_size,
+                                        open_objects, close_objects),
+        cmocka_unit_test_setup_teardown(a_channel_is_floats_and_needs_a_target_of_its_size,
+                                        open_objects, close_objects),
+        cmocka_unit_test_setup_teardown(empty_scenery_is_far_and_the_cpu_shares_no_buffer,
                                         open_objects, close_objects),
         cmocka_unit_test_setup_teardown(an_export_refuses_to_skip_a_frame, open_objects,
                                         close_objects),

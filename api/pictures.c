@@ -1,0 +1,78 @@
+/* What pictures are made from, through the table of an engine's module. */
+#include <stdlib.h>
+
+#include "api/objects.h"
+#include "base/fields.h"
+
+struct WispScenery {
+    WispEngine *engine;
+    Scenery *s;
+    size_t bytes;
+};
+
+static bool check_target(const char *call, WispTarget to, size_t bytes, WispError *error) {
+    if (to.bytes != bytes)
+        return error_set(error, WISP_BAD_INPUT, "%s: its floats take %zu bytes, not %zu", call,
+                         bytes, to.bytes);
+    return bytes == 0 || to.host || to.shared ||
+           error_set(error, WISP_BAD_INPUT, "%s: the target has neither 'host' nor 'shared'", call);
+}
+
+static size_t floats_for_cells(const WispScene *scene) {
+    return (size_t)field_count(&scene->info.grid, WISP_DENSITY) * sizeof(float);
+}
+
+size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel) {
+    if (channel == WISP_SHOW_PARTICLES)
+        return (size_t)simulation->scene->info.particles * sizeof(float[3]);
+    return (unsigned)channel < WISP_CHANNEL_COUNT ? floats_for_cells(simulation->scene) : 0;
+}
+
+bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarget to,
+                       WispSpan *span, WispError *error) {
+    if ((unsigned)channel >= WISP_CHANNEL_COUNT)
+        return error_set(error, WISP_BAD_INPUT, "%s: there is no channel %d", __func__, channel);
+    return check_target(__func__, to, wisp_channel_bytes(simulation, channel), error) &&
+           simulation->engine->module->simulation_show(simulation->s, channel, to, span, error);
+}
+
+WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int fineness,
+                                 WispError *error) {
+    WispScenery *scenery = error_calloc(error, 1, sizeof *scenery);
+    if (!scenery ||
+        !(scenery->s = engine->module->scenery_create(engine->e, &scene->data, fineness, error))) {
+        free(scenery);
+        return NULL;
+    }
+    scenery->engine = engine;
+    scenery->bytes = floats_for_cells(scene);
+    for (int axis = 0; axis < scene->info.grid.dimensions; axis++)
+        scenery->bytes *= (size_t)fineness;
+    return scenery;
+}
+
+void wisp_scenery_destroy(WispScenery *scenery) {
+    if (scenery)
+        scenery->engine->module->scenery_destroy(scenery->s);
+    free(scenery);
+}
+
+bool wisp_scenery_read(WispScenery *scenery, double t, WispTarget to, WispError *error) {
+    if (!isfinite(t))
+        return error_set(error, WISP_BAD_INPUT, "%s: the time must be finite, not %g", __func__, t);
+    return check_target(__func__, to, scenery->bytes, error) &&
+           scenery->engine->module->scenery_read(scenery->s, t, to, error);
+}
+
+bool wisp_gl_offered(const WispEngine *engine) {
+    return engine->module->gl_buffer_offered();
+}
+
+WispGlBuffer *wisp_gl_share(WispEngine *engine, unsigned buffer, WispError *error) {
+    return engine->module->gl_buffer_share(engine->e, buffer, error);
+}
+
+void wisp_gl_release(WispEngine *engine, WispGlBuffer *buffer) {
+    if (buffer)
+        engine->module->gl_buffer_release(engine->e, buffer);
+}

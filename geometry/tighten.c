@@ -1,0 +1,91 @@
+#include "geometry/tighten.h"
+
+#include <math.h>
+#include <stddef.h>
+
+typedef struct {
+    DistanceSample *samples;
+    const int *n;
+} Nodes;
+
+static DistanceSample *node_beside(Nodes nodes, const int at[3], const int step[3]) {
+    int64_t index = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+        const int along = at[axis] + step[axis];
+        if (along < 0 || along >= nodes.n[axis])
+            return NULL;
+        index = index * nodes.n[axis] + along;
+    }
+    return &nodes.samples[index];
+}
+
+/* The surface passes between two nodes of unlike sign, so neither is over a spacing from it. */
+static void meet(DistanceSample *s, int axis, float toward_other) {
+    if (fabsf(s->distance) <= 1)
+        return;
+    *s = (DistanceSample){.distance = copysignf(0.5F, s->distance)};
+    s->normal[axis] = s->distance > 0 ? -toward_other : toward_other;
+}
+
+static void find_crossings(Nodes nodes, DistanceSample *s, const int at[3], int direction) {
+    for (int axis = 0; axis < 3; axis++) {
+        int step[3] = {0};
+        step[axis] = direction;
+        DistanceSample *other = node_beside(nodes, at, step);
+        if (other && (other->distance > 0) != (s->distance > 0)) {
+            meet(s, axis, (float)direction);
+            meet(other, axis, (float)-direction);
+        }
+    }
+}
+
+/* The surface lies at −distance · normal from a node. That is told only to nodes further from it:
+ * too small a distance would otherwise make a surface where there is none. */
+static void tell(const DistanceSample *from, DistanceSample *to, const int step[3]) {
+    float away[3], square = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        away[axis] = (float)step[axis] + from->distance * from->normal[axis];
+        square += away[axis] * away[axis];
+    }
+    if (square >= to->distance * to->distance || square <= from->distance * from->distance ||
+        (to->distance > 0) != (from->distance > 0))
+        return;
+    to->distance = copysignf(sqrtf(square), to->distance);
+    for (int axis = 0; axis < 3; axis++)
+        to->normal[axis] = away[axis] / to->distance;
+}
+
+/* The 13 of its 26 neighbours that the pass has yet to visit. */
+static void tell_ahead(Nodes nodes, DistanceSample *s, const int at[3], int direction) {
+    if (s->normal[0] == 0 && s->normal[1] == 0 && s->normal[2] == 0)
+        return;
+    for (int m = 14; m < 27; m++) {
+        const int step[3] = {direction * (m % 3 - 1), direction * (m / 3 % 3 - 1),
+                             direction * (m / 9 - 1)};
+        DistanceSample *other = node_beside(nodes, at, step);
+        if (other)
+            tell(s, other, step);
+    }
+}
+
+/* In the order of storage, or against it if the direction is −1. */
+static void pass(Nodes nodes, int direction,
+                 void (*visit)(Nodes, DistanceSample *, const int[3], int)) {
+    const int *n = nodes.n;
+    const int64_t rows = (int64_t)n[1] * n[2];
+    for (int64_t r = 0; r < rows; r++) {
+        const int64_t row = direction > 0 ? r : rows - 1 - r;
+        int at[3] = {0, (int)(row % n[1]), (int)(row / n[1])};
+        for (int i = 0; i < n[0]; i++) {
+            at[0] = direction > 0 ? i : n[0] - 1 - i;
+            visit(nodes, &nodes.samples[row * n[0] + at[0]], at, direction);
+        }
+    }
+}
+
+void distances_tighten(DistanceSample *samples, const int n[3]) {
+    const Nodes nodes = {samples, n};
+    pass(nodes, 1, find_crossings);
+    pass(nodes, 1, tell_ahead);
+    pass(nodes, -1, tell_ahead);
+}

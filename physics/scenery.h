@@ -1,0 +1,18 @@
+/* The obstacles alone, as a signed distance for pictures, on a finer grid over the scene's box. */
+#ifndef WISP_PHYSICS_SCENERY_H
+#define WISP_PHYSICS_SCENERY_H
+
+#include "base/view.h"
+#include "engine/engine.h"
+#include "physics/scene.h"
+
+typedef struct Scenery Scenery;
+
+/* The engine and the scene must outlive it. A lack of memory does not harm the engine. */
+Scenery *scenery_create(Engine *e, const Scene *scene, int fineness, WispError *error);
+void scenery_destroy(Scenery *s);
+
+/* A float for each of its cells, in those cells, and at most WISP_SCENERY_FAR. */
+bool scenery_read(Scenery *s, double t, WispTarget to, WispError *error);
+
+#endif
