@@ -69,3 +69,11 @@ void replacement_abandon(Replacement *file) {
         unlink(file->target);
     close(file->claim);
 }
+
+bool replacement_is_possible(const char *name, bool overwrite, WispError *error) {
+    Replacement file;
+    if (!replacement_begin(&file, name, overwrite, error))
+        return false;
+    replacement_abandon(&file);
+    return true;
+}

@@ -19,6 +19,9 @@ bool replacement_begin(Replacement *file, const char *name, bool overwrite, Wisp
 bool replacement_commit(Replacement *file, WispError *error);
 void replacement_abandon(Replacement *file);
 
+/* Whether a replacement would be let through. Leaves nothing behind. */
+bool replacement_is_possible(const char *name, bool overwrite, WispError *error);
+
 /* Fills the draft with what the target holds. */
 bool replacement_copy(const Replacement *file, WispError *error);
 

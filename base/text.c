@@ -35,6 +35,11 @@ bool text_is_word(const char *text, size_t length, const char *word) {
     return k == length && !word[k];
 }
 
+bool text_ends_with(const char *text, const char *ending) {
+    const size_t length = strlen(text), size = strlen(ending);
+    return length >= size && text_is_word(text + length - size, size, ending);
+}
+
 /* Puts this thread in the C locale, and returns the one to go back to. */
 static locale_t enter_c_locale(void) {
     return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));

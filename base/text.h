@@ -23,6 +23,9 @@ void text_flatten(char *text);
 /* Whether the first `length` characters of `text` are the lower-case `word`, in either case. */
 bool text_is_word(const char *text, size_t length, const char *word);
 
+/* Whether `text` ends in the lower-case `ending`, in either case. */
+bool text_ends_with(const char *text, const char *ending);
+
 /* Whether all of `text` is a decimal number. It may overflow to infinity. */
 bool text_to_number(const char *text, double *number);
 

@@ -11,7 +11,7 @@ bool movie_kind(const char *name, MovieKind *kind, WispError *error);
 
 typedef struct {
     int width, height;
-    double fps;
+    double fps;                 /* of frames, so a video shows fps / every pictures a second */
     int64_t first, last, every; /* the frames to come: first, first + every, … and last */
     bool overwrite;
 } MoviePlan;
@@ -21,7 +21,7 @@ typedef struct Movie Movie;
 /* Refuses at once whatever it would refuse later, and then leaves nothing behind. */
 Movie *movie_open(const char *name, const MoviePlan *plan, WispError *error);
 
-/* Takes sRGB bytes as [height][width][3], from the top row down. */
+/* Takes sRGB bytes as [height][width][3], from the top row down. A still keeps the last. */
 bool movie_add(Movie *m, int64_t frame, const unsigned char *rgb, WispError *error);
 
 /* Finishes with the pictures that came. With none, an existing file stays as it was. Takes NULL. */

@@ -51,8 +51,13 @@ foreach(driver print_keys sample_scene write_diagnostics)
   target_link_libraries(${driver} PRIVATE wisp_io)
 endforeach()
 
-add_executable(convert_matrix io/convert_matrix.c)
-target_link_libraries(convert_matrix PRIVATE libwisp)
+foreach(driver convert_matrix)
+  add_executable(${driver} io/${driver}.c)
+  target_link_libraries(${driver} PRIVATE libwisp)
+endforeach()
+
+add_executable(write_movie render/write_movie.c)
+target_link_libraries(write_movie PRIVATE wisp_render)
 
 add_executable(sample_mesh geometry/sample_mesh.c)
 target_link_libraries(sample_mesh PRIVATE wisp_io)

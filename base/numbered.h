@@ -1,0 +1,33 @@
+/* The names of a series of files, such as f_%04d.png. */
+#ifndef WISP_BASE_NUMBERED_H
+#define WISP_BASE_NUMBERED_H
+
+#include <limits.h>
+
+#include "base/error.h"
+
+typedef struct {
+    bool has_place;
+    char before[PATH_MAX], after[PATH_MAX]; /* the number's place, with each %% made one % */
+    int digits;                             /* the fewest, padded with zeros */
+} Numbered;
+
+/* The place is %d or %0Nd, after the last slash, and any other % stands for itself. A name with no
+ * place is no failure, but one with two is. */
+bool numbered_parse(const char *name, Numbered *series, WispError *error);
+
+typedef struct {
+    char text[2 * PATH_MAX + 32];
+} NumberedPath;
+
+NumberedPath numbered_path(const Numbered *series, int64_t number);
+
+/* first, first + every, … and last. */
+typedef struct {
+    int64_t first, last, every;
+} Numbers;
+
+/* Whether all those files would be let through, to ask before writing any. Leaves nothing. */
+bool numbered_can_write(const Numbered *series, Numbers numbers, bool overwrite, WispError *error);
+
+#endif

@@ -1,0 +1,91 @@
+#include "render/movie.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbered.h"
+#include "base/text.h"
+#include "render/png.h"
+#include "render/video.h"
+
+struct Movie {
+    MovieKind kind;
+    MoviePlan plan;
+    Numbered series;
+    Video video;
+    char name[];
+};
+
+bool movie_kind(const char *name, MovieKind *kind, WispError *error) {
+    if (text_ends_with(name, ".mp4") || text_ends_with(name, ".gif")) {
+        *kind = text_ends_with(name, ".mp4") ? MOVIE_MP4 : MOVIE_GIF;
+        return true;
+    }
+    if (!text_ends_with(name, ".png"))
+        return error_set(error, WISP_BAD_INPUT,
+                         "%s: the name gives no format to write; end it in .png, .mp4 or .gif, or "
+                         "give a series such as f_%%04d.png",
+                         name);
+    Numbered series;
+    const bool sound = numbered_parse(name, &series, error);
+    *kind = series.has_place ? MOVIE_SERIES : MOVIE_STILL;
+    return sound;
+}
+
+static bool check_plan(const char *name, const MoviePlan *plan, WispError *error) {
+    return (plan->width > 0 && plan->height > 0 && plan->fps > 0 && plan->every > 0 &&
+            plan->first >= 0 && plan->first <= plan->last) ||
+           error_set(error, WISP_BAD_INPUT, "%s: a movie needs a size, a rate and frames", name);
+}
+
+static bool prepare(Movie *m, WispError *error) {
+    const MoviePlan *plan = &m->plan;
+    switch (m->kind) {
+    case MOVIE_STILL:
+        return replacement_is_possible(m->name, plan->overwrite, error);
+    case MOVIE_SERIES:
+        return numbered_parse(m->name, &m->series, error) &&
+               numbered_can_write(&m->series, (Numbers){plan->first, plan->last, plan->every},
+                                  plan->overwrite, error);
+    default:
+        return video_open(&m->video, m->name, m->kind, plan, error);
+    }
+}
+
+Movie *movie_open(const char *name, const MoviePlan *plan, WispError *error) {
+    const size_t name_bytes = strlen(name) + 1;
+    Movie *m = error_calloc(error, 1, (int64_t)(sizeof *m + name_bytes));
+    if (!m)
+        return NULL;
+    memcpy(m->name, name, name_bytes);
+    m->plan = *plan;
+    if (movie_kind(name, &m->kind, error) && check_plan(name, plan, error) && prepare(m, error))
+        return m;
+    free(m);
+    return NULL;
+}
+
+static bool save(const Movie *m, const char *path, const unsigned char *rgb, WispError *error) {
+    return png_save(path, m->plan.width, m->plan.height, rgb, m->plan.overwrite, error);
+}
+
+bool movie_add(Movie *m, int64_t frame, const unsigned char *rgb, WispError *error) {
+    switch (m->kind) {
+    case MOVIE_STILL:
+        if (!save(m, m->name, rgb, error))
+            return false;
+        m->plan.overwrite = true; /* the file is now this movie's own */
+        return true;
+    case MOVIE_SERIES:
+        return save(m, numbered_path(&m->series, frame).text, rgb, error);
+    default:
+        return video_add(&m->video, rgb, error);
+    }
+}
+
+bool movie_close(Movie *m, WispError *error) {
+    const bool is_video = m && (m->kind == MOVIE_MP4 || m->kind == MOVIE_GIF);
+    const bool whole = !is_video || video_close(&m->video, error);
+    free(m);
+    return whole;
+}

@@ -1,0 +1,23 @@
+/* An MP4 or a GIF: what ffmpeg is asked for, and the file that it fills. */
+#ifndef WISP_RENDER_VIDEO_H
+#define WISP_RENDER_VIDEO_H
+
+#include "base/replacement.h"
+#include "render/ffmpeg.h"
+#include "render/movie.h"
+
+typedef struct {
+    Replacement file;
+    Ffmpeg ffmpeg;
+    size_t picture_bytes;
+    bool has_pictures;
+    WispError failure; /* after which the child and the draft are gone */
+} Video;
+
+/* `name` must outlive it. If this succeeds, video_close must follow. */
+bool video_open(Video *v, const char *name, MovieKind kind, const MoviePlan *plan,
+                WispError *error);
+bool video_add(Video *v, const unsigned char *rgb, WispError *error);
+bool video_close(Video *v, WispError *error);
+
+#endif
