@@ -1,6 +1,7 @@
 #include "io/frame_read.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,10 +10,20 @@
 
 #include "base/fields.h"
 #include "base/host.h"
+#include "io/document.h"
 #include "io/frames.h"
 #include "io/h5.h"
 
 /* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
+
+enum { MOST_COMPRESSION = 1100 }; /* deflate stops at 1,032 to 1 */
+
+struct FrameReader {
+    H5File file; /* its error is that of the call in hand */
+    FrameContents contents;
+    int64_t frames; /* that have a time */
+    char path[];
+};
 
 static const char record_times[] = "/VTKHDF/Steps/Values", frame_times[] = "/diagnostics/time";
 
@@ -29,25 +40,56 @@ static bool damaged(H5File *f, const char *part) {
     return refuse(f, "this frame file is damaged: its %s is missing or malformed", part);
 }
 
-static bool open_file(H5File *f) {
+static H5Reporter enter(FrameReader *r) {
+    r->file.error.status = WISP_OK;
+    return h5_enter();
+}
+
+static bool leave(const FrameReader *r, H5Reporter before, WispError *error) {
+    h5_leave(before);
+    return error_pass(error, &r->file.error);
+}
+
+bool frame_file_is_hdf5(const char *path) {
     struct stat status;
-    if (stat(f->path, &status) != 0 || access(f->path, R_OK) != 0)
+    h5_prepare();
+    const H5Reporter before = h5_enter();
+    const bool is = stat(path, &status) == 0 && S_ISREG(status.st_mode) && H5Fis_hdf5(path) > 0;
+    h5_leave(before);
+    return is;
+}
+
+/* A file that grows while HDF5 opens it looks truncated, so it gets a few tries. */
+static bool open_file(H5File *f) {
+    enum { TRIES = 10, PAUSE_MICROSECONDS = 2000 };
+    if (access(f->path, R_OK) != 0)
         return refuse(f, "cannot read the frame file: %s", strerror(errno));
-    if (!S_ISREG(status.st_mode) || H5Fis_hdf5(f->path) <= 0)
+    if (!frame_file_is_hdf5(f->path))
         return refuse(f, "this is not a frame file, nor any HDF5 file");
     const hid_t options = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(options, false, true);
-    f->id = H5Fopen(f->path, H5F_ACC_RDONLY, options);
+    for (int n = 1; (f->id = H5Fopen(f->path, H5F_ACC_RDONLY, options)) < 0 && n < TRIES; n++)
+        usleep(PAUSE_MICROSECONDS);
     H5Pclose(options);
     return f->id >= 0 || refuse(f, "HDF5 cannot open this file: it is truncated or damaged");
+}
+
+/* HDF5 trusts a stored type's size, and would convert past its buffers. Closes the type. */
+static bool is_number(hid_t type) {
+    const H5T_class_t kind = H5Tget_class(type);
+    const size_t bytes = H5Tget_size(type);
+    const bool is = (kind == H5T_INTEGER || kind == H5T_FLOAT) && bytes <= sizeof(double) &&
+                    H5Tget_precision(type) == 8 * bytes && H5Tget_offset(type) == 0;
+    H5Tclose(type);
+    return is;
 }
 
 static bool read_attribute(const H5File *f, const char *object, const char *name, hid_t type,
                            int count, void *values) {
     const hid_t attribute = H5Aopen_by_name(f->id, object, name, H5P_DEFAULT, H5P_DEFAULT);
     const hid_t space = H5Aget_space(attribute);
-    const bool read =
-        H5Sget_simple_extent_npoints(space) == count && H5Aread(attribute, type, values) >= 0;
+    const bool read = H5Sget_simple_extent_npoints(space) == count &&
+                      is_number(H5Aget_type(attribute)) && H5Aread(attribute, type, values) >= 0;
     H5Sclose(space);
     H5Aclose(attribute);
     return read;
@@ -77,38 +119,151 @@ static bool read_grid(H5File *f, WispGrid *grid) {
     /* Where the file does not say, one layer of cells means 2D. */
     if (!read_attribute(f, "/scene", "dimensions", H5T_NATIVE_INT, 1, &grid->dimensions))
         grid->dimensions = grid->cells[2] == 1 ? 2 : 3;
+    sound &= grid->dimensions == 3 || (grid->dimensions == 2 && grid->cells[2] == 1);
     return (sound && cells <= 0x1p31 && spacing[0] > 0 && isfinite(spacing[0])) ||
            damaged(f, "grid");
 }
 
-/* One record of a series whose shape, but for its first axis, must be `shape`. */
-static bool read_record(H5File *f, const char *name, int rank, const hsize_t *shape, int64_t record,
-                        double *values) {
-    const hid_t set = H5Dopen2(f->id, name, H5P_DEFAULT), from = H5Dget_space(set);
-    const hid_t to = H5Screate_simple(rank, shape, NULL);
-    hsize_t stored[H5S_MAX_RANK], start[5] = {(hsize_t)record};
-    const bool read = H5Sget_simple_extent_dims(from, stored, NULL) == rank &&
-                      start[0] < stored[0] &&
-                      memcmp(stored + 1, shape + 1, (size_t)(rank - 1) * sizeof *shape) == 0 &&
-                      H5Sselect_hyperslab(from, H5S_SELECT_SET, start, NULL, shape, NULL) >= 0 &&
-                      H5Dread(set, H5T_NATIVE_DOUBLE, to, from, H5P_DEFAULT, values) >= 0;
+/* A dataset whose first axis counts records, and the shape of one of them. */
+typedef struct {
+    Phrase name;
+    int rank;
+    hsize_t shape[5];
+} Series;
+
+static Series series_of(const char *name, int rank, int64_t count) {
+    Series s = {.rank = rank, .shape = {1, (hsize_t)count, 3}};
+    text_format(s.name.text, sizeof s.name.text, "%s", name);
+    return s;
+}
+
+static Series field_series(const FrameReader *r, WispField field) {
+    const int64_t *n = r->contents.grid.cells;
+    return (Series){
+        frames_field_path(field), field_components(field) == 1 ? 4 : 5, {1, n[2], n[1], n[0], 3}};
+}
+
+static Series particle_series(const FrameReader *r) {
+    return series_of(FRAMES_POSITIONS, 3, r->contents.particles);
+}
+
+/* HDF5 trusts a chunk's shape too. Only along the records may it pass the dataset's. */
+static bool chunks_fit(hid_t set, const hsize_t *shape) {
+    hsize_t chunk[H5S_MAX_RANK];
+    const hid_t creation = H5Dget_create_plist(set);
+    const int rank = H5Pget_chunk(creation, H5S_MAX_RANK, chunk);
+    H5Pclose(creation);
+    for (int axis = 1; axis < rank; axis++)
+        if (chunk[axis] > shape[axis])
+            return false;
+    return true;
+}
+
+/* Returns its rank, which is negative if there is no sound dataset of numbers. */
+static int shape_of(const H5File *f, const char *name, hsize_t shape[H5S_MAX_RANK]) {
+    const hid_t set = H5Dopen2(f->id, name, H5P_DEFAULT), space = H5Dget_space(set);
+    const int rank = H5Sget_simple_extent_dims(space, shape, NULL);
+    const bool sound = rank >= 0 && is_number(H5Dget_type(set)) && chunks_fit(set, shape);
+    H5Sclose(space);
+    H5Dclose(set);
+    return sound ? rank : -1;
+}
+
+static int64_t length_of(const H5File *f, const char *name, int axis) {
+    hsize_t shape[H5S_MAX_RANK] = {0};
+    return shape_of(f, name, shape) > axis ? (int64_t)shape[axis] : 0;
+}
+
+/* Callers allocate by a record's shape, so it must be one that a file of this size can hold. */
+static bool check_series(H5File *f, Series s, int64_t records) {
+    hsize_t stored[H5S_MAX_RANK] = {0}, file_bytes = 0;
+    H5Fget_filesize(f->id, &file_bytes);
+    bool sound = shape_of(f, s.name.text, stored) == s.rank && stored[0] >= (hsize_t)records;
+    double bytes = sizeof(float);
+    for (int axis = 1; sound && axis < s.rank; axis++) {
+        sound = stored[axis] == s.shape[axis];
+        bytes *= (double)s.shape[axis];
+    }
+    return (sound && bytes <= MOST_COMPRESSION * (double)file_bytes) || damaged(f, s.name.text);
+}
+
+static bool read_record(H5File *f, Series s, int64_t record, hid_t type, void *values) {
+    const hid_t set = H5Dopen2(f->id, s.name.text, H5P_DEFAULT), from = H5Dget_space(set);
+    const hid_t to = H5Screate_simple(s.rank, s.shape, NULL);
+    const hsize_t start[5] = {(hsize_t)record};
+    const bool read = H5Sget_simple_extent_ndims(from) == s.rank &&
+                      H5Sselect_hyperslab(from, H5S_SELECT_SET, start, NULL, s.shape, NULL) >= 0 &&
+                      H5Dread(set, type, to, from, H5P_DEFAULT, values) >= 0;
     H5Sclose(to);
     H5Sclose(from);
     H5Dclose(set);
-    return read || damaged(f, name);
+    return read || damaged(f, s.name.text);
 }
 
-static int64_t length_of(const H5File *f, const char *name) {
-    const hid_t set = H5Dopen2(f->id, name, H5P_DEFAULT), space = H5Dget_space(set);
-    const int64_t length = H5Sget_simple_extent_npoints(space);
-    H5Sclose(space);
-    H5Dclose(set);
-    return length;
+static bool count_records(FrameReader *r) {
+    H5File *f = &r->file;
+    if (!read_attribute(f, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, 1, &r->contents.records))
+        return damaged(f, "NSteps");
+    r->frames = length_of(f, frame_times, 0);
+    return r->contents.records > 0 || refuse(f, "this file holds no whole frame");
+}
+
+/* HDF5 reads nothing past where a file ended when it was opened, and a run may have counted more
+ * records since. Opened again, the file reaches all that were counted. */
+static bool open_again(H5File *f) {
+    H5Fclose(f->id);
+    f->id = -1;
+    return open_file(f);
+}
+
+static bool holds(const H5File *f, const char *name) {
+    return H5Lexists(f->id, name, H5P_DEFAULT) > 0;
+}
+
+static bool find_series(FrameReader *r) {
+    H5File *f = &r->file;
+    FrameContents *c = &r->contents;
+    check_series(f, series_of(record_times, 1, 0), c->records);
+    check_series(f, series_of(frame_times, 1, 0), c->records);
+    for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
+        if (holds(f, frames_field_path(field).text) &&
+            check_series(f, field_series(r, field), c->records))
+            c->fields |= 1 << field;
+    if (holds(f, FRAMES_POSITIONS)) {
+        c->particles = length_of(f, FRAMES_POSITIONS, 1);
+        check_series(f, particle_series(r), c->records);
+    }
+    return f->error.status == WISP_OK;
+}
+
+FrameReader *frame_reader_open(const char *path, FrameContents *contents, WispError *error) {
+    const size_t path_bytes = strlen(path) + 1;
+    FrameReader *r = error_calloc(error, 1, (int64_t)(sizeof *r + path_bytes));
+    if (!r)
+        return NULL;
+    H5File *f = &r->file;
+    *f = (H5File){.id = -1, .path = memcpy(r->path, path, path_bytes)};
+    h5_prepare();
+    const H5Reporter before = enter(r);
+    if (open_file(f) && check_format(f) && read_grid(f, &r->contents.grid) && count_records(r) &&
+        open_again(f) && find_series(r))
+        *contents = r->contents;
+    if (leave(r, before, error))
+        return r;
+    frame_reader_close(r);
+    return NULL;
+}
+
+void frame_reader_close(FrameReader *r) {
+    if (r)
+        h5_close(&r->file);
+    free(r);
 }
 
 static double time_at(H5File *f, const char *series, int64_t index) {
     double time = (double)NAN;
-    read_record(f, series, 1, &(hsize_t){1}, index, &time);
+    if (read_record(f, series_of(series, 1, 0), index, H5T_NATIVE_DOUBLE, &time) && !isfinite(time))
+        damaged(f, series);
     return time;
 }
 
@@ -123,61 +278,133 @@ static int64_t index_of(H5File *f, const char *series, int64_t count, double tim
 }
 
 /* Every frame has its time in the diagnostics, which ties the records to their frames. */
-static int64_t frame_of(H5File *f, int64_t record) {
-    return index_of(f, frame_times, length_of(f, frame_times), time_at(f, record_times, record));
+static int64_t frame_of(FrameReader *r, int64_t record) {
+    return index_of(&r->file, frame_times, r->frames, time_at(&r->file, record_times, record));
 }
 
-static bool find_record(H5File *f, int64_t *number, int64_t *record) {
-    int64_t records = 0;
-    if (!read_attribute(f, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, 1, &records))
-        return damaged(f, "NSteps");
-    if (records < 1)
-        return refuse(f, "this file holds no whole frame");
-    const int64_t last = frame_of(f, records - 1);
-    *number = *number == -1 ? last : *number;
-    if (*number > last)
-        return refuse(f, "there is no frame %lld; the last is %lld", (long long)*number,
-                      (long long)last);
-    *record = index_of(f, record_times, records, time_at(f, frame_times, *number));
-    const int64_t before = frame_of(f, *record);
-    if (before != *number)
+static int64_t record_of(FrameReader *r, int64_t frame) {
+    H5File *f = &r->file;
+    const int64_t records = r->contents.records, last = frame_of(r, records - 1);
+    if (frame < -1 || frame > last)
+        refuse(f, "there is no frame %lld; the last is %lld", (long long)frame, (long long)last);
+    if (frame < 0 || frame >= last)
+        return records - 1;
+    const int64_t record = index_of(f, record_times, records, time_at(f, frame_times, frame));
+    const int64_t before = frame_of(r, record);
+    if (before != frame)
         refuse(f, "frame %lld was not kept; the nearest that were are %lld and %lld",
-               (long long)*number, (long long)before, (long long)frame_of(f, *record + 1));
-    return f->error.status == WISP_OK;
+               (long long)frame, (long long)before, (long long)frame_of(r, record + 1));
+    return record;
 }
 
-static bool read_field(H5File *f, WispField field, int64_t record, Frame *frame) {
-    const Phrase path = frames_field_path(field);
-    if (H5Lexists(f->id, path.text, H5P_DEFAULT) <= 0)
-        return true;
-    const int64_t *n = frame->grid.cells, count = field_count(&frame->grid, field);
-    if (count * (int64_t)sizeof(double) > host_free_bytes())
-        return refuse(f, "its %s needs %s, which is more than the host has free",
-                      field_names[field], text_of_bytes((double)count * sizeof(double)).text);
-    double *values = frame->fields[field] = error_calloc(&f->error, count, sizeof *values);
-    if (!values || !read_record(f, path.text, field_components(field) == 1 ? 4 : 5,
-                                (hsize_t[]){1, n[2], n[1], n[0], 3}, record, values))
-        return false;
+bool frame_reader_find(FrameReader *r, int64_t frame, int64_t *record, WispError *error) {
+    const H5Reporter before = enter(r);
+    *record = record_of(r, frame);
+    return leave(r, before, error);
+}
+
+static bool check_record(FrameReader *r, int64_t record) {
+    return (record >= 0 && record < r->contents.records) ||
+           refuse(&r->file, "there is no record %lld; the last is %lld", (long long)record,
+                  (long long)r->contents.records - 1);
+}
+
+bool frame_reader_when(FrameReader *r, int64_t record, int64_t *frame, double *time,
+                       WispError *error) {
+    const H5Reporter before = enter(r);
+    if (check_record(r, record)) {
+        *frame = frame_of(r, record);
+        *time = time_at(&r->file, record_times, record);
+    }
+    return leave(r, before, error);
+}
+
+static bool all_finite(const void *values, int64_t count, bool wide) {
+    bool finite = true;
     for (int64_t k = 0; k < count; k++)
-        if (!isfinite(values[k]))
-            return refuse(f, "the %s of frame %lld is not finite everywhere", field_names[field],
-                          (long long)frame->number);
-    return true;
+        finite &=
+            isfinite(wide ? ((const double *)values)[k] : (double)((const float *)values)[k]) != 0;
+    return finite;
+}
+
+bool frame_reader_field(FrameReader *r, int64_t record, WispField field, WispPrecision precision,
+                        void *values, WispError *error) {
+    const H5Reporter before = enter(r);
+    const bool wide = precision == WISP_F64;
+    if (check_record(r, record) &&
+        read_record(&r->file, field_series(r, field), record,
+                    wide ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT, values) &&
+        !all_finite(values, field_count(&r->contents.grid, field), wide))
+        refuse(&r->file, "the %s of frame %lld is not finite everywhere", field_names[field],
+               (long long)frame_of(r, record));
+    return leave(r, before, error);
+}
+
+bool frame_reader_particles(FrameReader *r, int64_t record, double *positions, WispError *error) {
+    const H5Reporter before = enter(r);
+    if (check_record(r, record))
+        read_record(&r->file, particle_series(r), record, H5T_NATIVE_DOUBLE, positions);
+    return leave(r, before, error);
+}
+
+void *frame_reader_room(FrameReader *r, const char *what, int64_t bytes, WispError *error) {
+    if (bytes <= host_free_bytes())
+        return error_calloc(error, bytes, 1);
+    error_set(error, WISP_BAD_INPUT, "%s: its %s needs %s, which is more than the host has free",
+              r->path, what, text_of_bytes((double)bytes).text);
+    return NULL;
+}
+
+/* HDF5 allocates whatever length a text claims, which is the first four bytes of its dataset. */
+static bool claims_too_much(const H5File *f, hid_t set) {
+    unsigned char b[4];
+    const int descriptor = open(f->path, O_RDONLY | O_CLOEXEC);
+    const bool read = pread(descriptor, b, sizeof b, (off_t)H5Dget_offset(set)) == sizeof b;
+    close(descriptor);
+    return read && (b[3] || (b[2] << 16 | b[1] << 8 | b[0]) > 2 * DOCUMENT_MAX_BYTES);
+}
+
+char *frame_reader_scene(FrameReader *r, WispError *error) {
+    const H5Reporter before = enter(r);
+    const hid_t set = H5Dopen2(r->file.id, "/scene", H5P_DEFAULT), space = H5Dget_space(set);
+    const hid_t type = H5Tcopy(H5T_C_S1), stored = H5Dget_type(set);
+    H5Tset_size(type, H5T_VARIABLE);
+    H5Tset_cset(type, H5Tget_cset(stored));
+    char *text = NULL, *copy = NULL;
+    if (H5Tis_variable_str(stored) <= 0 || H5Sget_simple_extent_npoints(space) != 1 ||
+        claims_too_much(&r->file, set) ||
+        H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, (void *)&text) < 0 || !text)
+        damaged(&r->file, "scene");
+    else if ((copy = error_calloc(&r->file.error, (int64_t)strlen(text) + 1, 1)))
+        memcpy(copy, text, strlen(text) + 1);
+    H5free_memory(text);
+    H5Tclose(stored);
+    H5Tclose(type);
+    H5Sclose(space);
+    H5Dclose(set);
+    leave(r, before, error);
+    return copy;
+}
+
+static bool read_field(FrameReader *r, int64_t record, WispField field, Frame *frame,
+                       WispError *error) {
+    const int64_t bytes = field_count(&frame->grid, field) * (int64_t)sizeof(double);
+    double *values = frame->fields[field] = frame_reader_room(r, field_names[field], bytes, error);
+    return values && frame_reader_field(r, record, field, WISP_F64, values, error);
 }
 
 bool frame_read(const char *path, int64_t number, int fields, Frame *frame, WispError *error) {
-    h5_prepare();
-    const H5Reporter before = h5_enter();
-    H5File f = {.id = -1, .path = path};
-    *frame = (Frame){.number = number};
+    FrameContents contents = {0};
+    FrameReader *r = frame_reader_open(path, &contents, error);
+    *frame = (Frame){.grid = contents.grid};
     int64_t record = 0;
-    bool sound = open_file(&f) && check_format(&f) && read_grid(&f, &frame->grid) &&
-                 find_record(&f, &frame->number, &record);
+    bool sound = r && frame_reader_find(r, number, &record, error) &&
+                 frame_reader_when(r, record, &frame->number, &(double){0}, error);
     for (WispField field = 0; sound && field < WISP_FIELD_COUNT; field++)
-        sound = !(fields >> field & 1) || read_field(&f, field, record, frame);
-    H5Fclose(f.id);
-    h5_leave(before);
-    return error_pass(error, &f.error);
+        if ((fields & contents.fields) >> field & 1)
+            sound = read_field(r, record, field, frame, error);
+    frame_reader_close(r);
+    return sound;
 }
 
 void frame_free(Frame *frame) {

@@ -11,8 +11,6 @@
 
 enum { CHUNK_POINTS = 1 << 24 };
 
-static const char POSITIONS[] = "/particles/position";
-
 struct FrameWriter {
     H5File file;
     int claim;
@@ -106,8 +104,8 @@ static void create_series(FrameWriter *w) {
         }
     if (output_has_particles(w->scene)) {
         const H5Series series = particle_series(w);
-        h5_series(f, POSITIONS, &series);
-        h5_text_attribute(f, POSITIONS, "units", "m");
+        h5_series(f, FRAMES_POSITIONS, &series);
+        h5_text_attribute(f, FRAMES_POSITIONS, "units", "m");
     }
     diagnostics_create(f, w->scene);
 }
@@ -149,7 +147,7 @@ bool frames_put_field(FrameWriter *w, WispField field, const void *values, WispE
 
 bool frames_put_particles(FrameWriter *w, const void *positions, WispError *error) {
     const H5Series series = particle_series(w);
-    h5_put_record(&w->file, POSITIONS, &series, w->records, positions);
+    h5_put_record(&w->file, FRAMES_POSITIONS, &series, w->records, positions);
     return error_pass(error, &w->file.error);
 }
 

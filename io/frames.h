@@ -7,6 +7,8 @@
 
 enum { FRAMES_FORMAT = 1 };
 
+#define FRAMES_POSITIONS "/particles/position"
+
 Phrase frames_field_path(WispField field);
 
 typedef struct {

@@ -51,7 +51,7 @@ foreach(driver print_keys sample_scene write_diagnostics)
   target_link_libraries(${driver} PRIVATE wisp_io)
 endforeach()
 
-foreach(driver convert_matrix)
+foreach(driver convert_matrix read_frames)
   add_executable(${driver} io/${driver}.c)
   target_link_libraries(${driver} PRIVATE libwisp)
 endforeach()

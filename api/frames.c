@@ -1,0 +1,164 @@
+/* A frame file as a viewer sees it. */
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/objects.h"
+#include "base/text.h"
+#include "io/frame_channels.h"
+#include "io/scene_stored.h"
+
+struct WispFrames {
+    FrameChannels file;
+    WispFramesInfo info;
+    char path[PATH_MAX];
+};
+
+bool wisp_frames_recognise(const char *path) {
+    return text_ends_with(path, ".h5") || text_ends_with(path, ".hdf5") ||
+           text_ends_with(path, ".vtkhdf") || frame_file_is_hdf5(path);
+}
+
+WispFrames *wisp_frames_open(const char *path, WispError *error) {
+    WispFrames *frames = error_calloc(error, 1, sizeof *frames);
+    if (!frames)
+        return NULL;
+    text_format(frames->path, sizeof frames->path, "%s", path);
+    FrameContents *c = &frames->file.contents;
+    FrameReader *reader = frames->file.reader = frame_reader_open(path, c, error);
+    frames->info = (WispFramesInfo){.grid = c->grid,
+                                    .records = c->records,
+                                    .fields = c->fields,
+                                    .channels = frame_channels_held(c),
+                                    .particles = c->particles,
+                                    .yaml = reader ? frame_reader_scene(reader, error) : NULL};
+    if (frames->info.yaml)
+        return frames;
+    wisp_frames_close(frames);
+    return NULL;
+}
+
+const WispFramesInfo *wisp_frames_info(const WispFrames *frames) {
+    return &frames->info;
+}
+
+void wisp_frames_close(WispFrames *frames) {
+    if (!frames)
+        return;
+    frame_reader_close(frames->file.reader);
+    free(frames->file.vectors);
+    free(frames->file.positions);
+    free((char *)frames->info.yaml);
+    free(frames);
+}
+
+bool wisp_frames_find(WispFrames *frames, int64_t frame, int64_t *record, WispError *error) {
+    return frame_reader_find(frames->file.reader, frame, record, error);
+}
+
+bool wisp_frames_when(WispFrames *frames, int64_t record, int64_t *frame, double *time,
+                      WispError *error) {
+    return frame_reader_when(frames->file.reader, record, frame, time, error);
+}
+
+static bool check_channel(const WispFrames *frames, WispChannel channel, WispError *error) {
+    if ((unsigned)channel >= WISP_CHANNEL_COUNT)
+        return error_set(error, WISP_BAD_INPUT, "wisp_frames_channel: there is no channel %d",
+                         (int)channel);
+    const char *source = frame_channel_source(channel);
+    return (frames->info.channels >> channel & 1) ||
+           error_set(error, WISP_BAD_INPUT, "%s: this file holds no %s; run with --fields %s",
+                     frames->path, source, source);
+}
+
+static WispSpan span_of(const float *values, int64_t count) {
+    WispSpan span = {values[0], values[0]};
+    for (int64_t k = 1; k < count; k++) {
+        span.low = values[k] < span.low ? values[k] : span.low;
+        span.high = values[k] > span.high ? values[k] : span.high;
+    }
+    return span;
+}
+
+bool wisp_frames_channel(WispFrames *frames, int64_t record, WispChannel channel, WispTarget to,
+                         WispSpan *span, WispError *error) {
+    if (!check_channel(frames, channel, error))
+        return false;
+    const int64_t count = frame_channel_count(&frames->file.contents, channel);
+    const size_t bytes = (size_t)count * sizeof(float);
+    if (to.shared || !to.host || to.bytes < bytes)
+        return error_set(error, WISP_BAD_INPUT,
+                         "wisp_frames_channel: this channel needs %zu bytes on the host", bytes);
+    if (!frame_channel_read(&frames->file, record, channel, to.host, error))
+        return false;
+    if (span)
+        *span = channel == WISP_SHOW_PARTICLES ? (WispSpan){0, 0} : span_of(to.host, count);
+    return true;
+}
+
+static bool check_settings(const WispFrames *frames, const WispSetting *settings, int count,
+                           WispError *error) {
+    for (const WispSetting *s = settings; count-- > 0; s++)
+        if (strcmp(s->key, "view") != 0 && strncmp(s->key, "view.", strlen("view.")) != 0)
+            return error_set(error, WISP_BAD_INPUT,
+                             "%s: the frames in %s are fixed, so only keys under 'view' can be set",
+                             s->source ? s->source : s->key, frames->path);
+    return true;
+}
+
+/* Empties whatever may name a file that a viewer does not need, and then applies the settings. */
+static WispScene *parse_stored(const char *yaml, const char *name, const StoredScene *stored,
+                               const WispSetting *settings, int count, WispError *error) {
+    enum { MOST_OWN = 5 };
+    WispSetting *all = error_calloc(error, (int64_t)count + MOST_OWN, sizeof *all), *end = all;
+    if (!all)
+        return NULL;
+    *end++ = (WispSetting){"initial", "{}", name};
+    *end++ = (WispSetting){"emitters", "[]", name};
+    *end++ = (WispSetting){"probes", "[]", name};
+    if (stored->has_region)
+        *end++ = (WispSetting){"particles.region", "{sdf: -1}", name};
+    if (stored->obstacles)
+        *end++ = (WispSetting){"obstacles", stored->obstacles, name};
+    for (int n = 0; n < count; n++)
+        *end++ = settings[n];
+    WispScene *scene = wisp_scene_parse(yaml, strlen(yaml), name, all, (int)(end - all), error);
+    free(all);
+    return scene;
+}
+
+/* The run has given the stored scene's own warnings, which start with its name. */
+static void replace_warnings(WispScene *scene, const char *name, Warnings *news) {
+    char *rest = scene->warnings.text;
+    for (const char *line; (line = strsep(&rest, "\n")) && *line;)
+        if (strncmp(line, name, strlen(name)) != 0)
+            text_append(news->text, sizeof news->text, "%s\n", line);
+    scene->warnings = *news;
+}
+
+static bool check_grid(const WispFrames *frames, const WispGrid *grid, WispError *error) {
+    const WispGrid *own = &frames->info.grid;
+    return (grid->dimensions == own->dimensions &&
+            memcmp(grid->cells, own->cells, sizeof own->cells) == 0) ||
+           error_set(error, WISP_BAD_INPUT,
+                     "%s: this frame file is damaged: its scene has %s cells, and its frames %s",
+                     frames->path, text_of_grid(grid).text, text_of_grid(own).text);
+}
+
+WispScene *wisp_frames_scene(const WispFrames *frames, const WispSetting *settings, int count,
+                             WispError *error) {
+    char name[PATH_MAX + 16];
+    text_format(name, sizeof name, "%s (its scene)", frames->path);
+    StoredScene stored = {0};
+    WispScene *scene = NULL;
+    if (check_settings(frames, settings, count, error) &&
+        scene_survey_stored(frames->info.yaml, name, &stored, error))
+        scene = parse_stored(frames->info.yaml, name, &stored, settings, count, error);
+    free(stored.obstacles);
+    if (scene && check_grid(frames, &scene->info.grid, error)) {
+        replace_warnings(scene, name, &stored.left_out);
+        return scene;
+    }
+    wisp_scene_free(scene);
+    return NULL;
+}
