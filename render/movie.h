@@ -11,7 +11,7 @@ bool movie_kind(const char *name, MovieKind *kind, WispError *error);
 
 typedef struct {
     int width, height;
-    double fps;                 /* of frames, so a video shows fps / every pictures a second */
+    double fps;                 /* pictures a second, whatever `every` is */
     int64_t first, last, every; /* the frames to come: first, first + every, … and last */
     bool overwrite;
 } MoviePlan;

@@ -14,7 +14,7 @@ static const double SLOWEST = 0.01, FASTEST = 240;
 static const double FASTEST_GIF = 50;
 
 static double rate_of(const MoviePlan *plan) {
-    return fmin(fmax(plan->fps / (double)plan->every, SLOWEST), FASTEST);
+    return fmin(fmax(plan->fps, SLOWEST), FASTEST);
 }
 
 /* A GIF keeps one picture in so many, so that motion stays even and keeps its speed. */

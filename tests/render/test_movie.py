@@ -162,7 +162,7 @@ def test_overwrite_replaces_a_series_but_not_a_folder(driver):
 
 @pytest.mark.parametrize(("name", "width", "height"), [("-y.mp4", 32, 32), ("é d%d.MP4", 33, 31)])
 def test_an_mp4_plays_anywhere_in_its_colours(driver, name, width, height):
-    write(driver, name, bands(4, width, height), fps=60, every=2)
+    write(driver, name, bands(4, width, height), fps=30, every=2)
     path = driver.folder / name
     expected = {"codec_name": "h264", "pix_fmt": "yuv420p", "r_frame_rate": "30/1"}
     expected |= dict.fromkeys(["color_space", "color_transfer", "color_primaries"], "bt709")
