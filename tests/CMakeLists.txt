@@ -12,6 +12,10 @@ endif()
 file(GLOB variant_tests CONFIGURE_DEPENDS engine/test_*.c solvers/test_*.c physics/test_*.c)
 file(GLOB test_kernels CONFIGURE_DEPENDS */*_kernels.h)
 file(GLOB simulator_tests CONFIGURE_DEPENDS cudasim/test_*.c)
+pkg_check_modules(EPOXY QUIET IMPORTED_TARGET epoxy)
+if(NOT EPOXY_FOUND)
+  list(FILTER simulator_tests EXCLUDE REGEX "/test_gl\\.c$")
+endif()
 get_property(variants GLOBAL PROPERTY WISP_VARIANTS)
 if(WISP_SANITIZE) # the two precisions share their source
   list(FILTER variants INCLUDE REGEX "_f32$")
@@ -31,6 +35,10 @@ foreach(variant IN LISTS variants)
       set_tests_properties(${variant}.${group} PROPERTIES SKIP_RETURN_CODE 3)
     endif()
   endforeach()
+  if(variant MATCHES "^cudasim" AND EPOXY_FOUND) # Mesa keeps memory to the end
+    target_link_libraries(test_${variant} PRIVATE PkgConfig::EPOXY)
+    set_tests_properties(${variant}.gl PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+  endif()
 endforeach()
 
 # The narrower instruction sets, which this machine would not pick.

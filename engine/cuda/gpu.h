@@ -11,6 +11,10 @@
 #include "engine/binding.h"
 #include "engine/kernel.h"
 
+/* As in cuda_gl_interop.h, which would need OpenGL's headers. */
+cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t *resource, unsigned buffer,
+                                         unsigned flags);
+
 #ifndef GPU_STAGE_BYTES
 #define GPU_STAGE_BYTES (8 << 20)
 #endif

@@ -8,7 +8,7 @@ target_compile_definitions(wisp_simulator PUBLIC WISP_CUDA_DEVICE="tests/cudasim
 target_compile_definitions(wisp_simulator PUBLIC GPU_STAGE_BYTES=65536)
 target_include_directories(wisp_simulator PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(wisp_simulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(wisp_simulator PRIVATE "${WISP_OPENBLAS}" "${WISP_LAPACKE}")
+target_link_libraries(wisp_simulator PRIVATE "${WISP_OPENBLAS}" "${WISP_LAPACKE}" ${CMAKE_DL_LIBS})
 
 wisp_add_engine(cudasim
   STRUCT GPUEngine DIALECT engine/cuda/dialect.h FORMS engine/cuda/forms.h KERNEL_SUFFIX .cpp

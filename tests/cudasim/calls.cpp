@@ -2,11 +2,13 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 #include "tests/cudasim/sim.h"
 
 CudasimCounts sim::counts;
 int sim::current_device;
+cudaError_t sim::last_error;
 
 static const char *current_call = "", *failed_call = "";
 static long failing_call;
@@ -31,9 +33,8 @@ void sim::refuse(const char *rule) {
     abort();
 }
 
-int sim::enter(const char *call, int usual_failure) {
-    current_call = call;
-    if (++counts.calls == failing_call) {
+static int status_of(const char *call, int usual_failure) {
+    if (++sim::counts.calls == failing_call) {
         failed_call = call;
         return usual_failure;
     }
@@ -41,6 +42,14 @@ int sim::enter(const char *call, int usual_failure) {
     const size_t length = strlen(call);
     const bool named = failing && strncmp(failing, call, length) == 0 && failing[length] == ':';
     return named ? atoi(failing + length + 1) : 0;
+}
+
+int sim::enter(const char *call, int usual_failure) {
+    current_call = call;
+    const int status = status_of(call, usual_failure);
+    if (status && strncmp(call, "cuda", 4) == 0)
+        last_error = static_cast<cudaError_t>(status);
+    return status;
 }
 
 long sim::setting(const char *variable, long usual) {
@@ -53,7 +62,7 @@ const char *cudaGetErrorString(cudaError_t) {
 }
 
 cudaError_t cudaGetLastError() {
-    return cudaSuccess;
+    return std::exchange(sim::last_error, cudaSuccess);
 }
 
 cudaError_t cudaDriverGetVersion(int *version) {

@@ -21,6 +21,9 @@ typedef struct {
 
 CudasimCounts cudasim_counts(void);
 
+/* Since the counts were kept in `before`. */
+#define SPENT(member) (cudasim_counts().member - before.member)
+
 /* Makes call number `calls` fail, as counted above. */
 void cudasim_fail_call(long calls);
 

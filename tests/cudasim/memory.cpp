@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <map>
@@ -45,7 +46,7 @@ size_t total_bytes() {
 size_t free_bytes() {
     size_t left = total_bytes();
     for (const auto &[address, block] : device_blocks)
-        left -= block.device == sim::current_device ? block.bytes : 0;
+        left -= block.device == sim::current_device ? std::min(block.bytes, left) : 0;
     return left;
 }
 
@@ -83,6 +84,21 @@ cudaError_t release(const char *call, Blocks &blocks, void *address) {
 
 } // namespace
 
+char *sim::lend(size_t bytes) {
+    char *address = allocate(device_blocks, bytes, PROT_NONE);
+    counts.allocations--;
+    return address;
+}
+
+void sim::take_back(char *address) {
+    const Block block = device_blocks.at(address);
+    REQUIRE(mmap(block.pages, block.page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANON | MAP_FIXED, -1,
+                 0) != MAP_FAILED,
+            "the host is out of memory");
+    device_blocks.erase(address);
+    counts.alive--;
+}
+
 void sim::open_memory(bool open) {
     for (const auto &[address, block] : device_blocks)
         mprotect(block.pages, block.page_bytes, open ? PROT_READ | PROT_WRITE : PROT_NONE);
@@ -113,7 +129,7 @@ cudaError_t cudaMemGetInfo(size_t *left, size_t *total) {
 cudaError_t cudaMalloc(void **address, size_t bytes) {
     RUNTIME_CALL;
     if (bytes > free_bytes())
-        return cudaErrorMemoryAllocation;
+        return sim::last_error = cudaErrorMemoryAllocation;
     *address = allocate(device_blocks, bytes, PROT_NONE);
     return cudaSuccess;
 }

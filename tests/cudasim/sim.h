@@ -23,6 +23,7 @@ namespace sim {
 
 extern CudasimCounts counts;
 extern int current_device;
+extern cudaError_t last_error; /* until cudaGetLastError takes it */
 
 [[noreturn]] void refuse(const char *rule);
 
@@ -43,9 +44,14 @@ template <class Object> void destroy(Object *object) {
 }
 
 void enqueue(cudaStream_t stream, Work work);
-void require_idle(); /* nothing is waiting on this device */
+void finish(cudaStream_t stream); /* runs its work, though the host does not wait */
+void require_idle();              /* nothing is waiting on this device */
 void require_no_capture();
 void open_memory(bool open); /* device memory faults unless work is running */
+
+/* Device memory that is not the program's allocation. Its addresses fault for good afterwards. */
+char *lend(size_t bytes);
+void take_back(char *address);
 
 /* The bytes lie in one allocation of the current device. */
 void require_device(const void *address, size_t bytes, size_t alignment);

@@ -26,21 +26,23 @@ static long end_of(cudaStream_t stream) {
     return stream->done + static_cast<long>(stream->queue.size());
 }
 
+static void advance(cudaStream_t stream, long position, bool is_lost) {
+    if (stream->done >= position)
+        return;
+    sim::open_memory(true);
+    for (; stream->done < position; stream->done++, stream->queue.pop_front())
+        if (!is_lost)
+            stream->queue.front()();
+    sim::open_memory(false);
+}
+
 /* A wait that fails loses all the work, as a fault on a device does. */
 static cudaError_t wait(const char *call, cudaStream_t stream, long position) {
     const int status = sim::enter(call, cudaErrorIllegalAddress);
     REQUIRE(streams.count(stream), "there is no such stream, or the event was never recorded");
     sim::require_no_capture();
     sim::counts.waits++;
-    if (status)
-        position = end_of(stream);
-    if (stream->done >= position)
-        return static_cast<cudaError_t>(status);
-    sim::open_memory(true);
-    for (; stream->done < position; stream->done++, stream->queue.pop_front())
-        if (!status)
-            stream->queue.front()();
-    sim::open_memory(false);
+    advance(stream, status ? end_of(stream) : position, status != 0);
     return static_cast<cudaError_t>(status);
 }
 
@@ -51,6 +53,12 @@ void sim::enqueue(cudaStream_t stream, Work work) {
         stream->capture->nodes.push_back(std::move(work));
     else
         stream->queue.push_back(std::move(work));
+}
+
+void sim::finish(cudaStream_t stream) {
+    REQUIRE(streams.count(stream), "work must go to the engine's own stream");
+    require_no_capture();
+    advance(stream, end_of(stream), false);
 }
 
 /* With several streams, whose work uses an allocation is not known. */

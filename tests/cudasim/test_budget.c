@@ -4,8 +4,6 @@
 #include "tests/cudasim/cudasim.h"
 #include "tests/support/testing.h"
 
-#define SPENT(member) (cudasim_counts().member - before.member)
-
 static void check_step(Trial *t, int resolution) {
     const Scene *scene =
         scene_from("domain: {resolution: %d}\nfluid: {buoyancy: {density: 2}}\n"

@@ -2,6 +2,7 @@
 #include "engine/csr.h"
 #include "engine/factors.h"
 #include "engine/fft.h"
+#include "physics/scenery.h"
 #include "physics/simulation.h"
 #include "tests/cudasim/cudasim.h"
 #include "tests/support/testing.h"
@@ -78,4 +79,13 @@ static void in_a_simulation(void **state) {
     fail_each_call(scene_from("domain: {size: [1, 1], resolution: 2}\nfluid: {force: [1, 0]}"));
 }
 
-TEST_GROUP(failures, TEST(in_the_libraries), TEST(in_a_simulation))
+static void scenery_that_does_not_fit_leaves_the_engine_sound(void **state) {
+    Trial *t = *state;
+    WispError error = {0};
+    assert_null(scenery_create(t->e, scene_from("domain: {resolution: 100}"), 7, &error));
+    assert_contains(error.message, "the scenery's 700×700×700 cells: out of memory");
+    assert_true(error.status == WISP_BAD_INPUT && engine_ok(t->e));
+}
+
+TEST_GROUP(failures, TEST(in_the_libraries), TEST(in_a_simulation),
+           TEST(scenery_that_does_not_fit_leaves_the_engine_sound))

@@ -1,0 +1,72 @@
+/* OpenGL's buffers as device memory. */
+#include "engine/gl.h"
+
+#include <stdlib.h>
+
+#include "engine/cuda/gpu.h"
+
+struct WispGlBuffer {
+    const Engine *owner;
+    cudaGraphicsResource_t resource;
+};
+
+/* OpenGL may run on another card, in software, or under WSL. A fault of the device is not lost
+ * here, since every later call reports it too. */
+static bool is_granted(const char *call, cudaError_t status, WispError *error) {
+    if (status == cudaSuccess)
+        return true;
+    cudaGetLastError(); /* or a library would later take it for its own */
+    return error_set(error, WISP_UNAVAILABLE,
+                     "%s: CUDA cannot write into this OpenGL's buffers: %s (status %d)", call,
+                     cudaGetErrorString(status), (int)status);
+}
+
+#define ASK(error, function, ...) is_granted(#function, function(__VA_ARGS__), error)
+
+static bool enter(Engine *e, WispError *error) {
+    gpu_enter(e);
+    return error_pass(error, engine_error(e));
+}
+
+bool gl_buffer_offered(void) {
+    return true;
+}
+
+WispGlBuffer *gl_buffer_share(Engine *e, unsigned name, WispError *error) {
+    WispGlBuffer *buffer = enter(e, error) ? error_calloc(error, 1, sizeof *buffer) : NULL;
+    if (!buffer || !ASK(error, cudaGraphicsGLRegisterBuffer, &buffer->resource, name,
+                        cudaGraphicsRegisterFlagsWriteDiscard)) {
+        free(buffer);
+        return NULL;
+    }
+    buffer->owner = e;
+    return buffer;
+}
+
+void gl_buffer_release(Engine *e, WispGlBuffer *buffer) {
+    gpu_drain(e);
+    ASK(&(WispError){0}, cudaGraphicsUnregisterResource, buffer->resource);
+    free(buffer);
+}
+
+bool gl_buffer_map(Engine *e, WispGlBuffer *buffer, Array *bytes, WispError *error) {
+    if (buffer->owner != e)
+        return error_set(error, WISP_BAD_INPUT, "the OpenGL buffer is shared with another engine");
+    if (!enter(e, error) || !ASK(error, cudaGraphicsMapResources, 1, &buffer->resource, e->stream))
+        return false;
+    void *address = NULL;
+    size_t count = 0;
+    if (!ASK(error, cudaGraphicsResourceGetMappedPointer, &address, &count, buffer->resource)) {
+        gl_buffer_unmap(e, buffer);
+        return false;
+    }
+    *bytes = (Array){{address}, (int64_t)count, 1};
+    return true;
+}
+
+/* Sound or not. Unmapping alone holds back only the current context, and another may draw. */
+void gl_buffer_unmap(Engine *e, WispGlBuffer *buffer) {
+    gpu_check(e, "cudaGraphicsUnmapResources",
+              cudaGraphicsUnmapResources(1, &buffer->resource, e->stream));
+    engine_synchronize(e);
+}
