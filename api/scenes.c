@@ -9,7 +9,14 @@
 #include "io/scene_source.h"
 #include "io/scene_write.h"
 
-static WispSceneInfo summarise(const WispScene *scene, const char *yaml) {
+static bool has_formula_obstacle(const Scene *s) {
+    bool any = false;
+    for (int n = 0; n < s->obstacles.count; n++)
+        any |= scene_obstacle(s, n)->shape.kind == SHAPE_SDF;
+    return any;
+}
+
+static WispSceneInfo summarise(const WispScene *scene, const Node *root, const char *yaml) {
     const Scene *s = &scene->data;
     double reals = 0; /* a grid that will be refused may be too large to count exactly */
     for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
@@ -19,16 +26,22 @@ static WispSceneInfo summarise(const WispScene *scene, const char *yaml) {
         reals *= (double)s->grid.cells[axis];
     if (output_has_particles(s))
         reals += 3.0 * s->particles.count;
-    return (WispSceneInfo){.grid = s->grid,
-                           .fps = s->time.fps,
-                           .frames = s->time.frames,
-                           .records = 1 + ((int64_t)s->time.frames + s->output.every - 1) /
-                                              s->output.every,
-                           .record_reals = (int64_t)fmin(reals, 0x1p62),
-                           .particles = s->particles.count,
-                           .model = model_names[s->model],
-                           .yaml = yaml,
-                           .warnings = scene->warnings.text};
+    return (WispSceneInfo){
+        .grid = s->grid,
+        .fps = s->time.fps,
+        .frames = s->time.frames,
+        .records = 1 + ((int64_t)s->time.frames + s->output.every - 1) / s->output.every,
+        .record_reals = (int64_t)fmin(reals, 0x1p62),
+        .particles = s->particles.count,
+        .model = model_names[s->model],
+        .yaml = yaml,
+        .warnings = scene->warnings.text,
+        .view = &s->view,
+        .obstacles = s->obstacles.count,
+        .obstacles_move = scene_obstacles_move(s),
+        .has_formula_obstacle = has_formula_obstacle(s),
+        .gives_resolution = node_child(node_child(root, "domain"), "resolution") != NULL,
+        .particle_rate = s->particles.rate};
 }
 
 static bool resolve(WispScene *scene, Document *document, const WispSetting *settings, int count,
@@ -41,7 +54,7 @@ static bool resolve(WispScene *scene, Document *document, const WispSetting *set
         !scene_read_files(&scene->data, document->root, &scene->warnings, error))
         return false;
     scene->resolution = node_place(node_nearest(document->root, "domain.resolution"));
-    scene->info = summarise(scene, scene_to_yaml(&scene->data, error));
+    scene->info = summarise(scene, document->root, scene_to_yaml(&scene->data, error));
     return scene->info.yaml != NULL;
 }
 

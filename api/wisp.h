@@ -91,8 +91,9 @@ typedef struct {
     const WispView *view;
     int obstacles;
     bool obstacles_move;
-    bool gives_resolution; /* or leaves it at its default */
-    double particle_rate;  /* a second; NaN if all start at once */
+    bool has_formula_obstacle; /* which is slow to sample finely */
+    bool gives_resolution;     /* or leaves it at its default */
+    double particle_rate;      /* a second; NaN if all start at once */
 } WispSceneInfo;
 
 /* `name` is a file, or else a built-in scene. */

@@ -62,7 +62,7 @@ typedef struct {
         double direction[3], color[3], strength, ambient;
     } light;
     struct {
-        double color[3], extinction, tint[3], glow, hot;
+        double color[3], extinction, fade, tint[3], glow, hot;
     } smoke;
     struct {
         double color[3];

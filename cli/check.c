@@ -36,7 +36,8 @@ static void print_needs(const Job *job, double memory) {
 void command_check(const Options *options, WispError *error) {
     Job job;
     double memory;
-    if (job_open(&job, options, options->arguments[0], error) &&
+    if (job_read(&job, options, options->arguments[0], error) &&
+        job_open_engine(&job, options->threads, error) &&
         wisp_scene_fits(job.scene, job.engine, &memory, error))
         print_needs(&job, memory);
     job_close(&job);

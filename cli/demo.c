@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/live.h"
+#include "cli/pictures.h"
 
 static const double SECONDS_WITH_NO_DISPLAY = 3;
 
@@ -19,37 +19,18 @@ static void demo_to_file(Job *job, const char *why, WispError *error) {
     if (!options_set_key(job->options, "time.frames"))
         job->last_frame =
             (int64_t)fmin((double)job->last_frame, ceil(SECONDS_WITH_NO_DISPLAY * job->info->fps));
-    if (!job_start(job, output.text, error))
+    if (!job_open_engine(job, job->options->threads, error) || !job_start(job, output.text, error))
         return;
-    console_note(job->options, "%s, so the demo goes to %s", why, output.text);
-    while (job_advance(job, error))
-        continue;
-    job_finish(job, error);
-}
-
-static void demo_in_window(Job *job, Window *window, WispError *error) {
-    if (!options_set_key(job->options, "time.frames"))
-        job->last_frame = INT64_MAX;
-    if (!job_start(job, NULL, error))
-        return;
-    job->bar.hidden = true;
-    console_note(job->options, "drag to orbit, scroll to zoom, Esc to quit");
-    live_watch(job, window, true, error);
-    job_finish(job, error);
+    console_note(job->options, "%s, so the demo goes to %s; 'wisp render' makes pictures of it",
+                 why, output.text);
+    job_complete(job, error);
 }
 
 void command_demo(const Options *options, WispError *error) {
     Job job;
-    if (job_open(&job, options, options->argument_count ? options->arguments[0] : "plume", error)) {
-        WispError no_window = {0};
-        Window *window = live_open_window(&job, &no_window);
-        if (window)
-            demo_in_window(&job, window, error);
-        else if (no_window.status == WISP_UNAVAILABLE)
-            demo_to_file(&job, no_window.message, error);
-        else
-            error_pass(error, &no_window);
-        window_close(window);
-    }
+    WispError no_window = {0};
+    if (job_read(&job, options, options->argument_count ? options->arguments[0] : "plume", error) &&
+        !watch_demo(&job, &no_window, error))
+        demo_to_file(&job, no_window.message, error);
     job_close(&job);
 }

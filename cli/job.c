@@ -2,19 +2,41 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/fields.h"
 #include "base/text.h"
 #include "cli/json.h"
 
-bool job_open(Job *job, const Options *options, const char *name, WispError *error) {
-    *job = (Job){.options = options, .name = name};
-    job->scene = wisp_scene_load(name, options->settings, options->setting_count, error);
-    if (!job->scene)
-        return false;
-    job->info = wisp_scene_info(job->scene);
+WispScene *job_load(const Job *job, const WispSetting *more, int count, WispError *error) {
+    const int flagged = job->options->setting_count;
+    WispSetting *all = error_calloc(error, flagged + count + 1, sizeof *all);
+    for (int n = 0; all && n < flagged + count; n++)
+        all[n] = n < flagged ? job->options->settings[n] : more[n - flagged];
+    WispScene *scene = all ? wisp_scene_load(job->name, all, flagged + count, error) : NULL;
+    free(all);
+    return scene;
+}
+
+void job_set_scene(Job *job, WispScene *scene) {
+    wisp_scene_free(job->scene);
+    job->scene = scene;
+    job->info = wisp_scene_info(scene);
     job->last_frame = job->info->frames;
-    job->engine = options_open_engine(options, WISP_F32, error);
+}
+
+bool job_read(Job *job, const Options *options, const char *name, WispError *error) {
+    *job = (Job){.options = options, .name = name};
+    WispScene *scene = job_load(job, NULL, 0, error);
+    if (scene)
+        job_set_scene(job, scene);
+    return scene != NULL;
+}
+
+bool job_open_engine(Job *job, int threads, WispError *error) {
+    WispEngineOptions engine = options_engine(job->options, WISP_F32);
+    engine.threads = threads;
+    job->engine = wisp_engine_open(&engine, error);
     return job->engine != NULL;
 }
 
@@ -66,9 +88,19 @@ static WispError watch_projections(Job *job) {
     return p.unbalanced_projections > 0 ? imbalance : miss;
 }
 
-bool job_start(Job *job, const char *output, WispError *error) {
+void job_judge(Job *job, WispError *error) {
+    const WispError trouble = watch_projections(job);
+    error_pass(error, &trouble);
+}
+
+bool job_restart(Job *job, WispError *error) {
+    wisp_simulation_destroy(job->simulation);
     job->simulation = wisp_simulation_create(job->engine, job->scene, error);
-    if (!job->simulation)
+    return job->simulation != NULL;
+}
+
+bool job_start(Job *job, const char *output, WispError *error) {
+    if (!job_restart(job, error))
         return false;
     console_catch_signals();
     job->output = output;
@@ -84,7 +116,7 @@ bool job_start(Job *job, const char *output, WispError *error) {
 
 bool job_advance(Job *job, WispError *error) {
     const int64_t frame = wisp_simulation_progress(job->simulation).frame;
-    if (frame >= job->last_frame || console_signal() ||
+    if ((frame >= job->last_frame && !job->is_endless) || console_signal() ||
         !wisp_simulation_advance(job->simulation, error) ||
         (job->file && !wisp_export_frame(job->file, error)))
         return false;
@@ -137,6 +169,11 @@ void job_finish(Job *job, WispError *error) {
     if (console_signal())
         console_note(job->options, "interrupted after frame %lld", (long long)progress.frame);
     (job->options->json ? print_json : print_summary)(job, &progress);
-    const WispError trouble = watch_projections(job);
-    error_pass(error, &trouble);
+    job_judge(job, error);
+}
+
+void job_complete(Job *job, WispError *error) {
+    while (error->status == WISP_OK && job_advance(job, error))
+        continue;
+    job_finish(job, error);
 }

@@ -122,7 +122,9 @@ static bool read_word(Options *o, const char *word, WispError *error) {
 }
 
 bool options_parse(Options *o, int argc, char **argv, WispError *error) {
-    *o = (Options){.engine = "auto", .settings = error_calloc(error, argc, sizeof *o->settings)};
+    *o = (Options){.engine = "auto",
+                   .frame = NO_FRAME,
+                   .settings = error_calloc(error, argc, sizeof *o->settings)};
     bool only_words = false;
     for (int n = 1; n < argc && o->settings; n++) {
         if (only_words || argv[n][0] != '-' || !argv[n][1])

@@ -5,7 +5,16 @@
 #include "api/wisp.h"
 
 /* The groups of flags that a subcommand takes, beside the common ones. */
-enum { TAKES_SCENE_FLAGS = 1, TAKES_RUN_FLAGS = 2, TAKES_POWER_FLAGS = 4, TAKES_SOLVE_FLAGS = 8 };
+enum {
+    TAKES_SCENE_FLAGS = 1,
+    TAKES_RUN_FLAGS = 2,
+    TAKES_POWER_FLAGS = 4,
+    TAKES_SOLVE_FLAGS = 8,
+    TAKES_VIEW_FLAGS = 16,
+    TAKES_RENDER_FLAGS = 32
+};
+
+enum { NO_FRAME = -2 }; /* since −1 is the last */
 
 typedef struct Options Options;
 
@@ -22,8 +31,9 @@ struct Options {
     const Command *command;
     const char *arguments[2];
     int argument_count;
-    const char *engine, *precision, *output, *method, *shift;
+    const char *engine, *precision, *output, *method, *shift, *size;
     int device, threads;
+    int frame, from, every;
     int random, iterations, max_iterations, count, seed;
     double tolerance;
     bool overwrite, json, quiet, help, version, view;

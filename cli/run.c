@@ -1,19 +1,16 @@
 #include "cli/commands.h"
-#include "cli/live.h"
+#include "cli/pictures.h"
 
 void command_run(const Options *options, WispError *error) {
     Job job;
-    Window *window = NULL;
-    if (job_open(&job, options, options->arguments[0], error) &&
-        (!options->view || (window = live_open_window(&job, error))) &&
-        job_start(&job, options->output, error)) {
-        if (window)
-            live_watch(&job, window, false, error);
-        while (error->status == WISP_OK &&
-               job_advance(&job, error)) /* closing it ends only the view */
-            continue;
-        job_finish(&job, error);
+    WispError no_window = {0};
+    if (job_read(&job, options, options->arguments[0], error)) {
+        if (options->view && !watch_run(&job, &no_window, error))
+            error_set(error, no_window.status, "--view: %s; 'wisp render' needs no display",
+                      no_window.message);
+        if (!options->view && job_open_engine(&job, options->threads, error) &&
+            job_start(&job, options->output, error))
+            job_complete(&job, error);
     }
-    window_close(window);
     job_close(&job);
 }

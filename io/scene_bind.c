@@ -151,11 +151,8 @@ static void set_default(Binder *b, const Key *key, void *value) {
         for (const Key *inner = key->keys; inner->name; inner++)
             set_default(b, inner, (char *)value + inner->offset);
     } else if (key->type == KEY_VECTOR || key->type == KEY_NUMBER) {
-        double number = (double)NAN;
-        if (key->fallback && !is_auto(key->fallback))
-            text_to_number(key->fallback, &number);
         for (int n = 0; n < key_components(key, b->dimensions); n++)
-            ((double *)value)[n] = number;
+            ((double *)value)[n] = key_fallback(key, n);
     } else if (key->fallback) {
         bind_key(b, key, &(Node){.kind = NODE_TEXT, .text = key->fallback, .source = ""}, value);
     } else if (key->type != KEY_LIST && key->type != KEY_TEXT) {

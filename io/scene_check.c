@@ -8,6 +8,7 @@
 #include "io/scene_schroedinger.h"
 #include "io/scene_shapes.h"
 #include "io/scene_sides.h"
+#include "io/scene_view.h"
 
 static void resolve_grid(Scene *scene, const Node *root, Warnings *warnings) {
     scene->grid = scene_grid(scene, scene->domain.resolution);
@@ -125,7 +126,7 @@ bool scene_check(Scene *scene, const Node *root, Warnings *warnings, WispError *
     return scene_resolve_sides(scene, root, warnings, error) && check_time(scene, root, error) &&
            check_initial(scene, root, error) && scene_resolve_particles(scene, root, error) &&
            check_emitters(scene, root, warnings, error) && check_obstacles(scene, root, error) &&
-           check_probes(scene, root, error) &&
+           check_probes(scene, root, error) && scene_check_view(scene, root, error) &&
            (scene->model != MODEL_SCHROEDINGER ||
             scene_resolve_schroedinger(scene, root, warnings, error));
 }

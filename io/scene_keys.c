@@ -1,8 +1,11 @@
 #include "io/scene_keys.h"
 
 #include <float.h>
+#include <string.h>
 
-static const Range positive = {0, DBL_MAX, true}, not_negative = {0, DBL_MAX, false};
+#include "io/scene_view.h"
+
+const Range positive = {0, DBL_MAX, true}, not_negative = {0, DBL_MAX, false};
 static const Range fraction = {0, 1, true}, only_one = {1, 1, false};
 static const Range from_zero = {0, 1e9, false}, from_one = {1, 1e9, false};
 static const Range step_counts = {1, 1e6, false}, frame_numbers = {-1, 1e9, false};
@@ -31,6 +34,16 @@ const Formula **key_formulas(const Key *key, const void *value) {
                                    : &((Quantity *)value)->formula;
 }
 
+double key_fallback(const Key *key, int component) {
+    const char *text = key->fallback ? key->fallback : "auto";
+    for (int n = text[0] == '[' ? component : -1; n >= 0; n--)
+        text = strpbrk(text, "[ ") + 1;
+    Phrase word;
+    text_format(word.text, sizeof word.text, "%.*s", (int)strcspn(text, ",]"), text);
+    double number;
+    return text_to_number(word.text, &number) ? number : (double)NAN;
+}
+
 static const char *const outputs[] = {"density",   "temperature", "velocity",  "pressure",
                                       "vorticity", "solid",       "particles", NULL};
 _Static_assert(COUNT_OF(outputs) == WISP_FIELD_COUNT + 2, "each WispField, then the particles");
@@ -39,11 +52,6 @@ static const char *const advections[] = {"maccormack", "semi-lagrangian", "conse
 const char *const model_names[] = {"smoke", "schroedinger", NULL};
 const char *const side_types[] = {"slip", "open", "wall", "periodic", "inflow", NULL};
 const char *const side_names[3][2] = {{"left", "right"}, {"bottom", "top"}, {"back", "front"}};
-
-#define KEY(key, kind, Record, member, ...) \
-    { .name = (key), .type = (kind), .offset = offsetof(Record, member), __VA_ARGS__ }
-#define SECTION(key, table, ...) \
-    { .name = (key), .type = KEY_SECTION, .keys = (table), .title = (key), .help = __VA_ARGS__ }
 
 static const Key side[] = {
     KEY("type", KEY_CHOICE, Side, type, .choices = side_types, .required = true,
@@ -266,8 +274,6 @@ static const Key output[] = {
         .help = "frames from one record to the next; the last frame is always kept"),
     {0}};
 
-static const Key view[] = {{0}};
-
 static const Key scene[] = {
     KEY("version", KEY_COUNT, Scene, version, .fallback = "1", .range = &only_one,
         .help = "of the scene format"),
@@ -293,7 +299,7 @@ static const Key scene[] = {
         .item_bytes = sizeof(Probe), .help = "places whose fields are recorded at every frame"),
     SECTION("particles", particles, "tracers that the flow carries; see [Particles](#particles)"),
     SECTION("output", output, "what a frame file holds"),
-    SECTION("view", view, "takes no keys"),
+    SECTION("view", view_keys, "how it is shown; see [Pictures](pictures.md)"),
     {0}};
 
 const Key scene_root = {.name = "scene", .type = KEY_SECTION, .keys = scene, .title = "the scene"};

@@ -26,6 +26,8 @@ typedef struct {
     bool open; /* the ends themselves are out */
 } Range;
 
+extern const Range positive, not_negative;
+
 Phrase range_text(const Range *range); /* "above 0" */
 
 enum { SMOKE_ONLY = 1 << MODEL_SMOKE, SCHROEDINGER_ONLY = 1 << MODEL_SCHROEDINGER };
@@ -35,7 +37,7 @@ struct Key {
     const char *name; /* NULL ends a table */
     size_t offset;    /* from where the section's own offset leads */
     const char *unit;
-    const char *fallback; /* the default, as text; with NULL or "auto" the value stays unset */
+    const char *fallback; /* the default, as YAML; with NULL or "auto" the value stays unset */
     const Range *range;   /* NULL: any finite number */
     const char *const *choices;
     const char *help;
@@ -51,9 +53,17 @@ struct Key {
     bool shorthand; /* a section may be given as the value of its first key alone */
 };
 
+#define KEY(key, kind, Record, member, ...) \
+    { .name = (key), .type = (kind), .offset = offsetof(Record, member), __VA_ARGS__ }
+#define SECTION(key, table, ...) \
+    { .name = (key), .type = KEY_SECTION, .keys = (table), .title = (key), .help = __VA_ARGS__ }
+
 /* Of a number or a vector: how many numbers it has, and their formulas if it may have any. */
 int key_components(const Key *key, int dimensions);
 const Formula **key_formulas(const Key *key, const void *value);
+
+/* Its default, of which a lone number goes for each component; NaN if it has none. */
+double key_fallback(const Key *key, int component);
 
 static inline bool key_is_for(const Key *key, int model) {
     return !key->models || key->models >> model & 1;

@@ -2,13 +2,6 @@
 
 #include "physics/sampling.h"
 
-bool shape_moves(const Shape *s) {
-    bool moves = quantity_changes(s->rotate.degrees);
-    for (int axis = 0; axis < 3; axis++)
-        moves |= quantity_changes(quantity_along(&s->offset, axis));
-    return moves;
-}
-
 double flow_cells(const Flow *f, const double x[3], int axis) {
     return axis < grid_dimensions(&f->grid) ? (x[axis] - f->scene->grid.origin[axis]) / f->h : 0;
 }

@@ -38,8 +38,6 @@ Box body_box(const Flow *f, const Body *body, const GridShape *now, double margi
 /* No less than the speed of any part of it that is in the box, m/s. */
 double body_speed(const Flow *f, const Body *body, const GridShape *now);
 
-bool shape_moves(const Shape *shape);
-
 static inline bool shape_is_sampled(const Shape *shape) {
     return shape->kind == SHAPE_SDF || shape->kind == SHAPE_MESH;
 }

@@ -3,18 +3,11 @@
 #include "physics/contact.h"
 #include "physics/obstacles_kernels.h"
 
-static bool any_moves(const Scene *scene) {
-    bool moves = false;
-    for (int n = 0; n < scene->obstacles.count; n++)
-        moves |= shape_moves(&scene_obstacle(scene, n)->shape);
-    return moves;
-}
-
 int obstacles_fields(const Scene *scene) {
     const int d = scene->grid.dimensions;
     return scene->obstacles.count == 0
                ? 0
-               : 3 + d + (any_moves(scene) ? d + 1 : 1) + contact_fields(scene);
+               : 3 + d + (scene_obstacles_move(scene) ? d + 1 : 1) + contact_fields(scene);
 }
 
 static CarveArgs carve_args(const Flow *f, const Obstacles *o) {
@@ -86,7 +79,7 @@ static void allocate(Flow *f, Pool *pool, bool move) {
 }
 
 Obstacles obstacles_create(Flow *f, Pool *pool) {
-    Obstacles o = {.count = f->scene->obstacles.count, .move = any_moves(f->scene)};
+    Obstacles o = {.count = f->scene->obstacles.count, .move = scene_obstacles_move(f->scene)};
     if (o.count == 0)
         return o;
     allocate(f, pool, o.move);

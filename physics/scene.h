@@ -7,6 +7,7 @@
 
 #include "base/formula.h"
 #include "base/types.h"
+#include "base/view.h"
 #include "geometry/mesh.h"
 #include "physics/kinds.h"
 
@@ -117,6 +118,7 @@ typedef struct {
         int fields; /* bit f is set for WispField f, and bit WISP_FIELD_COUNT for the particles */
         int every;
     } output;
+    WispView view;
     WispGrid grid;       /* follows from the domain */
     struct Owned *owned; /* all that the members point to; see io/scene_memory.h */
 } Scene;
@@ -135,6 +137,20 @@ static inline const Probe *scene_probe(const Scene *scene, int index) {
 
 static inline const Ring *scene_ring(const Scene *scene, int index) {
     return (const Ring *)scene->initial.rings.items + index;
+}
+
+static inline bool shape_moves(const Shape *s) {
+    bool moves = quantity_changes(s->rotate.degrees);
+    for (int axis = 0; axis < 3; axis++)
+        moves |= quantity_changes(quantity_along(&s->offset, axis));
+    return moves;
+}
+
+static inline bool scene_obstacles_move(const Scene *scene) {
+    bool moves = false;
+    for (int n = 0; n < scene->obstacles.count; n++)
+        moves |= shape_moves(&scene_obstacle(scene, n)->shape);
+    return moves;
 }
 
 /* Whether its temperature is fixed, so that it has a heat flux to report. */

@@ -1,34 +1,62 @@
 #include "render/camera.h"
 
-static const float HALF_VIEW = 0.3f; /* the tangent of half the angle across the shorter side */
+void box_size(const WispGrid *grid, vec3 size) {
+    for (int axis = 0; axis < 3; axis++)
+        size[axis] = (float)grid->cells[axis] / (float)longest_cells(grid);
+}
 
-Camera camera_framing(const WispGrid *grid) {
+void box_corner(const vec3 size, int corner, vec3 x) {
+    for (int axis = 0; axis < 3; axis++)
+        x[axis] = corner >> axis & 1 ? size[axis] : 0;
+}
+
+/* To the right, up, and forward. */
+static void find_axes(double yaw, double pitch, mat3 axes) {
+    const float round = glm_rad((float)remainder(yaw, 360)), down = glm_rad((float)pitch);
+    glm_vec3_copy((vec3){-sinf(round) * cosf(down), -sinf(down), -cosf(round) * cosf(down)},
+                  axes[2]);
+    glm_vec3_crossn(axes[2], GLM_YUP, axes[0]);
+    glm_vec3_cross(axes[0], axes[2], axes[1]);
+}
+
+/* From where all corners are in view. It is found for the usual angles, so that an orbit keeps its
+ * distance. A 2D scene leaves room for its colour bar. */
+static float framing_distance(const WispGrid *grid, const vec2 tangents) {
     const bool flat = grid->dimensions == 2;
-    Camera camera = {.size = {(float)grid->cells[0], (float)grid->cells[1], (float)grid->cells[2]},
-                     .yaw = flat ? 0 : 0.5f,
-                     .pitch = flat ? 0 : 0.2f};
-    glm_vec3_divs(camera.size, glm_vec3_max(camera.size), camera.size);
-    camera.distance = (flat ? 1.06f : glm_vec3_norm(camera.size)) / 2 / HALF_VIEW;
+    mat3 axes;
+    vec3 size, x;
+    find_axes(flat ? 0 : CAMERA_YAW, flat ? 0 : CAMERA_PITCH, axes);
+    box_size(grid, size);
+    float distance = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        box_corner(size, corner, x);
+        glm_vec3_muladds(size, -0.5f, x);
+        const float across = fabsf(glm_vec3_dot(x, axes[0])) / tangents[0] / 0.96f;
+        const float up = fabsf(glm_vec3_dot(x, axes[1])) / tangents[1] / (flat ? 0.82f : 0.98f);
+        distance = fmaxf(distance, fmaxf(across, up) - glm_vec3_dot(x, axes[2]));
+    }
+    return distance;
+}
+
+Camera camera_of(const WispView *look, const WispGrid *grid, double time, float aspect) {
+    const float tangent = tanf(glm_rad((float)look->camera.fov) / 2);
+    const vec2 tangents = {tangent * fmaxf(aspect, 1), tangent / fminf(aspect, 1)};
+    Camera camera = {.focus = framing_distance(grid, tangents) / (float)look->camera.zoom};
+    find_axes(look->camera.yaw + look->camera.spin * time, look->camera.pitch, camera.rays);
+    for (int axis = 0; axis < 3; axis++)
+        camera.eye[axis] =
+            (float)((look->camera.target[axis] - grid->origin[axis]) / longest_side(grid)) -
+            camera.focus * camera.rays[2][axis];
+    glm_vec3_scale(camera.rays[0], tangents[0], camera.rays[0]);
+    glm_vec3_scale(camera.rays[1], tangents[1], camera.rays[1]);
     return camera;
 }
 
-void camera_orbit(Camera *camera, float yaw, float pitch) {
-    camera->yaw += yaw;
-    camera->pitch = glm_clamp(camera->pitch + pitch, -1.5f, 1.5f);
-}
-
-void camera_zoom(Camera *camera, float steps) {
-    camera->distance = glm_clamp(camera->distance * powf(0.9f, steps), 0.1f, 20);
-}
-
-void camera_rays(const Camera *camera, float aspect, vec3 eye, mat3 rays) {
-    vec3 back = {sinf(camera->yaw) * cosf(camera->pitch), sinf(camera->pitch),
-                 cosf(camera->yaw) * cosf(camera->pitch)};
-    glm_vec3_scale((float *)camera->size, 0.5f, eye);
-    glm_vec3_muladds(back, camera->distance, eye);
-    glm_vec3_crossn(GLM_YUP, back, rays[0]);
-    glm_vec3_cross(back, rays[0], rays[1]);
-    glm_vec3_scale(rays[0], HALF_VIEW * fmaxf(aspect, 1), rays[0]);
-    glm_vec3_scale(rays[1], HALF_VIEW / fminf(aspect, 1), rays[1]);
-    glm_vec3_negate_to(back, rays[2]);
+void camera_point(const Camera *camera, const WispGrid *grid, const float screen[2], float depth,
+                  double x[3]) {
+    vec3 along;
+    glm_mat3_mulv((vec3 *)camera->rays, (vec3){screen[0], screen[1], 1}, along);
+    for (int axis = 0; axis < 3; axis++)
+        x[axis] = grid->origin[axis] +
+                  (double)(camera->eye[axis] + depth * along[axis]) * longest_side(grid);
 }

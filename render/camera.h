@@ -1,24 +1,27 @@
-/* A camera that orbits the middle of the box. Lengths are in units of the box's longest side. */
+/* Where a look's camera is, in the renderer's units. */
 #ifndef WISP_RENDER_CAMERA_H
 #define WISP_RENDER_CAMERA_H
 
 #include <cglm/cglm.h>
 
-#include "base/types.h"
+#include "render/shot.h"
+
+enum { CAMERA_YAW = 25, CAMERA_PITCH = 14 }; /* degrees, unless the view says */
 
 typedef struct {
-    vec3 size;        /* of the box, whose lowest corner is the origin */
-    float yaw, pitch; /* radians; at zero it looks along −z */
-    float distance;
+    vec3 eye;
+    mat3 rays; /* through the picture's point (x, y), each in −1 … 1, along rays · (x, y, 1) */
+    float focus; /* from the eye to the target */
 } Camera;
 
-/* One that frames the whole box: from the front in 2D, and from a little above in 3D. */
-Camera camera_framing(const WispGrid *grid);
+/* `aspect` is the picture's width over its height. */
+Camera camera_of(const WispView *look, const WispGrid *grid, double time, float aspect);
 
-void camera_orbit(Camera *camera, float yaw, float pitch);
-void camera_zoom(Camera *camera, float steps);
+/* Where the ray through a point of the picture is, so far in front of the eye, in metres. */
+void camera_point(const Camera *camera, const WispGrid *grid, const float screen[2], float depth,
+                  double x[3]);
 
-/* The ray through the point (x, y) of the picture, each in −1 … 1, runs along rays · (x, y, 1). */
-void camera_rays(const Camera *camera, float aspect, vec3 eye, mat3 rays);
+void box_size(const WispGrid *grid, vec3 size);
+void box_corner(const vec3 size, int corner, vec3 x); /* from 0 to 7 */
 
 #endif

@@ -1,93 +1,56 @@
 #include "render/points.h"
 
-#include "render/context.h"
+#include "render/shader.h"
 
-enum { LIGHT_UNIT = 3 }; /* after the volume's */
-
-static GLsizeiptr position_bytes(const Points *p) {
-    return (GLsizeiptr)sizeof(float[3]) * p->count;
-}
-
-static void set_constants(const Points *p, const WispGrid *grid) {
-    const Camera framing = camera_framing(grid);
-    const double *origin = grid->origin;
-    glUseProgram(p->splat_program);
-    glUniform3f(glGetUniformLocation(p->splat_program, "origin"), (float)origin[0],
-                (float)origin[1], (float)origin[2]);
-    glUniform1f(glGetUniformLocation(p->splat_program, "longest_side"),
-                (float)((double)grid->cells[0] * grid->spacing) / framing.size[0]);
-    glUseProgram(p->glow_program);
-    glUniform1i(glGetUniformLocation(p->glow_program, "light"), LIGHT_UNIT);
-}
-
-bool points_init(Points *p, const WispGrid *grid, int count, WispError *error) {
-    *p = (Points){.count = count};
-    if (!(p->splat_program = shader_pair("point", "splat", error)) ||
-        !(p->glow_program = shader_program("glow", error)))
-        return false;
-    set_constants(p, grid);
-    p->light = context_new_texture(LIGHT_UNIT, GL_TEXTURE_2D);
-    glGenFramebuffers(1, &p->framebuffer);
-    glGenVertexArrays(1, &p->vertices);
-    glBindVertexArray(p->vertices);
-    glGenBuffers(1, &p->positions);
-    glBindBuffer(GL_ARRAY_BUFFER, p->positions);
-    glBufferData(GL_ARRAY_BUFFER, position_bytes(p), NULL, GL_STREAM_DRAW);
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, 0, NULL);
-    glEnableVertexAttribArray(0);
-    return glGetError() == GL_NO_ERROR ||
-           error_set(error, WISP_BAD_INPUT,
-                     "%d particles are more than OpenGL can show here; lower particles.count",
-                     count);
-}
-
-void points_load(Points *p, const float *positions) {
-    glBindBuffer(GL_ARRAY_BUFFER, p->positions);
-    glBufferSubData(GL_ARRAY_BUFFER, 0, position_bytes(p), positions);
-}
-
-static void target_light(Points *p, int width, int height) {
-    if (p->light_size[0] != width || p->light_size[1] != height) {
-        glActiveTexture(GL_TEXTURE0 + LIGHT_UNIT);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
-        p->light_size[0] = width;
-        p->light_size[1] = height;
-    }
-    glBindFramebuffer(GL_FRAMEBUFFER, p->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, p->light, 0);
-    glViewport(0, 0, width, height);
-    glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
-}
+enum { MOST_SKIP = 170 }; /* OpenGL may refuse a stride above 2,048 bytes */
 
 /* All the points together give the same light whatever their count, until one alone would glare.
  * A brighter point is a wider one. */
-static void splat(const Points *p, const Camera *camera, int width, int height) {
-    vec3 eye;
-    mat3 rays, to_screen;
-    camera_rays(camera, (float)width / (float)height, eye, rays);
-    glm_mat3_inv(rays, to_screen);
-    const float side = fminf((float)width, (float)height);
-    const float light = fminf(0.05f * side * side / (float)p->count, 3e-6f * side * side);
-    const float size = ceilf(sqrtf(light));
-    const GLuint program = p->splat_program;
-    glUseProgram(program);
-    glUniform3fv(glGetUniformLocation(program, "eye"), 1, eye);
-    glUniformMatrix3fv(glGetUniformLocation(program, "to_screen"), 1, GL_FALSE, to_screen[0]);
-    glUniform1f(glGetUniformLocation(program, "focus"), camera->distance);
-    glUniform1f(glGetUniformLocation(program, "brightness"), light / (size * size));
-    glPointSize(size);
-    glBlendFunc(GL_ONE, GL_ONE);
-    glDrawArrays(GL_POINTS, 0, p->count);
+static void set_light(const WispView *look, const int size[3], int64_t count) {
+    const double area = pow(fmin(size[0], size[1]), 2);
+    const double light = 1.5 * area * fmin(0.05 / (double)count, 3e-6);
+    const double width = fmin(ceil(sqrt(light / 1.5)), 32);
+    const double gain = look->particles.brightness * look->exposure * light / (width * width);
+    uniform_color("near", look->particles.near, gain);
+    uniform_color("far", look->particles.far, gain);
+    glPointSize((float)width);
 }
 
-void points_draw(Points *p, const Camera *camera, int width, int height) {
-    glBindVertexArray(p->vertices);
-    target_light(p, width, height);
+bool points_splat(Points *p, const Subject *s, const WispView *look, const Camera *camera,
+                  const int size[3], int64_t most, WispError *error) {
+    if (!shader_use(&p->splat_program, "point", "", "splat", error))
+        return false;
+    const int skip = (int)fmin(ceil((double)s->offer.particles / (double)most), MOST_SKIP);
+    const int64_t count = (s->offer.particles + skip - 1) / skip;
+    mat3 to_screen;
+    glm_mat3_inv((vec3 *)camera->rays, to_screen);
+    uniform_vector("eye", camera->eye);
+    uniform_matrix("to_screen", to_screen[0]);
+    uniform_number("focus", (double)camera->focus);
+    uniform_number("cell", 1 / (double)longest_cells(&s->offer.grid));
+    uniform_int("depths", UNIT_DEPTHS);
+    set_light(look, size, count);
+    texture_use(&p->sparks, UNIT_SPARKS, GL_RGBA32F, size);
+    texture_target(&p->sparks, &p->framebuffer);
+    glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
+    glBindBuffer(GL_ARRAY_BUFFER, s->positions);
+    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, skip * (int)sizeof(float[3]), NULL);
+    glEnableVertexAttribArray(0);
     glEnable(GL_BLEND);
-    splat(p, camera, width, height);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glUseProgram(p->glow_program);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glDrawArrays(GL_POINTS, 0, (GLsizei)count);
     glDisable(GL_BLEND);
+    glDisableVertexAttribArray(0);
+    return true;
+}
+
+bool points_glow(Points *p, WispError *error) {
+    if (!shader_use(&p->glow_program, "fullscreen", "", "glow", error))
+        return false;
+    uniform_int("sparks", UNIT_SPARKS);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    shader_fill();
+    glDisable(GL_BLEND);
+    return true;
 }

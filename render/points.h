@@ -1,25 +1,21 @@
-/* Draws particles as glowing points, in the current OpenGL 3.3 context, which owns its objects.
- * Their light is summed in floating point, since each of a million is too faint for 8 bits. */
+/* Draws particles as glowing points. Their light is summed in floating point, since each of a
+ * million is too faint for 8 bits. */
 #ifndef WISP_RENDER_POINTS_H
 #define WISP_RENDER_POINTS_H
 
-#include "render/camera.h"
-#include "render/shader.h"
+#include "render/subject.h"
 
+/* Start it as {0}. */
 typedef struct {
-    int count;
-    GLuint splat_program, glow_program;
-    GLuint positions, vertices, framebuffer;
-    GLuint light; /* a texture */
-    int light_size[2];
+    GLuint splat_program, glow_program, framebuffer;
+    Texture sparks;
 } Points;
 
-bool points_init(Points *p, const WispGrid *grid, int count, WispError *error);
+/* Sums their light, of at most so many, evenly chosen. UNIT_DEPTHS holds what may hide them. */
+bool points_splat(Points *p, const Subject *s, const WispView *look, const Camera *camera,
+                  const int size[3], int64_t most, WispError *error);
 
-/* Takes [count][3], in metres; NaN is not drawn. */
-void points_load(Points *p, const float *positions);
-
-/* Over what the default framebuffer holds. */
-void points_draw(Points *p, const Camera *camera, int width, int height);
+/* Lays that over the target. */
+bool points_glow(Points *p, WispError *error);
 
 #endif

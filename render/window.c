@@ -1,55 +1,78 @@
 #include "render/window.h"
 
+#include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/clock.h"
-#include "base/fields.h"
-#include "render/context.h"
-#include "render/points.h"
-#include "render/volume.h"
+#include "base/text.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
 struct Window {
-    GLFWwindow *glfw;
-    Volume volume;
-    Points points; /* with a count of 0 if there are none */
-    Camera camera;
-    double cursor[2];
-    bool has_volume, has_frame, stale;
-    double interval; /* between pictures, in seconds */
-    double due;      /* the time of the next picture */
+    GLFWwindow *glfw, *twin;
+    InputHandler *handler;
+    void *data;
+    double cursor[2]; /* as of the input at hand; GLFW would give the latest */
+    bool shown;
 };
 
+static void send(GLFWwindow *glfw, Input input) {
+    const Window *w = glfwGetWindowUserPointer(glfw);
+    int width, height;
+    glfwGetWindowSize(glfw, &width, &height);
+    input.at[0] = (float)(2 * w->cursor[0] / fmax(width, 1) - 1);
+    input.at[1] = (float)(1 - 2 * w->cursor[1] / fmax(height, 1));
+    input.aspect = (float)(fmax(width, 1) / fmax(height, 1));
+    w->handler(w->data, &input);
+}
+
 static void on_cursor(GLFWwindow *glfw, double x, double y) {
-    static const double RADIANS_PER_PIXEL = 0.008;
     Window *w = glfwGetWindowUserPointer(glfw);
-    if (glfwGetMouseButton(glfw, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS) {
-        camera_orbit(&w->camera, (float)(RADIANS_PER_PIXEL * (w->cursor[0] - x)),
-                     (float)(RADIANS_PER_PIXEL * (y - w->cursor[1])));
-        w->stale = true;
-    }
     w->cursor[0] = x;
     w->cursor[1] = y;
+    send(glfw, (Input){.kind = INPUT_MOVE});
+}
+
+static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
+    send(glfw, (Input){action == GLFW_PRESS ? INPUT_PRESS : INPUT_RELEASE, button,
+                       modifiers & GLFW_MOD_SHIFT, .control = modifiers & GLFW_MOD_CONTROL});
 }
 
 static void on_scroll(GLFWwindow *glfw, double sideways, double steps) {
     (void)sideways;
-    Window *w = glfwGetWindowUserPointer(glfw);
-    camera_zoom(&w->camera, (float)steps);
-    w->stale = true;
+    send(glfw, (Input){INPUT_WHEEL, .steps = steps});
+}
+
+/* Letters come as characters, so that they follow the keyboard's layout. */
+static void on_character(GLFWwindow *glfw, unsigned code) {
+    if (code < 128)
+        send(glfw, (Input){INPUT_KEY, .code = tolower((int)code)});
 }
 
 static void on_key(GLFWwindow *glfw, int key, int code, int action, int modifiers) {
+    static const int keys[][2] = {{GLFW_KEY_ESCAPE, KEY_QUIT}, {GLFW_KEY_LEFT, KEY_LEFT},
+                                  {GLFW_KEY_RIGHT, KEY_RIGHT}, {GLFW_KEY_UP, KEY_UP},
+                                  {GLFW_KEY_DOWN, KEY_DOWN},   {GLFW_KEY_HOME, KEY_HOME},
+                                  {GLFW_KEY_END, KEY_END}};
     (void)code, (void)modifiers;
-    if (key == GLFW_KEY_ESCAPE && action == GLFW_PRESS)
-        glfwSetWindowShouldClose(glfw, GLFW_TRUE);
+    for (int n = 0; n < COUNT_OF(keys); n++)
+        if (key == keys[n][0] && action != GLFW_RELEASE)
+            send(glfw, (Input){INPUT_KEY, .code = keys[n][1]});
+}
+
+static void on_close(GLFWwindow *glfw) {
+    send(glfw, (Input){INPUT_KEY, .code = KEY_QUIT});
 }
 
 static void on_refresh(GLFWwindow *glfw) {
-    ((Window *)glfwGetWindowUserPointer(glfw))->stale = true;
+    send(glfw, (Input){.kind = INPUT_EXPOSE});
+}
+
+static void on_resize(GLFWwindow *glfw, int width, int height) {
+    (void)width, (void)height;
+    on_refresh(glfw);
 }
 
 static bool unavailable(const char *what, WispError *error) {
@@ -65,6 +88,8 @@ static bool create(Window *w, WispError *error) {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     if (!(w->glfw = glfwCreateWindow(800, 720, "wisp", NULL, NULL)))
@@ -73,21 +98,23 @@ static bool create(Window *w, WispError *error) {
     glfwSwapInterval(1);
     glfwSetWindowUserPointer(w->glfw, w);
     glfwSetCursorPosCallback(w->glfw, on_cursor);
+    glfwSetMouseButtonCallback(w->glfw, on_button);
     glfwSetScrollCallback(w->glfw, on_scroll);
+    glfwSetCharCallback(w->glfw, on_character);
     glfwSetKeyCallback(w->glfw, on_key);
+    glfwSetWindowCloseCallback(w->glfw, on_close);
     glfwSetWindowRefreshCallback(w->glfw, on_refresh);
+    glfwSetFramebufferSizeCallback(w->glfw, on_resize);
     return true;
 }
 
-Window *window_open(const WispGrid *grid, bool density, int particles, WispError *error) {
+Window *window_open(InputHandler *handler, void *data, WispError *error) {
     Window *w = error_calloc(error, 1, sizeof *w);
-    if (w && create(w, error) && (!density || volume_init(&w->volume, grid, error)) &&
-        (particles == 0 || points_init(&w->points, grid, particles, error))) {
-        w->has_volume = density;
-        w->interval = context_is_software() ? 1.0 / 10 : 1.0 / 120;
-        w->camera = camera_framing(grid);
+    if (!w)
+        return NULL;
+    *w = (Window){.handler = handler, .data = data};
+    if (create(w, error))
         return w;
-    }
     window_close(w);
     return NULL;
 }
@@ -102,52 +129,36 @@ void window_hide(Window *w) {
     glfwHideWindow(w->glfw);
 }
 
-/* Narrows doubles in place. */
-static const float *as_floats(void *reals, int64_t count, WispPrecision precision) {
-    char *values = reals;
-    for (int64_t n = 0; precision == WISP_F64 && n < count; n++) {
-        double wide;
-        memcpy(&wide, values + n * sizeof wide, sizeof wide);
-        const float narrow = (float)wide;
-        memcpy(values + n * sizeof narrow, &narrow, sizeof narrow);
-    }
-    return reals;
+WindowSize window_size(const Window *w) {
+    WindowSize size = {0};
+    if (!glfwGetWindowAttrib(w->glfw, GLFW_ICONIFIED))
+        glfwGetFramebufferSize(w->glfw, &size.width, &size.height);
+    glfwGetWindowContentScale(w->glfw, &size.density, NULL);
+    return size;
 }
 
-void window_show(Window *w, void *density, void *positions, WispPrecision precision,
-                 const char *title) {
-    if (w->has_volume)
-        volume_load(&w->volume,
-                    as_floats(density, field_count(&w->volume.grid, WISP_DENSITY), precision));
-    if (w->points.count > 0)
-        points_load(&w->points, as_floats(positions, 3 * (int64_t)w->points.count, precision));
+void window_present(Window *w, const char *title) {
     glfwSetWindowTitle(w->glfw, title);
-    if (!w->has_frame)
+    if (!w->shown) {
         glfwShowWindow(w->glfw);
-    w->has_frame = w->stale = true;
-}
-
-static void draw_picture(Window *w, int width, int height) {
-    static const float BACKDROP[4] = {0.05f, 0.06f, 0.09f, 1};
-    if (w->has_volume)
-        volume_draw(&w->volume, &w->camera, width, height);
-    else
-        glClearBufferfv(GL_COLOR, 0, BACKDROP);
-    if (w->points.count > 0)
-        points_draw(&w->points, &w->camera, width, height);
-}
-
-bool window_draw(Window *w) {
-    int width, height;
-    glfwGetFramebufferSize(w->glfw, &width, &height);
-    if (w->has_frame && w->stale && width > 0 && height > 0) {
-        draw_picture(w, width, height);
-        glfwSwapBuffers(w->glfw);
-        w->stale = false;
+        glfwGetCursorPos(w->glfw, &w->cursor[0], &w->cursor[1]);
     }
+    w->shown = true;
+    glfwSwapBuffers(w->glfw);
+}
+
+void window_listen(Window *w, double until) {
+    (void)w;
     glfwPollEvents();
-    for (double left; (left = w->due - clock_seconds()) > 0;)
+    for (double left; (left = until - clock_seconds()) > 0;)
         glfwWaitEventsTimeout(left);
-    w->due = clock_seconds() + w->interval;
-    return !glfwWindowShouldClose(w->glfw);
+}
+
+bool window_make_twin(Window *w) {
+    w->twin = glfwCreateWindow(1, 1, "", NULL, w->glfw);
+    return w->twin != NULL;
+}
+
+void window_lend(Window *w, bool lent) {
+    glfwMakeContextCurrent(lent ? w->twin : NULL);
 }

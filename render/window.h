@@ -1,23 +1,33 @@
-/* The window: drag to orbit, scroll to zoom, Esc to close. For the main thread only. */
+/* A window with an OpenGL 3.3 context. For the main thread, but for window_lend. */
 #ifndef WISP_RENDER_WINDOW_H
 #define WISP_RENDER_WINDOW_H
 
 #include "base/error.h"
+#include "render/input.h"
 
 typedef struct Window Window;
+typedef void InputHandler(void *data, const Input *input);
 
-/* For a density, particles, or both. It appears with its first frame. With no display or no
- * OpenGL 3.3, this is WISP_UNAVAILABLE. */
-Window *window_open(const WispGrid *grid, bool density, int particles, WispError *error);
+/* It stays hidden until its first picture. With no display, this is WISP_UNAVAILABLE. */
+Window *window_open(InputHandler *handler, void *data, WispError *error);
 void window_close(Window *w);
 void window_hide(Window *w);
 
-/* Takes what it was opened for, as [nz][ny][nx] and [particles][3], and may overwrite them. */
-void window_show(Window *w, void *density, void *positions, WispPrecision precision,
-                 const char *title);
+typedef struct {
+    int width, height; /* in pixels; 0 while it is minimised */
+    float density;     /* 2 on a HiDPI screen */
+} WindowSize;
 
-/* Draws what has changed, and takes input until the next picture is due. False once it is closed.
- */
-bool window_draw(Window *w);
+WindowSize window_size(const Window *w);
+void window_present(Window *w, const char *title);
+
+/* Hands on input until that time of clock_seconds. */
+void window_listen(Window *w, double until);
+
+/* Makes a second context that shares the window's buffers. */
+bool window_make_twin(Window *w);
+
+/* Makes that current on the calling thread, or lets it go. */
+void window_lend(Window *w, bool lent);
 
 #endif

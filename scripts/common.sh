@@ -7,7 +7,8 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROC
 declare -A packages=(
     [build]="build-essential cmake pkg-config libyaml-dev libhdf5-dev libglfw3-dev libepoxy-dev
              libcglm-dev libgl1-mesa-dri libopenblas-openmp-dev liblapacke-dev libfftw3-dev
-             zlib1g-dev libmuparser-dev libpng-dev"
+             zlib1g-dev libmuparser-dev libpng-dev libfreetype-dev libfontconfig-dev
+             fonts-dejavu-core libegl1"
     [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
             xvfb xdotool libclang-rt-dev locales ffmpeg"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck python3-venv"

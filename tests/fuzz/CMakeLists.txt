@@ -56,6 +56,7 @@ wisp_fuzzer(table ${matrices} io/matrix_table.c io/table_cells.c)
 
 set(formulas io/decimal.c io/formula.c io/formula_functions.c io/formula_scan.c)
 wisp_fuzzer(formula ${formulas})
-wisp_fuzzer(scene ${formulas} base/fields.c io/document.c io/scene_bind.c io/scene_check.c
+wisp_fuzzer(scene ${formulas} base/fields.c base/view_names.c io/scene_view.c
+                  io/document.c io/scene_bind.c io/scene_check.c
                   io/scene_keys.c io/scene_memory.c io/scene_sides.c io/scene_write.c io/warnings.c
                   io/scene_particles.c io/scene_schroedinger.c io/scene_shapes.c)

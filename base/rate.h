@@ -1,0 +1,21 @@
+/* How fast a count grows, over the last second or so. */
+#ifndef WISP_BASE_RATE_H
+#define WISP_BASE_RATE_H
+
+#include "base/clock.h"
+
+/* Start it as {0}. */
+typedef struct {
+    double since, count, per_second;
+} Rate;
+
+static inline double rate_of_count(Rate *rate, double count) {
+    const double now = clock_seconds();
+    if (rate->since == 0 || count < rate->count)
+        *rate = (Rate){now, count, rate->per_second};
+    if (now - rate->since >= 1)
+        *rate = (Rate){now, count, (count - rate->count) / (now - rate->since)};
+    return rate->per_second;
+}
+
+#endif

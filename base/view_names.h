@@ -1,0 +1,12 @@
+/* The words for a view's choices, as scenes have them. Each list ends in NULL. */
+#ifndef WISP_BASE_VIEW_NAMES_H
+#define WISP_BASE_VIEW_NAMES_H
+
+#include "base/view.h"
+
+extern const char *const layer_names[];  /* by bit */
+extern const char *const slice_names[];  /* by WispChannel, up to the particles */
+extern const char *const colors_names[]; /* by WispColors */
+extern const char *const axis_names[];
+
+#endif

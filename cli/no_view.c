@@ -1,0 +1,27 @@
+/* Stands in for cli/view/ in a build with no graphics libraries. */
+#include "cli/commands.h"
+#include "cli/pictures.h"
+
+static bool refuse(const char *what, WispError *error) {
+    return error_set(error, WISP_UNAVAILABLE,
+                     "there is no %s in this wisp, which was built with -DWISP_VIEW=OFF", what);
+}
+
+bool watch_demo(Job *job, WispError *no_window, WispError *error) {
+    (void)job, (void)error;
+    return refuse("display", no_window);
+}
+
+bool watch_run(Job *job, WispError *no_window, WispError *error) {
+    return watch_demo(job, no_window, error);
+}
+
+void command_view(const Options *options, WispError *error) {
+    (void)options;
+    refuse("display", error);
+}
+
+void command_render(const Options *options, WispError *error) {
+    (void)options;
+    refuse("renderer", error);
+}

@@ -1,0 +1,13 @@
+/* What the subcommands need of cli/view/, which a build with WISP_VIEW off replaces by no_view.c.
+ */
+#ifndef WISP_CLI_PICTURES_H
+#define WISP_CLI_PICTURES_H
+
+#include "cli/job.h"
+
+/* Each takes a job that has read its scene, and does the rest of it in a window. Where there is no
+ * display it does nothing else but give false, with the reason in `no_window`. */
+bool watch_demo(Job *job, WispError *no_window, WispError *error);
+bool watch_run(Job *job, WispError *no_window, WispError *error);
+
+#endif

@@ -1,0 +1,176 @@
+/* A source in a window: for `wisp demo`, `wisp run --view` and `wisp view`. */
+#include <sched.h>
+#include <stdlib.h>
+
+#include "base/rate.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/json.h"
+#include "cli/pictures.h"
+#include "cli/view/feed.h"
+#include "cli/view/realtime.h"
+#include "render/subject.h"
+#include "render/viewer.h"
+
+typedef struct {
+    Source source;
+    Viewer *viewer;
+    double seconds; /* from the first picture to the last */
+} Live;
+
+static int cores(void) {
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
+}
+
+/* Software OpenGL takes up to half of the cores. Mesa reads this as it starts; at 0 it draws on the
+ * window's own thread. */
+static int drawing_cores(void) {
+    const int half = cores() / 2;
+    return half < 8 ? half : 8;
+}
+
+static bool live_open(Live *live, ViewerKind kind, WispError *no_window) {
+    setenv("LP_NUM_THREADS", text_of_number(drawing_cores() > 1 ? drawing_cores() : 0).text, 0);
+    live->viewer = viewer_open(kind, no_window);
+    if (!live->viewer)
+        return false;
+    live->source.is_draft = context_is_software();
+    live->source.most_cells = subject_most_cells();
+    return true;
+}
+
+static void live_close(Live *live) {
+    source_close(&live->source);
+    viewer_close(live->viewer);
+}
+
+static bool show_newest(Live *live, Feed *feed, int *looks, Caption *caption, WispError *error) {
+    const Delivery *newest = handover_take(&feed->handover);
+    if (!newest)
+        return true;
+    if (newest->looks != *looks)
+        viewer_set_look(live->viewer, &newest->look, &newest->shot.offer);
+    *looks = newest->looks;
+    caption->share = newest->share;
+    return viewer_show(live->viewer, &newest->shot, error);
+}
+
+/* Until the feed ends or the window is closed. Meanwhile the source is the feed's. */
+static void watch(Live *live, bool paced, bool paused, WispError *error) {
+    const Job *job = live->source.job;
+    const WispEngineInfo *engine = wisp_engine_info(job->engine);
+    FILE *out = job->options->json ? stderr : stdout;
+    News news = {0};
+    Caption caption = {job->name, live->source.frames ? NULL : engine->name, engine->device,
+                       .trouble = news.trouble};
+    Wishes wishes = {.paused = paused};
+    Feed feed;
+    source_adopt(&live->source);
+    viewer_pause(live->viewer, paused);
+    if (!feed_start(&feed, &live->source, viewer_window(live->viewer), paced, wishes, error))
+        return;
+    const double started = clock_seconds();
+    Rate steps = {0};
+    for (int looks = 0; !wishes.quit && !news.ended && !console_signal() &&
+                        show_newest(live, &feed, &looks, &caption, error) &&
+                        viewer_draw(live->viewer, &caption, out, error);) {
+        wishes = viewer_listen(live->viewer);
+        feed_trade(&feed, &wishes, &news);
+        caption.steps_per_second = wishes.paused ? 0 : rate_of_count(&steps, (double)news.steps);
+        if (*news.note)
+            viewer_note(live->viewer, news.note);
+    }
+    live->seconds = clock_seconds() - started;
+    window_hide(viewer_window(live->viewer));
+    feed_stop(&feed, error);
+}
+
+static void json_view(const Live *live) {
+    if (!json_is_open())
+        return;
+    json_number("pictures", (double)viewer_pictures(live->viewer));
+    json_number("watched_seconds", live->seconds);
+    json_text("handover", live->source.shares ? "interop" : "copy");
+}
+
+/* A thread that shares its core with the drawing would hold up all the others. */
+static int demo_threads(const Live *live) {
+    const int asked = live->source.job->options->threads;
+    return asked || !live->source.is_draft || getenv("OMP_NUM_THREADS") ? asked
+                                                                        : cores() - drawing_cores();
+}
+
+/* A built-in scene's resolution is made for pictures, and is no one's choice. */
+static bool resolution_is_chosen(const Job *job) {
+    return options_set_key(job->options, "domain.resolution") ||
+           options_set_key(job->options, "domain") ||
+           (job->info->gives_resolution && file_watch(job->name).read.st_nlink > 0);
+}
+
+bool watch_demo(Job *job, WispError *no_window, WispError *error) {
+    Live live = {.source = {job, .fits_clock = true}};
+    if (!live_open(&live, VIEWER_OF_DEMO, no_window))
+        return false;
+    job->is_endless = !options_set_key(job->options, "time.frames");
+    if (job_open_engine(job, demo_threads(&live), error)) {
+        if (!resolution_is_chosen(job))
+            realtime_fit(job);
+        if (subject_fits(&job->info->grid, live.source.most_cells, error) &&
+            job_start(job, NULL, error)) {
+            job->bar.hidden = true;
+            console_note(job->options, "drag to orbit, right-drag to stir, H for the keys");
+            watch(&live, true, false, error);
+            job_finish(job, error);
+            json_view(&live);
+        }
+    }
+    live_close(&live);
+    return true;
+}
+
+/* Closing the window ends only the view. */
+bool watch_run(Job *job, WispError *no_window, WispError *error) {
+    Live live = {.source.job = job};
+    if (!live_open(&live, VIEWER_OF_RUN, no_window))
+        return false;
+    if (job_open_engine(job, job->options->threads, error) &&
+        subject_fits(&job->info->grid, live.source.most_cells, error) &&
+        job_start(job, job->options->output, error)) {
+        watch(&live, false, false, error);
+        job_complete(job, error);
+        json_view(&live);
+    }
+    live_close(&live);
+    return true;
+}
+
+static bool open_player(Live *live, const Options *options, WispError *error) {
+    Source *s = &live->source;
+    WispError no_window = {0};
+    if (!source_open_frames(s, options, options->arguments[0], error) ||
+        (options->frame != NO_FRAME &&
+         !wisp_frames_find(s->frames, options->frame, &s->record, error)))
+        return false;
+    if (!live_open(live, VIEWER_OF_FILE, &no_window))
+        return error_set(error, no_window.status, "%s; 'wisp render' needs no display",
+                         no_window.message);
+    return job_open_engine(s->job, options->threads, error) &&
+           subject_fits(&s->job->info->grid, s->most_cells, error);
+}
+
+void command_view(const Options *options, WispError *error) {
+    Job job;
+    Live live = {.source.job = &job};
+    if (open_player(&live, options, error)) {
+        console_catch_signals();
+        watch(&live, true, options->frame != NO_FRAME, error);
+        if (options->json && error->status == WISP_OK) {
+            json_open_result(wisp_engine_info(job.engine));
+            json_grid(&live.source.offer.grid);
+            json_view(&live);
+        }
+    }
+    live_close(&live);
+    job_close(&job);
+}

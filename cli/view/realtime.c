@@ -1,0 +1,159 @@
+#include "cli/view/realtime.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/fields.h"
+#include "base/text.h"
+
+/* Products of 2, 3 and 5, for the Fourier transforms' sake. */
+static const int resolutions[] = {16,  20,  24,  30,  32,  36,  40,  48,  54,  60,  64,
+                                  72,  80,  90,  96,  108, 120, 128, 144, 160, 192, 216,
+                                  240, 256, 288, 320, 384, 480, 512, 768, 1024};
+
+static const double BUSY = 0.7;          /* the share of the clock's time to plan for */
+static const double FOR_PARTICLES = 0.5; /* the most, of that */
+static const double MOST_CELLS = 1 << 24;
+enum { TRIAL_PARTICLES = 32768 };
+
+typedef struct {
+    double cell_seconds, particle_seconds; /* of one step */
+    double steps_per_cell;                 /* in a frame, for each cell along the longest side */
+    double least_steps;
+} Costs;
+
+static double cells_of(const WispSceneInfo *info) {
+    return (double)field_count(&info->grid, WISP_DENSITY);
+}
+
+/* NULL if the scene cannot run, or warns of more, at this resolution. */
+static WispScene *load_at(const Job *job, int resolution, const WispSetting *more, int count) {
+    const Phrase number = text_of_number(resolution);
+    WispSetting settings[3] = {{"domain.resolution", number.text, NULL}};
+    for (int n = 0; n < count; n++)
+        settings[n + 1] = more[n];
+    WispError ignored = {0};
+    WispScene *scene = job_load(job, settings, count + 1, &ignored);
+    if (scene && wisp_scene_fits(scene, job->engine, &(double){0}, &ignored) &&
+        strlen(wisp_scene_info(scene)->warnings) <= strlen(job->info->warnings) + 8)
+        return scene;
+    wisp_scene_free(scene);
+    return NULL;
+}
+
+/* Particles everywhere from the start, as they will be later. */
+static WispScene *load_trial(const Job *job, int resolution) {
+    char yaml[512];
+    const WispGrid *grid = &job->info->grid;
+    text_format(yaml, sizeof yaml, "{count: %d, region: {box: {", TRIAL_PARTICLES);
+    for (int end = 0; end < 2; end++)
+        for (int axis = 0; axis < grid->dimensions; axis++) {
+            const double x = grid->origin[axis] + end * (double)grid->cells[axis] * grid->spacing;
+            text_append(yaml, sizeof yaml, "%s%s",
+                        axis  ? ", "
+                        : end ? "], max: ["
+                              : "min: [",
+                        text_of_number(x).text);
+        }
+    text_append(yaml, sizeof yaml, "]}}}");
+    return load_at(job, resolution, &(WispSetting){"particles", yaml, NULL},
+                   job->info->particles > 0);
+}
+
+/* Runs for so many seconds of the scene or of the clock, whichever ends first. */
+static void try_at(const Job *job, int resolution, double seconds, double patience, Costs *costs) {
+    WispError ignored = {0};
+    WispScene *scene = load_trial(job, resolution);
+    WispSimulation *s = scene ? wisp_simulation_create(job->engine, scene, &ignored) : NULL;
+    WispProgress before = {0}, after = {0};
+    double quickest = (double)INFINITY;
+    while (s && (after.frame < 3 || (after.time < seconds && after.seconds < patience)) &&
+           wisp_simulation_advance(s, &ignored)) {
+        after = wisp_simulation_progress(s);
+        const double steps = (double)(after.steps - before.steps);
+        const double moving =
+            after.phase_seconds[WISP_PHASE_PARTICLES] - before.phase_seconds[WISP_PHASE_PARTICLES];
+        quickest = fmin(quickest, (after.seconds - before.seconds - moving) / steps);
+        before = after;
+    }
+    if (after.frame > 0) {
+        costs->cell_seconds = quickest / cells_of(wisp_scene_info(scene));
+        costs->particle_seconds =
+            after.phase_seconds[WISP_PHASE_PARTICLES] / (double)after.steps / TRIAL_PARTICLES;
+        costs->steps_per_cell = fmax(costs->steps_per_cell, after.steps_wanted / resolution);
+        costs->least_steps = after.steps_wanted > 0 ? 1 : (double)after.steps / (double)after.frame;
+    }
+    wisp_simulation_destroy(s);
+    wisp_scene_free(scene);
+}
+
+/* A finer grid keeps faster eddies, and a flow that has grown costs more than its first frames. */
+static double steps_at(const Costs *costs, int resolution) {
+    return fmax(costs->least_steps, ceil(1.15 * costs->steps_per_cell * resolution));
+}
+
+static double particles_at(const Job *job, const Costs *costs, int resolution) {
+    const double step = BUSY / job->info->fps / steps_at(costs, resolution);
+    return fmin((double)job->info->particles, ceil(FOR_PARTICLES * step / costs->particle_seconds));
+}
+
+static bool keeps_up(const Job *job, const Costs *costs, int resolution) {
+    const WispGrid *grid = &job->info->grid;
+    const double longest =
+        fmax(fmax((double)grid->cells[0], (double)grid->cells[1]), (double)grid->cells[2]);
+    const double cells = cells_of(job->info) * pow(resolution / longest, grid->dimensions);
+    const double step = cells * costs->cell_seconds +
+                        particles_at(job, costs, resolution) * costs->particle_seconds;
+    return cells <= MOST_CELLS && step * steps_at(costs, resolution) <= BUSY / job->info->fps;
+}
+
+/* The first that the scene takes, from this index downward, and then upward; or 0. */
+static int nearest_taken(const Job *job, int index) {
+    for (int n = 0; n < COUNT_OF(resolutions); n++) {
+        const int resolution = resolutions[n <= index ? index - n : n];
+        WispScene *scene = load_at(job, resolution, NULL, 0);
+        const bool taken = scene;
+        wisp_scene_free(scene);
+        if (taken)
+            return resolution;
+    }
+    return 0;
+}
+
+static int choose(const Job *job, const Costs *costs) {
+    int index = 0;
+    while (index + 1 < COUNT_OF(resolutions) && keeps_up(job, costs, resolutions[index + 1]))
+        index++;
+    return nearest_taken(job, index);
+}
+
+static WispScene *load_chosen(const Job *job, const Costs *costs, int resolution) {
+    const double count = particles_at(job, costs, resolution), all = (double)job->info->particles;
+    const bool thins = count < all && !options_set_key(job->options, "particles.count");
+    const Phrase counted = text_of_number(count);
+    const Phrase rate = text_of_number(job->info->particle_rate * count / fmax(all, 1));
+    const WispSetting fewer[] = {{"particles.count", counted.text, NULL},
+                                 {"particles.rate", rate.text, NULL}};
+    return load_at(job, resolution, fewer, !thins ? 0 : isnan(job->info->particle_rate) ? 1 : 2);
+}
+
+void realtime_fit(Job *job) {
+    Costs costs = {.least_steps = 1};
+    int resolution = nearest_taken(job, job->info->grid.dimensions == 2 ? 10 : 3);
+    if (resolution > 0) /* a coarse run finds how fast the flow gets */
+        try_at(job, resolution, 3, 0.4, &costs);
+    for (int round = 0; round < 2 && costs.cell_seconds > 0; round++)
+        try_at(job, resolution = choose(job, &costs), 0, 0, &costs);
+    WispScene *scene =
+        costs.cell_seconds > 0 ? load_chosen(job, &costs, choose(job, &costs)) : NULL;
+    if (!scene)
+        return;
+    job_set_scene(job, scene);
+    Phrase particles = {""};
+    if (job->info->particles > 0)
+        text_format(particles.text, sizeof particles.text, " and %lld particles",
+                    (long long)job->info->particles);
+    console_note(job->options,
+                 "%s cells%s run in real time here; --resolution asks for another grid",
+                 text_of_grid(&job->info->grid).text, particles.text);
+}

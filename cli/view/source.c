@@ -1,0 +1,155 @@
+#include "cli/view/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/fields.h"
+#include "render/context.h"
+#include "render/look.h"
+
+bool source_open_frames(Source *s, const Options *options, const char *path, WispError *error) {
+    *s->job = (Job){.options = options, .name = path};
+    s->frames = wisp_frames_open(path, error);
+    WispScene *scene =
+        s->frames ? wisp_frames_scene(s->frames, options->settings, options->setting_count, error)
+                  : NULL;
+    if (!scene)
+        return false;
+    job_set_scene(s->job, scene);
+    fputs(s->job->info->warnings, stderr);
+    return true;
+}
+
+void source_close(Source *s) {
+    wisp_scenery_destroy(s->scenery);
+    wisp_frames_close(s->frames);
+}
+
+int64_t source_records(const Source *s) {
+    return wisp_frames_info(s->frames)->records;
+}
+
+/* Obstacles that move are sampled anew for every shot. */
+static int fineness_of(const Source *s, const WispSceneInfo *info) {
+    const WispGrid *grid = &info->grid;
+    const int solid = (info->has_formula_obstacle ? 128
+                       : info->obstacles_move     ? 192
+                                                  : 256) /
+                      (s->is_draft ? 2 : 1);
+    const int64_t fineness = (grid->dimensions == 2 ? 6 : 1) * (int64_t)solid / longest_cells(grid);
+    return fineness > 1 ? (int)fineness : 1;
+}
+
+static int simulated_parts(const WispSceneInfo *info, bool is_smoke) {
+    const int fields = (1 << WISP_SHOW_PARTICLES) - 1;
+    return (fields & ~(!is_smoke << WISP_SHOW_TEMPERATURE)) | (info->particles > 0)
+                                                                  << WISP_SHOW_PARTICLES;
+}
+
+void source_adopt(Source *s) {
+    const WispSceneInfo *info = s->job->info;
+    const WispFramesInfo *file = s->frames ? wisp_frames_info(s->frames) : NULL;
+    const bool is_smoke = strcmp(info->model, "smoke") == 0;
+    wisp_scenery_destroy(s->scenery);
+    s->scenery = NULL;
+    s->offer = (Offer){.take = s->offer.take + 1,
+                       .grid = file ? file->grid : info->grid,
+                       .parts = (file ? file->channels : simulated_parts(info, is_smoke)) |
+                                (info->obstacles > 0) << SHOT_DISTANCE,
+                       .particles = file ? file->particles : info->particles,
+                       .smoke_is_particles = !is_smoke,
+                       .fineness = fineness_of(s, info),
+                       .obstacles_move = info->obstacles_move};
+    source_set_view(s, info->view);
+}
+
+void source_set_view(Source *s, const WispView *view) {
+    WispNotes notes = {""};
+    s->look = look_resolve(view, &s->offer, &notes);
+    s->view = *view;
+    s->looks++;
+    char *rest = notes.text;
+    for (const char *line; (line = strsep(&rest, "\n")) && *line;)
+        fprintf(stderr, "wisp: warning: %s\n", line);
+}
+
+static size_t bytes_of(const Offer *offer, int part) {
+    size_t floats = (size_t)field_count(&offer->grid, WISP_DENSITY);
+    for (int axis = 0; part == SHOT_DISTANCE && axis < offer->grid.dimensions; axis++)
+        floats *= (size_t)offer->fineness;
+    return sizeof(float) * (part == WISP_SHOW_PARTICLES ? 3 * (size_t)offer->particles : floats);
+}
+
+static void free_part(const Source *s, ShotPart *part) {
+    if (part->floats.shared)
+        wisp_gl_release(s->job->engine, part->floats.shared);
+    if (part->buffer)
+        context_free_buffer(part->buffer);
+    free(part->floats.host);
+    *part = (ShotPart){0};
+}
+
+void source_free_shot(const Source *s, Shot *shot) {
+    for (int part = 0; part < SHOT_PARTS; part++)
+        free_part(s, &shot->part[part]);
+}
+
+static bool share_part(Source *s, ShotPart *part, size_t bytes) {
+    WispError refusal = {0};
+    part->buffer = context_new_buffer(bytes);
+    if (context_check("make a buffer", &refusal) &&
+        (part->floats.shared = wisp_gl_share(s->job->engine, part->buffer, &refusal)))
+        return true;
+    console_note(s->job->options, "frames go to OpenGL by a copy: %s", refusal.message);
+    free_part(s, part);
+    s->shares = false;
+    return false;
+}
+
+static bool make_room(Source *s, ShotPart *part, size_t bytes, WispError *error) {
+    if (part->floats.bytes == bytes)
+        return true;
+    free_part(s, part);
+    if (!(s->shares && share_part(s, part, bytes)) &&
+        !(part->floats.host = error_calloc(error, (int64_t)bytes, 1)))
+        return false;
+    part->floats.bytes = bytes;
+    return true;
+}
+
+static bool read_part(Source *s, Shot *shot, int n, WispError *error) {
+    ShotPart *part = &shot->part[n];
+    const Job *job = s->job;
+    if (n == SHOT_DISTANCE && !s->scenery)
+        s->scenery = wisp_scenery_create(job->engine, job->scene, s->offer.fineness, error);
+    if (n == SHOT_DISTANCE)
+        return s->scenery && wisp_scenery_read(s->scenery, shot->time, part->floats, error);
+    WispSpan *span = n == WISP_SHOW_PARTICLES ? NULL : &part->span;
+    return s->frames ? wisp_frames_channel(s->frames, s->record, n, part->floats, span, error)
+                     : wisp_channel_read(job->simulation, n, part->floats, span, error);
+}
+
+static bool read_time(const Source *s, Shot *shot, WispError *error) {
+    if (s->frames)
+        return wisp_frames_when(s->frames, s->record, &shot->frame, &shot->time, error);
+    const WispProgress progress = wisp_simulation_progress(s->job->simulation);
+    shot->frame = progress.frame;
+    shot->time = progress.time;
+    return true;
+}
+
+bool source_shoot(Source *s, Shot *shot, int parts, WispError *error) {
+    const bool is_fixed = shot->offer.take == s->offer.take && !s->offer.obstacles_move;
+    parts &= s->offer.parts;
+    shot->parts &= is_fixed ? parts & 1 << SHOT_DISTANCE : 0;
+    shot->offer = s->offer;
+    if (!read_time(s, shot, error))
+        return false;
+    for (int n = 0; n < SHOT_PARTS; n++)
+        if (has_part(parts & ~shot->parts, n) &&
+            !(make_room(s, &shot->part[n], bytes_of(&s->offer, n), error) &&
+              read_part(s, shot, n, error)))
+            return false;
+    shot->parts = parts;
+    return true;
+}

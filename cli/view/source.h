@@ -1,0 +1,40 @@
+/* Source: where shots come from, which is a simulation or a frame file. */
+#ifndef WISP_CLI_VIEW_SOURCE_H
+#define WISP_CLI_VIEW_SOURCE_H
+
+#include "cli/job.h"
+#include "render/shot.h"
+
+/* Start it with its job, and zeros. For a frame file the job has a scene and an engine, which give
+ * the obstacles, and no simulation. */
+typedef struct {
+    Job *job;
+    WispFrames *frames;
+    int64_t record;
+    bool is_draft;   /* so that coarser obstacles will do */
+    bool shares;     /* whether shots go into OpenGL's buffers */
+    bool fits_clock; /* whether a scene that leaves its resolution open is to run in real time */
+    int most_cells;  /* along a side, that OpenGL takes */
+    Offer offer;
+    WispView view, look;
+    int looks; /* counts them */
+    WispScenery *scenery;
+} Source;
+
+/* Opens the file, and fills the job. Close both afterwards, even if this fails. */
+bool source_open_frames(Source *s, const Options *options, const char *path, WispError *error);
+void source_close(Source *s);
+
+/* Takes up the job's scene, at the start and whenever that is replaced. */
+void source_adopt(Source *s);
+
+/* Takes another look at the same scene. */
+void source_set_view(Source *s, const WispView *view);
+
+int64_t source_records(const Source *s);
+
+/* Fills these parts of a shot, which starts as zeros and may be used again. */
+bool source_shoot(Source *s, Shot *shot, int parts, WispError *error);
+void source_free_shot(const Source *s, Shot *shot);
+
+#endif

@@ -1,0 +1,12 @@
+/* The keys of a scene's `view`, and their checks. */
+#ifndef WISP_IO_SCENE_VIEW_H
+#define WISP_IO_SCENE_VIEW_H
+
+#include "io/document.h"
+#include "io/scene_keys.h"
+
+extern const Key view_keys[];
+
+bool scene_check_view(const Scene *scene, const Node *root, WispError *error);
+
+#endif

@@ -1,0 +1,31 @@
+#include "render/effort.h"
+
+#include <math.h>
+
+static const double SOFTWARE_SECONDS = 0.055, HARDWARE_SECONDS = 0.012; /* for a picture */
+static const double FEWEST_RAYS = 2e4;
+
+Effort effort_start(bool software) {
+    return (Effort){software, software ? 1e5 : 2e6, 0};
+}
+
+float effort_scale(const Effort *e, int width, int height, bool still) {
+    return (float)fmin(sqrt((still ? 8 : 1) * e->rays / width / height), 1);
+}
+
+/* It moves by small steps, since compiling a shader or a busy moment tells nothing; and not at all
+ * when it is near, or the grain would crawl. */
+void effort_learn(Effort *e, double rays, double seconds, double ray_seconds) {
+    const double budget = e->software ? SOFTWARE_SECONDS : HARDWARE_SECONDS;
+    const double for_rays = fmax(budget - (seconds - ray_seconds), budget / 4);
+    const double change = rays * for_rays / fmax(ray_seconds, 1e-5) / e->rays;
+    if (change < 0.88 || change > 1.15)
+        e->rays = fmax(e->rays * fmin(fmax(sqrt(change), 0.7), 1.15), FEWEST_RAYS);
+    e->seconds = fmin(seconds, 4 * budget);
+}
+
+double effort_interval(const Effort *e, bool yields) {
+    if (!e->software)
+        return 1.0 / 120; /* or the screen's own rate */
+    return fmax(1.0 / 30, e->seconds / (yields ? 0.12 : 0.8));
+}

@@ -1,0 +1,24 @@
+/* How fine and how often a window draws, so that it keeps its rate and starves nothing. */
+#ifndef WISP_RENDER_EFFORT_H
+#define WISP_RENDER_EFFORT_H
+
+#include <stdbool.h>
+
+typedef struct {
+    bool software;
+    double rays;    /* that a picture can afford */
+    double seconds; /* that the last one took */
+} Effort;
+
+Effort effort_start(bool software);
+
+/* Rays along a pixel. A picture that is going to stay may take longer. */
+float effort_scale(const Effort *e, int width, int height, bool still);
+
+/* From a picture of so many rays: its seconds, and those of them that went to the rays. */
+void effort_learn(Effort *e, double rays, double seconds, double ray_seconds);
+
+/* The seconds from one picture to the next. If it `yields`, the simulation needs every core. */
+double effort_interval(const Effort *e, bool yields);
+
+#endif

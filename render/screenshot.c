@@ -1,0 +1,20 @@
+#include "render/screenshot.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "render/movie.h"
+
+bool screenshot_save(Studio *s, const WispView *look, int width, int height, Phrase *name,
+                     WispError *error) {
+    int number = 0;
+    do
+        text_format(name->text, sizeof name->text, "wisp-%04d.png", ++number);
+    while (access(name->text, F_OK) == 0);
+    Movie *still = movie_open(name->text, &(MoviePlan){width, height, .fps = 1, .every = 1}, error);
+    unsigned char *rgb = still ? error_calloc(error, (int64_t)width * height, 3) : NULL;
+    const bool added = rgb && studio_photograph(s, look, width, height, rgb, error) &&
+                       movie_add(still, 0, rgb, error);
+    free(rgb);
+    return movie_close(still, error) && added;
+}

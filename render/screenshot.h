@@ -1,0 +1,11 @@
+#ifndef WISP_RENDER_SCREENSHOT_H
+#define WISP_RENDER_SCREENSHOT_H
+
+#include "base/text.h"
+#include "render/studio.h"
+
+/* Saves the picture as the first of wisp-0001.png, wisp-0002.png … that is not there yet. */
+bool screenshot_save(Studio *s, const WispView *look, int width, int height, Phrase *name,
+                     WispError *error);
+
+#endif
