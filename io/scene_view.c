@@ -26,7 +26,7 @@ static const Key camera[] = {
 
 static const Key light[] = {
     KEY("direction", KEY_VECTOR, Scene, view.light.direction, .always_3d = true,
-        .fallback = "[-0.6, 0.8, 0.35]", .help = "toward the key light; of any length"),
+        .fallback = "[-0.8, 0.7, 0.15]", .help = "toward the key light; of any length"),
     COLOR("color", light.color, .fallback = "[1, 0.93, 0.84]", .help = "of the key light"),
     NUMBER("strength", light.strength, .fallback = "1", .range = &gains,
            .help = "of the key light"),
@@ -38,7 +38,7 @@ static const Key smoke[] = {
     COLOR("color", smoke.color, .fallback = "[0.92, 0.92, 0.92]", .help = "what it scatters"),
     NUMBER("extinction", smoke.extinction, .unit = "1/m", .fallback = "auto",
            .range = &not_negative,
-           .help = "σ at a density of 1; auto is 60 over the box's longest side"),
+           .help = "σ at a density of 1; auto is 70 over the box's longest side"),
     NUMBER("fade", smoke.fade, .unit = "m", .fallback = "0", .range = &not_negative,
            .help = "it thins out within this of each side but the bottom"),
     COLOR("tint", smoke.tint, .help = "its colour where it is hot"),

@@ -6,7 +6,7 @@
 #include "base/view_names.h"
 #include "render/camera.h"
 
-static const double EXTINCTION = 60; /* over the longest side */
+static const double EXTINCTION = 70; /* over the longest side */
 
 static void fill(double *value, double otherwise) {
     *value = isnan(*value) ? otherwise : *value;

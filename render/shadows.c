@@ -76,6 +76,6 @@ void shadows_set_lighting(const Shadows *s, const WispView *look) {
     uniform_matrix("to_lattice", to_lattice[0]);
     uniform_vector("corner", s->corner);
     uniform_number("voxel", (double)s->voxel);
-    uniform_color("key", look->light.color, 2.2 * look->light.strength);
-    uniform_color("ambient", (double[]){0.66, 0.78, 1}, 0.3 * look->light.ambient);
+    uniform_color("key", look->light.color, 2.4 * look->light.strength);
+    uniform_color("ambient", (double[]){0.66, 0.78, 1}, 0.2 * look->light.ambient);
 }

@@ -16,3 +16,5 @@ initial:
   temperature: (0.5 + 0.1*noise(16*x, 16*y, 0))*(exp(-40*y) - exp(40*(y - 1)))
   density: 1 - smoothstep(0.04, 0.08, y)      # dye on the floor
 output: {fields: [density, temperature]}
+view:
+  slice: {field: temperature, low: -0.3, high: 0.3}

@@ -13,3 +13,8 @@ particles:
   rate: 160000
   lifetime: 6
   region: {sdf: "hypot(x - 0.2, hypot(y - 0.966, z - 1.066) - 0.45) - 0.05"}   # the nozzle's lip
+view:
+  layers: [particles]
+  camera: {yaw: 18, zoom: 1.15}
+  particles: {brightness: 2.6}
+  background: [0.03, 0.035, 0.06]

@@ -14,3 +14,8 @@ particles:
   count: 200000
   region:                            # the two cores
     sdf: "hypot(x - 5, abs(hypot(y - 2.5, z - 2.5) - 1.2) - 0.3) - 0.15"
+view:
+  layers: [particles]
+  camera: {yaw: 40, zoom: 2.1}
+  particles: {near: [1, 0.55, 0.3], far: [0.55, 0.4, 1], brightness: 2}
+  background: [0.03, 0.035, 0.06]

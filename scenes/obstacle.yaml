@@ -6,12 +6,15 @@ domain:
 time: {fps: 30, frames: 150}
 fluid:
   buoyancy: {temperature: 1.2}
-  decay: {density: 0.25, temperature: 0.3}
-  vorticity: 0.2
+  decay: {density: 0.5, temperature: 0.3}
+  viscosity: 3e-5
 emitters:
-  - sphere: {center: [0.5, 0.12, 0.5], radius: 0.09}
+  - sphere: {center: [0.5, 0.12, 0.5], radius: 0.1}
     density: 1
     temperature: 1
 obstacles:
   - name: ball
     sphere: {center: [0.51, 0.6, 0.5], radius: 0.16}
+view:
+  camera: {zoom: 1.15, pitch: 6}
+  smoke: {color: [0.72, 0.86, 1], extinction: 30, fade: 0.15}

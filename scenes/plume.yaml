@@ -1,16 +1,20 @@
 # Hot smoke rises from the floor, curls, and leaves through the top.
 domain:
   size: [1, 1.5, 1]
-  resolution: 72
+  resolution: 96
   boundary: {all: open, bottom: slip}
-time: {fps: 30, frames: 120}
+time: {fps: 30, frames: 180}
 fluid:
-  buoyancy: {density: -0.1, temperature: 1.6}  # smoke is heavy, heat is light
-  decay: {density: 0.5, temperature: 0.6}
-  vorticity: 0.3                               # keeps the small curls alive
+  buoyancy: {density: -0.1, temperature: 1.2}  # smoke is heavy, heat is light
+  decay: {density: 0.55, temperature: 1}
+  viscosity: 5e-5                               # calms the air around it
 emitters:
-  - sphere: {center: [0.5, 0.13, 0.5], radius: 0.09}
+  - sphere: {center: [0.5, 0.06, 0.5], radius: 0.15}
     density: 1
-    temperature: 1
-  - sphere: {center: [0.56, 0.1, 0.47], radius: 0.04}  # a hot spot, which breaks the symmetry
-    temperature: 1.6
+    temperature: 1.05 + 0.35*sin(5*t)            # it comes in puffs
+  - sphere: {center: [0.5, 0.12, 0.5], radius: 0.07}   # a hot spot that wanders
+    offset: ["0.09*cos(5*t)", 0, "0.09*sin(3.3*t)"]
+    temperature: 1.7
+view:
+  camera: {zoom: 1.15, pitch: 8}
+  smoke: {color: [0.8, 0.82, 0.86], fade: 0.2, glow: 1.1, hot: 1.2}

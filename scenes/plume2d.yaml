@@ -10,3 +10,5 @@ emitters:
   - sphere: {center: [0.49, 0.1], radius: 0.05}
     density: 1
     temperature: 1
+view:
+  slice: {field: density, low: 0, high: 0.8, colors: ember}

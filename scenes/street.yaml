@@ -19,3 +19,6 @@ obstacles:
 probes:
   - {name: wake, at: [1, 0.5]}
 output: {fields: [density, vorticity]}
+view:
+  slice: {field: vorticity, low: -15, high: 15}
+  obstacles: {color: [0.75, 0.77, 0.8]}

@@ -10,7 +10,7 @@ declare -A packages=(
              zlib1g-dev libmuparser-dev libpng-dev libfreetype-dev libfontconfig-dev
              fonts-dejavu-core libegl1"
     [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
-            xvfb xdotool libclang-rt-dev locales ffmpeg"
+            xvfb xdotool x11-utils libclang-rt-dev locales ffmpeg"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck python3-venv"
 )
 

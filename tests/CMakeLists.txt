@@ -64,8 +64,9 @@ foreach(driver convert_matrix read_frames)
   target_link_libraries(${driver} PRIVATE libwisp)
 endforeach()
 
-add_executable(write_movie render/write_movie.c)
-target_link_libraries(write_movie PRIVATE wisp_render)
+if(WISP_VIEW)
+  add_subdirectory(render)
+endif()
 
 add_executable(sample_mesh geometry/sample_mesh.c)
 target_link_libraries(sample_mesh PRIVATE wisp_io)
@@ -83,6 +84,9 @@ endfunction()
 find_program(WISP_PYTHON python3 VALIDATOR has_test_modules REQUIRED)
 
 file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
+if(NOT WISP_VIEW)
+  list(FILTER python_tests EXCLUDE REGEX "^render/")
+endif()
 foreach(script IN LISTS python_tests)
   string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name "${script}")
   add_test(NAME ${name} COMMAND "${WISP_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider ${script}

@@ -68,8 +68,11 @@ class Wisp:
 
 
 @pytest.fixture
-def wisp(tmp_path):
-    return Wisp(tmp_path)
+def wisp(tmp_path, request):
+    program = Wisp(tmp_path)
+    if request.path.parent.name == "render":  # Mesa keeps memory to the end
+        program.env["ASAN_OPTIONS"] = "detect_leaks=0"
+    return program
 
 
 @pytest.fixture

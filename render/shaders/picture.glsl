@@ -12,7 +12,7 @@ layout(location = 1) out vec4 depths;
 // The film's curve keeps dark tones as they are, and nears white slowly.
 vec3 developed(vec3 radiance) {
     vec3 x = max(exposure * radiance, 0.0);
-    x = is_film ? x * inversesqrt(1.0 + x * min(x + 0.6, 1e9)) : min(x, 1.0);
+    x = is_film ? x * inversesqrt(1.0 + x * min(x + 0.15, 1e9)) : min(x, 1.0);
     return mix(12.92 * x, 1.055 * pow(x, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, x));
 }
 

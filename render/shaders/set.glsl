@@ -10,7 +10,7 @@ vec3 backdrop(vec3 along) {
         vec3 x = eye - eye.y / along.y * along;
         vec2 offset = (x.xz - 0.5 * size.xz) / (0.3 + 0.5 * size.xz);
         vec4 shadow = shadow_at(x);
-        vec3 lit = 0.055 * (key * max(to_light.y, 0.0) * mix(shadow.a, shadow.g, 0.2) + ambient);
+        vec3 lit = 0.032 * (key * max(to_light.y, 0.0) * mix(shadow.a, shadow.g, 0.2) + ambient);
         sky = mix(sky, 0.7 * sky + lit, exp(-1.5 * dot(offset, offset)));
     }
 #endif

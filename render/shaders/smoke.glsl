@@ -12,12 +12,13 @@ struct Haze {
 };
 
 // What a piece of smoke sends out. Its glow goes from dull red through yellow to white.
+// What burns is sooty, and scatters little.
 vec3 smoke_color(vec3 x, vec3 light) {
 #if HEAT
     float heat = clamp(textureLod(temperature, x / size, 0.0).r * per_hot, 0.0, 4.0);
-    float square = heat * heat;
-    return mix(albedo, hot_albedo, min(heat, 1.0)) * light +
-           glow * square * heat * vec3(4.0, 0.25 + 1.15 * square, 0.02 + 0.2 * square * square);
+    float square = heat * heat, fire = glow * square * heat;
+    return mix(albedo, hot_albedo, min(heat, 1.0)) * light / (1.0 + 25.0 * fire) +
+           fire * vec3(3.0, 0.25 + 0.75 * square, 0.02 + 0.1 * square * square);
 #else
     return albedo * light;
 #endif
@@ -37,7 +38,7 @@ vec3 light_in_smoke(vec3 x, float forward) {
 #else
     vec4 shadow = shadow_at(x + 0.4 * voxel * to_light);
 #endif
-    return key * (forward * exp(-shadow.r) + 0.13 * shadow.g) + ambient * shadow.b;
+    return key * (forward * exp(-shadow.r) + 0.06 * shadow.g) + ambient * shadow.b;
 }
 
 Haze march(vec3 along, float end) {

@@ -29,8 +29,8 @@ void main() {
     solid = inset(before) < 0.0 ? 0.0 : clamp(0.9 - solid_distance(before) / width, 0.0, 0.95);
 #endif
     for_next = vec4(min(textureLod(previous, at, 0.0).r + depth - log(1.0 - solid), 20.0),
-                    spread.g * exp(-0.16 * depth) * (1.0 - 0.4 * solid),
-                    0.15 + 0.85 / (1.0 + 2.0 * overhead),
+                    spread.g * exp(-0.22 * depth) * (1.0 - 0.4 * solid),
+                    0.1 + 0.9 / (1.0 + 2.5 * overhead),
                     spread.a * exp(-0.6 * depth) * (1.0 - solid));
     for_volume = for_next;
 }

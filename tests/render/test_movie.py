@@ -16,7 +16,7 @@ COLOURS = np.array([[200, 30, 40], [20, 180, 60], [30, 50, 220], [240, 240, 240]
 
 @pytest.fixture
 def driver(wisp):
-    wisp.program = BUILD / "tests/write_movie"
+    wisp.program = BUILD / "tests/render/write_movie"
     return wisp
 
 
