@@ -28,7 +28,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wisp", default=BENCH.parent / "build/bin/wisp")
     parser.add_argument("--scenes", nargs="+", default=["plume", "paddle", "street", "jet"])
-    parser.add_argument("--seconds", type=float, default=15)
+    parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     print("| scene | grids chosen | simulated s a second (worst) | pictures a second (worst) |")

@@ -31,7 +31,7 @@ static float framing_distance(const WispGrid *grid, const vec2 tangents) {
     for (int corner = 0; corner < 8; corner++) {
         box_corner(size, corner, x);
         glm_vec3_muladds(size, -0.5f, x);
-        const float across = fabsf(glm_vec3_dot(x, axes[0])) / tangents[0] / 0.96f;
+        const float across = fabsf(glm_vec3_dot(x, axes[0])) / tangents[0] / (flat ? 0.96f : 0.99f);
         const float up = fabsf(glm_vec3_dot(x, axes[1])) / tangents[1] / (flat ? 0.82f : 0.98f);
         distance = fmaxf(distance, fmaxf(across, up) - glm_vec3_dot(x, axes[2]));
     }

@@ -48,7 +48,8 @@ Haze march(vec3 along, float end) {
     if (span.x >= end)
         return haze;
     float ds = (end - span.x) / ceil((end - span.x) / stride);
-    float forward = phase(dot(along, to_light)), t = span.x + (0.98 * jitter() - 0.99) * ds;
+    float forward = phase(dot(along, to_light)), offset = 0.01 + 0.98 * jitter();
+    float t = span.x + (offset - 1.0) * ds;
     while (haze.transmittance > 0.003) {
         float s;
         do { // clear air needs no light
@@ -57,11 +58,16 @@ Haze march(vec3 along, float end) {
         } while (s < thin && t < end);
         if (t >= end)
             break;
-        vec3 x = eye + t * along;
-        float share = haze.transmittance * (1.0 - exp(-s * ds));
-        haze.radiance += share * smoke_color(x, light_in_smoke(x, forward));
-        haze.moments += share * vec2(t, t * t);
-        haze.transmittance -= share;
+        // A stride that takes much of the ray's light is split, or dense smoke would be grainy.
+        float parts = clamp(ceil(5.0 * haze.transmittance * s * ds), 1.0, 4.0), part = 0.0;
+        do {
+            float at = t + ((part + offset) / parts - offset) * ds;
+            vec3 x = eye + at * along;
+            float share = haze.transmittance * (1.0 - exp(-sigma(x) * ds / parts));
+            haze.radiance += share * smoke_color(x, light_in_smoke(x, forward));
+            haze.moments += share * vec2(at, at * at);
+            haze.transmittance -= share;
+        } while (++part < parts);
     }
     return haze;
 }

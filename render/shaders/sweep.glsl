@@ -19,7 +19,9 @@ void main() {
     vec4 spread = 0.5 * (textureLod(previous, at + aside, 0.0) + textureLod(previous, at - aside, 0.0));
     float depth = 0.0, overhead = 0.0, solid = 0.0;
 #if SMOKE
-    depth = sigma_anywhere(before) * voxel;
+    // A side of the box that cuts dense smoke is smoothed, or it would beat with the lattice.
+    depth = sigma(clamp(before, vec3(1e-5), size - 1e-5)) * voxel *
+            smoothstep(-0.5, 1.5, inset(before) / voxel);
     overhead = 0.02 * sigma_anywhere(x + vec3(0.0, 0.025, 0.0)) +
                0.02 * sigma_anywhere(x + vec3(0.0, 0.09, 0.0));
 #endif

@@ -200,7 +200,11 @@ def test_a_watched_run_exports_every_frame(wisp, desk):
 
 
 def test_frames_are_played_paused_and_scrubbed(wisp, desk):
-    drift = ["--set=domain.boundary=periodic", "--set=initial.velocity=[0.3, 0, 0]"]
+    drift = [
+        "--set=domain.boundary=periodic",
+        "--set=initial.velocity=[0.3, 0, 0]",
+        "--resolution=32",
+    ]
     wisp("run", puff(wisp, x=0.2), *drift, "--frames=40", "--set=output.every=2", "-o", "run.h5")
     desk.open("view", "run.h5", "--frame=0")
     desk.see_smoke(top_left)
