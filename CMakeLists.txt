@@ -38,7 +38,7 @@ file(GLOB sources CONFIGURE_DEPENDS base/*.c)
 add_library(wisp_base STATIC ${sources})
 target_include_directories(wisp_base PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(wisp_base PUBLIC _GNU_SOURCE)
-target_link_libraries(wisp_base PUBLIC m)
+target_link_libraries(wisp_base PUBLIC m Threads::Threads)
 
 file(GLOB sources CONFIGURE_DEPENDS geometry/*.c)
 add_library(wisp_geometry STATIC ${sources})

@@ -170,6 +170,31 @@ bool wisp_gl_offered(const WispEngine *engine);
 WispGlBuffer *wisp_gl_share(WispEngine *engine, unsigned buffer, WispError *error);
 void wisp_gl_release(WispEngine *engine, WispGlBuffer *buffer);
 
+/* Checkpoints: all of a simulation, so that it goes on to the same bits */
+
+/* Replaces the file all or nothing, and syncs it. */
+bool wisp_checkpoint_write(WispSimulation *simulation, const char *path, WispError *error);
+
+/* The scene may differ from the checkpoint's only in time.frames and view. */
+WispSimulation *wisp_checkpoint_read(WispEngine *engine, const WispScene *scene, const char *path,
+                                     WispError *error);
+
+/* OpenVDB files: one for each frame that a frame file would keep */
+
+typedef struct WispVdb WispVdb;
+
+/* `pattern` is such as "f_%04d.vdb". It checks the names, and writes nothing yet. */
+WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwrite,
+                       WispError *error);
+
+/* Call it at the first frame and after each advance. A file is written, on a thread of its own, if
+ * one is due or the frame `is_last`; never twice in a row for one frame. */
+bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, WispError *error);
+
+/* Both wait until all that was asked for is on the disk. */
+bool wisp_vdb_drain(WispVdb *files, WispError *error);
+bool wisp_vdb_close(WispVdb *files, WispError *error);
+
 /* Frame files */
 
 typedef struct WispExport WispExport;

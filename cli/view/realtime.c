@@ -78,8 +78,8 @@ static void try_at(const Job *job, int resolution, double seconds, double patien
     }
     if (after.frame > 0) {
         costs->cell_seconds = quickest / cells_of(wisp_scene_info(scene));
-        costs->particle_seconds =
-            after.phase_seconds[WISP_PHASE_PARTICLES] / (double)after.steps / TRIAL_PARTICLES;
+        costs->particle_seconds = /* many cost more each than these few, which stay in the cache */
+            1.5 * after.phase_seconds[WISP_PHASE_PARTICLES] / (double)after.steps / TRIAL_PARTICLES;
         costs->steps_per_cell = fmax(costs->steps_per_cell, after.steps_wanted / resolution);
         costs->least_steps = after.steps_wanted > 0 ? 1 : (double)after.steps / (double)after.frame;
     }

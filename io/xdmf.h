@@ -1,0 +1,15 @@
+/* The side file through which older ParaView and VisIt read a frame file. */
+#ifndef WISP_IO_XDMF_H
+#define WISP_IO_XDMF_H
+
+#include "physics/scene.h"
+
+/* Whether a side file can name this frame file at all; if not, says why. */
+bool xdmf_can_name(const char *frames_path, WispError *error);
+
+/* Replaces `path`, all or nothing, by one for the frame file beside it. That has these records:
+ * frames 0, every, 2·every … and then `last_frame`. */
+bool xdmf_write(const char *path, const char *frames_path, const Scene *scene,
+                WispPrecision precision, int64_t records, int64_t last_frame, WispError *error);
+
+#endif
