@@ -1,0 +1,134 @@
+/* Version 224 of the format: a header, metadata, and each grid's metadata, transform and tree. */
+#include "io/vdb.h"
+
+#include <string.h>
+#include <zlib.h>
+
+#include "base/fields.h"
+#include "base/text.h"
+#include "base/whole_file.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as they lie");
+
+enum { MAGIC = 0x56444220, FILE_VERSION = 224, LIBRARY_MAJOR = 10, LIBRARY_MINOR = 0 };
+enum { COMPRESS_ZIP = 1, COMPRESS_ACTIVE_MASK = 2 };
+
+typedef struct {
+    const char *name, *type;
+    const void *value;
+    size_t size;
+} Meta;
+
+static Meta text_meta(const char *name, const char *text) {
+    return (Meta){name, "string", text, strlen(text)};
+}
+
+static void put_u32(FILE *out, uint32_t number) {
+    fwrite(&number, sizeof number, 1, out);
+}
+
+static void put_sized(FILE *out, const void *bytes, size_t size) {
+    put_u32(out, (uint32_t)size);
+    fwrite(bytes, 1, size, out);
+}
+
+static void put_text(FILE *out, const char *text) {
+    put_sized(out, text, strlen(text));
+}
+
+static void put_metadata(FILE *out, const Meta *list, int count) {
+    put_u32(out, (uint32_t)count);
+    for (int n = 0; n < count; n++) {
+        put_text(out, list[n].name);
+        put_text(out, list[n].type);
+        put_sized(out, list[n].value, list[n].size);
+    }
+}
+
+/* Readers tell files apart by it. It comes from the content, so a run repeats to the same bytes. */
+static void put_uuid(FILE *out, const VdbFrame *frame) {
+    uLong sum = crc32(0, (const Bytef *)&frame->time, sizeof frame->time);
+    for (const VdbField *f = frame->fields; f < frame->fields + frame->count; f++)
+        sum = crc32_z(sum, f->values,
+                      (size_t)(field_count(f->grid, f->field) * precision_bytes(f->precision)));
+    fprintf(out, "%08lx-0000-8000-8000-%012llx", sum,
+            (unsigned long long)frame->frame & 0xffffffffffff);
+}
+
+static void put_header(FILE *out, const VdbFrame *frame) {
+    fwrite(&(int64_t){MAGIC}, sizeof(int64_t), 1, out);
+    put_u32(out, FILE_VERSION);
+    put_u32(out, LIBRARY_MAJOR);
+    put_u32(out, LIBRARY_MINOR);
+    fputc(1, out); /* grids have offsets, so a reader can skip to one */
+    put_uuid(out, frame);
+    Phrase creator;
+    text_format(creator.text, sizeof creator.text, "wisp %s", frame->version);
+    const Meta list[] = {text_meta("creator", creator.text),
+                         {"frame", "int64", &frame->frame, sizeof frame->frame},
+                         {"time", "double", &frame->time, sizeof frame->time}};
+    put_metadata(out, list, COUNT_OF(list));
+    put_u32(out, (uint32_t)frame->count);
+}
+
+/* A contravariant, relative vector turns and scales with its grid, and does not move with it. */
+static void put_grid_metadata(FILE *out, WispField field, const VdbActive *active) {
+    const bool vector = field_components(field) > 1;
+    const Meta list[] = {text_meta("name", field_names[field]),
+                         text_meta("class", vector ? "unknown" : "fog volume"),
+                         text_meta("vector_type", vector ? "contravariant relative" : "invariant"),
+                         text_meta("file_compression", "zip + active values"),
+                         {"file_bbox_min", "vec3i", active->low, sizeof active->low},
+                         {"file_bbox_max", "vec3i", active->high, sizeof active->high},
+                         {"file_voxel_count", "int64", &active->count, sizeof active->count}};
+    put_metadata(out, list, COUNT_OF(list));
+}
+
+/* An index maps to its cell's centre. The map is stored with all that OpenVDB derives from it. */
+static void put_transform(FILE *out, const WispGrid *grid) {
+    const double h = grid->spacing, scales[] = {h, h, 1 / h, 1 / (h * h), 1 / (2 * h)};
+    put_text(out, "UniformScaleTranslateMap");
+    for (int axis = 0; axis < 3; axis++)
+        fwrite(&(double){grid->origin[axis] + h / 2}, sizeof(double), 1, out);
+    for (int n = 0; n < 3 * COUNT_OF(scales); n++)
+        fwrite(&scales[n / 3], sizeof(double), 1, out);
+}
+
+static bool put_grid(FILE *out, const VdbField *f, VdbTree *tree) {
+    put_text(out, field_names[f->field]);
+    put_text(out, field_components(f->field) > 1 ? "Tree_vec3s_5_4_3" : "Tree_float_5_4_3");
+    put_text(out, ""); /* the grid whose tree it shares */
+    struct {
+        int64_t start, values, end;
+    } offsets = {0};
+    fwrite(&offsets, sizeof offsets, 1, out);
+    offsets.start = ftello(out);
+    put_u32(out, COMPRESS_ZIP | COMPRESS_ACTIVE_MASK);
+    put_grid_metadata(out, f->field, vdb_tree_active(tree));
+    put_transform(out, f->grid);
+    vdb_tree_put_topology(tree, out);
+    offsets.values = ftello(out);
+    vdb_tree_put_values(tree, out);
+    offsets.end = ftello(out);
+    return !ferror(out) && fseeko(out, offsets.start - (off_t)sizeof offsets, SEEK_SET) == 0 &&
+           fwrite(&offsets, sizeof offsets, 1, out) == 1 && fseeko(out, 0, SEEK_END) == 0;
+}
+
+static bool put_frame(FILE *out, const void *data) {
+    const VdbFrame *frame = data;
+    put_header(out, frame);
+    bool whole = true;
+    for (int n = 0; whole && n < frame->count; n++) {
+        VdbTree *tree = vdb_tree_create(&frame->fields[n]);
+        if (!tree)
+            return false;
+        whole = put_grid(out, &frame->fields[n], tree);
+        vdb_tree_free(tree);
+    }
+    return whole;
+}
+
+bool vdb_write(const char *path, bool overwrite, const VdbFrame *frame, WispError *error) {
+    const WholeFileOptions options = {.overwrite = overwrite, .sync = true};
+    return whole_file_write(path, options, put_frame, frame, error);
+}

@@ -1,0 +1,18 @@
+/* Writing one frame as an OpenVDB file of sparse float grids. See docs/opening.md. */
+#ifndef WISP_IO_VDB_H
+#define WISP_IO_VDB_H
+
+#include "io/vdb_tree.h"
+
+typedef struct {
+    int64_t frame;
+    double time;
+    const char *version; /* of wisp */
+    int count;
+    VdbField fields[WISP_FIELD_COUNT];
+} VdbFrame;
+
+/* All or nothing, and synced. */
+bool vdb_write(const char *path, bool overwrite, const VdbFrame *frame, WispError *error);
+
+#endif

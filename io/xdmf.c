@@ -1,0 +1,130 @@
+/* XDMF 2: a collection of grids in time, whose fields are slabs of the frame file's datasets. */
+#include "io/xdmf.h"
+
+#include <string.h>
+
+#include "base/fields.h"
+#include "base/whole_file.h"
+#include "io/frames.h"
+
+typedef struct {
+    const char *name; /* of the frame file, without its folder */
+    const Scene *scene;
+    WispPrecision precision;
+    int64_t records, last_frame;
+} Series;
+
+static const char *without_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* The bytes of the first character, or 0 if it is not UTF-8 or XML would not keep it. */
+static int character_bytes(const unsigned char *text) {
+    if (text[0] < 0x80)
+        return text[0] >= ' ';
+    static const int32_t lowest[] = {[2] = 0x80, 0x800, 0x10000};
+    const int bytes = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
+    int32_t code = text[0] & 0xff >> bytes;
+    for (int n = 1; n < bytes; n++) {
+        if (text[n] >> 6 != 2)
+            return 0;
+        code = code << 6 | (text[n] & 0x3f);
+    }
+    const bool reserved = (code >= 0xd800 && code < 0xe000) || code == 0xfffe || code == 0xffff;
+    return text[0] >= 0xc0 && code >= lowest[bytes] && code <= 0x10ffff && !reserved ? bytes : 0;
+}
+
+bool xdmf_can_name(const char *frames_path, WispError *error) {
+    const char *name = without_folder(frames_path);
+    if (strchr(name, ':'))
+        return error_set(error, WISP_BAD_INPUT, "%s: XDMF cannot name a file with a ':'",
+                         frames_path);
+    for (int bytes = 0; *name; name += bytes) {
+        bytes = character_bytes((const unsigned char *)name);
+        if (!bytes)
+            return error_set(error, WISP_BAD_INPUT,
+                             "%s: XDMF can name a file only in UTF-8, with no control characters",
+                             frames_path);
+    }
+    return true;
+}
+
+/* Readers trim what a name starts with, unless the folder comes first. */
+static void put_name(FILE *out, const char *name) {
+    fputs("./", out);
+    for (; *name; name++)
+        if (strchr("&<>", *name))
+            fprintf(out, "&#%d;", *name);
+        else
+            fputc(*name, out);
+}
+
+/* XDMF lists z, y, x. */
+static void put_triple(FILE *out, const double xyz[3]) {
+    fprintf(out, "<DataItem Dimensions=\"3\" NumberType=\"Float\" Precision=\"8\" Format=\"XML\">");
+    fprintf(out, "%s %s %s</DataItem>\n", text_of_number(xyz[2]).text, text_of_number(xyz[1]).text,
+            text_of_number(xyz[0]).text);
+}
+
+static void put_mesh(FILE *out, const WispGrid *grid) {
+    const int64_t *n = grid->cells;
+    fprintf(out, "<Topology TopologyType=\"3DCoRectMesh\" Dimensions=\"%lld %lld %lld\"/>\n",
+            (long long)n[2] + 1, (long long)n[1] + 1, (long long)n[0] + 1);
+    fputs("<Geometry GeometryType=\"ORIGIN_DXDYDZ\">\n", out);
+    put_triple(out, grid->origin);
+    put_triple(out, (double[]){grid->spacing, grid->spacing, grid->spacing});
+    fputs("</Geometry>\n", out);
+}
+
+/* A slab is a start, a stride and a count for each axis of the dataset. */
+static void put_field(FILE *out, const Series *s, WispField field, int64_t record) {
+    const bool vector = field_components(field) > 1;
+    const int64_t *n = s->scene->grid.cells;
+    Phrase shape;
+    text_format(shape.text, sizeof shape.text, "%lld %lld %lld%s", (long long)n[2], (long long)n[1],
+                (long long)n[0], vector ? " 3" : "");
+    fprintf(out, "<Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Cell\">\n",
+            field_names[field], vector ? "Vector" : "Scalar");
+    fprintf(out, "<DataItem ItemType=\"HyperSlab\" Dimensions=\"%s\">\n", shape.text);
+    fprintf(out, "<DataItem Dimensions=\"3 %d\" NumberType=\"Int\" Format=\"XML\">", 4 + vector);
+    fprintf(out, "%lld %s 1 %s</DataItem>\n", (long long)record,
+            vector ? "0 0 0 0 1 1 1 1 1" : "0 0 0 1 1 1 1", shape.text);
+    fprintf(out,
+            "<DataItem Dimensions=\"%lld %s\" NumberType=\"Float\" Precision=\"%d\" "
+            "Format=\"HDF\">",
+            (long long)s->records, shape.text, precision_bytes(s->precision));
+    put_name(out, s->name);
+    fprintf(out, ":%s</DataItem>\n</DataItem>\n</Attribute>\n", frames_field_path(field).text);
+}
+
+static void put_record(FILE *out, const Series *s, int64_t record) {
+    const Scene *scene = s->scene;
+    const int64_t frame = record == s->records - 1 ? s->last_frame : record * scene->output.every;
+    fprintf(out, "<Grid Name=\"frame %lld\" GridType=\"Uniform\">\n<Time Value=\"%s\"/>\n",
+            (long long)frame, text_of_number((double)frame / scene->time.fps).text);
+    put_mesh(out, &scene->grid);
+    for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
+        if (scene->output.fields >> field & 1)
+            put_field(out, s, field, record);
+    fputs("</Grid>\n", out);
+}
+
+static bool put_series(FILE *out, const void *data) {
+    const Series *s = data;
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"
+          "<Grid Name=\"wisp\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",
+          out);
+    for (int64_t record = 0; record < s->records && !ferror(out); record++)
+        put_record(out, s, record);
+    fputs("</Grid>\n</Domain>\n</Xdmf>\n", out);
+    return true;
+}
+
+bool xdmf_write(const char *path, const char *frames_path, const Scene *scene,
+                WispPrecision precision, int64_t records, int64_t last_frame, WispError *error) {
+    const Series series = {without_folder(frames_path), scene, precision, records, last_frame};
+    return xdmf_can_name(frames_path, error) &&
+           whole_file_write(path, (WholeFileOptions){.overwrite = true}, put_series, &series,
+                            error);
+}
