@@ -32,7 +32,7 @@ include(cmake/Variants.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(IO REQUIRED IMPORTED_TARGET yaml-0.1 hdf5 zlib muparser)
+pkg_check_modules(IO REQUIRED IMPORTED_TARGET yaml-0.1 hdf5 zlib libdeflate muparser)
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c)
 add_library(wisp_base STATIC ${sources})

@@ -29,6 +29,7 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .simulation_read_particles = simulation_read_particles,
     .simulation_show = simulation_show,
     .simulation_stir = simulation_stir,
+    .simulation_visit = simulation_visit,
     .simulation_progress = simulation_progress,
     .simulation_destroy = simulation_destroy,
     .scenery_create = scenery_create,

@@ -2,11 +2,12 @@
 #ifndef WISP_API_MODULE_H
 #define WISP_API_MODULE_H
 
+#include "base/archive.h"
 #include "base/view.h"
 #include "physics/scene.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 3 };
+enum { MODULE_VERSION = 4 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
@@ -43,6 +44,7 @@ typedef struct {
     bool (*simulation_show)(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
                             WispError *error);
     bool (*simulation_stir)(Simulation *s, const WispStir *stir, WispError *error);
+    bool (*simulation_visit)(Simulation *s, const Archive *archive, WispError *error);
     WispProgress (*simulation_progress)(const Simulation *s);
     void (*simulation_destroy)(Simulation *s);
 

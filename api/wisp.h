@@ -199,12 +199,30 @@ bool wisp_vdb_close(WispVdb *files, WispError *error);
 
 typedef struct WispExport WispExport;
 
-/* Starts a file, and writes the simulation's present frame as its first record. */
-WispExport *wisp_export_open(WispSimulation *simulation, const char *path, bool overwrite,
-                             WispError *error);
+enum { WISP_USUAL_COMPRESSION = -1 };
 
-/* Call it after each advance. It writes the diagnostics, and a record when one is due. */
+typedef struct {
+    bool overwrite;
+    int compression;  /* deflate's level, from 0 for none to 9; or the usual one */
+    WispNotes *notes; /* for warnings; may be NULL */
+} WispExportOptions;
+
+/* Starts a file and its XDMF side file, with a simulation's frame 0 as the first record. */
+WispExport *wisp_export_open(WispSimulation *simulation, const char *path,
+                             const WispExportOptions *options, WispError *error);
+
+/* Takes up a file where its checkpoint stands, or at frame 0 if it has none or is not there, and
+ * makes the simulation for it, to destroy even after a failure. A refusal changes nothing. */
+WispExport *wisp_export_resume(WispEngine *engine, const WispScene *scene, const char *path,
+                               const WispExportOptions *options, WispSimulation **simulation,
+                               WispError *error);
+
+/* Call it after each advance. It takes the diagnostics, and a record when one is due. A thread
+ * writes them, so a failure to write comes from a later call. */
 bool wisp_export_frame(WispExport *file, WispError *error);
+
+/* Syncs the file, and then writes the checkpoint beside it. */
+bool wisp_export_checkpoint(WispExport *file, WispError *error);
 
 /* Makes the last frame a record if it is not one yet. Call it before destroying the simulation. */
 bool wisp_export_close(WispExport *file, WispError *error);

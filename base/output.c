@@ -8,7 +8,7 @@
 
 /* A record lock, because HDF5's readers take an flock and would be shut out by one. A file system
  * that has no locks is let through. */
-static bool lock(int descriptor) {
+bool output_lock(int descriptor) {
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     return fcntl(descriptor, F_OFD_SETLK, &whole) == 0 || (errno != EAGAIN && errno != EACCES);
 }
@@ -32,7 +32,8 @@ int output_claim(const char *path, bool overwrite, WispError *error) {
                   strerror(errno));
         return -1;
     }
-    if (lock(descriptor))
+    /* With no link left, another run has just put its own file in this one's place. */
+    if (output_lock(descriptor) && fstat(descriptor, &status) == 0 && status.st_nlink > 0)
         return descriptor;
     close(descriptor);
     return refuse(path, "another run is writing this file", error);

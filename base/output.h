@@ -8,4 +8,7 @@
  * against other writers until the descriptor is closed. Returns -1 if it must not be written. */
 int output_claim(const char *path, bool overwrite, WispError *error);
 
+/* Only the lock. False if another writer has it. */
+bool output_lock(int descriptor);
+
 #endif

@@ -60,12 +60,39 @@ bool replacement_commit(Replacement *file, WispError *error) {
     return true;
 }
 
+bool replacement_begin_growing(Replacement *file, const char *name, bool overwrite,
+                               WispError *error) {
+    if (!replacement_begin(file, name, overwrite, error))
+        return false;
+    output_lock(file->descriptor);
+    file->is_vacant = file->is_new && unlink(file->target) == 0;
+    return true;
+}
+
+/* Some file systems cannot rename without replacing. */
+static bool rename_draft(const Replacement *file) {
+    if (file->is_vacant &&
+        renameat2(AT_FDCWD, file->draft, AT_FDCWD, file->target, RENAME_NOREPLACE) == 0)
+        return true;
+    return !(file->is_vacant && errno == EEXIST) && rename(file->draft, file->target) == 0;
+}
+
+bool replacement_commit_growing(Replacement *file, WispError *error) {
+    if (fsync(file->descriptor) == 0 && rename_draft(file)) {
+        close(file->claim);
+        return true;
+    }
+    if (errno == EEXIST)
+        error_set(error, WISP_BAD_INPUT, "%s: another run is writing this file", file->name);
+    return replacement_fail(file, error);
+}
+
 void replacement_abandon(Replacement *file) {
     if (file->descriptor >= 0) {
         unlink(file->draft);
         close(file->descriptor);
     }
-    if (file->is_new)
+    if (file->is_new && !file->is_vacant)
         unlink(file->target);
     close(file->claim);
 }

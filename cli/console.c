@@ -54,7 +54,7 @@ void progress_update(ProgressBar *bar, int64_t frame) {
         return;
     bar->shown = now;
     const int width = (int)sizeof done - 1;
-    const double rate = (double)frame / (now - bar->started);
+    const double rate = (double)(frame - bar->first) / (now - bar->started);
     const long left = (long)((double)(bar->total - frame) / rate + 0.5);
     if (bar->on_terminal)
         fprintf(stderr, "\r\033[K[%-*.*s] ", width, (int)(width * frame / bar->total), done);

@@ -14,7 +14,7 @@ void console_engine(const Options *options, const WispEngineInfo *engine);
 /* A bar with the rate and the time left on a terminal, and a line now and then elsewhere. */
 typedef struct {
     bool hidden, on_terminal, drawn;
-    int64_t total;
+    int64_t first, total;
     double started, shown;
 } ProgressBar;
 

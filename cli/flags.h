@@ -9,6 +9,7 @@ typedef enum {
     FLAG_TEXT,     /* const char *; one of `value`'s words if that has a | */
     FLAG_COUNT,    /* int, from `least` to `most` */
     FLAG_FRACTION, /* double, between 0 and 1 */
+    FLAG_SECONDS,  /* double, 0 or more */
     FLAG_KEY,      /* the value of the scene's `key` */
     FLAG_KEY_LIST, /* the same, as a list with commas */
     FLAG_SET,      /* KEY=YAML */

@@ -100,16 +100,23 @@ bool job_restart(Job *job, WispError *error) {
 }
 
 bool job_start(Job *job, const char *output, WispError *error) {
-    if (!job_restart(job, error))
-        return false;
-    console_catch_signals();
     job->output = output;
-    if (output &&
-        !(job->file = wisp_export_open(job->simulation, output, job->options->overwrite, error)))
+    if (output || job->options->vdb)
+        console_catch_signals();
+    if (!outputs_open(&job->outputs, job->options, output, job->engine, job->scene,
+                      &job->simulation, error)) {
+        outputs_close(&job->outputs, job->simulation, error);
         return false;
+    }
+    console_catch_signals();
     fputs(job->info->warnings, stderr);
     console_engine(job->options, wisp_engine_info(job->engine));
     job->bar = progress_start(job->options, job->last_frame);
+    job->bar.first = wisp_simulation_progress(job->simulation).frame;
+    if (job->options->resume)
+        console_note(job->options, "%s goes on from frame %lld%s", output,
+                     (long long)job->bar.first,
+                     job->bar.first > 0 ? "" : ", with no later checkpoint");
     watch_projections(job);
     return true;
 }
@@ -118,7 +125,7 @@ bool job_advance(Job *job, WispError *error) {
     const int64_t frame = wisp_simulation_progress(job->simulation).frame;
     if ((frame >= job->last_frame && !job->is_endless) || console_signal() ||
         !wisp_simulation_advance(job->simulation, error) ||
-        (job->file && !wisp_export_frame(job->file, error)))
+        !outputs_frame(&job->outputs, job->simulation, error))
         return false;
     watch_projections(job);
     progress_update(&job->bar, frame + 1);
@@ -148,6 +155,8 @@ static void print_json(const Job *job, const WispProgress *p) {
     json_progress(&job->info->grid, p);
     if (job->output)
         json_text("output", job->output);
+    if (job->options->vdb)
+        json_text("vdb", job->options->vdb);
 }
 
 static void print_summary(const Job *job, const WispProgress *p) {
@@ -158,16 +167,19 @@ static void print_summary(const Job *job, const WispProgress *p) {
            per_step(p, (double)p->pressure_iterations));
     if (job->output)
         printf("the frames are in %s\n", job->output);
+    if (job->options->vdb)
+        printf("the OpenVDB files are %s\n", job->options->vdb);
 }
 
 void job_finish(Job *job, WispError *error) {
     progress_erase(&job->bar);
-    wisp_export_close(job->file, error);
+    outputs_close(&job->outputs, job->simulation, error);
     if (error->status != WISP_OK)
         return;
     const WispProgress progress = wisp_simulation_progress(job->simulation);
     if (console_signal())
-        console_note(job->options, "interrupted after frame %lld", (long long)progress.frame);
+        console_note(job->options, "interrupted after frame %lld%s", (long long)progress.frame,
+                     job->options->output ? "; --resume goes on from there" : "");
     (job->options->json ? print_json : print_summary)(job, &progress);
     job_judge(job, error);
 }

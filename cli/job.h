@@ -3,6 +3,7 @@
 #define WISP_CLI_JOB_H
 
 #include "cli/console.h"
+#include "cli/outputs.h"
 
 typedef struct {
     const Options *options;
@@ -11,7 +12,7 @@ typedef struct {
     const WispSceneInfo *info;
     WispEngine *engine;
     WispSimulation *simulation;
-    WispExport *file;
+    Outputs outputs;
     const char *output;
     int64_t last_frame;
     bool is_endless; /* so that it goes past the last frame */
@@ -30,7 +31,7 @@ WispScene *job_load(const Job *job, const WispSetting *more, int count, WispErro
 /* Takes it over, and frees the one that it had. */
 void job_set_scene(Job *job, WispScene *scene);
 
-/* Makes the simulation, and then the frame file unless `output` is NULL. Nothing is said and no
+/* Makes the simulation, and its outputs; no frame file if `output` is NULL. Nothing is said and no
  * file is touched until the input is known to be sound. */
 bool job_start(Job *job, const char *output, WispError *error);
 
@@ -40,7 +41,7 @@ bool job_restart(Job *job, WispError *error);
 /* Takes one more frame. Returns false at the last frame, at a signal or on a failure. */
 bool job_advance(Job *job, WispError *error);
 
-/* Closes the frame file and prints the summary. */
+/* Closes the outputs and prints the summary. */
 void job_finish(Job *job, WispError *error);
 
 /* Takes the frames that are left, unless there was a failure, and finishes. */

@@ -47,6 +47,11 @@ static bool read_fraction(const Flag *flag, const char *text, double *number, Wi
            BAD_USAGE(error, "%s takes a number above 0 and below 1, not '%s'", flag->name, text);
 }
 
+static bool read_seconds(const Flag *flag, const char *text, double *number, WispError *error) {
+    return (text_to_number(text, number) && *number >= 0) ||
+           BAD_USAGE(error, "%s takes a number of seconds, not '%s'", flag->name, text);
+}
+
 static bool apply_flag(Options *o, const Flag *flag, const char *text, WispError *error) {
     void *member = (char *)o + flag->offset;
     if (flag->type == FLAG_SWITCH) {
@@ -59,6 +64,8 @@ static bool apply_flag(Options *o, const Flag *flag, const char *text, WispError
         return read_count(flag, text, member, error);
     if (flag->type == FLAG_FRACTION)
         return read_fraction(flag, text, member, error);
+    if (flag->type == FLAG_SECONDS)
+        return read_seconds(flag, text, member, error);
     if (flag->type != FLAG_TEXT)
         return add_setting(o, flag, text, error);
     *(const char **)member = text;
@@ -124,6 +131,9 @@ static bool read_word(Options *o, const char *word, WispError *error) {
 bool options_parse(Options *o, int argc, char **argv, WispError *error) {
     *o = (Options){.engine = "auto",
                    .frame = NO_FRAME,
+                   .to = -1,
+                   .compression = WISP_USUAL_COMPRESSION,
+                   .checkpoint_seconds = -1,
                    .settings = error_calloc(error, argc, sizeof *o->settings)};
     bool only_words = false;
     for (int n = 1; n < argc && o->settings; n++) {

@@ -31,12 +31,12 @@ struct Options {
     const Command *command;
     const char *arguments[2];
     int argument_count;
-    const char *engine, *precision, *output, *method, *shift, *size;
+    const char *engine, *precision, *output, *method, *shift, *size, *vdb;
     int device, threads;
-    int frame, from, every;
+    int frame, from, to, every, compression;
     int random, iterations, max_iterations, count, seed;
-    double tolerance;
-    bool overwrite, json, quiet, help, version, view;
+    double tolerance, checkpoint_seconds;
+    bool overwrite, json, quiet, help, version, view, resume;
     WispSetting *settings; /* changes to the scene, in order */
     int setting_count;
 };

@@ -2,9 +2,10 @@
 #include "cli/pictures.h"
 
 void command_run(const Options *options, WispError *error) {
-    Job job;
+    Job job = {0};
     WispError no_window = {0};
-    if (job_read(&job, options, options->arguments[0], error)) {
+    if (outputs_check_flags(options, error) &&
+        job_read(&job, options, options->arguments[0], error)) {
         if (options->view && !watch_run(&job, &no_window, error))
             error_set(error, no_window.status, "--view: %s; 'wisp render' needs no display",
                       no_window.message);

@@ -120,6 +120,11 @@ void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes) {
         memset(to, 0xff, (size_t)bytes); /* NaN in either precision */
 }
 
+void scalar_upload(Engine *e, Scalar scalar, const void *from, int64_t bytes) {
+    if (ENGINE_REQUIRE(e, bytes <= SCALAR_BYTES, "a scalar holds %d bytes", SCALAR_BYTES))
+        array_upload(e, scalar_storage(scalar, bytes), from);
+}
+
 double scalar_read(Engine *e, Scalar scalar) {
     Wide value = (Wide)NAN;
     scalar_download(e, &value, scalar, sizeof value);

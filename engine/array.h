@@ -35,6 +35,8 @@ void scalar_free(Engine *e, Scalar *scalar);
 double scalar_read(Engine *e, Scalar scalar);
 void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes);
 
+void scalar_upload(Engine *e, Scalar scalar, const void *from, int64_t bytes);
+
 /* Owns things that end together, the newest first. Start it as {0}. */
 typedef struct {
     struct PoolItem *newest;

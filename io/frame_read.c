@@ -11,8 +11,7 @@
 #include "base/fields.h"
 #include "base/host.h"
 #include "io/document.h"
-#include "io/frames.h"
-#include "io/h5.h"
+#include "io/frame_layout.h"
 
 /* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
 
@@ -21,11 +20,10 @@ enum { MOST_COMPRESSION = 1100 }; /* deflate stops at 1,032 to 1 */
 struct FrameReader {
     H5File file; /* its error is that of the call in hand */
     FrameContents contents;
-    int64_t frames; /* that have a time */
     char path[];
 };
 
-static const char record_times[] = "/VTKHDF/Steps/Values", frame_times[] = "/diagnostics/time";
+static const char record_times[] = FRAMES_TIMES, frame_times[] = "/diagnostics/time";
 
 static bool refuse(H5File *f, const char *format, ...) PRINTF_LIKE(2, 3);
 static bool refuse(H5File *f, const char *format, ...) {
@@ -204,7 +202,7 @@ static bool count_records(FrameReader *r) {
     H5File *f = &r->file;
     if (!read_attribute(f, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, 1, &r->contents.records))
         return damaged(f, "NSteps");
-    r->frames = length_of(f, frame_times, 0);
+    r->contents.frames = length_of(f, frame_times, 0);
     return r->contents.records > 0 || refuse(f, "this file holds no whole frame");
 }
 
@@ -279,7 +277,8 @@ static int64_t index_of(H5File *f, const char *series, int64_t count, double tim
 
 /* Every frame has its time in the diagnostics, which ties the records to their frames. */
 static int64_t frame_of(FrameReader *r, int64_t record) {
-    return index_of(&r->file, frame_times, r->frames, time_at(&r->file, record_times, record));
+    return index_of(&r->file, frame_times, r->contents.frames,
+                    time_at(&r->file, record_times, record));
 }
 
 static int64_t record_of(FrameReader *r, int64_t frame) {

@@ -8,6 +8,7 @@
 typedef struct {
     WispGrid grid;
     int64_t records;   /* at least 1 */
+    int64_t frames;    /* that have diagnostics */
     int fields;        /* a bit for each WispField */
     int64_t particles; /* 0 if it holds none */
 } FrameContents;

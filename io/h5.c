@@ -1,7 +1,10 @@
 #include "io/h5.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "io/h5_driver.h"
 
 H5Reporter h5_enter(void) {
     H5Reporter before = {0};
@@ -15,22 +18,21 @@ void h5_leave(H5Reporter before) {
     H5Eset_auto2(H5E_DEFAULT, before.report, before.data);
 }
 
-static bool is_sound(const H5File *f) {
+bool h5_is_sound(const H5File *f) {
     return f->error.status == WISP_OK;
 }
 
-/* Passes an HDF5 result on, and records it if it is a failure. */
-static hid_t checked(H5File *f, hid_t result) {
-    if (result < 0)
+hid_t h5_checked(H5File *f, hid_t result) {
+    const int cause = f->bytes ? f->bytes->cause : result < 0 ? errno : 0;
+    if (result < 0 || cause)
         error_set(&f->error, WISP_FAILED, "%s: cannot write: %s", f->path,
-                  errno ? strerror(errno) : "HDF5 refused");
+                  cause ? strerror(cause) : "HDF5 refused");
     return result;
 }
 
-/* Closes an identifier of any kind. */
-static void release(H5File *f, hid_t id) {
+void h5_release(H5File *f, hid_t id) {
     if (id >= 0)
-        checked(f, H5Idec_ref(id));
+        h5_checked(f, H5Idec_ref(id));
 }
 
 /* HDF5 1.10's exit handler crashes on a file that failed to close. */
@@ -38,92 +40,138 @@ void h5_prepare(void) {
     H5dont_atexit();
 }
 
-void h5_create(H5File *f, const char *path, int64_t chunks) {
+static hid_t ordered_access(H5File *f, const char *path, OrderedFile *bytes) {
+    *f = (H5File){.id = -1, .path = path, .bytes = bytes};
+    const hid_t access = h5_checked(f, H5Pcreate(H5P_FILE_ACCESS));
+    h5_checked(f, h5_driver_use(access, bytes));
+    h5_checked(f, H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
+    h5_checked(f, H5Pset_cache(access, 0, 0, 0, 0)); /* so that a value is written by itself */
+    return access;
+}
+
+void h5_create_ordered(H5File *f, const char *path, OrderedFile *bytes, int node_entries) {
     const H5Reporter before = h5_enter();
-    *f = (H5File){.path = path};
-    const hid_t creation = checked(f, H5Pcreate(H5P_FILE_CREATE));
-    const hid_t access = checked(f, H5Pcreate(H5P_FILE_ACCESS));
-    /* A node of the chunk index holds 2K chunks. A kill while one splits loses earlier records,
-     * so K is made large enough for the whole run, as far as the format allows. */
-    const int64_t k = chunks / 2 + 32;
-    checked(f, H5Pset_istore_k(creation, k < 32767 ? (unsigned)k : 32767));
-    checked(f, H5Pset_file_locking(access, false, true)); /* or no reader could open it meanwhile */
-    f->id = checked(f, H5Fcreate(path, H5F_ACC_TRUNC, creation, access));
-    release(f, access);
-    release(f, creation);
+    const hid_t access = ordered_access(f, path, bytes);
+    const hid_t creation = h5_checked(f, H5Pcreate(H5P_FILE_CREATE));
+    h5_checked(f, H5Pset_istore_k(creation, (unsigned)(node_entries + 1) / 2));
+    f->id = h5_checked(f, H5Fcreate(path, H5F_ACC_TRUNC, creation, access));
+    h5_release(f, creation);
+    h5_release(f, access);
+    h5_leave(before);
+}
+
+void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes) {
+    const H5Reporter before = h5_enter();
+    const hid_t access = ordered_access(f, path, bytes);
+    bytes->committed = bytes->length;
+    f->id = h5_checked(f, H5Fopen(path, H5F_ACC_RDWR, access));
+    bytes->committed = bytes->promised = bytes->used;
+    h5_release(f, access);
     h5_leave(before);
 }
 
 void h5_flush(H5File *f) {
     const H5Reporter before = h5_enter();
-    if (is_sound(f))
-        checked(f, H5Fflush(f->id, H5F_SCOPE_LOCAL));
+    if (h5_is_sound(f))
+        h5_checked(f, H5Fflush(f->id, H5F_SCOPE_LOCAL));
     h5_leave(before);
 }
 
 void h5_close(H5File *f) {
     const H5Reporter before = h5_enter();
-    release(f, f->id);
+    h5_release(f, f->id);
+    f->id = -1;
     h5_leave(before);
 }
 
 void h5_group(H5File *f, const char *name) {
     const H5Reporter before = h5_enter();
-    if (is_sound(f))
-        release(f, checked(f, H5Gcreate2(f->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+    if (h5_is_sound(f))
+        h5_release(f,
+                   h5_checked(f, H5Gcreate2(f->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
     h5_leave(before);
 }
 
 static hid_t text_type(H5File *f, size_t size) {
-    const hid_t type = checked(f, H5Tcopy(H5T_C_S1));
-    checked(f, H5Tset_size(type, size));
-    checked(f, size == H5T_VARIABLE ? H5Tset_cset(type, H5T_CSET_UTF8)
-                                    : H5Tset_strpad(type, H5T_STR_NULLPAD));
+    const hid_t type = h5_checked(f, H5Tcopy(H5T_C_S1));
+    h5_checked(f, H5Tset_size(type, size));
+    h5_checked(f, size == H5T_VARIABLE ? H5Tset_cset(type, H5T_CSET_UTF8)
+                                       : H5Tset_strpad(type, H5T_STR_NULLPAD));
     return type;
 }
 
+/* With no name yet. */
+static hid_t new_text(H5File *f, const char *text) {
+    const hid_t type = text_type(f, H5T_VARIABLE), space = h5_checked(f, H5Screate(H5S_SCALAR));
+    const hid_t creation = h5_checked(f, H5Pcreate(H5P_DATASET_CREATE));
+    h5_checked(f, H5Pset_obj_track_times(creation, false));
+    const hid_t set = h5_checked(f, H5Dcreate_anon(f->id, type, space, creation, H5P_DEFAULT));
+    h5_checked(f, H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, (const void *)&text));
+    h5_release(f, creation);
+    h5_release(f, space);
+    h5_release(f, type);
+    return set;
+}
+
 void h5_text(H5File *f, const char *name, const char *text) {
-    if (!is_sound(f))
+    if (!h5_is_sound(f))
         return;
     const H5Reporter before = h5_enter();
-    const hid_t type = text_type(f, H5T_VARIABLE), space = checked(f, H5Screate(H5S_SCALAR));
-    const hid_t set =
-        checked(f, H5Dcreate2(f->id, name, type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
-    checked(f, H5Dwrite(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, &text));
-    release(f, set);
-    release(f, space);
-    release(f, type);
+    const hid_t set = new_text(f, text);
+    h5_checked(f, H5Olink(set, f->id, name, H5P_DEFAULT, H5P_DEFAULT));
+    h5_release(f, set);
     h5_leave(before);
+}
+
+/* The dataset holds only a reference to its text, and HDF5 would erase the older text before it
+ * changed that. So the new one goes to a dataset with no name, whose reference is then copied. */
+void h5_replace_text(H5File *f, const char *name, const char *text) {
+    if (!h5_is_sound(f))
+        return;
+    const H5Reporter before = h5_enter();
+    const hid_t old = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT)), set = new_text(f, text);
+    const haddr_t from = H5Dget_offset(set), to = H5Dget_offset(old);
+    h5_checked(f, from == HADDR_UNDEF || to == HADDR_UNDEF ? -1 : H5Oincr_refcount(set));
+    h5_release(f, set);
+    h5_release(f, old);
+    h5_leave(before);
+    h5_flush(f);
+    if (!h5_is_sound(f))
+        return;
+    char reference[TEXT_REFERENCE_BYTES];
+    ordered_read(f->bytes, (int64_t)from, sizeof reference, reference);
+    ordered_write(f->bytes, (int64_t)to, sizeof reference, reference, 0);
+    ordered_commit(f->bytes);
 }
 
 void h5_attribute(H5File *f, const char *object, const char *name, hid_t type, int count,
                   const void *values) {
-    if (!is_sound(f))
+    if (!h5_is_sound(f))
         return;
     const H5Reporter before = h5_enter();
-    const hid_t owner = checked(f, H5Oopen(f->id, object, H5P_DEFAULT));
-    const hid_t space = checked(f, H5Screate_simple(count > 0, &(hsize_t){count}, NULL));
+    const hid_t owner = h5_checked(f, H5Oopen(f->id, object, H5P_DEFAULT));
+    const hid_t space = h5_checked(f, H5Screate_simple(count > 0, &(hsize_t){count}, NULL));
     const hid_t attribute =
-        checked(f, H5Aexists(owner, name) > 0
-                       ? H5Aopen(owner, name, H5P_DEFAULT)
-                       : H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
-    checked(f, H5Awrite(attribute, type, values));
-    release(f, attribute);
-    release(f, space);
-    release(f, owner);
+        h5_checked(f, H5Aexists(owner, name) > 0
+                          ? H5Aopen(owner, name, H5P_DEFAULT)
+                          : H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+    h5_checked(f, H5Awrite(attribute, type, values));
+    h5_release(f, attribute);
+    h5_release(f, space);
+    h5_release(f, owner);
     h5_leave(before);
 }
 
 void h5_text_attribute(H5File *f, const char *object, const char *name, const char *text) {
     const hid_t type = text_type(f, H5T_VARIABLE);
     h5_attribute(f, object, name, type, 0, &text);
-    release(f, type);
+    h5_release(f, type);
 }
 
 void h5_ascii_attribute(H5File *f, const char *object, const char *name, const char *text) {
     const hid_t type = text_type(f, strlen(text));
     h5_attribute(f, object, name, type, 0, text);
-    release(f, type);
+    h5_release(f, type);
 }
 
 static void shape_with(const H5Series *series, hsize_t records, hsize_t shape[5]) {
@@ -132,46 +180,80 @@ static void shape_with(const H5Series *series, hsize_t records, hsize_t shape[5]
 }
 
 void h5_series(H5File *f, const char *name, const H5Series *series) {
-    if (!is_sound(f))
+    if (!h5_is_sound(f))
         return;
     const H5Reporter before = h5_enter();
     hsize_t now[5], most[5];
     shape_with(series, 0, now);
     shape_with(series, H5S_UNLIMITED, most);
-    const hid_t space = checked(f, H5Screate_simple(series->rank, now, most));
-    const hid_t creation = checked(f, H5Pcreate(H5P_DATASET_CREATE));
-    checked(f, H5Pset_chunk(creation, series->rank, series->chunk));
-    if (series->compressed) {
-        checked(f, H5Pset_shuffle(creation));
-        checked(f, H5Pset_deflate(creation, 1));
+    const hid_t space = h5_checked(f, H5Screate_simple(series->rank, now, most));
+    const hid_t creation = h5_checked(f, H5Pcreate(H5P_DATASET_CREATE));
+    h5_checked(f, H5Pset_chunk(creation, series->rank, series->chunk));
+    h5_checked(f, H5Pset_obj_track_times(creation, false));
+    if (series->level > 0) {
+        h5_checked(f, H5Pset_shuffle(creation));
+        h5_checked(f, H5Pset_deflate(creation, (unsigned)series->level));
     }
-    const hid_t links = checked(f, H5Pcreate(H5P_LINK_CREATE));
-    checked(f, H5Pset_create_intermediate_group(links, true));
-    release(f,
-            checked(f, H5Dcreate2(f->id, name, series->type, space, links, creation, H5P_DEFAULT)));
-    release(f, links);
-    release(f, creation);
-    release(f, space);
+    const hid_t links = h5_checked(f, H5Pcreate(H5P_LINK_CREATE));
+    h5_checked(f, H5Pset_create_intermediate_group(links, true));
+    h5_release(f, h5_checked(f, H5Dcreate2(f->id, name, series->type, space, links, creation,
+                                           H5P_DEFAULT)));
+    h5_release(f, links);
+    h5_release(f, creation);
+    h5_release(f, space);
     h5_leave(before);
 }
 
-void h5_put_record(H5File *f, const char *name, const H5Series *series, int64_t record,
-                   const void *values) {
-    if (!is_sound(f))
+hid_t h5_open_series(H5File *f, const char *name, const H5Series *series, int64_t records) {
+    hsize_t shape[5];
+    shape_with(series, (hsize_t)records, shape);
+    const hid_t set = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT));
+    h5_checked(f, H5Dset_extent(set, shape));
+    return set;
+}
+
+void h5_cut_series(H5File *f, const char *name, const H5Series *series, int64_t records) {
+    const H5Reporter before = h5_enter();
+    if (h5_is_sound(f))
+        h5_release(f, h5_open_series(f, name, series, records));
+    h5_leave(before);
+}
+
+int h5_deflate_level(H5File *f, const char *name) {
+    const H5Reporter before = h5_enter();
+    const hid_t set = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT));
+    const hid_t creation = h5_checked(f, H5Dget_create_plist(set));
+    unsigned level = 0;
+    H5Pget_filter_by_id2(creation, H5Z_FILTER_DEFLATE, NULL, &(size_t){1}, &level, 0, NULL, NULL);
+    h5_release(f, creation);
+    h5_release(f, set);
+    h5_leave(before);
+    return (int)level;
+}
+
+/* Side by side, since HDF5 would give each scattered value a write of its own. */
+static double *gather(Rows rows, int components, WispError *error) {
+    double *values = error_calloc(error, (int64_t)rows.count * components, sizeof *values);
+    for (int64_t n = 0; values && n < (int64_t)rows.count * components; n++)
+        values[n] = rows.values[n / components * rows.width + rows.column + n % components];
+    return values;
+}
+
+void h5_put_rows(H5File *f, const char *name, const H5Series *series, int64_t first, Rows rows) {
+    double *values =
+        h5_is_sound(f) && rows.count > 0 ? gather(rows, (int)series->shape[1], &f->error) : NULL;
+    if (!values)
         return;
     const H5Reporter before = h5_enter();
-    const hsize_t start[5] = {(hsize_t)record};
-    hsize_t grown[5], one[5];
-    shape_with(series, start[0] + 1, grown);
-    shape_with(series, 1, one);
-    const hid_t set = checked(f, H5Dopen2(f->id, name, H5P_DEFAULT));
-    checked(f, H5Dset_extent(set, grown));
-    const hid_t to = checked(f, H5Dget_space(set));
-    const hid_t from = checked(f, H5Screate_simple(series->rank, one, NULL));
-    checked(f, H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, one, NULL));
-    checked(f, H5Dwrite(set, series->type, from, to, H5P_DEFAULT, values));
-    release(f, from);
-    release(f, to);
-    release(f, set);
+    const hsize_t start[2] = {(hsize_t)first}, taken[2] = {(hsize_t)rows.count, series->shape[1]};
+    const hid_t set = h5_open_series(f, name, series, first + rows.count);
+    const hid_t to = h5_checked(f, H5Dget_space(set));
+    const hid_t from = h5_checked(f, H5Screate_simple(series->rank, taken, NULL));
+    h5_checked(f, H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, taken, NULL));
+    h5_checked(f, H5Dwrite(set, H5T_NATIVE_DOUBLE, from, to, H5P_DEFAULT, values));
+    h5_release(f, from);
+    h5_release(f, to);
+    h5_release(f, set);
     h5_leave(before);
+    free(values);
 }

@@ -5,12 +5,16 @@
 #include <hdf5.h>
 
 #include "base/error.h"
+#include "io/ordered_file.h"
 
 typedef struct {
     hid_t id;
     const char *path;
     WispError error;
+    OrderedFile *bytes; /* or NULL */
 } H5File;
+
+bool h5_is_sound(const H5File *f);
 
 /* Comes before any other use of HDF5, even of a name such as H5T_NATIVE_INT. */
 void h5_prepare(void);
@@ -25,13 +29,16 @@ typedef struct {
 H5Reporter h5_enter(void);
 void h5_leave(H5Reporter before);
 
-/* `chunks` is the most that any one dataset is expected to reach. Empties an existing file. */
-void h5_create(H5File *f, const char *path, int64_t chunks);
+/* In bytes that are empty, with so many entries in a node of a chunk index; and in bytes that were
+ * made so. The path is only for messages. */
+void h5_create_ordered(H5File *f, const char *path, OrderedFile *bytes, int node_entries);
+void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes);
 void h5_flush(H5File *f);
 void h5_close(H5File *f);
 
 void h5_group(H5File *f, const char *name);
 void h5_text(H5File *f, const char *name, const char *text);
+void h5_replace_text(H5File *f, const char *name, const char *text); /* in a single write */
 
 /* Sets an attribute of the named object to `count` values, or to a scalar if that is 0. */
 void h5_attribute(H5File *f, const char *object, const char *name, hid_t type, int count,
@@ -46,12 +53,28 @@ typedef struct {
     int rank;
     hsize_t shape[5], chunk[5];
     hid_t type;
-    bool compressed;
+    int level; /* of deflate, after a shuffle; 0 for neither */
 } H5Series;
 
 /* Makes the groups on the way to it too. */
 void h5_series(H5File *f, const char *name, const H5Series *series);
-void h5_put_record(H5File *f, const char *name, const H5Series *series, int64_t record,
-                   const void *values);
+void h5_cut_series(H5File *f, const char *name, const H5Series *series, int64_t records);
+int h5_deflate_level(H5File *f, const char *name);
+
+/* A table of doubles, from one of its columns on. */
+typedef struct {
+    const double *values;
+    int count, width, column;
+} Rows;
+
+/* Ends a series of numbers or of vectors with these rows, from record `first` on. */
+void h5_put_rows(H5File *f, const char *name, const H5Series *series, int64_t first, Rows rows);
+
+/* These go between enter and leave. The first passes a result on, and records it if it is a
+ * failure. The second closes an identifier of any kind, and the third opens a series with so many
+ * records. */
+hid_t h5_checked(H5File *f, hid_t result);
+void h5_release(H5File *f, hid_t id);
+hid_t h5_open_series(H5File *f, const char *name, const H5Series *series, int64_t records);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "base/fields.h"
 #include "base/whole_file.h"
-#include "io/frames.h"
+#include "io/frame_layout.h"
 
 typedef struct {
     const char *name; /* of the frame file, without its folder */

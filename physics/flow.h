@@ -48,10 +48,6 @@ typedef struct {
     View origin;                /* if any obstacle moves */
 } Flow;
 
-static inline bool scene_is_conservative(const Scene *scene) {
-    return scene->solver.advection == ADVECTION_CONSERVATIVE;
-}
-
 static inline int location_of(int holds) {
     return holds < AT_CENTERS ? holds : AT_CENTERS;
 }

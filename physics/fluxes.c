@@ -12,6 +12,12 @@ Fluxes fluxes_create(const Flow *f, Pool *pool) {
     return x;
 }
 
+void fluxes_visit(const Flow *f, Fluxes *x, Visit *v) {
+    visit_velocity(v, "fluxes/previous", &f->grid, x->previous);
+    visit_doubles(v, "fluxes/last_dt", &x->last_dt, 1);
+    visit_doubles(v, "fluxes/owed", x->owed, SCALAR_FIELDS);
+}
+
 void fluxes_begin(const Flow *f, Fluxes *x, double dt) {
     const double lead = x->last_dt > 0 ? fmin(dt / 2 / x->last_dt, 1) : 0;
     const CarrierArgs args = {f->grid, f->solids, x->carrier, f->u, x->previous, (Real)lead};

@@ -7,6 +7,7 @@
 #define WISP_PHYSICS_FLUXES_H
 
 #include "physics/diffusion.h"
+#include "physics/visit.h"
 
 enum { FLUXES_VELOCITIES = 3 };
 
@@ -20,6 +21,7 @@ typedef struct {
 } Fluxes;
 
 Fluxes fluxes_create(const Flow *f, Pool *pool);
+void fluxes_visit(const Flow *f, Fluxes *x, Visit *v);
 
 /* Sets the carrier from the projected velocity, and clears the push. */
 void fluxes_begin(const Flow *f, Fluxes *x, double dt);

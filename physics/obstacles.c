@@ -16,10 +16,7 @@ static CarveArgs carve_args(const Flow *f, const Obstacles *o) {
 }
 
 /* What is near one side of a periodic axis is near the other. */
-static Box box_near(const Flow *f, const Obstacles *o) {
-    Box near = box_of(0, 0, 0);
-    for (int n = 0; n < o->count; n++)
-        near = box_around(near, body_box(f, &o->bodies[n], &o->now[n], SOLIDS_FAR));
+static Box box_wrapped(const Flow *f, Box near) {
     FOR_AXES (axis, &f->grid)
         if (flow_is_periodic(f, axis) &&
             (near.low[axis] == 0 || near.high[axis] >= f->grid.n[axis])) {
@@ -27,6 +24,13 @@ static Box box_near(const Flow *f, const Obstacles *o) {
             near.high[axis] = f->grid.n[axis] + 1;
         }
     return near;
+}
+
+static Box box_near(const Flow *f, const Obstacles *o) {
+    Box near = box_of(0, 0, 0);
+    for (int n = 0; n < o->count; n++)
+        near = box_around(near, body_box(f, &o->bodies[n], &o->now[n], SOLIDS_FAR));
+    return box_wrapped(f, near);
 }
 
 static void wrap_velocity(const Flow *f, Velocity u) {
@@ -62,7 +66,7 @@ void obstacles_place(Flow *f, const Obstacles *o, double t) {
     for (int n = 0; n < o->count; n++)
         o->now[n] = body_at(f, &o->bodies[n], t);
     f->near_solids = box_near(f, o);
-    carve(f, o, box_around(before, f->near_solids));
+    carve(f, o, box_wrapped(f, box_around(before, f->near_solids)));
 }
 
 static void allocate(Flow *f, Pool *pool, bool move) {

@@ -162,6 +162,18 @@ double particles_storage(const Scene *scene, const WispGrid *grid, bool make_den
                     4 * shape_is_sampled(&scene->particles.region));
 }
 
+void particles_visit(const World *w, Particles *p, Visit *v) {
+    if (p->count == 0)
+        return;
+    for (int axis = 0; axis < 3; axis++)
+        visit_array(v, visit_name_along("particles/position", axis).text, p->position[axis]);
+    visit_array(v, "particles/life", p->life);
+    visit_count(v, "particles/serial", &p->serial);
+    visit_doubles(v, "particles/due", &p->due, 1);
+    for (int n = 0; n < w->obstacles.count && visit_restores(v); n++)
+        p->before[n] = w->obstacles.now[n];
+}
+
 void particles_deposit(const World *w, const Particles *p) {
     const Flow *f = &w->flow;
     if (p->count == 0)

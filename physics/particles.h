@@ -21,6 +21,9 @@ Particles particles_create(World *w, bool make_density);
 double particles_storage(const Scene *scene, const WispGrid *grid,
                          bool make_density); /* in Reals */
 
+/* The obstacles must be in place. */
+void particles_visit(const World *w, Particles *p, Visit *v);
+
 /* From t by dt seconds, in the flow as it is at the end of that. */
 void particles_step(World *w, Particles *p, double t, double dt);
 

@@ -42,6 +42,14 @@ double pressure_storage(const Scene *scene, const WispGrid *grid) {
            multigrid_storage(grid->cells, grid->dimensions, scene->obstacles.count > 0);
 }
 
+void pressure_visit(const Flow *f, Pressure *pressure, Visit *v) {
+    if (pressure->is_incremental)
+        visit_field(v, "projection/change", &f->grid, pressure->solved);
+    visit_flag(v, "projection/balances", &pressure->balances);
+    if (visit_restores(v))
+        multigrid_update(f->e, &pressure->multigrid);
+}
+
 static PressureNorms measure_residual(const Flow *f, const PressureArgs *args) {
     PressureNorms squares;
     laplacian_wrap(f->e, &args->A, args->p);

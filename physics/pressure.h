@@ -22,6 +22,9 @@ bool scene_is_incremental(const Scene *scene);
 void pressure_init(const Flow *f, Pool *pool, Pressure *pressure);
 double pressure_storage(const Scene *scene, const WispGrid *grid); /* the Reals that it takes */
 
+/* All but p, which is the world's. The obstacles must be in place. */
+void pressure_visit(const Flow *f, Pressure *pressure, Visit *v);
+
 /* to −= dt ∇p */
 void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, double dt);
 

@@ -139,6 +139,10 @@ static inline const Ring *scene_ring(const Scene *scene, int index) {
     return (const Ring *)scene->initial.rings.items + index;
 }
 
+static inline bool scene_is_conservative(const Scene *scene) {
+    return scene->solver.advection == ADVECTION_CONSERVATIVE;
+}
+
 static inline bool shape_moves(const Shape *s) {
     bool moves = quantity_changes(s->rotate.degrees);
     for (int axis = 0; axis < 3; axis++)

@@ -224,6 +224,36 @@ static void weigh(const World *w, double t) {
         gauges_read_force(f, w->gauges.forces[n], obstacle_hold(s, n)->impulse, factor);
 }
 
+static void visit_hold(Visit *v, Hold *h, const char *list, int index) {
+    Phrase group;
+    text_format(group.text, sizeof group.text, "wave/%s/%d", list, index);
+    visit_doubles(v, visit_name(group.text, "phase").text, &h->phase, 1);
+    WideVec3 sum;
+    scalar_download(v->e, &sum, h->impulse, sizeof sum);
+    double impulse[3] = {sum.x, sum.y, sum.z};
+    visit_doubles(v, visit_name(group.text, "impulse").text, impulse, 3);
+    sum = wide_vec3((Wide)impulse[0], (Wide)impulse[1], (Wide)impulse[2]);
+    if (visit_restores(v))
+        scalar_upload(v->e, h->impulse, &sum, sizeof sum);
+}
+
+/* The density is not state: it is deposited from the particles. */
+static void visit(World *w, Visit *v) {
+    Schroedinger *s = (Schroedinger *)w;
+    const Flow *f = &w->flow;
+    visit_cells(v, "wave/psi1", &f->grid, s->psi[0]);
+    visit_cells(v, "wave/psi2", &f->grid, s->psi[1]);
+    visit_doubles(v, "wave/last_dt", &s->last_dt, 1);
+    for (int n = 0; n < f->scene->emitters.count; n++)
+        visit_hold(v, &s->holds[n], "emitters", n);
+    for (int n = 0; n < w->obstacles.count; n++)
+        visit_hold(v, obstacle_hold(s, n), "obstacles", n);
+    visit_doubles(v, "wave/stir/phase", &s->holds[f->scene->emitters.count].phase, 1);
+    double at[3] = {(double)s->stirred_at.x, (double)s->stirred_at.y, (double)s->stirred_at.z};
+    visit_doubles(v, "wave/stir/pivot", at, 3);
+    s->stirred_at = vec3_of((Real)at[0], (Real)at[1], (Real)at[2]);
+}
+
 /* The pressure's field; and for each cell ψ, q and half a complex spectrum. */
 static double storage(const Scene *scene, const WispGrid *grid) {
     (void)scene;
@@ -242,5 +272,5 @@ static double fastest_stir(const Scene *scene) {
     return M_PI * scene->fluid.hbar / scene->grid.spacing / 2;
 }
 
-const Model schroedinger_model = {sizeof(Schroedinger), true,  storage, usual_cfl,
-                                  fastest_stir,         start, step,    weigh};
+const Model schroedinger_model = {
+    sizeof(Schroedinger), true, storage, usual_cfl, fastest_stir, start, step, weigh, visit};

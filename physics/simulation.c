@@ -25,7 +25,9 @@ struct Simulation {
     Particles particles;
     bool is_deposited; /* whether the density is that of the particles as they are */
     bool was_stirred;
+    WispStir stir; /* the last that was asked for */
     WispProgress progress;
+    double step_end; /* of the last step, which may be a rounding away from its frame's time */
     int frame_steps, frame_iterations;
     double frame_divergence;
     WispError error;
@@ -193,6 +195,7 @@ static void step_through_frame(Simulation *s, double t, double end) {
         s->frame_steps++;
         t += dt;
     }
+    s->step_end = t;
 }
 
 static void collect_timers(Simulation *s, double started) {
@@ -280,8 +283,56 @@ bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error) {
     if (!is_sound(s, error) || !stir_check(stir, error))
         return false;
     stir_begin(s->world, stir, s->model->fastest_stir(s->scene));
+    s->stir = *stir;
     s->was_stirred |= s->world->flow.stir != NULL;
     return true;
+}
+
+static void visit_progress(Visit *v, WispProgress *p) {
+    visit_count(v, "progress/frame", &p->frame);
+    visit_doubles(v, "progress/time", &p->time, 1);
+    visit_count(v, "progress/steps", &p->steps);
+    visit_doubles(v, "progress/steps_wanted", &p->steps_wanted, 1);
+    visit_count(v, "progress/pressure_iterations", &p->pressure_iterations);
+    visit_count(v, "progress/missed_projections", &p->missed_projections);
+    visit_count(v, "progress/unbalanced_projections", &p->unbalanced_projections);
+    visit_doubles(v, "progress/imbalance", &p->imbalance, 1);
+    visit_doubles(v, "progress/imbalance_at", p->imbalance_at, 3);
+    visit_doubles(v, "clock/total", &p->seconds, 1);
+    for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)
+        visit_doubles(v, visit_name("clock", phase_names[phase]).text, &p->phase_seconds[phase], 1);
+}
+
+static void visit_stir(Simulation *s, Visit *v) {
+    bool is_due = s->world->flow.stir != NULL;
+    visit_flag(v, "stir/ever", &s->was_stirred);
+    visit_flag(v, "stir/due", &is_due);
+    if (!is_due)
+        return;
+    visit_doubles(v, "stir/from", s->stir.from, 3);
+    visit_doubles(v, "stir/to", s->stir.to, 3);
+    visit_doubles(v, "stir/radius", &s->stir.radius, 1);
+    visit_doubles(v, "stir/velocity", s->stir.velocity, 3);
+    visit_doubles(v, "stir/density", &s->stir.density, 1);
+    if (visit_restores(v) && stir_check(&s->stir, &s->error))
+        stir_begin(s->world, &s->stir, s->model->fastest_stir(s->scene));
+}
+
+bool simulation_visit(Simulation *s, const Archive *archive, WispError *error) {
+    if (!is_sound(s, error))
+        return false;
+    Visit v = {s->e, archive, false};
+    visit_progress(&v, &s->progress);
+    visit_int(&v, "frame/steps", &s->frame_steps);
+    visit_int(&v, "frame/pressure_iterations", &s->frame_iterations);
+    visit_doubles(&v, "frame/divergence", &s->frame_divergence, 1);
+    visit_doubles(&v, "frame/step_end", &s->step_end, 1);
+    world_visit(s->world, &v, s->step_end);
+    s->model->visit(s->world, &v);
+    particles_visit(s->world, &s->particles, &v);
+    visit_stir(s, &v);
+    s->is_deposited &= !archive->restores;
+    return is_sound(s, error) && !v.failed;
 }
 
 WispProgress simulation_progress(const Simulation *s) {

@@ -2,6 +2,7 @@
 #ifndef WISP_PHYSICS_SIMULATION_H
 #define WISP_PHYSICS_SIMULATION_H
 
+#include "base/archive.h"
 #include "base/view.h"
 #include "engine/engine.h"
 #include "physics/scene.h"
@@ -34,6 +35,11 @@ bool simulation_show(Simulation *s, WispChannel channel, WispTarget to, WispSpan
 
 /* During the next frame, in place of any stir that was asked for before. */
 bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error);
+
+/* Saves all of its state, or restores that into a new simulation of the same scene. If the archive
+ * fails, so does this, and the archive has the cause; that harms only one that is being restored.
+ */
+bool simulation_visit(Simulation *s, const Archive *archive, WispError *error);
 
 WispProgress simulation_progress(const Simulation *s);
 

@@ -1,5 +1,6 @@
 #include "physics/smoke.h"
 
+#include "base/fields.h"
 #include "physics/advection.h"
 #include "physics/contact.h"
 #include "physics/emitters.h"
@@ -176,5 +177,17 @@ static void weigh(const World *w, double t) {
     gauges_weigh(&w->flow, &w->gauges, &w->obstacles, w->pressure, t);
 }
 
-const Model smoke_model = {sizeof(Smoke), false, storage, usual_cfl,
-                           fastest_stir,  start, step,    weigh};
+static void visit(World *w, Visit *v) {
+    Smoke *s = (Smoke *)w;
+    Flow *f = &w->flow;
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        if (f->carries[n])
+            visit_field(v, visit_name("flow", field_names[n]).text, &f->grid, f->scalar[n]);
+    visit_doubles(v, "flow/impulse", f->impulse, 3);
+    if (scene_is_conservative(f->scene))
+        fluxes_visit(f, &s->fluxes, v);
+    pressure_visit(f, &s->pressure, v);
+}
+
+const Model smoke_model = {sizeof(Smoke), false, storage, usual_cfl, fastest_stir,
+                           start,         step,  weigh,   visit};

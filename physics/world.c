@@ -33,6 +33,17 @@ double world_storage(const Scene *scene, const WispGrid *grid) {
     return fields * field_storage(grid->cells, grid->dimensions) + (double)readout_storage(grid);
 }
 
+void world_visit(World *w, Visit *v, double t) {
+    Flow *f = &w->flow;
+    visit_velocity(v, "flow/velocity", &f->grid, f->u);
+    visit_field(v, "flow/pressure", &f->grid, w->pressure);
+    if (!visit_restores(v))
+        return;
+    sides_update(f, t);
+    if (w->obstacles.move)
+        obstacles_place(f, &w->obstacles, t);
+}
+
 static View stored(const World *w, WispField field) {
     return field < (WispField)SCALAR_FIELDS ? w->flow.scalar[field] : w->pressure;
 }

@@ -5,6 +5,7 @@
 #include "engine/outlet.h"
 #include "physics/balance.h"
 #include "physics/gauges.h"
+#include "physics/visit.h"
 
 /* The first member of a model's state. It may not move. */
 typedef struct {
@@ -45,6 +46,9 @@ typedef struct {
 
     /* Sets w->gauges.forces. */
     void (*weigh)(const World *w, double t);
+
+    /* Its state between two frames, after the world's. */
+    void (*visit)(World *w, Visit *v);
 } Model;
 
 /* The scene must outlive it. */
@@ -53,6 +57,10 @@ void world_free(World *w);
 
 /* The Reals that it takes on a grid. Each formula or mesh counts as filling that. */
 double world_storage(const Scene *scene, const WispGrid *grid);
+
+/* Its state between two frames. The sides and the obstacles follow from t, the end of the last
+ * step. */
+void world_visit(World *w, Visit *v, double t);
 
 void world_read(const World *w, WispField field, Real *to);
 

@@ -32,7 +32,18 @@ static void note_lack(WispNotes *notes, const char *field, const char *so) {
     text_append(notes->text, sizeof notes->text, "the frames hold no %s, so %s\n", field, so);
 }
 
+/* Where the smoke is made of particles, its density stands in for them. */
+static void make_do_without_particles(WispView *look, const Offer *offer, WispNotes *notes) {
+    const int stand_ins = WISP_LAYER_SMOKE | WISP_LAYER_SLICE;
+    if (!offer->lacks_particles || !(look->layers & WISP_LAYER_PARTICLES))
+        return;
+    note_lack(notes, "particles", "none are drawn; --fields particles exports them");
+    if (offer->smoke_is_particles && !(look->layers & stand_ins))
+        look->layers |= usual_layers(offer) & stand_ins;
+}
+
 static void make_do(WispView *look, const Offer *offer, WispNotes *notes) {
+    make_do_without_particles(look, offer, notes);
     if (look->layers & WISP_LAYER_SMOKE && !has_part(offer->parts, WISP_SHOW_DENSITY))
         note_lack(notes, "density", "there is no smoke");
     else if (look->layers & WISP_LAYER_SMOKE && look_shows_heat(look) &&
@@ -43,7 +54,10 @@ static void make_do(WispView *look, const Offer *offer, WispNotes *notes) {
     if (has_part(offer->parts, look->slice.field))
         return;
     if (look->layers & WISP_LAYER_SLICE)
-        note_lack(notes, slice_names[look->slice.field], "the slice shows what they do hold");
+        note_lack(notes, slice_names[look->slice.field],
+                  has_part(offer->parts, first_field(offer->parts))
+                      ? "the slice shows what they do hold"
+                      : "there is no slice");
     look->slice.field = first_field(offer->parts);
     look->slice.low = look->slice.high = (double)NAN;
     look->slice.colors = -1;

@@ -65,16 +65,12 @@ static void set_smoke(const Subject *s, const WispView *look, const Quality *qua
 
 static void set_slice(Renderer *r, const WispView *look) {
     enum { SHADES = 256 };
-    const WispGrid *grid = &r->subject.offer.grid;
-    const int axis = look->slice.axis;
     r->legend = legend_for(look, r->subject.spans[look->slice.field], &r->legend);
     float shades[SHADES][3];
     for (int n = 0; n < SHADES; n++)
         colors_at(r->legend.map, n / (SHADES - 1.0), shades[n]);
     texture_use(&r->colors, UNIT_COLORS, GL_RGBA8, (int[3]){SHADES, 1});
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, SHADES, 1, GL_RGB, GL_FLOAT, shades);
-    uniform_vector("slice_normal", (vec3){axis == 0, axis == 1, axis == 2});
-    uniform_number("slice_at", (look->slice.at - grid->origin[axis]) / longest_side(grid));
     uniform_number("low", r->legend.low);
     uniform_number("range", r->legend.high - r->legend.low);
     uniform_int("field", look->slice.field);
@@ -82,6 +78,10 @@ static void set_slice(Renderer *r, const WispView *look) {
 }
 
 static void set_stage(const Subject *s, const WispView *look, const Camera *camera, int height) {
+    const WispGrid *grid = &s->offer.grid;
+    const int axis = look->slice.axis;
+    uniform_vector("slice_normal", (vec3){axis == 0, axis == 1, axis == 2});
+    uniform_number("slice_at", (look->slice.at - grid->origin[axis]) / longest_side(grid));
     uniform_vector("eye", camera->eye);
     uniform_matrix("rays", camera->rays[0]);
     uniform_number("pixel", 2 * (double)glm_vec3_norm((float *)camera->rays[1]) / height);

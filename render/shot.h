@@ -15,6 +15,7 @@ typedef struct {
     int parts; /* a bit for each */
     int64_t particles;
     bool smoke_is_particles; /* so that the density only repeats them */
+    bool lacks_particles;    /* that its scene has */
     int fineness;            /* of the distances' grid */
     bool obstacles_move;
 } Offer;

@@ -113,9 +113,9 @@ bool video_add(Video *v, const unsigned char *rgb, WispError *error) {
 }
 
 bool video_close(Video *v, WispError *error) {
-    if (!error_pass(error, &v->failure))
-        return false;
-    if (!v->has_pictures)
+    if (v->failure.status != WISP_OK)
+        return error_pass(error, &v->failure);
+    if (!v->has_pictures || error->status != WISP_OK)
         ffmpeg_stop(&v->ffmpeg);
     else if (ffmpeg_finish(&v->ffmpeg, error))
         return replacement_commit(&v->file, error);

@@ -18,6 +18,8 @@ typedef struct {
 bool video_open(Video *v, const char *name, MovieKind kind, const MoviePlan *plan,
                 WispError *error);
 bool video_add(Video *v, const unsigned char *rgb, WispError *error);
+
+/* If `error` holds a failure, the film is dropped and an older file stays. */
 bool video_close(Video *v, WispError *error);
 
 #endif

@@ -16,6 +16,7 @@ struct Viewer {
     Window *window;
     Studio *studio;
     Controls controls;
+    WispView drawn_look;
     Effort effort;
     int64_t frame, pictures;
     Rate picture_rate;
@@ -76,7 +77,11 @@ void viewer_set_look(Viewer *v, const WispView *look, const Offer *offer) {
     const WispView held = c->look, *first = &c->first_look;
     c->look = *look;
     if (v->has_look && offer->grid.dimensions == c->offer.grid.dimensions) {
-        keep_if_same(&c->look.camera, &held.camera, &first->camera, sizeof held.camera);
+        /* Its angles and its zoom come before its target, which moves with the box. */
+        keep_if_same(&c->look.camera, &held.camera, &first->camera,
+                     offsetof(__typeof__(held.camera), target));
+        keep_if_same(c->look.camera.target, held.camera.target, first->camera.target,
+                     sizeof held.camera.target);
         keep_if_same(&c->look.slice, &held.slice, &first->slice, sizeof held.slice);
         keep_if_same(&c->look.layers, &held.layers, &first->layers, sizeof held.layers);
     }
@@ -134,10 +139,22 @@ static void present(Viewer *v, const Caption *caption) {
     v->pictures++;
 }
 
+/* Until a field arrives, which after a failure it never does, the last picture's look stays. */
+static const WispView *look_to_draw(Viewer *v) {
+    const Controls *c = &v->controls;
+    const WispView before = v->drawn_look;
+    v->drawn_look = c->look;
+    if (v->pictures > 0 && look_parts(&c->look, &c->offer) & ~v->studio->renderer.subject.parts) {
+        v->drawn_look.layers = before.layers;
+        v->drawn_look.slice = before.slice;
+    }
+    return &v->drawn_look;
+}
+
 static bool draw(Viewer *v, const Caption *caption, WindowSize size, bool still, WispError *error) {
     const float scale = effort_scale(&v->effort, size.width, size.height, still);
     const Canvas canvas = {0, size.width, size.height, scale, v->effort.software};
-    if (!studio_draw(v->studio, &v->controls.look, canvas,
+    if (!studio_draw(v->studio, look_to_draw(v), canvas,
                      (int)round(TEXT_PIXELS * (double)size.density), error))
         return false;
     write_over(v, caption);

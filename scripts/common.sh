@@ -7,7 +7,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROC
 declare -A packages=(
     [build]="build-essential cmake pkg-config libyaml-dev libhdf5-dev libglfw3-dev libepoxy-dev
              libcglm-dev libgl1-mesa-dri libopenblas-openmp-dev liblapacke-dev libfftw3-dev
-             zlib1g-dev libmuparser-dev libpng-dev libfreetype-dev libfontconfig-dev
+             zlib1g-dev libdeflate-dev libmuparser-dev libpng-dev libfreetype-dev libfontconfig-dev
              fonts-dejavu-core libegl1"
     [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
             xvfb xdotool x11-utils libclang-rt-dev locales ffmpeg"

@@ -54,15 +54,19 @@ target_link_libraries(test_api PRIVATE libwisp PkgConfig::CMOCKA)
 add_dependencies(test_api wisp_modules)
 add_test(NAME api COMMAND test_api)
 
-foreach(driver print_keys sample_scene write_diagnostics)
+foreach(driver print_keys sample_scene write_diagnostics write_records)
   add_executable(${driver} io/${driver}.c)
   target_link_libraries(${driver} PRIVATE wisp_io)
 endforeach()
 
-foreach(driver convert_matrix read_frames)
+foreach(driver break_run convert_matrix read_frames)
   add_executable(${driver} io/${driver}.c)
   target_link_libraries(${driver} PRIVATE libwisp)
 endforeach()
+
+add_library(watch_writes MODULE io/watch_writes.c)
+target_compile_definitions(watch_writes PRIVATE _GNU_SOURCE)
+target_compile_options(watch_writes PRIVATE -fno-sanitize=all)
 
 if(WISP_VIEW)
   add_subdirectory(render)

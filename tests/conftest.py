@@ -12,6 +12,7 @@ BUILD = Path(os.environ.get("WISP_BUILD", ROOT / "build"))
 CUDA = os.environ.get("WISP_CUDA")  # the folder of nvcc, if the build found one
 SIMULATOR = BUILD / "tests/cudasim/modules"
 SANITIZED = os.environ.get("WISP_SANITIZE") == "ON"
+FULL = os.environ.get("WISP_FULL") == "1" and not SANITIZED  # the slow checks too
 
 
 def pytest_collection_modifyitems(items):

@@ -52,9 +52,11 @@ static void tell(Feed *f, const char *trouble, const char *note) {
 }
 
 static bool may_change(Feed *f, const char *refusal) {
-    if (f->source->job->file)
+    const Outputs *outputs = &f->source->job->outputs;
+    const bool exports = outputs->frames || outputs->vdb;
+    if (exports)
         tell(f, NULL, refusal);
-    return !f->source->job->file;
+    return !exports;
 }
 
 static void start_anew(Feed *f) {
@@ -66,7 +68,12 @@ static void start_anew(Feed *f) {
 
 static void reload(Feed *f) {
     WispError mistake = {0};
-    const Reloaded what = source_reload(f->source, f->is_broken, &mistake);
+    const Reloaded what = source_reload(f->source,
+                                        f->is_broken     ? STANDS_BROKEN
+                                        : f->has_mistake ? STANDS_AFTER_MISTAKE
+                                                         : STANDS_SOUND,
+                                        &mistake);
+    f->has_mistake = what == RELOADED_NOTHING;
     if (what == RELOADED_NOTHING)
         fprintf(stderr, "%s\n", mistake.message);
     else if (what == RELOADED_SCENE)

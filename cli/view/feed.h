@@ -30,7 +30,7 @@ typedef struct {
     /* The rest is the thread's own. */
     FileWatch watch;
     int parts;
-    bool owes_shot, is_broken;
+    bool owes_shot, is_broken, has_mistake;
     double due, shot_at; /* times of the clock, as is the next */
     double stir_ends;
     bool owes_stir;

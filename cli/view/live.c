@@ -112,6 +112,7 @@ bool watch_demo(Job *job, WispError *no_window, WispError *error) {
     Live live = {.source = {job, .fits_clock = true}};
     if (!live_open(&live, VIEWER_OF_DEMO, no_window))
         return false;
+    live.source.physics = physics_of(job->info);
     job->is_endless = !options_set_key(job->options, "time.frames");
     if (job_open_engine(job, demo_threads(&live), error)) {
         if (!resolution_is_chosen(job))
@@ -134,6 +135,7 @@ bool watch_run(Job *job, WispError *no_window, WispError *error) {
     Live live = {.source.job = job};
     if (!live_open(&live, VIEWER_OF_RUN, no_window))
         return false;
+    live.source.physics = physics_of(job->info);
     if (job_open_engine(job, job->options->threads, error) &&
         subject_fits(&job->info->grid, live.source.most_cells, error) &&
         job_start(job, job->options->output, error)) {

@@ -1,5 +1,6 @@
 #include "cli/view/reload.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
@@ -37,16 +38,14 @@ bool file_watch_fires(FileWatch *watch) {
 }
 
 /* The view comes last in a resolved scene. */
-static size_t physics_length(const WispSceneInfo *info) {
-    return (size_t)(strstr(info->yaml, "\nview:\n") - info->yaml);
+char *physics_of(const WispSceneInfo *info) {
+    return strndup(info->yaml, (size_t)(strstr(info->yaml, "\nview:\n") - info->yaml));
 }
 
-/* Saving with no change at all restarts it, which rereads its meshes. */
-static bool only_view_differs(const Source *s, const WispSceneInfo *next) {
-    const size_t length = physics_length(next);
-    return length == physics_length(s->job->info) &&
-           memcmp(next->yaml, s->job->info->yaml, length) == 0 &&
-           memcmp(next->view, &s->view, sizeof s->view) != 0; // NOLINT: NaN is a value here
+static bool goes_on(const Source *s, Standing standing, const char *physics, const WispView *view) {
+    const bool same_view = memcmp(view, &s->view, sizeof *view) == 0; // NOLINT: NaN is a value here
+    return standing != STANDS_BROKEN && physics && s->physics && strcmp(physics, s->physics) == 0 &&
+           (!same_view || standing == STANDS_AFTER_MISTAKE);
 }
 
 static bool prepare(const Source *s, Job *next, WispError *mistake) {
@@ -55,7 +54,7 @@ static bool prepare(const Source *s, Job *next, WispError *mistake) {
     return subject_fits(&next->info->grid, s->most_cells, mistake) && job_restart(next, mistake);
 }
 
-Reloaded source_reload(Source *s, bool must_restart, WispError *mistake) {
+Reloaded source_reload(Source *s, Standing standing, WispError *mistake) {
     Job *job = s->job, next = *job;
     next.simulation = NULL;
     next.scene = NULL;
@@ -63,13 +62,17 @@ Reloaded source_reload(Source *s, bool must_restart, WispError *mistake) {
     if (!scene)
         return RELOADED_NOTHING;
     job_set_scene(&next, scene);
-    const bool keeps = !must_restart && only_view_differs(s, next.info);
+    char *physics = physics_of(next.info);
+    const bool keeps = goes_on(s, standing, physics, next.info->view);
     if (keeps)
         source_set_view(s, next.info->view);
     if (keeps || !prepare(s, &next, mistake)) {
         wisp_scene_free(next.scene);
+        free(physics);
         return keeps ? RELOADED_VIEW : RELOADED_NOTHING;
     }
+    free(s->physics);
+    s->physics = physics;
     const Job old = *job;
     job->simulation = next.simulation;
     job->scene = NULL;

@@ -19,8 +19,14 @@ bool file_watch_fires(FileWatch *watch);
 
 typedef enum { RELOADED_NOTHING, RELOADED_VIEW, RELOADED_SCENE } Reloaded;
 
-/* If only the view has changed, the simulation goes on unless it `must_restart`. After a mistake
- * all is as it was. */
-Reloaded source_reload(Source *s, bool must_restart, WispError *mistake);
+/* For Source.physics. */
+char *physics_of(const WispSceneInfo *info);
+
+/* Where the simulation stands. Saving a sound one with no change at all restarts it, which rereads
+ * its meshes. */
+typedef enum { STANDS_SOUND, STANDS_AFTER_MISTAKE, STANDS_BROKEN } Standing;
+
+/* If only the view has changed, the simulation goes on. After a mistake all is as it was. */
+Reloaded source_reload(Source *s, Standing standing, WispError *mistake);
 
 #endif

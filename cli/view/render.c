@@ -50,10 +50,10 @@ static bool read_flags(Shoot *s, const Options *o, WispError *error) {
         !read_size(o->size ? o->size : "960x720", &s->plan, error))
         return false;
     if (o->frame != NO_FRAME && (s->kind == MOVIE_MP4 || s->kind == MOVIE_GIF))
+        return BAD_USAGE(error, "--frame makes one picture, a PNG; a film takes --from and --to");
+    if ((o->from || o->to >= 0 || o->every) && (o->frame != NO_FRAME || s->kind == MOVIE_STILL))
         return BAD_USAGE(error,
-                         "--frame makes one picture, a PNG; a film takes --from and --frames");
-    if ((o->from || o->every) && (o->frame != NO_FRAME || s->kind == MOVIE_STILL))
-        return BAD_USAGE(error, "--from and --every are for a film or a series, not one picture");
+                         "--from, --to and --every are for a film or a series, not one picture");
     s->plan.overwrite = o->overwrite;
     return true;
 }
@@ -81,9 +81,11 @@ static int64_t next_place(const Shoot *s, int64_t place) {
 
 static bool make_plan(Shoot *s, const Options *o, WispError *error) {
     const bool single = s->kind == MOVIE_STILL || o->frame != NO_FRAME;
-    if (!find_place(s, o->frame == NO_FRAME ? -1 : o->frame, &s->last, error) ||
+    if (!find_place(s, o->frame == NO_FRAME ? o->to : o->frame, &s->last, error) ||
         !find_place(s, single ? frame_at(s, s->last, error) : o->from, &s->first, error))
         return false;
+    if (s->first > s->last)
+        return BAD_USAGE(error, "--from must not be after --to");
     MoviePlan *plan = &s->plan;
     plan->first = frame_at(s, s->first, error);
     plan->last = frame_at(s, s->last, error);

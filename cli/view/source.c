@@ -23,6 +23,7 @@ bool source_open_frames(Source *s, const Options *options, const char *path, Wis
 void source_close(Source *s) {
     wisp_scenery_destroy(s->scenery);
     wisp_frames_close(s->frames);
+    free(s->physics);
 }
 
 int64_t source_records(const Source *s) {
@@ -58,6 +59,7 @@ void source_adopt(Source *s) {
                                 (info->obstacles > 0) << SHOT_DISTANCE,
                        .particles = file ? file->particles : info->particles,
                        .smoke_is_particles = !is_smoke,
+                       .lacks_particles = file && file->particles < info->particles,
                        .fineness = fineness_of(s, info),
                        .obstacles_move = info->obstacles_move};
     source_set_view(s, info->view);

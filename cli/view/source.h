@@ -16,6 +16,7 @@ typedef struct {
     bool fits_clock; /* whether a scene that leaves its resolution open is to run in real time */
     int most_cells;  /* along a side, that OpenGL takes */
     Offer offer;
+    char *physics; /* its scene as YAML, less the view and before it was fitted to the clock */
     WispView view, look;
     int looks; /* counts them */
     WispScenery *scenery;

@@ -84,13 +84,14 @@ static void empty_scenery_is_far_and_the_cpu_shares_no_buffer(void **state) {
 static void an_export_refuses_to_skip_a_frame(void **state) {
     const Objects *o = *state;
     WispError error = {0};
-    WispExport *file = wisp_export_open(o->simulation, "test_api.h5", true, &error);
+    WispExport *file = wisp_export_open(o->simulation, "test_api.h5",
+                                        &(WispExportOptions){.overwrite = true}, &error);
     assert_true(wisp_simulation_advance(o->simulation, &error) &&
                 wisp_simulation_advance(o->simulation, &error));
     assert_false(wisp_export_frame(file, &error));
     assert_non_null(strstr(error.message, "frame 2 does not follow frame 0"));
     assert_true(wisp_export_close(file, &(WispError){0}));
-    assert_int_equal(remove("test_api.h5"), 0);
+    assert_int_equal(remove("test_api.h5") + remove("test_api.xdmf"), 0);
 }
 
 static void an_error_in_a_setting_names_its_key(void **state) {

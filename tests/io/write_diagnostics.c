@@ -2,11 +2,12 @@
  * alike, for a scene of two obstacles and two probes. */
 #include <string.h>
 
+#include "io/frame_diagnostics.h"
 #include "io/frames.h"
 #include "io/scene_bind.h"
 #include "io/scene_check.h"
 
-static void put_frame(FrameWriter *w, double f, WispError *error) {
+static void put_frame(FrameWriter *w, const Scene *scene, double f, WispError *error) {
     const double forces[2][3] = {{f + 10, f + 20, f + 30}, {f + 40, f + 50, f + 60}};
     const WispProbe probes[2] = {{0},
                                  {.density = f + 70,
@@ -19,7 +20,9 @@ static void put_frame(FrameWriter *w, double f, WispError *error) {
                                .probes = probes,
                                .obstacle_count = 2,
                                .probe_count = 2};
-    frames_put_diagnostics(w, &d, error);
+    double row[64];
+    diagnostics_flatten(scene, &d, row);
+    frames_put_diagnostics(w, row, 1, error);
 }
 
 int main(int argc, char **argv) {
@@ -33,8 +36,8 @@ int main(int argc, char **argv) {
         scene_check(&scene, document.root, &(Warnings){""}, &error))
         w = frames_create(argv[2], false, &header, &error);
     for (int frame = 0; w && frame < 3; frame++)
-        put_frame(w, frame, &error);
-    const bool whole = w && frames_close(w, &error);
+        put_frame(w, &scene, frame, &error);
+    const bool whole = w && frames_publish(w, &error) && frames_close(w, &error);
     document_free(&document);
     scene_free(&scene);
     return !whole;

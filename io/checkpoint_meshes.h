@@ -1,0 +1,11 @@
+/* A scene names its meshes only by their files, so a checkpoint keeps a hash of each. */
+#ifndef WISP_IO_CHECKPOINT_MESHES_H
+#define WISP_IO_CHECKPOINT_MESHES_H
+
+#include "io/checkpoint_items.h"
+#include "physics/scene.h"
+
+/* Stores the hashes, or refuses a scene whose meshes have others. */
+bool checkpoint_visit_meshes(CheckpointItems *c, const Scene *scene, bool restores);
+
+#endif

@@ -1,0 +1,89 @@
+#include "io/frame_layout.h"
+
+#include "base/fields.h"
+#include "io/frame_diagnostics.h"
+#include "io/h5_chunks.h"
+
+Phrase frames_field_path(WispField field) {
+    Phrase path;
+    text_format(path.text, sizeof path.text, "/VTKHDF/CellData/%s", field_names[field]);
+    return path;
+}
+
+Phrase layout_path(int part) {
+    return part < WISP_FIELD_COUNT ? frames_field_path(part) : (Phrase){FRAMES_POSITIONS};
+}
+
+H5Series layout_series(const FramesHeader *header, int part) {
+    const int64_t *n = header->scene->grid.cells;
+    H5Series s = {3, .shape = {1, header->scene->particles.count, 3}};
+    if (part < WISP_FIELD_COUNT)
+        s = (H5Series){field_components(part) == 1 ? 4 : 5, .shape = {1, n[2], n[1], n[0], 3}};
+    s.type = header->precision == WISP_F64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
+    s.level = header->level;
+    h5_choose_chunks(&s);
+    return s;
+}
+
+int64_t layout_bytes(const FramesHeader *header, int part) {
+    const Scene *scene = header->scene;
+    return precision_bytes(header->precision) * (part < WISP_FIELD_COUNT
+                                                     ? field_count(&scene->grid, part)
+                                                     : 3 * (int64_t)scene->particles.count);
+}
+
+/* A split is safe against a kill, but hides one chunk from a reader that has held the file open
+ * since before it. So a node takes twice the planned run, as far as rewriting it stays cheap. */
+int layout_node_entries(const FramesHeader *header) {
+    double most = 1;
+    FOR_PARTS (part, header->scene) {
+        const H5Series s = layout_series(header, part);
+        double chunks = 1;
+        for (int axis = 1; axis < s.rank; axis++)
+            chunks *= ceil((double)s.shape[axis] / (double)s.chunk[axis]);
+        most = fmax(most, chunks);
+    }
+    return header->node_entries ? header->node_entries
+                                : (int)fmin(fmax(2 * most * (double)header->records, 128), 8192);
+}
+
+void layout_count_records(H5File *f, int64_t records) {
+    h5_attribute(f, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, 0, &records);
+}
+
+static void write_provenance(H5File *f, const FramesHeader *header) {
+    h5_attribute(f, "/", "wisp_format", H5T_NATIVE_INT, 0, &(int){FRAMES_FORMAT});
+    h5_text_attribute(f, "/", "wisp_version", header->version);
+    h5_text_attribute(f, "/", "engine", header->engine);
+    h5_text_attribute(f, "/", "precision", precision_name(header->precision));
+    h5_text(f, "/scene", header->yaml);
+    h5_attribute(f, "/scene", "dimensions", H5T_NATIVE_INT, 0, &header->scene->grid.dimensions);
+}
+
+static void write_image(H5File *f, const WispGrid *grid) {
+    const int64_t version[] = {2, 0}, *n = grid->cells, extent[] = {0, n[0], 0, n[1], 0, n[2]};
+    const double h = grid->spacing, spacing[] = {h, h, h}, identity[] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
+    h5_group(f, "/VTKHDF");
+    h5_attribute(f, "/VTKHDF", "Version", H5T_NATIVE_INT64, 2, version);
+    h5_ascii_attribute(f, "/VTKHDF", "Type", "ImageData");
+    h5_attribute(f, "/VTKHDF", "WholeExtent", H5T_NATIVE_INT64, 6, extent);
+    h5_attribute(f, "/VTKHDF", "Origin", H5T_NATIVE_DOUBLE, 3, grid->origin);
+    h5_attribute(f, "/VTKHDF", "Spacing", H5T_NATIVE_DOUBLE, 3, spacing);
+    h5_attribute(f, "/VTKHDF", "Direction", H5T_NATIVE_DOUBLE, 9, identity);
+}
+
+void layout_create(H5File *f, const FramesHeader *header) {
+    const H5Series numbers = number_series(1);
+    write_provenance(f, header);
+    write_image(f, &header->scene->grid);
+    h5_series(f, FRAMES_TIMES, &numbers);
+    layout_count_records(f, 0);
+    h5_group(f, "/VTKHDF/CellData");
+    FOR_PARTS (part, header->scene) {
+        const H5Series series = layout_series(header, part);
+        h5_series(f, layout_path(part).text, &series);
+        h5_text_attribute(f, layout_path(part).text, "units",
+                          part < WISP_FIELD_COUNT ? field_units[part] : "m");
+    }
+    diagnostics_create(f, header->scene);
+}

@@ -1,0 +1,42 @@
+/* What a frame file holds, and where: HDF5 that is also a VTKHDF image with time steps. See
+ * docs/frames.md. */
+#ifndef WISP_IO_FRAME_LAYOUT_H
+#define WISP_IO_FRAME_LAYOUT_H
+
+#include "base/text.h"
+#include "io/h5.h"
+#include "physics/scene.h"
+
+enum { FRAMES_FORMAT = 1 };
+
+#define FRAMES_POSITIONS "/particles/position"
+#define FRAMES_TIMES "/VTKHDF/Steps/Values"
+
+Phrase frames_field_path(WispField field);
+
+typedef struct {
+    const Scene *scene; /* which must outlive the writer */
+    WispPrecision precision;
+    int level;        /* of deflate */
+    int64_t records;  /* as planned; more may come */
+    int node_entries; /* of a chunk index; 0 to suit the plan */
+    const char *version, *engine, *yaml;
+} FramesHeader;
+
+/* The parts of a record are the fields, and then the particles. */
+enum { FRAMES_PARTS = WISP_FIELD_COUNT + 1 };
+
+#define FOR_PARTS(part, scene)                      \
+    for (int part = 0; part < FRAMES_PARTS; part++) \
+        if ((scene)->output.fields >> part & 1)
+
+Phrase layout_path(int part);
+H5Series layout_series(const FramesHeader *header, int part);
+int64_t layout_bytes(const FramesHeader *header, int part);
+int layout_node_entries(const FramesHeader *header);
+
+/* All groups and series, with no record. */
+void layout_create(H5File *f, const FramesHeader *header);
+void layout_count_records(H5File *f, int64_t records);
+
+#endif

@@ -1,0 +1,163 @@
+#include "io/h5_driver.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#if H5_VERSION_GE(1, 13, 0)
+#include <H5FDdevelop.h>
+#endif
+
+/* No call here fails toward HDF5, which could then not close the file. The OrderedFile keeps the
+ * cause. */
+
+enum { PAGE = 4096, WORD = 8 };
+
+typedef struct {
+    H5FD_t base;
+    OrderedFile *file;
+} Handle;
+
+static OrderedFile *file_of(const H5FD_t *handle) {
+    return ((const Handle *)handle)->file;
+}
+
+static H5FD_t *open_handle(const char *name, unsigned flags, hid_t access, haddr_t most) {
+    (void)name, (void)flags, (void)most;
+    Handle *handle = calloc(1, sizeof *handle);
+    if (handle)
+        handle->file = *(OrderedFile *const *)H5Pget_driver_info(access);
+    return (H5FD_t *)handle;
+}
+
+static herr_t close_handle(H5FD_t *handle) {
+    ordered_commit(file_of(handle));
+    free(handle);
+    return 0;
+}
+
+/* Metadata and references stay within a page, or start one. */
+static haddr_t allocate(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, hsize_t size) {
+    (void)transfer;
+    OrderedFile *f = file_of(handle);
+    haddr_t at = ((haddr_t)f->used + WORD - 1) / WORD * WORD;
+    if ((type != H5FD_MEM_DRAW || size <= TEXT_REFERENCE_BYTES) && at % PAGE + size > PAGE)
+        at = (at + PAGE - 1) / PAGE * PAGE;
+    f->used = (int64_t)(at + size);
+    return at;
+}
+
+/* The end never moves back. */
+static herr_t release(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_t at, hsize_t size) {
+    (void)handle, (void)type, (void)transfer, (void)at, (void)size;
+    return 0;
+}
+
+static haddr_t get_used(const H5FD_t *handle, H5FD_mem_t type) {
+    (void)type;
+    return (haddr_t)file_of(handle)->used;
+}
+
+static herr_t set_used(H5FD_t *handle, H5FD_mem_t type, haddr_t end) {
+    (void)type;
+    file_of(handle)->used = (int64_t)end;
+    return 0;
+}
+
+static haddr_t get_length(const H5FD_t *handle, H5FD_mem_t type) {
+    (void)type;
+    return (haddr_t)file_of(handle)->length;
+}
+
+static herr_t read_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_t at, size_t size,
+                         void *to) {
+    (void)type, (void)transfer;
+    ordered_read(file_of(handle), (int64_t)at, (int64_t)size, to);
+    return 0;
+}
+
+/* Writes the words from `first` to `end` that span all that differ. */
+static void write_difference(OrderedFile *f, int64_t at, const char *old, const char *now,
+                             int64_t first, int64_t end, int rank) {
+    while (first < end && memcmp(old + first, now + first, WORD) == 0)
+        first += WORD;
+    while (first < end && memcmp(old + end - WORD, now + end - WORD, WORD) == 0)
+        end -= WORD;
+    if (first < end)
+        ordered_write(f, at + first, end - first, now + first, rank);
+}
+
+/* A kill may tear a write between two pages. So a node gets its new entries first, where they are
+ * not yet counted, then the page with its count, and then any change to its older keys. */
+static void change_node(OrderedFile *f, int64_t at, const char *now, int64_t size, int rank) {
+    char *old = malloc((size_t)size);
+    if (!old) {
+        f->cause = ENOMEM;
+        return;
+    }
+    ordered_read(f, at, size, old);
+    const int64_t head = size < PAGE ? size : PAGE;
+    int64_t unused = size;
+    while (unused > head && memcmp(old + unused - WORD, (char[WORD]){0}, WORD) == 0)
+        unused -= WORD;
+    write_difference(f, at, old, now, unused, size, rank);
+    write_difference(f, at, old, now, 0, head, rank);
+    write_difference(f, at, old, now, head, unused, rank);
+    free(old);
+}
+
+/* Values first, then each index from its root down, and last the headers that state the extents. A
+ * node starts with "TREE", its kind and its height. */
+static herr_t write_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_t at, size_t size,
+                          const void *from) {
+    (void)transfer;
+    OrderedFile *f = file_of(handle);
+    const unsigned char *bytes = from;
+    if ((int64_t)at < f->committed && type == H5FD_MEM_BTREE && size >= WORD && size % WORD == 0 &&
+        memcmp(bytes, "TREE", 4) == 0 && bytes[5] < ORDERED_RANKS - 2)
+        change_node(f, (int64_t)at, from, (int64_t)size, 1 + bytes[5]);
+    else
+        ordered_write(f, (int64_t)at, (int64_t)size, from,
+                      type == H5FD_MEM_DRAW ? ORDERED_RANKS - 1 : 0);
+    return 0;
+}
+
+static herr_t flush(H5FD_t *handle, hid_t transfer, hbool_t closing) {
+    (void)transfer, (void)closing;
+    ordered_commit(file_of(handle));
+    return 0;
+}
+
+static const H5FD_class_t driver_class = {
+#if H5_VERSION_GE(1, 13, 2)
+    .version = H5FD_CLASS_VERSION,
+    .value = 499, /* among those that are left to programs */
+#endif
+    .name = "wisp_ordered",
+    .maxaddr = INT64_MAX,
+    .fc_degree = H5F_CLOSE_WEAK,
+    .fapl_size = sizeof(OrderedFile *),
+    .open = open_handle,
+    .close = close_handle,
+    .alloc = allocate,
+    .free = release,
+    .get_eoa = get_used,
+    .set_eoa = set_used,
+    .get_eof = get_length,
+    .read = read_bytes,
+    .write = write_bytes,
+    .flush = flush,
+    .fl_map = H5FD_FLMAP_DICHOTOMY};
+
+static hid_t driver;
+
+static void register_driver(void) {
+    driver = H5FDregister(&driver_class);
+}
+
+herr_t h5_driver_use(hid_t access, OrderedFile *file) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, register_driver);
+    return H5Pset_driver(access, driver, (const void *)&file);
+}

@@ -1,0 +1,214 @@
+#include "io/ordered_file.h"
+
+#include <errno.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LEAST_HEADROOM = 1 << 18 };
+
+/* Its bytes follow it. */
+typedef struct {
+    int64_t at, bytes, rank;
+} Change;
+
+/* Ends a journal, and so the file. */
+typedef struct {
+    int64_t bytes, checksum;
+    char mark[8];
+} Seal;
+
+static const char MARK[8] = "wispredo";
+
+static int64_t least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static int64_t most(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static void fail(OrderedFile *f, int cause) {
+    f->cause = f->cause ? f->cause : cause;
+}
+
+static void put(OrderedFile *f, int64_t at, int64_t bytes, const void *from) {
+    for (int64_t done = 0; done < bytes && !f->cause;) {
+        const ssize_t more =
+            pwrite(f->descriptor, (const char *)from + done, (size_t)(bytes - done), at + done);
+        if (more > 0)
+            done += more;
+        else if (more == 0 || errno != EINTR)
+            fail(f, more ? errno : ENOSPC);
+    }
+}
+
+/* Past the end are zeros. */
+static void get(OrderedFile *f, int64_t at, int64_t bytes, void *to) {
+    memset(to, 0, (size_t)bytes);
+    for (int64_t done = 0, more = 1; done < bytes && more != 0; done += most(more, 0)) {
+        more = pread(f->descriptor, (char *)to + done, (size_t)(bytes - done), at + done);
+        if (more < 0 && errno != EINTR) {
+            fail(f, errno);
+            return;
+        }
+    }
+}
+
+static bool set_length(OrderedFile *f, int64_t length) {
+    const bool set = !f->cause && ftruncate(f->descriptor, length) == 0;
+    f->length = set ? length : f->length;
+    return set;
+}
+
+static void keep(OrderedFile *f, const void *from, int64_t bytes) {
+    if (f->change_bytes + bytes > f->change_room) {
+        const int64_t room = 2 * (f->change_bytes + bytes);
+        char *grown = realloc(f->changes, (size_t)room);
+        if (!grown)
+            fail(f, ENOMEM);
+        f->changes = grown ? grown : f->changes;
+        f->change_room = grown ? room : f->change_room;
+    }
+    if (f->cause)
+        return;
+    memcpy(f->changes + f->change_bytes, from, (size_t)bytes);
+    f->change_bytes += bytes;
+}
+
+/* Gives the bytes of the change at `place`, and moves that on; NULL after the last. */
+static const char *next_change(const OrderedFile *f, int64_t *place, Change *c) {
+    const int64_t start = *place + (int64_t)sizeof *c;
+    if (start > f->change_bytes)
+        return NULL;
+    memcpy(c, f->changes + *place, sizeof *c);
+    if (c->bytes < 0 || c->bytes > f->change_bytes - start)
+        return NULL;
+    *place = start + c->bytes;
+    return f->changes + start;
+}
+
+static void make_changes(OrderedFile *f) {
+    Change c;
+    for (int rank = ORDERED_RANKS - 1; rank >= 0; rank--) {
+        int64_t place = 0;
+        for (const char *bytes; (bytes = next_change(f, &place, &c));)
+            if (c.rank == rank)
+                put(f, c.at, c.bytes, bytes);
+    }
+    f->change_bytes = 0;
+}
+
+static int64_t checksum_of(const OrderedFile *f) {
+    return libdeflate_crc32(0, f->changes, (size_t)f->change_bytes);
+}
+
+static void replay_journal(OrderedFile *f) {
+    Seal seal;
+    const int64_t end = f->length - (int64_t)sizeof seal;
+    get(f, most(end, 0), sizeof seal, &seal);
+    if (memcmp(seal.mark, MARK, sizeof MARK) != 0 || seal.bytes <= 0 || seal.bytes > end)
+        return;
+    if (!(f->changes = malloc((size_t)seal.bytes))) {
+        fail(f, ENOMEM);
+        return;
+    }
+    f->change_bytes = f->change_room = seal.bytes;
+    get(f, end - seal.bytes, seal.bytes, f->changes);
+    if (checksum_of(f) == seal.checksum) {
+        make_changes(f);
+        if (!set_length(f, end - seal.bytes))
+            fail(f, errno);
+    }
+    f->change_bytes = 0;
+}
+
+OrderedFile ordered_open(int descriptor) {
+    struct stat status = {0};
+    OrderedFile f = {descriptor, .cause = fstat(descriptor, &status) == 0 ? 0 : errno};
+    f.length = status.st_size;
+    replay_journal(&f);
+    return f;
+}
+
+void ordered_read(OrderedFile *f, int64_t at, int64_t bytes, void *to) {
+    get(f, at, bytes, to);
+    Change c;
+    int64_t place = 0;
+    for (const char *from; (from = next_change(f, &place, &c));) {
+        const int64_t first = most(at, c.at), end = least(at + bytes, c.at + c.bytes);
+        if (first < end)
+            memcpy((char *)to + (first - at), from + (first - c.at), (size_t)(end - first));
+    }
+}
+
+void ordered_write(OrderedFile *f, int64_t at, int64_t bytes, const void *from, int rank) {
+    if (at >= f->committed) {
+        put(f, at, bytes, from);
+        f->length = most(f->length, at + bytes);
+    } else if (at > 0) { /* in the superblock only the end changes, and promise sees to that */
+        keep(f, &(Change){at, bytes, rank}, sizeof(Change));
+        keep(f, from, bytes);
+    }
+}
+
+/* A superblock of version 0 or 1 has no checksum, and holds the end as 8 bytes, the least first. */
+static void promise(OrderedFile *f, int64_t end) {
+    unsigned char version, digits[8];
+    get(f, 8, 1, &version);
+    if (version > 1)
+        fail(f, ENOTSUP);
+    for (int n = 0; n < 8; n++)
+        digits[n] = (unsigned char)(end >> 8 * n);
+    put(f, 40 + 4 * version, sizeof digits, digits);
+    f->promised = end;
+}
+
+/* A reader takes the file's length and then that end as it opens it, and refuses whatever lies
+ * beyond. So both run some records ahead, as a hole, where the file system lets them. */
+static void make_room(OrderedFile *f) {
+    const int64_t headroom = most(LEAST_HEADROOM, 2 * (f->used - f->committed));
+    if (f->promised >= f->used + headroom)
+        return;
+    if (!set_length(f, most(f->length, f->used + 4 * headroom)) &&
+        !set_length(f, most(f->length, f->used)))
+        fail(f, errno);
+    promise(f, least(f->length, f->used + 2 * headroom));
+}
+
+static bool has_several_changes(const OrderedFile *f) {
+    int64_t place = 0;
+    return next_change(f, &place, &(Change){0}) && place < f->change_bytes;
+}
+
+void ordered_commit(OrderedFile *f) {
+    if (f->used > f->committed)
+        make_room(f);
+    const bool journals = has_several_changes(f);
+    if (journals) {
+        Seal seal = {f->change_bytes, checksum_of(f), ""};
+        memcpy(seal.mark, MARK, sizeof MARK);
+        keep(f, &seal, sizeof seal);
+        put(f, f->length, f->change_bytes, f->changes);
+        f->change_bytes = seal.bytes;
+    }
+    if (f->cause)
+        return;
+    make_changes(f);
+    if (journals && !set_length(f, f->length))
+        fail(f, errno);
+    f->committed = f->cause ? f->committed : f->used;
+}
+
+/* After a failure it stays as it is, as after a kill. */
+void ordered_close(OrderedFile *f) {
+    if (f->promised > f->committed) {
+        promise(f, f->committed);
+        if (!set_length(f, f->committed))
+            fail(f, errno);
+    }
+    free(f->changes);
+    f->changes = NULL;
+}

@@ -1,0 +1,150 @@
+#include "io/scene_compare.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "io/document.h"
+#include "io/scene_keys.h"
+
+typedef struct {
+    const char *name;
+    char path[256]; /* of the key in hand */
+    WispError *error;
+} Comparison;
+
+/* What a scene gives for a key, or with no node its default. */
+typedef struct {
+    const Key *key;
+    const Node *node;
+    int count; /* of its components */
+} Value;
+
+static int count_of(const Node *node) {
+    return node && node->kind == NODE_LIST ? node->count : 1;
+}
+
+/* The default of a vector has as many components as the other scene's value. */
+static Value value_of(const Key *key, const Node *node, const Node *other) {
+    const bool is_default_vector = !node && key->fallback && key->type == KEY_VECTOR;
+    return (Value){key, node, count_of(is_default_vector ? other : node)};
+}
+
+/* A number is spelt one way, in `room`. */
+static const char *component(const Value *v, int n, Phrase *room) {
+    const Node *node = v->node;
+    if (node && node->kind == NODE_LIST)
+        for (node = node->first; n > 0; n--)
+            node = node->next;
+    const char *text = node ? node->text : v->key->fallback ? v->key->fallback : "not set";
+    double number = (double)NAN;
+    if (!node && text[0] == '[')
+        number = key_fallback(v->key, n);
+    else if (v->key->type == KEY_TEXT || !text_to_number(text, &number))
+        return text;
+    *room = text_of_number(number);
+    return room->text;
+}
+
+static bool are_equal(const Value *a, const Value *b) {
+    Phrase rooms[2];
+    bool equal = a->count == b->count;
+    for (int n = 0; equal && n < a->count; n++)
+        equal = strcmp(component(a, n, &rooms[0]), component(b, n, &rooms[1])) == 0;
+    return equal;
+}
+
+static void describe(const Value *v, char *text, size_t size) {
+    const bool is_list = v->count > 1 || (v->node && v->node->kind == NODE_LIST);
+    Phrase room;
+    text_format(text, size, "%s", is_list ? "[" : "");
+    for (int n = 0; n < v->count; n++)
+        text_append(text, size, "%s%s", n ? ", " : "", component(v, n, &room));
+    text_append(text, size, "%s", is_list ? "]" : "");
+}
+
+static bool refuse(const Comparison *c, const char *was, const char *now) {
+    return error_set(c->error, WISP_BAD_INPUT,
+                     "%s: cannot resume: %s was %s and is now %s; only time.frames and view may "
+                     "change",
+                     c->name, c->path, was, now);
+}
+
+static bool compare_values(const Comparison *c, const Key *key, const Node *was, const Node *now) {
+    const Value a = value_of(key, was, now), b = value_of(key, now, was);
+    if (are_equal(&a, &b))
+        return true;
+    char texts[2][400];
+    describe(&a, texts[0], sizeof texts[0]);
+    describe(&b, texts[1], sizeof texts[1]);
+    return refuse(c, texts[0], texts[1]);
+}
+
+static bool knows_every_key(const Comparison *c, const Key *section, const Node *was) {
+    for (const Node *entry = was ? was->first : NULL; entry; entry = entry->next) {
+        const char *name = entry->key ? entry->key->text : "";
+        const Key *key = section->keys;
+        while (key->name && strcmp(key->name, name) != 0)
+            key++;
+        if (!key->name)
+            return error_set(c->error, WISP_BAD_INPUT,
+                             "%s: cannot resume: its scene has the key %s%s%.60s, which this wisp "
+                             "does not know; use the release that wrote it",
+                             c->name, c->path, *c->path ? "." : "", name);
+    }
+    return true;
+}
+
+static bool compare_key(Comparison *c, const Key *key, const Node *was, const Node *now);
+
+static bool compare_sections(Comparison *c, const Key *section, const Node *was, const Node *now) {
+    const size_t length = strlen(c->path);
+    for (const Key *key = section->keys; key->name; key++) {
+        text_append(c->path, sizeof c->path, "%s%s", length ? "." : "", key->name);
+        if (!compare_key(c, key, node_child(was, key->name), node_child(now, key->name)))
+            return false;
+        c->path[length] = '\0';
+    }
+    return knows_every_key(c, section, was);
+}
+
+static Phrase list_text(const Node *list) {
+    Phrase phrase = {"empty"};
+    if (list && list->first)
+        text_format(phrase.text, sizeof phrase.text, "a list of %d", list->count);
+    return phrase;
+}
+
+static bool compare_lists(Comparison *c, const Key *key, const Node *was, const Node *now) {
+    const size_t length = strlen(c->path);
+    if ((was ? was->count : 0) != (now ? now->count : 0))
+        return refuse(c, list_text(was).text, list_text(now).text);
+    const Node *a = was ? was->first : NULL, *b = now ? now->first : NULL;
+    for (int n = 0; a && b; n++, a = a->next, b = b->next) {
+        text_append(c->path, sizeof c->path, ".%d", n);
+        if (!compare_sections(c, key, a, b))
+            return false;
+        c->path[length] = '\0';
+    }
+    return true;
+}
+
+static bool compare_key(Comparison *c, const Key *key, const Node *was, const Node *now) {
+    if (strcmp(c->path, "time.frames") == 0 || strcmp(c->path, "view") == 0)
+        return true;
+    if (key->type == KEY_LIST)
+        return compare_lists(c, key, was, now);
+    return key->keys ? compare_sections(c, key, was, now) : compare_values(c, key, was, now);
+}
+
+bool scene_may_resume(const char *stored, const char *now, const char *name, WispError *error) {
+    if (strcmp(stored, now) == 0)
+        return true;
+    Document a = {0}, b = {0};
+    Comparison c = {name, "", error};
+    const bool may = document_parse(&a, stored, strlen(stored), name, error) &&
+                     document_parse(&b, now, strlen(now), "the scene", error) &&
+                     compare_sections(&c, &scene_root, a.root, b.root);
+    document_free(&a);
+    document_free(&b);
+    return may;
+}

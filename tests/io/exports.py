@@ -1,0 +1,40 @@
+"""Comparing frame files, as plain h5py reads them."""
+
+import h5py
+import numpy as np
+
+RECORDED = ("VTKHDF/", "particles/")
+
+
+def series_of(path):
+    """Every dataset but the scene, by its path."""
+    found = {}
+
+    def take(name, item):
+        if isinstance(item, h5py.Dataset) and name != "scene":
+            found[name] = item[...]
+
+    with h5py.File(path) as file:
+        file.visititems(take)
+    return found
+
+
+def count_sound_records(path, truth, frames_of=lambda records: records):
+    """Those that the file counts, which must be the truth's, with the diagnostics up to them."""
+    with h5py.File(path) as file:
+        records = int(file["VTKHDF/Steps"].attrs["NSteps"])
+        for name, wanted in truth.items():
+            count = records if name.startswith(RECORDED) else frames_of(records)
+            assert file[name][:count].tobytes() == wanted[:count].tobytes(), (name, records)
+    return records
+
+
+def assert_same_run(path, other):
+    ours, theirs = series_of(path), series_of(other)
+    assert list(ours) == list(theirs)
+    for name, values in ours.items():
+        np.testing.assert_array_equal(values, theirs[name], name)
+        assert values.tobytes() == theirs[name].tobytes(), name
+    with h5py.File(path) as a, h5py.File(other) as b:
+        assert a["scene"][()] == b["scene"][()]
+        assert a["VTKHDF/Steps"].attrs["NSteps"] == len(ours["VTKHDF/Steps/Values"])
