@@ -1,5 +1,6 @@
 #include "physics/diffusion.h"
 
+#include "engine/vector.h"
 #include "physics/contact.h"
 #include "physics/diffusion_kernels.h"
 #include "physics/ghosts.h"
@@ -78,6 +79,9 @@ static void iterate(Diffusion *d, const Helmholtz *m, View x, double squares, do
                    (Operator){.self = m, .apply_dot = precondition}, view_from(x, m->first),
                    sqrt(squares), (SolveGoal){target, 100 + 20 * length});
     d->missed |= result.outcome == SOLVE_UNFINISHED;
+    if (result.outcome ==
+        SOLVE_NOT_FINITE) /* x is still its first guess, and would hide a blow-up */
+        array_fill(m->f->e, field_array(&m->f->grid, x), NAN);
 }
 
 /* x = M⁻¹ x, with the right-hand side left in d->kept. Returns the residual that it aimed for,

@@ -32,7 +32,7 @@ static float framing_distance(const WispGrid *grid, const vec2 tangents) {
         box_corner(size, corner, x);
         glm_vec3_muladds(size, -0.5f, x);
         const float across = fabsf(glm_vec3_dot(x, axes[0])) / tangents[0] / (flat ? 0.96f : 0.99f);
-        const float up = fabsf(glm_vec3_dot(x, axes[1])) / tangents[1] / (flat ? 0.82f : 0.98f);
+        const float up = fabsf(glm_vec3_dot(x, axes[1])) / tangents[1] / (flat ? 0.82f : 0.99f);
         distance = fmaxf(distance, fmaxf(across, up) - glm_vec3_dot(x, axes[2]));
     }
     return distance;

@@ -41,7 +41,7 @@ bool studio_photograph(Studio *s, const WispView *look, int width, int height, u
                        WispError *error) {
     texture_use(&s->plate, UNIT_ANY, GL_RGBA8, (int[3]){width, height});
     texture_target(&s->plate, &s->framebuffer);
-    const int text_pixels = (int)fmax(fmin(width, height) / 50, 7);
+    const int text_pixels = (int)fmax(fmin(width, height) / 50, width < 200 ? 7 : 10);
     if (!studio_draw(s, look, (Canvas){s->framebuffer, width, height, .scale = 1}, text_pixels,
                      error))
         return false;

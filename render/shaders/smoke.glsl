@@ -5,6 +5,9 @@ uniform float glow, per_hot;
 uniform float stride; // between samples
 uniform vec3 smoke_low, smoke_high;
 
+const float OPAQUE = 0.003; // a transmittance
+const float MOST_PARTS = FINE != 0 ? 24.0 : 4.0;
+
 struct Haze {
     vec3 radiance;
     float transmittance;
@@ -50,7 +53,7 @@ Haze march(vec3 along, float end) {
     float ds = (end - span.x) / ceil((end - span.x) / stride);
     float forward = phase(dot(along, to_light)), offset = 0.01 + 0.98 * jitter();
     float t = span.x + (offset - 1.0) * ds;
-    while (haze.transmittance > 0.003) {
+    while (haze.transmittance > OPAQUE) {
         float s;
         do { // clear air needs no light
             t += ds;
@@ -59,7 +62,7 @@ Haze march(vec3 along, float end) {
         if (t >= end)
             break;
         // A stride that takes much of the ray's light is split, or dense smoke would be grainy.
-        float parts = clamp(ceil(5.0 * haze.transmittance * s * ds), 1.0, 4.0), part = 0.0;
+        float parts = clamp(ceil(5.0 * haze.transmittance * s * ds), 1.0, MOST_PARTS), part = 0.0;
         do {
             float at = t + ((part + offset) / parts - offset) * ds;
             vec3 x = eye + at * along;
@@ -67,7 +70,7 @@ Haze march(vec3 along, float end) {
             haze.radiance += share * smoke_color(x, light_in_smoke(x, forward));
             haze.moments += share * vec2(at, at * at);
             haze.transmittance -= share;
-        } while (++part < parts);
+        } while (++part < parts && haze.transmittance > OPAQUE);
     }
     return haze;
 }

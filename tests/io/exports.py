@@ -1,9 +1,20 @@
-"""Comparing frame files, as plain h5py reads them."""
+"""Awaiting and comparing frame files, as plain h5py reads them."""
+
+import time
 
 import h5py
 import numpy as np
+import pytest
 
 RECORDED = ("VTKHDF/", "particles/")
+
+
+def wait_for(path):
+    for _ in range(6000):
+        if path.exists():
+            return
+        time.sleep(0.005)
+    pytest.fail(f"{path} never came")
 
 
 def series_of(path):

@@ -1,14 +1,14 @@
 """Frame files, as h5py reads them."""
 
+import os
 import resource
-import signal
 import subprocess
-import time
 
 import h5py
 import numpy as np
 import pytest
-from conftest import BUILD
+from conftest import BUILD, SANITIZED
+from exports import wait_for
 
 STREAM = """
 domain: {size: [1.7, 3.1, 1.3], origin: [-1, 2, 0.5], resolution: 31, boundary: open}
@@ -23,22 +23,6 @@ ENDLESS = ("run", "plume", "--resolution=18", "--frames=1000000", "-o", "out.h5"
 def export(wisp, *words, name="out.h5"):
     wisp("run", *words, "-o", name)
     return h5py.File(wisp.folder / name)
-
-
-def records(wisp):
-    with h5py.File(wisp.folder / "out.h5") as file:
-        return file["VTKHDF/Steps"].attrs["NSteps"]
-
-
-def wait_for_records(wisp, count):
-    for _ in range(3000):
-        try:
-            if records(wisp) >= count:
-                return
-        except (OSError, KeyError, RuntimeError):
-            pass  # not there yet, or caught between two writes
-        time.sleep(0.01)
-    pytest.fail("no records came")
 
 
 @pytest.mark.parametrize(("precision", "dtype"), [("f32", np.float32), ("f64", np.float64)])
@@ -143,18 +127,63 @@ def test_an_existing_file_is_kept_unless_overwritten_by_a_sound_run(wisp):
     assert "scene" in export(wisp, "plume", "--frames=0", "--overwrite", name=name)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_the_run_with_its_last_frame(wisp, stop):
-    process = wisp.start(*ENDLESS, "--set=output.every=7")
+def test_a_reader_can_open_it_at_any_time_of_the_run(wisp):
+    """The smoke grows by 1 a frame in every cell."""
+    scene = """
+    domain: {size: [1, 1], resolution: 200}
+    emitters: [{box: {min: [0, 0], max: [1, 1]}, rate: 60}]
+    """
+    process = wisp.start("run", wisp.write("s.yaml", scene), "--frames=9999999", "-o", "out.h5")
     try:
-        wait_for_records(wisp, 2)
-        assert "another run" in wisp.refusal(*ENDLESS, "--overwrite")
+        wait_for(wisp.folder / "out.h5")
+        counts = set()
+        while len(counts) < 150 and process.poll() is None:
+            with h5py.File(wisp.folder / "out.h5") as file:
+                last = file["VTKHDF/Steps"].attrs["NSteps"] - 1
+                assert np.allclose(file["VTKHDF/CellData/density"][last], last, rtol=1e-3)
+                assert file["diagnostics/time"][last] == last / 60
+            counts.add(last)
+        assert process.poll() is None
     finally:
-        process.send_signal(stop)
+        process.kill()
         process.communicate()
-    assert process.returncode == 128 + stop
-    with h5py.File(wisp.folder / "out.h5") as file:
-        assert file["VTKHDF/Steps/Values"][records(wisp) - 1] == file["diagnostics/time"][-1]
+
+
+@pytest.mark.parametrize(("precision", "level"), [("f32", None), ("f64", 6), ("f32", 0)])
+def test_a_record_of_several_uneven_chunks_is_whole(wisp, precision, level):
+    scene = """
+    domain: {size: [69, 67, 61], resolution: 69}
+    initial: {density: x + 100*y + 1e4*z}
+    particles: {count: 100001, region: {box: {min: [1, 2, 3], max: [2, 3, 4]}}}
+    output: {fields: [density, particles]}
+    """
+    flags = ["--frames=0", "--precision", precision] + ["--compression", level] * (
+        level is not None
+    )
+    file = export(wisp, wisp.write("s.yaml", scene), *flags)
+    density, position = file["VTKHDF/CellData/density"], file["particles/position"]
+    z, y, x = np.indices((61, 67, 69)) + 0.5
+    assert np.array_equal(density[0], x + 100 * y + 1e4 * z)
+    assert np.abs(position[0] - [1.5, 2.5, 3.5]).max() < 0.501
+    for series in (density, position):
+        assert series.shape[1] % series.chunks[1] != 0
+        filters = series.shuffle, series.compression, series.compression_opts
+        assert filters == ((False, None, None) if level == 0 else (True, "gzip", level or 1))
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizers keep what is freed")
+def test_memory_does_not_grow_with_the_frames(wisp):
+    """At rest, with noise to compress, the simulation is far ahead of the writer."""
+    scene = "domain: {size: [1, 1], resolution: 128}\ninitial: {density: 'noise(90*x, 90*y)'}"
+
+    def peak_kib(frames):
+        words = wisp.write("s.yaml", scene), "--frames", frames, "--compression=6"
+        with wisp.start("run", *words, "-o", f"{frames}.h5") as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss
+
+    assert peak_kib(600) - peak_kib(100) < 500 * 64 / 20  # a record is 64 KiB
 
 
 @pytest.mark.parametrize(
@@ -168,12 +197,18 @@ def test_a_signal_ends_the_run_with_its_last_frame(wisp, stop):
     ],
 )
 @pytest.mark.parametrize("steps", ["auto", 1])
-def test_a_blow_up_stops_with_its_frame_and_exports_no_nan(wisp, change, steps):
+@pytest.mark.parametrize("spread", [0, 1e-4])
+def test_a_blow_up_stops_with_its_frame_and_exports_no_nan(wisp, change, steps, spread):
     everything = "--fields=density,temperature,velocity,pressure,vorticity"
     settings = ["--set", change, "--set", f"time.steps_per_frame={steps}"]
+    for key in ("viscosity", "diffusivity.density", "diffusivity.temperature"):
+        settings += ["--set", f"fluid.{key}={spread}"]
     result = wisp(*ENDLESS, "--frames=50", everything, *settings, status=1)
+    if "blew up in frame 0: " in result.stderr:
+        assert not list(wisp.folder.iterdir())
+        return
     with h5py.File(wisp.folder / "out.h5") as file:
-        assert f"blew up in frame {records(wisp)}: " in result.stderr
+        assert f"blew up in frame {file['VTKHDF/Steps'].attrs['NSteps']}: " in result.stderr
         for group in ("VTKHDF/CellData", "diagnostics"):
             assert all(np.isfinite(series).all() for series in file[group].values())
 
@@ -183,7 +218,6 @@ def test_a_failed_write_gives_its_cause(wisp, room):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
 
-    wisp.env["ASAN_OPTIONS"] = "detect_leaks=0"  # HDF5 keeps a file that it could not close
     result = wisp(*ENDLESS, "--frames=500", status=1, preexec_fn=limit)
     assert result.stderr.splitlines()[-1] == "wisp: out.h5: cannot write: File too large"
 

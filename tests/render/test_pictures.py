@@ -211,14 +211,13 @@ def test_a_slice_lies_where_it_is_put(wisp):
 def test_the_default_camera_frames_any_box(wisp, size):
     domain = {"size": [1e3 * side for side in size], "origin": [7e4] * len(size), "resolution": 36}
     view = {"layers": ["smoke"], "background": [0, 0, 0]}
-    rows, columns = np.nonzero(
-        picture(wisp, (160, 100), domain=domain, initial={"density": 5}, view=view).max(axis=2) > 8
-    )
+    image = picture(wisp, (320, 200), domain=domain, initial={"density": 5}, view=view)
+    rows, columns = np.nonzero(image.max(axis=2) > 8)
     assert rows.min() > 0
     assert columns.min() > 0
-    assert rows.max() < 99
-    assert columns.max() < 159
-    assert max(np.ptp(rows) / 100, np.ptp(columns) / 160) > 0.72
+    assert rows.max() < 199
+    assert columns.max() < 319
+    assert max(np.ptp(rows) / 200, np.ptp(columns) / 320) > 0.72
 
 
 def test_a_frame_file_looks_as_its_scene_does(wisp):
@@ -240,8 +239,33 @@ def test_a_field_that_the_frames_lack_is_named(wisp):
     assert "hold no density" in said
 
 
+@pytest.mark.parametrize("name", sorted(path.stem for path in (ROOT / "scenes").glob("*.yaml")))
+def test_a_shipped_scene_shows_its_smoke_from_its_usual_export(wisp, name):
+    few = ["--set=particles.count=5000"] * ("particles:" in wisp("scenes", name).stdout)
+    stream = ["--set=fluid.hbar=0.4"] * bool(few)
+    wisp("run", name, "--resolution=32", "--frames=6", *few, *stream, "-o", "run.h5")
+    bare = pixels(wisp, "run.h5", "--set=view.layers=[]", size=(48, 48))
+    assert np.abs(pixels(wisp, "run.h5", size=(48, 48)) - bare).max() > 10
+
+
+@pytest.mark.parametrize("layer", ["smoke", "slice"])
+def test_a_2d_obstacle_is_drawn_with_either_layer(wisp, layer):
+    view = {"layers": [layer, "obstacles"], "obstacles": {"color": [0, 1, 0]}}
+    image = picture(wisp, domain={"size": [1, 1]}, obstacles=[ball([0.5, 0.5], 0.3)], view=view)
+    assert (image[..., 1] - image[..., 0] > 60).sum() > 1000
+
+
+@pytest.mark.parametrize("name", ["old.mp4", "old.gif", "old.png"])
+def test_a_run_that_fails_leaves_the_older_file(wisp, name):
+    wisp.write(name, "precious")
+    late = "--set=fluid.force=[0, 't > 0.1 ? 1e300 : 0']"
+    flags = "--resolution=12", "--frames=20", "--size=16x16", "--overwrite", late
+    assert "blew up" in wisp("render", "plume2d", "-o", name, *flags, status=1).stderr
+    assert {path.name: path.read_text() for path in wisp.folder.iterdir()} == {name: "precious"}
+
+
 def test_a_film_has_the_frames_asked_for(wisp):
-    flags = ["--resolution=16", "--frames=20", "--from=8", "--every=4", "--size=64x48"]
+    flags = ["--resolution=16", "--from=8", "--to=20", "--every=4", "--size=64x48"]
     assert wisp.json("render", "plume2d", "-o", "100%s.gif", *flags)["pictures"] == 4
     with Image.open(wisp.folder / "100%s.gif") as film:
         assert (film.size, film.n_frames) == ((64, 48), 4)
@@ -256,6 +280,7 @@ def test_a_film_has_the_frames_asked_for(wisp):
         (["-o", "x.png", "--size=0x5"], "WxH"),
         (["-o", "x.png", "--frame=999"], "the last is"),
         (["-o", "x.png", "--every=2"], "not one picture"),
+        (["-o", "x.mp4", "--from=3", "--to=2"], "not be after"),
         (["-o", "x.mp4", "--frame=1"], "one picture"),
         (["-o", "kept.png"], "--overwrite"),
         (["-o", "x.png", "--set=view.slice.at=7"], "outside the box"),

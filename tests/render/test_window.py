@@ -112,6 +112,17 @@ def test_saving_reloads_and_a_mistake_is_shown(wisp, desk):
     assert "puff.yaml:1:10: unknown key 'resolutoin'" in desk.quit()[1]
 
 
+def test_a_new_view_does_not_restart_a_scene_whose_resolution_was_fitted(wisp, desk):
+    fitted = PUFF.replace("resolution: 16", "size: [1, 1, 1]")
+    desk.open("demo", wisp.write("puff.yaml", fitted.format(x=0.8, y=0.8, yaw=0)))
+    eventually(lambda: desk.frame() > 2, "it runs")
+    frame = desk.pause()
+    wisp.write("puff.yaml", fitted.format(x=0.8, y=0.8, yaw=180))
+    desk.see_smoke(top_left)
+    assert desk.frame() == frame
+    desk.quit()
+
+
 def test_a_blow_up_is_shown_until_it_is_mended(wisp, desk):
     wisp.write("puff.yaml", PUFF.format(x=0.8, y=0.8, yaw=0) + "fluid: {buoyancy: {density: 1e30}}")
     desk.open("demo", "puff.yaml")
