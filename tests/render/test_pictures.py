@@ -211,13 +211,13 @@ def test_a_slice_lies_where_it_is_put(wisp):
 def test_the_default_camera_frames_any_box(wisp, size):
     domain = {"size": [1e3 * side for side in size], "origin": [7e4] * len(size), "resolution": 36}
     view = {"layers": ["smoke"], "background": [0, 0, 0]}
-    image = picture(wisp, (320, 200), domain=domain, initial={"density": 5}, view=view)
+    image = picture(wisp, (640, 400), domain=domain, initial={"density": 5}, view=view)
     rows, columns = np.nonzero(image.max(axis=2) > 8)
     assert rows.min() > 0
     assert columns.min() > 0
-    assert rows.max() < 199
-    assert columns.max() < 319
-    assert max(np.ptp(rows) / 200, np.ptp(columns) / 320) > 0.72
+    assert rows.max() < 399
+    assert columns.max() < 639
+    assert max(np.ptp(rows) / 400, np.ptp(columns) / 640) > 0.72
 
 
 def test_a_frame_file_looks_as_its_scene_does(wisp):
