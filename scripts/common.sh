@@ -10,7 +10,8 @@ declare -A packages=(
              zlib1g-dev libdeflate-dev libmuparser-dev libpng-dev libfreetype-dev libfontconfig-dev
              fonts-dejavu-core libegl1"
     [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
-            xvfb xdotool x11-utils libclang-rt-dev locales ffmpeg"
+            xvfb xdotool x11-utils libclang-rt-dev locales ffmpeg
+            python3-openvdb python3-matplotlib python3-venv"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck python3-venv"
 )
 
@@ -33,6 +34,15 @@ install_packages() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# install_wheels FOLDER REQUIREMENTS [PIP_FLAG...]: makes a virtual environment, unless it is current.
+install_wheels() {
+    cmp -s "$2" "$1/installed" && return
+    echo "Installing $2 into $1" >&2
+    /usr/bin/python3 -m venv "$1" &&
+        "$1/bin/pip" install --quiet --requirement "$2" "${@:3}" >&2 &&
+        cp "$2" "$1/installed"
 }
 
 # configure PRESET [FLAG...]
