@@ -6,12 +6,13 @@ import shlex
 import drift
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, SANITIZED
 from PIL import Image
 from readers import need
 
 PAGE = (ROOT / "docs/opening.md").read_text()
 FRAMES = 4
+pytestmark = pytest.mark.skipif(SANITIZED, reason="nearly all of its time is Python's")
 
 
 def example(heading, language):

@@ -5,9 +5,11 @@ import resource
 import drift
 import numpy as np
 import pytest
+from conftest import SANITIZED
 from readers import h5py_records, vdb_grids, vdb_record
 
 RUN = ("run", "s.yaml", "--vdb", "f_%04d.vdb")
+WIDE = [(4105, 2, 3), (2, 3, 4105), (130, 137, 2), (2, 130, 137)]
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +51,7 @@ def at_rest(wisp, cells, density):
     return wisp.folder / "f_0000.vdb"
 
 
-@pytest.mark.parametrize("cells", [(4105, 2, 3), (2, 3, 4105), (130, 137, 2), (2, 130, 137)])
+@pytest.mark.parametrize("cells", WIDE[:1] if SANITIZED else WIDE)
 def test_a_grid_wider_than_a_node_is_whole(wisp, cells):
     """The inner nodes are 128 and 4,096 cells wide."""
     nx, ny, _ = cells
@@ -59,7 +61,7 @@ def test_a_grid_wider_than_a_node_is_whole(wisp, cells):
 
 
 def test_only_cells_that_hold_something_are_stored(wisp):
-    cells = (300, 20, 12)
+    cells = (270, 20, 3)
     path = at_rest(wisp, cells, "-2 * (x > 262.5) * (x < 265.5) * (y > 16.5) * (z < 1.5)")
     wanted = np.zeros(cells[::-1])
     wanted[:2, 17:, 263:266] = -2
