@@ -1,6 +1,7 @@
 #include "cli/outputs.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "cli/console.h"
@@ -23,8 +24,9 @@ bool outputs_open(Outputs *o, const Options *options, const char *path, WispEngi
                   const WispScene *scene, WispSimulation **simulation, WispError *error) {
     WispNotes notes = {""};
     const WispExportOptions how = {options->overwrite, options->compression, &notes};
+    const bool replaces = options->overwrite || (options->resume && access(path, F_OK) == 0);
     if (options->vdb && !(o->vdb = wisp_vdb_open(scene, options->vdb,
-                                                 options->overwrite || options->resume, error)))
+                                                 replaces, error)))
         return false;
     if (options->resume)
         o->frames = wisp_export_resume(engine, scene, path, &how, simulation, error);

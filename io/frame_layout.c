@@ -76,6 +76,7 @@ void layout_create(H5File *f, const FramesHeader *header) {
     const H5Series numbers = number_series(1);
     write_provenance(f, header);
     write_image(f, &header->scene->grid);
+    h5_start_page(f);
     h5_series(f, FRAMES_TIMES, &numbers);
     layout_count_records(f, 0);
     h5_group(f, "/VTKHDF/CellData");

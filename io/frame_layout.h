@@ -37,6 +37,8 @@ int layout_node_entries(const FramesHeader *header);
 
 /* All groups and series, with no record. */
 void layout_create(H5File *f, const FramesHeader *header);
+
+/* VTK overruns its memory unless the times are just as many, so the two change in one flush. */
 void layout_count_records(H5File *f, int64_t records);
 
 #endif

@@ -84,7 +84,11 @@ static void take_level(FrameWriter *w) {
 
 static void cut(FrameWriter *w) {
     const H5Series numbers = number_series(1);
+    w->bytes.shrinks = true;
     h5_cut_series(&w->file, FRAMES_TIMES, &numbers, w->records);
+    layout_count_records(&w->file, w->records);
+    h5_flush(&w->file);
+    w->bytes.shrinks = false;
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
         h5_cut_series(&w->file, layout_path(part).text, &series, w->records);
@@ -109,8 +113,6 @@ bool frames_prepare(FrameWriter *w, WispError *error) {
 bool frames_rewind(FrameWriter *w, int64_t records, int64_t frames, WispError *error) {
     w->records = records;
     w->frames = frames;
-    layout_count_records(&w->file, records);
-    h5_flush(&w->file);
     cut(w);
     reopen(w);
     h5_replace_text(&w->file, "/scene", w->header.yaml);
@@ -132,8 +134,8 @@ bool frames_put_record(FrameWriter *w, const void *parts, double time, WispError
         values += layout_bytes(&w->header, part);
     }
     const H5Series numbers = number_series(1);
-    h5_put_rows(&w->file, FRAMES_TIMES, &numbers, w->records, (Rows){&time, 1, 1, 0});
     h5_flush(&w->file);
+    h5_put_rows(&w->file, FRAMES_TIMES, &numbers, w->records, (Rows){&time, 1, 1, 0});
     layout_count_records(&w->file, w->records + 1);
     h5_flush(&w->file);
     w->records += h5_is_sound(&w->file);

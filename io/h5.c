@@ -84,6 +84,10 @@ void h5_close(H5File *f) {
     h5_leave(before);
 }
 
+void h5_start_page(H5File *f) {
+    f->bytes->used += (ORDERED_PAGE - f->bytes->used % ORDERED_PAGE) % ORDERED_PAGE;
+}
+
 void h5_group(H5File *f, const char *name) {
     const H5Reporter before = h5_enter();
     if (h5_is_sound(f))

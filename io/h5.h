@@ -36,6 +36,9 @@ void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes);
 void h5_flush(H5File *f);
 void h5_close(H5File *f);
 
+/* The small objects that are made next share a page, and so can change in one write. */
+void h5_start_page(H5File *f);
+
 void h5_group(H5File *f, const char *name);
 void h5_text(H5File *f, const char *name, const char *text);
 void h5_replace_text(H5File *f, const char *name, const char *text); /* in a single write */

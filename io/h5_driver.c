@@ -12,7 +12,7 @@
 /* No call here fails toward HDF5, which could then not close the file. The OrderedFile keeps the
  * cause. */
 
-enum { PAGE = 4096, WORD = 8 };
+enum { PAGE = ORDERED_PAGE, WORD = 8, TOP = ORDERED_RANKS - 1 };
 
 typedef struct {
     H5FD_t base;
@@ -115,11 +115,11 @@ static herr_t write_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr
     OrderedFile *f = file_of(handle);
     const unsigned char *bytes = from;
     if ((int64_t)at < f->committed && type == H5FD_MEM_BTREE && size >= WORD && size % WORD == 0 &&
-        memcmp(bytes, "TREE", 4) == 0 && bytes[5] < ORDERED_RANKS - 2)
+        memcmp(bytes, "TREE", 4) == 0 && bytes[5] < TOP - 2)
         change_node(f, (int64_t)at, from, (int64_t)size, 1 + bytes[5]);
     else
         ordered_write(f, (int64_t)at, (int64_t)size, from,
-                      type == H5FD_MEM_DRAW ? ORDERED_RANKS - 1 : 0);
+                      type == H5FD_MEM_DRAW ? TOP - 1 : f->shrinks * TOP);
     return 0;
 }
 

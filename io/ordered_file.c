@@ -84,20 +84,54 @@ static const char *next_change(const OrderedFile *f, int64_t *place, Change *c) 
     if (start > f->change_bytes)
         return NULL;
     memcpy(c, f->changes + *place, sizeof *c);
-    if (c->bytes < 0 || c->bytes > f->change_bytes - start)
+    if (c->at < 0 || c->bytes < 0 || c->bytes > f->change_bytes - start)
         return NULL;
     *place = start + c->bytes;
     return f->changes + start;
 }
 
+/* Changes to one page, on their way to be one write. */
+typedef struct {
+    int64_t start, first, end; /* the page, and the part that has changed */
+    char bytes[ORDERED_PAGE];
+} Page;
+
+static void put_page(OrderedFile *f, Page *page) {
+    if (page->first < page->end)
+        put(f, page->first, page->end - page->first, page->bytes + (page->first - page->start));
+    page->start = -1;
+    page->first = page->end = 0;
+}
+
+static void make_change(OrderedFile *f, Page *page, Change c, const char *bytes) {
+    const int64_t start = c.at - c.at % ORDERED_PAGE;
+    const bool fits = c.at + c.bytes <= start + ORDERED_PAGE;
+    if (!fits || start != page->start)
+        put_page(f, page);
+    if (!fits) {
+        put(f, c.at, c.bytes, bytes);
+        return;
+    }
+    if (start != page->start) {
+        get(f, start, ORDERED_PAGE, page->bytes);
+        page->start = start;
+        page->first = c.at;
+    }
+    memcpy(page->bytes + (c.at - start), bytes, (size_t)c.bytes);
+    page->first = least(page->first, c.at);
+    page->end = most(page->end, c.at + c.bytes);
+}
+
 static void make_changes(OrderedFile *f) {
     Change c;
+    Page page = {.start = -1};
     for (int rank = ORDERED_RANKS - 1; rank >= 0; rank--) {
         int64_t place = 0;
         for (const char *bytes; (bytes = next_change(f, &place, &c));)
             if (c.rank == rank)
-                put(f, c.at, c.bytes, bytes);
+                make_change(f, &page, c, bytes);
     }
+    put_page(f, &page);
     f->change_bytes = 0;
 }
 

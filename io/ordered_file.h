@@ -9,7 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { ORDERED_RANKS = 16 };
+/* A kill cannot tear a write within a page, and changes to one that follow each other are one write. */
+enum { ORDERED_RANKS = 16, ORDERED_PAGE = 4096 };
 
 typedef struct {
     int descriptor;
@@ -18,6 +19,7 @@ typedef struct {
     int64_t committed; /* the same at the last commit */
     int64_t promised;  /* the end that the superblock states */
     int64_t length;
+    bool shrinks; /* whether this commit lowers extents, which must then go first */
     char *changes;
     int64_t change_bytes, change_room;
 } OrderedFile;

@@ -34,6 +34,7 @@ def count_sound_records(path, truth, frames_of=lambda records: records):
     """Those that the file counts, which must be the truth's, with the diagnostics up to them."""
     with h5py.File(path) as file:
         records = int(file["VTKHDF/Steps"].attrs["NSteps"])
+        assert len(file["VTKHDF/Steps/Values"]) == records  # or VTK overruns its memory
         for name, wanted in truth.items():
             count = records if name.startswith(RECORDED) else frames_of(records)
             assert file[name][:count].tobytes() == wanted[:count].tobytes(), (name, records)

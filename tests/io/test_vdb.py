@@ -93,8 +93,9 @@ def test_an_existing_file_is_refused_before_any_is_written(wisp):
     for name in ("f_0003.vdb", "f_0007.vdb"):
         (wisp.folder / "f_0003.vdb").unlink(missing_ok=True)
         wisp.write(name, "precious")
-        said = wisp.refusal(*RUN, "-o", "out.h5")
-        assert said == f"wisp: {name}: this file exists; --overwrite replaces it"
+        for flags in ([], ["--resume"]):
+            said = wisp.refusal(*RUN, "-o", "out.h5", *flags)
+            assert said == f"wisp: {name}: this file exists; --overwrite replaces it"
         assert (wisp.folder / name).read_text() == "precious"
     wisp(*RUN, "--overwrite")
     assert_files(wisp, [0, 3, 6, 7])

@@ -90,7 +90,6 @@ def wait_for_text(path, text):
 
 
 def test_a_killed_run_opens(wisp):
-    """Not in vtkHDFReader, which overruns a buffer if a time is written and not yet counted."""
     endless = wisp.write("s.yaml", drift.scene()), "--frames=1000000", "--checkpoint-every=0.01"
     process, path = wisp.start("run", *endless, "-o", "out.h5"), wisp.folder / "out.h5"
     try:
@@ -98,6 +97,6 @@ def test_a_killed_run_opens(wisp):
     finally:
         process.kill()
         process.communicate()
-    for read in (h5py_records, xdmf_records):
+    for read in READERS:
         records = read(path)
         drift.assert_frames(records, range(0, 3 * max(len(records), 3), 3))
