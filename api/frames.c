@@ -99,7 +99,7 @@ bool wisp_frames_channel(WispFrames *frames, int64_t record, WispChannel channel
 static bool check_settings(const WispFrames *frames, const WispSetting *settings, int count,
                            WispError *error) {
     for (const WispSetting *s = settings; count-- > 0; s++)
-        if (strcmp(s->key, "view") != 0 && strncmp(s->key, "view.", strlen("view.")) != 0)
+        if (!text_is_word(s->key, strcspn(s->key, "."), "view"))
             return error_set(error, WISP_BAD_INPUT,
                              "%s: the frames in %s are fixed, so only keys under 'view' can be set",
                              s->source ? s->source : s->key, frames->path);

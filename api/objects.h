@@ -4,7 +4,8 @@
 
 #include "api/module.h"
 #include "api/wisp.h"
-#include "io/scene_check.h"
+#include "io/warnings.h"
+#include "physics/scene.h"
 
 struct WispEngine {
     const Module *module;

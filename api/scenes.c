@@ -3,9 +3,8 @@
 
 #include "api/objects.h"
 #include "base/fields.h"
-#include "io/scene_bind.h"
-#include "io/scene_files.h"
 #include "io/scene_keys.h"
+#include "io/scene_load.h"
 #include "io/scene_source.h"
 #include "io/scene_write.h"
 
@@ -49,9 +48,7 @@ static bool resolve(WispScene *scene, Document *document, const WispSetting *set
     for (const WispSetting *s = settings; count-- > 0; s++)
         if (!document_set(document, s->key, s->value, s->source ? s->source : s->key, error))
             return false;
-    if (!scene_bind(&scene->data, document->root, error) ||
-        !scene_check(&scene->data, document->root, &scene->warnings, error) ||
-        !scene_read_files(&scene->data, document->root, &scene->warnings, error))
+    if (!scene_load(&scene->data, document, &scene->warnings, error))
         return false;
     scene->resolution = node_place(node_nearest(document->root, "domain.resolution"));
     scene->info = summarise(scene, document->root, scene_to_yaml(&scene->data, error));

@@ -5,7 +5,8 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "base/text.h"
+#include "io/document_merge.h"
+#include "io/document_syntax.h"
 
 struct Block {
     struct Block *next;
@@ -30,32 +31,13 @@ void document_free(Document *d) {
     *d = (Document){0};
 }
 
-Place node_place(const Node *node) {
-    Place place;
-    text_format(place.text, sizeof place.text, "%.990s", node->source);
-    if (node->line > 0)
-        text_append(place.text, sizeof place.text, ":%d:%d", node->line, node->column);
-    return place;
-}
-
-bool node_fail(const Node *node, WispError *error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    error_set_at(error, WISP_BAD_INPUT, node_place(node).text, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
-bool node_pass(const Node *node, WispError *error, const WispError *cause) {
-    return error_set(error, cause->status, "%s: %s", node_place(node).text, cause->message);
-}
-
 typedef struct {
     Document *document;
     const char *source;
     bool has_lines;
     WispError *error;
     const char *text;
+    size_t size, given; /* bytes of the text, and those that libyaml has had */
     yaml_parser_t parser;
     yaml_event_t event;
     void *anchors; /* a search tree of Anchor */
@@ -68,6 +50,7 @@ typedef struct {
 
 static Node place_of(const Reader *r, yaml_mark_t mark) {
     return (Node){.text = "",
+                  .written = "",
                   .source = r->source,
                   .line = r->has_lines ? (int)mark.line + 1 : 0,
                   .column = (int)mark.column + 1};
@@ -75,10 +58,10 @@ static Node place_of(const Reader *r, yaml_mark_t mark) {
 
 static bool fail_here(const Reader *r, const char *cause) {
     const Node here = place_of(r, r->event.start_mark);
-    return node_fail(&here, r->error, "%s", cause);
+    return node_refuse(&here, r->error, "%s", cause);
 }
 
-static const char *keep_text(Reader *r, const void *text, size_t length) {
+static char *keep_text(Reader *r, const void *text, size_t length) {
     char *copy = allocate(r->document, length + 1, r->error);
     return copy ? memcpy(copy, text, length) : NULL;
 }
@@ -98,30 +81,30 @@ static Node *new_node(Reader *r, int depth) {
     return node;
 }
 
-/* libyaml gives a bad byte only its offset. */
-static yaml_mark_t mark_of_problem(const Reader *r) {
-    if (r->parser.error != YAML_READER_ERROR)
-        return r->parser.problem_mark;
-    yaml_mark_t mark = {0};
-    for (size_t n = 0; n < r->parser.problem_offset; n++) {
-        mark.line += r->text[n] == '\n';
-        mark.column = r->text[n] == '\n' ? 0 : mark.column + 1;
-    }
-    return mark;
+/* libyaml compares each %TAG with all before it, which for a file of them takes minutes. */
+static bool has_many_tag_directives(const Reader *r) {
+    const yaml_tag_directive_t *start = r->parser.tag_directives.start;
+    return r->parser.tag_directives.top - start > 100;
+}
+
+static int give_text(void *reader, unsigned char *buffer, size_t room, size_t *size) {
+    Reader *r = reader;
+    *size = room < r->size - r->given ? room : r->size - r->given;
+    memcpy(buffer, r->text + r->given, *size);
+    r->given += *size;
+    return !has_many_tag_directives(r);
 }
 
 static bool next_event(Reader *r) {
     yaml_event_delete(&r->event);
     if (yaml_parser_parse(&r->parser, &r->event))
         return true;
-    const yaml_parser_t *p = &r->parser;
-    const Node here = place_of(r, mark_of_problem(r));
-    char context[128] = "";
-    if (p->context && r->has_lines)
-        text_format(context, sizeof context, " (%s from line %zu)", p->context,
-                    p->context_mark.line + 1);
-    return node_fail(&here, r->error, "broken YAML: %s%s",
-                     p->problem ? p->problem : "out of memory", context);
+    const SyntaxFault fault =
+        has_many_tag_directives(r)
+            ? (SyntaxFault){r->parser.mark, "a scene takes no YAML tags; remove each %TAG"}
+            : syntax_fault(&r->parser, r->text, r->size, r->has_lines);
+    const Node here = place_of(r, fault.mark);
+    return node_refuse(&here, r->error, "%s", fault.cause);
 }
 
 static int compare_anchors(const void *a, const void *b) {
@@ -148,14 +131,18 @@ static Node *copy_node(Reader *r, const Node *from, int depth) {
     Node *node = new_node(r, depth);
     if (!node)
         return NULL;
+    if ((r->document->repeated_bytes += strlen(from->text)) > DOCUMENT_MAX_BYTES) {
+        fail_here(r, "the scene is past the limit of 4 MiB, with its aliases expanded");
+        return NULL;
+    }
     *node = *from;
     node->key = node->next = NULL;
     Node **link = &node->first;
     for (const Node *child = from->first; child; child = child->next) {
         if (!(*link = copy_node(r, child, depth + 1)))
             return NULL;
-        (*link)->key = child->key;
-        r->document->nodes += child->key != NULL;
+        if (child->key && !((*link)->key = copy_node(r, child->key, depth + 1)))
+            return NULL;
         link = &(*link)->next;
     }
     return node;
@@ -167,7 +154,7 @@ static Node *read_alias(Reader *r, int depth) {
     if (found)
         return copy_node(r, (*found)->node, depth);
     const Node here = place_of(r, r->event.start_mark);
-    node_fail(&here, r->error, "the alias *%.60s has no finished anchor before it", wanted.name);
+    node_refuse(&here, r->error, "the alias *%.60s has no finished anchor before it", wanted.name);
     return NULL;
 }
 
@@ -176,10 +163,21 @@ static bool read_scalar(Reader *r, Node *node) {
     if (strlen(text) != r->event.data.scalar.length)
         return fail_here(r, "this text holds a zero byte");
     const bool null = !*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0;
-    node->kind =
-        null && r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE ? NODE_EMPTY : NODE_TEXT;
-    node->text = keep_text(r, text, strlen(text));
+    node->is_quoted = r->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    node->kind = null && !node->is_quoted ? NODE_EMPTY : NODE_TEXT;
+    node->text = node->written = keep_text(r, text, strlen(text));
     return node->text != NULL;
+}
+
+static bool make_key(Reader *r, Node *key) {
+    if (key->kind != NODE_TEXT)
+        return node_refuse(key, r->error, "a key must be a word");
+    char *text = keep_text(r, key->written, strlen(key->written));
+    if (!text)
+        return false;
+    key_normalise(text);
+    key->text = text;
+    return true;
 }
 
 static Node *read_node(Reader *r, int depth);
@@ -189,12 +187,10 @@ static bool read_children(Reader *r, Node *node, int depth) {
     node->kind = map ? NODE_MAP : NODE_LIST;
     for (Node **link = &node->first; next_event(r); link = &(*link)->next, node->count++) {
         if (r->event.type == (map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
-            return true;
+            return !map || document_merge(node, r->error);
         Node *key = map ? read_node(r, depth + 1) : NULL;
-        if (map && (!key || !next_event(r)))
+        if (map && (!key || !make_key(r, key) || !next_event(r)))
             return false;
-        if (key && key->kind != NODE_TEXT)
-            return node_fail(key, r->error, "a key must be a word");
         if (!(*link = read_node(r, depth + 1)))
             return false;
         (*link)->key = key;
@@ -235,10 +231,19 @@ static Node *read_stream(Reader *r) {
     Node *root = next_event(r) ? read_node(r, 0) : NULL;
     if (!root || !skip_events(r, 2))
         return NULL;
-    if (r->event.type == YAML_STREAM_END_EVENT)
-        return root;
-    fail_here(r, "a second YAML document starts here; a file holds one scene");
-    return NULL;
+    while (r->event.type != YAML_STREAM_END_EVENT) { /* a closing '---' starts an empty one */
+        const Node start = place_of(r, r->event.start_mark);
+        if (!next_event(r))
+            return NULL;
+        if (r->event.type != YAML_SCALAR_EVENT || r->event.data.scalar.length > 0) {
+            node_refuse(&start, r->error,
+                        "a second YAML document starts here; a file holds one scene");
+            return NULL;
+        }
+        if (!skip_events(r, 2))
+            return NULL;
+    }
+    return root;
 }
 
 static Node *read_text(Reader *r, const char *text, size_t size) {
@@ -251,7 +256,8 @@ static Node *read_text(Reader *r, const char *text, size_t size) {
         return NULL;
     }
     r->text = text;
-    yaml_parser_set_input_string(&r->parser, (const unsigned char *)text, size);
+    r->size = size;
+    yaml_parser_set_input(&r->parser, give_text, r);
     Node *root = read_stream(r);
     yaml_event_delete(&r->event);
     yaml_parser_delete(&r->parser);
@@ -266,51 +272,28 @@ bool document_parse(Document *d, const char *text, size_t size, const char *sour
     return d->root != NULL;
 }
 
-static bool is_index(const char *word, size_t length) {
-    return length > 0 && length < 7 && strspn(word, "0123456789") >= length;
-}
-
-/* The link to the child that a word of a path names, or else the empty link after the last. */
-static Node **link_to(Node *node, const char *word, size_t length) {
-    const long index = is_index(word, length) ? strtol(word, NULL, 10) : -1;
-    Node **link = &node->first;
-    for (long n = 0; *link; link = &(*link)->next, n++) {
-        const char *key = (*link)->key ? (*link)->key->text : NULL;
-        if (key ? strlen(key) == length && strncmp(key, word, length) == 0 : n == index)
-            break;
-    }
-    return link;
-}
-
-const Node *node_child(const Node *map, const char *key) {
-    return map && map->kind == NODE_MAP ? *link_to((Node *)map, key, strlen(key)) : NULL;
-}
-
-const Node *node_nearest(const Node *node, const char *path) {
-    const size_t length = strcspn(path, ".");
-    const Node *child = *link_to((Node *)node, path, length);
-    if (!child)
-        return node;
-    return path[length] ? node_nearest(child, path + length + 1) : child;
-}
-
-static Node *append_child(Reader *r, Node *node, const char *word, size_t length, int depth) {
-    const Node here = place_of(r, r->event.start_mark);
-    if (node->kind == NODE_LIST &&
-        (!is_index(word, length) || strtol(word, NULL, 10) != node->count)) {
-        node_fail(&here, r->error,
-                  "this list has no item '%.*s'; items count from 0, and %d adds one", (int)length,
-                  word, node->count);
+/* The child that a word of a path names, made if need be. */
+static Node *child_for(Reader *r, Node *node, const char *word, size_t length, int depth) {
+    Node *key = new_node(r, depth);
+    if (!key || !(key->written = keep_text(r, word, length)))
+        return NULL;
+    key->kind = NODE_TEXT;
+    if (!make_key(r, key))
+        return NULL;
+    Node **link = node_link(node, key->text, strlen(key->text));
+    if (*link)
+        return *link;
+    if (node->kind == NODE_LIST && node_index(word, length) != node->count) {
+        node_refuse(key, r->error,
+                    "this list has no item '%s'; items count from 0, and %d adds one", key->written,
+                    node->count);
         return NULL;
     }
-    Node *child = new_node(r, depth);
-    if (child && node->kind == NODE_MAP) {
-        if (!(child->key = new_node(r, depth)) || !(child->key->text = keep_text(r, word, length)))
-            return NULL;
-        child->key->kind = NODE_TEXT;
-    }
-    node->count += child != NULL;
-    return child;
+    if (!(*link = new_node(r, depth)))
+        return NULL;
+    (*link)->key = node->kind == NODE_MAP ? key : NULL;
+    node->count++;
+    return *link;
 }
 
 static Node *make_path(Reader *r, Node *node, const char *path, int depth) {
@@ -321,11 +304,9 @@ static Node *make_path(Reader *r, Node *node, const char *path, int depth) {
         return NULL;
     }
     if (node->kind == NODE_EMPTY)
-        node->kind = is_index(path, length) ? NODE_LIST : NODE_MAP;
-    Node **link = link_to(node, path, length);
-    if (!*link && !(*link = append_child(r, node, path, length, depth + 1)))
-        return NULL;
-    return path[length] ? make_path(r, *link, path + length + 1, depth + 1) : *link;
+        node->kind = node_index(path, length) >= 0 ? NODE_LIST : NODE_MAP;
+    Node *child = child_for(r, node, path, length, depth + 1);
+    return child && path[length] ? make_path(r, child, path + length + 1, depth + 1) : child;
 }
 
 bool document_set(Document *d, const char *path, const char *value, const char *source,

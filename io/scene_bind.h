@@ -1,11 +1,12 @@
 #ifndef WISP_IO_SCENE_BIND_H
 #define WISP_IO_SCENE_BIND_H
 
-#include "io/document.h"
+#include "io/mistakes.h"
 #include "io/scene_memory.h"
+#include "io/warnings.h"
 
-/* Fills a zeroed scene from a document by the table of keys, checking each value by itself.
- * Call scene_free afterwards, whether or not this succeeds. */
-bool scene_bind(Scene *scene, const Node *root, WispError *error);
+/* Fills a zeroed scene from a document by the table of keys, checking each value by itself. It goes
+ * on past a mistake, and marks the nodes for node_trusts. Call scene_free afterwards. */
+void scene_bind(Scene *scene, Node *root, Warnings *warnings, Mistakes *mistakes);
 
 #endif

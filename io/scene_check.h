@@ -1,11 +1,12 @@
 #ifndef WISP_IO_SCENE_CHECK_H
 #define WISP_IO_SCENE_CHECK_H
 
+#include "io/mistakes.h"
 #include "io/warnings.h"
 #include "physics/scene.h"
 
 /* Checks the keys of a bound scene against one another, and derives its sides, its grid and the
- * names that were left out. It opens no file. */
-bool scene_check(Scene *scene, const Node *root, Warnings *warnings, WispError *error);
+ * names that were left out. It opens no file, and skips each check whose keys hold a mistake. */
+void scene_check(Scene *scene, const Node *root, Warnings *warnings, Mistakes *mistakes);
 
 #endif

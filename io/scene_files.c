@@ -13,7 +13,7 @@
 typedef struct {
     Scene *scene;
     Warnings *warnings;
-    WispError *error;
+    Mistakes *mistakes;
 } Loader;
 
 typedef struct {
@@ -31,7 +31,7 @@ static int folder_length(const char *path) {
 static bool locate(const Loader *l, const Node *node, Path *path, const char **file) {
     const int base = node->line > 0 && node->text[0] != '/' ? folder_length(node->source) : 0;
     if ((size_t)base + strlen(node->text) >= sizeof path->text)
-        return node_fail(node, l->error, "this path is too long");
+        return node_fail(node, l->mistakes, "this path is too long");
     text_format(path->text, sizeof path->text, "%.*s%s", base, node->source, node->text);
     const int length = folder_length(path->text);
     char folder[PATH_MAX + 1], absolute[2 * PATH_MAX];
@@ -39,7 +39,7 @@ static bool locate(const Loader *l, const Node *node, Path *path, const char **f
     if (!realpath(folder, absolute))
         return true; /* opening it will say why */
     text_append(absolute, sizeof absolute, "%s%s", absolute[1] ? "/" : "", path->text + length);
-    *file = scene_copy_text(l->scene, absolute, l->error);
+    *file = scene_copy_text(l->scene, absolute, &l->mistakes->failure);
     return *file != NULL;
 }
 
@@ -68,39 +68,40 @@ static bool read_mesh(const Loader *l, Shape *s, const Node *node) {
     WispError cause = {0};
     if (builtin ? !read_builtin_mesh(s->file, s->file + strlen(scheme), &s->mesh, &notes, &cause)
                 : !mesh_read(path.text, &s->mesh, &notes, &cause))
-        return node_pass(node, l->error, &cause);
+        return node_pass(node, l->mistakes, &cause);
     char *rest = notes.text;
     for (const char *line; (line = strsep(&rest, "\n")) && *line;)
         node_warn(node, l->warnings, "%s", line);
-    mesh_place(&s->mesh, s->center, s->fit); /* in 2D the centre's z is 0, given or not */
-    return scene_own(l->scene, &s->mesh, release_mesh, l->error) != NULL;
+    if (l->mistakes->count == 0)
+        mesh_place(&s->mesh, s->center, s->fit); /* in 2D the centre's z is 0, given or not */
+    return scene_own(l->scene, &s->mesh, release_mesh, &l->mistakes->failure) != NULL;
+}
+
+static void read_shape(const Loader *l, Shape *s, const Node *node) {
+    if (s->kind == SHAPE_MESH && s->file && !mistakes_are_enough(l->mistakes))
+        read_mesh(l, s, node_nearest(node, "mesh.file"));
 }
 
 /* Of a list whose items begin with their Shape. */
-static bool read_meshes(const Loader *l, const SceneList *list, size_t item_bytes,
+static void read_shapes(const Loader *l, const SceneList *list, size_t item_bytes,
                         const Node *node) {
     const Node *item = node->first;
-    for (int n = 0; n < list->count; n++, item = item->next) {
-        Shape *s = (Shape *)((char *)list->items + n * item_bytes);
-        if (s->kind == SHAPE_MESH && !read_mesh(l, s, node_nearest(item, "mesh.file")))
-            return false;
-    }
-    return true;
+    for (int n = 0; n < list->count; n++, item = item->next)
+        read_shape(l, (Shape *)((char *)list->items + n * item_bytes), item);
 }
 
-static bool read_start(const Loader *l, const Node *initial) {
+static void read_start(const Loader *l, const Node *root) {
+    const Node *initial = node_child(root, "initial");
     Path path;
-    return !l->scene->initial.file ||
-           (locate(l, node_child(initial, "file"), &path, &l->scene->initial.file) &&
-            scene_read_start(l->scene, initial, path.text, l->warnings, l->error));
+    if (l->scene->initial.file && node_trusts(root, "initial.file initial.frame domain.size") &&
+        locate(l, node_child(initial, "file"), &path, &l->scene->initial.file))
+        scene_read_start(l->scene, initial, path.text, l->warnings, l->mistakes);
 }
 
-bool scene_read_files(Scene *scene, const Node *root, Warnings *warnings, WispError *error) {
-    const Loader l = {scene, warnings, error};
-    Shape *region = &scene->particles.region;
-    return read_meshes(&l, &scene->emitters, sizeof(Emitter), node_nearest(root, "emitters")) &&
-           read_meshes(&l, &scene->obstacles, sizeof(Obstacle), node_nearest(root, "obstacles")) &&
-           (region->kind != SHAPE_MESH ||
-            read_mesh(&l, region, node_nearest(root, "particles.region.mesh.file"))) &&
-           read_start(&l, node_child(root, "initial"));
+void scene_read_files(Scene *scene, const Node *root, Warnings *warnings, Mistakes *mistakes) {
+    const Loader l = {scene, warnings, mistakes};
+    read_shapes(&l, &scene->emitters, sizeof(Emitter), node_nearest(root, "emitters"));
+    read_shapes(&l, &scene->obstacles, sizeof(Obstacle), node_nearest(root, "obstacles"));
+    read_shape(&l, &scene->particles.region, node_nearest(root, "particles.region"));
+    read_start(&l, root);
 }

@@ -23,6 +23,13 @@ Phrase range_text(const Range *r) {
     return phrase;
 }
 
+const Key *key_find(const Key *section, const char *name) {
+    for (const Key *key = section->keys; key && key->name; key++)
+        if (strcmp(key->name, name) == 0)
+            return key;
+    return NULL;
+}
+
 int key_components(const Key *key, int dimensions) {
     return key->type != KEY_VECTOR ? 1 : key->always_3d ? 3 : dimensions;
 }

@@ -58,6 +58,9 @@ struct Key {
 #define SECTION(key, table, ...) \
     { .name = (key), .type = KEY_SECTION, .keys = (table), .title = (key), .help = __VA_ARGS__ }
 
+/* The key of that name in a section, or NULL. */
+const Key *key_find(const Key *section, const char *name);
+
 /* Of a number or a vector: how many numbers it has, and their formulas if it may have any. */
 int key_components(const Key *key, int dimensions);
 const Formula **key_formulas(const Key *key, const void *value);
@@ -72,6 +75,9 @@ static inline bool key_is_for(const Key *key, int model) {
 static inline bool output_has_particles(const Scene *scene) {
     return scene->output.fields >> WISP_FIELD_COUNT & 1;
 }
+
+/* What the grid follows from, for node_trusts. */
+#define GRID_KEYS "domain.size domain.origin domain.resolution"
 
 /* The section that is the whole Scene. */
 extern const Key scene_root;

@@ -1,10 +1,10 @@
 #ifndef WISP_IO_SCENE_PARTICLES_H
 #define WISP_IO_SCENE_PARTICLES_H
 
-#include "io/document.h"
+#include "io/mistakes.h"
 #include "physics/scene.h"
 
 /* Checks the particles' keys, and derives the seed, the rate and the region that were left out. */
-bool scene_resolve_particles(Scene *scene, const Node *root, WispError *error);
+void scene_resolve_particles(Scene *scene, const Node *root, Mistakes *mistakes);
 
 #endif

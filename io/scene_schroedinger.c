@@ -1,9 +1,12 @@
 #include "io/scene_schroedinger.h"
 
 #include "base/text.h"
+#include "io/scene_keys.h"
 
 /* Relative; a speed that was rounded once reads back as it is. */
 static const double SLACK = 1e-12;
+
+#define SPEED_KEYS "fluid.hbar " GRID_KEYS
 
 static double round_up_to_3_digits(double x) {
     const double unit = pow(10, floor(log10(x)) - 2);
@@ -12,14 +15,14 @@ static double round_up_to_3_digits(double x) {
 
 /* The phase turns by u h / ħ from one node to the next, and a turn past π is one the other way. */
 static bool check_speed(const Scene *scene, const VectorQuantity *velocity, const Node *node,
-                        WispError *error) {
+                        Mistakes *mistakes) {
     const double limit = M_PI * scene->fluid.hbar / scene->grid.spacing;
     double speed = 0;
     for (int axis = 0; axis < scene->grid.dimensions; axis++)
         if (!velocity->formula[axis])
             speed = fmax(speed, fabs(velocity->value[axis]));
     return speed <= limit * (1 + SLACK) ||
-           node_fail(node, error,
+           node_fail(node, mistakes,
                      "'velocity' has %.6g m/s along an axis, and the grid carries at most πħ/h = "
                      "%.6g; raise fluid.hbar to %.3g, or domain.resolution to %.10g",
                      speed, limit, round_up_to_3_digits(scene->fluid.hbar * speed / limit),
@@ -40,64 +43,65 @@ static void round_stream(Scene *scene, int axis, const Node *node, Warnings *war
                   'x' + axis, *u, text_of_number(asked).text, unit);
 }
 
-static bool resolve_stream(Scene *scene, const Node *root, Warnings *warnings, WispError *error) {
+static bool resolve_stream(Scene *scene, const Node *root, Warnings *warnings, Mistakes *mistakes) {
     const Node *node = node_nearest(root, "initial.velocity");
     for (int axis = 0; axis < scene->grid.dimensions; axis++)
         if (scene->initial.velocity.formula[axis])
-            return node_fail(node, error,
+            return node_fail(node, mistakes,
                              "'velocity' is a uniform stream for model schroedinger, so it cannot "
                              "depend on the place; 'rings' adds vortices");
-    if (!check_speed(scene, &scene->initial.velocity, node, error))
+    if (!node_trusts(root, SPEED_KEYS) ||
+        !check_speed(scene, &scene->initial.velocity, node, mistakes))
         return false;
     for (int axis = 0; axis < scene->grid.dimensions; axis++)
         round_stream(scene, axis, node, warnings);
     return true;
 }
 
-static bool check_rings(const Scene *scene, const Node *root, WispError *error) {
+static void check_rings(const Scene *scene, const Node *root, Mistakes *mistakes) {
     const Node *node = node_nearest(root, "initial.rings")->first;
     for (int n = 0; n < scene->initial.rings.count; n++, node = node->next) {
         const double *normal = scene_ring(scene, n)->normal;
-        if (normal[0] == 0 && normal[1] == 0 && normal[2] == 0)
-            return node_fail(node_child(node, "normal"), error,
-                             "'normal' has no direction, since it is zero");
+        if (node_trusts(node, "normal") && normal[0] == 0 && normal[1] == 0 && normal[2] == 0)
+            node_fail(node_child(node, "normal"), mistakes,
+                      "'normal' has no direction, since it is zero");
     }
-    return true;
 }
 
-static bool check_nozzles(const Scene *scene, const Node *root, WispError *error) {
+static void check_nozzles(const Scene *scene, const Node *root, Mistakes *mistakes) {
     const Node *node = node_nearest(root, "emitters")->first;
     for (int n = 0; n < scene->emitters.count; n++, node = node->next)
-        if (!check_speed(scene, &scene_emitter(scene, n)->velocity, node_child(node, "velocity"),
-                         error))
-            return false;
-    return true;
+        if (node_child(node, "velocity") && node_trusts(node, "velocity"))
+            check_speed(scene, &scene_emitter(scene, n)->velocity, node_child(node, "velocity"),
+                        mistakes);
 }
 
-static bool check_obstacles(const Scene *scene, const Node *root, WispError *error) {
+static void check_obstacles(const Scene *scene, const Node *root, Mistakes *mistakes) {
     const Node *node = node_nearest(root, "obstacles")->first;
     for (int n = 0; n < scene->obstacles.count; n++, node = node->next)
         if (scene_obstacle(scene, n)->shape.rotate.degrees.formula)
-            return node_fail(node_nearest(node, "rotate.degrees"), error,
-                             "'degrees' cannot depend on t for model schroedinger, which holds the "
-                             "flow in an obstacle to one velocity");
-    return true;
+            node_fail(node_nearest(node, "rotate.degrees"), mistakes,
+                      "'degrees' cannot depend on t for model schroedinger, which holds the "
+                      "flow in an obstacle to one velocity");
 }
 
-static bool check_output(const Scene *scene, const Node *root, Warnings *warnings,
-                         WispError *error) {
-    if (scene->output.fields >> WISP_TEMPERATURE & 1)
-        return node_fail(node_nearest(root, "output.fields"), error,
-                         "'fields' has 'temperature', and model schroedinger has none");
+static void check_output(const Scene *scene, const Node *root, Warnings *warnings,
+                         Mistakes *mistakes) {
+    if (node_trusts(root, "output.fields") && scene->output.fields >> WISP_TEMPERATURE & 1)
+        node_fail(node_nearest(root, "output.fields"), mistakes,
+                  "'fields' has 'temperature', and model schroedinger has none");
     if (scene->particles.count == 0)
         node_warn(node_nearest(root, "model"), warnings,
                   "this model's density is its particles, so it is empty; set particles.count");
-    return true;
 }
 
-bool scene_resolve_schroedinger(Scene *scene, const Node *root, Warnings *warnings,
-                                WispError *error) {
-    return resolve_stream(scene, root, warnings, error) && check_rings(scene, root, error) &&
-           check_nozzles(scene, root, error) && check_obstacles(scene, root, error) &&
-           check_output(scene, root, warnings, error);
+void scene_resolve_schroedinger(Scene *scene, const Node *root, Warnings *warnings,
+                                Mistakes *mistakes) {
+    if (node_trusts(root, "initial.velocity"))
+        resolve_stream(scene, root, warnings, mistakes);
+    check_rings(scene, root, mistakes);
+    if (node_trusts(root, SPEED_KEYS))
+        check_nozzles(scene, root, mistakes);
+    check_obstacles(scene, root, mistakes);
+    check_output(scene, root, warnings, mistakes);
 }

@@ -1,11 +1,12 @@
 #ifndef WISP_IO_SCENE_SCHROEDINGER_H
 #define WISP_IO_SCENE_SCHROEDINGER_H
 
+#include "io/mistakes.h"
 #include "io/warnings.h"
 #include "physics/scene.h"
 
 /* Refuses values that a wave function cannot hold, and rounds the stream to fit the box. */
-bool scene_resolve_schroedinger(Scene *scene, const Node *root, Warnings *warnings,
-                                WispError *error);
+void scene_resolve_schroedinger(Scene *scene, const Node *root, Warnings *warnings,
+                                Mistakes *mistakes);
 
 #endif

@@ -2,42 +2,50 @@
 
 #include <string.h>
 
-static bool resolve_kind(Shape *s, const Node *node, WispError *error) {
+static bool resolve_kind(Shape *s, const Node *node, Mistakes *mistakes) {
     const Node *sdf = node_child(node, "sdf");
     if (sdf && s->kind != SCENE_UNSET)
-        return node_fail(sdf->key, error, "'sdf' is a second shape; give each a '-' of its own");
+        return node_fail(sdf->key, mistakes, "'sdf' is a second shape; give each a '-' of its own");
     if (sdf)
         s->kind = SHAPE_SDF;
     return s->kind != SCENE_UNSET ||
-           node_fail(node, error, "this needs a shape: sphere, box, cylinder, sdf or mesh");
+           node_fail(node, mistakes, "this needs a shape: sphere, box, cylinder, sdf or mesh");
 }
 
-static bool check_extent(const Shape *s, int dimensions, const Node *node, WispError *error) {
+static bool check_extent(const Shape *s, int dimensions, const Node *node, Mistakes *mistakes) {
     bool has_length = false;
     for (int axis = 0; axis < dimensions; axis++) {
         if (s->kind == SHAPE_BOX && s->max[axis] <= s->min[axis])
-            return node_fail(node_nearest(node, "box.max"), error,
+            return node_fail(node_nearest(node, "box.max"), mistakes,
                              "a box's 'max' must be above its 'min', and in %c it is not",
                              'x' + axis);
         has_length |= s->from[axis] != s->to[axis];
     }
     if (s->kind == SHAPE_CYLINDER && !has_length)
-        return node_fail(node_nearest(node, "cylinder.to"), error,
+        return node_fail(node_nearest(node, "cylinder.to"), mistakes,
                          "a cylinder's 'from' and 'to' must differ");
     return true;
 }
 
-static bool resolve_axis(double axis[3], int dimensions, const Node *node, WispError *error) {
+static bool resolve_axis(double axis[3], int dimensions, const Node *node, Mistakes *mistakes) {
     if (isnan(axis[0]))
         memcpy(axis, (double[]){0, 0, 1}, sizeof(double[3]));
     const bool along_z = axis[0] == 0 && axis[1] == 0;
     if (along_z && axis[2] == 0)
-        return node_fail(node, error, "'axis' has no direction, since it is zero");
+        return node_fail(node, mistakes, "'axis' has no direction, since it is zero");
     return along_z || dimensions == 3 ||
-           node_fail(node, error, "a 2D shape turns about z; leave 'axis' out, or give [0, 0, 1]");
+           node_fail(node, mistakes,
+                     "a 2D shape turns about z; leave 'axis' out, or give [0, 0, 1]");
 }
 
-bool scene_resolve_shape(Shape *s, int dimensions, const Node *node, WispError *error) {
-    return resolve_kind(s, node, error) && check_extent(s, dimensions, node, error) &&
-           resolve_axis(s->rotate.axis, dimensions, node_nearest(node, "rotate.axis"), error);
+void scene_resolve_shape(Shape *s, int dimensions, const Node *node, Mistakes *mistakes) {
+    /* A key that is in doubt may be the shape, unless there is one already. */
+    const bool has_shape = s->kind != SCENE_UNSET && !node_child(node, "sdf");
+    const char *extent = s->kind == SHAPE_BOX ? "box" : "cylinder";
+    if ((has_shape ||
+         (node_trusts(node, "sphere box cylinder mesh sdf") && resolve_kind(s, node, mistakes))) &&
+        node_trusts(node, extent))
+        check_extent(s, dimensions, node, mistakes);
+    if (node_trusts(node, "rotate.axis"))
+        resolve_axis(s->rotate.axis, dimensions, node_nearest(node, "rotate.axis"), mistakes);
 }

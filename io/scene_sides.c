@@ -7,8 +7,9 @@
 typedef struct {
     Scene *scene;
     const Node *boundary;
+    bool all_is_sound; /* so that the sides which take its keys do not repeat its mistake */
     Warnings *warnings;
-    WispError *error;
+    Mistakes *mistakes;
 } Checker;
 
 /* The keys that each type takes, beside `type`. */
@@ -27,19 +28,22 @@ static const Node *side_node(const Checker *c, int axis, int end) {
 static bool check_keys(const Checker *c, const Side *side, const Node *node) {
     if (c->scene->model == MODEL_SCHROEDINGER && side->type != SIDE_PERIODIC)
         return node_fail(
-            node, c->error,
+            node, c->mistakes,
             "'%s' must be periodic for model schroedinger, not %s; an obstacle can be a wall",
             node->key->text, side_types[side->type]);
+    bool sound = true;
     for (const Node *entry = node->first; entry; entry = entry->next) {
         const char *key = entry->key->text;
         if (strcmp(key, "type") != 0 && !strstr(takes[side->type], key))
-            return node_fail(entry->key, c->error,
-                             "'%s' means nothing on a side of type %s, which takes %s", key,
-                             side_types[side->type], takes[side->type]);
+            sound = node_fail(entry->key, c->mistakes,
+                              "'%s' means nothing on a side of type %s, which takes %s", key,
+                              side_types[side->type], takes[side->type]);
     }
+    if (!sound)
+        return false;
     if (side->type == SIDE_INFLOW)
         return node_child(node, "velocity") ||
-               node_fail(node, c->error, "an inflow needs 'velocity'");
+               node_fail(node, c->mistakes, "an inflow needs 'velocity'");
     if (side_is_heated(side) && c->scene->fluid.diffusivity[WISP_TEMPERATURE] == 0)
         node_warn(node_child(node, "temperature"), c->warnings,
                   "this side's temperature does nothing while fluid.diffusivity.temperature is 0");
@@ -49,23 +53,26 @@ static bool check_keys(const Checker *c, const Side *side, const Node *node) {
     return true;
 }
 
-static bool resolve_side(const Checker *c, int axis, int end) {
+static bool resolve_side(Checker *c, int axis, int end) {
     Side *side = &c->scene->domain.sides[axis][end];
     const char *name = side_names[axis][end];
     const Node *node = side_node(c, axis, end);
-    if (axis >= c->scene->grid.dimensions)
-        return side->type == SCENE_UNSET ||
-               node_fail(node->key, c->error, "a 2D scene has no '%s' side", name);
-    if (side->type == SCENE_UNSET)
-        *side = c->scene->domain.all;
-    else if (!check_keys(c, side, node))
+    const bool is_named = side->type != SCENE_UNSET;
+    if (!node_trusts(c->boundary, name))
         return false;
-    if (side->type == SIDE_WALL && quantity_matters(quantity_along(&side->velocity, axis)))
-        return node_fail(node_child(node, "velocity"), c->error,
-                         "a wall moves along itself, so the %c of its velocity must be 0 on the %s "
-                         "side; an inflow lets fluid through",
-                         'x' + axis, name);
-    return true;
+    if (axis >= c->scene->grid.dimensions)
+        return !is_named || node_fail(node->key, c->mistakes, "a 2D scene has no '%s' side", name);
+    if (!is_named)
+        *side = c->scene->domain.all;
+    if (is_named ? !check_keys(c, side, node) : !c->all_is_sound)
+        return false;
+    if (side->type != SIDE_WALL || !quantity_matters(quantity_along(&side->velocity, axis)))
+        return true;
+    c->all_is_sound &= is_named;
+    return node_fail(node_child(node, "velocity"), c->mistakes,
+                     "a wall moves along itself, so the %c of its velocity must be 0 on the %s "
+                     "side; an inflow lets fluid through",
+                     'x' + axis, name);
 }
 
 static bool check_pair(const Checker *c, int axis) {
@@ -73,21 +80,27 @@ static bool check_pair(const Checker *c, int axis) {
     const int end = pair[1].type == SIDE_PERIODIC;
     if (pair[end].type != SIDE_PERIODIC || pair[!end].type == SIDE_PERIODIC)
         return true;
-    return node_fail(side_node(c, axis, end), c->error,
+    return node_fail(side_node(c, axis, end), c->mistakes,
                      "periodic sides come in pairs, but %s is periodic and %s is %s",
                      side_names[axis][end], side_names[axis][!end], side_types[pair[!end].type]);
 }
 
-bool scene_resolve_sides(Scene *scene, const Node *root, Warnings *warnings, WispError *error) {
-    const Checker c = {scene, node_nearest(root, "domain.boundary"), warnings, error};
+void scene_resolve_sides(Scene *scene, const Node *root, Warnings *warnings, Mistakes *mistakes) {
+    static const Node none = {.text = "", .written = ""};
+    const Node *boundary = node_child(node_child(root, "domain"), "boundary");
+    Checker c = {scene, boundary ? boundary : &none, false, warnings, mistakes};
     Side *all = &scene->domain.all;
-    if (all->type == SCENE_UNSET)
+    c.all_is_sound = node_trusts(c.boundary, "all");
+    if (all->type == SCENE_UNSET) {
         all->type = scene->model == MODEL_SCHROEDINGER ? SIDE_PERIODIC : SIDE_SLIP;
-    else if (!check_keys(&c, all, node_nearest(c.boundary, "all")))
-        return false;
-    for (int axis = 0; axis < 3; axis++)
-        if (!resolve_side(&c, axis, 0) || !resolve_side(&c, axis, 1) || !check_pair(&c, axis))
-            return false;
+        c.all_is_sound &= node_trusts(root, "model");
+    } else if (c.all_is_sound) {
+        c.all_is_sound = check_keys(&c, all, node_nearest(c.boundary, "all"));
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        const bool lower_is_sound = resolve_side(&c, axis, 0);
+        if (resolve_side(&c, axis, 1) && lower_is_sound)
+            check_pair(&c, axis);
+    }
     all->type = SCENE_UNSET;
-    return true;
 }

@@ -82,11 +82,11 @@ static void offer_field(Scene *scene, Start *start, WispField field) {
 }
 
 static bool offer_fields(Scene *scene, Start *start, const Node *initial, Warnings *warnings,
-                         WispError *error) {
+                         Mistakes *mistakes) {
     const Node *file = node_child(initial, "file");
     double *const *fields = start->frame.fields;
     if (!fields[WISP_DENSITY] && !fields[WISP_TEMPERATURE] && !fields[WISP_VELOCITY])
-        return node_fail(file, error, "%s has no density, temperature or velocity to start from",
+        return node_fail(file, mistakes, "%s has no density, temperature or velocity to start from",
                          file->text);
     for (WispField field = 0; field <= WISP_VELOCITY; field++) {
         const char *name = field_names[field];
@@ -104,21 +104,22 @@ static bool offer_fields(Scene *scene, Start *start, const Node *initial, Warnin
 }
 
 bool scene_read_start(Scene *scene, const Node *initial, const char *path, Warnings *warnings,
-                      WispError *error) {
+                      Mistakes *mistakes) {
     const Node *file = node_child(initial, "file");
-    Start *start = scene_own(scene, error_calloc(error, 1, sizeof *start), start_free, error);
+    WispError *failure = &mistakes->failure;
+    Start *start = scene_own(scene, error_calloc(failure, 1, sizeof *start), start_free, failure);
     if (!start)
         return false;
     start->place = node_place(file);
     const int fields = 1 << WISP_DENSITY | 1 << WISP_TEMPERATURE | 1 << WISP_VELOCITY;
     WispError cause = {0};
     if (!frame_read(path, scene->initial.frame, fields, &start->frame, &cause))
-        return node_pass(file, error, &cause);
+        return node_pass(file, mistakes, &cause);
     if (start->frame.grid.dimensions != scene->grid.dimensions)
-        return node_fail(file, error, "%s is from a %dD run, and this scene is %dD", path,
+        return node_fail(file, mistakes, "%s is from a %dD run, and this scene is %dD", path,
                          start->frame.grid.dimensions, scene->grid.dimensions);
     scene->initial.frame = (int)start->frame.number; /* the file may grow, and its last change */
     for (int axis = 0; axis < 3; axis++)
         start->periodic[axis] = scene->domain.sides[axis][0].type == SIDE_PERIODIC;
-    return offer_fields(scene, start, initial, warnings, error);
+    return offer_fields(scene, start, initial, warnings, mistakes);
 }

@@ -2,11 +2,12 @@
 #ifndef WISP_IO_SCENE_START_H
 #define WISP_IO_SCENE_START_H
 
+#include "io/mistakes.h"
 #include "io/warnings.h"
 #include "physics/scene.h"
 
 /* Reads the frame that `initial` names from `path`, into the scene's stored formulas. */
 bool scene_read_start(Scene *scene, const Node *initial, const char *path, Warnings *warnings,
-                      WispError *error);
+                      Mistakes *mistakes);
 
 #endif

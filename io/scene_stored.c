@@ -6,6 +6,8 @@
 #include <unistd.h>
 #include <yaml.h>
 
+#include "io/document.h"
+
 static bool emit_node(yaml_emitter_t *out, const Node *node);
 
 static bool emit_children(yaml_emitter_t *out, const Node *node) {

@@ -90,30 +90,32 @@ const Key view_keys[] = {
         .help = "film rolls highlights off, and linear clips them"),
     {0}};
 
-static bool check_slice(const Scene *scene, const Node *root, WispError *error) {
+static bool check_slice_place(const Scene *scene, const Node *root, Mistakes *mistakes) {
     const WispView *v = &scene->view;
     const int axis = v->slice.axis;
     const double low = scene->grid.origin[axis], size = scene->domain.size[axis];
-    if (v->slice.low >= v->slice.high)
-        return node_fail(node_nearest(root, "view.slice.high"), error,
-                         "'high' must be above 'low'");
     if (scene->grid.dimensions == 2)
         return (axis == 2 && isnan(v->slice.at)) ||
-               node_fail(node_nearest(root, axis == 2 ? "view.slice.at" : "view.slice.axis"), error,
-                         "a 2D scene is its own slice, so this cannot move it");
+               node_fail(node_nearest(root, axis == 2 ? "view.slice.at" : "view.slice.axis"),
+                         mistakes, "a 2D scene is its own slice, so this cannot move it");
     return !(fabs(v->slice.at - low - size / 2) > size * (0.5 + 1e-9)) ||
-           node_fail(node_nearest(root, "view.slice.at"), error,
+           node_fail(node_nearest(root, "view.slice.at"), mistakes,
                      "this slice is outside the box, whose %c runs from %s to %s", 'x' + axis,
                      text_of_number(low).text, text_of_number(low + size).text);
 }
 
-bool scene_check_view(const Scene *scene, const Node *root, WispError *error) {
-    const double *light_at = scene->view.light.direction;
-    const int layers = scene->view.layers;
-    if (light_at[0] == 0 && light_at[1] == 0 && light_at[2] == 0)
-        return node_fail(node_nearest(root, "view.light.direction"), error,
-                         "'direction' cannot be zero");
-    if (scene->grid.dimensions == 2 && layers != SCENE_UNSET && layers & WISP_LAYER_FLOOR)
-        return node_fail(node_nearest(root, "view.layers"), error, "a 2D scene has no floor");
-    return check_slice(scene, root, error);
+void scene_check_view(const Scene *scene, const Node *root, Mistakes *mistakes) {
+    const WispView *v = &scene->view;
+    const double *light_at = v->light.direction;
+    if (node_trusts(root, "view.light.direction") && light_at[0] == 0 && light_at[1] == 0 &&
+        light_at[2] == 0)
+        node_fail(node_nearest(root, "view.light.direction"), mistakes,
+                  "'direction' cannot be zero");
+    if (node_trusts(root, "view.layers") && scene->grid.dimensions == 2 &&
+        v->layers != SCENE_UNSET && v->layers & WISP_LAYER_FLOOR)
+        node_fail(node_nearest(root, "view.layers"), mistakes, "a 2D scene has no floor");
+    if (node_trusts(root, "view.slice.low view.slice.high") && v->slice.low >= v->slice.high)
+        node_fail(node_nearest(root, "view.slice.high"), mistakes, "'high' must be above 'low'");
+    if (node_trusts(root, "view.slice.axis view.slice.at " GRID_KEYS))
+        check_slice_place(scene, root, mistakes);
 }

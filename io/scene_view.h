@@ -2,11 +2,11 @@
 #ifndef WISP_IO_SCENE_VIEW_H
 #define WISP_IO_SCENE_VIEW_H
 
-#include "io/document.h"
+#include "io/mistakes.h"
 #include "io/scene_keys.h"
 
 extern const Key view_keys[];
 
-bool scene_check_view(const Scene *scene, const Node *root, WispError *error);
+void scene_check_view(const Scene *scene, const Node *root, Mistakes *mistakes);
 
 #endif

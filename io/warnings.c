@@ -7,6 +7,8 @@
 
 void node_warn(const Node *node, Warnings *warnings, const char *format, ...) {
     static const char more[] = "warning: there are more warnings than these\n";
+    if (strstr(warnings->text, more))
+        return;
     char line[sizeof(Place) + 1024];
     text_format(line, sizeof line, "%s: warning: ", node_place(node).text);
     va_list arguments;
@@ -14,8 +16,6 @@ void node_warn(const Node *node, Warnings *warnings, const char *format, ...) {
     vsnprintf(line + strlen(line), sizeof line - strlen(line), format, arguments);
     va_end(arguments);
     text_flatten(line);
-    if (strstr(warnings->text, more))
-        return;
     if (strlen(warnings->text) + strlen(line) + 1 + sizeof more <= sizeof warnings->text)
         text_append(warnings->text, sizeof warnings->text, "%s\n", line);
     else

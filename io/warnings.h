@@ -2,7 +2,7 @@
 #ifndef WISP_IO_WARNINGS_H
 #define WISP_IO_WARNINGS_H
 
-#include "io/document.h"
+#include "io/node.h"
 
 typedef struct {
     char text[4096]; /* each warning is a line */

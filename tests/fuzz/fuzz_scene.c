@@ -1,22 +1,48 @@
 #include <string.h>
 
+#include "io/document.h"
 #include "io/scene_bind.h"
 #include "io/scene_check.h"
+#include "io/scene_reach.h"
 #include "io/scene_write.h"
 #include "tests/fuzz/fuzz.h"
 
-/* All of loading a scene but the files that it names. NULL if it is refused. */
+/* All of scene_load but the files that a scene names. */
+static bool load(Scene *scene, Node *root, WispError *error) {
+    Mistakes mistakes = {0};
+    Warnings warnings = {""};
+    scene_bind(scene, root, &warnings, &mistakes);
+    if (!mistakes_are_enough(&mistakes))
+        scene_check(scene, root, &warnings, &mistakes);
+    if (!mistakes_report(&mistakes, error))
+        return false;
+    for (const Node *entry = root->first; entry; entry = entry->next)
+        REQUIRE(!entry->is_spoiled);    /* which would have turned checks off, in silence */
+    if (scene->domain.resolution <= 16) /* a finer grid would only take longer */
+        scene_warn_of_reach(scene, root, &warnings);
+    return true;
+}
+
+static void require_a_place_on_each_line(const char *message) {
+    REQUIRE(strncmp(message, "scene:", 6) == 0);
+    for (const char *end = message; (end = strchr(end, '\n')); end++)
+        REQUIRE(strncmp(end, "\nscene:", 7) == 0 ||
+                (strncmp(end, "\nand ", 5) == 0 && text_ends_with(end, " more")));
+}
+
+/* NULL if it is refused. */
 static char *resolve(const char *text, size_t size) {
     Document document = {0};
     Scene scene = {0};
     WispError error = {0};
     const bool sound = document_parse(&document, text, size, "scene", &error) &&
-                       scene_bind(&scene, document.root, &error) &&
-                       scene_check(&scene, document.root, &(Warnings){""}, &error);
+                       load(&scene, document.root, &error);
     document_free(&document);
     char *yaml = sound ? scene_to_yaml(&scene, &error) : NULL;
     scene_free(&scene);
-    REQUIRE(yaml || (error.status == WISP_BAD_INPUT && strncmp(error.message, "scene:", 6) == 0));
+    REQUIRE(yaml || error.status == WISP_BAD_INPUT);
+    if (!yaml)
+        require_a_place_on_each_line(error.message);
     return yaml;
 }
 

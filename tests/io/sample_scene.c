@@ -7,9 +7,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "io/scene_bind.h"
-#include "io/scene_check.h"
-#include "io/scene_files.h"
+#include "io/scene_load.h"
 #include "io/scene_source.h"
 
 enum { THREADS = 4, COLUMNS = 8, MOST_POINTS = 1 << 16 };
@@ -87,9 +85,7 @@ int main(int argc, char **argv) {
     size_t size = 0;
     char *text = scene_source(argv[argc - 1], &size, &error);
     const bool sound = text && document_parse(&document, text, size, argv[argc - 1], &error) &&
-                       scene_bind(&scene, document.root, &error) &&
-                       scene_check(&scene, document.root, &warnings, &error) &&
-                       scene_read_files(&scene, document.root, &warnings, &error);
+                       scene_load(&scene, &document, &warnings, &error);
     document_free(&document);
     free(text);
     if (sound) {

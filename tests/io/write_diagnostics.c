@@ -4,8 +4,7 @@
 
 #include "io/frame_diagnostics.h"
 #include "io/frames.h"
-#include "io/scene_bind.h"
-#include "io/scene_check.h"
+#include "io/scene_load.h"
 
 static void put_frame(FrameWriter *w, const Scene *scene, double f, WispError *error) {
     const double forces[2][3] = {{f + 10, f + 20, f + 30}, {f + 40, f + 50, f + 60}};
@@ -32,8 +31,7 @@ int main(int argc, char **argv) {
     const FramesHeader header = {.scene = &scene, .version = "", .engine = "", .yaml = ""};
     FrameWriter *w = NULL;
     if (argc == 3 && document_parse(&document, argv[1], strlen(argv[1]), "scene", &error) &&
-        scene_bind(&scene, document.root, &error) &&
-        scene_check(&scene, document.root, &(Warnings){""}, &error))
+        scene_load(&scene, &document, &(Warnings){""}, &error))
         w = frames_create(argv[2], false, &header, &error);
     for (int frame = 0; w && frame < 3; frame++)
         put_frame(w, &scene, frame, &error);

@@ -4,9 +4,7 @@
 #include <stdlib.h>
 
 #include "base/fields.h"
-#include "io/scene_bind.h"
-#include "io/scene_check.h"
-#include "io/scene_files.h"
+#include "io/scene_load.h"
 
 void check_between(double value, double low, double high, const char *what, const char *file,
                    int line) {
@@ -83,10 +81,8 @@ const Scene *scene_from(const char *format, ...) {
     Scene *scene = &owned.scenes[owned.scene_count++];
     Document document = {0};
     WispError error = {0};
-    if (document_parse(&document, text, strlen(text), "scene", &error) &&
-        scene_bind(scene, document.root, &error) &&
-        scene_check(scene, document.root, &(Warnings){""}, &error))
-        scene_read_files(scene, document.root, &(Warnings){""}, &error);
+    if (document_parse(&document, text, strlen(text), "scene", &error))
+        scene_load(scene, &document, &(Warnings){""}, &error);
     document_free(&document);
     assert_string_equal(error.message, "");
     return scene;

@@ -1,0 +1,11 @@
+/* YAML's merge key, `<<`. */
+#ifndef WISP_IO_DOCUMENT_MERGE_H
+#define WISP_IO_DOCUMENT_MERGE_H
+
+#include "io/node.h"
+
+/* Replaces a map's `<<` by the entries of the map, or the list of maps, that it holds. The map's
+ * own keys win, and then those of the earlier in the list. */
+bool document_merge(Node *map, WispError *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* Why libyaml stopped, in the terms of whoever typed the text. */
+#ifndef WISP_IO_DOCUMENT_SYNTAX_H
+#define WISP_IO_DOCUMENT_SYNTAX_H
+
+#include <yaml.h>
+
+#include "io/node.h"
+
+typedef struct {
+    yaml_mark_t mark;
+    char cause[256];
+} SyntaxFault;
+
+/* Of a parser that has failed on `text`. */
+SyntaxFault syntax_fault(const yaml_parser_t *parser, const char *text, size_t size,
+                         bool has_lines);
+
+#endif

@@ -1,0 +1,31 @@
+/* The mistakes in a scene, gathered so that its author gets them all at once. */
+#ifndef WISP_IO_MISTAKES_H
+#define WISP_IO_MISTAKES_H
+
+#include "io/node.h"
+
+enum { MOST_MISTAKES = 1000 };
+
+/* Start it as {0}, and end it with mistakes_report. */
+typedef struct {
+    struct Mistake *found[MOST_MISTAKES]; /* in the file's order, and then the flags' */
+    int count;
+    WispError failure; /* of the host, which no change to the scene would mend */
+} Mistakes;
+
+/* Records bad input at the node's place, once however often aliases repeat it. Returns false. */
+bool node_fail(const Node *node, Mistakes *mistakes, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Passes on a failure in what the node names, led by the node's place, and returns false. */
+bool node_pass(const Node *node, Mistakes *mistakes, const WispError *cause);
+
+/* Whether there is no point in looking for more. */
+static inline bool mistakes_are_enough(const Mistakes *mistakes) {
+    return mistakes->count == MOST_MISTAKES || mistakes->failure.status != WISP_OK;
+}
+
+/* Puts as many as fit into the error, a line each, and frees them. Returns whether there were none.
+ * The nodes' document must still be there. */
+bool mistakes_report(Mistakes *mistakes, WispError *error);
+
+#endif

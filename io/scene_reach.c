@@ -1,0 +1,138 @@
+#include "io/scene_reach.h"
+
+#include <string.h>
+
+typedef struct {
+    const WispGrid *grid;
+    int64_t budget; /* characters of formulas that may still be evaluated */
+    Warnings *warnings;
+} Survey;
+
+/* A shape before it is turned and moved, in metres. */
+typedef struct {
+    double low[3], high[3];
+    double thinnest, longest;
+} Extent;
+
+static Extent cylinder_extent(const Shape *s) {
+    const double length =
+        hypot(hypot(s->to[0] - s->from[0], s->to[1] - s->from[1]), s->to[2] - s->from[2]);
+    Extent e = {.thinnest = fmin(length, 2 * s->radius), .longest = fmax(length, 2 * s->radius)};
+    for (int axis = 0; axis < 3; axis++) {
+        const double along = (s->to[axis] - s->from[axis]) / length;
+        const double rim = s->radius * sqrt(fmax(1 - along * along, 0));
+        e.low[axis] = fmin(s->from[axis], s->to[axis]) - rim;
+        e.high[axis] = fmax(s->from[axis], s->to[axis]) + rim;
+    }
+    return e;
+}
+
+static Extent extent_of(const Shape *s, int dimensions) {
+    if (s->kind == SHAPE_CYLINDER)
+        return cylinder_extent(s);
+    Extent e = {.thinnest = (double)INFINITY};
+    if (s->kind == SHAPE_MESH)
+        mesh_bounds(&s->mesh, e.low, e.high);
+    for (int axis = 0; axis < dimensions; axis++) {
+        if (s->kind != SHAPE_MESH) {
+            e.low[axis] = s->kind == SHAPE_BOX ? s->min[axis] : s->center[axis] - s->radius;
+            e.high[axis] = s->kind == SHAPE_BOX ? s->max[axis] : s->center[axis] + s->radius;
+        }
+        e.thinnest = fmin(e.thinnest, e.high[axis] - e.low[axis]);
+        e.longest = fmax(e.longest, e.high[axis] - e.low[axis]);
+    }
+    return e;
+}
+
+static double shift_along(const Shape *s, int axis) {
+    return isnan(s->offset.value[axis]) ? 0 : s->offset.value[axis];
+}
+
+static double box_end(const WispGrid *grid, int axis) {
+    return grid->origin[axis] + (double)grid->cells[axis] * grid->spacing;
+}
+
+/* A shape that turns counts as the ball that it sweeps. Along an axis on which it moves, it may
+ * come in later. */
+static bool is_outside(const WispGrid *grid, const Shape *s, const Extent *e) {
+    const bool is_ball = s->kind == SHAPE_SPHERE || quantity_matters(s->rotate.degrees);
+    double reach = 0, distance = 0;
+    for (int axis = 0; axis < grid->dimensions; axis++) {
+        const double half = (e->high[axis] - e->low[axis]) / 2;
+        const double middle = e->low[axis] + half + shift_along(s, axis);
+        const double gap = fmax(grid->origin[axis] - middle, middle - box_end(grid, axis));
+        reach = s->kind == SHAPE_SPHERE ? half : hypot(reach, half);
+        if (s->offset.formula[axis])
+            continue;
+        if (!is_ball && gap >= half)
+            return true;
+        distance = hypot(distance, fmax(gap, 0));
+    }
+    return is_ball && distance >= reach;
+}
+
+/* A thin box along the axes, such as a layer on the floor, does its job if it holds centres. */
+static bool is_layer_of_cells(const WispGrid *grid, const Shape *s) {
+    if (s->kind != SHAPE_BOX || shape_moves(s) || quantity_matters(s->rotate.degrees))
+        return false;
+    for (int axis = 0; axis < grid->dimensions; axis++) {
+        const double first = grid->origin[axis] + grid->spacing / 2 - shift_along(s, axis);
+        if (ceil((s->min[axis] - first) / grid->spacing - 1e-4) >
+            floor((s->max[axis] - first) / grid->spacing + 1e-4))
+            return false;
+    }
+    return true;
+}
+
+static void survey_solid(const Survey *v, const Shape *s, const Node *node) {
+    const Extent e = extent_of(s, v->grid->dimensions);
+    const double h = v->grid->spacing, least = h * (1 - 1e-9);
+    const bool is_small = e.longest < least;
+    if (is_outside(v->grid, s, &e))
+        node_warn(node, v->warnings,
+                  "this emitter is outside the box, so it does nothing; see domain.size and "
+                  "domain.origin");
+    else if (is_small ||
+             (e.thinnest < least && s->kind != SHAPE_MESH && !is_layer_of_cells(v->grid, s)))
+        node_warn(node, v->warnings,
+                  "this emitter is %s than a cell (%.3g m against %.3g m), so it may miss their "
+                  "centres; enlarge it, or raise domain.resolution",
+                  is_small ? "smaller" : "thinner", is_small ? e.longest : e.thinnest, h);
+}
+
+/* A formula has no bounds, so it is tried at the cells' centres. A stride that is a prime visits
+ * them all, and meets a shape of any size early. */
+static bool holds_no_centre(Survey *v, const Shape *s) {
+    static const int64_t STRIDE = 2147483647;
+    const Formula *f = s->sdf.formula;
+    const int64_t *n = v->grid->cells;
+    if (!f)
+        return s->sdf.value > 0;
+    if ((double)n[0] * (double)n[1] * (double)n[2] >= (double)STRIDE)
+        return false;
+    const int64_t cells = n[0] * n[1] * n[2], cost = 16 + (int64_t)strlen(f->text);
+    for (int64_t tried = 0; tried < cells; tried++) {
+        double x[3] = {0};
+        int64_t cell = tried * STRIDE % cells;
+        for (int axis = 0; axis < v->grid->dimensions; cell /= n[axis++])
+            x[axis] = v->grid->origin[axis] + ((double)(cell % n[axis]) + 0.5) * v->grid->spacing -
+                      shift_along(s, axis);
+        if ((v->budget -= cost) < 0 || !(f->evaluate(f, x, 0) > 2e-4 * v->grid->spacing))
+            return false;
+    }
+    return true;
+}
+
+void scene_warn_of_reach(const Scene *scene, const Node *root, Warnings *warnings) {
+    Survey v = {&scene->grid, 1 << 27, warnings};
+    const Node *node = node_nearest(root, "emitters")->first;
+    for (int n = 0; n < scene->emitters.count; n++, node = node->next) {
+        const Shape *s = &scene_emitter(scene, n)->shape;
+        if (s->kind != SHAPE_SDF)
+            survey_solid(&v, s, node);
+        else if (!shape_moves(s) && !quantity_matters(s->rotate.degrees) && holds_no_centre(&v, s))
+            node_warn(node, warnings,
+                      "this emitter is outside the box or smaller than a cell: its 'sdf' is "
+                      "negative at no cell's centre, so it does nothing");
+    }
+}

@@ -1,0 +1,12 @@
+/* Keys that their section does not take, and what each was meant to be. */
+#ifndef WISP_IO_SCENE_STRAYS_H
+#define WISP_IO_SCENE_STRAYS_H
+
+#include "io/mistakes.h"
+#include "io/scene_keys.h"
+
+/* Reports and spoils each such key of a map. A misspelt one takes its right name, so that it is
+ * not missed as well; any other leaves the map doubtful. A second call adds nothing. */
+void scene_mark_strays(const Key *section, Node *map, Mistakes *mistakes);
+
+#endif

@@ -1,0 +1,184 @@
+#include "io/scene_values.h"
+
+#include <string.h>
+
+#include "io/formula.h"
+#include "io/scene_memory.h"
+#include "io/slips.h"
+
+static bool expected(Binder *b, const Key *key, const Node *node, const char *what) {
+    return node_fail(node, b->mistakes, "'%s' must be %s, not %s", key->name, what,
+                     node_describe(node).text);
+}
+
+static bool in_range(const Range *r, double x) {
+    return !r || (r->open ? r->low < x && x < r->high : r->low <= x && x <= r->high);
+}
+
+static bool is_auto(const char *text) {
+    return text && text_is_word(text, strlen(text), "auto");
+}
+
+static int variables_of(const Binder *b, const Key *key) {
+    return b->dimensions == 2 ? key->variables & ~OF_Z : key->variables;
+}
+
+static Phrase number_wanted(const Binder *b, const Key *key) {
+    Phrase phrase;
+    text_format(phrase.text, sizeof phrase.text, "a %s number%s%s",
+                key->type == KEY_COUNT ? "whole" : "finite",
+                key->variables ? " or a formula of " : "",
+                variables_text(variables_of(b, key)).text);
+    return phrase;
+}
+
+/* `formula` is NULL where the key allows no variables. */
+static bool bind_formula(Binder *b, const Key *key, const Node *node, double *value,
+                         const Formula **formula) {
+    Quantity q;
+    WispError cause = {0};
+    if (!formula_parse(node->text, variables_of(b, key), node_place(node).text, &q, &cause))
+        return cause.status != WISP_BAD_INPUT
+                   ? node_pass(node, b->mistakes, &cause)
+                   : node_fail(node, b->mistakes, "'%s' must be %s, not %s: %s", key->name,
+                               number_wanted(b, key).text, node_describe(node).text, cause.message);
+    *value = q.value;
+    if (!formula || !q.formula)
+        return true;
+    *formula = scene_own(b->scene, (Formula *)q.formula, formula_free, &b->mistakes->failure);
+    return *formula != NULL;
+}
+
+static bool bind_number(Binder *b, const Key *key, const Node *node, double *value,
+                        const Formula **formula) {
+    if (is_auto(key->fallback) && is_auto(node->text)) {
+        *value = (double)NAN;
+        return true;
+    }
+    if (node->kind != NODE_TEXT)
+        return expected(b, key, node, number_wanted(b, key).text);
+    if (!text_to_number(node->text, value) && !bind_formula(b, key, node, value, formula))
+        return false;
+    if (!isfinite(*value) || (key->type == KEY_COUNT && *value != floor(*value)))
+        return expected(b, key, node, number_wanted(b, key).text);
+    return in_range(key->range, *value) || expected(b, key, node, range_text(key->range).text);
+}
+
+static bool bind_count(Binder *b, const Key *key, const Node *node, int *value) {
+    double number;
+    if (!bind_number(b, key, node, &number, NULL))
+        return false;
+    *value = isnan(number) ? SCENE_UNSET : (int)number;
+    return true;
+}
+
+static bool refuse_length(Binder *b, const Key *key, const Node *node, int components) {
+    const bool is_size = node == b->size, list = node->kind == NODE_LIST;
+    const Node *split =
+        list && node->count > components ? slips_find_split_number(node, true) : NULL;
+    if (list && !split && b->size && !key->always_3d && node->count == 2)
+        split = slips_find_split_number(b->size, false); /* [1,5, 1] was meant to be 2D */
+    if (split)
+        return slips_fail_comma(split, split->next, b->mistakes);
+    return expected(b, key, node,
+                    is_size || (!b->knows_dimensions && !key->always_3d)
+                        ? "a list of 2 or 3 numbers"
+                    : components == 2 ? "a list of 2 numbers in a 2D scene"
+                                      : "a list of 3 numbers");
+}
+
+static bool bind_vector(Binder *b, const Key *key, const Node *node, double *value) {
+    const int components = key_components(key, b->dimensions);
+    const bool is_sure = b->knows_dimensions || key->always_3d;
+    if (node->kind != NODE_LIST || (node->count != components && (is_sure || node->count != 2)))
+        return refuse_length(b, key, node, components);
+    const Node *split = slips_find_split_number(node, false);
+    const Formula **formula = key_formulas(key, value);
+    bool sound = true;
+    for (const Node *item = node->first; item; item = item->next) {
+        double number;
+        if (item == split && key->range && text_to_number(item->text, &number) &&
+            !in_range(key->range, number))
+            return slips_fail_comma(split, split->next, b->mistakes);
+        sound &= bind_number(b, key, item, value++, formula ? formula++ : NULL);
+    }
+    if (split)
+        node_warn(split, b->warnings,
+                  "%.30s,%.30s is read as two numbers; if it is one, decimals take a point",
+                  split->text, split->next->text);
+    return sound && is_sure;
+}
+
+static bool bind_text(Binder *b, const Key *key, const Node *node, const char **value) {
+    if (node->kind != NODE_TEXT || !*node->text)
+        return expected(b, key, node, "text");
+    for (const char *c = node->text; *c; c++)
+        if ((unsigned char)*c < ' ')
+            return expected(b, key, node, "text with no control characters");
+    *value = scene_copy_text(b->scene, node->text, &b->mistakes->failure);
+    return *value != NULL;
+}
+
+static bool bind_choice(Binder *b, const Key *key, const Node *node, int *value) {
+    Guess guess = {.word = node->text};
+    char choices[256] = "";
+    for (int n = 0; key->choices[n]; n++) {
+        if (text_is_word(node->text, strlen(node->text), key->choices[n])) {
+            *value = n;
+            return true;
+        }
+        guess_offer(&guess, key->choices[n]);
+        const char *joint = key->choices[n + 1] ? ", " : " or ";
+        text_append(choices, sizeof choices, "%s%s", n ? joint : "", key->choices[n]);
+    }
+    return node_fail(node, b->mistakes, "'%s' must be %s, not %s%s", key->name, choices,
+                     node_describe(node).text, guess_hint(&guess).text);
+}
+
+/* A list, or one choice alone. */
+static bool bind_choices(Binder *b, const Key *key, const Node *node, int *value) {
+    const bool list = node->kind == NODE_LIST;
+    bool sound = true;
+    *value = 0;
+    for (const Node *item = list ? node->first : node; item && !mistakes_are_enough(b->mistakes);
+         item = list ? item->next : NULL) {
+        int choice = 0;
+        sound &= bind_choice(b, key, item, &choice);
+        *value |= 1 << choice;
+    }
+    return sound;
+}
+
+bool bind_value(Binder *b, const Key *key, const Node *node, void *value) {
+    if (!slips_check_characters(node, b->mistakes))
+        return false;
+    switch (key->type) {
+    case KEY_NUMBER:
+        return bind_number(b, key, node, value, key_formulas(key, value));
+    case KEY_COUNT:
+        return bind_count(b, key, node, value);
+    case KEY_VECTOR:
+        return bind_vector(b, key, node, value);
+    case KEY_TEXT:
+        return bind_text(b, key, node, value);
+    case KEY_CHOICE:
+        return bind_choice(b, key, node, value);
+    default:
+        return bind_choices(b, key, node, value);
+    }
+}
+
+void bind_default(Binder *b, const Key *key, void *value) {
+    if (key->type == KEY_SECTION) {
+        for (const Key *inner = key->keys; inner->name; inner++)
+            bind_default(b, inner, (char *)value + inner->offset);
+    } else if (key->type == KEY_VECTOR || key->type == KEY_NUMBER) {
+        for (int n = 0; n < key_components(key, b->dimensions); n++)
+            ((double *)value)[n] = key_fallback(key, n);
+    } else if (key->fallback) {
+        const Node node = {NODE_TEXT, key->fallback, key->fallback, .source = ""};
+        bind_value(b, key, &node, value);
+    } else if (key->type != KEY_LIST && key->type != KEY_TEXT) {
+        *(int *)value = SCENE_UNSET; /* a Shape starts with its kind */
+    }
+}

@@ -1,0 +1,27 @@
+/* What word processors and other countries' habits put into a scene, which YAML reads as something
+ * else without complaint. */
+#ifndef WISP_IO_SLIPS_H
+#define WISP_IO_SLIPS_H
+
+#include "io/mistakes.h"
+
+#define CURLY_QUOTES_CAUSE "curly quotes do not quote in YAML; type straight ones, \" or '"
+
+static inline bool is_curly_quote(int code) {
+    return code >= 0x2018 && code <= 0x201f;
+}
+
+/* Refuses a text that starts with a curly quote or a no-break space, or a list with such a text. */
+bool slips_check_characters(const Node *node, Mistakes *mistakes);
+
+/* Whether two texts were written as the halves of a number such as 0,5. */
+bool slips_is_split_number(const Node *whole, const Node *fraction);
+
+/* The first half of such a number in a list, or NULL. [0,5,1] may be three numbers, so it counts
+ * only if the list `is_too_long`; [0,5, 1] gives itself away by its spaces. */
+const Node *slips_find_split_number(const Node *list, bool is_too_long);
+
+/* Records a decimal comma, and returns false. */
+bool slips_fail_comma(const Node *whole, const Node *fraction, Mistakes *mistakes);
+
+#endif
