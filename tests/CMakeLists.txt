@@ -54,7 +54,7 @@ target_link_libraries(test_api PRIVATE libwisp PkgConfig::CMOCKA)
 add_dependencies(test_api wisp_modules)
 add_test(NAME api COMMAND test_api)
 
-foreach(driver print_keys sample_scene write_diagnostics write_records)
+foreach(driver print_keys print_schema sample_scene write_diagnostics write_records)
   add_executable(${driver} io/${driver}.c)
   target_link_libraries(${driver} PRIVATE wisp_io)
 endforeach()
@@ -79,7 +79,7 @@ add_subdirectory(fuzz)
 
 # The Python tests use the program as a user would, with h5py as an outside reader.
 function(has_test_modules found python)
-  execute_process(COMMAND "${python}" -c "import h5py, PIL, pytest, scipy, yaml"
+  execute_process(COMMAND "${python}" -c "import h5py, jsonschema, PIL, pytest, scipy, yaml"
                   RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
   if(NOT status EQUAL 0)
     set(${found} FALSE PARENT_SCOPE)

@@ -71,6 +71,8 @@ def test_a_decimal_comma_locale_changes_nothing(wisp, tmp_path):
     wisp.env["LSAN_OPTIONS"] = "detect_leaks=0"  # glibc leaks its copy of LOCPATH
     assert subprocess.check_output(["locale", "decimal_point"], env=wisp.env) == b",\n"
     assert np.array_equal(density(wisp, "max(1,5)*0.25 + x"), 1.25 + X)
+    plain = sample(wisp, "domain: {}\ninitial: {velocity: [0.5, 1.5e-3, .25]}", POINTS[:1])
+    assert plain[0, 2:5].tolist() == [0.5, 1.5e-3, 0.25]
 
 
 MISTAKES = {
