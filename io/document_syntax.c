@@ -38,33 +38,39 @@ static int advance(Cursor *c) {
     return breaks ? '\n' : code;
 }
 
+/* The first character in a line that does not do in YAML what its author expects. */
 typedef struct {
-    bool tab_indents, has_curly_quote;
-    yaml_mark_t tab, curly_quote;
-} Line;
+    yaml_mark_t mark;
+    const char *cause; /* NULL if there is none */
+} Suspect;
 
-static Line survey_line(Cursor c, size_t number) {
-    while (c.at < c.end && c.mark.line < number)
+static const char *suspicion(int before, int code, int after, bool indenting, bool in_brackets) {
+    if (code == '\t' && indenting && !in_brackets)
+        return "a tab indents this line; YAML takes only spaces";
+    if (code == '`' && indenting)
+        return "this is a fence from Markdown; remove the lines of ```";
+    if (code == '/' && after == '/' && (before == ' ' || before == '\t'))
+        return "a comment starts with '#', in a JSON scene too";
+    return is_curly_quote(code) ? CURLY_QUOTES_CAUSE : code == 0xa0 ? NO_BREAK_SPACE_CAUSE : NULL;
+}
+
+static Suspect find_suspect(Cursor c, size_t line, bool in_brackets) {
+    while (c.at < c.end && c.mark.line < line)
         advance(&c);
-    Line line = {0};
+    Suspect suspect = {0};
     bool indenting = true;
-    for (int before = ' '; c.at < c.end && c.mark.line == number;) {
-        const yaml_mark_t mark = c.mark;
+    for (int before = ' '; !suspect.cause && c.at < c.end && c.mark.line == line;) {
+        suspect.mark = c.mark;
         const int code = advance(&c);
         if (code == '#' && (before == ' ' || before == '\t'))
             break;
+        Cursor ahead = c;
+        const int after = c.at < c.end ? decode(&ahead) : 0;
+        suspect.cause = suspicion(before, code, after, indenting, in_brackets);
         indenting &= code == ' ' || code == '\t' || code == '-' || code == 0xfeff;
-        if (code == '\t' && indenting && !line.tab_indents) {
-            line.tab_indents = true;
-            line.tab = mark;
-        }
-        if (is_curly_quote(code) && !line.has_curly_quote) {
-            line.has_curly_quote = true;
-            line.curly_quote = mark;
-        }
         before = code;
     }
-    return line;
+    return suspect;
 }
 
 /* libyaml gives a bad byte only its offset. */
@@ -82,17 +88,18 @@ SyntaxFault syntax_fault(const yaml_parser_t *p, const char *text, size_t size, 
                           .encoding = p->encoding};
     if (p->error == YAML_READER_ERROR)
         return encoding_fault(p, start);
-    Line line = survey_line(start, p->problem_mark.line);
-    if (line.tab_indents && p->flow_level == 0) /* within brackets, tabs are allowed */
-        return (SyntaxFault){line.tab, "a tab indents this line; YAML takes only spaces"};
-    if (!line.has_curly_quote && p->context)
-        line = survey_line(start, p->context_mark.line);
-    SyntaxFault fault = {line.has_curly_quote ? line.curly_quote : p->problem_mark, ""};
+    Suspect suspect = find_suspect(start, p->problem_mark.line, p->flow_level > 0);
+    /* The cause may also lie where libyaml began to read a value, or in the line before. */
+    if (!suspect.cause && p->context)
+        suspect = find_suspect(start, p->context_mark.line, true);
+    if (!suspect.cause && p->problem_mark.line > 0)
+        suspect = find_suspect(start, p->problem_mark.line - 1, true);
+    SyntaxFault fault = {suspect.cause ? suspect.mark : p->problem_mark, ""};
     text_format(fault.cause, sizeof fault.cause, "broken YAML: %s",
-                line.has_curly_quote ? CURLY_QUOTES_CAUSE
-                : p->problem         ? p->problem
-                                     : "out of memory");
-    if (!line.has_curly_quote && p->context && has_lines)
+                suspect.cause ? suspect.cause
+                : p->problem  ? p->problem
+                              : "out of memory");
+    if (!suspect.cause && p->context && has_lines)
         text_append(fault.cause, sizeof fault.cause, " (%s from line %zu)", p->context,
                     p->context_mark.line + 1);
     return fault;

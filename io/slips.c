@@ -10,8 +10,7 @@ static bool check_text(const Node *node, Mistakes *mistakes) {
         return true;
     if (c[0] == 0xe2 && c[1] == 0x80 && is_curly_quote(0x2000 | (c[2] & 0x3f)))
         return node_fail(node, mistakes, "%s", CURLY_QUOTES_CAUSE);
-    return c[0] != 0xc2 || c[1] != 0xa0 ||
-           node_fail(node, mistakes, "this is a no-break space; YAML takes only plain ones");
+    return c[0] != 0xc2 || c[1] != 0xa0 || node_fail(node, mistakes, "%s", NO_BREAK_SPACE_CAUSE);
 }
 
 bool slips_check_characters(const Node *node, Mistakes *mistakes) {

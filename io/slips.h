@@ -6,6 +6,7 @@
 #include "io/mistakes.h"
 
 #define CURLY_QUOTES_CAUSE "curly quotes do not quote in YAML; type straight ones, \" or '"
+#define NO_BREAK_SPACE_CAUSE "this is a no-break space; YAML takes only plain ones"
 
 static inline bool is_curly_quote(int code) {
     return code >= 0x2018 && code <= 0x201f;
