@@ -25,8 +25,7 @@ bool outputs_open(Outputs *o, const Options *options, const char *path, WispEngi
     WispNotes notes = {""};
     const WispExportOptions how = {options->overwrite, options->compression, &notes};
     const bool replaces = options->overwrite || (options->resume && access(path, F_OK) == 0);
-    if (options->vdb && !(o->vdb = wisp_vdb_open(scene, options->vdb,
-                                                 replaces, error)))
+    if (options->vdb && !(o->vdb = wisp_vdb_open(scene, options->vdb, replaces, error)))
         return false;
     if (options->resume)
         o->frames = wisp_export_resume(engine, scene, path, &how, simulation, error);

@@ -9,7 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A kill cannot tear a write within a page, and changes to one that follow each other are one write. */
+/* A kill cannot tear a write within a page, and changes to one that follow each other are one
+ * write. */
 enum { ORDERED_RANKS = 16, ORDERED_PAGE = 4096 };
 
 typedef struct {
