@@ -80,7 +80,8 @@ static void set_slice(Renderer *r, const WispView *look) {
 static void set_stage(const Subject *s, const WispView *look, const Camera *camera, int height) {
     const WispGrid *grid = &s->offer.grid;
     const int axis = look->slice.axis;
-    uniform_vector("slice_normal", (vec3){axis == 0, axis == 1, axis == 2});
+    uniform_vector("slice_normal",
+                   (vec3){(float)(axis == 0), (float)(axis == 1), (float)(axis == 2)});
     uniform_number("slice_at", (look->slice.at - grid->origin[axis]) / longest_side(grid));
     uniform_vector("eye", camera->eye);
     uniform_matrix("rays", camera->rays[0]);

@@ -139,11 +139,11 @@ static WispScene *load_chosen(const Job *job, const Costs *costs, int resolution
 
 void realtime_fit(Job *job) {
     Costs costs = {.least_steps = 1};
-    int resolution = nearest_taken(job, job->info->grid.dimensions == 2 ? 10 : 3);
+    const int resolution = nearest_taken(job, job->info->grid.dimensions == 2 ? 10 : 3);
     if (resolution > 0) /* a coarse run finds how fast the flow gets */
         try_at(job, resolution, 3, 0.4, &costs);
     for (int round = 0; round < 2 && costs.cell_seconds > 0; round++)
-        try_at(job, resolution = choose(job, &costs), 0, 0, &costs);
+        try_at(job, choose(job, &costs), 0, 0, &costs);
     WispScene *scene =
         costs.cell_seconds > 0 ? load_chosen(job, &costs, choose(job, &costs)) : NULL;
     if (!scene)
