@@ -21,8 +21,8 @@ const Command commands[] = {
     {"engines", "", 0, 0, 0, "list each engine and its device, or why it cannot run here",
      command_engines},
     {"selftest", "", 0, 0, 0, "check an engine against known answers", command_selftest},
-    {"bench", "", 0, 0, TAKES_SCENE_FLAGS, "time an engine against its memory's bandwidth",
-     command_bench},
+    {"bench", "", 0, 0, TAKES_SCENE_FLAGS | TAKES_BENCH_FLAGS,
+     "time an engine against its memory's bandwidth", command_bench},
     {0}};
 
 #define INTO(kind, member) .type = (kind), .offset = offsetof(Options, member)
@@ -81,6 +81,10 @@ const Flag flags[] = {
      .most = INT32_MAX},
     {"--seed", NULL, "S", "of the random numbers", INTO(FLAG_COUNT, seed),
      .group = TAKES_POWER_FLAGS, .most = INT32_MAX},
+    {"--parts", NULL, "A,B", "of power,lu,cg,plume,schroedinger; all by default",
+     INTO(FLAG_TEXT, parts), .group = TAKES_BENCH_FLAGS},
+    {"--megabytes", NULL, "N", "in a test array, which sets all sizes but the plume's",
+     INTO(FLAG_COUNT, megabytes), .group = TAKES_BENCH_FLAGS, .least = 1, .most = 1 << 20},
     {"--engine", NULL, "NAME", "auto (a GPU if one works), cpu, gpu, or any in 'wisp engines'",
      INTO(FLAG_TEXT, engine)},
     {"--device", NULL, "N", "which of that engine's devices, from 0", INTO(FLAG_COUNT, device),

@@ -11,7 +11,8 @@ enum {
     TAKES_POWER_FLAGS = 4,
     TAKES_SOLVE_FLAGS = 8,
     TAKES_VIEW_FLAGS = 16,
-    TAKES_RENDER_FLAGS = 32
+    TAKES_RENDER_FLAGS = 32,
+    TAKES_BENCH_FLAGS = 64
 };
 
 enum { NO_FRAME = -2 }; /* since −1 is the last */
@@ -31,10 +32,10 @@ struct Options {
     const Command *command;
     const char *arguments[2];
     int argument_count;
-    const char *engine, *precision, *output, *method, *shift, *size, *vdb;
+    const char *engine, *precision, *output, *method, *shift, *size, *vdb, *parts;
     int device, threads;
     int frame, from, to, every, compression;
-    int random, iterations, max_iterations, count, seed;
+    int random, iterations, max_iterations, count, seed, megabytes;
     double tolerance, checkpoint_seconds;
     bool overwrite, json, quiet, help, version, view, resume;
     WispSetting *settings; /* changes to the scene, in order */

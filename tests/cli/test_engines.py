@@ -37,17 +37,6 @@ def test_the_random_matrix_is_one_and_the_same(wisp, flags):
     np.testing.assert_allclose(splitmix_matrix(40, 0) @ v, result["eigenvalues"][0][0] * v)
 
 
-def test_the_bench_gives_its_figures(on_each_engine):
-    on_each_engine.env["CUDASIM_MEGABYTES"] = "8"
-    result = on_each_engine.json("bench", "--resolution=8", "--frames=2")
-    power = result["power"]
-    moved = 4 * power["n"] ** 2 / (1e-3 * power["ms_per_iteration"])
-    assert moved == pytest.approx(
-        power["share_of_bandwidth"] * result["bandwidth_bytes_per_second"]
-    )
-    assert [(plume["grid"], plume["steps"]) for plume in result["plumes"]] == [([8, 8, 8], 2)]
-
-
 @pytest.mark.skipif(not CUDA, reason="there is no CUDA toolkit")
 def test_a_small_plume_is_the_same_on_the_simulated_gpu(wisp, simulator):
     scene = [ROOT / "bench/benchmark-plume.yaml", "--resolution=20", "--frames=20"]

@@ -1,0 +1,24 @@
+/* The parts of `wisp bench`. Each prints its figures, as text or into the open JSON object. */
+#ifndef WISP_CLI_BENCH_H
+#define WISP_CLI_BENCH_H
+
+#include "cli/options.h"
+
+typedef struct {
+    const Options *options;
+    WispEngine *engine;
+    const WispEngineInfo *info;
+    double bytes;     /* of an array that no cache holds; all sizes but the plume's follow it */
+    double bandwidth; /* bytes a second */
+} Bench;
+
+/* The greatest power of two up to x, and at least `least`. */
+int64_t bench_size(double x, double least);
+
+void bench_power(const Bench *b, WispError *error);
+void bench_lu(const Bench *b, WispError *error);
+void bench_cg(const Bench *b, WispError *error);
+void bench_plumes(const Bench *b, WispError *error);
+void bench_schroedinger(const Bench *b, WispError *error);
+
+#endif

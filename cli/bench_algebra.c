@@ -1,0 +1,152 @@
+/* Times power iteration, a dense solve and a sparse one. */
+#include <math.h>
+#include <stdio.h>
+
+#include "base/fields.h"
+#include "base/host_matrix.h"
+#include "cli/bench.h"
+#include "cli/json.h"
+
+/* Of a square matrix that no cache holds. */
+static int64_t dense_side(const Bench *b) {
+    return bench_size(sqrt(b->bytes / precision_bytes(b->info->precision)), 2);
+}
+
+/* A round reads the matrix once. */
+void bench_power(const Bench *b, WispError *error) {
+    const double n = (double)dense_side(b);
+    WispPowerOptions options = wisp_power_defaults(b->engine);
+    options.iterations = 100;
+    WispPowerResult result;
+    if (!wisp_power_random(b->engine, (int64_t)n, &options, &result, error))
+        return;
+    wisp_matrix_free(&result.values);
+    wisp_matrix_free(&result.vectors);
+    const double seconds = result.seconds / (result.iterations + 1); /* and one for the quotient */
+    const double share = n * n * precision_bytes(b->info->precision) / seconds / b->bandwidth;
+    if (b->options->json) {
+        json_open("power", '{');
+        json_number("n", n);
+        json_number("ms_per_iteration", 1e3 * seconds);
+        json_number("share_of_bandwidth", share);
+        json_close('}');
+    } else {
+        printf("power iteration, N = %-7.0f %9.3g ms a round, %.0f%% of that bandwidth\n", n,
+               1e3 * seconds, 100 * share);
+    }
+}
+
+/* The faster of two solves of A x = A·1, since a first call also loads code and touches memory. */
+static WispSolveResult time_solve(const Bench *b, const WispMatrix *A, WispMethod method,
+                                  double tolerance, WispError *error) {
+    WispSolveOptions options = wisp_solve_defaults(b->engine);
+    options.method = method;
+    options.tolerance = tolerance;
+    WispSolveResult best = {.seconds = HUGE_VAL}, result;
+    for (int n = 0; n < 2 && error->status == WISP_OK; n++) {
+        if (!wisp_solve(b->engine, A, NULL, &options, &result, error))
+            break;
+        wisp_matrix_free(&result.x);
+        if (result.verdict != WISP_SOLVED)
+            error_set(error, WISP_NOT_CONVERGED, "the benchmark's solve failed: %s", result.cause);
+        if (result.seconds < best.seconds)
+            best = result;
+    }
+    return best;
+}
+
+/* Scattered numbers in [0, 1) and a heavy antidiagonal: well conditioned, but in need of pivots. */
+static WispMatrix dense_matrix(int64_t n, WispError *error) {
+    const WispMatrix A = host_matrix_dense(n, n, false, error);
+    uint32_t state = 1;
+    for (int64_t j = 0; A.values && j < n; j++)
+        for (int64_t i = 0; i < n; i++) {
+            state = 1664525 * state + 1013904223;
+            A.values[i + j * n] = 0x1p-32 * state + (i + j == n - 1 ? (double)n : 0);
+        }
+    return A;
+}
+
+void bench_lu(const Bench *b, WispError *error) {
+    const double n = fmin((double)dense_side(b) / 2, 8192); /* the host holds it too, in double */
+    WispMatrix A = dense_matrix((int64_t)n, error);
+    const WispSolveResult result =
+        time_solve(b, &A, WISP_METHOD_LU, wisp_solve_defaults(b->engine).tolerance, error);
+    host_matrix_free(&A);
+    if (error->status != WISP_OK)
+        return;
+    const double flops = (2 * n / 3 + 2) * n * n / result.seconds;
+    if (b->options->json) {
+        json_open("lu", '{');
+        json_number("n", n);
+        json_number("seconds", result.seconds);
+        json_number("gflops", 1e-9 * flops);
+        json_number("residual", result.residual);
+        json_close('}');
+    } else {
+        printf("LU solve, N = %-14.0f %9.4g ms, %.1f GFLOP/s\n", n, 1e3 * result.seconds,
+               1e-9 * flops);
+    }
+}
+
+/* The seven-point Laplacian of a cube with zero all round it. */
+static WispMatrix laplacian_matrix(int64_t side, WispError *error) {
+    const int64_t rows = side * side * side, strides[] = {1, side, side * side};
+    const WispMatrix A = host_matrix_sparse(rows, rows, 7 * rows - 6 * side * side, false, error);
+    int32_t count = 0;
+    for (int64_t row = 0; A.values && row < rows; row++) {
+        for (int point = -3; point <= 3; point++) { /* −z, −y, −x, itself, x, y, z */
+            const int sign = (point > 0) - (point < 0);
+            const int64_t stride = point ? strides[sign * point - 1] : 1;
+            const int64_t neighbour = row / stride % side + sign;
+            if (neighbour < 0 || neighbour == side)
+                continue;
+            A.columns[count] = (int32_t)(row + sign * stride);
+            A.values[count++] = point ? -1 : 6;
+        }
+        A.starts[row + 1] = count;
+    }
+    return A;
+}
+
+/* The matrix with its indices, and three sweeps over vectors, of which d is the diagonal. */
+static double cg_bytes(const Bench *b, const WispMatrix *A) {
+    const double real = precision_bytes(b->info->precision), index = sizeof(int32_t);
+    const int turn = 4;    /* p = r / d + β p */
+    const int apply = 2;   /* q = A p */
+    const int advance = 7; /* x += α p, r −= α q, and r · r / d */
+    return (double)host_matrix_entries(A) * (real + index) +
+           (double)A->rows * (index + (turn + apply + advance) * real);
+}
+
+/* A solve that stops almost at once has the same setup on the host, so the difference is the
+ * iterations alone. The longer one stops where f32 needs no refinement, which is the host's too. */
+void bench_cg(const Bench *b, WispError *error) {
+    const int64_t side = bench_size(fmin(cbrt(b->bytes / 256), 256), 8);
+    WispMatrix A = laplacian_matrix(side, error);
+    const WispSolveResult brief = time_solve(b, &A, WISP_METHOD_CG, 0.5, error);
+    const WispSolveResult whole = time_solve(b, &A, WISP_METHOD_CG, 1e-3, error);
+    const double n = (double)A.rows, bytes = cg_bytes(b, &A);
+    host_matrix_free(&A);
+    if (error->status != WISP_OK)
+        return;
+    const double more = whole.seconds - brief.seconds;
+    const double seconds = more > 0 ? more / (whole.iterations - brief.iterations) : (double)NAN;
+    const double share = bytes / seconds / b->bandwidth;
+    if (b->options->json) {
+        json_open("cg", '{');
+        json_number("n", n);
+        json_number("iterations", whole.iterations);
+        json_number("seconds", whole.seconds);
+        json_number("residual", whole.residual);
+        json_number("ms_per_iteration", 1e3 * seconds);
+        json_number("least_bytes", bytes);
+        json_number("share_of_bandwidth", share);
+        json_close('}');
+    } else if (isnan(seconds)) {
+        printf("sparse CG, N = %-13.0f too brief to time\n", n);
+    } else {
+        printf("sparse CG, N = %-13.0f %9.3g ms an iteration, %.0f%% of that bandwidth\n", n,
+               1e3 * seconds, 100 * share);
+    }
+}

@@ -1,0 +1,115 @@
+#include "cli/traffic.h"
+
+#include <fnmatch.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/fields.h"
+#include "base/text.h"
+
+/* Whether a line of the resolved scene, as "fluid.buoyancy.density: 2", matches a shell pattern.
+ * That YAML has a key a line and two spaces a level; the items of a list add nothing to a path. */
+static bool says(const WispSceneInfo *scene, const char *pattern) {
+    enum { LEVELS = 16 };
+    char path[512] = "";
+    size_t ends[LEVELS + 1] = {0}; /* of the path above each level */
+    for (const char *line = scene->yaml; *line; line += strspn(line, "\n")) {
+        const size_t indent = strspn(line, " -"), length = strcspn(line, "\n");
+        const size_t level = indent / 2 < LEVELS ? indent / 2 : LEVELS - 1;
+        path[ends[level]] = 0;
+        text_append(path, sizeof path, "%s%.*s", level ? "." : "", (int)(length - indent),
+                    line + indent);
+        if (fnmatch(pattern, path, FNM_EXTMATCH) == 0)
+            return true;
+        for (size_t below = level + 1; below <= LEVELS; below++)
+            ends[below] = strcspn(path, ":");
+        line += length;
+    }
+    return false;
+}
+
+/* The end of a pattern for a number or a formula that is not zero. */
+#define NONZERO ": !(?(-)0)"
+
+static const char *unmodelled(const WispSceneInfo *scene, const WispProgress *progress) {
+    if (progress->steps == 0)
+        return "a run of no steps";
+    if (strcmp(scene->model, "smoke") != 0)
+        return "Schrödinger's smoke";
+    if (says(scene, "solver.advection: conservative"))
+        return "conservative advection";
+    if (says(scene, "fluid.@(viscosity|diffusivity.*)" NONZERO))
+        return "viscosity or diffusion";
+    if (says(scene, "fluid.force: !(0|\\[0, 0?(, 0)])"))
+        return "a uniform force";
+    if (says(scene, "initial.file: *"))
+        return "a start from a file";
+    if (scene->obstacles_move)
+        return "moving obstacles";
+    return scene->particles > 0 ? "particles" : NULL;
+}
+
+/* A scalar that nothing sets is not carried. */
+static bool carries(const WispSceneInfo *scene, WispField scalar) {
+    Phrase pattern;
+    text_format(pattern.text, sizeof pattern.text, "@(initial|emitters|domain.*).%s" NONZERO,
+                field_names[scalar]);
+    return says(scene, pattern.text) ||
+           (scalar == WISP_DENSITY && says(scene, "emitters.rate" NONZERO));
+}
+
+static bool lifts(const WispSceneInfo *scene, WispField scalar) {
+    Phrase pattern;
+    text_format(pattern.text, sizeof pattern.text, "fluid.buoyancy.%s" NONZERO,
+                field_names[scalar]);
+    return carries(scene, scalar) && says(scene, pattern.text);
+}
+
+/* The functions below count whole fields. */
+
+static int advect_fields(const WispSceneInfo *scene, int carried) {
+    const int trace = 2 * carried;   /* old → guess */
+    const int correct = 3 * carried; /* old, guess → new */
+    return trace + correct * says(scene, "solver.advection: maccormack");
+}
+
+/* Confinement takes u → ω and then reads ω, in the one sweep that changes u. */
+static int force_fields(const WispSceneInfo *scene, int lifting) {
+    const int d = scene->grid.dimensions, curl = d == 3 ? 3 : 1;
+    if (says(scene, "fluid.vorticity" NONZERO))
+        return lifting + d + 2 * curl + 2 * d;
+    return lifting + 2 * (lifting > 0);
+}
+
+/* Each sweep that applies the Laplacian or the gradient also reads any faces' weights. */
+static double project_fields(const WispSceneInfo *scene, double iterations) {
+    const int d = scene->grid.dimensions, weights = scene->obstacles > 0 ? d : 0;
+    const int residual = d + 2 + weights;     /* u, p → r */
+    const int gradient = 2 * d + 1 + weights; /* u, p → u */
+    const int down = 2 + 2 + 2 * weights;    /* r → z, smoothed twice from 0; the residual of z */
+    const int up = 3 + 3 + 2 * weights;      /* r, z → z, twice */
+    const int cg = 4 + 6 + weights;          /* z, s → s, q; then p, r, s, q → p, r */
+    const double coarse = 1 / (exp2(d) - 1); /* all the coarser levels, over the finest */
+    const double cycle = (down + up) * (1 + coarse) + 2 * coarse; /* with the two transfers */
+    return residual + iterations * (cycle + cg) + gradient;
+}
+
+Traffic traffic_of_step(const WispSceneInfo *scene, WispPrecision precision,
+                        const WispProgress *progress) {
+    Traffic traffic = {.unmodelled = unmodelled(scene, progress)};
+    const double steps = fmax((double)progress->steps, 1);
+    const int d = scene->grid.dimensions;
+    const int scalars = carries(scene, WISP_DENSITY) + carries(scene, WISP_TEMPERATURE);
+    const int lifting = lifts(scene, WISP_DENSITY) + lifts(scene, WISP_TEMPERATURE);
+    const int pacing = says(scene, "time.steps_per_frame: auto") ? d + lifting : 0;
+    const double fields[WISP_PHASE_COUNT] = {
+        [WISP_PHASE_ADVECT] = advect_fields(scene, d + scalars),
+        [WISP_PHASE_FORCES] = force_fields(scene, lifting),
+        [WISP_PHASE_PROJECT] = project_fields(scene, (double)progress->pressure_iterations / steps),
+        [WISP_PHASE_MEASURE] = pacing + scalars * (double)progress->frame / steps};
+    const double field_bytes =
+        (double)field_count(&scene->grid, WISP_DENSITY) * precision_bytes(precision);
+    for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)
+        traffic.bytes[phase] = traffic.unmodelled ? (double)NAN : fields[phase] * field_bytes;
+    return traffic;
+}
