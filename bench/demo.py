@@ -6,7 +6,7 @@ Needs a built wisp, and Xvfb. Prints a Markdown table.
 import argparse
 import statistics
 
-from plume import BENCH, result_of
+from common import BENCH, result_of
 
 XVFB = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 800x720x24 -nolisten tcp"]
 

@@ -9,7 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from plume import BENCH, result_of
+from common import BENCH, result_of
 
 
 def seconds_of(*command: object) -> float:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import scipy.fft
 import scipy.ndimage
-from plume import BENCH, result_of
+from common import BENCH, result_of
 
 SHAPE, H, HBAR, DT, THREADS = (64, 64, 128), 1 / 32, 0.1, 1 / 48, 2
 EVERYWHERE = "--set=particles={count: 1000000, region: {box: {min: [0, 0, 0], max: [4, 2, 2]}}}"
