@@ -61,6 +61,8 @@ PAST = {
 
 @pytest.mark.parametrize("case", PAST)
 def test_past_a_limit(wisp, case):
+    if case == "particles" and SANITIZED:
+        pytest.skip("without the cap on memory they may fit")
     wisp.write("a.stl", bytes(80) + struct.pack("<I", 20_000_001))
     text, cause = PAST[case]
     assert cause in check(wisp, text, status=2)
