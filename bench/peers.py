@@ -69,7 +69,7 @@ def measure_round(rows: Sequence[Row]) -> Iterator[tuple[Row, Round]]:
 def machine_of(setup: Setup) -> str:
     engines = result_of(setup.wisp, "engines", "--json")["engines"]
     cpu = next(engine for engine in engines if engine["engine"] == "cpu")
-    found = re.search(r"OpenMP with (\w+)", cpu.get("libraries", ""))
+    found = re.match(r"(\w+);", cpu.get("libraries", ""))
     if not found:
         sys.exit(f"peers.py: wisp's CPU engine does not name its vectors: {cpu}")
     vectors = found[1].upper().replace("AVX512", "AVX-512")

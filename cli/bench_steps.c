@@ -91,30 +91,14 @@ static void report(const Bench *b, const char *title, const char *key, const Wis
     fflush(stdout);
 }
 
-static WispProgress progress_since(WispProgress now, const WispProgress *then) {
-    now.frame -= then->frame;
-    now.steps -= then->steps;
-    now.time -= then->time;
-    now.pressure_iterations -= then->pressure_iterations;
-    now.seconds -= then->seconds;
-    for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)
-        now.phase_seconds[phase] -= then->phase_seconds[phase];
-    return now;
-}
-
-/* The first frame of Schrödinger's smoke is left out: its phases hold the work of the start. */
 static void time_scene(const Bench *b, const char *title, const char *key, const WispScene *scene,
                        WispError *error) {
     const WispSceneInfo *info = wisp_scene_info(scene);
     WispSimulation *simulation = wisp_simulation_create(b->engine, scene, error);
-    WispProgress start = {0};
-    if (simulation && strcmp(info->model, "schroedinger") == 0 &&
-        wisp_simulation_advance(simulation, error))
-        start = wisp_simulation_progress(simulation);
     for (int64_t frame = 0; frame < info->frames && error->status == WISP_OK; frame++)
         wisp_simulation_advance(simulation, error);
     if (error->status == WISP_OK) {
-        const WispProgress progress = progress_since(wisp_simulation_progress(simulation), &start);
+        const WispProgress progress = wisp_simulation_progress(simulation);
         report(b, title, key, info, &progress);
     }
     wisp_simulation_destroy(simulation);

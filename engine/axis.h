@@ -57,18 +57,18 @@ bool axis_next_pass(AxisPass *pass);
     }                                                                                 \
     MATRIX_AS(Type, (pass).to, at) = value
 
-#define ENGINE_REDUCE_ALONG(name, Args, Type)                                       \
-    enum { name##_bytes = sizeof(Type) };                                           \
-    typedef struct {                                                                \
-        Args args;                                                                  \
-        AxisPass pass;                                                              \
-    } name##_Pass;                                                                  \
-    KERNEL_BY(name##_terms, name##_Pass,                                            \
-              (name##_tags, name##_tag(&a->args), name##_fix_tag(&a->args, tag))) { \
-        AXIS_LANE(name, Type, a->pass, name##_body(&a->args, next));                \
-    }                                                                               \
-    KERNEL(name##_lanes, AxisPass) {                                                \
-        AXIS_LANE(name, Type, *a, MATRIX_AS(Type, a->from, next));                  \
+#define ENGINE_REDUCE_ALONG(name, Args, Type)                                              \
+    enum { name##_bytes = sizeof(Type) };                                                  \
+    typedef struct {                                                                       \
+        Args args;                                                                         \
+        AxisPass pass;                                                                     \
+    } name##_Pass;                                                                         \
+    KERNEL_BY(name##_terms, name##_Pass,                                                   \
+              TAGS_OF(name##_tags, name##_tag(&a->args), name##_fix_tag(&a->args, tag))) { \
+        AXIS_LANE(name, Type, a->pass, name##_body(&a->args, next));                       \
+    }                                                                                      \
+    KERNEL(name##_lanes, AxisPass) {                                                       \
+        AXIS_LANE(name, Type, *a, MATRIX_AS(Type, a->from, next));                         \
     }
 
 #define REDUCE_ALONG(e, result, name, box, axis, ...)                                 \

@@ -25,6 +25,14 @@ int64_t engine_free_bytes(Engine *e);
 /* Waits until all the work that was asked for is done. */
 void engine_synchronize(Engine *e);
 
+/* A hint, by which an engine may run the launches between these two layer by layer, while their
+ * data is in its cache. The outer axis is k, or j if the first box has one plane. Each box starts
+ * at 0 on it, and is as long as the first, or half as long with a point standing for two. No point
+ * may touch what another launch's point touches from more than one layer away, unless both only
+ * read it. Nothing but launches may come between. */
+void engine_chain(Engine *e);
+void engine_unchain(Engine *e);
+
 bool engine_ok(const Engine *e);
 const WispError *engine_error(const Engine *e);
 

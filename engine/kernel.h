@@ -9,7 +9,7 @@
 #ifndef WISP_ENGINE_KERNEL_H
 #define WISP_ENGINE_KERNEL_H
 
-#include "engine/view.h"
+#include "engine/sample.h"
 
 /* The three forms. The bodies of a sum and a maximum return a Wide. */
 #define KERNEL(name, Args) KERNEL_BY(name, Args, NO_TAG)
@@ -18,11 +18,16 @@
 
 /* A tag is an int member of the arguments, in 0 … count − 1. The body is compiled once for each
  * value (at most 8 combinations), so a test of the member costs nothing. */
-#define NO_TAG (1, 0, (void)0)
-#define TAG(member, count) (count, a->member, a->member = tag)
-#define TAGS(member, count, other, others)             \
-    ((count) * (others), a->member + (count)*a->other, \
-     (a->member = tag % (count), a->other = tag / (count)))
+#define NO_TAG TAGS_OF(1, 0, (void)0)
+#define TAG(member, count) TAGS_OF(count, a->member, a->member = tag)
+#define TAGS(member, count, other, others) \
+    TAGS_OF((count) * (others), a->member + (count)*a->other, TAGS_WRITE(member, count, other))
+
+/* The same with a flag for the other, which matters only within a Box of the arguments: elsewhere
+ * both of its values give one result, and an engine may take 0. An empty box stands for all.
+ * The box may change between the plays of a Recording. */
+#define TAGS_WITHIN(member, count, flag, patch) \
+    (2 * (count), a->member + (count)*a->flag, TAGS_WRITE(member, count, flag), a->member, a->patch)
 
 #define KERNEL_BY(name, Args, tags)                   \
     KERNEL_TAG_FUNCTIONS(name, Args, tags)            \
@@ -39,6 +44,16 @@
 #define KERNEL_REDUCE(name, Args, Type, identity, combine, tags) \
     KERNEL_REDUCTION(name, Args, Type, identity, combine, tags)  \
     KERNEL_BODY(name, Args, Type)
+
+/* A plain kernel whose body also sees `sample`. Its arguments have a Sampling named `sampling`, and
+ * `way(a, at)` gives a Vec3. The sample's value is from the first of its lookups, and if
+ * `is_bounded` its low and high are from the second. This is for ways that change little from one
+ * point to the next, which an engine can follow faster than sample_field does. */
+#define KERNEL_SAMPLING(name, Args, way, is_bounded, tags)          \
+    KERNEL_TAG_FUNCTIONS(name, Args, tags)                          \
+    INLINE void name##_use(const Args *a, Point at, Sample sample); \
+    ENGINE_SAMPLING(name, Args, way, is_bounded)                    \
+    INLINE void name##_use(const Args *a, Point at, Sample sample)
 
 /* Both return at once, perhaps before the work is done; later calls see its results. The last
  * argument points to the kernel's Args, and may be a compound literal. */
@@ -62,15 +77,25 @@
     INLINE Type name##_body(const Args *a, Point at);                         \
     ENGINE_REDUCE(name, Args, Type)
 
-#define TAG_COUNT(count, read, write) (count)
-#define TAG_READ(count, read, write) (read)
-#define TAG_WRITE(count, read, write) (write)
+#define TAGS_OF(count, read, write) (count, read, write, read, box_of(0, 0, 0))
+#define TAGS_WRITE(member, count, other) (a->member = tag % (count), a->other = tag / (count))
+#define TAG_COUNT(count, read, write, plain, patch) (count)
+#define TAG_READ(count, read, write, plain, patch) (read)
+#define TAG_WRITE(count, read, write, plain, patch) (write)
+#define TAG_PLAIN(count, read, write, plain, patch) (plain)
+#define TAG_PATCH(count, read, write, plain, patch) (patch)
 
 #define KERNEL_TAG_FUNCTIONS(name, Args, tags)                                                     \
     enum { name##_tags = TAG_COUNT tags };                                                         \
     typedef char name##_has_few_tags[name##_tags <= 8 ? 1 : -1];                                   \
     INLINE int name##_tag(const Args *a __attribute__((unused))) {                                 \
         return TAG_READ tags;                                                                      \
+    }                                                                                              \
+    INLINE int name##_plain_tag(const Args *a __attribute__((unused))) {                           \
+        return TAG_PLAIN tags;                                                                     \
+    }                                                                                              \
+    INLINE Box name##_patch(const Args *a __attribute__((unused))) {                               \
+        return TAG_PATCH tags;                                                                     \
     }                                                                                              \
     INLINE void name##_fix_tag(Args *a __attribute__((unused)), int tag __attribute__((unused))) { \
         TAG_WRITE tags;                                                                            \
@@ -93,6 +118,21 @@
 
 /* The engine's ENGINE_MAP and ENGINE_REDUCE, which turn a body into its launch. */
 #include WISP_KERNEL_FORMS
+
+#ifndef ENGINE_SAMPLING
+#define ENGINE_SAMPLING(name, Args, way, is_bounded)                                         \
+    INLINE void name##_body(const Args *a, Point at) {                                       \
+        const Vec3 along = way(a, at);                                                       \
+        Sample sample = sampling_look(&a->sampling, a->sampling.value, at, along);           \
+        if (is_bounded) {                                                                    \
+            const Sample other = sampling_look(&a->sampling, a->sampling.bounds, at, along); \
+            sample.low = other.low;                                                          \
+            sample.high = other.high;                                                        \
+        }                                                                                    \
+        name##_use(a, at, sample);                                                           \
+    }                                                                                        \
+    ENGINE_MAP(name, Args)
+#endif
 
 /* A launch in which a point does the `work` of that many plain ones. An engine may use the hint. */
 #ifndef LAUNCH_HEAVY

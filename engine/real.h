@@ -22,6 +22,9 @@ typedef float Real;
 #define REAL_MIN FLT_MIN
 #endif
 
+/* The start of a sum. Adding this changes no bit, so unlike 0 it costs no instruction. */
+#define REAL_NOTHING ((Real)-0.0)
+
 INLINE Real real_abs(Real x) {
     return MATH(fabs)(x);
 }

@@ -12,33 +12,29 @@ static Real period_of(const Flow *f, int axis) {
 /* The last spare holds the first pass of MacCormack. */
 static void trace(const Flow *f, View to, View from, int holds, double dt, double keep) {
     const Box points = flow_points(f, location_of(holds));
-    const AdvectArgs args = {.grid = f->grid,
-                             .location = location_of(holds),
-                             .u = f->u,
-                             .courant = (Real)(dt / f->h),
-                             .keep = (Real)keep,
-                             .period = {period_of(f, 0), period_of(f, 1), period_of(f, 2)},
-                             .from = from,
-                             .guess = f->spare[FLOW_SPARES - 1],
-                             .to = to};
-    const bool wraps = vec3_length(args.period) > 0,
-               corrects = f->scene->solver.advection == ADVECTION_MACCORMACK;
-    AdvectArgs first = args;
-    if (corrects) {
-        first.to = args.guess;
-        first.keep = 1;
-    }
-    if (wraps)
-        LAUNCH(f->e, advect_trace_back_wrapped, points, &first);
-    else
-        LAUNCH(f->e, advect_trace_back, points, &first);
-    if (!corrects)
+    const Lookup upstream = {from, (Real)(-dt / f->h)};
+    const Lookup downstream = {f->spare[FLOW_SPARES - 1], -upstream.gain};
+    const Vec3 period = {period_of(f, 0), period_of(f, 1), period_of(f, 2)};
+    const View w = f->grid.flat ? from : view_from(f->u.along[2], f->grid.plane);
+    AdvectArgs args = {{f->grid,
+                        location_of(holds),
+                        period,
+                        upstream,
+                        upstream,
+                        {to, f->u.along[0], f->u.along[1], w}},
+                       f->u,
+                       (Real)keep,
+                       to};
+    if (f->scene->solver.advection != ADVECTION_MACCORMACK) {
+        LAUNCH(f->e, advect_trace_back, points, &args);
         return;
-    ghosts_fill(f, args.guess, holds);
-    if (wraps)
-        LAUNCH(f->e, advect_correct_wrapped, points, &args);
-    else
-        LAUNCH(f->e, advect_correct, points, &args);
+    }
+    AdvectArgs first = {args.sampling, f->u, 1, downstream.field};
+    first.sampling.streams[0] = first.to;
+    LAUNCH(f->e, advect_trace_back, points, &first);
+    ghosts_fill(f, downstream.field, holds);
+    args.sampling.value = downstream;
+    LAUNCH(f->e, advect_correct, points, &args);
 }
 
 static void advect_field(const Flow *f, Box detours, View to, View from, int holds, double dt,

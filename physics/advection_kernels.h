@@ -1,57 +1,32 @@
 #include "engine/kernel.h"
-#include "physics/sample.h"
+#include "physics/staggered.h"
 
 typedef struct {
-    Grid grid;
-    int location;
+    Sampling sampling;
     Velocity u;
-    Real courant; /* dt / h */
-    Real keep;    /* what decay leaves */
-    Vec3 period;  /* cells, or 0 */
-    View from, guess, to;
+    Real keep; /* what decay leaves */
+    View to;
 } AdvectArgs;
 
-#define ADVECT_TAGS TAGS(grid.flat, 2, location, LOCATIONS)
+#define ADVECT_TAGS TAGS(sampling.grid.flat, 2, sampling.location, LOCATIONS)
 
-/* The field one step's travel upstream (direction = −1) or downstream (+1) of a point. */
-INLINE Sample advect_trace(const AdvectArgs *a, View field, Point at, Real direction, int wraps) {
-    const Vec3 u = velocity_at(&a->grid, &a->u, a->location, grid_index(&a->grid, at));
-    Vec3 shift = vec3_scaled(u, direction * a->courant);
-    if (wraps)
-        shift = vec3_of(wrapped(at.i, shift.x, a->period.x), wrapped(at.j, shift.y, a->period.y),
-                        wrapped(at.k, shift.z, a->period.z));
-    return sample_field(&a->grid, field, a->location, at, shift);
+INLINE Vec3 advect_velocity(const AdvectArgs *a, Point at) {
+    const Grid *g = &a->sampling.grid;
+    return velocity_at(g, &a->u, a->sampling.location, grid_index(g, at));
 }
 
 /* Semi-Lagrangian: φ̂(x) = φ(x − u dt). */
-INLINE void advect_back(const AdvectArgs *a, Point at, int wraps) {
-    AT(a->to, grid_index(&a->grid, at)) = a->keep * advect_trace(a, a->from, at, -1, wraps).value;
+KERNEL_SAMPLING(advect_trace_back, AdvectArgs, advect_velocity, 0, ADVECT_TAGS) {
+    AT(a->to, grid_index(&a->sampling.grid, at)) = a->keep * sample.value;
 }
 
-/* MacCormack: carrying φ̂ back again should give φ, so half of what is missing is φ̂'s own error.
- * The result is held within the values that φ̂ was made from, which keeps it stable and bounded.
+/* MacCormack: the value φ̂(x + u dt) should be φ(x), so half of what is missing is φ̂'s own error.
+ * The result is held within the bounds of φ round x − u dt, which keeps it stable.
  * Selle, Fedkiw, Kim, Liu and Rossignac, J. Sci. Comput. 35 (2008). */
-INLINE void advect_again(const AdvectArgs *a, Point at, int wraps) {
-    const int c = grid_index(&a->grid, at);
-    const Sample upstream = advect_trace(a, a->from, at, -1, wraps);
-    const Real missing = AT(a->from, c) - advect_trace(a, a->guess, at, 1, wraps).value;
-    const Real corrected = AT(a->guess, c) + missing / 2;
+KERNEL_SAMPLING(advect_correct, AdvectArgs, advect_velocity, 1, ADVECT_TAGS) {
+    const int c = grid_index(&a->sampling.grid, at);
+    const View guess = a->sampling.value.field, from = a->sampling.bounds.field;
+    const Real corrected = AT(guess, c) + (AT(from, c) - sample.value) / 2;
     /* In this order NaN passes, where real_clamp would hide a blow-up. */
-    AT(a->to, c) = a->keep * real_min(upstream.high, real_max(upstream.low, corrected));
-}
-
-KERNEL_BY(advect_trace_back, AdvectArgs, ADVECT_TAGS) {
-    advect_back(a, at, 0);
-}
-
-KERNEL_BY(advect_correct, AdvectArgs, ADVECT_TAGS) {
-    advect_again(a, at, 0);
-}
-
-KERNEL_BY(advect_trace_back_wrapped, AdvectArgs, ADVECT_TAGS) {
-    advect_back(a, at, 1);
-}
-
-KERNEL_BY(advect_correct_wrapped, AdvectArgs, ADVECT_TAGS) {
-    advect_again(a, at, 1);
+    AT(a->to, c) = a->keep * real_min(sample.high, real_max(sample.low, corrected));
 }

@@ -56,6 +56,13 @@ static inline int flow_side(const Flow *f, int axis, int end) {
     return f->scene->domain.sides[axis][end].type;
 }
 
+static inline bool flow_has_side(const Flow *f, int type) {
+    FOR_AXES (axis, &f->grid)
+        if (flow_side(f, axis, 0) == type || flow_side(f, axis, 1) == type)
+            return true;
+    return false;
+}
+
 static inline bool flow_is_periodic(const Flow *f, int axis) {
     return axis < grid_dimensions(&f->grid) && flow_side(f, axis, 0) == SIDE_PERIODIC;
 }

@@ -126,13 +126,23 @@ void fluxes_carry_scalars(Flow *f, Fluxes *x, Diffusion *d, double dt) {
     }
 }
 
+/* Then viscosity is one more flux, of third order in time and with no solve: its fastest decay,
+ * 12 ν dt/h², is well within the stages' 2.5. But an obstacle may grip far harder, and an open or
+ * changing side has other ghosts for diffusing. */
+static bool viscosity_is_mild(const Flow *f, int axis, double dt) {
+    return diffusion_number(f, axis, dt) <= 1.0 / 16 && !f->solids.present && !f->drifts_in[axis] &&
+           !flow_has_side(f, SIDE_OPEN);
+}
+
 void fluxes_carry_velocity(Flow *f, const Fluxes *x, Diffusion *d, double dt) {
     FOR_AXES (axis, &f->grid) {
         FluxArgs args = flux_args(f, x, f->u.along[axis], x->push.along[axis], dt);
         args.axis = axis;
         args.periodic = flow_periodic_bits(f);
         args.viscous = (Real)(f->scene->fluid.viscosity / f->h);
-        if (f->scene->fluid.viscosity > 0)
+        if (viscosity_is_mild(f, axis, dt))
+            args.drag = args.viscous;
+        else if (f->scene->fluid.viscosity > 0)
             add_diffusion(f, d, args, axis, dt);
         step(f, &f->u.along[axis], axis, args, 1, 1);
     }

@@ -32,6 +32,7 @@ typedef struct {
     Real courant;     /* dt / h */
     Real is_relative; /* 1 if walls move: a cell's own value is then taken off each of its fluxes */
     Real viscous;     /* ν / h */
+    Real drag;        /* the same if viscosity is one of the fluxes, or else 0 */
     View to, from, base, source;
     Real state, gain, share, keep;
 } FluxArgs;
@@ -52,7 +53,8 @@ INLINE Real momentum_through(const FluxArgs *a, int axis, int c, int has_room) {
     const Real below = AT(a->from, c - step), above = AT(a->from, c);
     const Real ripple = AT(a->from, c + step) - AT(a->from, c - 2 * step) - 3 * (above - below);
     const Real damping = real_max(real_abs(speed) * (Real)(1.0 / 256) - a->viscous / 4, 0);
-    return speed * (below + above) / 2 + (has_room ? damping * ripple : 0);
+    return speed * (below + above) / 2 - a->drag * (above - below) +
+           (has_room ? damping * ripple : 0);
 }
 
 /* Whether the four points of that flux all lie in the box. */
@@ -63,7 +65,7 @@ INLINE int momentum_has_room(const FluxArgs *a, int axis, int index) {
 
 KERNEL_BY(flux_of_momentum, FluxArgs, TAGS(grid.flat, 2, axis, 3)) {
     const int c = grid_index(&a->grid, at);
-    Real outflow = 0;
+    Real outflow = REAL_NOTHING;
     FOR_AXES (axis, &a->grid) {
         const int index = point_along(at, axis);
         outflow += momentum_through(a, axis, c + grid_step(&a->grid, axis),

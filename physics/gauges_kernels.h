@@ -1,5 +1,4 @@
 #include "engine/kernel.h"
-#include "physics/sample.h"
 #include "physics/solids.h"
 
 typedef struct {

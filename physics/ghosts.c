@@ -37,26 +37,38 @@ static double leeway(const Flow *f, int holds) {
     return is_free ? f->impulse[holds] : 0;
 }
 
+static GhostSide side_for(const Flow *f, int axis, int end, int holds, GhostUse use) {
+    const int rule = rule_for(f->scene, axis, end, holds, use);
+    const bool is_deep = holds >= HOLDS_SCALAR && scene_is_conservative(f->scene);
+    GhostSide side = {rule, .keep = rule == GHOST_HALFWAY ? -1 : (Real)(rule < GHOST_VALUE),
+                      .second = rule == GHOST_FACE ? 0 : 1 + is_deep};
+    if (holds == HOLDS_DERIVED || use == FOR_CHANGES)
+        return side;
+    const SideValues *given = &(use == FOR_DRIFTS ? f->drifts : f->sides)[axis][end][holds];
+    side.varies = given->values.count > 0;
+    side.uniform = given->constant;
+    side.values = given->values.view;
+    return side;
+}
+
+static bool is_plain(GhostSide side) {
+    return side.rule != GHOST_OPEN && !side.varies;
+}
+
 void ghosts_fill_across(const Flow *f, View field, int holds, GhostUse use, int axis) {
     if (flow_is_periodic(f, axis)) {
         field_wrap(f->e, &f->grid, field, axis);
         return;
     }
-    GhostArgs args = {.grid = f->grid,
-                      .field = field,
-                      .location = location_of(holds),
-                      .normal = f->u.along[axis],
-                      .axis = axis,
-                      .leeway = (Real)leeway(f, holds),
-                      .is_deep = holds >= HOLDS_SCALAR && scene_is_conservative(f->scene)};
-    for (int end = 0; end < 2; end++) {
-        args.sides[end].rule = rule_for(f->scene, axis, end, holds, use);
-        if (holds == HOLDS_DERIVED || use == FOR_CHANGES)
-            continue;
-        const SideValues *given = &(use == FOR_DRIFTS ? f->drifts : f->sides)[axis][end][holds];
-        args.sides[end] = (GhostSide){args.sides[end].rule, given->values.count > 0,
-                                      given->constant, given->values.view};
-    }
+    GhostArgs args = {
+        .grid = f->grid,
+        .field = field,
+        .location = location_of(holds),
+        .normal = f->u.along[axis],
+        .axis = axis,
+        .leeway = (Real)leeway(f, holds),
+        .sides = {side_for(f, axis, 0, holds, use), side_for(f, axis, 1, holds, use)}};
+    args.is_plain = is_plain(args.sides[0]) && is_plain(args.sides[1]);
     LAUNCH(f->e, ghosts_across, grid_lines(&f->grid, axis), &args);
 }
 

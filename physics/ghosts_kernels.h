@@ -15,6 +15,8 @@ typedef struct {
     int varies; /* then there is a value for each line */
     Real uniform;
     View values;
+    Real keep;  /* the ghost is keep · the last value + (1 − keep) · the side's */
+    int second; /* the other layer that takes it: 0 for the side's own face, or 1 or 2 past it */
 } GhostSide;
 
 typedef struct {
@@ -23,8 +25,8 @@ typedef struct {
     int location;
     View normal; /* the velocity along the axis */
     int axis;
-    Real leeway; /* by which what enters may follow the value inside */
-    int is_deep; /* whether to fill a second layer */
+    Real leeway;  /* by which what enters may follow the value inside */
+    int is_plain; /* whether no side is open or varies */
     GhostSide sides[2];
 } GhostArgs;
 
@@ -44,7 +46,7 @@ INLINE int ghost_enters(const GhostArgs *a, Point line, int end) {
 }
 
 INLINE Real ghost_given(const GhostArgs *a, Point at, int end) {
-    if (!a->sides[end].varies)
+    if (a->is_plain || !a->sides[end].varies)
         return a->sides[end].uniform;
     const Box lines = grid_lines(&a->grid, a->axis);
     return AT(a->sides[end].values,
@@ -56,23 +58,16 @@ INLINE void ghost_side(const GhostArgs *a, Point at, int end) {
     const int step = grid_step(&a->grid, a->axis), out = end ? step : -step;
     const int length = a->grid.n[a->axis] + (a->location == a->axis);
     const int last = grid_index(&a->grid, line) + end * (length - 1) * step;
-    const int rule = a->sides[end].rule;
+    const GhostSide *side = &a->sides[end];
     const Real given = ghost_given(a, at, end);
-    Real ghost = AT(a->field, last);
-    if (rule == GHOST_OPEN && ghost_enters(a, line, end))
+    Real ghost = side->keep * AT(a->field, last) + (1 - side->keep) * given;
+    if (!a->is_plain && side->rule == GHOST_OPEN && ghost_enters(a, line, end))
         ghost = real_clamp(ghost, given + real_min(a->leeway, 0), given + real_max(a->leeway, 0));
-    else if (rule == GHOST_HALFWAY)
-        ghost = 2 * given - ghost;
-    else if (rule == GHOST_VALUE || rule == GHOST_FACE)
-        ghost = given;
-    if (rule == GHOST_FACE)
-        AT(a->field, last) = given;
     AT(a->field, last + out) = ghost;
-    if (a->is_deep)
-        AT(a->field, last + 2 * out) = ghost;
+    AT(a->field, last + side->second * out) = ghost;
 }
 
-KERNEL_BY(ghosts_across, GhostArgs, TAG(axis, 3)) {
+KERNEL_BY(ghosts_across, GhostArgs, TAGS(axis, 3, is_plain, 2)) {
     ghost_side(a, at, 0);
     ghost_side(a, at, 1);
 }

@@ -1,7 +1,6 @@
 #include "engine/fixed.h"
 #include "engine/kernel.h"
 #include "engine/random.h"
-#include "physics/sample.h"
 #include "physics/shapes.h"
 #include "physics/solids.h"
 

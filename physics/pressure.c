@@ -7,39 +7,34 @@
 /* A V-cycle gains about a digit, so a solve that needs this many has stalled. */
 enum { MAX_ITERATIONS = 200, ITERATIONS_BEFORE_BALANCING = 40 };
 
-static bool has_side(const Flow *f, int type) {
-    FOR_AXES (axis, &f->grid)
-        if (flow_side(f, axis, 0) == type || flow_side(f, axis, 1) == type)
-            return true;
-    return false;
-}
-
 bool scene_is_incremental(const Scene *scene) {
     return scene->fluid.viscosity > 0 || scene_is_conservative(scene);
 }
 
 void pressure_init(const Flow *f, Pool *pool, Pressure *pressure) {
-    Laplacian A = {.grid = f->grid, .stored = f->solids.present};
+    Laplacian A = {.grid = f->grid, .stored = f->solids.present, .cut = f->near_solids};
     FOR_AXES (axis, &f->grid) {
         A.weight[axis] = f->solids.open.along[axis];
         A.periodic[axis] = flow_is_periodic(f, axis);
         for (int end = 0; end < 2; end++) /* an open side has p = 0 half a cell away */
             A.side[axis][end] = flow_side(f, axis, end) == SIDE_OPEN ? 2 : (Real)A.periodic[axis];
     }
-    View vectors[CG_VECTORS];
-    for (int n = 0; n < CG_VECTORS; n++)
-        vectors[n] = field_zeros(f->e, pool, &f->grid);
     pressure->is_incremental = scene_is_incremental(f->scene);
     pressure->p = field_zeros(f->e, pool, &f->grid);
     pressure->solved = pressure->is_incremental ? field_zeros(f->e, pool, &f->grid) : pressure->p;
-    pressure->cg = cg_create(f->e, pool, f->grid, vectors);
-    multigrid_init(f->e, pool, &pressure->multigrid, &A);
+    pressure->cg = cg_create(f->e, pool, f->grid, f->spare);
+    multigrid_init_in(f->e, pool, &pressure->multigrid, &A, f->spare[CG_VECTORS]);
 }
 
 double pressure_storage(const Scene *scene, const WispGrid *grid) {
-    return (1 + scene_is_incremental(scene) + CG_VECTORS) *
-               field_storage(grid->cells, grid->dimensions) +
+    const int fields = 1 + scene_is_incremental(scene) - 1; /* the cycle's scratch is a spare */
+    return fields * field_storage(grid->cells, grid->dimensions) +
            multigrid_storage(grid->cells, grid->dimensions, scene->obstacles.count > 0);
+}
+
+void pressure_follow_obstacles(const Flow *f, Pressure *pressure) {
+    multigrid_cut(&pressure->multigrid, f->near_solids);
+    multigrid_update(f->e, &pressure->multigrid);
 }
 
 void pressure_visit(const Flow *f, Pressure *pressure, Visit *v) {
@@ -47,7 +42,7 @@ void pressure_visit(const Flow *f, Pressure *pressure, Visit *v) {
         visit_field(v, "projection/change", &f->grid, pressure->solved);
     visit_flag(v, "projection/balances", &pressure->balances);
     if (visit_restores(v))
-        multigrid_update(f->e, &pressure->multigrid);
+        pressure_follow_obstacles(f, pressure);
 }
 
 static PressureNorms measure_residual(const Flow *f, const PressureArgs *args) {
@@ -98,7 +93,8 @@ static Projection solve(const Flow *f, Pressure *pressure, const PressureArgs *a
     PressureNorms squares = measure_residual(f, args);
     if (squares.r > squares.b) /* the last pressure is a worse guess than none */
         squares = start_afresh(f, args);
-    const bool may_balance = !pressure->balances && (f->origin.address || has_side(f, SIDE_INFLOW));
+    const bool may_balance =
+        !pressure->balances && (f->origin.address || flow_has_side(f, SIDE_INFLOW));
     Projection projection = iterate(f, pressure, args, squares,
                                     may_balance ? ITERATIONS_BEFORE_BALANCING : MAX_ITERATIONS);
     if (!projection.converged && may_balance && isfinite(squares.b)) {
@@ -141,13 +137,31 @@ void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, doub
     subtract_gradient(f, pressure_args(f, pressure, to, pressure->p, dt));
 }
 
+/* The solver works in the spares, which the other phases have left in the cache. */
+static void borrow_spares(const Flow *f, Pressure *pressure) {
+    pressure->cg.r = f->spare[0];
+    pressure->cg.p = f->spare[1];
+    pressure->cg.z = f->spare[2];
+    pressure->multigrid.levels[0].work = f->spare[3];
+    const ClearArgs args = {f->grid, {f->spare[0], f->spare[1], f->spare[2], f->spare[3]}};
+    FOR_AXES (axis, &f->grid)
+        for (int end = 0; end < 2; end++) {
+            Box beyond = grid_cells(&f->grid);
+            beyond.low[axis] = end ? beyond.high[axis] : -1;
+            beyond.high[axis] = beyond.low[axis] + 1;
+            if (flow_side(f, axis, end) == SIDE_OPEN)
+                LAUNCH(f->e, pressure_clear, beyond, &args);
+        }
+}
+
 Projection flow_project(const Flow *f, Pressure *pressure, double dt) {
+    borrow_spares(f, pressure);
     const PressureArgs args = pressure_args(f, pressure, f->u, pressure->solved, dt);
     ghosts_close_walls(f);
     const Projection projection = solve(f, pressure, &args);
     subtract_gradient(f, args);
     /* A sealed box fixes p only up to a constant, which would drift and cost p its digits. */
-    if (!has_side(f, SIDE_OPEN))
+    if (!flow_has_side(f, SIDE_OPEN))
         LAUNCH(f->e, pressure_remove_mean, grid_cells(&f->grid), &args);
     if (pressure->is_incremental) {
         laplacian_wrap(f->e, &args.A, args.p);

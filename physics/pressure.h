@@ -22,13 +22,17 @@ bool scene_is_incremental(const Scene *scene);
 void pressure_init(const Flow *f, Pool *pool, Pressure *pressure);
 double pressure_storage(const Scene *scene, const WispGrid *grid); /* the Reals that it takes */
 
+/* After they have moved. */
+void pressure_follow_obstacles(const Flow *f, Pressure *pressure);
+
 /* All but p, which is the world's. The obstacles must be in place. */
 void pressure_visit(const Flow *f, Pressure *pressure, Visit *v);
 
 /* to −= dt ∇p */
 void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, double dt);
 
-/* Takes the velocity with stale ghosts, and fills them. The divergence is NaN after a blow-up. */
+/* Takes the velocity with stale ghosts, and fills them. It uses all the spares. The divergence is
+ * NaN after a blow-up. */
 Projection flow_project(const Flow *f, Pressure *pressure, double dt);
 
 #endif

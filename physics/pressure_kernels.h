@@ -14,6 +14,17 @@ typedef struct {
     Real alpha; /* ν dt / h² */
 } PressureArgs;
 
+typedef struct {
+    Grid grid;
+    View fields[4];
+} ClearArgs;
+
+KERNEL(pressure_clear, ClearArgs) {
+    UNROLL
+    for (int n = 0; n < 4; n++)
+        AT(a->fields[n], grid_index(&a->grid, at)) = 0;
+}
+
 /* Sums of squares. */
 typedef struct {
     Wide b, r, u, p;

@@ -3,9 +3,9 @@
 #ifndef WISP_PHYSICS_SHAPES_H
 #define WISP_PHYSICS_SHAPES_H
 
+#include "engine/vec3.h"
 #include "engine/view.h"
 #include "physics/kinds.h"
-#include "physics/vec3.h"
 
 typedef struct {
     int kind; /* ShapeKind */

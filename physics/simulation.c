@@ -129,6 +129,8 @@ Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
     tally(s, 0, s->model->start(w));
     s->particles = particles_create(w, s->model->is_made_of_particles);
     watch_scalars(s, 0);
+    engine_charge(e, ENGINE_NO_TIMER);
+    engine_collect_timers(e, (double[ENGINE_TIMERS]){0}); /* the start is part of no step */
     if (is_sound(s, error))
         return s;
     simulation_destroy(s);

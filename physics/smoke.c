@@ -17,7 +17,7 @@ static void move_obstacles(Smoke *s, double t) {
     contact_fetch(f, s->pressure.p);
     obstacles_place(f, &s->world.obstacles, t);
     contact_extend(f, s->pressure.p);
-    multigrid_update(f->e, &s->pressure.multigrid);
+    pressure_follow_obstacles(f, &s->pressure);
 }
 
 /* Pressure and friction may each be huge, so they meet before either reaches the velocity. */
@@ -113,14 +113,17 @@ static Projection step(World *w, double t, double dt) {
 static void start_pressure(Smoke *s, double dt) {
     Flow *f = &s->world.flow;
     const Grid *g = &f->grid;
+    const Cg *idle = &s->diffusion.cg;
+    const Velocity kept =
+        scene_is_conservative(f->scene) ? s->fluxes.push : (Velocity){{idle->r, idle->p, idle->z}};
     FOR_AXES (axis, g)
-        array_copy(f->e, field_array(g, f->spare[axis]), field_array(g, f->u.along[axis]));
+        array_copy(f->e, field_array(g, kept.along[axis]), field_array(g, f->u.along[axis]));
     flow_accelerate(f, f->u, 0, dt);
     flow_project(f, &s->pressure, dt);
     array_copy(f->e, field_array(g, s->pressure.p), field_array(g, s->pressure.solved));
     array_clear(f->e, field_array(g, s->pressure.solved));
     FOR_AXES (axis, g)
-        view_swap(&f->spare[axis], &f->u.along[axis]);
+        array_copy(f->e, field_array(g, f->u.along[axis]), field_array(g, kept.along[axis]));
 }
 
 static void allocate(Smoke *s) {

@@ -4,7 +4,7 @@
 #define WISP_PHYSICS_STAGGERED_H
 
 #include "engine/grid.h"
-#include "physics/vec3.h"
+#include "engine/vec3.h"
 
 /* Where a field's values lie: on the faces across axis 0, 1 or 2, or here. */
 enum { AT_CENTERS = 3, LOCATIONS = 4 };
@@ -47,7 +47,7 @@ INLINE Vec3 velocity_at(const Grid *g, const Velocity *u, int location, int c) {
 }
 
 INLINE Real velocity_divergence(const Grid *g, const Velocity *u, int c) {
-    Real sum = 0;
+    Real sum = REAL_NOTHING;
     FOR_AXES (axis, g)
         sum += AT(u->along[axis], c + grid_step(g, axis)) - AT(u->along[axis], c);
     return sum;

@@ -11,7 +11,7 @@ declare -A packages=(
              fonts-dejavu-core libegl1"
     [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
             xvfb xdotool x11-utils libclang-rt-dev locales ffmpeg
-            python3-jsonschema python3-openvdb python3-matplotlib python3-venv"
+            valgrind python3-jsonschema python3-openvdb python3-matplotlib python3-venv"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck python3-venv"
 )
 

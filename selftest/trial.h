@@ -33,8 +33,8 @@ int check_count(void);
 void check_report(Engine *e, int index, WispCheck *report);
 
 /* Each group ends in a NULL name. */
-extern const Check kernel_checks[], array_checks[], vector_checks[], matrix_checks[],
-    factor_checks[], fourier_checks[], poisson_checks[], power_checks[];
+extern const Check kernel_checks[], stencil_checks[], array_checks[], vector_checks[],
+    matrix_checks[], factor_checks[], fourier_checks[], poisson_checks[], power_checks[];
 
 /* Zeroed host memory. All that a check takes must fit in TRIAL_HOST_BYTES. */
 enum { TRIAL_HOST_BYTES = 64 << 20 };

@@ -21,12 +21,12 @@ static double iteration(Engine *e, const Cg *cg, Operator A, Operator M, View x,
                          .z = cg->z,
                          .rz = cg->rz[n % 2],
                          .rz_before = cg->rz[1 - n % 2],
-                         .pq = cg->pq,
-                         .first = n == 0};
-    operator_apply_dot(e, cg->z, M, cg->r, args.rz); /* z = M r */
-    LAUNCH(e, cg_turn, box, &args);                  /* p = z + β p */
-    operator_apply_dot(e, cg->z, A, cg->p, cg->pq);  /* z = A p */
-    REDUCE(e, cg->rr, cg_advance, box, &args);       /* x += α p, r −= α A p */
+                         .pq = cg->pq};
+    operator_apply_dot(e, n == 0 ? cg->p : cg->z, M, cg->r, args.rz); /* z = M r */
+    if (n > 0)
+        LAUNCH(e, cg_turn, box, &args);             /* p = z + β p, which at first is z */
+    operator_apply_dot(e, cg->z, A, cg->p, cg->pq); /* z = A p */
+    REDUCE(e, cg->rr, cg_advance, box, &args);      /* x += α p, r −= α A p */
     return scalar_read(e, cg->rr);
 }
 

@@ -5,16 +5,12 @@ typedef struct {
     Grid grid;
     View x, r, p, z;
     Scalar rz, rz_before, pq;
-    int first;
 } CgArgs;
 
 /* p = z + β p, with β = r·z over the r·z of the iteration before. */
-KERNEL_BY(cg_turn, CgArgs, TAG(first, 2)) {
+KERNEL(cg_turn, CgArgs) {
     const int c = grid_index(&a->grid, at);
-    if (a->first)
-        AT(a->p, c) = AT(a->z, c);
-    else
-        AT(a->p, c) = AT(a->z, c) + (Real)(SCALAR(a->rz) / SCALAR(a->rz_before)) * AT(a->p, c);
+    AT(a->p, c) = AT(a->z, c) + (Real)(SCALAR(a->rz) / SCALAR(a->rz_before)) * AT(a->p, c);
 }
 
 /* x += α p and r −= α A p, with α = r·z / p·Ap; sums r·r. If p·Ap ≤ 0 nothing moves and the sum

@@ -16,19 +16,36 @@ typedef struct {
     View weight[3];  /* if stored: of each cell's lower face, the sides included */
     Real side[3][2]; /* a further factor on the lower and upper side */
     int periodic[3];
+    Box cut; /* if not empty, it holds the cells with a stored weight other than 1, and their
+                neighbours */
 } Laplacian;
 
-#define LAPLACIAN_TAGS(member) TAGS(member.grid.flat, 2, member.stored, 2)
+#define LAPLACIAN_TAGS(member) TAGS_WITHIN(member.grid.flat, 2, member.stored, member.cut)
 
-/* Both are of a cell's lower (end = 0) or upper (end = 1) face. */
+/* These three are of a cell's lower (end = 0) or upper (end = 1) face. */
 INLINE Real laplacian_side(const Laplacian *A, Point at, int axis, int end) {
     const Real side = A->side[axis][end];
     return point_along(at, axis) == end * (A->grid.n[axis] - 1) ? side : 1;
 }
 
-INLINE Real laplacian_weight(const Laplacian *A, Point at, int axis, int end) {
+INLINE Real laplacian_opening(const Laplacian *A, Point at, int axis, int end) {
     const int face = grid_index(&A->grid, at) + end * grid_step(&A->grid, axis);
-    return laplacian_side(A, at, axis, end) * (A->stored ? AT(A->weight[axis], face) : 1);
+    return A->stored ? AT(A->weight[axis], face) : 1;
+}
+
+INLINE Real laplacian_weight(const Laplacian *A, Point at, int axis, int end) {
+    return laplacian_side(A, at, axis, end) * laplacian_opening(A, at, axis, end);
+}
+
+/* What a smoother divides by: half of Gershgorin's bound on the row, were each side a face like any
+ * other. A side then smooths as a mirror image of the interior would. */
+INLINE Real laplacian_diagonal(const Laplacian *A, Point at) {
+    Real sum = 0;
+    FOR_AXES (axis, &A->grid)
+        for (int end = 0; end < 2; end++)
+            sum += laplacian_opening(A, at, axis, end) *
+                   (A->grid.n[axis] > 1 ? 1 : A->side[axis][end] / 2);
+    return sum;
 }
 
 /* The two terms of (A x)(at) from the faces across one axis. */
@@ -40,7 +57,7 @@ INLINE Real laplacian_across(const Laplacian *A, Point at, int axis, Real below,
 
 INLINE Real laplacian_at(const Laplacian *A, View x, Point at) {
     const int c = grid_index(&A->grid, at);
-    Real sum = 0;
+    Real sum = REAL_NOTHING;
     FOR_AXES (axis, &A->grid) {
         const int step = grid_step(&A->grid, axis);
         sum += laplacian_across(A, at, axis, AT(x, c - step), AT(x, c), AT(x, c + step));

@@ -11,11 +11,16 @@ static bool halve(int64_t cells[3]) {
     return more;
 }
 
+/* Only then are all coarse cells alike. */
+static bool is_even(const int64_t cells[3], int dimensions) {
+    return cells[0] % 2 == 0 && cells[1] % 2 == 0 && (dimensions == 2 || cells[2] % 2 == 0);
+}
+
 double multigrid_storage(const int64_t cells[3], int dimensions, bool stored) {
     int64_t n[3] = {cells[0], cells[1], cells[2]};
     double storage = (1 + stored) * field_storage(n, dimensions);
-    while (halve(n))
-        storage += (4 + dimensions) * field_storage(n, dimensions);
+    for (stored |= !is_even(n, dimensions); halve(n); stored |= !is_even(n, dimensions))
+        storage += (3 + stored * (1 + dimensions)) * field_storage(n, dimensions);
     return storage;
 }
 
@@ -25,8 +30,8 @@ void laplacian_wrap(Engine *e, const Laplacian *A, View field) {
             field_wrap(e, &A->grid, field, axis);
 }
 
-static MultigridLevel level_create(Engine *e, Pool *pool, const Laplacian *A) {
-    MultigridLevel level = {.A = *A, .work = field_zeros(e, pool, &A->grid)};
+static MultigridLevel level_create(Engine *e, Pool *pool, const Laplacian *A, View work) {
+    MultigridLevel level = {.A = *A, .work = work};
     FOR_AXES (axis, &A->grid)
         if (A->periodic[axis] && A->grid.n[axis] == 1) /* a cell that is its own neighbour */
             level.A.side[axis][0] = level.A.side[axis][1] = 0;
@@ -35,13 +40,21 @@ static MultigridLevel level_create(Engine *e, Pool *pool, const Laplacian *A) {
     return level;
 }
 
-static MultigridLevel coarse_level_create(Engine *e, Pool *pool, Grid grid, const int periodic[3]) {
-    Laplacian A = {.grid = grid, .stored = 1, .side = {{1, 1}, {1, 1}, {1, 1}}};
-    FOR_AXES (axis, &grid) {
-        A.weight[axis] = field_zeros(e, pool, &grid);
-        A.periodic[axis] = periodic[axis];
-    }
-    MultigridLevel level = level_create(e, pool, &A);
+static bool halves_evenly(const Grid *g) {
+    return is_even((int64_t[]){g->n[0], g->n[1], g->n[2]}, grid_dimensions(g));
+}
+
+static MultigridLevel coarse_level_create(Engine *e, Pool *pool, const MultigridLevel *fine,
+                                          Grid grid) {
+    const bool is_ragged = fine->is_ragged || !halves_evenly(&fine->A.grid);
+    Laplacian A = fine->A;
+    A.grid = grid;
+    A.stored |= is_ragged;
+    FOR_AXES (axis, &grid)
+        if (A.stored)
+            A.weight[axis] = field_zeros(e, pool, &grid);
+    MultigridLevel level = level_create(e, pool, &A, field_zeros(e, pool, &grid));
+    level.is_ragged = is_ragged;
     level.x = field_zeros(e, pool, &grid);
     level.b = field_zeros(e, pool, &grid);
     return level;
@@ -49,23 +62,59 @@ static MultigridLevel coarse_level_create(Engine *e, Pool *pool, Grid grid, cons
 
 static RecordedWork coarse_cycle;
 
-void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
-    mg->levels[0] = level_create(e, pool, A);
+void multigrid_init_in(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A, View work) {
+    mg->levels[0] = level_create(e, pool, A, work);
     int64_t n[3] = {A->grid.n[0], A->grid.n[1], A->grid.n[2]};
     for (mg->count = 1; halve(n); mg->count++)
-        mg->levels[mg->count] =
-            coarse_level_create(e, pool, field_grid(n, grid_dimensions(&A->grid)), A->periodic);
+        mg->levels[mg->count] = coarse_level_create(e, pool, &mg->levels[mg->count - 1],
+                                                    field_grid(n, grid_dimensions(&A->grid)));
+    multigrid_cut(mg, A->cut);
     multigrid_update(e, mg);
     mg->coarse_cycle = pool_recording(e, pool, coarse_cycle, mg);
 }
 
-/* With uniform weights, one diagonal serves all cells: half of Gershgorin's bound on A. A side then
- * smooths exactly as a mirror image of the interior would. */
-static Real uniform_inverse(const Laplacian *A) {
-    Real diagonal = 0;
-    FOR_AXES (axis, &A->grid)
-        diagonal += A->grid.n[axis] > 1 ? 2 : (A->side[axis][0] + A->side[axis][1]) / 2;
+void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
+    multigrid_init_in(e, pool, mg, A, field_zeros(e, pool, &A->grid));
+}
+
+static Box parents_of(Box box) {
+    const bool is_empty = box_points(box) == 0;
+    for (int axis = 0; axis < 3; axis++) {
+        box.low[axis] = is_empty ? 0 : box.low[axis] / 2;
+        box.high[axis] = is_empty ? 0 : (box.high[axis] + 1) / 2;
+    }
+    return box;
+}
+
+/* The parents of the fine level's, and their neighbours. */
+static Box coarse_cut(const Laplacian *fine, const Grid *coarse) {
+    Box cut = parents_of(fine->cut);
+    if (box_points(cut) == 0 || !halves_evenly(&fine->grid))
+        return box_of(0, 0, 0);
+    FOR_AXES (axis, coarse) {
+        const int n = coarse->n[axis];
+        const bool wraps = fine->periodic[axis] && (cut.low[axis] == 0 || cut.high[axis] >= n);
+        cut.low[axis] = wraps ? 0 : int_max(cut.low[axis] - 1, 0);
+        cut.high[axis] = wraps ? n : cut.high[axis] + 1;
+    }
+    return cut;
+}
+
+void multigrid_cut(Multigrid *mg, Box cut) {
+    mg->levels[0].A.cut = cut;
+    for (int l = 1; l < mg->count; l++)
+        mg->levels[l].A.cut = coarse_cut(&mg->levels[l - 1].A, &mg->levels[l].A.grid);
+}
+
+static Real uniform_inverse(Laplacian A) {
+    A.stored = 0;
+    const Real diagonal = laplacian_diagonal(&A, point_of(0, 0, 0));
     return diagonal > 0 ? 1 / diagonal : 0;
+}
+
+/* Four faces merge into one, or two in 2D, and the cells are twice as far apart. */
+static Real coarse_gain(const Grid *g) {
+    return g->flat ? 1 : (Real)0.5;
 }
 
 /* The two weights are the inverse Chebyshev nodes of [1/d, 2], where the eigenvalues of
@@ -76,7 +125,7 @@ static LevelArgs level_args(const MultigridLevel *level, View to, View x, View b
     const double middle = (2 + low) / 2, offset = (2 - low) / 2 * M_SQRT1_2 * (sweep ? -1 : 1);
     return (LevelArgs){.A = level->A,
                        .inverse_diagonal = level->inverse_diagonal,
-                       .uniform_inverse = uniform_inverse(&level->A),
+                       .uniform_inverse = uniform_inverse(level->A),
                        .to = to,
                        .x = x,
                        .b = b,
@@ -92,7 +141,8 @@ static void coarsen(Engine *e, const Multigrid *mg, int fine) {
                                   .weight = coarse->weight[axis],
                                   .axis = axis,
                                   .width = (Real)ldexp(1, fine),
-                                  .length = (Real)mg->levels[0].A.grid.n[axis]};
+                                  .length = (Real)mg->levels[0].A.grid.n[axis],
+                                  .gain = coarse_gain(&coarse->grid)};
         Box faces = grid_cells(&coarse->grid);
         faces.high[axis]++;
         LAUNCH(e, multigrid_coarsen, faces, &args);
@@ -102,19 +152,35 @@ static void coarsen(Engine *e, const Multigrid *mg, int fine) {
 void multigrid_update(Engine *e, const Multigrid *mg) {
     for (int l = 0; l < mg->count; l++) {
         const MultigridLevel *level = &mg->levels[l];
-        const LevelArgs args = {.A = level->A, .inverse_diagonal = level->inverse_diagonal};
+        const LevelArgs args = {.A = level->A,
+                                .inverse_diagonal = level->inverse_diagonal,
+                                .is_ragged = level->is_ragged};
         if (level->A.stored) {
             LAUNCH(e, multigrid_invert_diagonal, grid_cells(&level->A.grid), &args);
             laplacian_wrap(e, &level->A, level->inverse_diagonal);
         }
-        if (l + 1 < mg->count)
+        if (l + 1 < mg->count && level[1].A.stored)
             coarsen(e, mg, l);
     }
 }
 
 static TransferArgs transfer_args(const MultigridLevel *fine, View x, View b) {
     const MultigridLevel *coarse = fine + 1;
-    return (TransferArgs){fine->A, x, b, fine->work, coarse->A.grid, coarse->x, coarse->b};
+    return (TransferArgs){fine->A,
+                          x,
+                          b,
+                          fine->work,
+                          coarse->A.grid,
+                          coarse->x,
+                          coarse->b,
+                          parents_of(fine->A.cut),
+                          coarse_gain(&fine->A.grid)};
+}
+
+/* Ghosts that repeat the far end would tie each sweep to all of the one before. */
+static void chain_sweeps(Engine *e, const Laplacian *A) {
+    if (!A->periodic[0] && !A->periodic[1] && !A->periodic[2])
+        engine_chain(e);
 }
 
 /* Two sweeps from zero, and the residual handed to the next level. */
@@ -122,14 +188,16 @@ static void descend(Engine *e, const Multigrid *mg, int l, View x, View b) {
     const MultigridLevel *level = &mg->levels[l];
     const LevelArgs start = level_args(level, x, x, b, 0);
     laplacian_wrap(e, &level->A, b);
+    chain_sweeps(e, &level->A);
     LAUNCH(e, multigrid_start, grid_cells(&level->A.grid), &start);
-    if (l + 1 == mg->count)
-        return;
-    const TransferArgs args = transfer_args(level, x, b);
-    const int *n = level->A.grid.n, *m = args.coarse.n;
-    laplacian_wrap(e, &level->A, x);
-    LAUNCH(e, multigrid_sum_rows, box_of(n[0], m[1], m[2]), &args);
-    LAUNCH(e, multigrid_sum_pairs, box_of(m[0], m[1], m[2]), &args);
+    if (l + 1 < mg->count) {
+        const TransferArgs args = transfer_args(level, x, b);
+        const int *n = level->A.grid.n, *m = args.coarse.n;
+        laplacian_wrap(e, &level->A, x);
+        LAUNCH(e, multigrid_sum_rows, box_of(n[0], m[1], m[2]), &args);
+        LAUNCH(e, multigrid_sum_pairs, box_of(m[0], m[1], m[2]), &args);
+    }
+    engine_unchain(e);
 }
 
 /* The next level's correction, and the same two sweeps, which makes the cycle symmetric.
@@ -137,6 +205,7 @@ static void descend(Engine *e, const Multigrid *mg, int l, View x, View b) {
 static void ascend(Engine *e, const Multigrid *mg, int l, View x, View b, const Scalar *bx) {
     const MultigridLevel *level = &mg->levels[l];
     const Box cells = grid_cells(&level->A.grid);
+    chain_sweeps(e, &level->A);
     if (l + 1 < mg->count) {
         const TransferArgs args = transfer_args(level, x, b);
         LAUNCH(e, multigrid_prolong, box_of(args.coarse.n[0], cells.high[1], cells.high[2]), &args);
@@ -150,6 +219,7 @@ static void ascend(Engine *e, const Multigrid *mg, int l, View x, View b, const 
         REDUCE(e, *bx, multigrid_relax_dot, cells, &second);
     else
         LAUNCH(e, multigrid_relax, cells, &second);
+    engine_unchain(e);
 }
 
 static void coarse_cycle(Engine *e, const void *self) {

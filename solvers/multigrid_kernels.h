@@ -7,6 +7,7 @@ typedef struct {
     Real uniform_inverse;  /* if not */
     View to, x, b;
     Real omega, omega_next;
+    int is_ragged;
 } LevelArgs;
 
 INLINE Real level_inverse(const LevelArgs *a, int c) {
@@ -48,7 +49,7 @@ INLINE Real level_scaled(const LevelArgs *a, int c) {
 KERNEL_BY(multigrid_start, LevelArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
     const Real s = level_scaled(a, c);
-    Real as = 0;
+    Real as = REAL_NOTHING;
     FOR_AXES (axis, &a->A.grid) {
         const int step = grid_step(&a->A.grid, axis);
         as += laplacian_across(&a->A, at, axis, level_scaled(a, c - step), s,
@@ -58,12 +59,13 @@ KERNEL_BY(multigrid_start, LevelArgs, LAPLACIAN_TAGS(A)) {
         (a->omega + a->omega_next) * s - a->omega * a->omega_next * level_inverse(a, c) * as;
 }
 
-/* A cell with no open face has no equation, and keeps x = 0. */
-KERNEL(multigrid_invert_diagonal, LevelArgs) {
-    Real sum = 0;
+/* A cell with no open face has no equation, and keeps x = 0. A short cell is no mirror image. */
+KERNEL_BY(multigrid_invert_diagonal, LevelArgs, TAG(A.grid.flat, 2)) {
+    Real open = 0;
     FOR_AXES (axis, &a->A.grid)
-        sum += laplacian_weight(&a->A, at, axis, 0) + laplacian_weight(&a->A, at, axis, 1);
-    AT(a->inverse_diagonal, grid_index(&a->A.grid, at)) = sum > 0 ? 1 / sum : 0;
+        open += laplacian_weight(&a->A, at, axis, 0) + laplacian_weight(&a->A, at, axis, 1);
+    const Real diagonal = a->is_ragged ? open : laplacian_diagonal(&a->A, at);
+    AT(a->inverse_diagonal, grid_index(&a->A.grid, at)) = open > 0 ? 1 / diagonal : 0;
 }
 
 typedef struct {
@@ -71,13 +73,15 @@ typedef struct {
     View x, b, rows;
     Grid coarse;
     View coarse_x, coarse_b;
+    Box cut;   /* the parents of A's */
+    Real gain; /* of the coarse equation, by which whole faces weigh 1 again */
 } TransferArgs;
 
 /* Restriction sums the residual over a coarse cell's children, in two passes of unit stride.
  * First over j and k, for each fine i. On an odd axis the last coarse cell has one child. */
-KERNEL_BY(multigrid_sum_rows, TransferArgs, LAPLACIAN_TAGS(A)) {
+KERNEL_BY(multigrid_sum_rows, TransferArgs, TAGS_WITHIN(A.grid.flat, 2, A.stored, cut)) {
     const Grid *g = &a->A.grid;
-    Real sum = 0;
+    Real sum = REAL_NOTHING;
     UNROLL
     for (int child = 0; child < 4; child++) {
         if (g->flat && child >= 2)
@@ -95,7 +99,7 @@ KERNEL(multigrid_sum_pairs, TransferArgs) {
     const int c = grid_index(&a->A.grid, point_of(2 * at.i, at.j, at.k));
     const Real second = AT(a->rows, c + 1);
     AT(a->coarse_b, grid_index(&a->coarse, at)) =
-        AT(a->rows, c) + (2 * at.i + 1 < a->A.grid.n[0] ? second : 0);
+        a->gain * (AT(a->rows, c) + (2 * at.i + 1 < a->A.grid.n[0] ? second : 0));
 }
 
 /* Adds a coarse cell's value to its children. A point is a pair of them: coarse i, fine j and k. */
@@ -114,6 +118,7 @@ typedef struct {
     int axis;
     Real width;  /* of a fine cell, in cells of the finest level */
     Real length; /* of the box along the axis, likewise */
+    Real gain;
 } CoarsenArgs;
 
 /* The distance across face f between the centres of cells, the last of which may be cut short.
@@ -145,10 +150,9 @@ KERNEL_BY(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
         const Point fine = point_moved(point_moved(first, (a->axis + 1) % 3, child % 2),
                                        (a->axis + 2) % 3, child / 2);
         if (fine.i < g->n[0] && fine.j < g->n[1] && fine.k < g->n[2])
-            sum += end ? laplacian_weight(&a->A, fine, a->axis, 1)
-                       : laplacian_weight(&a->A, fine, a->axis, 0);
+            sum += laplacian_opening(&a->A, fine, a->axis, end);
     }
     AT(a->weight, grid_index(&a->coarse, at)) =
-        sum * coarsen_span(a, cell + end, g->n[a->axis], a->width) /
+        a->gain * sum * coarsen_span(a, cell + end, g->n[a->axis], a->width) /
         coarsen_span(a, face, a->coarse.n[a->axis], 2 * a->width);
 }

@@ -14,6 +14,11 @@ if(WISP_FFTW)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  set_source_files_properties(sample_avx2.c PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+  set_source_files_properties(sample_avx512.c PROPERTIES
+    COMPILE_OPTIONS "-mavx512f;-mavx512vl;-mavx512dq;-mavx512bw;-mfma")
+endif()
 wisp_add_engine(cpu
   STRUCT CPUEngine DIALECT engine/dialect_c.h FORMS engine/cpu/forms.h
   SOURCES ${sources} LIBRARIES wisp_cpu_libraries)

@@ -8,7 +8,7 @@
 typedef struct {
     const char *name;
     int tags;
-    void (*tile[2][CPU_VECTOR_KINDS])(const void *args, const Box *box, void *values);
+    CpuTile *tile[2][CPU_VECTOR_KINDS];
     void (*merge)(void *into, const void *from, int count);
     int value_bytes;
 } CpuAxisKernel;
@@ -19,29 +19,31 @@ void cpu_reduce_along(Engine *e, const CpuAxisKernel *kernel, int tag, const voi
 /* Running values of one column: enough to hide the latency of combining. */
 enum { CPU_RUNS = 32 };
 
-#define CPU_DOWN(name, Args, Type)                                                   \
-    INLINE Type name##_column(const Args *a, int i, int end, int j) {                \
-        Type value = name##_identity();                                              \
-        if (end - i >= CPU_RUNS) {                                                   \
-            _Alignas(64) uint64_t runs[name##_words][CPU_STRIP];                     \
-            for (int run = 0; run < CPU_RUNS; run++)                                 \
-                name##_put(runs, run, value);                                        \
-            for (; end - i >= CPU_RUNS; i += CPU_RUNS) {                             \
-                CPU_INDEPENDENT                                                      \
-                for (int run = 0; run < CPU_RUNS; run++)                             \
-                    name##_add(runs, run, name##_body(a, point_of(i + run, j, 0)));  \
-            }                                                                        \
-            value = name##_join(runs, CPU_RUNS);                                     \
-        }                                                                            \
-        for (; i < end; i++)                                                         \
-            value = name##_combine(value, name##_body(a, point_of(i, j, 0)));        \
-        return value;                                                                \
-    }                                                                                \
-    INLINE void name##_down_loop(const Args *args, Box box, int tag, Type *values) { \
-        Args a = *args;                                                              \
-        name##_fix_tag(&a, tag);                                                     \
-        for (int j = box.low[1]; j < box.high[1]; j++)                               \
-            *values++ = name##_column(&a, box.low[0], box.high[0], j);               \
+#define CPU_DOWN(name, Args, Type)                                                       \
+    INLINE Type name##_column(const Args *a, int i, int end, int j) {                    \
+        Type value = name##_identity();                                                  \
+        if (end - i >= CPU_RUNS) {                                                       \
+            _Alignas(64) uint64_t runs[name##_words][CPU_STRIP];                         \
+            for (int run = 0; run < CPU_RUNS; run++)                                     \
+                name##_put(runs, run, value);                                            \
+            for (; end - i >= CPU_RUNS; i += CPU_RUNS) {                                 \
+                CPU_INDEPENDENT                                                          \
+                for (int run = 0; run < CPU_RUNS; run++)                                 \
+                    name##_add(runs, run, name##_body(a, point_of(i + run, j, 0)));      \
+            }                                                                            \
+            value = name##_join(runs, CPU_RUNS);                                         \
+        }                                                                                \
+        for (; i < end; i++)                                                             \
+            value = name##_combine(value, name##_body(a, point_of(i, j, 0)));            \
+        return value;                                                                    \
+    }                                                                                    \
+    INLINE void name##_down_loop(const Args *args, Box box, int tag, CpuVectors vectors, \
+                                 Type *values) {                                         \
+        (void)vectors;                                                                   \
+        Args a = *args;                                                                  \
+        name##_fix_tag(&a, tag);                                                         \
+        for (int j = box.low[1]; j < box.high[1]; j++)                                   \
+            *values++ = name##_column(&a, box.low[0], box.high[0], j);                   \
     }
 
 /* Columns that a row's value takes in between its load and its store. */
@@ -59,7 +61,9 @@ enum { CPU_BATCH = 4 };
             values[i] = value;                                                                \
         }                                                                                     \
     }                                                                                         \
-    INLINE void name##_across_loop(const Args *args, Box box, int tag, Type *values) {        \
+    INLINE void name##_across_loop(const Args *args, Box box, int tag, CpuVectors vectors,    \
+                                   Type *values) {                                            \
+        (void)vectors;                                                                        \
         Args a = *args;                                                                       \
         name##_fix_tag(&a, tag);                                                              \
         for (int i = 0; i < box_length(box, 0); i++)                                          \
@@ -75,8 +79,8 @@ enum { CPU_BATCH = 4 };
     CPU_DOWN(name, Args, Type)                                                               \
     CPU_ACROSS(name, Args, Type)                                                             \
     enum { name##_down_tags = name##_tags, name##_across_tags = name##_tags };               \
-    CPU_TILES_OF(name, name##_down)                                                          \
-    CPU_TILES_OF(name, name##_across)                                                        \
+    CPU_TILES(name##_down)                                                                   \
+    CPU_TILES(name##_across)                                                                 \
     static void name##_merge_all(void *into, const void *from, int count) {                  \
         for (int n = 0; n < count; n++)                                                      \
             name##_merge((Type *)into + n, (const Type *)from + n);                          \

@@ -1,22 +1,47 @@
-/* CPUEngine: aligned host memory, OpenMP threads, OpenBLAS, LAPACKE and FFTW. */
+/* CPUEngine: aligned host memory, a team of threads, OpenBLAS, LAPACKE and FFTW. */
 #ifndef WISP_ENGINE_CPU_CPU_H
 #define WISP_ENGINE_CPU_CPU_H
 
 #include "base/text.h"
 #include "engine/binding.h"
+#include "engine/cpu/team.h"
+#include "engine/cpu/tiling.h"
 #include "engine/kernel.h"
 
-enum { CPU_MAX_TILES = 256 };
+typedef struct {
+    Engine *e;
+    const CpuKernel *kernel;
+    CpuCall call;
+    Tiling tiling;
+} CpuRun;
+
+enum { CHAIN_RUNS = 4, CHAIN_ARGS_BYTES = 512 };
+
+/* Launches that wait to be run together. */
+typedef struct {
+    bool is_open;
+    int count;
+    CpuRun runs[CHAIN_RUNS];
+    _Alignas(16) char args[CHAIN_RUNS][CHAIN_ARGS_BYTES];
+} CpuChain;
 
 struct CPUEngine {
     EngineState state;
     int threads;
+    Team *team;
     CpuVectors vectors;
+    CpuChain chain;
     int timer;
     double timer_since;
     double seconds[ENGINE_TIMERS];
     _Alignas(64) char partials[CPU_MAX_TILES][SCALAR_BYTES]; /* a reduction's value in each tile */
 };
+
+TeamTask cpu_run_tile; /* of a CpuRun */
+
+/* Whether the launch now waits in the chain. If not, nothing does. */
+bool cpu_chain_takes(Engine *e, const CpuRun *run);
+void cpu_chain_run(Engine *e);
 
 /* The libraries, with their versions. */
 Phrase cpu_blas_name(void);

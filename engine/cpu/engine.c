@@ -62,12 +62,18 @@ Engine *engine_create(int device, int threads, WispError *error) {
     *e = (Engine){.threads = int_min(threads > 0 ? threads : omp_get_max_threads(), CPU_MAX_TILES),
                   .vectors = vectors,
                   .timer = ENGINE_NO_TIMER};
-    return e;
+    e->team = team_create(e->threads, error);
+    if (e->team)
+        return e;
+    free(e);
+    return NULL;
 }
 
 void engine_destroy(Engine *e) {
-    if (e)
-        array_free(e, &e->state.workspace);
+    if (!e)
+        return;
+    array_free(e, &e->state.workspace);
+    team_destroy(e->team);
     free(e);
 }
 
@@ -82,8 +88,8 @@ void engine_describe(Engine *e, WispEngineInfo *info) {
                              .precision = REAL_PRECISION,
                              .free_bytes = engine_free_bytes(e)};
     host_processor_name(info->device, sizeof info->device);
-    text_format(info->libraries, sizeof info->libraries, "OpenMP with %s; %s; %s",
-                vector_names[e->vectors], cpu_blas_name().text, cpu_fft_name().text);
+    text_format(info->libraries, sizeof info->libraries, "%s; %s; %s", vector_names[e->vectors],
+                cpu_blas_name().text, cpu_fft_name().text);
 }
 
 void engine_synchronize(Engine *e) {

@@ -10,62 +10,102 @@
 
 typedef enum { CPU_BASELINE, CPU_AVX2, CPU_AVX512, CPU_VECTOR_KINDS } CpuVectors;
 
+typedef void CpuTile(const void *args, const Box *box, int tag, void *result);
+
 typedef struct {
     const char *name;
     int tags;
-    void (*tile[CPU_VECTOR_KINDS])(const void *args, const Box *box, void *result);
+    CpuTile *tile[CPU_VECTOR_KINDS];
     void (*merge)(void *into, const void *from); /* of a reduction */
     int result_bytes;
 } CpuKernel;
 
-void cpu_launch(Engine *e, const CpuKernel *kernel, int tag, const void *args, Box box, int work,
+typedef struct {
+    const void *args;
+    size_t bytes;
+    int tag, plain_tag; /* for the rows that cross the patch, and for the others */
+    Box patch;
+} CpuCall;
+
+#define CPU_CALL(name, args) \
+    (&(CpuCall){args, sizeof *(args), name##_tag(args), name##_plain_tag(args), name##_patch(args)})
+
+void cpu_launch(Engine *e, const CpuKernel *kernel, const CpuCall *call, Box box, int work,
                 Address result);
 
 #ifdef __clang__
 #define CPU_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#define CPU_ROLLED
 #else
 #define CPU_INDEPENDENT _Pragma("GCC ivdep")
+#define CPU_ROLLED _Pragma("GCC unroll 1")
 #endif
+
+enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
+
+/* That many ones, and as many zeros. A compiler cannot turn a test of it into a bound. */
+extern const int cpu_live[2 * CPU_WIDTH];
+
+/* Runs the statement for 0 ≤ i < count: whole vectors, and the rest as one more under a mask. The
+ * compiler's own ending, point by point, can take as long as all the others. */
+#define CPU_ROW(i, count, ...)                                                      \
+    do {                                                                            \
+        const int whole = vectors == CPU_BASELINE ? (count) : (count) & -CPU_WIDTH; \
+        CPU_INDEPENDENT                                                             \
+        CPU_ROLLED                                                                  \
+        for (int i = 0; i < whole; i++)                                             \
+            __VA_ARGS__;                                                            \
+        if (whole < (count)) {                                                      \
+            const int *live = cpu_live + CPU_WIDTH - ((count)-whole);               \
+            CPU_INDEPENDENT                                                         \
+            CPU_ROLLED                                                              \
+            for (int lane = 0; lane < CPU_WIDTH; lane++) {                          \
+                const int i = whole + lane;                                         \
+                if (live[lane])                                                     \
+                    __VA_ARGS__;                                                    \
+            }                                                                       \
+        }                                                                           \
+    } while (0)
 
 /* The tile functions that run `form##_loop` with the tags of the kernel `name`. */
-#define CPU_CALL_LOOP(form, tag) form##_loop(args, *box, tag, result)
-#define CPU_TILE(name, form, suffix, attributes)                                                  \
-    attributes static void form##_tile_##suffix(const void *args, const Box *box, void *result) { \
-        const int tag = name##_tag(args);                                                         \
-        KERNEL_WITH_TAG(form, tag, CPU_CALL_LOOP)                                                 \
+#define CPU_CALL_LOOP(form, tag) form##_loop(args, *box, tag, vectors, result)
+#define CPU_TILE(form, suffix, kind, attributes)                                           \
+    attributes static void form##_tile_##suffix(const void *args, const Box *box, int tag, \
+                                                void *result) {                            \
+        const CpuVectors vectors = kind;                                                   \
+        KERNEL_WITH_TAG(form, tag, CPU_CALL_LOOP)                                          \
     }
 
-#if defined __SANITIZE_ADDRESS__ /* nothing vectorises then, so one loop serves for all three */
-#define CPU_TILES_OF(name, form) CPU_TILE(name, form, baseline, )
-#define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_baseline, form##_tile_baseline
-#elif defined __x86_64__ && defined __GNUC__
-#define CPU_TILES_OF(name, form)                                    \
-    CPU_TILE(name, form, baseline, )                                \
-    CPU_TILE(name, form, avx2, __attribute__((target("avx2,fma")))) \
-    CPU_TILE(name, form, avx512, __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma"))))
+#if defined __x86_64__ && defined __GNUC__ && !defined __SANITIZE_ADDRESS__
+#define CPU_TILES(form)                                                 \
+    CPU_TILE(form, baseline, CPU_BASELINE, )                            \
+    CPU_TILE(form, avx2, CPU_AVX2, __attribute__((target("avx2,fma")))) \
+    CPU_TILE(form, avx512, CPU_AVX512,                                  \
+             __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma"))))
 #define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_avx2, form##_tile_avx512
-#else
-#define CPU_TILES_OF(name, form) CPU_TILE(name, form, baseline, )
-#define CPU_TILE_LIST(form) form##_tile_baseline
+#else /* under the sanitizers nothing vectorises, so one loop serves for all three */
+#define CPU_TILES(form) CPU_TILE(form, baseline, CPU_BASELINE, )
+#define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_baseline, form##_tile_baseline
 #endif
-#define CPU_TILES(name) CPU_TILES_OF(name, name)
 
-#define ENGINE_MAP(name, Args)                                                             \
-    INLINE void name##_loop(const Args *args, Box box, int tag, void *result) {            \
-        (void)result;                                                                      \
-        Args a = *args;                                                                    \
-        name##_fix_tag(&a, tag);                                                           \
-        for (int k = box.low[2]; k < box.high[2]; k++)                                     \
-            for (int j = box.low[1]; j < box.high[1]; j++) {                               \
-                CPU_INDEPENDENT                                                            \
-                for (int i = box.low[0]; i < box.high[0]; i++)                             \
-                    name##_body(&a, point_of(i, j, k));                                    \
-            }                                                                              \
-    }                                                                                      \
+#define ENGINE_MAP(name, Args)                                                       \
+    INLINE void name##_loop(const Args *args, Box box, int tag, CpuVectors vectors,  \
+                            void *result) {                                          \
+        (void)result;                                                                \
+        Args a = *args;                                                              \
+        name##_fix_tag(&a, tag);                                                     \
+        const int length = box_length(box, 0);                                       \
+        for (int k = box.low[2]; k < box.high[2]; k++)                               \
+            for (int j = box.low[1]; j < box.high[1]; j++)                           \
+                CPU_ROW(i, length, name##_body(&a, point_of(box.low[0] + i, j, k))); \
+    }                                                                                \
+    CPU_MAP_LAUNCH(name, Args)
+
+#define CPU_MAP_LAUNCH(name, Args)                                                         \
     CPU_TILES(name)                                                                        \
     INLINE void name##_heavy(Engine *e, Box box, int work, const Args *args) {             \
         static const CpuKernel kernel = {#name, name##_tags, {CPU_TILE_LIST(name)}, 0, 0}; \
-        cpu_launch(e, &kernel, name##_tag(args), args, box, work, 0);                      \
+        cpu_launch(e, &kernel, CPU_CALL(name, args), box, work, 0);                        \
     }                                                                                      \
     INLINE void name##_launch(Engine *e, Box box, const Args *args) {                      \
         name##_heavy(e, box, 1, args);                                                     \
@@ -112,36 +152,37 @@ enum { CPU_STRIP = 256, CPU_LANES = 8 };
         return name##_get(columns, 0);                                         \
     }
 
-#define ENGINE_REDUCE(name, Args, Type)                                                       \
-    CPU_COLUMNS(name, Type)                                                                   \
-    INLINE void name##_loop(const Args *args, Box box, int tag, void *result) {               \
-        Args a = *args;                                                                       \
-        name##_fix_tag(&a, tag);                                                              \
-        _Alignas(64) uint64_t columns[name##_words][CPU_STRIP];                               \
-        const int length = box_length(box, 0);                                                \
-        const int width = int_min(length, CPU_STRIP - 1) / CPU_LANES * CPU_LANES + CPU_LANES; \
-        for (int i = 0; i < int_max(width, CPU_LANES); i++)                                   \
-            name##_put(columns, i, name##_identity());                                        \
-        for (int k = box.low[2]; k < box.high[2]; k++)                                        \
-            for (int j = box.low[1]; j < box.high[1]; j++)                                    \
-                for (int left = length; left > 0; left -= CPU_STRIP) {                        \
-                    const int first = box.high[0] - left, count = int_min(left, CPU_STRIP);   \
-                    CPU_INDEPENDENT                                                           \
-                    for (int i = 0; i < count; i++)                                           \
-                        name##_add(columns, i, name##_body(&a, point_of(first + i, j, k)));   \
-                }                                                                             \
-        *(Type *)result = name##_join(columns, width);                                        \
-    }                                                                                         \
-    CPU_TILES(name)                                                                           \
-    static void name##_merge(void *into, const void *from) {                                  \
-        *(Type *)into = name##_combine(*(Type *)into, *(const Type *)from);                   \
-    }                                                                                         \
-    INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) {          \
-        static const CpuKernel kernel = {                                                     \
-            #name, name##_tags, {CPU_TILE_LIST(name)}, name##_merge, sizeof(Type)};           \
-        cpu_launch(e, &kernel, name##_tag(args), args, box, 1, result.address);               \
+#define ENGINE_REDUCE(name, Args, Type)                                                          \
+    CPU_COLUMNS(name, Type)                                                                      \
+    INLINE void name##_loop(const Args *args, Box box, int tag, CpuVectors vectors,              \
+                            void *result) {                                                      \
+        Args a = *args;                                                                          \
+        name##_fix_tag(&a, tag);                                                                 \
+        _Alignas(64) uint64_t columns[name##_words][CPU_STRIP];                                  \
+        const int length = box_length(box, 0);                                                   \
+        const int width = int_min(length, CPU_STRIP - 1) / CPU_LANES * CPU_LANES + CPU_LANES;    \
+        for (int i = 0; i < int_max(width, CPU_LANES); i++)                                      \
+            name##_put(columns, i, name##_identity());                                           \
+        for (int k = box.low[2]; k < box.high[2]; k++)                                           \
+            for (int j = box.low[1]; j < box.high[1]; j++)                                       \
+                for (int left = length; left > 0; left -= CPU_STRIP) {                           \
+                    const int first = box.high[0] - left, count = int_min(left, CPU_STRIP);      \
+                    CPU_ROW(i, count,                                                            \
+                            name##_add(columns, i, name##_body(&a, point_of(first + i, j, k)))); \
+                }                                                                                \
+        *(Type *)result = name##_join(columns, width);                                           \
+    }                                                                                            \
+    CPU_TILES(name)                                                                              \
+    static void name##_merge(void *into, const void *from) {                                     \
+        *(Type *)into = name##_combine(*(Type *)into, *(const Type *)from);                      \
+    }                                                                                            \
+    INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) {             \
+        static const CpuKernel kernel = {                                                        \
+            #name, name##_tags, {CPU_TILE_LIST(name)}, name##_merge, sizeof(Type)};              \
+        cpu_launch(e, &kernel, CPU_CALL(name, args), box, 1, result.address);                    \
     }
 
 #include "engine/cpu/axis_forms.h"
+#include "engine/cpu/sample_forms.h"
 
 #endif

@@ -119,13 +119,23 @@ static void run_block(const Pass *p, Array to, Array from, int64_t sheet, int64_
         FFTW(execute_dft)(plan, in, out);
 }
 
+typedef struct {
+    const Pass *pass;
+    Array to, from;
+    int parts;
+} PassRun;
+
+static void run_blocks(const void *context, int part) {
+    const PassRun *run = context;
+    const int64_t blocks = (run->pass->lines - 1) / BLOCK + 1, all = run->pass->sheets * blocks;
+    for (int64_t n = all * part / run->parts; n < all * (part + 1) / run->parts; n++)
+        run_block(run->pass, run->to, run->from, n / blocks, n % blocks * BLOCK);
+}
+
 static void run_pass(const Engine *e, const Pass *p, Array to, Array from) {
-    if (p->length == 1 && p->kind == COMPLEX_TO_COMPLEX)
-        return;
-    const int64_t blocks = (p->lines - 1) / BLOCK + 1;
-#pragma omp parallel for schedule(static) num_threads(e->threads) if (to.count >= THREADED_VALUES)
-    for (int64_t n = 0; n < p->sheets * blocks; n++)
-        run_block(p, to, from, n / blocks, n % blocks * BLOCK);
+    const PassRun run = {p, to, from, to.count >= THREADED_VALUES ? 16 * e->threads : 1};
+    if (p->length > 1 || p->kind != COMPLEX_TO_COMPLEX)
+        team_run(e->team, run.parts, run_blocks, &run);
 }
 
 void fourier_transform(Engine *e, const Fft *fft, Array to, Array from, bool inverse) {

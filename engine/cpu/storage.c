@@ -18,7 +18,8 @@ Address storage_allocate(Engine *e, int64_t bytes) {
     if (large && bytes > engine_free_bytes(e)) /* Linux would grant it, and kill us on use */
         return NULL;
     const size_t lead = CACHE_LINE + (large ? stagger(e) : 0);
-    const size_t total = lead + (size_t)bytes;
+    const size_t grain = large ? HUGE_PAGE : 1;
+    const size_t total = (lead + (size_t)bytes + grain - 1) / grain * grain;
     void *block;
     if (posix_memalign(&block, large ? HUGE_PAGE : CACHE_LINE, total) != 0)
         return NULL;
@@ -38,18 +39,27 @@ void storage_release(Engine *e, Address address) {
     free(block);
 }
 
-/* Copies, or clears if `from` is NULL. Each thread takes the part that its kernels will work on,
- * so a page is first touched, and placed, near its user. */
-static void move(const Engine *e, char *to, const char *from, int64_t bytes) {
-    const int parts = bytes >= LARGE ? e->threads : 1;
-#pragma omp parallel for schedule(static) num_threads(parts) if (parts > 1)
-    for (int part = 0; part < parts; part++) {
-        const int64_t first = bytes * part / parts, end = bytes * (part + 1) / parts;
-        if (from)
-            memcpy(to + first, from + first, (size_t)(end - first));
-        else
-            memset(to + first, 0, (size_t)(end - first));
-    }
+typedef struct {
+    char *to;
+    const char *from; /* NULL to clear */
+    int64_t bytes;
+    int parts;
+} Move;
+
+static void move_part(const void *context, int part) {
+    const Move *m = context;
+    const int64_t first = m->bytes * part / m->parts, end = m->bytes * (part + 1) / m->parts;
+    if (m->from)
+        memcpy(m->to + first, m->from + first, (size_t)(end - first));
+    else
+        memset(m->to + first, 0, (size_t)(end - first));
+}
+
+/* Each thread takes the part that its kernels will work on, so a page is first touched, and placed,
+ * near its user. */
+static void move(const Engine *e, void *to, const void *from, int64_t bytes) {
+    const Move m = {to, from, bytes, bytes >= LARGE ? e->threads : 1};
+    team_run(e->team, m.parts, move_part, &m);
 }
 
 void storage_zero(Engine *e, Address to, int64_t bytes) {

@@ -43,6 +43,8 @@ def test_every_part_gives_its_figures(on_each_engine):
     )
     assert (jet["grid"], jet["steps"]) == ([16, 8, 8], 24)
     assert min(jet["phases_ms"]["fft"], jet["phases_ms"]["particles"]) > 0
+    for run in plume, jet:  # the start is in no phase
+        assert sum(run["phases_ms"].values()) <= run["ms_per_step"]
 
 
 PLAIN = (12, 10 + 10 + 12 / 7)  # fields in a projection, and more for each iteration

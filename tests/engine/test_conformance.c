@@ -18,6 +18,17 @@ static void every_check_is_within_its_bound(void **state) {
     assert_int_equal(failed, 0);
 }
 
+/* Chains are planned by the number of threads, and here there are more threads than cores. */
+static void any_number_of_threads_passes(void **state) {
+    (void)state;
+    for (int threads = 1; threads <= 5; threads += 2) {
+        Engine *e = another_engine(threads);
+        for (const Check *check = stencil_checks; check->name; check++)
+            assert_between(check_run(check, e), 0, check_bound(check));
+        engine_destroy(e);
+    }
+}
+
 static void compares_nothing(Trial *t) {
     (void)t;
 }
@@ -38,4 +49,5 @@ static void a_check_can_fail(void **state) {
     assert_near(check_run(&(Check){.run = is_a_quarter_off}, t->e), 0.25, 0);
 }
 
-TEST_GROUP(conformance, cmocka_unit_test(every_check_is_within_its_bound), TEST(a_check_can_fail))
+TEST_GROUP(conformance, cmocka_unit_test(every_check_is_within_its_bound), TEST(a_check_can_fail),
+           cmocka_unit_test(any_number_of_threads_passes))

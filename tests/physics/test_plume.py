@@ -21,6 +21,8 @@ def test_it_ends_where_mantaflow_does(wisp, precision):
     assert by_height @ heights / by_height.sum() == pytest.approx(0.67, abs=0.03)
 
 
-@pytest.mark.parametrize("resolution", [32, 64, 128])
-def test_its_projection_takes_five_iterations_at_most(wisp, resolution):
-    assert 1 <= wisp.json("run", PLUME, "--resolution", resolution)["pressure_iterations"] <= 5
+@pytest.mark.parametrize("resolution", [32, 63, 66, 128])
+def test_its_iterations_and_memory_keep_to_their_budgets(wisp, resolution):
+    run = wisp.json("run", PLUME, "--resolution", resolution)
+    assert 1 <= run["pressure_iterations"] <= 3.3
+    assert resolution < 128 or run["peak_memory_bytes"] <= 64 * resolution**3

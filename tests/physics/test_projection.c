@@ -1,3 +1,6 @@
+#include "base/fields.h"
+#include "engine/vector.h"
+#include "physics/forces.h"
 #include "physics/ghosts.h"
 #include "tests/support/testing.h"
 
@@ -89,6 +92,30 @@ static void a_flow_with_no_divergence_stops_at_rounding(void **state) {
     }
 }
 
-TEST_GROUP(projection, TEST(the_reported_divergence_is_the_true_one),
-           TEST(no_fluid_crosses_a_slip_side), TEST(still_fluid_has_hydrostatic_pressure),
+/* It borrows the spares, ghosts and all. */
+static void what_other_phases_left_does_not_matter(void **state) {
+    Trial *t = *state;
+    static const char *const sides[] = {"slip", "open", "{all: periodic, left: open, right: wall}"};
+    for (int n = 0; n < COUNT_OF(sides); n++) {
+        const Scene *scene = scene_from(
+            "{domain: {size: [9, 14, 6], resolution: 14, boundary: %s}, fluid: {buoyancy: "
+            "{density: 1}}, initial: {density: sin(x*y + z)}, obstacles: [%s]}",
+            sides[n], n == 1 ? "sphere: {center: [1, 7, 3], radius: 2}" : "");
+        const Real *p[2];
+        for (int left = 0; left < 2; left++) {
+            Smoke *s = smoke_on(t->e, scene);
+            const Flow *f = &s->world.flow;
+            flow_accelerate(f, f->u, 0, 1);
+            for (int spare = 0; spare < FLOW_SPARES; spare++)
+                array_fill(t->e, field_array(&f->grid, f->spare[spare]), left * 1e20);
+            assert_in_range(flow_project(f, &s->pressure, 1).iterations, 1, 6);
+            p[left] = smoke_field(t, s, WISP_PRESSURE);
+        }
+        assert_memory_equal(p[0], p[1], field_count(&scene->grid, WISP_PRESSURE) * sizeof(Real));
+    }
+}
+
+TEST_GROUP(projection, TEST(what_other_phases_left_does_not_matter),
+           TEST(the_reported_divergence_is_the_true_one), TEST(no_fluid_crosses_a_slip_side),
+           TEST(still_fluid_has_hydrostatic_pressure),
            TEST(a_flow_with_no_divergence_stops_at_rounding))

@@ -138,6 +138,40 @@ def test_a_wall_that_swings_makes_stokes_layer(wisp):
     assert abs(run.velocity[-1, ..., 0] - wanted).max() < 2e-3
 
 
+@pytest.mark.parametrize("number", [0.06, 0.065])
+def test_a_shear_wave_fades_alike_with_explicit_and_implicit_viscosity(on_each_engine, number):
+    """The method changes at ν dt/h² = 1/16. Between walls the sine is a mode of the grid."""
+    run = Run(
+        on_each_engine,
+        f"""
+        domain:
+          size: [3, 12, 2]
+          resolution: 12
+          boundary: {{all: periodic, top: wall, bottom: wall}}
+        time: {{fps: 1, frames: 30, steps_per_frame: 1}}
+        fluid: {{viscosity: {number}}}
+        initial: {{velocity: [sin(pi*y/4)/2, 0, sin(pi*y/4)/4]}}""",
+        method="conservative",
+    )
+    wanted = np.sin(np.pi * run.y / 4) * np.exp(-30 * number * (2 - 2 * np.cos(np.pi / 4)))
+    assert abs(run.velocity[-1] - wanted[..., None] * [0.5, 0, 0.25]).max() < 2e-5
+
+
+def test_explicit_viscosity_is_stable_in_the_fastest_stream(wisp):
+    run = Run(
+        wisp,
+        """
+        domain: {size: [12, 12, 12], resolution: 12, boundary: periodic}
+        time: {fps: 1, frames: 40, steps_per_frame: 1}
+        fluid: {viscosity: 1/16}
+        initial: {velocity: [0.56 + sin(99*x*y*z)/100, 0.56, 0.56]}""",
+        method="conservative",
+    )
+    ripples = run.velocity.std(axis=(1, 2, 3)).max(axis=-1)
+    assert np.all(np.diff(ripples) < 1e-6)
+    assert ripples[-1] < ripples[0] / 10
+
+
 @BOTH_KINDS
 @pytest.mark.parametrize("value", [1e-4, 0.1, 1e3, 1e30])
 def test_diffusion_is_stable_at_any_value(on_each_engine, method, value):

@@ -31,7 +31,8 @@ static View stored_weights(Trial *t, const Problem *p, int axis) {
     Box faces = grid_cells(&p->g);
     faces.high[axis]++;
     FOR_POINTS (at, faces)
-        w[grid_index(&p->g, at)] = (Real)(weight(p, at, axis) > 0);
+        w[grid_index(&p->g, at)] =
+            (Real)(point_along(at, axis) % p->g.n[axis] == 0 || weight(p, at, axis) > 0);
     trial_put_field(t, &p->g, field, w);
     return field;
 }
@@ -131,6 +132,31 @@ static void the_cycle_is_symmetric_and_positive(void **state) {
     }
 }
 
+/* The cut is only a hint, on even and odd grids and at a side. */
+static void the_cycle_is_the_same_with_a_cut(void **state) {
+    Trial *t = *state;
+    static const int64_t grids[][3] = {{32, 48, 40}, {30, 21, 10}, {96, 128, 1}};
+    for (int n = 0; n < COUNT_OF(grids); n++) {
+        Problem *p = problem(t, grids[n], 2, 4);
+        Box cut = grid_cells(&p->g);
+        FOR_AXES (axis, &p->g) {
+            cut.low[axis] = int_max(p->g.n[axis] / 2 - 6, 0);
+            cut.high[axis] = p->g.n[axis] / 2 + 7;
+        }
+        const Operator M = multigrid_preconditioner(&p->mg);
+        double norm;
+        right_hand_side(t, p, p->cg.r, &norm);
+        M.apply_dot(t->e, M.self, p->cg.z, p->cg.r, p->cg.rr);
+        multigrid_cut(&p->mg, cut);
+        M.apply_dot(t->e, M.self, p->cg.p, p->cg.r, p->cg.rr);
+        const Real *whole = trial_get_field(t, &p->g, p->cg.z),
+                   *cropped = trial_get_field(t, &p->g, p->cg.p);
+        FOR_POINTS (at, grid_cells(&p->g))
+            assert_near(cropped[grid_index(&p->g, at)], whole[grid_index(&p->g, at)],
+                        100 * EPSILON);
+    }
+}
+
 static void running_out_of_iterations_is_a_result(void **state) {
     Problem *p = problem(*state, (int64_t[]){20, 20, 1}, 2, 0);
     double norm;
@@ -152,5 +178,5 @@ static void a_negative_matrix_is_told_apart(void **state) {
 
 TEST_GROUP(multigrid, TEST(any_grid_gains_four_digits_in_six_iterations),
            TEST(a_ball_in_the_way_costs_at_most_two_more),
-           TEST(the_cycle_is_symmetric_and_positive), TEST(running_out_of_iterations_is_a_result),
-           TEST(a_negative_matrix_is_told_apart))
+           TEST(the_cycle_is_symmetric_and_positive), TEST(the_cycle_is_the_same_with_a_cut),
+           TEST(running_out_of_iterations_is_a_result), TEST(a_negative_matrix_is_told_apart))

@@ -1,6 +1,6 @@
 /* Vectors of three components. For kernels and host. */
-#ifndef WISP_PHYSICS_VEC3_H
-#define WISP_PHYSICS_VEC3_H
+#ifndef WISP_ENGINE_VEC3_H
+#define WISP_ENGINE_VEC3_H
 
 #include "engine/real.h"
 

@@ -1,8 +1,10 @@
-/* Linear interpolation of a field, at a displacement from one of its points. For kernels. */
-#ifndef WISP_PHYSICS_SAMPLE_H
-#define WISP_PHYSICS_SAMPLE_H
+/* Linear interpolation of a field, at a displacement from one of its points. For kernels.
+ * A field lies on the faces across the axis `location`, or at the centres if that is no axis. */
+#ifndef WISP_ENGINE_SAMPLE_H
+#define WISP_ENGINE_SAMPLE_H
 
-#include "physics/staggered.h"
+#include "engine/grid.h"
+#include "engine/vec3.h"
 
 /* The lowest of the points around a position, and how far past it the position lies. */
 typedef struct {
@@ -70,6 +72,31 @@ INLINE Sample sample_field(const Grid *g, View field, int location, Point at, Ve
     if (g->flat)
         return near;
     return sample_mix(near, sample_face(g, field, s.corner + g->plane, s.fraction), s.fraction.z);
+}
+
+/* A field, and how many cells a unit of the way goes in it. */
+typedef struct {
+    View field;
+    Real gain;
+} Lookup;
+
+/* What a KERNEL_SAMPLING looks up. The fields must come from field_zeros, which leaves room round
+ * them. */
+typedef struct {
+    Grid grid;
+    int location;
+    Vec3 period; /* cells, or 0 */
+    Lookup value, bounds;
+    View streams[4]; /* a hint: what else a point reads or writes at its index, if any
+                      */
+} Sampling;
+
+INLINE Sample sampling_look(const Sampling *s, Lookup lookup, Point at, Vec3 way) {
+    Vec3 shift = vec3_scaled(way, lookup.gain);
+    if (s->period.x + s->period.y + s->period.z > 0)
+        shift = vec3_of(wrapped(at.i, shift.x, s->period.x), wrapped(at.j, shift.y, s->period.y),
+                        wrapped(at.k, shift.z, s->period.z));
+    return sample_field(&s->grid, lookup.field, s->location, at, shift);
 }
 
 #endif

@@ -1,0 +1,199 @@
+#include "engine/cpu/team.h"
+
+#include <limits.h>
+#include <linux/futex.h>
+#include <omp.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+/* How long a thread spins before it sleeps: past the gap between two launches, and short of a time
+ * slice. */
+static const double SPIN_SECONDS = 1e-4;
+
+/* A number that threads wait on. */
+typedef struct {
+    _Alignas(64) atomic_int value;
+    atomic_int sleepers;
+} Signal;
+
+typedef struct {
+    _Alignas(64) _Atomic uint64_t tasks; /* those that are left: the first, and the end above it */
+    Team *team;
+    pthread_t thread;
+} Member;
+
+struct Team {
+    Signal runs, unfinished;
+    atomic_bool is_ending;
+    TeamTask *task; /* which may be read only by one who holds an unfinished task */
+    const void *context;
+    int threads, started;
+    Member members[];
+};
+
+/* Smoke fades through the denormal numbers, which are a hundred times slower on x86. */
+#ifdef __x86_64__
+enum { FLUSH_TO_ZERO = 0x8000, DENORMALS_ARE_ZERO = 0x0040 };
+#define GET_MODE _mm_getcsr
+#define SET_MODE _mm_setcsr
+#define RELAX _mm_pause
+#else
+enum { FLUSH_TO_ZERO = 0, DENORMALS_ARE_ZERO = 0 };
+#define GET_MODE() 0U
+#define SET_MODE(mode) (void)(mode)
+#define RELAX()
+#endif
+
+static unsigned flush_denormals(void) {
+    const unsigned mode = GET_MODE();
+    SET_MODE(mode | FLUSH_TO_ZERO | DENORMALS_ARE_ZERO);
+    return mode;
+}
+
+static void wait_while(Signal *s, int value) {
+    const double started = clock_seconds();
+    for (unsigned spin = 1; atomic_load(&s->value) == value; spin++) {
+        RELAX();
+        if (spin % 32 != 0 || clock_seconds() - started < SPIN_SECONDS)
+            continue;
+        atomic_fetch_add(&s->sleepers, 1);
+        while (atomic_load(&s->value) == value)
+            syscall(SYS_futex, &s->value, FUTEX_WAIT_PRIVATE, value, NULL, NULL, 0);
+        atomic_fetch_sub(&s->sleepers, 1);
+    }
+}
+
+static void signal_add(Signal *s, int change) {
+    atomic_fetch_add(&s->value, change);
+    if (atomic_load(&s->sleepers) > 0)
+        syscall(SYS_futex, &s->value, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+/* The owner takes from the front, and others from the back. Gives −1 if none is left. */
+static int take(Member *from, bool is_own) {
+    uint64_t tasks = atomic_load(&from->tasks);
+    while ((uint32_t)tasks < tasks >> 32)
+        if (atomic_compare_exchange_weak(&from->tasks, &tasks,
+                                         is_own ? tasks + 1 : tasks - (UINT64_C(1) << 32)))
+            return (int)(is_own ? (uint32_t)tasks : (tasks >> 32) - 1);
+    return -1;
+}
+
+static void work(Team *team, int own) {
+    int done = 0;
+    for (int n = 0; n < team->threads; n++) {
+        Member *from = &team->members[(own + n) % team->threads];
+        for (int index; (index = take(from, n == 0)) >= 0; done++)
+            team->task(team->context, index);
+    }
+    if (done > 0)
+        signal_add(&team->unfinished, -done);
+}
+
+/* With OMP_PROC_BIND the first thread is tied to a place, and a new one would inherit that. */
+static void take_place(int own) {
+    int ids[CPU_SETSIZE];
+    const int places = omp_get_num_places(), place = places > 0 ? own % places : 0;
+    const int count = omp_get_place_num_procs(place);
+    if (omp_get_proc_bind() == omp_proc_bind_false || count < 1 || count > CPU_SETSIZE)
+        return;
+    omp_get_place_proc_ids(place, ids);
+    cpu_set_t set = {0};
+    for (int n = 0; n < count; n++)
+        CPU_SET(ids[n], &set);
+    sched_setaffinity(0, sizeof set, &set);
+}
+
+static void *serve(void *member) {
+    Team *team = ((Member *)member)->team;
+    const int own = (int)((Member *)member - team->members);
+    take_place(own);
+    flush_denormals();
+    for (int seen = 0; !atomic_load(&team->is_ending);) {
+        work(team, own);
+        wait_while(&team->runs, seen);
+        seen = atomic_load(&team->runs.value);
+    }
+    return NULL;
+}
+
+/* They get no signals, which are the program's. */
+static int start_threads(Team *team) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int cause = 0;
+    while (team->started < team->threads && cause == 0) {
+        Member *member = &team->members[team->started];
+        member->team = team;
+        cause = pthread_create(&member->thread, NULL, serve, member);
+        team->started += cause == 0;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return cause;
+}
+
+Team *team_create(int threads, WispError *error) {
+    const size_t bytes = sizeof(Team) + (size_t)threads * sizeof(Member);
+    Team *team = aligned_alloc(_Alignof(Team), bytes);
+    if (!team) {
+        error_set(error, WISP_FAILED, "the host is out of memory");
+        return NULL;
+    }
+    memset(team, 0, bytes);
+    team->threads = threads;
+    team->started = 1;
+    const int cause = start_threads(team);
+    if (cause == 0)
+        return team;
+    error_set(error, WISP_FAILED, "cannot start %d threads: %s", threads, strerror(cause));
+    team_destroy(team);
+    return NULL;
+}
+
+void team_destroy(Team *team) {
+    if (!team)
+        return;
+    atomic_store(&team->is_ending, true);
+    signal_add(&team->runs, 1);
+    for (int n = 1; n < team->started; n++)
+        pthread_join(team->members[n].thread, NULL);
+    free(team);
+}
+
+static void share(Team *team, int count, TeamTask *task, const void *context) {
+    team->task = task;
+    team->context = context;
+    atomic_store(&team->unfinished.value, count);
+    for (int n = 0; n < team->threads; n++) {
+        const uint64_t first = (uint64_t)count * n / team->threads;
+        const uint64_t end = (uint64_t)count * (n + 1) / team->threads;
+        atomic_store(&team->members[n].tasks, first | end << 32);
+    }
+    signal_add(&team->runs, 1);
+    work(team, 0);
+    for (int left; (left = atomic_load(&team->unfinished.value)) > 0;)
+        wait_while(&team->unfinished, left);
+}
+
+void team_run(Team *team, int count, TeamTask *task, const void *context) {
+    const unsigned mode = flush_denormals();
+    if (count > 1 && team->threads > 1)
+        share(team, count, task, context);
+    else
+        for (int index = 0; index < count; index++)
+            task(context, index);
+    SET_MODE(mode);
+}

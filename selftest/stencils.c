@@ -1,0 +1,180 @@
+/* Checks of what an engine may do its own way on fields: sampling, chains, and tags within a box.
+ */
+#include "base/text.h"
+#include "selftest/host_field.h"
+#include "selftest/stencils_kernels.h"
+
+typedef struct {
+    View view;
+    Real *values;
+} Field;
+
+/* Whole numbers up to 8, ghosts and all, so that sums of them are exact. */
+static Field random_field(Trial *t, const Grid *g) {
+    const View view = field_zeros(t->e, &t->pool, g);
+    const Field field = {view, trial_get_field(t, g, view)};
+    for (int64_t n = 0; n < field_array(g, view).count; n++)
+        field.values[n - field_first(g)] = (Real)round(8 * trial_uniform(t));
+    trial_put_field(t, g, view, field.values);
+    return field;
+}
+
+/* From the definition: the position, wrapped and held, and a weight for each corner round it. */
+static Sample sample_by_corners(const Sampling *s, const Real *field, Point at,
+                                const double *shift) {
+    int lowest[3] = {0};
+    double fraction[3] = {0}, value = 0, low = (double)INFINITY, high = -low;
+    FOR_AXES (axis, &s->grid) {
+        const int n = s->grid.n[axis], last = n + (s->location == axis);
+        double x = point_along(at, axis) + shift[axis];
+        x -= vec3_along(s->period, axis) > 0 ? n * floor((x + 0.5) / n) : 0;
+        x = fmin(fmax(x, -1), last);
+        lowest[axis] = int_min((int)floor(x), last - 1);
+        fraction[axis] = x - lowest[axis];
+    }
+    for (int corner = 0; corner < 1 << grid_dimensions(&s->grid); corner++) {
+        double weight = 1;
+        int c = 0;
+        FOR_AXES (axis, &s->grid) {
+            weight *= corner >> axis & 1 ? fraction[axis] : 1 - fraction[axis];
+            c += (lowest[axis] + (corner >> axis & 1)) * grid_step(&s->grid, axis);
+        }
+        value += weight * (double)field[c];
+        low = fmin(low, (double)field[c]);
+        high = fmax(high, (double)field[c]);
+    }
+    return (Sample){(Real)value, (Real)low, (Real)high};
+}
+
+/* Smooth in one plane or row, wild in the next, and far out of the box in the third. Odd 16ths of a
+ * cell are exact, and end on no point and no seam. */
+static Field random_way(Trial *t, const Grid *g, Box box) {
+    const Field way = random_field(t, g);
+    FOR_POINTS (at, box) {
+        const int kind = (g->flat ? at.j : at.k) % 3;
+        const double cells =
+            kind == 0 ? 2 * sin(0.1 * at.i + at.j) : trial_uniform(t) * (kind == 1 ? 2 : 400);
+        way.values[grid_index(g, at)] = (Real)((2 * round(8 * cells) + 1) / 16);
+    }
+    trial_put_field(t, g, way.view, way.values);
+    return way;
+}
+
+static void check_lookups(Trial *t, Grid g, int location, Vec3 period) {
+    Box box = grid_cells(&g);
+    if (location < grid_dimensions(&g))
+        box.high[location]++;
+    const Field values = random_field(t, &g), bounds = random_field(t, &g);
+    const Field way[3] = {random_way(t, &g, box), random_way(t, &g, box), random_way(t, &g, box)};
+    const LookArgs args = {{g, location, period, {values.view, 1}, .bounds = {bounds.view, -3}},
+                           {way[0].view, way[1].view, way[2].view},
+                           random_field(t, &g).view,
+                           random_field(t, &g).view,
+                           random_field(t, &g).view};
+    if (!engine_ok(t->e))
+        return;
+    LAUNCH(t->e, stencil_look, box, &args);
+    const Real *value = trial_get_field(t, &g, args.value), *low = trial_get_field(t, &g, args.low),
+               *high = trial_get_field(t, &g, args.high);
+    FOR_POINTS (at, box) {
+        const int c = grid_index(&g, at);
+        double ahead[3], back[3];
+        for (int axis = 0; axis < 3; axis++) {
+            ahead[axis] = (double)way[axis].values[c];
+            back[axis] = -3 * ahead[axis];
+        }
+        const Sample range = sample_by_corners(&args.sampling, bounds.values, at, back);
+        trial_compare(t, value[c],
+                      sample_by_corners(&args.sampling, values.values, at, ahead).value, 8);
+        trial_compare(t, low[c], range.low, 1);
+        trial_compare(t, high[c], range.high, 1);
+    }
+}
+
+static void check_sampling(Trial *t) {
+    static const int64_t cells[][3] = {{1, 1, 3}, {37, 5, 6}, {300, 7, 1}};
+    for (int n = 0; n < COUNT_OF(cells); n++)
+        for (int location = 0; location < 4; location++) {
+            const Grid g = field_grid(cells[n], cells[n][2] > 1 ? 3 : 2);
+            check_lookups(t, g, location, vec3_of(0, 0, 0));
+            check_lookups(t, g, location, vec3_of((Real)g.n[0], 0, g.flat ? 0 : (Real)g.n[2]));
+        }
+}
+
+static double spread(const Grid *g, Real *to, const Real *from, int outer) {
+    double sum = 0;
+    FOR_POINTS (at, grid_cells(g)) {
+        const int c = grid_index(g, at);
+        to[c] = from[c - outer] - 2 * from[c + outer] + from[c + 1];
+        sum += (double)to[c];
+    }
+    return sum;
+}
+
+/* Sweeps back and forth between two fields, so that each overwrites what the last has read. */
+static void check_chain(Trial *t, Grid g, int sweeps) {
+    const Field x[2] = {random_field(t, &g), random_field(t, &g)};
+    const Scalar result = pool_scalar(t->e, &t->pool);
+    const int axis = grid_dimensions(&g) - 1, outer = grid_step(&g, axis);
+    Box pairs = grid_cells(&g);
+    pairs.high[axis] /= 2;
+    if (!engine_ok(t->e))
+        return;
+    double sum = 0;
+    engine_chain(t->e);
+    for (int n = 0; n < sweeps; n++) {
+        const SweepCheckArgs args = {g, x[n % 2].view, x[1 - n % 2].view, .outer = outer};
+        if (n + 1 < sweeps)
+            LAUNCH(t->e, stencil_spread, grid_cells(&g), &args);
+        else
+            REDUCE(t->e, result, stencil_spread_pairs, pairs, &args);
+        sum = spread(&g, x[1 - n % 2].values, x[n % 2].values, outer);
+    }
+    engine_unchain(t->e);
+    trial_compare(t, scalar_read(t->e, result), sum, 1);
+    const Real *got = trial_get_field(t, &g, x[sweeps % 2].view);
+    FOR_POINTS (at, grid_cells(&g))
+        trial_compare(t, got[grid_index(&g, at)], x[sweeps % 2].values[grid_index(&g, at)], 1);
+}
+
+static void check_chains(Trial *t) {
+    check_chain(t, field_grid((int64_t[]){70, 59, 62}, 3), 3);
+    check_chain(t, field_grid((int64_t[]){200, 1302, 1}, 2), 6);
+    check_chain(t, field_grid((int64_t[]){5, 4, 2}, 3), 2);
+}
+
+static void check_patch(Trial *t, Grid g, Box patch) {
+    const Field from = random_field(t, &g), to = random_field(t, &g), weight = random_field(t, &g);
+    const Scalar result = pool_scalar(t->e, &t->pool);
+    if (!engine_ok(t->e))
+        return;
+    FOR_POINTS (at, grid_cells(&g)) {
+        const Box point = {{at.i, at.j, at.k}, {at.i + 1, at.j + 1, at.k + 1}};
+        if (box_points(patch) > 0 && box_points(box_within(point, patch)) == 0)
+            weight.values[grid_index(&g, at)] = 1;
+    }
+    trial_put_field(t, &g, weight.view, weight.values);
+    const SweepCheckArgs args = {g, from.view, to.view, 0, 1, weight.view, patch};
+    REDUCE(t->e, result, stencil_weigh, grid_cells(&g), &args);
+    const Real *got = trial_get_field(t, &g, to.view);
+    double sum = 0;
+    FOR_POINTS (at, grid_cells(&g)) {
+        const int c = grid_index(&g, at);
+        trial_compare(t, got[c], to.values[c] + from.values[c] * weight.values[c], 1);
+        sum += wide_product(from.values[c], weight.values[c]);
+    }
+    trial_compare(t, scalar_read(t->e, result), sum, 1);
+}
+
+static void check_patches(Trial *t) {
+    static const Box patches[] = {
+        {{0, 0, 0}, {0, 0, 0}}, {{3, 2, 5}, {9, 11, 6}}, {{20, 0, 4}, {99, 7, 99}}};
+    for (int n = 0; n < COUNT_OF(patches); n++)
+        check_patch(t, field_grid((int64_t[]){33, 20, 29}, 3), patches[n]);
+    check_patch(t, field_grid((int64_t[]){150, 90, 1}, 2), (Box){{7, 25, 0}, {8, 50, 1}});
+}
+
+const Check stencil_checks[] = {{"kernel: sampling", check_sampling, 2},
+                                {"kernel: chains", check_chains, 0},
+                                {"kernel: tags within a box", check_patches, 0},
+                                {0}};

@@ -1,0 +1,54 @@
+#include "engine/kernel.h"
+
+typedef struct {
+    Sampling sampling;
+    View way[3], value, low, high;
+} LookArgs;
+
+INLINE Vec3 look_way(const LookArgs *a, Point at) {
+    const int c = grid_index(&a->sampling.grid, at);
+    return vec3_of(AT(a->way[0], c), AT(a->way[1], c), AT(a->way[2], c));
+}
+
+KERNEL_SAMPLING(stencil_look, LookArgs, look_way, 1, NO_TAG) {
+    const int c = grid_index(&a->sampling.grid, at);
+    AT(a->value, c) = sample.value;
+    AT(a->low, c) = sample.low;
+    AT(a->high, c) = sample.high;
+}
+
+typedef struct {
+    Grid grid;
+    View from, to;
+    int outer; /* the elements between layers */
+    int is_weighted;
+    View weight;
+    Box patch;
+} SweepCheckArgs;
+
+INLINE Real stencil_spread_at(const SweepCheckArgs *a, int c) {
+    return AT(a->from, c - a->outer) - 2 * AT(a->from, c + a->outer) + AT(a->from, c + 1);
+}
+
+KERNEL(stencil_spread, SweepCheckArgs) {
+    const int c = grid_index(&a->grid, at);
+    AT(a->to, c) = stencil_spread_at(a, c);
+}
+
+/* A point stands for two layers. */
+KERNEL_SUM(stencil_spread_pairs, SweepCheckArgs) {
+    const int first = grid_index(&a->grid, at) + (a->grid.flat ? at.j : at.k) * a->outer;
+    Wide sum = 0;
+    for (int c = first; c <= first + a->outer; c += a->outer) {
+        AT(a->to, c) = stencil_spread_at(a, c);
+        sum += (Wide)AT(a->to, c);
+    }
+    return sum;
+}
+
+KERNEL_SUM_BY(stencil_weigh, SweepCheckArgs, TAGS_WITHIN(grid.flat, 2, is_weighted, patch)) {
+    const int c = grid_index(&a->grid, at);
+    const Real term = AT(a->from, c) * (a->is_weighted ? AT(a->weight, c) : 1);
+    AT(a->to, c) += term;
+    return (Wide)term;
+}
