@@ -25,7 +25,7 @@
 
 /* The same with a flag for the other, which matters only within a Box of the arguments: elsewhere
  * both of its values give one result, and an engine may take 0. An empty box stands for all.
- * The box may change between the plays of a Recording. */
+ * One that records launches must not take 0, since the box may change between plays. */
 #define TAGS_WITHIN(member, count, flag, patch) \
     (2 * (count), a->member + (count)*a->flag, TAGS_WRITE(member, count, flag), a->member, a->patch)
 
@@ -33,6 +33,14 @@
     KERNEL_TAG_FUNCTIONS(name, Args, tags)            \
     INLINE void name##_body(const Args *a, Point at); \
     ENGINE_MAP(name, Args)                            \
+    KERNEL_BODY(name, Args, void)
+
+/* A plain kernel whose points go their own ways, through loops and early returns. No compiler makes
+ * vectors of it, so an engine may save the time of trying. */
+#define KERNEL_BRANCHING(name, Args, tags)            \
+    KERNEL_TAG_FUNCTIONS(name, Args, tags)            \
+    INLINE void name##_body(const Args *a, Point at); \
+    ENGINE_BRANCHING(name, Args)                      \
     KERNEL_BODY(name, Args, void)
 
 #define KERNEL_SUM_BY(name, Args, tags) KERNEL_REDUCE(name, Args, Wide, (Wide)0, wide_add, tags)
@@ -118,6 +126,10 @@
 
 /* The engine's ENGINE_MAP and ENGINE_REDUCE, which turn a body into its launch. */
 #include WISP_KERNEL_FORMS
+
+#ifndef ENGINE_BRANCHING
+#define ENGINE_BRANCHING ENGINE_MAP
+#endif
 
 #ifndef ENGINE_SAMPLING
 #define ENGINE_SAMPLING(name, Args, way, is_bounded)                                         \

@@ -40,7 +40,7 @@ INLINE Real wall_distance(const ContactArgs *a, int c, int direction) {
 
 /* No slip where the wall really is, by a straight line through it, which keeps the diffusion
  * symmetric. Gibou, Fedkiw, Cheng and Kang, J. Comput. Phys. 176 (2002). */
-KERNEL(contact_of_face, ContactArgs) {
+KERNEL_BRANCHING(contact_of_face, ContactArgs, NO_TAG) {
     const int c = grid_index(&a->grid, at), is_held = face_is_held(a, c);
     const View wall = velocity_along(&a->solids.velocity, a->axis);
     int links = 0;

@@ -145,7 +145,7 @@ INLINE Vec3 detour_shift(const DetourArgs *a, int c) {
     return shift;
 }
 
-KERNEL_BY(detour_trace, DetourArgs, TAG(location, LOCATIONS)) {
+KERNEL_BRANCHING(detour_trace, DetourArgs, TAG(location, LOCATIONS)) {
     const Grid *g = &a->grid;
     Point cell = cell_of(a, at);
     const Real origin = a->moves ? AT(a->origin, grid_index(g, cell)) : 0;

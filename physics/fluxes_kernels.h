@@ -140,7 +140,7 @@ KERNEL_SUM(flux_made, FluxArgs) {
 }
 
 /* A cell and its children are one volume, so a small cut cell needs no small step. */
-KERNEL(flux_of_children, FluxArgs) {
+KERNEL_BRANCHING(flux_of_children, FluxArgs, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     if (real_abs(AT(a->solids.distance, c) - 1) > 1)
         return;

@@ -86,7 +86,7 @@ INLINE void probe_put(const GaugeArgs *a, int first, Vec3 v) {
 
 /* Between the fluid cells around a probe; the velocity between its own faces, so out to the sides.
  */
-KERNEL(gauge_probe, GaugeArgs) {
+KERNEL_BRANCHING(gauge_probe, GaugeArgs, NO_TAG) {
     const Vec3 x = vec3_of(AT(a->positions, 3 * at.i), AT(a->positions, 3 * at.i + 1),
                            AT(a->positions, 3 * at.i + 2));
     const Vec3 d = vec3_minus(x, position_of(&a->grid, AT_CENTERS, point_of(0, 0, 0)));

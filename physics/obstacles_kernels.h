@@ -68,7 +68,7 @@ INLINE void carve_face(const CarveArgs *a, Point at, Surface above, int axis) {
 }
 
 /* Adds one obstacle. */
-KERNEL(solids_carve, CarveArgs) {
+KERNEL_BRANCHING(solids_carve, CarveArgs, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     const Surface center = shape_surface(&a->shape, position_of(&a->grid, AT_CENTERS, at));
     const int outside = (at.i == a->grid.n[0]) + (at.j == a->grid.n[1]) + (at.k == a->grid.n[2]);
@@ -91,7 +91,7 @@ KERNEL_BY(solids_join, CarveArgs, TAG(axis, 3)) {
 }
 
 /* A solid cell that fluid could pass straight through gets no parent, and so is closed. */
-KERNEL(solids_adopt, CarveArgs) {
+KERNEL_BRANCHING(solids_adopt, CarveArgs, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     if (solids_fluid(&a->solids, c))
         return;

@@ -99,7 +99,7 @@ INLINE int tracer_is_near(const TracerArgs *a, Vec3 x) {
 }
 
 /* One that has gone into a wall or through it comes back out on its own side, and so slides. */
-KERNEL(tracer_collide, TracerArgs) {
+KERNEL_BRANCHING(tracer_collide, TracerArgs, NO_TAG) {
     const Vec3 x = tracer_at(a->position, at.i);
     if (!tracer_is_near(a, x))
         return;
@@ -133,7 +133,7 @@ INLINE int tracer_may_start(const TracerArgs *a, Vec3 x) {
 enum { TRACER_TRIES = 1024 };
 
 /* Draws places in a box until one is in the shape. */
-KERNEL(tracer_release, TracerArgs) {
+KERNEL_BRANCHING(tracer_release, TracerArgs, NO_TAG) {
     const Uint64 serial = a->serial + (Uint64)a->stride * (Uint64)at.i;
     const int slot = (int)(serial % (Uint64)a->count);
     if (a->refills && AT(a->position[0], slot) == AT(a->position[0], slot))
@@ -152,7 +152,7 @@ KERNEL(tracer_release, TracerArgs) {
 }
 
 /* Among the centres around it, in a periodic box. */
-KERNEL(tracer_deposit, TracerArgs) {
+KERNEL_BRANCHING(tracer_deposit, TracerArgs, NO_TAG) {
     const Vec3 x = tracer_at(a->position, at.i),
                d = vec3_minus(x, position_of(&a->grid, AT_CENTERS, point_of(0, 0, 0)));
     for (int corner = 0; x.x == x.x && corner < 1 << grid_dimensions(&a->grid); corner++) {

@@ -54,7 +54,7 @@ INLINE Real origin_cost(const SweepArgs *a, Point cell, Vec3 x, Vec3 then, Surfa
 
 /* A cell that comes out of a wall, or through it, goes back with the wall, to the nearest centre
  * that was on its side. If other walls forbid all of those, it looks around itself. */
-KERNEL(sweep_cell, SweepArgs) {
+KERNEL_BRANCHING(sweep_cell, SweepArgs, NO_TAG) {
     const Vec3 x = position_of(&a->grid, AT_CENTERS, at);
     Surface side = shape_surface(&a->after, x);
     const int was_fluid = solids_fluid(&a->solids, grid_index(&a->grid, at));

@@ -138,7 +138,7 @@ INLINE Real coarsen_span(const CoarsenArgs *a, int f, int n, Real width) {
 
 /* Weight is area over distance. The areas of the fine faces add up, and the distance doubles
  * except beside a short cell. */
-KERNEL_BY(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
+KERNEL_BRANCHING(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
     const Grid *g = &a->A.grid;
     const int face = point_along(at, a->axis);
     const int end = face == a->coarse.n[a->axis];

@@ -43,27 +43,30 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, const CpuCall *call, Box box
 
 enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
 
-/* That many ones, and as many zeros. A compiler cannot turn a test of it into a bound. */
-extern const int cpu_live[2 * CPU_WIDTH];
+#define CPU_SPAN(i, first, count, ...)           \
+    CPU_INDEPENDENT                              \
+    CPU_ROLLED                                   \
+    for (int lane = 0; lane < (count); lane++) { \
+        const int i = (first) + lane;            \
+        __VA_ARGS__;                             \
+    }
 
-/* Runs the statement for 0 ≤ i < count: whole vectors, and the rest as one more under a mask. The
- * compiler's own ending, point by point, can take as long as all the others. */
+/* Runs the statement for 0 ≤ i < count: whole vectors, then one of 8 and one of 4 points. The
+ * compiler's own ending leaves up to 7 single points, which can take as long as all the others. */
 #define CPU_ROW(i, count, ...)                                                      \
     do {                                                                            \
         const int whole = vectors == CPU_BASELINE ? (count) : (count) & -CPU_WIDTH; \
-        CPU_INDEPENDENT                                                             \
+        CPU_SPAN(i, 0, whole, __VA_ARGS__)                                          \
+        if (whole == (count))                                                       \
+            break;                                                                  \
+        if ((count)&8)                                                              \
+            CPU_SPAN(i, whole, 8, __VA_ARGS__)                                      \
+        if ((count)&4)                                                              \
+            CPU_SPAN(i, (count) & -8, 4, __VA_ARGS__)                               \
         CPU_ROLLED                                                                  \
-        for (int i = 0; i < whole; i++)                                             \
+        for (int i = (count) & -4; i < (count); i++) {                              \
+            __asm__(""); /* which keeps the vectoriser away */                      \
             __VA_ARGS__;                                                            \
-        if (whole < (count)) {                                                      \
-            const int *live = cpu_live + CPU_WIDTH - ((count)-whole);               \
-            CPU_INDEPENDENT                                                         \
-            CPU_ROLLED                                                              \
-            for (int lane = 0; lane < CPU_WIDTH; lane++) {                          \
-                const int i = whole + lane;                                         \
-                if (live[lane])                                                     \
-                    __VA_ARGS__;                                                    \
-            }                                                                       \
         }                                                                           \
     } while (0)
 
@@ -77,18 +80,25 @@ extern const int cpu_live[2 * CPU_WIDTH];
     }
 
 #if defined __x86_64__ && defined __GNUC__ && !defined __SANITIZE_ADDRESS__
-#define CPU_TILES(form)                                                 \
-    CPU_TILE(form, baseline, CPU_BASELINE, )                            \
-    CPU_TILE(form, avx2, CPU_AVX2, __attribute__((target("avx2,fma")))) \
-    CPU_TILE(form, avx512, CPU_AVX512,                                  \
-             __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma"))))
+#define CPU_AVX2_CODE __attribute__((target("avx2,fma")))
+#define CPU_AVX512_CODE __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma")))
+#define CPU_TILES(form)                           \
+    CPU_TILE(form, baseline, CPU_BASELINE, )      \
+    CPU_TILE(form, avx2, CPU_AVX2, CPU_AVX2_CODE) \
+    CPU_TILE(form, avx512, CPU_AVX512, CPU_AVX512_CODE)
 #define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_avx2, form##_tile_avx512
+#define CPU_PLAIN_TILES(form)                \
+    CPU_TILE(form, baseline, CPU_BASELINE, ) \
+    CPU_TILE(form, avx2, CPU_BASELINE, CPU_AVX2_CODE)
+#define CPU_PLAIN_TILE_LIST(form) form##_tile_baseline, form##_tile_avx2, form##_tile_avx2
 #else /* under the sanitizers nothing vectorises, so one loop serves for all three */
 #define CPU_TILES(form) CPU_TILE(form, baseline, CPU_BASELINE, )
 #define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_baseline, form##_tile_baseline
+#define CPU_PLAIN_TILES CPU_TILES
+#define CPU_PLAIN_TILE_LIST CPU_TILE_LIST
 #endif
 
-#define ENGINE_MAP(name, Args)                                                       \
+#define CPU_MAP_LOOP(name, Args)                                                     \
     INLINE void name##_loop(const Args *args, Box box, int tag, CpuVectors vectors,  \
                             void *result) {                                          \
         (void)result;                                                                \
@@ -98,18 +108,22 @@ extern const int cpu_live[2 * CPU_WIDTH];
         for (int k = box.low[2]; k < box.high[2]; k++)                               \
             for (int j = box.low[1]; j < box.high[1]; j++)                           \
                 CPU_ROW(i, length, name##_body(&a, point_of(box.low[0] + i, j, k))); \
-    }                                                                                \
-    CPU_MAP_LAUNCH(name, Args)
-
-#define CPU_MAP_LAUNCH(name, Args)                                                         \
-    CPU_TILES(name)                                                                        \
-    INLINE void name##_heavy(Engine *e, Box box, int work, const Args *args) {             \
-        static const CpuKernel kernel = {#name, name##_tags, {CPU_TILE_LIST(name)}, 0, 0}; \
-        cpu_launch(e, &kernel, CPU_CALL(name, args), box, work, 0);                        \
-    }                                                                                      \
-    INLINE void name##_launch(Engine *e, Box box, const Args *args) {                      \
-        name##_heavy(e, box, 1, args);                                                     \
     }
+
+#define CPU_MAP_LAUNCH(name, Args, TILES, TILE_LIST)                                   \
+    TILES(name)                                                                        \
+    INLINE void name##_heavy(Engine *e, Box box, int work, const Args *args) {         \
+        static const CpuKernel kernel = {#name, name##_tags, {TILE_LIST(name)}, 0, 0}; \
+        cpu_launch(e, &kernel, CPU_CALL(name, args), box, work, 0);                    \
+    }                                                                                  \
+    INLINE void name##_launch(Engine *e, Box box, const Args *args) {                  \
+        name##_heavy(e, box, 1, args);                                                 \
+    }
+
+#define ENGINE_MAP(name, Args) \
+    CPU_MAP_LOOP(name, Args) CPU_MAP_LAUNCH(name, Args, CPU_TILES, CPU_TILE_LIST)
+#define ENGINE_BRANCHING(name, Args) \
+    CPU_MAP_LOOP(name, Args) CPU_MAP_LAUNCH(name, Args, CPU_PLAIN_TILES, CPU_PLAIN_TILE_LIST)
 
 #define LAUNCH_HEAVY(e, name, box, work, ...) name##_heavy(e, box, work, __VA_ARGS__)
 

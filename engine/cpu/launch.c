@@ -1,8 +1,6 @@
 /* Shares a kernel's box among the threads. */
 #include "engine/cpu/cpu.h"
 
-const int cpu_live[2 * CPU_WIDTH] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-
 static void run_part(const CpuRun *run, Box part, int tag, void *result) {
     run->kernel->tile[run->e->vectors](run->call.args, &part, tag, result);
 }

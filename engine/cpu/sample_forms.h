@@ -45,6 +45,6 @@ INLINE void cpu_put_way(CpuStretch *r, int i, Vec3 way) {
                                        (Sample){r.value[i], r.low[i], r.high[i]}));            \
                 }                                                                              \
     }                                                                                          \
-    CPU_MAP_LAUNCH(name, Args)
+    CPU_MAP_LAUNCH(name, Args, CPU_TILES, CPU_TILE_LIST)
 
 #endif
