@@ -81,13 +81,13 @@ typedef struct {
 } Lookup;
 
 /* What a KERNEL_SAMPLING looks up. The fields must come from field_zeros, which leaves room round
- * them. */
+ * them, and on an axis with a period their ghosts must repeat the far end. */
 typedef struct {
     Grid grid;
     int location;
     Vec3 period; /* cells, or 0 */
     Lookup value, bounds;
-    View streams[4]; /* a hint: what else a point reads or writes at its index, if any
+    View streams[4]; /* a hint: four fields that a point reads or writes at its index
                       */
 } Sampling;
 

@@ -46,27 +46,41 @@ static Sample sample_by_corners(const Sampling *s, const Real *field, Point at,
     return (Sample){(Real)value, (Real)low, (Real)high};
 }
 
-/* Smooth in one plane or row, wild in the next, and far out of the box in the third. Odd 16ths of a
+/* Smooth or wild, by turns, and from a fraction of a cell to far out of the box. Odd 16ths of a
  * cell are exact, and end on no point and no seam. */
 static Field random_way(Trial *t, const Grid *g, Box box) {
+    static const double reaches[] = {0.3, 0.3, 2, 2, 0.3, 400};
     const Field way = random_field(t, g);
+    const double phase = 9 * trial_uniform(t);
     FOR_POINTS (at, box) {
-        const int kind = (g->flat ? at.j : at.k) % 3;
-        const double cells =
-            kind == 0 ? 2 * sin(0.1 * at.i + at.j) : trial_uniform(t) * (kind == 1 ? 2 : 400);
-        way.values[grid_index(g, at)] = (Real)((2 * round(8 * cells) + 1) / 16);
+        const int kind = (at.j + at.k) % COUNT_OF(reaches);
+        const double share = kind % 2 ? trial_uniform(t) : sin(0.1 * at.i + at.j + phase);
+        way.values[grid_index(g, at)] = (Real)((2 * floor(8 * reaches[kind] * share) + 1) / 16);
     }
     trial_put_field(t, g, way.view, way.values);
     return way;
+}
+
+static Field repeating_field(Trial *t, const Grid *g, Vec3 period) {
+    const View view = random_field(t, g).view;
+    FOR_AXES (axis, g)
+        if (vec3_along(period, axis) > 0)
+            field_wrap(t->e, g, view, axis);
+    return (Field){view, trial_get_field(t, g, view)};
 }
 
 static void check_lookups(Trial *t, Grid g, int location, Vec3 period) {
     Box box = grid_cells(&g);
     if (location < grid_dimensions(&g))
         box.high[location]++;
-    const Field values = random_field(t, &g), bounds = random_field(t, &g);
+    const Field values = repeating_field(t, &g, period), bounds = repeating_field(t, &g, period);
     const Field way[3] = {random_way(t, &g, box), random_way(t, &g, box), random_way(t, &g, box)};
-    const LookArgs args = {{g, location, period, {values.view, 1}, .bounds = {bounds.view, -3}},
+    const LookArgs args = {{g,
+                            location,
+                            period,
+                            {values.view, 1},
+                            {bounds.view, -3},
+                            {way[0].view, way[1].view, way[2].view, values.view}},
                            {way[0].view, way[1].view, way[2].view},
                            random_field(t, &g).view,
                            random_field(t, &g).view,

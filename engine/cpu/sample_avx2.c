@@ -3,6 +3,7 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#include <stddef.h>
 
 #if WISP_REAL_BITS == 64
 typedef __m256d Lanes, Mask;
@@ -26,6 +27,12 @@ INLINE Mask offsets_equal(Offsets offsets, int offset) {
 
 INLINE unsigned mask_bits(Mask mask) {
     return (unsigned)LANES(movemask)(mask);
+}
+
+#define lanes_less(x, y) LANES(cmp)(x, y, _CMP_LT_OQ)
+
+INLINE Lanes lanes_choose(Lanes kept, Mask mask, Lanes other) {
+    return LANES(blendv)(kept, other, mask);
 }
 
 INLINE Lanes lanes_merge(Lanes kept, Mask mask, const Real *from) {

@@ -1,167 +1,66 @@
-/* sampling_look on a vector of neighbouring points, with no gather. A file that includes this
- * defines the vectors, and gets the function SAMPLER.
- *
- * Points that move by the same whole number of cells find each corner side by side in memory, so
- * one plain load serves them all. A smooth flow has one or two such groups in a vector. Even with a
- * group for each point, this is about as fast as gathering. */
+/* sampling_look on vectors of neighbouring points, with no gather. A file that includes this
+ * defines the vectors, and gets the function SAMPLER. */
 
-enum { WIDTH = sizeof(Lanes) / sizeof(Real) };
-
-static const Real lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+enum { WIDTH = sizeof(Lanes) / sizeof(Real), ALL_LANES = (1 << WIDTH) - 1 };
 
 #define all LANES(set1)
 
-/* What is the same along a row. */
+/* A bit for each. */
+INLINE unsigned lanes_in_row(int count, int first) {
+    return (1U << int_min(count - first, WIDTH)) - 1;
+}
+
 typedef struct {
-    Grid grid;
-    const Real *start; /* of the first point */
-    Real gain;
-    int index[3], last[3];
-    Real period[3];
-    int first;
-} Row;
+    Lanes value, low, high;
+} Samples;
 
-INLINE Row row_of(const Sampling *s, Lookup lookup, Point first) {
-    Row row = {s->grid,
-               &AT(lookup.field, grid_index(&s->grid, first)),
-               lookup.gain,
-               {first.i, first.j, first.k},
-               {0},
-               {s->period.x, s->period.y, s->period.z},
-               grid_index(&s->grid, first)};
-    for (int axis = 0; axis < 3; axis++)
-        row.last[axis] = s->grid.n[axis] + (s->location == axis);
-    return row;
+INLINE Samples samples_of(Lanes value) {
+    return (Samples){value, value, value};
 }
 
-/* As `wrapped` and `between`: gives the whole cells, and leaves the fraction. */
-INLINE Offsets split(const Row *row, int axis, int i, bool wraps, Lanes *shift) {
-    const Lanes ahead = axis == 0 ? LANES(loadu)(lane_numbers) : all(0);
-    const int first = row->index[axis] + (axis == 0 ? i : 0);
-    const Lanes index = all((Real)first) + ahead,
-                room = all((Real)(row->last[axis] - first)) - ahead;
-    const Real period = row->period[axis];
-    if (wraps && period > 0)
-        *shift -= period * LANES(floor)((index + (Real)0.5 + *shift) / period);
-    const Lanes held = LANES(min)(LANES(max)(*shift, -1 - index), room);
-    const Lanes whole = LANES(min)(LANES(floor)(held), room - 1);
-    *shift = held - whole;
-    return offsets_of(whole);
+INLINE Samples samples_mix(Samples s, Samples t, Lanes fraction) {
+    return (Samples){LANES(fmadd)(fraction, t.value - s.value, s.value), LANES(min)(s.low, t.low),
+                     LANES(max)(s.high, t.high)};
 }
 
-/* Where each point's lowest corner lies from the point, and how far past that it ends. */
-typedef struct {
-    _Alignas(64) int offset[CPU_STRETCH];
-    Real fraction[3][CPU_STRETCH];
-} Places;
-
-INLINE void find_places(const Row *row, int count, int dimensions, bool wraps, bool for_bounds,
-                        const CpuStretch *r, Places *p) {
-    for (int i = 0; i < count; i += WIDTH) {
-        Offsets offsets = OFFSETS(set1_epi32)(0);
-        UNROLL
-        for (int axis = 0; axis < dimensions; axis++) {
-            Lanes shift = row->gain * LANES(load)(r->way[axis] + i);
-            const Offsets cells = split(row, axis, i, wraps, &shift);
-            const Offsets step = OFFSETS(set1_epi32)(grid_step(&row->grid, axis));
-            offsets =
-                axis == 0 ? cells : OFFSETS(add_epi32)(offsets, OFFSETS(mullo_epi32)(cells, step));
-            if (!for_bounds)
-                LANES(store)(p->fraction[axis] + i, shift);
-        }
-        memcpy(p->offset + i, &offsets, sizeof offsets);
+INLINE void samples_store(CpuStretch *r, int i, bool for_bounds, Samples s) {
+    if (!for_bounds) {
+        LANES(store)(r->value + i, s.value);
+        return;
     }
-}
-
-INLINE const Real *corner_of(const Row *row, const Real *lowest, int n) {
-    return lowest + (n & 1) + (n & 2 ? row->grid.row : 0) + (n & 4 ? row->grid.plane : 0);
-}
-
-/* A load that serves any one point reaches less than a vector past the field, which has that room.
- */
-INLINE void load_corners(const Row *row, const Real *start, const int *each, unsigned left,
-                         int dimensions, Lanes corners[8]) {
-    Offsets offsets;
-    memcpy(&offsets, each, sizeof offsets);
-    UNROLL
-    for (int n = 0; n < 1 << dimensions; n++)
-        corners[n] = LANES(loadu)(corner_of(row, start + each[0], n));
-    left &= ~mask_bits(offsets_equal(offsets, each[0]));
-    while (left) {
-        const int offset = each[__builtin_ctz(left)];
-        const Mask group = offsets_equal(offsets, offset);
-        UNROLL
-        for (int n = 0; n < 1 << dimensions; n++)
-            corners[n] = lanes_merge(corners[n], group, corner_of(row, start + offset, n));
-        left &= ~mask_bits(group);
-    }
-}
-
-INLINE void store_value(CpuStretch *r, int i, int dimensions, Lanes corners[8], const Places *p) {
-    UNROLL
-    for (int axis = 0; axis < dimensions; axis++) {
-        const size_t pairs = (size_t)1 << (dimensions - 1 - axis);
-        UNROLL
-        for (size_t n = 0; n < pairs; n++)
-            corners[n] = LANES(fmadd)(LANES(load)(p->fraction[axis] + i),
-                                      corners[2 * n + 1] - corners[2 * n], corners[2 * n]);
-    }
-    LANES(store)(r->value + i, corners[0]);
-}
-
-INLINE void store_bounds(CpuStretch *r, int i, int dimensions, const Lanes corners[8]) {
-    Lanes low = corners[0], high = corners[0];
-    UNROLL
-    for (int n = 1; n < 1 << dimensions; n++) {
-        low = LANES(min)(low, corners[n]);
-        high = LANES(max)(high, corners[n]);
-    }
-    LANES(store)(r->low + i, low);
-    LANES(store)(r->high + i, high);
+    LANES(store)(r->low + i, s.low);
+    LANES(store)(r->high + i, s.high);
 }
 
 /* Into the second cache, three rows early. The memory would be idle while the samples are taken. */
-INLINE void fetch_ahead(const Sampling *s, const Row *row, int i, bool for_bounds) {
-    const int ahead = i + 3 * row->grid.row;
-    __builtin_prefetch(row->start + ahead + row->grid.plane, 0, 2);
+INLINE void fetch_ahead(const Sampling *s, Lookup lookup, int c, bool for_bounds) {
+    const ptrdiff_t ahead = c + (ptrdiff_t)3 * s->grid.row;
+    __builtin_prefetch(&AT(lookup.field, ahead + s->grid.plane), 0, 2);
     UNROLL
     for (int n = 0; n < 4; n++)
-        if (!for_bounds && s->streams[n].address)
-            __builtin_prefetch(&AT(s->streams[n], row->first) + ahead, 0, 2);
+        if (!for_bounds)
+            __builtin_prefetch(&AT(s->streams[n], ahead), 0, 2);
 }
 
-/* Two loops, since one would be a chain too long for the processor to overlap with the next. */
-INLINE void sample_row(const Sampling *s, Row row, int count, int dimensions, bool wraps,
-                       bool for_bounds, CpuStretch *r) {
-    Places p;
-    find_places(&row, count, dimensions, wraps, for_bounds, r, &p);
-    for (int i = 0; i < count; i += WIDTH) {
-        Lanes corners[8];
-        fetch_ahead(s, &row, i, for_bounds);
-        const unsigned live = (1U << int_min(count - i, WIDTH)) - 1;
-        load_corners(&row, row.start + i, p.offset + i, live, dimensions, corners);
-        if (for_bounds)
-            store_bounds(r, i, dimensions, corners);
-        else
-            store_value(r, i, dimensions, corners, &p);
+#include "engine/cpu/sample_far.h"
+#include "engine/cpu/sample_near.h"
+
+INLINE void sample_both(const Sampling *s, Point first, int dimensions, bool is_bounded,
+                        CpuStretch *r) {
+    if (row_stays_near(s, first, dimensions, r)) {
+        sample_near(s, s->value, first, dimensions, false, r);
+        if (is_bounded)
+            sample_near(s, s->bounds, first, dimensions, true, r);
+    } else {
+        sample_far(s, s->value, first, dimensions, false, r);
+        if (is_bounded)
+            sample_far(s, s->bounds, first, dimensions, true, r);
     }
 }
 
-INLINE void sample_both(const Sampling *s, Point first, int count, int dimensions, bool wraps,
-                        bool is_bounded, CpuStretch *r) {
-    sample_row(s, row_of(s, s->value, first), count, dimensions, wraps, false, r);
-    if (is_bounded)
-        sample_row(s, row_of(s, s->bounds, first), count, dimensions, wraps, true, r);
-}
-
 void SAMPLER(const Sampling *s, int i, int j, int k, bool is_bounded, CpuStretch *r) {
-    const Point first = point_of(i, j, k);
-    const int count = r->count;
-    const bool wraps = s->period.x + s->period.y + s->period.z > 0;
     if (s->grid.flat)
-        sample_both(s, first, count, 2, wraps, is_bounded, r);
-    else if (wraps)
-        sample_both(s, first, count, 3, true, is_bounded, r);
+        sample_both(s, point_of(i, j, k), 2, is_bounded, r);
     else
-        sample_both(s, first, count, 3, false, is_bounded, r);
+        sample_both(s, point_of(i, j, k), 3, is_bounded, r);
 }

@@ -1,0 +1,120 @@
+/* The part of sample_lanes.h for points that go anywhere.
+ *
+ * Points that move by the same whole number of cells find each corner side by side in memory, so
+ * one plain load serves them all. A smooth flow has one or two such groups in a vector. Even with a
+ * group for each point, this is about as fast as gathering. */
+
+static const Real lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+/* What is the same along a row. */
+typedef struct {
+    Grid grid;
+    const Real *start; /* of the first point */
+    Real gain;
+    int index[3], last[3];
+    Real period[3];
+} Row;
+
+INLINE Row row_of(const Sampling *s, Lookup lookup, Point first) {
+    Row row = {s->grid,     &AT(lookup.field, grid_index(&s->grid, first)),
+               lookup.gain, {first.i, first.j, first.k},
+               {0},         {s->period.x, s->period.y, s->period.z}};
+    for (int axis = 0; axis < 3; axis++)
+        row.last[axis] = s->grid.n[axis] + (s->location == axis);
+    return row;
+}
+
+/* As `wrapped` and `between`: gives the whole cells, and leaves the fraction. */
+INLINE Offsets split(const Row *row, int axis, int i, Lanes *shift) {
+    const Lanes ahead = axis == 0 ? LANES(loadu)(lane_numbers) : all(0);
+    const int first = row->index[axis] + (axis == 0 ? i : 0);
+    const Lanes index = all((Real)first) + ahead,
+                room = all((Real)(row->last[axis] - first)) - ahead;
+    const Real period = row->period[axis];
+    if (period > 0)
+        *shift -= period * LANES(floor)((index + (Real)0.5 + *shift) / period);
+    const Lanes held = LANES(min)(LANES(max)(*shift, -1 - index), room);
+    const Lanes whole = LANES(min)(LANES(floor)(held), room - 1);
+    *shift = held - whole;
+    return offsets_of(whole);
+}
+
+/* Where each point's lowest corner lies from the point, and how far past that it ends. */
+typedef struct {
+    _Alignas(64) int offset[CPU_STRETCH];
+    Real fraction[3][CPU_STRETCH];
+} Places;
+
+INLINE void find_places(const Row *row, int count, int dimensions, bool for_bounds,
+                        const CpuStretch *r, Places *p) {
+    for (int i = 0; i < count; i += WIDTH) {
+        Offsets offsets = OFFSETS(set1_epi32)(0);
+        UNROLL
+        for (int axis = 0; axis < dimensions; axis++) {
+            Lanes shift = row->gain * LANES(load)(r->way[axis] + i);
+            const Offsets cells = split(row, axis, i, &shift);
+            const Offsets step = OFFSETS(set1_epi32)(grid_step(&row->grid, axis));
+            offsets =
+                axis == 0 ? cells : OFFSETS(add_epi32)(offsets, OFFSETS(mullo_epi32)(cells, step));
+            if (!for_bounds)
+                LANES(store)(p->fraction[axis] + i, shift);
+        }
+        memcpy(p->offset + i, &offsets, sizeof offsets);
+    }
+}
+
+INLINE const Real *corner_of(const Row *row, const Real *lowest, int n) {
+    return lowest + (n & 1) + (n & 2 ? row->grid.row : 0) + (n & 4 ? row->grid.plane : 0);
+}
+
+/* A load that serves any one point reaches less than a vector past the field, which has that room.
+ */
+INLINE void load_corners(const Row *row, const Real *start, const int *each, unsigned left,
+                         int dimensions, Lanes corners[8]) {
+    Offsets offsets;
+    memcpy(&offsets, each, sizeof offsets);
+    UNROLL
+    for (int n = 0; n < 1 << dimensions; n++)
+        corners[n] = LANES(loadu)(corner_of(row, start + each[0], n));
+    left &= ~mask_bits(offsets_equal(offsets, each[0]));
+    while (left) {
+        const int offset = each[__builtin_ctz(left)];
+        const Mask group = offsets_equal(offsets, offset);
+        UNROLL
+        for (int n = 0; n < 1 << dimensions; n++)
+            corners[n] = lanes_merge(corners[n], group, corner_of(row, start + offset, n));
+        left &= ~mask_bits(group);
+    }
+}
+
+INLINE Samples mix_corners(const Lanes corners[8], int dimensions, const Places *p, int i) {
+    Samples s[8];
+    UNROLL
+    for (int n = 0; n < 1 << dimensions; n++)
+        s[n] = samples_of(corners[n]);
+    UNROLL
+    for (int axis = 0; axis < dimensions; axis++) {
+        const size_t pairs = (size_t)1 << (dimensions - 1 - axis);
+        UNROLL
+        for (size_t n = 0; n < pairs; n++)
+            s[n] = samples_mix(s[2 * n], s[2 * n + 1], LANES(load)(p->fraction[axis] + i));
+    }
+    return s[0];
+}
+
+/* Two loops, since one would be a chain too long for the processor to overlap with the next. */
+INLINE void sample_far(const Sampling *given, Lookup lookup, Point first, int dimensions,
+                       bool for_bounds, CpuStretch *r) {
+    const Sampling s = *given; /* which the stores cannot change */
+    const Row row = row_of(&s, lookup, first);
+    const int c = grid_index(&s.grid, first), count = r->count;
+    Places p;
+    find_places(&row, count, dimensions, for_bounds, r, &p);
+    for (int i = 0; i < count; i += WIDTH) {
+        Lanes corners[8];
+        fetch_ahead(&s, lookup, c + i, for_bounds);
+        load_corners(&row, row.start + i, p.offset + i, lanes_in_row(count, i), dimensions,
+                     corners);
+        samples_store(r, i, for_bounds, mix_corners(corners, dimensions, &p, i));
+    }
+}

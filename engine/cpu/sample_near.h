@@ -1,0 +1,77 @@
+/* The part of sample_lanes.h for a row in which no point moves by a whole cell. Then each corner is
+ * the point's own place or the next one, up or down, and no index need be computed. */
+
+INLINE Lanes lanes_abs(Lanes x) {
+    return LANES(andnot)(all(-(Real)0), x);
+}
+
+/* A last face has no ghost above it. */
+INLINE bool row_stays_near(const Sampling *s, Point first, int dimensions, const CpuStretch *r) {
+    const int *n = s->grid.n;
+    if (first.i + r->count > n[0] || first.j >= n[1] || first.k >= n[2])
+        return false;
+    const Lanes most = all(1 / real_max(real_abs(s->value.gain), real_abs(s->bounds.gain)));
+    for (int i = 0; i < r->count; i += WIDTH) {
+        Lanes longest = lanes_abs(LANES(load)(r->way[0] + i));
+        UNROLL
+        for (int axis = 1; axis < dimensions; axis++)
+            longest = LANES(max)(longest, lanes_abs(LANES(load)(r->way[axis] + i)));
+        if (~mask_bits(lanes_less(longest, most)) & lanes_in_row(r->count, i))
+            return false;
+    }
+    return true;
+}
+
+/* A move along one axis. */
+typedef struct {
+    Lanes distance;
+    Mask goes_down;
+    ptrdiff_t step;
+} Move;
+
+INLINE Samples along_i(const Real *from, const Move *moves) {
+    const Lanes beside = lanes_merge(LANES(loadu)(from + 1), moves->goes_down, from - 1);
+    return samples_mix(samples_of(LANES(loadu)(from)), samples_of(beside), moves->distance);
+}
+
+INLINE Samples samples_choose(Samples s, Mask mask, Samples t) {
+    return (Samples){lanes_choose(s.value, mask, t.value), lanes_choose(s.low, mask, t.low),
+                     lanes_choose(s.high, mask, t.high)};
+}
+
+/* Most vectors go one way, and need one of the two neighbouring rows or planes. */
+#define ALONG(name, axis, inner)                                                \
+    INLINE Samples name(const Real *from, const Move *moves) {                  \
+        const Move *m = moves + (axis);                                         \
+        const unsigned downs = mask_bits(m->goes_down);                         \
+        Samples beside;                                                         \
+        if (downs == 0)                                                         \
+            beside = inner(from + m->step, moves);                              \
+        else if (downs == ALL_LANES)                                            \
+            beside = inner(from - m->step, moves);                              \
+        else                                                                    \
+            beside = samples_choose(inner(from + m->step, moves), m->goes_down, \
+                                    inner(from - m->step, moves));              \
+        return samples_mix(inner(from, moves), beside, m->distance);            \
+    }
+ALONG(along_j, 1, along_i)
+ALONG(along_k, 2, along_j)
+
+INLINE void sample_near(const Sampling *given, Lookup lookup, Point first, int dimensions,
+                        bool for_bounds, CpuStretch *r) {
+    const Sampling s = *given; /* which the stores cannot change */
+    const int c = grid_index(&s.grid, first), count = r->count;
+    for (int i = 0; i < count; i += WIDTH) {
+        Move moves[3];
+        UNROLL
+        for (int axis = 0; axis < dimensions; axis++) {
+            const Lanes shift = lookup.gain * LANES(load)(r->way[axis] + i);
+            moves[axis] =
+                (Move){lanes_abs(shift), lanes_less(shift, all(0)), grid_step(&s.grid, axis)};
+        }
+        const Real *from = &AT(lookup.field, c + i);
+        fetch_ahead(&s, lookup, c + i, for_bounds);
+        samples_store(r, i, for_bounds,
+                      dimensions == 2 ? along_j(from, moves) : along_k(from, moves));
+    }
+}
