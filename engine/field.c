@@ -46,5 +46,5 @@ Array field_array(const Grid *g, View field) {
 
 void field_wrap(Engine *e, const Grid *g, View field, int axis) {
     const WrapArgs args = {*g, field, axis};
-    LAUNCH(e, field_wrap_line, grid_lines(g, axis), &args);
+    LAUNCH_HEAVY(e, field_wrap_line, grid_lines(g, axis), grid_line_work(axis), &args);
 }

@@ -45,6 +45,11 @@ INLINE Box grid_lines(const Grid *g, int axis) {
     return box;
 }
 
+/* For LAUNCH_HEAVY, of touching both its ends. Along i, each end is a cache line of its own. */
+INLINE int grid_line_work(int axis) {
+    return axis == 0 ? 16 : 2;
+}
+
 /* The first cell of such a line. */
 INLINE Point line_start(Point line, int axis) {
     return axis == 0   ? point_of(0, line.i, line.j)

@@ -69,7 +69,7 @@ void ghosts_fill_across(const Flow *f, View field, int holds, GhostUse use, int 
         .leeway = (Real)leeway(f, holds),
         .sides = {side_for(f, axis, 0, holds, use), side_for(f, axis, 1, holds, use)}};
     args.is_plain = is_plain(args.sides[0]) && is_plain(args.sides[1]);
-    LAUNCH(f->e, ghosts_across, grid_lines(&f->grid, axis), &args);
+    LAUNCH_HEAVY(f->e, ghosts_across, grid_lines(&f->grid, axis), grid_line_work(axis), &args);
 }
 
 /* One axis after another, so that edges and corners take the ghosts of ghosts. */

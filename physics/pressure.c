@@ -91,7 +91,8 @@ static Projection iterate(const Flow *f, const Pressure *pressure, const Pressur
  * the host's work, so it is done only once a solve has failed. */
 static Projection solve(const Flow *f, Pressure *pressure, const PressureArgs *args) {
     PressureNorms squares = measure_residual(f, args);
-    if (squares.r > squares.b) /* the last pressure is a worse guess than none */
+    /* Even with a larger residual than none, the last pressure has the long waves right. */
+    if (squares.r > 16 * squares.b)
         squares = start_afresh(f, args);
     const bool may_balance =
         !pressure->balances && (f->origin.address || flow_has_side(f, SIDE_INFLOW));

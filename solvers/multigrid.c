@@ -117,11 +117,12 @@ static Real coarse_gain(const Grid *g) {
     return g->flat ? 1 : (Real)0.5;
 }
 
-/* The two weights are the inverse Chebyshev nodes of [1/d, 2], where the eigenvalues of
- * D⁻¹A lie for the waves that the next level cannot hold; d counts the axes with a length. */
+/* The two weights are the inverse Chebyshev nodes of [4/3d, 2]; d counts the axes with a length.
+ * The waves that the next level cannot hold have eigenvalues of D⁻¹A from 1/d on, but it holds much
+ * of the lowest, and leaving those to it takes fewer iterations. */
 static LevelArgs level_args(const MultigridLevel *level, View to, View x, View b, int sweep) {
     const int *n = level->A.grid.n;
-    const double low = 1.0 / int_max((n[0] > 1) + (n[1] > 1) + (n[2] > 1), 1);
+    const double low = 4.0 / 3 / int_max((n[0] > 1) + (n[1] > 1) + (n[2] > 1), 1);
     const double middle = (2 + low) / 2, offset = (2 - low) / 2 * M_SQRT1_2 * (sweep ? -1 : 1);
     return (LevelArgs){.A = level->A,
                        .inverse_diagonal = level->inverse_diagonal,
