@@ -39,8 +39,9 @@ static void print_version(const Options *options) {
 
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, with a message */
-    /* An idle thread of GNU OpenMP, in OpenBLAS, spins for milliseconds, which beside another busy process
-     * starves the thread that it waits for. The runtime reads this when an engine is loaded. */
+    /* An idle thread of GNU OpenMP, in OpenBLAS, spins for milliseconds, which beside another busy
+     * process starves the thread that it waits for. The runtime reads this when an engine is
+     * loaded. */
     if (!getenv("OMP_WAIT_POLICY"))
         setenv("GOMP_SPINCOUNT", "3000", 0);
     Options options;
