@@ -17,6 +17,7 @@ foreach(language C CXX CUDA)
 endforeach()
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # the OpenMP build of OpenBLAS, and CUDA
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow;-Wdouble-promotion>")
@@ -26,8 +27,10 @@ if(WISP_SANITIZE)
   add_link_options(${sanitizers})
 endif()
 
+include(GNUInstallDirs)
 include(cmake/Cuda.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Header.cmake)
 include(cmake/Variants.cmake)
 
 find_package(PkgConfig REQUIRED)
@@ -36,12 +39,15 @@ pkg_check_modules(IO REQUIRED IMPORTED_TARGET yaml-0.1 hdf5 zlib libdeflate mupa
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c)
 add_library(wisp_base STATIC ${sources})
-target_include_directories(wisp_base PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(wisp_base PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/wisp/source>")
 target_compile_definitions(wisp_base PUBLIC _GNU_SOURCE)
 target_link_libraries(wisp_base PUBLIC m Threads::Threads)
 
 file(GLOB sources CONFIGURE_DEPENDS geometry/*.c)
 add_library(wisp_geometry STATIC ${sources})
+add_library(wisp::geometry ALIAS wisp_geometry)
+set_target_properties(wisp_geometry PROPERTIES EXPORT_NAME geometry)
 target_link_libraries(wisp_geometry PUBLIC wisp_base)
 
 add_custom_target(wisp_modules)
@@ -50,6 +56,7 @@ add_subdirectory(engine/cpu)
 if(WISP_HAS_CUDA)
   add_subdirectory(engine/cuda)
 endif()
+add_subdirectory(engine/opencl)
 
 file(GLOB sources CONFIGURE_DEPENDS io/*.c)
 add_library(wisp_io STATIC ${sources})
@@ -60,11 +67,15 @@ wisp_embed(wisp_io builtin_meshes scenes/*.obj)
 file(GLOB sources CONFIGURE_DEPENDS api/*.c)
 list(FILTER sources EXCLUDE REGEX "/module\\.c$")
 add_library(libwisp SHARED ${sources})
-target_include_directories(libwisp PUBLIC "${PROJECT_SOURCE_DIR}")
+add_library(wisp::wisp ALIAS libwisp)
+target_include_directories(libwisp PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${PROJECT_BINARY_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_compile_definitions(libwisp PRIVATE WISP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libwisp PRIVATE wisp_io ${CMAKE_DL_LIBS})
 set_target_properties(libwisp PROPERTIES
-  OUTPUT_NAME wisp SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+  OUTPUT_NAME wisp EXPORT_NAME wisp VERSION ${PROJECT_VERSION} SOVERSION 0
+  LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
 list(FILTER sources EXCLUDE REGEX "/no_view\\.c$")
@@ -89,8 +100,11 @@ if(WISP_VIEW)
 else()
   target_sources(wisp PRIVATE cli/no_view.c)
 endif()
-set_target_properties(wisp PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
-add_dependencies(wisp wisp_modules)
+set_target_properties(wisp PROPERTIES
+  EXPORT_NAME program RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_dependencies(libwisp wisp_modules)
+
+include(cmake/Install.cmake)
 
 if(WISP_TESTS)
   enable_testing()

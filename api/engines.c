@@ -10,7 +10,7 @@ const char *wisp_version(void) {
     return WISP_VERSION;
 }
 
-static WispEngine *open_named(const char *name, WispEngineOptions options, WispError *error) {
+static WispEngine *open_module(const char *name, WispEngineOptions options, WispError *error) {
     const Module *module = loader_open(name, options.precision, error);
     WispEngine *engine = module ? error_calloc(error, 1, sizeof *engine) : NULL;
     if (!engine || !(engine->e = module->engine_create(options.device, options.threads, error))) {
@@ -19,8 +19,21 @@ static WispEngine *open_named(const char *name, WispEngineOptions options, WispE
     }
     engine->module = module;
     module->engine_describe(engine->e, &engine->info);
-    text_format(engine->info.name, sizeof engine->info.name, "%s", name);
     engine->info.index = options.device;
+    return engine;
+}
+
+static WispEngine *open_named(const char *name, WispEngineOptions options, WispError *error) {
+    WispError reason = {0};
+    char narrow[64];
+    text_format(narrow, sizeof narrow, "%s" NARROW_SUFFIX, name);
+    WispEngine *engine = open_module(name, options, &reason);
+    if (!engine && options.precision == WISP_F32)
+        engine = open_module(narrow, options, &(WispError){0});
+    if (engine)
+        text_format(engine->info.name, sizeof engine->info.name, "%s", name);
+    else
+        error_pass(error, &reason);
     return engine;
 }
 
@@ -65,19 +78,27 @@ int wisp_engine_list(WispPrecision precision, WispEngineInfo *list, int capacity
     return count;
 }
 
-/* The first engine whose device is a GPU. The reason is that of the most preferred. */
+/* The first engine whose device is a GPU, or else the reason of each. */
 static WispEngine *open_gpu(const EngineNames *names, WispEngineOptions options, WispError *error) {
-    WispError reason = {0};
+    WispError all = {0};
     for (int n = 0; n < names->known; n++) {
         if (strcmp(names->names[n], "cpu") == 0)
             continue;
+        WispError reason = {0};
         WispEngine *engine = open_named(names->names[n], options, &reason);
         if (engine && engine->info.is_gpu)
             return engine;
+        if (engine)
+            error_set(&reason, WISP_UNAVAILABLE, "device %d (%s) is not a GPU", options.device,
+                      engine->info.device);
         wisp_engine_close(engine);
+        if (all.status == WISP_OK)
+            all = reason;
+        else
+            text_append(all.message, sizeof all.message, "; %s: %s", names->names[n],
+                        reason.message);
     }
-    if (error_pass(error, &reason))
-        error_set(error, WISP_UNAVAILABLE, "no engine of this build drives a GPU");
+    error_pass(error, &all);
     return NULL;
 }
 

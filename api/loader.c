@@ -14,7 +14,9 @@
  * missing too. */
 static const struct {
     const char *name, *driver, *driver_name;
-} known_engines[] = {{"cuda", "libcuda.so.1", "NVIDIA driver"}, {"cpu", NULL, NULL}};
+} known_engines[] = {{"cuda", "libcuda.so.1", "NVIDIA driver"},
+                     {"opencl", "libOpenCL.so.1", "OpenCL library"},
+                     {"cpu", NULL, NULL}};
 
 static char own_folder[PATH_MAX];
 
@@ -68,7 +70,8 @@ static void add_name(EngineNames *names, const char *name, size_t length) {
 
 static int is_module(const struct dirent *entry) {
     const char *suffix = entry->d_name + name_length(entry->d_name);
-    return strcmp(suffix, "-f32.so") == 0 || strcmp(suffix, "-f64.so") == 0;
+    return (strcmp(suffix, "-f32.so") == 0 || strcmp(suffix, "-f64.so") == 0) &&
+           !text_ends_with(entry->d_name, NARROW_SUFFIX "-f32.so");
 }
 
 void loader_names(EngineNames *names) {

@@ -4,6 +4,9 @@
 
 #include "api/module.h"
 
+/* NAME_narrow is NAME in f32 for devices that have no f64. It is no engine by itself. */
+#define NARROW_SUFFIX "_narrow"
+
 typedef struct {
     char names[32][32];
     int count;

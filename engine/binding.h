@@ -14,6 +14,7 @@ typedef struct {
     WispError error;
     EngineUsage usage;
     Array workspace;
+    void *extension; /* see extension.h */
 } EngineState;
 
 /* Storage, counted in bytes > 0. Allocation returns 0 if there is no room. */

@@ -44,9 +44,14 @@ VECTOR_FORMS(atan2, (double, double), (float, float));
 #define ATOMIC_OR(pointer, bits) __atomic_fetch_or(pointer, bits, __ATOMIC_RELAXED)
 
 typedef char *Address;
-typedef double Wide;
 typedef int64_t Int64;
 typedef uint64_t Uint64;
+
+#ifdef WISP_NO_DOUBLE /* on the device, whose structs the host must match */
+typedef float Wide;
+#else
+typedef double Wide;
+#endif
 
 #if WISP_REAL_BITS == 32 && defined __x86_64__
 /* A gather costs by the element, so one of 64 bits is half the price of two of 32. */

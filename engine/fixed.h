@@ -13,7 +13,7 @@ typedef Uint64 Fixed;
 /* The scale for terms and finished sums of size up to `bound`; on the way a sum may be larger. Each
  * term is rounded by at most 2⁻⁶¹ of the bound. */
 INLINE Wide fixed_scale(Wide bound) {
-    const Wide least = (Wide)0x1p-900;
+    const Wide least = WIDE_TINY;
     return bound < (Wide)INFINITY ? ldexp((Wide)1, 60 - ilogb(bound > least ? bound : least))
                                   : (Wide)NAN;
 }

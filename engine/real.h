@@ -22,6 +22,15 @@ typedef float Real;
 #define REAL_MIN FLT_MIN
 #endif
 
+/* Powers of two within a Wide's range: one whose square is far beyond it, and a very small one. */
+#ifdef WISP_NO_DOUBLE
+#define WIDE_LARGE 0x1p86F
+#define WIDE_TINY 0x1p-64F
+#else
+#define WIDE_LARGE 0x1p600
+#define WIDE_TINY 0x1p-900
+#endif
+
 /* The start of a sum. Adding this changes no bit, so unlike 0 it costs no instruction. */
 #define REAL_NOTHING ((Real)-0.0)
 

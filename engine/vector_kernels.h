@@ -38,12 +38,10 @@ KERNEL_REDUCE(vector_dot, VectorArgs, WideComplex, wide_complex(0, 0), wide_comp
 }
 
 /* The sum of squares at three scales, of which one is sure to be in range. After Blue, ACM TOMS 4
- * (1978). A Wide holds the square of any f32, so there the plain sum is enough. */
+ * (1978). A double holds the square of any f32, so there the plain sum is enough. */
 typedef struct {
     Wide plain, shrunk, grown;
 } Squares;
-
-#define SQUARES_SCALE ((Wide)0x1p600)
 
 INLINE Squares squares_of(Wide plain, Wide shrunk, Wide grown) {
     const Squares squares = {plain, shrunk, grown};
@@ -58,7 +56,7 @@ KERNEL_REDUCE(vector_squares, VectorArgs, Squares, squares_of(0, 0, 0), squares_
     const Wide x = (Wide)AT(a->x, at.i);
     if (sizeof(Real) < sizeof(Wide))
         return squares_of(x * x, 0, 0);
-    const Wide shrunk = x / SQUARES_SCALE, grown = x * SQUARES_SCALE;
+    const Wide shrunk = x / WIDE_LARGE, grown = x * WIDE_LARGE;
     return squares_of(x * x, shrunk * shrunk, grown * grown);
 }
 
@@ -66,10 +64,10 @@ KERNEL_REDUCE(vector_squares, VectorArgs, Squares, squares_of(0, 0, 0), squares_
 KERNEL(vector_root, VectorArgs) {
     const Squares s = SCALAR_AS(Squares, a->norm);
     Wide norm = sqrt(s.plain);
-    if (sizeof(Real) == sizeof(Wide) && s.plain > SQUARES_SCALE)
-        norm = sqrt(s.shrunk) * SQUARES_SCALE;
-    if (sizeof(Real) == sizeof(Wide) && s.plain < 1 / SQUARES_SCALE)
-        norm = sqrt(s.grown) / SQUARES_SCALE;
+    if (sizeof(Real) == sizeof(Wide) && s.plain > WIDE_LARGE)
+        norm = sqrt(s.shrunk) * WIDE_LARGE;
+    if (sizeof(Real) == sizeof(Wide) && s.plain < 1 / WIDE_LARGE)
+        norm = sqrt(s.grown) / WIDE_LARGE;
     SCALAR(a->norm) = norm;
 }
 

@@ -8,6 +8,19 @@ else()
   message(STATUS "Skipping the CUDA simulator, which needs the toolkit's headers")
 endif()
 
+if(TARGET wisp::opencl_f32)
+  add_library(disguise MODULE opencl/disguise.c)
+  target_link_libraries(disguise PRIVATE wisp_opencl_libraries)
+  target_link_options(disguise PRIVATE LINKER:--no-as-needed)
+  set_target_properties(disguise PROPERTIES C_VISIBILITY_PRESET default)
+elseif(DEFINED ENV{CI} AND NOT WISP_SANITIZE)
+  message(FATAL_ERROR "CI must test the OpenCL engine, and this build has none")
+endif()
+
+# A test builds this outside the tree. Here it meets the warnings and the linter.
+add_library(counting_engine OBJECT ../examples/counting_engine/counting.c)
+target_link_libraries(counting_engine PRIVATE wisp::cpu_f32)
+
 # One program for each variant holds every C test of engine/, solvers/ and physics/.
 file(GLOB variant_tests CONFIGURE_DEPENDS engine/test_*.c solvers/test_*.c physics/test_*.c)
 file(GLOB test_kernels CONFIGURE_DEPENDS */*_kernels.h)
@@ -33,6 +46,9 @@ foreach(variant IN LISTS variants)
     add_test(NAME ${variant}.${group} COMMAND test_${variant} ${group})
     if(variant MATCHES "^cuda_") # skipped where there is no card
       set_tests_properties(${variant}.${group} PROPERTIES SKIP_RETURN_CODE 3)
+    elseif(variant MATCHES "^opencl")
+      set_tests_properties(${variant}.${group} PROPERTIES
+        ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
     endif()
   endforeach()
   if(variant MATCHES "^cudasim" AND EPOXY_FOUND) # Mesa keeps memory to the end
@@ -51,7 +67,6 @@ endif()
 
 add_executable(test_api api/test_api.c)
 target_link_libraries(test_api PRIVATE libwisp PkgConfig::CMOCKA)
-add_dependencies(test_api wisp_modules)
 add_test(NAME api COMMAND test_api)
 
 foreach(driver print_keys print_schema sample_scene write_diagnostics write_records)

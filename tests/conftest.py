@@ -11,6 +11,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = Path(os.environ.get("WISP_BUILD", ROOT / "build"))
 CUDA = os.environ.get("WISP_CUDA")  # the folder of nvcc, if the build found one
 SIMULATOR = BUILD / "tests/cudasim/modules"
+OPENCL = (BUILD / "lib/wisp/opencl-f32.so").exists()
+CACHE = BUILD / "tests/cache"  # of compiled OpenCL programs, which all the tests share
 SANITIZED = os.environ.get("WISP_SANITIZE") == "ON"
 FULL = os.environ.get("WISP_FULL") == "1" and not SANITIZED  # the slow checks too
 
@@ -36,6 +38,7 @@ class Wisp:
         self.program = BUILD / "bin/wisp"
         self.flags = []
         self.env = {k: v for k, v in os.environ.items() if "DISPLAY" not in k}
+        self.env["OCL_ICD_VENDORS"] = str(ROOT / "tests/opencl")  # no platform, unless asked for
 
     def start(self, *words, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
@@ -82,7 +85,16 @@ def simulator(wisp):
     wisp.env["WISP_ENGINE_PATH"] = str(SIMULATOR)
 
 
-@pytest.fixture(params=["cpu", "cudasim"] if CUDA else ["cpu"])
+@pytest.fixture
+def opencl(wisp):
+    """Makes PoCL, and no other OpenCL platform, known to the program."""
+    wisp.env |= {"OCL_ICD_VENDORS": "pocl.icd", "XDG_CACHE_HOME": str(CACHE)}
+    wisp.env["POCL_CACHE_DIR"] = str(CACHE / "pocl/kcache")
+
+
+@pytest.fixture(params=["cpu", *["cudasim"] * bool(CUDA), *["opencl"] * (OPENCL and FULL)])
 def on_each_engine(request, wisp, simulator):
+    if request.param == "opencl":
+        request.getfixturevalue("opencl")
     wisp.flags = [f"--engine={request.param}"]
     return wisp

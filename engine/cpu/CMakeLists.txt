@@ -1,16 +1,11 @@
 option(WISP_FFTW "Give the CPU engine its Fourier transforms by FFTW, which is under the GPL" ON)
 
-find_package(OpenMP REQUIRED COMPONENTS C)
-
-find_path(WISP_OPENBLAS_INCLUDE openblas_config.h PATH_SUFFIXES openblas-openmp openblas REQUIRED)
 add_library(wisp_cpu_libraries INTERFACE)
-target_include_directories(wisp_cpu_libraries SYSTEM INTERFACE "${WISP_OPENBLAS_INCLUDE}")
-target_link_libraries(wisp_cpu_libraries INTERFACE
-  OpenMP::OpenMP_C "${WISP_OPENBLAS}" "${WISP_LAPACKE}")
 target_compile_definitions(wisp_cpu_libraries INTERFACE WISP_FFTW=$<BOOL:${WISP_FFTW}>)
 if(WISP_FFTW)
-  pkg_check_modules(FFTW REQUIRED IMPORTED_TARGET GLOBAL fftw3 fftw3f)
-  target_link_libraries(wisp_cpu_libraries INTERFACE PkgConfig::FFTW)
+  pkg_check_modules(FFTW REQUIRED fftw3 fftw3f)
+  target_include_directories(wisp_cpu_libraries SYSTEM INTERFACE ${FFTW_INCLUDE_DIRS})
+  target_link_libraries(wisp_cpu_libraries INTERFACE ${FFTW_LINK_LIBRARIES})
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
@@ -21,4 +16,4 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 endif()
 wisp_add_engine(cpu
   STRUCT CPUEngine DIALECT engine/dialect_c.h FORMS engine/cpu/forms.h
-  SOURCES ${sources} LIBRARIES wisp_cpu_libraries)
+  SOURCES ${sources} PARTS lapack sparse no_gl no_recording LIBRARIES wisp_cpu_libraries)

@@ -6,7 +6,6 @@
 #include "base/host.h"
 #include "base/text.h"
 #include "engine/cpu/cpu.h"
-#include "engine/recording.h"
 
 #ifdef __x86_64__
 static const char *const vector_names[CPU_VECTOR_KINDS] = {"sse2", "avx2", "avx512"};
@@ -94,16 +93,6 @@ void engine_describe(Engine *e, WispEngineInfo *info) {
 
 void engine_synchronize(Engine *e) {
     (void)e; /* a launch is done when it returns */
-}
-
-/* A launch costs next to nothing, so there is nothing to record. */
-Recording pool_recording(Engine *e, Pool *pool, RecordedWork *work, const void *self) {
-    (void)e, (void)pool, (void)self;
-    return (Recording){work, NULL};
-}
-
-void recording_play(Engine *e, Recording recording, const void *self) {
-    recording.work(e, self);
 }
 
 void engine_charge(Engine *e, int timer) {

@@ -12,4 +12,4 @@ target_link_libraries(wisp_cuda_libraries INTERFACE
 
 wisp_add_engine(cuda
   STRUCT GPUEngine DIALECT engine/cuda/dialect.h FORMS engine/cuda/forms.h KERNEL_SUFFIX .cu
-  SOURCES ${sources} LIBRARIES wisp_cuda_libraries)
+  SOURCES ${sources} PARTS no_chain LIBRARIES wisp_cuda_libraries)

@@ -31,12 +31,3 @@ void recording_play(Engine *e, Recording recording, const void *self) {
     (void)self;
     GPU_CALL(e, cudaGraphLaunch, recording.plan->graph, e->stream);
 }
-
-/* A device's launches have no order within them that could be interleaved. */
-void engine_chain(Engine *e) {
-    (void)e;
-}
-
-void engine_unchain(Engine *e) {
-    (void)e;
-}

@@ -13,4 +13,4 @@ target_link_libraries(wisp_simulator PRIVATE "${WISP_OPENBLAS}" "${WISP_LAPACKE}
 wisp_add_engine(cudasim
   STRUCT GPUEngine DIALECT engine/cuda/dialect.h FORMS engine/cuda/forms.h KERNEL_SUFFIX .cpp
   MODULE_FOLDER "${CMAKE_CURRENT_BINARY_DIR}/modules"
-  SOURCES ${WISP_CUDA_SOURCES} LIBRARIES wisp_simulator)
+  SOURCES ${WISP_CUDA_SOURCES} PARTS no_chain LIBRARIES wisp_simulator)

@@ -1,10 +1,11 @@
 """Each example prints what a closed form says, on every variant that can run here."""
 
 import math
+import os
 import subprocess
 
 import pytest
-from conftest import BUILD, CUDA, ROOT, SANITIZED
+from conftest import BUILD, CACHE, CUDA, OPENCL, ROOT, SANITIZED
 
 TIMES = [1, 2, 3, 4]
 
@@ -28,6 +29,7 @@ EXPECTED = {
 }
 
 ENGINES = ["cpu", *(["cudasim"] if CUDA else []), *(["cuda"] if CUDA and not SANITIZED else [])]
+ENGINES += ["opencl"] if OPENCL else []
 TOLERANCES = {"f32": 1e-5} if SANITIZED else {"f32": 1e-5, "f64": 1e-12}
 
 
@@ -47,7 +49,8 @@ def number_or_word(text):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_an_example_prints_the_known_answer(name, engine, precision):
     program = BUILD / "examples" / f"{engine}_{precision}" / name
-    result = subprocess.run([program], capture_output=True, text=True, timeout=120)
+    env = os.environ | {"XDG_CACHE_HOME": str(CACHE)}
+    result = subprocess.run([program], capture_output=True, text=True, timeout=120, env=env)
     if engine == "cuda" and result.returncode == 3:
         pytest.skip(result.stderr.strip())
     assert result.returncode == 0, result.stderr

@@ -9,12 +9,14 @@ from conftest import ROOT, SANITIZED
 
 HEADERS = sorted(p for p in ROOT.glob("**/*_kernels.h") if "build" not in p.relative_to(ROOT).parts)
 
+NO_DOUBLE = ["-DWISP_NO_DOUBLE", "-Xclang", "-cl-ext=-cl_khr_fp64", "-w"]
+
 pytestmark = pytest.mark.skipif(SANITIZED, reason="the same as in the plain build")
 
 
-def compiles(header, bits):
-    dialect = '"tests/subset/opencl.h"'
-    flags = [f"-I{ROOT}", f"-DWISP_DIALECT={dialect}", f"-DWISP_KERNEL_FORMS={dialect}"]
+def compiles(header, bits, *more):
+    flags = [f"-I{ROOT}", "-DWISP_FOR_DEVICE", '-DWISP_DIALECT="engine/opencl/dialect.h"']
+    flags += ['-DWISP_KERNEL_FORMS="tests/subset/opencl.h"', *more]
     command = [
         "clang",
         "-x",
@@ -33,6 +35,17 @@ def compiles(header, bits):
 @pytest.mark.parametrize("header", HEADERS, ids=lambda path: path.name)
 def test_a_kernel_header_compiles(header, bits):
     assert compiles(header, bits)
+
+
+@pytest.mark.parametrize("header", HEADERS, ids=lambda path: path.name)
+def test_in_f32_it_needs_no_double(header):
+    assert compiles(header, 32, *NO_DOUBLE)
+
+
+def test_a_double_is_caught(tmp_path):
+    (tmp_path / "double.h").write_text("typedef struct { double x; } Args;\n")
+    assert compiles(tmp_path / "double.h", 32)
+    assert not compiles(tmp_path / "double.h", 32, *NO_DOUBLE)
 
 
 @pytest.mark.parametrize("stray", ["Real *x", "bool x"])

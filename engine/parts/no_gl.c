@@ -1,4 +1,4 @@
-/* OpenGL copies from the host's memory itself, so there is nothing to share. */
+/* For an engine whose pictures reach OpenGL by way of the host's memory. */
 #include "engine/gl.h"
 
 static bool refuse(WispError *error) {

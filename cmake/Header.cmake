@@ -1,0 +1,10 @@
+# include/wisp.h in the build folder is api/wisp.h with its own includes written out.
+file(READ "${PROJECT_SOURCE_DIR}/api/wisp.h" header)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS api/wisp.h)
+foreach(part base/types.h base/view.h)
+  file(READ "${PROJECT_SOURCE_DIR}/${part}" text)
+  string(REGEX REPLACE "#include \"[^\"]*\"\n" "" text "${text}")
+  string(REPLACE "#include \"${part}\"\n" "${text}\n" header "${header}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${part})
+endforeach()
+file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/include/wisp.h" CONTENT "@header@" @ONLY)

@@ -1,0 +1,59 @@
+# What `cmake --install` lays out. Each part finds the others by relative paths, so it may be moved.
+# The components are: runtime, development, and one for each engine but the CPU's.
+include(CMakePackageConfigHelpers)
+
+set(engine_folder "${CMAKE_INSTALL_LIBDIR}/wisp")
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/wisp")
+set(data_folder "${CMAKE_INSTALL_DATADIR}/wisp")
+set(generated "${PROJECT_BINARY_DIR}/generated")
+
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+set_target_properties(wisp PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+install(TARGETS wisp libwisp EXPORT wisp-library
+  RUNTIME COMPONENT runtime LIBRARY COMPONENT runtime NAMELINK_COMPONENT development)
+install(DIRECTORY scenes DESTINATION "${data_folder}" COMPONENT runtime)
+install(FILES docs/scene.schema.json DESTINATION "${data_folder}" COMPONENT runtime)
+
+install(FILES "${PROJECT_BINARY_DIR}/include/wisp.h" TYPE INCLUDE COMPONENT development)
+install(DIRECTORY base geometry engine solvers physics selftest
+  DESTINATION "${data_folder}/source" COMPONENT development PATTERN CMakeLists.txt EXCLUDE)
+install(FILES api/module.c api/module.h DESTINATION "${data_folder}/source/api" COMPONENT development)
+install(FILES cmake/Variants.cmake DESTINATION "${data_folder}/source/cmake" COMPONENT development)
+install(DIRECTORY examples DESTINATION "${data_folder}" COMPONENT development)
+
+# A set of targets that the package loads only if what they link is there.
+function(install_set name)
+  install(TARGETS ${ARGN} EXPORT wisp-${name} DESTINATION "${engine_folder}" COMPONENT development)
+  install(EXPORT wisp-${name} NAMESPACE wisp:: DESTINATION "${package_folder}" COMPONENT development)
+endfunction()
+
+install(EXPORT wisp-library NAMESPACE wisp:: DESTINATION "${package_folder}" COMPONENT development)
+install_set(shared wisp_base wisp_geometry wisp_host_lapack wisp_openblas)
+get_property(variants GLOBAL PROPERTY WISP_VARIANTS)
+set(installed_engines "")
+foreach(engine cpu cuda opencl)
+  set(own ${variants})
+  list(FILTER own INCLUDE REGEX "^${engine}_")
+  if(own)
+    list(APPEND installed_engines ${engine})
+    list(TRANSFORM own PREPEND wisp_ OUTPUT_VARIABLE libraries)
+    list(TRANSFORM own PREPEND module_ OUTPUT_VARIABLE modules)
+    string(REPLACE cpu runtime component ${engine})
+    install_set(${engine} ${libraries} wisp_${engine}_libraries)
+    install(TARGETS ${modules} DESTINATION "${engine_folder}" COMPONENT ${component})
+  endif()
+endforeach()
+
+set(source_folder "${data_folder}/source")
+configure_package_config_file(cmake/wisp-config.cmake.in "${generated}/wisp-config.cmake"
+  INSTALL_DESTINATION "${package_folder}" PATH_VARS source_folder)
+write_basic_package_version_file("${generated}/wisp-config-version.cmake"
+  COMPATIBILITY AnyNewerVersion)
+install(FILES "${generated}/wisp-config.cmake" "${generated}/wisp-config-version.cmake"
+  DESTINATION "${package_folder}" COMPONENT development)
+
+file(RELATIVE_PATH pc_to_include
+  "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/wisp.pc.in "${generated}/wisp.pc" @ONLY)
+install(FILES "${generated}/wisp.pc"
+  DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig" COMPONENT development)

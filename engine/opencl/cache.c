@@ -1,0 +1,107 @@
+/* A file is named by its key, and holds a checksum and then the driver's binary. */
+#include "engine/opencl/cache.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "base/whole_file.h"
+
+enum { LARGEST_FILE = 1 << 28 };
+
+/* FNV-1a, of Fowler, Noll and Vo. */
+static uint64_t hash_onto(uint64_t hash, const void *data, size_t bytes) {
+    for (size_t n = 0; n < bytes; n++)
+        hash = (hash ^ ((const unsigned char *)data)[n]) * 0x100000001b3;
+    return hash;
+}
+
+CacheKey cache_key(const char *const *texts, int count) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (int n = 0; n < count; n++)
+        hash = hash_onto(hash, texts[n], strlen(texts[n]) + 1);
+    return hash;
+}
+
+/* Empty if the user has none. By XDG's rules, a relative path counts as none. */
+static void find_folder(char folder[PATH_MAX]) {
+    const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
+    *folder = '\0';
+    if (cache && *cache == '/')
+        text_format(folder, PATH_MAX, "%s/wisp/opencl", cache);
+    else if (home && *home == '/')
+        text_format(folder, PATH_MAX, "%s/.cache/wisp/opencl", home);
+}
+
+static bool find_file(char path[PATH_MAX], CacheKey key) {
+    find_folder(path);
+    if (!*path || strlen(path) > PATH_MAX - 32)
+        return false;
+    text_append(path, PATH_MAX, "/%016" PRIx64, key);
+    return true;
+}
+
+static unsigned char *read_checked(int file, CacheKey key, size_t *bytes) {
+    struct stat status;
+    uint64_t checksum = 0;
+    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_FILE ||
+        status.st_size <= (off_t)sizeof checksum ||
+        read(file, &checksum, sizeof checksum) != sizeof checksum)
+        return NULL;
+    *bytes = (size_t)status.st_size - sizeof checksum;
+    unsigned char *binary = malloc(*bytes);
+    if (binary && read(file, binary, *bytes) == (ssize_t)*bytes &&
+        hash_onto(key, binary, *bytes) == checksum)
+        return binary;
+    free(binary);
+    return NULL;
+}
+
+unsigned char *cache_load(CacheKey key, size_t *bytes) {
+    char path[PATH_MAX];
+    const int file = find_file(path, key) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    if (file < 0)
+        return NULL;
+    unsigned char *binary = read_checked(file, key, bytes);
+    close(file);
+    return binary;
+}
+
+bool cache_is_writable(void) {
+    char folder[PATH_MAX];
+    find_folder(folder);
+    if (!*folder)
+        return false;
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(folder, 0700);
+        *slash = '/';
+    }
+    mkdir(folder, 0700);
+    return access(folder, W_OK | X_OK) == 0;
+}
+
+typedef struct {
+    uint64_t checksum;
+    const unsigned char *binary;
+    size_t bytes;
+} Stored;
+
+static bool write_stored(FILE *out, const void *data) {
+    const Stored *s = data;
+    return fwrite(&s->checksum, sizeof s->checksum, 1, out) == 1 &&
+           fwrite(s->binary, s->bytes, 1, out) == 1;
+}
+
+void cache_store(CacheKey key, const unsigned char *binary, size_t bytes) {
+    char path[PATH_MAX];
+    const Stored stored = {hash_onto(key, binary, bytes), binary, bytes};
+    if (find_file(path, key))
+        whole_file_write(path, (WholeFileOptions){.overwrite = true}, write_stored, &stored,
+                         &(WispError){0});
+}

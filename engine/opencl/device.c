@@ -1,0 +1,142 @@
+/* Finding the devices of all platforms, and whether one will do. */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "engine/opencl/opencl.h"
+
+enum { MOST = 64 };
+
+/* A device keeps one context for good, because CLBlast and clFFT keep their programs by context. */
+static struct {
+    pthread_mutex_t lock;
+    bool is_listed;
+    cl_uint platforms, count;
+    cl_device_id ids[MOST];
+    cl_context contexts[MOST];
+} all = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* A number or a set of flags; 0 if the device is too old to know the question. */
+static cl_ulong number_of_device(cl_device_id id, cl_device_info what) {
+    union {
+        cl_uint narrow;
+        cl_ulong wide;
+    } answer = {.wide = 0};
+    size_t bytes = 0;
+    if (clGetDeviceInfo(id, what, sizeof answer, &answer, &bytes) != CL_SUCCESS)
+        return 0;
+    return bytes == sizeof answer.narrow ? answer.narrow : answer.wide;
+}
+
+typedef struct {
+    char text[16384];
+} Answer;
+
+static Answer text_of_device(cl_device_id id, cl_device_info what) {
+    Answer answer = {""};
+    clGetDeviceInfo(id, what, sizeof answer.text - 1, answer.text, NULL);
+    return answer;
+}
+
+static bool is_gpu(cl_device_id id) {
+    return number_of_device(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
+}
+
+static bool has_svm(cl_device_id id) {
+    return number_of_device(id, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+}
+
+/* Device 0 is the default, so GPUs come first, and among them those that can be used. */
+static int rank_of(cl_device_id id) {
+    return 2 * !is_gpu(id) + !has_svm(id);
+}
+
+static void list_devices(void) {
+    cl_platform_id platforms[MOST];
+    cl_device_id found[MOST];
+    cl_uint count = 0;
+    if (clGetPlatformIDs(MOST, platforms, &all.platforms) != CL_SUCCESS)
+        all.platforms = 0;
+    for (cl_uint p = 0; p < all.platforms && p < MOST && count < MOST; p++) {
+        cl_uint more = 0;
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST - count, found + count, &more) ==
+            CL_SUCCESS)
+            count += more < MOST - count ? more : MOST - count;
+    }
+    for (int rank = 0; rank < 4; rank++)
+        for (cl_uint n = 0; n < count; n++)
+            if (rank_of(found[n]) == rank)
+                all.ids[all.count++] = found[n];
+    all.is_listed = true;
+}
+
+int engine_device_count(WispError *error) {
+    pthread_mutex_lock(&all.lock);
+    if (!all.is_listed)
+        list_devices();
+    pthread_mutex_unlock(&all.lock);
+    if (all.count == 0)
+        error_set(error, WISP_UNAVAILABLE, "%s",
+                  all.platforms > 0 ? "no OpenCL platform has a device"
+                                    : "no OpenCL platform is installed");
+    return (int)all.count;
+}
+
+/* What the device lacks, or NULL. */
+static const char *lack_of(cl_device_id id) {
+    const Answer extensions = text_of_device(id, CL_DEVICE_EXTENSIONS);
+    if (!has_svm(id))
+        return "shared virtual memory (SVM)";
+    if (number_of_device(id, CL_DEVICE_ADDRESS_BITS) != 8 * sizeof(Address) || sizeof(Address) != 8)
+        return "64-bit addresses";
+    if (!number_of_device(id, CL_DEVICE_COMPILER_AVAILABLE))
+        return "compiler";
+    if (!strstr(extensions.text, "cl_khr_int64_base_atomics") ||
+        !strstr(extensions.text, "cl_khr_int64_extended_atomics"))
+        return "64-bit atomics";
+    if (sizeof(Wide) == sizeof(double) && !strstr(extensions.text, "cl_khr_fp64"))
+        return sizeof(Real) == sizeof(double) ? "f64; --precision=f32 needs none"
+                                              : "f64 for its sums";
+    return NULL;
+}
+
+static ClDevice describe(cl_device_id id) {
+    ClDevice d = {.id = id,
+                  .is_gpu = is_gpu(id),
+                  .shares_host_memory = number_of_device(id, CL_DEVICE_HOST_UNIFIED_MEMORY),
+                  .rounds_division = number_of_device(id, CL_DEVICE_SINGLE_FP_CONFIG) &
+                                     CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT,
+                  .memory_bytes = (int64_t)number_of_device(id, CL_DEVICE_GLOBAL_MEM_SIZE),
+                  .largest_bytes = (int64_t)number_of_device(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE)};
+    cl_platform_id platform = NULL;
+    char platform_name[128] = "", platform_version[256] = "";
+    clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1, platform_name, NULL);
+    clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof platform_version - 1, platform_version,
+                      NULL);
+    text_format(d.name, sizeof d.name, "%s, by %s", text_of_device(id, CL_DEVICE_NAME).text,
+                platform_name);
+    text_format(d.driver, sizeof d.driver, "%s\n%s\n%s", text_of_device(id, CL_DRIVER_VERSION).text,
+                text_of_device(id, CL_DEVICE_VERSION).text, platform_version);
+    return d;
+}
+
+bool cl_device_open(ClDevice *device, int index, WispError *error) {
+    const int count = engine_device_count(error);
+    if (index < 0 || index >= count)
+        return error_set(error, WISP_UNAVAILABLE, "there is no device %d; the last is device %d",
+                         index, count - 1);
+    *device = describe(all.ids[index]);
+    const char *lack = lack_of(device->id);
+    if (lack)
+        return error_set(error, WISP_UNAVAILABLE, "device %d (%s) has no %s", index, device->name,
+                         lack);
+    cl_int status = CL_SUCCESS;
+    pthread_mutex_lock(&all.lock);
+    if (!all.contexts[index])
+        all.contexts[index] = clCreateContext(NULL, 1, &device->id, NULL, NULL, &status);
+    device->context = all.contexts[index];
+    pthread_mutex_unlock(&all.lock);
+    return device->context ||
+           error_set(error, WISP_UNAVAILABLE, "device %d (%s) does not start (OpenCL status %d)",
+                     index, device->name, status);
+}

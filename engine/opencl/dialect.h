@@ -1,0 +1,33 @@
+/* The kernel subset as OpenCL C spells it. Algorithms are C, and see the host's spelling. */
+#ifndef WISP_ENGINE_OPENCL_DIALECT_H
+#define WISP_ENGINE_OPENCL_DIALECT_H
+
+#ifndef WISP_FOR_DEVICE
+#include "engine/dialect_c.h"
+#else
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+
+#define INLINE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define UNROLL _Pragma("unroll")
+#define MATH(function) function
+#define ATOMIC_ADD atom_add
+#define ATOMIC_OR atom_or
+
+/* A kernel's parameter may hold no pointer, but a shared virtual address is good as a number. */
+typedef ulong Address;
+typedef long Int64;
+typedef ulong Uint64;
+typedef int int32_t;
+typedef uint uint32_t;
+
+#ifdef WISP_NO_DOUBLE
+typedef float Wide;
+#else
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+typedef double Wide;
+#endif
+#endif
+
+#endif

@@ -1,0 +1,46 @@
+/* How a kernel's body becomes a launch on OpenCL.
+ *
+ * A kernel header is read twice. The build preprocesses it for the device, and embeds the text
+ * under a name for each kernel (embed.cmake). As C, each body becomes a call, which at its first
+ * use compiles that text with entry.cl. */
+#ifndef WISP_ENGINE_OPENCL_FORMS_H
+#define WISP_ENGINE_OPENCL_FORMS_H
+
+#ifdef WISP_FOR_DEVICE
+
+#define ENGINE_MAP(name, Args) typedef Args name##_arguments_type;
+#define ENGINE_REDUCE(name, Args, Type) ENGINE_MAP(name, Args) typedef Type name##_value_type;
+
+#else
+#include "engine/engine.h"
+
+typedef struct {
+    const char *name;
+    const char *const *source;
+    int tags, args_bytes;
+    int value_bytes; /* 0 unless it reduces */
+} ClKernel;
+
+void cl_map(Engine *e, const ClKernel *kernel, int tag, const void *args, Box box);
+void cl_reduce(Engine *e, const ClKernel *kernel, int tag, const void *args, Box box,
+               Scalar result);
+
+#define CL_KERNEL_OF(name, Args, value_bytes) \
+    { #name, &wisp_kernel_##name, name##_tags, sizeof(Args), value_bytes }
+
+#define ENGINE_MAP(name, Args)                                        \
+    extern const char *const wisp_kernel_##name;                      \
+    INLINE void name##_launch(Engine *e, Box box, const Args *args) { \
+        static const ClKernel kernel = CL_KERNEL_OF(name, Args, 0);   \
+        cl_map(e, &kernel, name##_tag(args), args, box);              \
+    }
+
+#define ENGINE_REDUCE(name, Args, Type)                                              \
+    extern const char *const wisp_kernel_##name;                                     \
+    INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) { \
+        static const ClKernel kernel = CL_KERNEL_OF(name, Args, sizeof(Type));       \
+        cl_reduce(e, &kernel, name##_tag(args), args, box, result);                  \
+    }
+
+#endif
+#endif
