@@ -74,7 +74,7 @@ target_include_directories(libwisp PUBLIC
 target_compile_definitions(libwisp PRIVATE WISP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(libwisp PRIVATE wisp_io ${CMAKE_DL_LIBS})
 set_target_properties(libwisp PROPERTIES
-  OUTPUT_NAME wisp EXPORT_NAME wisp VERSION ${PROJECT_VERSION} SOVERSION 0
+  OUTPUT_NAME wisp EXPORT_NAME wisp SOVERSION 0
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 file(GLOB sources CONFIGURE_DEPENDS cli/*.c)
@@ -105,6 +105,9 @@ set_target_properties(wisp PROPERTIES
 add_dependencies(libwisp wisp_modules)
 
 include(cmake/Install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()
 
 if(WISP_TESTS)
   enable_testing()

@@ -43,6 +43,10 @@ void wisp_engine_close(WispEngine *engine) {
     free(engine);
 }
 
+void wisp_engine_interrupt(WispEngine *engine) {
+    engine->module->engine_interrupt(engine->e);
+}
+
 const WispEngineInfo *wisp_engine_info(const WispEngine *engine) {
     return &engine->info;
 }

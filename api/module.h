@@ -7,7 +7,7 @@
 #include "physics/scene.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 4 };
+enum { MODULE_VERSION = 5 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
@@ -22,6 +22,7 @@ typedef struct {
     Engine *(*engine_create)(int device, int threads, WispError *error);
     void (*engine_describe)(Engine *e, WispEngineInfo *info);
     void (*engine_destroy)(Engine *e);
+    void (*engine_interrupt)(Engine *e);
     double (*engine_bandwidth)(Engine *e, int64_t bytes, WispError *error);
 
     int (*check_count)(void);
@@ -40,6 +41,7 @@ typedef struct {
     bool (*simulation_advance)(Simulation *s, WispError *error);
     bool (*simulation_diagnose)(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
     bool (*simulation_read)(Simulation *s, WispField field, void *to, WispError *error);
+    bool (*simulation_write)(Simulation *s, WispField field, const void *from, WispError *error);
     bool (*simulation_read_particles)(Simulation *s, void *to, WispError *error);
     bool (*simulation_show)(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
                             WispError *error);

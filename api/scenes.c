@@ -40,7 +40,9 @@ static WispSceneInfo summarise(const WispScene *scene, const Node *root, const c
         .obstacles_move = scene_obstacles_move(s),
         .has_formula_obstacle = has_formula_obstacle(s),
         .gives_resolution = node_child(node_child(root, "domain"), "resolution") != NULL,
-        .particle_rate = s->particles.rate};
+        .particle_rate = s->particles.rate,
+        .fields = s->output.fields & ((1 << WISP_FIELD_COUNT) - 1),
+        .exports_particles = output_has_particles(s)};
 }
 
 static bool resolve(WispScene *scene, Document *document, const WispSetting *settings, int count,

@@ -29,6 +29,10 @@ WispEngine *wisp_engine_open(const WispEngineOptions *options, WispError *error)
 const WispEngineInfo *wisp_engine_info(const WispEngine *engine);
 void wisp_engine_close(WispEngine *engine); /* after its simulations */
 
+/* Makes the call in progress fail at its next kernel, and all later calls but the close. Another
+ * thread may call this, and so may a signal's handler. */
+void wisp_engine_interrupt(WispEngine *engine);
+
 /* Checks the engine against known answers, one check at a time. */
 int wisp_selftest_count(const WispEngine *engine);
 WispCheck wisp_selftest_run(const WispEngine *engine, int index);
@@ -94,6 +98,8 @@ typedef struct {
     bool has_formula_obstacle; /* which is slow to sample finely */
     bool gives_resolution;     /* or leaves it at its default */
     double particle_rate;      /* a second; NaN if all start at once */
+    int fields; /* a bit for each WispField of output.fields */
+    bool exports_particles;
 } WispSceneInfo;
 
 /* `name` is a file, or else a built-in scene. */
@@ -129,10 +135,19 @@ WispProgress wisp_simulation_progress(const WispSimulation *simulation);
 bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
                               WispError *error);
 
+/* Gives WISP_NOT_CONVERGED for each way in which a step so far has left divergence, which fails no
+ * advance: a sealed region that fills or empties, and a solve that stopped short. */
+void wisp_simulation_judge(const WispSimulation *simulation, WispError *imbalance, WispError *miss);
+
 /* A field at the cell centres, as [nz][ny][nx] or [nz][ny][nx][3], in the engine's precision. */
 size_t wisp_field_bytes(const WispSimulation *simulation, WispField field);
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
                      WispError *error);
+
+/* Sets the smoke model's density, temperature or velocity. The velocity is averaged onto the faces
+ * of the cells that differ from a read, and then projected. A refusal changes nothing. */
+bool wisp_field_write(WispSimulation *simulation, WispField field, const void *from, size_t bytes,
+                      WispError *error);
 
 /* The particles' places as [particles][3], in metres and the engine's precision; NaN where one is
  * not in use. With no particles that is 0 bytes, and `to` may be NULL. */

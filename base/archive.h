@@ -29,6 +29,7 @@ typedef struct {
 
     /* The archive keeps the cause of a failure, and fails from then on. */
     bool (*move)(void *self, const ArchivePiece *piece, void *values);
+    bool (*holds)(void *self, const char *name); /* asked only if it restores */
 } Archive;
 
 #endif

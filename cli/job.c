@@ -1,6 +1,5 @@
 #include "cli/job.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -46,26 +45,6 @@ void job_close(Job *job) {
     wisp_scene_free(job->scene);
 }
 
-static void describe_imbalance(const Job *job, const WispProgress *p, WispError *error) {
-    const bool flat = job->info->grid.dimensions == 2;
-    Phrase place = {""};
-    for (int axis = 0; axis < job->info->grid.dimensions; axis++)
-        text_append(place.text, sizeof place.text, "%s%.4g", axis ? ", " : "",
-                    p->imbalance_at[axis]);
-    error_set(error, WISP_NOT_CONVERGED,
-              "the flow cannot balance: a sealed region near (%s) %s %.3g %s; open a side, or "
-              "match what flows or is pushed in with what leaves",
-              place.text, p->imbalance > 0 ? "gains" : "loses", fabs(p->imbalance),
-              flat ? "m²/s" : "m³/s");
-}
-
-static void describe_miss(const WispProgress *p, WispError *error) {
-    error_set(error, WISP_NOT_CONVERGED,
-              "%lld projection%s stopped short of solver.tolerance, so the flow is not free of "
-              "divergence; try a looser one, or --precision=f64",
-              (long long)p->missed_projections, p->missed_projections == 1 ? "" : "s");
-}
-
 static void warn_once(Job *job, bool *warned, int64_t frame, const WispError *trouble) {
     if (*warned || trouble->status == WISP_OK)
         return;
@@ -79,10 +58,7 @@ static void warn_once(Job *job, bool *warned, int64_t frame, const WispError *tr
 static WispError watch_projections(Job *job) {
     const WispProgress p = wisp_simulation_progress(job->simulation);
     WispError imbalance = {0}, miss = {0};
-    if (p.unbalanced_projections > 0)
-        describe_imbalance(job, &p, &imbalance);
-    if (p.missed_projections > 0)
-        describe_miss(&p, &miss);
+    wisp_simulation_judge(job->simulation, &imbalance, &miss);
     warn_once(job, &job->warned_of_imbalance, p.frame, &imbalance);
     warn_once(job, &job->warned_of_miss, p.frame, &miss);
     return p.unbalanced_projections > 0 ? imbalance : miss;

@@ -1,5 +1,5 @@
 # What `cmake --install` lays out. Each part finds the others by relative paths, so it may be moved.
-# The components are: runtime, development, and one for each engine but the CPU's.
+# The components are: program, library (with the CPU engine), cuda, opencl and development.
 include(CMakePackageConfigHelpers)
 
 set(engine_folder "${CMAKE_INSTALL_LIBDIR}/wisp")
@@ -10,9 +10,17 @@ set(generated "${PROJECT_BINARY_DIR}/generated")
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(wisp PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 install(TARGETS wisp libwisp EXPORT wisp-library
-  RUNTIME COMPONENT runtime LIBRARY COMPONENT runtime NAMELINK_COMPONENT development)
-install(DIRECTORY scenes DESTINATION "${data_folder}" COMPONENT runtime)
-install(FILES docs/scene.schema.json DESTINATION "${data_folder}" COMPONENT runtime)
+  RUNTIME COMPONENT program LIBRARY COMPONENT library NAMELINK_COMPONENT development)
+install(DIRECTORY scenes DESTINATION "${data_folder}" COMPONENT program)
+install(FILES docs/scene.schema.json DESTINATION "${data_folder}" COMPONENT program)
+install(FILES README.md LICENSE TYPE DOC COMPONENT program)
+install(DIRECTORY docs TYPE DOC COMPONENT program)
+
+add_custom_command(TARGET wisp POST_BUILD VERBATIM BYPRODUCTS "${generated}/wisp.1"
+  COMMAND "${PROJECT_SOURCE_DIR}/packaging/man-page" "$<TARGET_FILE:wisp>" "${generated}/wisp.1")
+install(FILES "${generated}/wisp.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT program)
+install(FILES packaging/completion.bash RENAME wisp
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" COMPONENT program)
 
 install(FILES "${PROJECT_BINARY_DIR}/include/wisp.h" TYPE INCLUDE COMPONENT development)
 install(DIRECTORY base geometry engine solvers physics selftest
@@ -38,7 +46,7 @@ foreach(engine cpu cuda opencl)
     list(APPEND installed_engines ${engine})
     list(TRANSFORM own PREPEND wisp_ OUTPUT_VARIABLE libraries)
     list(TRANSFORM own PREPEND module_ OUTPUT_VARIABLE modules)
-    string(REPLACE cpu runtime component ${engine})
+    string(REPLACE cpu library component ${engine})
     install_set(${engine} ${libraries} wisp_${engine}_libraries)
     install(TARGETS ${modules} DESTINATION "${engine_folder}" COMPONENT ${component})
   endif()

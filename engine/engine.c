@@ -16,6 +16,10 @@ void engine_fail(Engine *e, WispStatus status, const char *place, const char *fo
     va_end(arguments);
 }
 
+void engine_interrupt(Engine *e) {
+    __atomic_store_n(&((EngineState *)e)->is_interrupted, 1, __ATOMIC_RELAXED);
+}
+
 EngineUsage engine_usage(const Engine *e) {
     const EngineState *state = (const EngineState *)e;
     EngineUsage usage = state->usage;
@@ -24,6 +28,8 @@ EngineUsage engine_usage(const Engine *e) {
 }
 
 bool engine_may_launch(Engine *e, const char *kernel, int tag, int tags) {
+    if (__atomic_load_n(&((EngineState *)e)->is_interrupted, __ATOMIC_RELAXED))
+        engine_fail(e, WISP_FAILED, kernel, "the engine was interrupted");
     if (tag < 0 || tag >= tags)
         engine_fail(e, WISP_BAD_INPUT, kernel, "its tag is %d, outside 0 to %d", tag, tags - 1);
     return engine_ok(e);

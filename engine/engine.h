@@ -40,6 +40,9 @@ const WispError *engine_error(const Engine *e);
 void engine_fail(Engine *e, WispStatus status, const char *place, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+/* Makes its next launch fail. Any thread may call this, and so may a signal's handler. */
+void engine_interrupt(Engine *e);
+
 /* Fails with the message, in the name of the calling function, unless `condition` holds.
  * Gives whether the engine is still sound. */
 #define ENGINE_REQUIRE(e, condition, ...) \

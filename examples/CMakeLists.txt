@@ -1,13 +1,26 @@
 # An example is NAME.c, with NAME_kernels.h if it has kernels. The target `examples` builds each
 # for every variant, as examples/VARIANT/NAME.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR) # a copy, on an installed wisp
+  cmake_minimum_required(VERSION 3.25)
+  project(examples C)
+  find_package(wisp REQUIRED)
+endif()
+
+add_executable(example_embedding embedding/embedding.c) # it picks its engine at run time
+target_link_libraries(example_embedding PRIVATE wisp::wisp)
+set_target_properties(example_embedding PROPERTIES OUTPUT_NAME embedding)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(GLOB all_kernels CONFIGURE_DEPENDS *_kernels.h)
 get_property(variants GLOBAL PROPERTY WISP_VARIANTS)
 if(WISP_SANITIZE)
   list(FILTER variants INCLUDE REGEX "^(cpu|cudasim)_f32$")
+elseif(NOT CMAKE_CUDA_COMPILER_LOADED)
+  list(FILTER variants EXCLUDE REGEX "^cuda_")
 endif()
+list(FILTER variants EXCLUDE REGEX "_narrow_")
 
-add_custom_target(examples)
+add_custom_target(examples DEPENDS example_embedding)
 foreach(variant IN LISTS variants)
   string(REGEX MATCH "^(.*)_(f..)$" matched ${variant})
   set(engine ${CMAKE_MATCH_1})

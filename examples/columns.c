@@ -1,7 +1,7 @@
 /* Normalises each column of a matrix: a reduction along an axis, and a broadcast of its result. */
 #include "engine/map.h"
-#include "examples/columns_kernels.h"
-#include "examples/example.h"
+#include "columns_kernels.h"
+#include "example.h"
 
 int main(void) {
     Engine *e = example_start();

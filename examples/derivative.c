@@ -1,6 +1,6 @@
 /* The derivative of a kernel's result by one of its arguments, through dual numbers. */
-#include "examples/derivative_kernels.h"
-#include "examples/example.h"
+#include "derivative_kernels.h"
+#include "example.h"
 
 int main(void) {
     Engine *e = example_start();

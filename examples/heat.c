@@ -1,7 +1,7 @@
 /* A hot spot spreads along a rod, by implicit steps. No matrix is stored: CG only calls a kernel.
  */
-#include "examples/example.h"
-#include "examples/heat_kernels.h"
+#include "example.h"
+#include "heat_kernels.h"
 #include "solvers/krylov.h"
 
 enum { N = 99, STEPS = 10 };

@@ -1,6 +1,6 @@
 /* The dominant eigenvalue of a matrix, by power iteration. */
 #include "engine/matrix.h"
-#include "examples/example.h"
+#include "example.h"
 
 int main(void) {
     Engine *e = example_start();

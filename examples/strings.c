@@ -1,6 +1,6 @@
 /* Replaces values in an array of fixed-size strings. */
-#include "examples/example.h"
-#include "examples/strings_kernels.h"
+#include "example.h"
+#include "strings_kernels.h"
 
 int main(void) {
     Engine *e = example_start();

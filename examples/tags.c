@@ -1,6 +1,6 @@
 /* Adds or multiplies two arrays, with one kernel that is specialised on a tag. */
-#include "examples/example.h"
-#include "examples/tags_kernels.h"
+#include "example.h"
+#include "tags_kernels.h"
 
 /* The engine sees only the tag. The rest of an operation stays here, and may hold pointers. */
 typedef struct {

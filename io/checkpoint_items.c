@@ -138,8 +138,12 @@ static bool fetch(void *self, const ArchivePiece *piece, void *values) {
     return sound;
 }
 
+static bool holds(void *self, const char *name) {
+    return H5Lexists(((const CheckpointItems *)self)->file, name, H5P_DEFAULT) > 0;
+}
+
 Archive items_archive(CheckpointItems *c, bool restores) {
-    return (Archive){c, restores, restores ? fetch : store};
+    return (Archive){c, restores, restores ? fetch : store, holds};
 }
 
 /* Of fixed length, since HDF5 keeps other strings where no checksum reaches. */

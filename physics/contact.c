@@ -3,14 +3,9 @@
 #include "physics/contact_kernels.h"
 #include "physics/ghosts.h"
 
-static bool scalars_diffuse(const Scene *scene) {
-    return scene->fluid.diffusivity[WISP_DENSITY] > 0 ||
-           scene->fluid.diffusivity[WISP_TEMPERATURE] > 0;
-}
-
 int contact_fields(const Scene *scene) {
     return (scene->fluid.viscosity > 0 ? 3 * scene->grid.dimensions : 0) +
-           2 * scalars_diffuse(scene);
+           2 * scene_diffuses_scalars(scene);
 }
 
 void contact_allocate(Flow *f, Pool *pool) {
@@ -20,7 +15,7 @@ void contact_allocate(Flow *f, Pool *pool) {
             f->contact[axis].grip = field_zeros(f->e, pool, &f->grid);
             f->contact[axis].pull = field_zeros(f->e, pool, &f->grid);
         }
-    if (scalars_diffuse(f->scene)) {
+    if (scene_diffuses_scalars(f->scene)) {
         const View zeros = field_zeros(f->e, pool, &f->grid);
         f->contact[AT_CENTERS] = (Contact){field_zeros(f->e, pool, &f->grid), zeros, zeros};
     }
@@ -49,7 +44,7 @@ void contact_update(const Flow *f, Velocity face_distance, Box changed) {
             LAUNCH(f->e, contact_of_face, changed, &args);
     }
     const ContactArgs args = contact_args(f, AT_CENTERS, (View){0});
-    if (scalars_diffuse(f->scene))
+    if (scene_diffuses_scalars(f->scene))
         LAUNCH(f->e, contact_of_cell, box_within(changed, grid_cells(&f->grid)), &args);
 }
 

@@ -6,8 +6,7 @@
 #include "physics/ghosts.h"
 
 bool scene_diffuses(const Scene *scene) {
-    return scene->fluid.viscosity > 0 || scene->fluid.diffusivity[WISP_DENSITY] > 0 ||
-           scene->fluid.diffusivity[WISP_TEMPERATURE] > 0;
+    return scene->fluid.viscosity > 0 || scene_diffuses_scalars(scene);
 }
 
 Diffusion diffusion_create(const Flow *f, Pool *pool) {

@@ -30,7 +30,7 @@ typedef struct {
     double h;                    /* the side of a cell, m */
     Velocity u;                  /* m/s */
     View scalar[SCALAR_FIELDS];  /* density and temperature */
-    bool carries[SCALAR_FIELDS]; /* false for one that is zero for good, and so is skipped */
+    bool carries[SCALAR_FIELDS]; /* false for one that nothing has set, and so is skipped */
     View spare[FLOW_SPARES];     /* scratch of any phase, and the next values of advected fields */
     Scalar result;               /* of a reduction that the host reads at once */
 

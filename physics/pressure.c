@@ -27,8 +27,8 @@ void pressure_init(const Flow *f, Pool *pool, Pressure *pressure) {
 }
 
 double pressure_storage(const Scene *scene, const WispGrid *grid) {
-    const int fields = 1 + scene_is_incremental(scene) - 1; /* the cycle's scratch is a spare */
-    return fields * field_storage(grid->cells, grid->dimensions) +
+    const int own = 1 + scene_is_incremental(scene), borrowed = 1; /* the cycle's scratch */
+    return (own - borrowed) * field_storage(grid->cells, grid->dimensions) +
            multigrid_storage(grid->cells, grid->dimensions, scene->obstacles.count > 0);
 }
 
@@ -104,7 +104,6 @@ static Projection solve(const Flow *f, Pressure *pressure, const PressureArgs *a
         projection = iterate(f, pressure, args, start_afresh(f, args), MAX_ITERATIONS);
         projection.iterations += wasted;
     }
-
     return projection;
 }
 

@@ -175,4 +175,9 @@ static inline WispGrid scene_grid(const Scene *scene, int resolution) {
     return grid;
 }
 
+static inline bool scene_diffuses_scalars(const Scene *scene) {
+    return scene->fluid.diffusivity[WISP_DENSITY] > 0 ||
+           scene->fluid.diffusivity[WISP_TEMPERATURE] > 0;
+}
+
 #endif

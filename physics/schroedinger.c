@@ -273,4 +273,4 @@ static double fastest_stir(const Scene *scene) {
 }
 
 const Model schroedinger_model = {
-    sizeof(Schroedinger), true, storage, usual_cfl, fastest_stir, start, step, weigh, visit};
+    sizeof(Schroedinger), true, storage, usual_cfl, fastest_stir, start, step, NULL, weigh, visit};

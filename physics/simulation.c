@@ -7,6 +7,7 @@
 #include "base/clock.h"
 #include "base/fields.h"
 #include "base/text.h"
+#include "physics/intake.h"
 #include "physics/measures.h"
 #include "physics/pace.h"
 #include "physics/particles.h"
@@ -259,6 +260,17 @@ bool simulation_read(Simulation *s, WispField field, void *to, WispError *error)
     return is_sound(s, error);
 }
 
+bool simulation_write(Simulation *s, WispField field, const void *from, WispError *error) {
+    if (!s->model->write)
+        return error_set(error, WISP_BAD_INPUT,
+                         "this model's fields follow from its wave and its particles, and cannot "
+                         "be set; those of 'model: smoke' can");
+    if (!is_sound(s, error) || !intake_check(&s->world->flow, field, from, error))
+        return false;
+    tally(s, s->progress.frame, s->model->write(s->world, field, from, s->progress.time));
+    return is_sound(s, error);
+}
+
 bool simulation_read_particles(Simulation *s, void *to, WispError *error) {
     particles_read(s->world, &s->particles, to);
     return is_sound(s, error);
@@ -339,7 +351,6 @@ bool simulation_visit(Simulation *s, const Archive *archive, WispError *error) {
 
 WispProgress simulation_progress(const Simulation *s) {
     WispProgress progress = s->progress;
-
     progress.peak_memory_bytes = engine_usage(s->e).peak_bytes;
     return progress;
 }

@@ -25,6 +25,9 @@ bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError 
 /* Fills `to` with Reals, laid out as in a frame file. */
 bool simulation_read(Simulation *s, WispField field, void *to, WispError *error);
 
+/* The reverse. A refusal changes nothing. */
+bool simulation_write(Simulation *s, WispField field, const void *from, WispError *error);
+
 /* Fills `to` with [count][3] Reals, in metres; NaN where a particle is not in use. */
 bool simulation_read_particles(Simulation *s, void *to, WispError *error);
 

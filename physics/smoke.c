@@ -6,6 +6,7 @@
 #include "physics/emitters.h"
 #include "physics/forces.h"
 #include "physics/ghosts.h"
+#include "physics/intake.h"
 #include "physics/measures.h"
 #include "physics/sides.h"
 #include "physics/start.h"
@@ -110,7 +111,7 @@ static Projection step(World *w, double t, double dt) {
 }
 
 /* The pressure that holds the fluid against its weight, found by a step of the forces alone. */
-static void start_pressure(Smoke *s, double dt) {
+static void start_pressure(Smoke *s, double t, double dt) {
     Flow *f = &s->world.flow;
     const Grid *g = &f->grid;
     const Cg *idle = &s->diffusion.cg;
@@ -118,7 +119,7 @@ static void start_pressure(Smoke *s, double dt) {
         scene_is_conservative(f->scene) ? s->fluxes.push : (Velocity){{idle->r, idle->p, idle->z}};
     FOR_AXES (axis, g)
         array_copy(f->e, field_array(g, kept.along[axis]), field_array(g, f->u.along[axis]));
-    flow_accelerate(f, f->u, 0, dt);
+    flow_accelerate(f, f->u, t, dt);
     flow_project(f, &s->pressure, dt);
     array_copy(f->e, field_array(g, s->pressure.p), field_array(g, s->pressure.solved));
     array_clear(f->e, field_array(g, s->pressure.solved));
@@ -136,14 +137,11 @@ static void allocate(Smoke *s) {
     s->world.pressure = s->pressure.p;
 }
 
-static Projection start(World *w) {
-    Smoke *s = (Smoke *)w;
-    const Flow *f = &w->flow;
-    allocate(s);
-    if (!flow_is_sound(f))
-        return (Projection){0};
+/* Makes a flow of fields that were set at time t, with no past. */
+static Projection settle(Smoke *s, double t) {
+    const Flow *f = &s->world.flow;
     const double dt = 1 / f->scene->time.fps;
-    flow_start(f);
+    s->fluxes.last_dt = 0;
     contact_settle(f);
     const Projection projection = flow_project(f, &s->pressure, dt);
     array_clear(f->e,
@@ -151,8 +149,26 @@ static Projection start(World *w) {
     array_clear(f->e, field_array(&f->grid, s->pressure.solved));
     ghosts_fill_scalars(f);
     if (s->pressure.is_incremental && scene_has_forces(f->scene))
-        start_pressure(s, dt);
+        start_pressure(s, t, dt);
     return projection;
+}
+
+static Projection start(World *w) {
+    allocate((Smoke *)w);
+    if (!flow_is_sound(&w->flow))
+        return (Projection){0};
+    flow_start(&w->flow);
+    return settle((Smoke *)w, 0);
+}
+
+static Projection write_field(World *w, WispField field, const Real *values, double t) {
+    const Projection none = {.converged = true};
+    if (field == WISP_VELOCITY)
+        return intake_velocity(w, values) ? settle((Smoke *)w, t) : none;
+    intake_scalar(&w->flow, field, values);
+    contact_extend_scalars(&w->flow);
+    ghosts_fill_scalars(&w->flow);
+    return none;
 }
 
 static double storage(const Scene *scene, const WispGrid *grid) {
@@ -183,9 +199,12 @@ static void weigh(const World *w, double t) {
 static void visit(World *w, Visit *v) {
     Smoke *s = (Smoke *)w;
     Flow *f = &w->flow;
-    for (int n = 0; n < SCALAR_FIELDS; n++)
+    for (int n = 0; n < SCALAR_FIELDS; n++) {
+        const Phrase name = visit_name("flow", field_names[n]);
+        f->carries[n] |= visit_finds(v, name.text); /* it was written, and not set by the scene */
         if (f->carries[n])
-            visit_field(v, visit_name("flow", field_names[n]).text, &f->grid, f->scalar[n]);
+            visit_field(v, name.text, &f->grid, f->scalar[n]);
+    }
     visit_doubles(v, "flow/impulse", f->impulse, 3);
     if (scene_is_conservative(f->scene))
         fluxes_visit(f, &s->fluxes, v);
@@ -193,4 +212,4 @@ static void visit(World *w, Visit *v) {
 }
 
 const Model smoke_model = {sizeof(Smoke), false, storage, usual_cfl, fastest_stir,
-                           start,         step,  weigh,   visit};
+                           start,         step, write_field, weigh,   visit};

@@ -22,6 +22,11 @@ static inline bool visit_restores(const Visit *v) {
     return v->archive->restores && !v->failed && engine_ok(v->e);
 }
 
+/* Whether an item is there to be restored. */
+static inline bool visit_finds(const Visit *v, const char *name) {
+    return visit_restores(v) && v->archive->holds(v->archive->self, name);
+}
+
 Phrase visit_name(const char *group, const char *name); /* "group/name" */
 Phrase visit_name_along(const char *group, int axis);   /* "group/x" */
 

@@ -44,6 +44,9 @@ typedef struct {
     Projection (*start)(World *w);
     Projection (*step)(World *w, double t, double dt);
 
+    /* Replaces a field at time t, with values that have passed intake_check. May be NULL. */
+    Projection (*write)(World *w, WispField field, const Real *values, double t);
+
     /* Sets w->gauges.forces. */
     void (*weigh)(const World *w, double t);
 

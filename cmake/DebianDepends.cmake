@@ -1,0 +1,40 @@
+# CPack reads this as it packs. Its own search would make the GPU engines' libraries a must.
+if(NOT CPACK_GENERATOR STREQUAL DEB)
+  return()
+endif()
+
+# The packages that these files of the build link, as a list.
+function(linked_packages result)
+  set(folder "${CPACK_WISP_BUILD}/generated/shlibdeps")
+  file(WRITE "${folder}/debian/control" "")
+  list(TRANSFORM ARGN PREPEND "${CPACK_WISP_BUILD}/")
+  execute_process(COMMAND dpkg-shlibdeps -O --ignore-missing-info --warnings=0 ${ARGN}
+    WORKING_DIRECTORY "${folder}" OUTPUT_VARIABLE said OUTPUT_STRIP_TRAILING_WHITESPACE
+    COMMAND_ERROR_IS_FATAL ANY)
+  string(REPLACE "shlibs:Depends=" "" said "${said}")
+  string(REPLACE ", " ";" packages "${said}")
+  set(${result} "${packages}" PARENT_SCOPE)
+endfunction()
+
+linked_packages(depends bin/wisp lib/libwisp.so.0 lib/wisp/cpu-f32.so lib/wisp/cpu-f64.so)
+list(APPEND depends libopenblas0-openmp) # the build that it runs on, of the three with that soname
+set(recommends "")
+set(suggests build-essential cmake libopenblas-openmp-dev liblapacke-dev libfftw3-dev)
+
+if(CPACK_WISP_VIEW) # what it opens at run time
+  list(APPEND depends libegl1 libgl1 libgl1-mesa-dri fonts-dejavu-core)
+  list(APPEND recommends ffmpeg)
+endif()
+if(EXISTS "${CPACK_WISP_BUILD}/lib/wisp/opencl-f32.so")
+  linked_packages(opencl lib/wisp/opencl-f32.so)
+  list(FILTER opencl INCLUDE REGEX "opencl|clblast|clfft")
+  list(APPEND recommends ${opencl})
+  list(APPEND suggests opencl-icd)
+endif()
+if(EXISTS "${CPACK_WISP_BUILD}/lib/wisp/cuda-f32.so")
+  list(APPEND suggests cuda-libraries-13-0 "libcuda1 | libcuda.so.1")
+endif()
+
+list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+list(JOIN recommends ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+list(JOIN suggests ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)

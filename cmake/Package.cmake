@@ -1,0 +1,20 @@
+# `cpack` in the build folder makes a tarball of the installed tree, and a .deb where there is dpkg.
+set(CPACK_PACKAGE_CONTACT "The wisp project" CACHE STRING "The maintainer that the .deb names")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Smoke simulation and linear solvers for CPUs and GPUs")
+set(CPACK_PACKAGE_DESCRIPTION "The wisp command, its C library, and the sources and CMake package
+for algorithms and engines of one's own.")
+set(CPACK_PACKAGE_FILE_NAME "wisp-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_GENERATOR TGZ)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_SOURCE_DIR}/cmake/DebianDepends.cmake")
+
+find_program(WISP_SHLIBDEPS dpkg-shlibdeps)
+if(WISP_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_WISP_BUILD "${PROJECT_BINARY_DIR}")
+set(CPACK_WISP_VIEW ${WISP_VIEW})
+include(CPack)

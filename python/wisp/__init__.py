@@ -1,0 +1,32 @@
+"""wisp, a simulation engine: smoke, eigenvalues and linear systems on a CPU or a GPU."""
+
+from ._algebra import Eigenpairs, Solution, power, solve
+from ._engines import EngineInfo, engines
+from ._errors import Error, InputError, NotConvergedError, UnavailableError, WispWarning
+from ._frame import Frame
+from ._library import lib as _lib
+from ._measures import Diagnostics, Probe
+from ._scenes import Grid, scenes
+from ._simulation import Simulation
+
+__version__: str = _lib.wisp_version().decode()
+
+__all__ = [
+    "Diagnostics",
+    "Eigenpairs",
+    "EngineInfo",
+    "Error",
+    "Frame",
+    "Grid",
+    "InputError",
+    "NotConvergedError",
+    "Probe",
+    "Simulation",
+    "Solution",
+    "UnavailableError",
+    "WispWarning",
+    "engines",
+    "power",
+    "scenes",
+    "solve",
+]

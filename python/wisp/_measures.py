@@ -1,0 +1,61 @@
+"""A frame's diagnostics."""
+
+import math
+from dataclasses import dataclass
+
+from ._errors import checked
+from ._library import lib
+from ._structs import WispDiagnostics
+
+SIDES = (("left", "right"), ("bottom", "top"), ("back", "front"))
+Vector = tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Probe:
+    """The fields at one place."""
+
+    density: float
+    temperature: float
+    pressure: float
+    velocity: Vector
+    vorticity: Vector
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """As in a frame file. Forces and probes are in the scene's order."""
+
+    time: float
+    smoke: float
+    kinetic_energy: float
+    enstrophy: float
+    max_speed: float
+    steps: int
+    divergence: float
+    pressure_iterations: float
+    heat_flux: dict[str, float]
+    forces: list[Vector]
+    probes: list[Probe]
+
+
+def diagnose(simulation: int) -> Diagnostics:
+    d = WispDiagnostics()
+    checked(lib.wisp_simulation_diagnose, simulation, d)
+    flux = {SIDES[axis][end]: d.heat_flux[axis][end] for axis in range(3) for end in range(2)}
+    return Diagnostics(
+        d.time,
+        d.smoke,
+        d.kinetic_energy,
+        d.enstrophy,
+        d.max_speed,
+        int(d.steps),
+        d.divergence,
+        d.pressure_iterations,
+        {side: value for side, value in flux.items() if not math.isnan(value)},
+        [tuple(force) for force in d.forces[: d.obstacle_count]],
+        [
+            Probe(p.density, p.temperature, p.pressure, tuple(p.velocity), tuple(p.vorticity))
+            for p in d.probes[: d.probe_count]
+        ],
+    )

@@ -1,0 +1,80 @@
+"""The library's objects behind a Simulation, in the order that they must be closed."""
+
+import time
+from contextlib import ExitStack
+from ctypes import c_void_p, pointer
+
+from ._errors import checked, warn
+from ._library import lib
+from ._structs import WispExportOptions, WispNotes
+
+CHECKPOINT_SECONDS = 180
+
+
+class Run:
+    """A simulation with its frame file, if `path` names one. `owned` closes all that it made."""
+
+    def __init__(self, owned: ExitStack, path: bytes | None, options: WispExportOptions) -> None:
+        self.owned, self.path, self.options = owned, path, options
+        self.notes = WispNotes()
+        options.notes = pointer(self.notes)
+        self.simulation = 0
+        self.file = 0
+        self.exported = 0
+        self.checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
+        self.has_failed = False
+
+    @property
+    def frame(self) -> int:
+        return int(lib.wisp_simulation_progress(self.simulation).frame)
+
+    def start(self, engine: int, scene: int) -> None:
+        self.simulation = checked(lib.wisp_simulation_create, engine, scene)
+        self.owned.callback(lib.wisp_simulation_destroy, self.simulation)
+        if self.path:
+            self.owned.callback(self.finish)
+
+    def resume(self, engine: int, scene: int) -> None:
+        made = c_void_p()
+        self.owned.callback(lib.wisp_simulation_destroy, made)
+        self.file = checked(lib.wisp_export_resume, engine, scene, self.path, self.options, made)
+        self.owned.callback(self.finish)
+        self.simulation = made.value or 0
+        self.exported = self.frame
+        warn(self.notes.text, 2)
+
+    def open_file(self) -> None:
+        """As late as can be, so that frame 0 has the fields that the user set."""
+        if self.path and not self.file:
+            self.file = checked(lib.wisp_export_open, self.simulation, self.path, self.options)
+            warn(self.notes.text, 3)
+
+    def advance(self) -> None:
+        try:
+            self.open_file()
+            checked(lib.wisp_simulation_advance, self.simulation)
+        except Exception:
+            self.has_failed = True
+            raise
+        finally:  # Ctrl-C comes through as soon as the frame is done, which the file still needs
+            self.export()
+        if self.file and time.monotonic() > self.checkpoint_due:
+            self.checkpoint()
+
+    def export(self) -> None:
+        if self.file and self.exported < self.frame:
+            self.exported += 1
+            checked(lib.wisp_export_frame, self.file)
+
+    def checkpoint(self) -> None:
+        self.open_file()
+        self.export()
+        checked(lib.wisp_export_checkpoint, self.file)
+        self.checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
+
+    def finish(self) -> None:
+        try:
+            if not self.has_failed:
+                self.checkpoint()
+        finally:
+            checked(lib.wisp_export_close, self.file)

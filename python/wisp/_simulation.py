@@ -1,0 +1,169 @@
+"""A scene through time."""
+
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from threading import RLock
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._arguments import FilePath, c_string, choice, whole
+from ._engines import EngineInfo, engine_info, open_engine
+from ._errors import InputError, checked, text, warn
+from ._frame import Field, Frame
+from ._library import lib
+from ._measures import Diagnostics, diagnose
+from ._run import Run
+from ._scenes import Grid, Scene, grid_of, load_scene
+from ._structs import FIELDS, USUAL_COMPRESSION, WispError, WispExportOptions
+
+NAMES = (*FIELDS, "particles")
+
+
+class Simulation:
+    """A scene on an engine, at frame 0 or where `resume` finds it.
+
+    `scene` is a file, a built-in scene's name, YAML text or a dict. `set` changes its keys, as in
+    {"emitters.0.rate": 2}. The other arguments are the flags of `wisp run`. With `output`, close
+    the simulation, or use it in a `with` block, to finish the file.
+    """
+
+    grid: Grid
+    engine: EngineInfo
+    yaml: str  # the scene with every default written out
+
+    def __init__(
+        self,
+        scene: Scene,
+        *,
+        engine: str = "auto",
+        device: int = 0,
+        precision: str = "f32",
+        threads: int | None = None,
+        set: Mapping[str, Any] | None = None,
+        output: FilePath | None = None,
+        overwrite: bool = False,
+        resume: bool = False,
+        compression: int | None = None,
+    ) -> None:
+        if resume and (output is None or overwrite):
+            raise InputError("resume needs an output, and keeps what overwrite would replace")
+        level = USUAL_COMPRESSION if compression is None else whole("compression", compression, 0, 9)
+        path = None if output is None else c_string(output)
+        with ExitStack() as owned:
+            loaded = load_scene(scene, set or {})
+            owned.callback(lib.wisp_scene_free, loaded)
+            info = lib.wisp_scene_info(loaded).contents
+            warn(info.warnings, 1)
+            opened = open_engine(engine, device, precision, threads)
+            owned.callback(lib.wisp_engine_close, opened)
+            self._run = Run(owned, path, WispExportOptions(overwrite, level))
+            (self._run.resume if resume else self._run.start)(opened, loaded)
+            self._close = weakref.finalize(self, owned.pop_all().close)
+        self.grid, self.yaml, self.engine = grid_of(info.grid), text(info.yaml), engine_info(opened)
+        self._last_frame, self._particles = int(info.frames), int(info.particles)
+        bits = info.fields | info.exports_particles << len(FIELDS)
+        self._output_fields = [name for bit, name in enumerate(NAMES) if bits >> bit & 1]
+        self._lock = RLock()  # the library takes a simulation from one thread at a time
+        self._warned = [False, False]
+
+    def close(self) -> None:
+        """Finishes any frame file, with its checkpoint, and frees the engine's memory."""
+        with self._lock:
+            self._close()
+
+    def __enter__(self) -> "Simulation":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def _handle(self) -> int:
+        if not self._close.alive:
+            raise InputError("this simulation is closed")
+        return self._run.simulation
+
+    @property
+    def frame(self) -> int:
+        """The number of the frame that it is at."""
+        with self._lock:
+            return int(lib.wisp_simulation_progress(self._handle).frame)
+
+    @property
+    def time(self) -> float:
+        """In simulated seconds."""
+        with self._lock:
+            return float(lib.wisp_simulation_progress(self._handle).time)
+
+    def advance(self) -> None:
+        """One frame on."""
+        troubles = WispError(), WispError()
+        with self._lock:
+            handle = self._handle
+            self._run.advance()
+            lib.wisp_simulation_judge(handle, *troubles)
+        for kind, trouble in enumerate(troubles):
+            if trouble.status and not self._warned[kind]:
+                self._warned[kind] = True
+                warn(trouble.message, 1)
+
+    def frames(
+        self, count: int | None = None, fields: Sequence[str] | None = None
+    ) -> Iterator[Frame]:
+        """Advances `count` frames, or to the scene's last, and yields each. A frame keeps
+        `fields`, by default those of the scene's output.fields."""
+        count = max(self._last_frame - self.frame, 0) if count is None else count
+        kept = self._output_fields if fields is None else fields
+        for name in kept:
+            choice("a field", name, NAMES)
+        for _ in range(whole("count", count, 0)):
+            self.advance()
+            yield Frame(self.frame, self.time, {name: self[name] for name in kept}, self._read_at)
+
+    def run(self, count: int | None = None) -> None:
+        """The same, without looking at the frames."""
+        for _ in self.frames(count, ()):
+            pass
+
+    def diagnostics(self) -> Diagnostics:
+        with self._lock:
+            return diagnose(self._handle)
+
+    def __getitem__(self, name: str) -> Field:
+        """A copy of a field as (nz, ny, nx) or (nz, ny, nx, 3), or of the particles as (n, 3)."""
+        field = choice("a field", name, NAMES)
+        with self._lock:
+            handle, array = self._handle, self._new_array(name)
+            if name == "particles":
+                checked(lib.wisp_particles_read, handle, array.ctypes.data, array.nbytes)
+            else:
+                checked(lib.wisp_field_read, handle, field, array.ctypes.data, array.nbytes)
+        return array
+
+    def __setitem__(self, name: str, values: ArrayLike) -> None:
+        """Sets the density, the temperature or the velocity to anything that broadcasts to it."""
+        field = choice("a field", name, FIELDS)
+        with self._lock:
+            handle, array = self._handle, self._new_array(name)
+            try:
+                np.copyto(array, values, casting="same_kind")
+            except (TypeError, ValueError) as error:
+                raise InputError(f"the {name} is {array.shape} real numbers: {error}") from None
+            checked(lib.wisp_field_write, handle, field, array.ctypes.data, array.nbytes)
+
+    def _new_array(self, name: str) -> Field:
+        shape = (*self.grid.shape, 3) if name in ("velocity", "vorticity") else self.grid.shape
+        real = np.float64 if self.engine.precision == "f64" else np.float32
+        return np.empty((self._particles, 3) if name == "particles" else shape, real)
+
+    def _read_at(self, name: str, frame: int) -> Field:
+        with self._lock:
+            if frame != self.frame:
+                raise InputError(
+                    f"frame {frame} did not keep {name!r}, and the simulation has moved on; "
+                    f"ask for it with frames(fields=[{name!r}])"
+                )
+            return self[name]
