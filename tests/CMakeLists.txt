@@ -21,6 +21,9 @@ endif()
 add_library(counting_engine OBJECT ../examples/counting_engine/counting.c)
 target_link_libraries(counting_engine PRIVATE wisp::cpu_f32)
 
+add_library(snippets OBJECT docs/snippets.c)
+target_link_libraries(snippets PRIVATE wisp::cpu_f32)
+
 # One program for each variant holds every C test of engine/, solvers/ and physics/.
 file(GLOB variant_tests CONFIGURE_DEPENDS engine/test_*.c solvers/test_*.c physics/test_*.c)
 file(GLOB test_kernels CONFIGURE_DEPENDS */*_kernels.h)
@@ -66,7 +69,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT WISP_SANITIZE)
 endif()
 
 add_executable(test_api api/test_api.c)
-target_link_libraries(test_api PRIVATE libwisp PkgConfig::CMOCKA)
+target_link_libraries(test_api PRIVATE libwisp PkgConfig::CMOCKA Threads::Threads)
 add_test(NAME api COMMAND test_api)
 
 foreach(driver print_keys print_schema sample_scene write_diagnostics write_records)
@@ -105,6 +108,9 @@ find_program(WISP_PYTHON python3 VALIDATOR has_test_modules REQUIRED)
 file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
 if(NOT WISP_VIEW)
   list(FILTER python_tests EXCLUDE REGEX "^render/")
+endif()
+if(WISP_SANITIZE) # Python cannot load such a library, and the others add no code of their own
+  list(FILTER python_tests EXCLUDE REGEX "^(docs|install|python)/")
 endif()
 foreach(script IN LISTS python_tests)
   string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name "${script}")

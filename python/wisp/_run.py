@@ -1,5 +1,6 @@
 """The library's objects behind a Simulation, in the order that they must be closed."""
 
+import os
 import time
 from contextlib import ExitStack
 from ctypes import c_void_p, pointer
@@ -31,8 +32,12 @@ class Run:
     def start(self, engine: int, scene: int) -> None:
         self.simulation = checked(lib.wisp_simulation_create, engine, scene)
         self.owned.callback(lib.wisp_simulation_destroy, self.simulation)
-        if self.path:
-            self.owned.callback(self.finish)
+        if not self.path:
+            return
+        is_taken = os.path.lexists(self.path) and not self.options.overwrite
+        if is_taken or not os.access(os.path.dirname(self.path), os.W_OK):
+            self.open_file()  # for the library's refusal, before any work is done
+        self.owned.callback(self.finish)
 
     def resume(self, engine: int, scene: int) -> None:
         made = c_void_p()

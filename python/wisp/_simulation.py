@@ -1,5 +1,6 @@
 """A scene through time."""
 
+import os
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
@@ -51,7 +52,7 @@ class Simulation:
         if resume and (output is None or overwrite):
             raise InputError("resume needs an output, and keeps what overwrite would replace")
         level = USUAL_COMPRESSION if compression is None else whole("compression", compression, 0, 9)
-        path = None if output is None else c_string(output)
+        path = None if output is None else c_string(os.path.abspath(output))
         with ExitStack() as owned:
             loaded = load_scene(scene, set or {})
             owned.callback(lib.wisp_scene_free, loaded)

@@ -1,5 +1,6 @@
 /* The C library, through wisp.h alone. */
 #include <math.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -102,6 +103,56 @@ static void an_error_in_a_setting_names_its_key(void **state) {
     assert_string_equal(error.message, "time.fps: 'fps' must be above 0, not '-1'");
 }
 
+enum { SIDE = 24 };
+
+typedef struct {
+    const char *scene, *output;
+    float velocity[3 * SIDE * SIDE * SIDE];
+    WispError error;
+} Job;
+
+static void *run_job(void *argument) {
+    Job *job = argument;
+    WispError *error = &job->error;
+    const WispSetting box[] = {{"domain.resolution", "24", NULL}, {"time.fps", "30", NULL}};
+    WispEngine *engine = wisp_engine_open(&(WispEngineOptions){.name = "cpu", .threads = 2}, error);
+    WispScene *scene = wisp_scene_parse(job->scene, strlen(job->scene), "job", box, 2, error);
+    WispSimulation *s = engine && scene ? wisp_simulation_create(engine, scene, error) : NULL;
+    WispExport *file =
+        s ? wisp_export_open(s, job->output, &(WispExportOptions){true, 1, NULL}, error) : NULL;
+    for (int frame = 0; file && frame < 12 && wisp_simulation_advance(s, error); frame++)
+        wisp_export_frame(file, error);
+    if (s)
+        wisp_field_read(s, WISP_VELOCITY, job->velocity, sizeof job->velocity, error);
+    wisp_export_close(file, error);
+    wisp_simulation_destroy(s);
+    wisp_scene_free(scene);
+    wisp_engine_close(engine);
+    return NULL;
+}
+
+static void two_simulations_on_two_threads_give_the_bits_of_each_alone(void **state) {
+    (void)state;
+    static Job jobs[2] = {
+        {"{domain: {}, initial: {velocity: [sin(9*y), sin(7*z), x]}}", .output = "one.h5"},
+        {"{domain: {}, initial: {velocity: [z, sin(5*x), sin(8*y)]}}", .output = "two.h5"}};
+    static Job alone;
+    pthread_t threads[2];
+    for (int n = 0; n < 2; n++)
+        assert_int_equal(pthread_create(&threads[n], NULL, run_job, &jobs[n]), 0);
+    for (int n = 0; n < 2; n++)
+        pthread_join(threads[n], NULL);
+    for (int n = 0; n < 2; n++) {
+        alone = (Job){jobs[n].scene, .output = jobs[n].output};
+        run_job(&alone);
+        assert_string_equal(jobs[n].error.message, "");
+        assert_memory_equal(jobs[n].velocity, alone.velocity, sizeof alone.velocity);
+    }
+    assert_memory_not_equal(jobs[0].velocity, jobs[1].velocity, sizeof alone.velocity);
+    assert_int_equal(remove("one.h5") + remove("one.xdmf") + remove("two.h5") + remove("two.xdmf"),
+                     0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_field_is_read_only_into_a_buffer_of_its_size,
@@ -112,6 +163,7 @@ int main(void) {
                                         open_objects, close_objects),
         cmocka_unit_test_setup_teardown(an_export_refuses_to_skip_a_frame, open_objects,
                                         close_objects),
+        cmocka_unit_test(two_simulations_on_two_threads_give_the_bits_of_each_alone),
         cmocka_unit_test(an_error_in_a_setting_names_its_key)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,9 +12,9 @@ def run(*words, **options):
     return result.stdout
 
 
-def install(folder):
+def install(folder, name="moved here"):
     run("cmake", "--install", BUILD, "--prefix", folder / "first")
-    return (folder / "first").rename(folder / "moved here")
+    return (folder / "first").rename(folder / name)
 
 
 def build(prefix, project, folder, *flags):

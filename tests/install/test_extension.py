@@ -2,11 +2,7 @@
 
 import re
 
-import pytest
-from conftest import SANITIZED
 from installed import build, install
-
-pytestmark = pytest.mark.skipif(SANITIZED, reason="the same as in the plain build")
 
 
 def test_the_counting_engine_is_found_passes_and_counts(wisp, tmp_path):

@@ -1,0 +1,16 @@
+"""The package of the checkout, on the library of the build."""
+
+import importlib
+import os
+import sys
+
+from conftest import BUILD, ROOT, SIMULATOR
+
+os.environ |= {
+    "WISP_LIBRARY": str(BUILD / "lib/libwisp.so"),
+    "WISP_ENGINE_PATH": str(SIMULATOR),
+    "OCL_ICD_VENDORS": str(ROOT / "tests/opencl"),
+    "PYTHONPATH": str(ROOT / "python"),
+}
+sys.path.insert(0, str(ROOT / "python"))
+wisp = importlib.import_module("wisp")

@@ -1,0 +1,103 @@
+"""Solves and eigenvalues from Python."""
+
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from package import wisp
+from scipy import sparse
+
+RANDOM = np.random.default_rng(2)
+A = RANDOM.normal(size=(9, 9)) + 9 * np.eye(9)
+X = RANDOM.normal(size=(9, 2))
+
+
+def unsorted_with_twins(a):
+    """Each entry in two halves, by falling column."""
+    n = len(a)
+    columns = np.tile(np.arange(n)[::-1], 2 * n)
+    return sparse.csr_matrix((np.tile(a[:, ::-1] / 2, 2).ravel(), columns, 2 * n * np.arange(n + 1)))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        np.ascontiguousarray,
+        np.asfortranarray,
+        np.ndarray.tolist,
+        lambda a: np.repeat(a, 2, 1)[:, ::2],
+        lambda a: a.astype(a.dtype.newbyteorder()),
+        sparse.csc_matrix,
+        sparse.coo_array,
+        unsorted_with_twins,
+    ],
+)
+@pytest.mark.parametrize("a", [A, A + 1j * A.T])
+@pytest.mark.parametrize("x", [X, X[:, 0], 1j * X[:, 1]])
+def test_a_solve_takes_any_layout(form, a, x):
+    solution = wisp.solve(form(a), a @ x)
+    assert solution.x.shape == x.shape
+    np.testing.assert_allclose(solution.x, x, atol=1e-9)
+
+
+def test_least_squares_and_a_named_method():
+    np.testing.assert_allclose(wisp.solve([[1], [1], [1]], [1, 2, 6]).x, [3])
+    solution = wisp.solve(A, A @ X, method="gmres", precision="f32", tolerance=1e-4)
+    assert (solution.method, solution.engine.precision) == ("gmres", "f32")
+    assert 0 < solution.residual <= 1e-4
+
+
+def test_eigenvalues_of_the_second_difference():
+    n = 20
+    a = sparse.diags([-1, 2, -1], [-1, 0, 1], (n, n))
+    known = 2 - 2 * np.cos(np.pi * np.arange(1, n + 1) / (n + 1))
+    pairs = wisp.power(a, count=2)
+    np.testing.assert_allclose(pairs.eigenvalues, known[:-3:-1])
+    assert pairs.eigenvalues.dtype == float
+    np.testing.assert_allclose(a @ pairs.eigenvectors, pairs.eigenvectors * known[:-3:-1], atol=1e-8)
+    np.testing.assert_allclose(wisp.power(a, shift=0).eigenvalues, known[:1])
+    assert not wisp.power(a, iterations=2).converged
+    turn = wisp.power([[0, -2], [2, 0]]).eigenvalues
+    np.testing.assert_allclose(sorted(turn, key=np.imag), [-2j, 2j], atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (lambda: wisp.solve(np.ones((2, 2)), [1, 2]), wisp.NotConvergedError, "singular"),
+        (lambda: wisp.solve(A, [1, 2]), wisp.InputError, "has 2 rows"),
+        (lambda: wisp.solve([[np.nan]], [1]), wisp.InputError, "not finite in row 1"),
+        (lambda: wisp.solve(A, X, method="guess"), wisp.InputError, "one of auto"),
+        (lambda: wisp.solve([["1"]], [1]), wisp.InputError, "numbers"),
+        (lambda: wisp.power([1, 2]), wisp.InputError, "two axes"),
+        (lambda: wisp.power(np.zeros((0, 0))), wisp.InputError, "0×0"),
+        (lambda: wisp.power(X), wisp.InputError, "square"),
+        (lambda: wisp.power(A, max_iterations=1), wisp.NotConvergedError, "."),
+    ],
+)
+def test_failures_raise_with_the_cause(call, kind, message):
+    with pytest.raises(kind, match=message):
+        call()
+
+
+def test_ctrl_c_stops_a_solve_that_would_take_hours():
+    script = (
+        "import wisp, numpy, scipy.sparse as s\n"
+        "a = s.diags([-1, 2, -1], [-1, 0, 1], (10**6, 10**6)).tocsr()\n"
+        "try:\n"
+        "    print(flush=True)\n"
+        "    wisp.solve(a, numpy.ones(10**6), method='cg', max_iterations=10**9)\n"
+        "except KeyboardInterrupt:\n"
+        "    print(wisp.solve([[4]], [2]).x)"
+    )
+    with subprocess.Popen([sys.executable, "-B", "-c", script], stdout=subprocess.PIPE) as child:
+        try:
+            child.stdout.readline()
+            time.sleep(1)
+            child.send_signal(signal.SIGINT)
+            assert child.communicate(timeout=60)[0] == b"[0.5]\n"
+        finally:
+            child.kill()
