@@ -100,8 +100,7 @@ if(WISP_VIEW)
 else()
   target_sources(wisp PRIVATE cli/no_view.c)
 endif()
-set_target_properties(wisp PROPERTIES
-  EXPORT_NAME program RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set_target_properties(wisp PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 add_dependencies(libwisp wisp_modules)
 
 include(cmake/Install.cmake)

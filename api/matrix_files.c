@@ -1,5 +1,6 @@
 #include "api/wisp.h"
 
+#include "base/host_algebra.h"
 #include "io/matrix_h5.h"
 #include "io/matrix_layout.h"
 #include "io/matrix_market.h"
@@ -91,7 +92,7 @@ static bool write_any(const Replacement *file, const MatrixName *name, const Wis
                       WispError *error) {
     if (name->format == FORMAT_MARKET)
         return write_stream(file, name, A, error);
-    WispMatrix T = layout_transpose(A, error);
+    WispMatrix T = arrange_transpose(A, error);
     const bool done =
         T.values && (name->format == FORMAT_HDF5 ? dataset_write(file, name->dataset, &T, error)
                                                  : write_stream(file, name, &T, error));
@@ -102,7 +103,7 @@ static bool write_any(const Replacement *file, const MatrixName *name, const Wis
 bool wisp_matrix_write(const char *name, const WispMatrix *A, bool overwrite, WispError *error) {
     const MatrixName parts = matrix_name(name);
     Replacement file;
-    if (!begin(&file, &parts, overwrite, error))
+    if (!host_matrix_check(A, "the matrix", error) || !begin(&file, &parts, overwrite, error))
         return false;
     if (write_any(&file, &parts, A, error))
         return replacement_commit(&file, error);

@@ -98,7 +98,7 @@ typedef struct {
     bool has_formula_obstacle; /* which is slow to sample finely */
     bool gives_resolution;     /* or leaves it at its default */
     double particle_rate;      /* a second; NaN if all start at once */
-    int fields; /* a bit for each WispField of output.fields */
+    int fields;                /* a bit for each WispField of output.fields */
     bool exports_particles;
 } WispSceneInfo;
 
@@ -266,7 +266,7 @@ bool wisp_frames_find(WispFrames *frames, int64_t frame, int64_t *record, WispEr
 bool wisp_frames_when(WispFrames *frames, int64_t record, int64_t *frame, double *time,
                       WispError *error);
 
-/* As wisp_channel_read, to the host. */
+/* As wisp_channel_read, to the host, whose buffer may be larger than it needs. */
 bool wisp_frames_channel(WispFrames *frames, int64_t record, WispChannel channel, WispTarget to,
                          WispSpan *span, WispError *error);
 

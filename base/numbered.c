@@ -66,7 +66,7 @@ NumberedPath numbered_path(const Numbered *series, int64_t number) {
 }
 
 /* Finds the number whose file has this name. Digits may follow the place, so the end is cut off. */
-static bool number_of(const Numbered *series, const char *file, int64_t *number) {
+static bool number_in_name(const Numbered *series, const char *file, int64_t *number) {
     const int before = (int)strlen(after_folder(series->before));
     const int length = (int)strlen(file) - before - (int)strlen(series->after);
     if (length < 1)
@@ -101,7 +101,7 @@ bool numbered_can_write(const Numbered *series, Numbers numbers, bool overwrite,
     bool can = true;
     int64_t n = 0;
     for (const struct dirent *entry; can && (entry = readdir(folder));)
-        if (number_of(series, entry->d_name, &n) && is_among(numbers, n))
+        if (number_in_name(series, entry->d_name, &n) && is_among(numbers, n))
             can = can_write(series, n, overwrite, error);
     closedir(folder);
     return can;

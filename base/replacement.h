@@ -1,6 +1,6 @@
 /* Writing a file all or nothing: beside its place, and then renamed into it. */
-#ifndef WISP_IO_REPLACEMENT_H
-#define WISP_IO_REPLACEMENT_H
+#ifndef WISP_BASE_REPLACEMENT_H
+#define WISP_BASE_REPLACEMENT_H
 
 #include <limits.h>
 

@@ -21,6 +21,22 @@ void console_note(const Options *options, const char *format, ...) {
     va_end(arguments);
 }
 
+void console_notes(const Options *options, const WispNotes *notes) {
+    for (const char *line = notes->text; *line; line += strspn(line, "\n")) {
+        const size_t length = strcspn(line, "\n");
+        console_note(options, "%.*s", (int)length, line);
+        line += length;
+    }
+}
+
+void console_warnings(const WispNotes *notes) {
+    for (const char *line = notes->text; *line; line += strspn(line, "\n")) {
+        const size_t length = strcspn(line, "\n");
+        fprintf(stderr, "wisp: warning: %.*s\n", (int)length, line);
+        line += length;
+    }
+}
+
 void console_engine(const Options *options, const WispEngineInfo *engine) {
     char threads[32] = "";
     if (engine->threads > 0)

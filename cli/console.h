@@ -8,6 +8,10 @@
 /* A line that --quiet leaves out. */
 void console_note(const Options *options, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* A line for each; --quiet leaves out only the first kind. */
+void console_notes(const Options *options, const WispNotes *notes);
+void console_warnings(const WispNotes *notes);
+
 /* Says which engine runs, and why if `auto` passed over a GPU. */
 void console_engine(const Options *options, const WispEngineInfo *engine);
 

@@ -5,14 +5,6 @@
 #include "cli/console.h"
 #include "cli/json.h"
 
-void console_notes(const Options *options, const WispNotes *notes) {
-    for (const char *line = notes->text; *line; line += strspn(line, "\n")) {
-        const size_t length = strcspn(line, "\n");
-        console_note(options, "%.*s", (int)length, line);
-        line += length;
-    }
-}
-
 bool matrices_read(const Options *options, const char *name, WispMatrix *A, WispError *error) {
     WispNotes notes = {0};
     if (!wisp_matrix_read(name, A, &notes, error))

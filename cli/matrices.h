@@ -18,8 +18,6 @@ void matrices_write(const Options *options, const WispMatrix *A, WispError *erro
 /* Leads a refusal with the files that it is about. */
 void matrices_blame(const Options *options, WispError *error);
 
-void console_notes(const Options *options, const WispNotes *notes);
-
 /* "2" or "2-0.5i", to so many significant digits. */
 Phrase text_of_complex(Number z, int digits, bool is_complex);
 

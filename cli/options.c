@@ -7,8 +7,6 @@
 #include "base/text.h"
 #include "cli/flags.h"
 
-#define BAD_USAGE(error, ...) error_set(error, WISP_BAD_INPUT, __VA_ARGS__)
-
 /* One block holds the setting's key, value and source, in that order. */
 static bool add_setting(Options *o, const Flag *flag, const char *text, WispError *error) {
     const bool list = flag->type == FLAG_KEY_LIST;

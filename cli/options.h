@@ -56,4 +56,6 @@ WispEngine *options_open_engine(const Options *options, WispPrecision usual, Wis
 
 bool options_set_key(const Options *options, const char *key);
 
+#define BAD_USAGE(error, ...) error_set(error, WISP_BAD_INPUT, __VA_ARGS__)
+
 #endif

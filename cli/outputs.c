@@ -33,8 +33,7 @@ bool outputs_open(Outputs *o, const Options *options, const char *path, WispEngi
         o->frames = wisp_export_open(*simulation, path, &how, error);
     if (!*simulation || (path && !o->frames))
         return false;
-    if (*notes.text)
-        fprintf(stderr, "wisp: warning: %s", notes.text);
+    console_warnings(&notes);
     o->checkpoint_seconds =
         options->checkpoint_seconds < 0 ? CHECKPOINT_SECONDS : options->checkpoint_seconds;
     o->checkpoint_due = clock_seconds() + o->checkpoint_seconds;

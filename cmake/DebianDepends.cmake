@@ -8,7 +8,8 @@ function(linked_packages result)
   set(folder "${CPACK_WISP_BUILD}/generated/shlibdeps")
   file(WRITE "${folder}/debian/control" "")
   list(TRANSFORM ARGN PREPEND "${CPACK_WISP_BUILD}/")
-  execute_process(COMMAND dpkg-shlibdeps -O --ignore-missing-info --warnings=0 ${ARGN}
+  execute_process(COMMAND dpkg-shlibdeps -O --ignore-missing-info --warnings=0
+    "-l${CPACK_WISP_BUILD}/lib" ${ARGN}
     WORKING_DIRECTORY "${folder}" OUTPUT_VARIABLE said OUTPUT_STRIP_TRAILING_WHITESPACE
     COMMAND_ERROR_IS_FATAL ANY)
   string(REPLACE "shlibs:Depends=" "" said "${said}")

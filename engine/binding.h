@@ -14,6 +14,7 @@ typedef struct {
     WispError error;
     EngineUsage usage;
     Array workspace;
+    int64_t largest_bytes; /* in one array; 0 if there is no limit */
     int is_interrupted; /* the one member that another thread may set */
     void *extension; /* see extension.h */
 } EngineState;

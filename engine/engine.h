@@ -58,7 +58,7 @@ EngineUsage engine_usage(const Engine *e);
 
 enum { ENGINE_TIMERS = 8, ENGINE_NO_TIMER = -1 };
 
-/* Charges the work from here on to one timer, or to none. It does not wait for the engine. */
+/* Charges the work from here on to one timer, or to none. It seldom waits for the engine. */
 void engine_charge(Engine *e, int timer);
 
 /* Adds each timer to `seconds` and sets it back to zero. */

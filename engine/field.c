@@ -48,3 +48,16 @@ void field_wrap(Engine *e, const Grid *g, View field, int axis) {
     const WrapArgs args = {*g, field, axis};
     LAUNCH_HEAVY(e, field_wrap_line, grid_lines(g, axis), grid_line_work(axis), &args);
 }
+
+Real *field_download(Engine *e, Pool *pool, const Grid *g, View field) {
+    const Array all = field_array(g, field);
+    Real *copy = pool_host(e, pool, all.count * all.size, NULL);
+    if (copy)
+        array_download(e, copy, all);
+    return copy && engine_ok(e) ? copy + field_first(g) : NULL;
+}
+
+void field_upload(Engine *e, const Grid *g, View field, const Real *copy) {
+    if (copy)
+        array_upload(e, field_array(g, field), copy - field_first(g));
+}

@@ -23,6 +23,10 @@ Array field_array(const Grid *g, View field);
 /* Where cell (0, 0, 0) lies in that. */
 int64_t field_first(const Grid *g);
 
+/* A copy on the host, seen from its cell (0, 0, 0), or NULL after a failure; and the way back. */
+Real *field_download(Engine *e, Pool *pool, const Grid *g, View field);
+void field_upload(Engine *e, const Grid *g, View field, const Real *copy);
+
 /* A loop over a box, on the host. */
 #define FOR_POINTS(at, box)                                             \
     for (Point at = point_of((box).low[0], (box).low[1], (box).low[2]); \

@@ -14,14 +14,14 @@ typedef Uint64 Fixed;
  * term is rounded by at most 2⁻⁶¹ of the bound. */
 INLINE Wide fixed_scale(Wide bound) {
     const Wide least = WIDE_TINY;
-    return bound < (Wide)INFINITY ? ldexp((Wide)1, 60 - ilogb(bound > least ? bound : least))
+    return bound < (Wide)INFINITY ? (Wide)ldexp((Wide)1, 60 - ilogb(bound > least ? bound : least))
                                   : (Wide)NAN;
 }
 
 /* sums[index] += term. A term that is NaN, or too large for the scale, makes that sum NaN. */
 INLINE void fixed_add(View sums, Int64 index, Wide term, Wide scale) {
-    const Wide units = rint(term * scale);
-    if (fabs(units) < (Wide)0x1p61)
+    const Wide units = (Wide)rint(term * scale);
+    if ((Wide)fabs(units) < (Wide)0x1p61)
         ATOMIC_ADD(&AT_AS(Fixed, sums, index), 2 * (Fixed)(Int64)units);
     else
         ATOMIC_OR(&AT_AS(Fixed, sums, index), (Fixed)1);

@@ -63,11 +63,11 @@ KERNEL_REDUCE(vector_squares, VectorArgs, Squares, squares_of(0, 0, 0), squares_
 /* One point, which turns the Squares in `norm` into the norm. */
 KERNEL(vector_root, VectorArgs) {
     const Squares s = SCALAR_AS(Squares, a->norm);
-    Wide norm = sqrt(s.plain);
+    Wide norm = (Wide)sqrt(s.plain);
     if (sizeof(Real) == sizeof(Wide) && s.plain > WIDE_LARGE)
-        norm = sqrt(s.shrunk) * WIDE_LARGE;
+        norm = (Wide)sqrt(s.shrunk) * WIDE_LARGE;
     if (sizeof(Real) == sizeof(Wide) && s.plain < 1 / WIDE_LARGE)
-        norm = sqrt(s.grown) / WIDE_LARGE;
+        norm = (Wide)sqrt(s.grown) / WIDE_LARGE;
     SCALAR(a->norm) = norm;
 }
 

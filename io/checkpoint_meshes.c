@@ -3,13 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-
-/* The output function of SplitMix64. */
-static uint64_t mixed(uint64_t x) {
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-    x = (x ^ x >> 27) * 0x94d049bb133111eb;
-    return x ^ x >> 31;
-}
+#include "io/bits.h"
 
 /* Rounded to a millionth of a cell, so that the last bit of placing a mesh does not count. */
 static uint64_t vertex_hash(const double x[3], double spacing) {
@@ -17,7 +11,7 @@ static uint64_t vertex_hash(const double x[3], double spacing) {
     for (int axis = 0; axis < 3; axis++) {
         const double rounded = round(x[axis] / spacing * 1e6) + 0.0; /* −0 becomes 0 */
         memcpy(&bits, &rounded, sizeof bits);
-        hash = mixed(hash + bits);
+        hash = bits_mixed(hash + bits);
     }
     return hash;
 }
@@ -31,8 +25,8 @@ static int64_t mesh_hash(const Mesh *mesh, double spacing) {
         for (int k = 0; k < 3; k++)
             corners[k] = vertex_hash(mesh->vertices[mesh->triangles[n][k]], spacing);
         for (int k = 0; k < 3; k++)
-            edges += mixed(corners[k] + 2 * corners[(k + 1) % 3]);
-        hash += mixed(edges);
+            edges += bits_mixed(corners[k] + 2 * corners[(k + 1) % 3]);
+        hash += bits_mixed(edges);
     }
     return (int64_t)(hash >> 1);
 }

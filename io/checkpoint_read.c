@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/fields.h"
+#include "io/bits.h"
 #include "io/checkpoint.h"
 #include "io/checkpoint_meshes.h"
 #include "io/scene_compare.h"
@@ -19,10 +20,7 @@ typedef struct {
 static bool is_cut_short(const Superblock *head, off_t size) {
     if (size < (off_t)sizeof *head)
         return true;
-    uint64_t length = 0;
-    for (int n = 7; n >= 0; n--)
-        length = length << 8 | head->length[n];
-    return head->version == 3 && (uint64_t)size < length;
+    return head->version == 3 && (uint64_t)size < bits_at(head->length, 8, false);
 }
 
 /* HDF5 says no more than that it cannot open a file. */

@@ -4,6 +4,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "io/bits.h"
+
 static double sign(double x) {
     return x > 0 ? 1 : x < 0 ? -1 : x;
 }
@@ -52,10 +54,7 @@ static double length(const double *x, int count) {
 static uint64_t stir(uint64_t hash, double number) {
     uint64_t z;
     memcpy(&z, &(double){number + 0}, sizeof z);
-    z = (z ^ hash) + 0x9e3779b97f4a7c15;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-    z = (z ^ z >> 27) * 0x94d049bb133111eb;
-    return z ^ z >> 31;
+    return bits_mixed((z ^ hash) + 0x9e3779b97f4a7c15);
 }
 
 /* Blends random values in [−1, 1) at the whole points around x, along the first `axes` axes. */

@@ -107,7 +107,7 @@ static bool read_shape(Reader *r, hid_t set, WispMatrix *A) {
     H5Sclose(space);
     if (rank < 0 || !has_values)
         return reader_fail(r, "the dataset is empty or damaged");
-    return layout_shape(r, rank, (const uint64_t[]){sides[0], sides[1]}, A);
+    return arrange_shape(r, rank, (const uint64_t[]){sides[0], sides[1]}, A);
 }
 
 static bool is_stored(Reader *r, hid_t file, hid_t set, const WispMatrix *A) {
@@ -142,7 +142,7 @@ bool dataset_read(Reader *r, const char *dataset, WispMatrix *A) {
         reader_fail(r, "HDF5 cannot open it: it is of another format, damaged, or being written");
     const hid_t set = open_dataset(r, file, dataset);
     const bool done = reader_ok(r) && read_shape(r, set, A) && is_stored(r, file, set, A) &&
-                      read_values(r, set, A) && layout_rows(r, A) && layout_is_finite(r, A);
+                      read_values(r, set, A) && arrange_rows(r, A) && entries_are_finite(r, A);
     H5Dclose(set);
     H5Fclose(file);
     h5_leave(before);

@@ -100,7 +100,7 @@ static bool sum_duplicates(Reader *r, WispMatrix *A) {
     return true;
 }
 
-bool layout_triplets(Reader *r, const Triplets *t, WispMatrix *A) {
+bool arrange_triplets(Reader *r, const Triplets *t, WispMatrix *A) {
     int64_t entries = t->count;
     for (int64_t k = 0; k < t->count; k++)
         entries += has_mirror(t, k);
@@ -114,7 +114,7 @@ bool layout_triplets(Reader *r, const Triplets *t, WispMatrix *A) {
     return sort_rows(r, A) && sum_duplicates(r, A);
 }
 
-bool layout_triangle(Reader *r, Symmetry symmetry, WispMatrix *A) {
+bool arrange_triangle(Reader *r, Symmetry symmetry, WispMatrix *A) {
     WispMatrix triangle = *A;
     const int64_t n = A->rows;
     *A = host_matrix_dense(n, n, A->is_complex, &r->error);
@@ -142,24 +142,24 @@ static void transpose_sparse(const WispMatrix *A, WispMatrix *T) {
             put(T, A->columns[k] + i * A->cols, value_at(A, k), GENERAL);
 }
 
-WispMatrix layout_transpose(const WispMatrix *A, WispError *error) {
+WispMatrix arrange_transpose(const WispMatrix *A, WispError *error) {
     WispMatrix T = host_matrix_dense(A->cols, A->rows, A->is_complex, error);
     if (T.values)
         (A->starts ? transpose_sparse : transpose_dense)(A, &T);
     return T;
 }
 
-bool layout_rows(Reader *r, WispMatrix *A) {
+bool arrange_rows(Reader *r, WispMatrix *A) {
     if (A->rows == 1 || A->cols == 1)
         return true;
     WispMatrix T = {
         .rows = A->cols, .cols = A->rows, .is_complex = A->is_complex, .values = A->values};
-    *A = layout_transpose(&T, &r->error);
+    *A = arrange_transpose(&T, &r->error);
     host_matrix_free(&T);
     return reader_ok(r);
 }
 
-bool layout_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A) {
+bool arrange_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A) {
     if (rank > 2)
         return reader_fail(r, "the array has %d dimensions; save a slice with one or two", rank);
     const uint64_t rows = rank > 0 ? shape[0] : 1, cols = rank > 1 ? shape[1] : 1;
@@ -171,7 +171,7 @@ bool layout_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A) {
     return true;
 }
 
-bool layout_is_finite(Reader *r, const WispMatrix *A) {
+bool entries_are_finite(Reader *r, const WispMatrix *A) {
     for (int64_t k = 0; k < A->rows * A->cols; k++)
         if (!is_finite_at(A, k))
             return reader_fail(r, "element [%lld, %lld], counting from 0, is not a finite number",

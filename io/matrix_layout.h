@@ -19,21 +19,21 @@ typedef struct {
 /* These fail through the reader, and leave `A` to be freed either way. */
 
 /* Sparse, with duplicates summed in the order given. */
-bool layout_triplets(Reader *r, const Triplets *t, WispMatrix *A);
+bool arrange_triplets(Reader *r, const Triplets *t, WispMatrix *A);
 
 /* `A` holds its lower triangle by columns, less the diagonal if skew, and is made whole. */
-bool layout_triangle(Reader *r, Symmetry symmetry, WispMatrix *A);
+bool arrange_triangle(Reader *r, Symmetry symmetry, WispMatrix *A);
 
 /* `A` holds its values by rows, and is put in order. */
-bool layout_rows(Reader *r, WispMatrix *A);
+bool arrange_rows(Reader *r, WispMatrix *A);
 
 /* Gives `A` the shape of an array of rank 0, 1 or 2. */
-bool layout_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A);
+bool arrange_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A);
 
 /* Refuses a dense matrix that holds a NaN or an infinity. */
-bool layout_is_finite(Reader *r, const WispMatrix *A);
+bool entries_are_finite(Reader *r, const WispMatrix *A);
 
 /* Aᵀ, dense, whose values are those of A by rows. */
-WispMatrix layout_transpose(const WispMatrix *A, WispError *error);
+WispMatrix arrange_transpose(const WispMatrix *A, WispError *error);
 
 #endif

@@ -205,12 +205,12 @@ static bool assemble(Market *m, WispMatrix *A) {
     if (m->format == COORDINATE) {
         const Triplets t = {m->rows,     m->cols,        m->count,      is_complex,
                             m->symmetry, m->places.data, m->values.data};
-        return layout_triplets(m->r, &t, A);
+        return arrange_triplets(m->r, &t, A);
     }
     *A = (WispMatrix){
         .rows = m->rows, .cols = m->cols, .is_complex = is_complex, .values = m->values.data};
     m->values.data = NULL;
-    return m->symmetry == GENERAL || layout_triangle(m->r, m->symmetry, A);
+    return m->symmetry == GENERAL || arrange_triangle(m->r, m->symmetry, A);
 }
 
 bool market_read(Reader *r, const char *banner, WispMatrix *A) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/bits.h"
 #include "io/decimal.h"
 #include "io/matrix_layout.h"
 
@@ -20,13 +21,6 @@ typedef struct {
     bool is_big_endian;
 } Type;
 
-static uint64_t bits_of(const unsigned char *bytes, int size, bool is_big_endian) {
-    uint64_t bits = 0;
-    for (int k = 0; k < size; k++)
-        bits = bits << 8 | bytes[is_big_endian ? k : size - 1 - k];
-    return bits;
-}
-
 static double half_of(uint64_t bits) {
     const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
     const double size = exponent == 31  ? (double)INFINITY
@@ -36,22 +30,14 @@ static double half_of(uint64_t bits) {
 }
 
 static double decode(const unsigned char *bytes, Type type) {
-    const uint64_t bits = bits_of(bytes, type.size, type.is_big_endian);
+    const uint64_t bits = bits_at(bytes, type.size, type.is_big_endian);
     if (type.kind == 'i') {
         const uint64_t sign = (uint64_t)1 << (8 * type.size - 1);
         return (double)(int64_t)((bits ^ sign) - sign);
     }
     if (type.kind != 'f')
         return (double)bits;
-    const union {
-        uint32_t bits;
-        float number;
-    } single = {(uint32_t)bits};
-    const union {
-        uint64_t bits;
-        double number;
-    } full = {bits};
-    return type.size == 2 ? half_of(bits) : type.size == 4 ? (double)single.number : full.number;
+    return type.size == 2 ? half_of(bits) : real_of_bits(bits, type.size);
 }
 
 static bool read_header(Reader *r, char header[LONGEST_HEADER + 1]) {
@@ -61,7 +47,7 @@ static bool read_header(Reader *r, char header[LONGEST_HEADER + 1]) {
     if (version > 3)
         return reader_fail(r, "this is version %d of .npy, and 1 to 3 are known", version);
     reader_bytes(r, start + PREAMBLE, (size_t)width);
-    const uint64_t length = bits_of(start + PREAMBLE, width, false);
+    const uint64_t length = bits_at(start + PREAMBLE, width, false);
     if (length == 0 || length > LONGEST_HEADER || reader_bytes(r, header, length) < length)
         return reader_fail(r, "the .npy header is cut short or damaged; save the array again");
     header[length] = '\0';
@@ -101,7 +87,7 @@ static bool parse_shape(Reader *r, const char *text, WispMatrix *A) {
     }
     if (!opens || *text != ')')
         return reader_fail(r, "the .npy header has no valid shape; save the array again");
-    return layout_shape(r, rank, shape, A);
+    return arrange_shape(r, rank, shape, A);
 }
 
 static bool read_values(Reader *r, Type type, WispMatrix *A) {
@@ -138,7 +124,8 @@ bool npy_read(Reader *r, WispMatrix *A) {
     const bool by_columns = strncmp(order, "True", 4) == 0;
     if (!by_columns && strncmp(order, "False", 5) != 0)
         return reader_fail(r, "the .npy header has no valid fortran_order; save the array again");
-    return read_values(r, type, A) && (by_columns || layout_rows(r, A)) && layout_is_finite(r, A);
+    return read_values(r, type, A) && (by_columns || arrange_rows(r, A)) &&
+           entries_are_finite(r, A);
 }
 
 void npy_write(gzFile out, const WispMatrix *T) {

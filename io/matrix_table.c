@@ -249,7 +249,7 @@ bool table_read(Reader *r, char *line, WispMatrix *A) {
     note_numbered_columns(&t);
     r->line = 0;
     const uint64_t shape[] = {(uint64_t)t.rows, (uint64_t)t.cols};
-    return reader_ok(r) && layout_shape(r, 2, shape, A) && layout_rows(r, A);
+    return reader_ok(r) && arrange_shape(r, 2, shape, A) && arrange_rows(r, A);
 }
 
 /* A whole number gets a point, or "1,5" could be taken for one and a half. */

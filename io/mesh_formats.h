@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "io/bits.h"
 #include "io/mesh_draft.h"
 
 void obj_read(MeshDraft *d, char *first_line);
@@ -31,27 +32,6 @@ static inline bool take_word(const char **text, const char *word) {
 
 static inline Phrase quote_word(const char *text) {
     return excerpt(text, word_length(text));
-}
-
-/* An unsigned number of up to 8 bytes. */
-static inline uint64_t bits_at(const unsigned char *bytes, int size, bool big_endian) {
-    uint64_t bits = 0;
-    for (int i = 0; i < size; i++)
-        bits = bits << 8 | bytes[big_endian ? i : size - 1 - i];
-    return bits;
-}
-
-/* The float (4 bytes) or double (8) with these bits. */
-static inline double real_of_bits(uint64_t bits, int size) {
-    const union {
-        uint32_t bits;
-        float value;
-    } narrow = {(uint32_t)bits};
-    const union {
-        uint64_t bits;
-        double value;
-    } wide = {bits};
-    return size == 4 ? (double)narrow.value : wide.value;
 }
 
 #endif

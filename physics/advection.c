@@ -5,16 +5,12 @@
 #include "physics/ghosts.h"
 #include "physics/measures.h"
 
-static Real period_of(const Flow *f, int axis) {
-    return flow_is_periodic(f, axis) ? (Real)f->grid.n[axis] : 0;
-}
-
 /* The last spare holds the first pass of MacCormack. */
 static void trace(const Flow *f, View to, View from, int holds, double dt, double keep) {
     const Box points = flow_points(f, location_of(holds));
     const Lookup upstream = {from, (Real)(-dt / f->h)};
     const Lookup downstream = {f->spare[FLOW_SPARES - 1], -upstream.gain};
-    const Vec3 period = {period_of(f, 0), period_of(f, 1), period_of(f, 2)};
+    const Vec3 period = {flow_period(f, 0), flow_period(f, 1), flow_period(f, 2)};
     const View w = f->grid.flat ? from : view_from(f->u.along[2], f->grid.plane);
     AdvectArgs args = {{f->grid,
                         location_of(holds),

@@ -10,14 +10,6 @@ typedef struct {
     Point *cells; /* of one region */
 } Survey;
 
-static Real *copy_of(const Flow *f, Pool *pool, View field) {
-    const Array all = field_array(&f->grid, field);
-    Real *copy = pool_host(f->e, pool, all.count * all.size, NULL);
-    if (copy)
-        array_download(f->e, copy, all);
-    return copy ? copy + field_first(&f->grid) : NULL;
-}
-
 static Real opening(const Survey *s, Point at, int direction) {
     const Grid *g = &s->f->grid;
     const int axis = direction / 2;
@@ -112,11 +104,12 @@ Balance balance_regions(const Flow *f, View residual, double courant, double tar
     const Array all = field_array(g, residual);
     const Box cells = grid_cells(g);
     Pool pool = {0};
-    Survey s = {f, .r = copy_of(f, &pool, residual), .courant = courant, .target = target};
+    Survey s = {f, .r = field_download(f->e, &pool, &f->grid, residual), .courant = courant,
+                .target = target};
     FOR_AXES (axis, g)
         if (f->solids.present) {
-            s.open[axis] = copy_of(f, &pool, f->solids.open.along[axis]);
-            s.wall[axis] = copy_of(f, &pool, f->solids.velocity.along[axis]);
+            s.open[axis] = field_download(f->e, &pool, &f->grid, f->solids.open.along[axis]);
+            s.wall[axis] = field_download(f->e, &pool, &f->grid, f->solids.velocity.along[axis]);
         }
     s.seen = pool_host(f->e, &pool, all.count, NULL);
     s.cells = pool_host(f->e, &pool, box_points(cells) * (int64_t)sizeof *s.cells, NULL);
@@ -132,7 +125,7 @@ Balance balance_regions(const Flow *f, View residual, double courant, double tar
             squares += pow((double)s.r[grid_index(g, at)], 2);
         }
         balance.rest = sqrt(squares);
-        array_upload(f->e, all, s.r - field_first(g));
+        field_upload(f->e, g, residual, s.r);
     }
     pool_free(f->e, &pool);
     return balance;

@@ -1,4 +1,4 @@
-/* What the obstacles do to the fields that touch them. Without obstacles, each call does nothing.
+/* What the obstacles do to the fields that touch them. Without any, nothing is launched.
  */
 #ifndef WISP_PHYSICS_CONTACT_H
 #define WISP_PHYSICS_CONTACT_H

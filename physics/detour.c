@@ -5,7 +5,7 @@
 Box detour_box(const Flow *f, double speed, double dt) {
     const double reach = fmin(speed * dt / f->h + 3, 1e9); /* also if the speed is NaN */
     Box box = flow_box_grown(f, f->near_solids, (int)ceil(reach) - SOLIDS_FAR + 1);
-    if (f->origin.address) /* the cells that are swept over may be anywhere in it */
+    if (flow_walls_move(f)) /* the cells that are swept over may be anywhere in it */
         box = box_around(box, f->near_solids);
     FOR_AXES (axis, &f->grid) {
         const int n = f->grid.n[axis];
@@ -24,7 +24,7 @@ void detour_mend(const Flow *f, Box box, View to, View from, int location, doubl
     DetourArgs args = {f->grid,
                        f->solids,
                        location,
-                       .moves = f->origin.address != 0,
+                       .moves = flow_walls_move(f),
                        .origin = f->origin,
                        .u = f->u,
                        .courant = (Real)(dt / f->h),

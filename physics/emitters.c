@@ -73,8 +73,9 @@ Emission flow_emission(const Flow *f, double t, double dt) {
             const double then = first + look * on / 2;
             most.speed = fmax(most.speed, flow_length_at(f, &emitter->velocity, then));
             for (int s = 0; s < SCALAR_FIELDS; s++)
-                most.scalar[s] =
-                    fmax(most.scalar[s], fabs(flow_value_at(f, emitter->scalar[s], then)));
+                if (f->carries[s])
+                    most.scalar[s] =
+                        fmax(most.scalar[s], fabs(flow_value_at(f, emitter->scalar[s], then)));
         }
         if (on > 0)
             most.scalar[WISP_DENSITY] += fabs(flow_value_at(f, emitter->rate, first + on / 2)) * on;

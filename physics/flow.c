@@ -1,6 +1,7 @@
 #include "physics/flow.h"
 
-bool scene_carries(const Scene *scene, int scalar) {
+/* Whether the scene ever makes this scalar anything but zero. */
+static bool scene_carries(const Scene *scene, int scalar) {
     bool carries =
         quantity_matters(scene->initial.scalar[scalar]) || scene->initial.stored_scalar[scalar];
     carries |= scalar == WISP_DENSITY && scene->model == MODEL_SCHROEDINGER;

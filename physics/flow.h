@@ -8,6 +8,9 @@
 
 enum { FLOW_SPARES = 4 };
 
+/* Beyond any use, and with a square that a float holds. */
+#define HUGE_NUMBER 1e18
+
 /* What a field holds: the velocity along axis 0, 1 or 2, or one of these. */
 enum {
     HOLDS_SCALAR = AT_CENTERS,                   /* plus its WispField */
@@ -21,7 +24,7 @@ typedef struct {
     double greatest; /* in magnitude */
 } SideValues;
 
-/* Between phases, the ghost cells of the velocity and the scalars are up to date. */
+/* Between steps, the ghost cells of the velocity and the scalars are up to date. */
 typedef struct {
     Engine *e;
     const Scene *scene;
@@ -65,6 +68,15 @@ static inline bool flow_has_side(const Flow *f, int type) {
 
 static inline bool flow_is_periodic(const Flow *f, int axis) {
     return axis < grid_dimensions(&f->grid) && flow_side(f, axis, 0) == SIDE_PERIODIC;
+}
+
+/* In cells, or 0 on an axis that is not periodic. */
+static inline Real flow_period(const Flow *f, int axis) {
+    return flow_is_periodic(f, axis) ? (Real)f->grid.n[axis] : 0;
+}
+
+static inline bool flow_walls_move(const Flow *f) {
+    return f->origin.address != 0;
 }
 
 static inline int flow_periodic_bits(const Flow *f) {
@@ -128,8 +140,5 @@ void flow_position(const Flow *f, int location, Point at, double x[3]);
 
 /* Fills a field's ghosts on the periodic axes. */
 void flow_wrap(const Flow *f, View field);
-
-/* Whether the scene ever makes this scalar anything but zero. */
-bool scene_carries(const Scene *scene, int scalar);
 
 #endif

@@ -92,7 +92,7 @@ static FluxArgs flux_args(const Flow *f, const Fluxes *x, View field, View sourc
                       f->solids,
                       x->carrier,
                       .courant = (Real)(dt / f->h),
-                      .is_relative = f->origin.address ? 1 : 0,
+                      .is_relative = flow_walls_move(f),
                       .from = field,
                       .base = field,
                       .source = source,

@@ -16,36 +16,24 @@ bool intake_check(const Flow *f, WispField field, const Real *values, WispError 
     FOR_POINTS (at, cells)
         for (int part = 0; part < parts; part++) {
             const Real value = values[parts * cell_number(&f->grid, at) + part];
-            if (!isfinite(value) || (part == 2 && f->grid.flat && value != 0))
-                return error_set(
-                    error, WISP_BAD_INPUT, "the %s of cell x = %d, y = %d, z = %d %s",
-                    field_names[field], at.i, at.j, at.k,
-                    isfinite(value) ? "has a third component, in a 2D scene" : "is not finite");
+            const bool is_tame = fabs((double)value) <= HUGE_NUMBER;
+            if (!is_tame || (part == 2 && f->grid.flat && value != 0))
+                return error_set(error, WISP_BAD_INPUT, "the %s of cell x = %d, y = %d, z = %d %s",
+                                 field_names[field], at.i, at.j, at.k,
+                                 is_tame ? "has a third component, in a 2D scene"
+                                         : "is not finite and within ±1e18");
         }
     return true;
 }
 
-/* Gives point (0, 0, 0) of a copy on the host, or NULL. */
-static Real *fetch(const Flow *f, Pool *pool, View field) {
-    const Array all = field_array(&f->grid, field);
-    Real *copy = pool_host(f->e, pool, all.count * all.size, NULL);
-    if (copy)
-        array_download(f->e, copy, all);
-    return engine_ok(f->e) ? copy + field_first(&f->grid) : NULL;
-}
-
-static void store(const Flow *f, View field, const Real *fetched) {
-    array_upload(f->e, field_array(&f->grid, field), fetched - field_first(&f->grid));
-}
-
 void intake_scalar(Flow *f, WispField scalar, const Real *values) {
     Pool pool = {0};
-    Real *copy = fetch(f, &pool, f->scalar[scalar]);
+    Real *copy = field_download(f->e, &pool, &f->grid, f->scalar[scalar]);
     if (copy) {
         const Box cells = grid_cells(&f->grid);
         FOR_POINTS (at, cells)
             copy[grid_index(&f->grid, at)] = values[cell_number(&f->grid, at)];
-        store(f, f->scalar[scalar], copy);
+        field_upload(f->e, &f->grid, f->scalar[scalar], copy);
         f->carries[scalar] = true;
     }
     pool_free(f->e, &pool);
@@ -56,13 +44,14 @@ static int64_t cell_beside(const Flow *f, Point face, int axis, int offset) {
     const int n = f->grid.n[axis];
     int at[3] = {face.i, face.j, face.k};
     at[axis] += offset;
-    at[axis] = flow_is_periodic(f, axis) ? (at[axis] + n) % n : int_max(0, int_min(at[axis], n - 1));
+    at[axis] =
+        flow_is_periodic(f, axis) ? (at[axis] + n) % n : int_max(0, int_min(at[axis], n - 1));
     return cell_number(&f->grid, point_of(at[0], at[1], at[2]));
 }
 
 static bool take_component(const Flow *f, int axis, const Real *now, const Real *wanted) {
     Pool pool = {0};
-    Real *copy = fetch(f, &pool, f->u.along[axis]);
+    Real *copy = field_download(f->e, &pool, &f->grid, f->u.along[axis]);
     const Box faces = copy ? flow_points(f, axis) : box_of(0, 0, 0);
     bool changed = false;
     FOR_POINTS (at, faces) {
@@ -74,7 +63,7 @@ static bool take_component(const Flow *f, int axis, const Real *now, const Real 
         changed = true;
     }
     if (changed)
-        store(f, f->u.along[axis], copy);
+        field_upload(f->e, &f->grid, f->u.along[axis], copy);
     pool_free(f->e, &pool);
     return changed;
 }

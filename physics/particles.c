@@ -25,7 +25,7 @@ static TracerArgs tracer_args(const Flow *f, const Particles *p) {
     }
     FOR_AXES (axis, &f->grid) {
         const Real n = (Real)f->grid.n[axis];
-        args.period = vec3_with(args.period, axis, flow_is_periodic(f, axis) ? n : 0);
+        args.period = vec3_with(args.period, axis, flow_period(f, axis));
         args.low = vec3_with(args.low, axis, lets_out(f, axis, 0) ? -1 : 0);
         args.high = vec3_with(args.high, axis, lets_out(f, axis, 1) ? n + 1 : n);
     }

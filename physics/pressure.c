@@ -7,7 +7,9 @@
 /* A V-cycle gains about a digit, so a solve that needs this many has stalled. */
 enum { MAX_ITERATIONS = 200, ITERATIONS_BEFORE_BALANCING = 40 };
 
-bool scene_is_incremental(const Scene *scene) {
+/* With viscosity or second order in time, a step feels the last pressure like any force, and the
+ * projection solves only for its change. */
+static bool scene_is_incremental(const Scene *scene) {
     return scene->fluid.viscosity > 0 || scene_is_conservative(scene);
 }
 
@@ -95,7 +97,7 @@ static Projection solve(const Flow *f, Pressure *pressure, const PressureArgs *a
     if (squares.r > 16 * squares.b)
         squares = start_afresh(f, args);
     const bool may_balance =
-        !pressure->balances && (f->origin.address || flow_has_side(f, SIDE_INFLOW));
+        !pressure->balances && (flow_walls_move(f) || flow_has_side(f, SIDE_INFLOW));
     Projection projection = iterate(f, pressure, args, squares,
                                     may_balance ? ITERATIONS_BEFORE_BALANCING : MAX_ITERATIONS);
     if (!projection.converged && may_balance && isfinite(squares.b)) {

@@ -15,10 +15,6 @@ typedef struct {
     Cg cg;
 } Pressure;
 
-/* With viscosity or second order in time, a step feels the last pressure like any force, and the
- * projection solves only for its change. */
-bool scene_is_incremental(const Scene *scene);
-
 void pressure_init(const Flow *f, Pool *pool, Pressure *pressure);
 double pressure_storage(const Scene *scene, const WispGrid *grid); /* the Reals that it takes */
 

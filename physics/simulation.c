@@ -98,13 +98,17 @@ static void require_finite(Simulation *s, int64_t frame, const char *name, doubl
     blow_up(s, frame, symptom);
 }
 
-static void tally(Simulation *s, int64_t frame, Projection projection) {
+static void judge(Simulation *s, int64_t frame, Projection projection) {
     require_finite(s, frame, "velocity", projection.divergence);
     s->progress.missed_projections += !projection.converged;
     if (projection.imbalance.rate != 0 && s->progress.unbalanced_projections++ == 0) {
         s->progress.imbalance = projection.imbalance.rate;
         memcpy(s->progress.imbalance_at, projection.imbalance.at, sizeof projection.imbalance.at);
     }
+}
+
+static void tally(Simulation *s, int64_t frame, Projection projection) {
+    judge(s, frame, projection);
     s->frame_divergence = fmax(s->frame_divergence, projection.divergence);
     s->frame_iterations += projection.iterations;
 }
@@ -267,7 +271,7 @@ bool simulation_write(Simulation *s, WispField field, const void *from, WispErro
                          "be set; those of 'model: smoke' can");
     if (!is_sound(s, error) || !intake_check(&s->world->flow, field, from, error))
         return false;
-    tally(s, s->progress.frame, s->model->write(s->world, field, from, s->progress.time));
+    judge(s, s->progress.frame, s->model->write(s->world, field, from, s->progress.time));
     return is_sound(s, error);
 }
 

@@ -111,7 +111,7 @@ static Projection step(World *w, double t, double dt) {
 }
 
 /* The pressure that holds the fluid against its weight, found by a step of the forces alone. */
-static void start_pressure(Smoke *s, double t, double dt) {
+static void start_pressure(Smoke *s, double dt) {
     Flow *f = &s->world.flow;
     const Grid *g = &f->grid;
     const Cg *idle = &s->diffusion.cg;
@@ -119,7 +119,7 @@ static void start_pressure(Smoke *s, double t, double dt) {
         scene_is_conservative(f->scene) ? s->fluxes.push : (Velocity){{idle->r, idle->p, idle->z}};
     FOR_AXES (axis, g)
         array_copy(f->e, field_array(g, kept.along[axis]), field_array(g, f->u.along[axis]));
-    flow_accelerate(f, f->u, t, dt);
+    flow_accelerate(f, f->u, 0, dt);
     flow_project(f, &s->pressure, dt);
     array_copy(f->e, field_array(g, s->pressure.p), field_array(g, s->pressure.solved));
     array_clear(f->e, field_array(g, s->pressure.solved));
@@ -137,38 +137,58 @@ static void allocate(Smoke *s) {
     s->world.pressure = s->pressure.p;
 }
 
-/* Makes a flow of fields that were set at time t, with no past. */
-static Projection settle(Smoke *s, double t) {
+/* Nothing has moved yet, so the pressure is only what holds the fluid up. */
+static void reset_pressure(Smoke *s) {
     const Flow *f = &s->world.flow;
-    const double dt = 1 / f->scene->time.fps;
-    s->fluxes.last_dt = 0;
-    contact_settle(f);
-    const Projection projection = flow_project(f, &s->pressure, dt);
-    array_clear(f->e,
-                field_array(&f->grid, s->pressure.p)); /* that was an impulse, not a pressure */
+    array_clear(f->e, field_array(&f->grid, s->pressure.p));
     array_clear(f->e, field_array(&f->grid, s->pressure.solved));
-    ghosts_fill_scalars(f);
     if (s->pressure.is_incremental && scene_has_forces(f->scene))
-        start_pressure(s, t, dt);
-    return projection;
+        start_pressure(s, 1 / f->scene->time.fps);
 }
 
 static Projection start(World *w) {
-    allocate((Smoke *)w);
-    if (!flow_is_sound(&w->flow))
+    Smoke *s = (Smoke *)w;
+    const Flow *f = &w->flow;
+    allocate(s);
+    if (!flow_is_sound(f))
         return (Projection){0};
-    flow_start(&w->flow);
-    return settle((Smoke *)w, 0);
+    flow_start(f);
+    contact_settle(f);
+    const Projection projection = flow_project(f, &s->pressure, 1 / f->scene->time.fps);
+    ghosts_fill_scalars(f);
+    reset_pressure(s);
+    return projection;
+}
+
+/* What projects a sudden change is an impulse and not a pressure, so the flow keeps its own. */
+static Projection project_written(Smoke *s) {
+    const Flow *f = &s->world.flow;
+    Pool pool = {0};
+    const Real *p = field_download(f->e, &pool, &f->grid, s->pressure.p);
+    const Real *solved = field_download(f->e, &pool, &f->grid, s->pressure.solved);
+    contact_hold_velocity(f);
+    const Projection projection = flow_project(f, &s->pressure, 1 / f->scene->time.fps);
+    field_upload(f->e, &f->grid, s->pressure.p, p);
+    field_upload(f->e, &f->grid, s->pressure.solved, solved);
+    pool_free(f->e, &pool);
+    s->fluxes.last_dt = 0; /* the last velocity says nothing of the next */
+    return projection;
 }
 
 static Projection write_field(World *w, WispField field, const Real *values, double t) {
-    const Projection none = {.converged = true};
-    if (field == WISP_VELOCITY)
-        return intake_velocity(w, values) ? settle((Smoke *)w, t) : none;
-    intake_scalar(&w->flow, field, values);
-    contact_extend_scalars(&w->flow);
+    Smoke *s = (Smoke *)w;
+    Projection projection = {.converged = true};
+    if (field != WISP_VELOCITY) {
+        intake_scalar(&w->flow, field, values);
+        contact_extend_scalars(&w->flow);
+        s->fluxes.owed[field] = 0;
+    } else if (intake_velocity(w, values)) {
+        projection = project_written(s);
+    }
     ghosts_fill_scalars(&w->flow);
-    return none;
+    if (t == 0)
+        reset_pressure(s);
+    return projection;
 }
 
 static double storage(const Scene *scene, const WispGrid *grid) {
@@ -211,5 +231,5 @@ static void visit(World *w, Visit *v) {
     pressure_visit(f, &s->pressure, v);
 }
 
-const Model smoke_model = {sizeof(Smoke), false, storage, usual_cfl, fastest_stir,
-                           start,         step, write_field, weigh,   visit};
+const Model smoke_model = {sizeof(Smoke), false, storage,     usual_cfl, fastest_stir,
+                           start,         step,  write_field, weigh,     visit};

@@ -59,7 +59,7 @@ typedef struct {
     View pull;  /* Σ (the wall's velocity)/θ */
 } Contact;
 
-enum { CONTACT_FREE = 63, CONTACT_HELD = 64 };
+enum { CONTACT_HELD = 64 };
 
 INLINE int contact_is_held(const Contact *contact, int c) {
     return AT(contact->links, c) == CONTACT_HELD;

@@ -1,8 +1,5 @@
 #include "physics/stir.h"
 
-/* Beyond any use, and with a square that a float holds. */
-static const double HUGE_NUMBER = 1e18;
-
 static bool check_numbers(const char *name, const double *values, int count, WispError *error) {
     for (int n = 0; n < count; n++)
         if (!(fabs(values[n]) <= HUGE_NUMBER))
@@ -53,7 +50,7 @@ static Shape shape_of(const Flow *f, const WispStir *stir) {
 
 static Emitter emitter_of(const Flow *f, const WispStir *stir, double fastest) {
     const double unset = (double)NAN;
-    const bool smokes = stir->density > 0 && f->carries[WISP_DENSITY];
+    const bool smokes = stir->density > 0;
     Emitter emitter = {shape_of(f, stir),
                        {{.value = smokes ? stir->density : unset}, {.value = unset}},
                        .stop = unset};

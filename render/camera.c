@@ -5,7 +5,7 @@ void box_size(const WispGrid *grid, vec3 size) {
         size[axis] = (float)grid->cells[axis] / (float)longest_cells(grid);
 }
 
-void box_corner(const vec3 size, int corner, vec3 x) {
+static void box_corner(const vec3 size, int corner, vec3 x) {
     for (int axis = 0; axis < 3; axis++)
         x[axis] = corner >> axis & 1 ? size[axis] : 0;
 }

@@ -22,6 +22,5 @@ void camera_point(const Camera *camera, const WispGrid *grid, const float screen
                   double x[3]);
 
 void box_size(const WispGrid *grid, vec3 size);
-void box_corner(const vec3 size, int corner, vec3 x); /* from 0 to 7 */
 
 #endif

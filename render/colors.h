@@ -6,7 +6,6 @@
 
 /* Between sRGB's encoding and light. */
 float srgb_to_light(double encoded);
-float srgb_from_light(double light);
 
 /* The sRGB colour at a place from 0 to 1. */
 void colors_at(WispColors map, double place, float rgb[3]);

@@ -210,10 +210,10 @@ Wishes viewer_listen(Viewer *v) {
     Controls *c = &v->controls;
     const bool yields = v->kind == VIEWER_OF_RUN && !c->wishes.paused;
     const double soonest = v->drawn + effort_interval(&v->effort, false);
-    window_listen(v->window, soonest);
+    window_listen(soonest);
     while (clock_seconds() < v->drawn + effort_interval(&v->effort, yields) &&
            clock_seconds() > v->touched + 1 && c->drag == DRAG_NONE)
-        window_listen(v->window, clock_seconds() + 0.02);
+        window_listen(clock_seconds() + 0.02);
     controls_stir(c, clock_seconds() - v->stirred);
     v->stirred = clock_seconds();
     c->wishes.parts = look_parts(&c->look, &c->offer);

@@ -36,6 +36,8 @@ static void on_cursor(GLFWwindow *glfw, double x, double y) {
 }
 
 static void on_button(GLFWwindow *glfw, int button, int action, int modifiers) {
+    if (button > GLFW_MOUSE_BUTTON_MIDDLE) /* such as back and forward */
+        return;
     send(glfw, (Input){action == GLFW_PRESS ? INPUT_PRESS : INPUT_RELEASE, button,
                        modifiers & GLFW_MOD_SHIFT, .control = modifiers & GLFW_MOD_CONTROL});
 }
@@ -147,8 +149,7 @@ void window_present(Window *w, const char *title) {
     glfwSwapBuffers(w->glfw);
 }
 
-void window_listen(Window *w, double until) {
-    (void)w;
+void window_listen(double until) {
     glfwPollEvents();
     for (double left; (left = until - clock_seconds()) > 0;)
         glfwWaitEventsTimeout(left);

@@ -22,7 +22,7 @@ WindowSize window_size(const Window *w);
 void window_present(Window *w, const char *title);
 
 /* Hands on input until that time of clock_seconds. */
-void window_listen(Window *w, double until);
+void window_listen(double until);
 
 /* Makes a second context that shares the window's buffers. */
 bool window_make_twin(Window *w);

@@ -5,16 +5,18 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 declare -A packages=(
-    [build]="build-essential cmake pkg-config libyaml-dev libhdf5-dev libglfw3-dev libepoxy-dev
-             libcglm-dev libgl1-mesa-dri libopenblas-openmp-dev liblapacke-dev libfftw3-dev
-             zlib1g-dev libdeflate-dev libmuparser-dev libpng-dev libfreetype-dev libfontconfig-dev
-             fonts-dejavu-core libegl1 ocl-icd-opencl-dev libclblast-dev libclfft-dev"
+    [core]="build-essential cmake pkg-config libyaml-dev libhdf5-dev libopenblas-openmp-dev
+            liblapacke-dev libfftw3-dev zlib1g-dev libdeflate-dev libmuparser-dev"
+    [view]="libglfw3-dev libepoxy-dev libcglm-dev libgl1-mesa-dri libpng-dev libfreetype-dev
+            libfontconfig-dev fonts-dejavu-core libegl1"
+    [opencl]="ocl-icd-opencl-dev libclblast-dev libclfft-dev"
     [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
             xvfb xdotool x11-utils libclang-rt-dev locales ffmpeg
             valgrind python3-jsonschema python3-openvdb python3-matplotlib python3-venv
             pocl-opencl-icd git file"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck python3-venv"
 )
+packages[build]="${packages[core]} ${packages[view]} ${packages[opencl]}"
 
 # install_packages JOB...: installs what those jobs need and the system lacks.
 install_packages() {

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PLAIN_DATA = ("physics/scene.h", "physics/kinds.h", "geometry/")
+PLAIN_DATA = ("physics/scene.h", "physics/kinds.h")
 
 # What each folder may include of the project, beside itself and base/.
 MAY_INCLUDE = {
@@ -18,7 +18,7 @@ MAY_INCLUDE = {
     "solvers": ("engine/",),
     "physics": ("geometry/", "engine/", "solvers/"),
     "selftest": ("engine/", "solvers/", "physics/"),
-    "io": PLAIN_DATA,
+    "io": (*PLAIN_DATA, "geometry/"),
     "render": PLAIN_DATA,
     "api": ("geometry/", "engine/", "solvers/", "physics/", "selftest/", "io/"),
     "cli": ("api/wisp.h", "render/"),

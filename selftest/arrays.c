@@ -177,14 +177,14 @@ static void check_functions(Trial *t) {
 }
 
 /* Region 0 takes a NaN, region 1 a term past the bound, and the last region nothing. The rest
- * of the terms are multiples of 2⁻²³, whose sums are exact. */
+ * of the terms have exact sums. */
 static void check_scatter(Trial *t) {
     enum { N = 200003, REGIONS = 7 };
     Real *terms = trial_host(t, N, sizeof *terms);
     int *regions = trial_host(t, N, sizeof *regions);
     double want[REGIONS] = {(double)NAN, (double)NAN};
     for (int n = 0; n < N; n++) {
-        const double term = ldexp(round(ldexp(trial_uniform(t), 23)), -23);
+        const double term = trial_exact(t);
         terms[n] = n == 6000 ? (Real)NAN : n == 6001 ? 2 * N : (Real)term;
         regions[n] = n % (REGIONS - 1);
         want[regions[n]] += term;

@@ -92,8 +92,8 @@ static void check_condition(Trial *t) {
     }
 }
 
-const Check power_checks[] = {{"power iteration", check_power, 50},
-                              {"subspace iteration", check_subspace, 50},
-                              {"direct and Krylov solves", check_solves, 50},
-                              {"the condition estimate", check_condition, 50},
-                              {0}};
+const Check solver_checks[] = {{"power iteration", check_power, 50},
+                               {"subspace iteration", check_subspace, 50},
+                               {"direct and Krylov solves", check_solves, 50},
+                               {"the condition estimate", check_condition, 50},
+                               {0}};

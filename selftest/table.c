@@ -7,16 +7,11 @@ Table table_filled(Trial *t, int rows, int cols, bool is_complex, Number value) 
     return A;
 }
 
-/* A float holds it. A cast there and back is not enough: gcc 12 drops that when it vectorises. */
-static double exact_uniform(Trial *t) {
-    return ldexp(round(ldexp(trial_uniform(t), 23)), -23);
-}
-
 Table table_random(Trial *t, int rows, int cols, bool is_complex) {
     const Table A = table_filled(t, rows, cols, is_complex, 0);
     FOR_CELLS (i, j, A) {
-        const double re = exact_uniform(t);
-        CELL(A, i, j) = number_of(re, is_complex ? exact_uniform(t) : 0);
+        const double re = trial_exact(t);
+        CELL(A, i, j) = number_of(re, is_complex ? trial_exact(t) : 0);
     }
     return A;
 }

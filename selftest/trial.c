@@ -7,7 +7,7 @@
 const Check *check_at(int index) {
     static const Check *const groups[] = {kernel_checks,  stencil_checks, array_checks,
                                           vector_checks,  matrix_checks,  factor_checks,
-                                          fourier_checks, poisson_checks, power_checks};
+                                          fourier_checks, poisson_checks, solver_checks};
     for (int group = 0; group < COUNT_OF(groups); group++)
         for (const Check *check = groups[group]; check->name; check++)
             if (index-- == 0)
@@ -89,5 +89,12 @@ void *trial_download(Trial *t, Array array) {
 
 void trial_count_error(Trial *t, double got, double want, double scale) {
     const bool same = got == want || (isnan(got) && isnan(want));
-    t->worst = wide_max(t->worst, same ? 0 : fabs(got - want) / scale);
+    const double error = same ? 0 : fabs(got - want) / scale;
+    t->worst = error > t->worst || isnan(error) ? error : t->worst;
+}
+
+/* A cast there and back is not enough: gcc 12 drops that when it vectorises. */
+double trial_exact(Trial *t) {
+    const int bits = sizeof(Wide) == sizeof(double) ? 23 : 7;
+    return ldexp(round(ldexp(trial_uniform(t), bits)), -bits);
 }

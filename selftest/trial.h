@@ -34,13 +34,14 @@ void check_report(Engine *e, int index, WispCheck *report);
 
 /* Each group ends in a NULL name. */
 extern const Check kernel_checks[], stencil_checks[], array_checks[], vector_checks[],
-    matrix_checks[], factor_checks[], fourier_checks[], poisson_checks[], power_checks[];
+    matrix_checks[], factor_checks[], fourier_checks[], poisson_checks[], solver_checks[];
 
 /* Zeroed host memory. All that a check takes must fit in TRIAL_HOST_BYTES. */
 enum { TRIAL_HOST_BYTES = 64 << 20 };
 void *trial_host(Trial *t, int64_t count, int64_t size);
 
 double trial_uniform(Trial *t); /* in −1 … 1, the same at every run */
+double trial_exact(Trial *t); /* the same, so coarse that a float holds it and a Wide its sums */
 Real *trial_random(Trial *t, int64_t count);
 
 Array trial_upload(Trial *t, const void *values, int64_t count, int64_t size);

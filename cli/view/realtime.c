@@ -99,8 +99,7 @@ static double particles_at(const Job *job, const Costs *costs, int resolution) {
 
 static bool keeps_up(const Job *job, const Costs *costs, int resolution) {
     const WispGrid *grid = &job->info->grid;
-    const double longest =
-        fmax(fmax((double)grid->cells[0], (double)grid->cells[1]), (double)grid->cells[2]);
+    const double longest = (double)longest_cells(grid);
     const double cells = cells_of(job->info) * pow(resolution / longest, grid->dimensions);
     const double step = cells * costs->cell_seconds +
                         particles_at(job, costs, resolution) * costs->particle_seconds;

@@ -77,6 +77,7 @@ Reloaded source_reload(Source *s, Standing standing, WispError *mistake) {
     job->simulation = next.simulation;
     job->scene = NULL;
     job_set_scene(job, next.scene);
+    job->bar.total = job->last_frame;
     job->warned_of_miss = job->warned_of_imbalance = false;
     fputs(job->info->warnings, stderr);
     source_adopt(s);

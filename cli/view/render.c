@@ -12,8 +12,6 @@
 #include "render/offscreen.h"
 #include "render/studio.h"
 
-#define BAD_USAGE(error, ...) error_set(error, WISP_BAD_INPUT, __VA_ARGS__)
-
 enum { MOST_PIXELS = 16384 }; /* along a side */
 
 /* A place is a scene's frame, or a file's record. */
@@ -106,8 +104,7 @@ static bool prepare(Shoot *s, const Options *o, WispError *error) {
         !studio_fits(s->plan.width, s->plan.height, error) ||
         !subject_fits(&source->job->info->grid, subject_most_cells(), error))
         return false;
-    if (*notes.text)
-        fprintf(stderr, "wisp: warning: %s", notes.text);
+    console_warnings(&notes);
     s->rgb = error_calloc(error, (int64_t)s->plan.width * s->plan.height, 3);
     return s->rgb != NULL;
 }

@@ -70,9 +70,7 @@ void source_set_view(Source *s, const WispView *view) {
     s->look = look_resolve(view, &s->offer, &notes);
     s->view = *view;
     s->looks++;
-    char *rest = notes.text;
-    for (const char *line; (line = strsep(&rest, "\n")) && *line;)
-        fprintf(stderr, "wisp: warning: %s\n", line);
+    console_warnings(&notes);
 }
 
 static size_t bytes_of(const Offer *offer, int part) {

@@ -91,7 +91,8 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
     CPU_TILE(form, baseline, CPU_BASELINE, ) \
     CPU_TILE(form, avx2, CPU_BASELINE, CPU_AVX2_CODE)
 #define CPU_PLAIN_TILE_LIST(form) form##_tile_baseline, form##_tile_avx2, form##_tile_avx2
-#else /* under the sanitizers nothing vectorises, so one loop serves for all three */
+#else /* on other processors, and under the sanitizers nothing vectorises, so one loop serves for \
+         all three */
 #define CPU_TILES(form) CPU_TILE(form, baseline, CPU_BASELINE, )
 #define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_baseline, form##_tile_baseline
 #define CPU_PLAIN_TILES CPU_TILES

@@ -32,8 +32,7 @@ static void stop_library(void) {
 
 /* Unless it is stopped before its own destructors run, clFFT prints a warning. */
 static void start_library(void) {
-    clfftSetupData setup;
-    clfftInitSetupData(&setup);
+    clfftSetupData setup = {clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, 0};
     if (clfftSetup(&setup) == CLFFT_SUCCESS)
         (void)atexit(stop_library);
 }

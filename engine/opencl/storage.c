@@ -24,12 +24,6 @@ Address storage_allocate(Engine *e, int64_t bytes) {
     enum { SMALL = 1 << 20 };
     if ((bytes > SMALL && bytes > engine_free_bytes(e)) || !make_room(e))
         return NULL;
-    if (bytes > e->device.largest_bytes) {
-        engine_fail(
-            e, WISP_BAD_INPUT, e->device.name, "an array needs %s, and the most in one is %s",
-            text_of_bytes((double)bytes).text, text_of_bytes((double)e->device.largest_bytes).text);
-        return NULL;
-    }
     Address address = clSVMAlloc(e->device.context, CL_MEM_READ_WRITE, (size_t)bytes, 0);
     if (address) {
         e->allocations[e->allocation_count] = (ClAllocation){.address = address, .bytes = bytes};

@@ -10,7 +10,7 @@ import numpy as np
 
 from ._arguments import choice, whole
 from ._engines import EngineInfo, engine_info, open_engine
-from ._errors import NotConvergedError, checked, text, warn
+from ._errors import InputError, NotConvergedError, checked, text, warn
 from ._library import lib
 from ._matrices import Numbers, is_sparse, lend, take
 from ._structs import METHODS, VERDICTS, WispPowerResult, WispSolveResult
@@ -20,11 +20,13 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """`residual` is ‖b − Ax‖/‖b‖. `condition` is NaN unless the method is direct."""
+    """`residual` is ‖b − Ax‖/‖b‖. `normal_residual` is NaN except in least squares, and
+    `condition` unless the method is direct."""
 
     x: Numbers
     method: str
     residual: float
+    normal_residual: float
     condition: float
     iterations: int
     converged: bool
@@ -49,7 +51,7 @@ class Eigenpairs:
 
 def interruptibly(engine: int, work: Callable[[int], Result]) -> Result:
     """Works on another thread, so that this one hears Ctrl-C. That thread closes the engine: a
-    factorisation cannot be cut short, and nobody need wait for it."""
+    factorisation cannot be cut short, and only the end of the program waits for it."""
     still_open, lock = [engine], Lock()
 
     def work_and_close() -> Result:
@@ -104,6 +106,7 @@ def solve(
             x.ravel() if is_vector else x,
             METHODS[r.method],
             r.residual,
+            r.normal_residual,
             r.condition,
             r.iterations,
             r.verdict == 0,
@@ -115,7 +118,7 @@ def solve(
     solution = interruptibly(open_engine(engine, device, precision, threads), work)
     if not solution.converged:
         raise NotConvergedError(text(r.notes.text + r.cause), solution)
-    warn(r.warning, 1)
+    warn(r.warning)
     return solution
 
 
@@ -135,6 +138,8 @@ def power(
 ) -> Eigenpairs:
     """The `count` greatest eigenvalues, or those nearest `shift`, as `wisp power` finds them. With
     `iterations` and no tolerance it runs exactly so many rounds, and raises nothing."""
+    if iterations is not None and max_iterations is not None:
+        raise InputError("give iterations or max_iterations, not both")
     matrix, r = lend("a", a), WispPowerResult()
 
     def work(e: int) -> Eigenpairs:

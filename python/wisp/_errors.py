@@ -1,5 +1,6 @@
 """The library's errors as exceptions, and its notes as warnings."""
 
+import inspect
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -55,7 +56,10 @@ def checked(function: Callable[..., Any], *arguments: Any) -> Any:
     return result
 
 
-def warn(lines: bytes, depth: int) -> None:
-    """`depth` counts the package's own calls, so that the warning names the user's line."""
+def warn(lines: bytes) -> None:
+    """In the name of the user's line, and not the package's."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
     for line in text(lines).splitlines():
-        warnings.warn(line, WispWarning, stacklevel=depth + 2)
+        warnings.warn(line, WispWarning, stacklevel=level)

@@ -39,12 +39,14 @@ def lend(name: str, a: Any) -> WispMatrix:
             raise InputError(f"{name} has {a.nnz} entries, and the most is {INT_MAX}")
         indices = [np.ascontiguousarray(x, np.int32) for x in (a.indptr, a.indices)]
     values = as_numbers(name, a.data if indices else a)
-    return WispMatrix(
+    matrix = WispMatrix(
         *np.shape(a),
         values.dtype.kind == "c",
         values.ctypes.data_as(POINTER(c_double)),
         *(x.ctypes.data_as(POINTER(c_int32)) for x in indices),
     )
+    vars(matrix)["arrays"] = values, indices
+    return matrix
 
 
 def take(matrix: WispMatrix) -> Numbers:

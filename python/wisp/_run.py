@@ -21,13 +21,8 @@ class Run:
         options.notes = pointer(self.notes)
         self.simulation = 0
         self.file = 0
-        self.exported = 0
         self.checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
         self.has_failed = False
-
-    @property
-    def frame(self) -> int:
-        return int(lib.wisp_simulation_progress(self.simulation).frame)
 
     def start(self, engine: int, scene: int) -> None:
         self.simulation = checked(lib.wisp_simulation_create, engine, scene)
@@ -45,35 +40,26 @@ class Run:
         self.file = checked(lib.wisp_export_resume, engine, scene, self.path, self.options, made)
         self.owned.callback(self.finish)
         self.simulation = made.value or 0
-        self.exported = self.frame
-        warn(self.notes.text, 2)
+        warn(self.notes.text)
 
     def open_file(self) -> None:
         """As late as can be, so that frame 0 has the fields that the user set."""
         if self.path and not self.file:
             self.file = checked(lib.wisp_export_open, self.simulation, self.path, self.options)
-            warn(self.notes.text, 3)
+            warn(self.notes.text)
 
     def advance(self) -> None:
-        try:
-            self.open_file()
-            checked(lib.wisp_simulation_advance, self.simulation)
-        except Exception:
-            self.has_failed = True
-            raise
-        finally:  # Ctrl-C comes through as soon as the frame is done, which the file still needs
-            self.export()
-        if self.file and time.monotonic() > self.checkpoint_due:
-            self.checkpoint()
-
-    def export(self) -> None:
-        if self.file and self.exported < self.frame:
-            self.exported += 1
+        had_failed, self.has_failed = self.has_failed, True
+        self.open_file()
+        checked(lib.wisp_simulation_advance, self.simulation)
+        if self.file:
             checked(lib.wisp_export_frame, self.file)
+            if time.monotonic() > self.checkpoint_due:
+                self.checkpoint()
+        self.has_failed = had_failed
 
     def checkpoint(self) -> None:
         self.open_file()
-        self.export()
         checked(lib.wisp_export_checkpoint, self.file)
         self.checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
 

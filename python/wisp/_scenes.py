@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import count, takewhile
@@ -62,7 +63,7 @@ def load_scene(scene: Scene, changes: Mapping[str, Any]) -> int:
     settings = (WispSetting * len(pairs))(*pairs), len(pairs)
     if isinstance(scene, Mapping):
         source = yaml_of(scene)
-    elif isinstance(scene, str) and ("\n" in scene or scene.startswith("{")):
+    elif isinstance(scene, str) and re.search(r"\n|: |^{", scene) and not os.path.exists(scene):
         source = scene.encode()
     else:
         return int(checked(lib.wisp_scene_load, c_string(scene), *settings))

@@ -18,6 +18,7 @@ from ._library import lib
 from ._measures import Diagnostics, diagnose
 from ._run import Run
 from ._scenes import Grid, Scene, grid_of, load_scene
+from ._signals import uninterrupted
 from ._structs import FIELDS, USUAL_COMPRESSION, WispError, WispExportOptions
 
 NAMES = (*FIELDS, "particles")
@@ -51,17 +52,22 @@ class Simulation:
     ) -> None:
         if resume and (output is None or overwrite):
             raise InputError("resume needs an output, and keeps what overwrite would replace")
-        level = USUAL_COMPRESSION if compression is None else whole("compression", compression, 0, 9)
+        if compression is not None and output is None:
+            raise InputError("compression needs an output")
+        level = (
+            USUAL_COMPRESSION if compression is None else whole("compression", compression, 0, 9)
+        )
         path = None if output is None else c_string(os.path.abspath(output))
-        with ExitStack() as owned:
+        with uninterrupted(), ExitStack() as owned:
             loaded = load_scene(scene, set or {})
             owned.callback(lib.wisp_scene_free, loaded)
             info = lib.wisp_scene_info(loaded).contents
-            warn(info.warnings, 1)
+            warn(info.warnings)
             opened = open_engine(engine, device, precision, threads)
             owned.callback(lib.wisp_engine_close, opened)
             self._run = Run(owned, path, WispExportOptions(overwrite, level))
-            (self._run.resume if resume else self._run.start)(opened, loaded)
+            resumes = resume and os.path.lexists(path or b"")
+            (self._run.resume if resumes else self._run.start)(opened, loaded)
             self._close = weakref.finalize(self, owned.pop_all().close)
         self.grid, self.yaml, self.engine = grid_of(info.grid), text(info.yaml), engine_info(opened)
         self._last_frame, self._particles = int(info.frames), int(info.particles)
@@ -72,7 +78,7 @@ class Simulation:
 
     def close(self) -> None:
         """Finishes any frame file, with its checkpoint, and frees the engine's memory."""
-        with self._lock:
+        with self._lock, uninterrupted():
             self._close()
 
     def __enter__(self) -> "Simulation":
@@ -102,14 +108,14 @@ class Simulation:
     def advance(self) -> None:
         """One frame on."""
         troubles = WispError(), WispError()
-        with self._lock:
+        with self._lock, uninterrupted():
             handle = self._handle
             self._run.advance()
             lib.wisp_simulation_judge(handle, *troubles)
         for kind, trouble in enumerate(troubles):
             if trouble.status and not self._warned[kind]:
                 self._warned[kind] = True
-                warn(trouble.message, 1)
+                warn(trouble.message)
 
     def frames(
         self, count: int | None = None, fields: Sequence[str] | None = None

@@ -17,7 +17,7 @@ from ctypes import (
 PRECISIONS = ("f32", "f64")
 FIELDS = ("density", "temperature", "velocity", "pressure", "vorticity", "solid")
 METHODS = ("auto", "lu", "cholesky", "qr", "cg", "bicgstab", "gmres")
-VERDICTS = ("solved", "singular", "not positive definite", "short of tolerance")
+VERDICTS = ("solved", "singular", "not positive definite", "not converged")
 PHASE_COUNT = 7
 USUAL_COMPRESSION = -1
 
@@ -30,9 +30,7 @@ class WispError(Structure):
 
 
 class WispNotes(Structure):
-    _fields_ = (
-        ("text", c_char * 1024),
-    )
+    _fields_ = (("text", c_char * 1024),)
 
 
 class WispEngineOptions(Structure):

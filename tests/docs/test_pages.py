@@ -103,7 +103,9 @@ def bare(code):
 def test_c_and_cmake_are_taken_from_files_that_are_built(page):
     files = [p for top in ("examples", "tests") for p in (ROOT / top).rglob("*")]
     kinds = (".c", ".h", ".txt")
-    built = "".join(bare(p.read_text()) for p in files if p.suffix in kinds and "fuzz" not in p.parts)
+    built = "".join(
+        bare(p.read_text()) for p in files if p.suffix in kinds and "fuzz" not in p.parts
+    )
     for _, code in blocks(page, "c", "cmake"):
         for paragraph in code.split("\n\n"):
             assert bare(paragraph) in built, paragraph

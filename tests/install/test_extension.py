@@ -11,7 +11,9 @@ def test_the_counting_engine_is_found_passes_and_counts(wisp, tmp_path):
     wisp.program = prefix / "bin/wisp"
     assert "no such engine" in wisp.refusal("selftest", "--engine=counting", status=3)
     wisp.env["WISP_ENGINE_PATH"] = str(built / "engines")
-    assert any(e["engine"] == "counting" and e["available"] for e in wisp.json("engines")["engines"])
+    assert any(
+        e["engine"] == "counting" and e["available"] for e in wisp.json("engines")["engines"]
+    )
     result = wisp.json("selftest", "--engine=counting")
     assert (result["engine"], result["passed"]) == ("counting", True)
 

@@ -6,7 +6,7 @@ import re
 import shutil
 
 import pytest
-from conftest import FULL, ROOT
+from conftest import BUILD, FULL, ROOT
 from installed import build, install, run
 
 EMBEDDED = "8 cells on, the density is 1\nx = 1, 2\n"
@@ -30,7 +30,16 @@ def test_it_runs_a_scene_with_its_own_libraries(prefix, wisp):
 
 def test_no_installed_text_names_the_checkout(prefix):
     for path in *prefix.glob("lib/cmake/wisp/*"), prefix / "lib/pkgconfig/wisp.pc":
-        assert not re.search(re.escape(str(ROOT)) + "/(?!build/cuda-wheels)", path.read_text()), path
+        assert not re.search(re.escape(str(ROOT)) + "/(?!build/cuda-wheels)", path.read_text()), (
+            path
+        )
+
+
+def test_no_binary_looks_for_libraries_in_the_working_folder(prefix):
+    for top in BUILD, prefix:
+        for path in top / "bin/wisp", top / "lib/libwisp.so", *top.glob("lib/wisp/*.so"):
+            for listed in re.findall(r"R(?:UN)?PATH +(.*)", run("objdump", "-p", path)):
+                assert all(entry.startswith(("/", "$ORIGIN")) for entry in listed.split(":")), path
 
 
 def test_the_library_has_a_soname_and_exports_what_its_header_declares(prefix):
@@ -54,7 +63,9 @@ def test_pkg_config_serves_a_program_in_cxx(tmp_path):
     flags = run("pkg-config", "--cflags", "--libs", "wisp", env=env).split()
     strict = "-std=c++11", "-Wall", "-Wextra", "-pedantic", "-Werror"
     run("c++", *strict, "main.cpp", *flags, f"-Wl,-rpath,{prefix}/lib", cwd=tmp_path)
-    assert run(tmp_path / "a.out") + "\n" == "cpu" + run("pkg-config", "--modversion", "wisp", env=env)
+    assert run(tmp_path / "a.out") + "\n" == "cpu" + run(
+        "pkg-config", "--modversion", "wisp", env=env
+    )
 
 
 def test_the_examples_build_against_it(prefix, tmp_path):

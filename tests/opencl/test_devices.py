@@ -1,4 +1,4 @@
-"""Listing and choosing OpenCL devices, and their failures. disguise.c makes PoCL pass for others."""
+"""Listing and choosing OpenCL devices, and their failures. disguise.c passes PoCL for others."""
 
 import pytest
 from conftest import BUILD, OPENCL
@@ -92,7 +92,9 @@ def test_with_no_library_all_else_works(wisp):
 
 def test_what_does_not_fit_the_device_is_refused(wisp):
     disguise(wisp, "small")
-    assert "the most that fits" in wisp.refusal(*PLUME, "--resolution=200", "--engine=opencl", "--quiet")
+    assert "the most that fits" in wisp.refusal(
+        *PLUME, "--resolution=200", "--engine=opencl", "--quiet"
+    )
     assert "16 MiB" in wisp.refusal("power", "--random=2500", "--engine=opencl", "--quiet")
 
 

@@ -26,7 +26,9 @@ def test_the_selftest_passes_in_both_precisions(wisp):
     assert {check["precision"] for check in result["checks"]} == {"f32", "f64"}
 
 
-@pytest.mark.parametrize(("precision", "tight", "error"), [("f32", 1e-6, 1e-4), ("f64", 1e-13, 1e-10)])
+@pytest.mark.parametrize(
+    ("precision", "tight", "error"), [("f32", 1e-6, 1e-4), ("f64", 1e-13, 1e-10)]
+)
 def test_ten_steps_of_the_plume_agree_with_the_cpu(wisp, precision, tight, error):
     flags = ["--frames=10", f"--precision={precision}", f"--set=solver.tolerance={tight}"]
     for engine in "cpu", "opencl":

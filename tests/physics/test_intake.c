@@ -71,6 +71,24 @@ static void a_written_velocity_is_projected(void **state) {
     simulation_destroy(s);
 }
 
+static void
+a_written_weight_is_held_up_as_the_scenes_is_and_a_write_keeps_the_pressure(void **state) {
+    Simulation *s =
+        simulation_of(*state, "slip",
+                      "fluid: {viscosity: 1, buoyancy: {density: -2}}, solver: {tolerance: 1e-6}");
+    Real ones[CELLS], p[CELLS], u[3 * CELLS] = {[3 * 20] = 1};
+    for (int c = 0; c < CELLS; c++)
+        ones[c] = 1;
+    put(s, WISP_DENSITY, ones);
+    for (int round = 0; round < 2; round++) {
+        get(s, WISP_PRESSURE, p);
+        assert_near(p[0] - p[CELLS - 1], 2 * (NY - 1), 1e-3);
+        assert_true(simulation_advance(s, &(WispError){0}));
+        put(s, WISP_VELOCITY, u);
+    }
+    simulation_destroy(s);
+}
+
 static void refuses(Simulation *s, WispField field, const Real *values, const char *cause) {
     WispError error = {0};
     assert_false(simulation_write(s, field, values, &error));
@@ -104,5 +122,6 @@ static void an_interrupted_engine_fails_at_its_next_kernel(void **state) {
 TEST_GROUP(intake, TEST(a_written_scalar_is_carried_by_a_written_stream),
            TEST(a_velocity_that_is_written_back_is_unchanged_and_zero_stops_all),
            TEST(a_written_velocity_is_projected),
+           TEST(a_written_weight_is_held_up_as_the_scenes_is_and_a_write_keeps_the_pressure),
            TEST(a_refusal_names_the_cell_and_changes_nothing),
            TEST(an_interrupted_engine_fails_at_its_next_kernel))

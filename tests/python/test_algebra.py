@@ -19,7 +19,9 @@ def unsorted_with_twins(a):
     """Each entry in two halves, by falling column."""
     n = len(a)
     columns = np.tile(np.arange(n)[::-1], 2 * n)
-    return sparse.csr_matrix((np.tile(a[:, ::-1] / 2, 2).ravel(), columns, 2 * n * np.arange(n + 1)))
+    return sparse.csr_matrix(
+        (np.tile(a[:, ::-1] / 2, 2).ravel(), columns, 2 * n * np.arange(n + 1))
+    )
 
 
 @pytest.mark.parametrize(
@@ -43,6 +45,11 @@ def test_a_solve_takes_any_layout(form, a, x):
     np.testing.assert_allclose(solution.x, x, atol=1e-9)
 
 
+def test_a_copy_that_is_lent_outlives_the_call_that_made_it():
+    n = 600  # large enough for a freed copy to be unmapped
+    np.testing.assert_allclose(wisp.solve(2 * np.eye(n, dtype=int), [4] * n).x, 2)
+
+
 def test_least_squares_and_a_named_method():
     np.testing.assert_allclose(wisp.solve([[1], [1], [1]], [1, 2, 6]).x, [3])
     solution = wisp.solve(A, A @ X, method="gmres", precision="f32", tolerance=1e-4)
@@ -57,7 +64,9 @@ def test_eigenvalues_of_the_second_difference():
     pairs = wisp.power(a, count=2)
     np.testing.assert_allclose(pairs.eigenvalues, known[:-3:-1])
     assert pairs.eigenvalues.dtype == float
-    np.testing.assert_allclose(a @ pairs.eigenvectors, pairs.eigenvectors * known[:-3:-1], atol=1e-8)
+    np.testing.assert_allclose(
+        a @ pairs.eigenvectors, pairs.eigenvectors * known[:-3:-1], atol=1e-8
+    )
     np.testing.assert_allclose(wisp.power(a, shift=0).eigenvalues, known[:1])
     assert not wisp.power(a, iterations=2).converged
     turn = wisp.power([[0, -2], [2, 0]]).eigenvalues

@@ -12,6 +12,7 @@ HEADER = re.sub(r"/\*.*?\*/", "", (BUILD / "include/wisp.h").read_text(), flags=
 
 def claims():
     c = wisp._structs
+    verdicts = [name.replace("not converged", "short of tolerance") for name in c.VERDICTS]
     for name, struct in vars(c).items():
         if name.startswith("Wisp"):
             yield f"sizeof({name}) == {ctypes.sizeof(struct)}"
@@ -19,7 +20,7 @@ def claims():
                 place = getattr(struct, member)
                 yield f"offsetof({name}, {member}) == {place.offset}"
                 yield f"sizeof((({name} *)0)->{member}) == {place.size}"
-    for prefix, names in ("", c.PRECISIONS), ("", c.FIELDS), ("METHOD_", c.METHODS), ("", c.VERDICTS):
+    for prefix, names in ("", c.PRECISIONS), ("", c.FIELDS), ("METHOD_", c.METHODS), ("", verdicts):
         for n, name in enumerate(names):
             yield f"WISP_{prefix}{name.upper().replace(' ', '_')} == {n}"
     yield f"WISP_FIELD_COUNT == {len(c.FIELDS)} && WISP_METHOD_COUNT == {len(c.METHODS)}"

@@ -81,7 +81,9 @@ def test_an_export_starts_with_what_was_set_and_resumes_with_it(tmp_path):
     with wisp.Simulation(STREAM, output=path, resume=True) as sim:
         assert sim.frame == 2
         sim.run(7)  # past the scene's last
-    np.testing.assert_allclose(densities(path), [np.roll(PATTERN, n, 2) for n in range(10)], atol=1e-5)
+    np.testing.assert_allclose(
+        densities(path), [np.roll(PATTERN, n, 2) for n in range(10)], atol=1e-5
+    )
     with pytest.raises(wisp.InputError, match="closed"):
         sim["density"]
 
@@ -140,7 +142,9 @@ def test_two_threads_give_the_bits_of_one():
         return sim["velocity"]
 
     with ThreadPoolExecutor(2) as pool:
-        for name, velocity in zip(["jet", "plume"] * 2, pool.map(last, ["jet", "plume"] * 2), strict=True):
+        for name, velocity in zip(
+            ["jet", "plume"] * 2, pool.map(last, ["jet", "plume"] * 2), strict=True
+        ):
             np.testing.assert_array_equal(velocity, last(name))
 
 
