@@ -22,6 +22,7 @@ void cl_drain(Engine *e) {
 }
 
 static bool equip(Engine *e) {
+    e->state.largest_bytes = e->device.largest_bytes;
     const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     cl_int status = CL_SUCCESS;
     e->queue = clCreateCommandQueueWithProperties(e->device.context, e->device.id, timed, &status);
