@@ -43,9 +43,9 @@ static GaugeArgs gauge_args(const Flow *f, const Gauges *g, View pressure) {
 void gauges_read_force(const Flow *f, double force[3], Scalar sum, double factor) {
     WideVec3 v;
     scalar_download(f->e, &v, sum, sizeof v);
-    force[0] = factor * v.x;
-    force[1] = factor * v.y;
-    force[2] = factor * v.z;
+    force[0] = factor * (double)v.x;
+    force[1] = factor * (double)v.y;
+    force[2] = factor * (double)v.z;
 }
 
 void gauges_weigh(const Flow *f, const Gauges *g, const Obstacles *o, View pressure, double t) {

@@ -34,8 +34,8 @@ void flow_diagnose(const Flow *f, WispDiagnostics *diagnostics) {
     Motion motion;
     REDUCE(f->e, f->result, measure_motion, grid_cells(&f->grid), &args);
     scalar_download(f->e, &motion, f->result, sizeof motion);
-    diagnostics->kinetic_energy = motion.energy / cells / 2;
-    diagnostics->enstrophy = motion.enstrophy / (f->h * f->h) / cells / 2;
+    diagnostics->kinetic_energy = (double)motion.energy / cells / 2;
+    diagnostics->enstrophy = (double)motion.enstrophy / (f->h * f->h) / cells / 2;
     diagnostics->max_speed = sqrt(motion.fastest);
     diagnostics->smoke = flow_integral(f, WISP_DENSITY);
 }

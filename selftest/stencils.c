@@ -175,7 +175,7 @@ static void check_patch(Trial *t, Grid g, Box patch) {
     FOR_POINTS (at, grid_cells(&g)) {
         const int c = grid_index(&g, at);
         trial_compare(t, got[c], to.values[c] + from.values[c] * weight.values[c], 1);
-        sum += wide_product(from.values[c], weight.values[c]);
+        sum += (double)wide_product(from.values[c], weight.values[c]);
     }
     trial_compare(t, scalar_read(t->e, result), sum, 1);
 }

@@ -33,6 +33,7 @@ if(NOT EPOXY_FOUND)
   list(FILTER simulator_tests EXCLUDE REGEX "/test_gl\\.c$")
 endif()
 get_property(variants GLOBAL PROPERTY WISP_VARIANTS)
+list(FILTER variants EXCLUDE REGEX "_narrow_") # tests/opencl reaches it through the program
 if(WISP_SANITIZE) # the two precisions share their source
   list(FILTER variants INCLUDE REGEX "_f32$")
 endif()
@@ -46,12 +47,15 @@ foreach(variant IN LISTS variants)
   target_link_libraries(test_${variant} PRIVATE wisp::${variant} wisp_io PkgConfig::CMOCKA)
   foreach(source IN LISTS sources)
     string(REGEX REPLACE ".*/test_(.*)\\.c" "\\1" group "${source}")
+    if(variant MATCHES "^opencl" AND NOT source MATCHES "/engine/test_" AND NOT DEFINED ENV{WISP_FULL})
+      continue() # PoCL takes a second to compile each kernel
+    endif()
     add_test(NAME ${variant}.${group} COMMAND test_${variant} ${group})
     if(variant MATCHES "^cuda_") # skipped where there is no card
       set_tests_properties(${variant}.${group} PROPERTIES SKIP_RETURN_CODE 3)
     elseif(variant MATCHES "^opencl")
       set_tests_properties(${variant}.${group} PROPERTIES
-        ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+        ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache;POCL_WORK_GROUP_SPECIALIZATION=0")
     endif()
   endforeach()
   if(variant MATCHES "^cudasim" AND EPOXY_FOUND) # Mesa keeps memory to the end

@@ -13,6 +13,7 @@ CUDA = os.environ.get("WISP_CUDA")  # the folder of nvcc, if the build found one
 SIMULATOR = BUILD / "tests/cudasim/modules"
 OPENCL = (BUILD / "lib/wisp/opencl-f32.so").exists()
 CACHE = BUILD / "tests/cache"  # of compiled OpenCL programs, which all the tests share
+os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"  # or PoCL compiles each of them twice
 SANITIZED = os.environ.get("WISP_SANITIZE") == "ON"
 FULL = os.environ.get("WISP_FULL") == "1" and not SANITIZED  # the slow checks too
 
@@ -49,7 +50,7 @@ class Wisp:
 
     def __call__(self, *words, status=0, **options):
         process = self.start(*words, **options)
-        out, err = process.communicate(timeout=280)
+        out, err = process.communicate(timeout=900 if "--engine=opencl" in words else 280)
         assert process.returncode == status, err
         return subprocess.CompletedProcess(words, status, out, err)
 

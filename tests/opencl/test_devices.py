@@ -1,7 +1,7 @@
 """Listing and choosing OpenCL devices, and their failures. disguise.c passes PoCL for others."""
 
 import pytest
-from conftest import BUILD, OPENCL
+from conftest import BUILD, FULL, OPENCL
 
 pytestmark = [
     pytest.mark.skipif(not OPENCL, reason="this build has no OpenCL engine"),
@@ -74,6 +74,12 @@ def test_f32_needs_no_f64(wisp):
     assert result["engine"] == "opencl"
     wanted = wisp.json("power", "--random=200", "--engine=cpu", "--precision=f64")
     assert result["eigenvalues"][0][0] == pytest.approx(wanted["eigenvalues"][0][0], rel=1e-5)
+
+
+@pytest.mark.skipif(not FULL, reason="it compiles every kernel a third time")
+def test_the_selftest_passes_with_no_f64(wisp):
+    disguise(wisp, "no-f64")
+    assert wisp.json("selftest", "--engine=opencl", "--precision=f32")["passed"]
 
 
 def test_with_no_platform_all_else_works(wisp):
