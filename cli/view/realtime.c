@@ -5,6 +5,7 @@
 
 #include "base/fields.h"
 #include "base/text.h"
+#include "render/shot.h"
 
 /* Products of 2, 3 and 5, for the Fourier transforms' sake. */
 static const int resolutions[] = {16,  20,  24,  30,  32,  36,  40,  48,  54,  60,  64,
