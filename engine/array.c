@@ -28,7 +28,8 @@ Array array_if_room(Engine *e, int64_t count, int64_t size, WispError *error) {
         return empty;
     const int64_t largest = ((EngineState *)e)->largest_bytes;
     if (largest > 0 && count * size > largest) {
-        error_set(error, WISP_BAD_INPUT, "an array needs %s, and the most in one on this device is %s",
+        error_set(error, WISP_BAD_INPUT,
+                  "out of memory: %s are needed, and an array on this device may take %s",
                   text_of_bytes((double)(count * size)).text, text_of_bytes((double)largest).text);
         return empty;
     }

@@ -29,7 +29,7 @@ SMALL = """
 wisp() {
     case $1 in
     run) command wisp $(printf '%s\\n' "$@" | grep -vx -e --view) --resolution=16 --quiet ;;
-    demo) command wisp "$@" --resolution=8 --frames=2 --overwrite ;;
+    demo) command wisp "$@" --resolution=16 --frames=2 --overwrite ;;
     render) command wisp "$@" --size=64x48 $([[ $* == *.png* ]] || echo --every=50) ;;
     view) command wisp "$@" || [[ $? == 3 ]] ;;
     *) command wisp "$@" ;;
