@@ -62,7 +62,8 @@ static void describe_miss(const WispProgress *p, WispError *error) {
               (long long)p->missed_projections, p->missed_projections == 1 ? "" : "s");
 }
 
-void wisp_simulation_judge(const WispSimulation *simulation, WispError *imbalance, WispError *miss) {
+void wisp_simulation_judge(const WispSimulation *simulation, WispError *imbalance,
+                           WispError *miss) {
     const WispProgress p = wisp_simulation_progress(simulation);
     if (p.unbalanced_projections > 0)
         describe_imbalance(&simulation->scene->info.grid, &p, imbalance);

@@ -15,8 +15,8 @@ typedef struct {
     EngineUsage usage;
     Array workspace;
     int64_t largest_bytes; /* in one array; 0 if there is no limit */
-    int is_interrupted; /* the one member that another thread may set */
-    void *extension; /* see extension.h */
+    int is_interrupted;    /* the one member that another thread may set */
+    void *extension;       /* see extension.h */
 } EngineState;
 
 /* Storage, counted in bytes > 0. Allocation returns 0 if there is no room. */

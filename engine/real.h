@@ -96,7 +96,7 @@ INLINE Real real_mix(Real x, Real y, Real t) {
     return x + t * (y - x);
 }
 
-/* A term of a dot product, which neither overflows nor underflows in f32. */
+/* A term of a dot product, which neither overflows nor underflows in f32, where Wide is double. */
 INLINE Wide wide_product(Real x, Real y) {
     return (Wide)x * (Wide)y;
 }

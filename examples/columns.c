@@ -1,6 +1,6 @@
 /* Normalises each column of a matrix: a reduction along an axis, and a broadcast of its result. */
-#include "engine/map.h"
 #include "columns_kernels.h"
+#include "engine/map.h"
 #include "example.h"
 
 int main(void) {

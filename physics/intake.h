@@ -4,7 +4,8 @@
 
 #include "physics/world.h"
 
-/* Fails unless the field is part of the flow's state, and the values are finite and fit the grid. */
+/* Fails unless the field is part of the flow's state, and the values are finite and fit the grid.
+ */
 bool intake_check(const Flow *f, WispField field, const Real *values, WispError *error);
 
 /* Leaves the ghosts stale. From then on the flow carries this scalar. */

@@ -41,7 +41,7 @@ enum { TRIAL_HOST_BYTES = 64 << 20 };
 void *trial_host(Trial *t, int64_t count, int64_t size);
 
 double trial_uniform(Trial *t); /* in −1 … 1, the same at every run */
-double trial_exact(Trial *t); /* the same, so coarse that a float holds it and a Wide its sums */
+double trial_exact(Trial *t);   /* the same, so coarse that a float holds it and a Wide its sums */
 Real *trial_random(Trial *t, int64_t count);
 
 Array trial_upload(Trial *t, const void *values, int64_t count, int64_t size);

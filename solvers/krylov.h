@@ -25,8 +25,8 @@ typedef struct {
 /* The method is CG, BiCGSTAB or GMRES. M is near A⁻¹; for CG, both are positive definite. */
 Krylov krylov_create(Engine *e, Pool *pool, WispMethod method, Operator A, Operator M);
 
-/* Improves x until ‖b − A x‖ ≤ tolerance ‖b‖, and allocates nothing. The residual that it gives is
- * that ratio, computed anew. */
+/* Improves x until ‖b − A x‖ ≤ tolerance ‖b‖, and allocates nothing but the workspace. The residual
+ * that it gives is that ratio, computed anew. */
 SolveResult krylov_solve(Engine *e, const Krylov *k, Array x, Array b, double tolerance,
                          int max_iterations);
 
