@@ -51,6 +51,14 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
         __VA_ARGS__;                             \
     }
 
+#if !defined __OPTIMIZE__ || defined __SANITIZE_ADDRESS__
+#define CPU_NO_VECTORS /* so copies of a body would only slow the build */
+#define CPU_ROW(i, count, ...)             \
+    do {                                   \
+        (void)vectors;                     \
+        CPU_SPAN(i, 0, count, __VA_ARGS__) \
+    } while (0)
+#else
 /* Runs the statement for 0 ≤ i < count: whole vectors, then one of 8 and one of 4 points. The
  * compiler's own ending leaves up to 7 single points, which can take as long as all the others. */
 #define CPU_ROW(i, count, ...)                                                      \
@@ -69,6 +77,7 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
             __VA_ARGS__;                                                            \
         }                                                                           \
     } while (0)
+#endif
 
 /* The tile functions that run `form##_loop` with the tags of the kernel `name`. */
 #define CPU_CALL_LOOP(form, tag) form##_loop(args, *box, tag, vectors, result)
@@ -79,7 +88,7 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
         KERNEL_WITH_TAG(form, tag, CPU_CALL_LOOP)                                          \
     }
 
-#if defined __x86_64__ && defined __GNUC__ && !defined __SANITIZE_ADDRESS__
+#if defined __x86_64__ && !defined CPU_NO_VECTORS
 #define CPU_AVX2_CODE __attribute__((target("avx2,fma")))
 #define CPU_AVX512_CODE __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma")))
 #define CPU_TILES(form)                           \
@@ -91,8 +100,7 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
     CPU_TILE(form, baseline, CPU_BASELINE, ) \
     CPU_TILE(form, avx2, CPU_BASELINE, CPU_AVX2_CODE)
 #define CPU_PLAIN_TILE_LIST(form) form##_tile_baseline, form##_tile_avx2, form##_tile_avx2
-#else /* on other processors, and under the sanitizers nothing vectorises, so one loop serves for \
-         all three */
+#else /* one loop serves for all three */
 #define CPU_TILES(form) CPU_TILE(form, baseline, CPU_BASELINE, )
 #define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_baseline, form##_tile_baseline
 #define CPU_PLAIN_TILES CPU_TILES

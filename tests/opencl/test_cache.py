@@ -20,7 +20,7 @@ def solve(wisp, opencl):
     def run(*flags):
         log.write_text("")
         words = ["a.txt", "b.txt", "-o", "x.txt", "--overwrite", "--engine=opencl", "--quiet"]
-        assert wisp("solve", *words, *flags).stderr == ""
+        assert wisp("solve", *words, "--method=cg", *flags).stderr == ""
         x = [float(word) for word in (wisp.folder / "x.txt").read_text().split()]
         assert x == pytest.approx([1, 2], rel=1e-5)
         return len(log.read_text().split())
