@@ -58,7 +58,7 @@ static double room_in_groups(void) {
     return room;
 }
 
-static double room_in_address_space(void) {
+double host_address_room(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return (double)NAN;
@@ -68,7 +68,7 @@ static double room_in_address_space(void) {
 int64_t host_free_bytes(void) {
     double room = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     room = fmin(room, 1024 * read_number("/proc", "meminfo", "MemAvailable"));
-    room = fmin(room, fmin(room_in_groups(), room_in_address_space()));
+    room = fmin(room, fmin(room_in_groups(), host_address_room()));
     return (int64_t)fmax(room, 0);
 }
 

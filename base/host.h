@@ -8,6 +8,9 @@
 /* What this process can still allocate and use, within its control group and its limits. */
 int64_t host_free_bytes(void);
 
+/* What a limit such as `ulimit -v` leaves of the address space; NaN if there is none. */
+double host_address_room(void);
+
 void host_processor_name(char *name, size_t size);
 
 #endif

@@ -1,7 +1,9 @@
 /* Finding the devices of all platforms, and whether one will do. */
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "base/host.h"
 #include "engine/opencl/opencl.h"
 
 enum { MOST = 64 };
@@ -69,9 +71,20 @@ static void list_devices(void) {
     all.is_listed = true;
 }
 
+/* Asking for the platforms starts every driver, and PoCL aborts the program if it cannot map its
+   compiler, and a stack and a heap for each core. */
+static bool drivers_have_room(WispError *error) {
+    const double needed_mib = 1024 + 128 * (double)sysconf(_SC_NPROCESSORS_ONLN);
+    const double room_mib = host_address_room() / (1 << 20);
+    return !(room_mib < needed_mib) ||
+           error_set(error, WISP_UNAVAILABLE,
+                     "OpenCL's drivers need %.0f MiB of address space, and `ulimit -v` leaves %.0f",
+                     needed_mib, room_mib);
+}
+
 int engine_device_count(WispError *error) {
     pthread_mutex_lock(&all.lock);
-    if (!all.is_listed)
+    if (!all.is_listed && drivers_have_room(error))
         list_devices();
     pthread_mutex_unlock(&all.lock);
     if (all.count == 0)

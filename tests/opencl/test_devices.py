@@ -1,5 +1,7 @@
 """Listing and choosing OpenCL devices, and their failures. disguise.c passes PoCL for others."""
 
+import resource
+
 import pytest
 from conftest import BUILD, FULL, OPENCL
 
@@ -94,6 +96,17 @@ def test_with_no_library_all_else_works(wisp):
     wisp.env["LD_LIBRARY_PATH"] = str(wisp.folder)
     assert listed(wisp)[0]["reason"] == "no OpenCL library was found (libOpenCL.so.1)"
     assert wisp.json(*PLUME)["engine"] == "cpu"
+
+
+@pytest.mark.parametrize("mib", [400, 500, 600, 800, 1200, 1600, 2400])
+def test_under_a_limit_on_addresses_no_driver_aborts(wisp, mib):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (mib << 20, mib << 20))
+
+    assert "cpu" in wisp(*PLUME, "--threads=1", "--json", preexec_fn=limit).stdout
+    if mib < 1024:
+        said = wisp(*PLUME, "--engine=opencl", status=3, preexec_fn=limit).stderr
+        assert "`ulimit -v` leaves" in said
 
 
 def test_what_does_not_fit_the_device_is_refused(wisp):
