@@ -114,9 +114,8 @@ bool wisp_export_frame(WispExport *file, WispError *error) {
 /* Both out.h5 and out.vtkhdf have out.xdmf and out.checkpoint.h5. */
 static void name_side_files(WispExport *file) {
     const char *path = file->path;
-    const bool has_extension = text_ends_with(path, ".h5") || text_ends_with(path, ".hdf5") ||
-                               text_ends_with(path, ".vtkhdf");
-    const int stem = (int)(has_extension ? (size_t)(strrchr(path, '.') - path) : strlen(path));
+    const int stem =
+        (int)(frames_has_extension(path) ? (size_t)(strrchr(path, '.') - path) : strlen(path));
     text_format(file->xdmf, sizeof file->xdmf, "%.*s.xdmf", stem, path);
     text_format(file->checkpoint, sizeof file->checkpoint, "%.*s.checkpoint.h5", stem, path);
 }

@@ -6,6 +6,7 @@
 #include "api/objects.h"
 #include "base/text.h"
 #include "io/frame_channels.h"
+#include "io/frame_layout.h"
 #include "io/scene_stored.h"
 
 struct WispFrames {
@@ -15,8 +16,7 @@ struct WispFrames {
 };
 
 bool wisp_frames_recognise(const char *path) {
-    return text_ends_with(path, ".h5") || text_ends_with(path, ".hdf5") ||
-           text_ends_with(path, ".vtkhdf") || frame_file_is_hdf5(path);
+    return frames_has_extension(path) || frame_file_is_hdf5(path);
 }
 
 WispFrames *wisp_frames_open(const char *path, WispError *error) {

@@ -1,8 +1,8 @@
 #include "base/worker.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
+
+#include "base/thread.h"
 
 struct Worker {
     WorkerTask *task;
@@ -44,16 +44,6 @@ static void *work(void *data) {
     return NULL;
 }
 
-/* Signals are the program's, and must not break into a write. */
-static bool start_thread(Worker *w) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    const bool started = pthread_create(&w->thread, NULL, work, w) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return started;
-}
-
 Worker *worker_start(int slots, int64_t slot_bytes, WorkerTask *task, void *owner,
                      WispError *error) {
     const int64_t aligned = (slot_bytes + 63) / 64 * 64;
@@ -67,7 +57,7 @@ Worker *worker_start(int slots, int64_t slot_bytes, WorkerTask *task, void *owne
                       memory,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
                       .changed = PTHREAD_COND_INITIALIZER};
-        if (start_thread(w))
+        if (thread_start(&w->thread, work, w) == 0)
             return w;
         error_set(error, WISP_FAILED, "cannot start a thread for the output");
     }

@@ -3,7 +3,6 @@
 #define WISP_GEOMETRY_EDGES_H
 
 #include "geometry/mesh.h"
-#include "geometry/point.h"
 
 /* −1, 0 or 1, for qsort. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -20,13 +19,5 @@ Edge *edges_list(const Mesh *mesh, WispError *error);
 
 /* How many from `first` on are uses of its edge. */
 int edges_alike(const Edge *first, const Edge *end);
-
-static inline Point corner_of(const Mesh *mesh, int64_t triangle, int corner) {
-    return point_of(mesh->vertices[mesh->triangles[triangle][corner]]);
-}
-
-static inline Point triangle_area(const Mesh *mesh, int64_t t) {
-    return area_vector(corner_of(mesh, t, 0), corner_of(mesh, t, 1), corner_of(mesh, t, 2));
-}
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "geometry/edges.h"
+#include "geometry/triangle.h"
 
 /* The corners that are left, and the side from which they run anticlockwise. */
 typedef struct {

@@ -3,6 +3,7 @@
 #define WISP_GEOMETRY_SHELLS_H
 
 #include "geometry/edges.h"
+#include "geometry/triangle.h"
 
 /* A part is a set of triangles joined by edges. A shell is what paint would cover if it spread from
  * one side of a triangle: a closed part has an outer and an inner one, and a sheet has only one. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "geometry/edges.h"
+#include "geometry/point.h"
 
 /* Vertices that are near each other are also near in their height along any one direction. */
 typedef struct {

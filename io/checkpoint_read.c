@@ -9,6 +9,7 @@
 #include "io/bits.h"
 #include "io/checkpoint.h"
 #include "io/checkpoint_meshes.h"
+#include "io/h5.h"
 #include "io/scene_compare.h"
 
 /* The start of an HDF5 file of 1.10's format. */
@@ -25,13 +26,12 @@ static bool is_cut_short(const Superblock *head, off_t size) {
 
 /* HDF5 says no more than that it cannot open a file. */
 static bool check_head(CheckpointItems *c) {
-    static const char signature[] = "\x89HDF\r\n\x1a\n";
     Superblock head;
     const int descriptor = open(c->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     const ssize_t got = descriptor < 0 ? -1 : pread(descriptor, &head, sizeof head, 0);
     if (got < 0)
         items_refuse(c, "cannot read the checkpoint: %s", strerror(errno));
-    else if (memcmp(&head, signature, got < 8 ? (size_t)got : 8) != 0)
+    else if (memcmp(&head, HDF5_MAGIC, got < 8 ? (size_t)got : 8) != 0)
         items_refuse(c, "this is not a checkpoint, nor any HDF5 file");
     else if (is_cut_short(&head, lseek(descriptor, 0, SEEK_END)))
         items_refuse(c, "this checkpoint is truncated");

@@ -4,6 +4,11 @@
 #include "io/frame_diagnostics.h"
 #include "io/h5_chunks.h"
 
+bool frames_has_extension(const char *path) {
+    return text_ends_with(path, ".h5") || text_ends_with(path, ".hdf5") ||
+           text_ends_with(path, ".vtkhdf");
+}
+
 Phrase frames_field_path(WispField field) {
     Phrase path;
     text_format(path.text, sizeof path.text, "/VTKHDF/CellData/%s", field_names[field]);

@@ -12,6 +12,7 @@ enum { FRAMES_FORMAT = 1 };
 #define FRAMES_POSITIONS "/particles/position"
 #define FRAMES_TIMES "/VTKHDF/Steps/Values"
 
+bool frames_has_extension(const char *path); /* .h5, .hdf5 or .vtkhdf */
 Phrase frames_field_path(WispField field);
 
 typedef struct {

@@ -15,8 +15,6 @@
 
 /* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
 
-enum { MOST_COMPRESSION = 1100 }; /* deflate stops at 1,032 to 1 */
-
 struct FrameReader {
     H5File file; /* its error is that of the call in hand */
     FrameContents contents;
@@ -182,7 +180,7 @@ static bool check_series(H5File *f, Series s, int64_t records) {
         sound = stored[axis] == s.shape[axis];
         bytes *= (double)s.shape[axis];
     }
-    return (sound && bytes <= MOST_COMPRESSION * (double)file_bytes) || damaged(f, s.name.text);
+    return (sound && bytes <= H5_MOST_SHRINKAGE * (double)file_bytes) || damaged(f, s.name.text);
 }
 
 static bool read_record(H5File *f, Series s, int64_t record, hid_t type, void *values) {

@@ -7,6 +7,11 @@
 #include "base/error.h"
 #include "io/ordered_file.h"
 
+#define HDF5_MAGIC "\x89HDF\r\n\x1a\n"
+
+/* A dataset may claim any shape, but deflate shrinks its bytes by at most 1,032 to 1. */
+enum { H5_MOST_SHRINKAGE = 1100 };
+
 typedef struct {
     hid_t id;
     const char *path;

@@ -6,14 +6,12 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-#include "io/h5.h"
 #include "io/matrix_layout.h"
 
 /* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
 
-/* A dataset may claim any shape and store nothing. Past this many values it must store as much as
- * gzip would, which shrinks by at most 1032 to 1. */
-enum { FREE_VALUES = 1 << 24, MOST_SHRINKAGE = 1100, MOST_LISTED = 20 };
+/* Past so many values, a dataset must store as much as deflate would. */
+enum { FREE_VALUES = 1 << 24, MOST_LISTED = 20 };
 
 /* HDF5 seeks, so a pipe or a gzipped file is first read into memory. Such an image must be opened
  * under a name that no file has. */
@@ -115,7 +113,7 @@ static bool is_stored(Reader *r, hid_t file, hid_t set, const WispMatrix *A) {
     H5Fget_filesize(file, &file_size);
     const double stored = fmin((double)H5Dget_storage_size(set), (double)file_size);
     return A->rows * A->cols <= FREE_VALUES ||
-           (double)(A->rows * A->cols) <= MOST_SHRINKAGE * stored ||
+           (double)(A->rows * A->cols) <= H5_MOST_SHRINKAGE * stored ||
            reader_fail(r, "the dataset claims %lld×%lld values but stores only %s; write them all",
                        (long long)A->rows, (long long)A->cols, text_of_bytes(stored).text);
 }

@@ -3,9 +3,8 @@
 #define WISP_IO_MATRIX_H5_H
 
 #include "base/replacement.h"
+#include "io/h5.h"
 #include "io/reader.h"
-
-#define HDF5_MAGIC "\x89HDF\r\n\x1a\n"
 
 /* Leaves `A` to be freed either way. */
 bool dataset_read(Reader *r, const char *dataset, WispMatrix *A);

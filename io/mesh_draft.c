@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/edges.h"
 #include "geometry/polygon.h"
+#include "geometry/triangle.h"
 
 /* A face of more than three corners, which stays a fan until all the vertices are known. */
 typedef struct {

@@ -82,10 +82,7 @@ static bool compare_values(const Comparison *c, const Key *key, const Node *was,
 static bool knows_every_key(const Comparison *c, const Key *section, const Node *was) {
     for (const Node *entry = was ? was->first : NULL; entry; entry = entry->next) {
         const char *name = entry->key ? entry->key->text : "";
-        const Key *key = section->keys;
-        while (key->name && strcmp(key->name, name) != 0)
-            key++;
-        if (!key->name)
+        if (!key_find(section, name))
             return error_set(c->error, WISP_BAD_INPUT,
                              "%s: cannot resume: its scene has the key %s%s%.60s, which this wisp "
                              "does not know; use the release that wrote it",

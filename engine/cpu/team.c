@@ -5,7 +5,6 @@
 #include <omp.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/thread.h"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -129,19 +129,14 @@ static void *serve(void *member) {
     return NULL;
 }
 
-/* They get no signals, which are the program's. */
 static int start_threads(Team *team) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     int cause = 0;
     while (team->started < team->threads && cause == 0) {
         Member *member = &team->members[team->started];
         member->team = team;
-        cause = pthread_create(&member->thread, NULL, serve, member);
+        cause = thread_start(&member->thread, serve, member);
         team->started += cause == 0;
     }
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return cause;
 }
 

@@ -1,0 +1,16 @@
+/* One triangle of a mesh. */
+#ifndef WISP_GEOMETRY_TRIANGLE_H
+#define WISP_GEOMETRY_TRIANGLE_H
+
+#include "geometry/mesh.h"
+#include "geometry/point.h"
+
+static inline Point corner_of(const Mesh *mesh, int64_t triangle, int corner) {
+    return point_of(mesh->vertices[mesh->triangles[triangle][corner]]);
+}
+
+static inline Point triangle_area(const Mesh *mesh, int64_t t) {
+    return area_vector(corner_of(mesh, t, 0), corner_of(mesh, t, 1), corner_of(mesh, t, 2));
+}
+
+#endif
