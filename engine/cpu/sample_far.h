@@ -71,26 +71,28 @@ INLINE const Real *corner_of(const Row *row, const Real *lowest, int n) {
  */
 INLINE void load_corners(const Row *row, const Real *start, const int *each, unsigned left,
                          int dimensions, Lanes corners[8]) {
+    const int count = 1 << dimensions;
     Offsets offsets;
     memcpy(&offsets, each, sizeof offsets);
     UNROLL
-    for (int n = 0; n < 1 << dimensions; n++)
+    for (int n = 0; n < count; n++)
         corners[n] = LANES(loadu)(corner_of(row, start + each[0], n));
     left &= ~mask_bits(offsets_equal(offsets, each[0]));
     while (left) {
         const int offset = each[__builtin_ctz(left)];
         const Mask group = offsets_equal(offsets, offset);
         UNROLL
-        for (int n = 0; n < 1 << dimensions; n++)
+        for (int n = 0; n < count; n++)
             corners[n] = lanes_merge(corners[n], group, corner_of(row, start + offset, n));
         left &= ~mask_bits(group);
     }
 }
 
 INLINE Samples mix_corners(const Lanes corners[8], int dimensions, const Places *p, int i) {
+    const int count = 1 << dimensions;
     Samples s[8];
     UNROLL
-    for (int n = 0; n < 1 << dimensions; n++)
+    for (int n = 0; n < count; n++)
         s[n] = samples_of(corners[n]);
     UNROLL
     for (int axis = 0; axis < dimensions; axis++) {
