@@ -20,6 +20,13 @@ typedef struct {
     int was_stopped;
 } Walk;
 
+/* Smoke and heat keep to the fluid cells. Velocity goes wherever the projection sends it: a face
+ * that drew on a cut cell, yet only ever copied itself, would gain energy without bound. */
+INLINE int is_passable(const DetourArgs *a, int c, int direction) {
+    return a->location == AT_CENTERS ? solids_passable(&a->grid, &a->solids, c, direction)
+                                     : solids_opening(&a->grid, &a->solids, c, direction) > 0;
+}
+
 /* The axis whose next face the way meets first, or −1 if it ends in this cell. */
 INLINE int walk_next_axis(Vec3 left, Vec3 whole) {
     int next = -1;
@@ -44,8 +51,7 @@ INLINE Walk walk_on(const DetourArgs *a, Walk w) {
     for (int axis = walk_next_axis(left, whole); axis >= 0; axis = walk_next_axis(left, whole)) {
         const Real way = vec3_along(w.way, axis), sign = way > 0 ? 1 : -1;
         const int n = grid_length(&a->grid, axis), next = point_along(w.cell, axis) + (int)sign;
-        const int is_open = solids_passable(&a->grid, &a->solids, grid_index(&a->grid, w.cell),
-                                            2 * axis + (way > 0));
+        const int is_open = is_passable(a, grid_index(&a->grid, w.cell), 2 * axis + (way > 0));
         const int goes_on = is_open && ((next >= 0 && next < n) || (a->periodic >> axis & 1));
         const Real rest =
             goes_on ? way - sign : sign * (is_open ? real_min(sign * way, 1) : (Real)0.5);
@@ -81,8 +87,7 @@ INLINE int corners_in_sight(const DetourArgs *a, Walk w) {
             if (before != corner)
                 is_seen = is_seen && (seen >> before & 1) &&
                           (axis == a->location ||
-                           solids_passable(&a->grid, &a->solids,
-                                           c + corner_offset(a, w, before & ~own), direction));
+                           is_passable(a, c + corner_offset(a, w, before & ~own), direction));
         }
         seen |= is_seen << corner;
     }

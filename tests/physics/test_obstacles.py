@@ -5,7 +5,7 @@ import itertools
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import ROOT, SANITIZED
 from runs import BOTH_KINDS, METHODS, Run
 
 H = 1 / 32
@@ -160,6 +160,33 @@ def test_fluid_at_rest_stays_at_rest_and_buoys_the_obstacle(on_each_engine, meth
     np.testing.assert_allclose(
         run["forces/disc"][-1], [0, 6 * np.pi * 0.21**2, 0], rtol=0.02, atol=1e-7
     )
+
+
+TUMBLED = {
+    "box": "box: {min: [.55, .4, .3], max: [.85, .6, .7]}",
+    "glider": "mesh: {file: 'builtin:glider', center: [.7, .5, .5], fit: .8}",
+}
+
+
+@pytest.mark.skipif(SANITIZED, reason="too many runs under the sanitizers")
+@pytest.mark.parametrize("shape", TUMBLED)
+def test_cut_cells_make_no_jet_in_a_stream(wisp, shape):
+    """At any attitude. The start is potential flow, whose speed round the edges stays the scale."""
+    random = np.random.default_rng(1)
+    for _ in range(16):
+        turn = f"axis: {random.normal(size=3).round(2).tolist()}, degrees: {random.integers(180)}"
+        run = Run(
+            wisp,
+            f"""
+            domain:
+              {{size: [1.5, 1, 1], resolution: 36, boundary:
+                {{left: {{type: inflow, velocity: [1, 0, 0]}}, right: open}}}}
+            time: {{fps: 30, frames: 60}}
+            initial: {{velocity: [1, 0, 0]}}
+            obstacles: [{{{TUMBLED[shape]}, rotate: {{{turn}}}}}]
+            output: {{every: 60}}""",
+        )
+        assert run["max_speed"].max() < 1.5 * run["max_speed"][0], turn
 
 
 def test_a_sphere_is_no_staircase(wisp):
