@@ -4,7 +4,7 @@
 
 const Command commands[] = {
     {"demo", "[NAME]", 0, 1, TAKES_SCENE_FLAGS,
-     "show a built-in scene (plume, unless named) in a window", command_demo},
+     "show a scene file or a built-in one (plume by default) in a window", command_demo},
     {"run", "SCENE", 1, 1, TAKES_SCENE_FLAGS | TAKES_RUN_FLAGS,
      "simulate a scene file or a built-in scene", command_run},
     {"view", "FILE.h5", 1, 1, TAKES_VIEW_FLAGS, "play exported frames in a window", command_view},
