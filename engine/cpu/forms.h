@@ -34,6 +34,8 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, const CpuCall *call, Box box
                 Address result);
 
 #ifdef __clang__
+/* clang takes this permission as an order, and would warn of each body that it leaves scalar. */
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define CPU_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #define CPU_ROLLED
 #else

@@ -86,7 +86,7 @@ static Wide deposited(Trial *t, const Real *terms, int count, Wide bound) {
 static void a_scatter_holds_to_its_bound(void **state) {
     Trial *t = *state;
     assert_near(deposited(t, (Real[]){7, 7, 7, 7, -7, -7, -7, -7, -7}, 9, 7), -7, 0);
-    assert_near(deposited(t, (Real[]){1, 0x1p-60F, -1}, 3, 1), 0x1p-60, 0);
+    assert_near(deposited(t, (Real[]){1, (Real)0x1p-60, -1}, 3, 1), 0x1p-60, 0);
     assert_near(deposited(t, (Real[]){0}, 1, 0), 0, 0);
     assert_true(isnan(deposited(t, (Real[]){1}, 1, (Wide)INFINITY)));
     assert_true(isnan(deposited(t, (Real[]){(Real)NAN, (Real)NAN}, 2, 1)));
