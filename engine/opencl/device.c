@@ -82,9 +82,17 @@ static bool drivers_have_room(WispError *error) {
                      needed_mib, room_mib);
 }
 
+/* It also aborts if hwloc finds no memory, for which that reads /sys unless it is told. */
+static bool drivers_see_machine(WispError *error) {
+    static const char topology[] = "/sys/devices/system/cpu/cpu0/topology";
+    return access(topology, F_OK) == 0 || getenv("HWLOC_SYNTHETIC") || getenv("HWLOC_XMLFILE") ||
+           error_set(error, WISP_UNAVAILABLE,
+                     "OpenCL's drivers need %s; mount /sys, or set HWLOC_SYNTHETIC", topology);
+}
+
 int engine_device_count(WispError *error) {
     pthread_mutex_lock(&all.lock);
-    if (!all.is_listed && drivers_have_room(error))
+    if (!all.is_listed && drivers_have_room(error) && drivers_see_machine(error))
         list_devices();
     pthread_mutex_unlock(&all.lock);
     if (all.count == 0)

@@ -1,6 +1,8 @@
 """Listing and choosing OpenCL devices, and their failures. disguise.c passes PoCL for others."""
 
 import resource
+import shlex
+import subprocess
 
 import pytest
 from conftest import BUILD, FULL, OPENCL
@@ -107,6 +109,21 @@ def test_under_a_limit_on_addresses_no_driver_aborts(wisp, mib):
     if mib < 1024:
         said = wisp(*PLUME, "--engine=opencl", status=3, preexec_fn=limit).stderr
         assert "`ulimit -v` leaves" in said
+
+
+def test_with_no_sys_no_driver_aborts(wisp):
+    hide = "unshare", "-rm", "sh", "-c", 'mount -t tmpfs none /sys && exec "$@"', "sh"
+    if subprocess.run([*hide, "true"], capture_output=True).returncode != 0:
+        pytest.skip("this machine allows no mount namespace")
+    words = shlex.join([*hide, str(wisp.program)])
+    wisp.program = wisp.folder / "hidden"
+    wisp.program.write_text(f'#!/bin/sh\nexec {words} "$@"\n')
+    wisp.program.chmod(0o755)
+    wisp.env.pop("HWLOC_SYNTHETIC", None)
+    assert wisp.json(*PLUME)["engine"] == "cpu"
+    assert "mount /sys" in wisp.refusal(*PLUME, "--engine=opencl", status=3)
+    wisp.env["HWLOC_SYNTHETIC"] = "numa:1(memory=4GB) pu:2"
+    assert listed(wisp)[0]["available"]
 
 
 def test_what_does_not_fit_the_device_is_refused(wisp):
