@@ -1,5 +1,6 @@
 """An installed tree that has been moved, and projects outside the checkout that build on it."""
 
+import os
 import shutil
 import subprocess
 
@@ -10,6 +11,11 @@ def run(*words, **options):
     result = subprocess.run([*map(str, words)], capture_output=True, text=True, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
+
+
+def users_environment():
+    """Without what CTest and CI tell the tests, which a user's own build would not have."""
+    return {k: v for k, v in os.environ.items() if not k.startswith("WISP_") and k != "CI"}
 
 
 def install(folder, name="moved here"):

@@ -4,13 +4,13 @@ import os
 
 import pytest
 from conftest import FULL, ROOT
-from installed import run
+from installed import run, users_environment
 
 
 @pytest.mark.skipif(not FULL, reason="it builds the whole tree again")
 def test_clang_builds_without_a_warning_and_gets_the_known_answers(tmp_path):
     flags = "-DWISP_CUDA=OFF", "-DWISP_TESTS=ON", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"
-    env = {k: v for k, v in os.environ.items() if not k.startswith("WISP_") and k != "CI"}
+    env = users_environment()
     run("cmake", "-S", ROOT, "-B", tmp_path, *flags, env=env | {"CC": "clang"})
     run("cmake", "--build", tmp_path, "--parallel", os.cpu_count())
     for precision in "f32", "f64":

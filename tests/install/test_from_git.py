@@ -1,12 +1,11 @@
 """pip and FetchContent, from a git URL. Both build without optimising, which is far quicker."""
 
-import os
 import shutil
 import sys
 
 import pytest
 from conftest import ROOT
-from installed import build, run
+from installed import build, run, users_environment
 
 LEAN = "-DWISP_CUDA=OFF", "-DWISP_OPENCL=OFF"
 
@@ -25,7 +24,7 @@ def url(tmp_path_factory):
 def test_pip_installs_a_package_that_stands_alone(url, tmp_path):
     run(sys.executable, "-m", "venv", "--system-site-packages", tmp_path / "venv")
     python = tmp_path / "venv/bin/python"
-    env = {k: v for k, v in os.environ.items() if not k.startswith("WISP_")}
+    env = users_environment()
     env |= {"CMAKE_ARGS": " ".join(LEAN), "SKBUILD_CMAKE_BUILD_TYPE": "None"}
     run(python, "-m", "pip", "install", f"git+{url}", env=env)
     script = (
