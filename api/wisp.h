@@ -135,6 +135,9 @@ WispProgress wisp_simulation_progress(const WispSimulation *simulation);
 bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
                               WispError *error);
 
+/* The largest |div u| of any cell after the frame's projections, 1/s. */
+double wisp_simulation_divergence_rate(const WispSimulation *simulation);
+
 /* Gives WISP_NOT_CONVERGED for each way in which a step so far has left divergence, which fails no
  * advance: a sealed region that fills or empties, and a solve that stopped short. */
 void wisp_simulation_judge(const WispSimulation *simulation, WispError *imbalance, WispError *miss);

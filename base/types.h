@@ -139,7 +139,8 @@ typedef struct {
     double residual;    /* the worst ‖Av − λv‖ / |λ|; absolute for λ = 0 */
     int iterations;
     bool converged;
-    char cause[512]; /* if not */
+    char cause[500];            /* if not */
+    const double *error_bounds; /* on |λ − the true one|, for each; freed with `values` */
     double seconds;
 } WispPowerResult;
 
@@ -176,9 +177,11 @@ typedef struct {
     double condition;       /* a direct method's estimate, in the 1-norm */
     int iterations;         /* or a direct method's steps of refinement */
     WispVerdict verdict;
-    char cause[512];   /* unless solved */
-    char warning[256]; /* if the condition is too much for the precision */
-    WispNotes notes;   /* the methods that failed before */
+    char cause[496];       /* unless solved */
+    double backward_error; /* what the verdict rests on; scaling rows or columns cannot fool it */
+    double forward_error;  /* an estimate of max |x − the true x| / max |x| */
+    char warning[256];     /* if few digits of x are sure */
+    WispNotes notes;       /* the methods that failed before */
     double seconds;
 } WispSolveResult;
 

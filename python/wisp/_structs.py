@@ -178,7 +178,8 @@ class WispPowerResult(Structure):
         ("residual", c_double),
         ("iterations", c_int),
         ("converged", c_bool),
-        ("cause", c_char * 512),
+        ("cause", c_char * 500),
+        ("error_bounds", POINTER(c_double)),
         ("seconds", c_double),
     )
 
@@ -200,7 +201,9 @@ class WispSolveResult(Structure):
         ("condition", c_double),
         ("iterations", c_int),
         ("verdict", c_int),
-        ("cause", c_char * 512),
+        ("cause", c_char * 496),
+        ("backward_error", c_double),
+        ("forward_error", c_double),
         ("warning", c_char * 256),
         ("notes", WispNotes),
         ("seconds", c_double),
