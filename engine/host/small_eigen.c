@@ -1,8 +1,9 @@
-/* By LAPACKE, whatever the engine. */
+/* By LAPACKE on the caller's thread, whatever the engine. */
 #include "engine/small_eigen.h"
 
 #include <lapacke.h>
 #include <math.h>
+#include <omp.h>
 #include <string.h>
 
 /* LAPACK keeps the vector of a conjugate pair as two columns: its real and its imaginary part. */
@@ -47,5 +48,10 @@ bool small_eigen_solve(const SmallEigen *s, const Number *H) {
     for (int64_t k = 0; k < (int64_t)s->n * s->n; k++)
         if (!isfinite(cabs(H[k])))
             return false;
-    return s->is_complex ? solve_complex(s, H) : solve_real(s, H);
+    /* OpenBLAS takes as many threads as OpenMP offers the caller, whose setting must come back. */
+    const int callers = omp_get_max_threads();
+    omp_set_num_threads(1);
+    const bool solved = s->is_complex ? solve_complex(s, H) : solve_real(s, H);
+    omp_set_num_threads(callers);
+    return solved;
 }
