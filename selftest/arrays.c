@@ -200,10 +200,35 @@ static void check_scatter(Trial *t) {
         trial_compare(t, fixed_value(got[r], args.scale), want[r], 1);
 }
 
+/* Sums far past the bound of their terms: upward, downward, and up and then back down. */
+static void check_scatter_carries(Trial *t) {
+    enum { N = 60000, REGIONS = 3, LAUNCHES = 2 };
+    Real *terms = trial_host(t, N, sizeof *terms);
+    int *regions = trial_host(t, N, sizeof *regions);
+    double want[REGIONS] = {0};
+    for (int n = 0; n < N; n++) {
+        regions[n] = n % REGIONS;
+        const bool is_negative = regions[n] == 1 || (regions[n] == 2 && n > N / 2);
+        terms[n] = (Real)(1 + n % 7) / (is_negative ? -8 : 8);
+        want[regions[n]] += LAUNCHES * (double)terms[n];
+    }
+    const Array sums = poisoned(t, REGIONS, sizeof(Fixed));
+    const OwnScatterArgs args = {trial_reals(t, terms, N).view,
+                                 trial_upload(t, regions, N, sizeof(int)).view, sums.view,
+                                 fixed_scale(1)};
+    array_clear(t->e, sums);
+    for (int launch = 0; launch < LAUNCHES; launch++)
+        LAUNCH(t->e, own_scatter, box_of(N, 1, 1), &args);
+    const Fixed *got = trial_download(t, sums);
+    for (int r = 0; r < REGIONS; r++)
+        trial_compare(t, fixed_value(got[r], args.scale), want[r], 1);
+}
+
 const Check array_checks[] = {{"arrays: broadcast", check_broadcast, 4},
                               {"arrays: reductions along an axis", check_axes, 0},
                               {"arrays: a function of each slice", check_slices, 2},
                               {"arrays: structs and integers", check_own_elements, 0},
                               {"arrays: functions and their derivatives", check_functions, 8},
                               {"arrays: fixed-point scatter", check_scatter, 0},
+                              {"arrays: fixed-point sums that carry", check_scatter_carries, 0},
                               {0}};
