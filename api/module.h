@@ -5,9 +5,10 @@
 #include "base/archive.h"
 #include "base/view.h"
 #include "physics/scene.h"
+#include "physics/simulation_report.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 5 };
+enum { MODULE_VERSION = 6 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
@@ -36,10 +37,11 @@ typedef struct {
                          const WispSolveOptions *options, WispSolveResult *result,
                          WispError *error);
 
-    bool (*simulation_fits)(Engine *e, const Scene *scene, double *bytes, WispError *error);
+    bool (*simulation_fits)(Engine *e, const Scene *scene, Footprint *footprint, WispError *error);
     Simulation *(*simulation_create)(Engine *e, const Scene *scene, WispError *error);
     bool (*simulation_advance)(Simulation *s, WispError *error);
     bool (*simulation_diagnose)(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
+    double (*simulation_divergence_rate)(Simulation *s);
     bool (*simulation_read)(Simulation *s, WispField field, void *to, WispError *error);
     bool (*simulation_write)(Simulation *s, WispField field, const void *from, WispError *error);
     bool (*simulation_read_particles)(Simulation *s, void *to, WispError *error);
@@ -48,6 +50,7 @@ typedef struct {
     bool (*simulation_stir)(Simulation *s, const WispStir *stir, WispError *error);
     bool (*simulation_visit)(Simulation *s, const Archive *archive, WispError *error);
     WispProgress (*simulation_progress)(const Simulation *s);
+    DiffusionMisses (*simulation_diffusion_misses)(const Simulation *s);
     void (*simulation_destroy)(Simulation *s);
 
     Scenery *(*scenery_create)(Engine *e, const Scene *scene, int fineness, WispError *error);

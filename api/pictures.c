@@ -1,6 +1,7 @@
 /* What pictures are made from, through the table of an engine's module. */
 #include <stdlib.h>
 
+#include "api/arguments.h"
 #include "api/objects.h"
 #include "base/fields.h"
 
@@ -23,6 +24,8 @@ static size_t floats_for_cells(const WispScene *scene) {
 }
 
 size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel) {
+    if (!simulation)
+        return 0;
     if (channel == WISP_SHOW_PARTICLES)
         return (size_t)simulation->scene->info.particles * sizeof(float[3]);
     return (unsigned)channel < WISP_CHANNEL_COUNT ? floats_for_cells(simulation->scene) : 0;
@@ -32,12 +35,15 @@ bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarg
                        WispSpan *span, WispError *error) {
     if ((unsigned)channel >= WISP_CHANNEL_COUNT)
         return error_set(error, WISP_BAD_INPUT, "%s: there is no channel %d", __func__, channel);
-    return check_target(__func__, to, wisp_channel_bytes(simulation, channel), error) &&
+    return GIVEN(simulation, error) &&
+           check_target(__func__, to, wisp_channel_bytes(simulation, channel), error) &&
            simulation->engine->module->simulation_show(simulation->s, channel, to, span, error);
 }
 
 WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int fineness,
                                  WispError *error) {
+    if (!GIVEN(engine, error) || !GIVEN(scene, error))
+        return NULL;
     WispScenery *scenery = error_calloc(error, 1, sizeof *scenery);
     if (!scenery ||
         !(scenery->s = engine->module->scenery_create(engine->e, &scene->data, fineness, error))) {
@@ -60,19 +66,19 @@ void wisp_scenery_destroy(WispScenery *scenery) {
 bool wisp_scenery_read(WispScenery *scenery, double t, WispTarget to, WispError *error) {
     if (!isfinite(t))
         return error_set(error, WISP_BAD_INPUT, "%s: the time must be finite, not %g", __func__, t);
-    return check_target(__func__, to, scenery->bytes, error) &&
+    return GIVEN(scenery, error) && check_target(__func__, to, scenery->bytes, error) &&
            scenery->engine->module->scenery_read(scenery->s, t, to, error);
 }
 
 bool wisp_gl_offered(const WispEngine *engine) {
-    return engine->module->gl_buffer_offered();
+    return engine && engine->module->gl_buffer_offered();
 }
 
 WispGlBuffer *wisp_gl_share(WispEngine *engine, unsigned buffer, WispError *error) {
-    return engine->module->gl_buffer_share(engine->e, buffer, error);
+    return GIVEN(engine, error) ? engine->module->gl_buffer_share(engine->e, buffer, error) : NULL;
 }
 
 void wisp_gl_release(WispEngine *engine, WispGlBuffer *buffer) {
-    if (buffer)
+    if (engine && buffer)
         engine->module->gl_buffer_release(engine->e, buffer);
 }

@@ -2,20 +2,27 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "api/arguments.h"
 #include "api/objects.h"
 #include "base/fields.h"
 #include "base/text.h"
 
 bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, WispError *error) {
+    if (!GIVEN(scene, error) || !GIVEN(engine, error) || !GIVEN(bytes, error))
+        return false;
     WispError cause = {0};
-    return engine->module->simulation_fits(engine->e, &scene->data, bytes, &cause) ||
-           error_set(error, cause.status, "%s: %s", scene->resolution.text, cause.message);
+    Footprint footprint;
+    const bool fits = engine->module->simulation_fits(engine->e, &scene->data, &footprint, &cause);
+    const char *place = footprint.blames_particles ? "particles.count" : scene->resolution.text;
+    *bytes = footprint.bytes;
+    return fits || error_set(error, cause.status, "%s: %s", place, cause.message);
 }
 
 WispSimulation *wisp_simulation_create(WispEngine *engine, const WispScene *scene,
                                        WispError *error) {
     double bytes;
-    if (!wisp_scene_fits(scene, engine, &bytes, error))
+    if (!GIVEN(engine, error) || !GIVEN(scene, error) ||
+        !wisp_scene_fits(scene, engine, &bytes, error))
         return NULL;
     WispSimulation *simulation = error_calloc(error, 1, sizeof *simulation);
     if (!simulation)
@@ -35,11 +42,13 @@ void wisp_simulation_destroy(WispSimulation *simulation) {
 }
 
 bool wisp_simulation_advance(WispSimulation *simulation, WispError *error) {
-    return simulation->engine->module->simulation_advance(simulation->s, error);
+    return GIVEN(simulation, error) &&
+           simulation->engine->module->simulation_advance(simulation->s, error);
 }
 
 WispProgress wisp_simulation_progress(const WispSimulation *simulation) {
-    return simulation->engine->module->simulation_progress(simulation->s);
+    return simulation ? simulation->engine->module->simulation_progress(simulation->s)
+                      : (WispProgress){0};
 }
 
 static void describe_imbalance(const WispGrid *grid, const WispProgress *p, WispError *error) {
@@ -55,28 +64,59 @@ static void describe_imbalance(const WispGrid *grid, const WispProgress *p, Wisp
               flat ? "m²/s" : "m³/s");
 }
 
-static void describe_miss(const WispProgress *p, WispError *error) {
-    error_set(error, WISP_NOT_CONVERGED,
-              "%lld projection%s stopped short of solver.tolerance, so the flow is not free of "
-              "divergence; try a looser one, or --precision=f64",
-              (long long)p->missed_projections, p->missed_projections == 1 ? "" : "s");
+static void describe_diffusion_miss(WispError *miss, const char *field, const char *key,
+                                    int64_t steps) {
+    if (steps > 0)
+        text_append(
+            miss->message, sizeof miss->message,
+            "%sthe %s's diffusion solve stopped short of solver.tolerance in %lld step%s, so "
+            "it has not spread as far as it should; take shorter steps, or lower fluid.%s",
+            *miss->message ? ". Also, " : "", field, (long long)steps, steps == 1 ? "" : "s", key);
+}
+
+/* Names each kind of solve that has stopped short. */
+static void describe_misses(int64_t projections, DiffusionMisses diffusion, WispError *error) {
+    WispError miss = {0};
+    if (projections > 0)
+        text_format(
+            miss.message, sizeof miss.message,
+            "%lld projection%s stopped short of solver.tolerance, so the flow is not free of "
+            "divergence; try a looser one, or --precision=f64",
+            (long long)projections, projections == 1 ? "" : "s");
+    describe_diffusion_miss(&miss, "velocity", "viscosity", diffusion.velocity);
+    describe_diffusion_miss(&miss, "density", "diffusivity.density", diffusion.density);
+    describe_diffusion_miss(&miss, "temperature", "diffusivity.temperature", diffusion.temperature);
+    if (*miss.message)
+        error_set(error, WISP_NOT_CONVERGED, "%s", miss.message);
 }
 
 void wisp_simulation_judge(const WispSimulation *simulation, WispError *imbalance,
                            WispError *miss) {
+    if (!simulation)
+        return;
     const WispProgress p = wisp_simulation_progress(simulation);
-    if (p.unbalanced_projections > 0)
+    if (imbalance && p.unbalanced_projections > 0)
         describe_imbalance(&simulation->scene->info.grid, &p, imbalance);
-    if (p.missed_projections > 0)
-        describe_miss(&p, miss);
+    if (miss)
+        describe_misses(p.missed_projections,
+                        simulation->engine->module->simulation_diffusion_misses(simulation->s),
+                        miss);
+}
+
+double wisp_simulation_divergence_rate(const WispSimulation *simulation) {
+    return simulation ? simulation->engine->module->simulation_divergence_rate(simulation->s)
+                      : (double)NAN;
 }
 
 bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
                               WispError *error) {
-    return simulation->engine->module->simulation_diagnose(simulation->s, diagnostics, error);
+    return GIVEN(simulation, error) && GIVEN(diagnostics, error) &&
+           simulation->engine->module->simulation_diagnose(simulation->s, diagnostics, error);
 }
 
 size_t wisp_field_bytes(const WispSimulation *simulation, WispField field) {
+    if (!simulation)
+        return 0;
     return (size_t)field_count(&simulation->scene->info.grid, field) *
            (size_t)precision_bytes(simulation->engine->info.precision);
 }
@@ -92,30 +132,37 @@ static bool check_buffer(const char *call, const WispSimulation *simulation, Wis
 
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
                      WispError *error) {
-    return check_buffer(__func__, simulation, field, bytes, error) &&
+    return GIVEN(simulation, error) && check_buffer(__func__, simulation, field, bytes, error) &&
+           GIVEN(to, error) &&
            simulation->engine->module->simulation_read(simulation->s, field, to, error);
 }
 
 bool wisp_field_write(WispSimulation *simulation, WispField field, const void *from, size_t bytes,
                       WispError *error) {
-    return check_buffer(__func__, simulation, field, bytes, error) &&
+    return GIVEN(simulation, error) && check_buffer(__func__, simulation, field, bytes, error) &&
+           GIVEN(from, error) &&
            simulation->engine->module->simulation_write(simulation->s, field, from, error);
 }
 
 size_t wisp_particles_bytes(const WispSimulation *simulation) {
+    if (!simulation)
+        return 0;
     return 3 * (size_t)simulation->scene->info.particles *
            (size_t)precision_bytes(simulation->engine->info.precision);
 }
 
 bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, WispError *error) {
+    if (!GIVEN(simulation, error))
+        return false;
     if (bytes != wisp_particles_bytes(simulation))
         return error_set(error, WISP_BAD_INPUT,
                          "wisp_particles_read: the particles take %zu bytes, not %zu",
                          wisp_particles_bytes(simulation), bytes);
-    return bytes == 0 ||
-           simulation->engine->module->simulation_read_particles(simulation->s, to, error);
+    return bytes == 0 || (GIVEN(to, error) && simulation->engine->module->simulation_read_particles(
+                                                  simulation->s, to, error));
 }
 
 bool wisp_simulation_stir(WispSimulation *simulation, const WispStir *stir, WispError *error) {
-    return simulation->engine->module->simulation_stir(simulation->s, stir, error);
+    return GIVEN(simulation, error) && GIVEN(stir, error) &&
+           simulation->engine->module->simulation_stir(simulation->s, stir, error);
 }

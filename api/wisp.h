@@ -120,7 +120,10 @@ const char *wisp_builtin_text(int index);
 /* Gives the bytes that the scene needs on the engine, and fails if they do not fit. */
 bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, WispError *error);
 
-/* Simulations */
+/* Simulations
+ *
+ * Here and for pictures, a NULL object or buffer is WISP_BAD_INPUT. A call that takes no WispError
+ * gives zero or NaN for it. */
 
 typedef struct WispSimulation WispSimulation;
 
@@ -135,11 +138,12 @@ WispProgress wisp_simulation_progress(const WispSimulation *simulation);
 bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
                               WispError *error);
 
-/* The largest |div u| of any cell after the frame's projections, 1/s. */
+/* The largest |div u| of any cell after the frame's projections, 1/s; NaN after a failure. */
 double wisp_simulation_divergence_rate(const WispSimulation *simulation);
 
-/* Gives WISP_NOT_CONVERGED for each way in which a step so far has left divergence, which fails no
- * advance: a sealed region that fills or empties, and a solve that stopped short. */
+/* Gives WISP_NOT_CONVERGED for each way in which a step so far has fallen short, which fails no
+ * advance: a sealed region that fills or empties, and a projection or a diffusion solve that missed
+ * its tolerance. Either may be NULL. */
 void wisp_simulation_judge(const WispSimulation *simulation, WispError *imbalance, WispError *miss);
 
 /* A field at the cell centres, as [nz][ny][nx] or [nz][ny][nx][3], in the engine's precision. */

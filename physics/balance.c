@@ -1,46 +1,28 @@
 #include "physics/balance.h"
 
+#include "engine/scaling.h"
+#include "physics/regions.h"
+
 /* Host copies, indexed as the fields are. */
 typedef struct {
     const Flow *f;
     Real *r, *open[3], *wall[3];
     double courant, target;
     double stirring; /* Σ |what the walls push into a cell| */
-    bool *seen;
-    Point *cells; /* of one region */
 } Survey;
+
+/* Sums over the cells of one sealed region. */
+typedef struct {
+    double cells, residual, position[3];
+    double net, gross; /* of what the walls push into them, and of its magnitude */
+    bool has_whole_cell;
+} RegionSums;
 
 static Real opening(const Survey *s, Point at, int direction) {
     const Grid *g = &s->f->grid;
     const int axis = direction / 2;
     return s->open[axis] ? s->open[axis][grid_index(g, at) + direction % 2 * grid_step(g, axis)]
                          : 1;
-}
-
-/* Gathers the cells that are joined to the first, and returns how many; 0 if they reach an open
- * side. */
-static int64_t flood(const Survey *s, Point first) {
-    const Grid *g = &s->f->grid;
-    int64_t count = 1;
-    bool vents = false;
-    s->cells[0] = first;
-    s->seen[grid_index(g, first)] = true;
-    for (int64_t n = 0; n < count; n++)
-        FOR_DIRECTIONS (direction, g) {
-            const int axis = direction / 2, length = g->n[axis];
-            if (opening(s, s->cells[n], direction) == 0)
-                continue;
-            Point next = direction_moved(s->cells[n], direction);
-            const int along = point_along(next, axis), side = flow_side(s->f, axis, direction % 2);
-            const bool leaves = along < 0 || along == length;
-            vents |= leaves && side == SIDE_OPEN;
-            next = point_moved(next, axis, (along + length) % length - along);
-            if ((!leaves || side == SIDE_PERIODIC) && !s->seen[grid_index(g, next)]) {
-                s->seen[grid_index(g, next)] = true;
-                s->cells[count++] = next;
-            }
-        }
-    return vents ? 0 : count;
 }
 
 /* By the obstacles, in the residual's units. */
@@ -65,66 +47,79 @@ static bool is_wholly_open(const Survey *s, Point at) {
     return open;
 }
 
+static void add_cell(const Survey *s, Point at, RegionSums *sums) {
+    const double pushed = pushed_into(s, at);
+    double x[3];
+    flow_position(s->f, AT_CENTERS, at, x);
+    for (int axis = 0; axis < 3; axis++)
+        sums->position[axis] += x[axis];
+    sums->cells++;
+    sums->residual += (double)s->r[grid_index(&s->f->grid, at)];
+    sums->net += pushed;
+    sums->gross += fabs(pushed);
+    sums->has_whole_cell |= is_wholly_open(s, at);
+}
+
 /* Where one obstacle slides on another, the faces that they share leave an error of a few cells'
  * worth, and may shut in a sliver. A piston's whole face pushes one way. */
-static bool is_real(const Survey *s, int64_t count, double sum) {
-    double net = 0, gross = 0;
-    bool is_sliver = true;
-    for (int64_t n = 0; n < count; n++) {
-        is_sliver &= !is_wholly_open(s, s->cells[n]);
-        net += pushed_into(s, s->cells[n]);
-        gross += fabs(pushed_into(s, s->cells[n]));
-    }
-    const double least = s->target * sqrt((double)count);
-    return fabs(sum) > least && (fabs(sum - net) > least || (!is_sliver && fabs(net) > gross / 4 &&
-                                                             fabs(net) > s->stirring / 10));
+static bool is_real(const Survey *s, const RegionSums *sums) {
+    const double least = s->target * sqrt(sums->cells), net = fabs(sums->net);
+    return fabs(sums->residual) > least &&
+           (fabs(sums->residual - sums->net) > least ||
+            (sums->has_whole_cell && net > sums->gross / 4 && net > s->stirring / 10));
 }
 
 /* The residual sums to (h/dt) Σ (inward speed) over the region's faces. */
-static void level(const Survey *s, int64_t count, Balance *balance) {
+static void judge_region(const Survey *s, const RegionSums *sums, Balance *balance) {
     const Flow *f = s->f;
-    Imbalance own = {0};
-    double sum = 0, x[3];
-    for (int64_t n = 0; n < count; n++) {
-        sum += (double)s->r[grid_index(&f->grid, s->cells[n])];
-        flow_position(f, AT_CENTERS, s->cells[n], x);
-        for (int axis = 0; axis < 3; axis++)
-            own.at[axis] += x[axis] / (double)count;
-    }
-    for (int64_t n = 0; n < count; n++)
-        s->r[grid_index(&f->grid, s->cells[n])] -= (Real)(sum / (double)count);
-    own.rate = sum * s->courant * pow(f->h, grid_dimensions(&f->grid) - 1);
-    balance->norm = hypot(balance->norm, sum / sqrt((double)count));
-    if (fabs(own.rate) > fabs(balance->worst.rate) && is_real(s, count, sum))
+    Imbalance own = {.rate =
+                         sums->residual * s->courant * pow(f->h, grid_dimensions(&f->grid) - 1)};
+    for (int axis = 0; axis < 3; axis++)
+        own.at[axis] = sums->position[axis] / sums->cells;
+    balance->norm = hypot(balance->norm, sums->residual / sqrt(sums->cells));
+    if (fabs(own.rate) > fabs(balance->worst.rate) && is_real(s, sums))
         balance->worst = own;
+}
+
+/* `sums` is indexed by label, and starts as zeros. */
+static Balance remove_means(const Survey *s, const Regions *regions, RegionSums *sums) {
+    const Grid *g = &s->f->grid;
+    const Box cells = grid_cells(g);
+    Balance balance = {0};
+    FOR_POINTS (at, cells)
+        if (regions_label(regions, at) > 0)
+            add_cell(s, at, &sums[regions_label(regions, at)]);
+    for (int label = 1; label <= regions->count; label++)
+        judge_region(s, &sums[label], &balance);
+    const double scale = scaling_for(s->target);
+    double squares = 0;
+    FOR_POINTS (at, cells) {
+        const RegionSums *own = &sums[regions_label(regions, at)];
+        Real *r = &s->r[grid_index(g, at)];
+        *r -= own->cells > 0 ? (Real)(own->residual / own->cells) : 0;
+        squares += pow(scale * (double)*r, 2);
+    }
+    balance.rest = sqrt(squares) / scale;
+    return balance;
 }
 
 Balance balance_regions(const Flow *f, View residual, double courant, double target) {
     const Grid *g = &f->grid;
-    const Array all = field_array(g, residual);
-    const Box cells = grid_cells(g);
     Pool pool = {0};
-    Survey s = {f, .r = field_download(f->e, &pool, &f->grid, residual), .courant = courant,
+    Survey s = {f, .r = field_download(f->e, &pool, g, residual), .courant = courant,
                 .target = target};
     FOR_AXES (axis, g)
         if (f->solids.present) {
-            s.open[axis] = field_download(f->e, &pool, &f->grid, f->solids.open.along[axis]);
-            s.wall[axis] = field_download(f->e, &pool, &f->grid, f->solids.velocity.along[axis]);
+            s.open[axis] = field_download(f->e, &pool, g, f->solids.open.along[axis]);
+            s.wall[axis] = field_download(f->e, &pool, g, f->solids.velocity.along[axis]);
         }
-    s.seen = pool_host(f->e, &pool, all.count, NULL);
-    s.cells = pool_host(f->e, &pool, box_points(cells) * (int64_t)sizeof *s.cells, NULL);
+    const Regions regions = regions_find(f, &pool);
+    RegionSums *sums = pool_host(f->e, &pool, (regions.count + 1) * (int64_t)sizeof *sums, NULL);
     Balance balance = {.rest = (double)NAN};
     if (engine_ok(f->e)) {
-        double squares = 0;
-        FOR_POINTS (at, box_within(f->near_solids, cells))
+        FOR_POINTS (at, box_within(f->near_solids, grid_cells(g)))
             s.stirring += fabs(pushed_into(&s, at));
-        FOR_POINTS (at, cells) {
-            const int64_t count = s.seen[grid_index(g, at)] ? 0 : flood(&s, at);
-            if (count > 0)
-                level(&s, count, &balance);
-            squares += pow((double)s.r[grid_index(g, at)], 2);
-        }
-        balance.rest = sqrt(squares);
+        balance = remove_means(&s, &regions, sums);
         field_upload(f->e, g, residual, s.r);
     }
     pool_free(f->e, &pool);

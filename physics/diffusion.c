@@ -1,5 +1,6 @@
 #include "physics/diffusion.h"
 
+#include "engine/scaling.h"
 #include "engine/vector.h"
 #include "physics/contact.h"
 #include "physics/diffusion_kernels.h"
@@ -64,8 +65,20 @@ static void precondition(Engine *e, const void *self, View y, View x, Scalar xy)
     REDUCE(e, xy, diffuse_precondition, m->unknowns, &args);
 }
 
-/* From the residual that is in the solver, given the sum of its squares. */
-static void iterate(Diffusion *d, const Helmholtz *m, View x, double squares, double target) {
+/* The norm of the solver's residual, whose unscaled squares a kernel has just summed. */
+static double residual_norm(const Diffusion *d, const Helmholtz *m) {
+    const Flow *f = m->f;
+    DiffuseArgs args = {f->grid, .x = d->cg.r, .scale = 1};
+    for (SquareSum squares;;) {
+        scalar_download(f->e, &squares, f->result, sizeof squares);
+        if (!scaling_corrects(&args.scale, squares.peak))
+            return scaling_root(squares.sum, args.scale);
+        REDUCE(f->e, f->result, diffuse_measure, m->unknowns, &args);
+    }
+}
+
+/* From the residual that is in the solver, given its norm. */
+static void iterate(Diffusion *d, const Helmholtz *m, View x, double residual, double target) {
     Cg cg = d->cg;
     int length = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -76,11 +89,11 @@ static void iterate(Diffusion *d, const Helmholtz *m, View x, double squares, do
     const SolveResult result =
         cg_iterate(m->f->e, &cg, (Operator){.self = m, .apply_dot = apply},
                    (Operator){.self = m, .apply_dot = precondition}, view_from(x, m->first),
-                   sqrt(squares), (SolveGoal){target, 100 + 20 * length});
-    d->missed |= result.outcome == SOLVE_UNFINISHED;
-    if (result.outcome ==
-        SOLVE_NOT_FINITE) /* x is still its first guess, and would hide a blow-up */
+                   residual, (SolveGoal){target, 100 + 20 * length});
+    if (result.outcome == SOLVE_NOT_FINITE) /* its first guess would hide the blow-up */
         array_fill(m->f->e, field_array(&m->f->grid, x), NAN);
+    else if (result.outcome != SOLVE_CONVERGED)
+        d->missed |= 1 << m->holds;
 }
 
 /* x = M⁻¹ x, with the right-hand side left in d->kept. Returns the residual that it aimed for,
@@ -92,11 +105,12 @@ static double solve(Diffusion *d, const Helmholtz *m, View x) {
     args.to = d->cg.r;
     args.kept = d->kept;
     REDUCE(f->e, f->result, diffuse_start, m->unknowns, &args);
-    const double squares = scalar_read(f->e, f->result);
+    const double residual = residual_norm(d, m);
     const double root = fmin(sqrt(1 + 12 * (double)args.alpha), f->scene->domain.resolution);
     const double target =
-        sqrt(squares) * fmax(f->scene->solver.tolerance / 10 / root, 4 * (double)REAL_EPSILON);
-    iterate(d, m, x, squares, target);
+        residual * fmax(f->scene->solver.tolerance / 10 / root, 4 * (double)REAL_EPSILON) +
+        flow_underflow_level(f);
+    iterate(d, m, x, residual, target);
     return target;
 }
 
@@ -133,7 +147,7 @@ void diffusion_smooth(const Flow *f, Diffusion *d, View change, int holds, doubl
     const DiffuseArgs args = {f->grid, .x = change, .to = d->cg.r, .kept = d->kept,
                               .gain = (Real)(1 - gamma)};
     REDUCE(f->e, f->result, diffuse_restart, m.unknowns, &args);
-    iterate(d, &m, change, scalar_read(f->e, f->result), target);
+    iterate(d, &m, change, residual_norm(d, &m), target);
 }
 
 void diffusion_step(const Flow *f, Diffusion *d, View field, View change, int holds, double dt) {

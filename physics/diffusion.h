@@ -11,7 +11,7 @@ enum { DIFFUSION_FIELDS = CG_VECTORS + 1 };
 typedef struct {
     Cg cg;
     View kept;
-    bool missed; /* whether a solve has stopped short */
+    int missed; /* a bit for each field whose solve has stopped short, by what it holds */
 } Diffusion;
 
 bool scene_diffuses(const Scene *scene);

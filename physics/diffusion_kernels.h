@@ -1,4 +1,5 @@
 #include "engine/kernel.h"
+#include "engine/squares.h"
 #include "physics/solids.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
     Real alpha;      /* ν dt / h² */
     View x, to, kept;
     Real gain;
+    Real scale; /* of a sum of squares */
 } DiffuseArgs;
 
 #define DIFFUSE_TAGS TAGS(grid.flat, 2, is_cut, 2)
@@ -51,19 +53,24 @@ KERNEL_SUM_BY(diffuse_precondition, DiffuseArgs, TAG(is_weighted, 2)) {
 }
 
 /* Moves the right-hand side from x to the residual and to `kept`; sums its squares. */
-KERNEL_SUM_BY(diffuse_start, DiffuseArgs, TAG(is_cut, 2)) {
+KERNEL_REDUCE(diffuse_start, DiffuseArgs, SquareSum, square_sum(0, 0), square_sum_add,
+              TAG(is_cut, 2)) {
     const int c = grid_index(&a->grid, at);
     const Real given = AT(a->x, c), b = a->is_cut && contact_is_held(&a->contact, c) ? 0 : given;
     AT(a->to, c) = AT(a->kept, c) = b;
     AT(a->x, c) = 0;
-    return wide_product(b, b);
+    return square_sum_of(b, 1);
 }
 
-KERNEL_SUM(diffuse_restart, DiffuseArgs) {
+KERNEL_REDUCE(diffuse_restart, DiffuseArgs, SquareSum, square_sum(0, 0), square_sum_add, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     const Real r = a->gain * (AT(a->x, c) - AT(a->kept, c));
     AT(a->to, c) = r;
-    return wide_product(r, r);
+    return square_sum_of(r, 1);
+}
+
+KERNEL_REDUCE(diffuse_measure, DiffuseArgs, SquareSum, square_sum(0, 0), square_sum_add, NO_TAG) {
+    return square_sum_of(AT(a->x, grid_index(&a->grid, at)), a->scale);
 }
 
 KERNEL(diffuse_finish, DiffuseArgs) {

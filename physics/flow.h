@@ -103,6 +103,11 @@ static inline double flow_diffusivity(const Flow *f, int holds) {
                               : f->scene->fluid.diffusivity[holds - HOLDS_SCALAR];
 }
 
+/* The error that flushing denormals may leave in a field, in the 2-norm. */
+static inline double flow_underflow_level(const Flow *f) {
+    return (double)REAL_MIN * sqrt((double)box_points(grid_cells(&f->grid)));
+}
+
 static inline bool flow_is_sound(const Flow *f) {
     return engine_ok(f->e) && f->fault->status == WISP_OK;
 }

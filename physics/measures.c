@@ -1,5 +1,6 @@
 #include "physics/measures.h"
 
+#include "engine/scaling.h"
 #include "physics/measures_kernels.h"
 
 double flow_sum(const Flow *f, int scalar) {
@@ -26,6 +27,19 @@ double flow_speed_bound(const Flow *f) {
     const MeasureArgs args = {.grid = f->grid, .u = f->u};
     REDUCE(f->e, f->result, measure_speed_bound, grid_cells(&f->grid), &args);
     return sqrt(scalar_read(f->e, f->result));
+}
+
+VelocityNorms flow_velocity_norms(const Flow *f) {
+    MeasureArgs args = {f->grid, f->u, .solids = f->solids, .cut = f->near_solids, .scale = 1};
+    args.solids.present &= !f->solids_are_soft;
+    VelocitySquares squares;
+    do {
+        REDUCE(f->e, f->result, measure_velocity, grid_cells(&f->grid), &args);
+        scalar_download(f->e, &squares, f->result, sizeof squares);
+    } while (scaling_corrects(&args.scale, squares.divergence.peak));
+    const double divergence = scaling_root(squares.divergence.sum, args.scale);
+    return (VelocityNorms){sqrt(squares.speed), divergence,
+                           isnan(divergence) ? divergence : (double)squares.divergence.peak / f->h};
 }
 
 void flow_diagnose(const Flow *f, WispDiagnostics *diagnostics) {

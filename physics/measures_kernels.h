@@ -1,11 +1,14 @@
 #include "engine/kernel.h"
-#include "physics/solids.h"
+#include "engine/squares.h"
+#include "physics/divergence.h"
 
 typedef struct {
     Grid grid;
     Velocity u;
     View scalar;
     Solids solids;
+    Box cut;    /* holds the cells that the obstacles cut */
+    Real scale; /* of a sum of squares */
 } MeasureArgs;
 
 /* Only the fluid counts. */
@@ -23,8 +26,7 @@ KERNEL_MAX(measure_peak, MeasureArgs) {
 }
 
 /* |u|², with each component the faster of the cell's two faces. */
-KERNEL_MAX_BY(measure_speed_bound, MeasureArgs, TAG(grid.flat, 2)) {
-    const int c = grid_index(&a->grid, at);
+INLINE Wide measure_speed_square(const MeasureArgs *a, int c) {
     Real square = 0;
     FOR_AXES (axis, &a->grid) {
         const Real below = AT(a->u.along[axis], c);
@@ -32,6 +34,34 @@ KERNEL_MAX_BY(measure_speed_bound, MeasureArgs, TAG(grid.flat, 2)) {
         square += real_max(below * below, above * above);
     }
     return (Wide)square;
+}
+
+KERNEL_MAX_BY(measure_speed_bound, MeasureArgs, TAG(grid.flat, 2)) {
+    return measure_speed_square(a, grid_index(&a->grid, at));
+}
+
+typedef struct {
+    Wide speed;           /* the bound on |u|² */
+    SquareSum divergence; /* of h div u */
+} VelocitySquares;
+
+INLINE VelocitySquares velocity_squares(Wide speed, SquareSum divergence) {
+    const VelocitySquares squares = {speed, divergence};
+    return squares;
+}
+
+INLINE VelocitySquares velocity_squares_join(VelocitySquares x, VelocitySquares y) {
+    return velocity_squares(wide_max(x.speed, y.speed), square_sum_add(x.divergence, y.divergence));
+}
+
+KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares, velocity_squares(0, square_sum(0, 0)),
+              velocity_squares_join, TAGS_WITHIN(grid.flat, 2, solids.present, cut)) {
+    const Grid *g = &a->grid;
+    const int c = grid_index(g, at);
+    const Real divergence = a->solids.present ? cut_cell_divergence(g, &a->u, a->solids.open.along,
+                                                                    &a->solids.velocity, c)
+                                              : velocity_divergence(g, &a->u, c);
+    return velocity_squares(measure_speed_square(a, c), square_sum_of(divergence, a->scale));
 }
 
 typedef struct {
@@ -63,6 +93,7 @@ KERNEL_REDUCE(measure_motion, MeasureArgs, Motion, motion_of(0, 0, 0), motion_jo
     const Vec3 u = velocity_at(&a->grid, &a->u, AT_CENTERS, c);
     const Vec3 omega = velocity_curl(&a->grid, &a->u, c);
     const Real share = measure_share(a, c);
+    const Wide speed = wide_product(u.x, u.x) + wide_product(u.y, u.y) + wide_product(u.z, u.z);
     return motion_of((Wide)(share * energy), (Wide)(share * vec3_dot(omega, omega)),
-                     (Wide)(share * vec3_dot(u, u)));
+                     (Wide)share * speed);
 }

@@ -11,13 +11,13 @@ static double driven_speed(const World *w, double t) {
     return fmax(sides, obstacles_speed(&w->flow, &w->obstacles, t));
 }
 
-Pace world_pace(const World *w, double t, double ahead) {
+Pace world_pace(const World *w, double speed, double t, double ahead) {
     const Flow *f = &w->flow;
     const Emission emitted = flow_emission(f, t, ahead);
     const double driven =
         fmax(emitted.speed, fmax(driven_speed(w, t + ahead / 2), driven_speed(w, t + ahead)));
-    const double now = flow_speed_bound(f), *buoyancy = f->scene->fluid.buoyancy;
-    Pace pace = {now < driven ? driven : now,
+    const double *buoyancy = f->scene->fluid.buoyancy;
+    Pace pace = {speed < driven ? driven : speed,
                  flow_length_at(f, &f->scene->fluid.force, t + ahead / 2)};
     for (int n = 0; n < SCALAR_FIELDS; n++)
         if (buoyancy[n] != 0)

@@ -10,8 +10,8 @@ typedef struct {
     double acceleration; /* by buoyancy and the force, m/s² */
 } Pace;
 
-/* For the `ahead` seconds from t. */
-Pace world_pace(const World *w, double t, double ahead);
+/* For the `ahead` seconds from t, when the flow's speed is at most `speed`. */
+Pace world_pace(const World *w, double speed, double t, double ahead);
 
 /* The longest step in which nothing goes further than `distance`. Infinite if nothing will move. */
 double pace_longest_step(Pace pace, double distance);

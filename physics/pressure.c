@@ -1,11 +1,16 @@
 #include "physics/pressure.h"
 
+#include "engine/scaling.h"
 #include "physics/diffusion.h"
 #include "physics/ghosts.h"
 #include "physics/pressure_kernels.h"
 
 /* A V-cycle gains about a digit, so a solve that needs this many has stalled. */
 enum { MAX_ITERATIONS = 200, ITERATIONS_BEFORE_BALANCING = 40 };
+
+/* One run of CG reduces the residual by no more than this. Beyond it, rounding has left a constant
+ * in the residual of a sealed region, which the V-cycle amplifies until the iteration diverges. */
+static const double GREATEST_GAIN = 64 * (double)REAL_EPSILON;
 
 /* With viscosity or second order in time, a step feels the last pressure like any force, and the
  * projection solves only for its change. */
@@ -47,17 +52,29 @@ void pressure_visit(const Flow *f, Pressure *pressure, Visit *v) {
         pressure_follow_obstacles(f, pressure);
 }
 
-static PressureNorms measure_residual(const Flow *f, const PressureArgs *args) {
-    PressureNorms squares;
-    laplacian_wrap(f->e, &args->A, args->p);
-    REDUCE(f->e, f->result, pressure_residual, grid_cells(&f->grid), args);
-    scalar_download(f->e, &squares, f->result, sizeof squares);
-    return squares;
+/* The 2-norms of the right-hand side, the residual, the velocity and the pressure. */
+typedef struct {
+    double b, r, u, p;
+} PressureNorms;
+
+static PressureNorms measure_residual(const Flow *f, const PressureArgs *given) {
+    PressureArgs args = *given;
+    PressureSquares squares;
+    laplacian_wrap(f->e, &args.A, args.p);
+    do {
+        REDUCE(f->e, f->result, pressure_residual, grid_cells(&f->grid), &args);
+        scalar_download(f->e, &squares, f->result, sizeof squares);
+    } while (scaling_corrects(&args.scale, squares.peak));
+    return (PressureNorms){scaling_root(squares.b, args.scale), scaling_root(squares.r, args.scale),
+                           scaling_root(squares.u, args.scale),
+                           scaling_root(squares.p, args.scale)};
 }
 
-/* The residual that rounding u and p leaves, however well the equation is solved. */
-static double rounding_level(PressureNorms squares, double courant) {
-    return (double)REAL_EPSILON * (sqrt(squares.u) / courant + 2 * sqrt(squares.p));
+/* The residual that rounding u, p and b leaves, however well the equation is solved. */
+static double rounding_level(const Flow *f, PressureNorms norms, double courant) {
+    const double u = (double)REAL_EPSILON * norms.u + flow_underflow_level(f),
+                 p = (double)REAL_EPSILON * norms.p + flow_underflow_level(f);
+    return u / courant + 2 * (p + (double)REAL_EPSILON * norms.b);
 }
 
 static PressureNorms start_afresh(const Flow *f, const PressureArgs *args) {
@@ -65,42 +82,50 @@ static PressureNorms start_afresh(const Flow *f, const PressureArgs *args) {
     return measure_residual(f, args);
 }
 
-/* If it balances, it first takes out of the residual what no pressure can. */
-static Projection iterate(const Flow *f, const Pressure *pressure, const PressureArgs *args,
-                          PressureNorms squares, int most) {
-    const double tolerance = f->scene->solver.tolerance, before = sqrt(squares.b);
-    const double target = fmax(tolerance * before, rounding_level(squares, (double)args->courant));
-    Balance removed = {.rest = sqrt(squares.r)};
+/* One run of CG, from the residual that has been measured. If it balances, it first takes out of
+ * that what no pressure can. Returns whether it stopped at its greatest gain, above the target. */
+static bool run_cg(const Flow *f, const Pressure *pressure, const PressureArgs *args,
+                   PressureNorms norms, int most, Projection *projection) {
+    const double courant = (double)args->courant;
+    const double target =
+        fmax(f->scene->solver.tolerance * norms.b, rounding_level(f, norms, courant));
+    Balance removed = {.rest = norms.r};
     if (pressure->balances)
-        removed = balance_regions(f, args->r, (double)args->courant, target);
+        removed = balance_regions(f, args->r, courant, target);
     const Multigrid *mg = &pressure->multigrid;
-    const SolveResult cg =
-        cg_iterate(f->e, &pressure->cg, multigrid_laplacian(mg), multigrid_preconditioner(mg),
-                   args->p, removed.rest, (SolveGoal){target, most});
-    const double residual = hypot(cg.residual, removed.norm),
-                 left = residual == 0 ? 0 : residual / before;
-    Projection projection = {cg.iterations, left, .converged = cg.outcome == SOLVE_CONVERGED};
+    const SolveGoal goal = {fmax(target, GREATEST_GAIN * removed.rest), most};
+    const SolveResult cg = cg_iterate(f->e, &pressure->cg, multigrid_laplacian(mg),
+                                      multigrid_preconditioner(mg), args->p, removed.rest, goal);
+    *projection = (Projection){projection->iterations + cg.iterations, norms.b * courant,
+                               .converged = cg.outcome == SOLVE_CONVERGED};
     if (cg.outcome == SOLVE_NOT_FINITE)
-        projection.divergence = (double)NAN;
+        projection->before = (double)NAN;
     else if (removed.norm > target)
-        projection.imbalance = removed.worst;
-    else if (projection.converged)
-        projection.divergence = fmin(left, tolerance);
+        projection->imbalance = removed.worst;
+    return projection->converged && cg.residual > target;
+}
+
+/* A second run starts from the true residual, and knows the rounding level of the solution. */
+static Projection iterate(const Flow *f, const Pressure *pressure, const PressureArgs *args,
+                          PressureNorms norms, int most) {
+    Projection projection = {0};
+    if (run_cg(f, pressure, args, norms, most, &projection))
+        run_cg(f, pressure, args, measure_residual(f, args), most, &projection);
     return projection;
 }
 
 /* Only an inflow or a moving wall can upset the balance of a sealed region. Finding the regions is
  * the host's work, so it is done only once a solve has failed. */
 static Projection solve(const Flow *f, Pressure *pressure, const PressureArgs *args) {
-    PressureNorms squares = measure_residual(f, args);
+    PressureNorms norms = measure_residual(f, args);
     /* Even with a larger residual than none, the last pressure has the long waves right. */
-    if (squares.r > 16 * squares.b)
-        squares = start_afresh(f, args);
+    if (norms.r > 4 * norms.b)
+        norms = start_afresh(f, args);
     const bool may_balance =
         !pressure->balances && (flow_walls_move(f) || flow_has_side(f, SIDE_INFLOW));
-    Projection projection = iterate(f, pressure, args, squares,
+    Projection projection = iterate(f, pressure, args, norms,
                                     may_balance ? ITERATIONS_BEFORE_BALANCING : MAX_ITERATIONS);
-    if (!projection.converged && may_balance && isfinite(squares.b)) {
+    if (!projection.converged && may_balance && isfinite(norms.b)) {
         pressure->balances = true;
         const int wasted = projection.iterations;
         projection = iterate(f, pressure, args, start_afresh(f, args), MAX_ITERATIONS);
@@ -117,15 +142,16 @@ static PressureArgs pressure_args(const Flow *f, const Pressure *pressure, Veloc
                           .p = p,
                           .r = pressure->cg.r,
                           .courant = (Real)(dt / f->h),
-                          .total = f->result,
-                          .cells = (Wide)box_points(grid_cells(&f->grid)),
+                          .scale = 1,
+                          .mean = f->result,
                           .whole = pressure->p,
+                          .is_change = (Real)pressure->is_incremental,
                           .alpha = (Real)diffusion_number(f, 0, dt)};
 }
 
 static void subtract_gradient(const Flow *f, PressureArgs args) {
     laplacian_wrap(f->e, &args.A, args.p);
-    REDUCE(f->e, args.total, pressure_push, grid_cells(&f->grid), &args);
+    REDUCE(f->e, args.mean, pressure_push, grid_cells(&f->grid), &args);
     FOR_AXES (axis, &f->grid)
         if (flow_side(f, axis, 1) == SIDE_OPEN) {
             Box last = grid_cells(&f->grid);

@@ -27,8 +27,7 @@ void pressure_visit(const Flow *f, Pressure *pressure, Visit *v);
 /* to −= dt ∇p */
 void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, double dt);
 
-/* Takes the velocity with stale ghosts, and fills them. It uses all the spares. The divergence is
- * NaN after a blow-up. */
+/* Takes the velocity with stale ghosts, and fills them. It uses all the spares. */
 Projection flow_project(const Flow *f, Pressure *pressure, double dt);
 
 #endif

@@ -1,5 +1,7 @@
 #include "engine/kernel.h"
-#include "physics/solids.h"
+#include "engine/squares.h"
+#include "physics/divergence.h"
+#include "physics/mean.h"
 #include "solvers/laplacian.h"
 
 typedef struct {
@@ -7,11 +9,12 @@ typedef struct {
     Velocity u, wall; /* the fluid's, and if the weights are stored, the obstacles' */
     View p, r;
     Real courant; /* dt / h */
-    Scalar total; /* Σ p */
-    Wide cells;
+    Real scale;   /* of the sums of squares */
+    Scalar mean;  /* of the new pressure, over the cells that have an equation */
     int axis;
-    View whole; /* the pressure of which p is a change */
-    Real alpha; /* ν dt / h² */
+    View whole;     /* the pressure of which p is a change */
+    Real is_change; /* 1 if so; 0 if the two are one field */
+    Real alpha;     /* ν dt / h² */
 } PressureArgs;
 
 typedef struct {
@@ -25,36 +28,32 @@ KERNEL(pressure_clear, ClearArgs) {
         AT(a->fields[n], grid_index(&a->grid, at)) = 0;
 }
 
-/* Sums of squares. */
 typedef struct {
-    Wide b, r, u, p;
-} PressureNorms;
+    Wide b, r, u, p; /* sums of squares */
+    Wide peak;       /* of b, u and p, if the squares need scaling */
+} PressureSquares;
 
-INLINE PressureNorms pressure_norms(Wide b, Wide r, Wide u, Wide p) {
-    const PressureNorms norms = {b, r, u, p};
-    return norms;
+INLINE PressureSquares pressure_squares(Wide b, Wide r, Wide u, Wide p, Wide peak) {
+    const PressureSquares squares = {b, r, u, p, SQUARES_NEED_SCALING ? peak : 0};
+    return squares;
 }
 
-INLINE PressureNorms pressure_norms_add(PressureNorms x, PressureNorms y) {
-    return pressure_norms(x.b + y.b, x.r + y.r, x.u + y.u, x.p + y.p);
+INLINE PressureSquares pressure_squares_add(PressureSquares x, PressureSquares y) {
+    return pressure_squares(x.b + y.b, x.r + y.r, x.u + y.u, x.p + y.p,
+                            x.peak > y.peak ? x.peak : y.peak);
 }
 
-/* A cut face carries the fluid's velocity through its open part, and the wall's through the rest.
- * A cell with no open face has no equation. */
 INLINE Real pressure_divergence(const PressureArgs *a, int c) {
-    const Grid *g = &a->A.grid;
-    if (!a->A.stored)
-        return velocity_divergence(g, &a->u, c);
-    Real sum = 0, open = 0;
-    FOR_DIRECTIONS (direction, g) {
-        const int axis = direction / 2, face = c + direction % 2 * grid_step(g, axis);
-        const Real share = AT(a->A.weight[axis], face);
-        const Real flux =
-            real_mix(AT(a->wall.along[axis], face), AT(a->u.along[axis], face), share);
-        sum += direction % 2 ? flux : -flux;
-        open += share;
-    }
-    return open > 0 ? sum : 0;
+    return a->A.stored ? cut_cell_divergence(&a->A.grid, &a->u, a->A.weight, &a->wall, c)
+                       : velocity_divergence(&a->A.grid, &a->u, c);
+}
+
+/* 1 for a cell with an open face, and else 0. */
+INLINE Real pressure_has_equation(const PressureArgs *a, Point at) {
+    Real opening = 0;
+    FOR_DIRECTIONS (direction, &a->A.grid)
+        opening += laplacian_opening(&a->A, at, direction / 2, direction % 2);
+    return (Real)(opening > 0);
 }
 
 /* The gradient does not depend on how open a face is, as long as it is. */
@@ -64,8 +63,8 @@ INLINE Real pressure_gate(const PressureArgs *a, Point at, int axis, int end) {
 }
 
 /* r = b − A p for the equation A p = b = −(h²/dt) div u. */
-KERNEL_REDUCE(pressure_residual, PressureArgs, PressureNorms, pressure_norms(0, 0, 0, 0),
-              pressure_norms_add, LAPLACIAN_TAGS(A)) {
+KERNEL_REDUCE(pressure_residual, PressureArgs, PressureSquares, pressure_squares(0, 0, 0, 0, 0),
+              pressure_squares_add, LAPLACIAN_TAGS(A)) {
     const Grid *g = &a->A.grid;
     const int c = grid_index(g, at);
     const Real b = pressure_divergence(a, c) * (-1 / a->courant);
@@ -74,19 +73,20 @@ KERNEL_REDUCE(pressure_residual, PressureArgs, PressureNorms, pressure_norms(0, 
     FOR_AXES (axis, g)
         speed = real_max(speed, real_abs(AT(a->u.along[axis], c)));
     AT(a->r, c) = r;
-    return pressure_norms(wide_product(b, b), wide_product(r, r), wide_product(speed, speed),
-                          wide_product(p, p));
+    return pressure_squares(scaled_square(b, a->scale), scaled_square(r, a->scale),
+                            scaled_square(speed, a->scale), scaled_square(p, a->scale),
+                            (Wide)real_max(real_max(real_abs(b), real_abs(p)), speed));
 }
 
-/* u −= dt ∇p on the lower faces of a cell; sums p. */
-KERNEL_SUM_BY(pressure_push, PressureArgs, LAPLACIAN_TAGS(A)) {
+/* u −= dt ∇p on the lower faces of a cell; takes the mean of the new pressure. */
+KERNEL_REDUCE(pressure_push, PressureArgs, Mean, mean_of(0, 0), mean_add, LAPLACIAN_TAGS(A)) {
     const Grid *g = &a->A.grid;
     const int c = grid_index(g, at);
     const Real p = AT(a->p, c);
     FOR_AXES (axis, g)
         AT(a->u.along[axis], c) -=
             a->courant * pressure_gate(a, at, axis, 0) * (p - AT(a->p, c - grid_step(g, axis)));
-    return (Wide)p;
+    return mean_term(p + a->is_change * AT(a->whole, c), pressure_has_equation(a, at));
 }
 
 /* The same on the upper face of a cell beside an open side, beyond which p = 0. */
@@ -96,8 +96,11 @@ KERNEL_BY(pressure_push_out, PressureArgs, TAG(axis, 3)) {
         a->courant * pressure_gate(a, at, a->axis, 1) * AT(a->p, c);
 }
 
-KERNEL(pressure_remove_mean, PressureArgs) {
-    AT(a->p, grid_index(&a->A.grid, at)) -= (Real)(SCALAR(a->total) / a->cells);
+/* A cell with no equation gets zero, in place of what the V-cycle left there. */
+KERNEL_BY(pressure_remove_mean, PressureArgs, LAPLACIAN_TAGS(A)) {
+    const int c = grid_index(&a->A.grid, at);
+    AT(a->p, c) =
+        pressure_has_equation(a, at) * (AT(a->p, c) - mean_value(SCALAR_AS(Mean, a->mean)));
 }
 
 /* whole += p − ν div u / 2, where the divergence that was taken out is −(dt/h²) A p. Without the

@@ -119,11 +119,9 @@ static Projection judge(const Schroedinger *s, const WaveArgs *args) {
     REDUCE(f->e, f->result, wave_divergence, grid_cells(&f->grid), args);
     const double after = sqrt(scalar_read(f->e, f->result)),
                  before = sqrt(scalar_read(f->e, s->before));
-    const double rounding =
-        100 * (double)(REAL_EPSILON * args->unit) * sqrt((double)s->poisson.values.count);
-    const double left = after == 0 ? 0 : after / before, tolerance = f->scene->solver.tolerance;
-    return (Projection){.divergence = after <= rounding ? fmin(left, tolerance) : left,
-                        .converged = after <= rounding || left <= tolerance};
+    const double rounding = 100 * (double)REAL_EPSILON * sqrt((double)s->poisson.values.count);
+    return (Projection){.before = isfinite(after) ? before * (double)args->unit : (double)NAN,
+                        .converged = after <= fmax(rounding, f->scene->solver.tolerance * before)};
 }
 
 /* Normalises, projects, holds and projects again. The first gauge is applied only with the second.
@@ -216,7 +214,8 @@ static Projection start(World *w) {
 }
 
 /* The momentum that each obstacle took from the flow in the last step, over its length. */
-static void weigh(const World *w, double t) {
+static void weigh(const World *w, View pressure, double t) {
+    (void)pressure;
     const Schroedinger *s = (const Schroedinger *)w;
     const Flow *f = &w->flow;
     const double factor = t > 0 ? -pow(f->h, grid_dimensions(&f->grid)) / s->last_dt : 0;

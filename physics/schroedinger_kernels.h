@@ -103,11 +103,12 @@ KERNEL_BY(wave_velocity, WaveArgs, TAG(grid.flat, 2)) {
     }
 }
 
-/* Into q; sums its squares. */
+/* Into q; sums its squares in radians, which are in range whatever the scene's units. */
 KERNEL_SUM_BY(wave_divergence, WaveArgs, TAG(grid.flat, 2)) {
     const Real divergence = velocity_divergence(&a->grid, &a->u, grid_index(&a->grid, at));
     AT(a->q, node_of(a, at)) = divergence;
-    return wide_product(divergence, divergence);
+    const Real angle = divergence * (1 / a->unit);
+    return wide_product(angle, angle);
 }
 
 /* Inside the shape, ψ becomes what the gauge q would turn into the plane wave. */

@@ -1,12 +1,12 @@
 #include "physics/simulation.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/fields.h"
 #include "base/text.h"
+#include "physics/footprint.h"
 #include "physics/intake.h"
 #include "physics/measures.h"
 #include "physics/pace.h"
@@ -30,7 +30,11 @@ struct Simulation {
     WispProgress progress;
     double step_end; /* of the last step, which may be a rounding away from its frame's time */
     int frame_steps, frame_iterations;
-    double frame_divergence;
+    double frame_divergence; /* the worst ratio of those that have been measured */
+    double unmeasured;       /* Projection.before of one whose ratio is still due, or NaN */
+    VelocityNorms norms;
+    bool has_norms; /* whether they are those of the velocity as it is */
+    DiffusionMisses diffusion_misses;
     WispError error;
 };
 
@@ -38,42 +42,9 @@ static const Model *model_of(const Scene *scene) {
     return scene->model == MODEL_SCHROEDINGER ? &schroedinger_model : &smoke_model;
 }
 
-static double bytes_of(const Scene *scene, const WispGrid *grid) {
-    const Model *model = model_of(scene);
-    return (double)sizeof(Real) * (world_storage(scene, grid) + model->storage(scene, grid) +
-                                   particles_storage(scene, grid, model->is_made_of_particles));
-}
-
-static bool grid_fits(const Scene *scene, const WispGrid *grid, int64_t free_bytes) {
-    return field_storage(grid->cells, grid->dimensions) <= INT_MAX &&
-           bytes_of(scene, grid) <= (double)free_bytes;
-}
-
-static int finest_resolution(const Scene *scene, int64_t free_bytes) {
-    int fits = 0, too_large = scene->domain.resolution;
-    while (too_large - fits > 1) {
-        const int middle = fits + (too_large - fits) / 2;
-        const WispGrid grid = scene_grid(scene, middle);
-        if (grid_fits(scene, &grid, free_bytes))
-            fits = middle;
-        else
-            too_large = middle;
-    }
-    return fits;
-}
-
-bool simulation_fits(Engine *e, const Scene *scene, double *bytes, WispError *error) {
-    const WispGrid *grid = &scene->grid;
-    const int64_t free_bytes = engine_free_bytes(e);
-    *bytes = bytes_of(scene, grid);
-    if (grid_fits(scene, grid, free_bytes))
-        return error_pass(error, engine_error(e));
-    char cause[128] = "are past the limit of 2^31 in a field";
-    if (*bytes > (double)free_bytes)
-        text_format(cause, sizeof cause, "need %s of memory and %s are free",
-                    text_of_bytes(*bytes).text, text_of_bytes((double)free_bytes).text);
-    return error_set(error, WISP_BAD_INPUT, "%s cells %s; the most that fits is --resolution=%d",
-                     text_of_grid(grid).text, cause, finest_resolution(scene, free_bytes));
+bool simulation_fits(Engine *e, const Scene *scene, Footprint *footprint, WispError *error) {
+    return footprint_fits(model_of(scene), scene, engine_free_bytes(e), footprint, error) &&
+           error_pass(error, engine_error(e));
 }
 
 static bool is_sound(Simulation *s, WispError *error) {
@@ -99,8 +70,13 @@ static void require_finite(Simulation *s, int64_t frame, const char *name, doubl
 }
 
 static void judge(Simulation *s, int64_t frame, Projection projection) {
-    require_finite(s, frame, "velocity", projection.divergence);
+    require_finite(s, frame, "velocity", projection.before);
+    s->has_norms = false;
     s->progress.missed_projections += !projection.converged;
+    const int missed = projection.missed_diffusion;
+    s->diffusion_misses.velocity += (missed & ((1 << HOLDS_SCALAR) - 1)) != 0;
+    s->diffusion_misses.density += missed >> (HOLDS_SCALAR + WISP_DENSITY) & 1;
+    s->diffusion_misses.temperature += missed >> (HOLDS_SCALAR + WISP_TEMPERATURE) & 1;
     if (projection.imbalance.rate != 0 && s->progress.unbalanced_projections++ == 0) {
         s->progress.imbalance = projection.imbalance.rate;
         memcpy(s->progress.imbalance_at, projection.imbalance.at, sizeof projection.imbalance.at);
@@ -109,8 +85,31 @@ static void judge(Simulation *s, int64_t frame, Projection projection) {
 
 static void tally(Simulation *s, int64_t frame, Projection projection) {
     judge(s, frame, projection);
-    s->frame_divergence = fmax(s->frame_divergence, projection.divergence);
+    s->unmeasured = projection.before;
     s->frame_iterations += projection.iterations;
+}
+
+/* Measured at most once for each velocity, and only when needed. The same pass gives the speed for
+ * the next step's length and the divergence that the last projection left. */
+static VelocityNorms velocity_norms(Simulation *s) {
+    if (!s->has_norms)
+        s->norms = flow_velocity_norms(&s->world->flow);
+    s->has_norms = true;
+    return s->norms;
+}
+
+/* Adds the last projection to the frame's divergence. Call it before the velocity changes. A
+ * projection that measured no divergence has changed nothing. */
+static void settle_divergence(Simulation *s) {
+    if (isnan(s->unmeasured))
+        return;
+    const double after = velocity_norms(s).divergence, before = s->unmeasured;
+    s->frame_divergence = fmax(s->frame_divergence, before > 0 ? after / before : after > 0);
+    s->unmeasured = (double)NAN;
+}
+
+static Pace pace_ahead(Simulation *s, double t, double ahead) {
+    return world_pace(s->world, velocity_norms(s).speed_bound, t, ahead);
 }
 
 static void watch_scalars(Simulation *s, int64_t frame) {
@@ -119,8 +118,7 @@ static void watch_scalars(Simulation *s, int64_t frame) {
 }
 
 Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
-    double bytes;
-    if (!simulation_fits(e, scene, &bytes, error))
+    if (!simulation_fits(e, scene, &(Footprint){0}, error))
         return NULL;
     Simulation *s = error_calloc(error, 1, sizeof *s);
     World *w = error_calloc(error, 1, model_of(scene)->size);
@@ -155,9 +153,8 @@ static double fixed_steps(Simulation *s, double t, double rest) {
     const int steps = int_max(s->scene->time.steps_per_frame - s->frame_steps, 1);
     if (!scene_is_conservative(s->scene))
         return steps;
-    engine_charge(s->e, WISP_PHASE_MEASURE);
     const double dt = rest / steps;
-    const double cells = world_pace(s->world, t, dt).speed * dt / s->scene->grid.spacing;
+    const double cells = pace_ahead(s, t, dt).speed * dt / s->scene->grid.spacing;
     if (!(cells > CONSERVATIVE_CFL_LIMIT * (1 + 1e-5)))
         return steps;
     if (s->was_stirred)
@@ -171,13 +168,12 @@ static double fixed_steps(Simulation *s, double t, double rest) {
 }
 
 static double paced_steps(Simulation *s, double t, double rest) {
-    engine_charge(s->e, WISP_PHASE_MEASURE);
     const double cfl =
         isnan(s->scene->time.cfl) ? s->model->usual_cfl(s->scene) : s->scene->time.cfl;
     if (isinf(cfl))
         return 1;
     const double wanted =
-        rest / pace_longest_step(world_pace(s->world, t, rest), cfl * s->scene->grid.spacing);
+        rest / pace_longest_step(pace_ahead(s, t, rest), cfl * s->scene->grid.spacing);
     if (s->frame_steps == 0)
         s->progress.steps_wanted = fmax(s->progress.steps_wanted, wanted);
     return ceil(wanted - 1e-9);
@@ -194,6 +190,8 @@ static double steps_left(Simulation *s, double t, double rest) {
 
 static void step_through_frame(Simulation *s, double t, double end) {
     for (double steps = 2; steps > 1 && is_sound(s, &(WispError){0});) {
+        engine_charge(s->e, WISP_PHASE_MEASURE);
+        settle_divergence(s);
         steps = steps_left(s, t, end - t);
         const double dt = (end - t) / steps;
         tally(s, s->progress.frame + 1, s->model->step(s->world, t, dt));
@@ -221,6 +219,7 @@ bool simulation_advance(Simulation *s, WispError *error) {
     const double end = (double)(s->progress.frame + 1) / s->scene->time.fps;
     s->frame_steps = s->frame_iterations = 0;
     s->frame_divergence = 0;
+    s->unmeasured = (double)NAN;
     step_through_frame(s, s->progress.time, end);
     stir_end(s->world);
     engine_charge(s->e, WISP_PHASE_MEASURE);
@@ -244,17 +243,24 @@ static void update_density(Simulation *s) {
 
 bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error) {
     update_density(s);
+    settle_divergence(s);
     *diagnostics = (WispDiagnostics){.time = s->progress.time,
                                      .steps = s->frame_steps,
                                      .divergence = s->frame_divergence,
                                      .pressure_iterations =
                                          (double)s->frame_iterations / int_max(s->frame_steps, 1)};
     flow_diagnose(&s->world->flow, diagnostics);
-    s->model->weigh(s->world, s->progress.time);
-    gauges_read(&s->world->flow, &s->world->gauges, s->world->pressure, diagnostics);
+    const View pressure = world_pressure(s->world);
+    s->model->weigh(s->world, pressure, s->progress.time);
+    gauges_read(&s->world->flow, &s->world->gauges, pressure, diagnostics);
     require_finite(s, s->progress.frame, "kinetic energy", diagnostics->kinetic_energy);
     require_finite(s, s->progress.frame, "enstrophy", diagnostics->enstrophy);
     return is_sound(s, error);
+}
+
+double simulation_divergence_rate(Simulation *s) {
+    const double rate = velocity_norms(s).divergence_rate;
+    return is_sound(s, &(WispError){0}) ? rate : (double)NAN;
 }
 
 bool simulation_read(Simulation *s, WispField field, void *to, WispError *error) {
@@ -271,6 +277,7 @@ bool simulation_write(Simulation *s, WispField field, const void *from, WispErro
                          "be set; those of 'model: smoke' can");
     if (!is_sound(s, error) || !intake_check(&s->world->flow, field, from, error))
         return false;
+    settle_divergence(s);
     judge(s, s->progress.frame, s->model->write(s->world, field, from, s->progress.time));
     return is_sound(s, error);
 }
@@ -321,6 +328,15 @@ static void visit_progress(Visit *v, WispProgress *p) {
         visit_doubles(v, visit_name("clock", phase_names[phase]).text, &p->phase_seconds[phase], 1);
 }
 
+/* Older checkpoints lack these. */
+static void visit_diffusion_misses(Visit *v, DiffusionMisses *misses) {
+    if (v->archive->restores && !visit_finds(v, "progress/missed_diffusion/velocity"))
+        return;
+    visit_count(v, "progress/missed_diffusion/velocity", &misses->velocity);
+    visit_count(v, "progress/missed_diffusion/density", &misses->density);
+    visit_count(v, "progress/missed_diffusion/temperature", &misses->temperature);
+}
+
 static void visit_stir(Simulation *s, Visit *v) {
     bool is_due = s->world->flow.stir != NULL;
     visit_flag(v, "stir/ever", &s->was_stirred);
@@ -340,7 +356,9 @@ bool simulation_visit(Simulation *s, const Archive *archive, WispError *error) {
     if (!is_sound(s, error))
         return false;
     Visit v = {s->e, archive, false};
+    settle_divergence(s);
     visit_progress(&v, &s->progress);
+    visit_diffusion_misses(&v, &s->diffusion_misses);
     visit_int(&v, "frame/steps", &s->frame_steps);
     visit_int(&v, "frame/pressure_iterations", &s->frame_iterations);
     visit_doubles(&v, "frame/divergence", &s->frame_divergence, 1);
@@ -350,7 +368,12 @@ bool simulation_visit(Simulation *s, const Archive *archive, WispError *error) {
     particles_visit(s->world, &s->particles, &v);
     visit_stir(s, &v);
     s->is_deposited &= !archive->restores;
+    s->has_norms &= !archive->restores;
     return is_sound(s, error) && !v.failed;
+}
+
+DiffusionMisses simulation_diffusion_misses(const Simulation *s) {
+    return s->diffusion_misses;
 }
 
 WispProgress simulation_progress(const Simulation *s) {

@@ -6,11 +6,12 @@
 #include "base/view.h"
 #include "engine/engine.h"
 #include "physics/scene.h"
+#include "physics/simulation_report.h"
 
 typedef struct Simulation Simulation;
 
 /* The engine's memory that the scene needs. Fails, before any allocation, if it cannot run. */
-bool simulation_fits(Engine *e, const Scene *scene, double *bytes, WispError *error);
+bool simulation_fits(Engine *e, const Scene *scene, Footprint *footprint, WispError *error);
 
 /* At frame 0. The engine and the scene must outlive it. */
 Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error);
@@ -21,6 +22,9 @@ bool simulation_advance(Simulation *s, WispError *error);
 
 /* Every measure is finite, or this fails. */
 bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
+
+/* The largest |div u| of any cell, 1/s; NaN after a failure. */
+double simulation_divergence_rate(Simulation *s);
 
 /* Fills `to` with Reals, laid out as in a frame file. */
 bool simulation_read(Simulation *s, WispField field, void *to, WispError *error);
@@ -45,5 +49,6 @@ bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error);
 bool simulation_visit(Simulation *s, const Archive *archive, WispError *error);
 
 WispProgress simulation_progress(const Simulation *s);
+DiffusionMisses simulation_diffusion_misses(const Simulation *s);
 
 #endif

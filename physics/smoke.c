@@ -105,8 +105,8 @@ static Projection step(World *w, double t, double dt) {
 
     engine_charge(f->e, WISP_PHASE_PROJECT);
     Projection projection = flow_project(f, &s->pressure, dt);
-    projection.converged &= !s->diffusion.missed;
-    s->diffusion.missed = false;
+    projection.missed_diffusion = s->diffusion.missed;
+    s->diffusion.missed = 0;
     return projection;
 }
 
@@ -212,8 +212,8 @@ static double fastest_stir(const Scene *scene) {
     return cells * scene->grid.spacing * scene->time.fps;
 }
 
-static void weigh(const World *w, double t) {
-    gauges_weigh(&w->flow, &w->gauges, &w->obstacles, w->pressure, t);
+static void weigh(const World *w, View pressure, double t) {
+    gauges_weigh(&w->flow, &w->gauges, &w->obstacles, pressure, t);
 }
 
 static void visit(World *w, Visit *v) {

@@ -11,6 +11,7 @@ void world_init(World *w, Engine *e, const Scene *scene) {
     sides_init(f, &w->pool);
     w->emitters = emitters_create(f, &w->pool);
     w->obstacles = obstacles_create(f, &w->pool);
+    w->null_space = null_space_create(f, &w->pool);
     w->gauges = gauges_create(f, &w->pool);
 }
 
@@ -30,7 +31,8 @@ static int sampled_shapes(const Scene *scene) {
 double world_storage(const Scene *scene, const WispGrid *grid) {
     const int fields = grid->dimensions + SCALAR_FIELDS + FLOW_SPARES + obstacles_fields(scene) +
                        4 * sampled_shapes(scene);
-    return fields * field_storage(grid->cells, grid->dimensions) + (double)readout_storage(grid);
+    return fields * field_storage(grid->cells, grid->dimensions) + (double)readout_storage(grid) +
+           null_space_storage(scene, grid);
 }
 
 void world_visit(World *w, Visit *v, double t) {
@@ -44,8 +46,15 @@ void world_visit(World *w, Visit *v, double t) {
         obstacles_place(f, &w->obstacles, t);
 }
 
+View world_pressure(const World *w) {
+    return null_space_removed(&w->flow, w->null_space, w->pressure);
+}
+
+/* Empty for a field that the readout derives. */
 static View stored(const World *w, WispField field) {
-    return field < (WispField)SCALAR_FIELDS ? w->flow.scalar[field] : w->pressure;
+    if (field == WISP_PRESSURE)
+        return world_pressure(w);
+    return field < (WispField)SCALAR_FIELDS ? w->flow.scalar[field] : (View){0};
 }
 
 void world_read(const World *w, WispField field, Real *to) {

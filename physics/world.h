@@ -5,6 +5,7 @@
 #include "engine/outlet.h"
 #include "physics/balance.h"
 #include "physics/gauges.h"
+#include "physics/null_space.h"
 #include "physics/visit.h"
 
 /* The first member of a model's state. It may not move. */
@@ -15,6 +16,7 @@ typedef struct {
     Obstacles obstacles;
     Gauges gauges;
     View pressure; /* the model's, per unit of fluid density, m²/s² */
+    NullSpace *null_space;
     Array staging;
     WispError fault;
     Pool pool;
@@ -22,9 +24,10 @@ typedef struct {
 
 typedef struct {
     int iterations;
-    double divergence; /* ‖div u‖₂ after over before; at most the tolerance if all went well */
-    bool converged;    /* but for any imbalance */
+    double before;  /* ‖h div u‖₂ before it, m/s; NaN after a blow-up */
+    bool converged; /* but for any imbalance */
     Imbalance imbalance;
+    int missed_diffusion; /* in the same step, as in Diffusion */
 } Projection;
 
 typedef struct {
@@ -47,8 +50,8 @@ typedef struct {
     /* Replaces a field at time t, with values that have passed intake_check. May be NULL. */
     Projection (*write)(World *w, WispField field, const Real *values, double t);
 
-    /* Sets w->gauges.forces. */
-    void (*weigh)(const World *w, double t);
+    /* Sets w->gauges.forces, given world_pressure. */
+    void (*weigh)(const World *w, View pressure, double t);
 
     /* Its state between two frames, after the world's. */
     void (*visit)(World *w, Visit *v);
@@ -64,6 +67,9 @@ double world_storage(const Scene *scene, const WispGrid *grid);
 /* Its state between two frames. The sides and the obstacles follow from t, the end of the last
  * step. */
 void world_visit(World *w, Visit *v, double t);
+
+/* The pressure with a mean of zero in each sealed region. It may lie in a scratch field. */
+View world_pressure(const World *w);
 
 void world_read(const World *w, WispField field, Real *to);
 

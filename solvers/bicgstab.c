@@ -1,5 +1,6 @@
 #include "solvers/bicgstab.h"
 
+#include "engine/scaling.h"
 #include "solvers/bicgstab_kernels.h"
 
 /* The shadow r̂ is random. The usual one, r itself, breaks down on sparse right-hand sides. */
@@ -18,12 +19,13 @@ Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r) {
     return s;
 }
 
-/* Returns r̂ᴴr and rᴴr. */
-static Inners iteration(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x) {
+/* On r times `scale`. Returns r̂ᴴr and rᴴr at that scale. */
+static Inners iteration(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
+                        double scale) {
     const Box box = box_of((int)x.count, 1, 1);
-    const BicgstabArgs args = {x.view,    s->r.view, s->shadow.view, s->p.view,
-                               s->v.view, s->y.view, s->t.view,      s->rho,
-                               s->sigma,  s->omega,  A.is_complex};
+    const BicgstabArgs args = {x.view,    s->r.view, s->shadow.view,    s->p.view,
+                               s->v.view, s->y.view, s->t.view,         s->rho,
+                               s->sigma,  s->omega,  (Real)(1 / scale), A.is_complex};
     operator_apply(e, s->y, M, s->p); /* the step of BiCG: v = A M p */
     operator_apply(e, s->v, A, s->y);
     array_dot(e, s->sigma, s->shadow, s->v);
@@ -41,14 +43,17 @@ static Inners iteration(Engine *e, const Bicgstab *s, Operator A, Operator M, Ar
 /* The residual does not fall steadily; but one that has grown by 1/ε has lost all its digits. */
 SolveResult bicgstab_iterate(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
                              double residual, SolveGoal goal) {
+    const double scale = scaling_for(residual);
+    if (scale != 1)
+        array_scale(e, s->r, scale);
     array_copy(e, s->p, s->r);
     array_dot(e, s->rho, s->shadow, s->r);
     SolveResult result = {.residual = residual};
     for (bool broken = false; solve_goes_on(&result, goal); result.iterations++) {
         if (broken)
             return (SolveResult){SOLVE_STALLED, result.iterations, result.residual};
-        const Inners r = iteration(e, s, A, M, x);
-        const double next = sqrt(r.squares);
+        const Inners r = iteration(e, s, A, M, x, scale);
+        const double next = sqrt(r.squares) / scale;
         broken = (r.inner.re == 0 && r.inner.im == 0) || next * (double)REAL_EPSILON > residual;
         result.residual = next;
     }

@@ -13,7 +13,8 @@ typedef struct {
 
 Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r);
 
-/* Improves x, whose residual b − A x is in r. The host reads one scalar an iteration. */
+/* Improves x, whose residual b − A x is in r, and spoils r. The host reads one scalar an iteration.
+ */
 SolveResult bicgstab_iterate(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
                              double residual, SolveGoal goal);
 

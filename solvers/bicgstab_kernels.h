@@ -6,6 +6,7 @@ typedef struct {
     Scalar rho;   /* r̂ᴴr, and rᴴr */
     Scalar sigma; /* r̂ᴴv */
     Scalar omega; /* tᴴr, and tᴴt */
+    Real unit;    /* undoes the scaling of r */
     int is_complex;
 } BicgstabArgs;
 
@@ -16,11 +17,14 @@ typedef struct {
     KERNEL_REDUCE(name, BicgstabArgs, Inners, inners_of(wide_complex(0, 0), 0), inners_add, \
                   TAG(is_complex, 2))
 
-/* x / y, or 0 if y is: a breakdown then leaves the iterate as it is. */
+/* x / y, or 0 if y is: a breakdown then leaves the iterate as it is. Both are first divided by the
+ * size of y, whose square may be out of range. */
 INLINE Complex bicgstab_ratio(WideComplex x, WideComplex y) {
-    const Wide size = y.re * y.re + y.im * y.im, inverse = 1 / (size > 0 ? size : (Wide)1);
-    return complex_of((Real)((x.re * y.re + x.im * y.im) * inverse),
-                      (Real)((x.im * y.re - x.re * y.im) * inverse));
+    const Wide shrink = 1 / ((Wide)fabs(y.re) + (Wide)fabs(y.im) + (Wide)REAL_MIN);
+    const Wide re = y.re * shrink, im = y.im * shrink, size = re * re + im * im;
+    const Wide inverse = 1 / (size + (Wide)(size == 0));
+    return complex_of((Real)((x.re * re + x.im * im) * shrink * inverse),
+                      (Real)((x.im * re - x.re * im) * shrink * inverse));
 }
 
 INLINE Complex bicgstab_alpha(const BicgstabArgs *a) {
@@ -42,10 +46,16 @@ KERNEL_BY(bicgstab_turn, BicgstabArgs, TAG(is_complex, 2)) {
     BICGSTAB_SET(p, complex_add(BICGSTAB_AT(r), turn));
 }
 
+/* x += factor y, at x's own scale. */
+INLINE void bicgstab_correct(const BicgstabArgs *a, Point at, Complex factor) {
+    const Complex step = BICGSTAB_TIMES(factor, y);
+    BICGSTAB_SET(x, complex_add(BICGSTAB_AT(x), complex_of(step.re * a->unit, step.im * a->unit)));
+}
+
 /* x += α y, r −= α v */
 KERNEL_BY(bicgstab_advance, BicgstabArgs, TAG(is_complex, 2)) {
     const Complex alpha = bicgstab_alpha(a);
-    BICGSTAB_SET(x, complex_add(BICGSTAB_AT(x), BICGSTAB_TIMES(alpha, y)));
+    bicgstab_correct(a, at, alpha);
     BICGSTAB_SET(r, complex_minus(BICGSTAB_AT(r), BICGSTAB_TIMES(alpha, v)));
 }
 
@@ -59,7 +69,7 @@ BICGSTAB_SUMS(bicgstab_weigh) {
 BICGSTAB_SUMS(bicgstab_stabilize) {
     const Complex omega = bicgstab_omega(a);
     const Complex r = complex_minus(BICGSTAB_AT(r), BICGSTAB_TIMES(omega, t));
-    BICGSTAB_SET(x, complex_add(BICGSTAB_AT(x), BICGSTAB_TIMES(omega, y)));
+    bicgstab_correct(a, at, omega);
     BICGSTAB_SET(r, r);
     return inners_of(element_inner(BICGSTAB_AT(shadow), r, a->is_complex),
                      element_inner(r, r, a->is_complex).re);

@@ -1,5 +1,6 @@
 #include "solvers/cg.h"
 
+#include "engine/scaling.h"
 #include "solvers/cg_kernels.h"
 
 Cg cg_create(Engine *e, Pool *pool, Grid grid, const View vectors[CG_VECTORS]) {
@@ -11,8 +12,10 @@ Cg cg_create(Engine *e, Pool *pool, Grid grid, const View vectors[CG_VECTORS]) {
     return cg;
 }
 
-/* One iteration; returns r·r, negated if A is not positive along p. */
-static double iteration(Engine *e, const Cg *cg, Operator A, Operator M, View x, int n) {
+/* One iteration on r times `scale`, which is `factor` times the scale of the iteration before.
+ * Returns r·r at that scale, negated if A is not positive along p. */
+static double iteration(Engine *e, const Cg *cg, Operator A, Operator M, View x, int n,
+                        double scale, double factor) {
     const Box box = grid_cells(&cg->grid);
     const CgArgs args = {.grid = cg->grid,
                          .x = x,
@@ -21,7 +24,11 @@ static double iteration(Engine *e, const Cg *cg, Operator A, Operator M, View x,
                          .z = cg->z,
                          .rz = cg->rz[n % 2],
                          .rz_before = cg->rz[1 - n % 2],
-                         .pq = cg->pq};
+                         .pq = cg->pq,
+                         .factor = (Real)factor,
+                         .unit = (Real)(1 / scale)};
+    if (factor != 1)
+        LAUNCH(e, cg_rescale, box, &args);
     operator_apply_dot(e, n == 0 ? cg->p : cg->z, M, cg->r, args.rz); /* z = M r */
     if (n > 0)
         LAUNCH(e, cg_turn, box, &args);             /* p = z + β p, which at first is z */
@@ -33,11 +40,15 @@ static double iteration(Engine *e, const Cg *cg, Operator A, Operator M, View x,
 SolveResult cg_iterate(Engine *e, const Cg *cg, Operator A, Operator M, View x, double residual,
                        SolveGoal goal) {
     SolveResult result = {.residual = residual};
-    for (; solve_goes_on(&result, goal); result.iterations++) {
-        const double rr = iteration(e, cg, A, M, x, result.iterations);
+    for (double scale = 1; solve_goes_on(&result, goal); result.iterations++) {
+        if (result.residual < (double)REAL_MIN) /* x could not take so small a correction */
+            return (SolveResult){SOLVE_STALLED, result.iterations, result.residual};
+        const double factor = scaling_for(scale * result.residual);
+        scale *= factor;
+        const double rr = iteration(e, cg, A, M, x, result.iterations, scale, factor);
         if (rr < 0)
             return (SolveResult){SOLVE_INDEFINITE, result.iterations, result.residual};
-        result.residual = sqrt(rr);
+        result.residual = sqrt(rr) / scale;
     }
     return result;
 }

@@ -21,7 +21,10 @@ typedef struct {
 Cg cg_create(Engine *e, Pool *pool, Grid grid, const View vectors[CG_VECTORS]);
 
 /* Improves x until ‖b − A x‖₂ meets the goal. The caller has put b − A x in cg->r, and passes its
- * norm. M approximates the inverse of A. The host reads one scalar an iteration. */
+ * norm. M approximates the inverse of A. The host reads one scalar an iteration.
+ *
+ * A residual that is very small or very large is scaled by a power of two, so that no product
+ * leaves the range. cg->r may be left at that scale. */
 SolveResult cg_iterate(Engine *e, const Cg *cg, Operator A, Operator M, View x, double residual,
                        SolveGoal goal);
 

@@ -5,12 +5,20 @@ typedef struct {
     Grid grid;
     View x, r, p, z;
     Scalar rz, rz_before, pq;
+    Real factor; /* by which r is rescaled for this iteration */
+    Real unit;   /* undoes the whole scaling of r and p */
 } CgArgs;
 
-/* p = z + β p, with β = r·z over the r·z of the iteration before. */
+KERNEL(cg_rescale, CgArgs) {
+    AT(a->r, grid_index(&a->grid, at)) *= a->factor;
+}
+
+/* p = z + β p, with β = r·z over the r·z of the iteration before. The ratio holds the
+ * factor twice, and p needs it once. */
 KERNEL(cg_turn, CgArgs) {
     const int c = grid_index(&a->grid, at);
-    AT(a->p, c) = AT(a->z, c) + (Real)(SCALAR(a->rz) / SCALAR(a->rz_before)) * AT(a->p, c);
+    const Real beta = (Real)(SCALAR(a->rz) / (SCALAR(a->rz_before) * (Wide)a->factor));
+    AT(a->p, c) = AT(a->z, c) + beta * AT(a->p, c);
 }
 
 /* x += α p and r −= α A p, with α = r·z / p·Ap; sums r·r. If p·Ap ≤ 0 nothing moves and the sum
@@ -21,7 +29,7 @@ KERNEL_SUM(cg_advance, CgArgs) {
     const Wide curved = pq <= 0 ? (Wide)0 : (Wide)1;
     const Real alpha = (Real)(curved * SCALAR(a->rz) / (pq + (curved - 1)));
     const Real r = AT(a->r, c) - alpha * AT(a->z, c);
-    AT(a->x, c) += alpha * AT(a->p, c);
+    AT(a->x, c) += alpha * AT(a->p, c) * a->unit;
     AT(a->r, c) = r;
     return (2 * curved - 1) * wide_product(r, r);
 }

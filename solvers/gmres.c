@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "engine/scaling.h"
 #include "solvers/transfer.h"
 
 /* A longer cycle stalls less often, so a small system gets the longest that stays cheap. */
@@ -69,8 +70,11 @@ static bool triangulate(const Gmres *s, int j) {
     return true;
 }
 
-/* x += M V R⁻¹ g, over the first k basis vectors. */
-static void correct(Engine *e, const Gmres *s, Operator M, Array x, int k) {
+/* x += M V R⁻¹ g, over the first k basis vectors. The weights are multiplied by `scale` until
+ * they reach x. */
+static void correct(Engine *e, const Gmres *s, Operator M, Array x, int k, double scale) {
+    for (int j = 0; j < k; j++)
+        s->g[j] *= scale;
     for (int j = k - 1; j >= 0; j--) {
         s->g[j] /= s->R[j + j * s->length];
         for (int i = 0; i < j; i++)
@@ -80,7 +84,7 @@ static void correct(Engine *e, const Gmres *s, Operator M, Array x, int k) {
     numbers_upload(e, weights, s->g);
     matrix_apply(e, s->r, matrix_part(e, s->V, 0, 0, x.count, k), weights);
     operator_apply(e, s->y, M, s->r);
-    array_axpy(e, x, 1, s->y);
+    array_axpy(e, x, 1 / scale, s->y);
 }
 
 SolveResult gmres_cycle(Engine *e, const Gmres *s, Operator A, Operator M, Array x, double residual,
@@ -98,6 +102,6 @@ SolveResult gmres_cycle(Engine *e, const Gmres *s, Operator A, Operator M, Array
         result.residual = cabs(s->g[++result.iterations]);
     }
     if (result.iterations > 0)
-        correct(e, s, M, x, result.iterations);
+        correct(e, s, M, x, result.iterations, scaling_for(residual));
     return result;
 }

@@ -2,6 +2,8 @@
 
 #include <limits.h>
 
+#include "engine/scaling.h"
+
 static Cg cg_for(Engine *e, Pool *pool, Operator A, Array r) {
     View vectors[CG_VECTORS] = {r.view};
     for (int n = 1; n < CG_VECTORS; n++)
@@ -33,12 +35,43 @@ static double norm_of(Engine *e, const Krylov *k, Array x) {
     return scalar_read(e, k->norm);
 }
 
+static void rescale(Engine *e, Array x, double factor) {
+    if (factor != 1)
+        array_scale(e, x, factor);
+}
+
+/* The right-hand side that the iteration sees, which is the caller's times a power of two. */
+typedef struct {
+    Array values;
+    double scale, norm;
+} RightSide;
+
+static RightSide right_side(Engine *e, const Krylov *k, Array b) {
+    RightSide side = {b, .norm = norm_of(e, k, b)};
+    side.scale = scaling_for(side.norm);
+    if (side.scale != 1) { /* the first norm may have overflowed */
+        array_copy(e, k->r, b);
+        array_scale(e, k->r, side.scale);
+        side.norm = norm_of(e, k, k->r);
+    }
+    return side;
+}
+
 /* r = b − A x, and its norm. */
-static double true_residual(Engine *e, const Krylov *k, Array x, Array b) {
+static double true_residual(Engine *e, const Krylov *k, Array x, RightSide b) {
     operator_apply(e, k->r, k->A, x);
     array_scale(e, k->r, -1);
-    array_axpy(e, k->r, 1, b);
+    array_axpy(e, k->r, b.scale, b.values);
     return norm_of(e, k, k->r);
+}
+
+/* The same for the first guess, which is dropped if b is lost in the rounding of A x. */
+static double first_residual(Engine *e, const Krylov *k, Array x, RightSide b) {
+    const double residual = true_residual(e, k, x, b);
+    if (residual * (double)REAL_EPSILON < b.norm)
+        return residual;
+    array_clear(e, x);
+    return true_residual(e, k, x, b);
 }
 
 static SolveResult run(Engine *e, const Krylov *k, Array x, double residual, SolveGoal goal) {
@@ -51,28 +84,37 @@ static SolveResult run(Engine *e, const Krylov *k, Array x, double residual, Sol
 
 /* A recurrence drifts from the true residual, a cycle ends, or a method breaks down: each time it
  * starts again, for as long as that helps. A whole cycle need gain only a little. */
-SolveResult krylov_solve(Engine *e, const Krylov *k, Array x, Array b, double tolerance,
-                         int max_iterations) {
-    const double size = norm_of(e, k, b);
-    if (size == 0)
-        array_clear(e, x);
-    const SolveGoal goal = {tolerance * size, max_iterations};
-    SolveResult result = {.residual = true_residual(e, k, x, b)};
+static SolveResult run_with_restarts(Engine *e, const Krylov *k, Array x, RightSide b,
+                                     SolveGoal goal) {
+    SolveResult result = {.residual = first_residual(e, k, x, b)};
     for (SolveOutcome end = SOLVE_UNFINISHED; solve_goes_on(&result, goal);) {
         if (end != SOLVE_UNFINISHED) {
             result.outcome = end;
             break;
         }
         const double before = result.residual;
-        const SolveGoal rest = {goal.target, max_iterations - result.iterations};
+        const SolveGoal rest = {goal.target, goal.max_iterations - result.iterations};
         const SolveResult part = run(e, k, x, before, rest);
         result.iterations += part.iterations;
+        /* An x that is out of range at the caller's scale must not pass for a solution. */
+        rescale(e, x, 1 / b.scale);
+        rescale(e, x, b.scale);
         result.residual = true_residual(e, k, x, b);
         if (part.outcome == SOLVE_INDEFINITE)
             end = SOLVE_INDEFINITE;
         else if (result.residual > (part.outcome == SOLVE_UNFINISHED ? 0.999 : 0.5) * before)
             end = SOLVE_STALLED;
     }
-    result.residual /= size == 0 ? 1 : size;
+    return result;
+}
+
+SolveResult krylov_solve(Engine *e, const Krylov *k, Array x, Array b, double tolerance,
+                         int max_iterations) {
+    const RightSide side = right_side(e, k, b);
+    rescale(e, x, side.scale);
+    SolveResult result =
+        run_with_restarts(e, k, x, side, (SolveGoal){tolerance * side.norm, max_iterations});
+    rescale(e, x, 1 / side.scale);
+    result.residual /= side.norm == 0 ? 1 : side.norm;
     return result;
 }

@@ -26,7 +26,7 @@ typedef struct {
 Krylov krylov_create(Engine *e, Pool *pool, WispMethod method, Operator A, Operator M);
 
 /* Improves x until ‖b − A x‖ ≤ tolerance ‖b‖, and allocates nothing but the workspace. The residual
- * that it gives is that ratio, computed anew. */
+ * that it gives is that ratio, computed anew. b may have any magnitude. */
 SolveResult krylov_solve(Engine *e, const Krylov *k, Array x, Array b, double tolerance,
                          int max_iterations);
 

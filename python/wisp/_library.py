@@ -1,7 +1,7 @@
 """libwisp and its prototypes. ctypes lets go of the GIL during each call."""
 
 import os
-from ctypes import CDLL, POINTER, c_bool, c_char_p, c_int, c_size_t, c_void_p
+from ctypes import CDLL, POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +39,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "wisp_simulation_advance": (c_bool, HANDLE, ERROR),
     "wisp_simulation_progress": (c.WispProgress, HANDLE),
     "wisp_simulation_diagnose": (c_bool, HANDLE, POINTER(c.WispDiagnostics), ERROR),
+    "wisp_simulation_divergence_rate": (c_double, HANDLE),
     "wisp_simulation_judge": (None, HANDLE, ERROR, ERROR),
     "wisp_field_read": (c_bool, HANDLE, c_int, c_void_p, c_size_t, ERROR),
     "wisp_field_write": (c_bool, HANDLE, c_int, c_void_p, c_size_t, ERROR),

@@ -37,6 +37,7 @@ class Diagnostics:
     heat_flux: dict[str, float]
     forces: list[Vector]
     probes: list[Probe]
+    divergence_rate: float
 
 
 def diagnose(simulation: int) -> Diagnostics:
@@ -58,4 +59,5 @@ def diagnose(simulation: int) -> Diagnostics:
             Probe(p.density, p.temperature, p.pressure, tuple(p.velocity), tuple(p.vorticity))
             for p in d.probes[: d.probe_count]
         ],
+        lib.wisp_simulation_divergence_rate(simulation),
     )

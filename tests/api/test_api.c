@@ -82,6 +82,58 @@ static void empty_scenery_is_far_and_the_cpu_shares_no_buffer(void **state) {
     assert_int_equal(error.status, WISP_UNAVAILABLE);
 }
 
+#define assert_refuses(call, parameter, ...)                                   \
+    do {                                                                       \
+        WispError error = {0};                                                 \
+        assert_false(call(__VA_ARGS__, &error));                               \
+        assert_int_equal(error.status, WISP_BAD_INPUT);                        \
+        assert_string_equal(error.message, #call ": '" parameter "' is NULL"); \
+    } while (0)
+
+static void a_null_buffer_is_refused_and_harms_nothing(void **state) {
+    const Objects *o = *state;
+    WispError failure = {0};
+    WispScene *scene = wisp_scene_load(
+        "plume", (WispSetting[]){{"domain.resolution", "12", NULL}, {"particles.count", "5", NULL}},
+        2, &failure);
+    WispSimulation *s = wisp_simulation_create(o->engine, scene, &failure);
+    assert_refuses(wisp_field_read, "to", s, WISP_DENSITY, NULL, wisp_field_bytes(s, WISP_DENSITY));
+    assert_refuses(wisp_field_write, "from", s, WISP_VELOCITY, NULL,
+                   wisp_field_bytes(s, WISP_VELOCITY));
+    assert_refuses(wisp_particles_read, "to", s, NULL, wisp_particles_bytes(s));
+    assert_refuses(wisp_simulation_diagnose, "diagnostics", s, NULL);
+    assert_refuses(wisp_simulation_stir, "stir", s, NULL);
+    assert_refuses(wisp_scene_fits, "bytes", scene, o->engine, NULL);
+    assert_true(wisp_particles_read(o->simulation, NULL, 0, &failure)); /* it has none */
+    assert_true(wisp_simulation_advance(s, &failure));
+    wisp_simulation_destroy(s);
+    wisp_scene_free(scene);
+}
+
+static void a_null_object_is_refused(void **state) {
+    const Objects *o = *state;
+    double values[6];
+    const WispTarget to = {(float[6]){0}, NULL, sizeof(float[6])};
+    assert_refuses(wisp_scene_fits, "scene", NULL, o->engine, values);
+    assert_refuses(wisp_simulation_create, "engine", NULL, o->scene);
+    assert_refuses(wisp_simulation_create, "scene", o->engine, NULL);
+    assert_refuses(wisp_simulation_advance, "simulation", NULL);
+    assert_refuses(wisp_simulation_diagnose, "simulation", NULL, &(WispDiagnostics){0});
+    assert_refuses(wisp_simulation_stir, "simulation", NULL, &(WispStir){.radius = 1});
+    assert_refuses(wisp_field_read, "simulation", NULL, WISP_DENSITY, values, sizeof values);
+    assert_refuses(wisp_field_write, "simulation", NULL, WISP_DENSITY, values, sizeof values);
+    assert_refuses(wisp_particles_read, "simulation", NULL, values, sizeof values);
+    assert_refuses(wisp_channel_read, "simulation", NULL, WISP_SHOW_DENSITY, to, NULL);
+    assert_refuses(wisp_scenery_create, "scene", o->engine, NULL, 1);
+    assert_refuses(wisp_scenery_read, "scenery", NULL, 0, to);
+    assert_refuses(wisp_gl_share, "engine", NULL, 1);
+    assert_int_equal(wisp_field_bytes(NULL, WISP_DENSITY) + wisp_particles_bytes(NULL) +
+                         wisp_channel_bytes(NULL, WISP_SHOW_SPEED),
+                     0);
+    assert_int_equal(wisp_simulation_progress(NULL).frame, 0);
+    assert_true(isnan(wisp_simulation_divergence_rate(NULL)));
+}
+
 static void an_export_refuses_to_skip_a_frame(void **state) {
     const Objects *o = *state;
     WispError error = {0};
@@ -163,6 +215,9 @@ int main(void) {
                                         open_objects, close_objects),
         cmocka_unit_test_setup_teardown(an_export_refuses_to_skip_a_frame, open_objects,
                                         close_objects),
+        cmocka_unit_test_setup_teardown(a_null_buffer_is_refused_and_harms_nothing, open_objects,
+                                        close_objects),
+        cmocka_unit_test_setup_teardown(a_null_object_is_refused, open_objects, close_objects),
         cmocka_unit_test(two_simulations_on_two_threads_give_the_bits_of_each_alone),
         cmocka_unit_test(an_error_in_a_setting_names_its_key)};
     return cmocka_run_group_tests(tests, NULL, NULL);

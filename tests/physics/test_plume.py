@@ -15,7 +15,8 @@ def test_it_ends_where_mantaflow_does(wisp, precision):
     wisp("run", PLUME, "-o", "out.h5", "--set=output.every=120", "--precision", precision)
     with h5py.File(wisp.folder / "out.h5") as file:
         by_height = file["VTKHDF/CellData/density"][-1].sum(axis=(0, 2), dtype=float)
-        assert file["diagnostics/divergence"][...].max() <= 1e-3
+        divergence = file["diagnostics/divergence"][1:]
+    assert 1e-5 < divergence.min() <= divergence.max() <= 1e-3
     assert by_height.sum() / 64**3 == pytest.approx(0.0284, rel=0.1)
     heights = (np.arange(64) + 0.5) / 64
     assert by_height @ heights / by_height.sum() == pytest.approx(0.67, abs=0.03)

@@ -2,48 +2,119 @@
 #include "engine/vector.h"
 #include "physics/forces.h"
 #include "physics/ghosts.h"
+#include "physics/measures.h"
 #include "tests/support/testing.h"
 
-static double divergence_norm(Trial *t, const Flow *f) {
+/* By a plain loop over the faces: ‖h div u‖₂ and max |div u|. */
+static VelocityNorms divergence_of(Trial *t, const Flow *f) {
     const Grid *g = &f->grid;
-    const Real *u = trial_get_field(t, g, f->u.along[0]), *v = trial_get_field(t, g, f->u.along[1]);
-    const Real *w = g->flat ? u : trial_get_field(t, g, f->u.along[2]);
-    double sum = 0;
-    FOR_POINTS (at, grid_cells(g)) {
-        const int c = grid_index(g, at);
-        sum += pow((double)(u[c + 1] - u[c]) + (double)(v[c + g->row] - v[c]) +
-                       (double)(w[c + g->plane] - w[c]),
-                   2);
+    const Real *u[3] = {0}, *open[3] = {0}, *wall[3] = {0};
+    FOR_AXES (axis, g) {
+        u[axis] = trial_get_field(t, g, f->u.along[axis]);
+        open[axis] = f->solids.present ? trial_get_field(t, g, f->solids.open.along[axis]) : NULL;
+        wall[axis] =
+            f->solids.present ? trial_get_field(t, g, f->solids.velocity.along[axis]) : NULL;
     }
-    return sqrt(sum);
+    VelocityNorms norms = {0};
+    FOR_POINTS (at, grid_cells(g)) {
+        double outflow = 0, opening = 0;
+        FOR_AXES (axis, g)
+            for (int end = 0; end < 2; end++) {
+                const int face = grid_index(g, point_moved(at, axis, end));
+                const double share = open[axis] ? (double)open[axis][face] : 1;
+                outflow +=
+                    (2 * end - 1) * (share * (double)u[axis][face] +
+                                     (share < 1 ? (1 - share) * (double)wall[axis][face] : 0));
+                opening += share;
+            }
+        outflow = opening > 0 ? fabs(outflow) : 0;
+        norms.divergence = hypot(norms.divergence, outflow);
+        norms.divergence_rate = fmax(norms.divergence_rate, outflow / f->h);
+    }
+    return norms;
 }
 
-static void shake(Trial *t, const Flow *f) {
+static void shake_by(Trial *t, const Flow *f, double size) {
     FOR_AXES (axis, &f->grid) {
         Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
         FOR_POINTS (at, flow_points(f, axis))
-            u[grid_index(&f->grid, at)] = (Real)(trial_uniform(t) + sin(0.2 * at.j + axis));
+            u[grid_index(&f->grid, at)] =
+                (Real)(size * (trial_uniform(t) + sin(0.2 * at.j + axis)));
         trial_put_field(t, &f->grid, f->u.along[axis], u);
     }
     ghosts_fill_velocity(f);
 }
 
+static void shake(Trial *t, const Flow *f) {
+    shake_by(t, f, 1);
+}
+
+static void check_projection(Trial *t, Smoke *s, double size) {
+    const Flow *f = &s->world.flow;
+    shake_by(t, f, size);
+    const double before = divergence_of(t, f).divergence;
+    const Projection projection = flow_project(f, &s->pressure, 0.3);
+    const VelocityNorms wanted = divergence_of(t, f), got = flow_velocity_norms(f);
+    assert_true(projection.converged);
+    assert_near(projection.before / before, 1, 30 * EPSILON);
+    assert_between(wanted.divergence / before, 1e-7, 1e-4);
+    assert_near(got.divergence / before, wanted.divergence / before, EPSILON);
+    assert_near(got.divergence_rate * f->h / size, wanted.divergence_rate * f->h / size,
+                8 * EPSILON);
+}
+
 static void the_reported_divergence_is_the_true_one(void **state) {
     Trial *t = *state;
-    static const char *const domains[] = {
-        "size: [17, 31, 13], resolution: 31", "size: [17, 31, 13], resolution: 31, boundary: open",
-        "size: [5, 1, 9], resolution: 9, boundary: {left: open}", "size: [45, 23], resolution: 45",
-        "size: [45, 23], resolution: 45, boundary: {top: open, right: open}"};
-    for (int n = 0; n < COUNT_OF(domains); n++) {
-        Smoke *s =
-            smoke_on(t->e, scene_from("{domain: {%s}, solver: {tolerance: 1e-4}}", domains[n]));
-        shake(t, &s->world.flow);
-        const double before = divergence_norm(t, &s->world.flow);
-        const Projection projection = flow_project(&s->world.flow, &s->pressure, 0.3);
-        const double left = divergence_norm(t, &s->world.flow) / before;
-        assert_true(projection.converged);
-        assert_between(left, 0, 1e-4);
-        assert_near(projection.divergence, left, 30 * EPSILON);
+    static const char *const scenes[] = {
+        "domain: {size: [17, 31, 13], resolution: 31}",
+        "domain: {size: [17, 31, 13], resolution: 31, boundary: open}",
+        "domain: {size: [5, 1, 9], resolution: 9, boundary: {left: open}}",
+        "domain: {size: [4.5, 2.3], resolution: 45, boundary: periodic}",
+        "domain: {size: [45, 23], resolution: 45, boundary: {top: open, right: open}},"
+        "obstacles: [{sphere: {center: [20, 11], radius: 5.3}, offset: [t, 0]}]",
+        "domain: {size: [17, 31, 13], resolution: 31},"
+        "obstacles: [{sphere: {center: [8, 11, 6], radius: 4.3}}]"};
+    for (int n = 0; n < COUNT_OF(scenes); n++)
+        check_projection(
+            t, smoke_on(t->e, scene_from("{%s, solver: {tolerance: 1e-4}}", scenes[n])), 1);
+}
+
+/* The squares of these are out of a Real's range. */
+static const double EXTREME_SIZES[] = {(double)REAL_MIN * 1e9, (double)REAL_MAX / 1e9};
+
+static void a_velocity_of_any_size_is_projected(void **state) {
+    Trial *t = *state;
+    const Scene *scene =
+        scene_from("{domain: {size: [21, 13], resolution: 21}, solver: {tolerance: 1e-4}}");
+    for (int n = 0; n < COUNT_OF(EXTREME_SIZES); n++)
+        check_projection(t, smoke_on(t->e, scene), EXTREME_SIZES[n]);
+}
+
+/* Two cosines are modes of the insulated box, and backward Euler divides each by 1 + α λ. */
+static void a_scalar_of_any_size_diffuses(void **state) {
+    Trial *t = *state;
+    const Scene *scene =
+        scene_from("{domain: {size: [16, 4], resolution: 16}, initial: {density: 1},"
+                   "fluid: {diffusivity: {density: 3}}, solver: {tolerance: 1e-5}}");
+    for (int n = 0; n < COUNT_OF(EXTREME_SIZES); n++) {
+        Smoke *s = smoke_on(t->e, scene);
+        const Flow *f = &s->world.flow;
+        Real *q = trial_get_field(t, &f->grid, f->scalar[WISP_DENSITY]);
+        double wanted[16] = {0}, given[16] = {0};
+        for (int i = 0; i < 16; i++)
+            for (int mode = 1; mode <= 5; mode += 4) {
+                const double k = mode * M_PI / 16;
+                given[i] += cos(k * (i + 0.5));
+                wanted[i] += cos(k * (i + 0.5)) / (1 + 3 * (2 - 2 * cos(k)));
+            }
+        FOR_POINTS (at, grid_cells(&f->grid))
+            q[grid_index(&f->grid, at)] = (Real)(EXTREME_SIZES[n] * given[at.i]);
+        trial_put_field(t, &f->grid, f->scalar[WISP_DENSITY], q);
+        diffusion_step_scalars(f, &s->diffusion, 1);
+        assert_int_equal(s->diffusion.missed, 0);
+        q = trial_get_field(t, &f->grid, f->scalar[WISP_DENSITY]);
+        FOR_POINTS (at, grid_cells(&f->grid))
+            assert_near((double)q[grid_index(&f->grid, at)] / EXTREME_SIZES[n], wanted[at.i], 1e-5);
     }
 }
 
@@ -84,10 +155,11 @@ static void a_flow_with_no_divergence_stops_at_rounding(void **state) {
     Trial *t = *state;
     Smoke *s = smoke_on(t->e, scene_from("{domain: {resolution: 14}, solver: {tolerance: 1e-30}}"));
     shake(t, &s->world.flow);
+    const double before = divergence_of(t, &s->world.flow).divergence;
     for (int n = 0; n < 4; n++) {
         const Projection projection = flow_project(&s->world.flow, &s->pressure, 0.1);
         assert_true(projection.converged);
-        assert_between(projection.divergence, 0, 1e-30);
+        assert_between(divergence_of(t, &s->world.flow).divergence / before, 0, 10 * EPSILON);
         assert_in_range(projection.iterations, 0, n == 0 ? 20 : 2);
     }
 }
@@ -116,6 +188,7 @@ static void what_other_phases_left_does_not_matter(void **state) {
 }
 
 TEST_GROUP(projection, TEST(what_other_phases_left_does_not_matter),
-           TEST(the_reported_divergence_is_the_true_one), TEST(no_fluid_crosses_a_slip_side),
+           TEST(the_reported_divergence_is_the_true_one), TEST(a_velocity_of_any_size_is_projected),
+           TEST(a_scalar_of_any_size_diffuses), TEST(no_fluid_crosses_a_slip_side),
            TEST(still_fluid_has_hydrostatic_pressure),
            TEST(a_flow_with_no_divergence_stops_at_rounding))

@@ -1,4 +1,5 @@
 /* The closed forms of incompressible Schrödinger flow. */
+#include "physics/measures.h"
 #include "physics/schroedinger.h"
 #include "tests/support/testing.h"
 
@@ -57,6 +58,7 @@ static void check_projected(Trial *t, const Schroedinger *s) {
         u[axis] = trial_get_field(t, g, f->u.along[axis % grid_dimensions(g)]);
     const double unit = f->scene->fluid.hbar / f->h;
     int64_t node = 0;
+    double norm = 0, peak = 0;
     FOR_POINTS (at, grid_cells(g)) {
         const int c = grid_index(g, at);
         double divergence = 0;
@@ -66,9 +68,14 @@ static void check_projected(Trial *t, const Schroedinger *s) {
             divergence += (double)u[axis][c + grid_step(g, axis)] - (double)u[axis][c];
         }
         assert_near(divergence / unit, 0, 300 * EPSILON);
+        norm = hypot(norm, divergence);
+        peak = fmax(peak, fabs(divergence));
         assert_near(hypot(cabs(psi_of(psi[0], node)), cabs(psi_of(psi[1], node))), 1, 8 * EPSILON);
         node++;
     }
+    const VelocityNorms reported = flow_velocity_norms(f); /* these are all rounding */
+    assert_between(reported.divergence, norm / 2, 2 * norm);
+    assert_between(reported.divergence_rate * f->h, peak / 2, 2 * peak);
 }
 
 static void psi_stays_of_length_one_and_free_of_divergence(void **state) {

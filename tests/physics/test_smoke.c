@@ -103,9 +103,9 @@ static void memory_is_as_foretold_and_a_step_takes_none(void **state) {
     const Scene *scene = busy_scene(31, false);
     Smoke *s = smoke_on(t->e, scene);
     const EngineUsage usage = engine_usage(t->e);
-    double foretold;
+    Footprint foretold;
     assert_true(simulation_fits(t->e, scene, &foretold, &(WispError){0}));
-    assert_near((double)usage.peak_bytes, foretold, 16 * SCALAR_BYTES);
+    assert_near((double)usage.peak_bytes, foretold.bytes, 16 * SCALAR_BYTES);
     smoke_run(s, 2);
     assert_int_equal(engine_usage(t->e).allocations, usage.allocations);
 }

@@ -8,6 +8,7 @@ typedef struct {
     Multigrid mg;
     Cg cg;
     View x;
+    double size; /* of the solution */
 } Problem;
 
 static bool is_solid(const Problem *p, Point at) {
@@ -39,7 +40,8 @@ static View stored_weights(Trial *t, const Problem *p, int axis) {
 
 static Problem *problem(Trial *t, const int64_t cells[3], double top, double radius) {
     Problem *p = trial_host(t, 1, sizeof *p);
-    *p = (Problem){.g = field_grid(cells, cells[2] > 1 ? 3 : 2), .top = top, .radius = radius};
+    *p = (Problem){
+        .g = field_grid(cells, cells[2] > 1 ? 3 : 2), .top = top, .radius = radius, .size = 1};
     Laplacian A = {.grid = p->g, .stored = radius > 0, .side = {[1] = {0, (Real)top}}};
     FOR_AXES (axis, &p->g)
         A.weight[axis] = stored_weights(t, p, axis);
@@ -67,8 +69,8 @@ static double laplacian(const Problem *p, const Real *x, Point at) {
 static Real *right_hand_side(Trial *t, const Problem *p, View field, double *norm) {
     Real *y = trial_get_field(t, &p->g, p->x), *b = trial_get_field(t, &p->g, field);
     FOR_POINTS (at, grid_cells(&p->g))
-        y[grid_index(&p->g, at)] =
-            (Real)(0.01 * trial_uniform(t) + sin(0.11 * at.i + 0.07 * at.j + 0.05 * at.k));
+        y[grid_index(&p->g, at)] = (Real)(p->size * (0.01 * trial_uniform(t) +
+                                                     sin(0.11 * at.i + 0.07 * at.j + 0.05 * at.k)));
     *norm = 0;
     FOR_POINTS (at, grid_cells(&p->g)) {
         b[grid_index(&p->g, at)] = (Real)laplacian(p, y, at);
@@ -107,6 +109,16 @@ static void any_grid_gains_four_digits_in_six_iterations(void **state) {
 static void a_ball_in_the_way_costs_at_most_two_more(void **state) {
     solves_within(*state, problem(*state, (int64_t[]){31, 40, 27}, 0, 8), 8);
     solves_within(*state, problem(*state, (int64_t[]){90, 75, 1}, 2, 20), 8);
+}
+
+static void the_size_of_the_right_hand_side_costs_nothing(void **state) {
+    static const double sizes[] = {(double)REAL_MIN * 1e9, 1e-22, 1e22, (double)REAL_MAX / 1e3};
+    for (int n = 0; n < COUNT_OF(sizes); n++)
+        for (int top = 0; top <= 2; top += 2) {
+            Problem *p = problem(*state, (int64_t[]){17, 31, 13}, top, 0);
+            p->size = sizes[n];
+            solves_within(*state, p, 6);
+        }
 }
 
 /* Conjugate gradients needs u·Mv = v·Mu. */
@@ -178,5 +190,6 @@ static void a_negative_matrix_is_told_apart(void **state) {
 
 TEST_GROUP(multigrid, TEST(any_grid_gains_four_digits_in_six_iterations),
            TEST(a_ball_in_the_way_costs_at_most_two_more),
+           TEST(the_size_of_the_right_hand_side_costs_nothing),
            TEST(the_cycle_is_symmetric_and_positive), TEST(the_cycle_is_the_same_with_a_cut),
            TEST(running_out_of_iterations_is_a_result), TEST(a_negative_matrix_is_told_apart))

@@ -1,0 +1,17 @@
+/* Checks of the pointers that a caller passes. */
+#ifndef WISP_API_ARGUMENTS_H
+#define WISP_API_ARGUMENTS_H
+
+#include "base/error.h"
+
+static inline bool is_given(const char *call, const char *name, const void *pointer,
+                            WispError *error) {
+    if (!pointer)
+        error_set(error, WISP_BAD_INPUT, "%s: '%s' is NULL", call, name);
+    return pointer != 0;
+}
+
+/* False, with an error that names the call and the parameter, if that is NULL. */
+#define GIVEN(parameter, error) is_given(__func__, #parameter, parameter, error)
+
+#endif

@@ -1,0 +1,18 @@
+#include "engine/scaling.h"
+
+#include <stdlib.h>
+
+double scaling_for(double size) {
+    if (!(size > 0))
+        return 1;
+    const int limit = -ilogb((double)REAL_MIN);
+    const int exponent = isinf(size) ? limit : int_min(int_max(ilogb(size), -limit), limit);
+    return abs(exponent) <= limit / 6 ? 1 : ldexp(1, -exponent);
+}
+
+bool scaling_corrects(Real *scale, Wide peak) {
+    const Real wanted = SQUARES_NEED_SCALING ? (Real)scaling_for((double)peak) : 1;
+    const bool changes = wanted != *scale;
+    *scale = wanted;
+    return changes;
+}

@@ -1,0 +1,22 @@
+/* Scaling by powers of two, which keeps squares and products in range and changes no digit. */
+#ifndef WISP_ENGINE_SCALING_H
+#define WISP_ENGINE_SCALING_H
+
+#include "engine/array.h"
+#include "engine/squares.h"
+
+/* A power of two that brings `size` near 1. A Real holds both it and its inverse. It is 1 for
+ * zero, for NaN, and for any size whose sixth power is in range, so ordinary data is not scaled. */
+double scaling_for(double size);
+
+/* For a reduction that squared its terms after multiplying them by *scale, and found `peak` as the
+ * largest unscaled one. If a square may have left the range, this corrects *scale and returns true,
+ * and the reduction must be repeated. Start with a scale of 1. */
+bool scaling_corrects(Real *scale, Wide peak);
+
+/* The norm from a sum of squares that was taken at that scale. */
+static inline double scaling_root(Wide squares, Real scale) {
+    return sqrt((double)squares) / (double)scale;
+}
+
+#endif

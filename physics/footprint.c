@@ -1,0 +1,94 @@
+#include "physics/footprint.h"
+
+#include <limits.h>
+
+#include "base/text.h"
+#include "physics/particles.h"
+
+/* A scene at some resolution and with some number of particles, and the memory that it may take. */
+typedef struct {
+    const Model *model;
+    const Scene *scene;
+    int resolution, particles;
+    double free_bytes;
+} Sizing;
+
+static double bytes_of(const Sizing *s) {
+    const WispGrid grid = scene_grid(s->scene, s->resolution);
+    Scene scene = *s->scene;
+    scene.particles.count = s->particles;
+    return (double)sizeof(Real) *
+           (world_storage(&scene, &grid) + s->model->storage(&scene, &grid) +
+            particles_storage(&scene, &grid, s->model->is_made_of_particles));
+}
+
+static bool fits(const Sizing *s) {
+    const WispGrid grid = scene_grid(s->scene, s->resolution);
+    return field_storage(grid.cells, grid.dimensions) <= INT_MAX && bytes_of(s) <= s->free_bytes;
+}
+
+/* Lowers a setting of `s` to the largest value that fits, by bisection; to 0 if none does. */
+static void reduce(Sizing *s, int *setting) {
+    int low = 0;
+    for (int high = *setting; low < high;) {
+        *setting = high - (high - low) / 2;
+        if (fits(s))
+            low = *setting;
+        else
+            high = *setting - 1;
+    }
+    *setting = low;
+}
+
+static Phrase shortage(const Sizing *s) {
+    Phrase cause = {"are past the limit of 2^31 in a field"};
+    if (bytes_of(s) > s->free_bytes)
+        text_format(cause.text, sizeof cause.text, "need %s of memory and %s are free",
+                    text_of_bytes(bytes_of(s)).text, text_of_bytes(s->free_bytes).text);
+    return cause;
+}
+
+static bool refuse_grid(Sizing s, WispError *error) {
+    const Phrase cause = shortage(&s);
+    reduce(&s, &s.resolution);
+    return error_set(error, WISP_BAD_INPUT, "%s cells %s; the most that fits is --resolution=%d",
+                     text_of_grid(&s.scene->grid).text, cause.text, s.resolution);
+}
+
+/* If the grid leaves no room for any particle, it gets half of the memory. */
+static bool refuse_particles(Sizing s, WispError *error) {
+    const Phrase cause = shortage(&s);
+    Phrase coarser = {""};
+    Sizing grid = s;
+    grid.particles = 1;
+    if (!fits(&grid)) {
+        grid.free_bytes /= 2;
+        reduce(&grid, &grid.resolution);
+        s.resolution = int_max(grid.resolution, 1);
+        text_format(coarser.text, sizeof coarser.text, " at --resolution=%d", s.resolution);
+    }
+    reduce(&s, &s.particles);
+    return error_set(error, WISP_BAD_INPUT,
+                     "%d particles in %s cells %s; the most that fits is particles.count=%d%s",
+                     s.scene->particles.count, text_of_grid(&s.scene->grid).text, cause.text,
+                     s.particles, coarser.text);
+}
+
+/* The particles are to blame if they take more than the grid, or do not fit on any grid. */
+static bool particles_are_to_blame(const Sizing *s) {
+    Sizing without = *s, coarsest = *s;
+    without.particles = 0;
+    coarsest.resolution = 1;
+    return s->particles > 0 && (bytes_of(s) > 2 * bytes_of(&without) || !fits(&coarsest));
+}
+
+bool footprint_fits(const Model *model, const Scene *scene, int64_t free_bytes,
+                    Footprint *footprint, WispError *error) {
+    const Sizing s = {model, scene, scene->domain.resolution, scene->particles.count,
+                      (double)free_bytes};
+    *footprint = (Footprint){.bytes = bytes_of(&s)};
+    if (fits(&s))
+        return true;
+    footprint->blames_particles = particles_are_to_blame(&s);
+    return footprint->blames_particles ? refuse_particles(s, error) : refuse_grid(s, error);
+}

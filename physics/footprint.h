@@ -1,0 +1,12 @@
+/* The memory that a scene needs, and what to reduce if it does not fit. */
+#ifndef WISP_PHYSICS_FOOTPRINT_H
+#define WISP_PHYSICS_FOOTPRINT_H
+
+#include "physics/simulation_report.h"
+#include "physics/world.h"
+
+/* Fails if the scene does not fit in `free_bytes`, with the largest setting that would. */
+bool footprint_fits(const Model *model, const Scene *scene, int64_t free_bytes,
+                    Footprint *footprint, WispError *error);
+
+#endif

@@ -1,0 +1,28 @@
+#include "engine/kernel.h"
+#include "physics/mean.h"
+#include "physics/region_index.h"
+
+typedef struct {
+    RegionIndex index;
+    View labels;
+    int label; /* of the region at hand */
+    View distance, p;
+    Scalar mean;
+} NullSpaceArgs;
+
+INLINE Real null_space_holds(const NullSpaceArgs *a, Point at) {
+    return (Real)(AT_AS(int, a->labels, region_slot(&a->index, at)) == a->label);
+}
+
+/* A cell weighs 1 − solid, as that is exported. One whose centre is solid exports no pressure. */
+KERNEL_REDUCE(null_space_mean, NullSpaceArgs, Mean, mean_of(0, 0), mean_add, NO_TAG) {
+    const int c = grid_index(&a->index.grid, at);
+    const Real distance = AT(a->distance, c);
+    const Real fluid = (Real)(distance > 0) * real_min((Real)0.5 + distance, 1);
+    return mean_term(AT(a->p, c), fluid * null_space_holds(a, at));
+}
+
+KERNEL(null_space_subtract, NullSpaceArgs) {
+    AT(a->p, grid_index(&a->index.grid, at)) -=
+        null_space_holds(a, at) * mean_value(SCALAR_AS(Mean, a->mean));
+}

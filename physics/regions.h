@@ -1,0 +1,24 @@
+/* The sealed regions of the fluid: the sets of cells that open faces connect to each other, and to
+ * no open side. The host finds them. */
+#ifndef WISP_PHYSICS_REGIONS_H
+#define WISP_PHYSICS_REGIONS_H
+
+#include "physics/flow.h"
+#include "physics/region_index.h"
+
+typedef struct {
+    RegionIndex index;
+    int *labels;  /* 1 + the number of a cell's sealed region; 0 if it is in none */
+    int64_t size; /* of the labels */
+    int count;
+    Box *bounds; /* of each sealed region */
+} Regions;
+
+/* For the obstacles where they are now. After a failure there are no labels and no regions. */
+Regions regions_find(const Flow *f, Pool *pool);
+
+static inline int regions_label(const Regions *regions, Point at) {
+    return regions->labels[region_slot(&regions->index, at)];
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* What a simulation reports beside the public structs. Plain data, for any engine. */
+#ifndef WISP_PHYSICS_SIMULATION_REPORT_H
+#define WISP_PHYSICS_SIMULATION_REPORT_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    double bytes;          /* on the engine */
+    bool blames_particles; /* and not the grid, if the scene does not fit */
+} Footprint;
+
+/* The steps in which a diffusion solve stopped short of its tolerance, for each field. */
+typedef struct {
+    int64_t velocity, density, temperature;
+} DiffusionMisses;
+
+#endif
