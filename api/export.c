@@ -1,7 +1,6 @@
 /* Which frames of a simulation go into its frame file, and the queue on their way there. */
 #include "api/export.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,41 +16,55 @@ typedef struct Parcel {
     int count;
     bool has_record;
     int64_t frame;
-    double time;
     double rows[];
 } Parcel;
 
 static char *record_of(const WispExport *file, Parcel *parcel) {
-    return (char *)(parcel->rows + (int64_t)PARCEL_ROWS * diagnostics_width(file->header.scene));
+    return (char *)(parcel->rows + (int64_t)PARCEL_ROWS * file->row_width);
 }
 
-/* It grows with the run, so it is written ever more seldom. */
-bool export_describe(WispExport *file, int64_t records, WispError *error) {
+/* The XDMF file grows with the run, so it is rewritten ever more seldom: in 1% of the time. */
+static bool describe(WispExport *file, WispError *error) {
     const double started = clock_seconds();
-    const bool written =
-        !file->has_xdmf || xdmf_write(file->xdmf, file->path, file->header.scene,
-                                      file->header.precision, records, file->recorded, error);
+    const Records now = frames_records(file->writer);
+    if (!file->has_xdmf || file->is_staged ||
+        (now.count == file->described.count && now.last_frame == file->described.last_frame))
+        return true;
+    if (!xdmf_write(file->xdmf.text, file->named.frames.text, file->header.scene,
+                    file->header.precision, now.count, now.last_frame, error))
+        return false;
+    file->described = now;
     file->xdmf_due = clock_seconds() + fmax(1, 100 * (clock_seconds() - started));
-    return written;
+    return true;
 }
 
+/* A commit waits for the disk and touches every series, so fast frames share one. Commits take at
+ * most a tenth of the time, and come from 0.1 to 30 seconds apart. */
+static bool commit(WispExport *file, WispError *error) {
+    const double started = clock_seconds();
+    const bool committed = frames_commit(file->writer, error);
+    const double now = clock_seconds();
+    file->commit_due = now + fmin(fmax(9 * (now - started), 0.1), 30);
+    return committed;
+}
+
+/* With no parcel, the time for a commit has come. */
 static bool write_parcel(void *owner, void *slot, WispError *error) {
     WispExport *file = owner;
     Parcel *parcel = slot;
-    if (!frames_put_diagnostics(file->writer, parcel->rows, parcel->count, error))
+    if (parcel && !frames_put_diagnostics(file->writer, parcel->rows, parcel->count, error))
         return false;
-    if (!parcel->has_record)
-        return frames_flush(file->writer, error);
-    if (!frames_put_record(file->writer, record_of(file, parcel), parcel->time, error))
+    if (parcel && parcel->has_record &&
+        !frames_put_record(file->writer, record_of(file, parcel), parcel->frame, error))
         return false;
-    file->recorded = parcel->frame;
-    return clock_seconds() < file->xdmf_due ||
-           export_describe(file, frames_records(file->writer), error);
+    const bool waits = parcel && clock_seconds() < file->commit_due;
+    worker_set_alarm(file->worker, waits ? file->commit_due : (double)INFINITY);
+    return waits ||
+           (commit(file, error) && (clock_seconds() < file->xdmf_due || describe(file, error)));
 }
 
 bool export_start_worker(WispExport *file, WispError *error) {
-    int64_t bytes = (int64_t)(sizeof(Parcel) +
-                              sizeof(double) * PARCEL_ROWS * diagnostics_width(file->header.scene));
+    int64_t bytes = (int64_t)(sizeof(Parcel) + sizeof(double) * PARCEL_ROWS * file->row_width);
     FOR_PARTS (part, file->header.scene)
         bytes += layout_bytes(&file->header, part);
     file->worker = worker_start(PARCELS, bytes, write_parcel, file, error);
@@ -83,12 +96,20 @@ static bool take_record(WispExport *file, WispError *error) {
     }
     file->parcel->has_record = true;
     file->parcel->frame = file->frame;
-    file->parcel->time = wisp_simulation_progress(file->simulation).time;
     send_parcel(file);
     return true;
 }
 
+static bool is_owner(const WispExport *file, WispError *error) {
+    return getpid() == file->owner ||
+           error_set(error, WISP_BAD_INPUT,
+                     "%s: the parent of this forked process is writing this file",
+                     file->named.frames.text);
+}
+
 bool wisp_export_frame(WispExport *file, WispError *error) {
+    if (!is_owner(file, error))
+        return false;
     const Scene *scene = file->header.scene;
     const int64_t frame = wisp_simulation_progress(file->simulation).frame;
     if (frame != file->frame + 1)
@@ -102,22 +123,13 @@ bool wisp_export_frame(WispExport *file, WispError *error) {
         !open_parcel(file, error))
         return false;
     Parcel *parcel = file->parcel;
-    diagnostics_flatten(scene, &diagnostics,
-                        parcel->rows + (int64_t)parcel->count++ * diagnostics_width(scene));
+    diagnostics_flatten(scene, &diagnostics, wisp_simulation_divergence_rate(file->simulation),
+                        parcel->rows + (int64_t)parcel->count++ * file->row_width);
     file->frame = frame;
     file->record_owed = frame % scene->output.every != 0;
     if (file->record_owed && parcel->count == PARCEL_ROWS)
         send_parcel(file);
     return file->record_owed || take_record(file, error);
-}
-
-/* Both out.h5 and out.vtkhdf have out.xdmf and out.checkpoint.h5. */
-static void name_side_files(WispExport *file) {
-    const char *path = file->path;
-    const int stem =
-        (int)(frames_has_extension(path) ? (size_t)(strrchr(path, '.') - path) : strlen(path));
-    text_format(file->xdmf, sizeof file->xdmf, "%.*s.xdmf", stem, path);
-    text_format(file->checkpoint, sizeof file->checkpoint, "%.*s.checkpoint.h5", stem, path);
 }
 
 WispExport *export_new(const WispEngine *engine, const WispScene *scene, const char *path,
@@ -129,8 +141,11 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
     WispExport *file = error->status == WISP_OK ? error_calloc(error, 1, sizeof *file) : NULL;
     if (!file)
         return NULL;
-    text_format(file->path, sizeof file->path, "%s", path);
-    name_side_files(file);
+    export_name_files(file, path);
+    file->scene = scene;
+    file->owner = getpid();
+    file->old_claim = -1;
+    file->row_width = diagnostics_width(&scene->data);
     file->header = (FramesHeader){.scene = &scene->data,
                                   .precision = engine->info.precision,
                                   .level = options->compression,
@@ -139,7 +154,6 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
                                   .engine = engine->info.name,
                                   .yaml = scene->info.yaml};
     file->frame = -1;
-    file->xdmf_due = (double)INFINITY;
     WispError why = {0};
     file->has_xdmf = xdmf_can_name(path, &why);
     if (!file->has_xdmf && options->notes)
@@ -147,18 +161,17 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
     return file;
 }
 
-static bool may_write(const char *side_file, bool overwrite, WispError *error) {
-    return overwrite || access(side_file, F_OK) != 0 ||
-           error_set(error, WISP_BAD_INPUT, "%s: this file exists; --overwrite replaces it",
-                     side_file);
-}
-
-/* An older checkpoint goes first, so that it never lies beside a file that is not its own. */
-static bool publish(WispExport *file, WispError *error) {
-    if (unlink(file->checkpoint) != 0 && errno != ENOENT)
-        return error_set(error, WISP_BAD_INPUT, "%s: cannot replace it: %s", file->checkpoint,
-                         strerror(errno));
-    return frames_publish(file->writer, error) && export_describe(file, 1, error);
+/* The file takes its name only once it holds frame 0. */
+static bool start(WispExport *file, bool overwrite, WispError *error) {
+    if (!export_may_start(file, overwrite, error) ||
+        (access(file->named.frames.text, F_OK) == 0 && !export_stage(file, error)))
+        return false;
+    file->writer = frames_create(export_paths(file)->frames.text, overwrite, &file->header, error);
+    file->commit_due = (double)INFINITY;
+    return file->writer && export_start_worker(file, error) && wisp_export_frame(file, error) &&
+           worker_drain(file->worker, error) && commit(file, error) &&
+           export_clear_names(file, error) && frames_publish(file->writer, error) &&
+           describe(file, error);
 }
 
 WispExport *wisp_export_open(WispSimulation *simulation, const char *path,
@@ -168,46 +181,81 @@ WispExport *wisp_export_open(WispSimulation *simulation, const char *path,
         return NULL;
     file->simulation = simulation;
     file->header.level = file->header.level < 0 ? USUAL_LEVEL : file->header.level;
-    if ((file->writer = frames_create(path, options->overwrite, &file->header, error)) &&
-        may_write(file->checkpoint, options->overwrite, error) &&
-        may_write(file->xdmf, options->overwrite, error) && export_start_worker(file, error) &&
-        wisp_export_frame(file, error) && worker_drain(file->worker, error) && publish(file, error))
+    if (start(file, options->overwrite, error))
         return file;
     export_discard(file);
     return NULL;
 }
 
-static bool settle(WispExport *file, WispError *error) {
+static bool drain(WispExport *file, WispError *error) {
     send_parcel(file);
-    return worker_drain(file->worker, error) && frames_sync(file->writer, error) &&
-           export_describe(file, frames_records(file->writer), error);
+    return worker_drain(file->worker, error);
 }
 
+static bool is_complete(const WispExport *file) {
+    return file->frame >= file->header.scene->time.frames;
+}
+
+/* While the file holds another run's records past the older checkpoint, that one stays. */
 bool wisp_export_checkpoint(WispExport *file, WispError *error) {
     if (wisp_simulation_progress(file->simulation).frame != file->frame)
         return error_set(error, WISP_BAD_INPUT,
                          "wisp_export_checkpoint: call wisp_export_frame after the last advance");
-    return settle(file, error) && wisp_checkpoint_write(file->simulation, file->checkpoint, error);
+    if (!is_owner(file, error) || !drain(file, error) || !commit(file, error))
+        return false;
+    if (frames_has_diverged(file->writer))
+        return true;
+    if (!wisp_checkpoint_write(file->simulation, export_paths(file)->checkpoint.text, error))
+        return false;
+    file->has_checkpoint = true;
+    return (!file->is_staged || !is_complete(file) || export_unstage(file, error)) &&
+           describe(file, error);
 }
 
-/* A simulation that has blown up or moved on no longer holds the frame that is owed. */
-static bool still_holds_frame(const WispExport *file) {
-    WispDiagnostics diagnostics;
-    return wisp_simulation_progress(file->simulation).frame == file->frame &&
-           wisp_simulation_diagnose(file->simulation, &diagnostics, &(WispError){0});
+static bool has_failed(WispSimulation *simulation) {
+    return !wisp_simulation_diagnose(simulation, &(WispDiagnostics){0}, &(WispError){0});
+}
+
+/* A simulation that has failed or moved on no longer holds the frame that is owed. */
+static bool can_take_owed_record(const WispExport *file) {
+    const double time = (double)file->frame / file->header.scene->time.fps;
+    return file->record_owed && wisp_simulation_progress(file->simulation).time == time &&
+           !has_failed(file->simulation);
+}
+
+static bool check_caught_up(const WispExport *file, WispError *error) {
+    return !frames_has_diverged(file->writer) ||
+           error_set(error, WISP_FAILED,
+                     "%s: it keeps its records up to frame %lld, since this run differs from them "
+                     "and ended before that frame; --resume goes on from the same checkpoint",
+                     file->named.frames.text, (long long)frames_records(file->writer).last_frame);
+}
+
+static bool may_unstage(const WispExport *file) {
+    return (is_complete(file) || !file->must_be_complete) && !has_failed(file->simulation);
 }
 
 void export_discard(WispExport *file) {
     worker_stop(file->worker, &(WispError){0});
     frames_close(file->writer, &(WispError){0});
+    output_release(file->old_claim);
     free(file);
 }
 
+/* A staged run that has failed is kept only if it has a checkpoint to be resumed from. */
 bool wisp_export_close(WispExport *file, WispError *error) {
-    if (!file)
+    if (!file || getpid() != file->owner)
         return true;
-    bool whole = !file->record_owed || !still_holds_frame(file) || take_record(file, error);
-    whole &= settle(file, error);
+    const bool came_with_failure = error->status != WISP_OK;
+    bool whole = !can_take_owed_record(file) || take_record(file, error);
+    whole &=
+        drain(file, error) && frames_finish(file->writer, error) && check_caught_up(file, error);
+    if (file->is_staged && whole && !came_with_failure && may_unstage(file))
+        whole = export_unstage(file, error);
+    else if (file->is_staged && !file->has_checkpoint && !file->was_resumed &&
+             (!whole || came_with_failure || has_failed(file->simulation)))
+        unlink(file->staged.frames.text);
+    whole = whole && describe(file, error);
     whole &= frames_close(file->writer, error);
     file->writer = NULL;
     export_discard(file);

@@ -2,37 +2,70 @@
 #ifndef WISP_API_EXPORT_H
 #define WISP_API_EXPORT_H
 
-#include <limits.h>
+#include <sys/types.h>
 
 #include "api/objects.h"
+#include "base/output.h"
 #include "base/worker.h"
 #include "io/frames.h"
 
+typedef struct {
+    Path frames, checkpoint;
+} RunPaths;
+
 struct WispExport {
-    char path[PATH_MAX], xdmf[PATH_MAX + 16], checkpoint[PATH_MAX + 16];
-    bool has_xdmf;
     FramesHeader header;
+    const WispScene *scene;
     WispSimulation *simulation;
+    pid_t owner;
+
+    RunPaths named, staged;
+    Path xdmf;
+    bool has_xdmf;
+    bool is_staged;        /* it is to replace an existing file, which stays until it ends well */
+    bool must_be_complete; /* and then only the scene's last frame is a good end */
+    bool has_checkpoint;
+    int old_claim; /* the descriptor that locks that existing file, or -1 */
+
+    bool was_resumed;
+    uint64_t stored_hash; /* of the scene as the file had it then */
+
     Worker *worker;
     struct Parcel *parcel; /* that is being filled */
-    int64_t frame;         /* the last one whose diagnostics are taken */
-    bool record_owed;      /* that frame is sound, and has no record */
+    int row_width;
+    int64_t frame;    /* the last one whose diagnostics are taken */
+    bool record_owed; /* that frame is sound, and has no record */
 
     /* The worker's, while it has work. */
     FrameWriter *writer;
-    int64_t recorded; /* the frame of the last record */
-    double xdmf_due;  /* a time of the clock */
+    double commit_due, xdmf_due; /* times of the clock */
+    Records described;           /* by the XDMF file */
 };
 
 /* With no writer and no simulation yet. */
 WispExport *export_new(const WispEngine *engine, const WispScene *scene, const char *path,
                        const WispExportOptions *options, WispError *error);
-
+bool export_start_worker(WispExport *file, WispError *error);
 void export_discard(WispExport *file);
 
-bool export_start_worker(WispExport *file, WispError *error);
+/* The names of its files, and what may be replaced (export_files.c) */
 
-/* Makes the side file tell of so many records. */
-bool export_describe(WispExport *file, int64_t records, WispError *error);
+void export_name_files(WispExport *file, const char *path);
+
+/* Where it writes now. */
+const RunPaths *export_paths(const WispExport *file);
+
+/* Refuses to replace an input, another run's file, or without `overwrite` any file. */
+bool export_may_start(const WispExport *file, bool overwrite, WispError *error);
+bool export_may_resume(const WispExport *file, WispError *error);
+
+/* Locks the existing file, if there is one, and makes the run write beside it. */
+bool export_stage(WispExport *file, WispError *error);
+
+/* Removes what earlier runs have left under the names that a new run is about to use. */
+bool export_clear_names(const WispExport *file, WispError *error);
+
+/* Moves the staged files into the places of the existing ones. */
+bool export_unstage(WispExport *file, WispError *error);
 
 #endif

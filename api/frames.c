@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "io/frame_channels.h"
 #include "io/frame_layout.h"
+#include "io/scene_files.h"
 #include "io/scene_stored.h"
 
 struct WispFrames {
@@ -155,7 +156,8 @@ WispScene *wisp_frames_scene(const WispFrames *frames, const WispSetting *settin
         scene_survey_stored(frames->info.yaml, name, &stored, error))
         scene = parse_stored(frames->info.yaml, name, &stored, settings, count, error);
     free(stored.obstacles);
-    if (scene && check_grid(frames, &scene->info.grid, error)) {
+    if (scene && check_grid(frames, &scene->info.grid, error) &&
+        (scene->info.inputs = scene_list_inputs(&scene->data, frames->path, error))) {
         replace_warnings(scene, name, &stored.left_out);
         return scene;
     }

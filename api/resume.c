@@ -1,77 +1,109 @@
 /* Taking up a frame file where its checkpoint stands. */
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "api/export.h"
+#include "base/draft.h"
 #include "io/frame_read.h"
 #include "io/scene_compare.h"
+#include "io/scene_hash.h"
 
-/* The file must be of this scene, and hold no frame past the last that is now asked for. */
-static bool check_file(const WispExport *file, FrameContents *contents, WispError *error) {
-    FrameReader *reader = frame_reader_open(file->path, contents, error);
-    char *stored = reader ? frame_reader_scene(reader, error) : NULL;
-    int64_t last = 0;
-    const bool fits = stored && scene_may_resume(stored, file->header.yaml, file->path, error) &&
-                      frame_reader_when(reader, contents->records - 1, &last, &(double){0}, error);
-    free(stored);
+typedef struct {
+    Records records;
+    int64_t frames; /* that have diagnostics */
+    uint64_t hash;  /* of its scene */
+} Stored;
+
+/* The file must be of this scene. */
+static bool read_stored(const char *path, const FramesHeader *header, Stored *stored,
+                        WispError *error) {
+    FrameContents contents = {0};
+    FrameReader *reader = frame_reader_open(path, &contents, error);
+    char *yaml = reader ? frame_reader_scene(reader, error) : NULL;
+    *stored = (Stored){.records.count = contents.records, .frames = contents.frames};
+    const bool fits = yaml && scene_may_resume(yaml, header->yaml, path, error) &&
+                      scene_hash(header->scene, yaml, header->precision, &stored->hash, error) &&
+                      frame_reader_when(reader, contents.records - 1, &stored->records.last_frame,
+                                        &(double){0}, error);
+    free(yaml);
     frame_reader_close(reader);
-    return fits && (last <= file->header.scene->time.frames ||
-                    error_set(error, WISP_BAD_INPUT,
-                              "%s: it already reaches frame %lld, so time.frames cannot be %d",
-                              file->path, (long long)last, file->header.scene->time.frames));
+    return fits;
 }
 
-/* A last record that is off the schedule goes too, as an unbroken run would not have it. */
-static bool go_back(WispExport *file, const FrameContents *contents, WispError *error) {
+static bool holds_data(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > 0;
+}
+
+/* A run that was to replace the file goes on in its stead, unless it is of another scene. */
+static bool resumes_staged_run(const WispExport *file) {
+    const char *staged = file->staged.frames.text;
+    return holds_data(staged) &&
+           (!holds_data(file->named.frames.text) ||
+            read_stored(staged, &file->header, &(Stored){0}, &(WispError){0}));
+}
+
+static bool claim(WispExport *file, Stored *stored, WispError *error) {
+    const char *path = export_paths(file)->frames.text;
+    const int frames = file->header.scene->time.frames;
+    return (file->writer = frames_claim(path, &file->header, error)) &&
+           read_stored(path, &file->header, stored, error) &&
+           (stored->records.last_frame <= frames ||
+            error_set(error, WISP_BAD_INPUT,
+                      "%s: it already reaches frame %lld, so time.frames cannot be %d", path,
+                      (long long)stored->records.last_frame, frames));
+}
+
+static bool go_on(WispExport *file, const Stored *stored, WispError *error) {
     const Scene *scene = file->header.scene;
+    const RunPaths *paths = export_paths(file);
     const int64_t frame = file->frame = wisp_simulation_progress(file->simulation).frame;
-    const int64_t records = frame / scene->output.every + 1;
-    if (frame >= contents->frames || records > contents->records)
+    const int64_t last_on_schedule = frame - frame % scene->output.every;
+    if (frame >= stored->frames || last_on_schedule > stored->records.last_frame)
         return error_set(error, WISP_BAD_INPUT,
                          "%s: it is of frame %lld, which %s does not reach; without it the run "
                          "starts from frame 0",
-                         file->checkpoint, (long long)frame, file->path);
+                         paths->checkpoint.text, (long long)frame, paths->frames.text);
     if (frame > scene->time.frames)
         return error_set(error, WISP_BAD_INPUT,
-                         "%s: it is of frame %lld, so time.frames cannot be %d", file->checkpoint,
-                         (long long)frame, scene->time.frames);
-    file->recorded = (records - 1) * scene->output.every;
-    file->record_owed = file->recorded != frame;
-    return frames_prepare(file->writer, error) && export_describe(file, records, error) &&
-           frames_rewind(file->writer, records, frame + 1, error);
+                         "%s: it is of frame %lld, so time.frames cannot be %d",
+                         paths->checkpoint.text, (long long)frame, scene->time.frames);
+    file->record_owed = last_on_schedule != frame;
+    file->stored_hash = stored->hash;
+    return frames_resume(file->writer, frame, stored->records, stored->frames, error) &&
+           export_start_worker(file, error);
 }
 
-static WispExport *start_over(WispEngine *engine, const WispScene *scene, const char *path,
-                              WispExportOptions options, WispSimulation **simulation,
-                              WispError *error) {
-    *simulation = wisp_simulation_create(engine, scene, error);
-    return *simulation ? wisp_export_open(*simulation, path, &options, error) : NULL;
+static bool resume(WispExport *file, WispEngine *engine, WispSimulation **simulation,
+                   WispError *error) {
+    Stored stored;
+    file->was_resumed = true;
+    if ((resumes_staged_run(file) && !export_stage(file, error)) || !claim(file, &stored, error) ||
+        !export_may_resume(file, error))
+        return false;
+    const char *checkpoint = export_paths(file)->checkpoint.text;
+    file->has_checkpoint = path_exists(checkpoint);
+    file->simulation = *simulation =
+        file->has_checkpoint ? wisp_checkpoint_read(engine, file->scene, checkpoint, error)
+                             : wisp_simulation_create(engine, file->scene, error);
+    if (!*simulation || !go_on(file, &stored, error))
+        return false;
+    drafts_remove_stale(file->named.frames.text);
+    return true;
 }
 
 WispExport *wisp_export_resume(WispEngine *engine, const WispScene *scene, const char *path,
                                const WispExportOptions *options, WispSimulation **simulation,
                                WispError *error) {
-    struct stat status;
-    WispExportOptions anew = *options;
     *simulation = NULL;
-    anew.overwrite = stat(path, &status) == 0;
-    if (!anew.overwrite || status.st_size == 0)
-        return start_over(engine, scene, path, anew, simulation, error);
-    WispExport *file = export_new(engine, scene, path, options, error);
-    if (!file)
-        return NULL;
-    FrameContents contents;
-    const bool fits = (file->writer = frames_claim(path, &file->header, error)) &&
-                      check_file(file, &contents, error);
-    if (fits && access(file->checkpoint, F_OK) != 0) {
-        export_discard(file);
-        anew.notes = NULL; /* they are given */
-        return start_over(engine, scene, path, anew, simulation, error);
+    if (!holds_data(path) && !holds_data(path_staged(path).text)) {
+        WispExportOptions anew = *options;
+        anew.overwrite = stat(path, &(struct stat){0}) == 0; /* an empty file */
+        *simulation = wisp_simulation_create(engine, scene, error);
+        return *simulation ? wisp_export_open(*simulation, path, &anew, error) : NULL;
     }
-    file->simulation = *simulation =
-        fits ? wisp_checkpoint_read(engine, scene, file->checkpoint, error) : NULL;
-    if (*simulation && go_back(file, &contents, error) && export_start_worker(file, error))
+    WispExport *file = export_new(engine, scene, path, options, error);
+    if (!file || resume(file, engine, simulation, error))
         return file;
     export_discard(file);
     return NULL;

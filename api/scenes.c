@@ -3,6 +3,8 @@
 
 #include "api/objects.h"
 #include "base/fields.h"
+#include "io/frame_diagnostics.h"
+#include "io/scene_files.h"
 #include "io/scene_keys.h"
 #include "io/scene_load.h"
 #include "io/scene_source.h"
@@ -42,7 +44,8 @@ static WispSceneInfo summarise(const WispScene *scene, const Node *root, const c
         .gives_resolution = node_child(node_child(root, "domain"), "resolution") != NULL,
         .particle_rate = s->particles.rate,
         .fields = s->output.fields & ((1 << WISP_FIELD_COUNT) - 1),
-        .exports_particles = output_has_particles(s)};
+        .exports_particles = output_has_particles(s),
+        .diagnostics_bytes = diagnostics_bytes(s)};
 }
 
 static bool resolve(WispScene *scene, Document *document, const WispSetting *settings, int count,
@@ -57,12 +60,14 @@ static bool resolve(WispScene *scene, Document *document, const WispSetting *set
     return scene->info.yaml != NULL;
 }
 
-WispScene *wisp_scene_parse(const char *text, size_t size, const char *name,
-                            const WispSetting *settings, int count, WispError *error) {
+/* `source` is the file that the text came from, or NULL. */
+static WispScene *parse(const char *text, size_t size, const char *name, const char *source,
+                        const WispSetting *settings, int count, WispError *error) {
     Document document = {0};
     WispScene *scene = error_calloc(error, 1, sizeof *scene);
     const bool sound = scene && document_parse(&document, text, size, name, error) &&
-                       resolve(scene, &document, settings, count, error);
+                       resolve(scene, &document, settings, count, error) &&
+                       (scene->info.inputs = scene_list_inputs(&scene->data, source, error));
     document_free(&document);
     if (sound)
         return scene;
@@ -70,11 +75,16 @@ WispScene *wisp_scene_parse(const char *text, size_t size, const char *name,
     return NULL;
 }
 
+WispScene *wisp_scene_parse(const char *text, size_t size, const char *name,
+                            const WispSetting *settings, int count, WispError *error) {
+    return parse(text, size, name, NULL, settings, count, error);
+}
+
 WispScene *wisp_scene_load(const char *name, const WispSetting *settings, int count,
                            WispError *error) {
     size_t size = 0;
     char *text = scene_source(name, &size, error);
-    WispScene *scene = text ? wisp_scene_parse(text, size, name, settings, count, error) : NULL;
+    WispScene *scene = text ? parse(text, size, name, name, settings, count, error) : NULL;
     free(text);
     return scene;
 }

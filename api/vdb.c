@@ -2,19 +2,24 @@
 #include "io/vdb.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-#include "api/objects.h"
-#include "base/numbered.h"
+#include "api/export.h"
+#include "base/draft.h"
+#include "base/series_output.h"
 #include "base/text.h"
-#include "base/worker.h"
+#include "io/scene_hash.h"
 
 static const WispField fields[] = {WISP_DENSITY, WISP_TEMPERATURE, WISP_VELOCITY};
 
 struct WispVdb {
-    int64_t every;
-    Numbered names;
+    SeriesOutput series;
+    pid_t owner;
     bool overwrite;
-    int64_t frame;  /* the last that got a file */
+    bool was_resumed;
+    bool was_drained; /* for a checkpoint, so that a staged series is worth keeping */
+    int64_t frame;    /* the last that got a file */
+    uint64_t scene_hash;
     Worker *worker; /* started by the first frame, which tells the precision */
     int64_t slot_bytes;
 };
@@ -25,49 +30,110 @@ typedef struct {
     double values[]; /* of each field in turn, in the engine's precision */
 } Slot;
 
+static bool plan(const WispScene *scene, const char *pattern, SeriesOutput *series,
+                 WispError *error) {
+    *series = (SeriesOutput){.planned = {0, scene->info.frames, scene->data.output.every}};
+    return numbered_parse(pattern, &series->names, error) &&
+           (series->names.has_place ||
+            error_set(error, WISP_BAD_INPUT,
+                      "%s: each frame is a file, so the name needs a place for its number, as in "
+                      "f_%%04d.vdb",
+                      pattern));
+}
+
+static WispVdb *new_files(const SeriesOutput *series, bool overwrite, WispError *error) {
+    WispVdb *files = error_calloc(error, 1, sizeof *files);
+    if (files)
+        *files = (WispVdb){*series, getpid(), overwrite, .frame = -1};
+    return files;
+}
+
 WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwrite,
                        WispError *error) {
-    Numbered names;
-    if (!numbered_parse(pattern, &names, error))
+    SeriesOutput series;
+    return plan(scene, pattern, &series, error) &&
+                   series_check(&series, overwrite, scene->info.inputs, error)
+               ? new_files(&series, overwrite, error)
+               : NULL;
+}
+
+typedef struct {
+    const WispExport *frames;
+    uint64_t scene_hash;
+} ResumedRun;
+
+static bool is_own_hash(const ResumedRun *run, uint64_t hash) {
+    return hash == run->scene_hash || hash == run->frames->stored_hash;
+}
+
+/* A file with no hash can be the run's only if its writer died past the checkpoint. */
+static bool check_own(const char *path, int64_t frame, const void *data, WispError *error) {
+    const ResumedRun *run = data;
+    uint64_t hash;
+    if (frame < run->frames->frame)
+        return true;
+    if (vdb_read_origin(path, &hash) &&
+        (hash ? is_own_hash(run, hash)
+              : frame == run->frames->frame || frames_was_left_open(run->frames->writer)))
+        return true;
+    return error_set(error, WISP_BAD_INPUT,
+                     "%s: this file is not this run's; move it away, or choose other names", path);
+}
+
+static bool was_staged(SeriesOutput series, const ResumedRun *run) {
+    series.is_staged = true;
+    uint64_t hash;
+    return vdb_read_origin(series_path(&series, 0).text, &hash) && is_own_hash(run, hash);
+}
+
+WispVdb *wisp_vdb_resume(const WispExport *file, const char *pattern, WispError *error) {
+    const WispScene *scene = file->scene;
+    ResumedRun run = {.frames = file};
+    SeriesOutput series;
+    if (!plan(scene, pattern, &series, error) ||
+        !series_check(&series, true, scene->info.inputs, error) ||
+        !scene_hash(&scene->data, scene->info.yaml, file->header.precision, &run.scene_hash, error))
         return NULL;
-    if (!names.has_place) {
-        error_set(error, WISP_BAD_INPUT,
-                  "%s: each frame is a file, so the name needs a place for its number, as in "
-                  "f_%%04d.vdb",
-                  pattern);
+    series.is_staged = was_staged(series, &run);
+    if (!series.is_staged && !numbered_visit(&series.names, series.planned, check_own, &run, error))
         return NULL;
-    }
-    const Numbers frames = {0, scene->info.frames, scene->data.output.every};
-    WispVdb *files = numbered_can_write(&names, frames, overwrite, error)
-                         ? error_calloc(error, 1, sizeof *files)
-                         : NULL;
+    WispVdb *files = new_files(&series, true, error);
     if (files)
-        *files =
-            (WispVdb){.every = frames.every, .names = names, .overwrite = overwrite, .frame = -1};
+        files->was_resumed = true;
     return files;
 }
 
 static bool write_slot(void *owner, void *slot, WispError *error) {
     const WispVdb *files = owner;
     const VdbFrame *frame = &((const Slot *)slot)->frame;
-    return vdb_write(numbered_path(&files->names, frame->frame).text, files->overwrite, frame,
+    return vdb_write(series_path(&files->series, frame->frame).text, files->overwrite, frame,
                      error);
 }
 
 /* One slot is enough for a file to be written while the next frame is simulated. */
+static bool start(WispVdb *files, const WispSimulation *simulation, int64_t slot_bytes,
+                  WispError *error) {
+    const WispScene *scene = simulation->scene;
+    if (files->was_resumed)
+        drafts_remove_stale(series_path(&files->series, 0).text);
+    else
+        series_start(&files->series, files->overwrite);
+    files->slot_bytes = slot_bytes;
+    return scene_hash(&scene->data, scene->info.yaml, simulation->engine->info.precision,
+                      &files->scene_hash, error) &&
+           (files->worker = worker_start(1, slot_bytes, write_slot, files, error));
+}
+
 static Slot *await_slot(WispVdb *files, const WispSimulation *simulation, WispError *error) {
     int64_t bytes = sizeof(Slot);
     for (int n = 0; n < COUNT_OF(fields); n++)
         bytes += (int64_t)wisp_field_bytes(simulation, fields[n]);
-    if (!files->worker) {
-        files->slot_bytes = bytes;
-        files->worker = worker_start(1, bytes, write_slot, files, error);
-    }
-    if (bytes != files->slot_bytes) {
-        error_set(error, WISP_BAD_INPUT, "wisp_vdb_frame: these files are another simulation's");
+    if (!files->worker && !start(files, simulation, bytes, error))
         return NULL;
-    }
-    return files->worker ? worker_slot(files->worker, error) : NULL;
+    if (bytes == files->slot_bytes)
+        return worker_slot(files->worker, error);
+    error_set(error, WISP_BAD_INPUT, "wisp_vdb_frame: these files are another simulation's");
+    return NULL;
 }
 
 static bool fill_slot(Slot *slot, WispSimulation *simulation, WispError *error) {
@@ -87,9 +153,21 @@ static bool fill_slot(Slot *slot, WispSimulation *simulation, WispError *error) 
     return true;
 }
 
+static bool is_owner(const WispVdb *files, WispError *error) {
+    return getpid() == files->owner ||
+           error_set(error, WISP_BAD_INPUT,
+                     "%s: the parent of this forked process is writing these files",
+                     series_path(&files->series, 0).text);
+}
+
 bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, WispError *error) {
-    const int64_t frame = wisp_simulation_progress(simulation).frame;
-    if (frame == files->frame || (!is_last && frame % files->every != 0))
+    const WispProgress now = wisp_simulation_progress(simulation);
+    const int64_t frame = now.frame;
+    const bool is_paused = now.time != (double)frame / simulation->scene->info.fps;
+    if (!is_owner(files, error))
+        return false;
+    if (is_paused || frame == files->frame ||
+        (!is_last && frame % files->series.planned.every != 0))
         return true;
     WispDiagnostics diagnostics; /* which fail for a frame that blew up */
     if (!wisp_simulation_diagnose(simulation, &diagnostics, error))
@@ -97,17 +175,30 @@ bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, Wi
     Slot *slot = await_slot(files, simulation, error);
     if (!slot || !fill_slot(slot, simulation, error))
         return false;
+    slot->frame.scene_hash = files->scene_hash;
     worker_submit(files->worker);
     files->frame = frame;
     return true;
 }
 
 bool wisp_vdb_drain(WispVdb *files, WispError *error) {
-    return !files || !files->worker || worker_drain(files->worker, error);
+    if (!files || !files->worker)
+        return true;
+    const bool drained = is_owner(files, error) && worker_drain(files->worker, error);
+    files->was_drained |= drained;
+    return drained;
 }
 
+/* As for a frame file, a resumed run replaces the old series only once it is complete. */
 bool wisp_vdb_close(WispVdb *files, WispError *error) {
-    const bool whole = !files || worker_stop(files->worker, error);
+    if (!files || getpid() != files->owner)
+        return true;
+    bool whole = worker_stop(files->worker, error);
+    const bool may_publish = !files->was_resumed || files->frame >= files->series.planned.last;
+    if (error->status == WISP_OK && may_publish)
+        whole = series_publish(&files->series, files->frame, error);
+    else if (!files->was_drained && !files->was_resumed)
+        series_discard(&files->series);
     free(files);
     return whole;
 }

@@ -49,6 +49,9 @@ bool wisp_matrix_read(const char *name, WispMatrix *A, WispNotes *notes, WispErr
 /* Whether a write would be let through, to ask before a long solve. Leaves nothing behind. */
 bool wisp_matrix_can_write(const char *name, bool overwrite, WispError *error);
 
+/* Refuses an output that would replace the input, under any spelling of either name. */
+bool wisp_matrix_spares(const char *output, const char *input, WispError *error);
+
 /* Tells the format by extension. After a failure, an existing file is as it was. */
 bool wisp_matrix_write(const char *name, const WispMatrix *A, bool overwrite, WispError *error);
 
@@ -100,6 +103,8 @@ typedef struct {
     double particle_rate;      /* a second; NaN if all start at once */
     int fields;                /* a bit for each WispField of output.fields */
     bool exports_particles;
+    double diagnostics_bytes;  /* about what those take in its frame file */
+    const char *const *inputs; /* the files that it was read from, ending with NULL */
 } WispSceneInfo;
 
 /* `name` is a file, or else a built-in scene. */
@@ -205,7 +210,8 @@ WispSimulation *wisp_checkpoint_read(WispEngine *engine, const WispScene *scene,
 
 typedef struct WispVdb WispVdb;
 
-/* `pattern` is such as "f_%04d.vdb". It checks the names, and writes nothing yet. */
+/* `pattern` is such as "f_%04d.vdb". It checks the names, and writes nothing yet. Files that are
+ * overwritten stay until the close, and for good if its `error` already holds a failure. */
 WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwrite,
                        WispError *error);
 
@@ -229,15 +235,21 @@ typedef struct {
     WispNotes *notes; /* for warnings; may be NULL */
 } WispExportOptions;
 
-/* Starts a file and its XDMF side file, with a simulation's frame 0 as the first record. */
+/* Starts a file and its XDMF side file, with a simulation's frame 0 as the first record. A file
+ * that is overwritten stays, and the run goes to PATH.wisp-new, until the run is closed without a
+ * failure or has a checkpoint at the scene's last frame. */
 WispExport *wisp_export_open(WispSimulation *simulation, const char *path,
                              const WispExportOptions *options, WispError *error);
 
 /* Takes up a file where its checkpoint stands, or at frame 0 if it has none or is not there, and
- * makes the simulation for it, to destroy even after a failure. A refusal changes nothing. */
+ * makes the simulation for it, to destroy even after a failure. No record is dropped, and a
+ * refusal changes nothing. */
 WispExport *wisp_export_resume(WispEngine *engine, const WispScene *scene, const char *path,
                                const WispExportOptions *options, WispSimulation **simulation,
                                WispError *error);
+
+/* OpenVDB files for an export that was just resumed. Only files that its run wrote are replaced. */
+WispVdb *wisp_vdb_resume(const WispExport *file, const char *pattern, WispError *error);
 
 /* Call it after each advance. It takes the diagnostics, and a record when one is due. A thread
  * writes them, so a failure to write comes from a later call. */
@@ -246,7 +258,9 @@ bool wisp_export_frame(WispExport *file, WispError *error);
 /* Syncs the file, and then writes the checkpoint beside it. */
 bool wisp_export_checkpoint(WispExport *file, WispError *error);
 
-/* Makes the last frame a record if it is not one yet. Call it before destroying the simulation. */
+/* Makes the last frame a record if it is not one yet. Call it before destroying the simulation.
+ * If `error` already holds a failure, the run counts as failed. In a forked child it does nothing.
+ */
 bool wisp_export_close(WispExport *file, WispError *error);
 
 /* Reading one, which may still be growing. */

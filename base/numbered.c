@@ -5,15 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/replacement.h"
+#include "base/output.h"
 #include "base/text.h"
 
 enum { MOST_DIGITS = 20 };
-
-static const char *after_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 /* The length of the %d, with any digits in it, that `text` starts with; or 0. */
 static size_t place_length(const char *text) {
@@ -41,7 +36,7 @@ bool numbered_parse(const char *name, Numbered *series, WispError *error) {
     *series = (Numbered){0};
     if (strlen(name) >= PATH_MAX)
         return error_set(error, WISP_BAD_INPUT, "%.60s…: this path is too long", name);
-    const char *const file = after_folder(name);
+    const char *const file = path_without_folder(name);
     char *to = series->before;
     for (const char *from = name; *from;) {
         const size_t place = from >= file ? place_length(from) : 0;
@@ -67,14 +62,14 @@ NumberedPath numbered_path(const Numbered *series, int64_t number) {
 
 /* Finds the number whose file has this name. Digits may follow the place, so the end is cut off. */
 static bool number_in_name(const Numbered *series, const char *file, int64_t *number) {
-    const int before = (int)strlen(after_folder(series->before));
+    const int before = (int)strlen(path_without_folder(series->before));
     const int length = (int)strlen(file) - before - (int)strlen(series->after);
     if (length < 1)
         return false;
     Phrase digits;
     text_format(digits.text, sizeof digits.text, "%.*s", length, file + before);
     *number = strtoll(digits.text, NULL, 10);
-    return strcmp(after_folder(numbered_path(series, *number).text), file) == 0;
+    return strcmp(path_without_folder(numbered_path(series, *number).text), file) == 0;
 }
 
 static bool is_among(Numbers numbers, int64_t n) {
@@ -82,27 +77,19 @@ static bool is_among(Numbers numbers, int64_t n) {
            (n >= numbers.first && n < numbers.last && (n - numbers.first) % numbers.every == 0);
 }
 
-static bool can_write(const Numbered *series, int64_t number, bool overwrite, WispError *error) {
-    return replacement_is_possible(numbered_path(series, number).text, overwrite, error);
-}
-
 /* There may be far more numbers than files, so it is the folder that is gone through. */
-bool numbered_can_write(const Numbered *series, Numbers numbers, bool overwrite, WispError *error) {
-    if (!can_write(series, numbers.first, overwrite, error) ||
-        !can_write(series, numbers.last, overwrite, error))
-        return false;
-    char path[PATH_MAX + 1];
-    text_format(path, sizeof path, "%.*s.", (int)(after_folder(series->before) - series->before),
-                series->before);
-    DIR *folder = opendir(path);
+bool numbered_visit(const Numbered *series, Numbers numbers, NumberedVisitor *visit,
+                    const void *data, WispError *error) {
+    const Path path = path_folder(series->before);
+    DIR *folder = opendir(path.text);
     if (!folder)
-        return error_set(error, WISP_BAD_INPUT, "%s: cannot list the folder: %s", path,
+        return error_set(error, WISP_BAD_INPUT, "%s: cannot list the folder: %s", path.text,
                          strerror(errno));
-    bool can = true;
+    bool sound = true;
     int64_t n = 0;
-    for (const struct dirent *entry; can && (entry = readdir(folder));)
+    for (const struct dirent *entry; sound && (entry = readdir(folder));)
         if (number_in_name(series, entry->d_name, &n) && is_among(numbers, n))
-            can = can_write(series, n, overwrite, error);
+            sound = visit(numbered_path(series, n).text, n, data, error);
     closedir(folder);
-    return can;
+    return sound;
 }

@@ -27,7 +27,9 @@ typedef struct {
     int64_t first, last, every;
 } Numbers;
 
-/* Whether all those files would be let through, to ask before writing any. Leaves nothing. */
-bool numbered_can_write(const Numbered *series, Numbers numbers, bool overwrite, WispError *error);
+/* Visits those of the files that exist, in any order, until a visit fails. */
+typedef bool NumberedVisitor(const char *path, int64_t number, const void *data, WispError *error);
+bool numbered_visit(const Numbered *series, Numbers numbers, NumberedVisitor *visit,
+                    const void *data, WispError *error);
 
 #endif

@@ -2,9 +2,77 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/text.h"
+
+enum { MOST_LINKS = 40 }; /* that Linux follows */
+
+bool path_exists(const char *path) {
+    return lstat(path, &(struct stat){0}) == 0;
+}
+
+bool paths_are_one_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+const char *path_without_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static Path beside(const char *path, const char *name) {
+    Path joined;
+    const int folder = name[0] == '/' ? 0 : (int)(path_without_folder(path) - path);
+    text_format(joined.text, sizeof joined.text, "%.*s%s", folder, path, name);
+    return joined;
+}
+
+Path path_folder(const char *path) {
+    return beside(path, ".");
+}
+
+Path path_resolved(const char *path) {
+    Path resolved;
+    text_format(resolved.text, sizeof resolved.text, "%s", path);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        char link[PATH_MAX] = "";
+        if (readlink(resolved.text, link, sizeof link - 1) < 0)
+            break;
+        resolved = beside(resolved.text, link);
+    }
+    return resolved;
+}
+
+Path path_staged(const char *path) {
+    Path staged = path_resolved(path);
+    text_append(staged.text, sizeof staged.text, STAGED_SUFFIX);
+    return staged;
+}
+
+bool output_spares_inputs(const char *path, const char *const *inputs, WispError *error) {
+    for (; *inputs; inputs++)
+        if (paths_are_one_file(path, *inputs))
+            return error_set(error, WISP_BAD_INPUT,
+                             "%s: this is the input %s, which no output may replace; choose "
+                             "another name",
+                             path, *inputs);
+    return true;
+}
+
+bool output_is_free(const char *path, bool overwrite, WispError *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return error_set(error, WISP_BAD_INPUT,
+                         "%s: this is not a plain file, so the output cannot go there", path);
+    return overwrite || !path_exists(path) ||
+           error_set(error, WISP_BAD_INPUT, "%s: this file exists; --overwrite replaces it", path);
+}
 
 /* A record lock, because HDF5's readers take an flock and would be shut out by one. A file system
  * that has no locks is let through. */
@@ -13,28 +81,43 @@ bool output_lock(int descriptor) {
     return fcntl(descriptor, F_OFD_SETLK, &whole) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
-static int refuse(const char *path, const char *cause, WispError *error) {
-    error_set(error, WISP_BAD_INPUT, "%s: %s", path, cause);
-    return -1;
+int output_release(int descriptor) {
+    if (descriptor < 0)
+        return 0;
+    fcntl(descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK, .l_whence = SEEK_SET});
+    return close(descriptor);
 }
 
-int output_claim(const char *path, bool overwrite, WispError *error) {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return refuse(path, "this is not a plain file, so the output cannot go there", error);
-    const int descriptor =
-        open(path, O_RDWR | O_CREAT | O_CLOEXEC | (overwrite ? 0 : O_EXCL), 0666);
-    if (descriptor < 0 && errno == EEXIST)
-        return refuse(path, "this file exists; --overwrite replaces it", error);
+int output_claim(const char *path, WispError *error) {
+    if (!output_is_free(path, true, error))
+        return -1;
+    const int descriptor = open(path, O_RDWR | O_CLOEXEC);
     if (descriptor < 0) {
-        const bool full = errno == ENOSPC || errno == EDQUOT || errno == EIO;
-        error_set(error, full ? WISP_FAILED : WISP_BAD_INPUT, "%s: cannot create it: %s", path,
-                  strerror(errno));
+        error_set(error, WISP_BAD_INPUT, "%s: cannot write to it: %s", path, strerror(errno));
         return -1;
     }
     /* With no link left, another run has just put its own file in this one's place. */
+    struct stat status;
     if (output_lock(descriptor) && fstat(descriptor, &status) == 0 && status.st_nlink > 0)
         return descriptor;
     close(descriptor);
-    return refuse(path, "another run is writing this file", error);
+    error_set(error, WISP_BAD_INPUT, "%s: another run is writing this file", path);
+    return -1;
+}
+
+/* A folder that may not be read cannot be synced, and some file systems sync none. */
+static bool sync_folder_of(const char *path) {
+    const int folder = open(path_folder(path).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return errno == EACCES;
+    const bool synced = fsync(folder) == 0 || errno == EINVAL;
+    close(folder);
+    return synced;
+}
+
+bool output_rename(const char *from, const char *to, bool replaces) {
+    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, replaces ? 0 : RENAME_NOREPLACE) == 0)
+        return sync_folder_of(to);
+    /* Some file systems know only the plain rename. */
+    return errno == EINVAL && rename(from, to) == 0 && sync_folder_of(to);
 }

@@ -1,44 +1,45 @@
 #include "base/replacement.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/output.h"
-#include "base/text.h"
+#include "base/draft.h"
 
 bool replacement_fail(const Replacement *file, WispError *error) {
     return error_set(error, WISP_FAILED, "%s: cannot write: %s", file->name,
                      errno ? strerror(errno) : "the format's library refused");
 }
 
-static bool open_draft(Replacement *file) {
-    struct stat status;
-    if (!realpath(file->name, file->target) || fstat(file->claim, &status) != 0)
-        return false;
-    const int folder = (int)(strrchr(file->target, '/') - file->target);
-    text_format(file->draft, sizeof file->draft, "%.*s/.wisp-XXXXXX", folder, file->target);
-    file->descriptor = mkostemp(file->draft, O_CLOEXEC);
-    if (file->descriptor >= 0) /* unchecked, because some file systems have no modes */
-        fchmod(file->descriptor, status.st_mode & ACCESSPERMS);
-    return file->descriptor >= 0;
+static bool cannot_create(const Replacement *file, WispError *error) {
+    const bool is_disk = errno == ENOSPC || errno == EDQUOT || errno == EIO;
+    return error_set(error, is_disk ? WISP_FAILED : WISP_BAD_INPUT, "%s: cannot create it: %s",
+                     file->name, strerror(errno));
 }
 
 bool replacement_begin(Replacement *file, const char *name, bool overwrite, WispError *error) {
-    *file = (Replacement){.name = name, .descriptor = -1, .is_new = access(name, F_OK) != 0};
-    file->claim = output_claim(name, overwrite, error);
-    if (file->claim < 0)
+    *file = (Replacement){.name = name, .claim = -1, .descriptor = -1};
+    memcpy(file->target, path_resolved(name).text, sizeof file->target);
+    if (!output_is_free(name, overwrite, error))
         return false;
-    if (open_draft(file))
-        return true;
-    replacement_fail(file, error);
-    replacement_abandon(file);
-    return false;
+    struct stat status;
+    const bool exists = stat(name, &status) == 0;
+    if (!exists && (errno != ENOENT || !*path_without_folder(name)))
+        return cannot_create(file, error);
+    if (exists && (file->claim = output_claim(name, error)) < 0)
+        return false;
+    Path draft;
+    if ((file->descriptor = draft_create(file->target, &draft)) < 0) {
+        cannot_create(file, error);
+        output_release(file->claim);
+        return false;
+    }
+    memcpy(file->draft, draft.text, sizeof file->draft);
+    if (exists) /* unchecked, because some file systems have no modes */
+        fchmod(file->descriptor, status.st_mode & ACCESSPERMS);
+    return true;
 }
 
 bool replacement_copy(const Replacement *file, WispError *error) {
@@ -49,37 +50,10 @@ bool replacement_copy(const Replacement *file, WispError *error) {
     return copied == 0 || replacement_fail(file, error);
 }
 
-bool replacement_commit(Replacement *file, WispError *error) {
-    if (fsync(file->descriptor) != 0 || rename(file->draft, file->target) != 0) {
-        replacement_fail(file, error);
-        replacement_abandon(file);
-        return false;
-    }
-    close(file->descriptor);
-    close(file->claim);
-    return true;
-}
-
-bool replacement_begin_growing(Replacement *file, const char *name, bool overwrite,
-                               WispError *error) {
-    if (!replacement_begin(file, name, overwrite, error))
-        return false;
-    output_lock(file->descriptor);
-    file->is_vacant = file->is_new && unlink(file->target) == 0;
-    return true;
-}
-
-/* Some file systems cannot rename without replacing. */
-static bool rename_draft(const Replacement *file) {
-    if (file->is_vacant &&
-        renameat2(AT_FDCWD, file->draft, AT_FDCWD, file->target, RENAME_NOREPLACE) == 0)
-        return true;
-    return !(file->is_vacant && errno == EEXIST) && rename(file->draft, file->target) == 0;
-}
-
-bool replacement_commit_growing(Replacement *file, WispError *error) {
-    if (fsync(file->descriptor) == 0 && rename_draft(file)) {
-        close(file->claim);
+bool replacement_commit_open(Replacement *file, WispError *error) {
+    if (fsync(file->descriptor) == 0 &&
+        output_rename(file->draft, file->target, file->claim >= 0)) {
+        output_release(file->claim);
         return true;
     }
     if (errno == EEXIST)
@@ -87,14 +61,19 @@ bool replacement_commit_growing(Replacement *file, WispError *error) {
     return replacement_fail(file, error);
 }
 
+bool replacement_commit(Replacement *file, WispError *error) {
+    const bool committed = replacement_commit_open(file, error);
+    if (committed)
+        output_release(file->descriptor);
+    else
+        replacement_abandon(file);
+    return committed;
+}
+
 void replacement_abandon(Replacement *file) {
-    if (file->descriptor >= 0) {
-        unlink(file->draft);
-        close(file->descriptor);
-    }
-    if (file->is_new && !file->is_vacant)
-        unlink(file->target);
-    close(file->claim);
+    unlink(file->draft);
+    output_release(file->descriptor);
+    output_release(file->claim);
 }
 
 bool replacement_is_possible(const char *name, bool overwrite, WispError *error) {
@@ -103,4 +82,26 @@ bool replacement_is_possible(const char *name, bool overwrite, WispError *error)
         return false;
     replacement_abandon(&file);
     return true;
+}
+
+static bool fill(const Replacement *file, ReplacementContent *content, const void *data,
+                 WispError *error) {
+    errno = 0;
+    FILE *out = fopen(file->draft, "wbe");
+    if (!out)
+        return replacement_fail(file, error);
+    const bool written =
+        (content(out, data) && fflush(out) == 0 && !ferror(out)) || replacement_fail(file, error);
+    return (fclose(out) == 0 || replacement_fail(file, error)) && written;
+}
+
+bool replacement_write(const char *name, bool overwrite, ReplacementContent *content,
+                       const void *data, WispError *error) {
+    Replacement file;
+    if (!replacement_begin(&file, name, overwrite, error))
+        return false;
+    if (fill(&file, content, data, error))
+        return replacement_commit(&file, error);
+    replacement_abandon(&file);
+    return false;
 }

@@ -16,7 +16,11 @@ Worker *worker_start(int slots, int64_t slot_bytes, WorkerTask *task, void *owne
 void *worker_slot(Worker *w, WispError *error);
 void worker_submit(Worker *w);
 
-/* Waits for all that was submitted. Until the next submit, what the task uses is the caller's. */
+/* For the task: if no slot has come by this time of the clock, it is called with NULL. */
+void worker_set_alarm(Worker *w, double time);
+
+/* Waits for all that was submitted, and cancels the alarm. Until the next submit, what the task
+ * uses is the caller's. */
 bool worker_drain(Worker *w, WispError *error);
 
 /* The same, and ends it. Takes NULL. */

@@ -1,6 +1,7 @@
-"""Times whole runs of the benchmark plume that export its density at every frame, and that do not.
+"""Times whole runs that export every frame, beside the same runs with no output.
 
-Needs a built wisp. Prints a Markdown table.
+The first table is the benchmark plume. The second is a grid of 16², where the cost is that of the
+file's structure, with many frames or many probes. Needs a built wisp. Prints Markdown.
 """
 
 import argparse
@@ -11,6 +12,8 @@ from pathlib import Path
 
 from common import BENCH, result_of
 
+SCALING = (2_000, 0), (20_000, 0), (10, 100), (10, 1_000), (5_000, 100), (5_000, 1_000)
+
 
 def seconds_of(*command: object) -> float:
     started = time.perf_counter()
@@ -18,16 +21,36 @@ def seconds_of(*command: object) -> float:
     return time.perf_counter() - started
 
 
-def compare(args: argparse.Namespace, level: int, output: Path) -> str:
+def spread(values: list[float]) -> str:
+    return f"{statistics.median(values):.2f} ({min(values):.2f} to {max(values):.2f})"
+
+
+def plume_row(args: argparse.Namespace, level: int, output: Path) -> str:
     scene = [BENCH / "benchmark-plume.yaml", f"--resolution={args.resolution}", "--json"]
     run = [args.wisp, "run", *scene, "--engine=cpu", "--quiet"]
     export = ["-o", output, "--overwrite", f"--compression={level}"]
     ratios = [seconds_of(*run, *export) / seconds_of(*run) for _ in range(args.rounds)]
     raw = result_of(args.wisp, "check", *scene)["disk_bytes"]
+    size = output.stat().st_size
+    return f"| {level} | {spread(ratios)} | {size / 2**20:.0f} | {size / raw:.3f} |"
+
+
+def scaling_row(args: argparse.Namespace, frames: int, probes: int, output: Path) -> str:
+    places = [{"at": [(n + 0.5) / probes, 0.5]} for n in range(probes)]
+    scene = ["plume2d", "--resolution=16", f"--frames={frames}", f"--set=probes={places}", "--json"]
+    run = [args.wisp, "run", *scene, "--engine=cpu", "--quiet"]
+    plain = [seconds_of(*run) for _ in range(args.rounds)]
+    exported = [seconds_of(*run, "-o", output, "--overwrite") for _ in range(args.rounds)]
+    told = result_of(args.wisp, "check", *scene)["disk_bytes"]
     return (
-        f"| {level} | {statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) "
-        f"| {output.stat().st_size / 2**20:.0f} | {output.stat().st_size / raw:.3f} |"
+        f"| {frames:,} | {probes:,} | {spread(plain)} | {spread(exported)} "
+        f"| {output.stat().st_size / 2**20:.1f} | {told / 2**20:.1f} |"
     )
+
+
+def print_head(*titles: str) -> None:
+    print(f"| {' | '.join(titles)} |")
+    print("|---" * len(titles) + "|")
 
 
 def main() -> None:
@@ -37,11 +60,15 @@ def main() -> None:
     parser.add_argument("--levels", type=int, nargs="+", default=[1])
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
-    print("| `--compression` | the run, over one with no output (range) | file, MiB | over raw |")
-    print("|---" * 4 + "|")
     with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "out.h5")
+        print_head("`--compression`", "the run, over one with no output", "file, MiB", "over raw")
         for level in args.levels:
-            print(compare(args, level, Path(folder, "plume.h5")), flush=True)
+            print(plume_row(args, level, output), flush=True)
+        print()
+        print_head("frames", "probes", "no output, s", "exported, s", "file, MiB", "`check`, MiB")
+        for frames, probes in SCALING:
+            print(scaling_row(args, frames, probes, output), flush=True)
 
 
 if __name__ == "__main__":

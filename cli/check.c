@@ -10,7 +10,8 @@ static void print_needs(const Job *job, double memory) {
     const WispSceneInfo *scene = job->info;
     const WispEngineInfo *engine = wisp_engine_info(job->engine);
     const double disk =
-        (double)scene->records * (double)scene->record_reals * precision_bytes(engine->precision);
+        (double)scene->records * (double)scene->record_reals * precision_bytes(engine->precision) +
+        scene->diagnostics_bytes;
     fputs(scene->warnings, stderr);
     if (job->options->json) {
         json_open_result(engine);
@@ -29,8 +30,8 @@ static void print_needs(const Job *job, double memory) {
     printf("  memory  %s of the %s free on engine %s, in %s\n", text_of_bytes(memory).text,
            text_of_bytes((double)engine->free_bytes).text, engine->name,
            precision_name(engine->precision));
-    printf("  disk    %s for %lld records, before compression\n", text_of_bytes(disk).text,
-           (long long)scene->records);
+    printf("  disk    %s for %lld records and the diagnostics, before compression\n",
+           text_of_bytes(disk).text, (long long)scene->records);
 }
 
 void command_check(const Options *options, WispError *error) {

@@ -86,16 +86,31 @@ void progress_erase(ProgressBar *bar) {
 }
 
 static atomic_int caught;
+static _Atomic double caught_at;
 
+/* Some senders, such as timeout, signal twice at once. Only a Ctrl-C that is repeated after a
+ * second ends the program on the spot. */
 static void note_signal(int number) {
-    caught = number;
+    int none = 0;
+    if (atomic_compare_exchange_strong(&caught, &none, number)) {
+        caught_at = clock_seconds();
+    } else if (number == SIGINT && caught_at > 0 && clock_seconds() > caught_at + 1) {
+        signal(SIGINT, SIG_DFL);
+        raise(SIGINT);
+    }
 }
 
+/* A signal that nohup or a batch system has set to be ignored stays so. */
 void console_catch_signals(void) {
-    const struct sigaction action = {.sa_handler = note_signal,
-                                     .sa_flags = SA_RESTART | SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    static const int stops[] = {SIGINT,  SIGTERM, SIGHUP,  SIGPIPE,
+                                SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM};
+    const struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    for (int n = 0; n < COUNT_OF(stops); n++) {
+        struct sigaction before;
+        sigaction(stops[n], NULL, &before);
+        if (before.sa_handler != SIG_IGN || stops[n] == SIGINT || stops[n] == SIGTERM)
+            sigaction(stops[n], &action, NULL);
+    }
 }
 
 int console_signal(void) {

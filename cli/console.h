@@ -26,8 +26,8 @@ ProgressBar progress_start(const Options *options, int64_t frames);
 void progress_update(ProgressBar *bar, int64_t frame);
 void progress_erase(ProgressBar *bar);
 
-/* From here on, a first SIGINT or SIGTERM only sets console_signal; a second one ends the program.
- */
+/* From here on, a signal that asks the program to stop only sets console_signal: SIGINT, SIGTERM,
+ * SIGHUP, SIGPIPE, SIGXCPU, SIGUSR1, SIGUSR2 or SIGALRM. */
 void console_catch_signals(void);
 int console_signal(void); /* 0 if none came */
 

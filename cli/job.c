@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/fields.h"
+#include "base/output.h"
 #include "base/text.h"
 #include "cli/json.h"
 
@@ -75,6 +76,13 @@ bool job_restart(Job *job, WispError *error) {
     return job->simulation != NULL;
 }
 
+/* Where the frames are while the file that they are to replace is still there; or else empty. */
+static Path staged_output(const Job *job) {
+    const bool may_stage = job->output && (job->options->overwrite || job->options->resume);
+    const Path staged = may_stage ? path_staged(job->output) : (Path){""};
+    return path_exists(staged.text) ? staged : (Path){""};
+}
+
 bool job_start(Job *job, const char *output, WispError *error) {
     job->output = output;
     if (output || job->options->vdb)
@@ -93,6 +101,9 @@ bool job_start(Job *job, const char *output, WispError *error) {
         console_note(job->options, "%s goes on from frame %lld%s", output,
                      (long long)job->bar.first,
                      job->bar.first > 0 ? "" : ", with no later checkpoint");
+    if (job->options->overwrite && *staged_output(job).text)
+        console_note(job->options, "the frames go to %s, which replaces %s when the run ends well",
+                     staged_output(job).text, output);
     watch_projections(job);
     return true;
 }
@@ -141,7 +152,7 @@ static void print_summary(const Job *job, const WispProgress *p) {
            job->name, (long long)p->frame, p->time, text_of_grid(&job->info->grid).text,
            (long long)p->steps, per_step(p, 1e3 * p->seconds),
            per_step(p, (double)p->pressure_iterations));
-    if (job->output)
+    if (job->output && !*staged_output(job).text)
         printf("the frames are in %s\n", job->output);
     if (job->options->vdb)
         printf("the OpenVDB files are %s\n", job->options->vdb);
@@ -150,6 +161,11 @@ static void print_summary(const Job *job, const WispProgress *p) {
 void job_finish(Job *job, WispError *error) {
     progress_erase(&job->bar);
     outputs_close(&job->outputs, job->simulation, error);
+    if (*staged_output(job).text)
+        fprintf(stderr,
+                "wisp: warning: %s holds an unfinished run; --resume with its scene finishes it, "
+                "and then it replaces %s\n",
+                staged_output(job).text, job->output);
     if (error->status != WISP_OK)
         return;
     const WispProgress progress = wisp_simulation_progress(job->simulation);

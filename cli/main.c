@@ -56,7 +56,9 @@ int main(int argc, char **argv) {
     }
     report(&options, &error);
     options_free(&options);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
+    const bool is_written = fflush(stdout) == 0 && !ferror(stdout);
+    const bool reader_has_left = console_signal() == SIGPIPE || console_signal() == SIGHUP;
+    if (!is_written && !reader_has_left) {
         fprintf(stderr, "wisp: cannot write the result: %s\n", strerror(errno));
         return WISP_FAILED;
     }

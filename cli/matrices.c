@@ -14,6 +14,9 @@ bool matrices_read(const Options *options, const char *name, WispMatrix *A, Wisp
 }
 
 bool matrices_can_write(const Options *options, WispError *error) {
+    for (int n = 0; options->output && n < options->argument_count; n++)
+        if (!wisp_matrix_spares(options->output, options->arguments[n], error))
+            return false;
     return !options->output || wisp_matrix_can_write(options->output, options->overwrite, error);
 }
 

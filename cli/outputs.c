@@ -1,9 +1,7 @@
 #include "cli/outputs.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 #include "base/clock.h"
+#include "base/output.h"
 #include "cli/console.h"
 
 static const double CHECKPOINT_SECONDS = 180;
@@ -20,18 +18,32 @@ bool outputs_check_flags(const Options *o, WispError *error) {
                      "--resume keeps a file and --overwrite replaces it; give one of them");
 }
 
+static bool start(Outputs *o, const Options *options, const char *path,
+                  const WispExportOptions *how, WispEngine *engine, const WispScene *scene,
+                  WispSimulation **simulation, WispError *error) {
+    if (options->vdb && !(o->vdb = wisp_vdb_open(scene, options->vdb, options->overwrite, error)))
+        return false;
+    if (options->resume)
+        o->frames = wisp_export_resume(engine, scene, path, how, simulation, error);
+    else if ((*simulation = wisp_simulation_create(engine, scene, error)) && path)
+        o->frames = wisp_export_open(*simulation, path, how, error);
+    return *simulation && (!path || o->frames);
+}
+
+static bool go_on(Outputs *o, const Options *options, const char *path,
+                  const WispExportOptions *how, WispEngine *engine, const WispScene *scene,
+                  WispSimulation **simulation, WispError *error) {
+    return (o->frames = wisp_export_resume(engine, scene, path, how, simulation, error)) &&
+           (!options->vdb || (o->vdb = wisp_vdb_resume(o->frames, options->vdb, error)));
+}
+
 bool outputs_open(Outputs *o, const Options *options, const char *path, WispEngine *engine,
                   const WispScene *scene, WispSimulation **simulation, WispError *error) {
     WispNotes notes = {""};
     const WispExportOptions how = {options->overwrite, options->compression, &notes};
-    const bool replaces = options->overwrite || (options->resume && access(path, F_OK) == 0);
-    if (options->vdb && !(o->vdb = wisp_vdb_open(scene, options->vdb, replaces, error)))
-        return false;
-    if (options->resume)
-        o->frames = wisp_export_resume(engine, scene, path, &how, simulation, error);
-    else if ((*simulation = wisp_simulation_create(engine, scene, error)) && path)
-        o->frames = wisp_export_open(*simulation, path, &how, error);
-    if (!*simulation || (path && !o->frames))
+    const bool has_begun =
+        options->resume && (path_exists(path) || path_exists(path_staged(path).text));
+    if (!(has_begun ? go_on : start)(o, options, path, &how, engine, scene, simulation, error))
         return false;
     console_warnings(&notes);
     o->checkpoint_seconds =
@@ -42,8 +54,8 @@ bool outputs_open(Outputs *o, const Options *options, const char *path, WispEngi
 
 /* All up to its frame is on the disk before a checkpoint is. */
 static bool checkpoint(Outputs *o, WispError *error) {
-    const bool written = (!o->vdb || wisp_vdb_drain(o->vdb, error)) &&
-                         (!o->frames || wisp_export_checkpoint(o->frames, error));
+    const bool written =
+        !o->frames || (wisp_vdb_drain(o->vdb, error) && wisp_export_checkpoint(o->frames, error));
     o->checkpoint_due = clock_seconds() + o->checkpoint_seconds;
     return written;
 }

@@ -21,7 +21,7 @@ typedef struct {
 /* Passes a simulation's state through the archive. It need not record a failure of the archive. */
 typedef bool CheckpointVisitor(void *state, const Archive *archive, WispError *error);
 
-/* All or nothing, by way of PATH.part. Nothing here keeps out a second writer of that path. */
+/* All or nothing, and synced. */
 bool checkpoint_write(const char *path, const CheckpointHeader *header, CheckpointVisitor *visit,
                       void *state, WispError *error);
 

@@ -1,35 +1,7 @@
 #include "io/checkpoint_meshes.h"
 
-#include <string.h>
-
 #include "base/text.h"
-#include "io/bits.h"
-
-/* Rounded to a millionth of a cell, so that the last bit of placing a mesh does not count. */
-static uint64_t vertex_hash(const double x[3], double spacing) {
-    uint64_t hash = 1, bits;
-    for (int axis = 0; axis < 3; axis++) {
-        const double rounded = round(x[axis] / spacing * 1e6) + 0.0; /* −0 becomes 0 */
-        memcpy(&bits, &rounded, sizeof bits);
-        hash = bits_mixed(hash + bits);
-    }
-    return hash;
-}
-
-/* Part of the format. Sums leave out the order of the triangles, and the corner where each starts.
- */
-static int64_t mesh_hash(const Mesh *mesh, double spacing) {
-    uint64_t hash = 0;
-    for (int64_t n = 0; n < mesh->triangle_count; n++) {
-        uint64_t corners[3], edges = 0;
-        for (int k = 0; k < 3; k++)
-            corners[k] = vertex_hash(mesh->vertices[mesh->triangles[n][k]], spacing);
-        for (int k = 0; k < 3; k++)
-            edges += bits_mixed(corners[k] + 2 * corners[(k + 1) % 3]);
-        hash += bits_mixed(edges);
-    }
-    return (int64_t)(hash >> 1);
-}
+#include "io/scene_hash.h"
 
 typedef struct {
     CheckpointItems *c;

@@ -1,13 +1,7 @@
-/* A checkpoint is written as a draft, which takes the older one's name only when it is on disk. */
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/fields.h"
-#include "base/text.h"
+#include "base/replacement.h"
 #include "io/checkpoint.h"
 #include "io/checkpoint_meshes.h"
 
@@ -55,41 +49,15 @@ static void write_draft(CheckpointItems *c, const char *draft, const CheckpointH
     h5_leave(before);
 }
 
-/* A folder that may not be read cannot be synced, and some file systems sync none. */
-static int sync_folder_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    char name[PATH_MAX];
-    text_format(name, sizeof name, "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-    const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0)
-        return errno == EACCES ? 0 : -1;
-    const int result = fsync(folder) == 0 || errno == EINVAL ? 0 : -1;
-    close(folder);
-    return result;
-}
-
-/* In place of any that a killed run has left, so that drafts do not pile up. */
-static int open_draft(const char *path, char draft[PATH_MAX]) {
-    errno = ENAMETOOLONG;
-    if (snprintf(draft, PATH_MAX, "%s.part", path) >= PATH_MAX)
-        return -1;
-    unlink(draft);
-    return open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-}
-
 bool checkpoint_write(const char *path, const CheckpointHeader *header, CheckpointVisitor *visit,
                       void *state, WispError *error) {
     CheckpointItems c = {.path = path, .precision = header->precision, .item = H5I_INVALID_HID};
-    char draft[PATH_MAX];
-    const int descriptor = (int)items_written(&c, open_draft(path, draft));
-    if (descriptor < 0)
-        return error_pass(error, &c.error);
-    write_draft(&c, draft, header, visit, state);
-    if (c.error.status == WISP_OK && items_written(&c, fsync(descriptor)) == 0 &&
-        items_written(&c, rename(draft, path)) == 0)
-        items_written(&c, sync_folder_of(path));
-    else
-        unlink(draft);
-    close(descriptor);
-    return error_pass(error, &c.error);
+    Replacement file;
+    if (!replacement_begin(&file, path, true, error))
+        return false;
+    write_draft(&c, file.draft, header, visit, state);
+    if (error_pass(error, &c.error))
+        return replacement_commit(&file, error);
+    replacement_abandon(&file);
+    return false;
 }

@@ -6,42 +6,74 @@
 #include "base/fields.h"
 #include "io/scene_keys.h"
 
-typedef enum { COUNT, FLATTEN, CREATE, PUT, CUT } Task;
+/* A block of an extensible array fits a page, and so changes atomically, up to 8,000 chunks. */
+enum { LEAST_CHUNK_ROWS = 32, USUAL_CHUNK_ROWS = 1024, MOST_CHUNKS = 4000 };
+
+enum { SERIES_OVERHEAD_BYTES = 800 }; /* its header, its link and the start of its index */
+
+typedef enum { FLATTEN, CREATE, PUT, CUT } Task;
 
 /* One pass over all the series, which are the columns of a row. */
 typedef struct {
     Task task;
     H5File *file;
-    int64_t frame;
-    double *row;
+    const Scene *scene;
+    double *row; /* may be NULL, to count */
     Rows rows;
+    int series;
 } Pass;
 
-H5Series number_series(int components) {
+/* Equal chunks, so that the planned run nearly fills the last. */
+static int64_t chunk_rows(int64_t planned) {
+    const double chunks = fmin(ceil((double)planned / USUAL_CHUNK_ROWS), MOST_CHUNKS);
+    return (int64_t)fmax(ceil((double)planned / fmax(chunks, 1)), LEAST_CHUNK_ROWS);
+}
+
+static int64_t planned_rows(const Scene *scene) {
+    return (int64_t)scene->time.frames + 1;
+}
+
+H5Series number_series(int components, int64_t planned) {
     return (H5Series){.rank = components == 1 ? 1 : 2,
                       .shape = {1, components},
-                      .chunk = {1024, components},
+                      .chunk = {chunk_rows(planned), components},
                       .type = H5T_NATIVE_DOUBLE};
+}
+
+static void visit_dataset(const Pass *pass, const char *path, int components) {
+    const H5Series series = number_series(components, planned_rows(pass->scene));
+    if (pass->task == CREATE)
+        h5_series(pass->file, path, &series);
+    else if (pass->task == PUT)
+        h5_put_rows(pass->file, path, &series, pass->rows);
+    else
+        h5_cut_series(pass->file, path, &series, pass->rows.length);
 }
 
 static void visit(Pass *pass, const double *values, int components, const char *format, ...)
     PRINTF_LIKE(4, 5);
 static void visit(Pass *pass, const double *values, int components, const char *format, ...) {
-    char path[SCENE_MAX_NAME + 64];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(path, sizeof path, format, arguments);
-    va_end(arguments);
-    const H5Series series = pass->file ? number_series(components) : (H5Series){0};
-    if (pass->task == FLATTEN && values)
+    if (pass->task != FLATTEN) {
+        char path[SCENE_MAX_NAME + 64];
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(path, sizeof path, format, arguments);
+        va_end(arguments);
+        visit_dataset(pass, path, components);
+    } else if (pass->row && values) {
         memcpy(pass->row + pass->rows.column, values, (size_t)components * sizeof *values);
-    else if (pass->task == CREATE)
-        h5_series(pass->file, path, &series);
-    else if (pass->task == PUT)
-        h5_put_rows(pass->file, path, &series, pass->frame, pass->rows);
-    else if (pass->task == CUT)
-        h5_cut_series(pass->file, path, &series, pass->frame);
+    }
     pass->rows.column += components;
+    pass->series++;
+}
+
+/* A file keeps the series that it was begun with, and format 1 does not require this one. */
+static void visit_divergence_rate(Pass *pass, const double *rate) {
+    static const char path[] = "/diagnostics/divergence_rate";
+    if (pass->task == FLATTEN || pass->task == CREATE || h5_holds(pass->file, path))
+        visit(pass, rate, 1, path);
+    else
+        pass->rows.column++;
 }
 
 static void visit_probe(Pass *pass, const char *name, const WispProbe *p) {
@@ -55,7 +87,8 @@ static void visit_probe(Pass *pass, const char *name, const WispProbe *p) {
               field_names[field]);
 }
 
-static void visit_all(Pass *pass, const Scene *scene, const WispDiagnostics *d) {
+static void visit_all(Pass *pass, const WispDiagnostics *d, double divergence_rate) {
+    const Scene *scene = pass->scene;
 #define MEASURE(name) visit(pass, &d->name, 1, "/diagnostics/" #name)
     MEASURE(time);
     MEASURE(smoke);
@@ -64,6 +97,7 @@ static void visit_all(Pass *pass, const Scene *scene, const WispDiagnostics *d) 
     MEASURE(max_speed);
     MEASURE(steps);
     MEASURE(divergence);
+    visit_divergence_rate(pass, &divergence_rate);
     MEASURE(pressure_iterations);
     for (int axis = 0; axis < scene->grid.dimensions; axis++)
         for (int end = 0; end < 2; end++)
@@ -77,29 +111,37 @@ static void visit_all(Pass *pass, const Scene *scene, const WispDiagnostics *d) 
         visit_probe(pass, scene_probe(scene, n)->name, d->probes ? &d->probes[n] : &(WispProbe){0});
 }
 
-static int run(Pass pass, const Scene *scene, const WispDiagnostics *d) {
-    const WispDiagnostics none = {.obstacle_count = scene->obstacles.count,
-                                  .probe_count = scene->probes.count};
-    visit_all(&pass, scene, d ? d : &none);
-    return pass.rows.column;
+/* A pass that needs no values. */
+static Pass run(Pass pass) {
+    const WispDiagnostics none = {.obstacle_count = pass.scene->obstacles.count,
+                                  .probe_count = pass.scene->probes.count};
+    visit_all(&pass, &none, 0);
+    return pass;
 }
 
 int diagnostics_width(const Scene *scene) {
-    return run((Pass){.task = COUNT}, scene, NULL);
+    return run((Pass){FLATTEN, .scene = scene}).rows.column;
 }
 
-void diagnostics_flatten(const Scene *scene, const WispDiagnostics *d, double *row) {
-    run((Pass){FLATTEN, .row = row}, scene, d);
+void diagnostics_flatten(const Scene *scene, const WispDiagnostics *d, double divergence_rate,
+                         double *row) {
+    visit_all(&(Pass){FLATTEN, .scene = scene, .row = row}, d, divergence_rate);
+}
+
+double diagnostics_bytes(const Scene *scene) {
+    const Pass all = run((Pass){FLATTEN, .scene = scene});
+    const double rows = fmax((double)planned_rows(scene), LEAST_CHUNK_ROWS);
+    return rows * all.rows.column * sizeof(double) + (double)all.series * SERIES_OVERHEAD_BYTES;
 }
 
 void diagnostics_create(H5File *f, const Scene *scene) {
-    run((Pass){CREATE, .file = f}, scene, NULL);
+    run((Pass){CREATE, f, .scene = scene});
 }
 
-void diagnostics_put(H5File *f, const Scene *scene, int64_t first, Rows rows) {
-    run((Pass){PUT, f, first, .rows = rows}, scene, NULL);
+void diagnostics_put(H5File *f, const Scene *scene, Rows rows) {
+    run((Pass){PUT, f, scene, .rows = rows});
 }
 
 void diagnostics_cut(H5File *f, const Scene *scene, int64_t frames) {
-    run((Pass){CUT, f, .frame = frames}, scene, NULL);
+    run((Pass){CUT, f, scene, .rows.length = frames});
 }

@@ -5,15 +5,19 @@
 #include "io/h5.h"
 #include "physics/scene.h"
 
-/* Records of one double, or of a vector of them. */
-H5Series number_series(int components);
+/* Records of one double, or of a vector of them, with chunks that suit so many records. */
+H5Series number_series(int components, int64_t planned);
 
-/* A frame's diagnostics as one row, of so many doubles. These two leave HDF5 alone. */
+/* A frame's diagnostics as one row, of so many doubles. These three leave HDF5 alone. */
 int diagnostics_width(const Scene *scene);
-void diagnostics_flatten(const Scene *scene, const WispDiagnostics *d, double *row);
+void diagnostics_flatten(const Scene *scene, const WispDiagnostics *d, double divergence_rate,
+                         double *row);
+
+/* About what they take in the file of the scene's whole run. */
+double diagnostics_bytes(const Scene *scene);
 
 void diagnostics_create(H5File *f, const Scene *scene);
-void diagnostics_put(H5File *f, const Scene *scene, int64_t first, Rows rows);
+void diagnostics_put(H5File *f, const Scene *scene, Rows rows);
 void diagnostics_cut(H5File *f, const Scene *scene, int64_t frames);
 
 #endif

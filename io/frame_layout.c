@@ -77,19 +77,28 @@ static void write_image(H5File *f, const WispGrid *grid) {
     h5_attribute(f, "/VTKHDF", "Direction", H5T_NATIVE_DOUBLE, 9, identity);
 }
 
-void layout_create(H5File *f, const FramesHeader *header) {
-    const H5Series numbers = number_series(1);
-    write_provenance(f, header);
-    write_image(f, &header->scene->grid);
-    h5_start_page(f);
-    h5_series(f, FRAMES_TIMES, &numbers);
-    layout_count_records(f, 0);
-    h5_group(f, "/VTKHDF/CellData");
+H5Series layout_times(const FramesHeader *header) {
+    return number_series(1, header->records);
+}
+
+void layout_create_parts(H5File *f, const FramesHeader *header) {
     FOR_PARTS (part, header->scene) {
         const H5Series series = layout_series(header, part);
         h5_series(f, layout_path(part).text, &series);
         h5_text_attribute(f, layout_path(part).text, "units",
                           part < WISP_FIELD_COUNT ? field_units[part] : "m");
     }
+}
+
+void layout_create(H5File *f, const FramesHeader *header) {
+    const H5Series times = layout_times(header);
+    write_provenance(f, header);
+    write_image(f, &header->scene->grid);
+    h5_start_page(f);
+    h5_series(f, FRAMES_TIMES, &times);
+    layout_count_records(f, 0);
+    h5_group(f, "/VTKHDF/CellData");
+    layout_create_parts(f, header);
+    h5_use_extensible_arrays(f);
     diagnostics_create(f, header->scene);
 }

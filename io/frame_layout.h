@@ -33,11 +33,13 @@ enum { FRAMES_PARTS = WISP_FIELD_COUNT + 1 };
 
 Phrase layout_path(int part);
 H5Series layout_series(const FramesHeader *header, int part);
+H5Series layout_times(const FramesHeader *header);
 int64_t layout_bytes(const FramesHeader *header, int part);
 int layout_node_entries(const FramesHeader *header);
 
-/* All groups and series, with no record. */
+/* All groups and series, with no record; or only the series of the parts. */
 void layout_create(H5File *f, const FramesHeader *header);
+void layout_create_parts(H5File *f, const FramesHeader *header);
 
 /* VTK overruns its memory unless the times are just as many, so the two change in one flush. */
 void layout_count_records(H5File *f, int64_t records);

@@ -212,20 +212,25 @@ static bool open_again(H5File *f) {
     return open_file(f);
 }
 
-static bool holds(const H5File *f, const char *name) {
-    return H5Lexists(f->id, name, H5P_DEFAULT) > 0;
+/* A closed file holds a lone record twice. */
+static bool repeats_its_record(FrameReader *r) {
+    double times[2] = {0, 1};
+    for (int n = 0; r->contents.records == 2 && n < 2; n++)
+        read_record(&r->file, series_of(record_times, 1, 0), n, H5T_NATIVE_DOUBLE, &times[n]);
+    return times[0] == times[1];
 }
 
 static bool find_series(FrameReader *r) {
     H5File *f = &r->file;
     FrameContents *c = &r->contents;
-    check_series(f, series_of(record_times, 1, 0), c->records);
+    if (check_series(f, series_of(record_times, 1, 0), c->records) && repeats_its_record(r))
+        c->records = 1;
     check_series(f, series_of(frame_times, 1, 0), c->records);
     for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
-        if (holds(f, frames_field_path(field).text) &&
+        if (h5_holds(f, frames_field_path(field).text) &&
             check_series(f, field_series(r, field), c->records))
             c->fields |= 1 << field;
-    if (holds(f, FRAMES_POSITIONS)) {
+    if (h5_holds(f, FRAMES_POSITIONS)) {
         c->particles = length_of(f, FRAMES_POSITIONS, 1);
         check_series(f, particle_series(r), c->records);
     }

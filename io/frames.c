@@ -3,171 +3,183 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/output.h"
-#include "base/replacement.h"
 #include "io/frame_diagnostics.h"
-#include "io/h5_chunks.h"
+#include "io/frame_writer.h"
 
-struct FrameWriter {
-    FramesHeader header;
-    H5File file;
-    OrderedFile bytes;
-    Replacement draft;
-    bool is_draft;
-    Packer packer;
-    int64_t frames, records;
-    char path[];
-};
+/* A commit opens every series, so the diagnostics wait for it in memory, up to these limits. */
+enum { MOST_WAITING_BYTES = 32 << 20, MOST_WAITING_ROWS = 4096 };
 
-static FrameWriter *new_writer(const char *path, const FramesHeader *header, WispError *error) {
+enum { MOST_CACHED_BYTES = 16 << 20 }; /* of HDF5's metadata, which grows with the indices */
+
+FrameWriter *writer_new(const char *path, const FramesHeader *header, WispError *error) {
     const size_t path_bytes = strlen(path) + 1;
     FrameWriter *w = error_calloc(error, 1, (int64_t)(sizeof *w + path_bytes));
     if (!w)
         return NULL;
     h5_prepare();
     w->header = *header;
-    w->bytes.descriptor = -1;
-    w->file = (H5File){.id = -1, .path = memcpy(w->path, path, path_bytes)};
-    return w;
+    w->bytes.descriptor = w->spool.bytes.descriptor = -1;
+    w->file = w->spool.file = (H5File){.id = -1, .path = memcpy(w->path, path, path_bytes)};
+    w->row_width = diagnostics_width(header->scene);
+    const int row_bytes = w->row_width * (int)sizeof(double);
+    w->row_room = (int)fmin(1 + (double)MOST_WAITING_BYTES / row_bytes, MOST_WAITING_ROWS);
+    if ((w->rows = error_calloc(error, w->row_room, row_bytes)))
+        return w;
+    free(w);
+    return NULL;
 }
 
-static bool is_sound(FrameWriter *w, WispError *error) {
+bool writer_is_ok(FrameWriter *w, WispError *error) {
     if (w->bytes.cause)
         error_set(&w->file.error, WISP_FAILED, "%s: cannot write: %s", w->path,
                   strerror(w->bytes.cause));
+    error_pass(&w->file.error, &w->spool.file.error);
     return error_pass(error, &w->file.error);
 }
 
-static FrameWriter *sound_or_closed(FrameWriter *w, bool opened, WispError *error) {
-    if (opened && is_sound(w, error))
-        return w;
-    frames_close(w, error);
-    return NULL;
+void writer_reopen(FrameWriter *w) {
+    h5_close(&w->file);
+    if (h5_is_sound(&w->file))
+        h5_open_ordered(&w->file, w->path, &w->bytes);
+    FOR_PARTS (part, w->header.scene)
+        h5_keep_open(&w->file, layout_path(part).text);
 }
 
 FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader *header,
                            WispError *error) {
-    FrameWriter *w = new_writer(path, header, error);
-    if (!w || !(w->is_draft = replacement_begin_growing(&w->draft, w->path, overwrite, error)))
-        return sound_or_closed(w, false, error);
-    w->bytes = ordered_open(w->draft.descriptor);
-    h5_create_ordered(&w->file, w->path, &w->bytes, layout_node_entries(header));
-    layout_create(&w->file, header);
-    return sound_or_closed(w, true, error);
+    FrameWriter *w = writer_new(path, header, error);
+    if (w && (w->is_draft = replacement_begin(&w->draft, w->path, overwrite, error))) {
+        w->bytes = ordered_open(w->draft.descriptor);
+        h5_create_ordered(&w->file, w->path, &w->bytes, layout_node_entries(header));
+        layout_create(&w->file, header);
+        if (writer_is_ok(w, error))
+            return w;
+    }
+    frames_close(w, error);
+    return NULL;
 }
 
 bool frames_publish(FrameWriter *w, WispError *error) {
-    h5_flush(&w->file);
-    w->is_draft = !(is_sound(w, error) && replacement_commit_growing(&w->draft, error));
+    frames_commit(w, error);
+    writer_reopen(w);
+    w->is_draft = !(writer_is_ok(w, error) && replacement_commit_open(&w->draft, error));
     return !w->is_draft;
 }
 
-FrameWriter *frames_claim(const char *path, const FramesHeader *header, WispError *error) {
-    FrameWriter *w = new_writer(path, header, error);
-    const int descriptor = w ? output_claim(path, true, error) : -1;
-    if (descriptor >= 0)
-        w->bytes = ordered_open(descriptor);
-    return sound_or_closed(w, descriptor >= 0, error);
-}
-
-static void take_level(FrameWriter *w) {
-    const int asked = w->header.level;
-    FOR_PARTS (part, w->header.scene)
-        w->header.level = h5_deflate_level(&w->file, layout_path(part).text);
-    if (asked >= 0 && asked != w->header.level)
-        error_set(&w->file.error, WISP_BAD_INPUT,
-                  "%s: it was begun with --compression=%d, and must go on so", w->path,
-                  w->header.level);
-}
-
-static void cut(FrameWriter *w) {
-    const H5Series numbers = number_series(1);
-    w->bytes.shrinks = true;
-    h5_cut_series(&w->file, FRAMES_TIMES, &numbers, w->records);
-    layout_count_records(&w->file, w->records);
-    h5_flush(&w->file);
-    w->bytes.shrinks = false;
-    FOR_PARTS (part, w->header.scene) {
-        const H5Series series = layout_series(&w->header, part);
-        h5_cut_series(&w->file, layout_path(part).text, &series, w->records);
-    }
-    diagnostics_cut(&w->file, w->header.scene, w->frames);
-}
-
-/* Opened anew, HDF5 has forgotten the space that it freed. So all that it adds lies in new space,
- * which the order of the writes relies on. */
-static void reopen(FrameWriter *w) {
-    h5_close(&w->file);
-    if (h5_is_sound(&w->file))
-        h5_open_ordered(&w->file, w->path, &w->bytes);
-}
-
-bool frames_prepare(FrameWriter *w, WispError *error) {
-    reopen(w);
-    take_level(w);
-    return is_sound(w, error);
-}
-
-bool frames_rewind(FrameWriter *w, int64_t records, int64_t frames, WispError *error) {
-    w->records = records;
-    w->frames = frames;
-    cut(w);
-    reopen(w);
-    h5_replace_text(&w->file, "/scene", w->header.yaml);
-    return is_sound(w, error);
-}
-
 bool frames_put_diagnostics(FrameWriter *w, const double *rows, int count, WispError *error) {
-    const Scene *scene = w->header.scene;
-    diagnostics_put(&w->file, scene, w->frames, (Rows){rows, count, diagnostics_width(scene), 0});
-    w->frames += count;
-    return is_sound(w, error);
+    for (int n = 0; n < count; n++) {
+        if (w->row_count == w->row_room && !frames_commit(w, error))
+            return false;
+        memcpy(w->rows + (int64_t)w->row_count++ * w->row_width, rows + (int64_t)n * w->row_width,
+               (size_t)w->row_width * sizeof *rows);
+    }
+    return writer_is_ok(w, error);
 }
 
-bool frames_put_record(FrameWriter *w, const void *parts, double time, WispError *error) {
+void writer_put_parts(FrameWriter *w, H5File *file, int64_t index, const void *parts) {
     const char *values = parts;
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        h5_put_chunks(&w->file, layout_path(part).text, &series, w->records, values, &w->packer);
+        h5_put_record((H5Record){file, layout_path(part).text, &series, index}, values, &w->packer);
         values += layout_bytes(&w->header, part);
     }
-    const H5Series numbers = number_series(1);
-    h5_flush(&w->file);
-    h5_put_rows(&w->file, FRAMES_TIMES, &numbers, w->records, (Rows){&time, 1, 1, 0});
-    layout_count_records(&w->file, w->records + 1);
-    h5_flush(&w->file);
-    w->records += h5_is_sound(&w->file);
-    return is_sound(w, error);
 }
 
-int64_t frames_records(const FrameWriter *w) {
-    return w->records;
+void writer_copy_parts(FrameWriter *w, int64_t index, H5File *from, int64_t from_index) {
+    FOR_PARTS (part, w->header.scene) {
+        const H5Series series = layout_series(&w->header, part);
+        const Phrase name = layout_path(part);
+        h5_copy_record((H5Record){&w->file, name.text, &series, index},
+                       (H5Record){from, name.text, &series, from_index}, &w->packer);
+    }
 }
 
-bool frames_flush(FrameWriter *w, WispError *error) {
+bool frames_put_record(FrameWriter *w, const void *parts, int64_t frame, WispError *error) {
+    const bool was_catching_up = w->is_catching_up;
+    if (was_catching_up && catch_up_takes_record(w, parts, frame))
+        return writer_is_ok(w, error);
+    writer_put_parts(w, &w->file, w->written.count, parts);
+    w->written = (Records){w->written.count + 1, frame};
+    /* Records that were replaced are counted again as soon as can be. */
+    return was_catching_up ? frames_commit(w, error) : writer_is_ok(w, error);
+}
+
+static void write_rows(FrameWriter *w) {
+    const int64_t end = w->frames + w->row_count;
+    const bool keeps_stored = w->is_catching_up && w->must_match && end <= w->stored_frames;
+    if (w->row_count > 0 && !keeps_stored)
+        diagnostics_put(&w->file, w->header.scene,
+                        (Rows){w->rows, w->row_count, w->row_width, .first = w->frames,
+                               .length = end > w->stored_frames ? end : w->stored_frames});
+    w->frames = end;
+    w->row_count = 0;
+}
+
+/* Once their parts and diagnostics are on the disk. */
+static void count_records(FrameWriter *w) {
+    const Scene *scene = w->header.scene;
+    const int count = (int)(w->written.count - w->counted.count);
+    double *times = error_calloc(&w->file.error, count, sizeof *times);
+    if (!times)
+        return;
+    for (int n = 0; n < count - 1; n++)
+        times[n] = (double)((w->counted.count + n) * scene->output.every) / scene->time.fps;
+    times[count - 1] = (double)w->written.last_frame / scene->time.fps;
+    const H5Series series = layout_times(&w->header);
+    h5_put_rows(&w->file, FRAMES_TIMES, &series,
+                (Rows){times, count, 1, .first = w->counted.count, .length = w->written.count});
+    free(times);
+    layout_count_records(&w->file, w->written.count);
     h5_flush(&w->file);
-    return is_sound(w, error);
+    if (h5_is_sound(&w->file))
+        w->counted = w->written;
 }
 
-bool frames_sync(FrameWriter *w, WispError *error) {
-    if (frames_flush(w, error) && fsync(w->bytes.descriptor) != 0)
-        w->bytes.cause = errno;
-    return is_sound(w, error);
+bool frames_commit(FrameWriter *w, WispError *error) {
+    catch_up_try_to_end(w);
+    write_rows(w);
+    h5_flush(&w->file);
+    if (w->written.count > w->counted.count)
+        count_records(w);
+    if (h5_cached_bytes(&w->file) > MOST_CACHED_BYTES)
+        writer_reopen(w);
+    return writer_is_ok(w, error);
+}
+
+Records frames_records(const FrameWriter *w) {
+    return w->counted;
+}
+
+/* vtkHDFReader takes a file of one record for one with no time axis, and fails on it. */
+static void repeat_lone_record(FrameWriter *w) {
+    const Records lone = w->counted;
+    writer_copy_parts(w, 1, &w->file, 0);
+    h5_flush(&w->file);
+    w->written.count = 2;
+    count_records(w);
+    w->counted = w->written = lone;
+}
+
+bool frames_finish(FrameWriter *w, WispError *error) {
+    if (frames_commit(w, error) && !w->is_catching_up && w->counted.count == 1)
+        repeat_lone_record(w);
+    return writer_is_ok(w, error);
 }
 
 bool frames_close(FrameWriter *w, WispError *error) {
     if (!w)
         return true;
+    spool_close(&w->spool);
     h5_close(&w->file);
     ordered_close(&w->bytes);
     if (w->is_draft)
         replacement_abandon(&w->draft);
-    else if (w->bytes.descriptor >= 0 && close(w->bytes.descriptor) != 0 && !w->bytes.cause)
+    else if (output_release(w->bytes.descriptor) != 0 && !w->bytes.cause)
         w->bytes.cause = errno;
-    const bool whole = is_sound(w, error);
+    const bool whole = writer_is_ok(w, error);
     packer_free(&w->packer);
+    free(w->rows);
     free(w);
     return whole;
 }

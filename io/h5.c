@@ -40,12 +40,25 @@ void h5_prepare(void) {
     H5dont_atexit();
 }
 
+/* With nothing evicted, HDF5 writes each piece of metadata once in a commit, and reads none back.
+ */
+static void keep_metadata(H5File *f, hid_t access) {
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    h5_checked(f, H5Pget_mdc_config(access, &cache));
+    cache.evictions_enabled = false;
+    cache.incr_mode = H5C_incr__off;
+    cache.flash_incr_mode = H5C_flash_incr__off;
+    cache.decr_mode = H5C_decr__off;
+    h5_checked(f, H5Pset_mdc_config(access, &cache));
+}
+
 static hid_t ordered_access(H5File *f, const char *path, OrderedFile *bytes) {
     *f = (H5File){.id = -1, .path = path, .bytes = bytes};
     const hid_t access = h5_checked(f, H5Pcreate(H5P_FILE_ACCESS));
     h5_checked(f, h5_driver_use(access, bytes));
     h5_checked(f, H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
     h5_checked(f, H5Pset_cache(access, 0, 0, 0, 0)); /* so that a value is written by itself */
+    keep_metadata(f, access);
     return access;
 }
 
@@ -63,11 +76,21 @@ void h5_create_ordered(H5File *f, const char *path, OrderedFile *bytes, int node
 void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes) {
     const H5Reporter before = h5_enter();
     const hid_t access = ordered_access(f, path, bytes);
+    const int64_t known_end = bytes->used; /* which may be short of the one that HDF5 reads */
     bytes->committed = bytes->length;
     f->id = h5_checked(f, H5Fopen(path, H5F_ACC_RDWR, access));
-    bytes->committed = bytes->promised = bytes->used;
+    bytes->promised = bytes->used;
+    bytes->committed = bytes->used = known_end ? known_end : bytes->used;
     h5_release(f, access);
     h5_leave(before);
+}
+
+/* Outside HDF5, so that its lock is not held while the disk is awaited. */
+static void commit(H5File *f) {
+    if (f->bytes && h5_is_sound(f)) {
+        ordered_commit(f->bytes);
+        h5_checked(f, 0);
+    }
 }
 
 void h5_flush(H5File *f) {
@@ -75,12 +98,47 @@ void h5_flush(H5File *f) {
     if (h5_is_sound(f))
         h5_checked(f, H5Fflush(f->id, H5F_SCOPE_LOCAL));
     h5_leave(before);
+    commit(f);
 }
 
 void h5_close(H5File *f) {
+    if (f->id < 0)
+        return;
     const H5Reporter before = h5_enter();
+    while (f->held_count > 0)
+        h5_release(f, f->held[--f->held_count]);
     h5_release(f, f->id);
     f->id = -1;
+    h5_leave(before);
+    commit(f);
+}
+
+int64_t h5_cached_bytes(const H5File *f) {
+    size_t bytes = 0;
+    const H5Reporter before = h5_enter();
+    H5Fget_mdc_size(f->id, NULL, NULL, &bytes, NULL);
+    h5_leave(before);
+    return (int64_t)bytes;
+}
+
+void h5_keep_open(H5File *f, const char *name) {
+    const H5Reporter before = h5_enter();
+    if (h5_is_sound(f) && f->held_count < H5_MOST_HELD)
+        f->held[f->held_count++] = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT));
+    h5_leave(before);
+}
+
+bool h5_holds(const H5File *f, const char *name) {
+    const H5Reporter before = h5_enter();
+    const bool holds = H5Lexists(f->id, name, H5P_DEFAULT) > 0;
+    h5_leave(before);
+    return holds;
+}
+
+void h5_use_extensible_arrays(H5File *f) {
+    const H5Reporter before = h5_enter();
+    if (h5_is_sound(f))
+        h5_checked(f, H5Fset_libver_bounds(f->id, H5F_LIBVER_V110, H5F_LIBVER_V110));
     h5_leave(before);
 }
 
@@ -145,7 +203,7 @@ void h5_replace_text(H5File *f, const char *name, const char *text) {
     char reference[TEXT_REFERENCE_BYTES];
     ordered_read(f->bytes, (int64_t)from, sizeof reference, reference);
     ordered_write(f->bytes, (int64_t)to, sizeof reference, reference, 0);
-    ordered_commit(f->bytes);
+    commit(f);
 }
 
 void h5_attribute(H5File *f, const char *object, const char *name, hid_t type, int count,
@@ -243,14 +301,15 @@ static double *gather(Rows rows, int components, WispError *error) {
     return values;
 }
 
-void h5_put_rows(H5File *f, const char *name, const H5Series *series, int64_t first, Rows rows) {
+void h5_put_rows(H5File *f, const char *name, const H5Series *series, Rows rows) {
     double *values =
         h5_is_sound(f) && rows.count > 0 ? gather(rows, (int)series->shape[1], &f->error) : NULL;
     if (!values)
         return;
     const H5Reporter before = h5_enter();
-    const hsize_t start[2] = {(hsize_t)first}, taken[2] = {(hsize_t)rows.count, series->shape[1]};
-    const hid_t set = h5_open_series(f, name, series, first + rows.count);
+    const hsize_t start[2] = {(hsize_t)rows.first},
+                  taken[2] = {(hsize_t)rows.count, series->shape[1]};
+    const hid_t set = h5_open_series(f, name, series, rows.length);
     const hid_t to = h5_checked(f, H5Dget_space(set));
     const hid_t from = h5_checked(f, H5Screate_simple(series->rank, taken, NULL));
     h5_checked(f, H5Sselect_hyperslab(to, H5S_SELECT_SET, start, NULL, taken, NULL));

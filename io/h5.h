@@ -12,11 +12,15 @@
 /* A dataset may claim any shape, but deflate shrinks its bytes by at most 1,032 to 1. */
 enum { H5_MOST_SHRINKAGE = 1100 };
 
+enum { H5_MOST_HELD = 8 };
+
 typedef struct {
     hid_t id;
     const char *path;
     WispError error;
     OrderedFile *bytes; /* or NULL */
+    hid_t held[H5_MOST_HELD];
+    int held_count;
 } H5File;
 
 bool h5_is_sound(const H5File *f);
@@ -38,8 +42,23 @@ void h5_leave(H5Reporter before);
  * made so. The path is only for messages. */
 void h5_create_ordered(H5File *f, const char *path, OrderedFile *bytes, int node_entries);
 void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes);
+
+/* Both commit an ordered file, unless something has failed. */
 void h5_flush(H5File *f);
 void h5_close(H5File *f);
+
+/* An ordered file keeps all the metadata that it touches in memory, until it is closed. */
+int64_t h5_cached_bytes(const H5File *f);
+
+/* Keeps a dataset open until the file is closed. Opening it anew costs time in proportion to the
+ * size of its B-tree's nodes. */
+void h5_keep_open(H5File *f, const char *name);
+
+bool h5_holds(const H5File *f, const char *name);
+
+/* Objects that are made from now on have HDF5 1.10's format. A series then has an extensible array
+ * as its index, which grows with its chunks, where a B-tree takes a whole node from the start. */
+void h5_use_extensible_arrays(H5File *f);
 
 /* The small objects that are made next share a page, and so can change in one write. */
 void h5_start_page(H5File *f);
@@ -69,14 +88,16 @@ void h5_series(H5File *f, const char *name, const H5Series *series);
 void h5_cut_series(H5File *f, const char *name, const H5Series *series, int64_t records);
 int h5_deflate_level(H5File *f, const char *name);
 
-/* A table of doubles, from one of its columns on. */
+/* A table of doubles from one of its columns on, and its place in a series. */
 typedef struct {
     const double *values;
     int count, width, column;
+    int64_t first;  /* the record that the first row becomes */
+    int64_t length; /* of the series afterwards */
 } Rows;
 
-/* Ends a series of numbers or of vectors with these rows, from record `first` on. */
-void h5_put_rows(H5File *f, const char *name, const H5Series *series, int64_t first, Rows rows);
+/* For a series of numbers or of vectors. */
+void h5_put_rows(H5File *f, const char *name, const H5Series *series, Rows rows);
 
 /* These go between enter and leave. The first passes a result on, and records it if it is a
  * failure. The second closes an identifier of any kind, and the third opens a series with so many

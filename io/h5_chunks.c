@@ -14,6 +14,7 @@ void packer_free(Packer *p) {
     libdeflate_free_compressor(p->compressor);
     free(p->shuffled);
     free(p->packed);
+    free(p->stored);
 }
 
 static bool packer_prepare(Packer *p, int level, WispError *error) {
@@ -21,7 +22,9 @@ static bool packer_prepare(Packer *p, int level, WispError *error) {
         return true;
     p->shuffled = error_calloc(error, CHUNK_BYTES, 1);
     p->packed = error_calloc(error, PACKED_BYTES, 1);
-    p->compressor = p->shuffled && p->packed ? libdeflate_alloc_compressor(level) : NULL;
+    p->stored = error_calloc(error, PACKED_BYTES, 1);
+    p->compressor =
+        p->shuffled && p->packed && p->stored ? libdeflate_alloc_compressor(level) : NULL;
     return p->compressor || error_set(error, WISP_FAILED, "the host is out of memory");
 }
 
@@ -64,39 +67,108 @@ static size_t pack(Packer *p, int level, const unsigned char *values, size_t cou
                                                  PACKED_BYTES);
 }
 
-/* Of the values from `at` on, how many this chunk holds; and where the next one starts. */
-static size_t advance(const H5Series *s, hsize_t at[5]) {
+/* One chunk of a record: where it starts in the dataset, and which of the record's values it has.
+ */
+typedef struct {
+    hsize_t at[5];
+    size_t first, count;
+} Chunk;
+
+static size_t values_in_chunk(const H5Series *s, const hsize_t at[5]) {
     size_t count = 1;
-    bool carries = true;
-    for (int axis = s->rank - 1; axis >= 1; axis--) {
+    for (int axis = 1; axis < s->rank; axis++) {
         const hsize_t left = s->shape[axis] - at[axis];
         count *= left < s->chunk[axis] ? left : s->chunk[axis];
-        if (carries)
-            at[axis] = left > s->chunk[axis] ? at[axis] + s->chunk[axis] : 0;
-        carries &= at[axis] == 0;
     }
     return count;
 }
 
-void h5_put_chunks(H5File *f, const char *name, const H5Series *s, int64_t record,
-                   const void *values, Packer *p) {
-    if (!h5_is_sound(f) || !packer_prepare(p, s->level, &f->error))
+static Chunk first_chunk(H5Record r) {
+    Chunk c = {.at = {(hsize_t)r.index}};
+    c.count = values_in_chunk(r.series, c.at);
+    return c;
+}
+
+/* After the last, its count is 0. */
+static Chunk next_chunk(const H5Series *s, Chunk c) {
+    int axis = s->rank - 1;
+    while (axis >= 1 && (c.at[axis] += s->chunk[axis]) >= s->shape[axis])
+        c.at[axis--] = 0;
+    c.first += c.count;
+    c.count = axis >= 1 ? values_in_chunk(s, c.at) : 0;
+    return c;
+}
+
+#define FOR_CHUNKS(c, record)                                                    \
+    for (Chunk c = first_chunk(record); (c).count && h5_is_sound((record).file); \
+         (c) = next_chunk((record).series, c))
+
+/* Into p->packed. Gives its bytes. */
+static size_t pack_chunk(Packer *p, const H5Series *s, Chunk c, const void *values) {
+    const size_t size = H5Tget_size(s->type);
+    return pack(p, s->level, (const unsigned char *)values + c.first * size, c.count,
+                product(s->chunk, 1, s->rank), size);
+}
+
+/* Into p->stored. Gives its bytes, or 0 if it cannot be read. */
+static size_t read_chunk(Packer *p, hid_t set, Chunk c) {
+    hsize_t bytes = 0;
+    const bool read = H5Dget_chunk_storage_size(set, c.at, &bytes) >= 0 && bytes <= PACKED_BYTES &&
+                      H5Dread_chunk(set, H5P_DEFAULT, c.at, &(uint32_t){0}, p->stored) >= 0;
+    return read ? bytes : 0;
+}
+
+static void write_chunk(H5File *f, hid_t set, Chunk c, const void *bytes, size_t size) {
+    const hid_t transfer = h5_checked(f, H5Pcreate(H5P_DATASET_XFER));
+    h5_checked(f, H5Pset_btree_ratios(transfer, 0, 1, 1)); /* a node that splits gives up one */
+    h5_checked(f, H5Dwrite_chunk(set, transfer, 0, c.at, size, bytes));
+    h5_release(f, transfer);
+}
+
+static bool can_start(H5Record r, Packer *p) {
+    return h5_is_sound(r.file) && packer_prepare(p, r.series->level, &r.file->error);
+}
+
+void h5_put_record(H5Record to, const void *values, Packer *p) {
+    if (!can_start(to, p))
         return;
     const H5Reporter before = h5_enter();
-    const hid_t set = h5_open_series(f, name, s, record + 1);
-    const size_t size = H5Tget_size(s->type), all = product(s->shape, 1, s->rank);
-    const hid_t transfer = h5_checked(f, H5Pcreate(H5P_DATASET_XFER));
-    h5_checked(f,
-               H5Pset_btree_ratios(transfer, 0, 1, 1)); /* a node that splits gives up just one */
-    hsize_t next[5] = {(hsize_t)record}, at[5];
-    for (size_t done = 0, count; done < all && h5_is_sound(f); done += count) {
-        memcpy(at, next, sizeof at);
-        count = advance(s, next);
-        const size_t bytes = pack(p, s->level, (const unsigned char *)values + done * size, count,
-                                  product(s->chunk, 1, s->rank), size);
-        h5_checked(f, H5Dwrite_chunk(set, transfer, 0, at, bytes, p->packed));
-    }
-    h5_release(f, transfer);
-    h5_release(f, set);
+    const hid_t set = h5_open_series(to.file, to.name, to.series, to.index + 1);
+    FOR_CHUNKS (c, to)
+        write_chunk(to.file, set, c, p->packed, pack_chunk(p, to.series, c, values));
+    h5_release(to.file, set);
     h5_leave(before);
+}
+
+void h5_copy_record(H5Record to, H5Record from, Packer *p) {
+    if (!can_start(to, p))
+        return;
+    const H5Reporter before = h5_enter();
+    const hid_t set = h5_open_series(to.file, to.name, to.series, to.index + 1);
+    const hid_t source = h5_checked(to.file, H5Dopen2(from.file->id, from.name, H5P_DEFAULT));
+    FOR_CHUNKS (c, to) {
+        Chunk stored = c;
+        stored.at[0] = (hsize_t)from.index;
+        const size_t bytes = read_chunk(p, source, stored);
+        if (h5_checked(to.file, bytes ? 0 : -1) == 0)
+            write_chunk(to.file, set, c, p->stored, bytes);
+    }
+    h5_release(to.file, source);
+    h5_release(to.file, set);
+    h5_leave(before);
+}
+
+bool h5_record_equals(H5Record stored, const void *values, Packer *p) {
+    if (!can_start(stored, p))
+        return false;
+    const H5Reporter before = h5_enter();
+    const hid_t set = h5_checked(stored.file, H5Dopen2(stored.file->id, stored.name, H5P_DEFAULT));
+    bool equal = true;
+    FOR_CHUNKS (c, stored) {
+        const size_t bytes = pack_chunk(p, stored.series, c, values);
+        equal &= read_chunk(p, set, c) == bytes && memcmp(p->stored, p->packed, bytes) == 0;
+    }
+    h5_release(stored.file, set);
+    h5_leave(before);
+    return equal && h5_is_sound(stored.file);
 }

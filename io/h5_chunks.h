@@ -5,10 +5,10 @@
 
 #include "io/h5.h"
 
-/* Start it as {0}. */
+/* Start it as {0}. It serves one level of compression. */
 typedef struct {
     struct libdeflate_compressor *compressor;
-    unsigned char *shuffled, *packed;
+    unsigned char *shuffled, *packed, *stored;
 } Packer;
 
 void packer_free(Packer *p);
@@ -17,8 +17,21 @@ void packer_free(Packer *p);
  * two. A reader of a slice then inflates little else. */
 void h5_choose_chunks(H5Series *series);
 
-/* For such a series. A packer serves one level of compression. */
-void h5_put_chunks(H5File *f, const char *name, const H5Series *series, int64_t record,
-                   const void *values, Packer *p);
+/* One record of such a series. */
+typedef struct {
+    H5File *file;
+    const char *name;
+    const H5Series *series;
+    int64_t index;
+} H5Record;
+
+/* Ends the series with this record. */
+void h5_put_record(H5Record to, const void *values, Packer *p);
+
+/* The same with a stored record, of this file or another. */
+void h5_copy_record(H5Record to, H5Record from, Packer *p);
+
+/* Whether a stored record has the bytes that these values would be written as. */
+bool h5_record_equals(H5Record stored, const void *values, Packer *p);
 
 #endif

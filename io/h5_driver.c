@@ -12,7 +12,16 @@
 /* No call here fails toward HDF5, which could then not close the file. The OrderedFile keeps the
  * cause. */
 
-enum { PAGE = ORDERED_PAGE, WORD = 8, TOP = ORDERED_RANKS - 1 };
+enum { PAGE = ORDERED_PAGE, WORD = 8 };
+
+/* The order of the changes in a commit, from the highest rank down. */
+enum {
+    RANK_LOWERED_EXTENTS = ORDERED_RANKS - 1,
+    RANK_UNCOUNTED = ORDERED_RANKS - 2, /* bytes that no reader looks at yet, or any longer */
+    RANK_INDEX = 1,                     /* and two ranks for each level of a B-tree */
+    RANK_EXTENTS = 0,
+    MOST_TREE_HEIGHT = (RANK_UNCOUNTED - RANK_INDEX) / 2 - 1
+};
 
 typedef struct {
     H5FD_t base;
@@ -32,7 +41,6 @@ static H5FD_t *open_handle(const char *name, unsigned flags, hid_t access, haddr
 }
 
 static herr_t close_handle(H5FD_t *handle) {
-    ordered_commit(file_of(handle));
     free(handle);
     return 0;
 }
@@ -90,7 +98,7 @@ static void write_difference(OrderedFile *f, int64_t at, const char *old, const 
 
 /* A kill may tear a write between two pages. So a node gets its new entries first, where they are
  * not yet counted, then the page with its count, and then any change to its older keys. */
-static void change_node(OrderedFile *f, int64_t at, const char *now, int64_t size, int rank) {
+static void change_node(OrderedFile *f, int64_t at, const char *now, int64_t size, int height) {
     char *old = malloc((size_t)size);
     if (!old) {
         f->cause = ENOMEM;
@@ -101,31 +109,32 @@ static void change_node(OrderedFile *f, int64_t at, const char *now, int64_t siz
     int64_t unused = size;
     while (unused > head && memcmp(old + unused - WORD, (char[WORD]){0}, WORD) == 0)
         unused -= WORD;
-    write_difference(f, at, old, now, unused, size, rank);
-    write_difference(f, at, old, now, 0, head, rank);
-    write_difference(f, at, old, now, head, unused, rank);
+    write_difference(f, at, old, now, unused, size, RANK_UNCOUNTED);
+    write_difference(f, at, old, now, 0, head, RANK_INDEX + 2 * height + 1);
+    write_difference(f, at, old, now, head, unused, RANK_INDEX + 2 * height);
     free(old);
 }
 
-/* Values first, then each index from its root down, and last the headers that state the extents. A
- * node starts with "TREE", its kind and its height. */
+/* A B-tree's node starts with "TREE", its kind and its height. Every block of an extensible array
+ * starts with "EA", and HDF5 gives some of them the type of an object's header. */
 static herr_t write_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_t at, size_t size,
                           const void *from) {
     (void)transfer;
     OrderedFile *f = file_of(handle);
     const unsigned char *bytes = from;
-    if ((int64_t)at < f->committed && type == H5FD_MEM_BTREE && size >= WORD && size % WORD == 0 &&
-        memcmp(bytes, "TREE", 4) == 0 && bytes[5] < TOP - 2)
-        change_node(f, (int64_t)at, from, (int64_t)size, 1 + bytes[5]);
+    const bool is_node = type == H5FD_MEM_BTREE && size >= WORD && size % WORD == 0 &&
+                         memcmp(bytes, "TREE", 4) == 0 && bytes[5] <= MOST_TREE_HEIGHT;
+    const bool is_header = type == H5FD_MEM_OHDR && memcmp(bytes, "EA", 2) != 0;
+    if (type == H5FD_MEM_DRAW && !f->shrinks)
+        ordered_write_now(f, (int64_t)at, (int64_t)size, from);
+    else if (is_node && (int64_t)at < f->committed)
+        change_node(f, (int64_t)at, from, (int64_t)size, bytes[5]);
+    else if (is_header)
+        ordered_write(f, (int64_t)at, (int64_t)size, from,
+                      f->shrinks ? RANK_LOWERED_EXTENTS : RANK_EXTENTS);
     else
         ordered_write(f, (int64_t)at, (int64_t)size, from,
-                      type == H5FD_MEM_DRAW ? TOP - 1 : f->shrinks * TOP);
-    return 0;
-}
-
-static herr_t flush(H5FD_t *handle, hid_t transfer, hbool_t closing) {
-    (void)transfer, (void)closing;
-    ordered_commit(file_of(handle));
+                      type == H5FD_MEM_DRAW ? RANK_UNCOUNTED : RANK_INDEX);
     return 0;
 }
 
@@ -147,7 +156,6 @@ static const H5FD_class_t driver_class = {
     .get_eof = get_length,
     .read = read_bytes,
     .write = write_bytes,
-    .flush = flush,
     .fl_map = H5FD_FLMAP_DICHOTOMY};
 
 static hid_t driver;

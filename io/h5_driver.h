@@ -1,4 +1,4 @@
-/* An HDF5 file driver over an OrderedFile. Each H5Fflush is a commit.
+/* An HDF5 file driver over an OrderedFile, which gives each of HDF5's writes its rank.
  *
  * HDF5 alone loses earlier records to a kill while a node of a chunk index splits: the node may
  * give up entries before its parent knows where they went. Here parents change before their

@@ -35,6 +35,9 @@ static void fail(OrderedFile *f, int cause) {
 }
 
 static void put(OrderedFile *f, int64_t at, int64_t bytes, const void *from) {
+    if (getpid() != f->owner) /* HDF5 may flush its files as a forked child exits */
+        fail(f, EPERM);
+    f->is_unsynced = true;
     for (int64_t done = 0; done < bytes && !f->cause;) {
         const ssize_t more =
             pwrite(f->descriptor, (const char *)from + done, (size_t)(bytes - done), at + done);
@@ -60,7 +63,15 @@ static void get(OrderedFile *f, int64_t at, int64_t bytes, void *to) {
 static bool set_length(OrderedFile *f, int64_t length) {
     const bool set = !f->cause && ftruncate(f->descriptor, length) == 0;
     f->length = set ? length : f->length;
+    f->is_unsynced |= set;
     return set;
+}
+
+/* No later write can reach the disk before the earlier ones. */
+static void barrier(OrderedFile *f) {
+    if (f->is_unsynced && !f->cause && fsync(f->descriptor) != 0)
+        fail(f, errno);
+    f->is_unsynced = false;
 }
 
 static void keep(OrderedFile *f, const void *from, int64_t bytes) {
@@ -130,8 +141,9 @@ static void make_changes(OrderedFile *f) {
         for (const char *bytes; (bytes = next_change(f, &place, &c));)
             if (c.rank == rank)
                 make_change(f, &page, c, bytes);
+        put_page(f, &page);
+        barrier(f);
     }
-    put_page(f, &page);
     f->change_bytes = 0;
 }
 
@@ -161,8 +173,10 @@ static void replay_journal(OrderedFile *f) {
 
 OrderedFile ordered_open(int descriptor) {
     struct stat status = {0};
-    OrderedFile f = {descriptor, .cause = fstat(descriptor, &status) == 0 ? 0 : errno};
+    OrderedFile f = {descriptor, fstat(descriptor, &status) == 0 ? 0 : errno, .owner = getpid()};
     f.length = status.st_size;
+    f.is_unsynced = f.length > 0; /* a killed writer's last writes may not be on the disk yet */
+    barrier(&f);
     replay_journal(&f);
     return f;
 }
@@ -178,10 +192,14 @@ void ordered_read(OrderedFile *f, int64_t at, int64_t bytes, void *to) {
     }
 }
 
+void ordered_write_now(OrderedFile *f, int64_t at, int64_t bytes, const void *from) {
+    put(f, at, bytes, from);
+    f->length = most(f->length, at + bytes);
+}
+
 void ordered_write(OrderedFile *f, int64_t at, int64_t bytes, const void *from, int rank) {
     if (at >= f->committed) {
-        put(f, at, bytes, from);
-        f->length = most(f->length, at + bytes);
+        ordered_write_now(f, at, bytes, from);
     } else if (at > 0) { /* in the superblock only the end changes, and promise sees to that */
         keep(f, &(Change){at, bytes, rank}, sizeof(Change));
         keep(f, from, bytes);
@@ -209,6 +227,7 @@ static void make_room(OrderedFile *f) {
     if (!set_length(f, most(f->length, f->used + 4 * headroom)) &&
         !set_length(f, most(f->length, f->used)))
         fail(f, errno);
+    barrier(f);
     promise(f, least(f->length, f->used + 2 * headroom));
 }
 
@@ -220,6 +239,7 @@ static bool has_several_changes(const OrderedFile *f) {
 void ordered_commit(OrderedFile *f) {
     if (f->used > f->committed)
         make_room(f);
+    barrier(f);
     const bool journals = has_several_changes(f);
     if (journals) {
         Seal seal = {f->change_bytes, checksum_of(f), ""};
@@ -227,12 +247,14 @@ void ordered_commit(OrderedFile *f) {
         keep(f, &seal, sizeof seal);
         put(f, f->length, f->change_bytes, f->changes);
         f->change_bytes = seal.bytes;
+        barrier(f);
     }
     if (f->cause)
         return;
     make_changes(f);
     if (journals && !set_length(f, f->length))
         fail(f, errno);
+    barrier(f);
     f->committed = f->cause ? f->committed : f->used;
 }
 
@@ -240,6 +262,7 @@ void ordered_commit(OrderedFile *f) {
 void ordered_close(OrderedFile *f) {
     if (f->promised > f->committed) {
         promise(f, f->committed);
+        barrier(f);
         if (!set_length(f, f->committed))
             fail(f, errno);
     }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/output.h"
 #include "base/text.h"
 #include "io/document.h"
 #include "io/scene_keys.h"
@@ -125,8 +126,21 @@ static bool compare_lists(Comparison *c, const Key *key, const Node *was, const 
     return true;
 }
 
+bool scene_key_may_change(const char *path) {
+    return strcmp(path, "time.frames") == 0 || strcmp(path, "view") == 0 ||
+           strcmp(path, "initial.file") == 0 || text_ends_with(path, ".mesh.file");
+}
+
+/* The folder of the file that a run started from may change, but not its name. */
+static bool compare_start(const Comparison *c, const Node *was, const Node *now) {
+    const char *a = was ? was->text : "not set", *b = now ? now->text : "not set";
+    return strcmp(path_without_folder(a), path_without_folder(b)) == 0 || refuse(c, a, b);
+}
+
 static bool compare_key(Comparison *c, const Key *key, const Node *was, const Node *now) {
-    if (strcmp(c->path, "time.frames") == 0 || strcmp(c->path, "view") == 0)
+    if (strcmp(c->path, "initial.file") == 0)
+        return compare_start(c, was, now);
+    if (scene_key_may_change(c->path) && (key->type != KEY_TEXT || !was == !now))
         return true;
     if (key->type == KEY_LIST)
         return compare_lists(c, key, was, now);

@@ -7,4 +7,8 @@
  * differ in nothing but time.frames and view. If not, names the first key and both values. */
 bool scene_may_resume(const char *stored, const char *now, const char *name, WispError *error);
 
+/* Whether a resumed run may give this key, such as "time.frames", another value. Files may have
+ * moved: a mesh is known by the hash of its triangles, not by its path. */
+bool scene_key_may_change(const char *path);
+
 #endif

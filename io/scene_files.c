@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/output.h"
 #include "base/text.h"
 #include "io/mesh_file.h"
 #include "io/scene_memory.h"
@@ -16,10 +17,6 @@ typedef struct {
     Mistakes *mistakes;
 } Loader;
 
-typedef struct {
-    char text[PATH_MAX];
-} Path;
-
 /* Up to and with its last slash. */
 static int folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -30,7 +27,7 @@ static int folder_length(const char *path) {
  * node with no line came from a flag, whose paths start at the working directory. */
 static bool locate(const Loader *l, const Node *node, Path *path, const char **file) {
     const int base = node->line > 0 && node->text[0] != '/' ? folder_length(node->source) : 0;
-    if ((size_t)base + strlen(node->text) >= sizeof path->text)
+    if ((size_t)base + strlen(node->text) >= PATH_MAX)
         return node_fail(node, l->mistakes, "this path is too long");
     text_format(path->text, sizeof path->text, "%.*s%s", base, node->source, node->text);
     const int length = folder_length(path->text);
@@ -104,4 +101,32 @@ void scene_read_files(Scene *scene, const Node *root, Warnings *warnings, Mistak
     read_shapes(&l, &scene->obstacles, sizeof(Obstacle), node_nearest(root, "obstacles"));
     read_shape(&l, &scene->particles.region, node_nearest(root, "particles.region"));
     read_start(&l, root);
+}
+
+int scene_shape_count(const Scene *scene) {
+    return scene->emitters.count + scene->obstacles.count + 1;
+}
+
+const Shape *scene_shape(const Scene *scene, int index) {
+    const int obstacle = index - scene->emitters.count;
+    return obstacle < 0                        ? &scene_emitter(scene, index)->shape
+           : obstacle < scene->obstacles.count ? &scene_obstacle(scene, obstacle)->shape
+                                               : &scene->particles.region;
+}
+
+/* A built-in scene or mesh has no absolute path, and is left out. */
+const char *const *scene_list_inputs(Scene *scene, const char *source, WispError *error) {
+    const char **list = scene_calloc(scene, scene_shape_count(scene) + 3, sizeof *list, error);
+    char absolute[PATH_MAX];
+    int count = 0;
+    if (!list || (source && realpath(source, absolute) &&
+                  !(list[count++] = scene_copy_text(scene, absolute, error))))
+        return NULL;
+    for (int n = 0; n < scene_shape_count(scene); n++) {
+        const Shape *shape = scene_shape(scene, n);
+        if (shape->kind == SHAPE_MESH && shape->file[0] == '/')
+            list[count++] = shape->file;
+    }
+    list[count] = scene->initial.file;
+    return list;
 }

@@ -5,13 +5,15 @@
 #include <zlib.h>
 
 #include "base/fields.h"
+#include "base/replacement.h"
 #include "base/text.h"
-#include "base/whole_file.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as they lie");
 
 enum { MAGIC = 0x56444220, FILE_VERSION = 224, LIBRARY_MAJOR = 10, LIBRARY_MINOR = 0 };
 enum { COMPRESS_ZIP = 1, COMPRESS_ACTIVE_MASK = 2 };
+
+#define HASH_NAME "wisp_scene_hash"
 
 typedef struct {
     const char *name, *type;
@@ -66,7 +68,8 @@ static void put_header(FILE *out, const VdbFrame *frame) {
     text_format(creator.text, sizeof creator.text, "wisp %s", frame->version);
     const Meta list[] = {text_meta("creator", creator.text),
                          {"frame", "int64", &frame->frame, sizeof frame->frame},
-                         {"time", "double", &frame->time, sizeof frame->time}};
+                         {"time", "double", &frame->time, sizeof frame->time},
+                         {HASH_NAME, "int64", &frame->scene_hash, sizeof frame->scene_hash}};
     put_metadata(out, list, COUNT_OF(list));
     put_u32(out, (uint32_t)frame->count);
 }
@@ -129,6 +132,28 @@ static bool put_frame(FILE *out, const void *data) {
 }
 
 bool vdb_write(const char *path, bool overwrite, const VdbFrame *frame, WispError *error) {
-    const WholeFileOptions options = {.overwrite = overwrite, .sync = true};
-    return whole_file_write(path, options, put_frame, frame, error);
+    return replacement_write(path, overwrite, put_frame, frame, error);
+}
+
+/* Where the value of an item of the file's metadata starts, or NULL. Its name, its type and its
+ * value each follow their length in four bytes. */
+static const char *find_meta(const char *head, size_t bytes, const char *name, const char *type) {
+    const char *found = memmem(head, bytes, name, strlen(name));
+    return found ? found + strlen(name) + 4 + strlen(type) + 4 : NULL;
+}
+
+bool vdb_read_origin(const char *path, uint64_t *scene_hash) {
+    enum { HEAD_BYTES = 256 };
+    char head[2 * HEAD_BYTES] = "";
+    FILE *in = output_is_free(path, true, &(WispError){0}) ? fopen(path, "rbe") : NULL;
+    if (!in)
+        return false;
+    const size_t bytes = fread(head, 1, HEAD_BYTES, in);
+    fclose(in);
+    const char *creator = find_meta(head, bytes, "creator", "string");
+    const char *hash = find_meta(head, bytes, HASH_NAME, "int64");
+    *scene_hash = 0;
+    if (hash)
+        memcpy(scene_hash, hash, sizeof *scene_hash);
+    return creator && strncmp(creator, "wisp ", 5) == 0;
 }

@@ -8,11 +8,15 @@ typedef struct {
     int64_t frame;
     double time;
     const char *version; /* of wisp */
+    uint64_t scene_hash;
     int count;
     VdbField fields[WISP_FIELD_COUNT];
 } VdbFrame;
 
 /* All or nothing, and synced. */
 bool vdb_write(const char *path, bool overwrite, const VdbFrame *frame, WispError *error);
+
+/* Whether wisp wrote the file. If so, gives the hash of its scene, or 0 if it has none. */
+bool vdb_read_origin(const char *path, uint64_t *scene_hash);
 
 #endif

@@ -4,8 +4,12 @@
 #include <string.h>
 
 #include "base/fields.h"
-#include "base/whole_file.h"
+#include "base/replacement.h"
 #include "io/frame_layout.h"
+
+static const char HEAD[] =
+    "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"
+    "<Grid Name=\"wisp\" GridType=\"Collection\" CollectionType=\"Temporal\">\n";
 
 typedef struct {
     const char *name; /* of the frame file, without its folder */
@@ -13,11 +17,6 @@ typedef struct {
     WispPrecision precision;
     int64_t records, last_frame;
 } Series;
-
-static const char *without_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 /* The bytes of the first character, or 0 if it is not UTF-8 or XML would not keep it. */
 static int character_bytes(const unsigned char *text) {
@@ -36,7 +35,7 @@ static int character_bytes(const unsigned char *text) {
 }
 
 bool xdmf_can_name(const char *frames_path, WispError *error) {
-    const char *name = without_folder(frames_path);
+    const char *name = path_without_folder(frames_path);
     if (strchr(name, ':'))
         return error_set(error, WISP_BAD_INPUT, "%s: XDMF cannot name a file with a ':'",
                          frames_path);
@@ -112,9 +111,7 @@ static void put_record(FILE *out, const Series *s, int64_t record) {
 
 static bool put_series(FILE *out, const void *data) {
     const Series *s = data;
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"
-          "<Grid Name=\"wisp\" GridType=\"Collection\" CollectionType=\"Temporal\">\n",
-          out);
+    fputs(HEAD, out);
     for (int64_t record = 0; record < s->records && !ferror(out); record++)
         put_record(out, s, record);
     fputs("</Grid>\n</Domain>\n</Xdmf>\n", out);
@@ -123,8 +120,25 @@ static bool put_series(FILE *out, const void *data) {
 
 bool xdmf_write(const char *path, const char *frames_path, const Scene *scene,
                 WispPrecision precision, int64_t records, int64_t last_frame, WispError *error) {
-    const Series series = {without_folder(frames_path), scene, precision, records, last_frame};
+    const Series series = {path_without_folder(frames_path), scene, precision, records, last_frame};
     return xdmf_can_name(frames_path, error) &&
-           whole_file_write(path, (WholeFileOptions){.overwrite = true}, put_series, &series,
-                            error);
+           replacement_write(path, true, put_series, &series, error);
+}
+
+/* The first record names the frame file, well within the bytes that are read. */
+XdmfOwner xdmf_inspect(const char *path, const char *frames_path) {
+    char start[4096] = "", name[sizeof start] = "";
+    FILE *in = output_is_free(path, true, &(WispError){0}) ? fopen(path, "rbe") : NULL;
+    if (!in)
+        return path_exists(path) ? XDMF_FOREIGN : XDMF_ABSENT;
+    const bool is_wisps =
+        fread(start, 1, sizeof start - 1, in) > 0 && strncmp(start, HEAD, strlen(HEAD)) == 0;
+    fclose(in);
+    FILE *out = is_wisps ? fmemopen(name, sizeof name, "w") : NULL;
+    if (!out)
+        return XDMF_FOREIGN;
+    put_name(out, path_without_folder(frames_path));
+    fputc(':', out);
+    fclose(out);
+    return strstr(start, name) ? XDMF_OF_THIS_FILE : XDMF_OF_ANOTHER_FILE;
 }

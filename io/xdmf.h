@@ -12,4 +12,9 @@ bool xdmf_can_name(const char *frames_path, WispError *error);
 bool xdmf_write(const char *path, const char *frames_path, const Scene *scene,
                 WispPrecision precision, int64_t records, int64_t last_frame, WispError *error);
 
+/* What lies at `path`: nothing, a file that wisp did not write, or the side file of a frame file.
+ */
+typedef enum { XDMF_ABSENT, XDMF_FOREIGN, XDMF_OF_ANOTHER_FILE, XDMF_OF_THIS_FILE } XdmfOwner;
+XdmfOwner xdmf_inspect(const char *path, const char *frames_path);
+
 #endif

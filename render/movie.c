@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/numbered.h"
+#include "base/draft.h"
+#include "base/series_output.h"
 #include "base/text.h"
 #include "render/png.h"
 #include "render/video.h"
@@ -11,7 +12,8 @@
 struct Movie {
     MovieKind kind;
     MoviePlan plan;
-    Numbered series;
+    SeriesOutput series;
+    int64_t last_frame; /* that was added */
     Video video;
     char name[];
 };
@@ -38,18 +40,26 @@ static bool check_plan(const char *name, const MoviePlan *plan, WispError *error
            error_set(error, WISP_BAD_INPUT, "%s: a movie needs a size, a rate and frames", name);
 }
 
+static bool prepare_series(Movie *m, WispError *error) {
+    const MoviePlan *plan = &m->plan;
+    m->series.planned = (Numbers){plan->first, plan->last, plan->every};
+    if (!numbered_parse(m->name, &m->series.names, error) ||
+        !series_check(&m->series, plan->overwrite, plan->inputs, error))
+        return false;
+    series_start(&m->series, plan->overwrite);
+    return true;
+}
+
 static bool prepare(Movie *m, WispError *error) {
     const MoviePlan *plan = &m->plan;
-    switch (m->kind) {
-    case MOVIE_STILL:
-        return replacement_is_possible(m->name, plan->overwrite, error);
-    case MOVIE_SERIES:
-        return numbered_parse(m->name, &m->series, error) &&
-               numbered_can_write(&m->series, (Numbers){plan->first, plan->last, plan->every},
-                                  plan->overwrite, error);
-    default:
-        return video_open(&m->video, m->name, m->kind, plan, error);
-    }
+    if (m->kind == MOVIE_SERIES)
+        return prepare_series(m, error);
+    if (!output_spares_inputs(m->name, plan->inputs, error) ||
+        !(m->kind == MOVIE_STILL ? replacement_is_possible(m->name, plan->overwrite, error)
+                                 : video_open(&m->video, m->name, m->kind, plan, error)))
+        return false;
+    drafts_remove_stale(m->name);
+    return true;
 }
 
 Movie *movie_open(const char *name, const MoviePlan *plan, WispError *error) {
@@ -59,6 +69,7 @@ Movie *movie_open(const char *name, const MoviePlan *plan, WispError *error) {
         return NULL;
     memcpy(m->name, name, name_bytes);
     m->plan = *plan;
+    m->last_frame = -1;
     if (movie_kind(name, &m->kind, error) && check_plan(name, plan, error) && prepare(m, error))
         return m;
     free(m);
@@ -77,15 +88,24 @@ bool movie_add(Movie *m, int64_t frame, const unsigned char *rgb, WispError *err
         m->plan.overwrite = true; /* the file is now this movie's own */
         return true;
     case MOVIE_SERIES:
-        return save(m, numbered_path(&m->series, frame).text, rgb, error);
+        m->last_frame = frame;
+        return save(m, series_path(&m->series, frame).text, rgb, error);
     default:
         return video_add(&m->video, rgb, error);
     }
 }
 
+static bool finish(Movie *m, WispError *error) {
+    if (m->kind != MOVIE_SERIES)
+        return m->kind == MOVIE_STILL || video_close(&m->video, error);
+    if (error->status == WISP_OK)
+        return series_publish(&m->series, m->last_frame, error);
+    series_discard(&m->series);
+    return true;
+}
+
 bool movie_close(Movie *m, WispError *error) {
-    const bool is_video = m && (m->kind == MOVIE_MP4 || m->kind == MOVIE_GIF);
-    const bool whole = !is_video || video_close(&m->video, error);
+    const bool whole = !m || finish(m, error);
     free(m);
     return whole;
 }

@@ -14,6 +14,7 @@ typedef struct {
     double fps;                 /* pictures a second, whatever `every` is */
     int64_t first, last, every; /* the frames to come: first, first + every, … and last */
     bool overwrite;
+    const char *const *inputs; /* files that it must not replace; the list ends with NULL */
 } MoviePlan;
 
 typedef struct Movie Movie;
@@ -24,7 +25,8 @@ Movie *movie_open(const char *name, const MoviePlan *plan, WispError *error);
 /* Takes sRGB bytes as [height][width][3], from the top row down. A still keeps the last. */
 bool movie_add(Movie *m, int64_t frame, const unsigned char *rgb, WispError *error);
 
-/* Finishes with the pictures that came. With none, an existing file stays as it was. Takes NULL. */
+/* Finishes with the pictures that came. With none, or if `error` holds a failure, an existing film
+ * or series stays as it was. Takes NULL. */
 bool movie_close(Movie *m, WispError *error);
 
 #endif

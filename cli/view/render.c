@@ -85,6 +85,7 @@ static bool make_plan(Shoot *s, const Options *o, WispError *error) {
     if (s->first > s->last)
         return BAD_USAGE(error, "--from must not be after --to");
     MoviePlan *plan = &s->plan;
+    plan->inputs = s->source.job->info->inputs;
     plan->first = frame_at(s, s->first, error);
     plan->last = frame_at(s, s->last, error);
     plan->every =

@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/replacement.h"
 #include "base/text.h"
-#include "base/whole_file.h"
 
 enum { LARGEST_FILE = 1 << 28 };
 
@@ -102,6 +102,5 @@ void cache_store(CacheKey key, const unsigned char *binary, size_t bytes) {
     char path[PATH_MAX];
     const Stored stored = {hash_onto(key, binary, bytes), binary, bytes};
     if (find_file(path, key))
-        whole_file_write(path, (WholeFileOptions){.overwrite = true}, write_stored, &stored,
-                         &(WispError){0});
+        replacement_write(path, true, write_stored, &stored, &(WispError){0});
 }

@@ -1,15 +1,26 @@
 """The library's objects behind a Simulation, in the order that they must be closed."""
 
 import os
+import sys
 import time
 from contextlib import ExitStack
 from ctypes import c_void_p, pointer
 
 from ._errors import checked, warn
 from ._library import lib
-from ._structs import WispExportOptions, WispNotes
+from ._structs import WispError, WispExportOptions, WispNotes
 
 CHECKPOINT_SECONDS = 180
+
+
+def staged_path(path: bytes) -> bytes:
+    """Where a run writes until it may replace the file at `path`."""
+    return os.path.realpath(path) + b".wisp-new"
+
+
+def uncaught_exception() -> BaseException | None:
+    """The one that is ending a script. At a prompt, an exception ends nothing."""
+    return None if hasattr(sys, "ps1") else getattr(sys, "last_value", None)
 
 
 class Run:
@@ -23,6 +34,9 @@ class Run:
         self.file = 0
         self.checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
         self.has_failed = False
+        self.exception: BaseException | None = None  # that ended its `with` block
+        self.earlier_exception = uncaught_exception()
+        self.owner = os.getpid()
 
     def start(self, engine: int, scene: int) -> None:
         self.simulation = checked(lib.wisp_simulation_create, engine, scene)
@@ -48,15 +62,25 @@ class Run:
             self.file = checked(lib.wisp_export_open, self.simulation, self.path, self.options)
             warn(self.notes.text)
 
-    def advance(self) -> None:
+    def advance(self, last_frame: int) -> None:
         had_failed, self.has_failed = self.has_failed, True
         self.open_file()
         checked(lib.wisp_simulation_advance, self.simulation)
         if self.file:
             checked(lib.wisp_export_frame, self.file)
-            if time.monotonic() > self.checkpoint_due:
+            is_last = lib.wisp_simulation_progress(self.simulation).frame == last_frame
+            if time.monotonic() > self.checkpoint_due or (is_last and self.is_staged):
                 self.checkpoint()
         self.has_failed = had_failed
+
+    @property
+    def is_staged(self) -> bool:
+        """Whether a file that it is to replace is still there."""
+        if not self.path:
+            return False
+        if not self.file:
+            return bool(self.options.overwrite) and os.path.exists(self.path)
+        return os.path.lexists(staged_path(self.path))
 
     def checkpoint(self) -> None:
         self.open_file()
@@ -64,8 +88,23 @@ class Run:
         self.checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
 
     def finish(self) -> None:
-        try:
-            if not self.has_failed:
-                self.checkpoint()
-        finally:
-            checked(lib.wisp_export_close, self.file)
+        """A run that ends in an exception, other than Ctrl-C, replaces no file."""
+        if isinstance(self.exception, Exception) and self.is_staged:
+            lib.wisp_export_close(self.file, WispError(status=1))
+        else:
+            try:
+                if not self.has_failed:
+                    self.checkpoint()
+            finally:
+                checked(lib.wisp_export_close, self.file)
+        if self.path and self.file and self.is_staged:
+            advice = b"%s holds an unfinished run; resume=True finishes it, and then it replaces %s"
+            warn(advice % (staged_path(self.path), self.path))
+
+    def close(self, owned: ExitStack) -> None:
+        """A forked child leaves all of it to its parent."""
+        if os.getpid() != self.owner:
+            return
+        if uncaught_exception() is not self.earlier_exception:
+            self.exception = uncaught_exception()
+        owned.close()

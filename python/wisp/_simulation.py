@@ -16,7 +16,7 @@ from ._errors import InputError, checked, text, warn
 from ._frame import Field, Frame
 from ._library import lib
 from ._measures import Diagnostics, diagnose
-from ._run import Run
+from ._run import Run, staged_path
 from ._scenes import Grid, Scene, grid_of, load_scene
 from ._signals import uninterrupted
 from ._structs import FIELDS, USUAL_COMPRESSION, WispError, WispExportOptions
@@ -66,9 +66,9 @@ class Simulation:
             opened = open_engine(engine, device, precision, threads)
             owned.callback(lib.wisp_engine_close, opened)
             self._run = Run(owned, path, WispExportOptions(overwrite, level))
-            resumes = resume and os.path.lexists(path or b"")
+            resumes = resume and path and any(map(os.path.lexists, (path, staged_path(path))))
             (self._run.resume if resumes else self._run.start)(opened, loaded)
-            self._close = weakref.finalize(self, owned.pop_all().close)
+            self._close = weakref.finalize(self, self._run.close, owned.pop_all())
         self.grid, self.yaml, self.engine = grid_of(info.grid), text(info.yaml), engine_info(opened)
         self._last_frame, self._particles = int(info.frames), int(info.particles)
         bits = info.fields | info.exports_particles << len(FIELDS)
@@ -84,7 +84,8 @@ class Simulation:
     def __enter__(self) -> "Simulation":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _kind: object, exception: BaseException | None, _trace: object) -> None:
+        self._run.exception = exception
         self.close()
 
     @property
@@ -110,7 +111,7 @@ class Simulation:
         troubles = WispError(), WispError()
         with self._lock, uninterrupted():
             handle = self._handle
-            self._run.advance()
+            self._run.advance(self._last_frame)
             lib.wisp_simulation_judge(handle, *troubles)
         for kind, trouble in enumerate(troubles):
             if trouble.status and not self._warned[kind]:

@@ -92,6 +92,8 @@ class WispSceneInfo(Structure):
         ("particle_rate", c_double),
         ("fields", c_int),
         ("exports_particles", c_bool),
+        ("diagnostics_bytes", c_double),
+        ("inputs", POINTER(c_char_p)),
     )
 
 

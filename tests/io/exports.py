@@ -7,6 +7,20 @@ import numpy as np
 import pytest
 
 RECORDED = ("VTKHDF/", "particles/")
+SMALL = ("run", "plume2d", "--resolution=12", "--engine=cpu")
+TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 {}\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n"
+
+
+def contents(wisp):
+    return {path.name: path.read_bytes() for path in wisp.folder.iterdir() if path.is_file()}
+
+
+def refusal(wisp, *words):
+    """Which changes no byte."""
+    before = contents(wisp)
+    line = wisp.refusal(*words)
+    assert contents(wisp) == before
+    return line
 
 
 def wait_for(path):
@@ -30,13 +44,14 @@ def series_of(path):
     return found
 
 
-def count_sound_records(path, truth, frames_of=lambda records: records):
+def count_sound_records(path, truth, frames_of=lambda records: records, most=None):
     """Those that the file counts, which must be the truth's, with the diagnostics up to them."""
     with h5py.File(path) as file:
         records = int(file["VTKHDF/Steps"].attrs["NSteps"])
         assert len(file["VTKHDF/Steps/Values"]) == records  # or VTK overruns its memory
         for name, wanted in truth.items():
-            count = records if name.startswith(RECORDED) else frames_of(records)
+            count = min(records, most or records)
+            count = count if name.startswith(RECORDED) else frames_of(count)
             assert file[name][:count].tobytes() == wanted[:count].tobytes(), (name, records)
     return records
 

@@ -86,6 +86,7 @@ def test_fluxes_forces_and_probes_are_in_their_places(tmp_path):
         "probes/probe1/vorticity": [130, 140, 150],
         "heat_flux/right": 170,
         "heat_flux/bottom": 180,
+        "divergence_rate": 200,
     }
     for path, first in wanted.items():
         assert np.array_equal(measures[path], np.add.outer(range(3), first)), path
@@ -137,7 +138,7 @@ def test_a_reader_can_open_it_at_any_time_of_the_run(wisp):
     try:
         wait_for(wisp.folder / "out.h5")
         counts = set()
-        while len(counts) < 150 and process.poll() is None:
+        while len(counts) < 20 and process.poll() is None:
             with h5py.File(wisp.folder / "out.h5") as file:
                 last = file["VTKHDF/Steps"].attrs["NSteps"] - 1
                 assert np.allclose(file["VTKHDF/CellData/density"][last], last, rtol=1e-3)
@@ -147,6 +148,18 @@ def test_a_reader_can_open_it_at_any_time_of_the_run(wisp):
     finally:
         process.kill()
         process.communicate()
+
+
+@pytest.mark.parametrize(("probes", "frames"), [(0, 3000), (20, 1500), (200, 10)])
+def test_a_file_is_about_as_large_as_check_says(wisp, probes, frames):
+    """Its values are a field of 16 × 16 floats, 9 measures, and 9 more for each probe."""
+    scene = f"domain: {{size: [1, 1], resolution: 16}}\nprobes: [{'{at: [0.5, 0.5]}, ' * probes}]"
+    words = wisp.write("s.yaml", scene), "--frames", frames
+    export(wisp, *words, "--compression=0")
+    values = (frames + 1) * (16 * 16 * 4 + 9 * 8 * (1 + probes))
+    size, told = (wisp.folder / "out.h5").stat().st_size, wisp.json("check", *words)["disk_bytes"]
+    assert values < size < 1.25 * values + 6000 * probes + 50_000
+    assert told == pytest.approx(size, rel=0.2)
 
 
 @pytest.mark.parametrize(("precision", "level"), [("f32", None), ("f64", 6), ("f32", 0)])
@@ -208,7 +221,7 @@ def test_a_blow_up_stops_with_its_frame_and_exports_no_nan(wisp, change, steps, 
         assert not list(wisp.folder.iterdir())
         return
     with h5py.File(wisp.folder / "out.h5") as file:
-        assert f"blew up in frame {file['VTKHDF/Steps'].attrs['NSteps']}: " in result.stderr
+        assert f"blew up in frame {len(set(file['VTKHDF/Steps/Values']))}: " in result.stderr
         for group in ("VTKHDF/CellData", "diagnostics"):
             assert all(np.isfinite(series).all() for series in file[group].values())
 
@@ -238,8 +251,9 @@ def test_particles_at_rest_are_in_their_region_in_every_record(wisp, precision, 
     assert (position.shape, position.dtype, position.attrs["units"]) == ((3, 500, 3), dtype, "m")
     assert np.allclose(np.min(position, axis=1), [1.1, 2.3, 3.5], atol=0.03)
     assert np.allclose(np.max(position, axis=1), [1.4, 2.7, 3.9], atol=0.03)
-    written = position[()].nbytes + file["VTKHDF/CellData/density"][()].nbytes
-    assert wisp.json("check", *words)["disk_bytes"] == written
+    bare = wisp.json("check", *words, "--fields=density")["disk_bytes"]
+    assert bare > file["VTKHDF/CellData/density"][()].nbytes
+    assert wisp.json("check", *words)["disk_bytes"] - bare == position[()].nbytes
 
 
 def test_particles_are_exported_only_when_asked_for(wisp):

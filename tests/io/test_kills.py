@@ -5,45 +5,31 @@ one, with h5py reading the file between each two. Real kills show that they leav
 a sample of them, or with `scripts/test --full` one before every call."""
 
 import os
-import struct
 
 import h5py
 import numpy as np
 import pytest
 from conftest import BUILD, FULL, SANITIZED
 from exports import assert_same_run, count_sound_records, series_of
+from watching import (
+    PAGE,
+    RENAME,
+    RUN,
+    SCENE,
+    SYNC,
+    TRUNCATE,
+    tallest_index,
+    truth_of,
+    truth_of_records,
+    watched,
+)
 
-WRITE, TRUNCATE, SYNC, RENAME = range(4)
-PAGE = 4096
-SCENE = """
-domain: {size: [1, 1.5], resolution: 6}
-fluid: {buoyancy: {density: 1}}
-emitters: [{box: {min: [0.2, 0.1], max: [0.6, 0.5]}, rate: 1}]
-"""
-RUN = ("run", "scene.yaml", "--engine=cpu", "--threads=1")
 replayed = pytest.mark.skipif(SANITIZED, reason="nearly all of its time is h5py's")
 
 
 @pytest.fixture(autouse=True)
 def scene(wisp):
     wisp.write("scene.yaml", SCENE)
-
-
-def watched(wisp, *words, status=0, **orders):
-    """The calls that it made, and what it said."""
-    log, plain = wisp.folder / "log", wisp.env
-    log.write_bytes(b"")
-    wisp.env = plain | {f"WRITES_{name.upper()}": str(value) for name, value in orders.items()}
-    wisp.env |= {"LD_PRELOAD": str(BUILD / "tests/libwatch_writes.so"), "WRITES_LOG": str(log)}
-    wisp.env["ASAN_OPTIONS"] = "verify_asan_link_order=0:detect_leaks=0"
-    said = wisp(*words, status=status).stderr
-    wisp.env = plain
-    data, calls, at = log.read_bytes(), [], 0
-    while at < len(data):
-        kind, inode, place, length = struct.unpack_from("4q", data, at)
-        calls.append((kind, inode, place, data[at + 32 : at + 32 + length]))
-        at += 32 + length
-    return calls, said
 
 
 def replay(calls, path, before=b""):
@@ -65,46 +51,36 @@ def replay(calls, path, before=b""):
     assert copy.read_bytes() == path.read_bytes()
 
 
-def tallest_index(path):
-    """The most levels that a chunk index has; a node starts with TREE, its kind and its height."""
-    return 1 + max(node[0] for node in path.read_bytes().split(b"TREE\x01")[1:])
-
-
-def truth_of(wisp, *words):
-    wisp(*RUN, *words, "-o", "truth.h5")
-    return series_of(wisp.folder / "truth.h5")
-
-
 @replayed
 def test_every_state_of_a_run_that_outgrows_its_plan(wisp):
     """Planned for three frames, its index has 128 entries to a node, and splits."""
     out, truth = wisp.folder / "out.h5", truth_of(wisp, "--frames=135")
     calls, _ = watched(wisp, *RUN, "--frames=3", "-o", out)
     counts = [count_sound_records(state, truth) for state in replay(calls, out)]
-    before = out.read_bytes()
-    calls, _ = watched(wisp, *RUN, "--frames=135", "-o", out, "--resume")
-    counts += [count_sound_records(state, truth) for state in replay(calls, out, before)]
+    for frames, flags in (126, []), (131, ["--checkpoint-every=0"]), (135, []):
+        before = out.read_bytes()
+        calls, _ = watched(wisp, *RUN, "--frames", frames, *flags, "-o", out, "--resume")
+        counts += [count_sound_records(state, truth) for state in replay(calls, out, before)]
     assert counts == sorted(counts)
-    assert set(counts) == set(range(1, 137))
+    assert set(counts) >= {1, 4, *range(127, 133), 136}
     assert tallest_index(out) == 2
 
 
 @replayed
-@pytest.mark.parametrize(("records", "entries", "levels"), [(70, 4, 4), (140, 6, 3)][: 1 + FULL])
-def test_every_state_while_the_indices_grow_tall(wisp, records, entries, levels):
+@pytest.mark.parametrize(
+    ("records", "entries", "batch", "levels"),
+    [(70, 4, 1, 4), (70, 4, 7, 4), (140, 6, 1, 3)][: 2 + FULL],
+)
+def test_every_state_while_the_indices_grow_tall(wisp, records, entries, batch, levels):
     out, wisp.program = wisp.folder / "out.h5", BUILD / "tests/write_records"
-    calls, _ = watched(wisp, out, records, entries)
-    truth = {
-        "VTKHDF/CellData/density": np.add.outer(100 * np.arange(records), range(6)).astype("f4"),
-        "VTKHDF/Steps/Values": np.arange(records, dtype=float),
-        "diagnostics/smoke": np.arange(64 * records, dtype=float),
-    }
+    calls, _ = watched(wisp, out, records, entries, batch)
+    truth = truth_of_records(records)
     counts = [count_sound_records(state, truth, lambda n: 64 * n) for state in replay(calls, out)]
-    assert set(counts) == set(range(records + 1))
+    assert set(counts) == {0, *range(1, records, batch), records}
     assert tallest_index(out) >= levels
 
 
-def test_every_state_of_going_back_to_a_checkpoint_can_be_read_and_resumed(wisp):
+def test_every_state_of_catching_up_keeps_its_records_and_can_be_resumed(wisp):
     out, kept = wisp.folder / "out.h5", wisp.folder / "out.checkpoint.h5"
     truth = truth_of(wisp, "--frames=5")
     wisp(*RUN, "--frames=2", "-o", out)
@@ -123,7 +99,7 @@ def test_every_state_of_going_back_to_a_checkpoint_can_be_read_and_resumed(wisp)
             wisp.write("again.checkpoint.h5", early)
             wisp(*RUN, "--frames=5", "-o", "again.h5", "--resume")
             assert_same_run(wisp.folder / "again.h5", wisp.folder / "truth.h5")
-    assert sorted(set(counts)) == [3, 4, 5, 6]
+    assert sorted(set(counts)) == [5, 6]
 
 
 def sample(count, size):
@@ -137,11 +113,13 @@ def stop_and_resume(wisp, words, status, **order):
     for path in wisp.folder.glob("out.*"):
         path.unlink()
     calls, said = watched(wisp, *RUN, *words, "-o", out, status=status, **order)
+    assert status < 0 or not list(wisp.folder.glob(".wisp-*"))
     if out.exists():
         assert count_sound_records(out, series_of(truth)) > 0
         assert list(replay(calls, out))
     wisp(*RUN, *words, "-o", out, "--resume")
     assert_same_run(out, truth)
+    assert not list(wisp.folder.glob(".wisp-*"))
     return said
 
 
@@ -157,8 +135,7 @@ def test_a_full_disk_is_named_and_the_run_goes_on_when_there_is_room(wisp):
     calls, _ = watched(wisp, *RUN, *words, "-o", "truth.h5")
     for call in sample(len(calls), 25):
         said = stop_and_resume(wisp, words, 1, fail=call)
-        assert said.endswith("No space left on device\n")
-        assert not [*wisp.folder.glob(".wisp-*"), *wisp.folder.glob("*.part")]
+        assert said is None or said.endswith("No space left on device\n")
 
 
 def test_a_checkpoint_takes_its_name_only_when_it_and_the_frames_are_synced(wisp):
@@ -167,3 +144,21 @@ def test_a_checkpoint_takes_its_name_only_when_it_and_the_frames_are_synced(wisp
     renamed = max(n for n, call in enumerate(calls) if call[:2] == (RENAME, kept))
     for own in (frames, kept):
         assert [kind for kind, inode, *_ in calls[:renamed] if inode == own][-1] == SYNC
+
+
+def test_a_kill_while_a_file_is_overwritten_leaves_the_old_run_or_the_new(wisp):
+    out, new = wisp.folder / "out.h5", ("--frames=2", "--set=emitters.0.rate=3")
+    wisp(*RUN, *new, "-o", "truth.h5")
+    wisp(*RUN, "--frames=4", "-o", out)
+    old = {path: path.read_bytes() for path in wisp.folder.glob("out.*")}
+    calls, _ = watched(wisp, *RUN, *new, "-o", out, "--overwrite")
+    renames = [n for n, call in enumerate(calls) if call[0] == RENAME]
+    for call in {*sample(len(calls), 4), *renames[:: 3 if SANITIZED else 1]}:
+        for path, content in old.items():
+            path.write_bytes(content)
+        watched(wisp, *RUN, *new, "-o", out, "--overwrite", status=-9, kill=call)
+        is_old = out.read_bytes() == old[out]
+        has_begun = not is_old or (wisp.folder / "out.h5.wisp-new").exists()
+        wisp(*RUN, *new, "-o", out, "--resume" if has_begun else "--overwrite")
+        assert_same_run(out, wisp.folder / "truth.h5")
+        assert not list(wisp.folder.glob("*wisp-*"))

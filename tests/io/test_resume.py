@@ -7,23 +7,9 @@ import h5py
 import numpy as np
 import pytest
 from conftest import CUDA, ROOT
-from exports import assert_same_run, series_of, wait_for
+from exports import SMALL, TETRAHEDRON, assert_same_run, refusal, series_of, wait_for
 
 STATES = ROOT / "tests/io/states"
-SMALL = ("run", "plume2d", "--resolution=12", "--engine=cpu")
-TETRAHEDRON = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 {}\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n"
-
-
-def contents(wisp):
-    return {path.name: path.read_bytes() for path in wisp.folder.iterdir()}
-
-
-def refusal(wisp, *words):
-    """Which changes no byte."""
-    before = contents(wisp)
-    line = wisp.refusal(*words)
-    assert contents(wisp) == before
-    return line
 
 
 @pytest.mark.parametrize("scene", ["smoke", "conservative", "schroedinger"])
@@ -73,6 +59,84 @@ def test_with_no_checkpoint_it_starts_from_frame_0(wisp):
     )
     assert "from frame 0" in wisp(*SMALL, "--frames=5", "-o", "out.h5", "--resume").stderr
     assert_same_run(wisp.folder / "out.h5", wisp.folder / "whole.h5")
+
+
+def test_a_run_that_is_stopped_while_it_catches_up_drops_no_record(wisp):
+    """The file is moved without its checkpoint, and the next run is cut short."""
+    words = *SMALL, "--frames=6000", "--set=output.every=50"
+    wisp(*words, "-o", "out.h5")
+    final = (wisp.folder / "out.h5").rename(wisp.folder / "final.h5")
+    before = final.read_bytes()
+    process = wisp.start(*words, "-o", final, "--resume", "--checkpoint-every=0")
+    wait_for(wisp.folder / "final.checkpoint.h5")
+    process.terminate()
+    process.communicate()
+    assert process.returncode == 128 + signal.SIGTERM
+    assert final.read_bytes() == before
+    assert "already reaches frame 6000" in refusal(
+        wisp, *words, "--frames=81", "-o", final, "--resume"
+    )
+
+
+def spoil_record(path, record):
+    """As if the run had been steered, or made on an engine that rounds another way."""
+    with h5py.File(path, "r+") as file:
+        file["VTKHDF/CellData/density"][record] += 1
+
+
+def test_a_finished_file_that_the_scene_does_not_repeat_is_kept(wisp):
+    out = wisp.folder / "out.h5"
+    wisp(*SMALL, "--frames=5", "-o", out)
+    (wisp.folder / "out.checkpoint.h5").unlink()
+    spoil_record(out, 3)
+    before = out.read_bytes()
+    said = wisp(*SMALL, "--frames=9", "-o", out, "--resume", status=2).stderr
+    assert "frame 3 differs" in said
+    assert out.read_bytes() == before
+
+
+@pytest.mark.parametrize("every", [1, 4])
+def test_records_past_the_checkpoint_that_differ_are_replaced_once_the_run_is_past_them(
+    wisp, every
+):
+    out, kept = wisp.folder / "out.h5", wisp.folder / "out.checkpoint.h5"
+    words = *SMALL, f"--set=output.every={every}"
+    wisp(*words, "--frames=22", "-o", "whole.h5")
+    wisp(*words, "--frames=4", "-o", out)
+    early = kept.read_bytes()
+    wisp(*words, "--frames=18", "-o", out, "--resume")
+    kept.write_bytes(early)
+    spoil_record(out, 12 // every)
+    wisp(*words, "--frames=22", "-o", out, "--resume")
+    assert_same_run(out, wisp.folder / "whole.h5")
+
+
+def test_a_moved_project_goes_on(wisp):
+    (wisp.folder / "old").mkdir()
+    wisp.write("old/m.obj", TETRAHEDRON.format(1))
+    wisp(
+        "run",
+        "plume",
+        "--resolution=6",
+        "--frames=1",
+        "--fields=density,temperature,velocity",
+        "-o",
+        "old/start.h5",
+    )
+    shape = "mesh: {file: m.obj, fit: 0.5}"
+    wisp.write(
+        "old/s.yaml",
+        f"domain: {{resolution: 6}}\ninitial: {{file: start.h5}}\nobstacles: [{{{shape}}}]\n"
+        f"emitters: [{{{shape}, offset: [0.4, 0.4, 0.4], rate: 1}}]",
+    )
+    wisp("run", "old/s.yaml", "--frames=2", "-o", "old/out.h5", "--vdb=old/f_%d.vdb")
+    new = (wisp.folder / "old").rename(wisp.folder / "new")
+    words = "run", "new/s.yaml", "--frames=4"
+    assert (
+        "from frame 2" in wisp(*words, "-o", "new/out.h5", "--vdb=new/f_%d.vdb", "--resume").stderr
+    )
+    wisp(*words, "-o", "whole.h5")
+    assert_same_run(new / "out.h5", wisp.folder / "whole.h5")
 
 
 @pytest.mark.skipif(not CUDA, reason="this build has one engine")

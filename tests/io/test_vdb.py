@@ -1,11 +1,13 @@
 """The files of --vdb, as OpenVDB's own module reads them."""
 
 import resource
+import signal
 
 import drift
 import numpy as np
 import pytest
 from conftest import SANITIZED
+from exports import wait_for
 from readers import h5py_records, vdb_grids, vdb_record
 
 RUN = ("run", "s.yaml", "--vdb", "f_%04d.vdb")
@@ -82,11 +84,57 @@ def test_only_cells_that_hold_something_are_stored(wisp):
     }
 
 
-def test_a_resumed_run_goes_on_with_the_series(wisp):
-    wisp(*RUN, "-o", "out.h5")
-    wisp.write("f_0009.vdb", "from past the checkpoint")
+def series_bytes(wisp):
+    return {path.name: path.read_bytes() for path in wisp.folder.glob("f_*")}
+
+
+def test_a_resumed_run_goes_on_with_the_series_and_replaces_its_own_files(wisp):
+    wisp(*RUN, "-o", "out.h5", "--frames=4")
+    early = (wisp.folder / "out.checkpoint.h5").read_bytes()
+    wisp(*RUN, "-o", "out.h5", "--resume")
+    wisp.write("out.checkpoint.h5", early)
     wisp(*RUN, "-o", "out.h5", "--resume", "--frames=11")
-    assert_files(wisp, [0, 3, 6, 7, 9, 11])
+    assert_files(wisp, [0, 3, 4, 6, 7, 9, 11])
+
+
+@pytest.mark.parametrize("other", [None, "--set=time.fps=7", "--precision=f64"])
+def test_a_resumed_run_replaces_no_file_of_another(wisp, other):
+    wisp("run", "s.yaml", "-o", "out.h5")
+    if other:
+        wisp(*RUN, other, "--frames=11")
+    else:
+        wisp.write("f_0009.vdb", "precious")
+    before = series_bytes(wisp)
+    said = wisp.refusal(*RUN, "-o", "out.h5", "--resume", "--frames=11")
+    assert ".vdb: this file is not this run's" in said
+    assert series_bytes(wisp) == before
+
+
+def test_a_run_that_fails_leaves_the_series_that_it_was_to_overwrite(wisp):
+    words = "run", "plume2d", "--resolution=12", "--vdb=f_%d.vdb", "--overwrite"
+    wisp(*words, "--frames=2", "--set=initial.density=1")
+    before = series_bytes(wisp)
+    said = wisp(*words, "--frames=9", "--set=fluid.buoyancy.temperature=1e300", status=1).stderr
+    assert "blew up in frame 1" in said
+    assert series_bytes(wisp) == before
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGTERM])
+def test_a_series_that_was_stopped_while_overwriting_is_resumed(wisp, stop):
+    wisp.write("f_0000.vdb", "old")
+    last = wisp.folder / wisp.write("f_999999.vdb", "old")
+    words = *RUN, "-o", "out.h5", "--checkpoint-every=0"
+    process = wisp.start(*words, "--frames=999999", "--overwrite")
+    wait_for(wisp.folder / "f_0003.vdb.wisp-new")
+    process.send_signal(stop)
+    process.communicate()
+    assert last.exists() == (stop == signal.SIGKILL)
+    last.unlink(missing_ok=True)
+    reached = max(int(name[2:6]) for name in series_bytes(wisp))
+    end = reached - reached % 3 + 9
+    wisp(*words, "--frames", end, "--resume")
+    assert_files(wisp, sorted({reached, *range(0, end + 1, 3)}))
+    assert not list(wisp.folder.glob("*wisp-*"))
 
 
 def test_an_existing_file_is_refused_before_any_is_written(wisp):

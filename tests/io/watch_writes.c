@@ -14,7 +14,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { WRITE, TRUNCATE, SYNC, RENAME };
+enum { WRITE, TRUNCATE, SYNC, RENAME, STOPPED };
 
 static bool has_reached(const char *variable, int64_t call) {
     const char *text = getenv(variable);
@@ -37,6 +37,8 @@ static bool lets_through(int kind, ino_t inode, int64_t at, size_t length, const
     static int64_t calls;
     pthread_mutex_lock(&lock);
     const int64_t call = calls++;
+    if (has_reached("WRITES_KILL", call) || has_reached("WRITES_FAIL", call))
+        log_call((int64_t[4]){STOPPED}, NULL);
     if (has_reached("WRITES_KILL", call))
         kill(getpid(), SIGKILL);
     const bool fails = has_reached("WRITES_FAIL", call) &&

@@ -1,6 +1,7 @@
-/* write_records FILE RECORDS ENTRIES: a frame file whose index nodes have so few entries that its
- * trees grow as tall as those of a very long run. Value n of record r is 100 r + n, the record's
- * time is r, and each of the 64 frames before it has its own number as every diagnostic. */
+/* write_records FILE RECORDS ENTRIES BATCH: a frame file whose index nodes have so few entries that
+ * its trees grow as tall as those of a very long run. Value n of record r is 100 r + n, the
+ * record's time is r, and each of the 64 frames before it has its own number as every diagnostic. A
+ * commit follows every BATCH records. */
 #include <stdlib.h>
 
 #include "io/frame_diagnostics.h"
@@ -8,7 +9,7 @@
 
 enum { CELLS = 6, FRAMES = 64, MOST_WIDTH = 16 };
 
-static bool put_record(FrameWriter *w, int width, int record, WispError *error) {
+static bool put_record(FrameWriter *w, int width, int record, int batch, WispError *error) {
     double rows[FRAMES * MOST_WIDTH];
     float values[CELLS];
     for (int frame = 0; frame < FRAMES; frame++)
@@ -17,14 +18,16 @@ static bool put_record(FrameWriter *w, int width, int record, WispError *error) 
     for (int n = 0; n < CELLS; n++)
         values[n] = (float)(100 * record + n);
     return frames_put_diagnostics(w, rows, FRAMES, error) &&
-           frames_put_record(w, values, record, error);
+           frames_put_record(w, values, record, error) &&
+           (record % batch != 0 || frames_commit(w, error));
 }
 
 int main(int count, char **words) {
-    if (count != 4)
+    if (count != 5)
         return WISP_BAD_INPUT;
     const Scene scene = {.grid = {.dimensions = 3, .cells = {3, 2, 1}, .spacing = 1},
-                         .output.fields = 1 << WISP_DENSITY};
+                         .time.fps = 1,
+                         .output = {.fields = 1 << WISP_DENSITY, .every = 1}};
     const FramesHeader header = {.scene = &scene,
                                  .level = 1,
                                  .node_entries = (int)strtol(words[3], NULL, 10),
@@ -35,7 +38,10 @@ int main(int count, char **words) {
     FrameWriter *w = frames_create(words[1], false, &header, &error);
     bool sound = w && frames_publish(w, &error);
     for (int record = 0; sound && record < strtol(words[2], NULL, 10); record++)
-        sound = put_record(w, diagnostics_width(&scene), record, &error);
+        sound = put_record(w, diagnostics_width(&scene), record, (int)strtol(words[4], NULL, 10),
+                           &error);
+    if (sound)
+        frames_commit(w, &error);
     frames_close(w, &error);
     return (int)error.status;
 }

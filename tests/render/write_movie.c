@@ -27,8 +27,9 @@ static void add_all(Movie *movie, const MoviePlan *plan, WispError *error) {
 int main(int count, char **words) {
     if (count != 9)
         return WISP_BAD_INPUT;
-    const MoviePlan plan = {atoi(words[2]),  atoi(words[3]),  atof(words[4]),     atoll(words[5]),
-                            atoll(words[6]), atoll(words[7]), atoi(words[8]) != 0};
+    const MoviePlan plan = {
+        atoi(words[2]),  atoi(words[3]),  atof(words[4]),      atoll(words[5]),
+        atoll(words[6]), atoll(words[7]), atoi(words[8]) != 0, (const char *const[]){NULL}};
     setlocale(LC_ALL, "");
     signal(SIGINT, carry_on);
     signal(SIGXFSZ, SIG_IGN);

@@ -1,0 +1,12 @@
+/* Keeping a solver's output off its inputs. */
+#include "api/wisp.h"
+
+#include "io/matrix_overlap.h"
+
+bool wisp_matrix_spares(const char *output, const char *input, WispError *error) {
+    const MatrixName to = matrix_name(output), from = matrix_name(input);
+    return !matrix_names_overlap(&to, &from) ||
+           error_set(error, WISP_BAD_INPUT,
+                     "%s: this is the input %s, which no output may replace; choose another name",
+                     output, input);
+}

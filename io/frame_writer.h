@@ -1,0 +1,58 @@
+/* The state of a FrameWriter, which frames.c and frames_resume.c share. */
+#ifndef WISP_IO_FRAME_WRITER_H
+#define WISP_IO_FRAME_WRITER_H
+
+#include "base/replacement.h"
+#include "io/frames.h"
+#include "io/h5_chunks.h"
+
+/* A temporary file for the records of a resumed run that differ from the stored ones. */
+typedef struct {
+    H5File file;
+    OrderedFile bytes;
+    int64_t records;
+} Spool;
+
+struct FrameWriter {
+    FramesHeader header;
+    H5File file;
+    OrderedFile bytes;
+    Replacement draft;
+    bool is_draft;
+    Packer packer;
+
+    Records counted; /* by the file */
+    Records written; /* of this run, whether or not they are counted yet */
+    int64_t frames;  /* whose diagnostics are in the file */
+    double *rows;    /* the diagnostics of later frames, until the next commit */
+    int row_count, row_room, row_width;
+
+    bool is_catching_up;   /* with what the file held when the run resumed */
+    bool must_match;       /* a record that differs from the stored one is then refused */
+    int64_t stored_frames; /* the length of the diagnostics then */
+    Spool spool;
+    bool was_left_open;
+
+    char path[];
+};
+
+FrameWriter *writer_new(const char *path, const FramesHeader *header, WispError *error);
+bool writer_is_ok(FrameWriter *w, WispError *error);
+
+/* Opened anew, HDF5 has forgotten the space that it freed. So all that it adds lies in new space,
+ * which the order of the writes relies on. */
+void writer_reopen(FrameWriter *w);
+
+/* Writes a record's parts to `file`, or copies them from a record of `from`. */
+void writer_put_parts(FrameWriter *w, H5File *file, int64_t index, const void *parts);
+void writer_copy_parts(FrameWriter *w, int64_t index, H5File *from, int64_t from_index);
+
+/* Takes a record of a run that is catching up. False if it is still to be appended. */
+bool catch_up_takes_record(FrameWriter *w, const void *parts, int64_t frame);
+
+/* Ends the catching up, if this run has repeated all the stored records. */
+void catch_up_try_to_end(FrameWriter *w);
+
+void spool_close(Spool *spool);
+
+#endif

@@ -1,0 +1,27 @@
+#include "io/matrix_overlap.h"
+
+#include "base/output.h"
+#include "io/h5.h"
+
+/* What HDF5 knows an object by, whichever link leads to it. False if there is no such object. */
+static bool find_object(hid_t file, const char *name, hobj_ref_t *object) {
+    return H5Rcreate(object, file, name, H5R_OBJECT, -1) >= 0;
+}
+
+bool matrix_names_overlap(const MatrixName *output, const MatrixName *input) {
+    if (!paths_are_one_file(output->path, input->path))
+        return false;
+    if (!output->dataset)
+        return true;
+    h5_prepare();
+    const H5Reporter before = h5_enter();
+    const hid_t file = H5Fopen(output->path, H5F_ACC_RDONLY, H5P_DEFAULT);
+    hobj_ref_t replaced, read;
+    /* An input that names no dataset is the only matrix in its file. */
+    const bool overlap =
+        find_object(file, output->dataset, &replaced) &&
+        (!input->dataset || (find_object(file, input->dataset, &read) && read == replaced));
+    H5Fclose(file);
+    h5_leave(before);
+    return overlap;
+}
