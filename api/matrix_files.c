@@ -4,6 +4,7 @@
 #include "io/matrix_h5.h"
 #include "io/matrix_layout.h"
 #include "io/matrix_market.h"
+#include "io/matrix_matlab.h"
 #include "io/matrix_name.h"
 #include "io/matrix_npy.h"
 #include "io/matrix_table.h"
@@ -26,14 +27,14 @@ static bool read_text(Reader *r, const MatrixName *name, WispMatrix *A) {
 }
 
 static bool read_any(Reader *r, const MatrixName *name, WispMatrix *A) {
-    static const char *const foreign[][2] = {
-        {"PK\x03\x04", "a zip archive, such as .npz or .xlsx; save the matrix as .npy or .csv"},
-        {"MATLAB 5.0 MAT", "a MAT-file; save the matrix with writematrix"},
-        {"MATLAB 7.3 MAT", "a MAT-file; save the matrix with writematrix"},
-    };
-    for (int k = 0; k < COUNT_OF(foreign); k++)
-        if (reader_sees(r, foreign[k][0]))
-            return reader_fail(r, "this is %s", foreign[k][1]);
+    if (reader_sees(r, "PK\x03\x04"))
+        return reader_fail(r, "this is a zip archive, such as .npz or .xlsx; save the matrix as "
+                              ".npy or .csv");
+    if (matlab_sees_hdf5(r))
+        return dataset_read(r, name->dataset, A);
+    if (matlab_sees_older(r, name->format == FORMAT_MATLAB))
+        return reader_fail(r, "this is a MAT-file older than version 7.3; save it again with "
+                              "save(…, '-v7.3'), or as Matrix Market");
     if (!name->dataset && reader_sees(r, NPY_MAGIC))
         return npy_read(r, A);
     /* HDF5's magic may come after a block of the user's own. */

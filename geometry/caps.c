@@ -5,32 +5,33 @@
 
 #include "geometry/shells.h"
 
-/* A walk along open edges. End 2e of rim e is its low vertex, and end 2e + 1 its high one. */
+/* A walk along open edges, each in its direction, so that a cap agrees with the surface all round.
+ */
 typedef struct {
     Mesh *mesh;
     const Shells *shells;
-    int32_t *first, *next; /* a list of the ends at each vertex, closed by −1 */
+    int32_t *first, *next; /* a list of the rims that start at each vertex, closed by −1 */
     bool *taken;           /* for each rim */
     int32_t *path;
     int32_t *place; /* for each vertex, how long the path is up to it; 0 if it is not on it */
 } Walk;
 
-static int32_t vertex_at(const Walk *w, int32_t end) {
-    return end % 2 ? w->shells->rims[end / 2].high : w->shells->rims[end / 2].low;
+static int32_t start_of(const Edge *rim) {
+    return rim->rises ? rim->low : rim->high;
 }
 
-static int32_t part_at(const Walk *w, int32_t end) {
-    return w->shells->part[w->shells->rims[end / 2].triangle];
+static int32_t part_of(const Walk *w, const Edge *rim) {
+    return w->shells->part[rim->triangle];
 }
 
 /* Takes a rim of this part from the vertex, and returns its other vertex, or −1. */
 static int32_t step_from(Walk *w, int32_t vertex, int32_t part) {
     for (int32_t *link = &w->first[vertex]; *link >= 0; link = &w->next[*link]) {
-        const int32_t end = *link;
-        if (!w->taken[end / 2] && part_at(w, end) == part) {
-            w->taken[end / 2] = true;
-            *link = w->next[end];
-            return vertex_at(w, end ^ 1);
+        const Edge *const rim = &w->shells->rims[*link];
+        if (part_of(w, rim) == part) {
+            w->taken[*link] = true;
+            *link = w->next[*link];
+            return rim->rises ? rim->high : rim->low;
         }
     }
     return -1;
@@ -70,20 +71,20 @@ static bool cap_rims(Mesh *mesh, const Shells *shells, WispError *error) {
     Walk w = {mesh,
               shells,
               .first = error_calloc(error, mesh->vertex_count, sizeof *w.first),
-              .next = error_calloc(error, 2 * rims, sizeof *w.next),
+              .next = error_calloc(error, rims, sizeof *w.next),
               .taken = error_calloc(error, rims, sizeof *w.taken),
               .path = error_calloc(error, rims + 1, sizeof *w.path),
               .place = error_calloc(error, mesh->vertex_count, sizeof *w.place)};
     const bool ok = w.first && w.next && w.taken && w.path && w.place;
     if (ok)
         memset(w.first, -1, (size_t)mesh->vertex_count * sizeof *w.first);
-    for (int32_t end = 0; ok && end < 2 * rims; end++) {
-        w.next[end] = w.first[vertex_at(&w, end)];
-        w.first[vertex_at(&w, end)] = end;
+    for (int32_t e = 0; ok && e < rims; e++) {
+        w.next[e] = w.first[start_of(&shells->rims[e])];
+        w.first[start_of(&shells->rims[e])] = e;
     }
-    for (int32_t end = 0; ok && end < 2 * rims; end += 2)
-        if (!w.taken[end / 2])
-            walk_from(&w, vertex_at(&w, end), part_at(&w, end));
+    for (int32_t e = 0; ok && e < rims; e++)
+        if (!w.taken[e])
+            walk_from(&w, start_of(&shells->rims[e]), part_of(&w, &shells->rims[e]));
     free(w.first);
     free(w.next);
     free(w.taken);

@@ -28,3 +28,47 @@ int edges_alike(const Edge *first, const Edge *end) {
         count++;
     return count;
 }
+
+static int by_key(const void *left, const void *right) {
+    const Edge *const a = left, *const b = right;
+    return 2 * ORDER(a->key, b->key) + ORDER(a->triangle, b->triangle);
+}
+
+void edges_sort_by_key(Edge *uses, int count) {
+    qsort(uses, (size_t)count, sizeof *uses, by_key);
+}
+
+int edges_keyed_alike(const Edge *first, const Edge *end) {
+    int count = 1;
+    while (first + count < end && first[count].key == first->key)
+        count++;
+    return count;
+}
+
+/* From the edge's low vertex into the triangle. */
+static Point inward(const Mesh *mesh, const Edge *use) {
+    Point sum = {{0}};
+    for (int c = 0; c < 3; c++)
+        sum = along(sum, 1,
+                    minus(corner_of(mesh, use->triangle, c), point_of(mesh->vertices[use->low])));
+    return sum;
+}
+
+void edges_sort_by_angle(const Mesh *mesh, Edge *uses, int count) {
+    const Point axis = unit(edge_vector(mesh, uses));
+    const Point u = cross(axis, ASKEW), v = cross(axis, u);
+    for (int i = 0; i < count; i++) {
+        const Point out = inward(mesh, &uses[i]);
+        uses[i].key = atan2(dot(out, v), dot(out, u));
+    }
+    edges_sort_by_key(uses, count);
+}
+
+double edge_cosine(const Mesh *mesh, const Edge *a, const Edge *b) {
+    const Point axis = edge_vector(mesh, a);
+    return dot(unit(cross(axis, inward(mesh, a))), unit(cross(axis, inward(mesh, b))));
+}
+
+bool edge_is_crease(const Mesh *mesh, const Edge uses[2]) {
+    return edge_cosine(mesh, &uses[0], &uses[1]) > -sqrt(3) / 2;
+}

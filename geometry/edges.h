@@ -2,7 +2,7 @@
 #ifndef WISP_GEOMETRY_EDGES_H
 #define WISP_GEOMETRY_EDGES_H
 
-#include "geometry/mesh.h"
+#include "geometry/triangle.h"
 
 /* −1, 0 or 1, for qsort. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
@@ -19,5 +19,32 @@ Edge *edges_list(const Mesh *mesh, WispError *error);
 
 /* How many from `first` on are uses of its edge. */
 int edges_alike(const Edge *first, const Edge *end);
+
+/* Sorts the uses of one edge by their keys, and counts how many from `first` on have its key. */
+void edges_sort_by_key(Edge *uses, int count);
+int edges_keyed_alike(const Edge *first, const Edge *end);
+
+/* Sorts the uses of one edge anticlockwise around it, and overwrites their keys. */
+void edges_sort_by_angle(const Mesh *mesh, Edge *uses, int count);
+
+/* The cosine of the dihedral angle: −1 if the triangles continue each other in one plane. */
+double edge_cosine(const Mesh *mesh, const Edge *a, const Edge *b);
+
+/* Whether the surface bends by over 30° between an edge's two uses. */
+bool edge_is_crease(const Mesh *mesh, const Edge uses[2]);
+
+static inline Point edge_vector(const Mesh *mesh, const Edge *e) {
+    return minus(point_of(mesh->vertices[e->high]), point_of(mesh->vertices[e->low]));
+}
+
+/* Side 2t is the front of triangle t, and 2t + 1 its back. The side ahead faces anticlockwise
+ * around the edge. */
+static inline int32_t side_ahead(const Edge *use) {
+    return 2 * use->triangle + !use->rises;
+}
+
+static inline int32_t side_behind(const Edge *use) {
+    return 2 * use->triangle + use->rises;
+}
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "geometry/caps.h"
+#include "geometry/manifold.h"
 #include "geometry/shells.h"
 #include "geometry/weld.h"
 
@@ -79,10 +80,11 @@ static bool orient(Parts *parts, const Mesh *mesh, const Shells *s, int32_t firs
 
 bool parts_find(Parts *parts, Mesh *mesh, WispError *error) {
     *parts = (Parts){0};
+    if (!mesh_weld(mesh, SEAM, error) || !mesh_resolve_edges(mesh, error))
+        return false;
     const int32_t first_hub = (int32_t)mesh->vertex_count;
     Shells shells = {0};
-    const bool ok = mesh_weld(mesh, SEAM, error) && mesh_cap(mesh, error) &&
-                    shells_find(&shells, mesh, error) &&
+    const bool ok = mesh_cap(mesh, error) && shells_find(&shells, mesh, error) &&
                     orient(parts, mesh, &shells, first_hub, error);
     shells_free(&shells);
     if (ok && parts->faces.count == 0)

@@ -3,14 +3,13 @@
 #define WISP_GEOMETRY_SHELLS_H
 
 #include "geometry/edges.h"
-#include "geometry/triangle.h"
 
 /* A part is a set of triangles joined by edges. A shell is what paint would cover if it spread from
  * one side of a triangle: a closed part has an outer and an inner one, and a sheet has only one. */
 typedef struct {
     int32_t *part;  /* for each triangle, the lowest triangle of its part */
     int32_t *shell; /* the same for sides: 2t is the front of triangle t, and 2t + 1 its back */
-    Edge *rims;     /* the edges where a triangle has no neighbour */
+    Edge *rims;     /* the edges where a triangle has no neighbour; by `rises`, they run in loops */
     int32_t rim_count;
 } Shells;
 

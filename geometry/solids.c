@@ -7,8 +7,8 @@
 #define MOST_MISSING 0.25
 
 typedef struct {
-    int32_t part, edges, steep_edges, buried_edges;
-    double area, perimeter;
+    int32_t part, edges, buried_edges;
+    double area, perimeter, steep_length;
 } Hole;
 
 /* Of the holes of a part that are not buried. */
@@ -47,7 +47,7 @@ static void measure_holes(Verdict *v) {
         Hole *const h = &v->holes[f->hole];
         h->part = f->part;
         h->edges++;
-        h->steep_edges += is_steep(v, f);
+        h->steep_length += is_steep(v, f) ? length(face_edge(f, 0)) : 0;
         h->buried_edges += faces_winding(faces, v->weights, along(rim, TOUCH, f->normal)) > 0;
         h->area += face_area(f);
         h->perimeter += length(minus(f->corner[1], f->corner[0]));
@@ -57,7 +57,7 @@ static void measure_holes(Verdict *v) {
 /* At the end of a tube of any section and length, area / perimeter = volume / area of the wall.
  * A nozzle's is less, but a pinhole's far less. */
 static bool is_mouth(const Hole *h, const Part *part) {
-    return 4 * h->steep_edges > 3 * h->edges &&
+    return 4 * h->steep_length > 3 * h->perimeter &&
            3 * h->area / h->perimeter > part->volume / part->area;
 }
 

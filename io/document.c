@@ -5,6 +5,7 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "io/document_json.h"
 #include "io/document_merge.h"
 #include "io/document_syntax.h"
 
@@ -251,17 +252,20 @@ static Node *read_text(Reader *r, const char *text, size_t size) {
         error_set(r->error, WISP_BAD_INPUT, "%s: a scene may be at most 4 MiB long", r->source);
         return NULL;
     }
-    if (!yaml_parser_initialize(&r->parser)) {
+    char *const yaml = json_as_yaml(text, &size);
+    if (!yaml || !yaml_parser_initialize(&r->parser)) {
+        free(yaml);
         fail_here(r, "out of memory");
         return NULL;
     }
-    r->text = text;
+    r->text = yaml;
     r->size = size;
     yaml_parser_set_input(&r->parser, give_text, r);
     Node *root = read_stream(r);
     yaml_event_delete(&r->event);
     yaml_parser_delete(&r->parser);
     tdestroy(r->anchors, keep_anchor);
+    free(yaml);
     return root;
 }
 

@@ -1,35 +1,15 @@
 #include "io/document_syntax.h"
 
+#include <string.h>
+
+#include "io/document_cursor.h"
 #include "io/slips.h"
-
-/* Walks the text as libyaml does, which keeps no line that it has passed. */
-typedef struct {
-    const unsigned char *at, *end;
-    yaml_encoding_t encoding;
-    yaml_mark_t mark; /* of the next character */
-} Cursor;
-
-static int decode(Cursor *c) {
-    if (c->encoding == YAML_UTF16LE_ENCODING || c->encoding == YAML_UTF16BE_ENCODING) {
-        const int high = c->encoding == YAML_UTF16LE_ENCODING;
-        const int unit = c->end - c->at < 2 ? 0 : c->at[high] << 8 | c->at[!high];
-        const long bytes = (unit & 0xfc00) == 0xd800 ? 4 : 2;
-        c->at = c->end - c->at < bytes ? c->end : c->at + bytes;
-        return unit;
-    }
-    int code = *c->at++;
-    const int more = (code >= 0xc0) + (code >= 0xe0) + (code >= 0xf0);
-    code &= more ? 0x3f >> more : 0xff;
-    for (int n = 0; n < more && c->at < c->end; n++)
-        code = code << 6 | (*c->at++ & 0x3f);
-    return code;
-}
 
 /* Passes one character, and gives any line break as '\n'. */
 static int advance(Cursor *c) {
-    const int code = decode(c);
+    const int code = cursor_decode(c);
     Cursor ahead = *c;
-    if (code == '\r' && c->at < c->end && decode(&ahead) == '\n')
+    if (code == '\r' && c->at < c->end && cursor_decode(&ahead) == '\n')
         *c = ahead;
     const bool breaks =
         code == '\n' || code == '\r' || code == 0x85 || code == 0x2028 || code == 0x2029;
@@ -65,7 +45,7 @@ static Suspect find_suspect(Cursor c, size_t line, bool in_brackets) {
         if (code == '#' && (before == ' ' || before == '\t'))
             break;
         Cursor ahead = c;
-        const int after = c.at < c.end ? decode(&ahead) : 0;
+        const int after = c.at < c.end ? cursor_decode(&ahead) : 0;
         suspect.cause = suspicion(before, code, after, indenting, in_brackets);
         indenting &= code == ' ' || code == '\t' || code == '-' || code == 0xfeff;
         before = code;
@@ -88,12 +68,20 @@ SyntaxFault syntax_fault(const yaml_parser_t *p, const char *text, size_t size, 
                           .encoding = p->encoding};
     if (p->error == YAML_READER_ERROR)
         return encoding_fault(p, start);
+    if (p->problem && strstr(p->problem, "invalid Unicode character escape"))
+        return (SyntaxFault){p->problem_mark,
+                             "this escape is no character: it is half of a surrogate pair, or lies "
+                             "past U+10FFFF; write both halves, or the character itself"};
     Suspect suspect = find_suspect(start, p->problem_mark.line, p->flow_level > 0);
     /* The cause may also lie where libyaml began to read a value, or in the line before. */
     if (!suspect.cause && p->context)
         suspect = find_suspect(start, p->context_mark.line, true);
     if (!suspect.cause && p->problem_mark.line > 0)
         suspect = find_suspect(start, p->problem_mark.line - 1, true);
+    /* A comment above a JSON scene starts a plain text, which may run on for some lines. */
+    const Suspect opening = find_suspect(start, 0, true);
+    if (!suspect.cause && opening.mark.column == 0)
+        suspect = opening;
     SyntaxFault fault = {suspect.cause ? suspect.mark : p->problem_mark, ""};
     text_format(fault.cause, sizeof fault.cause, "broken YAML: %s",
                 suspect.cause ? suspect.cause

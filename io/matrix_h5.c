@@ -1,17 +1,17 @@
 #include "io/matrix_h5.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "io/matrix_h5_array.h"
 #include "io/matrix_layout.h"
+#include "io/matrix_matlab.h"
 
 /* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
 
-/* Past so many values, a dataset must store as much as deflate would. */
-enum { FREE_VALUES = 1 << 24, MOST_LISTED = 20 };
+enum { MOST_LISTED = 20 };
 
 /* HDF5 seeks, so a pipe or a gzipped file is first read into memory. Such an image must be opened
  * under a name that no file has. */
@@ -51,9 +51,14 @@ typedef struct {
     char names[1024];
 } Listing;
 
+/* A MATLAB variable may be a group, as a sparse matrix is. */
+static bool is_variable(hid_t file, const char *name) {
+    return kind_of(file, name) == H5I_DATASET || matlab_is_variable(file, name);
+}
+
 static herr_t list_link(hid_t file, const char *name, const H5L_info_t *link, void *data) {
     Listing *const list = data;
-    if (link->type != H5L_TYPE_HARD || kind_of(file, name) != H5I_DATASET)
+    if (link->type != H5L_TYPE_HARD || !is_variable(file, name) || matlab_owns(file, name))
         return 0;
     if (list->count++ < MOST_LISTED)
         text_append(list->names, sizeof list->names, "%s/%s", list->count > 1 ? ", " : "", name);
@@ -62,9 +67,9 @@ static herr_t list_link(hid_t file, const char *name, const H5L_info_t *link, vo
     return list->count > MOST_LISTED;
 }
 
-static hid_t open_dataset(Reader *r, hid_t file, const char *name) {
-    if (name && kind_of(file, name) == H5I_DATASET)
-        return H5Dopen2(file, name, H5P_DEFAULT);
+static hid_t open_variable(Reader *r, hid_t file, const char *name) {
+    if (name && is_variable(file, name))
+        return H5Oopen(file, name, H5P_DEFAULT);
     Listing list = {0};
     H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, list_link, &list);
     if (list.count == 0)
@@ -73,63 +78,13 @@ static hid_t open_dataset(Reader *r, hid_t file, const char *name) {
         reader_fail(r, "there is no dataset %s; the file has %s", name, list.names);
     else if (list.count > 1)
         reader_fail(r, "name a dataset, as in %s:/path; the file has %s", r->name, list.names);
-    return reader_ok(r) ? H5Dopen2(file, list.names, H5P_DEFAULT) : -1;
+    return reader_ok(r) ? H5Oopen(file, list.names, H5P_DEFAULT) : -1;
 }
 
-static hid_t complex_type(const char *real, const char *imaginary) {
-    const hid_t type = H5Tcreate(H5T_COMPOUND, 2 * sizeof(double));
-    H5Tinsert(type, real, 0, H5T_NATIVE_DOUBLE);
-    H5Tinsert(type, imaginary, sizeof(double), H5T_NATIVE_DOUBLE);
-    return type;
-}
-
-/* The type to read a stored one as, or −1. h5py stores booleans as an enumeration. */
-static hid_t memory_type(hid_t stored) {
-    static const char *const parts[][2] = {{"r", "i"}, {"re", "im"}, {"real", "imag"}};
-    const H5T_class_t kind = H5Tget_class(stored);
-    if (kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM)
-        return H5Tcopy(H5T_NATIVE_DOUBLE);
-    for (int k = 0; kind == H5T_COMPOUND && H5Tget_nmembers(stored) == 2 && k < COUNT_OF(parts);
-         k++)
-        if (H5Tget_member_index(stored, parts[k][0]) >= 0 &&
-            H5Tget_member_index(stored, parts[k][1]) >= 0)
-            return complex_type(parts[k][0], parts[k][1]);
-    return -1;
-}
-
-static bool read_shape(Reader *r, hid_t set, WispMatrix *A) {
-    hsize_t sides[H5S_MAX_RANK] = {0};
-    const hid_t space = H5Dget_space(set);
-    const int rank = H5Sget_simple_extent_dims(space, sides, NULL);
-    const bool has_values = H5Sget_simple_extent_type(space) != H5S_NULL;
-    H5Sclose(space);
-    if (rank < 0 || !has_values)
-        return reader_fail(r, "the dataset is empty or damaged");
-    return arrange_shape(r, rank, (const uint64_t[]){sides[0], sides[1]}, A);
-}
-
-static bool is_stored(Reader *r, hid_t file, hid_t set, const WispMatrix *A) {
-    hsize_t file_size = 0;
-    H5Fget_filesize(file, &file_size);
-    const double stored = fmin((double)H5Dget_storage_size(set), (double)file_size);
-    return A->rows * A->cols <= FREE_VALUES ||
-           (double)(A->rows * A->cols) <= H5_MOST_SHRINKAGE * stored ||
-           reader_fail(r, "the dataset claims %lld×%lld values but stores only %s; write them all",
-                       (long long)A->rows, (long long)A->cols, text_of_bytes(stored).text);
-}
-
-static bool read_values(Reader *r, hid_t set, WispMatrix *A) {
-    const hid_t stored = H5Dget_type(set), type = memory_type(stored);
-    if (type < 0)
-        reader_fail(r, "the dataset does not hold integers, floats or complex numbers");
-    else
-        *A = host_matrix_dense(A->rows, A->cols, H5Tget_class(type) == H5T_COMPOUND, &r->error);
-    if (A->values && H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, A->values) < 0)
-        reader_fail(r, "the dataset is damaged, or compressed by a filter that HDF5 lacks here; "
-                       "save it again, plain or with gzip");
-    H5Tclose(type);
-    H5Tclose(stored);
-    return reader_ok(r);
+static bool read_variable(Reader *r, hid_t file, hid_t variable, WispMatrix *A) {
+    if (matlab_is_variable(variable, "."))
+        return matlab_read(r, file, variable, A);
+    return array_read(r, file, variable, A) && arrange_rows(r, A) && entries_are_finite(r, A);
 }
 
 bool dataset_read(Reader *r, const char *dataset, WispMatrix *A) {
@@ -138,10 +93,9 @@ bool dataset_read(Reader *r, const char *dataset, WispMatrix *A) {
     const hid_t file = open_file(r);
     if (file < 0)
         reader_fail(r, "HDF5 cannot open it: it is of another format, damaged, or being written");
-    const hid_t set = open_dataset(r, file, dataset);
-    const bool done = reader_ok(r) && read_shape(r, set, A) && is_stored(r, file, set, A) &&
-                      read_values(r, set, A) && arrange_rows(r, A) && entries_are_finite(r, A);
-    H5Dclose(set);
+    const hid_t variable = open_variable(r, file, dataset);
+    const bool done = reader_ok(r) && read_variable(r, file, variable, A);
+    H5Oclose(variable);
     H5Fclose(file);
     h5_leave(before);
     return done;
@@ -152,9 +106,18 @@ static bool joins_others(const Replacement *file, const char *dataset) {
     return dataset && fstat(file->claim, &status) == 0 && status.st_size > 0;
 }
 
+static bool is_mat_file(const char *path) {
+    Reader r;
+    const bool found = reader_open(&r, path, NULL) && matlab_sees_hdf5(&r);
+    reader_close(&r, &(WispError){0});
+    return found;
+}
+
 static const char *obstacle(hid_t file, const char *dataset, bool overwrite) {
     if (file < 0)
         return "HDF5 cannot open the file: it is of another format, damaged, or being written";
+    if (matlab_owns(file, dataset))
+        return "this path leads into a MATLAB variable; choose another";
     for (const char *end = dataset; (end = strchr(end + 1, '/'));) {
         char parent[PATH_MAX];
         text_format(parent, sizeof parent, "%.*s", (int)(end - dataset), dataset);
@@ -172,6 +135,8 @@ bool dataset_can_write(const Replacement *file, const char *dataset, bool overwr
     const char *cause = NULL;
     if (dataset && dataset[strlen(dataset) - 1] == '/') {
         cause = "this is a group; name a dataset within it";
+    } else if (joins_others(file, dataset) && is_mat_file(file->target)) {
+        cause = "this is a MAT-file, which wisp only reads; write to another file";
     } else if (joins_others(file, dataset)) {
         h5_prepare();
         const H5Reporter before = h5_enter();
@@ -185,7 +150,7 @@ bool dataset_can_write(const Replacement *file, const char *dataset, bool overwr
 
 static bool put_dataset(hid_t file, const char *name, const WispMatrix *T) {
     H5Ldelete(file, name, H5P_DEFAULT); /* if there is one */
-    const hid_t type = T->is_complex ? complex_type("r", "i") : H5Tcopy(H5T_NATIVE_DOUBLE);
+    const hid_t type = T->is_complex ? array_complex_type("r", "i") : H5Tcopy(H5T_NATIVE_DOUBLE);
     const hid_t space = H5Screate_simple(2, (const hsize_t[]){T->cols, T->rows}, NULL);
     const hid_t links = H5Pcreate(H5P_LINK_CREATE);
     H5Pset_create_intermediate_group(links, true);

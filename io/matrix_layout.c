@@ -171,6 +171,17 @@ bool arrange_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A) {
     return true;
 }
 
+bool entries_fill_sides(Reader *r, int64_t rows, int64_t cols, int64_t entries) {
+    enum { FREE_SIDE = 1 << 24, SIDE_PER_ENTRY = 16 };
+    const int64_t side = rows > cols ? rows : cols;
+    return side <= FREE_SIDE || side <= SIDE_PER_ENTRY * entries ||
+           reader_fail(r,
+                       "%lld×%lld is too large for its %lld entries: past a side of %d, there "
+                       "must be one for every %d rows and columns; check the size",
+                       (long long)rows, (long long)cols, (long long)entries, FREE_SIDE,
+                       SIDE_PER_ENTRY);
+}
+
 bool entries_are_finite(Reader *r, const WispMatrix *A) {
     for (int64_t k = 0; k < A->rows * A->cols; k++)
         if (!is_finite_at(A, k))

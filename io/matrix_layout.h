@@ -30,6 +30,9 @@ bool arrange_rows(Reader *r, WispMatrix *A);
 /* Gives `A` the shape of an array of rank 0, 1 or 2. */
 bool arrange_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A);
 
+/* Refuses a sparse matrix whose rows and columns would cost far more memory than its entries. */
+bool entries_fill_sides(Reader *r, int64_t rows, int64_t cols, int64_t entries);
+
 /* Refuses a dense matrix that holds a NaN or an infinity. */
 bool entries_are_finite(Reader *r, const WispMatrix *A);
 

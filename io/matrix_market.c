@@ -16,9 +16,6 @@ static const char *const fields[] = {"complex", "pattern",          "real", "dou
 static const char *const symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian",
                                          NULL};
 
-/* Every row and column costs memory, so a side longer than this must be backed by entries. */
-enum { FREE_SIDE = 1 << 24, SIDE_PER_ENTRY = 16 };
-
 typedef struct {
     Reader *r;
     int object, format, field, symmetry;
@@ -32,7 +29,7 @@ typedef struct {
 /* What follows "%%MatrixMarket", or NULL. */
 static const char *banner_words(const char *line) {
     const char *const name = line + strspn(line, "%" BLANKS);
-    const size_t length = strcspn(name, BLANKS);
+    const size_t length = strnlen(name, strlen("matrixmarket"));
     if (*line != '%' || !text_is_word(name, length, "matrixmarket"))
         return NULL;
     const char *const words = skip_blanks(name + length);
@@ -109,14 +106,7 @@ static bool read_size(Market *m) {
         m->count = array_count(m);
     else if (!reader_integer(r, &text, "the number of entries", 0, INT32_MAX, &m->count))
         return false;
-    const int64_t side = m->rows > m->cols ? m->rows : m->cols;
-    if (side > FREE_SIDE && side > SIDE_PER_ENTRY * m->count)
-        return reader_fail(r,
-                           "%lld×%lld is too large for its %lld entries: past a side of %d, there "
-                           "must be one for every %d rows and columns; check the size",
-                           (long long)m->rows, (long long)m->cols, (long long)m->count, FREE_SIDE,
-                           SIDE_PER_ENTRY);
-    return ends_here(m, text);
+    return entries_fill_sides(r, m->rows, m->cols, m->count) && ends_here(m, text);
 }
 
 static bool read_place(Market *m, const char **text) {

@@ -30,6 +30,8 @@ static MatrixName split_at(const char *name, const char *end) {
             parts.format = extensions[k].format;
             parts.separator = extensions[k].separator;
         }
+    if (ends_with(name, length, ".mat"))
+        parts.format = FORMAT_MATLAB;
     return parts;
 }
 
@@ -38,18 +40,23 @@ static bool is_file(const char *path) {
     return stat(path, &status) == 0 && !S_ISDIR(status.st_mode);
 }
 
-/* A colon may also be part of a path, so it starts a dataset only after an HDF5 extension, or as
- * ":/" after a file that exists. */
+/* A colon may also be part of a path, so it starts a dataset only after an HDF5 or .mat
+ * extension, or as ":/" after a file that exists. */
 MatrixName matrix_name(const char *name) {
     for (const char *colon = strchr(name, ':'); colon; colon = strchr(colon + 1, ':')) {
         const MatrixName parts = split_at(name, colon);
-        if (parts.format == FORMAT_HDF5 || (colon[1] == '/' && is_file(parts.path)))
+        if (parts.format == FORMAT_HDF5 || parts.format == FORMAT_MATLAB ||
+            (colon[1] == '/' && is_file(parts.path)))
             return parts;
     }
     return split_at(name, name + strlen(name));
 }
 
 bool matrix_name_is_writable(const MatrixName *name, WispError *error) {
+    if (name->format == FORMAT_MATLAB)
+        return error_set(error, WISP_BAD_INPUT,
+                         "%s: wisp only reads MAT-files; write a .csv for MATLAB's readmatrix",
+                         name->path);
     if (name->format == FORMAT_HDF5 ? !name->is_gzipped : name->format && !name->dataset)
         return true;
     char known[128] = "";

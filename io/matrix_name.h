@@ -6,7 +6,14 @@
 
 #include "base/error.h"
 
-typedef enum { FORMAT_UNKNOWN, FORMAT_MARKET, FORMAT_NPY, FORMAT_HDF5, FORMAT_TABLE } MatrixFormat;
+typedef enum {
+    FORMAT_UNKNOWN,
+    FORMAT_MARKET,
+    FORMAT_NPY,
+    FORMAT_HDF5,
+    FORMAT_TABLE,
+    FORMAT_MATLAB
+} MatrixFormat;
 
 typedef struct {
     char path[PATH_MAX];

@@ -5,50 +5,12 @@
 
 #include "io/matrix_layout.h"
 #include "io/matrix_market.h"
-#include "io/table_cells.h"
+#include "io/matrix_table_draft.h"
 
-/* In the order in which they are tried on the first row of numbers. */
-static const char separators[] = ",; ";
-enum { COMMA, SEMICOLON, BLANK, SEPARATORS, MOST_TITLES = 32 };
-
-/* A line as one separator splits it. */
-typedef struct {
-    int64_t cells, data, numbers;
-} Tally;
-
-/* A piece of the file to come back to; `line` is 0 if there is none. */
-typedef struct {
-    int64_t line;
-    Phrase text;
-} Mark;
-
-/* A line above the numbers. Whether it is a damaged row shows only once their width is known. */
-typedef struct {
-    Mark mark;
-    Tally tallies[SEPARATORS];
-} Title;
-
-typedef struct {
-    Reader *r;
-    int separator;
-    int64_t rows, cols;
-    bool is_complex;
-    Buffer values; /* by rows */
-    Title titles[MOST_TITLES];
-    int title_count;
-    Mark first_row, first_comma;
-    bool has_point, has_sure_comma; /* within numbers; a sure comma cannot be parting thousands */
-    bool has_sure_pair;             /* a row that cannot be one number with a decimal comma */
-} Table;
+static const char separators[] = {[COMMA] = ',', [SEMICOLON] = ';', [TAB] = '\t', [BLANK] = ' '};
 
 static Mark mark(const Table *t, const char *text, size_t length) {
     return (Mark){t->r->line, excerpt(text, length)};
-}
-
-/* The reader, with its messages pointing at the mark. */
-static Reader *back_at(const Table *t, const Mark *place) {
-    t->r->line = place->line;
-    return t->r;
 }
 
 static Tally tally(const char *line, int separator) {
@@ -61,77 +23,53 @@ static Tally tally(const char *line, int separator) {
     return sum;
 }
 
-static bool keep_title(Table *t, const char *line, const Title *title) {
-    if (strchr(",;", line[strncmp(line, "\"\"", 2) == 0 ? 2 : 0]))
-        return reader_fail(t->r,
-                           "column 1 is empty; write 0 for a zero, or if the column holds row "
-                           "labels, save without them (in pandas, index=False and header=False)");
+/* The reader has skipped the indentation, which still lies before the line in its window. */
+static int64_t count_indenting(const Table *t, const char *line, const char *blanks) {
+    int64_t count = 0;
+    for (; line > (const char *)t->r->window.data && is_blank(line[-1]); line--)
+        count += strchr(blanks, line[-1]) != NULL;
+    return count;
+}
+
+static Title title_of(const Table *t, const char *line) {
+    Title title = {.mark = mark(t, line, strlen(line)), .tabs = count_indenting(t, line, "\t")};
+    title.has_tabs = strchr(line, '\t') != NULL;
+    for (int s = 0; s < SEPARATORS; s++)
+        title.tallies[s] = tally(line, s == TAB && !title.has_tabs ? BLANK : s);
+    return title;
+}
+
+static bool keep_title(Table *t, const Title *title) {
+    if (t->title_count > 0 && t->titles[t->title_count - 1].has_corner)
+        return refuse_corner(t, &t->titles[t->title_count - 1]);
     if (t->title_count == MOST_TITLES)
         return reader_fail(t->r, "there is no row of numbers yet; begin lines of text with '#'");
     t->titles[t->title_count++] = *title;
     return true;
 }
 
-/* A title begins with a word. Any other line is the first row, and is to be split by the separator
- * that makes the most of it. */
-static bool is_title(Table *t, const char *line, Title *title) {
-    *title = (Title){.mark = mark(t, line, strlen(line))};
+/* Picks the separator that finds the most numbers, and returns whether all the cells are. */
+static bool choose_separator(Table *t, const char *line, const Title *title) {
+    const int blank = title->has_tabs ? TAB : BLANK;
+    const int choices[] = {COMMA, strchr(line, ';') ? SEMICOLON : COMMA, blank};
     int64_t most = -1;
-    for (int s = 0; s < SEPARATORS; s++) {
-        const Tally sum = title->tallies[s] = tally(line, s);
+    for (int k = 0; k < COUNT_OF(choices); k++) {
+        const Tally sum = title->tallies[choices[k]];
         if (sum.numbers > most || sum.numbers == sum.cells) {
             most = sum.numbers;
-            t->separator = s;
+            t->separator = choices[k];
         }
         if (sum.numbers == sum.cells)
-            return false;
+            return true;
     }
-    const char *first = line;
-    Cell cell = cell_take(&first, ' ');
+    return false;
+}
+
+static bool begins_with_word(const char *line) {
+    Cell cell = cell_take(&line, ' ');
     const size_t length = strcspn(cell.text, ",;");
     cell.length = length < cell.length ? length : cell.length;
     return !cell_is_data(cell);
-}
-
-static bool is_damaged_row(const Table *t, const Title *title) {
-    const Tally sum = title->tallies[t->separator];
-    if (t->cols == 1 && title->tallies[BLANK].numbers > 0)
-        return true;
-    return sum.data > 0 &&
-           (sum.cells == t->cols || sum.data >= t->cols || 2 * sum.data > sum.cells);
-}
-
-/* R and pandas number the rows, in a first column that the header leaves unnamed. */
-static bool has_row_labels(const Table *t, const Title *header) {
-    const double *const values = t->values.data;
-    const int64_t step = t->cols * (t->is_complex ? 2 : 1);
-    if (t->cols < 3 || t->rows < 2 || header->tallies[t->separator].cells != t->cols - 1)
-        return false;
-    for (int64_t i = 0; i < t->rows; i++)
-        if (values[i * step] != (double)(i + (values[0] == 1)))
-            return false;
-    return true;
-}
-
-static void judge_titles(Table *t) {
-    for (int k = 0; k < t->title_count; k++)
-        if (is_damaged_row(t, &t->titles[k]))
-            reader_fail(back_at(t, &t->titles[k].mark),
-                        "'%s' mixes words and numbers; mend it if it is a row, or begin it with "
-                        "'#' if it is a title",
-                        t->titles[k].mark.text.text);
-    const Title *const header = &t->titles[t->title_count - 1];
-    if (has_row_labels(t, header))
-        reader_fail(back_at(t, &header->mark),
-                    "the first column has no name and counts the rows; save the table without "
-                    "row labels, or begin this line with '#' if it is a title");
-    t->has_sure_pair |= header->tallies[COMMA].cells == 2;
-    if (t->title_count == 1)
-        reader_note(back_at(t, &t->titles[0].mark), "skipped '%s' as a title or header",
-                    t->titles[0].mark.text.text);
-    else
-        reader_note(back_at(t, &t->titles[0].mark), "skipped %d title or header lines, from '%s'",
-                    t->title_count, t->titles[0].mark.text.text);
 }
 
 static bool make_complex(Table *t) {
@@ -161,13 +99,34 @@ static bool keeps_one_point(Table *t, Cell cell) {
                        t->first_comma.text.text, (long long)t->first_comma.line);
 }
 
+static void see_thousands(Table *t, Cell cell) {
+    const char *const group = cell_thousands(cell);
+    if (!group || group[-1] != ' ')
+        return;
+    const bool is_split = group > cell.text + cell.length;
+    if (t->separator != (is_split ? BLANK : TAB))
+        return;
+    if (!t->first_thousands.line)
+        t->first_thousands =
+            mark(t, cell.text, (size_t)(group - cell.text) + strcspn(group, BLANKS));
+    t->rows_with_thousands += t->line_of_thousands != t->r->line;
+    t->line_of_thousands = t->r->line;
+    t->has_padded_thousands |= *group == '0';
+}
+
 static bool add_cell(Table *t, Cell cell, int64_t column) {
     if (!cell.is_number && cell.length == 0)
-        return reader_fail(t->r, "column %lld is empty; write 0 for a zero", (long long)column);
+        return refuse_empty(t, column);
     if (!cell.is_number)
         return reader_fail(t->r, "column %lld is '%s', which is not a finite number%s",
                            (long long)column, excerpt(cell.text, cell.length).text,
-                           t->rows == 0 ? "; if the line is a title, begin it with '#'" : "");
+                           cell_thousands(cell) ? "; write no spaces between thousands"
+                           : t->rows == 0       ? "; if the line is a title, begin it with '#'"
+                                                : "");
+    labels_see(&t->header, cell, t->rows);
+    labels_see(&t->index, cell, column - 1);
+    if (is_blank(separators[t->separator]))
+        see_thousands(t, cell);
     if (!keeps_one_point(t, cell) || (cell.is_complex && !t->is_complex && !make_complex(t)))
         return false;
     const size_t size = (t->is_complex ? 2 : 1) * sizeof(double);
@@ -175,7 +134,32 @@ static bool add_cell(Table *t, Cell cell, int64_t column) {
     return to && memcpy(to, cell.value, size);
 }
 
+/* Tabs that start every row alike indent the table. Any more stand for empty cells. */
+static bool keeps_indentation(Table *t, const char *line) {
+    const int64_t tabs = count_indenting(t, line, "\t");
+    if (t->rows == 0)
+        t->tabs = tabs;
+    if (tabs == t->tabs || (t->separator != TAB && t->cols > 1))
+        return true;
+    if (tabs < t->tabs)
+        back_at(t, &t->first_row);
+    t->separator = TAB;
+    return refuse_empty(t, 1);
+}
+
+static const char *advice_on_width(const Table *t, int64_t cols) {
+    if (t->first_thousands.line)
+        return "; write no spaces between thousands";
+    if (t->separator == COMMA && cols + t->cols == 3)
+        return "; in a single column, write decimal points, not commas";
+    if (!t->header.is_data && t->rows == 2 && cols == t->cols + 1)
+        return "; if they start with labels, save without them";
+    return cols < t->cols ? "; write 0 for each zero" : "";
+}
+
 static bool add_row(Table *t, const char *line) {
+    if (!keeps_indentation(t, line))
+        return false;
     int64_t cols = 0;
     for (const char *rest = line; rest;)
         if (!add_cell(t, cell_take(&rest, separators[t->separator]), ++cols))
@@ -183,55 +167,64 @@ static bool add_row(Table *t, const char *line) {
     if (t->rows++ == 0) {
         t->cols = cols;
         t->first_row = mark(t, line, strlen(line));
+        t->is_delimited = t->separator != BLANK && !strstr(line, ", ") && !strstr(line, "; ");
     }
     if (cols != t->cols)
         return reader_fail(t->r, "this row has %lld value%s, but the one on line %lld has %lld%s",
                            (long long)cols, cols == 1 ? "" : "s", (long long)t->first_row.line,
-                           (long long)t->cols,
-                           t->separator == COMMA && cols + t->cols == 3
-                               ? "; in a single column, write decimal points, not commas"
-                               : "");
+                           (long long)t->cols, advice_on_width(t, cols));
     t->has_sure_pair = t->has_sure_pair || t->separator != COMMA || cols != 2 ||
                        tally(line, SEMICOLON).numbers != 1;
     return true;
 }
 
-/* pandas heads unnamed columns 0, 1, 2, …, which only its author can tell from a row. */
-static void note_numbered_columns(const Table *t) {
-    const double *const values = t->values.data;
-    for (int64_t j = 0; j < t->cols; j++)
-        if (values[j * (t->is_complex ? 2 : 1)] != (double)j)
-            return;
-    if (t->title_count == 0 && t->cols > 1 && t->rows == t->cols + 1)
-        reader_note(back_at(t, &t->first_row),
-                    "took '%s' as a row; if it numbers the columns, begin it with '#'",
-                    t->first_row.text.text);
+/* A line above the first row is a title if it begins with a word, and a header above row labels if
+ * it begins with an empty cell. Any other line is the first row. */
+static bool add_leading_line(Table *t, const char *line) {
+    Title title = title_of(t, line);
+    const char *const corner = labels_corner(line);
+    const bool is_numbered = corner && labels_fill_line(corner + 1, *corner);
+    if (!is_numbered && choose_separator(t, line, &title)) {
+        if (count_indenting(t, line, BLANKS) > 0 && labels_fill_line(line, ' '))
+            t->indented_labels = title;
+        return add_row(t, line);
+    }
+    if (!corner)
+        return begins_with_word(line) ? keep_title(t, &title) : add_row(t, line);
+    const int separator = *corner == ',' ? COMMA : *corner == ';' ? SEMICOLON : TAB;
+    title.tallies[separator] = tally(corner + 1, separator);
+    title.has_corner = true;
+    return is_numbered || title.tallies[separator].data == 0 ? keep_title(t, &title)
+                                                             : refuse_corner(t, &title);
 }
 
-static void judge_commas(Table *t) {
-    if (t->first_comma.line && !t->has_sure_comma)
-        reader_fail(back_at(t, &t->first_comma),
-                    "the comma in '%s' may mark decimals or thousands; write a point or nothing",
-                    t->first_comma.text.text);
-    else if (!t->has_sure_pair && t->rows == 2)
-        reader_note(back_at(t, &t->first_row), "took '%s' as two values, since that makes a square",
-                    t->first_row.text.text);
-    else if (!t->has_sure_pair)
-        reader_fail(back_at(t, &t->first_row),
-                    "'%s' may be two values or one with a decimal comma; put a space after the "
-                    "comma for two, or write decimal points for one",
-                    t->first_row.text.text);
+/* Where blanks separate the cells, an empty one before 0 1 2 … looks like indentation until a row
+ * follows that is not indented, and is longer by its label. */
+static bool shows_first_row_as_header(const Table *t, const char *line) {
+    return t->rows == 1 && t->indented_labels.mark.line && count_indenting(t, line, BLANKS) == 0 &&
+           tally(line, BLANK).numbers == t->cols + 1;
+}
+
+static bool make_first_row_a_header(Table *t) {
+    Title header = t->indented_labels;
+    header.has_corner = true;
+    t->indented_labels = (Title){0};
+    t->rows = t->cols = 0;
+    t->values.size = 0;
+    return keep_title(t, &header);
 }
 
 static bool add_line(Table *t, char *line) {
     if (market_is_banner(line))
         return reader_fail(t->r, "only comments may stand above a Matrix Market banner");
-    cells_trim(line);
+    const bool is_padded = cells_trim(line);
     if (!*line)
         return true;
-    Title title;
-    return t->rows == 0 && is_title(t, line, &title) ? keep_title(t, line, &title)
-                                                     : add_row(t, line);
+    if (t->rows == 0)
+        t->is_padded = is_padded;
+    if (shows_first_row_as_header(t, line) && !make_first_row_a_header(t))
+        return false;
+    return t->rows == 0 ? add_leading_line(t, line) : add_row(t, line);
 }
 
 bool table_read(Reader *r, char *line, WispMatrix *A) {
@@ -243,10 +236,7 @@ bool table_read(Reader *r, char *line, WispMatrix *A) {
         return reader_fail(r, r->line ? "the file has no row of numbers" : "the file is empty");
     if (!reader_ok(r))
         return false;
-    if (t.title_count > 0)
-        judge_titles(&t);
-    judge_commas(&t);
-    note_numbered_columns(&t);
+    table_resolve(&t);
     r->line = 0;
     const uint64_t shape[] = {(uint64_t)t.rows, (uint64_t)t.cols};
     return reader_ok(r) && arrange_shape(r, 2, shape, A) && arrange_rows(r, A);

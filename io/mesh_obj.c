@@ -11,10 +11,19 @@ typedef struct {
     bool noted;
 } Obj;
 
+/* A '#' starts a comment, except in the -1.#IND that old Windows programs write for NaN. */
+static size_t length_before_comment(const char *line) {
+    size_t length = strcspn(line, "#");
+    while (line[length] && length > 1 && strncmp(line + length - 2, "1.#", 3) == 0 &&
+           line[length + 1] && strchr("IQS", line[length + 1]))
+        length += 1 + strcspn(line + length + 1, "#");
+    return length;
+}
+
 /* Cuts off the comment and a last backslash, and says whether there was one. One that ends a name,
  * as in "mtllib C:\models\", continues nothing. */
 static bool trim(char *line) {
-    size_t length = strcspn(line, "#");
+    size_t length = length_before_comment(line);
     while (length > 0 && is_blank(line[length - 1]))
         length--;
     const char *text = line;
@@ -65,11 +74,13 @@ static void read_face(Obj *o, const char *text) {
     draft_end_face(o->d);
 }
 
-/* A weight or a colour may follow. */
+/* A weight or a colour may follow. Its values are not used, so they may be anything; but a keyword
+ * there is a statement that has lost its line break, and dropping it would change the shape. */
 static void read_vertex(Obj *o, const char *text) {
-    double extra;
-    for (bool ok = draft_text_vertex(o->d, &text); ok && *text;)
-        ok = reader_number(o->d->r, &text, "what follows z", &extra);
+    for (bool ok = draft_text_vertex(o->d, &text); ok && *text; text = skip_word(text))
+        if (take_word(&text, "v") || take_word(&text, "f"))
+            ok =
+                reader_fail(o->d->r, "a second statement follows the vertex; give it its own line");
 }
 
 static bool starts_with_any(const char *text, const char *words) {

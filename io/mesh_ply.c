@@ -139,7 +139,7 @@ static bool read_value(Ply *p, const Type *type, const char *what, double *value
         if (!*p->text)
             return refuse(p, "the line has fewer values than the header lists");
         if (what)
-            return reader_number(p->r, &p->text, what, value);
+            return draft_text_coordinate(p->d, &p->text, what, value);
         p->text = skip_word(p->text);
         return true;
     }
@@ -150,7 +150,7 @@ static bool read_value(Ply *p, const Type *type, const char *what, double *value
     const uint64_t sign = type->kind == SIGNED ? bits & (uint64_t)1 << (8 * type->size - 1) : 0;
     *value =
         type->kind == REAL ? real_of_bits(bits, type->size) : (double)(bits ^ sign) - (double)sign;
-    return !what || isfinite(*value) || refuse(p, "a value is not finite");
+    return true;
 }
 
 static bool read_whole(Ply *p, const Type *type, const char *what, int64_t least, int64_t most,

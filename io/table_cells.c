@@ -6,6 +6,48 @@
 #include "io/decimal.h"
 #include "io/reader.h"
 
+#define DIGITS "0123456789"
+
+/* Which marks may stand within a number, because they do not separate cells. */
+typedef struct {
+    bool comma, space;
+} Marks;
+
+/* The end of the 1 in 1 234: a sign and one to three digits, the first of which is not 0. */
+static const char *skip_leading_group(const char *text) {
+    const char *const digits = text + (*text == '+' || *text == '-');
+    const size_t count = strspn(digits, DIGITS);
+    return count >= 1 && count <= 3 && *digits != '0' ? digits + count : NULL;
+}
+
+/* The three digits that follow a plain, no-break, narrow no-break, thin or figure space, or NULL.
+ */
+static const char *next_group(const char *text, bool allows_plain_space) {
+    static const char *const spaces[] = {" ", "\u00a0", "\u202f", "\u2009", "\u2007"};
+    for (int k = !allows_plain_space; k < COUNT_OF(spaces); k++) {
+        const size_t length = strlen(spaces[k]);
+        if (*text == *spaces[k] && strncmp(text, spaces[k], length) == 0)
+            return strspn(text + length, DIGITS) == 3 ? text + length : NULL;
+    }
+    return NULL;
+}
+
+/* A number that may have spaces between its thousands. As those go with decimal commas, they are
+ * not looked for where a comma separates cells. */
+static const char *scan_real(const char *text, Marks marks, double *value) {
+    const char *end = decimal_scan(text, marks.comma, value);
+    if (!end || !marks.comma || !next_group(end, marks.space) || end != skip_leading_group(text))
+        return end;
+    char joined[128];
+    text_format(joined, sizeof joined, "%.*s", (int)(end - text), text);
+    for (const char *group; (group = next_group(end, marks.space)); end = group + 3)
+        text_append(joined, sizeof joined, "%.3s", group);
+    const size_t whole = strlen(joined);
+    text_append(joined, sizeof joined, "%.*s", (int)strspn(end, DIGITS ".,+-eEdD"), end);
+    const char *const stop = decimal_scan(joined, true, value);
+    return strlen(joined) + 1 < sizeof joined ? end + (stop - joined - whole) : NULL;
+}
+
 /* What follows i, j or Julia's im, or NULL. */
 static const char *scan_unit(const char *text) {
     if (!text || ((*text | ' ') != 'i' && (*text | ' ') != 'j'))
@@ -14,21 +56,21 @@ static const char *scan_unit(const char *text) {
 }
 
 /* "+2i", " + 2i", or "+-2j" as NumPy once wrote it. Not " +2i", which is a cell of its own. */
-static const char *scan_imaginary(const char *text, bool comma, double *value) {
+static const char *scan_imaginary(const char *text, Marks marks, double *value) {
     const char *const sign = skip_blanks(text);
     if ((*sign != '+' && *sign != '-') || (sign > text && !is_blank(sign[1])))
         return NULL;
     double size = 0;
-    const char *const end = scan_unit(decimal_scan(skip_blanks(sign + 1), comma, &size));
+    const char *const end = scan_unit(scan_real(skip_blanks(sign + 1), marks, &size));
     if (end)
         *value = *sign == '-' ? -size : size;
     return end;
 }
 
 /* Brackets go only around complex values: accountants write −5 as (5). */
-static const char *scan_value(const char *text, bool comma, Cell *cell) {
+static const char *scan_value(const char *text, Marks marks, Cell *cell) {
     const bool bracketed = *text == '(';
-    const char *const real = decimal_scan(text + bracketed, comma, &cell->value[0]);
+    const char *const real = scan_real(text + bracketed, marks, &cell->value[0]);
     if (!real)
         return NULL;
     const char *end = scan_unit(real);
@@ -36,7 +78,7 @@ static const char *scan_value(const char *text, bool comma, Cell *cell) {
         cell->value[1] = cell->value[0];
         cell->value[0] = 0;
     } else {
-        end = scan_imaginary(real, comma, &cell->value[1]);
+        end = scan_imaginary(real, marks, &cell->value[1]);
     }
     cell->is_complex = end != NULL;
     if (bracketed)
@@ -46,15 +88,21 @@ static const char *scan_value(const char *text, bool comma, Cell *cell) {
 
 static bool ends_cell(const char *text, char separator) {
     const char next = *skip_blanks(text);
-    return next == '\0' || (separator == ' ' ? is_blank(*text) : next == separator);
+    return next == '\0' || (is_blank(separator) ? is_blank(*text) : next == separator);
+}
+
+/* Skips the blanks that are not separators. */
+static const char *skip_padding(const char *text, char separator) {
+    return separator == '\t' ? text + strspn(text, " ") : skip_blanks(text);
 }
 
 Cell cell_take(const char **line, char separator) {
-    const char *const start = skip_blanks(*line);
+    const char *const start = skip_padding(*line, separator);
     const char *const quote = *start == '"' ? strchr(start + 1, '"') : NULL;
     const bool quoted = quote && ends_cell(quote + 1, separator);
     Cell cell = {.text = quoted ? skip_blanks(start + 1) : start};
-    const char *end = scan_value(cell.text, quoted || separator != ',', &cell);
+    const Marks marks = {quoted || separator != ',', quoted || separator != ' '};
+    const char *end = scan_value(cell.text, marks, &cell);
     cell.is_number = end && (quoted ? skip_blanks(end) == quote : ends_cell(end, separator));
     if (!cell.is_number && quoted)
         end = quote;
@@ -62,8 +110,8 @@ Cell cell_take(const char **line, char separator) {
         end = start + strcspn(start, separator == ' ' ? BLANKS : (const char[]){separator, '\0'});
     cell.length = (size_t)(end - cell.text);
     cell.is_number = cell.is_number && isfinite(cell.value[0]) && isfinite(cell.value[1]);
-    const char *const next = skip_blanks(quoted ? quote + 1 : end);
-    *line = *next ? next + (separator != ' ') : NULL;
+    const char *const next = skip_padding(quoted ? quote + 1 : end, separator);
+    *line = *next ? next + (*next == separator) : NULL;
     return cell;
 }
 
@@ -71,6 +119,12 @@ Cell cell_take(const char **line, char separator) {
 static bool begins_letter(char c) {
     const unsigned char byte = (unsigned char)c;
     return ((c | ' ') >= 'a' && (c | ' ') <= 'z') || (byte > 0xc2 && byte < 0xef && byte != 0xe2);
+}
+
+/* Also the full-width digits of East Asian keyboards, U+FF10 to U+FF19. */
+static bool begins_digit(const char *text) {
+    return is_digit(*text) || (strncmp(text, "\xef\xbc", 2) == 0 &&
+                               (unsigned char)text[2] >= 0x90 && (unsigned char)text[2] <= 0x99);
 }
 
 /* How programs and spreadsheets mark a value that they lack. */
@@ -92,7 +146,7 @@ bool cell_is_data(Cell cell) {
         return true;
     bool after_letter = false;
     for (size_t k = 0; k < cell.length && !is_blank(cell.text[k]); k++) {
-        if (is_digit(cell.text[k]) && (!after_letter || cell.text[k - 1] == '.')) /* $5, l.5 */
+        if (begins_digit(cell.text + k) && (!after_letter || cell.text[k - 1] == '.')) /* $5, l.5 */
             return true;
         after_letter |= begins_letter(cell.text[k]);
     }
@@ -100,11 +154,14 @@ bool cell_is_data(Cell cell) {
 }
 
 bool cell_may_be_grouped(Cell cell) {
-    const char *const digits = cell.text + strspn(cell.text, "+-");
-    const size_t lead = strspn(digits, "0123456789");
-    return lead >= 1 && lead <= 3 && *digits != '0' && digits[lead] == ',' &&
-           strspn(digits + lead + 1, "0123456789") == 3 &&
-           digits + lead + 4 == cell.text + cell.length;
+    const char *const comma = skip_leading_group(cell.text);
+    return comma && *comma == ',' && strspn(comma + 1, DIGITS) == 3 &&
+           comma + 4 == cell.text + cell.length;
+}
+
+const char *cell_thousands(Cell cell) {
+    const char *const space = skip_leading_group(cell.text);
+    return space ? next_group(space, true) : NULL;
 }
 
 /* Not the % of 50%, nor a spreadsheet's #N/A, whose row would vanish unseen. */
@@ -114,11 +171,13 @@ static bool begins_comment(const char *line, const char *at) {
     return (at == line || is_blank(at[-1])) && !begins_with_gap(at);
 }
 
-void cells_trim(char *line) {
+bool cells_trim(char *line) {
     char *end = line + strcspn(line, "#%");
     while (*end && !begins_comment(line, end))
         end += 1 + strcspn(end + 1, "#%");
-    while (end > line && strchr(",;" BLANKS, end[-1]))
-        end--;
+    bool is_padded = false;
+    for (; end > line && strchr(",;" BLANKS, end[-1]); end--)
+        is_padded |= end[-1] != ' ';
     *end = '\0';
+    return is_padded;
 }

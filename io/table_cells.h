@@ -14,7 +14,7 @@ typedef struct {
 } Cell;
 
 /* Takes the next cell from `*line`, which becomes NULL after the last. The separator ' ' stands for
- * any run of blanks. */
+ * any run of blanks. With '\t' spaces part numbers too, but two tabs hold an empty cell. */
 Cell cell_take(const char **line, char separator);
 
 /* Whether it is a number, a damaged one or the mark of a missing one, rather than a name. */
@@ -23,7 +23,12 @@ bool cell_is_data(Cell cell);
 /* Whether its comma could part thousands: 1,234 but not 0,234 or 1,23. */
 bool cell_may_be_grouped(Cell cell);
 
-/* Cuts off a comment, and the separators that spreadsheets pad a row with. */
-void cells_trim(char *line);
+/* If the cell starts like 1 234, with any kind of space, returns where 234 stands; otherwise NULL.
+ * That lies past the cell's end if the space was taken as a separator. */
+const char *cell_thousands(Cell cell);
+
+/* Cuts off a comment, and the separators that spreadsheets pad a row with. Returns whether there
+ * were any of those. */
+bool cells_trim(char *line);
 
 #endif

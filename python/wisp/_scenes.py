@@ -55,7 +55,7 @@ def plain(value: object) -> object:
 
 def yaml_of(value: object) -> bytes:
     """JSON, which is YAML too."""
-    return c_string(json.dumps(value, ensure_ascii=False, default=plain))
+    return json.dumps(value, default=plain).encode()
 
 
 def load_scene(scene: Scene, changes: Mapping[str, Any]) -> int:
@@ -63,8 +63,8 @@ def load_scene(scene: Scene, changes: Mapping[str, Any]) -> int:
     settings = (WispSetting * len(pairs))(*pairs), len(pairs)
     if isinstance(scene, Mapping):
         source = yaml_of(scene)
-    elif isinstance(scene, str) and re.search(r"\n|: |^{", scene) and not os.path.exists(scene):
-        source = scene.encode()
+    elif isinstance(scene, str) and re.search(r"\n|: |^\s*{", scene) and not os.path.exists(scene):
+        source = scene.encode(errors="surrogatepass")  # the library names the line of a lone one
     else:
         return int(checked(lib.wisp_scene_load, c_string(scene), *settings))
     return int(checked(lib.wisp_scene_parse, source, len(source), b"scene", *settings))

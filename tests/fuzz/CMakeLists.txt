@@ -52,12 +52,14 @@ file(GLOB meshes CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
 wisp_fuzzer(mesh ${meshes} io/decimal.c io/reader.c)
 wisp_fuzzer(soup ${meshes} io/decimal.c io/reader.c)
 wisp_fuzzer(npy ${matrices} io/matrix_npy.c)
-wisp_fuzzer(table ${matrices} io/matrix_table.c io/table_cells.c)
+wisp_fuzzer(table ${matrices} io/matrix_labels.c io/matrix_table.c io/matrix_table_draft.c
+                  io/table_cells.c)
 
 set(formulas io/decimal.c io/formula.c io/formula_functions.c io/formula_scan.c)
 wisp_fuzzer(formula ${formulas})
 wisp_fuzzer(scene ${formulas} base/fields.c base/view_names.c geometry/mesh.c
-                  io/document.c io/document_merge.c io/document_syntax.c io/mistakes.c io/node.c
+                  io/document.c io/document_cursor.c io/document_json.c io/document_merge.c
+                  io/document_syntax.c io/mistakes.c io/node.c
                   io/scene_bind.c io/scene_check.c io/scene_keys.c io/scene_memory.c
                   io/scene_particles.c io/scene_reach.c io/scene_schroedinger.c io/scene_shapes.c
                   io/scene_sides.c io/scene_strays.c io/scene_values.c io/scene_view.c

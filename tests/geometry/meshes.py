@@ -56,3 +56,27 @@ def as_obj(triangles):
     return vertices + "".join(
         f"f {i + 1} {i + 2} {i + 3}\n" for i in range(0, 3 * len(triangles), 3)
     )
+
+
+def shuffled(triangles, flipped=0.5, seed=0):
+    rng = np.random.default_rng(seed)
+    flips = rng.random(len(triangles)) < flipped
+    return rng.permutation(np.where(flips[:, None, None], triangles[:, ::-1], triangles))
+
+
+def joined(*meshes):
+    return np.concatenate(meshes)
+
+
+ARC = np.linspace(0, np.pi / 2, 12)
+U, V = np.meshgrid(np.linspace(-7, 7, 15), np.linspace(-7, 7, 15))
+OPEN = {
+    "sail": patch(np.stack([U, V, 4 - (U**2 + V**2) / 12], -1)),
+    "bowl": lathe(8 * np.sin(ARC), 4 - 8 * np.cos(ARC)),
+    "ring": lathe([6, 6], [-2, 2]),
+    "long tube": lathe([1.5, 1.5], [-30, 30]),
+    "square tube": box([-2, -2, -30], [2, 2, 30])[:8],
+    "nozzle": lathe([3, 1.5, 1.2], [-20, 0, 20]),
+    "three-sided tube": lathe([4, 4], [-30, 30], 3),
+    "torn tube": np.delete(lathe([2] * 5, np.linspace(-30, 30, 5)), 2, 0),
+}

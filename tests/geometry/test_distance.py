@@ -1,51 +1,14 @@
 """Distance fields of meshes, against closed forms."""
 
 import itertools
-import subprocess
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from conftest import ROOT
-from meshes import PROGRAM, area_vectors, as_obj, box, lathe, patch, shared, sphere
-from scipy.spatial.transform import Rotation
+from fields import BAND, TURN, assert_field, box_distance, run, sample
+from meshes import ARC, OPEN, area_vectors, box, joined, lathe, shared, shuffled, sphere
 
-BAND = 4
-TURN = Rotation.from_rotvec([0.3, -0.5, 0.8]).as_matrix()
 CUBE = box(-4, 4)
-
-
-def run(mesh, *lattice):
-    """The mesh is a path, or triangles."""
-    is_made = isinstance(mesh, np.ndarray)
-    command = [PROGRAM, "/dev/stdin" if is_made else mesh, *map(str, lattice)]
-    text = as_obj(mesh).encode() if is_made else b""
-    return subprocess.run(command, input=text, capture_output=True)
-
-
-def sample(mesh, n=(21, 21, 21), origin=(-10, -10, -10), spacing=1, band=BAND):
-    """Indexed [i, j, k]."""
-    result = run(mesh, *n, *origin, spacing, band)
-    assert result.returncode == 0, result.stderr
-    values = np.frombuffer(result.stdout, np.float32).reshape(*n[::-1], 4).transpose(2, 1, 0, 3)
-    nodes = np.moveaxis(np.indices(n), 0, -1) * spacing + origin
-    return SimpleNamespace(values=values, distance=values[..., 0], normal=values[..., 1:], x=nodes)
-
-
-def box_distance(x, low, high):
-    q = np.maximum(np.subtract(low, x), x - high)
-    return np.linalg.norm(np.maximum(q, 0), axis=-1) + np.minimum(q.max(-1), 0)
-
-
-def assert_field(field, exact, spacing=1, band=BAND, tolerance=1e-5):
-    """A unit normal is a true gradient if it leads back to the surface, even where two tie."""
-    d = exact(field.x) / spacing
-    np.testing.assert_allclose(field.distance, np.clip(d, -band, band), atol=tolerance)
-    near = abs(d) < band - tolerance
-    np.testing.assert_allclose(np.linalg.norm(field.normal[near], axis=-1), 1, atol=1e-6)
-    feet = field.x - spacing * field.distance[..., None] * field.normal
-    np.testing.assert_allclose(exact(feet[near]) / spacing, 0, atol=2 * tolerance)
-    assert not field.normal[abs(d) > band + tolerance].any()
 
 
 def assert_same(mesh, other):
@@ -54,16 +17,6 @@ def assert_same(mesh, other):
 
 def volume(field, spacing=1):
     return np.clip(0.5 - field.distance, 0, 1).sum() * spacing**3
-
-
-def shuffled(triangles, flipped=0.5, seed=0):
-    rng = np.random.default_rng(seed)
-    flips = rng.random(len(triangles)) < flipped
-    return rng.permutation(np.where(flips[:, None, None], triangles[:, ::-1], triangles))
-
-
-def joined(*meshes):
-    return np.concatenate(meshes)
 
 
 @pytest.mark.parametrize("band", [0.25, 4, 30])
@@ -220,20 +173,6 @@ def test_fin_on_a_solid_stays():
     assert_field(field, lambda x: np.minimum(box_distance(x, -4, 4), box_distance(x, low, high)))
 
 
-ARC = np.linspace(0, np.pi / 2, 12)
-U, V = np.meshgrid(np.linspace(-7, 7, 15), np.linspace(-7, 7, 15))
-OPEN = {
-    "sail": patch(np.stack([U, V, 4 - (U**2 + V**2) / 12], -1)),
-    "bowl": lathe(8 * np.sin(ARC), 4 - 8 * np.cos(ARC)),
-    "ring": lathe([6, 6], [-2, 2]),
-    "long tube": lathe([1.5, 1.5], [-30, 30]),
-    "square tube": box([-2, -2, -30], [2, 2, 30])[:8],
-    "nozzle": lathe([3, 1.5, 1.2], [-20, 0, 20]),
-    "three-sided tube": lathe([4, 4], [-30, 30], 3),
-    "torn tube": np.delete(lathe([2] * 5, np.linspace(-30, 30, 5)), 2, 0),
-}
-
-
 @pytest.mark.parametrize("name", OPEN)
 def test_open_mesh_stays_a_sheet(name):
     mesh = OPEN[name]
@@ -279,7 +218,7 @@ def test_real_teapot_is_solid_up_to_its_lid():
     field, measured, listed = sample_shared("teapot.stl")
     assert measured == pytest.approx(listed, rel=0.03)
     x, y, z = np.moveaxis(field.x, -1, 0)
-    assert (field.distance[(np.hypot(x, y) < 1) & (z > 4) & (z < 24)] == -BAND).all()
+    assert set(field.distance[(np.hypot(x, y) < 1) & (z > 4) & (z < 24)]) == {-BAND}
 
 
 def test_glider_is_closed_and_solid():

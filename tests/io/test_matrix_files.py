@@ -14,56 +14,24 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
-from conftest import BUILD, ROOT, SANITIZED
+from conftest import ROOT, SANITIZED
+from matrix_reading import (
+    A,
+    assert_equal,
+    assert_same_bits,
+    dense,
+    random_matrix,
+    read,
+    use_converter,
+)
 
 SHARED = ROOT.parent / "shared/reference/matrices"
 COORDINATE = "%%MatrixMarket matrix coordinate real general\n"
-A = np.array([[150, -2.5, 0], [0.125, 4, 1234.5]])
 
 
 @pytest.fixture(autouse=True)
-def convert(wisp, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    wisp.program = BUILD / "tests/convert_matrix"
-    return wisp
-
-
-def read(name, note="", **options):
-    """The matrix as it lies in the library's memory."""
-    command = [BUILD / "tests/convert_matrix", name, "-"]
-    result = subprocess.run(command, capture_output=True, **options)
-    said = result.stderr.decode()
-    assert result.returncode == 0, said
-    assert note in said if note else not said
-    head, body = result.stdout.split(b"\n", 1)
-    *sizes, kind, storage = head.decode().split()
-    rows, cols, entries = map(int, sizes)
-    values = np.frombuffer(body, kind, entries)
-    if storage == "dense":
-        return values.reshape((rows, cols), order="F")
-    columns, starts = np.split(np.frombuffer(body, np.int32, offset=values.nbytes), [entries])
-    matrix = scipy.sparse.csr_matrix((values, columns, starts), (rows, cols), copy=True)
-    assert matrix.has_canonical_format
-    return matrix
-
-
-def dense(matrix):
-    return matrix.toarray() if scipy.sparse.issparse(matrix) else np.asarray(matrix)
-
-
-def assert_equal(actual, expected):
-    assert np.iscomplexobj(actual) == np.iscomplexobj(expected)
-    assert np.array_equal(dense(actual), dense(expected))
-
-
-def assert_same_bits(actual, expected):
-    assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
-    assert actual.tobytes() == expected.tobytes()
-
-
-def random_matrix(rows, cols, kind=float):
-    real, imaginary = np.random.default_rng(1).normal(0, 50, (2, rows, cols))
-    return real + 1j * imaginary if kind is complex else real.astype(kind)
+def convert(wisp, monkeypatch):
+    return use_converter(wisp, monkeypatch)
 
 
 def npy_bytes(array, version=None):
@@ -217,6 +185,8 @@ def test_market_refusals(convert, text, message):
 def test_a_market_file_never_passes_for_a_table(convert):
     assert "a.mtx:1: there is no banner" in convert.refusal(convert.write("a.mtx", "2 2 1\n1 1 5"))
     assert "a:2: only comments" in convert.refusal(convert.write("a", "Title\n" + CLEAN))
+    pasted = CLEAN.replace(" ", "\u00a0", 1)
+    assert "a:1: the banner has '\u00a0matrix'" in convert.refusal(convert.write("a", pasted))
 
 
 def test_line_numbers_survive_a_crlf_across_reads(convert):
@@ -237,95 +207,6 @@ def test_real_matrices():
         tidy = tidy.replace(b"%%matrixmarket", b"%%MatrixMarket")
         assert_equal(actual, scipy.io.mmread(io.BytesIO(tidy)))
         assert np.count_nonzero(dense(actual)) == int(row["nnz"])
-
-
-# Tables
-
-
-@pytest.mark.parametrize(
-    ("text", "note"),
-    [
-        ("150 -2.5 0\n.125 4 1234.5", ""),
-        ("\ufeff# a\r\n  1.5d2\t-2.5 \t0 # b\r\n\r\n% c\r\n.125\t4\t1234.5 % d\r\n", ""),
-        ("150, -2.5 ,0,\n,,\n0.125,4,1234.5,\n", ""),
-        ("150;-2,5;0\n0,125;4;1,2345E+03\n", ""),
-        ("150;-2.5;0\n0.125;4;1234.5\n", ""),
-        ("150\t-2,5\t0\n0,125\t4\t1234,5\n", ""),
-        ('"150","-2,5","0"\n"0,125",4,"1234,5"\n', ""),
-        ("150 -2.5 0;\n.125 4 1234.5;\n", ""),
-        ("x1,λ2,info\n150,-2.5,0\n.125,4,1234.5", "a:1: skipped 'x1,λ2,info'"),
-        ("Stiffness matrix 2 x 3\n150 -2.5 0\n.125 4 1234.5", "a:1: skipped"),
-        ('sep=;\nRun 7, 2024;;\n"a";"b";"c"\n150;-2,5;0\n,125;4;1234,5', "skipped 3 title"),
-    ],
-)
-def test_tables_as_people_save_them(convert, text, note):
-    assert_equal(read(convert.write("a", text), note), A)
-
-
-@pytest.mark.parametrize(
-    ("text", "expected", "note"),
-    [
-        ("1 2\n3 4+5i", [[1, 2], [3, 4 + 5j]], ""),
-        ("1.0 - 2.0i   -3 + 4im\n-2j (1+-2j)", [[1 - 2j, -3 + 4j], [-2j, 1 - 2j]], ""),
-        ("1,5+2,5i;3", [[1.5 + 2.5j, 3]], ""),
-        ("b\n1\n2", [[1], [2]], "skipped 'b'"),
-        ("4,1\n1,3", [[4, 1], [1, 3]], "a:1: took '4,1' as two values"),
-        ("x,y\n1,5\n2,5\n3,5", [[1, 5], [2, 5], [3, 5]], "skipped"),
-        ("1, 5\n2,5\n3,5", [[1, 5], [2, 5], [3, 5]], ""),
-        ("1,234;2", [[1.234, 2]], ""),
-    ],
-)
-def test_table_corners(convert, text, expected, note):
-    assert_equal(read(convert.write("a", text), note), expected)
-
-
-@pytest.mark.parametrize("delimiter", [" ", ",", "\t", ";"])
-@pytest.mark.parametrize("kind", [float, complex])
-def test_tables_from_numpy(delimiter, kind):
-    expected = random_matrix(3, 4000, kind)
-    np.savetxt("a.txt", expected, delimiter=delimiter, header="header")
-    assert_same_bits(read("a.txt"), expected)
-
-
-@pytest.mark.parametrize(
-    "row",
-    ["1,x,3", "x,2,3", "l.0,2,3", "x,y,3", "x,2,3,4", ",2,3", "1,,3", "nan,nan,nan", "#N/A,2,3"],
-)
-def test_a_damaged_first_row_is_no_header(convert, row):
-    assert convert.refusal(convert.write("a", row + "\n4,5,6\n7,8,9")).startswith("a:1: ")
-
-
-def test_a_header_of_column_numbers_is_pointed_out(convert):
-    said = convert(convert.write("a.csv", "0,1\n1.5,2.0\n3.0,4.0\n")).stderr
-    assert "a.csv:1: took '0,1' as a row" in said
-
-
-@pytest.mark.parametrize("cell", ["1.5x", "O.5", "−1", "$5", "(5)", "50%", "-Inf", "NA", "ca 4.5"])
-def test_a_damaged_first_value_is_no_header(convert, cell):
-    assert convert.refusal(convert.write("a", cell + "\n2\n3")).startswith("a:1: ")
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("", " the file is empty"),
-        ("a b\n# 1", "2: the file has no row of numbers"),
-        ("word\n" * 40 + "1", "33: there is no row of numbers yet"),
-        ("1 2\n\n3", "3: this row has 1 value, but the one on line 1 has 2"),
-        ("1 2\n3 nan", "2: column 2 is 'nan'"),
-        ("1 2\n3 1e999", "2: column 2 is '1e999'"),
-        ("1 2\ntotal 3", "2: column 1 is 'total'"),
-        ("1,5\n2,5\n3,25", "1: '1,5' may be two values or one with a decimal comma"),
-        ("1 2\n1,234 5", "2: the comma in '1,234' may mark decimals or thousands"),
-        ("1,5;2\n1.234;5", "2: some numbers have a point and some a comma"),
-        (",a,b\n0,5,6\n1,7,8", "1: column 1 is empty"),
-        ('"a" "b"\n"1" 5 6\n"2" 7 8', "1: the first column has no name and counts the rows"),
-        ("1 2".encode("utf-16"), "1: this text is in UTF-16"),
-        (b"PK\3\4", " this is a zip archive"),
-    ],
-)
-def test_table_refusals(convert, text, message):
-    assert convert.refusal(convert.write("a", text)).startswith("a:" + message)
 
 
 # NumPy and HDF5

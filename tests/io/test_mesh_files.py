@@ -100,6 +100,14 @@ FORMS = {
     "a facet a line": STL.replace("\n ", " "),
     "little-endian PLY": binary_ply("<"),
     "big-endian PLY": binary_ply(">"),
+    **{
+        f"colour {word}": OBJ.replace("1.5", f"1.5 {word} {word} 1")
+        for word in ["nan", "-nan(ind)", "-1.#IND", "inf", "1e999", "0,5", "None"]
+    },
+    "OBJ with unused vertices of NaN": OBJ + "v nan nan nan\nv 0 -inf 0\nv 0 -1.#IND 0\n",
+    "PLY with an unused vertex of NaN": PLY.replace("vertex 4", "vertex 5").replace(
+        "1.5\n", "1.5\nNaN NaN NaN\n"
+    ),
     "faces first": OBJ.removeprefix(POINTS) + POINTS,
     "all of OBJ": "# in C:\\\nmtllib C:\\models\\\n"
     "v 0 0 0 1\nv 3. 0 0 .5 .5 .5\nv 0 \\\n-2e0 \\\n0\n"
@@ -152,7 +160,10 @@ BROKEN = [
     (POINTS + "f 1 2", "mesh:5: a face needs 3 corners, and this one has 2"),
     (POINTS + "f" + " 1 2 3 2 3" * 2100, "mesh:5: a concave face has 10500 corners"),
     (OBJ.replace("v 3", "v3"), "mesh:2: 'v3' is not an OBJ statement"),
-    (OBJ.replace("1.5", "nan"), "mesh:4: z is 'nan'"),
+    (OBJ.replace("1.5", "nan"), "mesh:4: vertex 4 is not finite, and a face uses it"),
+    (PLY.replace("1.5", "-inf"), "mesh:13: vertex 4 is not finite"),
+    (PLY.replace("3 1 2 3", "3 1 2 nan"), "mesh:16: face 3 of 4: a vertex is nan"),
+    (OBJ.replace("1.5\n", "1.5 "), "mesh:4: a second statement follows the vertex"),
     (OBJ.replace("1.5", "1,5"), "takes no commas"),
     (OBJ.replace(" 1.5", ""), "mesh:4: the line ends before z"),
     (STL.replace("3.0", "1e999"), "mesh:6: x is '1e999'"),

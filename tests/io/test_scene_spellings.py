@@ -32,6 +32,7 @@ view: {smoke: {color: [1, 0, 0]}}
 """
 DATA = yaml.safe_load(CLEAN)
 WINDOWS = CLEAN.replace("\n", "\r\n")
+SPACED = json.dumps(DATA, separators=("\n\t,", "\n\t:\n"))
 NUMBER = r"(?<=[ \[])\d[\d.]*"
 
 
@@ -68,6 +69,11 @@ SPELLINGS = {
     + "initial:\nobstacles:\nprobes: ~\nparticles:\n  region:\n  # count: 9\n",
     "JSON": json.dumps({**DATA, "initial": None}, separators=(",", ":")),
     "JSON with tabs": json.dumps({"$schema": "scene.schema.json", **DATA}, indent="\t"),
+    "JSON with space everywhere": f"\t\n\t{SPACED}\r\n\t",
+    "JSON with a distant colon": json.dumps(DATA, separators=(",", " " * 2000 + ":")),
+    "JSON with escapes": json.dumps({"$schema": "a/b", **DATA})
+    .replace("/", "\\/")
+    .replace("m", "\\u006D"),
 }
 
 
@@ -119,3 +125,59 @@ def test_names_stay_text_in_the_frame_file(wisp):
     with h5py.File(wisp.folder / "out.h5") as file:
         assert set(file["diagnostics/forces"]) == set(file["diagnostics/probes"]) == set(names)
     ElementTree.parse(wisp.folder / "out.xdmf")
+
+
+NAMES = [
+    "😀",
+    "a😀𝔸b",
+    "\U0010ffff",
+    '"😀\\',
+    "\\ud83d\\ude00",
+    "it's #😀",
+    "\x7f\x80\x9f",
+    "\ufffe\uffff",
+]
+NAMES += ["a \x85 b", "a \u2028 b \u2029 c", "\ufeffa"]
+
+
+def probe_names(stored):
+    return [probe["name"] for probe in yaml.safe_load(stored)["probes"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("escaped", [True, False])
+def test_json_may_hold_any_character(wisp, encoding, escaped):
+    scene = {**DATA, "probes": [{"name": name, "at": [0.5, 0.5]} for name in NAMES]}
+    text = json.dumps(scene, ensure_ascii=escaped).encode(encoding)
+    stored, _ = run(wisp, wisp.write("s.json", text))
+    assert probe_names(stored) == NAMES
+    assert run(wisp, wisp.write("again.yaml", stored))[0] == stored
+
+
+@pytest.mark.parametrize(
+    ("spelling", "name"),
+    [
+        (r'"\uD83D\uDE00"', "😀"),
+        (r"""'a "\ud83d\ude00"'""", r'a "\ud83d\ude00"'),
+        (r"""'a'', "\ud83d\ude00"'""", r"""a', "\ud83d\ude00" """.strip()),
+        (r'a "\ud83d\ude00"', r'a "\ud83d\ude00"'),
+    ],
+)
+def test_only_double_quotes_hold_escapes(wisp, spelling, name):
+    wisp.write("s.yaml", f'# a "quote\n{CLEAN}probes:\n  - {{at: [0.5, 0.5], name: {spelling}}}\n')
+    flags = ["--set=probes.1.at=[0.5, 0.5]", "--set=probes.1.name=" + json.dumps("🌫")]
+    assert probe_names(run(wisp, "s.yaml", *flags)[0]) == [name, "🌫"]
+
+
+@pytest.mark.parametrize("codes", ["d83d", "de00", "de00 d83d", "d83d 61", "d83d d83d"])
+def test_a_lone_surrogate_is_refused(wisp, codes):
+    name = "".join(chr(int(code, 16)) for code in codes.split())
+    text = json.dumps({"probes": [{"name": name}]}, indent=1)
+    said = wisp.refusal("check", wisp.write("s.json", text))
+    assert said.startswith("s.json:4:")
+    assert "half of a surrogate pair" in said
+
+
+def test_a_comment_above_json_is_named(wisp):
+    said = wisp.refusal("check", wisp.write("s.json", "// a run\n" + json.dumps(DATA, indent=2)))
+    assert said.startswith("s.json:1:1: broken YAML: a comment starts with '#'")

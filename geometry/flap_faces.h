@@ -1,0 +1,11 @@
+/* Finds the single triangles that keep a patch of a mesh from having two distinct sides. */
+#ifndef WISP_GEOMETRY_FLAP_FACES_H
+#define WISP_GEOMETRY_FLAP_FACES_H
+
+#include "geometry/edges.h"
+
+/* Marks triangles until each patch, a set joined by manifold edges, is orientable and does not
+ * branch. Reorders the uses of an edge. */
+bool mark_flap_faces(const Mesh *mesh, Edge *edges, bool *is_flap, WispError *error);
+
+#endif

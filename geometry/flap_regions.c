@@ -1,0 +1,201 @@
+#include "geometry/flap_regions.h"
+
+#include <stdlib.h>
+
+#include "geometry/sets.h"
+
+/* A patch is joined by manifold edges, and a facet by those of them that are no creases. A flap
+ * that hinges on the rim of a hole is in the patch of the surface around it, but is a facet of its
+ * own. */
+enum { FACET, PATCH, KINDS };
+
+/* Of its patch's area. Half a side of a box, which is no flap, has a twelfth. */
+#define LARGEST_HINGED 0.05
+
+typedef struct {
+    double area;
+    double border; /* the length of its open and non-manifold edges */
+    double hinge;  /* the length of the manifold edges that it shares with other regions */
+    Point hub;     /* the middle of a hole that it borders */
+    double saving; /* by how much a fan from there to the hole's rim gets smaller without it */
+    int uses;      /* of the edge in hand */
+    bool is_open, is_flap;
+} Region;
+
+typedef struct {
+    const Mesh *mesh;
+    int32_t *sets[KINDS];
+    Region *regions[KINDS]; /* each under its lowest triangle */
+} Regions;
+
+static Region *region_of(const Regions *r, int kind, int32_t triangle) {
+    return &r->regions[kind][set_of(r->sets[kind], triangle)];
+}
+
+/* By how much the mesh's border gets shorter without it. */
+static double gain(const Region *region) {
+    return region->border - region->hinge;
+}
+
+/* A side of a box that is full of holes has a long border too, but without it the box would gape:
+ * the hinge must be short beside the size of the patch. */
+static bool may_be_flap(const Regions *r, int kind, int32_t triangle) {
+    const Region *const region = region_of(r, kind, triangle);
+    const Region *const patch = region_of(r, PATCH, triangle);
+    return patch->is_open && gain(region) > 0 && region->hinge < sqrt(patch->area) / 2;
+}
+
+static bool is_in_flap(const Regions *r, int32_t triangle) {
+    return region_of(r, FACET, triangle)->is_flap || region_of(r, PATCH, triangle)->is_flap;
+}
+
+static void join_manifold_edge(const Regions *r, const Edge uses[2]) {
+    sets_unite(r->sets[PATCH], uses[0].triangle, uses[1].triangle);
+    if (!edge_is_crease(r->mesh, uses))
+        sets_unite(r->sets[FACET], uses[0].triangle, uses[1].triangle);
+}
+
+static bool is_within(const Regions *r, int kind, const Edge *uses, int count) {
+    return count == 2 &&
+           region_of(r, kind, uses[0].triangle) == region_of(r, kind, uses[1].triangle);
+}
+
+static void measure_edge(const Regions *r, int kind, const Edge *uses, int count) {
+    if (is_within(r, kind, uses, count))
+        return;
+    const double size = length(edge_vector(r->mesh, uses));
+    for (int i = 0; i < count; i++) {
+        Region *const region = region_of(r, kind, uses[i].triangle);
+        *(count == 2 ? &region->hinge : &region->border) += size;
+        region->is_open |= count == 1;
+    }
+}
+
+static void measure_regions(const Regions *r, const Edge *edges, const Edge *end) {
+    int count;
+    for (const Edge *e = edges; e < end; e += count)
+        if ((count = edges_alike(e, end)) == 2)
+            join_manifold_edge(r, e);
+    for (int kind = 0; kind < KINDS; kind++) {
+        for (const Edge *e = edges; e < end; e += count)
+            measure_edge(r, kind, e, count = edges_alike(e, end));
+        for (int32_t t = 0; t < r->mesh->triangle_count; t++)
+            region_of(r, kind, t)->area += length(triangle_area(r->mesh, t));
+    }
+}
+
+/* Adds `step` to the regions that are still attached to the edge. Returns how many triangles are.
+ */
+static int count_uses(const Regions *r, const Edge *uses, int count, int step) {
+    int attached = 0;
+    for (const Edge *e = uses; e < uses + count; e++)
+        if (!is_in_flap(r, e->triangle)) {
+            attached++;
+            for (int kind = 0; kind < KINDS; kind++)
+                region_of(r, kind, e->triangle)->uses += step;
+        }
+    return attached;
+}
+
+/* Of the regions that end at the edge, the one that gains the most for its area, or NULL. */
+static Region *likeliest_flap(const Regions *r, const Edge *uses, int count) {
+    Region *best = NULL;
+    const int attached = count_uses(r, uses, count, 1);
+    for (const Edge *e = uses; attached > 2 && e < uses + count; e++)
+        for (int kind = 0; kind < KINDS && !is_in_flap(r, e->triangle); kind++) {
+            Region *const region = region_of(r, kind, e->triangle);
+            if (region->uses == 1 && may_be_flap(r, kind, e->triangle) &&
+                (!best || gain(region) * best->area > gain(best) * region->area))
+                best = region;
+        }
+    count_uses(r, uses, count, -1);
+    return best;
+}
+
+static void choose_branching_flaps(const Regions *r, const Edge *edges, const Edge *end) {
+    int count;
+    for (const Edge *e = edges; e < end; e += count) {
+        count = edges_alike(e, end);
+        for (Region *flap; count > 2 && (flap = likeliest_flap(r, e, count));)
+            flap->is_flap = true;
+    }
+}
+
+/* The mean of a connected set of open edges, kept under its lowest vertex. */
+typedef struct {
+    Point middle;
+    int32_t edges;
+} Rim;
+
+static bool find_hubs(const Regions *r, const Edge *edges, const Edge *end, WispError *error) {
+    int32_t *const sets = sets_make(r->mesh->vertex_count, error);
+    Rim *const rims = error_calloc(error, r->mesh->vertex_count, sizeof *rims);
+    const bool ok = sets && rims;
+    int count;
+    for (const Edge *e = edges; ok && e < end; e += count)
+        if ((count = edges_alike(e, end)) == 1)
+            sets_unite(sets, e->low, e->high);
+    for (const Edge *e = edges; ok && e < end; e += count)
+        if ((count = edges_alike(e, end)) == 1) {
+            Rim *const rim = &rims[set_of(sets, e->low)];
+            const Point low = point_of(r->mesh->vertices[e->low]);
+            rim->middle =
+                between(rim->middle, along(low, 0.5, edge_vector(r->mesh, e)), 1.0 / ++rim->edges);
+        }
+    for (const Edge *e = edges; ok && e < end; e += count)
+        if ((count = edges_alike(e, end)) == 1)
+            region_of(r, FACET, e->triangle)->hub = rims[set_of(sets, e->low)].middle;
+    free(sets);
+    free(rims);
+    return ok;
+}
+
+static void measure_saving(const Regions *r, const Edge *uses, int count) {
+    if (is_within(r, FACET, uses, count))
+        return;
+    const Point low = point_of(r->mesh->vertices[uses->low]);
+    const Point high = point_of(r->mesh->vertices[uses->high]);
+    for (int i = 0; i < count; i++) {
+        Region *const facet = region_of(r, FACET, uses[i].triangle);
+        facet->saving += (count == 2 ? -1 : 1) * length(area_vector(facet->hub, low, high));
+    }
+}
+
+/* A small facet that stands up from the rim of a hole would stretch the cap over itself, and make
+ * the hole look like the mouth of a tube. One that reaches over the hole makes the cap smaller. */
+static void choose_hinged_flaps(const Regions *r, const Edge *edges, const Edge *end) {
+    int count;
+    for (const Edge *e = edges; e < end; e += count)
+        measure_saving(r, e, count = edges_alike(e, end));
+    for (int32_t t = 0; t < r->mesh->triangle_count; t++) {
+        Region *const facet = region_of(r, FACET, t);
+        facet->is_flap |= facet->is_open && may_be_flap(r, FACET, t) &&
+                          facet->saving > facet->area / 4 &&
+                          facet->area < LARGEST_HINGED * region_of(r, PATCH, t)->area;
+    }
+}
+
+bool mark_flap_regions(const Mesh *mesh, Edge *edges, bool *is_flap, WispError *error) {
+    Regions r = {.mesh = mesh};
+    bool ok = true;
+    for (int kind = 0; kind < KINDS; kind++) {
+        r.sets[kind] = sets_make(mesh->triangle_count, error);
+        r.regions[kind] = error_calloc(error, mesh->triangle_count, sizeof(Region));
+        ok = ok && r.sets[kind] && r.regions[kind];
+    }
+    const Edge *const end = edges + 3 * mesh->triangle_count;
+    if (ok)
+        measure_regions(&r, edges, end);
+    ok = ok && find_hubs(&r, edges, end, error);
+    if (ok) {
+        choose_branching_flaps(&r, edges, end);
+        choose_hinged_flaps(&r, edges, end);
+        for (int32_t t = 0; t < mesh->triangle_count; t++)
+            is_flap[t] = is_in_flap(&r, t);
+    }
+    for (int kind = 0; kind < KINDS; kind++) {
+        free(r.sets[kind]);
+        free(r.regions[kind]);
+    }
+    return ok;
+}

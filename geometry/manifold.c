@@ -1,0 +1,85 @@
+#include "geometry/manifold.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "geometry/flap_faces.h"
+#include "geometry/flap_regions.h"
+#include "geometry/repeats.h"
+
+/* A repair joins the triangles that it leaves, which may reveal another fault. The limit keeps the
+ * time in bounds for a mesh that is all faults. */
+enum { MOST_ROUNDS = 16 };
+
+static int64_t count_marked(const Mesh *mesh, const bool *is_marked) {
+    int64_t count = 0;
+    for (int64_t t = 0; t < mesh->triangle_count; t++)
+        count += is_marked[t];
+    return count;
+}
+
+static bool drop(Mesh *mesh, const bool *is_marked, WispError *error) {
+    (void)error;
+    int64_t kept = 0;
+    for (int64_t t = 0; t < mesh->triangle_count; t++)
+        if (!is_marked[t])
+            memmove(mesh->triangles[kept++], mesh->triangles[t], sizeof *mesh->triangles);
+    mesh->triangle_count = kept;
+    return true;
+}
+
+/* The marked triangles share one new copy of each vertex that they use. */
+static bool detach(Mesh *mesh, const bool *is_marked, WispError *error) {
+    int32_t *const copies = error_calloc(error, mesh->vertex_count, sizeof *copies);
+    Mesh roomy = {0};
+    const bool ok = copies && mesh_copy(&roomy, mesh, 3 * count_marked(mesh, is_marked), error);
+    for (int64_t t = 0; ok && t < roomy.triangle_count; t++)
+        for (int c = 0; is_marked[t] && c < 3; c++) {
+            const int32_t v = roomy.triangles[t][c];
+            if (!copies[v]) {
+                copies[v] = (int32_t)roomy.vertex_count++;
+                memcpy(roomy.vertices[copies[v]], roomy.vertices[v], sizeof *roomy.vertices);
+            }
+            roomy.triangles[t][c] = copies[v];
+        }
+    free(copies);
+    mesh_free(mesh);
+    *mesh = roomy;
+    return ok;
+}
+
+/* Whole regions come before single faces, because they leave a hole as it was without its flap. */
+static const struct {
+    bool (*mark)(const Mesh *, Edge *, bool *, WispError *);
+    bool (*apply)(Mesh *, const bool *, WispError *);
+} repairs[] = {
+    {mark_repeated_patches, drop},
+    {mark_flap_regions, detach},
+    {mark_flap_faces, detach},
+};
+
+/* Applies the first repair that finds anything. */
+static bool repair_once(Mesh *mesh, bool *has_changed, WispError *error) {
+    Edge *const edges = edges_list(mesh, error);
+    bool *const is_marked = error_calloc(error, mesh->triangle_count, sizeof *is_marked);
+    bool ok = edges && is_marked;
+    *has_changed = false;
+    for (int k = 0; ok && !*has_changed && k < COUNT_OF(repairs); k++) {
+        ok = repairs[k].mark(mesh, edges, is_marked, error);
+        *has_changed = ok && count_marked(mesh, is_marked) > 0;
+        if (*has_changed)
+            ok = repairs[k].apply(mesh, is_marked, error);
+    }
+    free(edges);
+    free(is_marked);
+    return ok;
+}
+
+bool mesh_resolve_edges(Mesh *mesh, WispError *error) {
+    bool has_changed = true;
+    for (int round = 0; has_changed && round < MOST_ROUNDS; round++)
+        if (!repair_once(mesh, &has_changed, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,11 @@
+/* Finds the polygons that a mesh has twice, cut into different triangles. */
+#ifndef WISP_GEOMETRY_REPEATS_H
+#define WISP_GEOMETRY_REPEATS_H
+
+#include "geometry/edges.h"
+
+/* Marks the triangles of every copy but one. No order around an edge can tell such copies apart, so
+ * left in the mesh they would connect a solid's inside to its outside. */
+bool mark_repeated_patches(const Mesh *mesh, Edge *edges, bool *is_repeat, WispError *error);
+
+#endif

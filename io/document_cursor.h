@@ -1,0 +1,22 @@
+/* Walks a scene's text by characters, in the encodings that libyaml reads. */
+#ifndef WISP_IO_DOCUMENT_CURSOR_H
+#define WISP_IO_DOCUMENT_CURSOR_H
+
+#include <stdbool.h>
+#include <yaml.h>
+
+typedef struct {
+    const unsigned char *at, *end;
+    yaml_encoding_t encoding;
+    yaml_mark_t mark; /* of the next character, for a caller that counts lines */
+} Cursor;
+
+static inline bool cursor_is_utf16(const Cursor *c) {
+    return c->encoding == YAML_UTF16LE_ENCODING || c->encoding == YAML_UTF16BE_ENCODING;
+}
+
+/* Passes the next character, which must exist, and returns its code. It checks nothing, and gives
+ * the first half of a surrogate pair in UTF-16. */
+int cursor_decode(Cursor *c);
+
+#endif

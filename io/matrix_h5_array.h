@@ -1,0 +1,15 @@
+/* The numbers in an HDF5 dataset. Call these between h5_enter and h5_leave. */
+#ifndef WISP_IO_MATRIX_H5_ARRAY_H
+#define WISP_IO_MATRIX_H5_ARRAY_H
+
+#include "io/h5.h"
+#include "io/reader.h"
+
+/* Gives `A` the dataset's first axis as its rows, and the values in the order of the file, in which
+ * the last axis varies fastest. Leaves `A` to be freed either way. */
+bool array_read(Reader *r, hid_t file, hid_t set, WispMatrix *A);
+
+/* A compound type of two doubles with these names. The caller closes it. */
+hid_t array_complex_type(const char *real, const char *imaginary);
+
+#endif

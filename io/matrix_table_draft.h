@@ -1,0 +1,73 @@
+/* A text table while it is read: its values, and the evidence on how they are meant. */
+#ifndef WISP_IO_MATRIX_TABLE_DRAFT_H
+#define WISP_IO_MATRIX_TABLE_DRAFT_H
+
+#include "io/matrix_labels.h"
+#include "io/reader.h"
+
+enum { COMMA, SEMICOLON, TAB, BLANK, SEPARATORS, MOST_TITLES = 32 };
+
+/* A line as one separator splits it. */
+typedef struct {
+    int64_t cells, data, numbers;
+} Tally;
+
+/* A piece of the file to come back to; `line` is 0 if there is none. */
+typedef struct {
+    int64_t line;
+    Phrase text;
+} Mark;
+
+/* A line above the numbers. Whether it is a damaged row shows only once their width is known. */
+typedef struct {
+    Mark mark;
+    Tally tallies[SEPARATORS];
+    int64_t tabs;    /* in its indentation */
+    bool has_tabs;   /* between its cells */
+    bool has_corner; /* it starts with an empty cell, as a header above row labels does */
+} Title;
+
+typedef struct {
+    Reader *r;
+    int separator;
+    int64_t rows, cols;
+    bool is_complex;
+    Buffer values; /* by rows */
+    Title titles[MOST_TITLES];
+    int title_count;
+    Mark first_row, first_comma;
+    bool has_point, has_sure_comma; /* within numbers; a sure comma cannot be parting thousands */
+    bool has_sure_pair;             /* a row that cannot be one number with a decimal comma */
+    Title indented_labels;          /* the first row, if it is an indented 0 1 2 … */
+    int64_t tabs;                   /* in the first row's indentation */
+    bool is_padded;                 /* the first row ends in empty cells */
+    bool is_delimited;              /* by bare commas, semicolons or tabs, as programs do it */
+    Labels header, index;           /* the first row and the first column */
+    Mark first_thousands;           /* a space that may stand between thousands, as in 1 234 */
+    int64_t rows_with_thousands, line_of_thousands; /* the latest such line */
+    bool has_padded_thousands;                      /* as in 1 050 */
+} Table;
+
+/* Settles what only the whole table shows: headers, labels, and the meaning of commas and spaces
+ * within numbers. It fails through the reader where that stays ambiguous. */
+void table_resolve(Table *t);
+
+/* The reader, with its messages pointing at the mark. */
+static inline Reader *back_at(const Table *t, const Mark *place) {
+    t->r->line = place->line;
+    return t->r;
+}
+
+static inline bool refuse_empty(Table *t, int64_t column) {
+    return reader_fail(t->r, "column %lld is empty; write 0 for a zero%s", (long long)column,
+                       t->separator == TAB ? ", or use spaces if the tabs only align the values"
+                                           : "");
+}
+
+static inline bool refuse_corner(Table *t, const Title *title) {
+    return reader_fail(back_at(t, &title->mark),
+                       "column 1 is empty; write 0 for a zero, or if the column holds row labels, "
+                       "save without them (in pandas, index=False and header=False)");
+}
+
+#endif
