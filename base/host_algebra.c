@@ -92,24 +92,61 @@ bool host_matrix_is_hermitian(const WispMatrix *A, int64_t where[2]) {
     return true;
 }
 
-void host_matrix_subtract(Number *restrict y, const WispMatrix *A, const Number *x) {
-    if (A->is_complex) {
+bool host_matrix_rows_cancel(const WispMatrix *A) {
+    for (int64_t i = 0; i < A->rows; i++) {
+        const int64_t end = A->starts ? A->starts[i + 1] : A->rows * A->cols;
+        Number sum = 0;
+        double size = 0;
+        for (int64_t n = A->starts ? A->starts[i] : i; n < end; n += A->starts ? 1 : A->rows) {
+            sum += host_matrix_value(A, n);
+            size += number_modulus(host_matrix_value(A, n));
+        }
+        if (!(number_modulus(sum) <= 2 * DBL_EPSILON * size && isfinite(size)))
+            return false;
+    }
+    return true;
+}
+
+bool host_matrix_has_one_sign(const WispMatrix *A) {
+    if (A->is_complex)
+        return false;
+    bool positive = false, negative = false;
+    FOR_ENTRIES (n, i, j, A) {
+        positive |= i != j && A->values[n] > 0;
+        negative |= i != j && A->values[n] < 0;
+        if (positive && negative)
+            return false;
+    }
+    return true;
+}
+
+/* In several sums, as sum_of_moduli. */
+static double weighted_moduli(const double *a, const double *x, int64_t count) {
+    enum { LANES = 8 };
+    double lanes[LANES] = {0}, sum = 0;
+    int64_t n = 0;
+    for (; n + LANES <= count; n += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] += fabs(a[n + lane]) * x[n + lane];
+    for (int lane = 0; lane < LANES; lane++)
+        sum += lanes[lane] + (n + lane < count ? fabs(a[n + lane]) * x[n + lane] : 0);
+    return sum;
+}
+
+void host_matrix_moduli_apply(double *restrict y, const WispMatrix *A, bool adjoint,
+                              const double *x) {
+    memset(y, 0, (size_t)(adjoint ? A->cols : A->rows) * sizeof *y);
+    if (A->starts || A->is_complex) {
         FOR_ENTRIES (n, i, j, A)
-            y[i] -= host_matrix_value(A, n) * x[j];
-    } else if (A->starts) {
-        FOR_ENTRIES (n, i, j, A)
-            y[i] -= A->values[n] * x[j];
+            y[adjoint ? j : i] += number_modulus(host_matrix_value(A, n)) * x[adjoint ? i : j];
+    } else if (adjoint) {
+        for (int64_t j = 0; j < A->cols; j++)
+            y[j] = weighted_moduli(A->values + j * A->rows, x, A->rows);
     } else {
         for (int64_t j = 0; j < A->cols; j++)
             for (int64_t i = 0; i < A->rows; i++)
-                y[i] -= A->values[i + j * A->rows] * x[j];
+                y[i] += fabs(A->values[i + j * A->rows]) * x[j];
     }
-}
-
-void host_matrix_adjoint_apply(Number *y, const WispMatrix *A, const Number *x) {
-    memset(y, 0, (size_t)A->cols * sizeof *y);
-    FOR_ENTRIES (n, i, j, A)
-        y[j] += conj(host_matrix_value(A, n)) * x[i];
 }
 
 /* A counting sort by column. While it fills, starts[j + 1] is row j's next free place. */
@@ -135,9 +172,11 @@ WispMatrix host_matrix_adjoint(const WispMatrix *A, WispError *error) {
     if (A->starts)
         return sparse_adjoint(A, error);
     WispMatrix B = host_matrix_dense(A->cols, A->rows, A->is_complex, error);
-    if (B.values)
-        FOR_ENTRIES (n, i, j, A)
-            host_matrix_set(&B, j + i * B.rows, conj(host_matrix_value(A, n)));
+    enum { BAND = 16 }; /* columns of A that are read together, to fill B's cache lines */
+    for (int64_t first = 0; B.values && first < A->cols; first += BAND)
+        for (int64_t i = 0; i < A->rows; i++)
+            for (int64_t j = first; j < first + BAND && j < A->cols; j++)
+                host_matrix_set(&B, j + i * B.rows, conj(host_matrix_value(A, i + j * A->rows)));
     return B;
 }
 
@@ -184,6 +223,31 @@ WispMatrix host_matrix_shifted(const WispMatrix *A, int exponent, Number shift, 
             host_matrix_set(
                 &B, n, number_scaled(host_matrix_value(A, n), exponent) - (i == j ? shift : 0));
     return B;
+}
+
+WispMatrix host_matrix_scaled(const WispMatrix *A, const int *rows, const int *cols,
+                              WispError *error) {
+    WispMatrix B = host_matrix_shifted(A, 0, 0, A->is_complex, error);
+    if (B.values)
+        FOR_ENTRIES (n, i, j, &B)
+            host_matrix_set(&B, n, number_scaled(host_matrix_value(&B, n), rows[i] + cols[j]));
+    return B;
+}
+
+Number numbers_dot(const Number *x, const Number *y, int64_t count) {
+    Number sum = 0;
+    for (int64_t n = 0; n < count; n++)
+        sum += conj(x[n]) * y[n];
+    return sum;
+}
+
+double numbers_greatest(const Number *x, const double *weights, int64_t count) {
+    double greatest = 0;
+    for (int64_t n = 0; n < count; n++) {
+        const double size = number_modulus(x[n]) * (weights ? weights[n] : 1);
+        greatest = size > greatest ? size : greatest;
+    }
+    return greatest;
 }
 
 Number number_scaled(Number z, int exponent) {

@@ -2,8 +2,15 @@
 #ifndef WISP_BASE_HOST_ALGEBRA_H
 #define WISP_BASE_HOST_ALGEBRA_H
 
+#include <math.h>
+
 #include "base/host_matrix.h"
 #include "base/number.h"
+
+/* As cabs, but quick for a real number. */
+static inline double number_modulus(Number z) {
+    return cimag(z) == 0 ? fabs(creal(z)) : cabs(z);
+}
 
 static inline Number host_matrix_value(const WispMatrix *A, int64_t n) {
     return A->is_complex ? number_of(A->values[2 * n], A->values[2 * n + 1]) : A->values[n];
@@ -34,8 +41,14 @@ Number host_matrix_at(const WispMatrix *A, int64_t i, int64_t j);
 /* Whether a square A equals Aᴴ to rounding; if not, gives a row and a column where it differs. */
 bool host_matrix_is_hermitian(const WispMatrix *A, int64_t where[2]);
 
-void host_matrix_subtract(Number *y, const WispMatrix *A, const Number *x);      /* y −= A x */
-void host_matrix_adjoint_apply(Number *y, const WispMatrix *A, const Number *x); /* y = Aᴴ x */
+/* Whether every row sums to zero within the rounding of its entries, so that A·1 = 0. */
+bool host_matrix_rows_cancel(const WispMatrix *A);
+
+/* Whether A is real, and no two entries off its diagonal differ in sign. */
+bool host_matrix_has_one_sign(const WispMatrix *A);
+
+/* y = |A| x, or |Aᴴ| x, where |A| holds the moduli of the entries. */
+void host_matrix_moduli_apply(double *y, const WispMatrix *A, bool adjoint, const double *x);
 
 /* New matrices. The adjoint is sparse if A is. */
 WispMatrix host_matrix_adjoint(const WispMatrix *A, WispError *error);
@@ -44,6 +57,15 @@ WispMatrix host_matrix_densified(const WispMatrix *A, WispError *error);
 /* 2^exponent A − shift I, sparse if A is. */
 WispMatrix host_matrix_shifted(const WispMatrix *A, int exponent, Number shift, bool is_complex,
                                WispError *error);
+
+/* With entry (i, j) times 2^(rows[i] + cols[j]); sparse if A is. */
+WispMatrix host_matrix_scaled(const WispMatrix *A, const int *rows, const int *cols,
+                              WispError *error);
+
+Number numbers_dot(const Number *x, const Number *y, int64_t count); /* xᴴy */
+
+/* The greatest |xₙ|, each times weights[n] unless `weights` is NULL. */
+double numbers_greatest(const Number *x, const double *weights, int64_t count);
 
 /* 2^exponent z, and ‖x‖₂, both free of overflow on the way. */
 Number number_scaled(Number z, int exponent);

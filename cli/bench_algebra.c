@@ -36,18 +36,19 @@ void bench_power(const Bench *b, WispError *error) {
     }
 }
 
-/* The faster of two solves of A x = A·1, since a first call also loads code and touches memory. */
+/* The faster of two solves of A x = A·1, since a first call also loads code and touches memory.
+ * Stopping at the limit of iterations is no failure. */
 static WispSolveResult time_solve(const Bench *b, const WispMatrix *A, WispMethod method,
-                                  double tolerance, WispError *error) {
+                                  int max_iterations, WispError *error) {
     WispSolveOptions options = wisp_solve_defaults(b->engine);
     options.method = method;
-    options.tolerance = tolerance;
+    options.max_iterations = max_iterations;
     WispSolveResult best = {.seconds = HUGE_VAL}, result;
     for (int n = 0; n < 2 && error->status == WISP_OK; n++) {
         if (!wisp_solve(b->engine, A, NULL, &options, &result, error))
             break;
         wisp_matrix_free(&result.x);
-        if (result.verdict != WISP_SOLVED)
+        if (result.verdict != WISP_SOLVED && result.iterations != max_iterations)
             error_set(error, WISP_NOT_CONVERGED, "the benchmark's solve failed: %s", result.cause);
         if (result.seconds < best.seconds)
             best = result;
@@ -71,7 +72,7 @@ void bench_lu(const Bench *b, WispError *error) {
     const double n = fmin((double)dense_side(b) / 2, 8192); /* the host holds it too, in double */
     WispMatrix A = dense_matrix((int64_t)n, error);
     const WispSolveResult result =
-        time_solve(b, &A, WISP_METHOD_LU, wisp_solve_defaults(b->engine).tolerance, error);
+        time_solve(b, &A, WISP_METHOD_LU, wisp_solve_defaults(b->engine).max_iterations, error);
     host_matrix_free(&A);
     if (error->status != WISP_OK)
         return;
@@ -119,13 +120,13 @@ static double cg_bytes(const Bench *b, const WispMatrix *A) {
            (double)A->rows * (index + (turn + apply + advance) * real);
 }
 
-/* A solve that stops almost at once has the same setup on the host, so the difference is the
- * iterations alone. The longer one stops where f32 needs no refinement, which is the host's too. */
+/* A solve that stops at once has the same setup on the host, so the difference is the iterations
+ * alone. The longer one also stops before it converges, and so before any refinement. */
 void bench_cg(const Bench *b, WispError *error) {
     const int64_t side = bench_size(fmin(cbrt(b->bytes / 256), 256), 8);
     WispMatrix A = laplacian_matrix(side, error);
-    const WispSolveResult brief = time_solve(b, &A, WISP_METHOD_CG, 0.5, error);
-    const WispSolveResult whole = time_solve(b, &A, WISP_METHOD_CG, 1e-3, error);
+    const WispSolveResult brief = time_solve(b, &A, WISP_METHOD_CG, 1, error);
+    const WispSolveResult whole = time_solve(b, &A, WISP_METHOD_CG, (int)(3 * side / 2), error);
     const double n = (double)A.rows, bytes = cg_bytes(b, &A);
     host_matrix_free(&A);
     if (error->status != WISP_OK)

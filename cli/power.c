@@ -65,21 +65,52 @@ static void print_json(const WispEngineInfo *engine, const WispPowerResult *resu
     json_values("eigenvalues", &result->values, failed ? 0 : result->values.rows);
     if (failed)
         json_values("estimates", &result->values, result->values.rows);
+    json_open("error_bound", '[');
+    for (int64_t k = 0; k < result->values.rows; k++)
+        json_number(NULL, result->error_bounds[k]);
+    json_close(']');
     json_number("residual", result->residual);
     json_number("iterations", result->iterations);
     json_bool("converged", result->converged);
     json_number("seconds", result->seconds);
 }
 
-static void print_text(const WispEngineInfo *engine, const WispPowerResult *result) {
-    for (int64_t k = 0; k < result->values.rows; k++) {
-        const Number lambda = host_matrix_value(&result->values, k);
-        printf("%s %s\n", result->converged ? "eigenvalue" : "estimate, not converged:",
-               text_of_complex(lambda, engine->precision == WISP_F32 ? 7 : 13, cimag(lambda) != 0)
-                   .text);
+/* x rounded at the decimal place of 10^place, with a sign if it is an imaginary part. */
+static void print_rounded(double x, int place, bool is_imaginary) {
+    const int digits = x == 0 ? 0 : (int)floor(log10(fabs(x))) - place + 1;
+    if (digits < 1)
+        x = round(x / pow(10, place)) * pow(10, place);
+    printf(is_imaginary ? "%+.*gi" : "%.*g", digits < 1 ? 1 : digits, x + 0.0);
+}
+
+/* The number that it prints is within one unit of its last digit of the eigenvalue. Gives false if
+ * no digit is that sure; it then prints one. */
+static bool print_sure_digits(Number lambda, double bound, int most) {
+    if (lambda == 0 || !isfinite(cabs(lambda))) {
+        printf("%g", cabs(lambda));
+        return true;
     }
-    printf("residual %.2g after %d iteration%s, in %.3g s\n", result->residual, result->iterations,
-           result->iterations == 1 ? "" : "s", result->seconds);
+    const int first = (int)floor(log10(fmax(fabs(creal(lambda)), fabs(cimag(lambda)))));
+    const double sure = fmax(ceil(log10(2 * bound)), first - most + 1);
+    const int place = sure > first || isnan(bound) ? first : (int)sure;
+    print_rounded(creal(lambda), place, false);
+    if (cimag(lambda) != 0)
+        print_rounded(cimag(lambda), place, true);
+    return place == sure;
+}
+
+static void print_text(const WispEngineInfo *engine, const WispPowerResult *result) {
+    double worst = 0;
+    for (int64_t k = 0; k < result->values.rows; k++) {
+        printf("%s ", result->converged ? "eigenvalue" : "estimate, not converged:");
+        const bool sure =
+            print_sure_digits(host_matrix_value(&result->values, k), result->error_bounds[k],
+                              engine->precision == WISP_F32 ? 7 : 13);
+        puts(sure ? "" : " (no digit is sure)");
+        worst = fmax(worst, result->error_bounds[k]);
+    }
+    printf("residual %.2g after %d iteration%s, in %.3g s; error bound %.2g\n", result->residual,
+           result->iterations, result->iterations == 1 ? "" : "s", result->seconds, worst);
 }
 
 static void report(const Options *options, const WispEngineInfo *engine,

@@ -25,6 +25,8 @@ static void print_json(const WispEngineInfo *engine, const WispSolveResult *resu
     json_open_result(engine);
     json_text("method", method_names[result->method]);
     json_number("residual", result->residual);
+    json_number("backward_error", result->backward_error);
+    json_number("forward_error", result->forward_error);
     if (!isnan(result->normal_residual))
         json_number("normal_residual", result->normal_residual);
     if (!isnan(result->condition))
@@ -46,7 +48,10 @@ static void print_summary(const WispSolveResult *result) {
         printf(" after %d iteration%s", result->iterations, result->iterations == 1 ? "" : "s");
     else
         printf(", condition number about %.2g", result->condition);
-    printf(", in %.3g s\n", result->seconds);
+    printf(", in %.3g s; backward error %.2g", result->seconds, result->backward_error);
+    if (!isnan(result->forward_error))
+        printf(", forward error below about %.1g", result->forward_error);
+    putchar('\n');
 }
 
 static void print_solution(const WispMatrix *X) {

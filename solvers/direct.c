@@ -1,5 +1,6 @@
 #include "solvers/direct.h"
 
+#include "base/host_algebra.h"
 #include "engine/random.h"
 #include "solvers/transfer.h"
 
@@ -50,20 +51,35 @@ void direct_solve(Engine *e, const Direct *d, Array x, Array b) {
     array_copy(e, x, head);
 }
 
-static void host_solve(Engine *e, const Direct *d, Number *x, MatrixOp op) {
+void direct_solve_normal(Engine *e, const Direct *d, Array x, Array b) {
+    array_copy(e, x, b);
+    square_solve(e, d, x, MATRIX_ADJOINT);
+    square_solve(e, d, x, MATRIX_PLAIN);
+}
+
+/* x = diag(after) op(S)⁻¹ diag(before) x. The engine sees a vector of size 1. */
+static void host_solve(Engine *e, const Direct *d, Number *x, const double *after, MatrixOp op,
+                       const double *before) {
     const Array head = array_part(e, d->work, 0, d->factors.A.cols);
+    const double size = numbers_greatest(x, before, head.count);
+    for (int64_t i = 0; size > 0 && i < head.count; i++)
+        x[i] *= (before ? before[i] : 1) / size;
     numbers_upload(e, head, x);
     square_solve(e, d, head, op);
     numbers_download(e, x, head);
+    for (int64_t i = 0; i < head.count; i++)
+        x[i] *= (after ? after[i] : 1) * size;
 }
 
-/* Turns x into S⁻ᴴ sign(S⁻¹ x), the gradient of ‖S⁻¹ x‖₁, and gives the place of its greatest
- * element. That element is at most ‖S⁻¹‖₁, and the unit vector there is the best x to try next. */
-static int64_t climb(Engine *e, const Direct *d, Number *x, int64_t n) {
-    host_solve(e, d, x, MATRIX_PLAIN);
+/* Turns x into Bᴴ sign(B x), the gradient of ‖B x‖₁ for B = L S⁻¹ R, and gives the place of its
+ * greatest element. That is at most ‖B‖₁, and the unit vector there is the best x to try next. */
+static int64_t climb(Engine *e, const Direct *d, Number *x, const double *left,
+                     const double *right) {
+    const int64_t n = d->factors.A.cols;
+    host_solve(e, d, x, left, MATRIX_PLAIN, right);
     for (int64_t i = 0; i < n; i++)
         x[i] = x[i] == 0 ? 1 : x[i] / cabs(x[i]);
-    host_solve(e, d, x, MATRIX_ADJOINT);
+    host_solve(e, d, x, right, MATRIX_ADJOINT, left);
     int64_t best = 0;
     for (int64_t i = 0; i < n && isfinite(cabs(x[best])); i++)
         if (!(cabs(x[i]) <= cabs(x[best])))
@@ -73,7 +89,8 @@ static int64_t climb(Engine *e, const Direct *d, Number *x, int64_t n) {
 
 /* Hager, SIAM J. Sci. Stat. Comput. 5 (1984), from a random start. One climb is enough for a matrix
  * that it shows to be far from trouble. */
-double direct_condition(Engine *e, const Direct *d, double norm) {
+double direct_scaled_condition(Engine *e, const Direct *d, double norm, const double *left,
+                               const double *right) {
     const int64_t n = d->factors.A.cols;
     Pool pool = {0};
     Number *x = pool_numbers(e, &pool, n);
@@ -81,7 +98,7 @@ double direct_condition(Engine *e, const Direct *d, double norm) {
         x[i] = (double)random_uniform(1, (Uint64)i) - 0.25;
     double condition = 0;
     for (int round = 0; x && round < 5; round++) {
-        const int64_t best = climb(e, d, x, n);
+        const int64_t best = climb(e, d, x, left, right);
         const double before = condition, found = norm * cabs(x[best]);
         condition = isfinite(found) ? fmax(found, before) : (double)INFINITY;
         if (condition <= before || condition * (double)REAL_EPSILON < 1e-7)
@@ -91,4 +108,8 @@ double direct_condition(Engine *e, const Direct *d, double norm) {
     }
     pool_free(e, &pool);
     return condition;
+}
+
+double direct_condition(Engine *e, const Direct *d, double norm) {
+    return direct_scaled_condition(e, d, norm, NULL, NULL);
 }

@@ -16,35 +16,42 @@ enum { SINGLE_ROUNDS = 32 };
 static void take_single(Engine *e, Pool *pool, const Power *p, Eigenpairs *result) {
     Estimate *estimate = pool_host(e, pool, sizeof *estimate, NULL);
     result->vectors = pool_numbers(e, pool, p->v.count);
+    result->products = pool_numbers(e, pool, p->v.count);
     if (!engine_ok(e))
         return;
     *estimate = p->estimate;
     numbers_download(e, result->vectors, p->v);
+    numbers_download(e, result->products, p->av);
     result->estimates = estimate;
     result->count = 1;
-    result->converged = estimate_meets(p->estimate, p->standard);
+    result->converged = p->has_vanished || estimate_meets(p->estimate, p->standard);
 }
 
-/* v = Q y */
+/* X y on the host, for each chosen y. */
+static Number *combine(Engine *e, Pool *pool, Matrix X, const Ritz *ritz) {
+    const int64_t n = X.rows;
+    Number *V = pool_numbers(e, pool, n * ritz->chosen), *x = pool_numbers(e, pool, n);
+    for (int64_t j = 0; j < X.cols && engine_ok(e); j++) {
+        numbers_download(e, x, matrix_column(e, X, j));
+        for (int k = 0; k < ritz->chosen; k++)
+            for (int64_t i = 0; i < n; i++)
+                V[i + k * n] += x[i] * ritz->pairs[k].y[j];
+    }
+    return V;
+}
+
 static void take_block(Engine *e, Pool *pool, const Subspace *s, Eigenpairs *result) {
-    const int64_t n = s->Q.rows;
     const int count = s->ritz.chosen;
     Estimate *estimates = pool_host(e, pool, count * (int64_t)sizeof *estimates, NULL);
-    Number *V = pool_numbers(e, pool, n * count), *q = pool_numbers(e, pool, n);
+    result->vectors = combine(e, pool, s->Q, &s->ritz);
+    result->products = combine(e, pool, s->Z.A, &s->ritz);
     if (!engine_ok(e))
         return;
-    for (int64_t j = 0; j < s->Q.cols; j++) {
-        numbers_download(e, q, matrix_column(e, s->Q, j));
-        for (int k = 0; k < count; k++)
-            for (int64_t i = 0; i < n; i++)
-                V[i + k * n] += q[i] * s->ritz.pairs[k].y[j];
-    }
     for (int k = 0; k < count; k++)
         estimates[k] = s->ritz.pairs[k].estimate;
     result->estimates = estimates;
-    result->vectors = V;
     result->count = count;
-    result->converged = s->ritz.converged;
+    result->converged = s->ritz.converged || s->ritz.is_at_rounding;
 }
 
 /* The chosen estimate that is furthest from the standard. */
@@ -61,26 +68,27 @@ static Estimate worst_of(const Subspace *s) {
 /* The least residual so far, and what that was halfway through the allowed rounds. */
 typedef struct {
     double least, halfway;
-    int idle;     /* looks since it last fell */
-    double ranks; /* the sum of the chosen ones, at the last look */
+    int idle;      /* looks since it last fell */
+    double moduli; /* the sum of the chosen ones, at the last look */
     bool is_wandering;
     int steady; /* looks since that last moved */
 } Trend;
 
 /* Far from a normal matrix, values that are no eigenvalues have tiny residuals too. They wander. */
 static void watch_values(const Subspace *s, Trend *trend) {
-    double ranks = 0, size = 0;
-    for (int k = 0; k < s->ritz.chosen; k++) {
-        ranks += s->ritz.pairs[k].rank;
-        size += cabs(s->ritz.pairs[k].estimate.value);
-    }
-    const double allowed = sqrt(s->standard.tolerance) * size + standard_rounding(s->standard);
-    trend->steady = fabs(ranks - trend->ranks) <= allowed ? trend->steady + 1 : 0;
-    trend->ranks = ranks;
+    double moduli = 0;
+    for (int k = 0; k < s->ritz.chosen; k++)
+        moduli += cabs(s->ritz.pairs[k].estimate.value);
+    const Transform t = s->standard.transform;
+    const double relative =
+        sqrt(s->standard.tolerance) + (t.resolution + s->standard.tolerance * cabs(t.pole)) * moduli;
+    const double allowed = relative * moduli + standard_rounding(s->standard);
+    trend->steady = fabs(moduli - trend->moduli) <= allowed ? trend->steady + 1 : 0;
+    trend->moduli = moduli;
 }
 
 static void explain(const Subspace *s, Trend trend, Eigenpairs *result) {
-    const bool shifted = eigenproblem_is_shifted(s->problem);
+    const bool shifted = s->problem->is_inverse;
     if (s->ritz.chosen == 0)
         EXPLAIN(result, "the vectors are no longer finite");
     else if (trend.is_wandering)
@@ -103,9 +111,9 @@ static void explain(const Subspace *s, Trend trend, Eigenpairs *result) {
 
 static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result) {
     const bool whole = s->Q.cols == s->Q.rows;
-    const int stride = whole || eigenproblem_is_shifted(s->problem) ? 1 : 4;
     Trend trend = {(double)INFINITY, .halfway = (double)INFINITY};
     do {
+        const int stride = s->is_identity || (s->problem->is_inverse && !whole) ? 1 : 4;
         const int rounds = int_min(stride, most - result->iterations);
         subspace_run(e, s, rounds);
         result->iterations += rounds;
@@ -117,11 +125,12 @@ static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result)
         trend.least = fmin(trend.least, estimate_residual(worst));
         if (result->iterations <= most / 2)
             trend.halfway = trend.least;
-        if (trend.idle > (trend.is_wandering ? 250 : 25) &&
+        if (trend.idle > (trend.is_wandering       ? 250
+                          : s->ritz.is_at_rounding ? 8
+                                                   : 25) &&
             worst.gap <= standard_rounding(s->standard))
             break;
-    } while (!whole && s->ritz.chosen && !s->ritz.converged && result->iterations < most &&
-             engine_ok(e));
+    } while (s->ritz.chosen && !s->ritz.converged && result->iterations < most && engine_ok(e));
     if (!s->ritz.converged && engine_ok(e))
         explain(s, trend, result);
 }
@@ -129,19 +138,19 @@ static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result)
 /* Rounding spreads the zeros of a nilpotent matrix into a ring of values with tiny residuals. One
  * vector shows the truth: within n rounds it vanishes. */
 static bool is_nilpotent(Engine *e, Power *p, const Subspace *s, int rounds_of_block, int most) {
-    if (p->problem->is_hermitian || eigenproblem_is_shifted(p->problem) ||
+    if (p->problem->is_hermitian || p->problem->is_inverse ||
         (s->ritz.converged && s->ritz.pairs[0].estimate.value == 0))
         return false;
     const double worth = fmax((rounds_of_block + 1.0) * (double)s->Q.cols, 1000);
     int rounds = 0;
     return power_converge(e, p, (int)fmin(fmin(worth, (double)p->v.count), most), &rounds) &&
-           p->estimate.value == 0;
+           p->has_vanished;
 }
 
 /* A vector that has vanished is no eigenvector; the last one before it is. */
 static void run_single(Engine *e, Power *p, const WispPowerOptions *options) {
     power_run(e, p, options->iterations);
-    if (p->estimate.value == 0 && p->estimate.gap == 0) {
+    if (p->has_vanished && p->estimate.gap == 0) {
         power_start(e, p, ~options->seed);
         power_converge(e, p, options->iterations, &(int){0});
     }

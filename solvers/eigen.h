@@ -1,4 +1,4 @@
-/* The eigenvalues of greatest modulus, or nearest a shift, of any operator. */
+/* The eigenvalues of greatest modulus of any operator. */
 #ifndef WISP_SOLVERS_EIGEN_H
 #define WISP_SOLVERS_EIGEN_H
 
@@ -7,9 +7,10 @@
 typedef struct {
     int count;
     const Estimate *estimates;
-    Number *vectors; /* on the host, by columns, each of length 1 */
+    Number *vectors;  /* on the host, by columns, each of length 1 */
+    Number *products; /* A times each */
     int iterations;
-    bool converged;
+    bool converged;  /* or, for a value that is lost in the rounding of A v, no longer improving */
     char cause[512]; /* if not */
 } Eigenpairs;
 

@@ -4,13 +4,18 @@
 
 #include "solvers/operator.h"
 
+/* Shift and invert, as solvers/inverse.h sets it up: an eigenvalue θ of the operator stands for
+ * λ = pole + 1/θ, and those nearest the shift are wanted. All zeros for any other problem. */
+typedef struct {
+    Number pole, shift;
+    double resolution; /* the error that rounding leaves in any λ */
+} Transform;
+
 typedef struct {
     Operator A;
     bool is_hermitian; /* if known; the eigenvalues are then exactly real */
-    /* To find the eigenvalues nearest a shift, and not the greatest: a multiple of about
-     * (A − shift I)⁻¹. Its `apply` is NULL otherwise. */
-    Operator inverse;
-    Number shift;
+    bool is_inverse;
+    Transform transform;
 } Eigenproblem;
 
 typedef struct {
@@ -21,12 +26,9 @@ typedef struct {
 /* What an estimate is held to. */
 typedef struct {
     double tolerance;
-    double reach; /* the greatest ‖Av‖ seen so far, which stands for ‖A‖ */
+    double reach;      /* the greatest ‖Av‖ seen so far, which stands for ‖A‖ */
+    Transform transform;
 } Standard;
-
-static inline bool eigenproblem_is_shifted(const Eigenproblem *problem) {
-    return problem->inverse.apply;
-}
 
 /* The most that rounding is taken to leave of A v = 0: 3e-6 of the reach in f32, 3e-13 in f64. */
 static inline double standard_rounding(Standard s) {
@@ -37,14 +39,21 @@ static inline double estimate_residual(Estimate x) {
     return x.value == 0 ? x.gap : x.gap / cabs(x.value);
 }
 
+/* The tolerance is relative to λ. For an inverse that is |λθ| times the tolerance for θ, down to
+ * what the solves can reach. An exact 0 may have a residual just above underflow. */
 static inline bool estimate_meets(Estimate x, Standard s) {
-    return x.gap <= (x.value == 0 ? standard_rounding(s) : s.tolerance * cabs(x.value));
+    const double size = cabs(x.value), least = fmax(s.tolerance / 100, 20 * (double)REAL_EPSILON);
+    const double tolerance =
+        fmax(s.tolerance * cabs(1 + s.transform.pole * x.value), fmin(s.tolerance, least));
+    return size == 0 ? x.gap <= 0x1p-500 * s.reach
+                     : x.gap <= (tolerance + s.transform.resolution * size) * size;
 }
 
-/* An eigenvalue that is only rounding can meet no relative tolerance, and is zero. */
-static inline Estimate estimate_tidied(Estimate x, Standard s) {
-    const bool is_noise = cabs(x.value) <= 8 * (double)REAL_EPSILON * s.reach;
-    return is_noise && !estimate_meets(x, s) ? (Estimate){0, hypot(x.gap, cabs(x.value))} : x;
+/* Whether λ is lost in the rounding of A v. It may be zero, or a small eigenvalue of a graded
+ * matrix that has yet to converge. */
+static inline bool estimate_is_noise(Estimate x, Standard s) {
+    return !estimate_meets(x, s) && cabs(x.value) <= 8 * (double)REAL_EPSILON * s.reach &&
+           x.gap <= standard_rounding(s);
 }
 
 #endif

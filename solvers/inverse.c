@@ -3,54 +3,137 @@
 enum { INNER_ITERATIONS = 10000 };
 
 static void release(Engine *e, void *self) {
-    pool_free(e, &((Inverse *)self)->pool);
+    pool_free(e, &((Inverse *)self)->of_method);
+    pool_free(e, &((Inverse *)self)->of_pole);
 }
 
 static void take_method(Engine *e, Inverse *s, int index) {
-    release(e, s);
+    pool_free(e, &s->of_method);
     s->current = index;
     s->solver = inverse_has_failed(s)
                     ? NULL
-                    : pool_solver(e, &s->pool, &s->shifted, s->choices.list[index]);
+                    : pool_solver(e, &s->of_method, &s->shifted.scaled, s->choices.list[index]);
 }
 
 /* Near an eigenvalue a solve stalls with a huge x in just the direction that is wanted, so only one
  * that gets nowhere has failed. */
-static void inverse_apply(Engine *e, const void *self, Array y, Array x) {
-    Inverse *s = (Inverse *)self;
-    for (; s->solver; take_method(e, s, s->current + 1)) {
-        const SolveResult result = solver_apply(e, s->solver, y, x, s->tolerance, INNER_ITERATIONS);
-        if (result.outcome == SOLVE_CONVERGED ||
-            (result.outcome == SOLVE_STALLED && result.residual < 1e-2))
-            return;
-    }
-    array_fill(e, y, (double)NAN);
+static bool solve(Engine *e, const Inverse *s) {
+    const SolveResult result =
+        solver_apply(e, s->solver, s->to, s->from, s->tolerance, INNER_ITERATIONS);
+    return result.outcome == SOLVE_CONVERGED ||
+           (result.outcome == SOLVE_STALLED && result.residual < 1e-2);
 }
 
-static void aim(Engine *e, Pool *pool, Inverse *s, const Problem *p, Number shift) {
-    s->shifted = problem_shifted(e, pool, p, shift);
+static void inverse_apply(Engine *e, const void *self, Array y, Array x) {
+    Inverse *s = (Inverse *)self;
+    operator_apply(e, s->from, operator_of_diagonal(&s->rows), x);
+    while (s->solver && !solve(e, s))
+        take_method(e, s, s->current + 1);
+    if (s->solver)
+        operator_apply(e, y, operator_of_diagonal(&s->cols), s->to);
+    else
+        array_fill(e, y, (double)NAN);
+}
+
+/* Replaces s->part by its solution. The engine sees a vector of size 1. */
+static bool solve_part(Engine *e, const Inverse *s) {
+    const double size = numbers_greatest(s->part, s->row_factors, s->from.count);
+    if (size == 0)
+        return true;
+    for (int64_t i = 0; i < s->from.count; i++)
+        s->part[i] = s->part[i] * s->row_factors[i] / size;
+    numbers_upload(e, s->from, s->part);
+    const bool solved = solve(e, s);
+    numbers_download(e, s->part, s->to);
+    for (int64_t i = 0; i < s->from.count; i++)
+        s->part[i] *= s->col_factors[i] * (size / s->unit);
+    return solved;
+}
+
+bool inverse_solve(Engine *e, const Inverse *inverse, Number *x) {
+    const bool is_complex = inverse->problem.A.is_complex;
+    bool solved = inverse->solver;
+    for (int half = 0; solved && half < (is_complex ? 1 : 2); half++) {
+        for (int64_t i = 0; i < inverse->from.count; i++)
+            inverse->part[i] = is_complex ? x[i] : half ? cimag(x[i]) : creal(x[i]);
+        solved = solve_part(e, inverse);
+        for (int64_t i = 0; i < inverse->from.count; i++)
+            x[i] = is_complex ? inverse->part[i]
+                   : half     ? number_of(creal(x[i]), creal(inverse->part[i]))
+                              : number_of(creal(inverse->part[i]), cimag(x[i]));
+    }
+    /* Far from a normal matrix, a rough solve may miss just the part of x that matters. */
+    const double allowed = inverse->problem.is_hermitian ? 0.5 : 1e-2;
+    return solved && !(inverse->solver->condition * (double)REAL_EPSILON > allowed);
+}
+
+static int upload_factors(Engine *e, const Inverse *s, Array to, double *factors,
+                          const int *exponents) {
+    const int greatest = relative_factors(factors, exponents, to.count);
+    for (int64_t i = 0; i < to.count; i++)
+        s->part[i] = factors[i];
+    numbers_upload(e, to, s->part);
+    return greatest;
+}
+
+static void set_pole(Engine *e, Inverse *s, const Problem *p, Number pole) {
+    release(e, s);
+    s->solver = NULL;
+    s->pole = pole;
+    const Problem shifted = problem_shifted(e, &s->of_pole, p, 0, pole);
+    if (engine_ok(e))
+        s->shifted = equilibrate(e, &s->of_pole, &shifted);
     if (!engine_ok(e))
         return;
-    s->choices = choices_automatic(&s->shifted, true);
+    s->unit = ldexp(1, -upload_factors(e, s, s->rows, s->row_factors, s->shifted.rows) -
+                           upload_factors(e, s, s->cols, s->col_factors, s->shifted.cols));
+    s->choices = choices_automatic(&s->shifted.scaled, true);
     take_method(e, s, 0);
     if (s->solver && s->solver->direct.fault && s->solver->choice.method == WISP_METHOD_CHOLESKY)
         take_method(e, s, 1);
 }
 
 /* A shift on an eigenvalue is moved off it: by a hair, unless the other wanted vectors would then
- * be lost in the rounding of that one, as they are where they need not be orthogonal to it. */
-const Inverse *pool_inverse(Engine *e, Pool *pool, Operator *inverse, const Problem *p,
-                            Number shift, int count, double tolerance) {
+ * be lost in the rounding of that one, as they are where they need not be orthogonal to it. The
+ * move starts at the scale of the smallest row, where a graded matrix has its small eigenvalues.
+ * Gives the rounding of the eigenvalues at the shift, or 0 if there is none. */
+static double place_pole(Engine *e, Inverse *s, const Problem *p, Number shift, int count) {
+    const double epsilon = (double)REAL_EPSILON;
+    const bool crowded = count > 1 && !p->is_hermitian;
+    set_pole(e, s, p, shift);
+    if (!s->solver || !(s->solver->direct.fault || s->solver->condition * epsilon > 1e-3))
+        return 0;
+    const double size = fmax(problem_least_row_norm(e, p), cabs(shift));
+    const double limit = crowded ? 1e-3 : count > 1 ? 1 : 1e3;
+    const double loss = s->solver->direct.fault ? (double)INFINITY : s->solver->condition * epsilon;
+    const double rounding = loss > 0.1 ? 30 * epsilon * size : 0;
+    if (loss <= limit)
+        return rounding;
+    double move = (size > 0 ? size : 1) * (crowded ? cbrt(epsilon) : 8 * epsilon);
+    do {
+        set_pole(e, s, p, shift - move);
+        move *= 256;
+    } while (s->solver && (s->solver->direct.fault || isinf(s->solver->condition)) &&
+             move < 256 * p->norm);
+    return rounding;
+}
+
+Inverse *pool_inverse(Engine *e, Pool *pool, const Problem *p, Number shift, int count,
+                      double tolerance) {
     Inverse *s = pool_host(e, pool, sizeof *s, release);
     if (!s)
         return NULL;
-    const double epsilon = (double)REAL_EPSILON, size = fmax(p->norm, cabs(shift));
-    const bool crowded = count > 1 && !p->is_hermitian;
-    s->tolerance = fmax(tolerance / 100, 8 * epsilon);
-    aim(e, pool, s, p, shift);
-    if (s->solver &&
-        (s->solver->direct.fault || s->solver->condition * epsilon > (crowded ? 1e-3 : 1e3)))
-        aim(e, pool, s, p, shift - (size > 0 ? size : 1) * (crowded ? cbrt(epsilon) : 8 * epsilon));
-    *inverse = (Operator){p->A->rows, p->A->cols, p->A->is_complex, s, .apply = inverse_apply};
+    const int64_t n = p->A->rows;
+    const Operator inverse = {n, n, p->A->is_complex, s, .apply = inverse_apply};
+    Array *vectors[] = {&s->rows, &s->cols, &s->from, &s->to};
+    for (int k = 0; k < 4; k++)
+        *vectors[k] = operator_columns(e, pool, inverse, 1).values;
+    s->row_factors = pool_doubles(e, pool, n);
+    s->col_factors = pool_doubles(e, pool, n);
+    s->part = pool_numbers(e, pool, n);
+    s->tolerance = fmax(tolerance / 100, 8 * (double)REAL_EPSILON);
+    const double resolution = place_pole(e, s, p, shift, count);
+    s->problem = (Eigenproblem){inverse, p->is_hermitian && cimag(shift) == 0, true,
+                                .transform = {s->pole / s->unit, shift / s->unit, resolution / s->unit}};
     return engine_ok(e) ? s : NULL;
 }

@@ -3,7 +3,7 @@
 #include "solvers/power_kernels.h"
 
 Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double tolerance) {
-    Power p = {.problem = problem, .standard.tolerance = tolerance};
+    Power p = {.problem = problem, .standard = {tolerance, .transform = problem->transform}};
     p.v = operator_columns(e, pool, problem->A, 1).values;
     p.av = operator_columns(e, pool, problem->A, 1).values;
     p.noise = operator_columns(e, pool, problem->A, 1).values;
@@ -17,12 +17,6 @@ Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double to
 static void normalize_and_multiply(Engine *e, const Power *p) {
     array_normalize(e, p->v, p->av);
     operator_apply(e, p->av, p->problem->A, p->v);
-}
-
-static void one_round(Engine *e, const Power *p) {
-    if (eigenproblem_is_shifted(p->problem))
-        operator_apply(e, p->av, p->problem->inverse, p->v);
-    normalize_and_multiply(e, p);
 }
 
 /* Whether A v is only the rounding of a sum that cancels. In a badly scaled matrix it may be as
@@ -48,12 +42,8 @@ static void judge(Engine *e, Power *p) {
                         sqrt(sums.squares)};
     const double length = hypot(cabs(x.value), x.gap); /* ‖Av‖ */
     p->standard.reach = fmax(p->standard.reach, length);
-    if (eigenproblem_is_shifted(p->problem))
-        p->estimate = estimate_tidied(x, p->standard);
-    else if (has_vanished(e, p, length))
-        p->estimate = (Estimate){0, length};
-    else /* a λ of just 0 would pass for that */
-        p->estimate = (Estimate){x.value == 0 ? DBL_MIN : x.value, x.gap};
+    p->has_vanished = !p->problem->is_inverse && has_vanished(e, p, length);
+    p->estimate = p->has_vanished ? (Estimate){0, length} : x;
 }
 
 void power_start(Engine *e, Power *p, uint64_t seed) {
@@ -64,21 +54,22 @@ void power_start(Engine *e, Power *p, uint64_t seed) {
 
 void power_run(Engine *e, Power *p, int rounds) {
     for (int n = 0; n < rounds && engine_ok(e); n++)
-        one_round(e, p);
+        normalize_and_multiply(e, p);
     judge(e, p);
 }
 
 /* Far from a normal matrix, a small residual alone may come with a λ that is still on its way. */
 bool power_converge(Engine *e, Power *p, int most, int *rounds) {
     for (int n = 0; isfinite(p->estimate.gap); n++, ++*rounds) {
-        if (p->estimate.value == 0 && estimate_meets(p->estimate, p->standard))
+        if (p->has_vanished)
             return true;
         if (n >= most)
             break;
         const Number before = p->estimate.value;
         power_run(e, p, 1);
         const Estimate change = {p->estimate.value, cabs(p->estimate.value - before) / 10};
-        if (estimate_meets(p->estimate, p->standard) && estimate_meets(change, p->standard)) {
+        if (p->has_vanished ||
+            (estimate_meets(p->estimate, p->standard) && estimate_meets(change, p->standard))) {
             ++*rounds;
             return true;
         }

@@ -1,4 +1,4 @@
-/* Power iteration, and with a shift inverse iteration, on one vector. */
+/* Power iteration on one vector. */
 #ifndef WISP_SOLVERS_POWER_H
 #define WISP_SOLVERS_POWER_H
 
@@ -11,6 +11,7 @@ typedef struct {
     Scalar lambda, sums;
     Standard standard;
     Estimate estimate;
+    bool has_vanished; /* A v is only the rounding of a sum that cancels, and the estimate is 0 */
 } Power;
 
 Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double tolerance);

@@ -10,19 +10,12 @@ static bool check_finite(const WispMatrix *A, const char *name, WispError *error
     return true;
 }
 
-/* Within the eighth root of the range, the squares of AᴴA's products are safe as they are. */
-static int exponent_for(double norm) {
-    const int safe = ilogb((double)REAL_MAX) / 8;
-    const int exponent = norm == 0 ? 0 : isfinite(norm) ? -ilogb(norm) : -DBL_MAX_EXP;
-    return exponent < -safe || exponent > safe ? exponent : 0;
-}
-
-static Problem transformed(Engine *e, Pool *pool, const WispMatrix *A, int exponent, Number shift,
-                           bool is_complex) {
-    WispError error = {0};
-    const WispMatrix copy = host_matrix_shifted(A, exponent, shift, is_complex, &error);
-    const double norm = copy.values ? host_matrix_norm(&copy, &error) : 0;
-    return (Problem){pool_host_matrix(e, pool, copy, &error), exponent, .norm = norm};
+/* The problem of a new matrix, which has the symmetry of the one in `p`. */
+static Problem derived(Engine *e, Pool *pool, const Problem *p, WispMatrix A, WispError *error) {
+    Problem result = *p;
+    result.norm = A.values ? host_matrix_norm(&A, error) : 0;
+    result.A = pool_host_matrix(e, pool, A, error);
+    return result;
 }
 
 bool problem_create(Engine *e, Pool *pool, Problem *p, const WispMatrix *A, bool is_complex,
@@ -32,21 +25,54 @@ bool problem_create(Engine *e, Pool *pool, Problem *p, const WispMatrix *A, bool
     *p = (Problem){.A = A, .norm = host_matrix_norm(A, error)};
     if (!isfinite(p->norm) && !check_finite(A, name, error))
         return false;
-    if (exponent_for(p->norm) != 0 || (is_complex && !A->is_complex))
-        *p = transformed(e, pool, A, exponent_for(p->norm), 0, is_complex || A->is_complex);
-    p->is_hermitian = p->A && A->rows == A->cols && host_matrix_is_hermitian(p->A, p->asymmetry);
+    p->is_hermitian = A->rows == A->cols && host_matrix_is_hermitian(A, p->asymmetry);
+    if (is_complex && !A->is_complex)
+        *p = derived(e, pool, p, host_matrix_shifted(A, 0, 0, true, error), error);
     return error_pass(error, engine_error(e)) && error->status == WISP_OK;
 }
 
-Problem problem_shifted(Engine *e, Pool *pool, const Problem *p, Number shift) {
-    Problem shifted = shift == 0 ? *p : transformed(e, pool, p->A, 0, shift, p->A->is_complex);
-    shifted.is_hermitian = p->is_hermitian && cimag(shift) == 0;
+/* Within the eighth root of the range, the squares of AᴴA's products are safe as they are. */
+int problem_safe_exponent(const Problem *p) {
+    const int safe = ilogb((double)REAL_MAX) / 8;
+    const int exponent = p->norm == 0 ? 0 : isfinite(p->norm) ? -ilogb(p->norm) : -DBL_MAX_EXP;
+    return exponent < -safe || exponent > safe ? exponent : 0;
+}
+
+Problem problem_shifted(Engine *e, Pool *pool, const Problem *p, int exponent, Number shift) {
+    if (exponent == 0 && shift == 0)
+        return *p;
+    WispError error = {0};
+    const WispMatrix A = host_matrix_shifted(p->A, exponent, shift, p->A->is_complex, &error);
+    Problem shifted = derived(e, pool, p, A, &error);
+    shifted.is_hermitian &= cimag(shift) == 0;
     return shifted;
+}
+
+Problem problem_adjoint(Engine *e, Pool *pool, const Problem *p) {
+    WispError error = {0};
+    return derived(e, pool, p, host_matrix_adjoint(p->A, &error), &error);
+}
+
+Problem problem_scaled(Engine *e, Pool *pool, const Problem *p, const int *rows, const int *cols) {
+    WispError error = {0};
+    return derived(e, pool, p, host_matrix_scaled(p->A, rows, cols, &error), &error);
 }
 
 bool problem_is_sparse_and_large(const Problem *p, int64_t elements) {
     const int64_t all = p->A->rows * p->A->cols;
     return all > elements && all / 10 > host_matrix_entries(p->A);
+}
+
+double problem_least_row_norm(Engine *e, const Problem *p) {
+    Pool pool = {0};
+    double *sums = pool_doubles(e, &pool, p->A->rows), least = 0;
+    if (sums)
+        FOR_ENTRIES (n, i, j, p->A)
+            sums[i] += number_modulus(host_matrix_value(p->A, n));
+    for (int64_t i = 0; sums && i < p->A->rows; i++)
+        least = sums[i] > 0 && (least == 0 || sums[i] < least) ? sums[i] : least;
+    pool_free(e, &pool);
+    return least;
 }
 
 int64_t problem_nonpositive_row(const Problem *p) {

@@ -1,81 +1,186 @@
 #include "solvers/refinement.h"
 
+#include <limits.h>
 #include <string.h>
 
-Refinement refinement_create(Engine *e, Pool *pool, const Problem *p) {
-    const int64_t rows = p->A->rows, cols = p->A->cols, size = element_size(p->A->is_complex);
-    Refinement f = {.problem = p};
-    f.b = pool_numbers(e, pool, rows);
-    f.r = pool_numbers(e, pool, rows);
-    f.x = pool_numbers(e, pool, cols);
-    f.trial = pool_numbers(e, pool, cols);
-    f.gradient = pool_numbers(e, pool, rows > cols ? cols : 0);
-    f.r_on_engine = pool_matrix(e, pool, rows, 1, size).values;
-    f.correction = pool_matrix(e, pool, cols, 1, size).values;
+#include "engine/random.h"
+
+enum { PATIENCE = 3 }; /* rounds within which the residual must halve */
+
+static Iterate iterate_create(Engine *e, Pool *pool, const WispMatrix *A) {
+    return (Iterate){.x = pool_numbers(e, pool, A->cols), .residual = residual_create(e, pool, A)};
+}
+
+static void iterate_clear(Iterate *it, const WispMatrix *A) {
+    *it = (Iterate){.x = it->x, .residual = it->residual};
+    memset(it->x, 0, (size_t)A->cols * sizeof *it->x);
+}
+
+Refinement refinement_create(Engine *e, Pool *pool, const Equilibration *q, const Solver *solver,
+                             const WispSolveOptions *options, bool is_unique) {
+    const WispMatrix *A = q->scaled.A;
+    Refinement f = {A, q->scaled.norm, solver, options, is_unique, .sensitivity = (double)NAN};
+    f.weights = pool_doubles(e, pool, A->cols);
+    f.b = pool_numbers(e, pool, A->rows);
+    f.solution = iterate_create(e, pool, A);
+    f.scale = backward_scale_create(e, pool, A);
+    f.step = pool_numbers(e, pool, A->cols);
+    f.wide_step = pool_accumulator(e, pool, A->rows < A->cols ? A->cols : 0);
+    f.from = pool_matrix(e, pool, f.solution.residual.count, 1, element_size(A->is_complex)).values;
+    f.to = pool_matrix(e, pool, f.solution.residual.count, 1, element_size(A->is_complex)).values;
+    if (engine_ok(e))
+        relative_factors(f.weights, q->cols, A->cols);
     return f;
 }
 
-/* ‖r‖, and the norm that must vanish: the same, or for least squares ‖Aᴴr‖. */
-typedef struct {
-    double residual, error;
-} Distance;
-
-static Distance measure(const Refinement *f, const Number *x) {
-    const WispMatrix *A = f->problem->A;
-    memcpy(f->r, f->b, (size_t)A->rows * sizeof *f->r);
-    if (x)
-        host_matrix_subtract(f->r, A, x);
-    const double residual = numbers_norm(f->r, A->rows);
-    if (A->rows <= A->cols)
-        return (Distance){residual, residual};
-    host_matrix_adjoint_apply(f->gradient, A, f->r);
-    return (Distance){residual, numbers_norm(f->gradient, A->cols)};
-}
-
-/* trial = x + A⁻¹ r. The engine sees r with a length of 1, however small it has become. */
-static SolveResult correct(Engine *e, const Refinement *f, const Solver *solver, double residual,
-                           double tolerance, int max_iterations) {
-    const WispMatrix *A = f->problem->A;
-    for (int64_t i = 0; i < A->rows; i++)
-        f->r[i] /= residual;
-    numbers_upload(e, f->r_on_engine, f->r);
-    array_clear(e, f->correction);
+/* step ≈ A⁺r. The engine sees a residual of length 1, however small it has become. For a wide A the
+ * host applies Aᴴ, so that the step lies in its range and x keeps the least norm. */
+static SolveResult find_step(Engine *e, const Refinement *f, const Residual *r, double reduction,
+                             int max_iterations) {
+    for (int64_t i = 0; i < r->count; i++)
+        f->step[i] = r->values[i] / r->norm;
+    numbers_upload(e, f->from, f->step);
+    array_clear(e, f->to);
+    const double tolerance = fmax(fmin(reduction, 0.1), 8 * (double)REAL_EPSILON);
     const SolveResult result =
-        solver_apply(e, solver, f->correction, f->r_on_engine,
-                     fmax(tolerance, 8 * (double)REAL_EPSILON), max_iterations);
-    numbers_download(e, f->trial, f->correction);
-    for (int64_t j = 0; j < A->cols; j++)
-        f->trial[j] = f->x[j] + residual * f->trial[j];
+        solver_apply(e, f->solver, f->to, f->from, tolerance, max_iterations);
+    numbers_download(e, f->step, f->to);
+    if (f->A->rows < f->A->cols) {
+        accumulator_set(f->wide_step, NULL);
+        accumulator_add(f->wide_step, 1, f->A, true, f->step);
+        accumulator_high(f->step, f->wide_step);
+    }
+    for (int64_t j = 0; j < f->A->cols; j++)
+        f->step[j] *= r->norm;
     return result;
 }
 
-Refined refinement_solve(Engine *e, const Refinement *f, const Solver *solver,
-                         const WispSolveOptions *options) {
-    const WispMatrix *A = f->problem->A;
-    const bool is_tall = A->rows > A->cols, is_direct = method_is_direct(solver->choice.method);
-    memset(f->x, 0, (size_t)A->cols * sizeof *f->x);
-    const Distance start = measure(f, NULL);
-    /* Where b lies across A's range, Aᴴb is itself only rounding. */
-    const double noise = is_tall ? 8 * DBL_EPSILON * f->problem->norm * start.residual : 0;
-    const double scale = fmax(start.error, noise / options->tolerance);
-    const double target = options->tolerance * scale;
-    Distance best = start;
-    SolveResult all = {.outcome = SOLVE_CONVERGED};
-    for (int round = 0; best.error > target && all.outcome == SOLVE_CONVERGED; round++) {
-        const SolveResult part = correct(e, f, solver, best.residual, 0.9 * target / best.error,
-                                         options->max_iterations - all.iterations);
-        all.iterations += is_direct ? round > 0 : part.iterations;
-        const Distance next = measure(f, f->trial);
-        all.outcome = part.outcome == SOLVE_STALLED ? SOLVE_CONVERGED : part.outcome;
-        if (all.outcome == SOLVE_CONVERGED && !(next.error < best.error / 2))
-            all.outcome = SOLVE_STALLED;
-        if (next.error < best.error) {
-            best = next;
-            memcpy(f->x, f->trial, (size_t)A->cols * sizeof *f->x);
+/* One round, which aims to multiply the residual by `reduction`. Gives SOLVE_CONVERGED if another
+ * may follow. */
+static SolveOutcome correct(Engine *e, const Refinement *f, Iterate *it, double reduction,
+                            int max_iterations) {
+    const SolveResult part = find_step(e, f, &it->residual, reduction, max_iterations);
+    it->iterations += method_is_direct(f->solver->choice.method) ? it->rounds > 0 : part.iterations;
+    if (!isfinite(numbers_norm(f->step, f->A->cols)))
+        return part.outcome == SOLVE_CONVERGED ? SOLVE_NOT_FINITE : part.outcome;
+    for (int64_t j = 0; j < f->A->cols; j++)
+        it->x[j] += f->step[j];
+    it->rounding += fmin(DBL_EPSILON / 2 * numbers_greatest(it->x, f->weights, f->A->cols),
+                         numbers_greatest(f->step, f->weights, f->A->cols));
+    residual_advance(&it->residual, f->step);
+    /* The first solve of an ill-conditioned system may well leave more residual than it found. */
+    const bool halved = it->rounds++ == 0 || it->residual.norm < it->least / 2;
+    it->least = halved ? it->residual.norm : it->least;
+    it->idle = halved ? 0 : it->idle + 1;
+    if (part.outcome == SOLVE_STALLED)
+        return halved && part.residual < 1 ? SOLVE_CONVERGED : SOLVE_STALLED;
+    return part.outcome == SOLVE_CONVERGED && it->idle >= PATIENCE ? SOLVE_STALLED : part.outcome;
+}
+
+/* Solves for a random g of unit variance. Its part along any singular vector is about 1, so a
+ * residual of 0.01 leaves none of them unseen, and a singular matrix never reaches it. That is
+ * harder than solving for a smooth b, so it is allowed more iterations. */
+static SolveOutcome solve_probe(Engine *e, const Refinement *f, Iterate *probe, Number *g,
+                                uint64_t seed) {
+    const double target = 0.01;
+    const int limit = int_min(f->options->max_iterations, INT_MAX / 4) * 4;
+    for (int64_t i = 0; i < probe->residual.count; i++)
+        g[i] = sqrt(12) * ((double)random_uniform(seed, (Uint64)i) - 0.5);
+    iterate_clear(probe, f->A);
+    residual_start(&probe->residual, f->A->rows > f->A->cols ? NULL : g, g);
+    SolveOutcome outcome;
+    do
+        outcome = correct(e, f, probe, target / 2 / probe->residual.norm, limit);
+    while (outcome == SOLVE_CONVERGED && !(probe->residual.norm <= target));
+    return probe->residual.norm <= target ? SOLVE_CONVERGED : outcome;
+}
+
+/* A statistical estimate after Kenney and Laub, SIAM J. Sci. Comput. 15 (1994): element j of A⁻¹g is
+ * about as large as row j of A⁻¹ is long, and that length times ‖r‖ bounds the error of xⱼ. A small
+ * system takes several samples, because its residual may well attain that bound. */
+static SolveOutcome estimate_sensitivity(Engine *e, Refinement *f) {
+    const double safety = 10;
+    Pool pool = {0};
+    Iterate probe = iterate_create(e, &pool, f->A);
+    Number *g = pool_numbers(e, &pool, probe.residual.count);
+    const int samples = probe.residual.count <= 1000 ? 3 : 1;
+    SolveOutcome outcome = engine_ok(e) ? SOLVE_CONVERGED : SOLVE_NOT_FINITE;
+    double greatest = 0;
+    for (int n = 0; n < samples && outcome == SOLVE_CONVERGED; n++) {
+        outcome = solve_probe(e, f, &probe, g, 0x5eed + (uint64_t)n);
+        greatest = fmax(greatest, numbers_greatest(probe.x, f->weights, f->A->cols));
+    }
+    f->sensitivity = outcome == SOLVE_CONVERGED ? safety * greatest : (double)INFINITY;
+    pool_free(e, &pool);
+    return outcome;
+}
+
+/* The error of x that the residual allows, relative to x's greatest element; or if x is not unique,
+ * the residual relative to b. Where b is orthogonal to a tall A's range, x is only b's rounding. */
+static double remaining_error(const Refinement *f, double lost) {
+    const Iterate *it = &f->solution;
+    if (it->residual.norm == 0 && it->rounds == 0)
+        return 0;
+    const double b_norm = numbers_norm(f->b, f->A->rows);
+    if (!f->is_unique)
+        return it->residual.norm / b_norm;
+    if (isinf(f->sensitivity))
+        return f->sensitivity;
+    const double least = f->A->rows > f->A->cols ? DBL_EPSILON * b_norm / f->norm : 0;
+    return (f->sensitivity * it->residual.norm + lost) /
+           fmax(numbers_greatest(it->x, f->weights, f->A->cols), least);
+}
+
+/* Gives SOLVE_CONVERGED once both errors of the unrounded x are small, with f->scale set for it. */
+static SolveOutcome refine(Engine *e, Refinement *f) {
+    Iterate *it = &f->solution;
+    const double goal = fmax(f->options->tolerance - 4 * DBL_EPSILON, DBL_EPSILON / 4);
+    SolveOutcome outcome = SOLVE_CONVERGED;
+    for (double error = 1; error > goal || isnan(error);) {
+        if (outcome != SOLVE_CONVERGED)
+            return outcome;
+        outcome = it->residual.norm > 0 ? correct(e, f, it, goal / error / 2, f->options->max_iterations) : SOLVE_STALLED;
+        if (f->is_unique && isnan(f->sensitivity) && outcome == SOLVE_CONVERGED)
+            outcome = estimate_sensitivity(e, f);
+        error = remaining_error(f, 0);
+        if (error <= goal) {
+            backward_scale_set(&f->scale, it->x, f->b, f->weights);
+            error = backward_error(&f->scale, &it->residual);
         }
     }
-    if (best.error <= target)
-        all.outcome = SOLVE_CONVERGED;
-    all.residual = start.residual == 0 ? 0 : best.residual / start.residual;
-    return (Refined){all, !is_tall ? (double)NAN : scale == 0 ? 0 : best.error / scale};
+    return SOLVE_CONVERGED;
+}
+
+static void start_residual(Refinement *f) {
+    residual_start(&f->solution.residual, f->known ? NULL : f->b, NULL);
+    if (f->known)
+        residual_advance(&f->solution.residual, f->known);
+}
+
+/* The backward error is that of x as it is returned, from a residual that is computed anew. If the
+ * updated residual has drifted from that one, refinement goes on from it. */
+Refined refinement_solve(Engine *e, Refinement *f) {
+    Iterate *it = &f->solution;
+    iterate_clear(it, f->A);
+    start_residual(f);
+    Refined result = {.outcome = SOLVE_STALLED};
+    for (int pass = 0; pass < 2; pass++) {
+        const SolveOutcome outcome = refine(e, f);
+        const double error = remaining_error(f, it->rounding);
+        if (outcome != SOLVE_CONVERGED)
+            backward_scale_set(&f->scale, it->x, f->b, f->weights);
+        if (it->rounds > 1) { /* one correction is x itself, with no rounding */
+            start_residual(f);
+            residual_advance(&it->residual, it->x);
+        }
+        result = (Refined){outcome, it->iterations, backward_error(&f->scale, &it->residual),
+                           f->is_unique ? error : (double)NAN};
+        if (outcome != SOLVE_CONVERGED ||
+            (result.backward_error <= f->options->tolerance && error <= f->options->tolerance))
+            break;
+        result.outcome = SOLVE_STALLED;
+        it->rounding = it->idle = 0;
+        it->least = (double)INFINITY;
+    }
+    return result;
 }

@@ -1,24 +1,49 @@
-/* Iterative refinement: the engine solves for a correction in its own precision, and the host
- * keeps x and computes its residual in double, from the original matrix. */
+/* Iterative refinement: the engine solves for corrections in its own precision, and the host keeps
+ * x in double and its residual in twice that. It goes on until both the backward error and an
+ * estimate of the forward error meet the tolerance. */
 #ifndef WISP_SOLVERS_REFINEMENT_H
 #define WISP_SOLVERS_REFINEMENT_H
 
+#include "solvers/equilibration.h"
+#include "solvers/residual.h"
 #include "solvers/solver.h"
 
+/* A solution in progress. The residual is that of the exact sum of the corrections. */
 typedef struct {
-    const Problem *problem;
-    Number *b, *x; /* the caller fills the one, and reads the other */
-    Number *r, *trial, *gradient;
-    Array r_on_engine, correction;
+    Number *x;
+    Residual residual;
+    double rounding; /* a bound on what summing the corrections in double has lost */
+    int rounds, iterations;
+    double least; /* the residual's norm when it last halved */
+    int idle;     /* rounds since then */
+} Iterate;
+
+/* All vectors are in the units of the equilibrated matrix. */
+typedef struct {
+    const WispMatrix *A;
+    double norm; /* ‖A‖₁ */
+    const Solver *solver;
+    const WispSolveOptions *options;
+    bool is_unique;  /* if not, any solution will do, and it has no forward error */
+    double *weights; /* they turn x into the user's units, up to a common factor */
+    Number *b;       /* the caller fills this, and reads solution.x and solution.residual */
+    Number *known; /* if not NULL, b is the rounding of −A·known, and that is what x must give */
+    Iterate solution;
+    BackwardScale scale;
+    double sensitivity; /* the weighted error of x for a residual of norm 1; NaN until needed */
+    Number *step;
+    Accumulator wide_step;
+    Array from, to; /* the solver's right-hand side and result */
 } Refinement;
 
 typedef struct {
-    SolveResult solve;
-    double normal_residual; /* what a tall matrix is held to; NaN for any other */
+    SolveOutcome outcome;
+    int iterations;
+    double backward_error, forward_error;
 } Refined;
 
-Refinement refinement_create(Engine *e, Pool *pool, const Problem *p);
-Refined refinement_solve(Engine *e, const Refinement *f, const Solver *solver,
-                         const WispSolveOptions *options);
+Refinement refinement_create(Engine *e, Pool *pool, const Equilibration *q, const Solver *solver,
+                             const WispSolveOptions *options, bool is_unique);
+Refined refinement_solve(Engine *e, Refinement *f);
 
 #endif

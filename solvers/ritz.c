@@ -13,7 +13,9 @@ Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width) 
     return r;
 }
 
-/* ‖A Q y − λ Q y‖² = ‖H y − λ y‖² + ‖T y‖² */
+/* ‖A Q y − λ Q y‖² = ‖H y − λ y‖² + ‖T y‖². The first term is only rounding. Its part along a far
+ * greater eigenvalue Hᵢᵢ stands for an error of y that is smaller by λ / Hᵢᵢ, and counts as that.
+ */
 static double gap_of(const SmallEigen *s, const Number *H, const Number *T, Number lambda,
                      const Number *y) {
     const int64_t n = s->n;
@@ -27,31 +29,32 @@ static double gap_of(const SmallEigen *s, const Number *H, const Number *T, Numb
             r[i] += H[i + j * n] * y[j];
             r[n + i] += i <= j ? T[i + j * n] * y[j] : 0;
         }
+    for (int64_t i = 0; i < n; i++)
+        if (lambda != 0 && cabs(H[i + i * n]) > cabs(lambda))
+            r[i] *= cabs(lambda) / cabs(H[i + i * n]);
     return numbers_norm(r, 2 * n);
 }
 
-/* The distance is ‖(A − shift I) v‖: a mixture of eigenvectors from both sides of the shift has a λ
- * between theirs, and only its gap gives it away. */
-static double rank_of(const Eigenproblem *problem, Estimate x) {
-    return eigenproblem_is_shifted(problem) ? -hypot(cabs(x.value - problem->shift), x.gap)
-                                            : cabs(x.value);
+static double rank_of(const Eigenproblem *problem, Number value) {
+    const Number offset = problem->transform.pole - problem->transform.shift;
+    return cabs(value) / fmax(cabs(1 + offset * value), DBL_EPSILON);
 }
 
 /* Ranks are known no better than their eigenvalues. */
 static bool are_tied(const RitzPair *a, const RitzPair *b, Standard s) {
-    const double size = fmax(cabs(a->estimate.value), cabs(b->estimate.value));
-    return fabs(a->rank - b->rank) <= fmin(10 * s.tolerance, 1e-3) * size;
+    return fabs(a->rank - b->rank) <= fmin(10 * s.tolerance, 1e-3) * fmax(a->rank, b->rank);
 }
 
 static bool are_distinct(const RitzPair *a, const RitzPair *b) {
-    return cabs(a->estimate.value - b->estimate.value) > 1e-2 * fabs(a->rank);
+    return cabs(a->estimate.value - b->estimate.value) > 1e-2 * cabs(a->estimate.value);
 }
 
 /* Of a tie, the greater real part, and then the greater imaginary part. */
-static bool comes_before(const RitzPair *a, const RitzPair *b, Standard s) {
-    const Number apart = a->estimate.value - b->estimate.value;
+static bool comes_before(const Ritz *r, const RitzPair *a, const RitzPair *b, Standard s) {
+    const Number x = a->estimate.value, y = b->estimate.value;
     if (!are_tied(a, b, s) || !are_distinct(a, b))
         return a->rank > b->rank;
+    const Number apart = r->problem->is_inverse ? 1 / x - 1 / y : x - y;
     return fabs(creal(apart)) > 1e-3 * cabs(apart) ? creal(apart) > 0 : cimag(apart) > 0;
 }
 
@@ -63,10 +66,11 @@ static void move_up(RitzPair *pairs, int from, int to) {
 }
 
 /* Stable, so that conjugates stay side by side. With a standard, it also orders ties. */
-static void sort(RitzPair *pairs, int count, const Standard *s) {
+static void sort(const Ritz *r, int count, const Standard *s) {
+    RitzPair *pairs = r->pairs;
     for (int n = 1; n < count; n++) {
         int to = n;
-        while (to > 0 && (s ? comes_before(&pairs[n], &pairs[to - 1], *s)
+        while (to > 0 && (s ? comes_before(r, &pairs[n], &pairs[to - 1], *s)
                             : pairs[n].rank > pairs[to - 1].rank))
             to--;
         move_up(pairs, n, to);
@@ -76,7 +80,7 @@ static void sort(RitzPair *pairs, int count, const Standard *s) {
 static bool is_new(const Ritz *r, const RitzPair *pair) {
     for (int n = r->chosen - 1; n >= 0; n--)
         if (!are_distinct(&r->pairs[n], pair) &&
-            fabs(r->pairs[n].rank - r->pairs[r->chosen - 1].rank) <= 1e-2 * fabs(pair->rank))
+            fabs(r->pairs[n].rank - r->pairs[r->chosen - 1].rank) <= 1e-2 * pair->rank)
             return false;
     return true;
 }
@@ -84,39 +88,45 @@ static bool is_new(const Ritz *r, const RitzPair *pair) {
 /* A tie adds its other members, but no copy of a repeated eigenvalue. Eigenvalues of one rank
  * converge at one rate, so a rival that is nearly there, and might tie, is waited for. */
 static void choose(Ritz *r, int count, Standard s) {
-    const bool splits_pair = !r->small.is_complex && cimag(r->pairs[count - 1].estimate.value) > 0;
+    const Estimate edge = r->pairs[count - 1].estimate;
+    const bool splits_pair =
+        !r->small.is_complex && cimag(edge.value) > 0 && !estimate_is_noise(edge, s);
     r->chosen = int_min(count + splits_pair, r->small.n);
     r->converged = true;
     const RitzPair last = r->pairs[r->chosen - 1];
     for (int n = r->chosen; n < r->small.n; n++) {
         const RitzPair *rival = &r->pairs[n];
         const double gap = rival->estimate.gap;
-        if (!is_new(r, rival) || estimate_residual(rival->estimate) > sqrt(s.tolerance))
+        if (!is_new(r, rival) || gap > sqrt(s.tolerance) * cabs(rival->estimate.value))
             continue;
         if (are_tied(rival, &last, s))
             move_up(r->pairs, n, r->chosen++);
         else if (rival->rank + gap >= last.rank && !estimate_meets(rival->estimate, s))
             r->converged = false;
     }
-    for (int n = 0; n < r->chosen; n++)
-        r->converged &= estimate_meets(r->pairs[n].estimate, s);
+    r->is_at_rounding = true;
+    for (int n = 0; n < r->chosen; n++) {
+        const Estimate x = r->pairs[n].estimate;
+        r->converged &= estimate_meets(x, s);
+        r->is_at_rounding &= estimate_meets(x, s) || estimate_is_noise(x, s);
+    }
+    r->is_at_rounding &= estimate_is_noise(r->pairs[r->chosen - 1].estimate, s);
 }
 
 void ritz_extract(Ritz *r, const Number *H, const Number *T, int count, Standard *standard) {
     const int64_t width = r->small.n;
     r->chosen = 0;
-    r->converged = false;
+    r->converged = r->is_at_rounding = false;
     if (!small_eigen_solve(&r->small, H))
         return;
     for (int64_t j = 0; j < width; j++)
         standard->reach = fmax(standard->reach, numbers_norm(H + j * width, width));
     for (int64_t j = 0; j < width; j++) {
         const Number lambda = r->small.values[j], *y = r->small.vectors + j * width;
-        const Estimate x =
-            estimate_tidied((Estimate){lambda, gap_of(&r->small, H, T, lambda, y)}, *standard);
-        r->pairs[j] = (RitzPair){x, y, rank_of(r->problem, x)};
+        r->pairs[j] = (RitzPair){
+            {lambda, gap_of(&r->small, H, T, lambda, y)}, y, rank_of(r->problem, lambda)};
     }
-    sort(r->pairs, r->small.n, NULL);
+    sort(r, r->small.n, NULL);
     choose(r, count, *standard);
-    sort(r->pairs, r->chosen, standard);
+    sort(r, r->chosen, standard);
 }

@@ -9,7 +9,7 @@
 typedef struct {
     Estimate estimate;
     const Number *y; /* its vector, in the subspace's basis */
-    double rank;     /* |λ|, or minus the distance from the shift: the greater, the more wanted */
+    double rank;     /* |λ|, or 1 over the distance from the shift: the greater, the more wanted */
 } RitzPair;
 
 typedef struct {
@@ -18,6 +18,7 @@ typedef struct {
     RitzPair *pairs; /* the chosen ones first, in their order */
     int chosen;
     bool converged;
+    bool is_at_rounding; /* all that keeps it from converging are values lost in rounding */
 } Ritz;
 
 Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width);

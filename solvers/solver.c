@@ -63,7 +63,8 @@ const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, Choice choice
     Solver *s = pool_host(e, pool, sizeof *s, NULL);
     if (!s)
         return NULL;
-    *s = (Solver){.choice = choice, .condition = (double)NAN};
+    *s =
+        (Solver){.choice = choice, .is_square = p->A->rows == p->A->cols, .condition = (double)NAN};
     if (method_is_direct(choice.method)) {
         s->direct = direct_create(e, pool, choice.method, pool_dense_copy(e, pool, p->A));
         if (!s->direct.fault)
@@ -77,28 +78,19 @@ const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, Choice choice
     return engine_ok(e) ? s : NULL;
 }
 
-static SolveResult from_zero(Engine *e, const Solver *s, Array x, Array b, double tolerance,
-                             int max_iterations) {
-    array_clear(e, x);
-    return krylov_solve(e, &s->krylov, x, b, tolerance, max_iterations);
-}
-
 SolveResult solver_apply(Engine *e, const Solver *s, Array x, Array b, double tolerance,
                          int max_iterations) {
     if (s->direct.fault)
         return (SolveResult){.outcome = s->choice.method == WISP_METHOD_LU ? SOLVE_SINGULAR
                                                                            : SOLVE_INDEFINITE};
     if (method_is_direct(s->choice.method)) {
-        direct_solve(e, &s->direct, x, b);
+        (s->is_square ? direct_solve : direct_solve_normal)(e, &s->direct, x, b);
         return (SolveResult){.outcome = SOLVE_CONVERGED};
     }
-    if (!s->choice.normal)
-        return from_zero(e, s, x, b, tolerance, max_iterations);
-    if (!s->is_wide) {
+    if (s->choice.normal && s->is_square) {
         operator_apply(e, s->inner, s->second, b);
-        return from_zero(e, s, x, s->inner, tolerance, max_iterations);
+        b = s->inner;
     }
-    const SolveResult result = from_zero(e, s, s->inner, b, tolerance, max_iterations);
-    operator_apply(e, x, s->first, s->inner);
-    return result;
+    array_clear(e, x);
+    return krylov_solve(e, &s->krylov, x, b, tolerance, max_iterations);
 }

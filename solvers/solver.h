@@ -14,13 +14,14 @@ typedef struct {
     Array jacobi;
     Operator first, second; /* the two factors of the normal matrix, in the order that they act */
     Array between, inner;
-    bool is_wide;
+    bool is_square, is_wide;
 } Solver;
 
 /* NULL if the engine has failed. */
 const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, Choice choice);
 
-/* x ≈ A⁻¹ b. A direct method needs neither limit, and knows no residual. */
+/* x ≈ A⁻¹ b; or (AᴴA)⁻¹ b if A is tall, and (A Aᴴ)⁻¹ b if it is wide. A direct method needs neither
+ * limit, and knows no residual. */
 SolveResult solver_apply(Engine *e, const Solver *s, Array x, Array b, double tolerance,
                          int max_iterations);
 

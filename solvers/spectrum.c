@@ -3,8 +3,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "engine/random.h"
-#include "solvers/eigen.h"
-#include "solvers/inverse.h"
+#include "solvers/eigen_driver.h"
 
 static bool check_request(int64_t rows, int64_t cols, const WispPowerOptions *o, WispError *error) {
     if (rows != cols)
@@ -32,28 +31,32 @@ static void store_vector(WispMatrix *V, int column, const Number *v) {
         host_matrix_set(V, i + column * V->rows, factor * v[i]);
 }
 
-/* The problem's matrix is 2^exponent times the user's. */
-static void solve(Engine *e, Pool *pool, const Eigenproblem *problem, int exponent,
-                  const WispPowerOptions *options, WispPowerResult *result, WispError *error) {
-    const Eigenpairs pairs = eigen_solve(e, pool, problem, options);
-    if (!engine_ok(e))
+/* The pairs are those of 2^exponent times the user's matrix. */
+static void store(const HostPairs *all, bool is_complex, int exponent, WispPowerResult *result,
+                  WispError *error) {
+    const int count = all->found.count;
+    for (int k = 0; k < count; k++)
+        for (int64_t i = 0; i < all->n; i++)
+            is_complex |= cimag(all->pairs[k].v[i]) != 0;
+    *result = (WispPowerResult){host_matrix_dense(2 * (int64_t)count, 1, true, error),
+                                host_matrix_dense(all->n, count, is_complex, error), (double)NAN,
+                                all->found.iterations, .converged = all->found.converged};
+    text_format(result->cause, sizeof result->cause, "%s", all->found.cause);
+    if (error->status != WISP_OK)
         return;
-    bool is_complex = problem->A.is_complex;
-    for (int k = 0; k < pairs.count; k++)
-        is_complex |= cimag(pairs.estimates[k].value) != 0;
-    *result = (WispPowerResult){host_matrix_dense(pairs.count, 1, true, error),
-                                host_matrix_dense(problem->A.rows, pairs.count, is_complex, error),
-                                (double)NAN, pairs.iterations, .converged = pairs.converged};
-    text_format(result->cause, sizeof result->cause, "%s", pairs.cause);
-    for (int k = 0; k < pairs.count && error->status == WISP_OK; k++) {
-        const Estimate x = {number_scaled(pairs.estimates[k].value, -exponent),
-                            ldexp(pairs.estimates[k].gap, -exponent)};
-        if (isinf(cabs(x.value)))
+    result->values.rows = count; /* the rest of their block holds the bounds */
+    double *bounds = result->values.values + 2 * (int64_t)count;
+    result->error_bounds = bounds;
+    for (int k = 0; k < count; k++) {
+        const HostPair *pair = &all->pairs[k];
+        const Number value = number_scaled(pair->value, -exponent);
+        if (isinf(cabs(value)))
             error_set(error, WISP_BAD_INPUT, "the eigenvalue is beyond the range of a double");
-        host_matrix_set(&result->values, k, x.value);
-        store_vector(&result->vectors, k, pairs.vectors + k * problem->A.rows);
-        result->residual =
-            fmax(result->residual, estimate_residual(x.value == 0 ? x : pairs.estimates[k]));
+        host_matrix_set(&result->values, k, value);
+        store_vector(&result->vectors, k, pair->v);
+        bounds[k] = ldexp(pair->error_bound + DBL_EPSILON * cabs(pair->value), -exponent);
+        result->residual = fmax(result->residual, value == 0 ? ldexp(pair->gap, -exponent)
+                                                             : pair->gap / cabs(pair->value));
     }
 }
 
@@ -65,6 +68,7 @@ static bool finish(Engine *e, Pool *pool, double started, WispPowerResult *resul
         return true;
     host_matrix_free(&result->values);
     host_matrix_free(&result->vectors);
+    result->error_bounds = NULL;
     return false;
 }
 
@@ -78,17 +82,14 @@ bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispPowerOptions *
     if (!check_request(A->rows, A->cols, options, error) ||
         !problem_create(e, &pool, &p, A, cimag(shift) != 0, "the matrix", error))
         return finish(e, &pool, started, result, error);
-    Eigenproblem problem = {pool_operator(e, &pool, p.A), p.is_hermitian,
-                            .shift = number_scaled(shift, p.exponent)};
-    const Inverse *inverse = options->shifted
-                                 ? pool_inverse(e, &pool, &problem.inverse, &p, problem.shift,
-                                                options->count, options->tolerance)
-                                 : NULL;
-    solve(e, &pool, &problem, p.exponent, options, result, error);
-    if (inverse && inverse_has_failed(inverse))
-        text_format(result->cause, sizeof result->cause,
-                    "no method could solve with A − shift·I; move the shift off an eigenvalue, or "
-                    "toward an end of the spectrum");
+    const int exponent = problem_safe_exponent(&p);
+    p = problem_shifted(e, &pool, &p, exponent, 0);
+    if (engine_ok(e)) {
+        const HostPairs all =
+            eigen_driver_of_problem(e, &pool, &p, number_scaled(shift, exponent), options);
+        if (engine_ok(e))
+            store(&all, p.A->is_complex, exponent, result, error);
+    }
     return finish(e, &pool, started, result, error);
 }
 
@@ -116,6 +117,8 @@ bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
     array_random(e, A.values, options->seed);
     engine_synchronize(e);
     const double started = clock_seconds();
-    solve(e, &pool, &(Eigenproblem){.A = operator_of_transpose(&A)}, 0, options, result, error);
+    const HostPairs all = eigen_driver_of_random(e, &pool, &A, options);
+    if (engine_ok(e))
+        store(&all, false, 0, result, error);
     return finish(e, &pool, started, result, error);
 }

@@ -14,7 +14,7 @@ static void set_to_identity(Engine *e, const Subspace *s) {
 /* Q = the orthonormal basis of Z, and Z = A Q. Householder's Q is whole even if Z has lost rank. */
 static void orthonormalize_and_multiply(Engine *e, const Subspace *s) {
     set_to_identity(e, s);
-    if (s->Q.cols < s->Q.rows) {
+    if (!s->is_identity) {
         qr_factor(e, s->Z);
         qr_apply(e, s->Q, s->Z, MATRIX_PLAIN);
     }
@@ -27,6 +27,7 @@ Subspace subspace_create(Engine *e, Pool *pool, const Eigenproblem *problem, int
     const int64_t wanted = (int64_t)count + int_max(count, 7), size = element_size(A.is_complex);
     const int64_t width = wanted < A.rows ? wanted : A.rows;
     Subspace s = {problem, count, operator_columns(e, pool, A, width), .standard = standard};
+    s.is_identity = width == A.rows && !problem->is_inverse;
     s.Z = pool_factors(e, pool, operator_columns(e, pool, A, width));
     s.R = pool_factors(e, pool, operator_columns(e, pool, A, width));
     s.identity = pool_matrix(e, pool, width, width, size);
@@ -61,11 +62,9 @@ static void project(Engine *e, Subspace *s) {
 }
 
 void subspace_run(Engine *e, Subspace *s, int rounds) {
-    for (int n = 0; n < rounds && engine_ok(e); n++) {
-        if (eigenproblem_is_shifted(s->problem))
-            operator_apply_block(e, s->Z.A, s->problem->inverse, s->Q);
+    for (int n = 0; n < rounds && engine_ok(e); n++)
         orthonormalize_and_multiply(e, s);
-    }
     if (engine_ok(e))
         project(e, s);
+    s->is_identity = false;
 }

@@ -16,10 +16,11 @@ typedef struct {
     Number *small_on_host;
     Standard standard;
     Ritz ritz;
+    bool is_identity; /* Q = I, so that the projection is A itself */
 } Subspace;
 
-/* From a random block whose first vector is `start`; or, if the block is the whole space, from I.
- */
+/* From a random block whose first vector is `start`. If the block is the whole space, the first
+ * projection is instead on I, which loses nothing of a stored matrix. */
 Subspace subspace_create(Engine *e, Pool *pool, const Eigenproblem *problem, int count, Array start,
                          Standard standard, uint64_t seed);
 

@@ -1,5 +1,7 @@
 #include "solvers/system.h"
 
+#include <limits.h>
+
 #include "base/clock.h"
 #include "base/methods.h"
 #include "base/text.h"
@@ -7,56 +9,123 @@
 #include "solvers/verdict.h"
 
 typedef struct {
-    Problem A, B; /* B's matrix is NULL for b = A·1 */
-    Refinement refinement;
+    Problem A;
+    Equilibration equilibrated;
+    const WispMatrix *B;
+    bool is_unique; /* false if A·1 = 0, as for a Laplacian with no fixed value */
     const WispSolveOptions *options;
 } System;
 
-/* Gives the power of two by which the refinement's x falls short of the user's. */
-static int load_column(const System *s, int64_t column) {
-    const Refinement *f = &s->refinement;
-    for (int64_t i = 0; i < s->A.A->rows; i++)
-        f->b[i] = s->B.A ? host_matrix_at(s->B.A, i, column) : 0;
-    if (s->B.A)
-        return s->A.exponent - s->B.exponent;
-    for (int64_t j = 0; j < s->A.A->cols; j++)
-        f->x[j] = -1;
-    host_matrix_subtract(f->b, s->A.A, f->x);
-    return 0;
+/* b = A·1, for the equilibrated matrix. Gives the power of two that it is short of that. */
+static int load_row_sums(const System *s, Refinement *f) {
+    const int *cols = s->equilibrated.cols;
+    int least = INT_MAX;
+    for (int64_t j = 0; j < f->A->cols; j++)
+        least = int_min(least, cols[j]);
+    for (int64_t j = 0; j < f->A->cols; j++)
+        f->known[j] = -ldexp(1, least - cols[j]);
+    accumulator_set(f->solution.residual.r, NULL);
+    accumulator_add(f->solution.residual.r, -1, f->A, false, f->known);
+    accumulator_high(f->b, f->solution.residual.r);
+    return -least;
+}
+
+/* b = a column of B, with the rows' scales and a greatest element near 1. Gives the power of two
+ * that this has taken out. */
+static int load_column(const System *s, Refinement *f, int64_t column) {
+    const int *rows = s->equilibrated.rows;
+    int greatest = INT_MIN;
+    for (int64_t i = 0; i < f->A->rows; i++) {
+        f->b[i] = host_matrix_at(s->B, i, column);
+        if (f->b[i] != 0)
+            greatest = int_max(greatest,
+                               ilogb(fmax(fabs(creal(f->b[i])), fabs(cimag(f->b[i])))) + rows[i]);
+    }
+    greatest = greatest == INT_MIN ? 0 : greatest;
+    for (int64_t i = 0; i < f->A->rows; i++)
+        f->b[i] = number_scaled(f->b[i], rows[i] - greatest);
+    return greatest;
+}
+
+/* ‖v‖ with a scaling undone, up to a factor that depends only on the exponents. It spoils v. */
+static double unscaled_norm(Number *v, const int *exponents, int64_t count) {
+    int least = INT_MAX;
+    for (int64_t n = 0; n < count; n++)
+        least = int_min(least, exponents[n]);
+    for (int64_t n = 0; n < count; n++)
+        v[n] = number_scaled(v[n], least - exponents[n]);
+    return numbers_norm(v, count);
+}
+
+/* Takes ‖b − Ax‖/‖b‖ and ‖Aᴴ(b − Ax)‖/‖Aᴴb‖ of the user's system into the result's worst. */
+static void record_residuals(const Equilibration *q, Refinement *f, WispSolveResult *result) {
+    Residual *r = &f->solution.residual;
+    const int64_t rows = f->A->rows, cols = f->A->cols;
+    const double plain = unscaled_norm(r->rounded, q->rows, rows);
+    const double normal = rows > cols ? unscaled_norm(r->values, q->cols, cols) : 0;
+    residual_start(r, f->b, NULL);
+    result->residual =
+        fmax(result->residual, plain == 0 ? 0 : plain / unscaled_norm(r->rounded, q->rows, rows));
+    if (rows > cols)
+        result->normal_residual =
+            fmax(result->normal_residual,
+                 normal == 0 ? 0 : normal / unscaled_norm(r->values, q->cols, cols));
 }
 
 /* Stops at the first right-hand side that fails. */
-static SolveOutcome solve_columns(Engine *e, const System *s, const Solver *solver,
+static SolveOutcome solve_columns(Engine *e, Pool *pool, const System *s, const Solver *solver,
                                   WispSolveResult *result) {
+    const Equilibration *q = &s->equilibrated;
+    Refinement f = refinement_create(e, pool, q, solver, s->options, s->is_unique);
+    f.known = s->B ? NULL : pool_numbers(e, pool, f.A->cols);
     WispMatrix *X = &result->x;
-    SolveOutcome outcome = SOLVE_CONVERGED;
+    SolveOutcome outcome = engine_ok(e) ? SOLVE_CONVERGED : SOLVE_NOT_FINITE;
     for (int64_t column = 0; column < X->cols && outcome == SOLVE_CONVERGED; column++) {
-        const int exponent = load_column(s, column);
-        const Refined one = refinement_solve(e, &s->refinement, solver, s->options);
+        const int exponent = s->B ? load_column(s, &f, column) : load_row_sums(s, &f);
+        const Refined one = refinement_solve(e, &f);
         for (int64_t i = 0; i < X->rows; i++)
-            host_matrix_set(X, i + column * X->rows, number_scaled(s->refinement.x[i], exponent));
-        outcome = one.solve.outcome;
-        result->residual = fmax(result->residual, one.solve.residual);
-        result->normal_residual = fmax(result->normal_residual, one.normal_residual);
-        result->iterations = int_max(result->iterations, one.solve.iterations);
+            host_matrix_set(X, i + column * X->rows,
+                            number_scaled(f.solution.x[i], exponent + q->cols[i]));
+        outcome = one.outcome;
+        record_residuals(q, &f, result);
+        result->backward_error = fmax(result->backward_error, one.backward_error);
+        result->forward_error = fmax(result->forward_error, one.forward_error);
+        result->iterations = int_max(result->iterations, one.iterations);
     }
     return outcome;
+}
+
+/* The condition number of the user's matrix, from the factors of the equilibrated one. */
+static double condition_of(Engine *e, Pool *pool, const System *s, const Solver *solver) {
+    const Equilibration *q = &s->equilibrated;
+    const int64_t rows = s->A.A->rows, cols = s->A.A->cols;
+    if (q->is_uniform || isnan(solver->condition))
+        return solver->condition;
+    double *of_rows = pool_doubles(e, pool, rows), *of_cols = pool_doubles(e, pool, cols);
+    if (!engine_ok(e))
+        return (double)NAN;
+    const int exponent =
+        relative_factors(of_rows, q->rows, rows) + relative_factors(of_cols, q->cols, cols);
+    return direct_scaled_condition(e, &solver->direct, ldexp(s->A.norm, exponent),
+                                   rows < cols ? of_rows : of_cols, rows == cols ? of_rows : NULL);
 }
 
 /* Gives whether another method could do better. */
 static bool attempt(Engine *e, const System *s, Choice choice, WispSolveResult *result) {
     *result = (WispSolveResult){.x = result->x, .notes = result->notes, .method = choice.method};
     result->residual = result->normal_residual = result->condition = (double)NAN;
+    result->backward_error = result->forward_error = (double)NAN;
     if (verdict_beforehand(result, &s->A, choice))
         return true;
     if (choice.normal)
         text_append(result->notes.text, sizeof result->notes.text,
                     "cg works on the normal equations\n");
     Pool pool = {0};
-    const Solver *solver = pool_solver(e, &pool, &s->A, choice);
+    const Solver *solver = pool_solver(e, &pool, &s->equilibrated.scaled, choice);
     if (solver) {
-        result->condition = solver->condition;
-        verdict_afterwards(e, result, &s->A, solver, solve_columns(e, s, solver, result));
+        result->condition = condition_of(e, &pool, s, solver);
+        const SolveOutcome outcome = solve_columns(e, &pool, s, solver, result);
+        verdict_afterwards(e, result, &s->A, solver, outcome, s->options->tolerance);
     }
     /* Without a zero pivot, what LU calls singular may be the growth of its own pivots. */
     const bool doubtful = solver && choice.method == WISP_METHOD_LU && !solver->direct.fault;
@@ -86,11 +155,13 @@ static bool prepare(Engine *e, Pool *pool, System *s, const WispMatrix *A, const
                   (long long)A->rows);
         return false;
     }
+    Problem checked;
     if (!check_options(s->options, error) ||
         !problem_create(e, pool, &s->A, A, B && B->is_complex, "the matrix", error) ||
-        (B && !problem_create(e, pool, &s->B, B, false, "the right-hand side", error)))
+        (B && !problem_create(e, pool, &checked, B, false, "the right-hand side", error)))
         return false;
-    s->refinement = refinement_create(e, pool, &s->A);
+    s->equilibrated = equilibrate(e, pool, &s->A);
+    s->is_unique = !problem_has_constant_null_vector(&s->A);
     return engine_ok(e);
 }
 
@@ -99,7 +170,7 @@ bool system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
     const double started = clock_seconds();
     *result = (WispSolveResult){0};
     Pool pool = {0};
-    System s = {.options = options};
+    System s = {.B = B, .options = options};
     if (prepare(e, &pool, &s, A, B, error)) {
         const Choices choices = options->method == WISP_METHOD_AUTO
                                     ? choices_automatic(&s.A, false)
@@ -111,7 +182,7 @@ bool system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
     }
     pool_free(e, &pool);
     error_pass(error, engine_error(e));
-    if (error->status == WISP_OK && !isfinite(host_matrix_norm(&result->x, error)))
+    if (error->status == WISP_OK && result->verdict == WISP_SOLVED && !isfinite(host_matrix_norm(&result->x, error)))
         error_set(error, WISP_BAD_INPUT, "the solution is beyond the range of a double");
     if (error->status != WISP_OK || result->verdict != WISP_SOLVED)
         host_matrix_free(&result->x);

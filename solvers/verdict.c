@@ -24,7 +24,7 @@ bool verdict_beforehand(WispSolveResult *result, const Problem *p, Choice choice
     return !p->is_hermitian || row >= 0;
 }
 
-/* The one kind of singularity that an iterative method can be sure of. */
+/* A kind of singularity that even an iterative method can be sure of. */
 static bool has_empty_line(Engine *e, WispSolveResult *result, const WispMatrix *A) {
     Pool pool = {0};
     bool *filled = pool_host(e, &pool, A->rows + A->cols, NULL);
@@ -44,38 +44,43 @@ static bool has_empty_line(Engine *e, WispSolveResult *result, const WispMatrix 
     return line < end;
 }
 
-static void rule_on_iteration(WispSolveResult *result, SolveOutcome outcome) {
-    const bool is_tall = !isnan(result->normal_residual);
-    RULE(result, WISP_SHORT_OF_TOLERANCE,
-         "%s did not converge: the %sresidual %s %.2g after %d iterations",
-         method_names[result->method], is_tall ? "normal " : "",
-         outcome == SOLVE_UNFINISHED ? "is" : "stopped falling at",
-         is_tall ? result->normal_residual : result->residual, result->iterations);
-    if (method_is_direct(result->method))
-        text_append(
-            result->cause, sizeof result->cause,
-            " of refinement; at a condition number of about %.1e, rounding allows no less%s",
-            result->condition, wider);
+/* Names the figure that missed the tolerance. */
+static void rule_on_iteration(WispSolveResult *result, SolveOutcome outcome, double tolerance) {
+    const bool is_backward = !(result->backward_error <= tolerance);
+    const double error = is_backward ? result->backward_error : result->forward_error;
+    RULE(result, WISP_SHORT_OF_TOLERANCE, "%s did not converge: ", method_names[result->method]);
+    if (isinf(result->forward_error))
+        text_append(result->cause, sizeof result->cause,
+                    "the backward error is %.2g, but the error of x has no bound, as the matrix is "
+                    "singular or too ill-conditioned for this method",
+                    result->backward_error);
     else
-        text_append(result->cause, sizeof result->cause, "%s",
-                    outcome == SOLVE_UNFINISHED ? "; --max-iterations allows more" : wider);
+        text_append(result->cause, sizeof result->cause, "the %s error %s %.2g after %d %s",
+                    is_backward || isnan(error) ? "backward" : "forward",
+                    outcome == SOLVE_UNFINISHED ? "is" : "stopped falling at",
+                    isnan(error) ? result->backward_error : error, result->iterations,
+                    method_is_direct(result->method) ? "steps of refinement" : "iterations");
+    if (method_is_direct(result->method))
+        text_append(result->cause, sizeof result->cause, "; the condition number is about %.1e",
+                    result->condition);
+    text_append(result->cause, sizeof result->cause, "%s",
+                outcome == SOLVE_UNFINISHED ? "; --max-iterations allows more" : wider);
 }
 
-/* A solve may lose as many digits as the condition number has. */
-static void warn(WispSolveResult *result) {
-    const double loss = result->condition * (double)REAL_EPSILON;
-    if (loss > 1e-3)
+/* x solves the system as it is stored, but that system may itself be only rounded data. */
+static void warn(WispSolveResult *result, const Problem *p, double condition) {
+    if (problem_has_constant_null_vector(p))
         text_format(result->warning, sizeof result->warning,
-                    "the matrix is %s %s: its condition number is about %.1e, so x may %s%s",
-                    loss >= 1 ? "singular or too ill-conditioned for" : "ill-conditioned for",
-                    precision_name(REAL_PRECISION), result->condition,
-                    loss >= 1 ? "be one of many, or have no correct digit"
-                              : "have few correct digits",
-                    wider);
+                    "the matrix is singular: its rows sum to zero, so x is one of many solutions");
+    else if (condition * (double)REAL_EPSILON > 1e-3)
+        text_format(result->warning, sizeof result->warning,
+                    "the matrix is ill-conditioned: its condition number is about %.1e after "
+                    "equilibration, so rounding its entries to %s may change the first digits of x",
+                    condition, precision_name(REAL_PRECISION));
 }
 
 void verdict_afterwards(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
-                        SolveOutcome outcome) {
+                        SolveOutcome outcome, double tolerance) {
     const long long fault = solver->direct.fault;
     const bool square = p->A->rows == p->A->cols;
     if (fault && result->method == WISP_METHOD_LU)
@@ -85,17 +90,21 @@ void verdict_afterwards(Engine *e, WispSolveResult *result, const Problem *p, co
         RULE(result, WISP_NOT_POSITIVE_DEFINITE,
              INDEFINITE "its leading minor of order %lld is not", fault);
     else if (outcome == SOLVE_CONVERGED)
-        warn(result);
-    else if (result->condition * (double)REAL_EPSILON >= 0.1)
+        warn(result, p, solver->condition);
+    else if (solver->condition * (double)REAL_EPSILON >= 0.1)
         RULE(result, WISP_SINGULAR,
              "the matrix is singular%s to the precision of %s: its condition number is %.1e or "
              "more%s",
-             square ? "" : " (rank-deficient)", precision_name(REAL_PRECISION), result->condition,
+             square ? "" : " (rank-deficient)", precision_name(REAL_PRECISION), solver->condition,
              wider);
     else if (has_empty_line(e, result, p->A))
         return;
+    else if (problem_has_constant_null_vector(p))
+        RULE(result, WISP_SINGULAR,
+             "the matrix is singular: its rows sum to zero, and %s found no x that gives b%s",
+             method_names[result->method], outcome == SOLVE_UNFINISHED ? " within --max-iterations" : "");
     else if (outcome == SOLVE_INDEFINITE && !solver->choice.normal)
         RULE(result, WISP_NOT_POSITIVE_DEFINITE, INDEFINITE "cg found a p with pᴴA p ≤ 0");
     else
-        rule_on_iteration(result, outcome);
+        rule_on_iteration(result, outcome, tolerance);
 }

@@ -11,6 +11,6 @@ bool verdict_beforehand(WispSolveResult *result, const Problem *p, Choice choice
 
 /* From the outcome and the figures already in the result. It also sets the warning. */
 void verdict_afterwards(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
-                        SolveOutcome outcome);
+                        SolveOutcome outcome, double tolerance);
 
 #endif

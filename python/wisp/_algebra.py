@@ -21,7 +21,8 @@ Result = TypeVar("Result")
 @dataclass(frozen=True, eq=False)
 class Solution:
     """`residual` is ‖b − Ax‖/‖b‖. `normal_residual` is NaN except in least squares, and
-    `condition` unless the method is direct."""
+    `condition` unless the method is direct. `backward_error` is componentwise. `forward_error`
+    estimates max |x − the true x| / max |x| from above, and is NaN if x is one of many."""
 
     x: Numbers
     method: str
@@ -33,12 +34,14 @@ class Solution:
     verdict: str
     seconds: float
     engine: EngineInfo
+    backward_error: float
+    forward_error: float
 
 
 @dataclass(frozen=True, eq=False)
 class Eigenpairs:
     """Eigenvalues by modulus or by distance from the shift, real if all of them are, and a column
-    of `eigenvectors` for each."""
+    of `eigenvectors` for each. `error_bound` has for each a bound on its absolute error."""
 
     eigenvalues: Numbers
     eigenvectors: Numbers
@@ -47,6 +50,7 @@ class Eigenpairs:
     converged: bool
     seconds: float
     engine: EngineInfo
+    error_bound: Numbers
 
 
 def interruptibly(engine: int, work: Callable[[int], Result]) -> Result:
@@ -113,6 +117,8 @@ def solve(
             VERDICTS[r.verdict],
             r.seconds,
             engine_info(e),
+            r.backward_error,
+            r.forward_error,
         )
 
     solution = interruptibly(open_engine(engine, device, precision, threads), work)
@@ -149,6 +155,7 @@ def power(
         if shift is not None:
             options.shifted, options.shift = True, (shift.real, shift.imag)
         checked(lib.wisp_power, e, matrix, options, r)
+        bounds = np.array(r.error_bounds[: r.values.rows], float)  # freed with the values
         values = take(r.values).ravel()
         return Eigenpairs(
             values if values.imag.any() else values.real,
@@ -158,6 +165,7 @@ def power(
             r.converged,
             r.seconds,
             engine_info(e),
+            bounds,
         )
 
     pairs = interruptibly(open_engine(engine, device, precision, threads), work)

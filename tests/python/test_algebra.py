@@ -1,5 +1,6 @@
 """Solves and eigenvalues from Python."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -55,6 +56,8 @@ def test_least_squares_and_a_named_method():
     solution = wisp.solve(A, A @ X, method="gmres", precision="f32", tolerance=1e-4)
     assert (solution.method, solution.engine.precision) == ("gmres", "f32")
     assert 0 < solution.residual <= 1e-4
+    assert 0 < solution.backward_error <= 1e-4
+    assert np.abs(solution.x - X).max() / np.abs(X).max() <= solution.forward_error <= 1e-4
 
 
 def test_eigenvalues_of_the_second_difference():
@@ -64,6 +67,9 @@ def test_eigenvalues_of_the_second_difference():
     pairs = wisp.power(a, count=2)
     np.testing.assert_allclose(pairs.eigenvalues, known[:-3:-1])
     assert pairs.eigenvalues.dtype == float
+    assert pairs.error_bound.shape == (2,)
+    assert np.all(np.abs(pairs.eigenvalues - known[:-3:-1]) <= pairs.error_bound)
+    assert np.all(pairs.error_bound < 1e-9)
     np.testing.assert_allclose(
         a @ pairs.eigenvectors, pairs.eigenvectors * known[:-3:-1], atol=1e-8
     )
@@ -84,12 +90,30 @@ def test_eigenvalues_of_the_second_difference():
         (lambda: wisp.power([1, 2]), wisp.InputError, "two axes"),
         (lambda: wisp.power(np.zeros((0, 0))), wisp.InputError, "0×0"),
         (lambda: wisp.power(X), wisp.InputError, "square"),
-        (lambda: wisp.power(A, max_iterations=1), wisp.NotConvergedError, "."),
+        (lambda: wisp.power(A, max_iterations=1), wisp.NotConvergedError, "max-iterations"),
     ],
 )
 def test_failures_raise_with_the_cause(call, kind, message):
     with pytest.raises(kind, match=message):
         call()
+
+
+def test_one_thread_starts_no_other_and_leaves_the_callers_openmp_setting():
+    """OpenMP keeps the threads of a region until their starter ends, so they can be counted."""
+    script = (
+        "import ctypes, os, numpy, wisp\n"
+        "from wisp import _algebra\n"
+        "_algebra.interruptibly = lambda engine, work: work(engine)\n"
+        "a = numpy.random.default_rng(0).normal(size=(300, 300))\n"
+        "openmp = ctypes.CDLL('libgomp.so.1')\n"
+        "before = len(os.listdir('/proc/self/task'))\n"
+        "for m in a, a + a.T + 99 * numpy.eye(300), a + 1j * a.T:\n"
+        "    wisp.solve(m, a[0], engine='cpu', threads=1)\n"
+        "    wisp.power(m, count=60, iterations=1, engine='cpu', threads=1)\n"
+        "print(len(os.listdir('/proc/self/task')) - before, openmp.omp_get_max_threads())"
+    )
+    env = os.environ | {"OMP_NUM_THREADS": "3"}
+    assert subprocess.check_output([sys.executable, "-B", "-c", script], env=env) == b"0 3\n"
 
 
 def test_ctrl_c_stops_a_solve_that_would_take_hours():

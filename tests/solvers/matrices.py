@@ -37,6 +37,23 @@ def line(n, wind=0.0):
     return sp.diags([-1 - wind, 2, -1 + wind], [-1, 0, 1], (n, n))
 
 
+def free_line(n):
+    """The same with no fixed end; its eigenvalues are 2 - 2 cos(k pi/n), from k = 0."""
+    return line(n) - sp.diags(np.isin(np.arange(n), [0, n - 1]) * 1.0)
+
+
+def line_values(n, wind=0.0):
+    """The eigenvalues of line(n, wind) in rising order, without cancellation."""
+    root = np.sqrt(1 - wind**2)
+    return 2 * wind**2 / (1 + root) + 4 * root * np.sin(np.arange(1, n + 1) * np.pi / (2 * n + 2)) ** 2
+
+
+def beam(n):
+    """A clamped beam by fourth differences, and the inverse of its factor: A⁻¹ = S Sᵀ."""
+    curvature = sp.diags([1.0, -2, 1], [-2, -1, 0], (n, n))
+    return curvature.T @ curvature, np.tri(n) @ np.tri(n)
+
+
 def plane(n, wind=0.0):
     return sp.kronsum(line(n, wind), line(n, wind)).tocsr()
 

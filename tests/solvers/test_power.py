@@ -1,7 +1,5 @@
 """`wisp power`, against eigenvalues that were built in, closed forms and NumPy."""
 
-import json
-
 import numpy as np
 import pytest
 import scipy.linalg
@@ -51,6 +49,7 @@ def test_what_breaks_naive_code(on_each_engine, case, precision, error):
     assert result["converged"]
     assert result["residual"] <= error
     np.testing.assert_allclose(values(result), wanted, rtol=5 * error)
+    assert np.all(np.array(result["error_bound"]) <= 100 * error * np.abs(wanted))
     v = np.load(wisp.folder / "v.npy").reshape(-1, len(wanted))
     np.testing.assert_allclose(np.linalg.norm(v, axis=0), 1)
     gaps = np.linalg.norm((a @ v) / values(result) - v, axis=0)
@@ -89,6 +88,9 @@ def test_a_nilpotent_matrix_gives_zero(wisp, case, precision):
         (hidden(turn(1, 1), turn(1, 1)), ["--count=3"], [1 + 1j, 1 + 1j, 1 - 1j, 1 - 1j]),
         (np.ones((30, 30)), ["--count=3"], [30, 0, 0]),
         (np.diag([1.0, 2, 3]), ["--count=3"], [3, 2, 1]),
+        (np.eye(6, k=1), ["--count=2"], [0, 0]),
+        (np.ones((30, 30)), ["--shift=0", "--count=2"], [0, 0]),
+        (plane(9), ["--shift=4", "--count=3"], [4, 4, 4]),
         (hidden(5, 3, 2), ["--shift=2.8"], [3]),
         (hidden(5, 3, 2), ["--shift=2.5"], [3, 2]),
         (hidden(5, 3, 2), ["--shift", "2.95", "--count=3"], [3, 2, 5]),
@@ -130,9 +132,8 @@ def test_a_badly_scaled_matrix_is_not_taken_for_nilpotent(wisp, size, precision)
 @pytest.mark.parametrize("seed", range(6))
 def test_a_small_residual_alone_is_not_an_answer(wisp, seed):
     a = np.triu(2 * gaussian(30, 30, seed=seed), 1) + np.diag(np.linspace(0.1, 1, 30))
-    process = wisp.start("power", save(wisp, a), "--json")
-    got = values(json.loads(process.communicate()[0]))
-    assert (process.returncode, got) in [(4, []), (0, [pytest.approx(1, abs=1e-3)])]
+    result = wisp.json("power", save(wisp, a))
+    assert abs(values(result)[0] - 1) <= result["error_bound"][0] <= 1e-3
 
 
 def test_a_shift_leaves_a_large_sparse_matrix_sparse(wisp):

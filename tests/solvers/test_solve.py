@@ -1,12 +1,13 @@
 """`wisp solve`. Every solution is read back and held to the matrix by NumPy."""
 
 import io
+import re
 
 import numpy as np
 import pytest
 import scipy.linalg
 import scipy.sparse as sp
-from matrices import SHARED, cycle, gaussian, line, plane, published, save
+from matrices import SHARED, cycle, free_line, gaussian, line, plane, published, save
 
 METHODS = ["auto", "lu", "cholesky", "qr", "cg", "bicgstab", "gmres"]
 
@@ -40,6 +41,7 @@ def test_each_method_on_several_right_hand_sides(
     result, _ = solve(on_each_engine, a, b, f"--method={method}", f"--precision={precision}")
     assert result["method"] == method.replace("auto", "lu")
     assert result["residual"] <= tolerance
+    assert max(result["backward_error"], result["forward_error"]) <= tolerance
     assert "warning" not in result
 
 
@@ -60,28 +62,28 @@ def growing(n):
 
 
 @pytest.mark.parametrize(
-    ("a", "method", "note"),
+    ("a", "methods", "normal"),
     [
-        (line(50), "cholesky", ""),
-        (np.array([[1.0, 2], [2, 1]]), "lu", "cholesky failed"),
-        (growing(200), "qr", "lu failed"),
-        (plane(90), "cg", ""),
-        (plane(90, wind=0.3), "bicgstab", ""),
-        (sp.block_diag([[[1.0, 2], [2, 1]]] * 4000), "bicgstab", "cg failed"),
-        (cycle(2100), "lu", "gmres failed"),
-        (cycle(9000), "cg", "normal equations"),
-        (sp.vstack([plane(60), sp.eye(3600)]), "cg", "normal equations"),
-        (sp.hstack([plane(60), sp.eye(3600)]), "cg", "normal equations"),
+        (line(50), ["cholesky"], False),
+        (np.array([[1.0, 2], [2, 1]]), ["cholesky", "lu"], False),
+        (growing(200), ["lu", "qr"], False),
+        (plane(90), ["cg"], False),
+        (plane(90, wind=0.3), ["bicgstab"], False),
+        (sp.block_diag([[[1.0, 2], [2, 1]]] * 4000), ["cg", "bicgstab"], False),
+        (cycle(2100), ["bicgstab", "gmres", "lu"], False),
+        (cycle(9000), ["bicgstab", "gmres", "cg"], True),
+        (sp.vstack([plane(60), sp.eye(3600)]), ["cg"], True),
+        (sp.hstack([plane(60), sp.eye(3600)]), ["cg"], True),
     ],
 )
-def test_auto_picks_falls_back_and_says_so(wisp, a, method, note):
+def test_auto_picks_falls_back_and_says_so(wisp, a, methods, normal):
     b = a @ gaussian(a.shape[1])
     result, _ = solve(wisp, a, b, "--max-iterations=500")
-    assert result["method"] == method
-    assert result["residual"] < (1e-10 if a.shape[0] <= a.shape[1] else 1e-8)
+    assert result["method"] == methods[-1]
+    assert result["residual"] < 1e-10
     said = wisp("solve", save(wisp, a), "b.npy", "--max-iterations=500").stderr
-    assert note in said
-    assert ("failed" in said) >= ("failed" in note)
+    assert re.findall(r"(\w+) failed, so", said) == methods[:-1]
+    assert ("normal equations" in said) == normal
 
 
 @pytest.mark.parametrize("method", ["bicgstab", "gmres"])
@@ -123,7 +125,8 @@ RANK_TWO = gaussian(6, 2) @ gaussian(2, 6, seed=1)
         (plane(30), ["--method=cg", "--max-iterations=5"], "not converged", "after 5 iterations"),
         (plane(30), ["--method=gmres", "--max-iterations=5"], "not converged", "--max-iterations"),
         (plane(9), ["--method=bicgstab", "--tolerance=1e-30"], "not converged", "stopped falling"),
-        (scipy.linalg.hilbert(9), [], "not converged", "condition number"),
+        (scipy.linalg.hilbert(9), ["--tolerance=1e-20"], "not converged", "condition number"),
+        (free_line(40), ["--method=cg"], "singular", "rows sum to zero"),
     ],
 )
 def test_failures_are_told_apart(on_each_engine, a, flags, verdict, said):

@@ -1,0 +1,51 @@
+#include "solvers/balancing.h"
+
+#include <limits.h>
+
+/* The size of element i over all the vectors. Below their accuracy it is unknown. */
+static double element_size_of(const HostPairs *all, int64_t i) {
+    double size = (double)REAL_EPSILON * (double)REAL_EPSILON;
+    for (int k = 0; k < all->found.count; k++)
+        size += number_modulus(all->pairs[k].v[i]);
+    return size;
+}
+
+bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostPairs *right,
+                       const HostPairs *left) {
+    const int64_t n = right->n;
+    int *rows = pool_host(e, pool, 3 * n * (int64_t)sizeof(int), NULL);
+    if (!rows)
+        return false;
+    int *cols = rows + n, *total = cols + n, least = INT_MAX, greatest = INT_MIN;
+    for (int64_t i = 0; i < n; i++) {
+        const double ratio = element_size_of(right, i) / element_size_of(left, i);
+        cols[i] = isfinite(ratio) && ratio > 0 ? ilogb(sqrt(2 * ratio)) : 0;
+        rows[i] = -cols[i];
+        total[i] = cols[i] + (b->exponents ? b->exponents[i] : 0);
+        least = int_min(least, cols[i]);
+        greatest = int_max(greatest, cols[i]);
+    }
+    if (greatest - least < 5)
+        return false;
+    const Problem balanced = problem_scaled(e, pool, &b->balanced, rows, cols);
+    if (!engine_ok(e) || !(balanced.norm < 1000 * b->balanced.norm))
+        return false;
+    *b = (Balancing){balanced, total};
+    return true;
+}
+
+void balancing_undo(const Balancing *b, HostPairs *all) {
+    for (int k = 0; b->exponents && k < all->found.count; k++) {
+        HostPair *pair = &all->pairs[k];
+        for (int64_t i = 0; i < all->n; i++) {
+            pair->v[i] = number_scaled(pair->v[i], b->exponents[i]);
+            pair->r[i] = number_scaled(pair->r[i], b->exponents[i]);
+        }
+        const double length = numbers_norm(pair->v, all->n);
+        for (int64_t i = 0; i < all->n; i++) {
+            pair->v[i] /= length;
+            pair->r[i] /= length;
+        }
+        pair->gap = numbers_norm(pair->r, all->n);
+    }
+}

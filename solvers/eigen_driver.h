@@ -1,0 +1,15 @@
+/* Eigenpairs with their error bounds and the verdict on them. */
+#ifndef WISP_SOLVERS_EIGEN_DRIVER_H
+#define WISP_SOLVERS_EIGEN_DRIVER_H
+
+#include "solvers/eigenpairs.h"
+
+/* The shift is as for eigenpairs_of_problem. The caller checks the engine after either call. */
+HostPairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
+                                  const WispPowerOptions *options);
+
+/* Of the transpose of A, whose entries are in [0, 1). */
+HostPairs eigen_driver_of_random(Engine *e, Pool *pool, const Matrix *A,
+                                 const WispPowerOptions *options);
+
+#endif

@@ -1,0 +1,20 @@
+/* Bounds on the distance from an estimate λ to an eigenvalue. */
+#ifndef WISP_SOLVERS_EIGEN_ERROR_H
+#define WISP_SOLVERS_EIGEN_ERROR_H
+
+#include "solvers/eigenpairs.h"
+
+/* What is known of the matrix. */
+typedef struct {
+    double norm; /* ‖A‖₁, or more */
+    bool is_hermitian;
+    bool has_one_sign; /* it is real, and no two entries off the diagonal differ in sign */
+} Structure;
+
+/* Sets each pair's bound from its own residual. Gives whether left eigenvectors would do better. */
+bool eigen_error_bound(HostPairs *right, Structure structure);
+
+/* Tightens those bounds by eigenpairs of Aᴴ. */
+void eigen_error_tighten(HostPairs *right, const HostPairs *left);
+
+#endif

@@ -1,0 +1,175 @@
+/* Sinkhorn and Knopp's iteration on |A|, or for a Hermitian A its symmetric form.
+ * Knight, Ruiz and Uçar, SIAM J. Matrix Anal. Appl. 35 (2014). */
+#include "solvers/equilibration.h"
+
+enum { ROWS, COLUMNS };
+enum { SWEEPS = 100, HARMLESS_SPREAD = 16 };
+
+typedef struct {
+    const WispMatrix *A;
+    int64_t count[2];
+    double *factors[2], *sums;
+} Scaling;
+
+static Scaling scaling_create(Engine *e, Pool *pool, const WispMatrix *A) {
+    Scaling s = {A, .count = {A->rows, A->cols}};
+    s.sums = pool_doubles(e, pool, A->rows > A->cols ? A->rows : A->cols);
+    for (int side = ROWS; side <= COLUMNS; side++) {
+        s.factors[side] = pool_doubles(e, pool, s.count[side]);
+        for (int64_t n = 0; s.factors[side] && n < s.count[side]; n++)
+            s.factors[side][n] = 1;
+    }
+    return s;
+}
+
+/* Sets `sums` to the 1-norms of the scaled rows or columns, and returns the ratio of the greatest
+ * to the least that is not zero. */
+static double measure(const Scaling *s, int side) {
+    host_matrix_moduli_apply(s->sums, s->A, side == COLUMNS, s->factors[1 - side]);
+    double least = DBL_MAX, greatest = 0;
+    for (int64_t n = 0; n < s->count[side]; n++) {
+        s->sums[n] = fmin(s->sums[n], DBL_MAX) * s->factors[side][n];
+        least = s->sums[n] > 0 && s->sums[n] < least ? s->sums[n] : least;
+        greatest = s->sums[n] > greatest ? s->sums[n] : greatest;
+    }
+    return greatest / least;
+}
+
+static double divided(double factor, double by) {
+    return by > 0 ? fmax(fmin(factor / by, 0x1p1000), 0x1p-1000) : factor;
+}
+
+/* Gives the rows or the columns a norm of 1, and returns the spread of their norms before. */
+static double normalize(const Scaling *s, int side) {
+    const double spread = measure(s, side);
+    for (int64_t n = 0; n < s->count[side]; n++)
+        s->factors[side][n] = divided(s->factors[side][n], s->sums[n]);
+    return spread;
+}
+
+/* Returns the logarithm of the product of all factors, which is greatest at the limit. */
+static double alternate(const Scaling *s, int first) {
+    normalize(s, first);
+    for (int sweep = 1; sweep < SWEEPS && normalize(s, (first + sweep) % 2) > 1.25;)
+        sweep++;
+    double total = 0;
+    for (int side = ROWS; side <= COLUMNS; side++)
+        for (int64_t n = 0; n < s->count[side]; n++)
+            total += log2(s->factors[side][n]);
+    return total;
+}
+
+/* Sets one side's logarithms of factors so that the mean logarithm in each line is 0, and returns
+ * the greatest change. `logs` holds the sum of each line's own logarithms, and `counts` their
+ * number. */
+static double center(const Scaling *s, int side, const double *logs, const double *counts) {
+    double change = 0;
+    for (int64_t n = 0; n < s->count[side]; n++)
+        s->sums[n] = logs[n];
+    FOR_ENTRIES (n, i, j, s->A)
+        if (host_matrix_value(s->A, n) != 0)
+            s->sums[side == ROWS ? i : j] += s->factors[1 - side][side == ROWS ? j : i];
+    for (int64_t n = 0; n < s->count[side]; n++) {
+        const double next = counts[n] > 0 ? -s->sums[n] / counts[n] : 0;
+        change = fmax(change, counts[n] > 0 ? fabs(next - s->factors[side][n]) : 0);
+        s->factors[side][n] = next;
+    }
+    return change;
+}
+
+/* The factors that bring the logarithms of all entries nearest to 0, which no earlier scaling
+ * changes. Curtis and Reid, IMA J. Appl. Math. 10 (1972). */
+static void scale_geometrically(Engine *e, Pool *pool, const Scaling *s) {
+    const int64_t size = s->A->rows;
+    double *logs = pool_doubles(e, pool, 2 * size), *counts = pool_doubles(e, pool, 2 * size);
+    if (!engine_ok(e))
+        return;
+    FOR_ENTRIES (n, i, j, s->A) {
+        const double modulus = fmin(number_modulus(host_matrix_value(s->A, n)), DBL_MAX);
+        const int exponent = modulus > 0 ? ilogb(modulus) : 0;
+        logs[i] += exponent;
+        logs[size + j] += exponent;
+        counts[i] += modulus > 0;
+        counts[size + j] += modulus > 0;
+    }
+    for (int sweep = 0; sweep < 2 * SWEEPS; sweep++)
+        if (center(s, sweep % 2, logs + sweep % 2 * size, counts + sweep % 2 * size) < 0.1 &&
+            sweep > 0)
+            break;
+    for (int side = ROWS; side <= COLUMNS; side++)
+        for (int64_t n = 0; n < size; n++)
+            s->factors[side][n] = divided(1, exp2(-s->factors[side][n]));
+}
+
+/* A matrix with zeros nears the limit slowly, so the start matters. Each of these three suits one
+ * case: badly scaled rows, columns, or both. */
+static void scale_general(Engine *e, Pool *pool, Scaling *s) {
+    const Scaling by_columns = scaling_create(e, pool, s->A),
+                  by_both = scaling_create(e, pool, s->A);
+    scale_geometrically(e, pool, &by_both);
+    if (!engine_ok(e))
+        return;
+    const double rows = alternate(s, ROWS), columns = alternate(&by_columns, COLUMNS);
+    if (alternate(&by_both, ROWS) > fmax(rows, columns))
+        *s = by_both;
+    else if (columns > rows)
+        *s = by_columns;
+}
+
+/* It starts from a unit diagonal, which for a definite matrix is nearly the best scaling. */
+static void scale_hermitian(Scaling *s, bool has_positive_diagonal) {
+    double *d = s->factors[COLUMNS] = s->factors[ROWS];
+    for (int64_t i = 0; has_positive_diagonal && i < s->A->rows; i++)
+        d[i] = divided(1, sqrt(creal(host_matrix_at(s->A, i, i))));
+    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+        const double spread = measure(s, ROWS);
+        for (int64_t i = 0; i < s->A->rows; i++)
+            d[i] = divided(d[i], sqrt(s->sums[i]));
+        if (spread <= 4)
+            break;
+    }
+}
+
+/* False if the matrix is well scaled as it is. */
+static bool find_factors(Engine *e, Pool *pool, Scaling *s, const Problem *p) {
+    const bool is_tall = p->A->rows > p->A->cols, is_wide = p->A->rows < p->A->cols;
+    if ((is_tall || measure(s, ROWS) <= HARMLESS_SPREAD) &&
+        (is_wide || p->is_hermitian || measure(s, COLUMNS) <= HARMLESS_SPREAD))
+        return false;
+    if (is_tall || is_wide)
+        normalize(s, is_tall ? COLUMNS : ROWS);
+    else if (p->is_hermitian)
+        scale_hermitian(s, problem_nonpositive_row(p) < 0);
+    else
+        scale_general(e, pool, s);
+    return true;
+}
+
+Equilibration equilibrate(Engine *e, Pool *pool, const Problem *p) {
+    const WispMatrix *A = p->A;
+    Equilibration q = {*p, pool_host(e, pool, A->rows * (int64_t)sizeof(int), NULL),
+                       pool_host(e, pool, A->cols * (int64_t)sizeof(int), NULL), true};
+    Pool passing = {0};
+    Scaling s = scaling_create(e, &passing, A);
+    if (engine_ok(e)) {
+        q.is_uniform = !find_factors(e, &passing, &s, p);
+        const int exponent = problem_safe_exponent(p);
+        for (int64_t i = 0; i < A->rows; i++)
+            q.rows[i] = q.is_uniform ? exponent : ilogb(s.factors[ROWS][i]);
+        for (int64_t j = 0; j < A->cols; j++)
+            q.cols[j] = q.is_uniform ? 0 : ilogb(s.factors[COLUMNS][j]);
+        if (!q.is_uniform || exponent != 0)
+            q.scaled = problem_scaled(e, pool, p, q.rows, q.cols);
+    }
+    pool_free(e, &passing);
+    return q;
+}
+
+int relative_factors(double *factors, const int *exponents, int64_t count) {
+    int greatest = exponents[0];
+    for (int64_t n = 1; n < count; n++)
+        greatest = int_max(greatest, exponents[n]);
+    for (int64_t n = 0; n < count; n++)
+        factors[n] = exponents[n] == greatest ? 1 : ldexp(1, exponents[n] - greatest);
+    return greatest;
+}

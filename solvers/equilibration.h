@@ -1,0 +1,23 @@
+/* Scales the rows and columns of a matrix by powers of two, so that all have about the same norm.
+ * That is exact, and removes what units and penalty entries add to the condition number. */
+#ifndef WISP_SOLVERS_EQUILIBRATION_H
+#define WISP_SOLVERS_EQUILIBRATION_H
+
+#include "solvers/problem.h"
+
+/* Entry (i, j) of `scaled` is the original's times 2^(rows[i] + cols[j]). A Hermitian matrix stays
+ * Hermitian. A tall one keeps its rows and a wide one its columns, whose scales define the
+ * solution. */
+typedef struct {
+    Problem scaled;
+    int *rows, *cols;
+    bool is_uniform; /* all entries have the same factor */
+} Equilibration;
+
+/* It copies the matrix only if it must scale it. The caller checks the engine afterwards. */
+Equilibration equilibrate(Engine *e, Pool *pool, const Problem *p);
+
+/* Sets factors[n] = 2^(exponents[n] − the greatest of them), and returns that greatest. */
+int relative_factors(double *factors, const int *exponents, int64_t count);
+
+#endif
