@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "io/scene_keys.h"
+#include "io/scene_memory.h"
+#include "io/scene_reach.h"
 #include "io/scene_shapes.h"
 
 static void check_without_particles(const Scene *scene, const Node *root, Mistakes *mistakes) {
@@ -39,6 +41,17 @@ static bool resolve_rate(Scene *scene, const Node *section, Mistakes *mistakes) 
                      "'lifetime' is so short that the rate, count / lifetime, is not finite");
 }
 
+/* The run finds the misses that bounds cannot show, and those of meshes and formulas. */
+static void check_region(const Scene *scene, const Node *region, Mistakes *mistakes) {
+    const Shape *s = &scene->particles.region;
+    const bool has_bounds =
+        s->kind == SHAPE_SPHERE || s->kind == SHAPE_BOX || s->kind == SHAPE_CYLINDER;
+    if (has_bounds && shape_misses_box(&scene->grid, s))
+        node_fail(region, mistakes,
+                  "no particle can start, since their region has no volume inside the box; see "
+                  "domain.size and domain.origin");
+}
+
 void scene_resolve_particles(Scene *scene, const Node *root, Mistakes *mistakes) {
     const Node *section = node_child(root, "particles"), *region = node_child(section, "region");
     Shape *shape = &scene->particles.region;
@@ -48,8 +61,13 @@ void scene_resolve_particles(Scene *scene, const Node *root, Mistakes *mistakes)
     }
     if (scene->particles.seed == SCENE_UNSET)
         scene->particles.seed = 0;
+    scene->particles.place = scene_copy_text(
+        scene, node_place(node_nearest(root, "particles.region")).text, &mistakes->failure);
     if (region) {
+        const int earlier = mistakes->count;
         scene_resolve_shape(shape, scene->grid.dimensions, region, mistakes);
+        if (mistakes->count == earlier && node_trusts(root, "particles.region " GRID_KEYS))
+            check_region(scene, region, mistakes);
     } else if (scene->emitters.count > 0) {
         if (node_trusts(root, "particles"))
             resolve_rate(scene, section, mistakes);

@@ -71,6 +71,11 @@ static bool is_outside(const WispGrid *grid, const Shape *s, const Extent *e) {
     return is_ball && distance >= reach;
 }
 
+bool shape_misses_box(const WispGrid *grid, const Shape *s) {
+    const Extent e = extent_of(s, grid->dimensions);
+    return is_outside(grid, s, &e);
+}
+
 /* A thin box along the axes, such as a layer on the floor, does its job if it holds centres. */
 static bool is_layer_of_cells(const WispGrid *grid, const Shape *s) {
     if (s->kind != SHAPE_BOX || shape_moves(s) || quantity_matters(s->rotate.degrees))
@@ -123,6 +128,21 @@ static bool holds_no_centre(Survey *v, const Shape *s) {
     return true;
 }
 
+/* A still region with no room is refused when the run starts. One that moves may come in later. */
+static void survey_region(Survey *v, Shape s, const Node *node) {
+    const bool moves = shape_moves(&s);
+    for (int axis = 0; axis < 3; axis++) {
+        const Formula *f = s.offset.formula[axis];
+        s.offset.value[axis] = f ? f->evaluate(f, v->grid->origin, 0) : s.offset.value[axis];
+        s.offset.formula[axis] = NULL;
+    }
+    if (s.kind != SHAPE_SDF
+            ? shape_misses_box(v->grid, &s)
+            : moves && !quantity_matters(s.rotate.degrees) && holds_no_centre(v, &s))
+        node_warn(node, v->warnings,
+                  "this region is outside the box at t = 0, and particles start only inside it");
+}
+
 void scene_warn_of_reach(const Scene *scene, const Node *root, Warnings *warnings) {
     Survey v = {&scene->grid, 1 << 27, warnings};
     const Node *node = node_nearest(root, "emitters")->first;
@@ -135,4 +155,7 @@ void scene_warn_of_reach(const Scene *scene, const Node *root, Warnings *warning
                       "this emitter is outside the box or smaller than a cell: its 'sdf' is "
                       "negative at no cell's centre, so it does nothing");
     }
+    const Node *region = node_child(node_child(root, "particles"), "region");
+    if (region)
+        survey_region(&v, scene->particles.region, region);
 }

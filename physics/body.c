@@ -75,14 +75,13 @@ static void turn(const Flow *f, GridShape *now, const Shape *s, double t) {
     now->spin = vec3_scaled(unit, (Real)(radian * rate_of(f, s->rotate.degrees, t) * f->h));
 }
 
-GridShape body_at(const Flow *f, const Body *body, double t) {
+GridShape body_moved(const Flow *f, const Body *body, GridShape now, double t) {
     double place[3] = {0}, velocity[3] = {0};
     FOR_AXES (axis, &f->grid) {
         const Quantity offset = quantity_along(&body->shape->offset, axis);
         place[axis] = body->pivot[axis] + flow_value_at(f, offset, t) / f->h;
         velocity[axis] = rate_of(f, offset, t);
     }
-    GridShape now = body->rest;
     now.pivot = vec3_from(body->pivot);
     now.place = vec3_from(place);
     now.velocity = vec3_from(velocity);
@@ -94,6 +93,17 @@ GridShape body_at(const Flow *f, const Body *body, double t) {
                                          place[2] - body->pivot[2]});
     }
     return now;
+}
+
+GridShape body_at(const Flow *f, const Body *body, double t) {
+    GridShape now = body_moved(f, body, body->rest, t);
+    if (body->windows)
+        sampling_follow(f, body, &now, t);
+    return now;
+}
+
+Bounds body_bounds(const Body *body, const GridShape *now) {
+    return body->windows ? sampling_bounds(body, now) : body->bounds;
 }
 
 Vec3 bounds_corner(const Bounds *b, int corner) {
@@ -119,8 +129,12 @@ static Vec3 from_rest(const GridShape *now, Vec3 x) {
     return shape_from_rest(now, x);
 }
 
+Bounds body_bounds_now(const Body *body, const GridShape *now) {
+    return bounds_moved(body_bounds(body, now), now, from_rest);
+}
+
 Box body_box(const Flow *f, const Body *body, const GridShape *now, double margin) {
-    const Bounds b = bounds_moved(body->bounds, now, from_rest);
+    const Bounds b = body_bounds_now(body, now);
     Box box = box_of(1, 1, 1);
     FOR_AXES (axis, &f->grid) {
         const double end = f->grid.n[axis] + 1;
@@ -134,9 +148,10 @@ double body_speed(const Flow *f, const Body *body, const GridShape *now) {
     const Box box = body_box(f, body, now, 0);
     const Bounds inside = {{box.low[0], box.low[1], box.low[2]},
                            {box.high[0], box.high[1], box.high[2]}};
+    const Bounds bounds = body_bounds(body, now);
     double in_box = 0, at_rest = 0;
     for (int corner = 0; corner < 8; corner++) {
-        const Vec3 own = shape_from_rest(now, bounds_corner(&body->bounds, corner));
+        const Vec3 own = shape_from_rest(now, bounds_corner(&bounds, corner));
         in_box =
             fmax(in_box, (double)vec3_length(shape_velocity(now, bounds_corner(&inside, corner))));
         at_rest = fmax(at_rest, (double)vec3_length(shape_velocity(now, own)));

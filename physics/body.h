@@ -15,17 +15,29 @@ typedef struct {
     double reach; /* as it was created */
     GridShape rest;
     double pivot[3];
-    Bounds bounds; /* at rest */
+    Bounds bounds;           /* at rest; see body_bounds */
+    struct Windows *windows; /* of a formula that moves, or NULL */
 } Body;
 
-/* A formula or a mesh is sampled here, once. */
+/* A mesh, or a formula that is still, is sampled here, once. */
 Body body_create(const Flow *f, Pool *pool, const Shape *shape);
 
 /* One whose distance is less than a cell above the true one, up to `reach` cells away. A flow needs
  * that only near the surface. */
 Body body_create_reaching(const Flow *f, Pool *pool, const Shape *shape, double reach);
 
+/* The shape at time t. That of a moving formula covers the part that is in the box then, and stays
+ * valid through one more call. */
 GridShape body_at(const Flow *f, const Body *body, double t);
+
+/* `now` with the place and the velocity of time t. It samples nothing. */
+GridShape body_moved(const Flow *f, const Body *body, GridShape now, double t);
+
+/* The bounds at rest of what `now` covers. */
+Bounds body_bounds(const Body *body, const GridShape *now);
+
+/* Those bounds, turned and moved as `now` is. */
+Bounds body_bounds_now(const Body *body, const GridShape *now);
 
 Vec3 bounds_corner(const Bounds *b, int corner); /* from 0 to 7 */
 

@@ -4,30 +4,21 @@
 #include "physics/ghosts.h"
 
 Gauges gauges_create(const Flow *f, Pool *pool) {
-    const int64_t count = f->scene->probes.count;
-    Gauges g = {.forces = pool_host(f->e, pool,
-                                    f->scene->obstacles.count * (int64_t)sizeof *g.forces, NULL)};
-    g.probes = pool_host(f->e, pool, count * (int64_t)sizeof *g.probes, NULL);
-    Real *x = g.readings_on_host =
-        pool_host(f->e, pool, count * PROBE_REALS * (int64_t)sizeof(Real), NULL);
-    if (!x || count == 0)
-        return g;
-    for (int n = 0; n < 3 * count; n++)
-        x[n] = (Real)fmin(flow_cells(f, scene_probe(f->scene, n / 3)->at, n % 3), f->grid.n[n % 3]);
-    g.positions = pool_upload(f->e, pool, x, 3 * count, sizeof(Real));
-    g.readings = pool_zeros(f->e, pool, PROBE_REALS * count);
+    Gauges g = {.probes = probes_create(f, pool)};
+    g.forces = pool_host(f->e, pool, f->scene->obstacles.count * (int64_t)sizeof *g.forces, NULL);
     return g;
 }
 
 static Vec3 weight_on(const Flow *f, const Body *body, double t) {
     const double dt = 0.1 / f->scene->time.fps;
-    const Vec3 gain = vec3_minus(body_at(f, body, t + dt).velocity, body_at(f, body, t).velocity);
+    const Vec3 gain = vec3_minus(body_moved(f, body, body->rest, t + dt).velocity,
+                                 body_moved(f, body, body->rest, t).velocity);
     return vec3_scaled(
         vec3_moved(flow_vector_at(f, &f->scene->fluid.force, t), gain, (Real)(-1 / dt)),
         (Real)f->h);
 }
 
-static GaugeArgs gauge_args(const Flow *f, const Gauges *g, View pressure) {
+static GaugeArgs gauge_args(const Flow *f, View pressure) {
     return (GaugeArgs){f->grid,
                        f->solids,
                        f->u,
@@ -35,9 +26,7 @@ static GaugeArgs gauge_args(const Flow *f, const Gauges *g, View pressure) {
                        {f->scalar[WISP_DENSITY], f->scalar[WISP_TEMPERATURE]},
                        {f->contact[0], f->contact[1], f->contact[2]},
                        f->scene->fluid.viscosity > 0,
-                       .periodic = flow_periodic_bits(f),
-                       .positions = g->positions.view,
-                       .readings = g->readings.view};
+                       .periodic = flow_periodic_bits(f)};
 }
 
 void gauges_read_force(const Flow *f, double force[3], Scalar sum, double factor) {
@@ -49,7 +38,7 @@ void gauges_read_force(const Flow *f, double force[3], Scalar sum, double factor
 }
 
 void gauges_weigh(const Flow *f, const Gauges *g, const Obstacles *o, View pressure, double t) {
-    GaugeArgs args = gauge_args(f, g, pressure);
+    GaugeArgs args = gauge_args(f, pressure);
     args.friction = (Real)(f->scene->fluid.viscosity / f->h);
     for (int s = 0; s < SCALAR_FIELDS; s++)
         args.buoyancy[s] = (Real)(f->h * f->scene->fluid.buoyancy[s]);
@@ -76,29 +65,13 @@ static double heat_flux(const Flow *f, GaugeArgs args, int axis, int end) {
     return scalar_read(f->e, f->result) / (double)box_points(layer);
 }
 
-static void read_probes(const Flow *f, const Gauges *g, const GaugeArgs *args) {
-    const int count = f->scene->probes.count;
-    if (count == 0)
-        return;
-    LAUNCH(f->e, gauge_probe, box_of(count, 1, 1), args);
-    array_download(f->e, g->readings_on_host, g->readings);
-    for (int n = 0; n < count; n++) {
-        const Real *r = g->readings_on_host + n * PROBE_REALS;
-        g->probes[n] = (WispProbe){(double)r[0], (double)r[1], .pressure = (double)r[2]};
-        for (int axis = 0; axis < 3; axis++) {
-            g->probes[n].velocity[axis] = (double)r[3 + axis];
-            g->probes[n].vorticity[axis] = (double)r[6 + axis] / f->h;
-        }
-    }
-}
-
 void gauges_read(const Flow *f, const Gauges *g, View pressure, WispDiagnostics *diagnostics) {
-    const GaugeArgs args = gauge_args(f, g, pressure);
-    read_probes(f, g, &args);
+    const GaugeArgs args = gauge_args(f, pressure);
+    probes_read(f, &g->probes, pressure);
     for (int side = 0; side < 6; side++)
         diagnostics->heat_flux[side / 2][side % 2] = heat_flux(f, args, side / 2, side % 2);
     diagnostics->forces = (const double(*)[3])g->forces;
-    diagnostics->probes = g->probes;
+    diagnostics->probes = g->probes.values;
     diagnostics->obstacle_count = f->scene->obstacles.count;
     diagnostics->probe_count = f->scene->probes.count;
 }

@@ -4,11 +4,10 @@
 #define WISP_PHYSICS_GAUGES_H
 
 #include "physics/obstacles.h"
+#include "physics/probes.h"
 
 typedef struct {
-    Array positions, readings; /* of the probes */
-    Real *readings_on_host;
-    WispProbe *probes;
+    Probes probes;
     double (*forces)[3];
 } Gauges;
 

@@ -14,7 +14,6 @@ typedef struct {
     Real buoyancy[2]; /* times h */
     int direction;    /* of a side */
     int periodic;     /* a bit for each axis */
-    View positions, readings;
 } GaugeArgs;
 
 /* The share of a face on which the pressure pushes fluid. */
@@ -69,50 +68,4 @@ KERNEL_SUM(gauge_heat, GaugeArgs) {
     const int conducts = open > 0 && (!a->solids.present || solids_fluid(&a->solids, c));
     return (Wide)((conducts ? a->friction * (ghost - inside) : 0) +
                   open * speed * (speed > 0 ? (ghost + inside) / 2 : inside));
-}
-
-enum { PROBE_REALS = 9 }; /* as in WispProbe */
-
-INLINE int probe_index(const GaugeArgs *a, int axis, int index) {
-    const int n = a->grid.n[axis];
-    return a->periodic >> axis & 1 ? (index + n) % n : int_min(int_max(index, 0), n - 1);
-}
-
-INLINE void probe_put(const GaugeArgs *a, int first, Vec3 v) {
-    AT(a->readings, first) = v.x;
-    AT(a->readings, first + 1) = v.y;
-    AT(a->readings, first + 2) = v.z;
-}
-
-/* Between the fluid cells around a probe; the velocity between its own faces, so out to the sides.
- */
-KERNEL_BRANCHING(gauge_probe, GaugeArgs, NO_TAG) {
-    const Vec3 x = vec3_of(AT(a->positions, 3 * at.i), AT(a->positions, 3 * at.i + 1),
-                           AT(a->positions, 3 * at.i + 2));
-    const Vec3 d = vec3_minus(x, position_of(&a->grid, AT_CENTERS, point_of(0, 0, 0)));
-    const Point low = point_of((int)real_floor(d.x), (int)real_floor(d.y), (int)real_floor(d.z));
-    Vec3 values = vec3_of(0, 0, 0), curl = values, u = values;
-    Real total = 0;
-    for (int corner = 0; corner < 1 << grid_dimensions(&a->grid); corner++) {
-        Real weight = 1;
-        int c = 0;
-        FOR_AXES (axis, &a->grid) {
-            const Real share = vec3_along(d, axis) - (Real)point_along(low, axis);
-            weight *= corner >> axis & 1 ? share : 1 - share;
-            c += probe_index(a, axis, point_along(low, axis) + (corner >> axis & 1)) *
-                 grid_step(&a->grid, axis);
-        }
-        weight = !a->solids.present || solids_fluid(&a->solids, c) ? weight : 0;
-        values = vec3_moved(values, vec3_of(AT(a->scalar[0], c), AT(a->scalar[1], c), AT(a->p, c)),
-                            weight);
-        curl = vec3_moved(curl, velocity_curl(&a->grid, &a->u, c), weight);
-        total += weight;
-    }
-    FOR_AXES (axis, &a->grid) {
-        const Vec3 shift = vec3_minus(x, position_of(&a->grid, axis, low));
-        u = vec3_with(u, axis, sample_field(&a->grid, a->u.along[axis], axis, low, shift).value);
-    }
-    probe_put(a, PROBE_REALS * at.i, vec3_scaled(values, total > 0 ? 1 / total : 0));
-    probe_put(a, PROBE_REALS * at.i + 3, u);
-    probe_put(a, PROBE_REALS * at.i + 6, vec3_scaled(curl, total > 0 ? 1 / total : 0));
 }

@@ -61,10 +61,39 @@ static void carve(Flow *f, const Obstacles *o, Box changed) {
     contact_update(f, args.face_distance, changed);
 }
 
+/* No part of a body goes further than a corner of its bounds. */
+static double travel_of(Bounds bounds, const ShapeMotion *m) {
+    double travel = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        const Vec3 x = bounds_corner(&bounds, corner);
+        travel = fmax(travel, (double)vec3_length(vec3_minus(shape_from_rest(&m->after, x),
+                                                             shape_from_rest(&m->before, x))));
+    }
+    return travel;
+}
+
+/* A sampled shape reaches up to a cell past its bounds. */
+void obstacles_foresee(const Flow *f, const Obstacles *o, double t) {
+    const Vec3 cell = vec3_of(1, 1, 1);
+    for (int n = 0; n < o->count; n++) {
+        const Body *body = &o->bodies[n];
+        const GridShape after = body_at(f, body, t);
+        const Bounds b = body_bounds_now(body, &after);
+        ShapeMotion *m = &o->motions[n];
+        *m =
+            (ShapeMotion){o->now[n], after, vec3_minus(bounds_corner(&b, 0), cell),
+                          vec3_plus(bounds_corner(&b, 7), cell), .moves = shape_moves(body->shape)};
+        m->travel = (Real)fmax(travel_of(body_bounds(body, &m->before), m),
+                               travel_of(body_bounds(body, &m->after), m));
+    }
+    array_upload(f->e, o->motions_on_engine, o->motions);
+}
+
 void obstacles_place(Flow *f, const Obstacles *o, double t) {
     const Box before = f->near_solids;
+    obstacles_foresee(f, o, t);
     for (int n = 0; n < o->count; n++)
-        o->now[n] = body_at(f, &o->bodies[n], t);
+        o->now[n] = o->motions[n].after;
     f->near_solids = box_near(f, o);
     carve(f, o, box_wrapped(f, box_around(before, f->near_solids)));
 }
@@ -89,12 +118,14 @@ Obstacles obstacles_create(Flow *f, Pool *pool) {
     allocate(f, pool, o.move);
     o.bodies = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.bodies, NULL);
     o.now = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.now, NULL);
-    if (o.move) {
-        o.moves = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.moves, NULL);
-        o.moves_on_engine = pool_keep(f->e, pool, array_new(f->e, o.count, sizeof *o.moves));
-    }
-    for (int n = 0; n < o.count && flow_is_sound(f); n++)
+    o.motions = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.motions, NULL);
+    o.motions_on_engine = pool_keep(f->e, pool, array_new(f->e, o.count, sizeof *o.motions));
+    f->solids.count = o.count;
+    f->solids.motions = o.motions_on_engine.view;
+    for (int n = 0; n < o.count && flow_is_sound(f); n++) {
         o.bodies[n] = body_create(f, pool, &scene_obstacle(f->scene, n)->shape);
+        o.now[n] = body_at(f, &o.bodies[n], 0);
+    }
     if (!flow_is_sound(f))
         return (Obstacles){0};
     f->near_solids = flow_lattice(f);
@@ -102,10 +133,25 @@ Obstacles obstacles_create(Flow *f, Pool *pool) {
     return o;
 }
 
+double obstacles_travel(const Obstacles *o) {
+    double most = 0;
+    for (int n = 0; n < o->count; n++)
+        most = fmax(most, (double)o->motions[n].travel);
+    return most;
+}
+
+Walls obstacles_walls(const Flow *f) {
+    return (Walls){f->grid, f->solids,
+                   vec3_of(flow_period(f, 0), flow_period(f, 1), flow_period(f, 2)),
+                   f->solids_are_soft              ? WALL_PERMEABLE
+                   : f->scene->fluid.viscosity > 0 ? WALL_NO_SLIP
+                                                   : WALL_SLIP};
+}
+
 double obstacles_speed(const Flow *f, const Obstacles *o, double t) {
     double speed = 0;
     for (int n = 0; o->move && n < o->count; n++) {
-        const GridShape then = body_at(f, &o->bodies[n], t);
+        const GridShape then = body_moved(f, &o->bodies[n], o->now[n], t);
         speed = fmax(speed, body_speed(f, &o->bodies[n], &then));
     }
     return speed;

@@ -9,16 +9,24 @@ typedef struct {
     Body *bodies;
     GridShape *now;
     bool move;
-    GridShape (*moves)[2]; /* if so: each before and after a step */
-    Array moves_on_engine;
+    ShapeMotion *motions; /* over the last step, or the next once it is foreseen */
+    Array motions_on_engine;
 } Obstacles;
 
 /* Allocates the flow's solids, if the scene has any, and places them at t = 0. */
 Obstacles obstacles_create(Flow *f, Pool *pool);
 int obstacles_fields(const Scene *scene); /* how many that takes, beside any samples */
 
+/* Sets their motions, from where they are to where they will be at t. */
+void obstacles_foresee(const Flow *f, const Obstacles *o, double t);
+
 /* Puts them where they are at t. It uses the spares. */
 void obstacles_place(Flow *f, const Obstacles *o, double t);
+
+/* The most cells that any part of them goes in their motions. */
+double obstacles_travel(const Obstacles *o);
+
+Walls obstacles_walls(const Flow *f);
 
 /* No less than the speed of any of them at t, m/s. */
 double obstacles_speed(const Flow *f, const Obstacles *o, double t);

@@ -11,21 +11,20 @@ static bool lets_out(const Flow *f, int axis, int end) {
 
 static TracerArgs tracer_args(const Flow *f, const Particles *p) {
     const double lifetime = f->scene->particles.lifetime;
-    TracerArgs args = {f->grid,
+    TracerArgs args = {obstacles_walls(f),
                        .life = p->life.view,
                        .u = f->u,
+                       .anchor = p->anchor,
                        .seed = (Uint64)f->scene->particles.seed,
                        .count = p->count,
                        .stride = 1,
-                       .lifetime = isnan(lifetime) ? REAL_MAX : (Real)lifetime,
-                       .solids = f->solids};
+                       .lifetime = isnan(lifetime) ? REAL_MAX : (Real)lifetime};
     for (int axis = 0; axis < 3; axis++) {
         args.position[axis] = p->position[axis].view;
         args.previous[axis] = p->previous[axis].view;
     }
     FOR_AXES (axis, &f->grid) {
         const Real n = (Real)f->grid.n[axis];
-        args.period = vec3_with(args.period, axis, flow_period(f, axis));
         args.low = vec3_with(args.low, axis, lets_out(f, axis, 0) ? -1 : 0);
         args.high = vec3_with(args.high, axis, lets_out(f, axis, 1) ? n + 1 : n);
     }
@@ -37,10 +36,11 @@ static Box in_use(const Particles *p) {
     return box_of(p->serial < p->count ? (int)p->serial : p->count, 1, 1);
 }
 
-/* Sets the shape, and the box that is within `margin` cells of it. */
-static void aim(const Flow *f, TracerArgs *args, const Body *body, GridShape now, double margin) {
-    const Box box = box_within(body_box(f, body, &now, margin), grid_cells(&f->grid));
-    args->shape = now;
+/* Sets the shape at time t, and the part of the box that is within a cell of it. */
+static void aim(const Flow *f, TracerArgs *args, const Body *body, double t) {
+    args->shape = body_at(f, body, t);
+    const Box box = box_within(body_box(f, body, &args->shape, 1), grid_cells(&f->grid));
+    args->is_in_box = box_points(box) > 0;
     FOR_AXES (axis, &f->grid) {
         args->corner = vec3_with(args->corner, axis, (Real)box.low[axis]);
         args->extent = vec3_with(args->extent, axis, (Real)box_length(box, axis));
@@ -48,7 +48,7 @@ static void aim(const Flow *f, TracerArgs *args, const Body *body, GridShape now
 }
 
 static void release(const Flow *f, TracerArgs args, const Body *body, double t, int count) {
-    aim(f, &args, body, body_at(f, body, t), 1);
+    aim(f, &args, body, t);
     LAUNCH(f->e, tracer_release, box_of(count, 1, 1), &args);
 }
 
@@ -88,23 +88,49 @@ static void refill(const World *w, Particles *p, TracerArgs args, double t) {
     release(&w->flow, args, &p->region, t, p->count);
 }
 
-static void purge(const World *w, const Particles *p, TracerArgs args) {
-    for (int n = 0; n < w->obstacles.count; n++) {
-        aim(&w->flow, &args, &w->obstacles.bodies[n], w->obstacles.now[n], 1);
-        LAUNCH(w->flow.e, tracer_purge, in_use(p), &args);
-        p->before[n] = w->obstacles.now[n];
-    }
+/* Releases a few trial particles, and gives the place of one that started, or NaN. */
+static Vec3 find_start(const Flow *f, TracerArgs args) {
+    enum { TRIALS = 256 };
+    Real x[4][TRIALS] = {{0}};
+    Array room = array_zeros(f->e, 4 * TRIALS);
+    for (int axis = 0; axis < 3; axis++)
+        args.position[axis] = view_from(room.view, axis * TRIALS);
+    args.life = view_from(room.view, 3 * TRIALS);
+    args.count = TRIALS;
+    LAUNCH(f->e, tracer_release, box_of(TRIALS, 1, 1), &args);
+    array_download(f->e, x, room);
+    array_free(f->e, &room);
+    int n = 0;
+    while (n < TRIALS - 1 && isnan(x[0][n]))
+        n++;
+    return vec3_of(x[0][n], x[1][n], x[2][n]);
 }
 
-/* Before they are wrapped, so that each way is straight. A long step may end far beyond a wall. */
-static void collide(const World *w, const Particles *p, TracerArgs args, double dt) {
+/* A region that moves may come into the open later, and so may one that a moving obstacle covers.
+ * Any other must have room. */
+static void anchor_region(const Flow *f, Particles *p) {
+    if (shape_moves(p->region.shape) || !flow_is_sound(f))
+        return;
+    TracerArgs args = tracer_args(f, p);
+    aim(f, &args, &p->region, 0);
+    args.ignores_movers = 1;
+    p->anchor = find_start(f, args);
+    if (!isnan(p->anchor.x))
+        return;
+    args.walls.solids.count = 0;
+    const char *cause = isnan(find_start(f, args).x)
+                            ? "has no volume inside the box; see domain.size and domain.origin"
+                            : "lies wholly inside obstacles; move it into the fluid";
+    error_set(f->fault, WISP_BAD_INPUT, "%s: no particle can start, since their region %s",
+              f->scene->particles.place, cause);
+}
+
+/* No stage of a step goes further than the fastest flow, and no obstacle sweeps further than its
+ * travel. */
+static void respect_walls(const World *w, const Particles *p, TracerArgs args, double dt) {
     const Flow *f = &w->flow;
-    const double reach = w->obstacles.count > 0 ? 2 + 2 * flow_speed_bound(f) * dt / f->h : 0;
-    for (int n = 0; n < w->obstacles.count; n++) {
-        aim(f, &args, &w->obstacles.bodies[n], w->obstacles.now[n], reach);
-        args.before = p->before[n];
-        LAUNCH(f->e, tracer_collide, in_use(p), &args);
-    }
+    args.reach = (Real)(2 + 2 * flow_speed_bound(f) * dt / f->h + obstacles_travel(&w->obstacles));
+    LAUNCH_HEAVY(f->e, tracer_respect_walls, in_use(p), 4, &args);
 }
 
 void particles_step(World *w, Particles *p, double t, double dt) {
@@ -118,18 +144,18 @@ void particles_step(World *w, Particles *p, double t, double dt) {
     for (int axis = 0; axis < 3 && w->obstacles.count > 0; axis++)
         array_copy(f->e, p->previous[axis], p->position[axis]);
     LAUNCH(f->e, tracer_move, in_use(p), &args);
-    collide(w, p, args, dt);
+    if (w->obstacles.count > 0)
+        respect_walls(w, p, args, dt);
     LAUNCH(f->e, tracer_settle, in_use(p), &args);
     if (isnan(f->scene->particles.rate))
         refill(w, p, args, t + dt);
     else
         release_at_rate(w, p, args, t + dt / 2, dt);
-    purge(w, p, args);
 }
 
 Particles particles_create(World *w, bool make_density) {
     const Flow *f = &w->flow;
-    Particles p = {.count = f->scene->particles.count};
+    Particles p = {.count = f->scene->particles.count, .anchor = vec3_of((Real)NAN, 0, 0)};
     if (p.count == 0)
         return p;
     p.life = pool_zeros(f->e, &w->pool, p.count);
@@ -139,17 +165,15 @@ Particles particles_create(World *w, bool make_density) {
         if (w->obstacles.count > 0)
             p.previous[axis] = pool_zeros(f->e, &w->pool, p.count);
     }
-    p.before = pool_host(f->e, &w->pool, w->obstacles.count * (int64_t)sizeof *p.before, NULL);
     if (make_density)
         p.sums = pool_keep(f->e, &w->pool,
                            array_new(f->e, box_points(grid_cells(&f->grid)), sizeof(Fixed)));
-    if (f->scene->particles.region.kind != SCENE_UNSET)
-        p.region = body_create(f, &w->pool, &f->scene->particles.region);
-    for (int round = 0; round < 4 && flow_is_sound(f); round++) { /* some start in obstacles */
-        if (isnan(f->scene->particles.rate))
-            refill(w, &p, tracer_args(f, &p), 0);
-        purge(w, &p, tracer_args(f, &p));
-    }
+    if (f->scene->particles.region.kind == SCENE_UNSET || !flow_is_sound(f))
+        return p;
+    p.region = body_create(f, &w->pool, &f->scene->particles.region);
+    anchor_region(f, &p);
+    if (isnan(f->scene->particles.rate) && flow_is_sound(f))
+        refill(w, &p, tracer_args(f, &p), 0);
     return p;
 }
 
@@ -163,6 +187,7 @@ double particles_storage(const Scene *scene, const WispGrid *grid, bool make_den
 }
 
 void particles_visit(const World *w, Particles *p, Visit *v) {
+    (void)w;
     if (p->count == 0)
         return;
     for (int axis = 0; axis < 3; axis++)
@@ -170,8 +195,6 @@ void particles_visit(const World *w, Particles *p, Visit *v) {
     visit_array(v, "particles/life", p->life);
     visit_count(v, "particles/serial", &p->serial);
     visit_doubles(v, "particles/due", &p->due, 1);
-    for (int n = 0; n < w->obstacles.count && visit_restores(v); n++)
-        p->before[n] = w->obstacles.now[n];
 }
 
 void particles_deposit(const World *w, const Particles *p) {

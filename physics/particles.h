@@ -9,19 +9,18 @@ typedef struct {
     Array position[3]; /* in cells; NaN where a particle is not in use */
     Array life;        /* the seconds that each has left */
     Array previous[3]; /* among obstacles, where each was before the step */
-    GridShape *before; /* and where those were */
     Array sums;        /* of Fixed, for each cell, if the density is made of them */
     Body region;
+    Vec3 anchor;    /* a place in a still region at which they can start, or NaN */
     int64_t serial; /* counts the random places that were drawn */
     double due;     /* the part of a particle that the rate has yet to release */
 } Particles;
 
-/* At t = 0. */
+/* At t = 0. A still region in which no particle can start is a fault of the flow. */
 Particles particles_create(World *w, bool make_density);
 double particles_storage(const Scene *scene, const WispGrid *grid,
                          bool make_density); /* in Reals */
 
-/* The obstacles must be in place. */
 void particles_visit(const World *w, Particles *p, Visit *v);
 
 /* From t by dt seconds, in the flow as it is at the end of that. */

@@ -1,25 +1,26 @@
 #include "engine/fixed.h"
 #include "engine/kernel.h"
 #include "engine/random.h"
-#include "physics/shapes.h"
-#include "physics/solids.h"
+#include "physics/interpolation.h"
 
 typedef struct {
-    Grid grid;
+    Walls walls;
     View position[3], previous[3], life;
-    Vec3 period; /* cells, or 0 */
 
     Velocity u;
     Real courant, dt;
+    Real reach;     /* the cells from a wall within which a step may feel it */
     Vec3 low, high; /* where walls stop them; beyond an open side they are lost before that */
 
-    GridShape shape, before;
-    Vec3 corner, extent; /* of the box in which new ones are drawn, or an obstacle is felt */
+    GridShape shape;     /* in which new ones start */
+    Vec3 corner, extent; /* of the box in which they are drawn */
+    int is_in_box;       /* whether that box has any volume */
+    int ignores_movers;  /* whether a start may be inside an obstacle that moves */
+    Vec3 anchor;         /* a place at which they are known to be able to start, or NaN */
     Uint64 seed, serial;
     int count, stride; /* a point's serial is serial + stride · i, and its slot that modulo count */
     int refills;       /* whether only slots that are not in use are taken */
     Real lifetime;
-    Solids solids;
 
     View sums, to;
     Wide scale, weight;
@@ -43,36 +44,87 @@ INLINE Vec3 tracer_unused(void) {
 }
 
 INLINE Vec3 tracer_wrapped(const TracerArgs *a, Vec3 x) {
-    return vec3_of(x.x - a->period.x * real_floor(x.x / real_max(a->period.x, 1)),
-                   x.y - a->period.y * real_floor(x.y / real_max(a->period.y, 1)),
-                   x.z - a->period.z * real_floor(x.z / real_max(a->period.z, 1)));
-}
-
-INLINE Real tracer_component(const TracerArgs *a, Vec3 x, int axis) {
-    const Point first = point_of(0, 0, 0);
-    if (axis >= grid_dimensions(&a->grid))
-        return 0;
-    return sample_field(&a->grid, a->u.along[axis], axis, first,
-                        vec3_minus(x, position_of(&a->grid, axis, first)))
-        .value;
+    const Vec3 period = a->walls.period;
+    return vec3_of(x.x - period.x * real_floor(x.x / real_max(period.x, 1)),
+                   x.y - period.y * real_floor(x.y / real_max(period.y, 1)),
+                   x.z - period.z * real_floor(x.z / real_max(period.z, 1)));
 }
 
 /* The cells that the flow at x goes in a step. */
 INLINE Vec3 tracer_drift(const TracerArgs *a, Vec3 x) {
-    const Vec3 inside = tracer_wrapped(a, x);
-    return vec3_scaled(vec3_of(tracer_component(a, inside, 0), tracer_component(a, inside, 1),
-                               tracer_component(a, inside, 2)),
-                       a->courant);
+    return vec3_scaled(velocity_anywhere(&a->walls.grid, &a->u, tracer_wrapped(a, x)), a->courant);
 }
 
 /* The classical Runge–Kutta method. */
-KERNEL_BY(tracer_move, TracerArgs, TAG(grid.flat, 2)) {
+KERNEL_BY(tracer_move, TracerArgs, TAG(walls.grid.flat, 2)) {
     const Vec3 x = tracer_at(a->position, at.i), k1 = tracer_drift(a, x);
     const Vec3 k2 = tracer_drift(a, vec3_moved(x, k1, (Real)0.5)),
                k3 = tracer_drift(a, vec3_moved(x, k2, (Real)0.5));
     const Vec3 k4 = tracer_drift(a, vec3_plus(x, k3));
     tracer_set(a, at.i,
                vec3_moved(x, vec3_moved(vec3_plus(k1, k4), vec3_plus(k2, k3), 2), (Real)(1.0 / 6)));
+}
+
+/* The same drift, from the fluid on this side of any wall. */
+INLINE Vec3 tracer_drift_among_walls(const TracerArgs *a, Vec3 x) {
+    const Vec3 inside = tracer_wrapped(a, x);
+    if (!walls_are_near(&a->walls, inside))
+        return tracer_drift(a, x);
+    const Viewpoint v = viewpoint_at(&a->walls, inside);
+    return vec3_scaled(viewpoint_velocity(&a->walls, &v, &a->u), a->courant);
+}
+
+/* A point that has passed a side which lets nothing out goes back onto it. */
+INLINE Vec3 tracer_confined(const TracerArgs *a, Vec3 x) {
+    FOR_AXES (axis, &a->walls.grid) {
+        const Real n = (Real)a->walls.grid.n[axis];
+        if (vec3_along(a->walls.period, axis) > 0)
+            continue;
+        if (vec3_along(a->low, axis) == 0 && vec3_along(x, axis) < 0)
+            x = vec3_with(x, axis, 0);
+        if (vec3_along(a->high, axis) == n && vec3_along(x, axis) > n)
+            x = vec3_with(x, axis, n);
+    }
+    return x;
+}
+
+/* Where a particle ends that would go from `from` to `to`. An end counts only once the whole way to
+ * it is found free. It first slides along the walls that it meets, then stops at them, and then
+ * stays where it was. One that has no free way at all has been crushed by a moving obstacle. */
+INLINE Vec3 tracer_free_end(const TracerArgs *a, Vec3 from, Vec3 to) {
+    enum { SLIDES = 6, STOPS = 6 };
+    const Real gap = (Real)0.01;
+    for (int tries = 0; tries <= SLIDES + STOPS + 1; tries++) {
+        to = tracer_confined(a, to);
+        const Hit hit = walls_hit(&a->walls, from, to, 0);
+        if (!is_hit(hit))
+            return to;
+        const Real depth = real_max(vec3_dot(hit.normal, vec3_minus(hit.at, to)), 0);
+        to = tries < SLIDES           ? vec3_moved(to, hit.normal, depth + gap)
+             : tries < SLIDES + STOPS ? vec3_moved(hit.at, hit.normal, gap)
+                                      : from;
+    }
+    return tracer_unused();
+}
+
+/* The step of tracer_move, with its stages as a loop, which keeps the code small. */
+INLINE Vec3 tracer_end_among_walls(const TracerArgs *a, Vec3 x) {
+    Vec3 k = vec3_of(0, 0, 0), sum = k;
+    for (int stage = 0; stage < 4; stage++) {
+        k = tracer_drift_among_walls(a, vec3_moved(x, k, stage == 3 ? 1 : (Real)0.5));
+        sum = vec3_moved(sum, k, stage == 0 || stage == 3 ? 1 : 2);
+    }
+    return vec3_moved(x, sum, (Real)(1.0 / 6));
+}
+
+/* Takes the step again for those near a wall that parts the flow, and keeps all on their side. */
+KERNEL_BRANCHING(tracer_respect_walls, TracerArgs, NO_TAG) {
+    const Vec3 x = tracer_at(a->previous, at.i);
+    if (x.x != x.x || !walls_are_within(&a->walls, x, a->reach))
+        return;
+    const Vec3 end = a->walls.condition == WALL_PERMEABLE ? tracer_at(a->position, at.i)
+                                                          : tracer_end_among_walls(a, x);
+    tracer_set(a, at.i, vec3_length(end) < REAL_MAX ? tracer_free_end(a, x, end) : tracer_unused());
 }
 
 /* Wraps them, stops them at walls, and gives up those that have left or grown old. */
@@ -85,83 +137,100 @@ KERNEL(tracer_settle, TracerArgs) {
     for (int axis = 0; axis < 3; axis++) {
         const Real along = real_clamp(vec3_along(moved, axis), vec3_along(a->low, axis),
                                       vec3_along(a->high, axis));
-        stays &= (along >= 0) & (along <= (Real)a->grid.n[axis]);
+        stays &= (along >= 0) & (along <= (Real)a->walls.grid.n[axis]);
         x = vec3_with(x, axis, along);
     }
     AT(a->life, at.i) = life;
     tracer_set(a, at.i, vec3_scaled(x, stays ? 1 : (Real)NAN));
 }
 
-INLINE int tracer_is_near(const TracerArgs *a, Vec3 x) {
-    const Vec3 d = vec3_minus(x, a->corner);
-    return d.x >= 0 && d.y >= 0 && d.z >= 0 && d.x <= a->extent.x && d.y <= a->extent.y &&
-           d.z <= a->extent.z;
+/* The surface behind which x lies, if a particle cannot start there: that of an obstacle, or that
+ * of the shape with its normal inward. Otherwise the distance is positive. The shape counts without
+ * its growth, so that one which only touches the box or an obstacle has no room. */
+INLINE Surface tracer_barrier(const TracerArgs *a, Vec3 x) {
+    const Surface own = shape_surface(&a->shape, x);
+    Surface barrier = surface_of(-own.distance - 2 * SHAPE_GROWTH, vec3_scaled(own.normal, -1));
+    for (int n = 0; n < a->walls.solids.count && barrier.distance > 0; n++) {
+        if (!motion_is_near(&a->walls, n, x, x, 0) ||
+            (a->ignores_movers && AT_AS(ShapeMotion, a->walls.solids.motions, n).moves))
+            continue;
+        const GridShape obstacle = AT_AS(ShapeMotion, a->walls.solids.motions, n).after;
+        barrier = fine_surface(&obstacle, x).near;
+    }
+    return barrier;
 }
 
-/* One that has gone into a wall or through it comes back out on its own side, and so slides. */
-KERNEL_BRANCHING(tracer_collide, TracerArgs, NO_TAG) {
-    const Vec3 x = tracer_at(a->position, at.i);
-    if (!tracer_is_near(a, x))
-        return;
-    const Vec3 carried =
-        shape_from_rest(&a->shape, shape_to_rest(&a->before, tracer_at(a->previous, at.i)));
-    const Surface own = shape_surface(&a->shape, carried), now = shape_surface(&a->shape, x);
-    const Real depth = -own.distance - vec3_dot(own.normal, vec3_minus(x, carried)),
-               gap = (Real)0.01;
-    const int crossed = own.is_inner != now.is_inner ||
-                        (depth > 0 && vec3_dot(own.normal, now.normal) < (Real)-0.3);
-    if (!crossed && now.distance > 0)
-        return;
-    const Vec3 out = crossed ? vec3_moved(x, own.normal, depth + gap)
-                             : vec3_moved(x, now.normal, gap - now.distance);
-    const Surface there = shape_surface(&a->shape, out);
-    tracer_set(a, at.i, there.distance > 0 && there.is_inner == own.is_inner ? out : carried);
+enum { TRACER_DRAWS = 1024, TRACER_SEARCHES = 128, TRACER_PROJECTIONS = 16, TRACER_HOPS = 256 };
+
+/* Numbers n to n + 2 of a seed. */
+INLINE Vec3 tracer_random(Uint64 seed, Uint64 n) {
+    return vec3_of(random_uniform(seed, n), random_uniform(seed, n + 1),
+                   random_uniform(seed, n + 2));
 }
 
-KERNEL(tracer_purge, TracerArgs) {
-    const Vec3 x = tracer_at(a->position, at.i);
-    if (tracer_is_near(a, x) && shape_surface(&a->shape, x).distance <= 0)
-        tracer_set(a, at.i, tracer_unused());
+INLINE Vec3 tracer_in_extent(const TracerArgs *a, Vec3 shares) {
+    return vec3_of(a->extent.x * shares.x, a->extent.y * shares.y, a->extent.z * shares.z);
 }
 
-INLINE int tracer_may_start(const TracerArgs *a, Vec3 x) {
-    const Point cell = point_of((int)x.x, (int)x.y, (int)x.z);
-    return (!a->solids.present || AT(a->solids.distance, grid_index(&a->grid, cell)) > -1) &&
-           shape_surface(&a->shape, x).distance <= 0;
+/* A Metropolis walk, with hops of all sizes, which spreads particles evenly over the room that x is
+ * in. Gives NaN if it never finds any. */
+INLINE Vec3 tracer_spread(const TracerArgs *a, Vec3 x, Uint64 seed) {
+    const Vec3 half = vec3_of((Real)0.5, (Real)0.5, (Real)0.5);
+    Vec3 next = x, found = tracer_unused();
+    for (int n = 0; n < TRACER_HOPS && x.x == x.x; n++) {
+        if (point_is_within(next, a->corner, vec3_plus(a->corner, a->extent)) &&
+            tracer_barrier(a, next).distance > 0)
+            found = x = next;
+        const Vec3 hop = tracer_in_extent(a, vec3_minus(tracer_random(seed, (Uint64)3 * n), half));
+        next = vec3_moved(x, hop, 1 / (Real)(1 << n % 16));
+    }
+    return found;
 }
 
-enum { TRACER_TRIES = 1024 };
+/* Draws places in a box until a particle can start at one. Where the room is too small to be found
+ * so, further draws are led into it by projections across each barrier, over-relaxed at random. */
+INLINE Vec3 tracer_start(const TracerArgs *a, Uint64 serial) {
+    const Uint64 own_seed = random_bits(~a->seed, serial);
+    Vec3 x = a->corner, found = a->anchor;
+    for (int n = 0; a->is_in_box && n < TRACER_DRAWS + TRACER_SEARCHES * TRACER_PROJECTIONS; n++) {
+        const int is_draw = n < TRACER_DRAWS;
+        const Vec3 random = tracer_random(is_draw ? a->seed : own_seed,
+                                          3 * ((Uint64)n + (is_draw ? TRACER_DRAWS * serial : 0)));
+        if (is_draw || n % TRACER_PROJECTIONS == 0)
+            x = vec3_plus(a->corner, tracer_in_extent(a, random));
+        const Surface barrier = tracer_barrier(a, x);
+        if (barrier.distance > 0 && is_draw)
+            return x;
+        if (barrier.distance > 0) {
+            found = x;
+            break;
+        }
+        const Real step = (SHAPE_GROWTH - barrier.distance) * (1 + random.z);
+        x = walls_held_in_box(&a->walls, vec3_moved(x, barrier.normal, step));
+    }
+    return tracer_spread(a, found, own_seed);
+}
 
-/* Draws places in a box until one is in the shape. */
 KERNEL_BRANCHING(tracer_release, TracerArgs, NO_TAG) {
     const Uint64 serial = a->serial + (Uint64)a->stride * (Uint64)at.i;
     const int slot = (int)(serial % (Uint64)a->count);
     if (a->refills && AT(a->position[0], slot) == AT(a->position[0], slot))
         return;
-    Vec3 found = tracer_unused();
-    for (Uint64 n = 3 * TRACER_TRIES * serial;
-         n < 3 * TRACER_TRIES * (serial + 1) && found.x != found.x; n += 3) {
-        const Vec3 x = vec3_plus(a->corner, vec3_of(a->extent.x * random_uniform(a->seed, n),
-                                                    a->extent.y * random_uniform(a->seed, n + 1),
-                                                    a->extent.z * random_uniform(a->seed, n + 2)));
-        if (tracer_may_start(a, x))
-            found = x;
-    }
-    tracer_set(a, slot, found);
+    tracer_set(a, slot, tracer_start(a, serial));
     AT(a->life, slot) = a->lifetime;
 }
 
 /* Among the centres around it, in a periodic box. */
 KERNEL_BRANCHING(tracer_deposit, TracerArgs, NO_TAG) {
     const Vec3 x = tracer_at(a->position, at.i),
-               d = vec3_minus(x, position_of(&a->grid, AT_CENTERS, point_of(0, 0, 0)));
-    for (int corner = 0; x.x == x.x && corner < 1 << grid_dimensions(&a->grid); corner++) {
+               d = vec3_minus(x, position_of(&a->walls.grid, AT_CENTERS, point_of(0, 0, 0)));
+    for (int corner = 0; x.x == x.x && corner < 1 << grid_dimensions(&a->walls.grid); corner++) {
         Wide share = 1;
         Int64 cell = 0, step = 1;
-        FOR_AXES (axis, &a->grid) {
+        FOR_AXES (axis, &a->walls.grid) {
             const Real below = real_floor(vec3_along(d, axis)),
                        beyond = vec3_along(d, axis) - below;
-            const int n = a->grid.n[axis], index = (int)below + (corner >> axis & 1);
+            const int n = a->walls.grid.n[axis], index = (int)below + (corner >> axis & 1);
             share *= corner >> axis & 1 ? (Wide)beyond : 1 - (Wide)beyond;
             cell += step * (index < 0 ? n - 1 : index < n ? index : 0);
             step *= n;
@@ -171,8 +240,8 @@ KERNEL_BRANCHING(tracer_deposit, TracerArgs, NO_TAG) {
 }
 
 KERNEL(tracer_density, TracerArgs) {
-    const Int64 cell = at.i + a->grid.n[0] * (at.j + (Int64)a->grid.n[1] * at.k);
-    AT(a->to, grid_index(&a->grid, at)) =
+    const Int64 cell = at.i + a->walls.grid.n[0] * (at.j + (Int64)a->walls.grid.n[1] * at.k);
+    AT(a->to, grid_index(&a->walls.grid, at)) =
         (Real)(a->weight * fixed_value(AT_AS(Fixed, a->sums, cell), a->scale));
 }
 

@@ -1,25 +1,62 @@
 #include "physics/sampling.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/host.h"
 #include "base/text.h"
 #include "geometry/tighten.h"
+
+/* A window moves in steps of STRIDE cells, and reaches at least MARGIN cells past the box. */
+enum { WINDOW_STRIDE = 16, WINDOW_MARGIN = 3 };
+
+typedef struct {
+    double first[3]; /* its lowest node, in cells; NaN until it is filled */
+    Array samples;   /* on the engine */
+    Bounds bounds;
+    bool has_gaps; /* whether the formula is not finite at some node */
+} Window;
+
+struct Windows {
+    Window slots[2]; /* a step needs the shape both before and after its move */
+    int newest;
+    bool slides[3];         /* along which axes of the shape at rest */
+    double half[3];         /* the most that the box reaches from its centre along those */
+    bool is_enclosed;       /* whether the shape at rest keeps clear of the box's sides */
+    double first[3];        /* the lowest node of `values` */
+    DistanceSample *values; /* of the window that was filled last */
+    DistanceSample *copy;   /* room to tighten them, if the body has a reach */
+    Real (*reals)[4];       /* room to upload them */
+};
 
 /* Cells from the surface within which distances are kept. */
 static double band_of(const Body *body) {
     return fmax(4, body->reach + 1) + (double)body->rest.hollow;
 }
 
-static double formula_at(const Flow *f, const Shape *s, const double cells[3]) {
-    double x[3] = {0};
+static void metres_of(const Flow *f, const double cells[3], double x[3]) {
+    x[2] = 0;
     FOR_AXES (axis, &f->grid)
         x[axis] = f->scene->grid.origin[axis] + cells[axis] * f->h;
-    return flow_value(f, s->sdf, x, 0);
+}
+
+static double formula_at(const Flow *f, const Shape *s, const double cells[3]) {
+    double x[3] = {0};
+    metres_of(f, cells, x);
+    return s->sdf.formula ? s->sdf.formula->evaluate(s->sdf.formula, x, 0) : s->sdf.value;
+}
+
+/* Reports a node at which the formula or its slope is not finite, and which is in the box at t. */
+static void refuse_gap(const Flow *f, const Shape *s, const double cells[3], double t) {
+    double x[3] = {0};
+    metres_of(f, cells, x);
+    error_set(f->fault, WISP_BAD_INPUT, "%s: '%.200s' is not finite at (%g, %g, %g), t = %g",
+              s->sdf.formula->place, s->sdf.formula->text, x[0], x[1], x[2], t);
 }
 
 /* Any formula's value over its slope is a distance near its zero. A difference to one side gives
- * the crease in the middle of a thin sheet the slope of that side. */
+ * the crease in the middle of a thin sheet the slope of that side. The distance is NaN where the
+ * formula is not finite. */
 static DistanceSample formula_sample(const Flow *f, const Shape *s, double cells[3], double band) {
     const double value = formula_at(f, s, cells), step = 0x1p-16;
     double slope[3] = {0}, length = 0;
@@ -29,6 +66,8 @@ static DistanceSample formula_sample(const Flow *f, const Shape *s, double cells
         cells[axis] -= step;
         length = hypot(length, slope[axis]);
     }
+    if (!isfinite(value) || !isfinite(length))
+        return (DistanceSample){.distance = NAN};
     if (!(fabs(value) < band * length))
         return (DistanceSample){.distance = (float)(value > 0 ? band : -band)};
     return (DistanceSample){
@@ -45,8 +84,10 @@ static bool find_centre(const Flow *f, Body *body) {
     for (int64_t c = 0; c < box_points(grid_cells(&f->grid)); c++) {
         const int64_t at[3] = {c % n[0], c / n[0] % n[1], c / n[0] / n[1]};
         double cells[3] = {(double)at[0] + 0.5, (double)at[1] + 0.5, (double)at[2] + 0.5};
-        const double share =
-            fmin(fmax(1 - (double)formula_sample(f, body->shape, cells, 1).distance, 0), 2);
+        const double distance = (double)formula_sample(f, body->shape, cells, 1).distance;
+        if (isnan(distance))
+            refuse_gap(f, body->shape, cells, 0);
+        const double share = fmin(fmax(1 - distance, 0), 2);
         total += share;
         FOR_AXES (axis, &f->grid) {
             sum[axis] += share * cells[axis];
@@ -67,26 +108,10 @@ static Bounds whole_box(const Flow *f) {
     return (Bounds){{0, 0, 0}, {n[0], n[1], f->grid.flat ? 0 : n[2]}};
 }
 
-/* The part of the shape at rest that the scene's frames bring into the box. */
-static Bounds ever_inside(const Flow *f, const Body *body) {
-    enum { LOOKS = 1000 };
-    const double duration = f->scene->time.frames / f->scene->time.fps;
-    Bounds all = {{0}, {0}};
-    for (int look = 0; look <= (shape_moves(body->shape) ? LOOKS : 0); look++) {
-        const GridShape now = body_at(f, body, duration * look / LOOKS);
-        const Bounds seen = bounds_moved(whole_box(f), &now, to_rest);
-        FOR_AXES (axis, &f->grid) {
-            all.low[axis] = look ? fmin(all.low[axis], seen.low[axis]) : seen.low[axis];
-            all.high[axis] = look ? fmax(all.high[axis], seen.high[axis]) : seen.high[axis];
-        }
-    }
-    return all;
-}
-
-static Bounds formula_extent(const Flow *f, Body *body) {
-    const bool is_placed =
-        vector_matters(&body->shape->offset) || quantity_matters(body->shape->rotate.degrees);
-    return !is_placed || find_centre(f, body) ? whole_box(f) : ever_inside(f, body);
+/* The part of the shape at rest that is in the box at t = 0. */
+static Bounds seen_at_start(const Flow *f, const Body *body) {
+    const GridShape now = body_moved(f, body, body->rest, 0);
+    return bounds_moved(whole_box(f), &now, to_rest);
 }
 
 static Bounds mesh_extent(const Flow *f, Body *body) {
@@ -98,7 +123,7 @@ static Bounds mesh_extent(const Flow *f, Body *body) {
         own.high[axis] = flow_cells(f, high, axis);
         body->pivot[axis] = (own.low[axis] + own.high[axis]) / 2;
     }
-    const Bounds seen = ever_inside(f, body);
+    const Bounds seen = seen_at_start(f, body);
     FOR_AXES (axis, &f->grid)
         if (!shape_moves(body->shape)) {
             own.low[axis] = fmin(fmax(own.low[axis], seen.low[axis]), seen.high[axis]);
@@ -107,8 +132,9 @@ static Bounds mesh_extent(const Flow *f, Body *body) {
     return own;
 }
 
-/* Sets the body's counts and first node. A formula need not mean anything outside the box. */
-static bool lay_out(const Flow *f, Body *body, Bounds extent, Lattice *lattice) {
+/* Sets the body's counts and first node. The samples are held `copies` times, on the host and the
+ * engine together. */
+static bool lay_out(const Flow *f, Body *body, Bounds extent, int copies, Lattice *lattice) {
     const double margin = body->shape->kind == SHAPE_MESH ? fmax(5, body->reach + 2) : 0;
     double nodes = 1, first[3] = {0};
     *lattice = (Lattice){{1, 1, 1}, .spacing = f->h};
@@ -122,23 +148,30 @@ static bool lay_out(const Flow *f, Body *body, Bounds extent, Lattice *lattice) 
     body->rest.p = vec3_of((Real)first[0], (Real)first[1], (Real)first[2]);
     for (int axis = 0; axis < 3; axis++)
         body->rest.counts[axis] = lattice->n[axis];
-    const double bytes = nodes * (sizeof(DistanceSample) + 2 * sizeof(Real[4]));
+    const double bytes = nodes * copies * sizeof(Real[4]);
     return (nodes < INT32_MAX && bytes < (double)host_free_bytes()) ||
-           error_set(
-               f->fault, WISP_BAD_INPUT,
-               "%s: as it moves, this shape spans %d×%d×%d cells, whose distances need %s; make "
-               "it or its travel smaller",
-               body->shape->kind == SHAPE_MESH ? body->shape->file
-               : body->shape->sdf.formula      ? body->shape->sdf.formula->place
-                                               : "sdf",
-               lattice->n[0], lattice->n[1], lattice->n[2], text_of_bytes(bytes).text);
+           error_set(f->fault, WISP_BAD_INPUT,
+                     "%s: this shape spans %d×%d×%d cells, whose distances need %s; make it "
+                     "smaller, or lower domain.resolution",
+                     body->shape->kind == SHAPE_MESH ? body->shape->file
+                     : body->shape->sdf.formula      ? body->shape->sdf.formula->place
+                                                     : "sdf",
+                     lattice->n[0], lattice->n[1], lattice->n[2], text_of_bytes(bytes).text);
 }
 
-static void node_position(const GridShape *s, int64_t node, double cells[3]) {
-    const int64_t at[3] = {node % s->counts[0], node / s->counts[0] % s->counts[1],
-                           node / s->counts[0] / s->counts[1]};
+static int64_t node_count(const Body *body) {
+    const int *n = body->rest.counts;
+    return (int64_t)n[0] * n[1] * n[2];
+}
+
+static Point node_point(const Body *body, int64_t node) {
+    const int *n = body->rest.counts, index = (int)node;
+    return point_of(index % n[0], index / n[0] % n[1], index / n[0] / n[1]);
+}
+
+static void node_position(const Window *w, Point node, double cells[3]) {
     for (int axis = 0; axis < 3; axis++)
-        cells[axis] = (double)vec3_along(s->p, axis) + (double)at[axis];
+        cells[axis] = w->first[axis] + point_along(node, axis);
 }
 
 /* A slice through a slanted surface is further from it within its own plane. */
@@ -149,53 +182,227 @@ static DistanceSample flattened(DistanceSample s, float band) {
     return (DistanceSample){s.distance / length, {s.normal[0] / length, s.normal[1] / length, 0}};
 }
 
-/* Uploads the samples, and draws the bounds in to those at or under the surface. */
-static void keep(const Flow *f, Pool *pool, Body *body, const DistanceSample *samples,
-                 int64_t count) {
-    Real(*reals)[4] = error_calloc(f->fault, count, sizeof *reals);
-    Bounds *b = &body->bounds;
+/* Uploads the samples through `reals`, and draws the bounds in to those at or under the surface.
+ * A node with no value is far outside the shape. */
+static void upload(const Flow *f, const Body *body, Window *w, const DistanceSample *samples,
+                   Real (*reals)[4]) {
+    const float band = (float)band_of(body);
+    Bounds *b = &w->bounds;
     bool found = false;
-    for (int64_t n = 0; reals && n < count; n++) {
-        const DistanceSample s =
-            f->grid.flat ? flattened(samples[n], (float)band_of(body)) : samples[n];
-        double cells[3];
-        node_position(&body->rest, n, cells);
+    w->has_gaps = false;
+    for (int axis = 0; axis < 3; axis++)
+        b->low[axis] = b->high[axis] = w->first[axis];
+    for (int64_t n = 0, count = node_count(body); n < count; n++) {
+        const bool is_gap = isnan(samples[n].distance);
+        const DistanceSample s = is_gap         ? (DistanceSample){.distance = band}
+                                 : f->grid.flat ? flattened(samples[n], band)
+                                                : samples[n];
+        w->has_gaps |= is_gap;
         reals[n][0] = (Real)s.distance;
-        for (int axis = 0; axis < 3; axis++) {
+        for (int axis = 0; axis < 3; axis++)
             reals[n][1 + axis] = (Real)s.normal[axis];
-            if (s.distance < 1) {
-                b->low[axis] = found ? fmin(b->low[axis], cells[axis]) : cells[axis];
-                b->high[axis] = found ? fmax(b->high[axis], cells[axis]) : cells[axis];
-            }
+        if (s.distance >= 1)
+            continue;
+        double cells[3];
+        node_position(w, node_point(body, n), cells);
+        for (int axis = 0; axis < 3; axis++) {
+            b->low[axis] = found ? fmin(b->low[axis], cells[axis]) : cells[axis];
+            b->high[axis] = found ? fmax(b->high[axis], cells[axis]) : cells[axis];
         }
-        found |= s.distance < 1;
+        found = true;
     }
-    if (reals) {
-        const Array kept = array_if_room(f->e, 4 * count, sizeof(Real), f->fault);
-        array_upload(f->e, kept, reals);
-        body->rest.samples = pool_keep(f->e, pool, kept).view;
+    array_upload(f->e, w->samples, reals);
+}
+
+static Array new_samples(const Flow *f, Pool *pool, const Body *body) {
+    return pool_keep(f->e, pool, array_if_room(f->e, 4 * node_count(body), sizeof(Real), f->fault));
+}
+
+/* A formula need not mean anything where it is not in the box. */
+static void check_gaps(const Flow *f, const Body *body, const Window *w, const GridShape *now,
+                       double t) {
+    const Vec3 size = vec3_of((Real)f->grid.n[0], (Real)f->grid.n[1], (Real)f->grid.n[2]);
+    for (int64_t n = 0; w->has_gaps && n < node_count(body) && flow_is_sound(f); n++) {
+        double cells[3];
+        node_position(w, node_point(body, n), cells);
+        const Vec3 x =
+            shape_from_rest(now, vec3_of((Real)cells[0], (Real)cells[1], (Real)cells[2]));
+        if (point_is_within(x, vec3_of(0, 0, 0), size) &&
+            isnan(formula_sample(f, body->shape, cells, 1).distance))
+            refuse_gap(f, body->shape, cells, t);
     }
-    free(reals);
+}
+
+/* Copies a formula's samples, makes them safe to step by, and keeps any gaps as such. */
+static void tighten(const Body *body, DistanceSample *to, const DistanceSample *from) {
+    const int64_t count = node_count(body);
+    for (int64_t n = 0; n < count; n++)
+        to[n] =
+            isnan(from[n].distance) ? (DistanceSample){.distance = (float)band_of(body)} : from[n];
+    distances_tighten(to, body->rest.counts);
+    for (int64_t n = 0; n < count; n++)
+        if (isnan(from[n].distance))
+            to[n] = from[n];
+}
+
+/* Moves the host's values to window w. Only the nodes that are new to it are evaluated. */
+static void evaluate(const Flow *f, const Body *body, struct Windows *all, const Window *w) {
+    const int *n = body->rest.counts;
+    const int64_t count = node_count(body);
+    Box known = box_of(n[0], n[1], n[2]);
+    int64_t offset = 0;
+    for (int axis = 2; axis >= 0; axis--) {
+        const double moved = w->first[axis] - all->first[axis];
+        const int shift = fabs(moved) < n[axis] ? (int)moved : n[axis];
+        known.low[axis] = int_max(-shift, 0);
+        known.high[axis] = n[axis] - int_max(shift, 0);
+        offset = offset * n[axis] + shift;
+        all->first[axis] = w->first[axis];
+    }
+    if (box_points(known) > 0)
+        memmove(all->values + (offset < 0 ? -offset : 0), all->values + (offset > 0 ? offset : 0),
+                (size_t)(count - llabs(offset)) * sizeof *all->values);
+    for (int64_t node = 0; node < count; node++) {
+        const Point at = node_point(body, node);
+        if (box_points(
+                box_within(known, (Box){{at.i, at.j, at.k}, {at.i + 1, at.j + 1, at.k + 1}})))
+            continue;
+        double cells[3];
+        node_position(w, at, cells);
+        all->values[node] = formula_sample(f, body->shape, cells, band_of(body));
+    }
+}
+
+static void fill_window(const Flow *f, const Body *body, struct Windows *all, Window *w) {
+    evaluate(f, body, all, w);
+    if (all->copy)
+        tighten(body, all->copy, all->values);
+    upload(f, body, w, all->copy ? all->copy : all->values, all->reals);
+}
+
+/* The host's room for filling windows. */
+static bool allocate(const Flow *f, Pool *pool, const Body *body, struct Windows *all) {
+    const int64_t count = node_count(body);
+    all->first[0] = all->first[1] = all->first[2] = (double)NAN;
+    all->values = pool_host(f->e, pool, count * (int64_t)sizeof *all->values, NULL);
+    all->reals = pool_host(f->e, pool, count * (int64_t)sizeof *all->reals, NULL);
+    if (body->reach > 0 && body->shape->kind == SHAPE_SDF)
+        all->copy = pool_host(f->e, pool, count * (int64_t)sizeof *all->copy, NULL);
+    return flow_is_sound(f);
+}
+
+/* A mesh or a still formula has one window for good. */
+static void sample_once(const Flow *f, Pool *pool, Body *body, Bounds extent, bool is_enclosed) {
+    Lattice lattice;
+    if (!lay_out(f, body, extent, 3, &lattice))
+        return;
+    const Vec3 first = body->rest.p;
+    Window w = {{(double)first.x, (double)first.y, (double)first.z},
+                .samples = new_samples(f, pool, body)};
+    Pool scratch = {0};
+    struct Windows all = {0};
+    if (allocate(f, &scratch, body, &all)) {
+        if (body->shape->kind == SHAPE_SDF)
+            fill_window(f, body, &all, &w);
+        else if (mesh_distance(&body->shape->mesh, &lattice, band_of(body), all.values, f->fault))
+            upload(f, body, &w, all.values, all.reals);
+    }
+    pool_free(f->e, &scratch);
+    body->rest.samples = w.samples.view;
+    body->bounds = w.bounds;
+    const GridShape now = body_moved(f, body, body->rest, 0);
+    if (!is_enclosed)
+        check_gaps(f, body, &w, &now, 0);
+}
+
+/* The most that the box reaches from its centre along one axis, at any angle of the rotation. Its
+ * corners go round in circles. */
+static double turning_reach(const Flow *f, const Shape *s, int axis) {
+    const double *k = s->rotate.axis, length = hypot(hypot(k[0], k[1]), k[2]);
+    const double cosine = fabs(k[axis]) / length, sine = sqrt(fmax(1 - cosine * cosine, 0));
+    const Bounds box = whole_box(f);
+    double most = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double along = 0, square = 0;
+        for (int b = 0; b < 3; b++) {
+            const double x = box.high[b] / (corner >> b & 1 ? 2 : -2);
+            along += x * k[b] / length;
+            square += x * x;
+        }
+        most = fmax(most, fabs(along) * cosine + sqrt(fmax(square - along * along, 0)) * sine);
+    }
+    return most;
+}
+
+static void create_windows(const Flow *f, Pool *pool, Body *body, bool is_enclosed) {
+    const Shape *s = body->shape;
+    struct Windows *all = pool_host(f->e, pool, sizeof *all, NULL);
+    if (!all)
+        return;
+    all->is_enclosed = is_enclosed;
+    Bounds extent = seen_at_start(f, body);
+    FOR_AXES (axis, &f->grid) {
+        all->slides[axis] = quantity_matters(s->rotate.degrees) ||
+                            quantity_changes(quantity_along(&s->offset, axis));
+        if (!all->slides[axis])
+            continue;
+        all->half[axis] = WINDOW_MARGIN + (quantity_changes(s->rotate.degrees)
+                                               ? turning_reach(f, s, axis)
+                                               : (extent.high[axis] - extent.low[axis]) / 2);
+        extent.low[axis] = 0;
+        extent.high[axis] = 2 * all->half[axis] + WINDOW_STRIDE;
+    }
+    Lattice lattice;
+    if (!lay_out(f, body, extent, 5, &lattice) || !allocate(f, pool, body, all))
+        return;
+    for (int slot = 0; slot < 2; slot++)
+        all->slots[slot] = (Window){{(double)NAN}, .samples = new_samples(f, pool, body)};
+    if (flow_is_sound(f))
+        body->windows = all;
 }
 
 void sampling_fill(const Flow *f, Pool *pool, Body *body) {
     const Shape *s = body->shape;
-    Lattice lattice;
-    if (!lay_out(f, body, s->kind == SHAPE_MESH ? mesh_extent(f, body) : formula_extent(f, body),
-                 &lattice))
+    if (s->kind == SHAPE_MESH) {
+        sample_once(f, pool, body, mesh_extent(f, body), true);
         return;
-    const int64_t count = (int64_t)lattice.n[0] * lattice.n[1] * lattice.n[2];
-    DistanceSample *samples = error_calloc(f->fault, count, sizeof *samples);
-    if (samples && s->kind == SHAPE_MESH)
-        mesh_distance(&s->mesh, &lattice, band_of(body), samples, f->fault);
-    for (int64_t n = 0; samples && s->kind == SHAPE_SDF && n < count; n++) {
-        double cells[3];
-        node_position(&body->rest, n, cells);
-        samples[n] = formula_sample(f, s, cells, band_of(body));
     }
-    if (samples && s->kind == SHAPE_SDF && body->reach > 0)
-        distances_tighten(samples, lattice.n);
-    if (samples && f->fault->status == WISP_OK)
-        keep(f, pool, body, samples, count);
-    free(samples);
+    const bool is_placed = vector_matters(&s->offset) || quantity_matters(s->rotate.degrees);
+    const bool is_enclosed = is_placed && find_centre(f, body);
+    if (shape_moves(s))
+        create_windows(f, pool, body, is_enclosed);
+    else
+        sample_once(f, pool, body, seen_at_start(f, body), is_enclosed);
+}
+
+static bool starts_at(const Window *w, const double first[3]) {
+    return w->first[0] == first[0] && w->first[1] == first[1] && w->first[2] == first[2];
+}
+
+void sampling_follow(const Flow *f, const Body *body, GridShape *now, double t) {
+    struct Windows *all = body->windows;
+    const Bounds box = whole_box(f);
+    const Vec3 centre = shape_to_rest(now, vec3_scaled(bounds_corner(&box, 7), (Real)0.5));
+    double first[3];
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = (double)vec3_along(centre, axis) - all->half[axis];
+        first[axis] = all->slides[axis] ? WINDOW_STRIDE * floor(low / WINDOW_STRIDE) + 0.5
+                                        : (double)vec3_along(body->rest.p, axis);
+    }
+    if (!starts_at(&all->slots[all->newest], first))
+        all->newest ^= 1;
+    Window *w = &all->slots[all->newest];
+    if (!starts_at(w, first)) {
+        memcpy(w->first, first, sizeof first);
+        fill_window(f, body, all, w);
+    }
+    now->p = vec3_of((Real)first[0], (Real)first[1], (Real)first[2]);
+    now->samples = w->samples.view;
+    if (!all->is_enclosed)
+        check_gaps(f, body, w, now, t);
+}
+
+Bounds sampling_bounds(const Body *body, const GridShape *now) {
+    const Window *slots = body->windows->slots;
+    return slots[now->samples.address == slots[1].samples.view.address].bounds;
 }

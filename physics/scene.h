@@ -113,6 +113,7 @@ typedef struct {
         double rate, lifetime; /* with no rate, all start in the region at t = 0 */
         int seed;
         Shape region; /* if its kind is unset, they come from the emitters, and there is a rate */
+        const char *place; /* of the region in the scene file, for messages */
     } particles;
     struct {
         int fields; /* bit f is set for WispField f, and bit WISP_FIELD_COUNT for the particles */

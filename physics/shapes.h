@@ -23,6 +23,19 @@ typedef struct {
     Vec3 spin;         /* the angular velocity times a cell, m/s */
 } GridShape;
 
+/* An obstacle before and after a step. If it is still, the two are the same. */
+typedef struct {
+    GridShape before, after;
+    Vec3 low, high; /* a box that holds it after the step */
+    Real travel;    /* the most cells that any part of it goes */
+    int moves;
+} ShapeMotion;
+
+INLINE int point_is_within(Vec3 x, Vec3 low, Vec3 high) {
+    return x.x >= low.x && x.y >= low.y && x.z >= low.z && x.x <= high.x && x.y <= high.y &&
+           x.z <= high.z;
+}
+
 /* The nearest piece of surface, as a plane. */
 typedef struct {
     Real distance; /* negative inside */
@@ -69,17 +82,26 @@ INLINE Surface surface_of_cylinder(const GridShape *s, Vec3 x) {
     return surface_cornered(surface_around(across, s->radius, any), surface_of_slab(s, x, axis));
 }
 
-/* The nearest sample's own plane, which unlike an interpolation keeps a thin sheet. */
-INLINE Surface surface_of_samples(const GridShape *s, Vec3 x) {
-    const Vec3 d = vec3_minus(x, s->p);
-    const Vec3 node = vec3_of(real_clamp(real_floor(d.x + (Real)0.5), 0, (Real)(s->counts[0] - 1)),
-                              real_clamp(real_floor(d.y + (Real)0.5), 0, (Real)(s->counts[1] - 1)),
-                              real_clamp(real_floor(d.z + (Real)0.5), 0, (Real)(s->counts[2] - 1)));
+/* The node that is nearest to d, which is counted from the first node. */
+INLINE Vec3 samples_node(const GridShape *s, Vec3 d) {
+    return vec3_of(real_clamp(real_floor(d.x + (Real)0.5), 0, (Real)(s->counts[0] - 1)),
+                   real_clamp(real_floor(d.y + (Real)0.5), 0, (Real)(s->counts[1] - 1)),
+                   real_clamp(real_floor(d.z + (Real)0.5), 0, (Real)(s->counts[2] - 1)));
+}
+
+/* The distance of d from the plane that one node holds. */
+INLINE Surface surface_of_node(const GridShape *s, Vec3 node, Vec3 d) {
     const Int64 n =
         4 * ((int)node.x + s->counts[0] * ((int)node.y + (Int64)s->counts[1] * (int)node.z));
     const Vec3 normal =
         vec3_of(AT(s->samples, n + 1), AT(s->samples, n + 2), AT(s->samples, n + 3));
     return surface_of(AT(s->samples, n) + vec3_dot(normal, vec3_minus(d, node)), normal);
+}
+
+/* The nearest sample's own plane, which unlike an interpolation keeps a thin sheet. */
+INLINE Surface surface_of_samples(const GridShape *s, Vec3 x) {
+    const Vec3 d = vec3_minus(x, s->p);
+    return surface_of_node(s, samples_node(s, d), d);
 }
 
 INLINE Vec3 shape_turned(const GridShape *s, Vec3 v) {
@@ -97,18 +119,32 @@ INLINE Vec3 shape_from_rest(const GridShape *s, Vec3 x) {
     return vec3_plus(s->place, shape_turned(s, vec3_minus(x, s->pivot)));
 }
 
-/* A shape is grown by a hair, so that rounding cannot decide about a point on its surface. */
-INLINE Surface shape_surface(const GridShape *s, Vec3 now) {
-    const Vec3 x = shape_to_rest(s, now);
-    Surface near = s->kind == SHAPE_SPHERE
-                       ? surface_around(vec3_minus(x, s->p), s->radius, vec3_unit(0))
-                   : s->kind == SHAPE_BOX      ? surface_of_box(s, x)
-                   : s->kind == SHAPE_CYLINDER ? surface_of_cylinder(s, x)
-                                               : surface_of_samples(s, x);
+/* Shapes are grown by this many cells, so that rounding cannot decide about a point on a surface.
+ */
+#define SHAPE_GROWTH ((Real)2e-4)
+
+INLINE int shape_has_samples(const GridShape *s) {
+    return s->kind == SHAPE_SDF || s->kind == SHAPE_MESH;
+}
+
+/* Of the solid shape at rest. */
+INLINE Surface surface_at_rest(const GridShape *s, Vec3 x) {
+    return s->kind == SHAPE_SPHERE ? surface_around(vec3_minus(x, s->p), s->radius, vec3_unit(0))
+           : s->kind == SHAPE_BOX  ? surface_of_box(s, x)
+           : s->kind == SHAPE_CYLINDER ? surface_of_cylinder(s, x)
+                                       : surface_of_samples(s, x);
+}
+
+/* From that to the surface of the shape as it is: hollow, grown and turned. */
+INLINE Surface surface_placed(const GridShape *s, Surface near) {
     near.is_inner = s->hollow > 0 && near.distance < -s->hollow / 2;
-    near.distance = (near.is_inner ? -s->hollow - near.distance : near.distance) - (Real)2e-4;
+    near.distance = (near.is_inner ? -s->hollow - near.distance : near.distance) - SHAPE_GROWTH;
     near.normal = vec3_scaled(shape_turned(s, near.normal), near.is_inner ? -1 : 1);
     return near;
+}
+
+INLINE Surface shape_surface(const GridShape *s, Vec3 now) {
+    return surface_placed(s, surface_at_rest(s, shape_to_rest(s, now)));
 }
 
 INLINE Vec3 shape_velocity(const GridShape *s, Vec3 x) {

@@ -11,12 +11,25 @@
 
 typedef struct {
     int present;
+    int count;         /* of the obstacles */
+    View motions;      /* a ShapeMotion for each, for what needs their exact shapes */
     View distance;     /* from a centre to the nearest obstacle, or less; 0 or below inside */
     View parent;       /* 0 for none, or else 1 + the direction */
     View owner;        /* the number of that obstacle */
     Velocity open;     /* the open fraction of each face */
     Velocity velocity; /* of the obstacle, on the faces that it covers or is next to, m/s */
 } Solids;
+
+/* What the fluid does at an obstacle's surface. */
+enum { WALL_SLIP, WALL_NO_SLIP, WALL_PERMEABLE };
+
+/* The obstacles in their box, for kernels that work between the grid's points. */
+typedef struct {
+    Grid grid;
+    Solids solids;
+    Vec3 period;   /* cells, or 0 */
+    int condition; /* one of the above */
+} Walls;
 
 /* A direction is 2·axis + end, with end = 0 downward and 1 upward. */
 INLINE int direction_step(const Grid *g, int direction) {

@@ -6,8 +6,6 @@ typedef struct {
     Grid grid;
     Solids solids; /* as they are before the move */
     View origin;
-    View shapes; /* of GridShape: each obstacle before the move, and after it */
-    int count;
     int mover;
     GridShape before, after; /* that one's */
     Real travel;             /* the most cells that it goes */
@@ -20,10 +18,10 @@ INLINE int is_same_side(Surface s, Surface t) {
 /* Whether another obstacle stands between a centre after the move and one before it. */
 INLINE int is_walled_off(const SweepArgs *a, Vec3 x, Vec3 from) {
     int walled = 0;
-    for (int n = 0; n < a->count && !walled; n++)
+    for (int n = 0; n < a->solids.count && !walled; n++)
         if (n != a->mover) {
-            const GridShape before = AT_AS(GridShape, a->shapes, 2 * n),
-                            after = AT_AS(GridShape, a->shapes, 2 * n + 1);
+            const GridShape before = AT_AS(ShapeMotion, a->solids.motions, n).before,
+                            after = AT_AS(ShapeMotion, a->solids.motions, n).after;
             const Surface here = shape_surface(&after, x), there = shape_surface(&before, from);
             walled = !is_same_side(here, there) && (here.is_inner != there.is_inner ||
                                                     vec3_dot(vec3_minus(from, x), here.normal) < 0);

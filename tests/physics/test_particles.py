@@ -86,12 +86,11 @@ def test_they_keep_out_of_obstacles_and_on_their_side(on_each_engine, model):
              offset: [0, 0.2*sin(4*t)]}}""",
     )
     t = np.arange(31)[:, None] / 20
-    assert alive(x).min() > 2990
+    assert alive(x).min() == 3000
     assert np.nanmin(np.hypot(x[..., 0] - 0.5, x[..., 1] - 0.5)) >= 0.2
     inside = np.hypot(x[..., 0] - 1.3, x[..., 1] - 0.5 - 0.2 * np.sin(4 * t)) < 0.249
     assert inside[0].sum() > 200
-    assert np.all(inside[:, inside[0]])
-    assert inside[-1].sum() <= inside[0].sum() + 3000 - alive(x)[0]
+    assert np.all(inside == inside[0])
 
 
 def test_the_density_is_the_particles_deposited(on_each_engine):

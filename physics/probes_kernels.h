@@ -1,0 +1,100 @@
+#include "engine/kernel.h"
+#include "physics/interpolation.h"
+
+typedef struct {
+    Walls walls;
+    Velocity u;
+    View centred[3]; /* density, temperature and pressure */
+    View positions, readings;
+} ProbeArgs;
+
+enum { PROBE_REALS = 9 }; /* as in WispProbe */
+
+/* The index of a cell that may lie beyond a side: that of its periodic image, or of the nearest. */
+INLINE int probe_cell(const Walls *w, Point at) {
+    int c = 0;
+    FOR_AXES (axis, &w->grid) {
+        const int n = w->grid.n[axis], index = point_along(at, axis);
+        c += grid_step(&w->grid, axis) * (vec3_along(w->period, axis) > 0
+                                              ? (index + 2 * n) % n
+                                              : int_min(int_max(index, 0), n - 1));
+    }
+    return c;
+}
+
+/* ∂u/∂(axis) in cell c: a central difference, or beside a wall a one-sided one. */
+INLINE Vec3 probe_slope(const ProbeArgs *a, int c, int axis) {
+    const Grid *g = &a->walls.grid;
+    const Solids *s = &a->walls.solids;
+    if (axis >= grid_dimensions(g))
+        return vec3_of(0, 0, 0);
+    const int below = !s->present || solids_passable(g, s, c, 2 * axis),
+              above = !s->present || solids_passable(g, s, c, 2 * axis + 1);
+    const int step = grid_step(g, axis);
+    return vec3_scaled(vec3_minus(velocity_at(g, &a->u, AT_CENTERS, c + above * step),
+                                  velocity_at(g, &a->u, AT_CENTERS, c - below * step)),
+                       below && above ? (Real)0.5 : 1);
+}
+
+INLINE Vec3 probe_curl(const ProbeArgs *a, int c) {
+    const Vec3 x = probe_slope(a, c, 0), y = probe_slope(a, c, 1), z = probe_slope(a, c, 2);
+    return vec3_of(y.z - z.y, z.x - x.z, x.y - y.x);
+}
+
+/* Weighted sums over cells. */
+typedef struct {
+    Vec3 centred, curl;
+    Real weight;
+} CellSums;
+
+/* Over the fluid cells in sight, in a block of `width` cells a side around the viewpoint. With a
+ * width of 2 the weights are linear, and otherwise they fall steeply with the distance. */
+INLINE CellSums probe_cells_in_sight(const ProbeArgs *a, const Viewpoint *v, int width) {
+    const Walls *w = &a->walls;
+    const Point low = stencil_corner(&w->grid, AT_CENTERS, v->x);
+    const int back = width / 2 - 1;
+    CellSums sums = {{0, 0, 0}, {0, 0, 0}, 0};
+    for (int n = 0; n < width * width * (w->grid.flat ? 1 : width); n++) {
+        const Point at = point_of(low.i - back + n % width, low.j - back + n / width % width,
+                                  w->grid.flat ? 0 : low.k - back + n / width / width);
+        const int c = probe_cell(w, at);
+        if (w->solids.present &&
+            (!solids_fluid(&w->solids, c) || is_hit(viewpoint_hit(w, v, AT_CENTERS, at))))
+            continue;
+        const Vec3 way = vec3_minus(position_of(&w->grid, AT_CENTERS, at), v->x);
+        const Real square = real_max(vec3_dot(way, way), (Real)0.25);
+        const Real weight = width == 2 ? stencil_weight(way) : 1 / (square * square);
+        const Vec3 values =
+            vec3_of(AT(a->centred[0], c), AT(a->centred[1], c), AT(a->centred[2], c));
+        sums.centred = vec3_moved(sums.centred, values, weight);
+        sums.curl = vec3_moved(sums.curl, probe_curl(a, c), weight);
+        sums.weight += weight;
+    }
+    return sums;
+}
+
+INLINE void probe_put(const ProbeArgs *a, int first, Vec3 v) {
+    AT(a->readings, first) = v.x;
+    AT(a->readings, first + 1) = v.y;
+    AT(a->readings, first + 2) = v.z;
+}
+
+/* The velocity comes from its own faces, and so reaches out to the sides. A probe in a corner that
+ * hides all the cells around it looks one cell further. */
+KERNEL_BRANCHING(probe_read, ProbeArgs, NO_TAG) {
+    const Walls *w = &a->walls;
+    Viewpoint v =
+        viewpoint_at(w, vec3_of(AT(a->positions, 3 * at.i), AT(a->positions, 3 * at.i + 1),
+                                AT(a->positions, 3 * at.i + 2)));
+    v.clearance.nearest.is_convex = 0; /* probes are few enough to cast every ray */
+    CellSums sums = {{0, 0, 0}, {0, 0, 0}, 0};
+    for (int width = 2; width <= 4 && sums.weight <= 0 && !v.is_buried; width += 2)
+        sums = probe_cells_in_sight(a, &v, width);
+    const Real scale = sums.weight > 0 ? 1 / sums.weight : 0;
+    probe_put(a, PROBE_REALS * at.i, vec3_scaled(sums.centred, scale));
+    probe_put(a, PROBE_REALS * at.i + 3,
+              v.is_buried && w->condition == WALL_PERMEABLE
+                  ? velocity_anywhere(&w->grid, &a->u, v.x)
+                  : viewpoint_velocity(w, &v, &a->u));
+    probe_put(a, PROBE_REALS * at.i + 6, vec3_scaled(sums.curl, scale));
+}
