@@ -218,7 +218,7 @@ static bool has_failed(WispSimulation *simulation) {
 
 /* A simulation that has failed or moved on no longer holds the frame that is owed. */
 static bool can_take_owed_record(const WispExport *file) {
-    const double time = (double)file->frame / file->header.scene->time.fps;
+    const double time = scene_frame_time(file->header.scene, file->frame);
     return file->record_owed && wisp_simulation_progress(file->simulation).time == time &&
            !has_failed(file->simulation);
 }

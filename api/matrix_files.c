@@ -1,5 +1,6 @@
 #include "api/wisp.h"
 
+#include "base/draft.h"
 #include "base/host_algebra.h"
 #include "io/matrix_h5.h"
 #include "io/matrix_layout.h"
@@ -106,6 +107,7 @@ bool wisp_matrix_write(const char *name, const WispMatrix *A, bool overwrite, Wi
     Replacement file;
     if (!host_matrix_check(A, "the matrix", error) || !begin(&file, &parts, overwrite, error))
         return false;
+    drafts_remove_stale(file.target);
     if (write_any(&file, &parts, A, error))
         return replacement_commit(&file, error);
     replacement_abandon(&file);

@@ -39,7 +39,7 @@ typedef struct {
 
     bool (*simulation_fits)(Engine *e, const Scene *scene, Footprint *footprint, WispError *error);
     Simulation *(*simulation_create)(Engine *e, const Scene *scene, WispError *error);
-    bool (*simulation_advance)(Simulation *s, WispError *error);
+    bool (*simulation_advance_for)(Simulation *s, double seconds, WispError *error);
     bool (*simulation_diagnose)(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
     double (*simulation_divergence_rate)(Simulation *s);
     bool (*simulation_read)(Simulation *s, WispField field, void *to, WispError *error);

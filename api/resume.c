@@ -57,17 +57,18 @@ static bool claim(WispExport *file, Stored *stored, WispError *error) {
 static bool go_on(WispExport *file, const Stored *stored, WispError *error) {
     const Scene *scene = file->header.scene;
     const RunPaths *paths = export_paths(file);
-    const int64_t frame = file->frame = wisp_simulation_progress(file->simulation).frame;
+    const WispProgress now = wisp_simulation_progress(file->simulation);
+    const int64_t frame = file->frame = now.frame, begun = frame + scene_is_mid_frame(scene, &now);
     const int64_t last_on_schedule = frame - frame % scene->output.every;
     if (frame >= stored->frames || last_on_schedule > stored->records.last_frame)
         return error_set(error, WISP_BAD_INPUT,
                          "%s: it is of frame %lld, which %s does not reach; without it the run "
                          "starts from frame 0",
                          paths->checkpoint.text, (long long)frame, paths->frames.text);
-    if (frame > scene->time.frames)
+    if (begun > scene->time.frames)
         return error_set(error, WISP_BAD_INPUT,
                          "%s: it is of frame %lld, so time.frames cannot be %d",
-                         paths->checkpoint.text, (long long)frame, scene->time.frames);
+                         paths->checkpoint.text, (long long)begun, scene->time.frames);
     file->record_owed = last_on_schedule != frame;
     file->stored_hash = stored->hash;
     return frames_resume(file->writer, frame, stored->records, stored->frames, error) &&

@@ -42,8 +42,16 @@ void wisp_simulation_destroy(WispSimulation *simulation) {
 }
 
 bool wisp_simulation_advance(WispSimulation *simulation, WispError *error) {
+    return GIVEN(simulation, error) && simulation->engine->module->simulation_advance_for(
+                                           simulation->s, (double)INFINITY, error);
+}
+
+bool wisp_simulation_advance_for(WispSimulation *simulation, double seconds, WispError *error) {
+    if (!(seconds >= 0))
+        return error_set(error, WISP_BAD_INPUT, "%s: 'seconds' must be 0 or more, not %g", __func__,
+                         seconds);
     return GIVEN(simulation, error) &&
-           simulation->engine->module->simulation_advance(simulation->s, error);
+           simulation->engine->module->simulation_advance_for(simulation->s, seconds, error);
 }
 
 WispProgress wisp_simulation_progress(const WispSimulation *simulation) {

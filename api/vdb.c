@@ -163,10 +163,9 @@ static bool is_owner(const WispVdb *files, WispError *error) {
 bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, WispError *error) {
     const WispProgress now = wisp_simulation_progress(simulation);
     const int64_t frame = now.frame;
-    const bool is_paused = now.time != (double)frame / simulation->scene->info.fps;
     if (!is_owner(files, error))
         return false;
-    if (is_paused || frame == files->frame ||
+    if (scene_is_mid_frame(&simulation->scene->data, &now) || frame == files->frame ||
         (!is_last && frame % files->series.planned.every != 0))
         return true;
     WispDiagnostics diagnostics; /* which fail for a frame that blew up */

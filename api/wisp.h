@@ -139,6 +139,11 @@ void wisp_simulation_destroy(WispSimulation *simulation);
 /* One frame on; it may go past the scene's last. A blow-up is final. */
 bool wisp_simulation_advance(WispSimulation *simulation, WispError *error);
 
+/* The same, but it returns after the step in which `seconds` have passed on the clock. If the
+ * progress shows the same frame, either call goes on with it. A checkpoint may be taken there, and
+ * the results are the same wherever it stops. */
+bool wisp_simulation_advance_for(WispSimulation *simulation, double seconds, WispError *error);
+
 WispProgress wisp_simulation_progress(const WispSimulation *simulation);
 bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
                               WispError *error);

@@ -108,10 +108,20 @@ bool job_start(Job *job, const char *output, WispError *error) {
     return true;
 }
 
+/* A long frame is left unfinished if a signal comes. */
+static bool finish_frame(WispSimulation *simulation, int64_t frame, WispError *error) {
+    static const double SECONDS_BETWEEN_LOOKS = 1;
+    while (wisp_simulation_progress(simulation).frame < frame)
+        if (console_signal() ||
+            !wisp_simulation_advance_for(simulation, SECONDS_BETWEEN_LOOKS, error))
+            return false;
+    return true;
+}
+
 bool job_advance(Job *job, WispError *error) {
     const int64_t frame = wisp_simulation_progress(job->simulation).frame;
-    if ((frame >= job->last_frame && !job->is_endless) || console_signal() ||
-        !wisp_simulation_advance(job->simulation, error) ||
+    if ((frame >= job->last_frame && !job->is_endless) ||
+        !finish_frame(job->simulation, frame + 1, error) ||
         !outputs_frame(&job->outputs, job->simulation, error))
         return false;
     watch_projections(job);

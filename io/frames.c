@@ -124,8 +124,8 @@ static void count_records(FrameWriter *w) {
     if (!times)
         return;
     for (int n = 0; n < count - 1; n++)
-        times[n] = (double)((w->counted.count + n) * scene->output.every) / scene->time.fps;
-    times[count - 1] = (double)w->written.last_frame / scene->time.fps;
+        times[n] = scene_frame_time(scene, (w->counted.count + n) * scene->output.every);
+    times[count - 1] = scene_frame_time(scene, w->written.last_frame);
     const H5Series series = layout_times(&w->header);
     h5_put_rows(&w->file, FRAMES_TIMES, &series,
                 (Rows){times, count, 1, .first = w->counted.count, .length = w->written.count});

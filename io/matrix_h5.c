@@ -170,8 +170,11 @@ bool dataset_write(const Replacement *file, const char *dataset, const WispMatri
         return false;
     h5_prepare();
     const H5Reporter before = h5_enter();
-    const hid_t id = joins ? H5Fopen(file->draft, H5F_ACC_RDWR, H5P_DEFAULT)
-                           : H5Fcreate(file->draft, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_file_locking(access, false, true); /* on NFS it would clash with the draft's own lock */
+    const hid_t id = joins ? H5Fopen(file->draft, H5F_ACC_RDWR, access)
+                           : H5Fcreate(file->draft, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    H5Pclose(access);
     const bool written = put_dataset(id, dataset ? dataset : "/matrix", T);
     const bool done = (H5Fclose(id) >= 0 && written) || replacement_fail(file, error);
     h5_leave(before);

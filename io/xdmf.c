@@ -101,7 +101,7 @@ static void put_record(FILE *out, const Series *s, int64_t record) {
     const Scene *scene = s->scene;
     const int64_t frame = record == s->records - 1 ? s->last_frame : record * scene->output.every;
     fprintf(out, "<Grid Name=\"frame %lld\" GridType=\"Uniform\">\n<Time Value=\"%s\"/>\n",
-            (long long)frame, text_of_number((double)frame / scene->time.fps).text);
+            (long long)frame, text_of_number(scene_frame_time(scene, frame)).text);
     put_mesh(out, &scene->grid);
     for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
         if (scene->output.fields >> field & 1)

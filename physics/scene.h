@@ -140,6 +140,15 @@ static inline const Ring *scene_ring(const Scene *scene, int index) {
     return (const Ring *)scene->initial.rings.items + index;
 }
 
+static inline double scene_frame_time(const Scene *scene, int64_t frame) {
+    return (double)frame / scene->time.fps;
+}
+
+/* Whether a run has taken some of the steps toward its next frame. */
+static inline bool scene_is_mid_frame(const Scene *scene, const WispProgress *progress) {
+    return progress->time != scene_frame_time(scene, progress->frame);
+}
+
 static inline bool scene_is_conservative(const Scene *scene) {
     return scene->solver.advection == ADVECTION_CONSERVATIVE;
 }

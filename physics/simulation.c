@@ -188,8 +188,10 @@ static double steps_left(Simulation *s, double t, double rest) {
     return fmax(steps, 1);
 }
 
-static void step_through_frame(Simulation *s, double t, double end) {
-    for (double steps = 2; steps > 1 && is_sound(s, &(WispError){0});) {
+/* Takes one step at least, and then stops at the deadline. Returns whether it reached `end`. */
+static bool step_toward(Simulation *s, double end, double deadline) {
+    double t = s->progress.time, steps;
+    do {
         engine_charge(s->e, WISP_PHASE_MEASURE);
         settle_divergence(s);
         steps = steps_left(s, t, end - t);
@@ -199,8 +201,9 @@ static void step_through_frame(Simulation *s, double t, double end) {
         s->is_deposited = false;
         s->frame_steps++;
         t += dt;
-    }
+    } while (steps > 1 && is_sound(s, &(WispError){0}) && clock_seconds() < deadline);
     s->step_end = t;
+    return !(steps > 1);
 }
 
 static void collect_timers(Simulation *s, double started) {
@@ -212,25 +215,38 @@ static void collect_timers(Simulation *s, double started) {
     s->progress.seconds += clock_seconds() - started;
 }
 
-bool simulation_advance(Simulation *s, WispError *error) {
-    if (!is_sound(s, error))
-        return false;
-    const double started = clock_seconds();
-    const double end = (double)(s->progress.frame + 1) / s->scene->time.fps;
+static void begin_frame(Simulation *s) {
     s->frame_steps = s->frame_iterations = 0;
     s->frame_divergence = 0;
     s->unmeasured = (double)NAN;
-    step_through_frame(s, s->progress.time, end);
-    stir_end(s->world);
+}
+
+static void end_frame(Simulation *s) {
+    s->progress.frame++;
+    s->progress.time = scene_frame_time(s->scene, s->progress.frame);
+    s->progress.steps += s->frame_steps;
+    s->progress.pressure_iterations += s->frame_iterations;
+}
+
+bool simulation_advance_for(Simulation *s, double seconds, WispError *error) {
+    if (!is_sound(s, error))
+        return false;
+    const double started = clock_seconds();
+    const int64_t next = s->progress.frame + 1;
+    if (!scene_is_mid_frame(s->scene, &s->progress))
+        begin_frame(s);
+    const bool is_whole = step_toward(s, scene_frame_time(s->scene, next), started + seconds);
+    if (is_whole)
+        stir_end(s->world);
     engine_charge(s->e, WISP_PHASE_MEASURE);
-    watch_scalars(s, s->progress.frame + 1);
+    watch_scalars(s, next);
     collect_timers(s, started);
     if (!is_sound(s, error))
         return false;
-    s->progress.frame++;
-    s->progress.time = end;
-    s->progress.steps += s->frame_steps;
-    s->progress.pressure_iterations += s->frame_iterations;
+    if (is_whole)
+        end_frame(s);
+    else
+        s->progress.time = s->step_end;
     return true;
 }
 

@@ -17,8 +17,13 @@ bool simulation_fits(Engine *e, const Scene *scene, Footprint *footprint, WispEr
 Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error);
 void simulation_destroy(Simulation *s);
 
-/* One frame on. After a failure this and the two calls below fail with the same error. */
-bool simulation_advance(Simulation *s, WispError *error);
+/* To the next frame, or part of the way if that takes longer than `seconds` on the clock. After a
+ * failure this and the two calls below fail with the same error. */
+bool simulation_advance_for(Simulation *s, double seconds, WispError *error);
+
+static inline bool simulation_advance(Simulation *s, WispError *error) {
+    return simulation_advance_for(s, (double)INFINITY, error);
+}
 
 /* Every measure is finite, or this fails. */
 bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error);

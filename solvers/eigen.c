@@ -80,8 +80,8 @@ static void watch_values(const Subspace *s, Trend *trend) {
     for (int k = 0; k < s->ritz.chosen; k++)
         moduli += cabs(s->ritz.pairs[k].estimate.value);
     const Transform t = s->standard.transform;
-    const double relative =
-        sqrt(s->standard.tolerance) + (t.resolution + s->standard.tolerance * cabs(t.pole)) * moduli;
+    const double relative = sqrt(s->standard.tolerance) +
+                            (t.resolution + s->standard.tolerance * cabs(t.pole)) * moduli;
     const double allowed = relative * moduli + standard_rounding(s->standard);
     trend->steady = fabs(moduli - trend->moduli) <= allowed ? trend->steady + 1 : 0;
     trend->moduli = moduli;

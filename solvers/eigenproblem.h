@@ -26,7 +26,7 @@ typedef struct {
 /* What an estimate is held to. */
 typedef struct {
     double tolerance;
-    double reach;      /* the greatest ‖Av‖ seen so far, which stands for ‖A‖ */
+    double reach; /* the greatest ‖Av‖ seen so far, which stands for ‖A‖ */
     Transform transform;
 } Standard;
 

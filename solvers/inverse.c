@@ -133,7 +133,8 @@ Inverse *pool_inverse(Engine *e, Pool *pool, const Problem *p, Number shift, int
     s->part = pool_numbers(e, pool, n);
     s->tolerance = fmax(tolerance / 100, 8 * (double)REAL_EPSILON);
     const double resolution = place_pole(e, s, p, shift, count);
-    s->problem = (Eigenproblem){inverse, p->is_hermitian && cimag(shift) == 0, true,
-                                .transform = {s->pole / s->unit, shift / s->unit, resolution / s->unit}};
+    s->problem =
+        (Eigenproblem){inverse, p->is_hermitian && cimag(shift) == 0, true,
+                       .transform = {s->pole / s->unit, shift / s->unit, resolution / s->unit}};
     return engine_ok(e) ? s : NULL;
 }

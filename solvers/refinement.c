@@ -95,9 +95,9 @@ static SolveOutcome solve_probe(Engine *e, const Refinement *f, Iterate *probe, 
     return probe->residual.norm <= target ? SOLVE_CONVERGED : outcome;
 }
 
-/* A statistical estimate after Kenney and Laub, SIAM J. Sci. Comput. 15 (1994): element j of A⁻¹g is
- * about as large as row j of A⁻¹ is long, and that length times ‖r‖ bounds the error of xⱼ. A small
- * system takes several samples, because its residual may well attain that bound. */
+/* A statistical estimate after Kenney and Laub, SIAM J. Sci. Comput. 15 (1994): element j of A⁻¹g
+ * is about as large as row j of A⁻¹ is long, and that length times ‖r‖ bounds the error of xⱼ. A
+ * small system takes several samples, because its residual may well attain that bound. */
 static SolveOutcome estimate_sensitivity(Engine *e, Refinement *f) {
     const double safety = 10;
     Pool pool = {0};
@@ -139,7 +139,9 @@ static SolveOutcome refine(Engine *e, Refinement *f) {
     for (double error = 1; error > goal || isnan(error);) {
         if (outcome != SOLVE_CONVERGED)
             return outcome;
-        outcome = it->residual.norm > 0 ? correct(e, f, it, goal / error / 2, f->options->max_iterations) : SOLVE_STALLED;
+        outcome = it->residual.norm > 0
+                      ? correct(e, f, it, goal / error / 2, f->options->max_iterations)
+                      : SOLVE_STALLED;
         if (f->is_unique && isnan(f->sensitivity) && outcome == SOLVE_CONVERGED)
             outcome = estimate_sensitivity(e, f);
         error = remaining_error(f, 0);

@@ -182,7 +182,8 @@ bool system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
     }
     pool_free(e, &pool);
     error_pass(error, engine_error(e));
-    if (error->status == WISP_OK && result->verdict == WISP_SOLVED && !isfinite(host_matrix_norm(&result->x, error)))
+    if (error->status == WISP_OK && result->verdict == WISP_SOLVED &&
+        !isfinite(host_matrix_norm(&result->x, error)))
         error_set(error, WISP_BAD_INPUT, "the solution is beyond the range of a double");
     if (error->status != WISP_OK || result->verdict != WISP_SOLVED)
         host_matrix_free(&result->x);

@@ -102,7 +102,8 @@ void verdict_afterwards(Engine *e, WispSolveResult *result, const Problem *p, co
     else if (problem_has_constant_null_vector(p))
         RULE(result, WISP_SINGULAR,
              "the matrix is singular: its rows sum to zero, and %s found no x that gives b%s",
-             method_names[result->method], outcome == SOLVE_UNFINISHED ? " within --max-iterations" : "");
+             method_names[result->method],
+             outcome == SOLVE_UNFINISHED ? " within --max-iterations" : "");
     else if (outcome == SOLVE_INDEFINITE && !solver->choice.normal)
         RULE(result, WISP_NOT_POSITIVE_DEFINITE, INDEFINITE "cg found a p with pᴴA p ≤ 0");
     else

@@ -18,9 +18,9 @@ class Frame:
     number: int
     time: float
     fields: dict[str, Field] = field(repr=False)
-    _fetch: Callable[[str, int], Field] = field(repr=False)
+    _fetch: Callable[[str, "Frame"], Field] = field(repr=False)
 
     def __getitem__(self, name: str) -> Field:
         if name not in self.fields:
-            self.fields[name] = self._fetch(name, self.number)
+            self.fields[name] = self._fetch(name, self)
         return self.fields[name]

@@ -36,7 +36,7 @@ PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "wisp_builtin_text": (c_char_p, c_int),
     "wisp_simulation_create": (HANDLE, HANDLE, HANDLE, ERROR),
     "wisp_simulation_destroy": (None, HANDLE),
-    "wisp_simulation_advance": (c_bool, HANDLE, ERROR),
+    "wisp_simulation_advance_for": (c_bool, HANDLE, c_double, ERROR),
     "wisp_simulation_progress": (c.WispProgress, HANDLE),
     "wisp_simulation_diagnose": (c_bool, HANDLE, POINTER(c.WispDiagnostics), ERROR),
     "wisp_simulation_divergence_rate": (c_double, HANDLE),

@@ -11,6 +11,7 @@ from ._library import lib
 from ._structs import WispError, WispExportOptions, WispNotes
 
 CHECKPOINT_SECONDS = 180
+SECONDS_BETWEEN_INTERRUPTS = 1.0
 
 
 def staged_path(path: bytes) -> bytes:
@@ -62,16 +63,24 @@ class Run:
             self.file = checked(lib.wisp_export_open, self.simulation, self.path, self.options)
             warn(self.notes.text)
 
-    def advance(self, last_frame: int) -> None:
+    @property
+    def frame(self) -> int:
+        return int(lib.wisp_simulation_progress(self.simulation).frame)
+
+    def advance(self, last_frame: int) -> bool:
+        """Returns whether it reached the next frame. A long one takes several calls."""
         had_failed, self.has_failed = self.has_failed, True
         self.open_file()
-        checked(lib.wisp_simulation_advance, self.simulation)
-        if self.file:
+        before = self.frame
+        checked(lib.wisp_simulation_advance_for, self.simulation, SECONDS_BETWEEN_INTERRUPTS)
+        is_whole = self.frame > before
+        if self.file and is_whole:
             checked(lib.wisp_export_frame, self.file)
-            is_last = lib.wisp_simulation_progress(self.simulation).frame == last_frame
-            if time.monotonic() > self.checkpoint_due or (is_last and self.is_staged):
+            replaces = self.frame == last_frame and self.is_staged
+            if time.monotonic() > self.checkpoint_due or replaces:
                 self.checkpoint()
         self.has_failed = had_failed
+        return is_whole
 
     @property
     def is_staged(self) -> bool:

@@ -107,11 +107,13 @@ class Simulation:
             return float(lib.wisp_simulation_progress(self._handle).time)
 
     def advance(self) -> None:
-        """One frame on."""
+        """One frame on. Ctrl-C may leave a long frame unfinished, and the next call finishes it."""
         troubles = WispError(), WispError()
-        with self._lock, uninterrupted():
-            handle = self._handle
-            self._run.advance(self._last_frame)
+        with self._lock:
+            handle, is_whole = self._handle, False
+            while not is_whole:
+                with uninterrupted():
+                    is_whole = self._run.advance(self._last_frame)
             lib.wisp_simulation_judge(handle, *troubles)
         for kind, trouble in enumerate(troubles):
             if trouble.status and not self._warned[kind]:
@@ -167,11 +169,11 @@ class Simulation:
         real = np.float64 if self.engine.precision == "f64" else np.float32
         return np.empty((self._particles, 3) if name == "particles" else shape, real)
 
-    def _read_at(self, name: str, frame: int) -> Field:
+    def _read_at(self, name: str, frame: Frame) -> Field:
         with self._lock:
-            if frame != self.frame:
+            if frame.time != self.time:
                 raise InputError(
-                    f"frame {frame} did not keep {name!r}, and the simulation has moved on; "
+                    f"frame {frame.number} did not keep {name!r}, and the simulation has moved on; "
                     f"ask for it with frames(fields=[{name!r}])"
                 )
             return self[name]

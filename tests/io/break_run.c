@@ -1,6 +1,7 @@
 /* break_run ENGINE PRECISION SCENE STEP...: takes a simulation through the steps, by libwisp.
  *   start, read FILE   a new simulation, from frame 0 or from a checkpoint
  *   advance, write FILE
+ *   step               a single step toward the next frame
  *   stir               asks for a stir, whose place depends on the frame
  *   dump FILE          all that can be asked of the simulation, as doubles
  * A failure is a line on standard error, and the next step is still taken. */
@@ -95,6 +96,10 @@ static char **take(Run *r, char **words) {
         exit(WISP_BAD_INPUT);
     if (strcmp(*words, "advance") == 0) {
         wisp_simulation_advance(r->simulation, &r->error);
+        return words + 1;
+    }
+    if (strcmp(*words, "step") == 0) {
+        wisp_simulation_advance_for(r->simulation, 0, &r->error);
         return words + 1;
     }
     if (strcmp(*words, "stir") == 0) {

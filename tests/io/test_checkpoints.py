@@ -5,6 +5,7 @@ import shutil
 import h5py
 import numpy as np
 import pytest
+import yaml
 from conftest import BUILD, CUDA, ROOT, SANITIZED
 
 STATES = ROOT / "tests/io/states"
@@ -36,6 +37,23 @@ def test_a_break_at_every_frame_changes_no_bit(wisp, scene, engine, precision, s
         np.testing.assert_array_equal(broken, whole, f"frame {frame}")
         assert broken.tobytes() == whole.tobytes()
     assert np.nanmax(np.abs(dumped(wisp, "whole5") - dumped(wisp, "whole4"))) > 0.1
+
+
+@pytest.mark.parametrize(("engine", "precision"), VARIANTS)
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_break_within_a_frame_changes_no_bit(wisp, scene, engine, precision):
+    text = yaml.safe_load((STATES / f"{scene}.yaml").read_text())
+    text["time"] = {**text.get("time", {}), "steps_per_frame": 8}
+    text["time"].pop("cfl", None)
+    path = wisp.write("scene.yaml", yaml.safe_dump(text))
+    for file in STATES.iterdir():
+        shutil.copy(file, wisp.folder)
+    pauses = ["step", "write", "c.h5", "read", "c.h5", "step", "dump", "within"]
+    for name, steps in (("whole", []), ("broken", pauses)):
+        frames = ["stir", *steps, "advance"] * 2
+        wisp(engine, precision, path, "start", *frames, "dump", name)
+    assert dumped(wisp, "broken").tobytes() == dumped(wisp, "whole").tobytes()
+    assert (dumped(wisp, "within")[-1], dumped(wisp, "whole")[-1]) == (1, 2)  # the frames
 
 
 @pytest.mark.skipif(not CUDA, reason="this build has one engine")

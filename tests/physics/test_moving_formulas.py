@@ -21,7 +21,10 @@ SHAPES = {
         "1, 0.5",
         "sdf: abs(y - .25) - .1, rotate: {degrees: 70*t}, offset: [0.1*t, 0]",
         lambda x, y, z, t: (
-            abs((y - 0.25) * np.cos(np.radians(70 * t)) - (x - 0.5 - 0.1 * t) * np.sin(np.radians(70 * t)))
+            abs(
+                (y - 0.25) * np.cos(np.radians(70 * t))
+                - (x - 0.5 - 0.1 * t) * np.sin(np.radians(70 * t))
+            )
             - 0.1
         ),
     ),

@@ -23,7 +23,9 @@ def wall(wisp, kind, centre, degrees, thickness, dimensions):
     if kind == "sdf":
         return f"sdf: 'abs({c}*(x - {centre}) + {s}*(y - 0.5)) - {thickness / 2}'"
     if kind == "mesh":
-        corners = [(centre - s * u, 0.5 + c * u, z) for u, z in [(-2, -1), (2, -1), (2, 1), (-2, 1)]]
+        corners = [
+            (centre - s * u, 0.5 + c * u, z) for u, z in [(-2, -1), (2, -1), (2, 1), (-2, 1)]
+        ]
         wisp.write("sheet.obj", "".join("v {} {} {}\n".format(*v) for v in corners) + "f 1 2 3 4\n")
         return "mesh: {file: sheet.obj}"
     low, high = [centre - thickness / 2, -2, -1], [centre + thickness / 2, 3, 1]

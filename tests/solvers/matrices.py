@@ -45,7 +45,9 @@ def free_line(n):
 def line_values(n, wind=0.0):
     """The eigenvalues of line(n, wind) in rising order, without cancellation."""
     root = np.sqrt(1 - wind**2)
-    return 2 * wind**2 / (1 + root) + 4 * root * np.sin(np.arange(1, n + 1) * np.pi / (2 * n + 2)) ** 2
+    return (
+        2 * wind**2 / (1 + root) + 4 * root * np.sin(np.arange(1, n + 1) * np.pi / (2 * n + 2)) ** 2
+    )
 
 
 def beam(n):

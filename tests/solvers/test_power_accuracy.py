@@ -39,7 +39,9 @@ def test_a_rod_that_is_held_by_a_penalty(on_each_engine, penalty, wind, count, p
 @each_precision
 def test_a_large_plate_that_is_held_by_a_penalty(wisp, precision):
     held = np.pad(np.zeros((76, 76)), 1, constant_values=1e20).ravel()
-    check(wisp, plane(78) + sp.diags(held), 2 * line_values(76)[:1], "--shift=0", precision=precision)
+    check(
+        wisp, plane(78) + sp.diags(held), 2 * line_values(76)[:1], "--shift=0", precision=precision
+    )
 
 
 def graded(n, ratio, kind):
@@ -112,7 +114,9 @@ def test_a_diagonal_similarity_changes_nothing(on_each_engine, kind, precision):
 
 def hidden_jordan(order, n):
     """Integers that are similar to a Jordan block of 64, beside smaller eigenvalues."""
-    j = np.diag(np.r_[[64] * order, range(n - order)]) + 64 * np.diag(np.arange(n - 1) < order - 1, 1)
+    j = np.diag(np.r_[[64] * order, range(n - order)]) + 64 * np.diag(
+        np.arange(n - 1) < order - 1, 1
+    )
     lower = np.eye(n) + np.eye(n, k=-1)
     return lower @ j @ np.round(np.linalg.inv(lower))
 
