@@ -1,4 +1,4 @@
-#include "base/replacement.h"
+#include "base/atomic_file.h"
 
 #include <errno.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/draft.h"
+#include "base/temp_file.h"
 
 bool replacement_fail(const Replacement *file, WispError *error) {
     return error_set(error, WISP_FAILED, "%s: cannot write: %s", file->name,

@@ -1,11 +1,11 @@
 /* Writing a file all or nothing, even through a kill or a power cut: as a draft beside its place,
  * which is synced and then renamed. */
-#ifndef WISP_BASE_REPLACEMENT_H
-#define WISP_BASE_REPLACEMENT_H
+#ifndef WISP_BASE_ATOMIC_FILE_H
+#define WISP_BASE_ATOMIC_FILE_H
 
 #include <stdio.h>
 
-#include "base/output.h"
+#include "base/output_file.h"
 
 typedef struct {
     const char *name;

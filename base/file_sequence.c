@@ -1,11 +1,11 @@
-#include "base/numbered.h"
+#include "base/file_sequence.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/output.h"
+#include "base/output_file.h"
 #include "base/text.h"
 
 enum { MOST_DIGITS = 20 };

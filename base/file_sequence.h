@@ -1,6 +1,6 @@
 /* The names of a series of files, such as f_%04d.png. */
-#ifndef WISP_BASE_NUMBERED_H
-#define WISP_BASE_NUMBERED_H
+#ifndef WISP_BASE_FILE_SEQUENCE_H
+#define WISP_BASE_FILE_SEQUENCE_H
 
 #include <limits.h>
 

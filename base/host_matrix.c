@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/host.h"
+#include "base/system.h"
 #include "base/text.h"
 
 static bool fits(const WispMatrix *A, double bytes, WispError *error) {

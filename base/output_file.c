@@ -1,4 +1,4 @@
-#include "base/output.h"
+#include "base/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

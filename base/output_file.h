@@ -1,6 +1,6 @@
 /* Taking hold of an output file without harming anyone's data. */
-#ifndef WISP_BASE_OUTPUT_H
-#define WISP_BASE_OUTPUT_H
+#ifndef WISP_BASE_OUTPUT_FILE_H
+#define WISP_BASE_OUTPUT_FILE_H
 
 #include <limits.h>
 

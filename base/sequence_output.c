@@ -1,11 +1,11 @@
-#include "base/series_output.h"
+#include "base/sequence_output.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/draft.h"
-#include "base/replacement.h"
+#include "base/atomic_file.h"
+#include "base/temp_file.h"
 #include "base/text.h"
 
 static Numbers from_on(int64_t first) {

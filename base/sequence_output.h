@@ -1,9 +1,9 @@
 /* A series of numbered files as a run's output. If it replaces existing files, its own are staged
  * under other names until the run has ended well, so a run that fails leaves the old series. */
-#ifndef WISP_BASE_SERIES_OUTPUT_H
-#define WISP_BASE_SERIES_OUTPUT_H
+#ifndef WISP_BASE_SEQUENCE_OUTPUT_H
+#define WISP_BASE_SEQUENCE_OUTPUT_H
 
-#include "base/numbered.h"
+#include "base/file_sequence.h"
 
 typedef struct {
     Numbered names;

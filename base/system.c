@@ -1,4 +1,4 @@
-#include "base/host.h"
+#include "base/system.h"
 
 #include <math.h>
 #include <stdio.h>

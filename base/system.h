@@ -1,6 +1,6 @@
 /* What the host has. */
-#ifndef WISP_BASE_HOST_H
-#define WISP_BASE_HOST_H
+#ifndef WISP_BASE_SYSTEM_H
+#define WISP_BASE_SYSTEM_H
 
 #include <stddef.h>
 #include <stdint.h>

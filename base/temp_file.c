@@ -1,4 +1,4 @@
-#include "base/draft.h"
+#include "base/temp_file.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,6 @@
-# include/wisp.h in the build folder is api/wisp.h with its own includes written out.
-file(READ "${PROJECT_SOURCE_DIR}/api/wisp.h" header)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS api/wisp.h)
+# include/wisp.h in the build folder is app/api/wisp.h with its own includes written out.
+file(READ "${PROJECT_SOURCE_DIR}/app/api/wisp.h" header)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS app/api/wisp.h)
 foreach(part base/types.h base/view.h)
   file(READ "${PROJECT_SOURCE_DIR}/${part}" text)
   string(REGEX REPLACE "#include \"[^\"]*\"\n" "" text "${text}")

@@ -21,15 +21,17 @@ install(FILES README.md LICENSE TYPE DOC COMPONENT program)
 install(DIRECTORY docs TYPE DOC COMPONENT program)
 
 add_custom_command(TARGET wisp POST_BUILD VERBATIM BYPRODUCTS "${generated}/wisp.1"
-  COMMAND "${PROJECT_SOURCE_DIR}/packaging/man-page" "$<TARGET_FILE:wisp>" "${generated}/wisp.1")
+  COMMAND "${PROJECT_SOURCE_DIR}/cmake/packaging/man-page" "$<TARGET_FILE:wisp>" "${generated}/wisp.1")
 install(FILES "${generated}/wisp.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT program)
-install(FILES packaging/completion.bash RENAME wisp
+install(FILES cmake/packaging/completion.bash RENAME wisp
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" COMPONENT program)
 
 install(FILES "${PROJECT_BINARY_DIR}/include/wisp.h" TYPE INCLUDE COMPONENT development)
-install(DIRECTORY base geometry engine solvers physics selftest
+install(DIRECTORY base engine solvers physics
   DESTINATION "${data_folder}/source" COMPONENT development PATTERN CMakeLists.txt EXCLUDE)
-install(FILES api/module.c api/module.h DESTINATION "${data_folder}/source/api" COMPONENT development)
+install(DIRECTORY app/selftest DESTINATION "${data_folder}/source/app" COMPONENT development)
+install(FILES app/api/module.c app/api/module.h
+  DESTINATION "${data_folder}/source/app/api" COMPONENT development)
 install(FILES cmake/Variants.cmake DESTINATION "${data_folder}/source/cmake" COMPONENT development)
 install(DIRECTORY examples DESTINATION "${data_folder}" COMPONENT development)
 

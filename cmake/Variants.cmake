@@ -1,5 +1,5 @@
-# A variant is engine/, solvers/, physics/ and selftest/, compiled for one engine and one precision.
-# This file is installed beside those folders, so that its functions serve other projects too.
+# A variant is engine/, solvers/, physics/ and app/selftest/, compiled for one engine and one
+# precision. This file is installed beside those folders, so that its functions serve other projects too.
 
 get_filename_component(wisp_root "${CMAKE_CURRENT_LIST_DIR}" DIRECTORY)
 set_property(GLOBAL PROPERTY WISP_ROOT "${wisp_root}")
@@ -54,7 +54,7 @@ function(wisp_add_variant engine precision kernel_suffix folder)
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden EXPORT_NAME ${variant}
     WISP_KERNEL_SUFFIX "${kernel_suffix}" EXPORT_PROPERTIES WISP_KERNEL_SUFFIX)
 
-  add_library(module_${variant} MODULE "${root}/api/module.c")
+  add_library(module_${variant} MODULE "${root}/app/api/module.c")
   target_link_libraries(module_${variant} PRIVATE wisp_${variant})
   target_link_options(module_${variant} PRIVATE LINKER:--exclude-libs,ALL)
   if(NOT WISP_SANITIZE)
@@ -78,11 +78,16 @@ function(wisp_add_engine engine)
     message(FATAL_ERROR "${engine}: wisp_add_engine needs STRUCT, DIALECT, FORMS and SOURCES")
   endif()
   get_property(root GLOBAL PROPERTY WISP_ROOT)
-  foreach(folder engine solvers physics selftest)
-    file(GLOB sources CONFIGURE_DEPENDS "${root}/${folder}/*.c")
-    file(GLOB kernels CONFIGURE_DEPENDS "${root}/${folder}/*_kernels.h")
-    list(APPEND arg_SOURCES ${sources})
-    list(APPEND arg_KERNELS ${kernels})
+  file(GLOB shared CONFIGURE_DEPENDS "${root}/engine/*.[ch]")
+  file(GLOB_RECURSE algorithms CONFIGURE_DEPENDS
+    "${root}/solvers/*.[ch]" "${root}/physics/*.[ch]" "${root}/app/selftest/*.[ch]")
+  list(FILTER algorithms EXCLUDE REGEX "/physics/mesh/[^/]*$") # host code, in wisp::geometry
+  foreach(file IN LISTS shared algorithms)
+    if(file MATCHES "\\.c$")
+      list(APPEND arg_SOURCES "${file}")
+    elseif(file MATCHES "_kernels\\.h$")
+      list(APPEND arg_KERNELS "${file}")
+    endif()
   endforeach()
   foreach(part IN LISTS arg_PARTS)
     file(GLOB kernels "${root}/engine/parts/${part}_kernels.h")

@@ -1,4 +1,4 @@
-#include "engine/outlet.h"
+#include "engine/display_output.h"
 
 static Array floats_in(View view, int64_t bytes) {
     return (Array){view, bytes / (int64_t)sizeof(float), sizeof(float)};

@@ -1,6 +1,6 @@
 /* The way from kernels to a WispTarget: straight into a shared buffer, or to the host in parts. */
-#ifndef WISP_ENGINE_OUTLET_H
-#define WISP_ENGINE_OUTLET_H
+#ifndef WISP_ENGINE_DISPLAY_OUTPUT_H
+#define WISP_ENGINE_DISPLAY_OUTPUT_H
 
 #include "engine/gl.h"
 

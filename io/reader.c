@@ -8,7 +8,7 @@
 #include <unistd.h>
 #include <zlib.h>
 
-#include "base/host.h"
+#include "base/system.h"
 #include "io/decimal.h"
 
 enum { CHUNK = 1 << 16 };

@@ -1,7 +1,7 @@
-#include "physics/readout.h"
+#include "physics/field_export.h"
 
 #include "base/fields.h"
-#include "physics/readout_kernels.h"
+#include "physics/field_export_kernels.h"
 
 int64_t readout_storage(const WispGrid *grid) {
     const int64_t row = 3 * grid->cells[0], rows = grid->cells[1] * grid->cells[2];

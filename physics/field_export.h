@@ -1,9 +1,9 @@
 /* Copies fields to the host, at the cell centres and without ghosts: x fastest, then y, then z,
  * and a vector's three components side by side. */
-#ifndef WISP_PHYSICS_READOUT_H
-#define WISP_PHYSICS_READOUT_H
+#ifndef WISP_PHYSICS_FIELD_EXPORT_H
+#define WISP_PHYSICS_FIELD_EXPORT_H
 
-#include "engine/outlet.h"
+#include "engine/display_output.h"
 #include "physics/flow.h"
 
 /* The Reals of staging to give the calls below. Large fields pass through it in parts. */

@@ -1,5 +1,5 @@
 #include "engine/kernel.h"
-#include "physics/solids.h"
+#include "physics/obstacles/cut_cells.h"
 
 enum { READ_SCALAR, READ_VELOCITY, READ_VORTICITY, READ_SOLID, READ_KINDS };
 

@@ -1,4 +1,4 @@
-#include "physics/intake.h"
+#include "physics/field_import.h"
 
 #include "base/fields.h"
 

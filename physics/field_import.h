@@ -1,6 +1,6 @@
 /* Fields from the host, laid out as in a frame file. The reverse of readout.h. */
-#ifndef WISP_PHYSICS_INTAKE_H
-#define WISP_PHYSICS_INTAKE_H
+#ifndef WISP_PHYSICS_FIELD_IMPORT_H
+#define WISP_PHYSICS_FIELD_IMPORT_H
 
 #include "physics/world.h"
 

@@ -3,8 +3,8 @@
 #define WISP_PHYSICS_FLOW_H
 
 #include "engine/field.h"
+#include "physics/obstacles/cut_cells.h"
 #include "physics/scene.h"
-#include "physics/solids.h"
 
 enum { FLOW_SPARES = 4 };
 

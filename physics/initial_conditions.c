@@ -1,4 +1,4 @@
-#include "physics/start.h"
+#include "physics/initial_conditions.h"
 
 #include "engine/vector.h"
 

@@ -1,5 +1,5 @@
-#ifndef WISP_PHYSICS_START_H
-#define WISP_PHYSICS_START_H
+#ifndef WISP_PHYSICS_INITIAL_CONDITIONS_H
+#define WISP_PHYSICS_INITIAL_CONDITIONS_H
 
 #include "physics/flow.h"
 

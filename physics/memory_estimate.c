@@ -1,9 +1,9 @@
-#include "physics/footprint.h"
+#include "physics/memory_estimate.h"
 
 #include <limits.h>
 
 #include "base/text.h"
-#include "physics/particles.h"
+#include "physics/particles/particles.h"
 
 /* A scene at some resolution and with some number of particles, and the memory that it may take. */
 typedef struct {

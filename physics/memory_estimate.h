@@ -1,6 +1,6 @@
 /* The memory that a scene needs, and what to reduce if it does not fit. */
-#ifndef WISP_PHYSICS_FOOTPRINT_H
-#define WISP_PHYSICS_FOOTPRINT_H
+#ifndef WISP_PHYSICS_MEMORY_ESTIMATE_H
+#define WISP_PHYSICS_MEMORY_ESTIMATE_H
 
 #include "physics/simulation_report.h"
 #include "physics/world.h"

@@ -1,4 +1,4 @@
-/* A scene as plain data, in SI units with y up. io/scene_keys.c describes each member.
+/* A scene as plain data, in SI units with y up. io/scene/keys.c describes each member.
  * An optional number that was left out is NaN; an optional count or choice is SCENE_UNSET. */
 #ifndef WISP_PHYSICS_SCENE_H
 #define WISP_PHYSICS_SCENE_H
@@ -8,8 +8,8 @@
 #include "base/formula.h"
 #include "base/types.h"
 #include "base/view.h"
-#include "geometry/mesh.h"
-#include "physics/kinds.h"
+#include "physics/mesh/mesh.h"
+#include "physics/scene_enums.h"
 
 enum { SCENE_UNSET = -1 };
 
@@ -121,7 +121,7 @@ typedef struct {
     } output;
     WispView view;
     WispGrid grid;       /* follows from the domain */
-    struct Owned *owned; /* all that the members point to; see io/scene_memory.h */
+    struct Owned *owned; /* all that the members point to; see io/scene/memory.h */
 } Scene;
 
 static inline const Emitter *scene_emitter(const Scene *scene, int index) {

@@ -1,6 +1,6 @@
 /* The choices that a scene makes. For kernels and host. */
-#ifndef WISP_PHYSICS_KINDS_H
-#define WISP_PHYSICS_KINDS_H
+#ifndef WISP_PHYSICS_SCENE_ENUMS_H
+#define WISP_PHYSICS_SCENE_ENUMS_H
 
 typedef enum { MODEL_SMOKE, MODEL_SCHROEDINGER } ModelKind;
 typedef enum { SIDE_SLIP, SIDE_OPEN, SIDE_WALL, SIDE_PERIODIC, SIDE_INFLOW } SideType;

@@ -1,4 +1,4 @@
-#include "physics/visit.h"
+#include "physics/serialize.h"
 
 #include <limits.h>
 #include <string.h>

@@ -3,8 +3,8 @@
  *
  * The names and shapes are the format of docs/checkpoints.md, which every later release must read.
  * They follow the grid's indices, and never the way that memory is laid out. */
-#ifndef WISP_PHYSICS_VISIT_H
-#define WISP_PHYSICS_VISIT_H
+#ifndef WISP_PHYSICS_SERIALIZE_H
+#define WISP_PHYSICS_SERIALIZE_H
 
 #include "base/archive.h"
 #include "base/text.h"

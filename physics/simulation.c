@@ -6,14 +6,14 @@
 #include "base/clock.h"
 #include "base/fields.h"
 #include "base/text.h"
-#include "physics/footprint.h"
-#include "physics/intake.h"
-#include "physics/measures.h"
-#include "physics/pace.h"
-#include "physics/particles.h"
-#include "physics/schroedinger.h"
-#include "physics/smoke.h"
-#include "physics/stir.h"
+#include "physics/diagnostics/diagnostics.h"
+#include "physics/field_import.h"
+#include "physics/memory_estimate.h"
+#include "physics/particles/particles.h"
+#include "physics/schroedinger/schroedinger.h"
+#include "physics/smoke/smoke.h"
+#include "physics/smoke/stir.h"
+#include "physics/time_step.h"
 
 /* A frame that needs more steps than this is taken for a blow-up. */
 static const double MAX_STEPS_PER_FRAME = 1e6;

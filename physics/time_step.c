@@ -1,8 +1,8 @@
-#include "physics/pace.h"
+#include "physics/time_step.h"
 
-#include "physics/emitters.h"
-#include "physics/measures.h"
-#include "physics/sides.h"
+#include "physics/boundary/boundary_values.h"
+#include "physics/diagnostics/diagnostics.h"
+#include "physics/smoke/emitters.h"
 
 static double driven_speed(const World *w, double t) {
     double sides = 0;

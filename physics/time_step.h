@@ -1,6 +1,6 @@
 /* How fast things move, and so how long a step may be. */
-#ifndef WISP_PHYSICS_PACE_H
-#define WISP_PHYSICS_PACE_H
+#ifndef WISP_PHYSICS_TIME_STEP_H
+#define WISP_PHYSICS_TIME_STEP_H
 
 #include "physics/world.h"
 

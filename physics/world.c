@@ -1,8 +1,8 @@
 #include "physics/world.h"
 
-#include "physics/emitters.h"
-#include "physics/readout.h"
-#include "physics/sides.h"
+#include "physics/boundary/boundary_values.h"
+#include "physics/field_export.h"
+#include "physics/smoke/emitters.h"
 
 void world_init(World *w, Engine *e, const Scene *scene) {
     w->flow = flow_create(e, &w->pool, scene, &w->fault);

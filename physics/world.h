@@ -2,11 +2,11 @@
 #ifndef WISP_PHYSICS_WORLD_H
 #define WISP_PHYSICS_WORLD_H
 
-#include "engine/outlet.h"
-#include "physics/balance.h"
-#include "physics/gauges.h"
-#include "physics/null_space.h"
-#include "physics/visit.h"
+#include "engine/display_output.h"
+#include "physics/diagnostics/surface_forces.h"
+#include "physics/serialize.h"
+#include "physics/smoke/compatibility.h"
+#include "physics/smoke/null_space.h"
 
 /* The first member of a model's state. It may not move. */
 typedef struct {

@@ -1,9 +1,9 @@
-#include "render/studio.h"
+#include "render/compositor.h"
 
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "render/overlay.h"
+#include "render/ui/overlay.h"
 
 Studio *studio_open(WispNotes *notes, WispError *error) {
     Studio *s = error_calloc(error, 1, sizeof *s);

@@ -1,9 +1,9 @@
 /* Studio: the renderer and the lettering together, for a window or for a file. */
-#ifndef WISP_RENDER_STUDIO_H
-#define WISP_RENDER_STUDIO_H
+#ifndef WISP_RENDER_COMPOSITOR_H
+#define WISP_RENDER_COMPOSITOR_H
 
-#include "render/renderer.h"
-#include "render/sketch.h"
+#include "render/ui/draw2d.h"
+#include "render/volume/renderer.h"
 
 typedef struct {
     Renderer renderer;

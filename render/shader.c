@@ -2,7 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
-#include "render/colors.h"
+#include "render/volume/colormap.h"
 
 extern const EmbeddedFile shader_sources[];
 

@@ -1,6 +1,6 @@
 /* Shot: one moment of a scene, as the renderer takes it. */
-#ifndef WISP_RENDER_SHOT_H
-#define WISP_RENDER_SHOT_H
+#ifndef WISP_RENDER_SNAPSHOT_H
+#define WISP_RENDER_SNAPSHOT_H
 
 #include "base/types.h"
 #include "base/view.h"

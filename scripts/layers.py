@@ -8,20 +8,21 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PLAIN_DATA = ("physics/scene.h", "physics/kinds.h")
+PLAIN_DATA = ("physics/scene.h", "physics/scene_enums.h")
 
-# What each folder may include of the project, beside itself and base/.
+# What each layer may include of the project, beside itself and base/. A file belongs to the layer
+# with the longest name that its path starts with.
 MAY_INCLUDE = {
     "base": (),
-    "geometry": (),
     "engine": (),
     "solvers": ("engine/",),
-    "physics": ("geometry/", "engine/", "solvers/"),
-    "selftest": ("engine/", "solvers/", "physics/"),
-    "io": (*PLAIN_DATA, "geometry/"),
+    "physics": ("engine/", "solvers/"),
+    "physics/mesh": (),
+    "io": (*PLAIN_DATA, "physics/mesh/"),
     "render": PLAIN_DATA,
-    "api": ("geometry/", "engine/", "solvers/", "physics/", "selftest/", "io/"),
-    "cli": ("api/wisp.h", "render/"),
+    "app/selftest": ("engine/", "solvers/", "physics/"),
+    "app/api": ("engine/", "solvers/", "physics/", "io/", "app/selftest/"),
+    "app/cli": ("app/api/wisp.h", "render/"),
     "examples": ("engine/", "solvers/"),
 }
 
@@ -34,9 +35,13 @@ ENGINE_NAME = re.compile(
 )
 
 
+def layer_of(path: Path) -> str:
+    return max((name for name in MAY_INCLUDE if path.is_relative_to(name)), key=len, default="")
+
+
 def include_fault(path: Path, header: str, system: bool) -> str | None:
-    folder = path.parts[0]
-    is_shared = folder in (*ALGORITHMS, "selftest") or path.parent == Path("engine")
+    folder = layer_of(path)
+    is_shared = path.parts[0] in ALGORITHMS or str(path.parent) in ("engine", "app/selftest")
     if system:
         vendor = is_shared and not STANDARD_C.fullmatch(header)
         return f"<{header}> belongs in an engine's own folder" if vendor else None
@@ -48,6 +53,9 @@ def include_fault(path: Path, header: str, system: bool) -> str | None:
 
 
 def faults(root: Path, path: Path) -> Iterator[str]:
+    if not layer_of(path):
+        yield f"{path}: its folder is in no layer; add it to MAY_INCLUDE"
+        return
     for number, line in enumerate((root / path).read_text().splitlines(), 1):
         include = re.match(r'\s*#\s*include\s*([<"])([^>"]+)', line)
         if include and (fault := include_fault(path, include[2], include[1] == "<")):
@@ -58,7 +66,9 @@ def faults(root: Path, path: Path) -> Iterator[str]:
 
 def main() -> int:
     root = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).resolve().parents[1]
-    sources = [path for folder in MAY_INCLUDE for path in (root / folder).rglob("*.[ch]*")]
+    tops = {Path(layer).parts[0] for layer in MAY_INCLUDE}
+    files = (path for top in tops for path in (root / top).rglob("*"))
+    sources = [path for path in files if path.suffix in (".c", ".h", ".cuh", ".cl")]
     found = [fault for path in sorted(sources) for fault in faults(root, path.relative_to(root))]
     print(*found, sep="\n", end="\n" if found else "")
     return 1 if found else 0

@@ -5,8 +5,8 @@
 
 #include "base/host_algebra.h"
 #include "base/text.h"
-#include "solvers/power.h"
-#include "solvers/subspace.h"
+#include "solvers/eigenvalue/power.h"
+#include "solvers/eigenvalue/subspace.h"
 #include "solvers/transfer.h"
 
 enum { SINGLE_ROUNDS = 32 };

@@ -2,7 +2,7 @@
 #ifndef WISP_SOLVERS_EIGEN_H
 #define WISP_SOLVERS_EIGEN_H
 
-#include "solvers/eigenproblem.h"
+#include "solvers/eigenvalue/eigenproblem.h"
 
 typedef struct {
     int count;

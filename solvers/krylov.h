@@ -6,9 +6,9 @@
 #ifndef WISP_SOLVERS_KRYLOV_H
 #define WISP_SOLVERS_KRYLOV_H
 
-#include "solvers/bicgstab.h"
-#include "solvers/cg.h"
-#include "solvers/gmres.h"
+#include "solvers/linear/bicgstab.h"
+#include "solvers/linear/cg.h"
+#include "solvers/linear/gmres.h"
 
 typedef struct {
     WispMethod method;

@@ -1,7 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 if(WISP_HAS_CUDA)
-  add_subdirectory(cudasim)
+  add_subdirectory(engine/cudasim cudasim)
 elseif(DEFINED ENV{CI})
   message(FATAL_ERROR "CI must test the CUDA engine, and this build has none")
 else()
@@ -9,7 +9,7 @@ else()
 endif()
 
 if(TARGET wisp::opencl_f32)
-  add_library(disguise MODULE opencl/disguise.c)
+  add_library(disguise MODULE engine/opencl/disguise.c)
   target_link_libraries(disguise PRIVATE wisp_opencl_libraries)
   target_link_options(disguise PRIVATE LINKER:--no-as-needed)
   set_target_properties(disguise PROPERTIES C_VISIBILITY_PRESET default)
@@ -25,20 +25,21 @@ add_library(snippets OBJECT docs/snippets.c)
 target_link_libraries(snippets PRIVATE wisp::cpu_f32)
 
 # One program for each variant holds every C test of engine/, solvers/ and physics/.
-file(GLOB variant_tests CONFIGURE_DEPENDS engine/test_*.c solvers/test_*.c physics/test_*.c)
+file(GLOB engine_tests CONFIGURE_DEPENDS engine/test_*.c)
+file(GLOB_RECURSE algorithm_tests CONFIGURE_DEPENDS solvers/test_*.c physics/test_*.c)
 file(GLOB test_kernels CONFIGURE_DEPENDS */*_kernels.h)
-file(GLOB simulator_tests CONFIGURE_DEPENDS cudasim/test_*.c)
+file(GLOB simulator_tests CONFIGURE_DEPENDS engine/cudasim/test_*.c)
 pkg_check_modules(EPOXY QUIET IMPORTED_TARGET epoxy)
 if(NOT EPOXY_FOUND)
   list(FILTER simulator_tests EXCLUDE REGEX "/test_gl\\.c$")
 endif()
 get_property(variants GLOBAL PROPERTY WISP_VARIANTS)
-list(FILTER variants EXCLUDE REGEX "_narrow_") # tests/opencl reaches it through the program
+list(FILTER variants EXCLUDE REGEX "_narrow_") # tests/engine/opencl reaches it through the program
 if(WISP_SANITIZE) # the two precisions share their source
   list(FILTER variants INCLUDE REGEX "_f32$")
 endif()
 foreach(variant IN LISTS variants)
-  set(sources ${variant_tests})
+  set(sources ${engine_tests} ${algorithm_tests})
   if(variant MATCHES "^cudasim")
     list(APPEND sources ${simulator_tests})
   endif()
@@ -72,30 +73,29 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT WISP_SANITIZE)
   endforeach()
 endif()
 
-add_executable(test_api api/test_api.c)
+add_executable(test_api app/api/test_api.c)
 target_link_libraries(test_api PRIVATE libwisp PkgConfig::CMOCKA Threads::Threads)
 add_test(NAME api COMMAND test_api)
 
-foreach(driver print_keys print_schema sample_scene write_diagnostics write_records)
-  add_executable(${driver} io/${driver}.c)
-  target_link_libraries(${driver} PRIVATE wisp_io)
-endforeach()
+# Small programs through which the Python tests reach the C code.
+function(add_drivers library)
+  foreach(source IN LISTS ARGN)
+    get_filename_component(driver ${source} NAME_WE)
+    add_executable(${driver} ${source})
+    target_link_libraries(${driver} PRIVATE ${library})
+  endforeach()
+endfunction()
+add_drivers(wisp_io io/scene/print_keys.c io/scene/print_schema.c io/scene/sample_scene.c
+  io/frames/write_diagnostics.c io/frames/write_records.c physics/mesh/sample_mesh.c)
+add_drivers(libwisp io/checkpoint/break_run.c io/frames/read_frames.c io/matrix/convert_matrix.c)
 
-foreach(driver break_run convert_matrix read_frames)
-  add_executable(${driver} io/${driver}.c)
-  target_link_libraries(${driver} PRIVATE libwisp)
-endforeach()
-
-add_library(watch_writes MODULE io/watch_writes.c)
+add_library(watch_writes MODULE io/frames/watch_writes.c)
 target_compile_definitions(watch_writes PRIVATE _GNU_SOURCE)
 target_compile_options(watch_writes PRIVATE -fno-sanitize=all)
 
 if(WISP_VIEW)
   add_subdirectory(render)
 endif()
-
-add_executable(sample_mesh geometry/sample_mesh.c)
-target_link_libraries(sample_mesh PRIVATE wisp_io)
 
 add_subdirectory(fuzz)
 
@@ -109,15 +109,16 @@ function(has_test_modules found python)
 endfunction()
 find_program(WISP_PYTHON python3 VALIDATOR has_test_modules REQUIRED)
 
-file(GLOB python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */test_*.py)
+file(GLOB_RECURSE python_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" test_*.py)
 if(NOT WISP_VIEW)
   list(FILTER python_tests EXCLUDE REGEX "^render/")
 endif()
 if(WISP_SANITIZE) # Python cannot load such a library, and the others add no code of their own
-  list(FILTER python_tests EXCLUDE REGEX "^(docs|install|python)/")
+  list(FILTER python_tests EXCLUDE REGEX "^(docs|install|app/python)/")
 endif()
 foreach(script IN LISTS python_tests)
-  string(REGEX REPLACE "/test_(.*)\\.py" ".\\1" name "${script}")
+  string(REGEX REPLACE "/test_(.*)\\.py" "/\\1" name "${script}")
+  string(REPLACE "/" "." name "${name}")
   add_test(NAME ${name} COMMAND "${WISP_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider ${script}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(${name} PROPERTIES

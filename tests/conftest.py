@@ -18,12 +18,16 @@ SANITIZED = os.environ.get("WISP_SANITIZE") == "ON"
 FULL = os.environ.get("WISP_FULL") == "1" and not SANITIZED  # the slow checks too
 
 
+def area_of(test):
+    return test.relative_to(ROOT / "tests").parts[0]
+
+
 def pytest_collection_modifyitems(items):
     """The sanitizers slow the numerics tenfold, so of each such test they run only the first and
     the last case on the CPU. The self-test takes the same code through the simulator."""
     cases = {}
     for item in items if SANITIZED else []:
-        if item.path.parent.name in ("physics", "solvers"):
+        if area_of(item.path) in ("physics", "solvers") and item.path.parent.name != "mesh":
             cases.setdefault(item.function, []).append(item)
     for group in cases.values():
         on_cpu = [item for item in group if "cudasim" not in item.name]
@@ -39,7 +43,9 @@ class Wisp:
         self.program = BUILD / "bin/wisp"
         self.flags = []
         self.env = {k: v for k, v in os.environ.items() if "DISPLAY" not in k}
-        self.env["OCL_ICD_VENDORS"] = str(ROOT / "tests/opencl")  # no platform, unless asked for
+        self.env["OCL_ICD_VENDORS"] = str(
+            ROOT / "tests/engine/opencl"
+        )  # no platform, unless asked for
 
     def start(self, *words, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
@@ -75,7 +81,7 @@ class Wisp:
 @pytest.fixture
 def wisp(tmp_path, request):
     program = Wisp(tmp_path)
-    if request.path.parent.name == "render":  # Mesa keeps memory to the end
+    if area_of(request.path) == "render":  # Mesa keeps memory to the end
         program.env["ASAN_OPTIONS"] = "detect_leaks=0"
     return program
 

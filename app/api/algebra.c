@@ -1,5 +1,5 @@
 /* The solvers, through the table of their engine's module. */
-#include "api/objects.h"
+#include "app/api/objects.h"
 #include "base/error.h"
 
 enum { MAX_ITERATIONS = 10000 };

@@ -1,6 +1,6 @@
 /* Checks of the pointers that a caller passes. */
-#ifndef WISP_API_ARGUMENTS_H
-#define WISP_API_ARGUMENTS_H
+#ifndef WISP_APP_API_ARGUMENTS_H
+#define WISP_APP_API_ARGUMENTS_H
 
 #include "base/error.h"
 

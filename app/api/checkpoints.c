@@ -1,6 +1,6 @@
 /* Between a simulation's state and its checkpoint file. */
-#include "api/objects.h"
-#include "io/checkpoint.h"
+#include "app/api/objects.h"
+#include "io/checkpoint/checkpoint.h"
 
 static CheckpointHeader header_of(const WispEngine *engine, const WispScene *scene) {
     return (CheckpointHeader){.scene = &scene->data,

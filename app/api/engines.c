@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/loader.h"
-#include "api/objects.h"
+#include "app/api/loader.h"
+#include "app/api/objects.h"
 #include "base/text.h"
 
 const char *wisp_version(void) {

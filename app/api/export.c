@@ -1,13 +1,13 @@
 /* Which frames of a simulation go into its frame file, and the queue on their way there. */
-#include "api/export.h"
+#include "app/api/export.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "io/frame_diagnostics.h"
-#include "io/xdmf.h"
+#include "io/frames/diagnostics.h"
+#include "io/frames/xdmf.h"
 
 enum { PARCELS = 2, PARCEL_ROWS = 64, USUAL_LEVEL = 1 };
 

@@ -1,13 +1,13 @@
 /* A frame file that is being written, with the two files beside it. */
-#ifndef WISP_API_EXPORT_H
-#define WISP_API_EXPORT_H
+#ifndef WISP_APP_API_EXPORT_H
+#define WISP_APP_API_EXPORT_H
 
 #include <sys/types.h>
 
-#include "api/objects.h"
-#include "base/output.h"
+#include "app/api/objects.h"
+#include "base/output_file.h"
 #include "base/worker.h"
-#include "io/frames.h"
+#include "io/frames/writer.h"
 
 typedef struct {
     Path frames, checkpoint;

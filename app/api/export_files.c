@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "api/export.h"
-#include "base/draft.h"
-#include "io/frame_read.h"
-#include "io/xdmf.h"
+#include "app/api/export.h"
+#include "base/temp_file.h"
+#include "io/frames/reader.h"
+#include "io/frames/xdmf.h"
 
 /* The path with another ending in place of .h5, .hdf5 or .vtkhdf. */
 static Path with_ending(const char *path, const char *ending) {

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/objects.h"
+#include "app/api/objects.h"
 #include "base/text.h"
-#include "io/frame_channels.h"
-#include "io/frame_layout.h"
-#include "io/scene_files.h"
-#include "io/scene_stored.h"
+#include "io/frames/channels.h"
+#include "io/frames/layout.h"
+#include "io/scene/referenced_files.h"
+#include "io/scene/stored.h"
 
 struct WispFrames {
     FrameChannels file;

@@ -1,4 +1,4 @@
-#include "api/loader.h"
+#include "app/api/loader.h"
 
 #include <dirent.h>
 #include <dlfcn.h>

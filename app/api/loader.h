@@ -1,8 +1,8 @@
 /* Finds modules in the folders of WISP_ENGINE_PATH, and then in wisp/ beside this library. */
-#ifndef WISP_API_LOADER_H
-#define WISP_API_LOADER_H
+#ifndef WISP_APP_API_LOADER_H
+#define WISP_APP_API_LOADER_H
 
-#include "api/module.h"
+#include "app/api/module.h"
 
 /* NAME_narrow is NAME in f32 for devices that have no f64. It is no engine by itself. */
 #define NARROW_SUFFIX "_narrow"

@@ -1,15 +1,15 @@
-#include "api/wisp.h"
+#include "app/api/wisp.h"
 
-#include "base/draft.h"
 #include "base/host_algebra.h"
-#include "io/matrix_h5.h"
-#include "io/matrix_layout.h"
-#include "io/matrix_market.h"
-#include "io/matrix_matlab.h"
-#include "io/matrix_name.h"
-#include "io/matrix_npy.h"
-#include "io/matrix_table.h"
-#include "io/table_cells.h"
+#include "base/temp_file.h"
+#include "io/matrix/file_name.h"
+#include "io/matrix/hdf5.h"
+#include "io/matrix/layout.h"
+#include "io/matrix/market.h"
+#include "io/matrix/matlab.h"
+#include "io/matrix/npy.h"
+#include "io/matrix/table.h"
+#include "io/matrix/table_cells.h"
 
 /* Without its banner, a Matrix Market file would pass for a table of three columns. */
 static bool read_text(Reader *r, const MatrixName *name, WispMatrix *A) {

@@ -1,7 +1,7 @@
 /* Keeping a solver's output off its inputs. */
-#include "api/wisp.h"
+#include "app/api/wisp.h"
 
-#include "io/matrix_overlap.h"
+#include "io/matrix/overlap.h"
 
 bool wisp_matrix_spares(const char *output, const char *input, WispError *error) {
     const MatrixName to = matrix_name(output), from = matrix_name(input);

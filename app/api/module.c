@@ -1,13 +1,13 @@
 /* Compiled once for each variant, to make its module. */
+#include "app/selftest/trial.h"
 #include "engine/bandwidth.h"
 #include "engine/gl.h"
-#include "physics/scenery.h"
+#include "physics/obstacles/render_sdf.h"
 #include "physics/simulation.h"
-#include "selftest/trial.h"
-#include "solvers/spectrum.h"
-#include "solvers/system.h"
+#include "solvers/driver/linear_system.h"
+#include "solvers/driver/spectrum.h"
 
-#include "api/module.h"
+#include "app/api/module.h"
 
 __attribute__((visibility("default"))) const Module wisp_module = {
     .version = MODULE_VERSION,

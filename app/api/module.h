@@ -1,6 +1,6 @@
 /* A module is one engine in one precision, such as cpu-f32.so. It exports only this table. */
-#ifndef WISP_API_MODULE_H
-#define WISP_API_MODULE_H
+#ifndef WISP_APP_API_MODULE_H
+#define WISP_APP_API_MODULE_H
 
 #include "base/archive.h"
 #include "base/view.h"

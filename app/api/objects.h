@@ -1,10 +1,10 @@
 /* The objects that wisp.h leaves opaque. */
-#ifndef WISP_API_OBJECTS_H
-#define WISP_API_OBJECTS_H
+#ifndef WISP_APP_API_OBJECTS_H
+#define WISP_APP_API_OBJECTS_H
 
-#include "api/module.h"
-#include "api/wisp.h"
-#include "io/warnings.h"
+#include "app/api/module.h"
+#include "app/api/wisp.h"
+#include "io/scene/warnings.h"
 #include "physics/scene.h"
 
 struct WispEngine {

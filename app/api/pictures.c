@@ -1,8 +1,8 @@
 /* What pictures are made from, through the table of an engine's module. */
 #include <stdlib.h>
 
-#include "api/arguments.h"
-#include "api/objects.h"
+#include "app/api/arguments.h"
+#include "app/api/objects.h"
 #include "base/fields.h"
 
 struct WispScenery {

@@ -2,11 +2,11 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "api/export.h"
-#include "base/draft.h"
-#include "io/frame_read.h"
-#include "io/scene_compare.h"
-#include "io/scene_hash.h"
+#include "app/api/export.h"
+#include "base/temp_file.h"
+#include "io/checkpoint/scene_compare.h"
+#include "io/checkpoint/scene_hash.h"
+#include "io/frames/reader.h"
 
 typedef struct {
     Records records;

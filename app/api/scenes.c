@@ -1,14 +1,14 @@
 /* From text to a checked scene. */
 #include <stdlib.h>
 
-#include "api/objects.h"
+#include "app/api/objects.h"
 #include "base/fields.h"
-#include "io/frame_diagnostics.h"
-#include "io/scene_files.h"
-#include "io/scene_keys.h"
-#include "io/scene_load.h"
-#include "io/scene_source.h"
-#include "io/scene_write.h"
+#include "io/frames/diagnostics.h"
+#include "io/scene/keys.h"
+#include "io/scene/load.h"
+#include "io/scene/referenced_files.h"
+#include "io/scene/source.h"
+#include "io/scene/write.h"
 
 static bool has_formula_obstacle(const Scene *s) {
     bool any = false;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/objects.h"
+#include "app/api/objects.h"
 #include "base/fields.h"
 #include "base/text.h"
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "api/arguments.h"
-#include "api/objects.h"
+#include "app/api/arguments.h"
+#include "app/api/objects.h"
 #include "base/fields.h"
 #include "base/text.h"
 

@@ -1,14 +1,14 @@
 /* Which frames of a simulation become OpenVDB files. */
-#include "io/vdb.h"
+#include "io/vdb/vdb.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "api/export.h"
-#include "base/draft.h"
-#include "base/series_output.h"
+#include "app/api/export.h"
+#include "base/sequence_output.h"
+#include "base/temp_file.h"
 #include "base/text.h"
-#include "io/scene_hash.h"
+#include "io/checkpoint/scene_hash.h"
 
 static const WispField fields[] = {WISP_DENSITY, WISP_TEMPERATURE, WISP_VELOCITY};
 

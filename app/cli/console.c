@@ -1,4 +1,4 @@
-#include "cli/console.h"
+#include "app/cli/console.h"
 
 #include <signal.h>
 #include <stdatomic.h>

@@ -1,9 +1,9 @@
 /* What the program says on standard error while it works, and the signals that stop it. */
-#ifndef WISP_CLI_CONSOLE_H
-#define WISP_CLI_CONSOLE_H
+#ifndef WISP_APP_CLI_CONSOLE_H
+#define WISP_APP_CLI_CONSOLE_H
 
+#include "app/cli/options.h"
 #include "base/error.h"
-#include "cli/options.h"
 
 /* A line that --quiet leaves out. */
 void console_note(const Options *options, const char *format, ...) PRINTF_LIKE(2, 3);

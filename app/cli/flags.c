@@ -1,6 +1,6 @@
-#include "cli/flags.h"
+#include "app/cli/flags.h"
 
-#include "cli/commands.h"
+#include "app/cli/commands/commands.h"
 
 const Command commands[] = {
     {"demo", "[NAME]", 0, 1, TAKES_SCENE_FLAGS,

@@ -1,8 +1,8 @@
 /* The tables of subcommands and flags, for the parser and the help. Each ends in a NULL name. */
-#ifndef WISP_CLI_FLAGS_H
-#define WISP_CLI_FLAGS_H
+#ifndef WISP_APP_CLI_FLAGS_H
+#define WISP_APP_CLI_FLAGS_H
 
-#include "cli/options.h"
+#include "app/cli/options.h"
 
 typedef enum {
     FLAG_SWITCH,   /* bool */

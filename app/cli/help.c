@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/cli/flags.h"
 #include "base/text.h"
-#include "cli/flags.h"
 
 static void print_entry(const char *letter, const char *name, const char *value, const char *help) {
     char usage[64];

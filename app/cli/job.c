@@ -1,12 +1,12 @@
-#include "cli/job.h"
+#include "app/cli/job.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "app/cli/json.h"
 #include "base/fields.h"
-#include "base/output.h"
+#include "base/output_file.h"
 #include "base/text.h"
-#include "cli/json.h"
 
 WispScene *job_load(const Job *job, const WispSetting *more, int count, WispError *error) {
     const int flagged = job->options->setting_count;

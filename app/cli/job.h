@@ -1,9 +1,9 @@
 /* One scene on one engine, from the command line to the summary. */
-#ifndef WISP_CLI_JOB_H
-#define WISP_CLI_JOB_H
+#ifndef WISP_APP_CLI_JOB_H
+#define WISP_APP_CLI_JOB_H
 
-#include "cli/console.h"
-#include "cli/outputs.h"
+#include "app/cli/console.h"
+#include "app/cli/outputs.h"
 
 typedef struct {
     const Options *options;

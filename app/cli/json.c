@@ -1,4 +1,4 @@
-#include "cli/json.h"
+#include "app/cli/json.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* Prints the program's one JSON object on standard output. A key is NULL inside a list. */
-#ifndef WISP_CLI_JSON_H
-#define WISP_CLI_JSON_H
+#ifndef WISP_APP_CLI_JSON_H
+#define WISP_APP_CLI_JSON_H
 
-#include "api/wisp.h"
+#include "app/api/wisp.h"
 
 void json_open(const char *key, char bracket); /* '{' or '[' */
 void json_close(char bracket);

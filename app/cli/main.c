@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/console.h"
-#include "cli/json.h"
+#include "app/cli/console.h"
+#include "app/cli/json.h"
 
 /* Whether a message starts as "file:line:", the form that editors jump to. */
 static bool starts_with_line(const char *message) {

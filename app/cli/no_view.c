@@ -1,6 +1,6 @@
 /* Stands in for cli/view/ in a build with no graphics libraries. */
-#include "cli/commands.h"
-#include "cli/pictures.h"
+#include "app/cli/commands/commands.h"
+#include "app/cli/pictures.h"
 
 static bool refuse(const char *what, WispError *error) {
     return error_set(error, WISP_UNAVAILABLE,

@@ -1,11 +1,11 @@
-#include "cli/options.h"
+#include "app/cli/options.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/cli/flags.h"
 #include "base/text.h"
-#include "cli/flags.h"
 
 /* One block holds the setting's key, value and source, in that order. */
 static bool add_setting(Options *o, const Flag *flag, const char *text, WispError *error) {

@@ -1,8 +1,8 @@
 /* The command line: its subcommands and flags, each described once in a table. */
-#ifndef WISP_CLI_OPTIONS_H
-#define WISP_CLI_OPTIONS_H
+#ifndef WISP_APP_CLI_OPTIONS_H
+#define WISP_APP_CLI_OPTIONS_H
 
-#include "api/wisp.h"
+#include "app/api/wisp.h"
 
 /* The groups of flags that a subcommand takes, beside the common ones. */
 enum {

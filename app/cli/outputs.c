@@ -1,8 +1,8 @@
-#include "cli/outputs.h"
+#include "app/cli/outputs.h"
 
+#include "app/cli/console.h"
 #include "base/clock.h"
-#include "base/output.h"
-#include "cli/console.h"
+#include "base/output_file.h"
 
 static const double CHECKPOINT_SECONDS = 180;
 

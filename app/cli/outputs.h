@@ -1,8 +1,8 @@
 /* The files that a run writes: its frames with their checkpoints, and OpenVDB's. */
-#ifndef WISP_CLI_OUTPUTS_H
-#define WISP_CLI_OUTPUTS_H
+#ifndef WISP_APP_CLI_OUTPUTS_H
+#define WISP_APP_CLI_OUTPUTS_H
 
-#include "cli/options.h"
+#include "app/cli/options.h"
 
 /* Start it as {0}. */
 typedef struct {

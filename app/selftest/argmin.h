@@ -1,6 +1,6 @@
 /* A reduction of one's own: the least value, where it first stands, and how many there were. */
-#ifndef WISP_SELFTEST_LOWEST_H
-#define WISP_SELFTEST_LOWEST_H
+#ifndef WISP_APP_SELFTEST_ARGMIN_H
+#define WISP_APP_SELFTEST_ARGMIN_H
 
 #include "engine/real.h"
 

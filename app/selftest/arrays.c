@@ -1,8 +1,8 @@
 /* Checks of the array library: broadcasts, axes, slices, elements of any type, duals, scatter. */
+#include "app/selftest/arrays_kernels.h"
+#include "app/selftest/reference_matrix.h"
 #include "base/text.h"
 #include "engine/map.h"
-#include "selftest/arrays_kernels.h"
-#include "selftest/table.h"
 
 /* Tiny, odd, a few long slices and many short ones, either way round. */
 static const int shapes[][2] = {{1, 1}, {37, 19}, {301, 259}, {33001, 3}, {3, 33001}};

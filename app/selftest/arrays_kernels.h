@@ -1,7 +1,7 @@
+#include "app/selftest/argmin.h"
 #include "engine/axis.h"
 #include "engine/dual.h"
 #include "engine/fixed.h"
-#include "selftest/lowest.h"
 
 typedef struct {
     MatrixView z;

@@ -1,7 +1,7 @@
 /* Checks of LU, Cholesky and QR: each must find the X that a plain loop made B from. */
+#include "app/selftest/reference_matrix.h"
 #include "base/text.h"
 #include "engine/factors.h"
-#include "selftest/table.h"
 
 static const int orders[] = {1, 2, 13, 150};
 

@@ -1,7 +1,7 @@
 /* Checks of storage and of the kernel forms. */
+#include "app/selftest/forms_kernels.h"
+#include "app/selftest/trial.h"
 #include "base/text.h"
-#include "selftest/forms_kernels.h"
-#include "selftest/trial.h"
 
 /* Empty, tiny, odd, offset, and longer on each axis than a GPU's launch grid allows. */
 static const Box boxes[] = {{{0, 0, 0}, {0, 3, 2}},     {{0, 0, 0}, {1, 1, 1}},

@@ -1,6 +1,6 @@
+#include "app/selftest/argmin.h"
 #include "engine/grid.h"
 #include "engine/kernel.h"
-#include "selftest/lowest.h"
 
 typedef struct {
     Grid grid;

@@ -1,9 +1,9 @@
 /* A copy of a field on the host, ghosts and all, indexed as the field is. */
-#ifndef WISP_SELFTEST_HOST_FIELD_H
-#define WISP_SELFTEST_HOST_FIELD_H
+#ifndef WISP_APP_SELFTEST_HOST_FIELD_H
+#define WISP_APP_SELFTEST_HOST_FIELD_H
 
+#include "app/selftest/trial.h"
 #include "engine/field.h"
-#include "selftest/trial.h"
 
 static inline Real *trial_get_field(Trial *t, const Grid *g, View field) {
     return (Real *)trial_download(t, field_array(g, field)) + field_first(g);

@@ -1,7 +1,7 @@
 /* Checks of the dense and sparse products. */
+#include "app/selftest/reference_matrix.h"
 #include "base/text.h"
 #include "engine/csr.h"
-#include "selftest/table.h"
 
 /* The rows of a product, its inner length, and its columns. */
 static const int shapes[][3] = {{1, 1, 1}, {5, 1, 3}, {1, 9, 2}, {37, 53, 19}, {130, 67, 3}};

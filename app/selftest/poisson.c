@@ -1,7 +1,7 @@
 /* Checks of multigrid-preconditioned conjugate gradients against the Laplacian's eigenfunctions. */
-#include "selftest/host_field.h"
-#include "solvers/cg.h"
-#include "solvers/multigrid.h"
+#include "app/selftest/host_field.h"
+#include "solvers/linear/cg.h"
+#include "solvers/multigrid/multigrid.h"
 
 /* The lowest mode: a half wave of cosine between closed sides, and of sine between open ones. */
 static double mode(const Grid *g, Point at, bool open) {

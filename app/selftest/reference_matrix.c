@@ -1,4 +1,4 @@
-#include "selftest/table.h"
+#include "app/selftest/reference_matrix.h"
 
 Table table_filled(Trial *t, int rows, int cols, bool is_complex, Number value) {
     const Table A = {trial_host(t, (int64_t)rows * cols, sizeof(Number)), rows, cols, is_complex};

@@ -1,9 +1,9 @@
 /* A matrix on the host, in double, for the plain loops that the engine's algebra is held to. */
-#ifndef WISP_SELFTEST_TABLE_H
-#define WISP_SELFTEST_TABLE_H
+#ifndef WISP_APP_SELFTEST_REFERENCE_MATRIX_H
+#define WISP_APP_SELFTEST_REFERENCE_MATRIX_H
 
+#include "app/selftest/trial.h"
 #include "engine/matrix.h"
-#include "selftest/trial.h"
 
 typedef struct {
     Number *values; /* by columns */

@@ -1,5 +1,5 @@
 /* Checks of the solvers, on matrices whose eigenvalues or solutions are known. */
-#include "selftest/table.h"
+#include "app/selftest/reference_matrix.h"
 #include "solvers/direct.h"
 #include "solvers/eigen.h"
 #include "solvers/krylov.h"

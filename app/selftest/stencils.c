@@ -1,8 +1,8 @@
 /* Checks of what an engine may do its own way on fields: sampling, chains, and tags within a box.
  */
+#include "app/selftest/host_field.h"
+#include "app/selftest/stencils_kernels.h"
 #include "base/text.h"
-#include "selftest/host_field.h"
-#include "selftest/stencils_kernels.h"
 
 typedef struct {
     View view;

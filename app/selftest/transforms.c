@@ -1,7 +1,7 @@
 /* Checks of the Fourier transforms against the sum that defines them. */
+#include "app/selftest/reference_matrix.h"
 #include "base/text.h"
 #include "engine/fft.h"
-#include "selftest/table.h"
 
 static const int sizes[][3] = {{1, 1, 1},  {2, 1, 1}, {97, 1, 1}, {64, 1, 1},  {35, 18, 1},
                                {16, 1, 6}, {1, 6, 5}, {7, 5, 9},  {34, 24, 22}};

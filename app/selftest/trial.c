@@ -1,4 +1,4 @@
-#include "selftest/trial.h"
+#include "app/selftest/trial.h"
 
 #include <stdlib.h>
 

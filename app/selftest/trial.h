@@ -1,7 +1,7 @@
 /* The conformance suite, which defines an engine: every operation against a closed form or a plain
  * loop on the host, with odd sizes, padded strides and outputs that start as NaN. */
-#ifndef WISP_SELFTEST_TRIAL_H
-#define WISP_SELFTEST_TRIAL_H
+#ifndef WISP_APP_SELFTEST_TRIAL_H
+#define WISP_APP_SELFTEST_TRIAL_H
 
 #include "engine/array.h"
 

@@ -1,6 +1,6 @@
 /* Checks of the operations on vectors. */
+#include "app/selftest/reference_matrix.h"
 #include "base/text.h"
-#include "selftest/table.h"
 
 static const int lengths[] = {1, 7, 1000, 20011};
 

@@ -5,8 +5,8 @@
 #include "bench/poisson/cube.h"
 #include "engine/field.h"
 #include "engine/vector.h"
-#include "solvers/cg.h"
-#include "solvers/multigrid.h"
+#include "solvers/linear/cg.h"
+#include "solvers/multigrid/multigrid.h"
 
 typedef struct {
     Grid grid;

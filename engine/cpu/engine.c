@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/clock.h"
-#include "base/host.h"
+#include "base/system.h"
 #include "base/text.h"
 #include "engine/cpu/cpu.h"
 

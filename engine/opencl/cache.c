@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/replacement.h"
+#include "base/atomic_file.h"
 #include "base/text.h"
 
 enum { LARGEST_FILE = 1 << 28 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/host.h"
+#include "base/system.h"
 #include "engine/opencl/opencl.h"
 
 enum { MOST = 64 };

@@ -2,7 +2,7 @@
 #include <omp.h>
 #include <stdlib.h>
 
-#include "base/host.h"
+#include "base/system.h"
 #include "engine/opencl/opencl.h"
 
 /* Work is done later than it is asked for, so the call that fails may not be the one at fault. */

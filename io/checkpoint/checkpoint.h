@@ -1,6 +1,6 @@
 /* Checkpoint files, in the format of docs/checkpoints.md. */
-#ifndef WISP_IO_CHECKPOINT_H
-#define WISP_IO_CHECKPOINT_H
+#ifndef WISP_IO_CHECKPOINT_CHECKPOINT_H
+#define WISP_IO_CHECKPOINT_CHECKPOINT_H
 
 #include "base/archive.h"
 #include "base/error.h"

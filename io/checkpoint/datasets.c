@@ -1,4 +1,4 @@
-#include "io/checkpoint_items.h"
+#include "io/checkpoint/datasets.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* The datasets of an open checkpoint, as an Archive. The caller is between h5_enter and h5_leave.
  */
-#ifndef WISP_IO_CHECKPOINT_ITEMS_H
-#define WISP_IO_CHECKPOINT_ITEMS_H
+#ifndef WISP_IO_CHECKPOINT_DATASETS_H
+#define WISP_IO_CHECKPOINT_DATASETS_H
 
 #include "base/archive.h"
-#include "io/h5.h"
+#include "io/hdf5/file.h"
 
 typedef struct {
     hid_t file;

@@ -1,7 +1,7 @@
-#include "io/checkpoint_meshes.h"
+#include "io/checkpoint/mesh_hashes.h"
 
 #include "base/text.h"
-#include "io/scene_hash.h"
+#include "io/checkpoint/scene_hash.h"
 
 typedef struct {
     CheckpointItems *c;

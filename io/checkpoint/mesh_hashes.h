@@ -1,8 +1,8 @@
 /* A scene names its meshes only by their files, so a checkpoint keeps a hash of each. */
-#ifndef WISP_IO_CHECKPOINT_MESHES_H
-#define WISP_IO_CHECKPOINT_MESHES_H
+#ifndef WISP_IO_CHECKPOINT_MESH_HASHES_H
+#define WISP_IO_CHECKPOINT_MESH_HASHES_H
 
-#include "io/checkpoint_items.h"
+#include "io/checkpoint/datasets.h"
 #include "physics/scene.h"
 
 /* Stores the hashes, or refuses a scene whose meshes have others. */

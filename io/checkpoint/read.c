@@ -7,10 +7,10 @@
 
 #include "base/fields.h"
 #include "io/bits.h"
-#include "io/checkpoint.h"
-#include "io/checkpoint_meshes.h"
-#include "io/h5.h"
-#include "io/scene_compare.h"
+#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/mesh_hashes.h"
+#include "io/checkpoint/scene_compare.h"
+#include "io/hdf5/file.h"
 
 /* The start of an HDF5 file of 1.10's format. */
 typedef struct {

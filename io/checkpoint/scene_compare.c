@@ -1,11 +1,11 @@
-#include "io/scene_compare.h"
+#include "io/checkpoint/scene_compare.h"
 
 #include <string.h>
 
-#include "base/output.h"
+#include "base/output_file.h"
 #include "base/text.h"
-#include "io/document.h"
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
+#include "io/yaml/document.h"
 
 typedef struct {
     const char *name;

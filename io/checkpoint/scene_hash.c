@@ -1,11 +1,11 @@
-#include "io/scene_hash.h"
+#include "io/checkpoint/scene_hash.h"
 
 #include <string.h>
 
 #include "io/bits.h"
-#include "io/document.h"
-#include "io/scene_compare.h"
-#include "io/scene_files.h"
+#include "io/checkpoint/scene_compare.h"
+#include "io/scene/referenced_files.h"
+#include "io/yaml/document.h"
 
 /* Rounded to a millionth of a cell, so that the last bit of placing a mesh does not count. */
 static uint64_t vertex_hash(const double x[3], double spacing) {

@@ -1,6 +1,6 @@
 /* Hashes by which a run knows its own files. They are stored, so they are part of the formats. */
-#ifndef WISP_IO_SCENE_HASH_H
-#define WISP_IO_SCENE_HASH_H
+#ifndef WISP_IO_CHECKPOINT_SCENE_HASH_H
+#define WISP_IO_CHECKPOINT_SCENE_HASH_H
 
 #include "base/error.h"
 #include "physics/scene.h"

@@ -1,9 +1,9 @@
 #include <string.h>
 
+#include "base/atomic_file.h"
 #include "base/fields.h"
-#include "base/replacement.h"
-#include "io/checkpoint.h"
-#include "io/checkpoint_meshes.h"
+#include "io/checkpoint/checkpoint.h"
+#include "io/checkpoint/mesh_hashes.h"
 
 /* The format of HDF5 1.10 has checksums on all of its own structures. With no cache for chunks,
  * a write that fails does so in its own call. */

@@ -1,4 +1,4 @@
-#include "io/formula.h"
+#include "io/formula/formula.h"
 
 #include <muParserDLL.h>
 #include <pthread.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/formula_functions.h"
+#include "io/formula/functions.h"
 
 /* A parser holds its variables and its stack, so each thread has one of its own. */
 typedef struct Evaluator {

@@ -1,4 +1,4 @@
-#include "io/formula_functions.h"
+#include "io/formula/functions.h"
 
 #include <math.h>
 #include <stdint.h>

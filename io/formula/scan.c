@@ -1,9 +1,9 @@
-#include "io/formula_scan.h"
+#include "io/formula/scan.h"
 
 #include <string.h>
 
 #include "io/decimal.h"
-#include "io/formula_functions.h"
+#include "io/formula/functions.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"

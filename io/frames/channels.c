@@ -1,4 +1,4 @@
-#include "io/frame_channels.h"
+#include "io/frames/channels.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
 /* What pictures are made from, out of what a frame file holds. */
-#ifndef WISP_IO_FRAME_CHANNELS_H
-#define WISP_IO_FRAME_CHANNELS_H
+#ifndef WISP_IO_FRAMES_CHANNELS_H
+#define WISP_IO_FRAMES_CHANNELS_H
 
 #include "base/view.h"
-#include "io/frame_read.h"
+#include "io/frames/reader.h"
 
 typedef struct {
     FrameReader *reader;

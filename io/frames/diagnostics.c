@@ -1,10 +1,10 @@
-#include "io/frame_diagnostics.h"
+#include "io/frames/diagnostics.h"
 
 #include <stdio.h>
 #include <string.h>
 
 #include "base/fields.h"
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
 
 /* A block of an extensible array fits a page, and so changes atomically, up to 8,000 chunks. */
 enum { LEAST_CHUNK_ROWS = 32, USUAL_CHUNK_ROWS = 1024, MOST_CHUNKS = 4000 };

@@ -1,8 +1,8 @@
 /* The group /diagnostics of a frame file: a value of each series for every frame. */
-#ifndef WISP_IO_FRAME_DIAGNOSTICS_H
-#define WISP_IO_FRAME_DIAGNOSTICS_H
+#ifndef WISP_IO_FRAMES_DIAGNOSTICS_H
+#define WISP_IO_FRAMES_DIAGNOSTICS_H
 
-#include "io/h5.h"
+#include "io/hdf5/file.h"
 #include "physics/scene.h"
 
 /* Records of one double, or of a vector of them, with chunks that suit so many records. */

@@ -1,8 +1,8 @@
-#include "io/frame_layout.h"
+#include "io/frames/layout.h"
 
 #include "base/fields.h"
-#include "io/frame_diagnostics.h"
-#include "io/h5_chunks.h"
+#include "io/frames/diagnostics.h"
+#include "io/hdf5/chunks.h"
 
 bool frames_has_extension(const char *path) {
     return text_ends_with(path, ".h5") || text_ends_with(path, ".hdf5") ||

@@ -1,10 +1,10 @@
 /* What a frame file holds, and where: HDF5 that is also a VTKHDF image with time steps. See
  * docs/frames.md. */
-#ifndef WISP_IO_FRAME_LAYOUT_H
-#define WISP_IO_FRAME_LAYOUT_H
+#ifndef WISP_IO_FRAMES_LAYOUT_H
+#define WISP_IO_FRAMES_LAYOUT_H
 
 #include "base/text.h"
-#include "io/h5.h"
+#include "io/hdf5/file.h"
 #include "physics/scene.h"
 
 enum { FRAMES_FORMAT = 1 };

@@ -1,4 +1,4 @@
-#include "io/frame_read.h"
+#include "io/frames/reader.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "base/fields.h"
-#include "base/host.h"
-#include "io/document.h"
-#include "io/frame_layout.h"
+#include "base/system.h"
+#include "io/frames/layout.h"
+#include "io/yaml/document.h"
 
 /* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
 

@@ -1,6 +1,6 @@
 /* Reading a frame file, which may still be growing. */
-#ifndef WISP_IO_FRAME_READ_H
-#define WISP_IO_FRAME_READ_H
+#ifndef WISP_IO_FRAMES_READER_H
+#define WISP_IO_FRAMES_READER_H
 
 #include "base/error.h"
 

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/draft.h"
-#include "io/frame_diagnostics.h"
-#include "io/frame_writer.h"
+#include "base/temp_file.h"
+#include "io/frames/diagnostics.h"
+#include "io/frames/writer_state.h"
 
 FrameWriter *frames_claim(const char *path, const FramesHeader *header, WispError *error) {
     FrameWriter *w = writer_new(path, header, error);

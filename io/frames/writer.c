@@ -1,11 +1,11 @@
-#include "io/frames.h"
+#include "io/frames/writer.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/frame_diagnostics.h"
-#include "io/frame_writer.h"
+#include "io/frames/diagnostics.h"
+#include "io/frames/writer_state.h"
 
 /* A commit opens every series, so the diagnostics wait for it in memory, up to these limits. */
 enum { MOST_WAITING_BYTES = 32 << 20, MOST_WAITING_ROWS = 4096 };

@@ -1,9 +1,9 @@
 /* Writing a frame file, so that a kill or a power cut at any moment leaves whole every record that
  * it counts. Records and diagnostics are counted, and on the disk, from the next commit on. */
-#ifndef WISP_IO_FRAMES_H
-#define WISP_IO_FRAMES_H
+#ifndef WISP_IO_FRAMES_WRITER_H
+#define WISP_IO_FRAMES_WRITER_H
 
-#include "io/frame_layout.h"
+#include "io/frames/layout.h"
 
 typedef struct FrameWriter FrameWriter;
 

@@ -1,10 +1,10 @@
 /* The state of a FrameWriter, which frames.c and frames_resume.c share. */
-#ifndef WISP_IO_FRAME_WRITER_H
-#define WISP_IO_FRAME_WRITER_H
+#ifndef WISP_IO_FRAMES_WRITER_STATE_H
+#define WISP_IO_FRAMES_WRITER_STATE_H
 
-#include "base/replacement.h"
-#include "io/frames.h"
-#include "io/h5_chunks.h"
+#include "base/atomic_file.h"
+#include "io/frames/writer.h"
+#include "io/hdf5/chunks.h"
 
 /* A temporary file for the records of a resumed run that differ from the stored ones. */
 typedef struct {

@@ -1,11 +1,11 @@
 /* XDMF 2: a collection of grids in time, whose fields are slabs of the frame file's datasets. */
-#include "io/xdmf.h"
+#include "io/frames/xdmf.h"
 
 #include <string.h>
 
+#include "base/atomic_file.h"
 #include "base/fields.h"
-#include "base/replacement.h"
-#include "io/frame_layout.h"
+#include "io/frames/layout.h"
 
 static const char HEAD[] =
     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<Xdmf Version=\"2.0\">\n<Domain>\n"

@@ -1,6 +1,6 @@
 /* The side file through which older ParaView and VisIt read a frame file. */
-#ifndef WISP_IO_XDMF_H
-#define WISP_IO_XDMF_H
+#ifndef WISP_IO_FRAMES_XDMF_H
+#define WISP_IO_FRAMES_XDMF_H
 
 #include "physics/scene.h"
 

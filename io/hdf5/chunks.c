@@ -1,4 +1,4 @@
-#include "io/h5_chunks.h"
+#include "io/hdf5/chunks.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>

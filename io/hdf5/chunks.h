@@ -1,9 +1,9 @@
 /* Writing a record as whole chunks, shuffled and deflated here: libdeflate is several times as fast
  * as the zlib behind HDF5's own filter, and makes the same format. */
-#ifndef WISP_IO_H5_CHUNKS_H
-#define WISP_IO_H5_CHUNKS_H
+#ifndef WISP_IO_HDF5_CHUNKS_H
+#define WISP_IO_HDF5_CHUNKS_H
 
-#include "io/h5.h"
+#include "io/hdf5/file.h"
 
 /* Start it as {0}. It serves one level of compression. */
 typedef struct {

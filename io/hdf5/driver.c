@@ -1,4 +1,4 @@
-#include "io/h5_driver.h"
+#include "io/hdf5/driver.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,10 +1,10 @@
-#include "io/h5.h"
+#include "io/hdf5/file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/h5_driver.h"
+#include "io/hdf5/driver.h"
 
 H5Reporter h5_enter(void) {
     H5Reporter before = {0};

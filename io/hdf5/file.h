@@ -1,11 +1,11 @@
 /* The HDF5 calls that frame files need, with a sticky error in place of a check on each. */
-#ifndef WISP_IO_H5_H
-#define WISP_IO_H5_H
+#ifndef WISP_IO_HDF5_FILE_H
+#define WISP_IO_HDF5_FILE_H
 
 #include <hdf5.h>
 
 #include "base/error.h"
-#include "io/ordered_file.h"
+#include "io/hdf5/ordered_file.h"
 
 #define HDF5_MAGIC "\x89HDF\r\n\x1a\n"
 

@@ -1,4 +1,4 @@
-#include "io/ordered_file.h"
+#include "io/hdf5/ordered_file.h"
 
 #include <errno.h>
 #include <libdeflate.h>

@@ -4,8 +4,8 @@
  * commit, which makes them by falling rank, with a sync between the ranks. Changes of one rank must
  * be safe in any order. A reader can use every state on the way. A writer needs a finished one, so
  * the changes first go to a journal past the end, which its opening replays. */
-#ifndef WISP_IO_ORDERED_FILE_H
-#define WISP_IO_ORDERED_FILE_H
+#ifndef WISP_IO_HDF5_ORDERED_FILE_H
+#define WISP_IO_HDF5_ORDERED_FILE_H
 
 #include <stdbool.h>
 #include <stdint.h>

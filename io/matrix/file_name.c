@@ -1,4 +1,4 @@
-#include "io/matrix_name.h"
+#include "io/matrix/file_name.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 /* What the name of a matrix file says: a path, a format, and perhaps a dataset. */
-#ifndef WISP_IO_MATRIX_NAME_H
-#define WISP_IO_MATRIX_NAME_H
+#ifndef WISP_IO_MATRIX_FILE_NAME_H
+#define WISP_IO_MATRIX_FILE_NAME_H
 
 #include <limits.h>
 

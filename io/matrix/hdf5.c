@@ -1,13 +1,13 @@
-#include "io/matrix_h5.h"
+#include "io/matrix/hdf5.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
-#include "io/matrix_h5_array.h"
-#include "io/matrix_layout.h"
-#include "io/matrix_matlab.h"
+#include "io/matrix/hdf5_array.h"
+#include "io/matrix/layout.h"
+#include "io/matrix/matlab.h"
 
 /* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
 

@@ -1,9 +1,9 @@
 /* A matrix as a dataset of an HDF5 file. A dataset's name is NULL if the user gave none. */
-#ifndef WISP_IO_MATRIX_H5_H
-#define WISP_IO_MATRIX_H5_H
+#ifndef WISP_IO_MATRIX_HDF5_H
+#define WISP_IO_MATRIX_HDF5_H
 
-#include "base/replacement.h"
-#include "io/h5.h"
+#include "base/atomic_file.h"
+#include "io/hdf5/file.h"
 #include "io/reader.h"
 
 /* Leaves `A` to be freed either way. */

@@ -1,8 +1,8 @@
-#include "io/matrix_h5_array.h"
+#include "io/matrix/hdf5_array.h"
 
 #include <math.h>
 
-#include "io/matrix_layout.h"
+#include "io/matrix/layout.h"
 
 /* Past so many values, a dataset must store as much as deflate would. */
 enum { FREE_VALUES = 1 << 24 };

@@ -1,8 +1,8 @@
 /* The numbers in an HDF5 dataset. Call these between h5_enter and h5_leave. */
-#ifndef WISP_IO_MATRIX_H5_ARRAY_H
-#define WISP_IO_MATRIX_H5_ARRAY_H
+#ifndef WISP_IO_MATRIX_HDF5_ARRAY_H
+#define WISP_IO_MATRIX_HDF5_ARRAY_H
 
-#include "io/h5.h"
+#include "io/hdf5/file.h"
 #include "io/reader.h"
 
 /* Gives `A` the dataset's first axis as its rows, and the values in the order of the file, in which

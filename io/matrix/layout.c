@@ -1,4 +1,4 @@
-#include "io/matrix_layout.h"
+#include "io/matrix/layout.h"
 
 #include <math.h>
 #include <stdlib.h>

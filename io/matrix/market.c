@@ -1,9 +1,9 @@
-#include "io/matrix_market.h"
+#include "io/matrix/market.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/matrix_layout.h"
+#include "io/matrix/layout.h"
 
 enum { MATRIX, VECTOR };
 enum { COORDINATE, ARRAY };

@@ -1,12 +1,12 @@
-#include "io/matrix_matlab.h"
+#include "io/matrix/matlab.h"
 
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/matrix_h5_array.h"
-#include "io/matrix_layout.h"
+#include "io/matrix/hdf5_array.h"
+#include "io/matrix/layout.h"
 
 enum { BANNER_BYTES = 512 };
 

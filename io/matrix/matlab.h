@@ -2,7 +2,7 @@
 #ifndef WISP_IO_MATRIX_MATLAB_H
 #define WISP_IO_MATRIX_MATLAB_H
 
-#include "io/h5.h"
+#include "io/hdf5/file.h"
 #include "io/reader.h"
 
 /* Whether the file starts with MATLAB's banner of 512 bytes, and HDF5 follows. */

@@ -1,4 +1,4 @@
-#include "io/matrix_npy.h"
+#include "io/matrix/npy.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -6,7 +6,7 @@
 
 #include "io/bits.h"
 #include "io/decimal.h"
-#include "io/matrix_layout.h"
+#include "io/matrix/layout.h"
 
 /* A file is the magic, two bytes of version, the header's length, the header, and the values. The
  * header is Python: {'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), } */

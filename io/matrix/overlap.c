@@ -1,7 +1,7 @@
-#include "io/matrix_overlap.h"
+#include "io/matrix/overlap.h"
 
-#include "base/output.h"
-#include "io/h5.h"
+#include "base/output_file.h"
+#include "io/hdf5/file.h"
 
 /* What HDF5 knows an object by, whichever link leads to it. False if there is no such object. */
 static bool find_object(hid_t file, const char *name, hobj_ref_t *object) {

@@ -1,11 +1,11 @@
-#include "io/matrix_table.h"
+#include "io/matrix/table.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "io/matrix_layout.h"
-#include "io/matrix_market.h"
-#include "io/matrix_table_draft.h"
+#include "io/matrix/layout.h"
+#include "io/matrix/market.h"
+#include "io/matrix/table_builder.h"
 
 static const char separators[] = {[COMMA] = ',', [SEMICOLON] = ';', [TAB] = '\t', [BLANK] = ' '};
 

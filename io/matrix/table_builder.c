@@ -1,4 +1,4 @@
-#include "io/matrix_table_draft.h"
+#include "io/matrix/table_builder.h"
 
 #include <string.h>
 

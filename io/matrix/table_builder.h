@@ -1,8 +1,8 @@
 /* A text table while it is read: its values, and the evidence on how they are meant. */
-#ifndef WISP_IO_MATRIX_TABLE_DRAFT_H
-#define WISP_IO_MATRIX_TABLE_DRAFT_H
+#ifndef WISP_IO_MATRIX_TABLE_BUILDER_H
+#define WISP_IO_MATRIX_TABLE_BUILDER_H
 
-#include "io/matrix_labels.h"
+#include "io/matrix/table_labels.h"
 #include "io/reader.h"
 
 enum { COMMA, SEMICOLON, TAB, BLANK, SEPARATORS, MOST_TITLES = 32 };

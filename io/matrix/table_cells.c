@@ -1,4 +1,4 @@
-#include "io/table_cells.h"
+#include "io/matrix/table_cells.h"
 
 #include <math.h>
 #include <string.h>

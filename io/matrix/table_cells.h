@@ -1,6 +1,6 @@
 /* The cells in one line of a text table. */
-#ifndef WISP_IO_TABLE_CELLS_H
-#define WISP_IO_TABLE_CELLS_H
+#ifndef WISP_IO_MATRIX_TABLE_CELLS_H
+#define WISP_IO_MATRIX_TABLE_CELLS_H
 
 #include <stdbool.h>
 #include <stddef.h>

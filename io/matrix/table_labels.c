@@ -1,4 +1,4 @@
-#include "io/matrix_labels.h"
+#include "io/matrix/table_labels.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* Recognises the labels 0, 1, 2, … that pandas writes above a table's columns and before its rows.
  */
-#ifndef WISP_IO_MATRIX_LABELS_H
-#define WISP_IO_MATRIX_LABELS_H
+#ifndef WISP_IO_MATRIX_TABLE_LABELS_H
+#define WISP_IO_MATRIX_TABLE_LABELS_H
 
 #include <stdint.h>
 
-#include "io/table_cells.h"
+#include "io/matrix/table_cells.h"
 
 /* What the cells so far say about the first row, or about the first column. Start it as {0}. */
 typedef struct {

@@ -1,10 +1,10 @@
-#include "io/mesh_draft.h"
+#include "io/mesh/builder.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/polygon.h"
-#include "geometry/triangle.h"
+#include "physics/mesh/triangle.h"
+#include "physics/mesh/triangulation.h"
 
 /* A face of more than three corners, which stays a fan until all the vertices are known. */
 typedef struct {

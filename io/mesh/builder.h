@@ -1,9 +1,9 @@
 /* A mesh that grows as its file is read. */
-#ifndef WISP_IO_MESH_DRAFT_H
-#define WISP_IO_MESH_DRAFT_H
+#ifndef WISP_IO_MESH_BUILDER_H
+#define WISP_IO_MESH_BUILDER_H
 
-#include "geometry/mesh.h"
 #include "io/reader.h"
+#include "physics/mesh/mesh.h"
 
 enum { MESH_MOST_VERTICES = 3 * MESH_MOST_TRIANGLES };
 

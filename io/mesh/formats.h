@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "io/bits.h"
-#include "io/mesh_draft.h"
+#include "io/mesh/builder.h"
 
 void obj_read(MeshDraft *d, char *first_line);
 void stl_read_binary(MeshDraft *d);

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "io/decimal.h"
-#include "io/mesh_formats.h"
+#include "io/mesh/formats.h"
 
 typedef struct {
     MeshDraft *d;

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "io/mesh_formats.h"
+#include "io/mesh/formats.h"
 
 typedef struct {
     const char *name, *alias;

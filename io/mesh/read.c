@@ -1,8 +1,8 @@
-#include "io/mesh_file.h"
+#include "io/mesh/read.h"
 
 #include <string.h>
 
-#include "io/mesh_formats.h"
+#include "io/mesh/formats.h"
 
 /* A binary STL may start with any text, "solid" too, but its count or its first triangle holds a
  * byte that no text does. */

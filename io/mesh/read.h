@@ -1,10 +1,10 @@
 /* Reading a mesh from OBJ, STL or PLY, gzipped or not. The content tells which. */
-#ifndef WISP_IO_MESH_FILE_H
-#define WISP_IO_MESH_FILE_H
+#ifndef WISP_IO_MESH_READ_H
+#define WISP_IO_MESH_READ_H
 
 #include <stddef.h>
 
-#include "geometry/mesh.h"
+#include "physics/mesh/mesh.h"
 
 /* After a failure the mesh is empty. `notes` may be NULL. */
 bool mesh_read(const char *path, Mesh *mesh, WispNotes *notes, WispError *error);

@@ -1,7 +1,7 @@
 /* STL, as text and in binary. The stored normals are not used. */
 #include <math.h>
 
-#include "io/mesh_formats.h"
+#include "io/mesh/formats.h"
 
 enum { TITLE = 80, HEADER = 84, RECORD = 50 };
 

@@ -1,9 +1,9 @@
-#include "io/scene_bind.h"
+#include "io/scene/bind.h"
 
 #include <string.h>
 
-#include "io/scene_strays.h"
-#include "io/scene_values.h"
+#include "io/scene/unknown_keys.h"
+#include "io/scene/values.h"
 
 /* In every function here, `value` is where the key's value goes and `node` is what the scene
  * gives for it. Each returns whether the node holds no mistake. */

@@ -1,9 +1,9 @@
 #ifndef WISP_IO_SCENE_BIND_H
 #define WISP_IO_SCENE_BIND_H
 
-#include "io/mistakes.h"
-#include "io/scene_memory.h"
-#include "io/warnings.h"
+#include "io/scene/memory.h"
+#include "io/scene/warnings.h"
+#include "io/yaml/errors.h"
 
 /* Fills a zeroed scene from a document by the table of keys, checking each value by itself. It goes
  * on past a mistake, and marks the nodes for node_trusts. Call scene_free afterwards. */

@@ -1,8 +1,8 @@
-#include "io/scene_sides.h"
+#include "io/scene/boundary.h"
 
 #include <string.h>
 
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
 
 typedef struct {
     Scene *scene;

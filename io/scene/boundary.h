@@ -1,8 +1,8 @@
-#ifndef WISP_IO_SCENE_SIDES_H
-#define WISP_IO_SCENE_SIDES_H
+#ifndef WISP_IO_SCENE_BOUNDARY_H
+#define WISP_IO_SCENE_BOUNDARY_H
 
-#include "io/mistakes.h"
-#include "io/warnings.h"
+#include "io/scene/warnings.h"
+#include "io/yaml/errors.h"
 #include "physics/scene.h"
 
 /* Gives each side that is not named the keys of `all`, and checks that they suit their types. */

@@ -1,15 +1,15 @@
-#include "io/scene_check.h"
+#include "io/scene/check.h"
 
 #include <search.h>
 #include <string.h>
 
-#include "io/scene_keys.h"
-#include "io/scene_memory.h"
-#include "io/scene_particles.h"
-#include "io/scene_schroedinger.h"
-#include "io/scene_shapes.h"
-#include "io/scene_sides.h"
-#include "io/scene_view.h"
+#include "io/scene/boundary.h"
+#include "io/scene/keys.h"
+#include "io/scene/memory.h"
+#include "io/scene/particles.h"
+#include "io/scene/schroedinger.h"
+#include "io/scene/shapes.h"
+#include "io/scene/view.h"
 
 static void resolve_grid(Scene *scene, const Node *root, Warnings *warnings) {
     scene->grid = scene_grid(scene, scene->domain.resolution);

@@ -1,8 +1,8 @@
 #ifndef WISP_IO_SCENE_CHECK_H
 #define WISP_IO_SCENE_CHECK_H
 
-#include "io/mistakes.h"
-#include "io/warnings.h"
+#include "io/scene/warnings.h"
+#include "io/yaml/errors.h"
 #include "physics/scene.h"
 
 /* Checks the keys of a bound scene against one another, and derives its sides, its grid and the

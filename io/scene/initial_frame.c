@@ -1,10 +1,10 @@
-#include "io/scene_start.h"
+#include "io/scene/initial_frame.h"
 
 #include <stdlib.h>
 
 #include "base/fields.h"
-#include "io/frame_read.h"
-#include "io/scene_memory.h"
+#include "io/frames/reader.h"
+#include "io/scene/memory.h"
 
 typedef struct Start Start;
 

@@ -1,9 +1,9 @@
 /* Starting a scene from a frame of an earlier run. */
-#ifndef WISP_IO_SCENE_START_H
-#define WISP_IO_SCENE_START_H
+#ifndef WISP_IO_SCENE_INITIAL_FRAME_H
+#define WISP_IO_SCENE_INITIAL_FRAME_H
 
-#include "io/mistakes.h"
-#include "io/warnings.h"
+#include "io/scene/warnings.h"
+#include "io/yaml/errors.h"
 #include "physics/scene.h"
 
 /* Reads the frame that `initial` names from `path`, into the scene's stored formulas. */

@@ -1,9 +1,9 @@
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
 
 #include <float.h>
 #include <string.h>
 
-#include "io/scene_view.h"
+#include "io/scene/view.h"
 
 const Range positive = {0, DBL_MAX, true}, not_negative = {0, DBL_MAX, false};
 static const Range fraction = {0, 1, true}, only_one = {1, 1, false};

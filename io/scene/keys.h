@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "io/formula_scan.h"
+#include "io/formula/scan.h"
 #include "physics/scene.h"
 
 enum { SCENE_MAX_NAME = 200 }; /* bytes, of an obstacle's or a probe's */

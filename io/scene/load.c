@@ -1,9 +1,9 @@
-#include "io/scene_load.h"
+#include "io/scene/load.h"
 
-#include "io/scene_bind.h"
-#include "io/scene_check.h"
-#include "io/scene_files.h"
-#include "io/scene_reach.h"
+#include "io/scene/bind.h"
+#include "io/scene/check.h"
+#include "io/scene/referenced_files.h"
+#include "io/scene/shape_checks.h"
 
 bool scene_load(Scene *scene, Document *document, Warnings *warnings, WispError *error) {
     Mistakes mistakes = {0};

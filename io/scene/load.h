@@ -1,9 +1,9 @@
 #ifndef WISP_IO_SCENE_LOAD_H
 #define WISP_IO_SCENE_LOAD_H
 
-#include "io/document.h"
-#include "io/scene_memory.h"
-#include "io/warnings.h"
+#include "io/scene/memory.h"
+#include "io/scene/warnings.h"
+#include "io/yaml/document.h"
 
 /* Fills a zeroed scene from a document and the files that it names, or reports all its mistakes.
  * Call scene_free afterwards, whether or not this succeeds. */

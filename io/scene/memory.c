@@ -1,4 +1,4 @@
-#include "io/scene_memory.h"
+#include "io/scene/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
-#include "io/scene_particles.h"
+#include "io/scene/particles.h"
 
 #include <string.h>
 
-#include "io/scene_keys.h"
-#include "io/scene_memory.h"
-#include "io/scene_reach.h"
-#include "io/scene_shapes.h"
+#include "io/scene/keys.h"
+#include "io/scene/memory.h"
+#include "io/scene/shape_checks.h"
+#include "io/scene/shapes.h"
 
 static void check_without_particles(const Scene *scene, const Node *root, Mistakes *mistakes) {
     const Node *section = node_child(root, "particles");

@@ -1,7 +1,7 @@
 #ifndef WISP_IO_SCENE_PARTICLES_H
 #define WISP_IO_SCENE_PARTICLES_H
 
-#include "io/mistakes.h"
+#include "io/yaml/errors.h"
 #include "physics/scene.h"
 
 /* Checks the particles' keys, and derives the seed, the rate and the region that were left out. */

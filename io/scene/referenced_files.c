@@ -1,15 +1,15 @@
-#include "io/scene_files.h"
+#include "io/scene/referenced_files.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/output.h"
+#include "base/output_file.h"
 #include "base/text.h"
-#include "io/mesh_file.h"
-#include "io/scene_memory.h"
-#include "io/scene_source.h"
-#include "io/scene_start.h"
+#include "io/mesh/read.h"
+#include "io/scene/initial_frame.h"
+#include "io/scene/memory.h"
+#include "io/scene/source.h"
 
 typedef struct {
     Scene *scene;

@@ -1,8 +1,8 @@
-#ifndef WISP_IO_SCENE_FILES_H
-#define WISP_IO_SCENE_FILES_H
+#ifndef WISP_IO_SCENE_REFERENCED_FILES_H
+#define WISP_IO_SCENE_REFERENCED_FILES_H
 
-#include "io/mistakes.h"
-#include "io/warnings.h"
+#include "io/scene/warnings.h"
+#include "io/yaml/errors.h"
 #include "physics/scene.h"
 
 /* Reads the meshes and the frame that a checked scene names, and makes their paths absolute. */

@@ -1,7 +1,7 @@
-#include "io/scene_schroedinger.h"
+#include "io/scene/schroedinger.h"
 
 #include "base/text.h"
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
 
 /* Relative; a speed that was rounded once reads back as it is. */
 static const double SLACK = 1e-12;

@@ -1,8 +1,8 @@
 #ifndef WISP_IO_SCENE_SCHROEDINGER_H
 #define WISP_IO_SCENE_SCHROEDINGER_H
 
-#include "io/mistakes.h"
-#include "io/warnings.h"
+#include "io/scene/warnings.h"
+#include "io/yaml/errors.h"
 #include "physics/scene.h"
 
 /* Refuses values that a wave function cannot hold, and rounds the stream to fit the box. */

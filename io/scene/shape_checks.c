@@ -1,4 +1,4 @@
-#include "io/scene_reach.h"
+#include "io/scene/shape_checks.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Shapes that miss the box, or that the grid cannot show. */
-#ifndef WISP_IO_SCENE_REACH_H
-#define WISP_IO_SCENE_REACH_H
+#ifndef WISP_IO_SCENE_SHAPE_CHECKS_H
+#define WISP_IO_SCENE_SHAPE_CHECKS_H
 
-#include "io/warnings.h"
+#include "io/scene/warnings.h"
 #include "physics/scene.h"
 
 /* Whether a sphere, box or cylinder, or a mesh that has been read, is outside the box at all times,

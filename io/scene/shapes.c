@@ -1,4 +1,4 @@
-#include "io/scene_shapes.h"
+#include "io/scene/shapes.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #ifndef WISP_IO_SCENE_SHAPES_H
 #define WISP_IO_SCENE_SHAPES_H
 
-#include "io/mistakes.h"
+#include "io/yaml/errors.h"
 #include "physics/scene.h"
 
 /* Checks that `node` gave one shape that has a size, and fills in its axis of rotation. */

@@ -1,4 +1,4 @@
-#include "io/scene_source.h"
+#include "io/scene/source.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "io/document.h"
+#include "io/yaml/document.h"
 
 /* Returns errno, or 0. */
 static int read_file(const char *path, char *text, size_t *size) {

@@ -1,4 +1,4 @@
-#include "io/scene_stored.h"
+#include "io/scene/stored.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -6,7 +6,7 @@
 #include <unistd.h>
 #include <yaml.h>
 
-#include "io/document.h"
+#include "io/yaml/document.h"
 
 static bool emit_node(yaml_emitter_t *out, const Node *node);
 

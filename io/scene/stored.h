@@ -2,7 +2,7 @@
 #ifndef WISP_IO_SCENE_STORED_H
 #define WISP_IO_SCENE_STORED_H
 
-#include "io/warnings.h"
+#include "io/scene/warnings.h"
 
 typedef struct {
     bool has_region; /* for its particles */

@@ -1,8 +1,8 @@
-#include "io/scene_strays.h"
+#include "io/scene/unknown_keys.h"
 
 #include <string.h>
 
-#include "io/slips.h"
+#include "io/yaml/typos.h"
 
 static int bracket_depth(const char *text) {
     int depth = 0;

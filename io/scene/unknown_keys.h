@@ -1,9 +1,9 @@
 /* Keys that their section does not take, and what each was meant to be. */
-#ifndef WISP_IO_SCENE_STRAYS_H
-#define WISP_IO_SCENE_STRAYS_H
+#ifndef WISP_IO_SCENE_UNKNOWN_KEYS_H
+#define WISP_IO_SCENE_UNKNOWN_KEYS_H
 
-#include "io/mistakes.h"
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
+#include "io/yaml/errors.h"
 
 /* Reports and spoils each such key of a map. A misspelt one takes its right name, so that it is
  * not missed as well; any other leaves the map doubtful. A second call adds nothing. */

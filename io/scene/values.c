@@ -1,10 +1,10 @@
-#include "io/scene_values.h"
+#include "io/scene/values.h"
 
 #include <string.h>
 
-#include "io/formula.h"
-#include "io/scene_memory.h"
-#include "io/slips.h"
+#include "io/formula/formula.h"
+#include "io/scene/memory.h"
+#include "io/yaml/typos.h"
 
 static bool expected(Binder *b, const Key *key, const Node *node, const char *what) {
     return node_fail(node, b->mistakes, "'%s' must be %s, not %s", key->name, what,

@@ -2,9 +2,9 @@
 #ifndef WISP_IO_SCENE_VALUES_H
 #define WISP_IO_SCENE_VALUES_H
 
-#include "io/mistakes.h"
-#include "io/scene_keys.h"
-#include "io/warnings.h"
+#include "io/scene/keys.h"
+#include "io/scene/warnings.h"
+#include "io/yaml/errors.h"
 
 /* The dimensions and the model say what other keys may hold. While a mistake hides either, a key
  * may hold what any would take. */

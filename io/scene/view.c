@@ -1,4 +1,4 @@
-#include "io/scene_view.h"
+#include "io/scene/view.h"
 
 #include "base/view_names.h"
 

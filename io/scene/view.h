@@ -2,8 +2,8 @@
 #ifndef WISP_IO_SCENE_VIEW_H
 #define WISP_IO_SCENE_VIEW_H
 
-#include "io/mistakes.h"
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
+#include "io/yaml/errors.h"
 
 extern const Key view_keys[];
 

@@ -1,4 +1,4 @@
-#include "io/warnings.h"
+#include "io/scene/warnings.h"
 
 #include <stdio.h>
 #include <string.h>

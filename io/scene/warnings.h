@@ -1,8 +1,8 @@
 /* What a scene's author should be told although the scene can run. */
-#ifndef WISP_IO_WARNINGS_H
-#define WISP_IO_WARNINGS_H
+#ifndef WISP_IO_SCENE_WARNINGS_H
+#define WISP_IO_SCENE_WARNINGS_H
 
-#include "io/node.h"
+#include "io/yaml/node.h"
 
 typedef struct {
     char text[4096]; /* each warning is a line */

@@ -1,11 +1,11 @@
-#include "io/scene_write.h"
+#include "io/scene/write.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <yaml.h>
 
 #include "base/text.h"
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
 
 typedef struct {
     FILE *out;

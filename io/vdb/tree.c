@@ -1,6 +1,6 @@
 /* The root lists nodes of 32³ children, which have 16³ leaves of 8³ cells each. In a node, z varies
  * fastest. */
-#include "io/vdb_tree.h"
+#include "io/vdb/tree.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* Version 224 of the format: a header, metadata, and each grid's metadata, transform and tree. */
-#include "io/vdb.h"
+#include "io/vdb/vdb.h"
 
 #include <string.h>
 #include <zlib.h>
 
+#include "base/atomic_file.h"
 #include "base/fields.h"
-#include "base/replacement.h"
 #include "base/text.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as they lie");

@@ -1,8 +1,8 @@
 /* Writing one frame as an OpenVDB file of sparse float grids. See docs/opening.md. */
-#ifndef WISP_IO_VDB_H
-#define WISP_IO_VDB_H
+#ifndef WISP_IO_VDB_VDB_H
+#define WISP_IO_VDB_VDB_H
 
-#include "io/vdb_tree.h"
+#include "io/vdb/tree.h"
 
 typedef struct {
     int64_t frame;

@@ -1,4 +1,4 @@
-#include "io/document_cursor.h"
+#include "io/yaml/cursor.h"
 
 int cursor_decode(Cursor *c) {
     if (cursor_is_utf16(c)) {

@@ -1,6 +1,6 @@
 /* Walks a scene's text by characters, in the encodings that libyaml reads. */
-#ifndef WISP_IO_DOCUMENT_CURSOR_H
-#define WISP_IO_DOCUMENT_CURSOR_H
+#ifndef WISP_IO_YAML_CURSOR_H
+#define WISP_IO_YAML_CURSOR_H
 
 #include <stdbool.h>
 #include <yaml.h>

@@ -1,13 +1,13 @@
-#include "io/document.h"
+#include "io/yaml/document.h"
 
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yaml.h>
 
-#include "io/document_json.h"
-#include "io/document_merge.h"
-#include "io/document_syntax.h"
+#include "io/yaml/json.h"
+#include "io/yaml/merge_keys.h"
+#include "io/yaml/syntax_errors.h"
 
 struct Block {
     struct Block *next;

@@ -1,8 +1,8 @@
 /* A YAML document as a tree of nodes, within limits on its size. */
-#ifndef WISP_IO_DOCUMENT_H
-#define WISP_IO_DOCUMENT_H
+#ifndef WISP_IO_YAML_DOCUMENT_H
+#define WISP_IO_YAML_DOCUMENT_H
 
-#include "io/node.h"
+#include "io/yaml/node.h"
 
 enum { DOCUMENT_MAX_BYTES = 4 << 20, DOCUMENT_MAX_DEPTH = 32, DOCUMENT_MAX_NODES = 100000 };
 

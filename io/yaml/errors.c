@@ -1,4 +1,4 @@
-#include "io/mistakes.h"
+#include "io/yaml/errors.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The mistakes in a scene, gathered so that its author gets them all at once. */
-#ifndef WISP_IO_MISTAKES_H
-#define WISP_IO_MISTAKES_H
+#ifndef WISP_IO_YAML_ERRORS_H
+#define WISP_IO_YAML_ERRORS_H
 
-#include "io/node.h"
+#include "io/yaml/node.h"
 
 enum { MOST_MISTAKES = 1000 };
 

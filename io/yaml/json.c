@@ -1,11 +1,11 @@
-#include "io/document_json.h"
+#include "io/yaml/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "io/document_cursor.h"
+#include "io/yaml/cursor.h"
 
 enum { END = -1, BYTE_ORDER_MARK = 0xfeff };
 

@@ -1,6 +1,6 @@
 /* JSON is a subset of YAML 1.2, but not of YAML 1.1, which libyaml reads. This closes the gap. */
-#ifndef WISP_IO_DOCUMENT_JSON_H
-#define WISP_IO_DOCUMENT_JSON_H
+#ifndef WISP_IO_YAML_JSON_H
+#define WISP_IO_YAML_JSON_H
 
 #include <stddef.h>
 

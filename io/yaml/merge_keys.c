@@ -1,4 +1,4 @@
-#include "io/document_merge.h"
+#include "io/yaml/merge_keys.h"
 
 #include <search.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* YAML's merge key, `<<`. */
-#ifndef WISP_IO_DOCUMENT_MERGE_H
-#define WISP_IO_DOCUMENT_MERGE_H
+#ifndef WISP_IO_YAML_MERGE_KEYS_H
+#define WISP_IO_YAML_MERGE_KEYS_H
 
-#include "io/node.h"
+#include "io/yaml/node.h"
 
 /* Replaces a map's `<<` by the entries of the map, or the list of maps, that it holds. The map's
  * own keys win, and then those of the earlier in the list. */

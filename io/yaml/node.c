@@ -1,4 +1,4 @@
-#include "io/node.h"
+#include "io/yaml/node.h"
 
 #include <stdlib.h>
 #include <string.h>

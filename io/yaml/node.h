@@ -1,6 +1,6 @@
 /* A node of a YAML tree, which knows where it was written. */
-#ifndef WISP_IO_NODE_H
-#define WISP_IO_NODE_H
+#ifndef WISP_IO_YAML_NODE_H
+#define WISP_IO_YAML_NODE_H
 
 #include <stddef.h>
 

@@ -1,9 +1,9 @@
-#include "io/document_syntax.h"
+#include "io/yaml/syntax_errors.h"
 
 #include <string.h>
 
-#include "io/document_cursor.h"
-#include "io/slips.h"
+#include "io/yaml/cursor.h"
+#include "io/yaml/typos.h"
 
 /* Passes one character, and gives any line break as '\n'. */
 static int advance(Cursor *c) {

@@ -1,10 +1,10 @@
 /* Why libyaml stopped, in the terms of whoever typed the text. */
-#ifndef WISP_IO_DOCUMENT_SYNTAX_H
-#define WISP_IO_DOCUMENT_SYNTAX_H
+#ifndef WISP_IO_YAML_SYNTAX_ERRORS_H
+#define WISP_IO_YAML_SYNTAX_ERRORS_H
 
 #include <yaml.h>
 
-#include "io/node.h"
+#include "io/yaml/node.h"
 
 typedef struct {
     yaml_mark_t mark;

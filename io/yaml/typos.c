@@ -1,4 +1,4 @@
-#include "io/slips.h"
+#include "io/yaml/typos.h"
 
 #include <string.h>
 

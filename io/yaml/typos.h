@@ -1,9 +1,9 @@
 /* What word processors and other countries' habits put into a scene, which YAML reads as something
  * else without complaint. */
-#ifndef WISP_IO_SLIPS_H
-#define WISP_IO_SLIPS_H
+#ifndef WISP_IO_YAML_TYPOS_H
+#define WISP_IO_YAML_TYPOS_H
 
-#include "io/mistakes.h"
+#include "io/yaml/errors.h"
 
 #define CURLY_QUOTES_CAUSE "curly quotes do not quote in YAML; type straight ones, \" or '"
 #define NO_BREAK_SPACE_CAUSE "this is a no-break space; YAML takes only plain ones"

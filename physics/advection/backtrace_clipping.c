@@ -1,6 +1,6 @@
-#include "physics/detour.h"
+#include "physics/advection/backtrace_clipping.h"
 
-#include "physics/detour_kernels.h"
+#include "physics/advection/backtrace_clipping_kernels.h"
 
 Box detour_box(const Flow *f, double speed, double dt) {
     const double reach = fmin(speed * dt / f->h + 3, 1e9); /* also if the speed is NaN */

@@ -1,6 +1,6 @@
 /* The trace back near an obstacle, which stops at closed faces and reads nothing beyond them. */
-#ifndef WISP_PHYSICS_DETOUR_H
-#define WISP_PHYSICS_DETOUR_H
+#ifndef WISP_PHYSICS_ADVECTION_BACKTRACE_CLIPPING_H
+#define WISP_PHYSICS_ADVECTION_BACKTRACE_CLIPPING_H
 
 #include "physics/flow.h"
 

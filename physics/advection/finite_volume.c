@@ -1,9 +1,9 @@
-#include "physics/fluxes.h"
+#include "physics/advection/finite_volume.h"
 
-#include "physics/contact.h"
-#include "physics/fluxes_kernels.h"
-#include "physics/ghosts.h"
-#include "physics/refund.h"
+#include "physics/advection/finite_volume_kernels.h"
+#include "physics/advection/mass_fixer.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/obstacles/wall_conditions.h"
 
 Fluxes fluxes_create(const Flow *f, Pool *pool) {
     Fluxes x = {.carrier = flow_new_velocity(f, pool)};

@@ -3,11 +3,11 @@
  *
  * All is carried by the velocity at the middle of the step, extrapolated from the last two, which
  * is free of divergence as they are. So a step needs only one projection. */
-#ifndef WISP_PHYSICS_FLUXES_H
-#define WISP_PHYSICS_FLUXES_H
+#ifndef WISP_PHYSICS_ADVECTION_FINITE_VOLUME_H
+#define WISP_PHYSICS_ADVECTION_FINITE_VOLUME_H
 
-#include "physics/diffusion.h"
-#include "physics/visit.h"
+#include "physics/serialize.h"
+#include "physics/smoke/diffusion.h"
 
 enum { FLUXES_VELOCITIES = 3 };
 

@@ -1,8 +1,8 @@
-#include "physics/refund.h"
+#include "physics/advection/mass_fixer.h"
 
-#include "physics/contact.h"
-#include "physics/ghosts.h"
-#include "physics/refund_kernels.h"
+#include "physics/advection/mass_fixer_kernels.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/obstacles/wall_conditions.h"
 
 double refund(const Flow *f, int scalar, double owed) {
     enum { NEAR_ROUNDS = 2, ROUNDS = 4 };

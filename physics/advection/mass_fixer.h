@@ -1,6 +1,6 @@
 /* A moving wall covers and uncovers whole cells, and so takes or makes some of each scalar. */
-#ifndef WISP_PHYSICS_REFUND_H
-#define WISP_PHYSICS_REFUND_H
+#ifndef WISP_PHYSICS_ADVECTION_MASS_FIXER_H
+#define WISP_PHYSICS_ADVECTION_MASS_FIXER_H
 
 #include "physics/flow.h"
 

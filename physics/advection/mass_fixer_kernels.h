@@ -1,5 +1,5 @@
 #include "engine/kernel.h"
-#include "physics/solids.h"
+#include "physics/obstacles/cut_cells.h"
 
 typedef struct {
     Grid grid;

@@ -1,9 +1,9 @@
-#include "physics/advection.h"
+#include "physics/advection/semi_lagrangian.h"
 
-#include "physics/advection_kernels.h"
-#include "physics/detour.h"
-#include "physics/ghosts.h"
-#include "physics/measures.h"
+#include "physics/advection/backtrace_clipping.h"
+#include "physics/advection/semi_lagrangian_kernels.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/diagnostics/diagnostics.h"
 
 /* The last spare holds the first pass of MacCormack. */
 static void trace(const Flow *f, View to, View from, int holds, double dt, double keep) {

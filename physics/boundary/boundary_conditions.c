@@ -1,6 +1,6 @@
-#include "physics/ghosts.h"
+#include "physics/boundary/boundary_conditions.h"
 
-#include "physics/ghosts_kernels.h"
+#include "physics/boundary/boundary_conditions_kernels.h"
 
 static int scalar_rule(const Side *side, int scalar, GhostUse use) {
     if (use == FOR_CARRYING)

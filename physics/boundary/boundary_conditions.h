@@ -1,6 +1,6 @@
 /* The sides of the box, as values in the ghost layer. */
-#ifndef WISP_PHYSICS_GHOSTS_H
-#define WISP_PHYSICS_GHOSTS_H
+#ifndef WISP_PHYSICS_BOUNDARY_BOUNDARY_CONDITIONS_H
+#define WISP_PHYSICS_BOUNDARY_BOUNDARY_CONDITIONS_H
 
 #include "physics/flow.h"
 

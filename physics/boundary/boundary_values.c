@@ -1,4 +1,4 @@
-#include "physics/sides.h"
+#include "physics/boundary/boundary_values.h"
 
 /* Beyond an open side lies fluid with the initial velocity, and no smoke or heat. */
 static Quantity given(const Flow *f, int axis, int end, int holds) {

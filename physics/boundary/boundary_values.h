@@ -1,6 +1,6 @@
 /* The values that the scene gives the fields on the sides of the box. */
-#ifndef WISP_PHYSICS_SIDES_H
-#define WISP_PHYSICS_SIDES_H
+#ifndef WISP_PHYSICS_BOUNDARY_BOUNDARY_VALUES_H
+#define WISP_PHYSICS_BOUNDARY_BOUNDARY_VALUES_H
 
 #include "physics/flow.h"
 

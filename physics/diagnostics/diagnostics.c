@@ -1,7 +1,7 @@
-#include "physics/measures.h"
+#include "physics/diagnostics/diagnostics.h"
 
 #include "engine/scaling.h"
-#include "physics/measures_kernels.h"
+#include "physics/diagnostics/diagnostics_kernels.h"
 
 double flow_sum(const Flow *f, int scalar) {
     if (!f->carries[scalar])

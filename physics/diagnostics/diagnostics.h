@@ -1,6 +1,6 @@
 /* Sums and maxima over the flow. Each waits for the engine. */
-#ifndef WISP_PHYSICS_MEASURES_H
-#define WISP_PHYSICS_MEASURES_H
+#ifndef WISP_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
+#define WISP_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
 
 #include "physics/flow.h"
 

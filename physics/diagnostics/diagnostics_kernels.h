@@ -1,6 +1,6 @@
 #include "engine/kernel.h"
 #include "engine/squares.h"
-#include "physics/divergence.h"
+#include "physics/smoke/divergence.h"
 
 typedef struct {
     Grid grid;

@@ -1,6 +1,6 @@
 /* A weighted mean, as a reduction. For kernels and host. */
-#ifndef WISP_PHYSICS_MEAN_H
-#define WISP_PHYSICS_MEAN_H
+#ifndef WISP_PHYSICS_DIAGNOSTICS_MEAN_H
+#define WISP_PHYSICS_DIAGNOSTICS_MEAN_H
 
 #include "engine/real.h"
 

@@ -1,7 +1,7 @@
-#include "physics/probes.h"
+#include "physics/diagnostics/probes.h"
 
-#include "physics/obstacles.h"
-#include "physics/probes_kernels.h"
+#include "physics/diagnostics/probes_kernels.h"
+#include "physics/obstacles/obstacles.h"
 
 Probes probes_create(const Flow *f, Pool *pool) {
     const int64_t count = f->scene->probes.count;

@@ -1,6 +1,6 @@
 /* The fields at the scene's probes. */
-#ifndef WISP_PHYSICS_PROBES_H
-#define WISP_PHYSICS_PROBES_H
+#ifndef WISP_PHYSICS_DIAGNOSTICS_PROBES_H
+#define WISP_PHYSICS_DIAGNOSTICS_PROBES_H
 
 #include "physics/flow.h"
 

@@ -1,5 +1,5 @@
 #include "engine/kernel.h"
-#include "physics/interpolation.h"
+#include "physics/obstacles/wall_interpolation.h"
 
 typedef struct {
     Walls walls;

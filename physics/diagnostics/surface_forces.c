@@ -1,7 +1,7 @@
-#include "physics/gauges.h"
+#include "physics/diagnostics/surface_forces.h"
 
-#include "physics/gauges_kernels.h"
-#include "physics/ghosts.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/diagnostics/surface_forces_kernels.h"
 
 Gauges gauges_create(const Flow *f, Pool *pool) {
     Gauges g = {.probes = probes_create(f, pool)};

@@ -1,10 +1,10 @@
 /* What the scene asks to have measured: forces, heat fluxes and probes. Each waits for the engine.
  */
-#ifndef WISP_PHYSICS_GAUGES_H
-#define WISP_PHYSICS_GAUGES_H
+#ifndef WISP_PHYSICS_DIAGNOSTICS_SURFACE_FORCES_H
+#define WISP_PHYSICS_DIAGNOSTICS_SURFACE_FORCES_H
 
-#include "physics/obstacles.h"
-#include "physics/probes.h"
+#include "physics/diagnostics/probes.h"
+#include "physics/obstacles/obstacles.h"
 
 typedef struct {
     Probes probes;

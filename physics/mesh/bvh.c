@@ -1,4 +1,4 @@
-#include "geometry/faces.h"
+#include "physics/mesh/bvh.h"
 
 #include <stdlib.h>
 

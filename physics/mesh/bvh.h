@@ -1,9 +1,9 @@
 /* Triangles in a tree of boxes, for finding those near a point or on a ray. */
-#ifndef WISP_GEOMETRY_FACES_H
-#define WISP_GEOMETRY_FACES_H
+#ifndef WISP_PHYSICS_MESH_BVH_H
+#define WISP_PHYSICS_MESH_BVH_H
 
 #include "base/error.h"
-#include "geometry/point.h"
+#include "physics/mesh/point.h"
 
 /* Lengths, for a mesh around 0 whose longest side is 1. Faces within TOUCH of each other touch: it
  * covers the rounding of a file in single precision. ROUNDING is that of the arithmetic here. */

@@ -1,10 +1,10 @@
-#include "geometry/distance.h"
+#include "physics/mesh/distance.h"
 
 #include <stdlib.h>
 
-#include "geometry/nearest.h"
-#include "geometry/skin.h"
-#include "geometry/solids.h"
+#include "physics/mesh/nearest_point.h"
+#include "physics/mesh/solid_parts.h"
+#include "physics/mesh/union_surface.h"
 
 /* In the mesh's own frame, where its box has its middle at 0 and a longest side of 1. */
 typedef struct {

@@ -1,8 +1,8 @@
 /* The signed distance from a mesh, on a lattice. */
-#ifndef WISP_GEOMETRY_DISTANCE_H
-#define WISP_GEOMETRY_DISTANCE_H
+#ifndef WISP_PHYSICS_MESH_DISTANCE_H
+#define WISP_PHYSICS_MESH_DISTANCE_H
 
-#include "geometry/mesh.h"
+#include "physics/mesh/mesh.h"
 
 /* Node (i, j, k) lies at origin + (i, j, k) spacing, and is number i + n[0] (j + n[1] k). */
 typedef struct {

@@ -1,9 +1,9 @@
-#include "geometry/repeats.h"
+#include "physics/mesh/duplicate_polygons.h"
 
 #include <stdlib.h>
 
-#include "geometry/faces.h"
-#include "geometry/sets.h"
+#include "physics/mesh/bvh.h"
+#include "physics/mesh/union_find.h"
 
 /* A set of triangles joined by manifold edges, kept under the lowest of them. */
 typedef struct {

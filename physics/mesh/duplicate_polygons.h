@@ -1,8 +1,8 @@
 /* Finds the polygons that a mesh has twice, cut into different triangles. */
-#ifndef WISP_GEOMETRY_REPEATS_H
-#define WISP_GEOMETRY_REPEATS_H
+#ifndef WISP_PHYSICS_MESH_DUPLICATE_POLYGONS_H
+#define WISP_PHYSICS_MESH_DUPLICATE_POLYGONS_H
 
-#include "geometry/edges.h"
+#include "physics/mesh/edges.h"
 
 /* Marks the triangles of every copy but one. No order around an edge can tell such copies apart, so
  * left in the mesh they would connect a solid's inside to its outside. */

@@ -1,4 +1,4 @@
-#include "geometry/edges.h"
+#include "physics/mesh/edges.h"
 
 #include <stdlib.h>
 

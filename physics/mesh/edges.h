@@ -1,8 +1,8 @@
 /* Which triangles meet along which edges. */
-#ifndef WISP_GEOMETRY_EDGES_H
-#define WISP_GEOMETRY_EDGES_H
+#ifndef WISP_PHYSICS_MESH_EDGES_H
+#define WISP_PHYSICS_MESH_EDGES_H
 
-#include "geometry/triangle.h"
+#include "physics/mesh/triangle.h"
 
 /* −1, 0 or 1, for qsort. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))

@@ -1,8 +1,8 @@
-#include "geometry/flap_faces.h"
+#include "physics/mesh/flap_faces.h"
 
 #include <stdlib.h>
 
-#include "geometry/sets.h"
+#include "physics/mesh/union_find.h"
 
 typedef struct {
     const Mesh *mesh;

@@ -1,8 +1,8 @@
 /* Finds the single triangles that keep a patch of a mesh from having two distinct sides. */
-#ifndef WISP_GEOMETRY_FLAP_FACES_H
-#define WISP_GEOMETRY_FLAP_FACES_H
+#ifndef WISP_PHYSICS_MESH_FLAP_FACES_H
+#define WISP_PHYSICS_MESH_FLAP_FACES_H
 
-#include "geometry/edges.h"
+#include "physics/mesh/edges.h"
 
 /* Marks triangles until each patch, a set joined by manifold edges, is orientable and does not
  * branch. Reorders the uses of an edge. */

@@ -1,8 +1,8 @@
-#include "geometry/flap_regions.h"
+#include "physics/mesh/flap_regions.h"
 
 #include <stdlib.h>
 
-#include "geometry/sets.h"
+#include "physics/mesh/union_find.h"
 
 /* A patch is joined by manifold edges, and a facet by those of them that are no creases. A flap
  * that hinges on the rim of a hole is in the patch of the surface around it, but is a facet of its

@@ -1,8 +1,8 @@
 /* Finds the flaps that are whole regions of a mesh. */
-#ifndef WISP_GEOMETRY_FLAP_REGIONS_H
-#define WISP_GEOMETRY_FLAP_REGIONS_H
+#ifndef WISP_PHYSICS_MESH_FLAP_REGIONS_H
+#define WISP_PHYSICS_MESH_FLAP_REGIONS_H
 
-#include "geometry/edges.h"
+#include "physics/mesh/edges.h"
 
 /* At each non-manifold edge, marks the triangles of the regions of open surfaces that end there,
  * until two triangles are left or no such region is. Also marks small regions that stick out from a

@@ -1,9 +1,9 @@
-#include "geometry/caps.h"
+#include "physics/mesh/hole_filling.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/shells.h"
+#include "physics/mesh/shells.h"
 
 /* A walk along open edges, each in its direction, so that a cap agrees with the surface all round.
  */

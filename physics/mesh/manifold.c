@@ -1,12 +1,12 @@
-#include "geometry/manifold.h"
+#include "physics/mesh/manifold.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/text.h"
-#include "geometry/flap_faces.h"
-#include "geometry/flap_regions.h"
-#include "geometry/repeats.h"
+#include "physics/mesh/duplicate_polygons.h"
+#include "physics/mesh/flap_faces.h"
+#include "physics/mesh/flap_regions.h"
 
 /* A repair joins the triangles that it leaves, which may reveal another fault. The limit keeps the
  * time in bounds for a mesh that is all faults. */

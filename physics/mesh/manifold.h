@@ -1,8 +1,8 @@
 /* Resolves the non-manifold edges of a welded mesh, so that its holes can be filled. */
-#ifndef WISP_GEOMETRY_MANIFOLD_H
-#define WISP_GEOMETRY_MANIFOLD_H
+#ifndef WISP_PHYSICS_MESH_MANIFOLD_H
+#define WISP_PHYSICS_MESH_MANIFOLD_H
 
-#include "geometry/mesh.h"
+#include "physics/mesh/mesh.h"
 
 /* Drops repeated polygons, and gives flaps vertices of their own. A flap is an open piece of
  * surface that branches off along an edge, twists the rest like a Möbius strip, or hinges on the

@@ -1,9 +1,9 @@
-#include "geometry/mesh.h"
+#include "physics/mesh/mesh.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/point.h"
+#include "physics/mesh/point.h"
 
 bool mesh_copy(Mesh *copy, const Mesh *mesh, int64_t spare, WispError *error) {
     *copy = *mesh;

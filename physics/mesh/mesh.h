@@ -1,6 +1,6 @@
 /* A triangle mesh, as real files have them: with holes, flipped faces and thin parts. */
-#ifndef WISP_GEOMETRY_MESH_H
-#define WISP_GEOMETRY_MESH_H
+#ifndef WISP_PHYSICS_MESH_MESH_H
+#define WISP_PHYSICS_MESH_MESH_H
 
 #include "base/error.h"
 

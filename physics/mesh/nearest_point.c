@@ -1,4 +1,4 @@
-#include "geometry/nearest.h"
+#include "physics/mesh/nearest_point.h"
 
 static Point offset_from_edge(const Face *f, int c, Point p) {
     const Point edge = face_edge(f, c), offset = minus(p, f->corner[c]);

@@ -1,8 +1,8 @@
 /* The nearest point of a surface. Neither result depends on how it is cut into faces. */
-#ifndef WISP_GEOMETRY_NEAREST_H
-#define WISP_GEOMETRY_NEAREST_H
+#ifndef WISP_PHYSICS_MESH_NEAREST_POINT_H
+#define WISP_PHYSICS_MESH_NEAREST_POINT_H
 
-#include "geometry/faces.h"
+#include "physics/mesh/bvh.h"
 
 typedef struct {
     double distance;

@@ -1,11 +1,11 @@
-#include "geometry/parts.h"
+#include "physics/mesh/parts.h"
 
 #include <stdlib.h>
 
-#include "geometry/caps.h"
-#include "geometry/manifold.h"
-#include "geometry/shells.h"
-#include "geometry/weld.h"
+#include "physics/mesh/hole_filling.h"
+#include "physics/mesh/manifold.h"
+#include "physics/mesh/shells.h"
+#include "physics/mesh/weld.h"
 
 /* The widest gap that is sewn shut: six digits in a text file, with room to spare. */
 #define SEAM 1e-5

@@ -1,9 +1,9 @@
 /* The parts of a mesh, each closed and facing outward. */
-#ifndef WISP_GEOMETRY_PARTS_H
-#define WISP_GEOMETRY_PARTS_H
+#ifndef WISP_PHYSICS_MESH_PARTS_H
+#define WISP_PHYSICS_MESH_PARTS_H
 
-#include "geometry/faces.h"
-#include "geometry/mesh.h"
+#include "physics/mesh/bvh.h"
+#include "physics/mesh/mesh.h"
 
 typedef struct {
     double volume;  /* with its holes capped */

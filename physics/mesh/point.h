@@ -1,6 +1,6 @@
 /* Points, directions and boxes in space. */
-#ifndef WISP_GEOMETRY_POINT_H
-#define WISP_GEOMETRY_POINT_H
+#ifndef WISP_PHYSICS_MESH_POINT_H
+#define WISP_PHYSICS_MESH_POINT_H
 
 #include <math.h>
 #include <stdbool.h>

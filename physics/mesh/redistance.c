@@ -1,4 +1,4 @@
-#include "geometry/tighten.h"
+#include "physics/mesh/redistance.h"
 
 #include <math.h>
 #include <stddef.h>

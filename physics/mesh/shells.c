@@ -1,8 +1,8 @@
-#include "geometry/shells.h"
+#include "physics/mesh/shells.h"
 
 #include <stdlib.h>
 
-#include "geometry/sets.h"
+#include "physics/mesh/union_find.h"
 
 /* Joins the sides that face each other, of triangles listed anticlockwise around their edge. */
 static void join_around(Shells *s, const Edge *uses, int count) {

@@ -1,8 +1,8 @@
 /* How the triangles of a welded mesh hang together, whichever way each of them faces. */
-#ifndef WISP_GEOMETRY_SHELLS_H
-#define WISP_GEOMETRY_SHELLS_H
+#ifndef WISP_PHYSICS_MESH_SHELLS_H
+#define WISP_PHYSICS_MESH_SHELLS_H
 
-#include "geometry/edges.h"
+#include "physics/mesh/edges.h"
 
 /* A part is a set of triangles joined by edges. A shell is what paint would cover if it spread from
  * one side of a triangle: a closed part has an outer and an inner one, and a sheet has only one. */

@@ -1,4 +1,4 @@
-#include "geometry/solids.h"
+#include "physics/mesh/solid_parts.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* One triangle of a mesh. */
-#ifndef WISP_GEOMETRY_TRIANGLE_H
-#define WISP_GEOMETRY_TRIANGLE_H
+#ifndef WISP_PHYSICS_MESH_TRIANGLE_H
+#define WISP_PHYSICS_MESH_TRIANGLE_H
 
-#include "geometry/mesh.h"
-#include "geometry/point.h"
+#include "physics/mesh/mesh.h"
+#include "physics/mesh/point.h"
 
 static inline Point corner_of(const Mesh *mesh, int64_t triangle, int corner) {
     return point_of(mesh->vertices[mesh->triangles[triangle][corner]]);

@@ -1,8 +1,8 @@
-#include "geometry/polygon.h"
+#include "physics/mesh/triangulation.h"
 
 #include <string.h>
 
-#include "geometry/triangle.h"
+#include "physics/mesh/triangle.h"
 
 /* The corners that are left, and the side from which they run anticlockwise. */
 typedef struct {

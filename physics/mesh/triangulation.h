@@ -1,8 +1,8 @@
 /* Cutting a polygon into triangles. */
-#ifndef WISP_GEOMETRY_POLYGON_H
-#define WISP_GEOMETRY_POLYGON_H
+#ifndef WISP_PHYSICS_MESH_TRIANGULATION_H
+#define WISP_PHYSICS_MESH_TRIANGULATION_H
 
-#include "geometry/mesh.h"
+#include "physics/mesh/mesh.h"
 
 /* The time for a concave polygon grows with the square of its corners. */
 enum { POLYGON_MOST_CONCAVE = 10000 };

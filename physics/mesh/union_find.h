@@ -1,6 +1,6 @@
 /* Disjoint sets (union-find), each named by its lowest member. */
-#ifndef WISP_GEOMETRY_SETS_H
-#define WISP_GEOMETRY_SETS_H
+#ifndef WISP_PHYSICS_MESH_UNION_FIND_H
+#define WISP_PHYSICS_MESH_UNION_FIND_H
 
 #include "base/error.h"
 

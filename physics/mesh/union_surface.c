@@ -1,4 +1,4 @@
-#include "geometry/skin.h"
+#include "physics/mesh/union_surface.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
-#include "geometry/weld.h"
+#include "physics/mesh/weld.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "geometry/edges.h"
-#include "geometry/point.h"
+#include "physics/mesh/edges.h"
+#include "physics/mesh/point.h"
 
 /* Vertices that are near each other are also near in their height along any one direction. */
 typedef struct {

@@ -1,6 +1,6 @@
-#include "physics/body.h"
+#include "physics/obstacles/body.h"
 
-#include "physics/sampling.h"
+#include "physics/obstacles/sdf_baking.h"
 
 double flow_cells(const Flow *f, const double x[3], int axis) {
     return axis < grid_dimensions(&f->grid) ? (x[axis] - f->scene->grid.origin[axis]) / f->h : 0;

@@ -1,9 +1,9 @@
 /* A scene's shape, made ready for the grid, and its motion. */
-#ifndef WISP_PHYSICS_BODY_H
-#define WISP_PHYSICS_BODY_H
+#ifndef WISP_PHYSICS_OBSTACLES_BODY_H
+#define WISP_PHYSICS_OBSTACLES_BODY_H
 
 #include "physics/flow.h"
-#include "physics/shapes.h"
+#include "physics/obstacles/shapes.h"
 
 /* A box in cells, from the lowest corner of the scene's. */
 typedef struct {

@@ -2,8 +2,8 @@
  *
  * A cell is solid if its centre is. One that still has an open face takes part in the projection,
  * and shares the smoke and the heat of its parent: the fluid cell beyond its most open face. */
-#ifndef WISP_PHYSICS_SOLIDS_H
-#define WISP_PHYSICS_SOLIDS_H
+#ifndef WISP_PHYSICS_OBSTACLES_CUT_CELLS_H
+#define WISP_PHYSICS_OBSTACLES_CUT_CELLS_H
 
 #include "physics/staggered.h"
 

@@ -1,6 +1,6 @@
-#include "physics/sweep.h"
+#include "physics/obstacles/fresh_cells.h"
 
-#include "physics/sweep_kernels.h"
+#include "physics/obstacles/fresh_cells_kernels.h"
 
 void sweep_foresee(Flow *f, const Obstacles *o, double t) {
     obstacles_foresee(f, o, t);

@@ -1,7 +1,7 @@
-#include "physics/obstacles.h"
+#include "physics/obstacles/obstacles.h"
 
-#include "physics/contact.h"
-#include "physics/obstacles_kernels.h"
+#include "physics/obstacles/obstacles_kernels.h"
+#include "physics/obstacles/wall_conditions.h"
 
 int obstacles_fields(const Scene *scene) {
     const int d = scene->grid.dimensions;

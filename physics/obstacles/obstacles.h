@@ -1,8 +1,8 @@
 /* From the scene's obstacles to the flow's Solids. */
-#ifndef WISP_PHYSICS_OBSTACLES_H
-#define WISP_PHYSICS_OBSTACLES_H
+#ifndef WISP_PHYSICS_OBSTACLES_OBSTACLES_H
+#define WISP_PHYSICS_OBSTACLES_OBSTACLES_H
 
-#include "physics/body.h"
+#include "physics/obstacles/body.h"
 
 typedef struct {
     int count;

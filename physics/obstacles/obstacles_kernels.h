@@ -1,6 +1,6 @@
 #include "engine/kernel.h"
-#include "physics/shapes.h"
-#include "physics/solids.h"
+#include "physics/obstacles/cut_cells.h"
+#include "physics/obstacles/shapes.h"
 
 typedef struct {
     Grid grid;

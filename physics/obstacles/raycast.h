@@ -1,10 +1,10 @@
 /* Where a straight segment first meets an obstacle, however thin. For kernels. Lengths are in
  * cells, from the box's lowest corner. */
-#ifndef WISP_PHYSICS_RAYCAST_H
-#define WISP_PHYSICS_RAYCAST_H
+#ifndef WISP_PHYSICS_OBSTACLES_RAYCAST_H
+#define WISP_PHYSICS_OBSTACLES_RAYCAST_H
 
-#include "physics/shapes.h"
-#include "physics/solids.h"
+#include "physics/obstacles/cut_cells.h"
+#include "physics/obstacles/shapes.h"
 
 /* A surface that is resolved below the spacing of a shape's samples. */
 typedef struct {

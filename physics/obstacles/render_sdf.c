@@ -1,12 +1,12 @@
-#include "physics/scenery.h"
+#include "physics/obstacles/render_sdf.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "engine/outlet.h"
-#include "physics/body.h"
-#include "physics/scenery_kernels.h"
+#include "engine/display_output.h"
+#include "physics/obstacles/body.h"
+#include "physics/obstacles/render_sdf_kernels.h"
 
 typedef struct {
     Body body;

@@ -1,6 +1,6 @@
 /* The obstacles alone, as a signed distance for pictures, on a finer grid over the scene's box. */
-#ifndef WISP_PHYSICS_SCENERY_H
-#define WISP_PHYSICS_SCENERY_H
+#ifndef WISP_PHYSICS_OBSTACLES_RENDER_SDF_H
+#define WISP_PHYSICS_OBSTACLES_RENDER_SDF_H
 
 #include "base/view.h"
 #include "engine/engine.h"

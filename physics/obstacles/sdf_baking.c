@@ -1,11 +1,11 @@
-#include "physics/sampling.h"
+#include "physics/obstacles/sdf_baking.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/host.h"
+#include "base/system.h"
 #include "base/text.h"
-#include "geometry/tighten.h"
+#include "physics/mesh/redistance.h"
 
 /* A window moves in steps of STRIDE cells, and reaches at least MARGIN cells past the box. */
 enum { WINDOW_STRIDE = 16, WINDOW_MARGIN = 3 };

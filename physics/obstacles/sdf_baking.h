@@ -1,9 +1,9 @@
 /* A formula or a mesh as distances and normals on a lattice, whose nodes at rest are cell centres.
  */
-#ifndef WISP_PHYSICS_SAMPLING_H
-#define WISP_PHYSICS_SAMPLING_H
+#ifndef WISP_PHYSICS_OBSTACLES_SDF_BAKING_H
+#define WISP_PHYSICS_OBSTACLES_SDF_BAKING_H
 
-#include "physics/body.h"
+#include "physics/obstacles/body.h"
 
 /* Sets the body's pivot, and either its samples and bounds or, for a formula that moves, its
  * windows. */

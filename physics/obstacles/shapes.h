@@ -1,11 +1,11 @@
 /* A shape at one moment, as a signed distance. For kernels and host. Lengths are in cells, from
  * the box's lowest corner. */
-#ifndef WISP_PHYSICS_SHAPES_H
-#define WISP_PHYSICS_SHAPES_H
+#ifndef WISP_PHYSICS_OBSTACLES_SHAPES_H
+#define WISP_PHYSICS_OBSTACLES_SHAPES_H
 
 #include "engine/vec3.h"
 #include "engine/view.h"
-#include "physics/kinds.h"
+#include "physics/scene_enums.h"
 
 typedef struct {
     int kind; /* ShapeKind */

@@ -1,7 +1,7 @@
-#include "physics/contact.h"
+#include "physics/obstacles/wall_conditions.h"
 
-#include "physics/contact_kernels.h"
-#include "physics/ghosts.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/obstacles/wall_conditions_kernels.h"
 
 int contact_fields(const Scene *scene) {
     return (scene->fluid.viscosity > 0 ? 3 * scene->grid.dimensions : 0) +

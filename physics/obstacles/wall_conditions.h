@@ -1,7 +1,7 @@
 /* What the obstacles do to the fields that touch them. Without any, nothing is launched.
  */
-#ifndef WISP_PHYSICS_CONTACT_H
-#define WISP_PHYSICS_CONTACT_H
+#ifndef WISP_PHYSICS_OBSTACLES_WALL_CONDITIONS_H
+#define WISP_PHYSICS_OBSTACLES_WALL_CONDITIONS_H
 
 #include "physics/flow.h"
 

@@ -1,10 +1,10 @@
 /* Linear interpolation among obstacles, from only those points of a field that no wall hides. For
  * kernels. Lengths are in cells. */
-#ifndef WISP_PHYSICS_INTERPOLATION_H
-#define WISP_PHYSICS_INTERPOLATION_H
+#ifndef WISP_PHYSICS_OBSTACLES_WALL_INTERPOLATION_H
+#define WISP_PHYSICS_OBSTACLES_WALL_INTERPOLATION_H
 
 #include "engine/sample.h"
-#include "physics/raycast.h"
+#include "physics/obstacles/raycast.h"
 
 /* The point of the fluid from which a field is looked at. */
 typedef struct {

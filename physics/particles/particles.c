@@ -1,9 +1,9 @@
-#include "physics/particles.h"
+#include "physics/particles/particles.h"
 
 #include "engine/vector.h"
-#include "physics/emitters.h"
-#include "physics/measures.h"
-#include "physics/particles_kernels.h"
+#include "physics/diagnostics/diagnostics.h"
+#include "physics/particles/particles_kernels.h"
+#include "physics/smoke/emitters.h"
 
 static bool lets_out(const Flow *f, int axis, int end) {
     return flow_side(f, axis, end) == SIDE_OPEN || flow_side(f, axis, end) == SIDE_INFLOW;

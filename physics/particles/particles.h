@@ -1,6 +1,6 @@
 /* Tracers: points that the flow carries. They stay on the engine. */
-#ifndef WISP_PHYSICS_PARTICLES_H
-#define WISP_PHYSICS_PARTICLES_H
+#ifndef WISP_PHYSICS_PARTICLES_PARTICLES_H
+#define WISP_PHYSICS_PARTICLES_PARTICLES_H
 
 #include "physics/world.h"
 

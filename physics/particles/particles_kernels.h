@@ -1,7 +1,7 @@
 #include "engine/fixed.h"
 #include "engine/kernel.h"
 #include "engine/random.h"
-#include "physics/interpolation.h"
+#include "physics/obstacles/wall_interpolation.h"
 
 typedef struct {
     Walls walls;

@@ -1,8 +1,8 @@
-#include "physics/schroedinger.h"
+#include "physics/schroedinger/schroedinger.h"
 
-#include "physics/emitters.h"
-#include "physics/ghosts.h"
-#include "physics/schroedinger_kernels.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/schroedinger/schroedinger_kernels.h"
+#include "physics/smoke/emitters.h"
 
 static WaveArgs wave_args(const Schroedinger *s, double dt) {
     const Flow *f = &s->world.flow;

@@ -3,10 +3,10 @@
  *
  * Each cell holds two complex numbers ψ = (ψ₁, ψ₂) with |ψ| = 1. The velocity on a face is ħ/h
  * times the angle between its two cells' ψ. */
-#ifndef WISP_PHYSICS_SCHROEDINGER_H
-#define WISP_PHYSICS_SCHROEDINGER_H
+#ifndef WISP_PHYSICS_SCHROEDINGER_SCHROEDINGER_H
+#define WISP_PHYSICS_SCHROEDINGER_SCHROEDINGER_H
 
-#include "physics/spectral.h"
+#include "physics/schroedinger/spectral_poisson.h"
 #include "physics/world.h"
 
 /* A nozzle or an obstacle, inside which ψ is a plane wave. */

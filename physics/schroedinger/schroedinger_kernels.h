@@ -1,6 +1,6 @@
 #include "engine/complex.h"
 #include "engine/kernel.h"
-#include "physics/shapes.h"
+#include "physics/obstacles/shapes.h"
 #include "physics/staggered.h"
 
 typedef struct {

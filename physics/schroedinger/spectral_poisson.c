@@ -1,6 +1,6 @@
-#include "physics/spectral.h"
+#include "physics/schroedinger/spectral_poisson.h"
 
-#include "physics/spectral_kernels.h"
+#include "physics/schroedinger/spectral_poisson_kernels.h"
 
 /* −4 sin²(π m / n) */
 static Array eigenvalues_along(Engine *e, Pool *pool, int n) {

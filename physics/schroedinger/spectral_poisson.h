@@ -1,6 +1,6 @@
 /* The Poisson equation in a periodic box, by real Fourier transforms. */
-#ifndef WISP_PHYSICS_SPECTRAL_H
-#define WISP_PHYSICS_SPECTRAL_H
+#ifndef WISP_PHYSICS_SCHROEDINGER_SPECTRAL_POISSON_H
+#define WISP_PHYSICS_SCHROEDINGER_SPECTRAL_POISSON_H
 
 #include "engine/fft.h"
 #include "engine/grid.h"

@@ -1,7 +1,7 @@
-#include "physics/forces.h"
+#include "physics/smoke/body_forces.h"
 
-#include "physics/forces_kernels.h"
-#include "physics/ghosts.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/smoke/body_forces_kernels.h"
 
 enum { UP = 1 };
 

@@ -1,6 +1,6 @@
 /* The accelerations of the fluid. Each adds its effect over dt seconds to `to`. */
-#ifndef WISP_PHYSICS_FORCES_H
-#define WISP_PHYSICS_FORCES_H
+#ifndef WISP_PHYSICS_SMOKE_BODY_FORCES_H
+#define WISP_PHYSICS_SMOKE_BODY_FORCES_H
 
 #include "physics/flow.h"
 

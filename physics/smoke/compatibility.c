@@ -1,7 +1,7 @@
-#include "physics/balance.h"
+#include "physics/smoke/compatibility.h"
 
 #include "engine/scaling.h"
-#include "physics/regions.h"
+#include "physics/smoke/sealed_regions.h"
 
 /* Host copies, indexed as the fields are. */
 typedef struct {

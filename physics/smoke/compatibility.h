@@ -1,6 +1,6 @@
 /* A region with no open side can take in only as much fluid as it lets out. */
-#ifndef WISP_PHYSICS_BALANCE_H
-#define WISP_PHYSICS_BALANCE_H
+#ifndef WISP_PHYSICS_SMOKE_COMPATIBILITY_H
+#define WISP_PHYSICS_SMOKE_COMPATIBILITY_H
 
 #include "physics/flow.h"
 

@@ -1,10 +1,10 @@
-#include "physics/diffusion.h"
+#include "physics/smoke/diffusion.h"
 
 #include "engine/scaling.h"
 #include "engine/vector.h"
-#include "physics/contact.h"
-#include "physics/diffusion_kernels.h"
-#include "physics/ghosts.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/obstacles/wall_conditions.h"
+#include "physics/smoke/diffusion_kernels.h"
 
 bool scene_diffuses(const Scene *scene) {
     return scene->fluid.viscosity > 0 || scene_diffuses_scalars(scene);

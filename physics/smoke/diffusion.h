@@ -1,10 +1,10 @@
 /* Viscosity and diffusion, implicit and so stable at any value. With z = ν dt ∇², the change of a
  * field in a step is φ(z) times what an explicit step would make it: φ is near (eᶻ − 1)/z. */
-#ifndef WISP_PHYSICS_DIFFUSION_H
-#define WISP_PHYSICS_DIFFUSION_H
+#ifndef WISP_PHYSICS_SMOKE_DIFFUSION_H
+#define WISP_PHYSICS_SMOKE_DIFFUSION_H
 
 #include "physics/flow.h"
-#include "solvers/cg.h"
+#include "solvers/linear/cg.h"
 
 enum { DIFFUSION_FIELDS = CG_VECTORS + 1 };
 

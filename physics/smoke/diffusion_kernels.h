@@ -1,6 +1,6 @@
 #include "engine/kernel.h"
 #include "engine/squares.h"
-#include "physics/solids.h"
+#include "physics/obstacles/cut_cells.h"
 
 typedef struct {
     Grid grid;

@@ -1,8 +1,8 @@
 /* The divergence that the projection removes. For kernels and host. */
-#ifndef WISP_PHYSICS_DIVERGENCE_H
-#define WISP_PHYSICS_DIVERGENCE_H
+#ifndef WISP_PHYSICS_SMOKE_DIVERGENCE_H
+#define WISP_PHYSICS_SMOKE_DIVERGENCE_H
 
-#include "physics/solids.h"
+#include "physics/obstacles/cut_cells.h"
 
 /* h div u among obstacles. A cut face carries the fluid's velocity through its open part, and the
  * wall's through the rest. A cell with no open face has no equation, and so no divergence. */

@@ -1,8 +1,8 @@
-#include "physics/emitters.h"
+#include "physics/smoke/emitters.h"
 
-#include "physics/contact.h"
-#include "physics/emitters_kernels.h"
-#include "physics/ghosts.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/obstacles/wall_conditions.h"
+#include "physics/smoke/emitters_kernels.h"
 
 Body *emitters_create(const Flow *f, Pool *pool) {
     const int count = f->scene->emitters.count;

@@ -1,7 +1,7 @@
-#ifndef WISP_PHYSICS_EMITTERS_H
-#define WISP_PHYSICS_EMITTERS_H
+#ifndef WISP_PHYSICS_SMOKE_EMITTERS_H
+#define WISP_PHYSICS_SMOKE_EMITTERS_H
 
-#include "physics/body.h"
+#include "physics/obstacles/body.h"
 
 /* A body for each of the scene's emitters, and room for a stir's. */
 Body *emitters_create(const Flow *f, Pool *pool);

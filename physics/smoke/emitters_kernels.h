@@ -1,5 +1,5 @@
 #include "engine/kernel.h"
-#include "physics/shapes.h"
+#include "physics/obstacles/shapes.h"
 #include "physics/staggered.h"
 
 typedef struct {

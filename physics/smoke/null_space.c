@@ -1,6 +1,6 @@
-#include "physics/null_space.h"
+#include "physics/smoke/null_space.h"
 
-#include "physics/null_space_kernels.h"
+#include "physics/smoke/null_space_kernels.h"
 
 static void release(Engine *e, void *space) {
     pool_free(e, &((NullSpace *)space)->pool);

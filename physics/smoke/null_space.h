@@ -1,10 +1,10 @@
 /* In a sealed region the pressure is defined only up to a constant. Whatever reads the pressure
  * sees the one with a mean of zero over the region's fluid. Reading changes no state, so a run has
  * the same bits however often it is read. */
-#ifndef WISP_PHYSICS_NULL_SPACE_H
-#define WISP_PHYSICS_NULL_SPACE_H
+#ifndef WISP_PHYSICS_SMOKE_NULL_SPACE_H
+#define WISP_PHYSICS_SMOKE_NULL_SPACE_H
 
-#include "physics/regions.h"
+#include "physics/smoke/sealed_regions.h"
 
 typedef struct {
     Array labels;    /* those of the regions, on the engine */

@@ -1,6 +1,6 @@
 #include "engine/kernel.h"
-#include "physics/mean.h"
-#include "physics/region_index.h"
+#include "physics/diagnostics/mean.h"
+#include "physics/smoke/region_index.h"
 
 typedef struct {
     RegionIndex index;

@@ -1,9 +1,9 @@
-#include "physics/pressure.h"
+#include "physics/smoke/pressure.h"
 
 #include "engine/scaling.h"
-#include "physics/diffusion.h"
-#include "physics/ghosts.h"
-#include "physics/pressure_kernels.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/smoke/diffusion.h"
+#include "physics/smoke/pressure_kernels.h"
 
 /* A V-cycle gains about a digit, so a solve that needs this many has stalled. */
 enum { MAX_ITERATIONS = 200, ITERATIONS_BEFORE_BALANCING = 40 };

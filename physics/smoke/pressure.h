@@ -1,10 +1,10 @@
 /* The projection: the pressure that takes the divergence out of the velocity. */
-#ifndef WISP_PHYSICS_PRESSURE_H
-#define WISP_PHYSICS_PRESSURE_H
+#ifndef WISP_PHYSICS_SMOKE_PRESSURE_H
+#define WISP_PHYSICS_SMOKE_PRESSURE_H
 
 #include "physics/world.h"
-#include "solvers/cg.h"
-#include "solvers/multigrid.h"
+#include "solvers/linear/cg.h"
+#include "solvers/multigrid/multigrid.h"
 
 typedef struct {
     View p;      /* per unit of fluid density, m²/s² */

@@ -1,8 +1,8 @@
 #include "engine/kernel.h"
 #include "engine/squares.h"
-#include "physics/divergence.h"
-#include "physics/mean.h"
-#include "solvers/laplacian.h"
+#include "physics/diagnostics/mean.h"
+#include "physics/smoke/divergence.h"
+#include "solvers/multigrid/laplacian.h"
 
 typedef struct {
     Laplacian A;

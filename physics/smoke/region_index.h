@@ -2,8 +2,8 @@
  *
  * Only the cells in a box around the obstacles have labels of their own. Any other cell is in the
  * region of the nearest cell in the box, because nothing lies between the two. */
-#ifndef WISP_PHYSICS_REGION_INDEX_H
-#define WISP_PHYSICS_REGION_INDEX_H
+#ifndef WISP_PHYSICS_SMOKE_REGION_INDEX_H
+#define WISP_PHYSICS_SMOKE_REGION_INDEX_H
 
 #include "engine/grid.h"
 

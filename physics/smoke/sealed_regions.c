@@ -1,4 +1,4 @@
-#include "physics/regions.h"
+#include "physics/smoke/sealed_regions.h"
 
 /* The slot that stands for all cells that are solid or that reach an open side. */
 enum { UNSEALED = 0 };

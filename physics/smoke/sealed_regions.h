@@ -1,10 +1,10 @@
 /* The sealed regions of the fluid: the sets of cells that open faces connect to each other, and to
  * no open side. The host finds them. */
-#ifndef WISP_PHYSICS_REGIONS_H
-#define WISP_PHYSICS_REGIONS_H
+#ifndef WISP_PHYSICS_SMOKE_SEALED_REGIONS_H
+#define WISP_PHYSICS_SMOKE_SEALED_REGIONS_H
 
 #include "physics/flow.h"
-#include "physics/region_index.h"
+#include "physics/smoke/region_index.h"
 
 typedef struct {
     RegionIndex index;

@@ -1,16 +1,16 @@
-#include "physics/smoke.h"
+#include "physics/smoke/smoke.h"
 
 #include "base/fields.h"
-#include "physics/advection.h"
-#include "physics/contact.h"
-#include "physics/emitters.h"
-#include "physics/forces.h"
-#include "physics/ghosts.h"
-#include "physics/intake.h"
-#include "physics/measures.h"
-#include "physics/sides.h"
-#include "physics/start.h"
-#include "physics/sweep.h"
+#include "physics/advection/semi_lagrangian.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/boundary/boundary_values.h"
+#include "physics/diagnostics/diagnostics.h"
+#include "physics/field_import.h"
+#include "physics/initial_conditions.h"
+#include "physics/obstacles/fresh_cells.h"
+#include "physics/obstacles/wall_conditions.h"
+#include "physics/smoke/body_forces.h"
+#include "physics/smoke/emitters.h"
 
 /* To where sweep_foresee saw them. The pressure goes along, as the next one's first guess. */
 static void move_obstacles(Smoke *s, double t) {

@@ -1,9 +1,9 @@
 /* The smoke model: incompressible flow that carries density and temperature. */
-#ifndef WISP_PHYSICS_SMOKE_H
-#define WISP_PHYSICS_SMOKE_H
+#ifndef WISP_PHYSICS_SMOKE_SMOKE_H
+#define WISP_PHYSICS_SMOKE_SMOKE_H
 
-#include "physics/fluxes.h"
-#include "physics/pressure.h"
+#include "physics/advection/finite_volume.h"
+#include "physics/smoke/pressure.h"
 
 typedef struct {
     World world;

@@ -1,4 +1,4 @@
-#include "physics/stir.h"
+#include "physics/smoke/stir.h"
 
 static bool check_numbers(const char *name, const double *values, int count, WispError *error) {
     for (int n = 0; n < count; n++)

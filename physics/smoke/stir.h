@@ -1,6 +1,6 @@
 /* A stir from outside, as one more emitter. */
-#ifndef WISP_PHYSICS_STIR_H
-#define WISP_PHYSICS_STIR_H
+#ifndef WISP_PHYSICS_SMOKE_STIR_H
+#define WISP_PHYSICS_SMOKE_STIR_H
 
 #include "base/view.h"
 #include "physics/world.h"

@@ -1,4 +1,4 @@
-#include "render/ffmpeg.h"
+#include "render/export/ffmpeg.h"
 
 #include <errno.h>
 #include <fcntl.h>

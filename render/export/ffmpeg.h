@@ -1,6 +1,6 @@
 /* ffmpeg as a child process, which is fed through a pipe. */
-#ifndef WISP_RENDER_FFMPEG_H
-#define WISP_RENDER_FFMPEG_H
+#ifndef WISP_RENDER_EXPORT_FFMPEG_H
+#define WISP_RENDER_EXPORT_FFMPEG_H
 
 #include <sys/types.h>
 

@@ -1,13 +1,13 @@
-#include "render/movie.h"
+#include "render/export/movie.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/draft.h"
-#include "base/series_output.h"
+#include "base/sequence_output.h"
+#include "base/temp_file.h"
 #include "base/text.h"
-#include "render/png.h"
-#include "render/video.h"
+#include "render/export/png.h"
+#include "render/export/video.h"
 
 struct Movie {
     MovieKind kind;

@@ -1,6 +1,6 @@
 /* Pictures into files: one PNG, a numbered series of them, or MP4 and GIF through ffmpeg. */
-#ifndef WISP_RENDER_MOVIE_H
-#define WISP_RENDER_MOVIE_H
+#ifndef WISP_RENDER_EXPORT_MOVIE_H
+#define WISP_RENDER_EXPORT_MOVIE_H
 
 #include "base/error.h"
 

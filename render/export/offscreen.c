@@ -1,4 +1,4 @@
-#include "render/offscreen.h"
+#include "render/export/offscreen.h"
 
 #include <epoxy/egl.h>
 

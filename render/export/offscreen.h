@@ -1,6 +1,6 @@
 /* An OpenGL 3.3 context that needs no display, through EGL. */
-#ifndef WISP_RENDER_OFFSCREEN_H
-#define WISP_RENDER_OFFSCREEN_H
+#ifndef WISP_RENDER_EXPORT_OFFSCREEN_H
+#define WISP_RENDER_EXPORT_OFFSCREEN_H
 
 #include "base/error.h"
 

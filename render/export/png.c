@@ -1,8 +1,8 @@
-#include "render/png.h"
+#include "render/export/png.h"
 
 #include <png.h>
 
-#include "base/replacement.h"
+#include "base/atomic_file.h"
 
 typedef struct {
     int width, height;

@@ -1,6 +1,6 @@
 /* One picture as a PNG file. */
-#ifndef WISP_RENDER_PNG_H
-#define WISP_RENDER_PNG_H
+#ifndef WISP_RENDER_EXPORT_PNG_H
+#define WISP_RENDER_EXPORT_PNG_H
 
 #include "base/error.h"
 

@@ -1,9 +1,9 @@
-#include "render/screenshot.h"
+#include "render/export/screenshot.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "render/movie.h"
+#include "render/export/movie.h"
 
 bool screenshot_save(Studio *s, const WispView *look, int width, int height, Phrase *name,
                      WispError *error) {

@@ -1,8 +1,8 @@
-#ifndef WISP_RENDER_SCREENSHOT_H
-#define WISP_RENDER_SCREENSHOT_H
+#ifndef WISP_RENDER_EXPORT_SCREENSHOT_H
+#define WISP_RENDER_EXPORT_SCREENSHOT_H
 
 #include "base/text.h"
-#include "render/studio.h"
+#include "render/compositor.h"
 
 /* Saves the picture as the first of wisp-0001.png, wisp-0002.png … that is not there yet. */
 bool screenshot_save(Studio *s, const WispView *look, int width, int height, Phrase *name,

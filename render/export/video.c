@@ -1,8 +1,8 @@
-#include "render/video.h"
+#include "render/export/video.h"
 
 #include <math.h>
 
-#include "base/host.h"
+#include "base/system.h"
 #include "base/text.h"
 
 enum { LONGEST_SIDE = 16000 }; /* near the most that both x264 and ffmpeg take */

@@ -1,10 +1,10 @@
 /* An MP4 or a GIF: what ffmpeg is asked for, and the file that it fills. */
-#ifndef WISP_RENDER_VIDEO_H
-#define WISP_RENDER_VIDEO_H
+#ifndef WISP_RENDER_EXPORT_VIDEO_H
+#define WISP_RENDER_EXPORT_VIDEO_H
 
-#include "base/replacement.h"
-#include "render/ffmpeg.h"
-#include "render/movie.h"
+#include "base/atomic_file.h"
+#include "render/export/ffmpeg.h"
+#include "render/export/movie.h"
 
 typedef struct {
     Replacement file;

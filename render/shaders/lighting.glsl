@@ -1,4 +1,4 @@
-// The two lights, and their shadows as sweep.glsl leaves them.
+// The two lights, and their shadows as shadow_sweep.glsl leaves them.
 uniform vec3 key, ambient;
 uniform sampler3D shadows;
 uniform mat3 to_lattice;

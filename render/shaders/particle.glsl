@@ -5,7 +5,7 @@ uniform vec3 eye;
 uniform mat3 to_screen; // the inverse of the camera's rays
 uniform float focus;
 uniform vec3 near, far;
-uniform sampler2D depths; // as picture.glsl leaves them
+uniform sampler2D depths; // as raycast.glsl leaves them
 
 flat out vec3 radiance;
 

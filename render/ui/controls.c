@@ -1,8 +1,8 @@
-#include "render/controls.h"
+#include "render/ui/controls.h"
 
 #include <string.h>
 
-#include "render/camera.h"
+#include "render/volume/camera.h"
 
 static const double DEGREES_PER_HALF_HEIGHT = 165;
 static const double STIR_RADIUS = 0.05,

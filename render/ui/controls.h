@@ -1,9 +1,9 @@
 /* What each key and drag means: a change of the look, or a wish for whatever makes the frames. */
-#ifndef WISP_RENDER_CONTROLS_H
-#define WISP_RENDER_CONTROLS_H
+#ifndef WISP_RENDER_UI_CONTROLS_H
+#define WISP_RENDER_UI_CONTROLS_H
 
-#include "render/input.h"
-#include "render/shot.h"
+#include "render/snapshot.h"
+#include "render/ui/input.h"
 
 /* The first two stand until they are changed, and the rest add up until they are taken. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "render/sketch.h"
+#include "render/ui/draw2d.h"
 
 #include <fontconfig/fontconfig.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include "render/shader.h"
 
 bool sketch_begin(Sketch *s, int width, int height, int text_pixels, WispError *error) {
-    if (!shader_use(&s->program, "mark", "", "ink", error))
+    if (!shader_use(&s->program, "quad", "", "glyph", error))
         return false;
     s->width = width;
     s->height = height;

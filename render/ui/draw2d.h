@@ -1,8 +1,8 @@
 /* Rectangles and text over a picture. Places are in pixels from its top left corner. */
-#ifndef WISP_RENDER_SKETCH_H
-#define WISP_RENDER_SKETCH_H
+#ifndef WISP_RENDER_UI_DRAW2D_H
+#define WISP_RENDER_UI_DRAW2D_H
 
-#include "render/font.h"
+#include "render/ui/font.h"
 
 typedef struct {
     int x, y, width, height;

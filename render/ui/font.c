@@ -1,4 +1,4 @@
-#include "render/font.h"
+#include "render/ui/font.h"
 
 #include <fontconfig/fontconfig.h>
 #include <freetype/freetype.h>

@@ -1,6 +1,6 @@
 /* The system's monospaced font, as cells of one texture. Cell 0 is solid. */
-#ifndef WISP_RENDER_FONT_H
-#define WISP_RENDER_FONT_H
+#ifndef WISP_RENDER_UI_FONT_H
+#define WISP_RENDER_UI_FONT_H
 
 #include "render/context.h"
 

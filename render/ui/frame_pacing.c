@@ -1,4 +1,4 @@
-#include "render/effort.h"
+#include "render/ui/frame_pacing.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* How fine and how often a window draws, so that it keeps its rate and starves nothing. */
-#ifndef WISP_RENDER_EFFORT_H
-#define WISP_RENDER_EFFORT_H
+#ifndef WISP_RENDER_UI_FRAME_PACING_H
+#define WISP_RENDER_UI_FRAME_PACING_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* What the hands do, as plain data. */
-#ifndef WISP_RENDER_INPUT_H
-#define WISP_RENDER_INPUT_H
+#ifndef WISP_RENDER_UI_INPUT_H
+#define WISP_RENDER_UI_INPUT_H
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "render/overlay.h"
+#include "render/ui/overlay.h"
 
 #include <math.h>
 

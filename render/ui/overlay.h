@@ -1,9 +1,9 @@
 /* What is written over a picture. Each goes between sketch_begin and sketch_end. */
-#ifndef WISP_RENDER_OVERLAY_H
-#define WISP_RENDER_OVERLAY_H
+#ifndef WISP_RENDER_UI_OVERLAY_H
+#define WISP_RENDER_UI_OVERLAY_H
 
-#include "render/colors.h"
-#include "render/sketch.h"
+#include "render/ui/draw2d.h"
+#include "render/volume/colormap.h"
 
 /* In the bottom right corner, with the field's name and unit. */
 void overlay_legend(Sketch *s, const Legend *legend);

@@ -1,13 +1,13 @@
-#include "render/viewer.h"
+#include "render/ui/viewer.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/rate.h"
-#include "render/effort.h"
-#include "render/look.h"
-#include "render/overlay.h"
-#include "render/screenshot.h"
+#include "render/export/screenshot.h"
+#include "render/ui/frame_pacing.h"
+#include "render/ui/overlay.h"
+#include "render/volume/view_settings.h"
 
 static const double NOTE_SECONDS = 5, TEXT_PIXELS = 13;
 

@@ -1,11 +1,11 @@
 /* The live view: a window that shows shots and takes wishes. For the main thread. */
-#ifndef WISP_RENDER_VIEWER_H
-#define WISP_RENDER_VIEWER_H
+#ifndef WISP_RENDER_UI_VIEWER_H
+#define WISP_RENDER_UI_VIEWER_H
 
 #include <stdio.h>
 
-#include "render/controls.h"
-#include "render/window.h"
+#include "render/ui/controls.h"
+#include "render/ui/window.h"
 
 typedef struct Viewer Viewer;
 

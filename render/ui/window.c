@@ -1,4 +1,4 @@
-#include "render/window.h"
+#include "render/ui/window.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 /* A window with an OpenGL 3.3 context. For the main thread, but for window_lend. */
-#ifndef WISP_RENDER_WINDOW_H
-#define WISP_RENDER_WINDOW_H
+#ifndef WISP_RENDER_UI_WINDOW_H
+#define WISP_RENDER_UI_WINDOW_H
 
 #include "base/error.h"
-#include "render/input.h"
+#include "render/ui/input.h"
 
 typedef struct Window Window;
 typedef void InputHandler(void *data, const Input *input);

@@ -1,4 +1,4 @@
-#include "render/camera.h"
+#include "render/volume/camera.h"
 
 void box_size(const WispGrid *grid, vec3 size) {
     for (int axis = 0; axis < 3; axis++)

@@ -1,10 +1,10 @@
 /* Where a look's camera is, in the renderer's units. */
-#ifndef WISP_RENDER_CAMERA_H
-#define WISP_RENDER_CAMERA_H
+#ifndef WISP_RENDER_VOLUME_CAMERA_H
+#define WISP_RENDER_VOLUME_CAMERA_H
 
 #include <cglm/cglm.h>
 
-#include "render/shot.h"
+#include "render/snapshot.h"
 
 enum { CAMERA_YAW = 25, CAMERA_PITCH = 14 }; /* degrees, unless the view says */
 

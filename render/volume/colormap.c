@@ -1,4 +1,4 @@
-#include "render/colors.h"
+#include "render/volume/colormap.h"
 
 #include <math.h>
 #include <stdbool.h>

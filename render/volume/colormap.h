@@ -1,6 +1,6 @@
 /* Colour maps whose lightness rises evenly, and the range of values that one spans. */
-#ifndef WISP_RENDER_COLORS_H
-#define WISP_RENDER_COLORS_H
+#ifndef WISP_RENDER_VOLUME_COLORMAP_H
+#define WISP_RENDER_VOLUME_COLORMAP_H
 
 #include "base/view.h"
 

@@ -1,4 +1,4 @@
-#include "render/points.h"
+#include "render/volume/particles.h"
 
 #include "render/shader.h"
 
@@ -18,7 +18,7 @@ static void set_light(const WispView *look, const int size[3], int64_t count) {
 
 bool points_splat(Points *p, const Subject *s, const WispView *look, const Camera *camera,
                   const int size[3], int64_t most, WispError *error) {
-    if (!shader_use(&p->splat_program, "point", "", "splat", error))
+    if (!shader_use(&p->splat_program, "particle", "", "particle_splat", error))
         return false;
     const int skip = (int)fmin(ceil((double)s->offer.particles / (double)most), MOST_SKIP);
     const int64_t count = (s->offer.particles + skip - 1) / skip;
@@ -45,7 +45,7 @@ bool points_splat(Points *p, const Subject *s, const WispView *look, const Camer
 }
 
 bool points_glow(Points *p, WispError *error) {
-    if (!shader_use(&p->glow_program, "fullscreen", "", "glow", error))
+    if (!shader_use(&p->glow_program, "fullscreen", "", "particle_blur", error))
         return false;
     uniform_int("sparks", UNIT_SPARKS);
     glEnable(GL_BLEND);

@@ -1,9 +1,9 @@
 /* Draws particles as glowing points. Their light is summed in floating point, since each of a
  * million is too faint for 8 bits. */
-#ifndef WISP_RENDER_POINTS_H
-#define WISP_RENDER_POINTS_H
+#ifndef WISP_RENDER_VOLUME_PARTICLES_H
+#define WISP_RENDER_VOLUME_PARTICLES_H
 
-#include "render/subject.h"
+#include "render/volume/volume_textures.h"
 
 /* Start it as {0}. */
 typedef struct {

@@ -1,9 +1,9 @@
-#include "render/renderer.h"
+#include "render/volume/renderer.h"
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "render/look.h"
 #include "render/shader.h"
+#include "render/volume/view_settings.h"
 
 /* A variant of the program is its layers, and these. */
 enum { WITH_HEAT = 64, IS_FLAT = 128, IS_FINE = 256 };
@@ -48,7 +48,7 @@ static bool use_program(Renderer *r, int variant, WispError *error) {
     for (int n = 0; n < COUNT_OF(variant_names); n++)
         text_append(prelude, sizeof prelude, "#define %s %d\n", variant_names[n], variant >> n & 1);
     return shader_use(&r->programs[variant], "fullscreen", prelude,
-                      "medium lighting smoke solids slice set picture", error);
+                      "medium lighting smoke obstacles slice background raycast", error);
 }
 
 static void set_smoke(const Subject *s, const WispView *look, const Quality *quality) {

@@ -1,10 +1,10 @@
 /* From a shot and a look to a picture, in the current OpenGL 3.3 context. */
-#ifndef WISP_RENDER_RENDERER_H
-#define WISP_RENDER_RENDERER_H
+#ifndef WISP_RENDER_VOLUME_RENDERER_H
+#define WISP_RENDER_VOLUME_RENDERER_H
 
-#include "render/colors.h"
-#include "render/points.h"
-#include "render/shadows.h"
+#include "render/volume/colormap.h"
+#include "render/volume/particles.h"
+#include "render/volume/shadows.h"
 
 enum { RENDERER_VARIANTS = 1 << 9 };
 

@@ -1,4 +1,4 @@
-#include "render/shadows.h"
+#include "render/volume/shadows.h"
 
 #include "base/text.h"
 #include "render/shader.h"
@@ -55,8 +55,8 @@ bool shadows_cast(Shadows *s, const Subject *subject, const WispView *look, int 
     Phrase prelude;
     text_format(prelude.text, sizeof prelude.text, "#define SMOKE %d\n#define SOLIDS %d\n", smoke,
                 solids);
-    if (!shader_use(&s->programs[2 * smoke + solids], "fullscreen", prelude.text, "medium sweep",
-                    error))
+    if (!shader_use(&s->programs[2 * smoke + solids], "fullscreen", prelude.text,
+                    "medium shadow_sweep", error))
         return false;
     int n[3];
     fit_lattice(s, &subject->offer.grid, look, voxels, n);

@@ -1,9 +1,9 @@
 /* How much light reaches each place, on a lattice that faces the key light. One sweep away from the
  * light fills it, a layer at a time; see shaders/sweep.glsl. */
-#ifndef WISP_RENDER_SHADOWS_H
-#define WISP_RENDER_SHADOWS_H
+#ifndef WISP_RENDER_VOLUME_SHADOWS_H
+#define WISP_RENDER_VOLUME_SHADOWS_H
 
-#include "render/subject.h"
+#include "render/volume/volume_textures.h"
 
 /* Start it as {0}. */
 typedef struct {

@@ -1,10 +1,10 @@
-#include "render/look.h"
+#include "render/volume/view_settings.h"
 
 #include <math.h>
 
 #include "base/text.h"
 #include "base/view_names.h"
-#include "render/camera.h"
+#include "render/volume/camera.h"
 
 static const double EXTINCTION = 70; /* over the longest side */
 

@@ -1,10 +1,10 @@
 /* A look is a scene's view, with what it leaves open filled in. */
-#ifndef WISP_RENDER_LOOK_H
-#define WISP_RENDER_LOOK_H
+#ifndef WISP_RENDER_VOLUME_VIEW_SETTINGS_H
+#define WISP_RENDER_VOLUME_VIEW_SETTINGS_H
 
 #include <stdio.h>
 
-#include "render/shot.h"
+#include "render/snapshot.h"
 
 /* The slice's range and colours stay open, since they follow its values. Adds a note for each thing
  * that the view asks for and the offer lacks. */

@@ -1,4 +1,4 @@
-#include "render/subject.h"
+#include "render/volume/volume_textures.h"
 
 #include "base/text.h"
 #include "render/shader.h"

@@ -1,9 +1,9 @@
 /* Subject: a shot as OpenGL holds it, and the medium that the shaders make of it. */
-#ifndef WISP_RENDER_SUBJECT_H
-#define WISP_RENDER_SUBJECT_H
+#ifndef WISP_RENDER_VOLUME_VOLUME_TEXTURES_H
+#define WISP_RENDER_VOLUME_VOLUME_TEXTURES_H
 
-#include "render/camera.h"
 #include "render/context.h"
+#include "render/volume/camera.h"
 
 /* Start it as {0}. */
 typedef struct {

@@ -1,8 +1,8 @@
-#include "solvers/eigen_driver.h"
+#include "solvers/driver/eigen_driver.h"
 
 #include "base/text.h"
-#include "solvers/balancing.h"
-#include "solvers/eigen_error.h"
+#include "solvers/eigenvalue/balancing.h"
+#include "solvers/eigenvalue/error_bound.h"
 
 /* For the eigenpairs of Aᴴ. A fixed number of rounds has chosen its cost, which these only share. A
  * block that is the whole space gives all pairs for the price of one. */

@@ -1,8 +1,8 @@
 /* Eigenpairs with their error bounds and the verdict on them. */
-#ifndef WISP_SOLVERS_EIGEN_DRIVER_H
-#define WISP_SOLVERS_EIGEN_DRIVER_H
+#ifndef WISP_SOLVERS_DRIVER_EIGEN_DRIVER_H
+#define WISP_SOLVERS_DRIVER_EIGEN_DRIVER_H
 
-#include "solvers/eigenpairs.h"
+#include "solvers/eigenvalue/eigenpairs.h"
 
 /* The shift is as for eigenpairs_of_problem. The caller checks the engine after either call. */
 HostPairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,

@@ -1,6 +1,6 @@
 /* Sinkhorn and Knopp's iteration on |A|, or for a Hermitian A its symmetric form.
  * Knight, Ruiz and Uçar, SIAM J. Matrix Anal. Appl. 35 (2014). */
-#include "solvers/equilibration.h"
+#include "solvers/driver/equilibration.h"
 
 enum { ROWS, COLUMNS };
 enum { SWEEPS = 100, HARMLESS_SPREAD = 16 };

@@ -1,9 +1,9 @@
 /* Scales the rows and columns of a matrix by powers of two, so that all have about the same norm.
  * That is exact, and removes what units and penalty entries add to the condition number. */
-#ifndef WISP_SOLVERS_EQUILIBRATION_H
-#define WISP_SOLVERS_EQUILIBRATION_H
+#ifndef WISP_SOLVERS_DRIVER_EQUILIBRATION_H
+#define WISP_SOLVERS_DRIVER_EQUILIBRATION_H
 
-#include "solvers/problem.h"
+#include "solvers/driver/problem.h"
 
 /* Entry (i, j) of `scaled` is the original's times 2^(rows[i] + cols[j]). A Hermitian matrix stays
  * Hermitian. A tall one keeps its rows and a wide one its columns, whose scales define the

@@ -1,12 +1,12 @@
-#include "solvers/system.h"
+#include "solvers/driver/linear_system.h"
 
 #include <limits.h>
 
 #include "base/clock.h"
 #include "base/methods.h"
 #include "base/text.h"
-#include "solvers/refinement.h"
-#include "solvers/verdict.h"
+#include "solvers/driver/refinement.h"
+#include "solvers/driver/verdict.h"
 
 typedef struct {
     Problem A;

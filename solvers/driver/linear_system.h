@@ -1,6 +1,6 @@
 /* A X = B for matrices on the host, from the choice of a method to the verdict. */
-#ifndef WISP_SOLVERS_SYSTEM_H
-#define WISP_SOLVERS_SYSTEM_H
+#ifndef WISP_SOLVERS_DRIVER_LINEAR_SYSTEM_H
+#define WISP_SOLVERS_DRIVER_LINEAR_SYSTEM_H
 
 #include "engine/engine.h"
 

@@ -1,4 +1,4 @@
-#include "solvers/choice.h"
+#include "solvers/driver/method_choice.h"
 
 #include "base/methods.h"
 

@@ -1,8 +1,8 @@
 /* Which methods to try on a matrix, and in what order. */
-#ifndef WISP_SOLVERS_CHOICE_H
-#define WISP_SOLVERS_CHOICE_H
+#ifndef WISP_SOLVERS_DRIVER_METHOD_CHOICE_H
+#define WISP_SOLVERS_DRIVER_METHOD_CHOICE_H
 
-#include "solvers/problem.h"
+#include "solvers/driver/problem.h"
 
 typedef struct {
     WispMethod method;

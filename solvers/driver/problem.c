@@ -1,4 +1,4 @@
-#include "solvers/problem.h"
+#include "solvers/driver/problem.h"
 
 static bool check_finite(const WispMatrix *A, const char *name, WispError *error) {
     FOR_ENTRIES (n, i, j, A) {

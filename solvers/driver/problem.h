@@ -1,6 +1,6 @@
 /* A user's matrix on the host, and what the solvers need to know of it. */
-#ifndef WISP_SOLVERS_PROBLEM_H
-#define WISP_SOLVERS_PROBLEM_H
+#ifndef WISP_SOLVERS_DRIVER_PROBLEM_H
+#define WISP_SOLVERS_DRIVER_PROBLEM_H
 
 #include "base/accumulator.h"
 #include "solvers/transfer.h"

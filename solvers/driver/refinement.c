@@ -1,4 +1,4 @@
-#include "solvers/refinement.h"
+#include "solvers/driver/refinement.h"
 
 #include <limits.h>
 #include <string.h>

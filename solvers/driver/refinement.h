@@ -1,12 +1,12 @@
 /* Iterative refinement: the engine solves for corrections in its own precision, and the host keeps
  * x in double and its residual in twice that. It goes on until both the backward error and an
  * estimate of the forward error meet the tolerance. */
-#ifndef WISP_SOLVERS_REFINEMENT_H
-#define WISP_SOLVERS_REFINEMENT_H
+#ifndef WISP_SOLVERS_DRIVER_REFINEMENT_H
+#define WISP_SOLVERS_DRIVER_REFINEMENT_H
 
-#include "solvers/equilibration.h"
-#include "solvers/residual.h"
-#include "solvers/solver.h"
+#include "solvers/driver/equilibration.h"
+#include "solvers/driver/residual.h"
+#include "solvers/driver/solver.h"
 
 /* A solution in progress. The residual is that of the exact sum of the corrections. */
 typedef struct {

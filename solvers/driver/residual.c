@@ -1,4 +1,4 @@
-#include "solvers/residual.h"
+#include "solvers/driver/residual.h"
 
 static bool is_tall(const WispMatrix *A) {
     return A->rows > A->cols;

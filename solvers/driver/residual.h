@@ -1,8 +1,8 @@
 /* The residual of A x = b on the host, and the backward error that it shows. */
-#ifndef WISP_SOLVERS_RESIDUAL_H
-#define WISP_SOLVERS_RESIDUAL_H
+#ifndef WISP_SOLVERS_DRIVER_RESIDUAL_H
+#define WISP_SOLVERS_DRIVER_RESIDUAL_H
 
-#include "solvers/problem.h"
+#include "solvers/driver/problem.h"
 
 typedef struct {
     const WispMatrix *A;

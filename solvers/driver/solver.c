@@ -1,4 +1,4 @@
-#include "solvers/solver.h"
+#include "solvers/driver/solver.h"
 
 /* A diagonal entry that is zero, or lost in its row, gives way to the row's greatest modulus. */
 static void jacobi_diagonal(Number *d, const WispMatrix *A) {

@@ -1,9 +1,9 @@
 /* One method, direct or iterative, made ready on the engine for one matrix. */
-#ifndef WISP_SOLVERS_SOLVER_H
-#define WISP_SOLVERS_SOLVER_H
+#ifndef WISP_SOLVERS_DRIVER_SOLVER_H
+#define WISP_SOLVERS_DRIVER_SOLVER_H
 
-#include "solvers/choice.h"
 #include "solvers/direct.h"
+#include "solvers/driver/method_choice.h"
 #include "solvers/krylov.h"
 
 typedef struct {

@@ -1,9 +1,9 @@
-#include "solvers/spectrum.h"
+#include "solvers/driver/spectrum.h"
 
 #include "base/clock.h"
 #include "base/text.h"
 #include "engine/random.h"
-#include "solvers/eigen_driver.h"
+#include "solvers/driver/eigen_driver.h"
 
 static bool check_request(int64_t rows, int64_t cols, const WispPowerOptions *o, WispError *error) {
     if (rows != cols)

@@ -1,6 +1,6 @@
 /* Eigenvalues of a matrix on the host, or of a random one, as wisp.h gives them. */
-#ifndef WISP_SOLVERS_SPECTRUM_H
-#define WISP_SOLVERS_SPECTRUM_H
+#ifndef WISP_SOLVERS_DRIVER_SPECTRUM_H
+#define WISP_SOLVERS_DRIVER_SPECTRUM_H
 
 #include "engine/engine.h"
 

@@ -1,4 +1,4 @@
-#include "solvers/verdict.h"
+#include "solvers/driver/verdict.h"
 
 #include "base/fields.h"
 #include "base/methods.h"

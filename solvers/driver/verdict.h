@@ -1,8 +1,8 @@
 /* What a solve's end says about the matrix, in words. */
-#ifndef WISP_SOLVERS_VERDICT_H
-#define WISP_SOLVERS_VERDICT_H
+#ifndef WISP_SOLVERS_DRIVER_VERDICT_H
+#define WISP_SOLVERS_DRIVER_VERDICT_H
 
-#include "solvers/solver.h"
+#include "solvers/driver/solver.h"
 
 /* Each sets the result's verdict and cause. */
 

@@ -1,4 +1,4 @@
-#include "solvers/balancing.h"
+#include "solvers/eigenvalue/balancing.h"
 
 #include <limits.h>
 

@@ -1,9 +1,9 @@
 /* The diagonal similarity D⁻¹ A D that makes left and right eigenvectors alike in modulus. Among
  * diagonal ones it gives their eigenvalue the least condition number, and it is exact. */
-#ifndef WISP_SOLVERS_BALANCING_H
-#define WISP_SOLVERS_BALANCING_H
+#ifndef WISP_SOLVERS_EIGENVALUE_BALANCING_H
+#define WISP_SOLVERS_EIGENVALUE_BALANCING_H
 
-#include "solvers/eigenpairs.h"
+#include "solvers/eigenvalue/eigenpairs.h"
 
 typedef struct {
     Problem balanced;

@@ -1,9 +1,9 @@
-#include "solvers/eigenpairs.h"
+#include "solvers/eigenvalue/eigenpairs.h"
 
 #include <string.h>
 
 #include "base/text.h"
-#include "solvers/inverse.h"
+#include "solvers/eigenvalue/shift_invert.h"
 
 typedef struct {
     const Problem *problem;

@@ -1,9 +1,9 @@
 /* The eigenpairs of a stored matrix on the host, each with the residual that proves it. */
-#ifndef WISP_SOLVERS_EIGENPAIRS_H
-#define WISP_SOLVERS_EIGENPAIRS_H
+#ifndef WISP_SOLVERS_EIGENVALUE_EIGENPAIRS_H
+#define WISP_SOLVERS_EIGENVALUE_EIGENPAIRS_H
 
+#include "solvers/driver/problem.h"
 #include "solvers/eigen.h"
-#include "solvers/problem.h"
 
 typedef struct {
     Number value;

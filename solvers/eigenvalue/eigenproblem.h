@@ -1,11 +1,12 @@
 /* A v = λ v: the question, and how near an estimate is to its answer. */
-#ifndef WISP_SOLVERS_EIGENPROBLEM_H
-#define WISP_SOLVERS_EIGENPROBLEM_H
+#ifndef WISP_SOLVERS_EIGENVALUE_EIGENPROBLEM_H
+#define WISP_SOLVERS_EIGENVALUE_EIGENPROBLEM_H
 
 #include "solvers/operator.h"
 
-/* Shift and invert, as solvers/inverse.h sets it up: an eigenvalue θ of the operator stands for
- * λ = pole + 1/θ, and those nearest the shift are wanted. All zeros for any other problem. */
+/* Shift and invert, as solvers/eigenvalue/shift_invert.h sets it up: an eigenvalue θ of the
+ * operator stands for λ = pole + 1/θ, and those nearest the shift are wanted. All zeros for any
+ * other problem. */
 typedef struct {
     Number pole, shift;
     double resolution; /* the error that rounding leaves in any λ */

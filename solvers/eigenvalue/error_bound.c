@@ -1,4 +1,4 @@
-#include "solvers/eigen_error.h"
+#include "solvers/eigenvalue/error_bound.h"
 
 /* λ is an eigenvalue of A + E with ‖E‖ = ‖r‖, so this holds for any matrix, even a defective one.
  * Elsner, Linear Algebra Appl. 71 (1985). */

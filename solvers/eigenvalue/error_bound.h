@@ -1,8 +1,8 @@
 /* Bounds on the distance from an estimate λ to an eigenvalue. */
-#ifndef WISP_SOLVERS_EIGEN_ERROR_H
-#define WISP_SOLVERS_EIGEN_ERROR_H
+#ifndef WISP_SOLVERS_EIGENVALUE_ERROR_BOUND_H
+#define WISP_SOLVERS_EIGENVALUE_ERROR_BOUND_H
 
-#include "solvers/eigenpairs.h"
+#include "solvers/eigenvalue/eigenpairs.h"
 
 /* What is known of the matrix. */
 typedef struct {

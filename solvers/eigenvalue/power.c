@@ -1,6 +1,6 @@
-#include "solvers/power.h"
+#include "solvers/eigenvalue/power.h"
 
-#include "solvers/power_kernels.h"
+#include "solvers/eigenvalue/power_kernels.h"
 
 Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double tolerance) {
     Power p = {.problem = problem, .standard = {tolerance, .transform = problem->transform}};

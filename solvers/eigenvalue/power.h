@@ -1,8 +1,8 @@
 /* Power iteration on one vector. */
-#ifndef WISP_SOLVERS_POWER_H
-#define WISP_SOLVERS_POWER_H
+#ifndef WISP_SOLVERS_EIGENVALUE_POWER_H
+#define WISP_SOLVERS_EIGENVALUE_POWER_H
 
-#include "solvers/eigenproblem.h"
+#include "solvers/eigenvalue/eigenproblem.h"
 
 typedef struct {
     const Eigenproblem *problem;

@@ -1,4 +1,4 @@
-#include "solvers/ritz.h"
+#include "solvers/eigenvalue/rayleigh_ritz.h"
 
 #include "base/host_algebra.h"
 #include "solvers/transfer.h"

@@ -1,10 +1,10 @@
 /* Rayleigh–Ritz on the host: the eigenvalues that a subspace holds, and which of them are wanted.
  */
-#ifndef WISP_SOLVERS_RITZ_H
-#define WISP_SOLVERS_RITZ_H
+#ifndef WISP_SOLVERS_EIGENVALUE_RAYLEIGH_RITZ_H
+#define WISP_SOLVERS_EIGENVALUE_RAYLEIGH_RITZ_H
 
 #include "engine/small_eigen.h"
-#include "solvers/eigenproblem.h"
+#include "solvers/eigenvalue/eigenproblem.h"
 
 typedef struct {
     Estimate estimate;

@@ -1,4 +1,4 @@
-#include "solvers/inverse.h"
+#include "solvers/eigenvalue/shift_invert.h"
 
 enum { INNER_ITERATIONS = 10000 };
 

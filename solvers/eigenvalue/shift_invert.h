@@ -1,11 +1,11 @@
 /* Shift and invert: the eigenvalues λ of A nearest a shift, as the greatest eigenvalues θ of a
  * multiple of (A − pole I)⁻¹. The pole is the shift, moved a little if that is an eigenvalue. */
-#ifndef WISP_SOLVERS_INVERSE_H
-#define WISP_SOLVERS_INVERSE_H
+#ifndef WISP_SOLVERS_EIGENVALUE_SHIFT_INVERT_H
+#define WISP_SOLVERS_EIGENVALUE_SHIFT_INVERT_H
 
-#include "solvers/eigenproblem.h"
-#include "solvers/equilibration.h"
-#include "solvers/solver.h"
+#include "solvers/driver/equilibration.h"
+#include "solvers/driver/solver.h"
+#include "solvers/eigenvalue/eigenproblem.h"
 
 typedef struct {
     Eigenproblem problem; /* its operator gives NaN once no method can solve */

@@ -1,4 +1,4 @@
-#include "solvers/subspace.h"
+#include "solvers/eigenvalue/subspace.h"
 
 #include "solvers/transfer.h"
 

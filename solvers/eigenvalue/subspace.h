@@ -1,11 +1,11 @@
 /* Subspace iteration: power iteration on a block of vectors, kept orthonormal. With a few more of
  * them than are wanted it tells apart eigenvalues of one modulus, and converges as the ratio of the
  * first eigenvalue outside the block to the last one wanted. */
-#ifndef WISP_SOLVERS_SUBSPACE_H
-#define WISP_SOLVERS_SUBSPACE_H
+#ifndef WISP_SOLVERS_EIGENVALUE_SUBSPACE_H
+#define WISP_SOLVERS_EIGENVALUE_SUBSPACE_H
 
 #include "engine/factors.h"
-#include "solvers/ritz.h"
+#include "solvers/eigenvalue/rayleigh_ritz.h"
 
 typedef struct {
     const Eigenproblem *problem;

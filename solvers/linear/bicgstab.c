@@ -1,7 +1,7 @@
-#include "solvers/bicgstab.h"
+#include "solvers/linear/bicgstab.h"
 
 #include "engine/scaling.h"
-#include "solvers/bicgstab_kernels.h"
+#include "solvers/linear/bicgstab_kernels.h"
 
 /* The shadow r̂ is random. The usual one, r itself, breaks down on sparse right-hand sides. */
 Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r) {

@@ -1,7 +1,7 @@
 /* BiCGSTAB, preconditioned from the right, for any square A.
  * Van der Vorst, SIAM J. Sci. Stat. Comput. 13 (1992). */
-#ifndef WISP_SOLVERS_BICGSTAB_H
-#define WISP_SOLVERS_BICGSTAB_H
+#ifndef WISP_SOLVERS_LINEAR_BICGSTAB_H
+#define WISP_SOLVERS_LINEAR_BICGSTAB_H
 
 #include "solvers/operator.h"
 #include "solvers/outcome.h"

@@ -1,7 +1,7 @@
-#include "solvers/cg.h"
+#include "solvers/linear/cg.h"
 
 #include "engine/scaling.h"
-#include "solvers/cg_kernels.h"
+#include "solvers/linear/cg_kernels.h"
 
 Cg cg_create(Engine *e, Pool *pool, Grid grid, const View vectors[CG_VECTORS]) {
     Cg cg = {.grid = grid, .r = vectors[0], .p = vectors[1], .z = vectors[2]};

@@ -1,7 +1,7 @@
 /* Preconditioned conjugate gradients, for a Hermitian positive (semi)definite A. All its
  * coefficients are real, so a complex vector is to it a real one of twice the length. */
-#ifndef WISP_SOLVERS_CG_H
-#define WISP_SOLVERS_CG_H
+#ifndef WISP_SOLVERS_LINEAR_CG_H
+#define WISP_SOLVERS_LINEAR_CG_H
 
 #include "engine/grid.h"
 #include "solvers/operator.h"

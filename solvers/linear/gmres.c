@@ -1,4 +1,4 @@
-#include "solvers/gmres.h"
+#include "solvers/linear/gmres.h"
 
 #include <string.h>
 

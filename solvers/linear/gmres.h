@@ -1,7 +1,7 @@
 /* One cycle of restarted GMRES, preconditioned from the right, for any square A.
  * Saad and Schultz, SIAM J. Sci. Stat. Comput. 7 (1986). */
-#ifndef WISP_SOLVERS_GMRES_H
-#define WISP_SOLVERS_GMRES_H
+#ifndef WISP_SOLVERS_LINEAR_GMRES_H
+#define WISP_SOLVERS_LINEAR_GMRES_H
 
 #include "solvers/operator.h"
 #include "solvers/outcome.h"

@@ -5,8 +5,8 @@
  * hold zero, so a side of weight 0 is closed, and one of weight 2 holds x = 0 on the side itself.
  * On a periodic axis they repeat the far end, and both sides have one weight.
  */
-#ifndef WISP_SOLVERS_LAPLACIAN_H
-#define WISP_SOLVERS_LAPLACIAN_H
+#ifndef WISP_SOLVERS_MULTIGRID_LAPLACIAN_H
+#define WISP_SOLVERS_MULTIGRID_LAPLACIAN_H
 
 #include "engine/grid.h"
 

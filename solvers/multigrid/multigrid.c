@@ -1,7 +1,7 @@
-#include "solvers/multigrid.h"
+#include "solvers/multigrid/multigrid.h"
 
 #include "engine/field.h"
-#include "solvers/multigrid_kernels.h"
+#include "solvers/multigrid/multigrid_kernels.h"
 
 /* Returns false if only one cell is left. */
 static bool halve(int64_t cells[3]) {

@@ -1,9 +1,9 @@
 /* A weighted Laplacian as an operator, and one multigrid V-cycle as its approximate inverse. */
-#ifndef WISP_SOLVERS_MULTIGRID_H
-#define WISP_SOLVERS_MULTIGRID_H
+#ifndef WISP_SOLVERS_MULTIGRID_MULTIGRID_H
+#define WISP_SOLVERS_MULTIGRID_MULTIGRID_H
 
 #include "engine/recording.h"
-#include "solvers/laplacian.h"
+#include "solvers/multigrid/laplacian.h"
 #include "solvers/operator.h"
 
 typedef struct {

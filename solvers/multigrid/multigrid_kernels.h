@@ -1,5 +1,5 @@
 #include "engine/kernel.h"
-#include "solvers/laplacian.h"
+#include "solvers/multigrid/laplacian.h"
 
 typedef struct {
     Laplacian A;

@@ -1,7 +1,7 @@
 /* The manual's C that is no excerpt of other code, so that it meets the compiler. */
 #include "engine/axis.h"
 #include "engine/fixed.h"
-#include "solvers/laplacian.h"
+#include "solvers/multigrid/laplacian.h"
 
 #include "engine/kernel.h"
 #include "engine/operand.h"

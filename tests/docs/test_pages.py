@@ -2,7 +2,7 @@
 
 | block | is |
 | sh | run by bash, unless it follows <!-- not run: REASON --> |
-| python | run; those of opening.md are tests/io/test_opening.py's |
+| python | run; those of opening.md are tests/io/frames/test_opening.py's |
 | yaml | saved if its first line names a file, and checked as a scene |
 | c, cmake | made of paragraphs from files that the build or a test compiles |
 """
@@ -82,7 +82,7 @@ def test_a_page_runs_from_top_to_bottom(page, wisp, prefix, given):
     env = wisp.env | {
         "PATH": f"{prefix}/bin:{os.environ['PATH']}",
         "PREFIX": str(prefix),
-        "PYTHONPATH": str(ROOT / "python"),
+        "PYTHONPATH": str(ROOT / "app/python"),
         "WISP_LIBRARY": str(prefix / "lib/libwisp.so"),
         "MPLBACKEND": "agg",
     }

@@ -21,7 +21,7 @@ endfunction()
 function(wisp_fuzzer name)
   set(objects "")
   set(depends "")
-  foreach(source tests/fuzz/fuzz_${name}.c base/error.c base/host.c base/text.c ${ARGN})
+  foreach(source tests/fuzz/fuzz_${name}.c base/error.c base/system.c base/text.c ${ARGN})
     fuzz_object(object ${source})
     list(APPEND depends ${object})
     list(GET object 1 file)
@@ -43,24 +43,24 @@ function(wisp_fuzzer name)
                                      -malloc_limit_mb=100 -timeout=60 -verbosity=0)
 endfunction()
 
-set(matrices base/host_matrix.c io/decimal.c io/reader.c io/matrix_layout.c
-             io/matrix_market.c)
+set(matrices base/host_matrix.c io/decimal.c io/reader.c io/matrix/layout.c
+             io/matrix/market.c)
 wisp_fuzzer(decimal io/decimal.c)
 wisp_fuzzer(market ${matrices})
 file(GLOB meshes CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-  "${PROJECT_SOURCE_DIR}/geometry/*.c" "${PROJECT_SOURCE_DIR}/io/mesh_*.c")
+  "${PROJECT_SOURCE_DIR}/physics/mesh/*.c" "${PROJECT_SOURCE_DIR}/io/mesh/*.c")
 wisp_fuzzer(mesh ${meshes} io/decimal.c io/reader.c)
 wisp_fuzzer(soup ${meshes} io/decimal.c io/reader.c)
-wisp_fuzzer(npy ${matrices} io/matrix_npy.c)
-wisp_fuzzer(table ${matrices} io/matrix_labels.c io/matrix_table.c io/matrix_table_draft.c
-                  io/table_cells.c)
+wisp_fuzzer(npy ${matrices} io/matrix/npy.c)
+wisp_fuzzer(table ${matrices} io/matrix/table_labels.c io/matrix/table.c io/matrix/table_builder.c
+                  io/matrix/table_cells.c)
 
-set(formulas io/decimal.c io/formula.c io/formula_functions.c io/formula_scan.c)
+set(formulas io/decimal.c io/formula/formula.c io/formula/functions.c io/formula/scan.c)
 wisp_fuzzer(formula ${formulas})
-wisp_fuzzer(scene ${formulas} base/fields.c base/view_names.c geometry/mesh.c
-                  io/document.c io/document_cursor.c io/document_json.c io/document_merge.c
-                  io/document_syntax.c io/mistakes.c io/node.c
-                  io/scene_bind.c io/scene_check.c io/scene_keys.c io/scene_memory.c
-                  io/scene_particles.c io/scene_reach.c io/scene_schroedinger.c io/scene_shapes.c
-                  io/scene_sides.c io/scene_strays.c io/scene_values.c io/scene_view.c
-                  io/scene_write.c io/slips.c io/warnings.c)
+wisp_fuzzer(scene ${formulas} base/fields.c base/view_names.c physics/mesh/mesh.c
+                  io/yaml/document.c io/yaml/cursor.c io/yaml/json.c io/yaml/merge_keys.c
+                  io/yaml/syntax_errors.c io/yaml/errors.c io/yaml/node.c
+                  io/scene/bind.c io/scene/check.c io/scene/keys.c io/scene/memory.c
+                  io/scene/particles.c io/scene/shape_checks.c io/scene/schroedinger.c io/scene/shapes.c
+                  io/scene/boundary.c io/scene/unknown_keys.c io/scene/values.c io/scene/view.c
+                  io/scene/write.c io/yaml/typos.c io/scene/warnings.c)

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "io/formula.h"
+#include "io/formula/formula.h"
 #include "tests/fuzz/fuzz.h"
 
 /* A text is refused with a cause, or is a finite constant, or is a formula that repeats. */

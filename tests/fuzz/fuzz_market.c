@@ -1,4 +1,4 @@
-#include "io/matrix_market.h"
+#include "io/matrix/market.h"
 #include "tests/fuzz/matrix_checks.h"
 
 static bool parse(Reader *r, WispMatrix *A) {

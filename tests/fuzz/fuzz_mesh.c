@@ -2,7 +2,7 @@
  */
 #include <string.h>
 
-#include "io/mesh_file.h"
+#include "io/mesh/read.h"
 #include "tests/fuzz/mesh_checks.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

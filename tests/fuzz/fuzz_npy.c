@@ -1,4 +1,4 @@
-#include "io/matrix_npy.h"
+#include "io/matrix/npy.h"
 #include "tests/fuzz/matrix_checks.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

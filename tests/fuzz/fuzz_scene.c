@@ -1,10 +1,10 @@
 #include <string.h>
 
-#include "io/document.h"
-#include "io/scene_bind.h"
-#include "io/scene_check.h"
-#include "io/scene_reach.h"
-#include "io/scene_write.h"
+#include "io/scene/bind.h"
+#include "io/scene/check.h"
+#include "io/scene/shape_checks.h"
+#include "io/scene/write.h"
+#include "io/yaml/document.h"
 #include "tests/fuzz/fuzz.h"
 
 /* All of scene_load but the files that a scene names. */

@@ -1,4 +1,4 @@
-#include "io/matrix_table.h"
+#include "io/matrix/table.h"
 #include "tests/fuzz/matrix_checks.h"
 
 static bool parse(Reader *r, WispMatrix *A) {

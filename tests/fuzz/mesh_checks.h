@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "geometry/distance.h"
+#include "physics/mesh/distance.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Any mesh must give finite distances with unit normals, or a refusal. */

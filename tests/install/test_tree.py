@@ -87,7 +87,7 @@ def test_a_whole_new_engine_builds_against_it_and_passes(prefix, wisp, tmp_path)
 
 def test_the_man_page_has_every_command_and_flag(prefix):
     page = (prefix / "share/man/man1/wisp.1").read_text().replace("\\-", "-")
-    table = (ROOT / "cli/flags.c").read_text()
+    table = (ROOT / "app/cli/flags.c").read_text()
     for flag in re.findall(r'\{"(--[\w-]+)"', table):
         assert re.search(rf"^\.B (-\w, )?{flag}\b.*\n\\&\w", page, re.M), flag
     for command in re.findall(r"command_(\w+)\}", table):

@@ -119,7 +119,7 @@ static void an_interrupted_engine_fails_at_its_next_kernel(void **state) {
     expect_failure(t, "interrupted");
 }
 
-TEST_GROUP(intake, TEST(a_written_scalar_is_carried_by_a_written_stream),
+TEST_GROUP(field_import, TEST(a_written_scalar_is_carried_by_a_written_stream),
            TEST(a_velocity_that_is_written_back_is_unchanged_and_zero_stops_all),
            TEST(a_written_velocity_is_projected),
            TEST(a_written_weight_is_held_up_as_the_scenes_is_and_a_write_keeps_the_pressure),

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/footprint.h"
-#include "physics/schroedinger.h"
+#include "physics/memory_estimate.h"
+#include "physics/schroedinger/schroedinger.h"
 #include "physics/simulation.h"
 #include "tests/support/testing.h"
 
@@ -68,5 +68,5 @@ static void obstacles_take_the_memory_that_is_foretold(void **state) {
     assert_near((double)engine_usage(t->e).peak_bytes, foretold.bytes, 16 * SCALAR_BYTES);
 }
 
-TEST_GROUP(footprint, TEST(the_larger_part_is_blamed_and_the_advice_is_the_most_that_fits),
+TEST_GROUP(memory_estimate, TEST(the_larger_part_is_blamed_and_the_advice_is_the_most_that_fits),
            TEST(obstacles_take_the_memory_that_is_foretold))

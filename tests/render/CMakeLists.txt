@@ -2,7 +2,7 @@ add_executable(write_movie write_movie.c)
 target_link_libraries(write_movie PRIVATE wisp_render)
 
 # The program as WISP_VIEW=OFF makes it.
-add_executable(wisp_no_view "${PROJECT_SOURCE_DIR}/cli/no_view.c")
+add_executable(wisp_no_view "${PROJECT_SOURCE_DIR}/app/cli/no_view.c")
 target_link_libraries(wisp_no_view PRIVATE wisp_commands)
 
 # The program under ThreadSanitizer: all that the window's thread runs.

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "render/movie.h"
+#include "render/export/movie.h"
 
 static void carry_on(int number) {
     (void)number;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/fields.h"
-#include "io/scene_load.h"
+#include "io/scene/load.h"
 
 void check_between(double value, double low, double high, const char *what, const char *file,
                    int line) {

@@ -9,9 +9,9 @@
 
 #include <cmocka.h>
 
+#include "app/selftest/host_field.h"
 #include "base/text.h"
-#include "physics/smoke.h"
-#include "selftest/host_field.h"
+#include "physics/smoke/smoke.h"
 
 #define EPSILON ((double)REAL_EPSILON)
 

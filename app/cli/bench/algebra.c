@@ -2,10 +2,10 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "app/cli/bench/bench.h"
+#include "app/cli/json.h"
 #include "base/fields.h"
 #include "base/host_matrix.h"
-#include "cli/bench.h"
-#include "cli/json.h"
 
 /* Of a square matrix that no cache holds. */
 static int64_t dense_side(const Bench *b) {

@@ -1,15 +1,15 @@
 /* Times an engine, against the bandwidth of its memory. */
-#include "cli/bench.h"
+#include "app/cli/bench/bench.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "app/cli/commands/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/json.h"
 #include "base/fields.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "cli/console.h"
-#include "cli/json.h"
 
 static const struct {
     const char *name;

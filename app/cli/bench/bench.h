@@ -1,8 +1,8 @@
 /* The parts of `wisp bench`. Each prints its figures, as text or into the open JSON object. */
-#ifndef WISP_CLI_BENCH_H
-#define WISP_CLI_BENCH_H
+#ifndef WISP_APP_CLI_BENCH_BENCH_H
+#define WISP_APP_CLI_BENCH_BENCH_H
 
-#include "cli/options.h"
+#include "app/cli/options.h"
 
 typedef struct {
     const Options *options;

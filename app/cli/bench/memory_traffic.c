@@ -1,4 +1,4 @@
-#include "cli/traffic.h"
+#include "app/cli/bench/memory_traffic.h"
 
 #include <fnmatch.h>
 #include <math.h>

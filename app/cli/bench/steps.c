@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/cli/bench/bench.h"
+#include "app/cli/bench/memory_traffic.h"
+#include "app/cli/job.h"
+#include "app/cli/json.h"
 #include "base/embedded.h"
 #include "base/fields.h"
 #include "base/text.h"
-#include "cli/bench.h"
-#include "cli/job.h"
-#include "cli/json.h"
-#include "cli/traffic.h"
 
 extern const EmbeddedFile bench_scenes[];
 

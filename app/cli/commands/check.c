@@ -1,10 +1,10 @@
 #include <stdio.h>
 
+#include "app/cli/commands/commands.h"
+#include "app/cli/job.h"
+#include "app/cli/json.h"
 #include "base/fields.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "cli/job.h"
-#include "cli/json.h"
 
 static void print_needs(const Job *job, double memory) {
     const WispSceneInfo *scene = job->info;

@@ -1,8 +1,8 @@
 /* The subcommands, a file each. One that fails leaves the reporting to main. */
-#ifndef WISP_CLI_COMMANDS_H
-#define WISP_CLI_COMMANDS_H
+#ifndef WISP_APP_CLI_COMMANDS_COMMANDS_H
+#define WISP_APP_CLI_COMMANDS_COMMANDS_H
 
-#include "cli/options.h"
+#include "app/cli/options.h"
 
 void command_demo(const Options *options, WispError *error);
 void command_run(const Options *options, WispError *error);

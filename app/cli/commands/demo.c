@@ -1,9 +1,9 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "app/cli/commands/commands.h"
+#include "app/cli/pictures.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "cli/pictures.h"
 
 static const double SECONDS_WITH_NO_DISPLAY = 3;
 

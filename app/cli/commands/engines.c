@@ -1,9 +1,9 @@
 #include <stdio.h>
 
+#include "app/cli/commands/commands.h"
+#include "app/cli/json.h"
 #include "base/fields.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "cli/json.h"
 
 static void print_engine(const WispEngineInfo *e) {
     if (*e->reason) {

@@ -1,9 +1,9 @@
-#include "cli/matrices.h"
+#include "app/cli/commands/matrices.h"
 
 #include <string.h>
 
-#include "cli/console.h"
-#include "cli/json.h"
+#include "app/cli/console.h"
+#include "app/cli/json.h"
 
 bool matrices_read(const Options *options, const char *name, WispMatrix *A, WispError *error) {
     WispNotes notes = {0};

@@ -1,10 +1,10 @@
 /* What `power` and `solve` share: reading matrices, and showing numbers. */
-#ifndef WISP_CLI_MATRICES_H
-#define WISP_CLI_MATRICES_H
+#ifndef WISP_APP_CLI_COMMANDS_MATRICES_H
+#define WISP_APP_CLI_COMMANDS_MATRICES_H
 
+#include "app/cli/options.h"
 #include "base/host_algebra.h"
 #include "base/text.h"
-#include "cli/options.h"
 
 /* Says the reader's notes. */
 bool matrices_read(const Options *options, const char *name, WispMatrix *A, WispError *error);

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/commands.h"
-#include "cli/console.h"
-#include "cli/json.h"
-#include "cli/matrices.h"
+#include "app/cli/commands/commands.h"
+#include "app/cli/commands/matrices.h"
+#include "app/cli/console.h"
+#include "app/cli/json.h"
 
 /* "2", "2i" or "1-2i", also with j. The program never leaves the C locale. */
 static bool read_shift(const char *text, double shift[2], WispError *error) {

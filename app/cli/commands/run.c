@@ -1,5 +1,5 @@
-#include "cli/commands.h"
-#include "cli/pictures.h"
+#include "app/cli/commands/commands.h"
+#include "app/cli/pictures.h"
 
 void command_run(const Options *options, WispError *error) {
     Job job = {0};

@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/cli/commands/commands.h"
+#include "app/cli/json.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "cli/json.h"
 
 static void list_scenes(bool json) {
     if (json) {

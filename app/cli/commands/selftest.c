@@ -1,9 +1,9 @@
 #include <stdio.h>
 
+#include "app/cli/commands/commands.h"
+#include "app/cli/console.h"
+#include "app/cli/json.h"
 #include "base/fields.h"
-#include "cli/commands.h"
-#include "cli/console.h"
-#include "cli/json.h"
 
 static void print_check(const WispEngineInfo *engine, const WispCheck *check) {
     printf("%-6s %-9s %-44s %9.2g %9.2g%s%s\n", check->passed ? "ok" : "FAILED",

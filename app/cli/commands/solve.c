@@ -3,11 +3,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/cli/commands/commands.h"
+#include "app/cli/commands/matrices.h"
+#include "app/cli/console.h"
+#include "app/cli/json.h"
 #include "base/methods.h"
-#include "cli/commands.h"
-#include "cli/console.h"
-#include "cli/json.h"
-#include "cli/matrices.h"
 
 static WispSolveOptions read_options(const Options *options, const WispEngine *engine) {
     WispSolveOptions solve = wisp_solve_defaults(engine);

@@ -2,15 +2,15 @@
 #include <sched.h>
 #include <stdlib.h>
 
+#include "app/cli/commands/commands.h"
+#include "app/cli/json.h"
+#include "app/cli/pictures.h"
+#include "app/cli/view/producer.h"
+#include "app/cli/view/realtime.h"
 #include "base/rate.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "cli/json.h"
-#include "cli/pictures.h"
-#include "cli/view/feed.h"
-#include "cli/view/realtime.h"
-#include "render/subject.h"
-#include "render/viewer.h"
+#include "render/ui/viewer.h"
+#include "render/volume/volume_textures.h"
 
 typedef struct {
     Source source;

@@ -1,4 +1,4 @@
-#include "cli/view/feed.h"
+#include "app/cli/view/producer.h"
 
 #include <math.h>
 #include <unistd.h>
@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "render/context.h"
-#include "render/look.h"
+#include "render/volume/view_settings.h"
 
 static const double STIR_SECONDS = 0.12;  /* outlasts the gap between two wishes */
 static const double SHOT_SECONDS = 0.015; /* after which a shot that still waits is replaced */

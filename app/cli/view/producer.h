@@ -1,13 +1,13 @@
 /* Feed: the thread that owns a source, grants wishes, and hands over shots. */
-#ifndef WISP_CLI_VIEW_FEED_H
-#define WISP_CLI_VIEW_FEED_H
+#ifndef WISP_APP_CLI_VIEW_PRODUCER_H
+#define WISP_APP_CLI_VIEW_PRODUCER_H
 
 #include <pthread.h>
 
-#include "cli/view/handover.h"
-#include "cli/view/reload.h"
-#include "render/controls.h"
-#include "render/window.h"
+#include "app/cli/view/reload.h"
+#include "app/cli/view/triple_buffer.h"
+#include "render/ui/controls.h"
+#include "render/ui/window.h"
 
 typedef struct {
     char trouble[2048]; /* stands until it is mended */

@@ -1,11 +1,11 @@
-#include "cli/view/realtime.h"
+#include "app/cli/view/realtime.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/fields.h"
 #include "base/text.h"
-#include "render/shot.h"
+#include "render/snapshot.h"
 
 /* Products of 2, 3 and 5, for the Fourier transforms' sake. */
 static const int resolutions[] = {16,  20,  24,  30,  32,  36,  40,  48,  54,  60,  64,

@@ -1,11 +1,11 @@
-#include "cli/view/reload.h"
+#include "app/cli/view/reload.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/cli/view/realtime.h"
 #include "base/clock.h"
-#include "cli/view/realtime.h"
-#include "render/subject.h"
+#include "render/volume/volume_textures.h"
 
 /* Looking, unlike inotify, also sees a save by renaming, through a link, or over a network. */
 static const double LOOK_SECONDS = 0.1;

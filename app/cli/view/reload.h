@@ -1,10 +1,10 @@
 /* Noticing that a scene's file was saved, and taking it up again. */
-#ifndef WISP_CLI_VIEW_RELOAD_H
-#define WISP_CLI_VIEW_RELOAD_H
+#ifndef WISP_APP_CLI_VIEW_RELOAD_H
+#define WISP_APP_CLI_VIEW_RELOAD_H
 
 #include <sys/stat.h>
 
-#include "cli/view/source.h"
+#include "app/cli/view/source.h"
 
 typedef struct {
     const char *path;

@@ -3,14 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/cli/commands/commands.h"
+#include "app/cli/json.h"
+#include "app/cli/view/source.h"
 #include "base/text.h"
-#include "cli/commands.h"
-#include "cli/json.h"
-#include "cli/view/source.h"
-#include "render/look.h"
-#include "render/movie.h"
-#include "render/offscreen.h"
-#include "render/studio.h"
+#include "render/compositor.h"
+#include "render/export/movie.h"
+#include "render/export/offscreen.h"
+#include "render/volume/view_settings.h"
 
 enum { MOST_PIXELS = 16384 }; /* along a side */
 

@@ -1,11 +1,11 @@
-#include "cli/view/source.h"
+#include "app/cli/view/source.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/fields.h"
 #include "render/context.h"
-#include "render/look.h"
+#include "render/volume/view_settings.h"
 
 bool source_open_frames(Source *s, const Options *options, const char *path, WispError *error) {
     *s->job = (Job){.options = options, .name = path};

@@ -1,9 +1,9 @@
 /* Source: where shots come from, which is a simulation or a frame file. */
-#ifndef WISP_CLI_VIEW_SOURCE_H
-#define WISP_CLI_VIEW_SOURCE_H
+#ifndef WISP_APP_CLI_VIEW_SOURCE_H
+#define WISP_APP_CLI_VIEW_SOURCE_H
 
-#include "cli/job.h"
-#include "render/shot.h"
+#include "app/cli/job.h"
+#include "render/snapshot.h"
 
 /* Start it with its job, and zeros. For a frame file the job has a scene and an engine, which give
  * the obstacles, and no simulation. */

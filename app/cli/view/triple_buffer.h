@@ -1,11 +1,11 @@
 /* Hands the newest shot from one thread to another, and neither waits. Of three slots, the giver
  * has one and the taker one; each trades its own for the third. */
-#ifndef WISP_CLI_VIEW_HANDOVER_H
-#define WISP_CLI_VIEW_HANDOVER_H
+#ifndef WISP_APP_CLI_VIEW_TRIPLE_BUFFER_H
+#define WISP_APP_CLI_VIEW_TRIPLE_BUFFER_H
 
 #include <stdatomic.h>
 
-#include "render/shot.h"
+#include "render/snapshot.h"
 
 typedef struct {
     Shot shot;

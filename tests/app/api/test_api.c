@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-#include "api/wisp.h"
+#include "app/api/wisp.h"
 
 typedef struct {
     WispEngine *engine;

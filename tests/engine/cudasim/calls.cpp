@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "tests/cudasim/sim.h"
+#include "tests/engine/cudasim/sim.h"
 
 CudasimCounts sim::counts;
 int sim::current_device;

@@ -1,5 +1,5 @@
 /* cuBLAS, by plain loops. */
-#include "tests/cudasim/operand.h"
+#include "tests/engine/cudasim/operand.h"
 
 using Op = cublasOperation_t;
 

@@ -3,8 +3,8 @@
  *
  * CUDASIM_FAIL=call:status makes every such call fail, CUDASIM_DRIVER sets the driver's version,
  * and CUDASIM_MEGABYTES the memory of each of the two devices. */
-#ifndef WISP_TESTS_CUDASIM_CUDASIM_H
-#define WISP_TESTS_CUDASIM_CUDASIM_H
+#ifndef WISP_TESTS_ENGINE_CUDASIM_CUDASIM_H
+#define WISP_TESTS_ENGINE_CUDASIM_CUDASIM_H
 
 #ifdef __cplusplus
 extern "C" {

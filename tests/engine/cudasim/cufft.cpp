@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "tests/cudasim/operand.h"
+#include "tests/engine/cudasim/operand.h"
 
 #define FFT_CALL CALL(cufftResult, CUFFT_EXEC_FAILED)
 

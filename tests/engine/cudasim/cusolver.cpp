@@ -1,7 +1,7 @@
 /* cuSOLVER, by LAPACK on copies. */
 #include <cusolverDn.h>
 
-#include "tests/cudasim/operand.h"
+#include "tests/engine/cudasim/operand.h"
 
 #define lapack_complex_float std::complex<float>
 #define lapack_complex_double std::complex<double>

@@ -1,7 +1,7 @@
 /* cuSPARSE's product of a CSR matrix and a vector, by a plain loop. */
 #include <cusparse.h>
 
-#include "tests/cudasim/operand.h"
+#include "tests/engine/cudasim/operand.h"
 
 using Status = cusparseStatus_t;
 

@@ -1,6 +1,6 @@
 /* Makes a mistake in a child process, with an array of 16 Reals, and tells how that ended. */
-#ifndef WISP_TESTS_CUDASIM_DEATH_H
-#define WISP_TESTS_CUDASIM_DEATH_H
+#ifndef WISP_TESTS_ENGINE_CUDASIM_DEATH_H
+#define WISP_TESTS_ENGINE_CUDASIM_DEATH_H
 
 #include <signal.h>
 #include <sys/resource.h>

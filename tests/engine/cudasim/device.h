@@ -1,6 +1,6 @@
 /* Stands in for engine/cuda/device.cuh. A block's threads run one after another. */
-#ifndef WISP_TESTS_CUDASIM_DEVICE_H
-#define WISP_TESTS_CUDASIM_DEVICE_H
+#ifndef WISP_TESTS_ENGINE_CUDASIM_DEVICE_H
+#define WISP_TESTS_ENGINE_CUDASIM_DEVICE_H
 
 #include <vector_types.h>
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "tests/cudasim/sim.h"
+#include "tests/engine/cudasim/sim.h"
 
 struct cudaGraphicsResource {
     unsigned name;

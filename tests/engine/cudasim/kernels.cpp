@@ -5,8 +5,8 @@
 #include <random>
 #include <vector>
 
-#include "tests/cudasim/device.h"
-#include "tests/cudasim/sim.h"
+#include "tests/engine/cudasim/device.h"
+#include "tests/engine/cudasim/sim.h"
 
 uint3 threadIdx, blockIdx;
 dim3 gridDim;

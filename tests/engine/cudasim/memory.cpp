@@ -8,7 +8,7 @@
 #include <cstring>
 #include <map>
 
-#include "tests/cudasim/sim.h"
+#include "tests/engine/cudasim/sim.h"
 
 namespace {
 

@@ -1,6 +1,6 @@
 /* The operands of the libraries' stand-ins, which all compute in complex double. */
-#ifndef WISP_TESTS_CUDASIM_OPERAND_H
-#define WISP_TESTS_CUDASIM_OPERAND_H
+#ifndef WISP_TESTS_ENGINE_CUDASIM_OPERAND_H
+#define WISP_TESTS_ENGINE_CUDASIM_OPERAND_H
 
 #include <cublas_v2.h>
 
@@ -8,7 +8,7 @@
 #include <cstring>
 #include <vector>
 
-#include "tests/cudasim/sim.h"
+#include "tests/engine/cudasim/sim.h"
 
 using Value = std::complex<double>;
 

@@ -1,13 +1,13 @@
 /* What the parts of the simulator share. */
-#ifndef WISP_TESTS_CUDASIM_SIM_H
-#define WISP_TESTS_CUDASIM_SIM_H
+#ifndef WISP_TESTS_ENGINE_CUDASIM_SIM_H
+#define WISP_TESTS_ENGINE_CUDASIM_SIM_H
 
 #include <cuda_runtime_api.h>
 
 #include <deque>
 #include <functional>
 
-#include "tests/cudasim/cudasim.h"
+#include "tests/engine/cudasim/cudasim.h"
 
 using Work = std::function<void()>;
 

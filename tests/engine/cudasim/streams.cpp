@@ -3,7 +3,7 @@
 #include <set>
 #include <vector>
 
-#include "tests/cudasim/sim.h"
+#include "tests/engine/cudasim/sim.h"
 
 struct CUevent_st {
     bool timed = false;

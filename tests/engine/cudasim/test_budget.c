@@ -1,7 +1,7 @@
 /* What a step may ask of a device, however large its grid. */
 #include "solvers/eigen.h"
 #include "solvers/krylov.h"
-#include "tests/cudasim/cudasim.h"
+#include "tests/engine/cudasim/cudasim.h"
 #include "tests/support/testing.h"
 
 static void check_step(Trial *t, int resolution) {

@@ -2,9 +2,9 @@
 #include "engine/csr.h"
 #include "engine/factors.h"
 #include "engine/fft.h"
-#include "physics/scenery.h"
+#include "physics/obstacles/render_sdf.h"
 #include "physics/simulation.h"
-#include "tests/cudasim/cudasim.h"
+#include "tests/engine/cudasim/cudasim.h"
 #include "tests/support/testing.h"
 
 static void use_libraries(Engine *e, Pool *pool) {

@@ -3,10 +3,10 @@
 #include <epoxy/gl.h>
 
 #include "engine/cuda/gpu.h"
-#include "physics/scenery.h"
+#include "physics/obstacles/render_sdf.h"
 #include "physics/simulation.h"
-#include "tests/cudasim/cudasim.h"
-#include "tests/cudasim/death.h"
+#include "tests/engine/cudasim/cudasim.h"
+#include "tests/engine/cudasim/death.h"
 
 enum { CELLS = 7 * 5, PARTICLES = 50, MOST = 3 * PARTICLES };
 

@@ -1,6 +1,6 @@
 /* The simulator catches the mistakes that it is there for. */
 #include "engine/cuda/gpu.h"
-#include "tests/cudasim/death.h"
+#include "tests/engine/cudasim/death.h"
 
 static void dereference(Engine *e, Array x) {
     engine_synchronize(e);

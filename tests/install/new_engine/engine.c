@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "base/host.h"
+#include "base/system.h"
 #include "engine/binding.h"
 
 struct MyEngine {

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/wisp.h"
+#include "app/api/wisp.h"
 
 typedef struct {
     WispEngine *engine;

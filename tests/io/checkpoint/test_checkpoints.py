@@ -8,7 +8,7 @@ import pytest
 import yaml
 from conftest import BUILD, CUDA, ROOT, SANITIZED
 
-STATES = ROOT / "tests/io/states"
+STATES = ROOT / "tests/io/checkpoint/states"
 SCENES = sorted(path.stem for path in STATES.glob("*.yaml"))
 STORED = ROOT / "tests/io/format1"
 VARIANTS = [("cpu", "f32"), ("cpu", "f64")][: 2 - SANITIZED] + [("cudasim", "f32")] * bool(CUDA)

@@ -9,7 +9,7 @@ import pytest
 from conftest import CUDA, ROOT
 from exports import SMALL, TETRAHEDRON, assert_same_run, refusal, series_of, wait_for
 
-STATES = ROOT / "tests/io/states"
+STATES = ROOT / "tests/io/checkpoint/states"
 
 
 @pytest.mark.parametrize("scene", ["smoke", "conservative", "schroedinger"])

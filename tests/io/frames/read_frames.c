@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/wisp.h"
+#include "app/api/wisp.h"
 
 static void print_grid(const WispGrid *g) {
     printf("\"dimensions\": %d, \"cells\": [%lld, %lld, %lld], \"origin\": [%.17g, %.17g, %.17g], "

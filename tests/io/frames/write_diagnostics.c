@@ -2,9 +2,9 @@
  * alike, for a scene of two obstacles and two probes. */
 #include <string.h>
 
-#include "io/frame_diagnostics.h"
-#include "io/frames.h"
-#include "io/scene_load.h"
+#include "io/frames/diagnostics.h"
+#include "io/frames/writer.h"
+#include "io/scene/load.h"
 
 static void put_frame(FrameWriter *w, const Scene *scene, double f, WispError *error) {
     const double forces[2][3] = {{f + 10, f + 20, f + 30}, {f + 40, f + 50, f + 60}};

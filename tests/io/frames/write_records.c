@@ -4,8 +4,8 @@
  * commit follows every BATCH records. */
 #include <stdlib.h>
 
-#include "io/frame_diagnostics.h"
-#include "io/frames.h"
+#include "io/frames/diagnostics.h"
+#include "io/frames/writer.h"
 
 enum { CELLS = 6, FRAMES = 64, MOST_WIDTH = 16 };
 

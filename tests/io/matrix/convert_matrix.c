@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/wisp.h"
+#include "app/api/wisp.h"
 
 static void print(const WispMatrix *A, bool whole) {
     const size_t entries = (size_t)(A->starts ? A->starts[A->rows] : A->rows * A->cols);

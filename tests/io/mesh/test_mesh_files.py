@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from geometry.meshes import PROGRAM, area_vectors, shared
+from physics.mesh.meshes import PROGRAM, area_vectors, shared
 
 VERTICES = [(0, 0, 0), (3, 0, 0), (0, -2, 0), (0, 0, 1.5)]
 FACES = [(0, 2, 1), (0, 1, 3), (1, 2, 3), (0, 3, 2)]

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "io/scene_keys.h"
+#include "io/scene/keys.h"
 
 static void print_value(const Key *key) {
     static const char *const names[] = {

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "io/formula_functions.h"
-#include "io/scene_keys.h"
+#include "io/formula/functions.h"
+#include "io/scene/keys.h"
 
 static const int variable_sets[] = {0, OF_SPACE, OF_TIME, OF_SPACE | OF_TIME};
 

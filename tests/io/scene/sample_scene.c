@@ -7,8 +7,8 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "io/scene_load.h"
-#include "io/scene_source.h"
+#include "io/scene/load.h"
+#include "io/scene/source.h"
 
 enum { THREADS = 4, COLUMNS = 8, MOST_POINTS = 1 << 16 };
 

@@ -1,5 +1,5 @@
-#include "physics/advection.h"
-#include "physics/ghosts.h"
+#include "physics/advection/semi_lagrangian.h"
+#include "physics/boundary/boundary_conditions.h"
 #include "tests/support/testing.h"
 
 static const char *const methods[] = {"semi-lagrangian", "maccormack"};

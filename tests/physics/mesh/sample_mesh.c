@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "geometry/distance.h"
-#include "io/mesh_file.h"
+#include "io/mesh/read.h"
+#include "physics/mesh/distance.h"
 
 static void print_triangles(const Mesh *mesh) {
     for (int64_t t = 0; t < mesh->triangle_count; t++)

@@ -1,6 +1,6 @@
 /* The obstacles' distances against closed forms. */
 #include "base/fields.h"
-#include "physics/scenery.h"
+#include "physics/obstacles/render_sdf.h"
 #include "tests/support/testing.h"
 
 typedef double Distance(const double x[3], double t); /* m */
@@ -120,7 +120,7 @@ static void too_much_is_refused_and_the_engine_stays_sound(void **state) {
     assert_true(engine_ok(t->e));
 }
 
-TEST_GROUP(scenery, TEST(a_ball_passes_another_and_leaves_no_trace),
+TEST_GROUP(render_sdf, TEST(a_ball_passes_another_and_leaves_no_trace),
            TEST(any_formula_gives_a_distance_that_is_safe_to_step_by),
            TEST(a_mesh_is_known_as_far_as_a_picture_looks),
            TEST(too_much_is_refused_and_the_engine_stays_sound))

@@ -1,4 +1,4 @@
-#include "physics/particles.h"
+#include "physics/particles/particles.h"
 #include "tests/support/testing.h"
 
 enum { COUNT = 37 };

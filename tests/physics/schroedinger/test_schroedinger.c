@@ -1,6 +1,6 @@
 /* The closed forms of incompressible Schrödinger flow. */
-#include "physics/measures.h"
-#include "physics/schroedinger.h"
+#include "physics/diagnostics/diagnostics.h"
+#include "physics/schroedinger/schroedinger.h"
 #include "tests/support/testing.h"
 
 static Schroedinger *flow_of(Trial *t, const char *rest) {

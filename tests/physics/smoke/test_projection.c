@@ -1,8 +1,8 @@
 #include "base/fields.h"
 #include "engine/vector.h"
-#include "physics/forces.h"
-#include "physics/ghosts.h"
-#include "physics/measures.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/diagnostics/diagnostics.h"
+#include "physics/smoke/body_forces.h"
 #include "tests/support/testing.h"
 
 /* By a plain loop over the faces: ‖h div u‖₂ and max |div u|. */

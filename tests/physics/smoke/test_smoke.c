@@ -1,7 +1,7 @@
 /* Whole steps and frames. */
 #include "base/fields.h"
-#include "physics/ghosts.h"
-#include "physics/measures.h"
+#include "physics/boundary/boundary_conditions.h"
+#include "physics/diagnostics/diagnostics.h"
 #include "physics/simulation.h"
 #include "tests/support/testing.h"
 

@@ -1,7 +1,7 @@
 /* Emitters and forces. */
-#include "physics/emitters.h"
-#include "physics/forces.h"
-#include "physics/measures.h"
+#include "physics/diagnostics/diagnostics.h"
+#include "physics/smoke/body_forces.h"
+#include "physics/smoke/emitters.h"
 #include "tests/support/testing.h"
 
 static bool in_sphere(double x, double y, double z) {

@@ -1,6 +1,6 @@
-#include "physics/emitters.h"
 #include "physics/simulation.h"
-#include "physics/stir.h"
+#include "physics/smoke/emitters.h"
+#include "physics/smoke/stir.h"
 #include "tests/support/testing.h"
 
 #define PERIODIC "domain: {size: [1, 1], resolution: 8, boundary: periodic}"
