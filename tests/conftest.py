@@ -43,9 +43,7 @@ class Wisp:
         self.program = BUILD / "bin/wisp"
         self.flags = []
         self.env = {k: v for k, v in os.environ.items() if "DISPLAY" not in k}
-        self.env["OCL_ICD_VENDORS"] = str(
-            ROOT / "tests/engine/opencl"
-        )  # no platform, unless asked for
+        self.env["OCL_ICD_VENDORS"] = str(ROOT / "tests/engine/opencl")  # holds no platform
 
     def start(self, *words, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}

@@ -22,7 +22,7 @@ bool faces_add(Faces *faces, const Face *face, WispError *error) {
 static int32_t partition(Face *list, int32_t count) {
     Bounds box = NO_BOUNDS;
     for (int32_t i = 0; i < count; i++)
-        box = bounds_with(box, (Point[]){face_middle(&list[i])}, 1, 0);
+        box = bounds_with(box, (Vector3[]){face_middle(&list[i])}, 1, 0);
     const int axis = longest_axis(minus(box.high, box.low));
     const double half = (box.low.x[axis] + box.high.x[axis]) / 2;
     int32_t lower = 0;
@@ -37,7 +37,7 @@ static int32_t partition(Face *list, int32_t count) {
 
 static Bounds box_with(const Branch *b, Bounds box, Hull hull) {
     for (int i = 0; i < hull.count; i++)
-        box = bounds_with(box, (Point[]){in_axes(b, hull.points[i])}, 1, hull.margin);
+        box = bounds_with(box, (Vector3[]){in_axes(b, hull.points[i])}, 1, hull.margin);
     return box;
 }
 
@@ -47,15 +47,15 @@ static double fit_box(Branch *b, const Face *list) {
     for (int32_t i = 0; i < b->count; i++)
         box = box_with(b, box, (Hull){list[i].corner, 3, ROUNDING});
     b->box = box;
-    const Point side = minus(box.high, box.low);
-    return dot(side, (Point){{side.x[1], side.x[2], side.x[0]}});
+    const Vector3 side = minus(box.high, box.low);
+    return dot(side, (Vector3){{side.x[1], side.x[2], side.x[0]}});
 }
 
 /* Takes the axes of space, unless those of a face give a far smaller box. */
 static void enclose(Branch *b, const Face *list) {
     const Face *const f = &list[b->count / 2];
-    const Point edge = face_edge(f, length(face_edge(f, 1)) > length(face_edge(f, 0)));
-    const Point u = unit(edge), v = unit(cross(f->normal, u));
+    const Vector3 edge = face_edge(f, length(face_edge(f, 1)) > length(face_edge(f, 0)));
+    const Vector3 u = unit(edge), v = unit(cross(f->normal, u));
     Branch turned = {NO_BOUNDS, b->first, b->count, true, {u, v, cross(u, v)}};
     const double area = fit_box(b, list);
     if (length(v) > 0 && fabs(dot(u, v)) < ROUNDING && 4 * fit_box(&turned, list) < area)
@@ -97,7 +97,7 @@ void faces_free(Faces *faces) {
 }
 
 /* Whether some share of the way from p to q is within the box along every axis. */
-static bool segment_meets(const Bounds *box, Point p, Point q, double margin) {
+static bool segment_meets(const Bounds *box, Vector3 p, Vector3 q, double margin) {
     double enter = 0, leave = 1;
     for (int a = 0; a < 3; a++) {
         const double low = box->low.x[a] - margin - p.x[a], high = box->high.x[a] + margin - p.x[a];
@@ -139,16 +139,16 @@ const Face *faces_find(const Faces *faces, Hull hull, bool (*accept)(const Face 
 
 /* Seen along x: 1 if the edge rises in z and passes the point on its +y side, −1 if it falls there,
  * else 0. Both faces of an edge do the same arithmetic, so no ray slips between them. */
-static int edge_passes(Point from, Point to, Point p) {
+static int edge_passes(Vector3 from, Vector3 to, Vector3 p) {
     const bool rises = from.x[2] <= p.x[2];
     if (rises == (to.x[2] <= p.x[2]))
         return 0;
-    const Point low = minus(rises ? from : to, p), high = minus(rises ? to : from, p);
+    const Vector3 low = minus(rises ? from : to, p), high = minus(rises ? to : from, p);
     return low.x[1] * high.x[2] > low.x[2] * high.x[1] ? 2 * rises - 1 : 0;
 }
 
 typedef struct {
-    Point start;
+    Vector3 start;
     const int *weights;
     int winding;
 } Ray;
@@ -164,9 +164,9 @@ static bool count_crossing(const Face *f, void *context) {
 }
 
 /* A ray toward +x leaves each part around its start once more than it enters. */
-int faces_winding(const Faces *faces, const int *weights, Point p) {
+int faces_winding(const Faces *faces, const int *weights, Vector3 p) {
     Ray ray = {p, weights, 0};
-    const Point ends[2] = {{{greater(p.x[0], -1), p.x[1], p.x[2]}}, {{1, p.x[1], p.x[2]}}};
+    const Vector3 ends[2] = {{{greater(p.x[0], -1), p.x[1], p.x[2]}}, {{1, p.x[1], p.x[2]}}};
     faces_find(faces, (Hull){ends, 2, 0}, count_crossing, &ray);
     return ray.winding;
 }

@@ -3,7 +3,7 @@
 #define WISP_PHYSICS_MESH_BVH_H
 
 #include "base/error.h"
-#include "physics/mesh/point.h"
+#include "physics/mesh/vector3.h"
 
 /* Lengths, for a mesh around 0 whose longest side is 1. Faces within TOUCH of each other touch: it
  * covers the rounding of a file in single precision. ROUNDING is that of the arithmetic here. */
@@ -11,10 +11,10 @@
 #define ROUNDING 1e-14
 
 typedef struct {
-    Point corner[3];
-    Point normal; /* of length 1, by the right-hand rule */
-    int32_t part; /* that it bounds, counted from 1; 0 on a sheet */
-    int32_t hole; /* that it caps, counted from 1; 0 if the mesh has this face */
+    Vector3 corner[3];
+    Vector3 normal; /* of length 1, by the right-hand rule */
+    int32_t part;   /* that it bounds, counted from 1; 0 on a sheet */
+    int32_t hole;   /* that it caps, counted from 1; 0 if the mesh has this face */
 } Face;
 
 /* A leaf holds `count` faces from `first` on. With a count of 0, its two branches are there.
@@ -23,7 +23,7 @@ typedef struct {
     Bounds box;
     int32_t first, count;
     bool is_turned;
-    Point axes[3];
+    Vector3 axes[3];
 } Branch;
 
 /* Start it as {0}. */
@@ -42,7 +42,7 @@ void faces_free(Faces *faces);
 
 /* What lies between some points, or within a margin of that. */
 typedef struct {
-    const Point *points;
+    const Vector3 *points;
     int count;
     double margin;
 } Hull;
@@ -52,19 +52,19 @@ const Face *faces_find(const Faces *faces, Hull hull, bool (*accept)(const Face 
                        void *context);
 
 /* The sum of the weights of the closed parts around a point: its winding number. */
-int faces_winding(const Faces *faces, const int *weights, Point p);
+int faces_winding(const Faces *faces, const int *weights, Vector3 p);
 
-static inline Point in_axes(const Branch *b, Point p) {
+static inline Vector3 in_axes(const Branch *b, Vector3 p) {
     if (!b->is_turned)
         return p;
-    return (Point){{dot(b->axes[0], p), dot(b->axes[1], p), dot(b->axes[2], p)}};
+    return (Vector3){{dot(b->axes[0], p), dot(b->axes[1], p), dot(b->axes[2], p)}};
 }
 
-static inline Point face_edge(const Face *f, int c) {
+static inline Vector3 face_edge(const Face *f, int c) {
     return minus(f->corner[(c + 1) % 3], f->corner[c]);
 }
 
-static inline Point face_middle(const Face *f) {
+static inline Vector3 face_middle(const Face *f) {
     return times(1.0 / 3, along(along(f->corner[0], 1, f->corner[1]), 1, f->corner[2]));
 }
 
@@ -73,7 +73,7 @@ static inline double face_area(const Face *f) {
 }
 
 /* Above its plane. */
-static inline double face_height(const Face *f, Point p) {
+static inline double face_height(const Face *f, Vector3 p) {
     return dot(f->normal, minus(p, f->corner[0]));
 }
 

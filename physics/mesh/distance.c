@@ -8,7 +8,7 @@
 
 /* In the mesh's own frame, where its box has its middle at 0 and a longest side of 1. */
 typedef struct {
-    Point origin;
+    Vector3 origin;
     double spacing;
     double band;  /* in spacings */
     double reach; /* of a search: the band, and enough to see a surface between two nodes */
@@ -27,7 +27,7 @@ static bool check_mesh(const Mesh *mesh, WispError *error) {
         for (int c = 0; c < 3; c++) {
             const int32_t v = mesh->triangles[t][c];
             if (v < 0 || v >= mesh->vertex_count ||
-                !isfinite(dot(point_of(mesh->vertices[v]), ASKEW)))
+                !isfinite(dot(vector3_of(mesh->vertices[v]), ASKEW)))
                 return error_set(error, WISP_BAD_INPUT,
                                  "triangle %lld of the mesh has a vertex that is missing or not "
                                  "finite",
@@ -39,9 +39,9 @@ static bool check_mesh(const Mesh *mesh, WispError *error) {
 static bool frame(Field *f, const Mesh *mesh, const Lattice *lattice, WispError *error) {
     Bounds box;
     mesh_bounds(mesh, box.low.x, box.high.x);
-    const Point side = minus(box.high, box.low);
+    const Vector3 side = minus(box.high, box.low);
     const double size = side.x[longest_axis(side)];
-    f->origin = times(1 / size, minus(point_of(lattice->origin), along(box.low, 0.5, side)));
+    f->origin = times(1 / size, minus(vector3_of(lattice->origin), along(box.low, 0.5, side)));
     f->spacing = lattice->spacing / size;
     f->reach = (greater(f->band, 1) + 0.01) * f->spacing;
     f->slack = lesser(TOUCH / 5, 1e-4 * f->spacing);
@@ -54,8 +54,8 @@ static bool frame(Field *f, const Mesh *mesh, const Lattice *lattice, WispError 
     return true;
 }
 
-static Point node_at(const Field *f, int i, int j, int k) {
-    return along(f->origin, f->spacing, (Point){{i, j, k}});
+static Vector3 node_at(const Field *f, int i, int j, int k) {
+    return along(f->origin, f->spacing, (Vector3){{i, j, k}});
 }
 
 static bool find_surface(Field *f, const Mesh *mesh, const int n[3], WispError *error) {
@@ -66,18 +66,18 @@ static bool find_surface(Field *f, const Mesh *mesh, const int n[3], WispError *
     ok = ok && parts_find(&f->parts, &copy, error);
     mesh_free(&copy);
     f->weights = ok ? solids_weigh(&f->parts, error) : NULL;
-    const Point ends[2] = {f->origin, node_at(f, n[0] - 1, n[1] - 1, n[2] - 1)};
+    const Vector3 ends[2] = {f->origin, node_at(f, n[0] - 1, n[1] - 1, n[2] - 1)};
     const Bounds region = bounds_with(NO_BOUNDS, ends, 2, f->reach);
     return f->weights && skin_find(&f->skin, &f->parts.faces, f->weights, &region, error);
 }
 
 /* All points nearer than the surface are on one side. Asking beside the node avoids the buried
  * faces that it may lie on. */
-static bool is_inside(const Field *f, Point p, double distance) {
+static bool is_inside(const Field *f, Vector3 p, double distance) {
     return faces_winding(&f->parts.faces, f->weights, along(p, distance / M_PI, ASKEW)) > 0;
 }
 
-static DistanceSample sample_of(double distance, Point normal) {
+static DistanceSample sample_of(double distance, Vector3 normal) {
     return (DistanceSample){(float)distance,
                             {(float)normal.x[0], (float)normal.x[1], (float)normal.x[2]}};
 }
@@ -85,7 +85,7 @@ static DistanceSample sample_of(double distance, Point normal) {
 static void sample_row(const Field *f, int count, int j, int k, DistanceSample *row) {
     double sign = 0; /* 0 where a surface may have come between this node and the last */
     for (int i = 0; i < count; i++) {
-        const Point p = node_at(f, i, j, k);
+        const Vector3 p = node_at(f, i, j, k);
         const Nearest near = nearest_find(&f->skin, p, f->reach);
         const double distance = near.distance / f->spacing;
         if (sign == 0)

@@ -8,7 +8,7 @@
 /* A set of triangles joined by manifold edges, kept under the lowest of them. */
 typedef struct {
     double area;
-    Point centroid;
+    Vector3 centroid;
     bool is_repeat;
 } Patch;
 

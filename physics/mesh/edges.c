@@ -46,26 +46,26 @@ int edges_keyed_alike(const Edge *first, const Edge *end) {
 }
 
 /* From the edge's low vertex into the triangle. */
-static Point inward(const Mesh *mesh, const Edge *use) {
-    Point sum = {{0}};
+static Vector3 inward(const Mesh *mesh, const Edge *use) {
+    Vector3 sum = {{0}};
     for (int c = 0; c < 3; c++)
         sum = along(sum, 1,
-                    minus(corner_of(mesh, use->triangle, c), point_of(mesh->vertices[use->low])));
+                    minus(corner_of(mesh, use->triangle, c), vector3_of(mesh->vertices[use->low])));
     return sum;
 }
 
 void edges_sort_by_angle(const Mesh *mesh, Edge *uses, int count) {
-    const Point axis = unit(edge_vector(mesh, uses));
-    const Point u = cross(axis, ASKEW), v = cross(axis, u);
+    const Vector3 axis = unit(edge_vector(mesh, uses));
+    const Vector3 u = cross(axis, ASKEW), v = cross(axis, u);
     for (int i = 0; i < count; i++) {
-        const Point out = inward(mesh, &uses[i]);
+        const Vector3 out = inward(mesh, &uses[i]);
         uses[i].key = atan2(dot(out, v), dot(out, u));
     }
     edges_sort_by_key(uses, count);
 }
 
 double edge_cosine(const Mesh *mesh, const Edge *a, const Edge *b) {
-    const Point axis = edge_vector(mesh, a);
+    const Vector3 axis = edge_vector(mesh, a);
     return dot(unit(cross(axis, inward(mesh, a))), unit(cross(axis, inward(mesh, b))));
 }
 

@@ -33,8 +33,8 @@ double edge_cosine(const Mesh *mesh, const Edge *a, const Edge *b);
 /* Whether the surface bends by over 30° between an edge's two uses. */
 bool edge_is_crease(const Mesh *mesh, const Edge uses[2]);
 
-static inline Point edge_vector(const Mesh *mesh, const Edge *e) {
-    return minus(point_of(mesh->vertices[e->high]), point_of(mesh->vertices[e->low]));
+static inline Vector3 edge_vector(const Mesh *mesh, const Edge *e) {
+    return minus(vector3_of(mesh->vertices[e->high]), vector3_of(mesh->vertices[e->low]));
 }
 
 /* Side 2t is the front of triangle t, and 2t + 1 its back. The side ahead faces anticlockwise

@@ -16,7 +16,7 @@ typedef struct {
     double area;
     double border; /* the length of its open and non-manifold edges */
     double hinge;  /* the length of the manifold edges that it shares with other regions */
-    Point hub;     /* the middle of a hole that it borders */
+    Vector3 hub;   /* the middle of a hole that it borders */
     double saving; /* by how much a fan from there to the hole's rim gets smaller without it */
     int uses;      /* of the edge in hand */
     bool is_open, is_flap;
@@ -123,7 +123,7 @@ static void choose_branching_flaps(const Regions *r, const Edge *edges, const Ed
 
 /* The mean of a connected set of open edges, kept under its lowest vertex. */
 typedef struct {
-    Point middle;
+    Vector3 middle;
     int32_t edges;
 } Rim;
 
@@ -138,7 +138,7 @@ static bool find_hubs(const Regions *r, const Edge *edges, const Edge *end, Wisp
     for (const Edge *e = edges; ok && e < end; e += count)
         if ((count = edges_alike(e, end)) == 1) {
             Rim *const rim = &rims[set_of(sets, e->low)];
-            const Point low = point_of(r->mesh->vertices[e->low]);
+            const Vector3 low = vector3_of(r->mesh->vertices[e->low]);
             rim->middle =
                 between(rim->middle, along(low, 0.5, edge_vector(r->mesh, e)), 1.0 / ++rim->edges);
         }
@@ -153,8 +153,8 @@ static bool find_hubs(const Regions *r, const Edge *edges, const Edge *end, Wisp
 static void measure_saving(const Regions *r, const Edge *uses, int count) {
     if (is_within(r, FACET, uses, count))
         return;
-    const Point low = point_of(r->mesh->vertices[uses->low]);
-    const Point high = point_of(r->mesh->vertices[uses->high]);
+    const Vector3 low = vector3_of(r->mesh->vertices[uses->low]);
+    const Vector3 high = vector3_of(r->mesh->vertices[uses->high]);
     for (int i = 0; i < count; i++) {
         Region *const facet = region_of(r, FACET, uses[i].triangle);
         facet->saving += (count == 2 ? -1 : 1) * length(area_vector(facet->hub, low, high));

@@ -39,9 +39,9 @@ static int32_t step_from(Walk *w, int32_t vertex, int32_t part) {
 
 static void add_fan(Mesh *mesh, const int32_t *loop, int32_t count) {
     const int32_t hub = (int32_t)mesh->vertex_count++;
-    Point middle = {{0}};
+    Vector3 middle = {{0}};
     for (int32_t i = 0; i < count; i++) {
-        middle = between(middle, point_of(mesh->vertices[loop[i]]), 1.0 / (i + 1));
+        middle = between(middle, vector3_of(mesh->vertices[loop[i]]), 1.0 / (i + 1));
         const int32_t triangle[3] = {loop[i], loop[(i + 1) % count], hub};
         memcpy(mesh->triangles[mesh->triangle_count++], triangle, sizeof triangle);
     }

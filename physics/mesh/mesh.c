@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "physics/mesh/point.h"
+#include "physics/mesh/vector3.h"
 
 bool mesh_copy(Mesh *copy, const Mesh *mesh, int64_t spare, WispError *error) {
     *copy = *mesh;
@@ -27,7 +27,7 @@ void mesh_bounds(const Mesh *mesh, double low[3], double high[3]) {
     Bounds box = NO_BOUNDS;
     for (int64_t t = 0; t < mesh->triangle_count; t++)
         for (int c = 0; c < 3; c++) {
-            const Point corner = point_of(mesh->vertices[mesh->triangles[t][c]]);
+            const Vector3 corner = vector3_of(mesh->vertices[mesh->triangles[t][c]]);
             box = bounds_with(box, &corner, 1, 0);
         }
     for (int a = 0; a < 3; a++) {
@@ -39,7 +39,7 @@ void mesh_bounds(const Mesh *mesh, double low[3], double high[3]) {
 void mesh_place(Mesh *mesh, const double center[3], double fit) {
     double low[3], high[3];
     mesh_bounds(mesh, low, high);
-    const Point side = minus(point_of(high), point_of(low));
+    const Vector3 side = minus(vector3_of(high), vector3_of(low));
     const double longest = side.x[longest_axis(side)];
     const bool scales = !isnan(fit) && longest > 0;
     for (int a = 0; a < 3; a++) {

@@ -1,17 +1,17 @@
 #include "physics/mesh/nearest_point.h"
 
-static Point offset_from_edge(const Face *f, int c, Point p) {
-    const Point edge = face_edge(f, c), offset = minus(p, f->corner[c]);
+static Vector3 offset_from_edge(const Face *f, int c, Vector3 p) {
+    const Vector3 edge = face_edge(f, c), offset = minus(p, f->corner[c]);
     return along(offset, -lesser(1, greater(0, dot(offset, edge) / dot(edge, edge))), edge);
 }
 
 /* The nearest point is on an edge that p lies beyond, or else straight below p. */
-static Point offset_from_face(const Face *f, Point p) {
-    Point best = times(face_height(f, p), f->normal);
+static Vector3 offset_from_face(const Face *f, Vector3 p) {
+    Vector3 best = times(face_height(f, p), f->normal);
     double least = HUGE_VAL;
     for (int c = 0; c < 3; c++)
         if (dot(cross(face_edge(f, c), f->normal), minus(p, f->corner[c])) >= 0) {
-            const Point offset = offset_from_edge(f, c, p);
+            const Vector3 offset = offset_from_edge(f, c, p);
             if (dot(offset, offset) < least) {
                 least = dot(offset, offset);
                 best = offset;
@@ -20,8 +20,8 @@ static Point offset_from_face(const Face *f, Point p) {
     return best;
 }
 
-static double squared_gap(const Branch *b, Point p) {
-    const Point q = in_axes(b, p);
+static double squared_gap(const Branch *b, Vector3 p) {
+    const Vector3 q = in_axes(b, p);
     double sum = 0;
     for (int a = 0; a < 3; a++) {
         const double gap = q.x[a] - lesser(b->box.high.x[a], greater(b->box.low.x[a], q.x[a]));
@@ -30,11 +30,11 @@ static double squared_gap(const Branch *b, Point p) {
     return sum;
 }
 
-static void consider(Nearest *best, const Face *f, Point p) {
+static void consider(Nearest *best, const Face *f, Vector3 p) {
     const double limit = best->distance + ROUNDING;
     if (fabs(face_height(f, p)) > limit)
         return;
-    const Point offset = offset_from_face(f, p);
+    const Vector3 offset = offset_from_face(f, p);
     if (dot(offset, offset) > limit * limit)
         return;
     const double distance = length(offset);
@@ -43,7 +43,7 @@ static void consider(Nearest *best, const Face *f, Point p) {
     best->distance = lesser(best->distance, distance);
 }
 
-static void descend(Nearest *best, const Faces *skin, const Branch *b, Point p) {
+static void descend(Nearest *best, const Faces *skin, const Branch *b, Vector3 p) {
     for (int32_t i = b->first; i < b->first + b->count; i++)
         consider(best, &skin->list[i], p);
     if (b->count > 0)
@@ -55,7 +55,7 @@ static void descend(Nearest *best, const Faces *skin, const Branch *b, Point p) 
             descend(best, skin, &halves[h], p);
 }
 
-Nearest nearest_find(const Faces *skin, Point p, double reach) {
+Nearest nearest_find(const Faces *skin, Vector3 p, double reach) {
     Nearest best = {.distance = reach};
     if (skin->count > 0)
         descend(&best, skin, skin->tree, p);
@@ -66,11 +66,11 @@ enum { MOST_PLANES = 256 };
 
 /* The planes of the faces around a point. */
 typedef struct {
-    Point p;
+    Vector3 p;
     double slack;
-    Point sum, favourite; /* the latter is for normals that cancel, as where two solids meet */
+    Vector3 sum, favourite; /* the latter is for normals that cancel, as where two solids meet */
     int count;
-    Point normals[MOST_PLANES];
+    Vector3 normals[MOST_PLANES];
 } Contact;
 
 /* Rounding decides the normal of a face that is hardly wider than the slack. */
@@ -82,7 +82,7 @@ static bool add_plane(const Face *f, void *context) {
     Contact *const c = context;
     if (length(offset_from_face(f, c->p)) > c->slack)
         return false;
-    const Point normal = times(f->part || dot(f->normal, ASKEW) > 0 ? 1 : -1, f->normal);
+    const Vector3 normal = times(f->part || dot(f->normal, ASKEW) > 0 ? 1 : -1, f->normal);
     if (dot(normal, ASKEW) > dot(c->favourite, ASKEW))
         c->favourite = normal;
     bool counts = !is_sliver(f, c->slack);
@@ -94,7 +94,7 @@ static bool add_plane(const Face *f, void *context) {
     return false;
 }
 
-Point nearest_normal(const Faces *skin, Point p, double slack) {
+Vector3 nearest_normal(const Faces *skin, Vector3 p, double slack) {
     Contact c = {p, slack, .favourite = times(-1, ASKEW)};
     faces_find(skin, (Hull){&p, 1, slack}, add_plane, &c);
     return length(c.sum) > 1e-5 ? unit(c.sum) : c.favourite;

@@ -13,7 +13,7 @@
 /* The volume behind each shell: positive for an outer one, negative for an inner one. */
 static void measure_shells(const Mesh *mesh, const Shells *s, double *volumes) {
     for (int32_t t = 0; t < mesh->triangle_count; t++) {
-        const Point apex = corner_of(mesh, s->part[t], 0);
+        const Vector3 apex = corner_of(mesh, s->part[t], 0);
         const double cone = dot(minus(corner_of(mesh, t, 0), apex), triangle_area(mesh, t)) / 3;
         volumes[s->shell[2 * t]] += cone;
         volumes[s->shell[2 * t + 1]] -= cone;

@@ -28,9 +28,9 @@ typedef struct {
 /* Whether the wall falls away from this cap at its rim by over 30°. Around a hole that damage left,
  * it runs on nearly level. */
 static bool is_steep(Verdict *v, const Face *cap) {
-    const Point edge = minus(cap->corner[1], cap->corner[0]);
-    const Point down = along(cross(edge, cap->normal), -length(edge) / sqrt(3), cap->normal);
-    const Point probe = along(along(cap->corner[0], 0.5, edge), 0.01, down);
+    const Vector3 edge = minus(cap->corner[1], cap->corner[0]);
+    const Vector3 down = along(cross(edge, cap->normal), -length(edge) / sqrt(3), cap->normal);
+    const Vector3 probe = along(along(cap->corner[0], 0.5, edge), 0.01, down);
     v->alone[cap->part] = 1;
     const int winding = faces_winding(&v->parts->faces, v->alone, probe);
     v->alone[cap->part] = 0;
@@ -43,7 +43,7 @@ static void measure_holes(Verdict *v) {
     for (const Face *f = faces->list; f < faces->list + faces->count; f++) {
         if (!f->hole || v->weights[f->part])
             continue;
-        const Point rim = between(between(f->corner[0], f->corner[1], 0.5), f->corner[2], 0.01);
+        const Vector3 rim = between(between(f->corner[0], f->corner[1], 0.5), f->corner[2], 0.01);
         Hole *const h = &v->holes[f->hole];
         h->part = f->part;
         h->edges++;

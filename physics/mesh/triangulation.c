@@ -7,7 +7,7 @@
 /* The corners that are left, and the side from which they run anticlockwise. */
 typedef struct {
     const Mesh *mesh;
-    Point up;
+    Vector3 up;
     int32_t count, *vertices;
 } Ring;
 
@@ -15,27 +15,27 @@ static int32_t vertex_at(const Ring *r, int32_t i) {
     return r->vertices[i % r->count];
 }
 
-static Point point_at(const Ring *r, int32_t i) {
-    return point_of(r->mesh->vertices[vertex_at(r, i)]);
+static Vector3 point_at(const Ring *r, int32_t i) {
+    return vector3_of(r->mesh->vertices[vertex_at(r, i)]);
 }
 
-static double turn(const Ring *r, Point a, Point b, Point c) {
+static double turn(const Ring *r, Vector3 a, Vector3 b, Vector3 c) {
     return dot(area_vector(a, b, c), r->up);
 }
 
-static bool same(Point a, Point b) {
+static bool same(Vector3 a, Vector3 b) {
     return a.x[0] == b.x[0] && a.x[1] == b.x[1] && a.x[2] == b.x[2];
 }
 
 /* Whether corners i to i + 2 turn left and hold no other. A corner may come twice, where a bridge
  * leads to a hole in the polygon. */
 static bool is_ear(const Ring *r, int32_t i) {
-    const Point a = point_at(r, i), b = point_at(r, i + 1), c = point_at(r, i + 2);
+    const Vector3 a = point_at(r, i), b = point_at(r, i + 1), c = point_at(r, i + 2);
     if (!(turn(r, a, b, c) > 0))
         return same(a, b) || same(b, c) || same(c, a);
     const double slack = -1e-12 * turn(r, a, b, c);
     for (int32_t j = i + 3; j < i + r->count; j++) {
-        const Point p = point_at(r, j);
+        const Vector3 p = point_at(r, j);
         if (turn(r, c, a, p) >= slack && turn(r, a, b, p) >= slack && turn(r, b, c, p) >= slack &&
             !same(p, a) && !same(p, b) && !same(p, c))
             return false;

@@ -8,7 +8,7 @@ enum { MOST_CORNERS = 16, MOST_PENDING = 4096, CUTS_A_FACE = 64, SPARE_CUTS = 1 
 /* A convex piece of a face. */
 typedef struct {
     int count;
-    Point corner[MOST_CORNERS];
+    Vector3 corner[MOST_CORNERS];
 } Piece;
 
 typedef struct {
@@ -25,11 +25,11 @@ static Piece piece_of(const Face *f) {
 }
 
 /* What lies at least `margin` above the plane through `base`. */
-static Piece clip(const Piece *p, Point base, Point normal, double margin) {
+static Piece clip(const Piece *p, Vector3 base, Vector3 normal, double margin) {
     Piece kept;
     kept.count = 0;
     for (int i = 0; i < p->count && kept.count + 2 <= MOST_CORNERS; i++) {
-        const Point a = p->corner[i], b = p->corner[(i + 1) % p->count];
+        const Vector3 a = p->corner[i], b = p->corner[(i + 1) % p->count];
         const double from = dot(normal, minus(a, base)) - margin;
         const double to = dot(normal, minus(b, base)) - margin;
         if (from >= 0)
@@ -41,7 +41,7 @@ static Piece clip(const Piece *p, Point base, Point normal, double margin) {
 }
 
 /* Whether some corner is higher than `margin` above the face, and some lower than that below. */
-static bool straddles(const Point *corners, int count, const Face *f, double margin) {
+static bool straddles(const Vector3 *corners, int count, const Face *f, double margin) {
     double low = HUGE_VAL, high = -HUGE_VAL;
     for (int i = 0; i < count; i++) {
         low = lesser(low, face_height(f, corners[i]));
@@ -57,12 +57,12 @@ static bool cuts(const Face *blade, void *context) {
     if (!c->weights[blade->part] || !straddles(p->corner, p->count, blade, TOUCH) ||
         !straddles(blade->corner, 3, c->face, -TOUCH))
         return false;
-    const Point up = c->face->normal;
+    const Vector3 up = c->face->normal;
     Piece contact = piece_of(blade);
     contact = clip(&contact, p->corner[0], up, -TOUCH);
     contact = clip(&contact, p->corner[0], times(-1, up), -TOUCH);
     for (int i = 0; i < p->count && contact.count > 0; i++) {
-        const Point edge = minus(p->corner[(i + 1) % p->count], p->corner[i]);
+        const Vector3 edge = minus(p->corner[(i + 1) % p->count], p->corner[i]);
         if (length(edge) > TOUCH)
             contact = clip(&contact, p->corner[i], unit(cross(up, edge)), TOUCH / 2);
     }
@@ -89,10 +89,10 @@ static bool split(Cutter *c, Piece halves[2]) {
 /* Nothing crosses the piece in hand, so a point on each side of it speaks for all of it. */
 static bool keep_if_bare(const Cutter *c, Faces *skin, WispError *error) {
     const Piece *const p = &c->piece;
-    Point middle = {{0}};
+    Vector3 middle = {{0}};
     for (int i = 0; i < p->count; i++)
         middle = between(middle, p->corner[i], 1.0 / (i + 1));
-    const Point up = c->face->normal;
+    const Vector3 up = c->face->normal;
     const bool above = faces_winding(c->faces, c->weights, along(middle, TOUCH, up)) > 0;
     const bool below = faces_winding(c->faces, c->weights, along(middle, -TOUCH, up)) > 0;
     if (above == below && (above || c->face->hole))

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "physics/mesh/edges.h"
-#include "physics/mesh/point.h"
+#include "physics/mesh/vector3.h"
 
 /* Vertices that are near each other are also near in their height along any one direction. */
 typedef struct {
@@ -18,9 +18,9 @@ static int by_height(const void *left, const void *right) {
 }
 
 static int32_t earlier_match(const Mesh *mesh, const Rank *ranks, int32_t i, double reach) {
-    const Point p = point_of(mesh->vertices[ranks[i].vertex]);
+    const Vector3 p = vector3_of(mesh->vertices[ranks[i].vertex]);
     for (int32_t j = i - 1; j >= 0 && ranks[i].height - ranks[j].height <= reach; j--)
-        if (length(minus(p, point_of(mesh->vertices[ranks[j].vertex]))) <= reach)
+        if (length(minus(p, vector3_of(mesh->vertices[ranks[j].vertex]))) <= reach)
             return ranks[j].vertex;
     return ranks[i].vertex;
 }
@@ -33,7 +33,7 @@ static bool join_vertices(Mesh *mesh, const bool *chosen, double reach, WispErro
     if (ok) {
         int32_t count = 0;
         for (int32_t v = 0; v < mesh->vertex_count; v++) {
-            const double height = dot(point_of(mesh->vertices[v]), ASKEW);
+            const double height = dot(vector3_of(mesh->vertices[v]), ASKEW);
             target[v] = v;
             if ((!chosen || chosen[v]) && isfinite(height))
                 ranks[count++] = (Rank){height, v};

@@ -1,59 +1,59 @@
 /* Points, directions and boxes in space. */
-#ifndef WISP_PHYSICS_MESH_POINT_H
-#define WISP_PHYSICS_MESH_POINT_H
+#ifndef WISP_PHYSICS_MESH_VECTOR3_H
+#define WISP_PHYSICS_MESH_VECTOR3_H
 
 #include <math.h>
 #include <stdbool.h>
 
 typedef struct {
     double x[3];
-} Point;
+} Vector3;
 
 /* A unit direction that no modeller aligns anything with. It settles ties. */
-#define ASKEW ((Point){{0.4472693315, 0.7236811743, 0.5255814904}})
+#define ASKEW ((Vector3){{0.4472693315, 0.7236811743, 0.5255814904}})
 
-static inline Point point_of(const double x[3]) {
-    return (Point){{x[0], x[1], x[2]}};
+static inline Vector3 vector3_of(const double x[3]) {
+    return (Vector3){{x[0], x[1], x[2]}};
 }
 
 /* a + s b */
-static inline Point along(Point a, double s, Point b) {
-    return (Point){{a.x[0] + s * b.x[0], a.x[1] + s * b.x[1], a.x[2] + s * b.x[2]}};
+static inline Vector3 along(Vector3 a, double s, Vector3 b) {
+    return (Vector3){{a.x[0] + s * b.x[0], a.x[1] + s * b.x[1], a.x[2] + s * b.x[2]}};
 }
 
-static inline Point minus(Point a, Point b) {
+static inline Vector3 minus(Vector3 a, Vector3 b) {
     return along(a, -1, b);
 }
 
-static inline Point times(double s, Point a) {
-    return (Point){{s * a.x[0], s * a.x[1], s * a.x[2]}};
+static inline Vector3 times(double s, Vector3 a) {
+    return (Vector3){{s * a.x[0], s * a.x[1], s * a.x[2]}};
 }
 
-static inline Point between(Point a, Point b, double share) {
+static inline Vector3 between(Vector3 a, Vector3 b, double share) {
     return along(a, share, minus(b, a));
 }
 
-static inline double dot(Point a, Point b) {
+static inline double dot(Vector3 a, Vector3 b) {
     return a.x[0] * b.x[0] + a.x[1] * b.x[1] + a.x[2] * b.x[2];
 }
 
-static inline Point cross(Point a, Point b) {
-    return (Point){{a.x[1] * b.x[2] - a.x[2] * b.x[1], a.x[2] * b.x[0] - a.x[0] * b.x[2],
-                    a.x[0] * b.x[1] - a.x[1] * b.x[0]}};
+static inline Vector3 cross(Vector3 a, Vector3 b) {
+    return (Vector3){{a.x[1] * b.x[2] - a.x[2] * b.x[1], a.x[2] * b.x[0] - a.x[0] * b.x[2],
+                      a.x[0] * b.x[1] - a.x[1] * b.x[0]}};
 }
 
-static inline double length(Point a) {
+static inline double length(Vector3 a) {
     return sqrt(dot(a, a));
 }
 
 /* Zero stays zero. */
-static inline Point unit(Point a) {
+static inline Vector3 unit(Vector3 a) {
     const double size = length(a);
     return times(size > 0 ? 1 / size : 0, a);
 }
 
 /* A triangle's area, times its normal by the right-hand rule. */
-static inline Point area_vector(Point a, Point b, Point c) {
+static inline Vector3 area_vector(Vector3 a, Vector3 b, Vector3 c) {
     return times(0.5, cross(minus(b, a), minus(c, a)));
 }
 
@@ -67,13 +67,13 @@ static inline double greater(double a, double b) {
 }
 
 typedef struct {
-    Point low, high;
+    Vector3 low, high;
 } Bounds;
 
 #define NO_BOUNDS ((Bounds){{{HUGE_VAL, HUGE_VAL, HUGE_VAL}}, {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}})
 
 /* Grows the box to hold these points, with a margin around each. */
-static inline Bounds bounds_with(Bounds box, const Point *points, int count, double margin) {
+static inline Bounds bounds_with(Bounds box, const Vector3 *points, int count, double margin) {
     for (int i = 0; i < count; i++)
         for (int a = 0; a < 3; a++) {
             box.low.x[a] = lesser(box.low.x[a], points[i].x[a] - margin);
@@ -89,7 +89,7 @@ static inline bool bounds_meet(const Bounds *p, const Bounds *q) {
     return true;
 }
 
-static inline int longest_axis(Point side) {
+static inline int longest_axis(Vector3 side) {
     const int axis = fabs(side.x[1]) > fabs(side.x[0]);
     return fabs(side.x[2]) > fabs(side.x[axis]) ? 2 : axis;
 }
