@@ -260,7 +260,7 @@ INLINE Exit segment_exit(const Walls *w, Vec3 from, Vec3 to) {
             continue;
         const Real share = real_clamp(((q < 0 ? 0 : n) - p) / (q - p), 0, 1);
         if (first.axis < 0 || share < first.share) {
-            const Exit side = {axis, share, q < 0 ? -1 : 1};
+            const Exit side = {axis, share, (Real)(q < 0 ? -1 : 1)};
             first = side;
         }
     }
