@@ -120,7 +120,7 @@ static void recut_polygons(MeshDraft *d, Mesh *mesh) {
 
 static bool has_area(const Mesh *mesh) {
     for (int64_t t = 0; t < mesh->triangle_count; t++) {
-        const Point area = triangle_area(mesh, t);
+        const Vector3 area = triangle_area(mesh, t);
         if (area.x[longest_axis(area)] != 0)
             return true;
     }
