@@ -175,13 +175,14 @@ INLINE Vec3 tracer_in_extent(const TracerArgs *a, Vec3 shares) {
 /* A Metropolis walk, with hops of all sizes, which spreads particles evenly over the room that x is
  * in. Gives NaN if it never finds any. */
 INLINE Vec3 tracer_spread(const TracerArgs *a, Vec3 x, Uint64 seed) {
-    const Vec3 half = vec3_of((Real)0.5, (Real)0.5, (Real)0.5);
+    const Vec3 middle = vec3_of((Real)0.5, (Real)0.5, (Real)0.5);
     Vec3 next = x, found = tracer_unused();
     for (int n = 0; n < TRACER_HOPS && x.x == x.x; n++) {
         if (point_is_within(next, a->corner, vec3_plus(a->corner, a->extent)) &&
             tracer_barrier(a, next).distance > 0)
             found = x = next;
-        const Vec3 hop = tracer_in_extent(a, vec3_minus(tracer_random(seed, (Uint64)3 * n), half));
+        const Vec3 hop =
+            tracer_in_extent(a, vec3_minus(tracer_random(seed, (Uint64)3 * n), middle));
         next = vec3_moved(x, hop, 1 / (Real)(1 << n % 16));
     }
     return found;
