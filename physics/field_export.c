@@ -3,48 +3,52 @@
 #include "base/fields.h"
 #include "physics/field_export_kernels.h"
 
-int64_t readout_storage(const WispGrid *grid) {
+int64_t field_export_storage(const WispGrid *grid) {
     const int64_t row = 3 * grid->cells[0], rows = grid->cells[1] * grid->cells[2];
     const int64_t fitting = (1 << 22) / row + 1;
     return row * (rows < fitting ? rows : fitting);
 }
 
 static int kind_of(WispField field) {
-    return field == WISP_VELOCITY    ? READ_VELOCITY
-           : field == WISP_VORTICITY ? READ_VORTICITY
-           : field == WISP_SOLID     ? READ_SOLID
-                                     : READ_SCALAR;
+    return field == WISP_VELOCITY    ? EXPORT_VELOCITY
+           : field == WISP_VORTICITY ? EXPORT_VORTICITY
+           : field == WISP_SOLID     ? EXPORT_SOLID
+                                     : EXPORT_SCALAR;
 }
 
-static ReadoutArgs readout_args(const Flow *f, WispField field, View scalar, View to) {
-    ReadoutArgs args = {f->grid, kind_of(field), f->solids, f->u, scalar, to, (Real)(1 / f->h), 0};
-    if (f->solids_are_soft)
-        args.solids.velocity = f->u;
+static ExportArgs export_args(const Domain *d, const Obstacles *o, FieldSource source, View to) {
+    ExportArgs args = {
+        d->grid, kind_of(source.field), o->cut_cells, source.u, source.values, to, (Real)(1 / d->h),
+        0};
+    if (o->are_permeable)
+        args.cut_cells.wall_velocity = source.u;
     return args;
 }
 
-void readout_field(const Flow *f, Array staging, WispField field, View scalar, Real *to) {
-    const int *n = f->grid.n, rows = n[1] * n[2];
-    const int64_t row = (int64_t)n[0] * field_components(field);
-    ReadoutArgs args = readout_args(f, field, scalar, staging.view);
-    while (args.first_row < rows && engine_ok(f->e)) {
+void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array staging,
+                  Real *to) {
+    const int *n = d->grid.n, rows = n[1] * n[2];
+    const int64_t row = (int64_t)n[0] * field_components(source.field);
+    ExportArgs args = export_args(d, o, source, staging.view);
+    while (args.first_row < rows && engine_ok(d->e)) {
         const int count = int_min((int)(staging.count / row), rows - args.first_row);
-        LAUNCH(f->e, readout_pack, box_of(n[0], count, 1), &args);
-        array_download(f->e, to + args.first_row * row, array_part(f->e, staging, 0, count * row));
+        LAUNCH(d->e, export_pack, box_of(n[0], count, 1), &args);
+        array_download(d->e, to + args.first_row * row, array_part(d->e, staging, 0, count * row));
         args.first_row += count;
     }
 }
 
-void readout_floats(const Flow *f, WispField field, View scalar, const Outlet *to, WispSpan *span) {
-    const int *n = f->grid.n, rows = n[1] * n[2];
-    ReadoutArgs args = readout_args(f, field, scalar, to->room.view);
+void field_display(const Domain *d, const Obstacles *o, FieldSource source, const Outlet *to,
+                   WispSpan *span) {
+    const int *n = d->grid.n, rows = n[1] * n[2];
+    ExportArgs args = export_args(d, o, source, to->room.view);
     Extremes all = extremes_none(), part = all;
-    while (args.first_row < rows && engine_ok(f->e)) {
+    while (args.first_row < rows && engine_ok(d->e)) {
         const int count = int_min((int)(to->room.count / n[0]), rows - args.first_row);
-        REDUCE(f->e, f->result, readout_show, box_of(n[0], count, 1), &args);
+        REDUCE(d->e, d->result, export_for_display, box_of(n[0], count, 1), &args);
         outlet_send(to, (int64_t)args.first_row * n[0], (int64_t)count * n[0]);
         if (span)
-            scalar_download(f->e, &part, f->result, sizeof part);
+            scalar_download(d->e, &part, d->result, sizeof part);
         all = extremes_join(all, part);
         args.first_row += count;
     }

@@ -4,17 +4,24 @@
 #define WISP_PHYSICS_FIELD_EXPORT_H
 
 #include "engine/display_output.h"
-#include "physics/flow.h"
+#include "physics/obstacles/obstacles.h"
 
-/* The Reals of staging to give the calls below. Large fields pass through it in parts. */
-int64_t readout_storage(const WispGrid *grid);
+/* A field to export, and what it is made from. */
+typedef struct {
+    WispField field;
+    View values; /* of a scalar or the pressure */
+    Velocity u;  /* with its ghost cells, for the velocity or the vorticity */
+} FieldSource;
 
-/* `scalar` is the field itself, unless that is derived. A solid cell holds its obstacle's velocity,
- * and zero of all else. */
-void readout_field(const Flow *f, Array staging, WispField field, View scalar, Real *to);
+/* The Reals of staging that field_export needs. A large field passes through it in parts. */
+int64_t field_export_storage(const WispGrid *grid);
 
-/* The same as one float for each cell: of a vector its length, but of a 2D vorticity its z. The
- * field is not WISP_SOLID, and `span` may be NULL. */
-void readout_floats(const Flow *f, WispField field, View scalar, const Outlet *to, WispSpan *span);
+/* In a solid cell, the velocity is the obstacle's and every other field is zero. */
+void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array staging, Real *to);
+
+/* Writes one float for each cell: a vector's length, or in 2D the vorticity's z. The field is not
+ * WISP_SOLID. `span` gets the least and the greatest value, unless it is NULL. */
+void field_display(const Domain *d, const Obstacles *o, FieldSource source, const Outlet *to,
+                   WispSpan *span);
 
 #endif

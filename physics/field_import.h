@@ -1,19 +1,18 @@
-/* Fields from the host, laid out as in a frame file. The reverse of readout.h. */
+/* Sets fields from values on the host, laid out as field_export.h says. */
 #ifndef WISP_PHYSICS_FIELD_IMPORT_H
 #define WISP_PHYSICS_FIELD_IMPORT_H
 
-#include "physics/world.h"
+#include "physics/scalars.h"
 
-/* Fails unless the field is part of the flow's state, and the values are finite and fit the grid.
- */
-bool intake_check(const Flow *f, WispField field, const Real *values, WispError *error);
+/* Fails unless the field can be set, and the values are finite and fit the grid's dimensions. */
+bool field_import_check(const Domain *d, WispField field, const Real *values, WispError *error);
 
-/* Leaves the ghosts stale. From then on the flow carries this scalar. */
-void intake_scalar(Flow *f, WispField scalar, const Real *values);
+/* The scalar is active from then on. */
+void field_import_scalar(const Domain *d, CarriedScalar *q, const Real *values);
 
-/* Each face of a cell whose value differs from a readout's becomes the mean of its two cells. The
- * others keep what they have, which is more than the cells' means tell. Gives whether any changed,
- * and leaves the ghosts stale. */
-bool intake_velocity(const World *w, const Real *values);
+/* `now` is the velocity as it is exported. Where `wanted` differs from that, a cell's faces take
+ * the mean of the wanted values on their two sides. The other faces keep their values, which hold
+ * more detail than the cells' means do. Returns whether any face changed. */
+bool field_import_velocity(const Domain *d, VectorField *u, const Real *now, const Real *wanted);
 
 #endif

@@ -1,86 +1,121 @@
 #include "physics/flow.h"
 
-/* Whether the scene ever makes this scalar anything but zero. */
-static bool scene_carries(const Scene *scene, int scalar) {
-    bool carries =
-        quantity_matters(scene->initial.scalar[scalar]) || scene->initial.stored_scalar[scalar];
-    carries |= scalar == WISP_DENSITY && scene->model == MODEL_SCHROEDINGER;
-    for (int n = 0; n < scene->emitters.count; n++) {
-        const Emitter *emitter = scene_emitter(scene, n);
-        carries |= quantity_matters(emitter->scalar[scalar]) ||
-                   (scalar == WISP_DENSITY && quantity_matters(emitter->rate));
+#include "physics/diagnostics/diagnostics.h"
+#include "physics/diagnostics/surface_forces.h"
+#include "physics/field_export.h"
+
+void flow_init(Flow *f, Engine *e, const Scene *scene) {
+    Pool *pool = &f->pool;
+    Domain *d = &f->domain;
+    *d = domain_of(e, scene, field_grid(scene->grid.cells, scene->grid.dimensions), &f->fault);
+    d->result = pool_scalar(e, pool);
+    d->scratch = &f->scratch;
+    FOR_AXES (axis, &d->grid) {
+        f->velocity_boundaries[axis] = boundary_of_velocity(d, pool, axis, f->u.along, f->impulse);
+        f->u.along[axis] =
+            (Field){domain_zeros(d, pool), axis, &f->velocity_boundaries[axis], GHOSTS_STALE};
     }
-    for (int side = 0; side < 2 * scene->grid.dimensions; side++)
-        carries |= quantity_matters(scene->domain.sides[side / 2][side % 2].scalar[scalar]);
-    return carries;
+    scalars_init(d, pool, &f->scalars, &f->u);
+    f->scratch = scratch_create(e, pool, &d->grid, &f->fault);
+    f->staging = pool_zeros(e, pool, field_export_storage(&scene->grid));
+    f->emitters = emitters_create(d, pool);
+    f->obstacles = obstacles_create(d, pool);
+    f->null_space = null_space_create(d, &f->obstacles, pool);
+    f->probes = probes_create(d, pool);
+    f->forces = pool_host(e, pool, scene->obstacles.count * (int64_t)sizeof *f->forces, NULL);
 }
 
-Velocity flow_new_velocity(const Flow *f, Pool *pool) {
-    Velocity u = {0};
-    FOR_AXES (axis, &f->grid)
-        u.along[axis] = field_zeros(f->e, pool, &f->grid);
-    return u;
+void flow_free(Flow *f) {
+    pool_free(f->domain.e, &f->pool);
 }
 
-Flow flow_create(Engine *e, Pool *pool, const Scene *scene, WispError *fault) {
-    Flow f = {.e = e,
-              .scene = scene,
-              .fault = fault,
-              .grid = field_grid(scene->grid.cells, scene->grid.dimensions),
-              .h = scene->grid.spacing,
-              .result = pool_scalar(e, pool)};
-    f.u = flow_new_velocity(&f, pool);
-    for (int n = 0; n < SCALAR_FIELDS; n++) {
-        f.scalar[n] = field_zeros(e, pool, &f.grid);
-        f.carries[n] = scene_carries(scene, n);
-    }
-    for (int n = 0; n < FLOW_SPARES; n++)
-        f.spare[n] = field_zeros(e, pool, &f.grid);
-    return f;
+static int baked_shapes(const Scene *scene) {
+    int count = 0;
+    for (int n = 0; n < scene->emitters.count; n++)
+        count += shape_is_baked(&scene_emitter(scene, n)->shape);
+    for (int n = 0; n < scene->obstacles.count; n++)
+        count += shape_is_baked(&scene_obstacle(scene, n)->shape);
+    return count;
 }
 
-double flow_value(const Flow *f, Quantity q, const double x[3], double t) {
-    if (!q.formula)
-        return isnan(q.value) ? 0 : q.value;
-    const double value = q.formula->evaluate(q.formula, x, t);
-    if (isfinite(value))
-        return value;
-    if (q.formula->uses_space)
-        error_set(f->fault, WISP_BAD_INPUT, "%s: '%.200s' is not finite at (%g, %g, %g), t = %g",
-                  q.formula->place, q.formula->text, x[0], x[1], x[2], t);
-    error_set(f->fault, WISP_BAD_INPUT, "%s: '%.200s' is not finite at t = %g", q.formula->place,
-              q.formula->text, t);
-    return 0;
+double flow_storage(const Scene *scene, const WispGrid *grid) {
+    const double fields = grid->dimensions + SCALAR_FIELDS + SCRATCH_FIELDS +
+                          obstacles_storage_in_fields(scene) + 4 * baked_shapes(scene);
+    return fields * field_storage(grid->cells, grid->dimensions) +
+           (double)field_export_storage(grid) + null_space_storage(scene, grid);
 }
 
-double flow_value_at(const Flow *f, Quantity q, double t) {
-    return flow_value(f, q, f->scene->grid.origin, t);
-}
-
-Vec3 flow_vector_at(const Flow *f, const VectorQuantity *v, double t) {
-    Vec3 value = vec3_of(0, 0, 0);
-    FOR_AXES (axis, &f->grid)
-        value = vec3_with(value, axis, (Real)flow_value_at(f, quantity_along(v, axis), t));
-    return value;
-}
-
-double flow_length_at(const Flow *f, const VectorQuantity *v, double t) {
-    double length = 0;
-    FOR_AXES (axis, &f->grid)
-        length = hypot(length, flow_value_at(f, quantity_along(v, axis), t));
-    return length;
-}
-
-void flow_position(const Flow *f, int location, Point at, double x[3]) {
-    x[2] = 0;
-    FOR_AXES (axis, &f->grid) {
-        const double cells = point_along(at, axis) + (axis == location ? 0 : 0.5);
-        x[axis] = f->scene->grid.origin[axis] + f->h * fmin(fmax(cells, 0), f->grid.n[axis]);
+void flow_set_boundary_time(Flow *f, double t) {
+    FOR_AXES (axis, &f->domain.grid)
+        boundary_set_time(&f->domain, &f->velocity_boundaries[axis], t);
+    FOR_SCALARS (q, &f->scalars) {
+        boundary_set_time(&f->domain, &q->boundary, t);
+        field_write(&q->field); /* makes its ghosts stale */
     }
 }
 
-void flow_wrap(const Flow *f, View field) {
-    FOR_AXES (axis, &f->grid)
-        if (flow_is_periodic(f, axis))
-            field_wrap(f->e, &f->grid, field, axis);
+void flow_set_boundary_change(Flow *f, double t, double dt) {
+    FOR_AXES (axis, &f->domain.grid)
+        boundary_set_change(&f->domain, &f->velocity_boundaries[axis], t, dt);
+    FOR_SCALARS (q, &f->scalars)
+        boundary_set_change(&f->domain, &q->boundary, t, dt);
+}
+
+void flow_serialize(Flow *f, Serializer *s, double t) {
+    const Domain *d = &f->domain;
+    FOR_AXES (axis, &d->grid)
+        field_serialize(d, &f->u.along[axis], s, serializer_path_along("flow/velocity", axis).text);
+    serialize_field(s, "flow/pressure", &d->grid, f->pressure);
+    if (!serializer_has_restored(s))
+        return;
+    flow_set_boundary_time(f, t);
+    if (f->obstacles.move)
+        obstacles_place(d, &f->obstacles, t);
+}
+
+void flow_diagnose(Flow *f, View pressure, WispDiagnostics *diagnostics) {
+    const Domain *d = &f->domain;
+    const Obstacles *o = &f->obstacles;
+    velocity_diagnose(d, o, &f->u, diagnostics);
+    diagnostics->smoke = scalar_integral(d, o, &f->scalars.items[WISP_DENSITY]);
+    for (int side = 0; side < 6; side++)
+        diagnostics->heat_flux[side / 2][side % 2] =
+            side_heat_flux(d, o, &f->u, &f->scalars.items[WISP_TEMPERATURE], side / 2, side % 2);
+    probes_read(d, o, &f->probes, &f->u, &f->scalars, pressure);
+    diagnostics->probes = f->probes.values;
+    diagnostics->probe_count = d->scene->probes.count;
+    diagnostics->forces = (const double(*)[3])f->forces;
+    diagnostics->obstacle_count = d->scene->obstacles.count;
+}
+
+View flow_output_pressure(const Flow *f, View spare) {
+    return null_space_remove(&f->domain, &f->obstacles, f->null_space, f->pressure, spare);
+}
+
+static FieldSource source_of(Flow *f, WispField field, View spare) {
+    FieldSource source = {.field = field};
+    if (field == WISP_VELOCITY || field == WISP_VORTICITY)
+        source.u = velocity_read(&f->domain, &f->u, GHOSTS_FOR_ADVECTION);
+    else if (field == WISP_PRESSURE)
+        source.values = flow_output_pressure(f, spare);
+    else if (field != WISP_SOLID)
+        source.values = field_interior(&f->scalars.items[field].field);
+    return source;
+}
+
+void flow_read(Flow *f, WispField field, Real *to) {
+    const View spare = scratch_acquire(&f->scratch, "output pressure");
+    field_export(&f->domain, &f->obstacles, source_of(f, field, spare), f->staging, to);
+    scratch_release(&f->scratch, spare);
+}
+
+void flow_show(Flow *f, WispChannel channel, const Outlet *to, WispSpan *span) {
+    static const WispField fields[] = {[WISP_SHOW_DENSITY] = WISP_DENSITY,
+                                       [WISP_SHOW_TEMPERATURE] = WISP_TEMPERATURE,
+                                       [WISP_SHOW_SPEED] = WISP_VELOCITY,
+                                       [WISP_SHOW_VORTICITY] = WISP_VORTICITY,
+                                       [WISP_SHOW_PRESSURE] = WISP_PRESSURE};
+    const View spare = scratch_acquire(&f->scratch, "output pressure");
+    field_display(&f->domain, &f->obstacles, source_of(f, fields[channel], spare), to, span);
+    scratch_release(&f->scratch, spare);
 }

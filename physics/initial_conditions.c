@@ -1,33 +1,33 @@
 #include "physics/initial_conditions.h"
 
 #include "engine/vector.h"
+#include "physics/evaluate.h"
 
-static void start_field(const Flow *f, View field, int location, Quantity given,
-                        const Formula *stored) {
+static void set_field(const Domain *d, Field *field, Quantity given, const Formula *stored) {
     const Quantity q = stored ? (Quantity){0, stored} : given;
-    const Array all = field_array(&f->grid, field);
+    const Array all = field_array(&d->grid, field_write(field));
     if (!q.formula) {
-        array_fill(f->e, all, flow_value_at(f, q, 0));
+        array_fill(d->e, all, quantity_at_time(d, q, 0));
         return;
     }
     Pool pool = {0};
-    Real *values = pool_host(f->e, &pool, all.count * all.size, NULL);
-    const Box points = values ? flow_points(f, location) : box_of(0, 0, 0);
+    Real *values = pool_host(d->e, &pool, all.count * all.size, NULL);
+    const Box points = values ? domain_points(d, field->location) : box_of(0, 0, 0);
     FOR_POINTS (at, points) {
         double x[3];
-        flow_position(f, location, at, x);
-        values[field_first(&f->grid) + grid_index(&f->grid, at)] = (Real)flow_value(f, q, x, 0);
+        domain_position(d, field->location, at, x);
+        values[field_first(&d->grid) + grid_index(&d->grid, at)] = (Real)quantity_at(d, q, x, 0);
     }
-    array_upload(f->e, all, values);
-    pool_free(f->e, &pool);
+    array_upload(d->e, all, values);
+    pool_free(d->e, &pool);
 }
 
-void flow_start(const Flow *f) {
-    const Scene *scene = f->scene;
-    FOR_AXES (axis, &f->grid)
-        start_field(f, f->u.along[axis], axis, quantity_along(&scene->initial.velocity, axis),
-                    scene->initial.stored_velocity[axis]);
-    for (int s = 0; s < SCALAR_FIELDS; s++)
-        start_field(f, f->scalar[s], AT_CENTERS, scene->initial.scalar[s],
-                    scene->initial.stored_scalar[s]);
+void set_initial_conditions(const Domain *d, VectorField *u, ScalarList *scalars) {
+    const Scene *scene = d->scene;
+    FOR_AXES (axis, &d->grid)
+        set_field(d, &u->along[axis], quantity_along(&scene->initial.velocity, axis),
+                  scene->initial.stored_velocity[axis]);
+    FOR_SCALARS (q, scalars)
+        set_field(d, &q->field, scene->initial.scalar[q->index],
+                  scene->initial.stored_scalar[q->index]);
 }

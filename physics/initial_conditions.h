@@ -1,9 +1,11 @@
+/* The fields at t = 0. */
 #ifndef WISP_PHYSICS_INITIAL_CONDITIONS_H
 #define WISP_PHYSICS_INITIAL_CONDITIONS_H
 
-#include "physics/flow.h"
+#include "physics/scalars.h"
 
-/* Sets the whole box to the scene's initial values, and leaves the ghosts stale. */
-void flow_start(const Flow *f);
+/* Sets the whole box to the scene's initial values, or to those of the frame that it starts from.
+ */
+void set_initial_conditions(const Domain *d, VectorField *u, ScalarList *scalars);
 
 #endif

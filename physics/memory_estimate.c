@@ -18,7 +18,7 @@ static double bytes_of(const Sizing *s) {
     Scene scene = *s->scene;
     scene.particles.count = s->particles;
     return (double)sizeof(Real) *
-           (world_storage(&scene, &grid) + s->model->storage(&scene, &grid) +
+           (flow_storage(&scene, &grid) + s->model->storage(&scene, &grid) +
             particles_storage(&scene, &grid, s->model->is_made_of_particles));
 }
 
@@ -82,13 +82,13 @@ static bool particles_are_to_blame(const Sizing *s) {
     return s->particles > 0 && (bytes_of(s) > 2 * bytes_of(&without) || !fits(&coarsest));
 }
 
-bool footprint_fits(const Model *model, const Scene *scene, int64_t free_bytes,
-                    Footprint *footprint, WispError *error) {
+bool memory_estimate(const Model *model, const Scene *scene, int64_t free_bytes,
+                     Footprint *estimate, WispError *error) {
     const Sizing s = {model, scene, scene->domain.resolution, scene->particles.count,
                       (double)free_bytes};
-    *footprint = (Footprint){.bytes = bytes_of(&s)};
+    *estimate = (Footprint){.bytes = bytes_of(&s)};
     if (fits(&s))
         return true;
-    footprint->blames_particles = particles_are_to_blame(&s);
-    return footprint->blames_particles ? refuse_particles(s, error) : refuse_grid(s, error);
+    estimate->blames_particles = particles_are_to_blame(&s);
+    return estimate->blames_particles ? refuse_particles(s, error) : refuse_grid(s, error);
 }

@@ -2,11 +2,11 @@
 #ifndef WISP_PHYSICS_MEMORY_ESTIMATE_H
 #define WISP_PHYSICS_MEMORY_ESTIMATE_H
 
+#include "physics/model.h"
 #include "physics/simulation_report.h"
-#include "physics/world.h"
 
 /* Fails if the scene does not fit in `free_bytes`, with the largest setting that would. */
-bool footprint_fits(const Model *model, const Scene *scene, int64_t free_bytes,
-                    Footprint *footprint, WispError *error);
+bool memory_estimate(const Model *model, const Scene *scene, int64_t free_bytes,
+                     Footprint *estimate, WispError *error);
 
 #endif

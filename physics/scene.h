@@ -13,9 +13,6 @@
 
 enum { SCENE_UNSET = -1 };
 
-/* The two scalars that the flow carries, in the order of WispField. */
-enum { SCALAR_FIELDS = 2 };
-
 /* The most cells that a conservative step may cross. */
 #define CONSERVATIVE_CFL_LIMIT 1.0
 

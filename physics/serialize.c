@@ -7,65 +7,66 @@ enum { PIECE_ELEMENTS = 1 << 18 };
 
 enum { STORED_GHOSTS = 2 }; /* layers, on each side of a field */
 
-Phrase visit_name(const char *group, const char *name) {
+Phrase serializer_path(const char *group, const char *name) {
     Phrase path;
     text_format(path.text, sizeof path.text, "%s/%s", group, name);
     return path;
 }
 
-Phrase visit_name_along(const char *group, int axis) {
-    return visit_name(group, axis == 0 ? "x" : axis == 1 ? "y" : "z");
+Phrase serializer_path_along(const char *group, int axis) {
+    return serializer_path(group, axis == 0 ? "x" : axis == 1 ? "y" : "z");
 }
 
-static bool goes_on(const Visit *v) {
-    return !v->failed && engine_ok(v->e);
+static bool serializer_ok(const Serializer *s) {
+    return !s->failed && engine_ok(s->e);
 }
 
-static void move(Visit *v, const ArchivePiece *piece, void *values) {
-    if (goes_on(v))
-        v->failed = !v->archive->move(v->archive->self, piece, values);
+static void move(Serializer *s, const ArchivePiece *piece, void *values) {
+    if (serializer_ok(s))
+        s->failed = !s->archive->move(s->archive->self, piece, values);
 }
 
-void visit_doubles(Visit *v, const char *name, double *values, int count) {
-    move(v, &(ArchivePiece){name, ARCHIVE_DOUBLE, 1, {count}, .count = {count}}, values);
+void serialize_doubles(Serializer *s, const char *name, double *values, int count) {
+    move(s, &(ArchivePiece){name, ARCHIVE_DOUBLE, 1, {count}, .count = {count}}, values);
 }
 
-void visit_count(Visit *v, const char *name, int64_t *value) {
-    move(v, &(ArchivePiece){name, ARCHIVE_COUNT, 1, {1}, .count = {1}}, value);
+void serialize_count(Serializer *s, const char *name, int64_t *value) {
+    move(s, &(ArchivePiece){name, ARCHIVE_COUNT, 1, {1}, .count = {1}}, value);
 }
 
-void visit_int(Visit *v, const char *name, int *value) {
+void serialize_int(Serializer *s, const char *name, int *value) {
     int64_t wide = *value;
-    visit_count(v, name, &wide);
+    serialize_count(s, name, &wide);
     *value = wide < INT_MAX ? (int)wide : INT_MAX;
 }
 
-void visit_flag(Visit *v, const char *name, bool *value) {
+void serialize_flag(Serializer *s, const char *name, bool *value) {
     int64_t wide = *value;
-    visit_count(v, name, &wide);
+    serialize_count(s, name, &wide);
     *value = wide != 0;
 }
 
-/* The length of nearly equal pieces of at most `most`: a file pads a short last one. */
+/* The length of nearly equal pieces of at most `most`. A short last piece would be padded on disk.
+ */
 static int64_t piece_length(int64_t total, int64_t most) {
     const int64_t pieces = (total + most - 1) / most;
     return (total + pieces - 1) / pieces;
 }
 
-void visit_array(Visit *v, const char *name, Array reals) {
+void serialize_array(Serializer *s, const char *name, Array reals) {
     const int64_t length = piece_length(reals.count, PIECE_ELEMENTS);
     Pool pool = {0};
-    Real *values = pool_host(v->e, &pool, length * reals.size, NULL);
-    for (int64_t first = 0; first < reals.count && goes_on(v); first += length) {
+    Real *values = pool_host(s->e, &pool, length * reals.size, NULL);
+    for (int64_t first = 0; first < reals.count && serializer_ok(s); first += length) {
         const int64_t count = reals.count - first < length ? reals.count - first : length;
-        const Array part = array_part(v->e, reals, first, count);
-        if (!v->archive->restores)
-            array_download(v->e, values, part);
-        move(v, &(ArchivePiece){name, ARCHIVE_REAL, 1, {reals.count}, {first}, {count}}, values);
-        if (visit_restores(v))
-            array_upload(v->e, part, values);
+        const Array part = array_part(s->e, reals, first, count);
+        if (!s->archive->restores)
+            array_download(s->e, values, part);
+        move(s, &(ArchivePiece){name, ARCHIVE_REAL, 1, {reals.count}, {first}, {count}}, values);
+        if (serializer_has_restored(s))
+            array_upload(s->e, part, values);
     }
-    pool_free(v->e, &pool);
+    pool_free(s->e, &pool);
 }
 
 /* An item that is a box of points, and where they lie in an array. */
@@ -77,9 +78,9 @@ typedef struct {
     int64_t origin; /* the element of point (0, 0, 0) */
 } Block;
 
-/* Some rows of one plane. `values` has room for them with their padding, which is closed up or
- * opened again in place. */
-static void visit_rows(Visit *v, const Block *b, Point first, int rows, char *values) {
+/* Some rows of one plane. `values` has room for them with their padding, which is removed or
+ * put back in place. */
+static void serialize_rows(Serializer *s, const Block *b, Point first, int rows, char *values) {
     const int64_t size = b->storage.size, length = box_length(b->box, 0), stride = b->grid.row;
     const int64_t reals = size / (int64_t)sizeof(Real);
     const ArchivePiece piece = {b->name,
@@ -88,51 +89,51 @@ static void visit_rows(Visit *v, const Block *b, Point first, int rows, char *va
                                 {box_length(b->box, 2), box_length(b->box, 1), length, reals},
                                 {first.k - b->box.low[2], first.j - b->box.low[1]},
                                 {1, rows, length, reals}};
-    const Array part = array_part(v->e, b->storage, b->origin + grid_index(&b->grid, first),
+    const Array part = array_part(s->e, b->storage, b->origin + grid_index(&b->grid, first),
                                   (rows - 1) * stride + length);
-    if (!v->archive->restores) {
-        array_download(v->e, values, part);
+    if (!s->archive->restores) {
+        array_download(s->e, values, part);
         for (int j = 1; j < rows; j++)
             memmove(values + j * length * size, values + j * stride * size, length * size);
     }
-    move(v, &piece, values);
-    if (!visit_restores(v))
+    move(s, &piece, values);
+    if (!serializer_has_restored(s))
         return;
     for (int j = rows - 1; j >= 0; j--) {
         memmove(values + j * stride * size, values + j * length * size, length * size);
         memset(values + (j * stride + length) * size, 0, (stride - length) * size);
     }
-    array_upload(v->e, part, values);
+    array_upload(s->e, part, values);
 }
 
-static void visit_block(Visit *v, const Block *b) {
+static void serialize_block(Serializer *s, const Block *b) {
     const int *low = b->box.low, *high = b->box.high;
     const int rows = (int)piece_length(box_length(b->box, 1), PIECE_ELEMENTS / b->grid.row + 1);
     Pool pool = {0};
-    char *values = pool_host(v->e, &pool, b->storage.size * rows * b->grid.row, NULL);
+    char *values = pool_host(s->e, &pool, b->storage.size * rows * b->grid.row, NULL);
     for (int k = low[2]; k < high[2]; k++)
-        for (int j = low[1]; j < high[1] && goes_on(v); j += rows)
-            visit_rows(v, b, point_of(low[0], j, k), int_min(rows, high[1] - j), values);
-    pool_free(v->e, &pool);
+        for (int j = low[1]; j < high[1] && serializer_ok(s); j += rows)
+            serialize_rows(s, b, point_of(low[0], j, k), int_min(rows, high[1] - j), values);
+    pool_free(s->e, &pool);
 }
 
-void visit_field(Visit *v, const char *name, const Grid *g, View field) {
+void serialize_field(Serializer *s, const char *name, const Grid *g, View field) {
     Block block = {name, grid_cells(g), *g, field_array(g, field), field_first(g)};
     FOR_AXES (axis, g) {
         block.box.low[axis] -= STORED_GHOSTS;
         block.box.high[axis] += STORED_GHOSTS;
     }
-    visit_block(v, &block);
+    serialize_block(s, &block);
 }
 
-void visit_velocity(Visit *v, const char *group, const Grid *g, Velocity u) {
+void serialize_velocity(Serializer *s, const char *group, const Grid *g, Velocity u) {
     FOR_AXES (axis, g)
-        visit_field(v, visit_name_along(group, axis).text, g, u.along[axis]);
+        serialize_field(s, serializer_path_along(group, axis).text, g, u.along[axis]);
 }
 
-void visit_cells(Visit *v, const char *name, const Grid *g, Array cells) {
+void serialize_cells(Serializer *s, const char *name, const Grid *g, Array cells) {
     Block block = {name, grid_cells(g), *g, cells, 0};
     block.grid.row = g->n[0];
     block.grid.plane = g->n[0] * g->n[1];
-    visit_block(v, &block);
+    serialize_block(s, &block);
 }

@@ -1,5 +1,5 @@
-/* A visit to a simulation's state, which either saves or restores it. Each part lists its state
- * once, for both.
+/* Saves or restores a simulation's state. Each part lists its state in one function, which serves
+ * both directions.
  *
  * The names and shapes are the format of docs/checkpoints.md, which every later release must read.
  * They follow the grid's indices, and never the way that memory is laid out. */
@@ -15,33 +15,34 @@ typedef struct {
     Engine *e;
     const Archive *archive;
     bool failed; /* in the archive */
-} Visit;
+} Serializer;
 
-/* Whether values have just been restored, so that what follows from them is due. */
-static inline bool visit_restores(const Visit *v) {
-    return v->archive->restores && !v->failed && engine_ok(v->e);
+/* Whether values have just been restored, so that derived state must be updated. */
+static inline bool serializer_has_restored(const Serializer *s) {
+    return s->archive->restores && !s->failed && engine_ok(s->e);
 }
 
 /* Whether an item is there to be restored. */
-static inline bool visit_finds(const Visit *v, const char *name) {
-    return visit_restores(v) && v->archive->holds(v->archive->self, name);
+static inline bool serializer_finds(const Serializer *s, const char *name) {
+    return serializer_has_restored(s) && s->archive->holds(s->archive->self, name);
 }
 
-Phrase visit_name(const char *group, const char *name); /* "group/name" */
-Phrase visit_name_along(const char *group, int axis);   /* "group/x" */
+Phrase serializer_path(const char *group, const char *name); /* "group/name" */
+Phrase serializer_path_along(const char *group, int axis);   /* "group/x" */
 
 /* On the host. */
-void visit_doubles(Visit *v, const char *name, double *values, int count);
-void visit_count(Visit *v, const char *name, int64_t *value);
-void visit_int(Visit *v, const char *name, int *value);
-void visit_flag(Visit *v, const char *name, bool *value);
+void serialize_doubles(Serializer *s, const char *name, double *values, int count);
+void serialize_count(Serializer *s, const char *name, int64_t *value);
+void serialize_int(Serializer *s, const char *name, int *value);
+void serialize_flag(Serializer *s, const char *name, bool *value);
 
 /* On the engine, a bounded piece at a time. */
-void visit_array(Visit *v, const char *name, Array reals);
-void visit_field(Visit *v, const char *name, const Grid *g, View field); /* with its ghosts */
-void visit_velocity(Visit *v, const char *group, const Grid *g, Velocity u);
+void serialize_array(Serializer *s, const char *name, Array reals);
+void serialize_field(Serializer *s, const char *name, const Grid *g,
+                     View field); /* with its ghosts */
+void serialize_velocity(Serializer *s, const char *group, const Grid *g, Velocity u);
 
 /* An array with an element of one or more Reals for each cell, and no ghosts or padding. */
-void visit_cells(Visit *v, const char *name, const Grid *g, Array cells);
+void serialize_cells(Serializer *s, const char *name, const Grid *g, Array cells);
 
 #endif

@@ -22,19 +22,18 @@ struct Simulation {
     Engine *e;
     const Scene *scene;
     const Model *model;
-    World *world; /* the start of the model's state */
+    Flow *flow; /* the first member of the model's state */
     Particles particles;
     bool is_deposited; /* whether the density is that of the particles as they are */
     bool was_stirred;
     WispStir stir; /* the last that was asked for */
     WispProgress progress;
-    double step_end; /* of the last step, which may be a rounding away from its frame's time */
+    double step_end; /* of the last step; it may differ from its frame's time by rounding */
     int frame_steps, frame_iterations;
-    double frame_divergence; /* the worst ratio of those that have been measured */
-    double unmeasured;       /* Projection.before of one whose ratio is still due, or NaN */
+    double frame_divergence;  /* the worst ratio of those that have been measured */
+    double divergence_before; /* of the last projection until its ratio is measured, then NaN */
     VelocityNorms norms;
     bool has_norms; /* whether they are those of the velocity as it is */
-    DiffusionMisses diffusion_misses;
     WispError error;
 };
 
@@ -42,19 +41,19 @@ static const Model *model_of(const Scene *scene) {
     return scene->model == MODEL_SCHROEDINGER ? &schroedinger_model : &smoke_model;
 }
 
-bool simulation_fits(Engine *e, const Scene *scene, Footprint *footprint, WispError *error) {
-    return footprint_fits(model_of(scene), scene, engine_free_bytes(e), footprint, error) &&
+bool simulation_fits(Engine *e, const Scene *scene, Footprint *estimate, WispError *error) {
+    return memory_estimate(model_of(scene), scene, engine_free_bytes(e), estimate, error) &&
            error_pass(error, engine_error(e));
 }
 
-static bool is_sound(Simulation *s, WispError *error) {
+static bool simulation_ok(Simulation *s, WispError *error) {
     error_pass(&s->error, engine_error(s->e));
-    error_pass(&s->error, &s->world->fault);
+    error_pass(&s->error, &s->flow->fault);
     return error_pass(error, &s->error);
 }
 
 static void blow_up(Simulation *s, int64_t frame, const char *symptom) {
-    if (flow_is_sound(&s->world->flow))
+    if (domain_ok(&s->flow->domain))
         error_set(&s->error, WISP_FAILED,
                   "the simulation blew up in frame %lld: %s; look for a huge buoyancy, force, "
                   "vorticity, rate or velocity, or take shorter steps",
@@ -69,72 +68,70 @@ static void require_finite(Simulation *s, int64_t frame, const char *name, doubl
     blow_up(s, frame, symptom);
 }
 
-static void judge(Simulation *s, int64_t frame, Projection projection) {
-    require_finite(s, frame, "velocity", projection.before);
+static void record_projection(Simulation *s, int64_t frame, Projection projection) {
+    require_finite(s, frame, "velocity", projection.divergence_before);
     s->has_norms = false;
     s->progress.missed_projections += !projection.converged;
-    const int missed = projection.missed_diffusion;
-    s->diffusion_misses.velocity += (missed & ((1 << HOLDS_SCALAR) - 1)) != 0;
-    s->diffusion_misses.density += missed >> (HOLDS_SCALAR + WISP_DENSITY) & 1;
-    s->diffusion_misses.temperature += missed >> (HOLDS_SCALAR + WISP_TEMPERATURE) & 1;
     if (projection.imbalance.rate != 0 && s->progress.unbalanced_projections++ == 0) {
         s->progress.imbalance = projection.imbalance.rate;
         memcpy(s->progress.imbalance_at, projection.imbalance.at, sizeof projection.imbalance.at);
     }
 }
 
-static void tally(Simulation *s, int64_t frame, Projection projection) {
-    judge(s, frame, projection);
-    s->unmeasured = projection.before;
+static void record_step(Simulation *s, int64_t frame, Projection projection) {
+    record_projection(s, frame, projection);
+    s->divergence_before = projection.divergence_before;
     s->frame_iterations += projection.iterations;
 }
 
 /* Measured at most once for each velocity, and only when needed. The same pass gives the speed for
  * the next step's length and the divergence that the last projection left. */
-static VelocityNorms velocity_norms(Simulation *s) {
+static VelocityNorms cached_norms(Simulation *s) {
     if (!s->has_norms)
-        s->norms = flow_velocity_norms(&s->world->flow);
+        s->norms = velocity_norms(&s->flow->domain, &s->flow->obstacles, &s->flow->u);
     s->has_norms = true;
     return s->norms;
 }
 
-/* Adds the last projection to the frame's divergence. Call it before the velocity changes. A
- * projection that measured no divergence has changed nothing. */
-static void settle_divergence(Simulation *s) {
-    if (isnan(s->unmeasured))
+/* Takes the last projection's ratio into the frame's worst. Call it before the velocity changes. If
+ * the divergence before was 0, the projection changed nothing, and the ratio is 0 or 1. */
+static void measure_divergence(Simulation *s) {
+    if (isnan(s->divergence_before))
         return;
-    const double after = velocity_norms(s).divergence, before = s->unmeasured;
+    const double after = cached_norms(s).divergence, before = s->divergence_before;
     s->frame_divergence = fmax(s->frame_divergence, before > 0 ? after / before : after > 0);
-    s->unmeasured = (double)NAN;
+    s->divergence_before = (double)NAN;
 }
 
-static Pace pace_ahead(Simulation *s, double t, double ahead) {
-    return world_pace(s->world, velocity_norms(s).speed_bound, t, ahead);
+static MotionBounds bounds_ahead(Simulation *s, double t, double ahead) {
+    return motion_bounds(s->flow, cached_norms(s).speed_bound, t, ahead);
 }
 
-static void watch_scalars(Simulation *s, int64_t frame) {
-    for (int n = 0; n < SCALAR_FIELDS; n++)
-        require_finite(s, frame, field_names[n], flow_integral(&s->world->flow, n));
+static void require_finite_scalars(Simulation *s, int64_t frame) {
+    FOR_SCALARS (q, &s->flow->scalars)
+        require_finite(s, frame, q->name,
+                       scalar_integral(&s->flow->domain, &s->flow->obstacles, q));
 }
 
 Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
     if (!simulation_fits(e, scene, &(Footprint){0}, error))
         return NULL;
     Simulation *s = error_calloc(error, 1, sizeof *s);
-    World *w = error_calloc(error, 1, model_of(scene)->size);
-    if (!s || !w) {
+    Flow *f = error_calloc(error, 1, model_of(scene)->size);
+    if (!s || !f) {
         free(s);
-        free(w);
+        free(f);
         return NULL;
     }
-    *s = (Simulation){e, scene, model_of(scene), .world = w};
-    world_init(w, e, scene);
-    tally(s, 0, s->model->start(w));
-    s->particles = particles_create(w, s->model->is_made_of_particles);
-    watch_scalars(s, 0);
+    *s = (Simulation){e, scene, model_of(scene), .flow = f};
+    flow_init(f, e, scene);
+    record_step(s, 0, s->model->start(f));
+    s->particles =
+        particles_create(&f->domain, &f->obstacles, &f->pool, s->model->is_made_of_particles);
+    require_finite_scalars(s, 0);
     engine_charge(e, ENGINE_NO_TIMER);
-    engine_collect_timers(e, (double[ENGINE_TIMERS]){0}); /* the start is part of no step */
-    if (is_sound(s, error))
+    engine_collect_timers(e, (double[ENGINE_TIMERS]){0}); /* discards the time of the setup */
+    if (simulation_ok(s, error))
         return s;
     simulation_destroy(s);
     return NULL;
@@ -143,18 +140,19 @@ Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
 void simulation_destroy(Simulation *s) {
     if (!s)
         return;
-    world_free(s->world);
-    free(s->world);
+    flow_free(s->flow);
+    free(s->flow);
     free(s);
 }
 
-/* A flow that stirring has made too fast for them gets more: its scene is not at fault. */
+/* What is left of the scene's steps_per_frame. If conservative advection needs more, that is an
+ * error of the scene, unless a stir has sped the flow up: then it takes more. */
 static double fixed_steps(Simulation *s, double t, double rest) {
     const int steps = int_max(s->scene->time.steps_per_frame - s->frame_steps, 1);
     if (!scene_is_conservative(s->scene))
         return steps;
     const double dt = rest / steps;
-    const double cells = pace_ahead(s, t, dt).speed * dt / s->scene->grid.spacing;
+    const double cells = bounds_ahead(s, t, dt).speed * dt / s->scene->grid.spacing;
     if (!(cells > CONSERVATIVE_CFL_LIMIT * (1 + 1e-5)))
         return steps;
     if (s->was_stirred)
@@ -167,13 +165,13 @@ static double fixed_steps(Simulation *s, double t, double rest) {
     return steps;
 }
 
-static double paced_steps(Simulation *s, double t, double rest) {
+static double cfl_steps(Simulation *s, double t, double rest) {
     const double cfl =
-        isnan(s->scene->time.cfl) ? s->model->usual_cfl(s->scene) : s->scene->time.cfl;
+        isnan(s->scene->time.cfl) ? s->model->default_cfl(s->scene) : s->scene->time.cfl;
     if (isinf(cfl))
         return 1;
     const double wanted =
-        rest / pace_longest_step(pace_ahead(s, t, rest), cfl * s->scene->grid.spacing);
+        rest / max_time_step(bounds_ahead(s, t, rest), cfl * s->scene->grid.spacing);
     if (s->frame_steps == 0)
         s->progress.steps_wanted = fmax(s->progress.steps_wanted, wanted);
     return ceil(wanted - 1e-9);
@@ -182,7 +180,7 @@ static double paced_steps(Simulation *s, double t, double rest) {
 /* Into how many equal steps the rest of the frame should be split, as the flow is now. */
 static double steps_left(Simulation *s, double t, double rest) {
     const int fixed = s->scene->time.steps_per_frame;
-    const double steps = fixed == SCENE_UNSET ? paced_steps(s, t, rest) : fixed_steps(s, t, rest);
+    const double steps = fixed == SCENE_UNSET ? cfl_steps(s, t, rest) : fixed_steps(s, t, rest);
     if (!(s->frame_steps + steps <= fmax(MAX_STEPS_PER_FRAME, fixed)))
         blow_up(s, s->progress.frame + 1, "it needs over a million steps to keep its cfl");
     return fmax(steps, 1);
@@ -190,18 +188,20 @@ static double steps_left(Simulation *s, double t, double rest) {
 
 /* Takes one step at least, and then stops at the deadline. Returns whether it reached `end`. */
 static bool step_toward(Simulation *s, double end, double deadline) {
+    Flow *f = s->flow;
     double t = s->progress.time, steps;
     do {
         engine_charge(s->e, WISP_PHASE_MEASURE);
-        settle_divergence(s);
+        measure_divergence(s);
         steps = steps_left(s, t, end - t);
         const double dt = (end - t) / steps;
-        tally(s, s->progress.frame + 1, s->model->step(s->world, t, dt));
-        particles_step(s->world, &s->particles, t, dt);
+        record_step(s, s->progress.frame + 1, s->model->step(f, t, dt));
+        particles_step(&f->domain, &f->obstacles, &f->emitters, &s->particles, &f->u, t, dt);
+        scratch_require_released(&f->scratch);
         s->is_deposited = false;
         s->frame_steps++;
         t += dt;
-    } while (steps > 1 && is_sound(s, &(WispError){0}) && clock_seconds() < deadline);
+    } while (steps > 1 && simulation_ok(s, &(WispError){0}) && clock_seconds() < deadline);
     s->step_end = t;
     return !(steps > 1);
 }
@@ -218,7 +218,7 @@ static void collect_timers(Simulation *s, double started) {
 static void begin_frame(Simulation *s) {
     s->frame_steps = s->frame_iterations = 0;
     s->frame_divergence = 0;
-    s->unmeasured = (double)NAN;
+    s->divergence_before = (double)NAN;
 }
 
 static void end_frame(Simulation *s) {
@@ -229,7 +229,7 @@ static void end_frame(Simulation *s) {
 }
 
 bool simulation_advance_for(Simulation *s, double seconds, WispError *error) {
-    if (!is_sound(s, error))
+    if (!simulation_ok(s, error))
         return false;
     const double started = clock_seconds();
     const int64_t next = s->progress.frame + 1;
@@ -237,11 +237,11 @@ bool simulation_advance_for(Simulation *s, double seconds, WispError *error) {
         begin_frame(s);
     const bool is_whole = step_toward(s, scene_frame_time(s->scene, next), started + seconds);
     if (is_whole)
-        stir_end(s->world);
+        stir_end(&s->flow->emitters);
     engine_charge(s->e, WISP_PHASE_MEASURE);
-    watch_scalars(s, next);
+    require_finite_scalars(s, next);
     collect_timers(s, started);
-    if (!is_sound(s, error))
+    if (!simulation_ok(s, error))
         return false;
     if (is_whole)
         end_frame(s);
@@ -250,40 +250,42 @@ bool simulation_advance_for(Simulation *s, double seconds, WispError *error) {
     return true;
 }
 
-/* Only when it is looked at. */
+/* The particles are deposited only when the density is read. */
 static void update_density(Simulation *s) {
     if (s->model->is_made_of_particles && !s->is_deposited)
-        particles_deposit(s->world, &s->particles);
+        particles_deposit(&s->flow->domain, &s->particles,
+                          &s->flow->scalars.items[WISP_DENSITY].field);
     s->is_deposited = true;
 }
 
 bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error) {
     update_density(s);
-    settle_divergence(s);
+    measure_divergence(s);
     *diagnostics = (WispDiagnostics){.time = s->progress.time,
                                      .steps = s->frame_steps,
                                      .divergence = s->frame_divergence,
                                      .pressure_iterations =
                                          (double)s->frame_iterations / int_max(s->frame_steps, 1)};
-    flow_diagnose(&s->world->flow, diagnostics);
-    const View pressure = world_pressure(s->world);
-    s->model->weigh(s->world, pressure, s->progress.time);
-    gauges_read(&s->world->flow, &s->world->gauges, pressure, diagnostics);
+    const View spare = scratch_acquire(&s->flow->scratch, "output pressure");
+    const View pressure = flow_output_pressure(s->flow, spare);
+    s->model->measure_forces(s->flow, pressure, s->progress.time);
+    flow_diagnose(s->flow, pressure, diagnostics);
+    scratch_release(&s->flow->scratch, spare);
     require_finite(s, s->progress.frame, "kinetic energy", diagnostics->kinetic_energy);
     require_finite(s, s->progress.frame, "enstrophy", diagnostics->enstrophy);
-    return is_sound(s, error);
+    return simulation_ok(s, error);
 }
 
 double simulation_divergence_rate(Simulation *s) {
-    const double rate = velocity_norms(s).divergence_rate;
-    return is_sound(s, &(WispError){0}) ? rate : (double)NAN;
+    const double rate = cached_norms(s).divergence_rate;
+    return simulation_ok(s, &(WispError){0}) ? rate : (double)NAN;
 }
 
 bool simulation_read(Simulation *s, WispField field, void *to, WispError *error) {
     if (field == WISP_DENSITY)
         update_density(s);
-    world_read(s->world, field, to);
-    return is_sound(s, error);
+    flow_read(s->flow, field, to);
+    return simulation_ok(s, error);
 }
 
 bool simulation_write(Simulation *s, WispField field, const void *from, WispError *error) {
@@ -291,16 +293,17 @@ bool simulation_write(Simulation *s, WispField field, const void *from, WispErro
         return error_set(error, WISP_BAD_INPUT,
                          "this model's fields follow from its wave and its particles, and cannot "
                          "be set; those of 'model: smoke' can");
-    if (!is_sound(s, error) || !intake_check(&s->world->flow, field, from, error))
+    if (!simulation_ok(s, error) || !field_import_check(&s->flow->domain, field, from, error))
         return false;
-    settle_divergence(s);
-    judge(s, s->progress.frame, s->model->write(s->world, field, from, s->progress.time));
-    return is_sound(s, error);
+    measure_divergence(s);
+    record_projection(s, s->progress.frame,
+                      s->model->write(s->flow, field, from, s->progress.time));
+    return simulation_ok(s, error);
 }
 
 bool simulation_read_particles(Simulation *s, void *to, WispError *error) {
-    particles_read(s->world, &s->particles, to);
-    return is_sound(s, error);
+    particles_read(&s->flow->domain, &s->particles, s->flow->staging, to);
+    return simulation_ok(s, error);
 }
 
 bool simulation_show(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
@@ -308,88 +311,94 @@ bool simulation_show(Simulation *s, WispChannel channel, WispTarget to, WispSpan
     Outlet outlet;
     if (span)
         *span = (WispSpan){0, 0};
-    if (!is_sound(s, error) || !outlet_open(&outlet, s->e, to, s->world->staging, error))
+    if (!simulation_ok(s, error) || !outlet_open(&outlet, s->e, to, s->flow->staging, error))
         return false;
     if (channel == WISP_SHOW_DENSITY)
         update_density(s);
     if (channel == WISP_SHOW_PARTICLES)
-        particles_show(s->world, &s->particles, &outlet);
+        particles_show(&s->flow->domain, &s->particles, &outlet);
     else
-        world_show(s->world, channel, &outlet, span);
+        flow_show(s->flow, channel, &outlet, span);
     outlet_close(&outlet);
-    return is_sound(s, error);
+    return simulation_ok(s, error);
 }
 
 bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error) {
-    if (!is_sound(s, error) || !stir_check(stir, error))
+    if (!simulation_ok(s, error) || !stir_check(stir, error))
         return false;
-    stir_begin(s->world, stir, s->model->fastest_stir(s->scene));
+    stir_begin(&s->flow->domain, &s->flow->emitters, stir, s->model->max_stir_speed(s->scene));
     s->stir = *stir;
-    s->was_stirred |= s->world->flow.stir != NULL;
+    s->was_stirred |= s->flow->emitters.is_stirring;
     return true;
 }
 
-static void visit_progress(Visit *v, WispProgress *p) {
-    visit_count(v, "progress/frame", &p->frame);
-    visit_doubles(v, "progress/time", &p->time, 1);
-    visit_count(v, "progress/steps", &p->steps);
-    visit_doubles(v, "progress/steps_wanted", &p->steps_wanted, 1);
-    visit_count(v, "progress/pressure_iterations", &p->pressure_iterations);
-    visit_count(v, "progress/missed_projections", &p->missed_projections);
-    visit_count(v, "progress/unbalanced_projections", &p->unbalanced_projections);
-    visit_doubles(v, "progress/imbalance", &p->imbalance, 1);
-    visit_doubles(v, "progress/imbalance_at", p->imbalance_at, 3);
-    visit_doubles(v, "clock/total", &p->seconds, 1);
+static void serialize_progress(Serializer *serializer, WispProgress *p) {
+    serialize_count(serializer, "progress/frame", &p->frame);
+    serialize_doubles(serializer, "progress/time", &p->time, 1);
+    serialize_count(serializer, "progress/steps", &p->steps);
+    serialize_doubles(serializer, "progress/steps_wanted", &p->steps_wanted, 1);
+    serialize_count(serializer, "progress/pressure_iterations", &p->pressure_iterations);
+    serialize_count(serializer, "progress/missed_projections", &p->missed_projections);
+    serialize_count(serializer, "progress/unbalanced_projections", &p->unbalanced_projections);
+    serialize_doubles(serializer, "progress/imbalance", &p->imbalance, 1);
+    serialize_doubles(serializer, "progress/imbalance_at", p->imbalance_at, 3);
+    serialize_doubles(serializer, "clock/total", &p->seconds, 1);
     for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)
-        visit_doubles(v, visit_name("clock", phase_names[phase]).text, &p->phase_seconds[phase], 1);
+        serialize_doubles(serializer, serializer_path("clock", phase_names[phase]).text,
+                          &p->phase_seconds[phase], 1);
 }
 
 /* Older checkpoints lack these. */
-static void visit_diffusion_misses(Visit *v, DiffusionMisses *misses) {
-    if (v->archive->restores && !visit_finds(v, "progress/missed_diffusion/velocity"))
+static void serialize_diffusion_misses(Serializer *serializer, Flow *f) {
+    static const char *const group = "progress/missed_diffusion";
+    if (serializer->archive->restores &&
+        !serializer_finds(serializer, serializer_path(group, "velocity").text))
         return;
-    visit_count(v, "progress/missed_diffusion/velocity", &misses->velocity);
-    visit_count(v, "progress/missed_diffusion/density", &misses->density);
-    visit_count(v, "progress/missed_diffusion/temperature", &misses->temperature);
+    serialize_count(serializer, serializer_path(group, "velocity").text, &f->viscosity_misses);
+    FOR_SCALARS (q, &f->scalars)
+        serialize_count(serializer, serializer_path(group, q->name).text, &q->diffusion_misses);
 }
 
-static void visit_stir(Simulation *s, Visit *v) {
-    bool is_due = s->world->flow.stir != NULL;
-    visit_flag(v, "stir/ever", &s->was_stirred);
-    visit_flag(v, "stir/due", &is_due);
+static void serialize_stir(Simulation *s, Serializer *serializer) {
+    bool is_due = s->flow->emitters.is_stirring;
+    serialize_flag(serializer, "stir/ever", &s->was_stirred);
+    serialize_flag(serializer, "stir/due", &is_due);
     if (!is_due)
         return;
-    visit_doubles(v, "stir/from", s->stir.from, 3);
-    visit_doubles(v, "stir/to", s->stir.to, 3);
-    visit_doubles(v, "stir/radius", &s->stir.radius, 1);
-    visit_doubles(v, "stir/velocity", s->stir.velocity, 3);
-    visit_doubles(v, "stir/density", &s->stir.density, 1);
-    if (visit_restores(v) && stir_check(&s->stir, &s->error))
-        stir_begin(s->world, &s->stir, s->model->fastest_stir(s->scene));
+    serialize_doubles(serializer, "stir/from", s->stir.from, 3);
+    serialize_doubles(serializer, "stir/to", s->stir.to, 3);
+    serialize_doubles(serializer, "stir/radius", &s->stir.radius, 1);
+    serialize_doubles(serializer, "stir/velocity", s->stir.velocity, 3);
+    serialize_doubles(serializer, "stir/density", &s->stir.density, 1);
+    if (serializer_has_restored(serializer) && stir_check(&s->stir, &s->error))
+        stir_begin(&s->flow->domain, &s->flow->emitters, &s->stir,
+                   s->model->max_stir_speed(s->scene));
 }
 
 bool simulation_visit(Simulation *s, const Archive *archive, WispError *error) {
-    if (!is_sound(s, error))
+    if (!simulation_ok(s, error))
         return false;
-    Visit v = {s->e, archive, false};
-    settle_divergence(s);
-    visit_progress(&v, &s->progress);
-    visit_diffusion_misses(&v, &s->diffusion_misses);
-    visit_int(&v, "frame/steps", &s->frame_steps);
-    visit_int(&v, "frame/pressure_iterations", &s->frame_iterations);
-    visit_doubles(&v, "frame/divergence", &s->frame_divergence, 1);
-    visit_doubles(&v, "frame/step_end", &s->step_end, 1);
-    world_visit(s->world, &v, s->step_end);
-    s->model->visit(s->world, &v);
-    particles_visit(s->world, &s->particles, &v);
-    visit_stir(s, &v);
+    Serializer serializer = {s->e, archive, false};
+    measure_divergence(s);
+    serialize_progress(&serializer, &s->progress);
+    serialize_diffusion_misses(&serializer, s->flow);
+    serialize_int(&serializer, "frame/steps", &s->frame_steps);
+    serialize_int(&serializer, "frame/pressure_iterations", &s->frame_iterations);
+    serialize_doubles(&serializer, "frame/divergence", &s->frame_divergence, 1);
+    serialize_doubles(&serializer, "frame/step_end", &s->step_end, 1);
+    flow_serialize(s->flow, &serializer, s->step_end);
+    s->model->serialize(s->flow, &serializer);
+    particles_serialize(&s->particles, &serializer);
+    serialize_stir(s, &serializer);
     s->is_deposited &= !archive->restores;
     s->has_norms &= !archive->restores;
-    return is_sound(s, error) && !v.failed;
+    return simulation_ok(s, error) && !serializer.failed;
 }
 
 DiffusionMisses simulation_diffusion_misses(const Simulation *s) {
-    return s->diffusion_misses;
+    const CarriedScalar *scalars = s->flow->scalars.items;
+    return (DiffusionMisses){s->flow->viscosity_misses, scalars[WISP_DENSITY].diffusion_misses,
+                             scalars[WISP_TEMPERATURE].diffusion_misses};
 }
 
 WispProgress simulation_progress(const Simulation *s) {

@@ -1,4 +1,5 @@
-/* A scene through time: frames split into steps, with their tallies and the watch for a blow-up. */
+/* Simulation: runs a scene's model frame by frame. It splits frames into steps, keeps the counts,
+ * and detects a blow-up. */
 #ifndef WISP_PHYSICS_SIMULATION_H
 #define WISP_PHYSICS_SIMULATION_H
 
@@ -34,7 +35,7 @@ double simulation_divergence_rate(Simulation *s);
 /* Fills `to` with Reals, laid out as in a frame file. */
 bool simulation_read(Simulation *s, WispField field, void *to, WispError *error);
 
-/* The reverse. A refusal changes nothing. */
+/* Sets a field from the same layout. If it refuses the values, nothing changes. */
 bool simulation_write(Simulation *s, WispField field, const void *from, WispError *error);
 
 /* Fills `to` with [count][3] Reals, in metres; NaN where a particle is not in use. */
@@ -45,11 +46,11 @@ bool simulation_read_particles(Simulation *s, void *to, WispError *error);
 bool simulation_show(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
                      WispError *error);
 
-/* During the next frame, in place of any stir that was asked for before. */
+/* The stir acts during the next frame, and replaces any that was asked for before. */
 bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error);
 
 /* Saves all of its state, or restores that into a new simulation of the same scene. If the archive
- * fails, so does this, and the archive has the cause; that harms only one that is being restored.
+ * fails, so does this, and the archive has the cause. A failed save leaves the simulation usable.
  */
 bool simulation_visit(Simulation *s, const Archive *archive, WispError *error);
 

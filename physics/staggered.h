@@ -6,14 +6,14 @@
 #include "engine/grid.h"
 #include "engine/vec3.h"
 
-/* Where a field's values lie: on the faces across axis 0, 1 or 2, or here. */
+/* Where a field's values lie: on the faces across axis 0, 1 or 2, or at the cell centres. */
 enum { AT_CENTERS = 3, LOCATIONS = 4 };
 
 typedef struct {
     View along[3]; /* the last is unused in 2D */
 } Velocity;
 
-/* Of a point of a field, from the box's lowest corner. In 2D, z = 0. */
+/* The position of a point of a field, from the box's lowest corner. In 2D, z = 0. */
 INLINE Vec3 position_of(const Grid *g, int location, Point at) {
     const Real half_cell = (Real)0.5;
     const Vec3 center = vec3_of((Real)at.i + half_cell, (Real)at.j + half_cell,
@@ -21,7 +21,7 @@ INLINE Vec3 position_of(const Grid *g, int location, Point at) {
     return vec3_moved(center, vec3_unit(location), -half_cell);
 }
 
-/* Unlike an index into the array, this keeps the views in a device's registers. */
+/* u->along[axis]. Unlike a variable index, this lets a GPU keep the views in registers. */
 INLINE View velocity_along(const Velocity *u, int axis) {
     return axis == 0 ? u->along[0] : axis == 1 ? u->along[1] : u->along[2];
 }
@@ -53,20 +53,24 @@ INLINE Real velocity_divergence(const Grid *g, const Velocity *u, int c) {
     return sum;
 }
 
-/* ∂(component `of`)/∂(axis `by`) at the centre of cell c. */
-INLINE Real velocity_shear(const Grid *g, const Velocity *u, int of, int by, int c) {
-    if (by >= grid_dimensions(g))
-        return 0;
-    const int step = grid_step(g, by);
-    return (velocity_component(g, u, of, AT_CENTERS, c + step) -
-            velocity_component(g, u, of, AT_CENTERS, c - step)) /
-           2;
+/* ∂u/∂(axis) at the centre of cell c, by central differences. */
+INLINE Vec3 velocity_derivative(const Grid *g, const Velocity *u, int axis, int c) {
+    if (axis >= grid_dimensions(g))
+        return vec3_of(0, 0, 0);
+    const int step = grid_step(g, axis);
+    return vec3_scaled(vec3_minus(velocity_at(g, u, AT_CENTERS, c + step),
+                                  velocity_at(g, u, AT_CENTERS, c - step)),
+                       (Real)0.5);
+}
+
+/* ∇ × u, from the derivatives of u along x, y and z. */
+INLINE Vec3 curl_of(Vec3 x, Vec3 y, Vec3 z) {
+    return vec3_of(y.z - z.y, z.x - x.z, x.y - y.x);
 }
 
 INLINE Vec3 velocity_curl(const Grid *g, const Velocity *u, int c) {
-    return vec3_of(velocity_shear(g, u, 2, 1, c) - velocity_shear(g, u, 1, 2, c),
-                   velocity_shear(g, u, 0, 2, c) - velocity_shear(g, u, 2, 0, c),
-                   velocity_shear(g, u, 1, 0, c) - velocity_shear(g, u, 0, 1, c));
+    return curl_of(velocity_derivative(g, u, 0, c), velocity_derivative(g, u, 1, c),
+                   velocity_derivative(g, u, 2, c));
 }
 
 #endif

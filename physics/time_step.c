@@ -1,35 +1,34 @@
 #include "physics/time_step.h"
 
-#include "physics/boundary/boundary_values.h"
 #include "physics/diagnostics/diagnostics.h"
-#include "physics/smoke/emitters.h"
+#include "physics/evaluate.h"
 
-static double driven_speed(const World *w, double t) {
+/* Of the sides and the obstacles, at time t. */
+static double boundary_speed(const Flow *f, double t) {
+    const Domain *d = &f->domain;
     double sides = 0;
-    FOR_AXES (axis, &w->flow.grid)
-        sides = hypot(sides, sides_greatest(&w->flow, axis, t));
-    return fmax(sides, obstacles_speed(&w->flow, &w->obstacles, t));
+    FOR_AXES (axis, &d->grid)
+        sides = hypot(sides, boundary_greatest(d, &f->velocity_boundaries[axis], t));
+    return fmax(sides, obstacles_speed(d, &f->obstacles, t));
 }
 
-Pace world_pace(const World *w, double speed, double t, double ahead) {
-    const Flow *f = &w->flow;
-    const Emission emitted = flow_emission(f, t, ahead);
-    const double driven =
-        fmax(emitted.speed, fmax(driven_speed(w, t + ahead / 2), driven_speed(w, t + ahead)));
-    const double *buoyancy = f->scene->fluid.buoyancy;
-    Pace pace = {speed < driven ? driven : speed,
-                 flow_length_at(f, &f->scene->fluid.force, t + ahead / 2)};
-    for (int n = 0; n < SCALAR_FIELDS; n++)
-        if (buoyancy[n] != 0)
-            pace.acceleration +=
-                fabs(buoyancy[n]) * fmax(fmax(flow_peak(f, n), emitted.scalar[n]),
-                                         sides_greatest(f, HOLDS_SCALAR + n, t + ahead));
-    return pace;
+MotionBounds motion_bounds(Flow *f, double speed, double t, double span) {
+    const Domain *d = &f->domain;
+    const double driven = fmax(emitters_greatest_speed(d, &f->emitters, t, span),
+                               fmax(boundary_speed(f, t + span / 2), boundary_speed(f, t + span)));
+    MotionBounds bounds = {speed < driven ? driven : speed,
+                           vector_length_at_time(d, &d->scene->fluid.force, t + span / 2)};
+    FOR_SCALARS (q, &f->scalars)
+        if (q->buoyancy != 0) {
+            const double supplied = fmax(emitters_greatest_value(d, &f->emitters, q, t, span),
+                                         boundary_greatest(d, &q->boundary, t + span));
+            bounds.acceleration += fabs(q->buoyancy) * fmax(scalar_peak(d, q), supplied);
+        }
+    return bounds;
 }
 
-/* Solves dt (U + a dt) = distance. Counting the acceleration keeps a fluid at rest from taking a
- * whole slow frame in one step. */
-double pace_longest_step(Pace pace, double distance) {
-    return 2 * distance /
-           (pace.speed + sqrt(pace.speed * pace.speed + 4 * pace.acceleration * distance));
+/* Solves dt (U + a dt) = distance. Without the acceleration a, a fluid at rest would take a whole
+ * long frame in one step. */
+double max_time_step(MotionBounds b, double distance) {
+    return 2 * distance / (b.speed + sqrt(b.speed * b.speed + 4 * b.acceleration * distance));
 }

@@ -1,19 +1,19 @@
-/* How fast things move, and so how long a step may be. */
+/* The CFL condition: how fast things move, and so how long a step may be. */
 #ifndef WISP_PHYSICS_TIME_STEP_H
 #define WISP_PHYSICS_TIME_STEP_H
 
-#include "physics/world.h"
+#include "physics/flow.h"
 
-/* Bounds on the flow, and on the emitters, sides and obstacles that drive it. */
+/* Upper bounds for the flow, and for the emitters, sides and obstacles that drive it. */
 typedef struct {
     double speed;        /* m/s; NaN after a blow-up */
-    double acceleration; /* by buoyancy and the force, m/s² */
-} Pace;
+    double acceleration; /* by buoyancy and the uniform force, m/s² */
+} MotionBounds;
 
-/* For the `ahead` seconds from t, when the flow's speed is at most `speed`. */
-Pace world_pace(const World *w, double speed, double t, double ahead);
+/* For the time from t to t + span, if the flow's speed is now at most `speed`. */
+MotionBounds motion_bounds(Flow *f, double speed, double t, double span);
 
 /* The longest step in which nothing goes further than `distance`. Infinite if nothing will move. */
-double pace_longest_step(Pace pace, double distance);
+double max_time_step(MotionBounds bounds, double distance);
 
 #endif

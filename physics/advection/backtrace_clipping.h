@@ -1,14 +1,22 @@
-/* The trace back near an obstacle, which stops at closed faces and reads nothing beyond them. */
+/* Backtraces near an obstacle, which stop at closed faces and read nothing beyond them. */
 #ifndef WISP_PHYSICS_ADVECTION_BACKTRACE_CLIPPING_H
 #define WISP_PHYSICS_ADVECTION_BACKTRACE_CLIPPING_H
 
-#include "physics/flow.h"
+#include "physics/obstacles/obstacles.h"
 
-/* The points whose traces could meet an obstacle, where no speed is above `speed`. */
-Box detour_box(const Flow *f, double speed, double dt);
+/* to(x) = keep · from(x − u dt). The ghost cells of u and of `from` are filled. */
+typedef struct {
+    Velocity u;
+    View from, to;
+    int location;
+    double dt, keep;
+} Backtrace;
 
-/* Replaces the values in `to` whose straight traces did meet one, by keep · (first-order values).
- */
-void detour_mend(const Flow *f, Box box, View to, View from, int location, double dt, double keep);
+/* The points whose backtraces could meet an obstacle, if no speed is above `speed`. */
+Box backtrace_clipping_box(const Domain *d, const Obstacles *o, double speed, double dt);
+
+/* Where a straight backtrace from `box` met an obstacle, replaces its value by a clipped one, which
+ * is of first order. */
+void backtrace_clip(const Domain *d, const Obstacles *o, Box box, const Backtrace *b);
 
 #endif

@@ -3,31 +3,32 @@
 
 typedef struct {
     Grid grid;
-    Solids solids;
+    CutCells cut_cells;
     int location;
     int periodic; /* a bit for each axis */
     int moves;
-    View origin;
+    View donors;
     Velocity u;
     Real courant, keep;
     View from, to;
-} DetourArgs;
+} ClippingArgs;
 
-/* A position, as a cell that the fluid can reach and the way on from its centre. */
+/* A position on a backtrace: a cell that the fluid can reach, and the offset from its centre. */
 typedef struct {
     Point cell;
-    Vec3 way;
+    Vec3 offset;
     int was_stopped;
 } Walk;
 
-/* Smoke and heat keep to the fluid cells. Velocity goes wherever the projection sends it: a face
- * that drew on a cut cell, yet only ever copied itself, would gain energy without bound. */
-INLINE int is_passable(const DetourArgs *a, int c, int direction) {
-    return a->location == AT_CENTERS ? solids_passable(&a->grid, &a->solids, c, direction)
-                                     : solids_opening(&a->grid, &a->solids, c, direction) > 0;
+/* A scalar's backtrace stays in the fluid cells. The velocity's passes any open face, as the
+ * projection does. Otherwise a face in a cut cell would only ever copy itself while its neighbours
+ * sampled it, and the flow would gain energy without bound. */
+INLINE int is_passable(const ClippingArgs *a, int c, int direction) {
+    return a->location == AT_CENTERS ? cell_reaches(&a->grid, &a->cut_cells, c, direction)
+                                     : cell_aperture(&a->grid, &a->cut_cells, c, direction) > 0;
 }
 
-/* The axis whose next face the way meets first, or −1 if it ends in this cell. */
+/* The axis whose next face the path meets first, or −1 if the path ends in this cell. */
 INLINE int walk_next_axis(Vec3 left, Vec3 whole) {
     int next = -1;
     Real most = 0;
@@ -43,13 +44,13 @@ INLINE int walk_next_axis(Vec3 left, Vec3 whole) {
     return next;
 }
 
-/* From cell to cell. A closed face ends the motion along its axis, and so does a side of the box,
- * with the way left to reach the ghost. */
-INLINE Walk walk_on(const DetourArgs *a, Walk w) {
-    const Vec3 whole = w.way;
-    Vec3 left = w.way;
+/* Follows the path from cell to cell. A closed face ends the motion along its axis. So does a side
+ * of the box, where enough of the offset is left to reach the ghost cell. */
+INLINE Walk walk_cells(const ClippingArgs *a, Walk w) {
+    const Vec3 whole = w.offset;
+    Vec3 left = w.offset;
     for (int axis = walk_next_axis(left, whole); axis >= 0; axis = walk_next_axis(left, whole)) {
-        const Real way = vec3_along(w.way, axis), sign = way > 0 ? 1 : -1;
+        const Real way = vec3_along(w.offset, axis), sign = way > 0 ? 1 : -1;
         const int n = grid_length(&a->grid, axis), next = point_along(w.cell, axis) + (int)sign;
         const int is_open = is_passable(a, grid_index(&a->grid, w.cell), 2 * axis + (way > 0));
         const int goes_on = is_open && ((next >= 0 && next < n) || (a->periodic >> axis & 1));
@@ -57,33 +58,34 @@ INLINE Walk walk_on(const DetourArgs *a, Walk w) {
             goes_on ? way - sign : sign * (is_open ? real_min(sign * way, 1) : (Real)0.5);
         if (goes_on)
             w.cell = point_moved(w.cell, axis, (next + n) % n - point_along(w.cell, axis));
-        w.way = vec3_with(w.way, axis, rest);
+        w.offset = vec3_with(w.offset, axis, rest);
         left = vec3_with(left, axis, goes_on ? rest : 0);
         w.was_stopped |= !is_open;
     }
     return w;
 }
 
-/* Corner k of the stencil lies one point on, toward the way, along each axis whose bit k has. */
-INLINE int corner_offset(const DetourArgs *a, Walk w, int corner) {
+/* The index offset of a corner of the interpolation stencil. Along each axis whose bit is set in
+ * `corner`, it is the next point in the direction of the offset. */
+INLINE int corner_offset(const ClippingArgs *a, Walk w, int corner) {
     int offset = 0;
     FOR_AXES (axis, &a->grid)
         if (corner >> axis & 1)
             offset += direction_step(
-                &a->grid, 2 * axis + (axis == a->location || vec3_along(w.way, axis) > 0));
+                &a->grid, 2 * axis + (axis == a->location || vec3_along(w.offset, axis) > 0));
     return offset;
 }
 
-/* A bit for each corner to which every path is open. Along its own axis, a component's two points
- * are the faces of one cell. */
-INLINE int corners_in_sight(const DetourArgs *a, Walk w) {
+/* A bit for each corner to which every path is open. Along its own axis, a velocity component's two
+ * points are the faces of one cell, so no wall lies between them. */
+INLINE int visible_corners(const ClippingArgs *a, Walk w) {
     const int c = grid_index(&a->grid, w.cell), own = (1 << a->location) & 7;
     int seen = 1;
     for (int corner = 1; corner < 1 << grid_dimensions(&a->grid); corner++) {
         int is_seen = 1;
         FOR_AXES (axis, &a->grid) {
             const int before = corner & ~(1 << axis),
-                      direction = 2 * axis + (vec3_along(w.way, axis) > 0);
+                      direction = 2 * axis + (vec3_along(w.offset, axis) > 0);
             if (before != corner)
                 is_seen = is_seen && (seen >> before & 1) &&
                           (axis == a->location ||
@@ -94,8 +96,9 @@ INLINE int corners_in_sight(const DetourArgs *a, Walk w) {
     return seen;
 }
 
-/* The mean of those corners, as a step from the first, so that a uniform field stays exact. */
-INLINE Sample sample_in_sight(const DetourArgs *a, Walk w, int seen) {
+/* The weighted mean of those corners. It sums differences from the first, so that a uniform field
+ * stays exact. */
+INLINE Sample sample_visible(const ClippingArgs *a, Walk w, int seen) {
     const int c = grid_index(&a->grid, w.cell);
     const Real first = AT(a->from, c);
     Real sum = 0, total = 0, low = first, high = first;
@@ -104,7 +107,7 @@ INLINE Sample sample_in_sight(const DetourArgs *a, Walk w, int seen) {
             continue;
         Real weight = 1;
         FOR_AXES (axis, &a->grid) {
-            const Real way = vec3_along(w.way, axis);
+            const Real way = vec3_along(w.offset, axis);
             const Real share =
                 axis == a->location ? real_clamp(way + (Real)0.5, 0, 1) : real_abs(way);
             weight *= corner >> axis & 1 ? share : 1 - share;
@@ -119,9 +122,9 @@ INLINE Sample sample_in_sight(const DetourArgs *a, Walk w, int seen) {
     return s;
 }
 
-/* The distances know nothing of what lies across a periodic side. */
-INLINE int is_clear(const DetourArgs *a, Point cell, Real reach) {
-    int clear = AT(a->solids.distance, grid_index(&a->grid, cell)) > reach;
+/* Whether no obstacle is within `reach`. The distances do not count any across a periodic side. */
+INLINE int is_clear(const ClippingArgs *a, Point cell, Real reach) {
+    int clear = AT(a->cut_cells.distance, grid_index(&a->grid, cell)) > reach;
     FOR_AXES (axis, &a->grid)
         if (a->periodic >> axis & 1)
             clear &= (Real)int_min(point_along(cell, axis),
@@ -129,17 +132,17 @@ INLINE int is_clear(const DetourArgs *a, Point cell, Real reach) {
     return clear;
 }
 
-/* The cell of a point; for a face, the one beside it that is more of a fluid cell. */
-INLINE Point cell_of(const DetourArgs *a, Point at) {
+/* The cell in which a backtrace starts. For a face it is the one above, unless that is solid. */
+INLINE Point start_cell_of(const ClippingArgs *a, Point at) {
     if (a->location == AT_CENTERS || point_along(at, a->location) == 0)
         return at;
     const Point below = point_moved(at, a->location, -1);
     const int is_last = point_along(at, a->location) == grid_length(&a->grid, a->location);
-    return is_last || !solids_fluid(&a->solids, grid_index(&a->grid, at)) ? below : at;
+    return is_last || !cell_is_fluid(&a->cut_cells, grid_index(&a->grid, at)) ? below : at;
 }
 
-/* No trace need go round a periodic box more than once. */
-INLINE Vec3 detour_shift(const DetourArgs *a, int c) {
+/* −u dt in cells, less any whole turns around a periodic box. */
+INLINE Vec3 backtrace_displacement(const ClippingArgs *a, int c) {
     Vec3 shift = vec3_scaled(velocity_at(&a->grid, &a->u, a->location, c), -a->courant);
     FOR_AXES (axis, &a->grid) {
         const Real most = (Real)(a->grid.n[axis] + 1), n = most - 1,
@@ -150,24 +153,24 @@ INLINE Vec3 detour_shift(const DetourArgs *a, int c) {
     return shift;
 }
 
-KERNEL_BRANCHING(detour_trace, DetourArgs, TAG(location, LOCATIONS)) {
+KERNEL_BRANCHING(backtrace_clipped, ClippingArgs, TAG(location, LOCATIONS)) {
     const Grid *g = &a->grid;
-    Point cell = cell_of(a, at);
-    const Real origin = a->moves ? AT(a->origin, grid_index(g, cell)) : 0;
-    if (origin == 0 && AT(a->solids.distance, grid_index(g, cell)) < -1)
+    Point cell = start_cell_of(a, at);
+    const Point donor = a->moves ? donor_offset(a->donors, grid_index(g, cell)) : point_of(0, 0, 0);
+    const int is_fresh = donor.i != 0 || donor.j != 0 || donor.k != 0;
+    if (!is_fresh && AT(a->cut_cells.distance, grid_index(g, cell)) < -1)
         return;
-    const Vec3 shift = detour_shift(a, grid_index(g, at));
-    if (origin == 0 && is_clear(a, cell, vec3_length(shift) + (Real)2.75))
+    const Vec3 shift = backtrace_displacement(a, grid_index(g, at));
+    if (!is_fresh && is_clear(a, cell, vec3_length(shift) + (Real)2.75))
         return;
-    const Point way = origin_unpacked(origin);
-    cell = point_of(cell.i + way.i, cell.j + way.j, cell.k + way.k);
-    const int parent = (int)AT(a->solids.parent, grid_index(g, cell));
-    if (parent)
-        cell = direction_moved(cell, parent - 1);
+    cell = point_of(cell.i + donor.i, cell.j + donor.j, cell.k + donor.k);
+    const int parent = cell_parent(&a->cut_cells, grid_index(g, cell));
+    if (parent != NO_PARENT)
+        cell = direction_moved(cell, parent);
     const Vec3 back = vec3_minus(position_of(g, a->location, at), position_of(g, AT_CENTERS, cell));
-    const Walk start = {cell, vec3_plus(back, shift), 0}, end = walk_on(a, start);
-    const int seen = corners_in_sight(a, end);
-    const Sample s = sample_in_sight(a, end, seen);
+    const Walk start = {cell, vec3_plus(back, shift), 0}, end = walk_cells(a, start);
+    const int seen = visible_corners(a, end);
+    const Sample s = sample_visible(a, end, seen);
     /* A straight trace that ends on a centre may have taken its bounds from the other neighbour. */
     const int was_straight = !end.was_stopped && seen == (g->flat ? 0xf : 0xff);
     const Real value = was_straight ? AT(a->to, grid_index(g, at)) : a->keep * s.value;

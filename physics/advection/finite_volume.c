@@ -2,148 +2,161 @@
 
 #include "physics/advection/finite_volume_kernels.h"
 #include "physics/advection/mass_fixer.h"
-#include "physics/boundary/boundary_conditions.h"
 #include "physics/obstacles/wall_conditions.h"
 
-Fluxes fluxes_create(const Flow *f, Pool *pool) {
-    Fluxes x = {.carrier = flow_new_velocity(f, pool)};
-    x.previous = flow_new_velocity(f, pool);
-    x.push = flow_new_velocity(f, pool);
-    return x;
+FiniteVolume finite_volume_create(const Domain *d, Pool *pool) {
+    FiniteVolume fv = {.advecting = domain_zero_velocity(d, pool)};
+    fv.previous = domain_zero_velocity(d, pool);
+    fv.forcing = domain_zero_velocity(d, pool);
+    return fv;
 }
 
-void fluxes_visit(const Flow *f, Fluxes *x, Visit *v) {
-    visit_velocity(v, "fluxes/previous", &f->grid, x->previous);
-    visit_doubles(v, "fluxes/last_dt", &x->last_dt, 1);
-    visit_doubles(v, "fluxes/owed", x->owed, SCALAR_FIELDS);
+void finite_volume_serialize(const Domain *d, FiniteVolume *fv, Serializer *s) {
+    serialize_velocity(s, "fluxes/previous", &d->grid, fv->previous);
+    serialize_doubles(s, "fluxes/last_dt", &fv->last_dt, 1);
+    serialize_doubles(s, "fluxes/owed", fv->mass_deficit, SCALAR_FIELDS);
 }
 
-void fluxes_begin(const Flow *f, Fluxes *x, double dt) {
-    const double lead = x->last_dt > 0 ? fmin(dt / 2 / x->last_dt, 1) : 0;
-    const CarrierArgs args = {f->grid, f->solids, x->carrier, f->u, x->previous, (Real)lead};
-    LAUNCH(f->e, flux_carrier, flow_box_grown(f, flow_lattice(f), 1), &args);
-    FOR_AXES (axis, &f->grid) {
-        flow_wrap(f, x->carrier.along[axis]);
-        array_clear(f->e, field_array(&f->grid, x->push.along[axis]));
+void finite_volume_begin(const Domain *d, const Obstacles *o, FiniteVolume *fv, VectorField *u,
+                         double dt) {
+    const double lead = fv->last_dt > 0 ? fmin(dt / 2 / fv->last_dt, 1) : 0;
+    const AdvectingVelocityArgs args = {d->grid,       o->cut_cells,
+                                        fv->advecting, velocity_read(d, u, GHOSTS_FOR_ADVECTION),
+                                        fv->previous,  (Real)lead};
+    LAUNCH(d->e, flux_advecting_velocity, domain_grow(d, domain_nodes(d), 1), &args);
+    FOR_AXES (axis, &d->grid) {
+        Field advecting = field_like(&u->along[axis], fv->advecting.along[axis]);
+        field_read(d, &advecting, GHOSTS_PERIODIC_ONLY);
+        domain_clear(d, fv->forcing.along[axis]);
     }
-    x->last_dt = dt;
+    fv->last_dt = dt;
 }
 
-static void launch_stage(const Flow *f, int holds, const FluxArgs *args) {
-    if (holds < AT_CENTERS) {
-        LAUNCH(f->e, flux_of_momentum, flow_points(f, holds), args);
-        if (f->solids.present)
-            LAUNCH(f->e, flux_upwind_at_cuts, box_within(f->near_solids, flow_points(f, holds)),
-                   args);
+/* One stage, from the fluxes of `from`. */
+static void launch_stage(const Domain *d, const Obstacles *o, FluxArgs *args, Field *from) {
+    const Box points = domain_points(d, from->location),
+              near = obstacles_points(d, o, from->location);
+    args->from = field_read(d, from, GHOSTS_FOR_ADVECTION);
+    if (from->location == AT_CENTERS) {
+        LAUNCH(d->e, flux_of_scalar, points, args);
+        if (o->cut_cells.present)
+            LAUNCH(d->e, flux_of_children, near, args);
         return;
     }
-    LAUNCH(f->e, flux_of_scalar, grid_cells(&f->grid), args);
-    if (f->solids.present)
-        LAUNCH(f->e, flux_of_children, box_within(f->near_solids, grid_cells(&f->grid)), args);
+    LAUNCH(d->e, flux_of_momentum, points, args);
+    if (o->cut_cells.present)
+        LAUNCH(d->e, flux_upwind_at_cuts, near, args);
 }
 
-static void settle(const Flow *f, View field, int holds) {
-    if (holds < AT_CENTERS)
-        contact_hold(f, field, holds);
-    else
-        contact_extend(f, field);
-    ghosts_fill(f, field, holds);
-}
-
-/* Makes the source S = φ(z)(A + z field + S) − A, so that the first stage below is the whole linear
- * step. A steady state then does not depend on dt, and the stiff part never meets a flux. */
-static void add_diffusion(const Flow *f, Diffusion *d, FluxArgs args, int holds, double dt) {
+/* Replaces the source S by φ(z)(A + z field + S) − A, where A is the change by advection. The first
+ * Runge–Kutta stage is then the whole linearly implicit step. So a steady state does not depend on
+ * dt, and the stiff term stays out of the fluxes. Returns whether the solves converged. */
+static bool add_diffusion(const Domain *d, const Obstacles *o, Diffusion *diffusion, FluxArgs args,
+                          Field *field, double alpha) {
     args.to = args.source;
+    args.base = field_interior(field);
     args.gain = args.share = 1;
-    launch_stage(f, holds, &args);
-    diffusion_add(f, args.source, args.from, holds, dt);
-    diffusion_smooth(f, d, args.source, holds, dt);
-    ghosts_fill(f, args.from, holds);
+    launch_stage(d, o, &args, field);
+    const bool converged = diffusion_rosenbrock(d, o, diffusion, field, args.source, alpha);
     args.gain = -1;
-    launch_stage(f, holds, &args);
+    launch_stage(d, o, &args, field);
+    return converged;
 }
 
-/* The Runge–Kutta method of three stages, each a mean of Euler steps, which so keeps their bounds.
- * Shu and Osher, J. Comput. Phys. 77 (1988). Returns the sum that moving walls made. */
-static double step(Flow *f, View *field, int holds, FluxArgs args, double share, double keep) {
+/* The three-stage SSP Runge–Kutta method, whose stages are means of Euler steps and so keep their
+ * bounds. Shu and Osher, J. Comput. Phys. 77 (1988). It adds `share` of the source, multiplies the
+ * result by `keep`, and returns the sum that moving walls have created. */
+static double ssp_rk3(const Domain *d, const Obstacles *o, Field *field, FluxArgs args,
+                      double share, double keep) {
     static const double gains[3] = {1, 1.0 / 4, 2.0 / 3}, weights[3] = {1.0 / 6, 1.0 / 6, 2.0 / 3};
-    double made = 0;
-    args.base = args.from = *field;
+    Field stages[2], *from = field;
+    for (int n = 0; n < 2; n++)
+        stages[n] = field_like(field, scratch_acquire(d->scratch, "Runge-Kutta stage"));
+    double created = 0;
+    args.base = field_interior(field);
     args.state = 1;
     for (int stage = 0; stage < 3; stage++) {
-        args.to = f->spare[stage % 2];
+        Field *to = &stages[stage % 2];
+        args.to = field_write(to);
         args.gain = (Real)gains[stage];
         args.share = (Real)(gains[stage] * share);
         args.keep = stage == 2 ? (Real)keep : 1;
-        if (args.is_relative && holds >= HOLDS_SCALAR) {
-            REDUCE(f->e, f->result, flux_made, grid_cells(&f->grid), &args);
-            made += weights[stage] * scalar_read(f->e, f->result);
+        launch_stage(d, o, &args, from);
+        if (o->move && field->location == AT_CENTERS) {
+            REDUCE(d->e, d->result, flux_mass_error, grid_cells(&d->grid), &args);
+            created += weights[stage] * scalar_read(d->e, d->result);
         }
-        launch_stage(f, holds, &args);
-        settle(f, args.to, holds);
-        args.from = args.to;
+        wall_conditions_apply(d, o, to);
+        from = to;
     }
-    view_swap(field, &f->spare[0]);
-    return made;
+    field_replace(d, field, field_interior(&stages[0]));
+    scratch_release(d->scratch, field_interior(&stages[1]));
+    return created;
 }
 
-static FluxArgs flux_args(const Flow *f, const Fluxes *x, View field, View source, double dt) {
-    return (FluxArgs){f->grid,
-                      f->solids,
-                      x->carrier,
-                      .courant = (Real)(dt / f->h),
-                      .is_relative = flow_walls_move(f),
-                      .from = field,
-                      .base = field,
+static FluxArgs flux_args(const Domain *d, const Obstacles *o, const FiniteVolume *fv, View source,
+                          double dt) {
+    return (FluxArgs){.grid = d->grid,
+                      .cut_cells = o->cut_cells,
+                      .advecting = fv->advecting,
+                      .courant = (Real)(dt / d->h),
+                      .is_relative = o->move,
                       .source = source,
                       .keep = 1};
 }
 
-/* An Euler step makes no new extreme while Σ |speed| dt ≤ h in every volume. */
-static int scalar_steps(const Flow *f, const Fluxes *x, double dt) {
-    const FluxArgs args = {f->grid, f->solids, .carrier = x->carrier};
-    REDUCE(f->e, f->result, flux_traffic, grid_cells(&f->grid), &args);
-    return (int)fmin(fmax(ceil(scalar_read(f->e, f->result) * dt / f->h - 1e-6), 1), 100);
+/* An Euler step makes no new extreme while Σ |speed| dt ≤ h in every control volume. */
+static int scalar_substeps(const Domain *d, const Obstacles *o, const FiniteVolume *fv, double dt) {
+    const FluxArgs args = {d->grid, o->cut_cells, .advecting = fv->advecting};
+    REDUCE(d->e, d->result, flux_speed_sum, grid_cells(&d->grid), &args);
+    return (int)fmin(fmax(ceil(scalar_read(d->e, d->result) * dt / d->h - 1e-6), 1), 100);
 }
 
-void fluxes_carry_scalars(Flow *f, Fluxes *x, Diffusion *d, double dt) {
-    const int steps =
-        f->carries[WISP_DENSITY] || f->carries[WISP_TEMPERATURE] ? scalar_steps(f, x, dt) : 0;
-    for (int s = 0; s < SCALAR_FIELDS; s++) {
-        if (!f->carries[s])
-            continue;
-        const int holds = HOLDS_SCALAR + s;
-        FluxArgs args = flux_args(f, x, f->scalar[s], f->spare[2], dt);
-        array_clear(f->e, field_array(&f->grid, args.source));
-        if (flow_diffusivity(f, holds) > 0)
-            add_diffusion(f, d, args, holds, dt);
-        args.courant /= (Real)steps;
-        const double keep = exp(-f->scene->fluid.decay[s] * dt);
-        for (int n = 1; n <= steps; n++)
-            x->owed[s] -= step(f, &f->scalar[s], holds, args, 1.0 / steps, n == steps ? keep : 1);
-        if (args.is_relative)
-            x->owed[s] = refund(f, s, keep * x->owed[s]);
+void finite_volume_step_scalars(const Domain *d, const Obstacles *o, FiniteVolume *fv,
+                                Diffusion *diffusion, ScalarList *scalars, double dt) {
+    int substeps = 0;
+    FOR_ACTIVE_SCALARS (q, scalars) {
+        substeps = substeps > 0 ? substeps : scalar_substeps(d, o, fv, dt);
+        FluxArgs args = flux_args(d, o, fv, scratch_acquire(d->scratch, "scalar source"), dt);
+        domain_clear(d, args.source);
+        if (q->diffusivity > 0)
+            q->diffusion_misses += !add_diffusion(d, o, diffusion, args, &q->field,
+                                                  diffusion_number(d, q->diffusivity, dt));
+        args.courant /= (Real)substeps;
+        const double keep = exp(-q->decay * dt);
+        double *deficit = &fv->mass_deficit[q->index];
+        for (int n = 1; n <= substeps; n++)
+            *deficit -= ssp_rk3(d, o, &q->field, args, 1.0 / substeps, n == substeps ? keep : 1);
+        scratch_release(d->scratch, args.source);
+        if (o->move)
+            *deficit = mass_fix(d, o, &q->field, keep * *deficit);
     }
 }
 
-/* Then viscosity is one more flux, of third order in time and with no solve: its fastest decay,
- * 12 ν dt/h², is well within the stages' 2.5. But an obstacle may grip far harder, and an open or
- * changing side has other ghosts for diffusing. */
-static bool viscosity_is_mild(const Flow *f, int axis, double dt) {
-    return diffusion_number(f, axis, dt) <= 1.0 / 16 && !f->solids.present && !f->drifts_in[axis] &&
-           !flow_has_side(f, SIDE_OPEN);
+/* Whether viscosity can be one more explicit flux, of third order in time and with no solve. Its
+ * fastest decay, 12 ν dt/h², is then well within the method's limit of 2.5. But a wall stencil may
+ * be far stiffer, and an open or changing side needs other ghost cells for diffusion. */
+static bool viscosity_is_explicit(const Domain *d, const Obstacles *o, const Field *component,
+                                  double alpha) {
+    return alpha <= 1.0 / 16 && !o->cut_cells.present && !component->boundary->changes &&
+           !domain_has_side(d, SIDE_OPEN);
 }
 
-void fluxes_carry_velocity(Flow *f, const Fluxes *x, Diffusion *d, double dt) {
-    FOR_AXES (axis, &f->grid) {
-        FluxArgs args = flux_args(f, x, f->u.along[axis], x->push.along[axis], dt);
+bool finite_volume_step_velocity(const Domain *d, const Obstacles *o, const FiniteVolume *fv,
+                                 Diffusion *diffusion, VectorField *u, double dt) {
+    const double viscosity = d->scene->fluid.viscosity, alpha = diffusion_number(d, viscosity, dt);
+    bool converged = true;
+    velocity_read(d, u, GHOSTS_FOR_ADVECTION); /* the ghosts at open sides depend on all of u */
+    FOR_AXES (axis, &d->grid) {
+        FluxArgs args = flux_args(d, o, fv, fv->forcing.along[axis], dt);
         args.axis = axis;
-        args.periodic = flow_periodic_bits(f);
-        args.viscous = (Real)(f->scene->fluid.viscosity / f->h);
-        if (viscosity_is_mild(f, axis, dt))
-            args.drag = args.viscous;
-        else if (f->scene->fluid.viscosity > 0)
-            add_diffusion(f, d, args, axis, dt);
-        step(f, &f->u.along[axis], axis, args, 1, 1);
+        args.periodic = domain_periodic_axes(d);
+        args.viscous = (Real)(viscosity / d->h);
+        if (viscosity_is_explicit(d, o, &u->along[axis], alpha))
+            args.explicit_viscous = args.viscous;
+        else if (viscosity > 0)
+            converged &= add_diffusion(d, o, diffusion, args, &u->along[axis], alpha);
+        ssp_rk3(d, o, &u->along[axis], args, 1, 1);
     }
+    return converged;
 }

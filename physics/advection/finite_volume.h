@@ -1,33 +1,35 @@
-/* Conservative transport: advection in flux form, with diffusion, of second order in space and
- * time.
+/* Conservative transport: finite-volume advection and diffusion, of second order in space and time.
  *
- * All is carried by the velocity at the middle of the step, extrapolated from the last two, which
- * is free of divergence as they are. So a step needs only one projection. */
+ * Everything is advected by the velocity at the middle of the step. That is extrapolated from the
+ * last two, so it is free of divergence as they are, and a step needs only one projection. */
 #ifndef WISP_PHYSICS_ADVECTION_FINITE_VOLUME_H
 #define WISP_PHYSICS_ADVECTION_FINITE_VOLUME_H
 
-#include "physics/serialize.h"
 #include "physics/smoke/diffusion.h"
 
-enum { FLUXES_VELOCITIES = 3 };
+enum { FINITE_VOLUME_VELOCITIES = 3 };
 
 typedef struct {
-    Velocity carrier;  /* through the whole of each face, m/s */
-    Velocity previous; /* the velocity at the start of the last step */
-    double last_dt;    /* 0 before the first */
-    Velocity push;     /* what forces and pressure add to the velocity in this step */
-    double
-        owed[SCALAR_FIELDS]; /* the sum that moving walls have taken from each, and not returned */
-} Fluxes;
+    Velocity advecting; /* the mean velocity through the whole of each face, m/s */
+    Velocity previous;  /* the velocity at the start of the last step */
+    double last_dt;     /* 0 before the first step */
+    Velocity forcing;   /* what forces and pressure add to the velocity in this step, m/s */
+    double mass_deficit[SCALAR_FIELDS]; /* of each scalar's sum, left by the mass fixer */
+} FiniteVolume;
 
-Fluxes fluxes_create(const Flow *f, Pool *pool);
-void fluxes_visit(const Flow *f, Fluxes *x, Visit *v);
+FiniteVolume finite_volume_create(const Domain *d, Pool *pool);
+void finite_volume_serialize(const Domain *d, FiniteVolume *fv, Serializer *s);
 
-/* Sets the carrier from the projected velocity, and clears the push. */
-void fluxes_begin(const Flow *f, Fluxes *x, double dt);
+/* Sets the advecting velocity from the projected u, and clears the forcing. */
+void finite_volume_begin(const Domain *d, const Obstacles *o, FiniteVolume *fv, VectorField *u,
+                         double dt);
 
-/* Both use the spares. The first also decays, and the second leaves the ghosts stale. */
-void fluxes_carry_scalars(Flow *f, Fluxes *x, Diffusion *d, double dt);
-void fluxes_carry_velocity(Flow *f, const Fluxes *x, Diffusion *d, double dt);
+/* Advects, diffuses and decays the scalars. */
+void finite_volume_step_scalars(const Domain *d, const Obstacles *o, FiniteVolume *fv,
+                                Diffusion *diffusion, ScalarList *scalars, double dt);
+
+/* Advects and diffuses u, and adds the forcing. Returns whether its diffusion solves converged. */
+bool finite_volume_step_velocity(const Domain *d, const Obstacles *o, const FiniteVolume *fv,
+                                 Diffusion *diffusion, VectorField *u, double dt);
 
 #endif

@@ -1,13 +1,14 @@
-/* A moving wall covers and uncovers whole cells, and so takes or makes some of each scalar. */
+/* The mass fixer. A moving wall covers and uncovers whole cells, and so removes or creates some of
+ * each scalar. After Bermejo and Conde, Mon. Weather Rev. 130 (2002). */
 #ifndef WISP_PHYSICS_ADVECTION_MASS_FIXER_H
 #define WISP_PHYSICS_ADVECTION_MASS_FIXER_H
 
-#include "physics/flow.h"
+#include "physics/field.h"
+#include "physics/obstacles/obstacles.h"
 
-/* Adds `owed` to the scalar's sum, where it varies: beside walls, and if that is not enough
+/* Adds `deficit` to the field's sum, in cells where the field varies: beside walls first, and then
  * anywhere. No cell passes its neighbours' values, so it makes no new extreme and crosses no wall.
- * Returns what found no room. It uses a spare. After Bermejo and Conde, Mon. Weather Rev. 130
- * (2002). */
-double refund(const Flow *f, int scalar, double owed);
+ * Returns the part that it could not place. */
+double mass_fix(const Domain *d, const Obstacles *o, Field *field, double deficit);
 
 #endif

@@ -3,28 +3,28 @@
 
 typedef struct {
     Grid grid;
-    Solids solids;
-    View field, room;
-    Real sign;  /* of what is owed */
+    CutCells cut_cells;
+    View field, capacity;
+    Real sign;  /* of the deficit */
     Real reach; /* from the walls, in cells */
     Real share;
-} RefundArgs;
+} MassFixerArgs;
 
-/* How far a cell may go toward the furthest of its neighbours; sums that. */
-KERNEL_SUM(refund_room, RefundArgs) {
+/* A cell's capacity is how far it can change before it passes all of its neighbours. Sums that. */
+KERNEL_SUM(mass_fixer_capacity, MassFixerArgs) {
     const int c = grid_index(&a->grid, at);
-    Real room = 0;
-    if (solids_fluid(&a->solids, c) && AT(a->solids.distance, c) <= a->reach)
+    Real capacity = 0;
+    if (cell_is_fluid(&a->cut_cells, c) && AT(a->cut_cells.distance, c) <= a->reach)
         FOR_DIRECTIONS (direction, &a->grid)
-            if (solids_passable(&a->grid, &a->solids, c, direction))
-                room = real_max(room,
-                                a->sign * (AT(a->field, c + direction_step(&a->grid, direction)) -
-                                           AT(a->field, c)));
-    AT(a->room, c) = room;
-    return (Wide)room;
+            if (cell_reaches(&a->grid, &a->cut_cells, c, direction))
+                capacity = real_max(
+                    capacity, a->sign * (AT(a->field, c + direction_step(&a->grid, direction)) -
+                                         AT(a->field, c)));
+    AT(a->capacity, c) = capacity;
+    return (Wide)capacity;
 }
 
-KERNEL(refund_pay, RefundArgs) {
+KERNEL(mass_fixer_apply, MassFixerArgs) {
     const int c = grid_index(&a->grid, at);
-    AT(a->field, c) += a->sign * a->share * AT(a->room, c);
+    AT(a->field, c) += a->sign * a->share * AT(a->capacity, c);
 }

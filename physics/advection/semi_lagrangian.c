@@ -2,56 +2,60 @@
 
 #include "physics/advection/backtrace_clipping.h"
 #include "physics/advection/semi_lagrangian_kernels.h"
-#include "physics/boundary/boundary_conditions.h"
 #include "physics/diagnostics/diagnostics.h"
 
-/* The last spare holds the first pass of MacCormack. */
-static void trace(const Flow *f, View to, View from, int holds, double dt, double keep) {
-    const Box points = flow_points(f, location_of(holds));
-    const Lookup upstream = {from, (Real)(-dt / f->h)};
-    const Lookup downstream = {f->spare[FLOW_SPARES - 1], -upstream.gain};
-    const Vec3 period = {flow_period(f, 0), flow_period(f, 1), flow_period(f, 2)};
-    const View w = f->grid.flat ? from : view_from(f->u.along[2], f->grid.plane);
-    AdvectArgs args = {{f->grid,
-                        location_of(holds),
-                        period,
-                        upstream,
-                        upstream,
-                        {to, f->u.along[0], f->u.along[1], w}},
-                       f->u,
-                       (Real)keep,
-                       to};
-    if (f->scene->solver.advection != ADVECTION_MACCORMACK) {
-        LAUNCH(f->e, advect_trace_back, points, &args);
+/* Along straight lines, with no regard for obstacles. */
+static void trace(const Domain *d, const Backtrace *b, const Field *model) {
+    const Box points = domain_points(d, b->location);
+    const Lookup upstream = {b->from, (Real)(-b->dt / d->h)};
+    const View next_w = d->grid.flat ? b->from : view_from(b->u.along[2], d->grid.plane);
+    AdvectArgs args = {.sampling = {d->grid,
+                                    b->location,
+                                    domain_period(d),
+                                    upstream,
+                                    upstream,
+                                    {b->to, b->u.along[0], b->u.along[1], next_w}},
+                       .u = b->u,
+                       .keep = (Real)b->keep,
+                       .to = b->to};
+    if (d->scene->solver.advection != ADVECTION_MACCORMACK) {
+        LAUNCH(d->e, advect_trace_back, points, &args);
         return;
     }
-    AdvectArgs first = {args.sampling, f->u, 1, downstream.field};
-    first.sampling.streams[0] = first.to;
-    LAUNCH(f->e, advect_trace_back, points, &first);
-    ghosts_fill(f, downstream.field, holds);
-    args.sampling.value = downstream;
-    LAUNCH(f->e, advect_correct, points, &args);
+    Field predicted = field_like(model, scratch_acquire(d->scratch, "MacCormack's predictor"));
+    AdvectArgs predictor = {args.sampling, b->u, 1, field_write(&predicted)};
+    predictor.sampling.streams[0] = predictor.to;
+    LAUNCH(d->e, advect_trace_back, points, &predictor);
+    args.sampling.value = (Lookup){field_read(d, &predicted, GHOSTS_FOR_ADVECTION), -upstream.gain};
+    LAUNCH(d->e, advect_correct, points, &args);
+    scratch_release(d->scratch, predictor.to);
 }
 
-static void advect_field(const Flow *f, Box detours, View to, View from, int holds, double dt,
-                         double keep) {
-    trace(f, to, from, holds, dt, keep);
-    if (f->solids.present)
-        detour_mend(f, detours, to, from, location_of(holds), dt, keep);
+/* Returns the advected values, in a scratch field. */
+static View advect(const Domain *d, const Obstacles *o, Box clipped, Backtrace b, Field *field) {
+    b.location = field->location;
+    b.from = field_read(d, field, GHOSTS_FOR_ADVECTION);
+    b.to = scratch_acquire(d->scratch, "advected field");
+    trace(d, &b, field);
+    if (o->cut_cells.present)
+        backtrace_clip(d, o, clipped, &b);
+    return b.to;
 }
 
-void flow_advect(Flow *f, double dt) {
-    const Box detours =
-        f->solids.present ? detour_box(f, flow_speed_bound(f), dt) : box_of(0, 0, 0);
-    for (int s = 0; s < SCALAR_FIELDS; s++)
-        if (f->carries[s]) {
-            const double keep = exp(-f->scene->fluid.decay[s] * dt);
-            advect_field(f, detours, f->spare[0], f->scalar[s], HOLDS_SCALAR + s, dt, keep);
-            view_swap(&f->spare[0], &f->scalar[s]);
-        }
-    ghosts_fill_scalars(f);
-    FOR_AXES (axis, &f->grid)
-        advect_field(f, detours, f->spare[axis], f->u.along[axis], axis, dt, 1);
-    FOR_AXES (axis, &f->grid)
-        view_swap(&f->spare[axis], &f->u.along[axis]);
+void semi_lagrangian_advect(const Domain *d, const Obstacles *o, VectorField *u,
+                            ScalarList *scalars, double dt) {
+    Backtrace b = {velocity_read(d, u, GHOSTS_FOR_ADVECTION), .dt = dt};
+    const Box clipped = o->cut_cells.present
+                            ? backtrace_clipping_box(d, o, velocity_speed_bound(d, u), dt)
+                            : box_of(0, 0, 0);
+    FOR_ACTIVE_SCALARS (q, scalars) {
+        b.keep = exp(-q->decay * dt);
+        field_replace(d, &q->field, advect(d, o, clipped, b, &q->field));
+    }
+    Velocity next = {0};
+    b.keep = 1;
+    FOR_AXES (axis, &d->grid)
+        next.along[axis] = advect(d, o, clipped, b, &u->along[axis]);
+    FOR_AXES (axis, &d->grid)
+        field_replace(d, &u->along[axis], next.along[axis]);
 }

@@ -4,7 +4,7 @@
 typedef struct {
     Sampling sampling;
     Velocity u;
-    Real keep; /* what decay leaves */
+    Real keep; /* the fraction that decay leaves */
     View to;
 } AdvectArgs;
 
@@ -20,14 +20,15 @@ KERNEL_SAMPLING(advect_trace_back, AdvectArgs, advect_velocity, 0, ADVECT_TAGS) 
     AT(a->to, grid_index(&a->sampling.grid, at)) = a->keep * sample.value;
 }
 
-/* Velocity is corrected at most halfway to a bound. Short steps damp nothing else, so past three
- * quarters of the way an eddy of the grid's own size gains energy in 3D, without limit. */
+/* Velocity is corrected at most halfway to its bounds. With short steps nothing else damps the
+ * flow, and past three quarters of the way, eddies at the grid scale gain energy without limit in
+ * 3D. */
 INLINE Real advect_limit(const AdvectArgs *a, Real guess, Real bound) {
     return a->sampling.location == AT_CENTERS ? bound : (guess + bound) / 2;
 }
 
-/* MacCormack: the value φ̂(x + u dt) should be φ(x), so half of what is missing is φ̂'s own error.
- * The result is held within the bounds of φ round x − u dt.
+/* MacCormack: tracing φ̂ forward again should give φ(x), so half of the difference is φ̂'s own error.
+ * The result is clamped to the values of φ around x − u dt.
  * Selle, Fedkiw, Kim, Liu and Rossignac, J. Sci. Comput. 35 (2008). */
 KERNEL_SAMPLING(advect_correct, AdvectArgs, advect_velocity, 1, ADVECT_TAGS) {
     const int c = grid_index(&a->sampling.grid, at);

@@ -1,99 +1,141 @@
 #include "physics/boundary/boundary_conditions.h"
 
 #include "physics/boundary/boundary_conditions_kernels.h"
+#include "physics/field.h"
 
-static int scalar_rule(const Side *side, int scalar, GhostUse use) {
-    if (use == FOR_CARRYING)
-        return side->type == SIDE_INFLOW ? GHOST_VALUE : GHOST_MIRROR;
-    return side->type == SIDE_INFLOW || quantity_is_set(side->scalar[scalar]) ? GHOST_HALFWAY
-                                                                              : GHOST_MIRROR;
+#define FOR_SIDES(axis, end, d) \
+    FOR_AXES (axis, &(d)->grid) \
+        for (int end = 0; end < 2; end++)
+
+static SideCondition rules(int advection, int diffusion) {
+    return (SideCondition){.advection_rule = advection, .diffusion_rule = diffusion};
 }
 
-/* A trace may end far beyond an inflow, where a flux reads only the value on it. */
-static int tangential_rule(const Scene *scene, const Side *side, GhostUse use) {
-    if (side->type == SIDE_INFLOW)
-        return use == FOR_CARRYING && !scene_is_conservative(scene) ? GHOST_VALUE : GHOST_HALFWAY;
-    return side->type == SIDE_WALL && scene->fluid.viscosity > 0 ? GHOST_HALFWAY : GHOST_MIRROR;
-}
-
-static int rule_for(const Scene *scene, int axis, int end, int holds, GhostUse use) {
-    const Side *side = &scene->domain.sides[axis][end];
-    if (holds == HOLDS_DERIVED)
-        return GHOST_MIRROR;
+static SideCondition scalar_rules(const Side *side, int index) {
     if (side->type == SIDE_OPEN)
-        return use == FOR_CARRYING ? GHOST_OPEN : GHOST_MIRROR;
-    if (holds >= HOLDS_SCALAR)
-        return scalar_rule(side, holds - HOLDS_SCALAR, use);
-    return holds == axis ? GHOST_FACE : tangential_rule(scene, side, use);
+        return rules(GHOST_OPEN, GHOST_ZERO_GRADIENT);
+    if (side->type == SIDE_INFLOW)
+        return rules(GHOST_VALUE, GHOST_DIRICHLET);
+    return rules(GHOST_ZERO_GRADIENT,
+                 quantity_is_set(side->scalar[index]) ? GHOST_DIRICHLET : GHOST_ZERO_GRADIENT);
 }
 
-/* Fluid enters an open side with the initial velocity. Were it to copy the velocity inside, an
- * inflow could draw energy from nowhere, and any long run would blow up. But along an axis with no
- * wall the force drives the fluid outside too, and an inflow may be faster by that much. */
-static double leeway(const Flow *f, int holds) {
-    const bool is_free =
-        holds < AT_CENTERS && (flow_is_periodic(f, holds) || (flow_side(f, holds, 0) == SIDE_OPEN &&
-                                                              flow_side(f, holds, 1) == SIDE_OPEN));
-    return is_free ? f->impulse[holds] : 0;
+/* A backtrace may end far beyond an inflow, so the ghost holds the inflow's own value. A flux reads
+ * only the value on the side. */
+static SideCondition velocity_rules(const Scene *scene, const Side *side, bool is_normal) {
+    if (side->type == SIDE_OPEN)
+        return rules(GHOST_OPEN, GHOST_ZERO_GRADIENT);
+    if (is_normal)
+        return rules(GHOST_ON_FACE, GHOST_ON_FACE);
+    if (side->type == SIDE_INFLOW)
+        return rules(scene_is_conservative(scene) ? GHOST_DIRICHLET : GHOST_VALUE, GHOST_DIRICHLET);
+    const bool is_no_slip = side->type == SIDE_WALL && scene->fluid.viscosity > 0;
+    return is_no_slip ? rules(GHOST_DIRICHLET, GHOST_DIRICHLET)
+                      : rules(GHOST_ZERO_GRADIENT, GHOST_ZERO_GRADIENT);
 }
 
-static GhostSide side_for(const Flow *f, int axis, int end, int holds, GhostUse use) {
-    const int rule = rule_for(f->scene, axis, end, holds, use);
-    const bool is_deep = holds >= HOLDS_SCALAR && scene_is_conservative(f->scene);
-    GhostSide side = {rule, .keep = rule == GHOST_HALFWAY ? -1 : (Real)(rule < GHOST_VALUE),
-                      .second = rule == GHOST_FACE ? 0 : 1 + is_deep};
-    if (holds == HOLDS_DERIVED || use == FOR_CHANGES)
+static void set_side(Boundary *b, SideCondition condition, BoundaryValues values) {
+    condition.values = values;
+    b->sides[values.axis][values.end] = condition;
+    b->changes |= quantity_changes(values.given);
+}
+
+/* Fluid enters an open side with the initial velocity. If it copied the velocity inside instead, an
+ * inflow could draw energy from nowhere, and a long run would blow up. Along an axis with no wall
+ * the uniform force accelerates the fluid outside too, so it may enter faster by that much. */
+Boundary boundary_of_velocity(const Domain *d, Pool *pool, int component, const Field *velocity,
+                              const double impulse[3]) {
+    const int *ends = d->sides[component];
+    const bool is_unbounded =
+        domain_is_periodic(d, component) || (ends[0] == SIDE_OPEN && ends[1] == SIDE_OPEN);
+    Boundary b = {.ghost_layers = 1,
+                  .velocity = velocity,
+                  .ambient_gain = is_unbounded ? &impulse[component] : NULL};
+    FOR_SIDES (axis, end, d) {
+        const Side *side = &d->scene->domain.sides[axis][end];
+        const Quantity given = quantity_along(
+            side->type == SIDE_OPEN ? &d->scene->initial.velocity : &side->velocity, component);
+        set_side(&b, velocity_rules(d->scene, side, axis == component),
+                 boundary_values_create(d, pool, given, component, axis, end));
+    }
+    return b;
+}
+
+Boundary boundary_of_scalar(const Domain *d, Pool *pool, int index, const Field *velocity) {
+    Boundary b = {.ghost_layers = scene_is_conservative(d->scene) ? 2 : 1, .velocity = velocity};
+    FOR_SIDES (axis, end, d) {
+        const Side *side = &d->scene->domain.sides[axis][end];
+        set_side(&b, scalar_rules(side, index),
+                 boundary_values_create(d, pool, side->scalar[index], AT_CENTERS, axis, end));
+    }
+    return b;
+}
+
+void boundary_set_time(const Domain *d, Boundary *b, double t) {
+    FOR_SIDES (axis, end, d)
+        boundary_values_set_time(d, &b->sides[axis][end].values, t);
+}
+
+void boundary_set_change(const Domain *d, Boundary *b, double t, double dt) {
+    FOR_SIDES (axis, end, d)
+        boundary_values_set_change(d, &b->sides[axis][end].values, t, dt);
+}
+
+/* An open side imposes nothing: what enters there is drawn in by the flow. */
+double boundary_greatest(const Domain *d, const Boundary *b, double t) {
+    double greatest = 0;
+    FOR_SIDES (axis, end, d) {
+        const BoundaryValues *v = &b->sides[axis][end].values;
+        if (d->sides[axis][end] != SIDE_OPEN)
+            greatest = fmax(greatest, fmax(v->now.greatest, boundary_values_greatest(d, v, t)));
+    }
+    return greatest;
+}
+
+static GhostSide ghost_side_of(const Boundary *b, int axis, int end, GhostMode mode) {
+    if (!b)
+        return (GhostSide){GHOST_ZERO_GRADIENT, .inner_weight = 1, .second_layer = 1};
+    const SideCondition *condition = &b->sides[axis][end];
+    const bool advects = mode == GHOSTS_FOR_ADVECTION || mode == GHOSTS_FOR_DIVERGENCE;
+    const int rule = advects ? condition->advection_rule : condition->diffusion_rule;
+    GhostSide side = {rule,
+                      .inner_weight = rule == GHOST_DIRICHLET ? -1 : (Real)(rule < GHOST_VALUE),
+                      .second_layer = rule == GHOST_ON_FACE ? 0 : b->ghost_layers};
+    if (mode == GHOSTS_HOMOGENEOUS)
         return side;
-    const SideValues *given = &(use == FOR_DRIFTS ? f->drifts : f->sides)[axis][end][holds];
-    side.varies = given->values.count > 0;
-    side.uniform = given->constant;
-    side.values = given->values.view;
+    const SideValues *given =
+        mode == GHOSTS_OF_CHANGE ? &condition->values.change : &condition->values.now;
+    side.varies = given->per_line.count > 0;
+    side.uniform = given->uniform;
+    side.values = given->per_line.view;
     return side;
 }
 
-static bool is_plain(GhostSide side) {
+static bool is_uniform(GhostSide side) {
     return side.rule != GHOST_OPEN && !side.varies;
 }
 
-void ghosts_fill_across(const Flow *f, View field, int holds, GhostUse use, int axis) {
-    if (flow_is_periodic(f, axis)) {
-        field_wrap(f->e, &f->grid, field, axis);
-        return;
+static void fill_sides(const Domain *d, const Field *field, GhostMode mode, int axis) {
+    const Boundary *b = field->boundary;
+    GhostArgs args = {.grid = d->grid,
+                      .field = field->storage,
+                      .location = field->location,
+                      .normal_velocity = b ? b->velocity[axis].storage : (View){0},
+                      .axis = axis,
+                      .ambient_gain = b && b->ambient_gain ? (Real)*b->ambient_gain : 0,
+                      .sides = {ghost_side_of(b, axis, 0, mode), ghost_side_of(b, axis, 1, mode)}};
+    args.is_uniform = is_uniform(args.sides[0]) && is_uniform(args.sides[1]);
+    LAUNCH_HEAVY(d->e, ghosts_across, grid_lines(&d->grid, axis), grid_line_work(axis), &args);
+}
+
+/* One axis after another, so that edges and corners are filled from the earlier axes' ghosts. */
+void boundary_fill_ghosts(const Domain *d, const Field *field, GhostMode mode) {
+    FOR_AXES (axis, &d->grid) {
+        if (mode == GHOSTS_FOR_DIVERGENCE && axis != field->location)
+            continue;
+        if (domain_is_periodic(d, axis))
+            field_wrap(d->e, &d->grid, field->storage, axis);
+        else if (mode != GHOSTS_PERIODIC_ONLY)
+            fill_sides(d, field, mode, axis);
     }
-    GhostArgs args = {
-        .grid = f->grid,
-        .field = field,
-        .location = location_of(holds),
-        .normal = f->u.along[axis],
-        .axis = axis,
-        .leeway = (Real)leeway(f, holds),
-        .sides = {side_for(f, axis, 0, holds, use), side_for(f, axis, 1, holds, use)}};
-    args.is_plain = is_plain(args.sides[0]) && is_plain(args.sides[1]);
-    LAUNCH_HEAVY(f->e, ghosts_across, grid_lines(&f->grid, axis), grid_line_work(axis), &args);
-}
-
-/* One axis after another, so that edges and corners take the ghosts of ghosts. */
-void ghosts_fill_for(const Flow *f, View field, int holds, GhostUse use) {
-    FOR_AXES (axis, &f->grid)
-        ghosts_fill_across(f, field, holds, use, axis);
-}
-
-void ghosts_fill(const Flow *f, View field, int holds) {
-    ghosts_fill_for(f, field, holds, FOR_CARRYING);
-}
-
-void ghosts_fill_velocity(const Flow *f) {
-    FOR_AXES (axis, &f->grid)
-        ghosts_fill(f, f->u.along[axis], axis);
-}
-
-void ghosts_fill_scalars(const Flow *f) {
-    for (int s = 0; s < SCALAR_FIELDS; s++)
-        if (f->carries[s])
-            ghosts_fill(f, f->scalar[s], HOLDS_SCALAR + s);
-}
-
-void ghosts_close_walls(const Flow *f) {
-    FOR_AXES (axis, &f->grid)
-        ghosts_fill_across(f, f->u.along[axis], axis, FOR_CARRYING, axis);
 }

@@ -1,24 +1,53 @@
-/* The sides of the box, as values in the ghost layer. */
+/* The boundary conditions of a field at the sides of the box, which its ghost cells impose. */
 #ifndef WISP_PHYSICS_BOUNDARY_BOUNDARY_CONDITIONS_H
 #define WISP_PHYSICS_BOUNDARY_BOUNDARY_CONDITIONS_H
 
-#include "physics/flow.h"
+#include "physics/boundary/boundary_values.h"
 
+/* What the ghost cells hold. Each term of the equations sees the same sides in its own way. */
 typedef enum {
-    FOR_CARRYING,  /* a ghost is what comes in; no heat is carried through a wall */
-    FOR_DIFFUSING, /* a fixed value lies on the side, halfway to the ghost */
-    FOR_CHANGES,   /* the same for a change of the field, whose fixed values are zero */
-    FOR_DRIFTS     /* and with the changes of the fixed values in their place */
-} GhostUse;
+    GHOSTS_STALE,
+    GHOSTS_FOR_ADVECTION,  /* what flows in; a heated wall is insulated, as no fluid crosses it */
+    GHOSTS_FOR_DIFFUSION,  /* Dirichlet values, which lie on the side, halfway to the ghost */
+    GHOSTS_HOMOGENEOUS,    /* the same with values of zero, for a correction to the field */
+    GHOSTS_OF_CHANGE,      /* the same with the change of the values over a step */
+    GHOSTS_FOR_DIVERGENCE, /* of a velocity component, only the flow through its two sides */
+    GHOSTS_PERIODIC_ONLY   /* only the periodic images; the other ghosts keep their values */
+} GhostMode;
 
-void ghosts_fill_across(const Flow *f, View field, int holds, GhostUse use, int axis);
-void ghosts_fill_for(const Flow *f, View field, int holds, GhostUse use);
-void ghosts_fill(const Flow *f, View field, int holds); /* for carrying */
+typedef struct {
+    int advection_rule, diffusion_rule; /* GHOST_ZERO_GRADIENT and the like */
+    BoundaryValues values;
+} SideCondition;
 
-void ghosts_fill_velocity(const Flow *f);
-void ghosts_fill_scalars(const Flow *f); /* after the velocity's */
+typedef struct {
+    SideCondition sides[3][2];
+    int ghost_layers; /* how many its advection reads: 1 or 2 */
+    bool changes;     /* whether any value depends on t */
 
-/* Only the velocity through the sides, which is all that a divergence reads of them. */
-void ghosts_close_walls(const Flow *f);
+    /* The velocity's three components, which decide where fluid enters an open side. */
+    const struct Field *velocity;
+
+    /* The speed that the fluid outside the box has gained along this component, m/s; or NULL. */
+    const double *ambient_gain;
+} Boundary;
+
+/* The conditions that the scene gives, at t = 0. `impulse` is ∫ force dt along each axis. It and
+ * the velocity must outlive the result. */
+Boundary boundary_of_velocity(const Domain *d, Pool *pool, int component,
+                              const struct Field *velocity, const double impulse[3]);
+Boundary boundary_of_scalar(const Domain *d, Pool *pool, int index, const struct Field *velocity);
+
+/* Ghost cells that are filled afterwards take the values at time t. */
+void boundary_set_time(const Domain *d, Boundary *b, double t);
+
+/* Sets what GHOSTS_OF_CHANGE takes: the change of the values from t to t + dt. */
+void boundary_set_change(const Domain *d, Boundary *b, double t, double dt);
+
+/* The greatest magnitude that the sides impose, now or at time t. */
+double boundary_greatest(const Domain *d, const Boundary *b, double t);
+
+/* Only field_read calls this. */
+void boundary_fill_ghosts(const Domain *d, const struct Field *field, GhostMode mode);
 
 #endif

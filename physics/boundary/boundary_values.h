@@ -1,16 +1,35 @@
-/* The values that the scene gives the fields on the sides of the box. */
+/* The values that a scene gives one field on one side of the box, as they change with time. */
 #ifndef WISP_PHYSICS_BOUNDARY_BOUNDARY_VALUES_H
 #define WISP_PHYSICS_BOUNDARY_BOUNDARY_VALUES_H
 
-#include "physics/flow.h"
+#include "physics/domain.h"
 
-void sides_init(Flow *f, Pool *pool); /* at t = 0 */
-void sides_update(Flow *f, double t);
+/* One number for the whole side, or if `per_line` is not empty, one for each of grid_lines. */
+typedef struct {
+    Real uniform;
+    Array per_line;
+    double greatest; /* in magnitude */
+} SideValues;
 
-/* To the middle of a step, with their drifts over it. */
-void sides_span(Flow *f, double t, double dt);
+typedef struct {
+    Quantity given;
+    int location, axis, end;
+    SideValues now;
+    SideValues change; /* over a finite-volume step */
+    Real *staging;     /* on the host */
+} BoundaryValues;
 
-/* The greatest magnitude of a field on any side: now, or if it changes, at t or now. */
-double sides_greatest(const Flow *f, int holds, double t);
+/* Evaluated at t = 0. `end` is 0 for the lower side of the axis, and 1 for the upper. */
+BoundaryValues boundary_values_create(const Domain *d, Pool *pool, Quantity given, int location,
+                                      int axis, int end);
+
+/* Sets `now` to the values at time t. */
+void boundary_values_set_time(const Domain *d, BoundaryValues *v, double t);
+
+/* Sets `change` to the values at t + dt less those at t. */
+void boundary_values_set_change(const Domain *d, BoundaryValues *v, double t, double dt);
+
+/* The greatest magnitude that they will have at time t. */
+double boundary_values_greatest(const Domain *d, const BoundaryValues *v, double t);
 
 #endif

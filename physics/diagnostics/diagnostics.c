@@ -3,53 +3,56 @@
 #include "engine/scaling.h"
 #include "physics/diagnostics/diagnostics_kernels.h"
 
-double flow_sum(const Flow *f, int scalar) {
-    if (!f->carries[scalar])
+double scalar_sum(const Domain *d, const Obstacles *o, const CarriedScalar *q) {
+    if (!q->is_active)
         return 0;
-    const MeasureArgs args = {.grid = f->grid, .scalar = f->scalar[scalar], .solids = f->solids};
-    REDUCE(f->e, f->result, measure_sum, grid_cells(&f->grid), &args);
-    return scalar_read(f->e, f->result);
+    const MeasureArgs args = {
+        .grid = d->grid, .scalar = field_interior(&q->field), .cut_cells = o->cut_cells};
+    REDUCE(d->e, d->result, measure_sum, grid_cells(&d->grid), &args);
+    return scalar_read(d->e, d->result);
 }
 
-double flow_integral(const Flow *f, int scalar) {
-    return flow_sum(f, scalar) * pow(f->h, grid_dimensions(&f->grid));
+double scalar_integral(const Domain *d, const Obstacles *o, const CarriedScalar *q) {
+    return scalar_sum(d, o, q) * pow(d->h, grid_dimensions(&d->grid));
 }
 
-double flow_peak(const Flow *f, int scalar) {
-    if (!f->carries[scalar])
+double scalar_peak(const Domain *d, const CarriedScalar *q) {
+    if (!q->is_active)
         return 0;
-    const MeasureArgs args = {.grid = f->grid, .scalar = f->scalar[scalar]};
-    REDUCE(f->e, f->result, measure_peak, grid_cells(&f->grid), &args);
-    return scalar_read(f->e, f->result);
+    const MeasureArgs args = {.grid = d->grid, .scalar = field_interior(&q->field)};
+    REDUCE(d->e, d->result, measure_peak, grid_cells(&d->grid), &args);
+    return scalar_read(d->e, d->result);
 }
 
-double flow_speed_bound(const Flow *f) {
-    const MeasureArgs args = {.grid = f->grid, .u = f->u};
-    REDUCE(f->e, f->result, measure_speed_bound, grid_cells(&f->grid), &args);
-    return sqrt(scalar_read(f->e, f->result));
+double velocity_speed_bound(const Domain *d, VectorField *u) {
+    const MeasureArgs args = {.grid = d->grid, .u = velocity_read(d, u, GHOSTS_FOR_ADVECTION)};
+    REDUCE(d->e, d->result, measure_speed_bound, grid_cells(&d->grid), &args);
+    return sqrt(scalar_read(d->e, d->result));
 }
 
-VelocityNorms flow_velocity_norms(const Flow *f) {
-    MeasureArgs args = {f->grid, f->u, .solids = f->solids, .cut = f->near_solids, .scale = 1};
-    args.solids.present &= !f->solids_are_soft;
+VelocityNorms velocity_norms(const Domain *d, const Obstacles *o, VectorField *u) {
+    MeasureArgs args = {d->grid, velocity_read(d, u, GHOSTS_FOR_ADVECTION),
+                        .cut_cells = o->cut_cells, .near = o->near, .scale = 1};
+    args.cut_cells.present &= !o->are_permeable;
     VelocitySquares squares;
     do {
-        REDUCE(f->e, f->result, measure_velocity, grid_cells(&f->grid), &args);
-        scalar_download(f->e, &squares, f->result, sizeof squares);
+        REDUCE(d->e, d->result, measure_velocity, grid_cells(&d->grid), &args);
+        scalar_download(d->e, &squares, d->result, sizeof squares);
     } while (scaling_corrects(&args.scale, squares.divergence.peak));
     const double divergence = scaling_root(squares.divergence.sum, args.scale);
     return (VelocityNorms){sqrt(squares.speed), divergence,
-                           isnan(divergence) ? divergence : (double)squares.divergence.peak / f->h};
+                           isnan(divergence) ? divergence : (double)squares.divergence.peak / d->h};
 }
 
-void flow_diagnose(const Flow *f, WispDiagnostics *diagnostics) {
-    const MeasureArgs args = {.grid = f->grid, .u = f->u, .solids = f->solids};
-    const double cells = (double)box_points(grid_cells(&f->grid));
+void velocity_diagnose(const Domain *d, const Obstacles *o, VectorField *u,
+                       WispDiagnostics *diagnostics) {
+    const MeasureArgs args = {d->grid, velocity_read(d, u, GHOSTS_FOR_ADVECTION),
+                              .cut_cells = o->cut_cells};
+    const double cells = (double)box_points(grid_cells(&d->grid));
     Motion motion;
-    REDUCE(f->e, f->result, measure_motion, grid_cells(&f->grid), &args);
-    scalar_download(f->e, &motion, f->result, sizeof motion);
+    REDUCE(d->e, d->result, measure_motion, grid_cells(&d->grid), &args);
+    scalar_download(d->e, &motion, d->result, sizeof motion);
     diagnostics->kinetic_energy = (double)motion.energy / cells / 2;
-    diagnostics->enstrophy = (double)motion.enstrophy / (f->h * f->h) / cells / 2;
+    diagnostics->enstrophy = (double)motion.enstrophy / (d->h * d->h) / cells / 2;
     diagnostics->max_speed = sqrt(motion.fastest);
-    diagnostics->smoke = flow_integral(f, WISP_DENSITY);
 }

@@ -1,15 +1,19 @@
-/* Sums and maxima over the flow. Each waits for the engine. */
+/* Sums and maxima over the flow. Each call waits for the engine. */
 #ifndef WISP_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
 #define WISP_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
 
-#include "physics/flow.h"
+#include "physics/obstacles/obstacles.h"
+#include "physics/scalars.h"
 
-double flow_sum(const Flow *f, int scalar); /* over the fluid cells */
-double flow_integral(const Flow *f, int scalar);
-double flow_peak(const Flow *f, int scalar); /* the greatest magnitude */
+/* Over the fluid cells. */
+double scalar_sum(const Domain *d, const Obstacles *o, const CarriedScalar *q);
+double scalar_integral(const Domain *d, const Obstacles *o, const CarriedScalar *q);
 
-/* No less than the speed at any point of the box, m/s. */
-double flow_speed_bound(const Flow *f);
+/* The greatest magnitude in any cell. */
+double scalar_peak(const Domain *d, const CarriedScalar *q);
+
+/* An upper bound on the speed at any point of the box, m/s. */
+double velocity_speed_bound(const Domain *d, VectorField *u);
 
 typedef struct {
     double speed_bound;     /* as above */
@@ -17,10 +21,11 @@ typedef struct {
     double divergence_rate; /* max |div u|, 1/s */
 } VelocityNorms;
 
-/* In one pass. The divergence is the one that the model's projection removes. */
-VelocityNorms flow_velocity_norms(const Flow *f);
+/* All three in one pass. The divergence is the one that the model's projection removes. */
+VelocityNorms velocity_norms(const Domain *d, const Obstacles *o, VectorField *u);
 
-/* Sets the smoke, the kinetic energy, the enstrophy and the greatest speed. */
-void flow_diagnose(const Flow *f, WispDiagnostics *diagnostics);
+/* Sets the kinetic energy, the enstrophy and the greatest speed. */
+void velocity_diagnose(const Domain *d, const Obstacles *o, VectorField *u,
+                       WispDiagnostics *diagnostics);
 
 #endif

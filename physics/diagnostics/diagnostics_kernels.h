@@ -6,17 +6,17 @@ typedef struct {
     Grid grid;
     Velocity u;
     View scalar;
-    Solids solids;
-    Box cut;    /* holds the cells that the obstacles cut */
+    CutCells cut_cells;
+    Box near;   /* holds the cells that the obstacles cut */
     Real scale; /* of a sum of squares */
 } MeasureArgs;
 
-/* Only the fluid counts. */
+/* 1 in a fluid cell, and 0 in a solid one. */
 INLINE Real measure_share(const MeasureArgs *a, int c) {
-    return !a->solids.present || solids_fluid(&a->solids, c) ? 1 : 0;
+    return !a->cut_cells.present || cell_is_fluid(&a->cut_cells, c) ? 1 : 0;
 }
 
-KERNEL_SUM_BY(measure_sum, MeasureArgs, TAG(solids.present, 2)) {
+KERNEL_SUM_BY(measure_sum, MeasureArgs, TAG(cut_cells.present, 2)) {
     const int c = grid_index(&a->grid, at);
     return (Wide)(measure_share(a, c) * AT(a->scalar, c));
 }
@@ -55,12 +55,13 @@ INLINE VelocitySquares velocity_squares_join(VelocitySquares x, VelocitySquares 
 }
 
 KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares, velocity_squares(0, square_sum(0, 0)),
-              velocity_squares_join, TAGS_WITHIN(grid.flat, 2, solids.present, cut)) {
+              velocity_squares_join, TAGS_WITHIN(grid.flat, 2, cut_cells.present, near)) {
     const Grid *g = &a->grid;
     const int c = grid_index(g, at);
-    const Real divergence = a->solids.present ? cut_cell_divergence(g, &a->u, a->solids.open.along,
-                                                                    &a->solids.velocity, c)
-                                              : velocity_divergence(g, &a->u, c);
+    const Real divergence = a->cut_cells.present
+                                ? cut_cell_divergence(g, &a->u, a->cut_cells.aperture.along,
+                                                      &a->cut_cells.wall_velocity, c)
+                                : velocity_divergence(g, &a->u, c);
     return velocity_squares(measure_speed_square(a, c), square_sum_of(divergence, a->scale));
 }
 
@@ -82,7 +83,7 @@ INLINE Motion motion_join(Motion x, Motion y) {
 
 /* The energy is taken on the faces, where the projection is orthogonal. */
 KERNEL_REDUCE(measure_motion, MeasureArgs, Motion, motion_of(0, 0, 0), motion_join,
-              TAGS(grid.flat, 2, solids.present, 2)) {
+              TAGS(grid.flat, 2, cut_cells.present, 2)) {
     const int c = grid_index(&a->grid, at);
     Real energy = 0;
     FOR_AXES (axis, &a->grid) {

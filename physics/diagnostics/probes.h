@@ -1,8 +1,9 @@
-/* The fields at the scene's probes. */
+/* Probes: the fields at the points that the scene names. */
 #ifndef WISP_PHYSICS_DIAGNOSTICS_PROBES_H
 #define WISP_PHYSICS_DIAGNOSTICS_PROBES_H
 
-#include "physics/flow.h"
+#include "physics/obstacles/obstacles.h"
+#include "physics/scalars.h"
 
 typedef struct {
     Array positions, readings;
@@ -10,9 +11,10 @@ typedef struct {
     WispProbe *values;
 } Probes;
 
-Probes probes_create(const Flow *f, Pool *pool);
+Probes probes_create(const Domain *d, Pool *pool);
 
 /* Sets their values, in one launch for all. It waits for the engine. */
-void probes_read(const Flow *f, const Probes *p, View pressure);
+void probes_read(const Domain *d, const Obstacles *o, const Probes *p, VectorField *u,
+                 const ScalarList *scalars, View pressure);
 
 #endif

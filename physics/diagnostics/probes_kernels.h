@@ -25,11 +25,11 @@ INLINE int probe_cell(const Walls *w, Point at) {
 /* ∂u/∂(axis) in cell c: a central difference, or beside a wall a one-sided one. */
 INLINE Vec3 probe_slope(const ProbeArgs *a, int c, int axis) {
     const Grid *g = &a->walls.grid;
-    const Solids *s = &a->walls.solids;
+    const CutCells *s = &a->walls.cut_cells;
     if (axis >= grid_dimensions(g))
         return vec3_of(0, 0, 0);
-    const int below = !s->present || solids_passable(g, s, c, 2 * axis),
-              above = !s->present || solids_passable(g, s, c, 2 * axis + 1);
+    const int below = !s->present || cell_reaches(g, s, c, 2 * axis),
+              above = !s->present || cell_reaches(g, s, c, 2 * axis + 1);
     const int step = grid_step(g, axis);
     return vec3_scaled(vec3_minus(velocity_at(g, &a->u, AT_CENTERS, c + above * step),
                                   velocity_at(g, &a->u, AT_CENTERS, c - below * step)),
@@ -37,8 +37,7 @@ INLINE Vec3 probe_slope(const ProbeArgs *a, int c, int axis) {
 }
 
 INLINE Vec3 probe_curl(const ProbeArgs *a, int c) {
-    const Vec3 x = probe_slope(a, c, 0), y = probe_slope(a, c, 1), z = probe_slope(a, c, 2);
-    return vec3_of(y.z - z.y, z.x - x.z, x.y - y.x);
+    return curl_of(probe_slope(a, c, 0), probe_slope(a, c, 1), probe_slope(a, c, 2));
 }
 
 /* Weighted sums over cells. */
@@ -47,9 +46,9 @@ typedef struct {
     Real weight;
 } CellSums;
 
-/* Over the fluid cells in sight, in a block of `width` cells a side around the viewpoint. With a
+/* Over the visible fluid cells, in a block of `width` cells a side around the viewpoint. With a
  * width of 2 the weights are linear, and otherwise they fall steeply with the distance. */
-INLINE CellSums probe_cells_in_sight(const ProbeArgs *a, const Viewpoint *v, int width) {
+INLINE CellSums probe_visible_cells(const ProbeArgs *a, const Viewpoint *v, int width) {
     const Walls *w = &a->walls;
     const Point low = stencil_corner(&w->grid, AT_CENTERS, v->x);
     const int back = width / 2 - 1;
@@ -58,8 +57,8 @@ INLINE CellSums probe_cells_in_sight(const ProbeArgs *a, const Viewpoint *v, int
         const Point at = point_of(low.i - back + n % width, low.j - back + n / width % width,
                                   w->grid.flat ? 0 : low.k - back + n / width / width);
         const int c = probe_cell(w, at);
-        if (w->solids.present &&
-            (!solids_fluid(&w->solids, c) || is_hit(viewpoint_hit(w, v, AT_CENTERS, at))))
+        if (w->cut_cells.present &&
+            (!cell_is_fluid(&w->cut_cells, c) || is_hit(viewpoint_hit(w, v, AT_CENTERS, at))))
             continue;
         const Vec3 way = vec3_minus(position_of(&w->grid, AT_CENTERS, at), v->x);
         const Real square = real_max(vec3_dot(way, way), (Real)0.25);
@@ -79,8 +78,8 @@ INLINE void probe_put(const ProbeArgs *a, int first, Vec3 v) {
     AT(a->readings, first + 2) = v.z;
 }
 
-/* The velocity comes from its own faces, and so reaches out to the sides. A probe in a corner that
- * hides all the cells around it looks one cell further. */
+/* The velocity is interpolated from its faces, so it is right up to the sides. If walls hide all
+ * the cells around a probe, as in a corner, it looks one cell further. */
 KERNEL_BRANCHING(probe_read, ProbeArgs, NO_TAG) {
     const Walls *w = &a->walls;
     Viewpoint v =
@@ -88,12 +87,12 @@ KERNEL_BRANCHING(probe_read, ProbeArgs, NO_TAG) {
                                 AT(a->positions, 3 * at.i + 2)));
     v.clearance.nearest.is_convex = 0; /* probes are few enough to cast every ray */
     CellSums sums = {{0, 0, 0}, {0, 0, 0}, 0};
-    for (int width = 2; width <= 4 && sums.weight <= 0 && !v.is_buried; width += 2)
-        sums = probe_cells_in_sight(a, &v, width);
+    for (int width = 2; width <= 4 && sums.weight <= 0 && !v.is_inside; width += 2)
+        sums = probe_visible_cells(a, &v, width);
     const Real scale = sums.weight > 0 ? 1 / sums.weight : 0;
     probe_put(a, PROBE_REALS * at.i, vec3_scaled(sums.centred, scale));
     probe_put(a, PROBE_REALS * at.i + 3,
-              v.is_buried && w->condition == WALL_PERMEABLE
+              v.is_inside && w->condition == WALL_PERMEABLE
                   ? velocity_anywhere(&w->grid, &a->u, v.x)
                   : viewpoint_velocity(w, &v, &a->u));
     probe_put(a, PROBE_REALS * at.i + 6, vec3_scaled(sums.curl, scale));

@@ -1,25 +1,20 @@
-/* What the scene asks to have measured: forces, heat fluxes and probes. Each waits for the engine.
- */
+/* Integrals over surfaces: the force on each obstacle, and the heat flux through a side. Each call
+ * waits for the engine. */
 #ifndef WISP_PHYSICS_DIAGNOSTICS_SURFACE_FORCES_H
 #define WISP_PHYSICS_DIAGNOSTICS_SURFACE_FORCES_H
 
-#include "physics/diagnostics/probes.h"
 #include "physics/obstacles/obstacles.h"
+#include "physics/scalars.h"
 
-typedef struct {
-    Probes probes;
-    double (*forces)[3];
-} Gauges;
-
-Gauges gauges_create(const Flow *f, Pool *pool);
-
-/* Sets the forces, as those of the pressure and of friction at t. */
-void gauges_weigh(const Flow *f, const Gauges *g, const Obstacles *o, View pressure, double t);
+/* Sets the force of pressure and friction on each obstacle at time t, per unit of fluid density. */
+void surface_forces(const Domain *d, const Obstacles *o, VectorField *u, ScalarList *scalars,
+                    View pressure, double t, double (*forces)[3]);
 
 /* force = factor times the WideVec3 in `sum`. */
-void gauges_read_force(const Flow *f, double force[3], Scalar sum, double factor);
+void force_download(Engine *e, double force[3], Scalar sum, double factor);
 
-/* Sets the heat fluxes and the probes, and points at the forces. */
-void gauges_read(const Flow *f, const Gauges *g, View pressure, WispDiagnostics *diagnostics);
+/* The mean flux in through a side, K m/s; or NaN if the scene gives that side no temperature. */
+double side_heat_flux(const Domain *d, const Obstacles *o, VectorField *u,
+                      CarriedScalar *temperature, int axis, int end);
 
 #endif

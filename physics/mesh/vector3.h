@@ -5,9 +5,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-typedef struct {
-    double x[3];
-} Vector3;
+#include "physics/mesh/bounds.h"
 
 /* A unit direction that no modeller aligns anything with. It settles ties. */
 #define ASKEW ((Vector3){{0.4472693315, 0.7236811743, 0.5255814904}})
@@ -65,10 +63,6 @@ static inline double lesser(double a, double b) {
 static inline double greater(double a, double b) {
     return a > b ? a : b;
 }
-
-typedef struct {
-    Vector3 low, high;
-} Bounds;
 
 #define NO_BOUNDS ((Bounds){{{HUGE_VAL, HUGE_VAL, HUGE_VAL}}, {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}})
 

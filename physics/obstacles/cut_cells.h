@@ -1,24 +1,27 @@
-/* The obstacles as the grid sees them. For kernels and host. Lengths are in cells.
+/* Cut cells: the obstacles as the grid sees them. For kernels and host. Lengths are in cells.
  *
- * A cell is solid if its centre is. One that still has an open face takes part in the projection,
- * and shares the smoke and the heat of its parent: the fluid cell beyond its most open face. */
+ * A cell is solid if its centre is. A solid cell that still has an open face takes part in the
+ * projection. It is merged with its parent, the fluid cell beyond its most open face, and shares
+ * that cell's scalars. */
 #ifndef WISP_PHYSICS_OBSTACLES_CUT_CELLS_H
 #define WISP_PHYSICS_OBSTACLES_CUT_CELLS_H
 
 #include "physics/staggered.h"
 
-#define SOLIDS_FAR 6 /* distances stop here */
+#define MAX_WALL_DISTANCE 6 /* larger distances are stored as this */
+
+enum { NO_PARENT = -1 };
 
 typedef struct {
-    int present;
-    int count;         /* of the obstacles */
-    View motions;      /* a ShapeMotion for each, for what needs their exact shapes */
-    View distance;     /* from a centre to the nearest obstacle, or less; 0 or below inside */
-    View parent;       /* 0 for none, or else 1 + the direction */
-    View owner;        /* the number of that obstacle */
-    Velocity open;     /* the open fraction of each face */
-    Velocity velocity; /* of the obstacle, on the faces that it covers or is next to, m/s */
-} Solids;
+    int present;            /* whether there are any obstacles; if not, the views are empty */
+    int count;              /* of the obstacles */
+    View motions;           /* ShapeMotion, for each obstacle: its exact shape */
+    View distance;          /* Real: from a centre to the nearest obstacle, at most; ≤ 0 inside */
+    View nearest;           /* int: the index of that obstacle */
+    View parent;            /* int: the direction of a cell's parent, or NO_PARENT */
+    Velocity aperture;      /* Real: the open fraction of each face */
+    Velocity wall_velocity; /* Real: the obstacle's, on the faces in it and next to it, m/s */
+} CutCells;
 
 /* What the fluid does at an obstacle's surface. */
 enum { WALL_SLIP, WALL_NO_SLIP, WALL_PERMEABLE };
@@ -26,7 +29,7 @@ enum { WALL_SLIP, WALL_NO_SLIP, WALL_PERMEABLE };
 /* The obstacles in their box, for kernels that work between the grid's points. */
 typedef struct {
     Grid grid;
-    Solids solids;
+    CutCells cut_cells;
     Vec3 period;   /* cells, or 0 */
     int condition; /* one of the above */
 } Walls;
@@ -45,48 +48,56 @@ INLINE Point direction_moved(Point at, int direction) {
     for (int direction = 0; direction < 6; direction++) \
         if (direction / 2 < grid_dimensions(g))
 
-INLINE int solids_fluid(const Solids *s, int c) {
+INLINE int cell_is_fluid(const CutCells *s, int c) {
     return AT(s->distance, c) > 0;
 }
 
-INLINE Real solids_opening(const Grid *g, const Solids *s, int c, int direction) {
-    return AT(velocity_along(&s->open, direction / 2),
+INLINE int cell_parent(const CutCells *s, int c) {
+    return AT_AS(int, s->parent, c);
+}
+
+/* The open fraction of a cell's face in that direction. */
+INLINE Real cell_aperture(const Grid *g, const CutCells *s, int c, int direction) {
+    return AT(velocity_along(&s->aperture, direction / 2),
               c + direction % 2 * grid_step(g, direction / 2));
 }
 
-/* Whether fluid lies that way, through an open face. */
-INLINE int solids_passable(const Grid *g, const Solids *s, int c, int direction) {
-    return solids_opening(g, s, c, direction) > 0 &&
-           solids_fluid(s, c + direction_step(g, direction));
+/* Whether the neighbour in that direction is a fluid cell, behind an open face. */
+INLINE int cell_reaches(const Grid *g, const CutCells *s, int c, int direction) {
+    return cell_aperture(g, s, c, direction) > 0 &&
+           cell_is_fluid(s, c + direction_step(g, direction));
 }
 
-/* Whether the cell in that direction has cell c as its parent. */
-INLINE int solids_is_child(const Grid *g, const Solids *s, int c, int direction) {
-    return AT(s->parent, c + direction_step(g, direction)) == (Real)(1 + (direction ^ 1));
+/* Whether cell c is the parent of its neighbour in that direction. */
+INLINE int cell_is_parent_of(const Grid *g, const CutCells *s, int c, int direction) {
+    return cell_parent(s, c + direction_step(g, direction)) == (direction ^ 1);
 }
 
-/* How the points of one field touch the obstacles, for its diffusion. */
+/* How the obstacles change the Laplacian's stencil at the points of one field. A wall that is θ
+ * cells away replaces the neighbour in its direction. */
 typedef struct {
-    View links; /* a bit for each direction in which the neighbour is reached; or CONTACT_HELD */
-    View grip;  /* Σ 1/θ over the walls in the other directions, θ cells away */
-    View pull;  /* Σ (the wall's velocity)/θ */
-} Contact;
+    View neighbors; /* int: a bit for each direction with no wall; or POINT_IN_WALL */
+    View diagonal;  /* Real: Σ 1/θ over the walls */
+    View source;    /* Real: Σ (the wall's velocity)/θ */
+} WallStencil;
 
-enum { CONTACT_HELD = 64 };
+enum { POINT_IN_WALL = 1 << 6 };
 
-INLINE int contact_is_held(const Contact *contact, int c) {
-    return AT(contact->links, c) == CONTACT_HELD;
+INLINE int point_is_in_wall(const WallStencil *stencil, int c) {
+    return AT_AS(int, stencil->neighbors, c) == POINT_IN_WALL;
 }
 
-/* Where a moving obstacle sweeps over a cell, its fluid comes from a cell nearby. The way there is
- * stored as one Real: three whole numbers from −128 to 127, which make 0 if they are. */
-INLINE Real origin_packed(Point way) {
-    return (Real)(way.i + 256 * (way.j + 256 * way.k));
-}
+/* A fresh cell is one that a moving obstacle uncovers or passes over in a step. It takes its values
+ * from a donor cell nearby. This is the offset to that donor; it is zero for any other cell. */
+typedef struct {
+    signed char i, j, k, padding;
+} DonorOffset;
 
-INLINE Point origin_unpacked(Real packed) {
-    const int all = (int)packed + 0x808080;
-    return point_of(all % 256 - 128, all / 256 % 256 - 128, all / 65536 - 128);
+enum { MAX_DONOR_OFFSET = 127 };
+
+INLINE Point donor_offset(View donors, int c) {
+    const DonorOffset offset = AT_AS(DonorOffset, donors, c);
+    return point_of(offset.i, offset.j, offset.k);
 }
 
 #endif

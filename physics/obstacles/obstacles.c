@@ -1,64 +1,76 @@
 #include "physics/obstacles/obstacles.h"
 
+#include "physics/field.h"
 #include "physics/obstacles/obstacles_kernels.h"
 #include "physics/obstacles/wall_conditions.h"
 
-int obstacles_fields(const Scene *scene) {
-    const int d = scene->grid.dimensions;
-    return scene->obstacles.count == 0
-               ? 0
-               : 3 + d + (scene_obstacles_move(scene) ? d + 1 : 1) + contact_fields(scene);
-}
-
-static CarveArgs carve_args(const Flow *f, const Obstacles *o) {
-    return (CarveArgs){
-        f->grid, f->solids, {{f->spare[0], f->spare[1], f->spare[2]}}, .moves = o->move};
+double obstacles_storage_in_fields(const Scene *scene) {
+    if (scene->obstacles.count == 0)
+        return 0;
+    const int dimensions = scene->grid.dimensions, move = scene_obstacles_move(scene);
+    const double reals = 1 + dimensions + (move ? dimensions : 1);
+    return reals + (2.0 * sizeof(int) + move * (double)sizeof(DonorOffset)) / sizeof(Real) +
+           wall_stencils_storage_in_fields(scene);
 }
 
 /* What is near one side of a periodic axis is near the other. */
-static Box box_wrapped(const Flow *f, Box near) {
-    FOR_AXES (axis, &f->grid)
-        if (flow_is_periodic(f, axis) &&
-            (near.low[axis] == 0 || near.high[axis] >= f->grid.n[axis])) {
+static Box box_wrapped(const Domain *d, Box near) {
+    FOR_AXES (axis, &d->grid)
+        if (domain_is_periodic(d, axis) &&
+            (near.low[axis] == 0 || near.high[axis] >= d->grid.n[axis])) {
             near.low[axis] = 0;
-            near.high[axis] = f->grid.n[axis] + 1;
+            near.high[axis] = d->grid.n[axis] + 1;
         }
     return near;
 }
 
-static Box box_near(const Flow *f, const Obstacles *o) {
+static Box box_near(const Domain *d, const Obstacles *o) {
     Box near = box_of(0, 0, 0);
     for (int n = 0; n < o->count; n++)
-        near = box_around(near, body_box(f, &o->bodies[n], &o->now[n], SOLIDS_FAR));
-    return box_wrapped(f, near);
+        near = box_around(near, body_box(d, &o->bodies[n], &o->now[n], MAX_WALL_DISTANCE));
+    return box_wrapped(d, near);
 }
 
-static void wrap_velocity(const Flow *f, Velocity u) {
-    FOR_AXES (axis, &f->grid)
-        flow_wrap(f, u.along[axis]);
+static void wrap_reals(const Domain *d, View values) {
+    Field field = field_at_centers(values);
+    field_read(d, &field, GHOSTS_PERIODIC_ONLY);
 }
 
-/* Anew within `changed`. */
-static void carve(Flow *f, const Obstacles *o, Box changed) {
-    CarveArgs args = carve_args(f, o);
-    LAUNCH(f->e, solids_clear, flow_box_grown(f, changed, 1), &args);
-    for (int n = 0; n < o->count; n++) {
-        args.shape = o->now[n];
-        args.number = (Real)n;
-        LAUNCH(f->e, solids_carve, body_box(f, &o->bodies[n], &o->now[n], SOLIDS_FAR), &args);
+static void wrap_faces(const Domain *d, Velocity values) {
+    FOR_AXES (axis, &d->grid)
+        wrap_reals(d, values.along[axis]);
+}
+
+static void wrap_indices(const Domain *d, CutCellArgs args) {
+    for (args.axis = 0; args.axis < 3; args.axis++)
+        if (domain_is_periodic(d, args.axis))
+            LAUNCH(d->e, cut_cells_wrap_indices, grid_lines(&d->grid, args.axis), &args);
+}
+
+/* Computes the cut cells anew within `changed`. */
+static void update_cut_cells(const Domain *d, const Obstacles *o, Box changed) {
+    CutCellArgs args = {d->grid, o->cut_cells, .moves = o->move};
+    FOR_AXES (axis, &d->grid)
+        args.face_distance.along[axis] = scratch_acquire(d->scratch, "face distance");
+    LAUNCH(d->e, cut_cells_clear, domain_grow(d, changed, 1), &args);
+    for (args.obstacle = 0; args.obstacle < o->count; args.obstacle++) {
+        args.shape = o->now[args.obstacle];
+        LAUNCH(d->e, cut_cells_add_shape,
+               body_box(d, &o->bodies[args.obstacle], &args.shape, MAX_WALL_DISTANCE), &args);
     }
     for (args.axis = 0; args.axis < 3; args.axis++)
-        if (flow_is_periodic(f, args.axis))
-            LAUNCH(f->e, solids_join, grid_lines(&f->grid, args.axis), &args);
-    flow_wrap(f, f->solids.distance);
-    flow_wrap(f, f->solids.owner);
-    LAUNCH(f->e, solids_adopt, box_within(changed, grid_cells(&f->grid)), &args);
-    flow_wrap(f, f->solids.parent);
-    LAUNCH(f->e, solids_seal, changed, &args);
-    wrap_velocity(f, f->solids.open);
-    wrap_velocity(f, f->solids.velocity);
-    wrap_velocity(f, args.face_distance);
-    contact_update(f, args.face_distance, changed);
+        if (domain_is_periodic(d, args.axis))
+            LAUNCH(d->e, cut_cells_join_periodic, grid_lines(&d->grid, args.axis), &args);
+    wrap_reals(d, o->cut_cells.distance);
+    LAUNCH(d->e, cut_cells_merge, box_within(changed, grid_cells(&d->grid)), &args);
+    wrap_indices(d, args);
+    LAUNCH(d->e, cut_cells_close_unmerged, changed, &args);
+    wrap_faces(d, o->cut_cells.aperture);
+    wrap_faces(d, o->cut_cells.wall_velocity);
+    wrap_faces(d, args.face_distance);
+    wall_stencils_update(d, o, args.face_distance, changed);
+    FOR_AXES (axis, &d->grid)
+        scratch_release(d->scratch, args.face_distance.along[axis]);
 }
 
 /* No part of a body goes further than a corner of its bounds. */
@@ -72,64 +84,66 @@ static double travel_of(Bounds bounds, const ShapeMotion *m) {
     return travel;
 }
 
-/* A sampled shape reaches up to a cell past its bounds. */
-void obstacles_foresee(const Flow *f, const Obstacles *o, double t) {
-    const Vec3 cell = vec3_of(1, 1, 1);
+void obstacles_plan_motion(const Domain *d, const Obstacles *o, double t) {
+    const Vec3 margin = vec3_of(1, 1, 1); /* a baked shape reaches up to a cell past its bounds */
     for (int n = 0; n < o->count; n++) {
         const Body *body = &o->bodies[n];
-        const GridShape after = body_at(f, body, t);
-        const Bounds b = body_bounds_now(body, &after);
         ShapeMotion *m = &o->motions[n];
-        *m =
-            (ShapeMotion){o->now[n], after, vec3_minus(bounds_corner(&b, 0), cell),
-                          vec3_plus(bounds_corner(&b, 7), cell), .moves = shape_moves(body->shape)};
+        *m = (ShapeMotion){o->now[n], body_at(d, body, t), .moves = shape_moves(body->shape)};
+        const Bounds b = body_bounds_now(body, &m->after);
+        m->low = vec3_minus(bounds_corner(&b, 0), margin);
+        m->high = vec3_plus(bounds_corner(&b, 7), margin);
         m->travel = (Real)fmax(travel_of(body_bounds(body, &m->before), m),
                                travel_of(body_bounds(body, &m->after), m));
     }
-    array_upload(f->e, o->motions_on_engine, o->motions);
+    array_upload(d->e, o->motions_on_engine, o->motions);
 }
 
-void obstacles_place(Flow *f, const Obstacles *o, double t) {
-    const Box before = f->near_solids;
-    obstacles_foresee(f, o, t);
+void obstacles_place(const Domain *d, Obstacles *o, double t) {
+    const Box before = o->near;
+    obstacles_plan_motion(d, o, t);
     for (int n = 0; n < o->count; n++)
         o->now[n] = o->motions[n].after;
-    f->near_solids = box_near(f, o);
-    carve(f, o, box_wrapped(f, box_around(before, f->near_solids)));
+    o->near = box_near(d, o);
+    update_cut_cells(d, o, box_wrapped(d, box_around(before, o->near)));
 }
 
-static void allocate(Flow *f, Pool *pool, bool move) {
-    Solids *s = &f->solids;
-    *s = (Solids){.present = 1, .open = flow_new_velocity(f, pool)};
-    s->distance = field_zeros(f->e, pool, &f->grid);
-    s->parent = field_zeros(f->e, pool, &f->grid);
-    s->owner = field_zeros(f->e, pool, &f->grid);
-    const View zeros = field_zeros(f->e, pool, &f->grid);
-    s->velocity = move ? flow_new_velocity(f, pool) : (Velocity){{zeros, zeros, zeros}};
-    if (move)
-        f->origin = zeros;
-    contact_allocate(f, pool);
+static void allocate(const Domain *d, Pool *pool, Obstacles *o) {
+    o->bodies = pool_host(d->e, pool, o->count * (int64_t)sizeof *o->bodies, NULL);
+    o->now = pool_host(d->e, pool, o->count * (int64_t)sizeof *o->now, NULL);
+    o->motions = pool_host(d->e, pool, o->count * (int64_t)sizeof *o->motions, NULL);
+    o->motions_on_engine = pool_keep(d->e, pool, array_new(d->e, o->count, sizeof *o->motions));
+    CutCells *cells = &o->cut_cells;
+    *cells = (CutCells){1, o->count, .motions = o->motions_on_engine.view};
+    cells->aperture = domain_zero_velocity(d, pool);
+    cells->distance = domain_zeros(d, pool);
+    cells->parent = domain_zeros_of(d, pool, sizeof(int));
+    cells->nearest = domain_zeros_of(d, pool, sizeof(int));
+    if (o->move) {
+        cells->wall_velocity = domain_zero_velocity(d, pool);
+        o->donors = domain_zeros_of(d, pool, sizeof(DonorOffset));
+    } else {
+        const View zeros = domain_zeros(d, pool);
+        cells->wall_velocity = (Velocity){{zeros, zeros, zeros}};
+    }
+    wall_stencils_allocate(d, pool, o);
 }
 
-Obstacles obstacles_create(Flow *f, Pool *pool) {
-    Obstacles o = {.count = f->scene->obstacles.count, .move = scene_obstacles_move(f->scene)};
+Obstacles obstacles_create(const Domain *d, Pool *pool) {
+    Obstacles o = {.count = d->scene->obstacles.count,
+                   .move = scene_obstacles_move(d->scene),
+                   .are_permeable = d->scene->model == MODEL_SCHROEDINGER};
     if (o.count == 0)
         return o;
-    allocate(f, pool, o.move);
-    o.bodies = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.bodies, NULL);
-    o.now = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.now, NULL);
-    o.motions = pool_host(f->e, pool, o.count * (int64_t)sizeof *o.motions, NULL);
-    o.motions_on_engine = pool_keep(f->e, pool, array_new(f->e, o.count, sizeof *o.motions));
-    f->solids.count = o.count;
-    f->solids.motions = o.motions_on_engine.view;
-    for (int n = 0; n < o.count && flow_is_sound(f); n++) {
-        o.bodies[n] = body_create(f, pool, &scene_obstacle(f->scene, n)->shape);
-        o.now[n] = body_at(f, &o.bodies[n], 0);
+    allocate(d, pool, &o);
+    for (int n = 0; n < o.count && domain_ok(d); n++) {
+        o.bodies[n] = body_create(d, pool, &scene_obstacle(d->scene, n)->shape);
+        o.now[n] = body_at(d, &o.bodies[n], 0);
     }
-    if (!flow_is_sound(f))
+    if (!domain_ok(d))
         return (Obstacles){0};
-    f->near_solids = flow_lattice(f);
-    obstacles_place(f, &o, 0);
+    o.near = domain_nodes(d);
+    obstacles_place(d, &o, 0);
     return o;
 }
 
@@ -140,19 +154,18 @@ double obstacles_travel(const Obstacles *o) {
     return most;
 }
 
-Walls obstacles_walls(const Flow *f) {
-    return (Walls){f->grid, f->solids,
-                   vec3_of(flow_period(f, 0), flow_period(f, 1), flow_period(f, 2)),
-                   f->solids_are_soft              ? WALL_PERMEABLE
-                   : f->scene->fluid.viscosity > 0 ? WALL_NO_SLIP
-                                                   : WALL_SLIP};
-}
-
-double obstacles_speed(const Flow *f, const Obstacles *o, double t) {
+double obstacles_speed(const Domain *d, const Obstacles *o, double t) {
     double speed = 0;
     for (int n = 0; o->move && n < o->count; n++) {
-        const GridShape then = body_moved(f, &o->bodies[n], o->now[n], t);
-        speed = fmax(speed, body_speed(f, &o->bodies[n], &then));
+        const GridShape then = body_moved(d, &o->bodies[n], o->now[n], t);
+        speed = fmax(speed, body_speed(d, &o->bodies[n], &then));
     }
     return speed;
+}
+
+Walls obstacles_walls(const Domain *d, const Obstacles *o) {
+    return (Walls){d->grid, o->cut_cells, domain_period(d),
+                   o->are_permeable                ? WALL_PERMEABLE
+                   : d->scene->fluid.viscosity > 0 ? WALL_NO_SLIP
+                                                   : WALL_SLIP};
 }

@@ -1,34 +1,49 @@
-/* From the scene's obstacles to the flow's Solids. */
+/* The scene's obstacles, their motion, and the cut cells that they make. */
 #ifndef WISP_PHYSICS_OBSTACLES_OBSTACLES_H
 #define WISP_PHYSICS_OBSTACLES_OBSTACLES_H
 
 #include "physics/obstacles/body.h"
+#include "physics/obstacles/cut_cells.h"
 
+/* All zeros if the scene has none. */
 typedef struct {
     int count;
+    bool move;          /* whether any of them does */
+    bool are_permeable; /* whether the flow goes on inside them, only slowed */
     Body *bodies;
     GridShape *now;
-    bool move;
-    ShapeMotion *motions; /* over the last step, or the next once it is foreseen */
+    ShapeMotion *motions; /* over the last step, or over the next once that is planned */
     Array motions_on_engine;
+
+    CutCells cut_cells;
+    Box near; /* holds every cell and face within MAX_WALL_DISTANCE of an obstacle */
+    WallStencil stencils[LOCATIONS]; /* for each location at which a field diffuses */
+    View donors;                     /* DonorOffset, for each cell, if they move */
 } Obstacles;
 
-/* Allocates the flow's solids, if the scene has any, and places them at t = 0. */
-Obstacles obstacles_create(Flow *f, Pool *pool);
-int obstacles_fields(const Scene *scene); /* how many that takes, beside any samples */
+/* Placed at t = 0. */
+Obstacles obstacles_create(const Domain *d, Pool *pool);
+
+/* The memory that they take, in fields of Reals, apart from any baked distances. */
+double obstacles_storage_in_fields(const Scene *scene);
 
 /* Sets their motions, from where they are to where they will be at t. */
-void obstacles_foresee(const Flow *f, const Obstacles *o, double t);
+void obstacles_plan_motion(const Domain *d, const Obstacles *o, double t);
 
-/* Puts them where they are at t. It uses the spares. */
-void obstacles_place(Flow *f, const Obstacles *o, double t);
+/* Moves them to time t, and updates the cut cells. */
+void obstacles_place(const Domain *d, Obstacles *o, double t);
 
-/* The most cells that any part of them goes in their motions. */
+/* The furthest that any part of them goes in their motions, in cells. */
 double obstacles_travel(const Obstacles *o);
 
-Walls obstacles_walls(const Flow *f);
+/* An upper bound on the speed of any part of them at time t, m/s. */
+double obstacles_speed(const Domain *d, const Obstacles *o, double t);
 
-/* No less than the speed of any of them at t, m/s. */
-double obstacles_speed(const Flow *f, const Obstacles *o, double t);
+Walls obstacles_walls(const Domain *d, const Obstacles *o);
+
+/* The points of a field at this location that are near an obstacle. */
+static inline Box obstacles_points(const Domain *d, const Obstacles *o, int location) {
+    return box_within(o->near, domain_points(d, location));
+}
 
 #endif

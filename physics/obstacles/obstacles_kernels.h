@@ -4,28 +4,29 @@
 
 typedef struct {
     Grid grid;
-    Solids solids;
+    CutCells cut_cells;
     Velocity face_distance;
-    int moves; /* if not, the solids' velocity is zero for good */
+    int moves; /* if not, the walls' velocity stays zero */
     GridShape shape;
-    Real number; /* of that obstacle */
+    int obstacle; /* the index of that shape */
     int axis;
-} CarveArgs;
+} CutCellArgs;
 
-KERNEL(solids_clear, CarveArgs) {
+KERNEL(cut_cells_clear, CutCellArgs) {
     const int c = grid_index(&a->grid, at);
-    AT(a->solids.distance, c) = SOLIDS_FAR;
-    AT(a->solids.parent, c) = 0;
+    AT(a->cut_cells.distance, c) = MAX_WALL_DISTANCE;
+    AT_AS(int, a->cut_cells.parent, c) = NO_PARENT;
     FOR_AXES (axis, &a->grid) {
-        AT(a->solids.open.along[axis], c) = 1;
-        AT(a->face_distance.along[axis], c) = SOLIDS_FAR;
+        AT(a->cut_cells.aperture.along[axis], c) = 1;
+        AT(a->face_distance.along[axis], c) = MAX_WALL_DISTANCE;
         if (a->moves)
-            AT(a->solids.velocity.along[axis], c) = 0;
+            AT(a->cut_cells.wall_velocity.along[axis], c) = 0;
     }
 }
 
-/* The share of a unit square across an axis that lies outside the plane nearest its middle. */
-INLINE Real open_share(Surface s, int axis) {
+/* The open fraction of a face across `axis`, taking the surface as the plane that is nearest to the
+ * face's middle. */
+INLINE Real aperture_of(Surface s, int axis) {
     const Real u = real_abs(vec3_along(s.normal, (axis + 1) % 3)),
                v = real_abs(vec3_along(s.normal, (axis + 2) % 3));
     const Real wide = real_max(u, v), narrow = real_min(u, v), depth = real_abs(s.distance);
@@ -37,9 +38,10 @@ INLINE Real open_share(Surface s, int axis) {
     return s.distance > 0 ? 1 - far_side : far_side;
 }
 
-/* Whether the middle of a wall, however thin, lies between two centres: their surfaces are back to
- * back with no room between. Each centre is on one side of that middle, so it has no gap. */
-INLINE int is_parted(Surface below, Surface above, int axis) {
+/* Whether a wall, however thin, lies between two neighbouring centres: their nearest surfaces are
+ * back to back, with no fluid between. Every centre is on one side of the wall's mid-surface, so
+ * the faces that this closes leave no gap. */
+INLINE int has_wall_between(Surface below, Surface above, int axis) {
     const Real facing = vec3_dot(below.normal, above.normal);
     const Real apart = vec3_along(vec3_minus(above.normal, below.normal), axis) / 2;
     if (below.is_inner != above.is_inner ||
@@ -49,74 +51,93 @@ INLINE int is_parted(Surface below, Surface above, int axis) {
            below.distance + above.distance <= apart + (Real)0.25;
 }
 
-/* A sliver is closed, or the little divergence that is left in its cell would be a great speed. */
-INLINE void carve_face(const CarveArgs *a, Point at, Surface above, int axis) {
+/* A face that is less than 1/32 open is closed. Otherwise the small divergence that a solve leaves
+ * in its cell would mean a large speed through it. */
+INLINE void cut_face(const CutCellArgs *a, Point at, Surface above, int axis) {
     const int c = grid_index(&a->grid, at);
     const Vec3 x = position_of(&a->grid, axis, at);
     const Surface face = shape_surface(&a->shape, x);
     const Surface below = shape_surface(&a->shape, vec3_moved(x, vec3_unit(axis), (Real)-0.5));
-    const Real share = is_parted(below, above, axis) ? 0 : open_share(face, axis);
-    const View open = velocity_along(&a->solids.open, axis),
+    const Real share = has_wall_between(below, above, axis) ? 0 : aperture_of(face, axis);
+    const View open = velocity_along(&a->cut_cells.aperture, axis),
                nearest = velocity_along(&a->face_distance, axis);
     AT(open, c) = real_min(AT(open, c), share < (Real)1 / 32 ? 0 : share);
     if (face.distance >= AT(nearest, c))
         return;
     AT(nearest, c) = face.distance;
     if (a->moves)
-        AT(velocity_along(&a->solids.velocity, axis), c) =
+        AT(velocity_along(&a->cut_cells.wall_velocity, axis), c) =
             vec3_along(shape_velocity(&a->shape, x), axis);
 }
 
-/* Adds one obstacle. */
-KERNEL_BRANCHING(solids_carve, CarveArgs, NO_TAG) {
+/* Cuts one obstacle out of a cell and its lower faces. */
+KERNEL_BRANCHING(cut_cells_add_shape, CutCellArgs, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     const Surface center = shape_surface(&a->shape, position_of(&a->grid, AT_CENTERS, at));
     const int outside = (at.i == a->grid.n[0]) + (at.j == a->grid.n[1]) + (at.k == a->grid.n[2]);
-    if (!outside && center.distance < AT(a->solids.distance, c)) {
-        AT(a->solids.distance, c) = center.distance;
-        AT(a->solids.owner, c) = a->number;
+    if (!outside && center.distance < AT(a->cut_cells.distance, c)) {
+        AT(a->cut_cells.distance, c) = center.distance;
+        AT_AS(int, a->cut_cells.nearest, c) = a->obstacle;
     }
     if (center.distance < 3)
         for (int axis = 0; axis < grid_dimensions(&a->grid); axis++)
             if (outside == (point_along(at, axis) == grid_length(&a->grid, axis)))
-                carve_face(a, at, center, axis);
+                cut_face(a, at, center, axis);
 }
 
 /* The two sides of a periodic axis are one face. */
-KERNEL_BY(solids_join, CarveArgs, TAG(axis, 3)) {
+KERNEL_BY(cut_cells_join_periodic, CutCellArgs, TAG(axis, 3)) {
     const int first = grid_index(&a->grid, line_start(at, a->axis));
     const int last = first + a->grid.n[a->axis] * grid_step(&a->grid, a->axis);
-    const View open = a->solids.open.along[a->axis];
+    const View open = a->cut_cells.aperture.along[a->axis];
     AT(open, first) = real_min(AT(open, first), AT(open, last));
 }
 
-/* A solid cell that fluid could pass straight through gets no parent, and so is closed. */
-KERNEL_BRANCHING(solids_adopt, CarveArgs, NO_TAG) {
+/* Cell merging: chooses a solid cell's parent. One that fluid could pass straight through gets no
+ * parent, and so is closed. */
+KERNEL_BRANCHING(cut_cells_merge, CutCellArgs, NO_TAG) {
     const int c = grid_index(&a->grid, at);
-    if (solids_fluid(&a->solids, c))
+    if (cell_is_fluid(&a->cut_cells, c))
         return;
     Real widest = 0;
-    int parent = 0, ways = 0;
+    int parent = NO_PARENT, open_directions = 0;
     FOR_DIRECTIONS (direction, &a->grid) {
         const int next = point_along(direction_moved(at, direction), direction / 2);
         if (next < 0 || next == a->grid.n[direction / 2] ||
-            !solids_passable(&a->grid, &a->solids, c, direction))
+            !cell_reaches(&a->grid, &a->cut_cells, c, direction))
             continue;
-        const Real opening = solids_opening(&a->grid, &a->solids, c, direction);
-        parent = opening > widest ? 1 + direction : parent;
+        const Real opening = cell_aperture(&a->grid, &a->cut_cells, c, direction);
+        parent = opening > widest ? direction : parent;
         widest = real_max(opening, widest);
-        ways |= 1 << direction;
+        open_directions |= 1 << direction;
     }
-    AT(a->solids.parent, c) = ways & ways >> 1 & 0x15 ? 0 : (Real)parent;
+    const int has_opposite_pair = open_directions & open_directions >> 1 & 0x15;
+    AT_AS(int, a->cut_cells.parent, c) = has_opposite_pair ? NO_PARENT : parent;
 }
 
-INLINE int is_orphan(const Solids *s, int c) {
-    return !solids_fluid(s, c) && AT(s->parent, c) == 0;
+INLINE void wrap_ints(View values, int first, int end, int step) {
+    AT_AS(int, values, end) = AT_AS(int, values, first);
+    AT_AS(int, values, first - step) = AT_AS(int, values, end - step);
+    AT_AS(int, values, end + step) = AT_AS(int, values, first + step);
 }
 
-KERNEL(solids_seal, CarveArgs) {
+/* The periodic images of the two integer arrays, along one line. */
+KERNEL_BRANCHING(cut_cells_wrap_indices, CutCellArgs, TAG(axis, 3)) {
+    const int step = grid_step(&a->grid, a->axis),
+              first = grid_index(&a->grid, line_start(at, a->axis));
+    wrap_ints(a->cut_cells.parent, first, first + a->grid.n[a->axis] * step, step);
+    wrap_ints(a->cut_cells.nearest, first, first + a->grid.n[a->axis] * step, step);
+}
+
+INLINE int is_unmerged(const CutCells *s, int c) {
+    return !cell_is_fluid(s, c) && cell_parent(s, c) == NO_PARENT;
+}
+
+/* Closes the faces of solid cells that have no parent. */
+KERNEL(cut_cells_close_unmerged, CutCellArgs) {
     const int c = grid_index(&a->grid, at);
     FOR_AXES (axis, &a->grid)
-        if (is_orphan(&a->solids, c) || is_orphan(&a->solids, c - grid_step(&a->grid, axis)))
-            AT(a->solids.open.along[axis], c) = 0;
+        if (is_unmerged(&a->cut_cells, c) ||
+            is_unmerged(&a->cut_cells, c - grid_step(&a->grid, axis)))
+            AT(a->cut_cells.aperture.along[axis], c) = 0;
 }

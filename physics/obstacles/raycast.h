@@ -43,9 +43,10 @@ INLINE Real sample_cell_bend(const SampleCell *cell, int k, int m) {
     return surface_bend(cell->nodes[k], cell->planes[k], cell->nodes[m], cell->planes[m]);
 }
 
-/* Plane k alone would extend a thin sheet or an edge without end. The solid is its intersection
- * with the planes that meet it at a convex edge, or with the union of those that are concave to
- * each other, as inside a cup. Gives the plane that sets the distance. */
+/* Returns which plane of the cell gives the distance near node k. Plane k alone would extend a thin
+ * sheet or an edge without end. So the solid is taken as its intersection with the planes that meet
+ * it at a convex edge. Where those are concave to each other, as inside a cup, their union counts.
+ */
 INLINE int sample_cell_bound(const SampleCell *cell, int count, int k) {
     const Real least = (Real)1e-3;
     const Surface *planes = cell->planes;
@@ -65,12 +66,12 @@ INLINE int sample_cell_bound(const SampleCell *cell, int count, int k) {
 }
 
 /* How far a ray goes until it meets a plane. Planes that it never meets rank by their distance. */
-INLINE Real ray_lead(Surface plane, Vec3 way) {
+INLINE Real ray_plane_distance(Surface plane, Vec3 way) {
     return (plane.distance - SHAPE_GROWTH) / real_max(-vec3_dot(plane.normal, way), (Real)1e-6);
 }
 
-/* The nodes along a floor know nothing of a wall that stands on it. So near a surface, those a cell
- * further out are searched for one that meets it at a concave edge. */
+/* The samples along a floor do not show a wall that stands on it. So near a surface, the samples
+ * one cell further out are searched for a plane that meets it at a concave edge. */
 INLINE FineSurface fine_surface_of_samples(const GridShape *s, Vec3 d, Vec3 way) {
     const int count = s->flat ? 4 : 8;
     SampleCell cell;
@@ -87,7 +88,7 @@ INLINE FineSurface fine_surface_of_samples(const GridShape *s, Vec3 d, Vec3 way)
             surface_bend(node, own, cell.nodes[k], cell.planes[k]) >= 0)
             continue;
         const Surface other = cell.planes[sample_cell_bound(&cell, count, k)];
-        const int is_first = ray_lead(other, way) < ray_lead(fine.near, way);
+        const int is_first = ray_plane_distance(other, way) < ray_plane_distance(fine.near, way);
         if (vec3_dot(own.normal, other.normal) > WALL_OPPOSED)
             fine.beside = is_first ? own.normal : other.normal;
         if (is_first)
@@ -137,29 +138,32 @@ INLINE int is_hit(Hit hit) {
 }
 
 /* Whether two normals are those of the near and the far face of a wall across `way`. */
-INLINE int faces_are_parted(Vec3 front, Vec3 back, Vec3 way) {
+INLINE int faces_are_opposed(Vec3 front, Vec3 back, Vec3 way) {
     return vec3_dot(front, back) < WALL_OPPOSED && vec3_dot(vec3_minus(back, front), way) > 0;
 }
 
 /* Whether a short step along `way` went into a wall or through it. */
 INLINE int ray_has_crossed(FineSurface from, FineSurface to, Vec3 way, int is_convex) {
     return to.near.distance <= 0 || to.near.is_inner != from.near.is_inner ||
-           (!is_convex && (faces_are_parted(from.near.normal, to.near.normal, way) ||
-                           faces_are_parted(from.near.normal, to.beside, way) ||
-                           faces_are_parted(from.beside, to.near.normal, way) ||
-                           faces_are_parted(from.beside, to.beside, way)));
+           (!is_convex && (faces_are_opposed(from.near.normal, to.near.normal, way) ||
+                           faces_are_opposed(from.near.normal, to.beside, way) ||
+                           faces_are_opposed(from.beside, to.near.normal, way) ||
+                           faces_are_opposed(from.beside, to.beside, way)));
 }
 
 /* The longest step that cannot pass over an unseen part of a shape that is not convex. A formula
  * gives a distance only near its zero. */
-INLINE Real ray_stride(const GridShape *s, Real distance) {
+INLINE Real ray_max_step(const GridShape *s, Real distance) {
     return real_clamp((Real)0.75 * distance, (Real)0.5, s->kind == SHAPE_SDF ? 1 : REAL_MAX);
 }
 
-/* Newton's method on the distance, which never oversteps a convex shape, and passes along a flat
- * wall at once. For other shapes the steps are also kept short, and one that oversteps is bisected.
- * A segment that starts on the surface meets it only if it ends behind it. One that has just passed
- * a periodic side, whose outward normal was `side`, may find the shape cut off there. */
+/* The first hit of a segment on one shape, by Newton's method on the distance. That never oversteps
+ * a convex shape. For other shapes the steps are also kept short, and one that oversteps is
+ * bisected.
+ *
+ * A segment that starts on the surface hits it only if it ends behind it. If the segment has just
+ * crossed a periodic side, `side` is that side's outward normal, and the shape may be cut off
+ * there. */
 INLINE Hit ray_march(const GridShape *s, Vec3 from, Vec3 to, Vec3 side) {
     const Real length = vec3_length(vec3_minus(to, from));
     const Vec3 way = vec3_scaled(vec3_minus(to, from), length > 0 ? 1 / length : 0);
@@ -191,7 +195,7 @@ INLINE Hit ray_march(const GridShape *s, Vec3 from, Vec3 to, Vec3 side) {
             return hit_none();
         Real step = ends_behind ? (here.near.distance - touch / 2) / rate : left;
         if (!is_convex)
-            step = real_min(step, ray_stride(s, here.near.distance));
+            step = real_min(step, ray_max_step(s, here.near.distance));
         if (crossed < REAL_MAX)
             step = (crossed - reached) / (crossed - reached > 2 * touch ? 2 : 1);
         next = crossed - reached <= 2 * touch ? crossed : step < left ? reached + step : length;
@@ -207,17 +211,17 @@ INLINE Vec3 vec3_between(Vec3 u, Vec3 v, Real share) {
 
 /* The point x at a share of the step, in the frame of an obstacle as it is after the step. */
 INLINE Vec3 motion_carried(const Walls *w, int n, Vec3 x, Real share) {
-    if (share >= 1 || !AT_AS(ShapeMotion, w->solids.motions, n).moves)
+    if (share >= 1 || !AT_AS(ShapeMotion, w->cut_cells.motions, n).moves)
         return x;
-    const GridShape before = AT_AS(ShapeMotion, w->solids.motions, n).before,
-                    after = AT_AS(ShapeMotion, w->solids.motions, n).after;
+    const GridShape before = AT_AS(ShapeMotion, w->cut_cells.motions, n).before,
+                    after = AT_AS(ShapeMotion, w->cut_cells.motions, n).after;
     return vec3_between(shape_from_rest(&after, shape_to_rest(&before, x)), x, share);
 }
 
 /* Whether the box around a segment comes within `margin` of the box around an obstacle. */
 INLINE int motion_is_near(const Walls *w, int n, Vec3 from, Vec3 to, Real margin) {
-    const Vec3 low = AT_AS(ShapeMotion, w->solids.motions, n).low,
-               high = AT_AS(ShapeMotion, w->solids.motions, n).high;
+    const Vec3 low = AT_AS(ShapeMotion, w->cut_cells.motions, n).low,
+               high = AT_AS(ShapeMotion, w->cut_cells.motions, n).high;
     int is_near = 1;
     FOR_AXES (axis, &w->grid) {
         const Real p = vec3_along(from, axis), q = vec3_along(to, axis);
@@ -230,9 +234,9 @@ INLINE int motion_is_near(const Walls *w, int n, Vec3 from, Vec3 to, Real margin
 /* Whether x is within `margin` of the box around any obstacle, or around its periodic images. */
 INLINE int walls_are_within(const Walls *w, Vec3 x, Real margin) {
     int is_near = 0;
-    for (int n = 0; n < w->solids.count && !is_near; n++) {
-        const Vec3 low = AT_AS(ShapeMotion, w->solids.motions, n).low,
-                   high = AT_AS(ShapeMotion, w->solids.motions, n).high;
+    for (int n = 0; n < w->cut_cells.count && !is_near; n++) {
+        const Vec3 low = AT_AS(ShapeMotion, w->cut_cells.motions, n).low,
+                   high = AT_AS(ShapeMotion, w->cut_cells.motions, n).high;
         is_near = 1;
         FOR_AXES (axis, &w->grid) {
             const Real below = vec3_along(low, axis) - vec3_along(x, axis),
@@ -271,11 +275,11 @@ INLINE Exit segment_exit(const Walls *w, Vec3 from, Vec3 to) {
  * step. */
 INLINE Hit walls_hit_in_box(const Walls *w, Vec3 from, Vec3 to, Real start, Real end, Vec3 side) {
     Hit first = hit_none();
-    for (int n = 0; n < w->solids.count; n++) {
+    for (int n = 0; n < w->cut_cells.count; n++) {
         const Vec3 p = motion_carried(w, n, from, start), q = motion_carried(w, n, to, end);
         if (!motion_is_near(w, n, p, q, 0))
             continue;
-        const GridShape shape = AT_AS(ShapeMotion, w->solids.motions, n).after;
+        const GridShape shape = AT_AS(ShapeMotion, w->cut_cells.motions, n).after;
         const Hit hit = ray_march(&shape, p, q, side);
         if (hit.share < first.share) {
             first = hit;
@@ -323,10 +327,10 @@ typedef struct {
 
 INLINE Clearance walls_clearance(const Walls *w, Vec3 x) {
     Clearance c = {{{WALLS_NEAR, {0, 0, 0}, 0}, 1, {0, 0, 0}}, 0, WALLS_NEAR};
-    for (int n = 0; n < w->solids.count; n++) {
+    for (int n = 0; n < w->cut_cells.count; n++) {
         if (!motion_is_near(w, n, x, x, WALLS_NEAR))
             continue;
-        const GridShape shape = AT_AS(ShapeMotion, w->solids.motions, n).after;
+        const GridShape shape = AT_AS(ShapeMotion, w->cut_cells.motions, n).after;
         const FineSurface s = fine_surface(&shape, x);
         c.others = real_min(c.others, real_max(s.near.distance, c.nearest.near.distance));
         if (s.near.distance < c.nearest.near.distance) {
@@ -339,7 +343,7 @@ INLINE Clearance walls_clearance(const Walls *w, Vec3 x) {
 
 /* Of the piece of an obstacle that is at x, m/s. */
 INLINE Vec3 walls_velocity(const Walls *w, int obstacle, Vec3 x) {
-    const GridShape shape = AT_AS(ShapeMotion, w->solids.motions, obstacle).after;
+    const GridShape shape = AT_AS(ShapeMotion, w->cut_cells.motions, obstacle).after;
     return shape_velocity(&shape, x);
 }
 

@@ -12,16 +12,16 @@ typedef struct {
     Body body;
     GridShape now;
     Box box; /* the cells that it is near */
-} Prop;
+} PlacedBody;
 
 struct Scenery {
     Scene scene; /* with the finer grid; all that it points to is the original's */
-    Flow flow;   /* with no fields: what a body needs to know of the grid */
+    Domain domain;
     WispError fault;
     Pool pool;
     Array distance;
-    Prop *props;
-    bool is_drawn; /* whether the distance is that of the props as they are */
+    PlacedBody *bodies;
+    bool is_current; /* whether the distance is that of the bodies as they are */
 };
 
 static bool refine(WispGrid *grid, int fineness, WispError *error) {
@@ -44,17 +44,17 @@ static Grid without_ghosts(const WispGrid *grid) {
     return (Grid){{nx, ny, (int)grid->cells[2]}, nx, flat ? 0 : nx * ny, flat};
 }
 
-static void furnish(Scenery *s, Engine *e) {
+static void allocate(Scenery *s, Engine *e) {
     const WispGrid *grid = &s->scene.grid;
     const int count = s->scene.obstacles.count;
-    s->flow = (Flow){e, &s->scene, &s->fault, without_ghosts(grid), .h = grid->spacing};
+    s->domain = domain_of(e, &s->scene, without_ghosts(grid), &s->fault);
     s->distance = pool_keep(
         e, &s->pool,
-        array_if_room(e, box_points(grid_cells(&s->flow.grid)), sizeof(float), &s->fault));
-    s->props = pool_host(e, &s->pool, count * (int64_t)sizeof *s->props, NULL);
-    for (int n = 0; n < count && flow_is_sound(&s->flow); n++)
-        s->props[n].body = body_create_reaching(
-            &s->flow, &s->pool, &scene_obstacle(&s->scene, n)->shape, WISP_SCENERY_FAR);
+        array_if_room(e, box_points(grid_cells(&s->domain.grid)), sizeof(float), &s->fault));
+    s->bodies = pool_host(e, &s->pool, count * (int64_t)sizeof *s->bodies, NULL);
+    for (int n = 0; n < count && domain_ok(&s->domain); n++)
+        s->bodies[n].body = body_create_with_band(
+            &s->domain, &s->pool, &scene_obstacle(&s->scene, n)->shape, WISP_SCENERY_FAR);
 }
 
 Scenery *scenery_create(Engine *e, const Scene *scene, int fineness, WispError *error) {
@@ -64,8 +64,8 @@ Scenery *scenery_create(Engine *e, const Scene *scene, int fineness, WispError *
         return NULL;
     s->scene = *scene;
     s->scene.grid = grid;
-    furnish(s, e);
-    if (flow_is_sound(&s->flow))
+    allocate(s, e);
+    if (domain_ok(&s->domain))
         return s;
     if (error_pass(error, engine_error(e)))
         error_set(error, s->fault.status, "the scenery's %s cells: %s", text_of_grid(&grid).text,
@@ -76,42 +76,42 @@ Scenery *scenery_create(Engine *e, const Scene *scene, int fineness, WispError *
 
 void scenery_destroy(Scenery *s) {
     if (s)
-        pool_free(s->flow.e, &s->pool);
+        pool_free(s->domain.e, &s->pool);
     free(s);
 }
 
-/* Gives the cells whose distance may change. */
-static Box place_props(Scenery *s, double t) {
-    const Box all = grid_cells(&s->flow.grid);
-    Box changed = s->is_drawn ? box_of(0, 0, 0) : all;
+/* Returns the cells whose distance may change. */
+static Box place_bodies(Scenery *s, double t) {
+    const Box all = grid_cells(&s->domain.grid);
+    Box changed = s->is_current ? box_of(0, 0, 0) : all;
     for (int n = 0; n < s->scene.obstacles.count; n++) {
-        Prop *p = &s->props[n];
-        if (s->is_drawn && !shape_moves(p->body.shape))
+        PlacedBody *p = &s->bodies[n];
+        if (s->is_current && !shape_moves(p->body.shape))
             continue;
         changed = box_around(changed, p->box);
-        p->now = body_at(&s->flow, &p->body, t);
-        p->box = box_within(body_box(&s->flow, &p->body, &p->now, WISP_SCENERY_FAR + 1), all);
+        p->now = body_at(&s->domain, &p->body, t);
+        p->box = box_within(body_box(&s->domain, &p->body, &p->now, WISP_SCENERY_FAR + 1), all);
         changed = box_around(changed, p->box);
     }
     return changed;
 }
 
-static void draw(Scenery *s, Box changed) {
-    SceneryArgs args = {s->flow.grid, s->distance.view, .most = WISP_SCENERY_FAR};
-    LAUNCH(s->flow.e, scenery_clear, changed, &args);
+static void update_distance(Scenery *s, Box changed) {
+    RenderSdfArgs args = {s->domain.grid, s->distance.view, .most = WISP_SCENERY_FAR};
+    LAUNCH(s->domain.e, render_sdf_clear, changed, &args);
     for (int n = 0; n < s->scene.obstacles.count; n++) {
-        args.shape = s->props[n].now;
-        LAUNCH(s->flow.e, scenery_carve, box_within(s->props[n].box, changed), &args);
+        args.shape = s->bodies[n].now;
+        LAUNCH(s->domain.e, render_sdf_add_shape, box_within(s->bodies[n].box, changed), &args);
     }
-    s->is_drawn = true;
+    s->is_current = true;
 }
 
-/* A shared buffer loses its values when it is mapped, so it gets a copy of the whole. */
+/* A shared OpenGL buffer loses its values when it is mapped, so all of them are copied to it. */
 bool scenery_read(Scenery *s, double t, WispTarget to, WispError *error) {
-    Engine *e = s->flow.e;
+    Engine *e = s->domain.e;
     Outlet outlet;
     s->fault = (WispError){0};
-    draw(s, place_props(s, t));
+    update_distance(s, place_bodies(s, t));
     if (!error_pass(error, &s->fault) || !outlet_open(&outlet, e, to, s->distance, error))
         return false;
     array_copy(e, outlet.room, s->distance);

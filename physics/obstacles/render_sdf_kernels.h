@@ -7,14 +7,14 @@ typedef struct {
     View distance; /* floats, with no ghosts */
     float most;
     GridShape shape;
-} SceneryArgs;
+} RenderSdfArgs;
 
-KERNEL(scenery_clear, SceneryArgs) {
+KERNEL(render_sdf_clear, RenderSdfArgs) {
     AT_AS(float, a->distance, grid_index(&a->grid, at)) = a->most;
 }
 
 /* Adds one obstacle. */
-KERNEL(scenery_carve, SceneryArgs) {
+KERNEL(render_sdf_add_shape, RenderSdfArgs) {
     const int c = grid_index(&a->grid, at);
     const float own =
         (float)shape_surface(&a->shape, position_of(&a->grid, AT_CENTERS, at)).distance;

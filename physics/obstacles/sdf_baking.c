@@ -7,14 +7,15 @@
 #include "base/text.h"
 #include "physics/mesh/redistance.h"
 
-/* A window moves in steps of STRIDE cells, and reaches at least MARGIN cells past the box. */
+/* A window is the part of the lattice that is baked. It moves in steps of WINDOW_STRIDE cells, and
+ * reaches at least WINDOW_MARGIN cells past the box. */
 enum { WINDOW_STRIDE = 16, WINDOW_MARGIN = 3 };
 
 typedef struct {
     double first[3]; /* its lowest node, in cells; NaN until it is filled */
     Array samples;   /* on the engine */
     Bounds bounds;
-    bool has_gaps; /* whether the formula is not finite at some node */
+    bool has_non_finite; /* whether the formula is not finite at some node */
 } Window;
 
 struct Windows {
@@ -25,44 +26,39 @@ struct Windows {
     bool is_enclosed;       /* whether the shape at rest keeps clear of the box's sides */
     double first[3];        /* the lowest node of `values` */
     DistanceSample *values; /* of the window that was filled last */
-    DistanceSample *copy;   /* room to tighten them, if the body has a reach */
+    DistanceSample *copy;   /* room to redistance them, if the body has a band */
     Real (*reals)[4];       /* room to upload them */
 };
 
 /* Cells from the surface within which distances are kept. */
 static double band_of(const Body *body) {
-    return fmax(4, body->reach + 1) + (double)body->rest.hollow;
+    return fmax(4, body->band + 1) + (double)body->rest.hollow;
 }
 
-static void metres_of(const Flow *f, const double cells[3], double x[3]) {
-    x[2] = 0;
-    FOR_AXES (axis, &f->grid)
-        x[axis] = f->scene->grid.origin[axis] + cells[axis] * f->h;
-}
-
-static double formula_at(const Flow *f, const Shape *s, const double cells[3]) {
+static double formula_at(const Domain *d, const Shape *s, const double cells[3]) {
     double x[3] = {0};
-    metres_of(f, cells, x);
+    domain_to_metres(d, cells, x);
     return s->sdf.formula ? s->sdf.formula->evaluate(s->sdf.formula, x, 0) : s->sdf.value;
 }
 
 /* Reports a node at which the formula or its slope is not finite, and which is in the box at t. */
-static void refuse_gap(const Flow *f, const Shape *s, const double cells[3], double t) {
+static void refuse_non_finite(const Domain *d, const Shape *s, const double cells[3], double t) {
     double x[3] = {0};
-    metres_of(f, cells, x);
-    error_set(f->fault, WISP_BAD_INPUT, "%s: '%.200s' is not finite at (%g, %g, %g), t = %g",
+    domain_to_metres(d, cells, x);
+    error_set(d->fault, WISP_BAD_INPUT, "%s: '%.200s' is not finite at (%g, %g, %g), t = %g",
               s->sdf.formula->place, s->sdf.formula->text, x[0], x[1], x[2], t);
 }
 
-/* Any formula's value over its slope is a distance near its zero. A difference to one side gives
- * the crease in the middle of a thin sheet the slope of that side. The distance is NaN where the
- * formula is not finite. */
-static DistanceSample formula_sample(const Flow *f, const Shape *s, double cells[3], double band) {
-    const double value = formula_at(f, s, cells), step = 0x1p-16;
+/* Near its zero, φ/|∇φ| is a distance for any formula φ. One-sided differences keep the gradient
+ * from vanishing at the crease in the middle of a thin sheet. The distance is NaN where the formula
+ * is not finite. */
+static DistanceSample formula_sample(const Domain *d, const Shape *s, double cells[3],
+                                     double band) {
+    const double value = formula_at(d, s, cells), step = 0x1p-16;
     double slope[3] = {0}, length = 0;
-    FOR_AXES (axis, &f->grid) {
+    FOR_AXES (axis, &d->grid) {
         cells[axis] += step;
-        slope[axis] = (formula_at(f, s, cells) - value) / step;
+        slope[axis] = (formula_at(d, s, cells) - value) / step;
         cells[axis] -= step;
         length = hypot(length, slope[axis]);
     }
@@ -75,26 +71,26 @@ static DistanceSample formula_sample(const Flow *f, const Shape *s, double cells
         {(float)(slope[0] / length), (float)(slope[1] / length), (float)(slope[2] / length)}};
 }
 
-/* Its centre is that of its part in the box, which for a thin sheet is that of the cells nearby.
- * Gives whether that part keeps clear of the sides. */
-static bool find_centre(const Flow *f, Body *body) {
-    const int *n = f->grid.n;
+/* Sets the pivot to the centroid of the part of the shape that is in the box. A thin sheet counts
+ * the cells next to it. Returns whether that part keeps clear of the sides. */
+static bool find_centroid(const Domain *d, Body *body) {
+    const int *n = d->grid.n;
     double sum[3] = {0}, total = 0;
     bool clear = true;
-    for (int64_t c = 0; c < box_points(grid_cells(&f->grid)); c++) {
+    for (int64_t c = 0; c < box_points(grid_cells(&d->grid)); c++) {
         const int64_t at[3] = {c % n[0], c / n[0] % n[1], c / n[0] / n[1]};
         double cells[3] = {(double)at[0] + 0.5, (double)at[1] + 0.5, (double)at[2] + 0.5};
-        const double distance = (double)formula_sample(f, body->shape, cells, 1).distance;
+        const double distance = (double)formula_sample(d, body->shape, cells, 1).distance;
         if (isnan(distance))
-            refuse_gap(f, body->shape, cells, 0);
+            refuse_non_finite(d, body->shape, cells, 0);
         const double share = fmin(fmax(1 - distance, 0), 2);
         total += share;
-        FOR_AXES (axis, &f->grid) {
+        FOR_AXES (axis, &d->grid) {
             sum[axis] += share * cells[axis];
             clear &= share == 0 || (at[axis] > 0 && at[axis] < n[axis] - 1);
         }
     }
-    FOR_AXES (axis, &f->grid)
+    FOR_AXES (axis, &d->grid)
         body->pivot[axis] = total > 0 ? sum[axis] / total : n[axis] / 2.0;
     return clear && total > 0;
 }
@@ -103,54 +99,54 @@ static Vec3 to_rest(const GridShape *now, Vec3 x) {
     return shape_to_rest(now, x);
 }
 
-static Bounds whole_box(const Flow *f) {
-    const int *n = f->grid.n;
-    return (Bounds){{0, 0, 0}, {n[0], n[1], f->grid.flat ? 0 : n[2]}};
+static Bounds whole_box(const Domain *d) {
+    const int *n = d->grid.n;
+    return (Bounds){.high = {{n[0], n[1], d->grid.flat ? 0 : n[2]}}};
 }
 
 /* The part of the shape at rest that is in the box at t = 0. */
-static Bounds seen_at_start(const Flow *f, const Body *body) {
-    const GridShape now = body_moved(f, body, body->rest, 0);
-    return bounds_moved(whole_box(f), &now, to_rest);
+static Bounds seen_at_start(const Domain *d, const Body *body) {
+    const GridShape now = body_moved(d, body, body->rest, 0);
+    return bounds_moved(whole_box(d), &now, to_rest);
 }
 
-static Bounds mesh_extent(const Flow *f, Body *body) {
+static Bounds mesh_extent(const Domain *d, Body *body) {
     double low[3], high[3];
     mesh_bounds(&body->shape->mesh, low, high);
     Bounds own;
     for (int axis = 0; axis < 3; axis++) {
-        own.low[axis] = flow_cells(f, low, axis);
-        own.high[axis] = flow_cells(f, high, axis);
-        body->pivot[axis] = (own.low[axis] + own.high[axis]) / 2;
+        own.low.x[axis] = domain_to_cells(d, low, axis);
+        own.high.x[axis] = domain_to_cells(d, high, axis);
+        body->pivot[axis] = (own.low.x[axis] + own.high.x[axis]) / 2;
     }
-    const Bounds seen = seen_at_start(f, body);
-    FOR_AXES (axis, &f->grid)
+    const Bounds seen = seen_at_start(d, body);
+    FOR_AXES (axis, &d->grid)
         if (!shape_moves(body->shape)) {
-            own.low[axis] = fmin(fmax(own.low[axis], seen.low[axis]), seen.high[axis]);
-            own.high[axis] = fmax(fmin(own.high[axis], seen.high[axis]), seen.low[axis]);
+            own.low.x[axis] = fmin(fmax(own.low.x[axis], seen.low.x[axis]), seen.high.x[axis]);
+            own.high.x[axis] = fmax(fmin(own.high.x[axis], seen.high.x[axis]), seen.low.x[axis]);
         }
     return own;
 }
 
 /* Sets the body's counts and first node. The samples are held `copies` times, on the host and the
  * engine together. */
-static bool lay_out(const Flow *f, Body *body, Bounds extent, int copies, Lattice *lattice) {
-    const double margin = body->shape->kind == SHAPE_MESH ? fmax(5, body->reach + 2) : 0;
+static bool plan_lattice(const Domain *d, Body *body, Bounds extent, int copies, Lattice *lattice) {
+    const double margin = body->shape->kind == SHAPE_MESH ? fmax(5, body->band + 2) : 0;
     double nodes = 1, first[3] = {0};
-    *lattice = (Lattice){{1, 1, 1}, .spacing = f->h};
-    FOR_AXES (axis, &f->grid) {
-        first[axis] = floor(extent.low[axis] - margin) + 0.5;
-        const double count = fmax(ceil(extent.high[axis] + margin) - first[axis] + 0.5, 1);
+    *lattice = (Lattice){{1, 1, 1}, .spacing = d->h};
+    FOR_AXES (axis, &d->grid) {
+        first[axis] = floor(extent.low.x[axis] - margin) + 0.5;
+        const double count = fmax(ceil(extent.high.x[axis] + margin) - first[axis] + 0.5, 1);
         nodes *= count;
         lattice->n[axis] = (int)fmin(count, INT32_MAX);
-        lattice->origin[axis] = f->scene->grid.origin[axis] + first[axis] * f->h;
     }
+    domain_to_metres(d, first, lattice->origin);
     body->rest.p = vec3_of((Real)first[0], (Real)first[1], (Real)first[2]);
     for (int axis = 0; axis < 3; axis++)
         body->rest.counts[axis] = lattice->n[axis];
     const double bytes = nodes * copies * sizeof(Real[4]);
     return (nodes < INT32_MAX && bytes < (double)host_free_bytes()) ||
-           error_set(f->fault, WISP_BAD_INPUT,
+           error_set(d->fault, WISP_BAD_INPUT,
                      "%s: this shape spans %d×%d×%d cells, whose distances need %s; make it "
                      "smaller, or lower domain.resolution",
                      body->shape->kind == SHAPE_MESH ? body->shape->file
@@ -174,30 +170,30 @@ static void node_position(const Window *w, Point node, double cells[3]) {
         cells[axis] = w->first[axis] + point_along(node, axis);
 }
 
-/* A slice through a slanted surface is further from it within its own plane. */
-static DistanceSample flattened(DistanceSample s, float band) {
+/* Within the plane of a 2D scene, a slanted surface is further away than it is in 3D. */
+static DistanceSample slice_to_2d(DistanceSample s, float band) {
     const float length = hypotf(s.normal[0], s.normal[1]);
     if (!(fabsf(s.distance) < band * length))
         return (DistanceSample){.distance = s.distance > 0 ? band : -band};
     return (DistanceSample){s.distance / length, {s.normal[0] / length, s.normal[1] / length, 0}};
 }
 
-/* Uploads the samples through `reals`, and draws the bounds in to those at or under the surface.
- * A node with no value is far outside the shape. */
-static void upload(const Flow *f, const Body *body, Window *w, const DistanceSample *samples,
+/* Uploads the samples through `reals`, and shrinks the bounds to the nodes at or under the surface.
+ * A node whose value is not finite counts as far outside the shape. */
+static void upload(const Domain *d, const Body *body, Window *w, const DistanceSample *samples,
                    Real (*reals)[4]) {
     const float band = (float)band_of(body);
     Bounds *b = &w->bounds;
     bool found = false;
-    w->has_gaps = false;
+    w->has_non_finite = false;
     for (int axis = 0; axis < 3; axis++)
-        b->low[axis] = b->high[axis] = w->first[axis];
+        b->low.x[axis] = b->high.x[axis] = w->first[axis];
     for (int64_t n = 0, count = node_count(body); n < count; n++) {
-        const bool is_gap = isnan(samples[n].distance);
-        const DistanceSample s = is_gap         ? (DistanceSample){.distance = band}
-                                 : f->grid.flat ? flattened(samples[n], band)
+        const bool is_non_finite = isnan(samples[n].distance);
+        const DistanceSample s = is_non_finite  ? (DistanceSample){.distance = band}
+                                 : d->grid.flat ? slice_to_2d(samples[n], band)
                                                 : samples[n];
-        w->has_gaps |= is_gap;
+        w->has_non_finite |= is_non_finite;
         reals[n][0] = (Real)s.distance;
         for (int axis = 0; axis < 3; axis++)
             reals[n][1 + axis] = (Real)s.normal[axis];
@@ -206,35 +202,35 @@ static void upload(const Flow *f, const Body *body, Window *w, const DistanceSam
         double cells[3];
         node_position(w, node_point(body, n), cells);
         for (int axis = 0; axis < 3; axis++) {
-            b->low[axis] = found ? fmin(b->low[axis], cells[axis]) : cells[axis];
-            b->high[axis] = found ? fmax(b->high[axis], cells[axis]) : cells[axis];
+            b->low.x[axis] = found ? fmin(b->low.x[axis], cells[axis]) : cells[axis];
+            b->high.x[axis] = found ? fmax(b->high.x[axis], cells[axis]) : cells[axis];
         }
         found = true;
     }
-    array_upload(f->e, w->samples, reals);
+    array_upload(d->e, w->samples, reals);
 }
 
-static Array new_samples(const Flow *f, Pool *pool, const Body *body) {
-    return pool_keep(f->e, pool, array_if_room(f->e, 4 * node_count(body), sizeof(Real), f->fault));
+static Array new_samples(const Domain *d, Pool *pool, const Body *body) {
+    return pool_keep(d->e, pool, array_if_room(d->e, 4 * node_count(body), sizeof(Real), d->fault));
 }
 
-/* A formula need not mean anything where it is not in the box. */
-static void check_gaps(const Flow *f, const Body *body, const Window *w, const GridShape *now,
-                       double t) {
-    const Vec3 size = vec3_of((Real)f->grid.n[0], (Real)f->grid.n[1], (Real)f->grid.n[2]);
-    for (int64_t n = 0; w->has_gaps && n < node_count(body) && flow_is_sound(f); n++) {
+/* A formula must be finite only where it is in the box. */
+static void check_finite(const Domain *d, const Body *body, const Window *w, const GridShape *now,
+                         double t) {
+    const Vec3 size = vec3_of((Real)d->grid.n[0], (Real)d->grid.n[1], (Real)d->grid.n[2]);
+    for (int64_t n = 0; w->has_non_finite && n < node_count(body) && domain_ok(d); n++) {
         double cells[3];
         node_position(w, node_point(body, n), cells);
         const Vec3 x =
             shape_from_rest(now, vec3_of((Real)cells[0], (Real)cells[1], (Real)cells[2]));
         if (point_is_within(x, vec3_of(0, 0, 0), size) &&
-            isnan(formula_sample(f, body->shape, cells, 1).distance))
-            refuse_gap(f, body->shape, cells, t);
+            isnan(formula_sample(d, body->shape, cells, 1).distance))
+            refuse_non_finite(d, body->shape, cells, t);
     }
 }
 
-/* Copies a formula's samples, makes them safe to step by, and keeps any gaps as such. */
-static void tighten(const Body *body, DistanceSample *to, const DistanceSample *from) {
+/* Copies a formula's samples, and makes them true distances. Those that are not finite stay so. */
+static void redistance_samples(const Body *body, DistanceSample *to, const DistanceSample *from) {
     const int64_t count = node_count(body);
     for (int64_t n = 0; n < count; n++)
         to[n] =
@@ -246,7 +242,7 @@ static void tighten(const Body *body, DistanceSample *to, const DistanceSample *
 }
 
 /* Moves the host's values to window w. Only the nodes that are new to it are evaluated. */
-static void evaluate(const Flow *f, const Body *body, struct Windows *all, const Window *w) {
+static void evaluate(const Domain *d, const Body *body, struct Windows *all, const Window *w) {
     const int *n = body->rest.counts;
     const int64_t count = node_count(body);
     Box known = box_of(n[0], n[1], n[2]);
@@ -269,63 +265,63 @@ static void evaluate(const Flow *f, const Body *body, struct Windows *all, const
             continue;
         double cells[3];
         node_position(w, at, cells);
-        all->values[node] = formula_sample(f, body->shape, cells, band_of(body));
+        all->values[node] = formula_sample(d, body->shape, cells, band_of(body));
     }
 }
 
-static void fill_window(const Flow *f, const Body *body, struct Windows *all, Window *w) {
-    evaluate(f, body, all, w);
+static void fill_window(const Domain *d, const Body *body, struct Windows *all, Window *w) {
+    evaluate(d, body, all, w);
     if (all->copy)
-        tighten(body, all->copy, all->values);
-    upload(f, body, w, all->copy ? all->copy : all->values, all->reals);
+        redistance_samples(body, all->copy, all->values);
+    upload(d, body, w, all->copy ? all->copy : all->values, all->reals);
 }
 
 /* The host's room for filling windows. */
-static bool allocate(const Flow *f, Pool *pool, const Body *body, struct Windows *all) {
+static bool allocate(const Domain *d, Pool *pool, const Body *body, struct Windows *all) {
     const int64_t count = node_count(body);
     all->first[0] = all->first[1] = all->first[2] = (double)NAN;
-    all->values = pool_host(f->e, pool, count * (int64_t)sizeof *all->values, NULL);
-    all->reals = pool_host(f->e, pool, count * (int64_t)sizeof *all->reals, NULL);
-    if (body->reach > 0 && body->shape->kind == SHAPE_SDF)
-        all->copy = pool_host(f->e, pool, count * (int64_t)sizeof *all->copy, NULL);
-    return flow_is_sound(f);
+    all->values = pool_host(d->e, pool, count * (int64_t)sizeof *all->values, NULL);
+    all->reals = pool_host(d->e, pool, count * (int64_t)sizeof *all->reals, NULL);
+    if (body->band > 0 && body->shape->kind == SHAPE_SDF)
+        all->copy = pool_host(d->e, pool, count * (int64_t)sizeof *all->copy, NULL);
+    return domain_ok(d);
 }
 
-/* A mesh or a still formula has one window for good. */
-static void sample_once(const Flow *f, Pool *pool, Body *body, Bounds extent, bool is_enclosed) {
+/* A mesh, or a formula that does not move, needs only one window. */
+static void bake_once(const Domain *d, Pool *pool, Body *body, Bounds extent, bool is_enclosed) {
     Lattice lattice;
-    if (!lay_out(f, body, extent, 3, &lattice))
+    if (!plan_lattice(d, body, extent, 3, &lattice))
         return;
     const Vec3 first = body->rest.p;
     Window w = {{(double)first.x, (double)first.y, (double)first.z},
-                .samples = new_samples(f, pool, body)};
+                .samples = new_samples(d, pool, body)};
     Pool scratch = {0};
     struct Windows all = {0};
-    if (allocate(f, &scratch, body, &all)) {
+    if (allocate(d, &scratch, body, &all)) {
         if (body->shape->kind == SHAPE_SDF)
-            fill_window(f, body, &all, &w);
-        else if (mesh_distance(&body->shape->mesh, &lattice, band_of(body), all.values, f->fault))
-            upload(f, body, &w, all.values, all.reals);
+            fill_window(d, body, &all, &w);
+        else if (mesh_distance(&body->shape->mesh, &lattice, band_of(body), all.values, d->fault))
+            upload(d, body, &w, all.values, all.reals);
     }
-    pool_free(f->e, &scratch);
+    pool_free(d->e, &scratch);
     body->rest.samples = w.samples.view;
     body->bounds = w.bounds;
-    const GridShape now = body_moved(f, body, body->rest, 0);
+    const GridShape now = body_moved(d, body, body->rest, 0);
     if (!is_enclosed)
-        check_gaps(f, body, &w, &now, 0);
+        check_finite(d, body, &w, &now, 0);
 }
 
-/* The most that the box reaches from its centre along one axis, at any angle of the rotation. Its
- * corners go round in circles. */
-static double turning_reach(const Flow *f, const Shape *s, int axis) {
+/* The furthest that the box reaches from its centre along one axis of the shape, at any angle of
+ * the rotation. Seen from the shape, the box's corners move in circles. */
+static double rotation_extent(const Domain *d, const Shape *s, int axis) {
     const double *k = s->rotate.axis, length = hypot(hypot(k[0], k[1]), k[2]);
     const double cosine = fabs(k[axis]) / length, sine = sqrt(fmax(1 - cosine * cosine, 0));
-    const Bounds box = whole_box(f);
+    const Bounds box = whole_box(d);
     double most = 0;
     for (int corner = 0; corner < 8; corner++) {
         double along = 0, square = 0;
         for (int b = 0; b < 3; b++) {
-            const double x = box.high[b] / (corner >> b & 1 ? 2 : -2);
+            const double x = box.high.x[b] / (corner >> b & 1 ? 2 : -2);
             along += x * k[b] / length;
             square += x * x;
         }
@@ -334,54 +330,54 @@ static double turning_reach(const Flow *f, const Shape *s, int axis) {
     return most;
 }
 
-static void create_windows(const Flow *f, Pool *pool, Body *body, bool is_enclosed) {
+static void create_windows(const Domain *d, Pool *pool, Body *body, bool is_enclosed) {
     const Shape *s = body->shape;
-    struct Windows *all = pool_host(f->e, pool, sizeof *all, NULL);
+    struct Windows *all = pool_host(d->e, pool, sizeof *all, NULL);
     if (!all)
         return;
     all->is_enclosed = is_enclosed;
-    Bounds extent = seen_at_start(f, body);
-    FOR_AXES (axis, &f->grid) {
+    Bounds extent = seen_at_start(d, body);
+    FOR_AXES (axis, &d->grid) {
         all->slides[axis] = quantity_matters(s->rotate.degrees) ||
                             quantity_changes(quantity_along(&s->offset, axis));
         if (!all->slides[axis])
             continue;
         all->half[axis] = WINDOW_MARGIN + (quantity_changes(s->rotate.degrees)
-                                               ? turning_reach(f, s, axis)
-                                               : (extent.high[axis] - extent.low[axis]) / 2);
-        extent.low[axis] = 0;
-        extent.high[axis] = 2 * all->half[axis] + WINDOW_STRIDE;
+                                               ? rotation_extent(d, s, axis)
+                                               : (extent.high.x[axis] - extent.low.x[axis]) / 2);
+        extent.low.x[axis] = 0;
+        extent.high.x[axis] = 2 * all->half[axis] + WINDOW_STRIDE;
     }
     Lattice lattice;
-    if (!lay_out(f, body, extent, 5, &lattice) || !allocate(f, pool, body, all))
+    if (!plan_lattice(d, body, extent, 5, &lattice) || !allocate(d, pool, body, all))
         return;
     for (int slot = 0; slot < 2; slot++)
-        all->slots[slot] = (Window){{(double)NAN}, .samples = new_samples(f, pool, body)};
-    if (flow_is_sound(f))
+        all->slots[slot] = (Window){{(double)NAN}, .samples = new_samples(d, pool, body)};
+    if (domain_ok(d))
         body->windows = all;
 }
 
-void sampling_fill(const Flow *f, Pool *pool, Body *body) {
+void sdf_bake(const Domain *d, Pool *pool, Body *body) {
     const Shape *s = body->shape;
     if (s->kind == SHAPE_MESH) {
-        sample_once(f, pool, body, mesh_extent(f, body), true);
+        bake_once(d, pool, body, mesh_extent(d, body), true);
         return;
     }
     const bool is_placed = vector_matters(&s->offset) || quantity_matters(s->rotate.degrees);
-    const bool is_enclosed = is_placed && find_centre(f, body);
+    const bool is_enclosed = is_placed && find_centroid(d, body);
     if (shape_moves(s))
-        create_windows(f, pool, body, is_enclosed);
+        create_windows(d, pool, body, is_enclosed);
     else
-        sample_once(f, pool, body, seen_at_start(f, body), is_enclosed);
+        bake_once(d, pool, body, seen_at_start(d, body), is_enclosed);
 }
 
 static bool starts_at(const Window *w, const double first[3]) {
     return w->first[0] == first[0] && w->first[1] == first[1] && w->first[2] == first[2];
 }
 
-void sampling_follow(const Flow *f, const Body *body, GridShape *now, double t) {
+void sdf_update_window(const Domain *d, const Body *body, GridShape *now, double t) {
     struct Windows *all = body->windows;
-    const Bounds box = whole_box(f);
+    const Bounds box = whole_box(d);
     const Vec3 centre = shape_to_rest(now, vec3_scaled(bounds_corner(&box, 7), (Real)0.5));
     double first[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -394,15 +390,15 @@ void sampling_follow(const Flow *f, const Body *body, GridShape *now, double t) 
     Window *w = &all->slots[all->newest];
     if (!starts_at(w, first)) {
         memcpy(w->first, first, sizeof first);
-        fill_window(f, body, all, w);
+        fill_window(d, body, all, w);
     }
     now->p = vec3_of((Real)first[0], (Real)first[1], (Real)first[2]);
     now->samples = w->samples.view;
     if (!all->is_enclosed)
-        check_gaps(f, body, w, now, t);
+        check_finite(d, body, w, now, t);
 }
 
-Bounds sampling_bounds(const Body *body, const GridShape *now) {
+Bounds sdf_window_bounds(const Body *body, const GridShape *now) {
     const Window *slots = body->windows->slots;
     return slots[now->samples.address == slots[1].samples.view.address].bounds;
 }

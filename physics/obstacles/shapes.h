@@ -10,10 +10,10 @@
 typedef struct {
     int kind; /* ShapeKind */
     int flat;
-    Vec3 p,
-        q; /* at rest: a sphere's centre; a box's corners; a cylinder's ends; the first sample */
+    /* At rest: a sphere's centre, a box's corners, a cylinder's ends, or the first sample. */
+    Vec3 p, q;
     Real radius;
-    Real hollow;  /* 0 if solid */
+    Real hollow;  /* the thickness of its shell, or 0 if it is solid */
     View samples; /* of a formula or a mesh, a cell apart: the distance and the normal */
     int counts[3];
 
@@ -48,7 +48,7 @@ INLINE Surface surface_of(Real distance, Vec3 normal) {
     return s;
 }
 
-/* From a point that is `away` from the middle of a ball; `any` is the normal in the very middle. */
+/* Of a sphere, seen from the offset `away` from its centre. `any` is the normal at the centre. */
 INLINE Surface surface_around(Vec3 away, Real radius, Vec3 any) {
     const Real length = vec3_length(away);
     return surface_of(length - radius, length > 0 ? vec3_scaled(away, 1 / length) : any);
@@ -98,7 +98,7 @@ INLINE Surface surface_of_node(const GridShape *s, Vec3 node, Vec3 d) {
     return surface_of(AT(s->samples, n) + vec3_dot(normal, vec3_minus(d, node)), normal);
 }
 
-/* The nearest sample's own plane, which unlike an interpolation keeps a thin sheet. */
+/* The plane of the nearest sample. Interpolating between samples would lose a thin sheet. */
 INLINE Surface surface_of_samples(const GridShape *s, Vec3 x) {
     const Vec3 d = vec3_minus(x, s->p);
     return surface_of_node(s, samples_node(s, d), d);
@@ -119,8 +119,7 @@ INLINE Vec3 shape_from_rest(const GridShape *s, Vec3 x) {
     return vec3_plus(s->place, shape_turned(s, vec3_minus(x, s->pivot)));
 }
 
-/* Shapes are grown by this many cells, so that rounding cannot decide about a point on a surface.
- */
+/* Shapes are grown by this many cells, so that a point on a surface is inside despite rounding. */
 #define SHAPE_GROWTH ((Real)2e-4)
 
 INLINE int shape_has_samples(const GridShape *s) {
@@ -135,7 +134,7 @@ INLINE Surface surface_at_rest(const GridShape *s, Vec3 x) {
                                        : surface_of_samples(s, x);
 }
 
-/* From that to the surface of the shape as it is: hollow, grown and turned. */
+/* Turns a surface at rest into that of the shape as it is now: hollowed, grown and rotated. */
 INLINE Surface surface_placed(const GridShape *s, Surface near) {
     near.is_inner = s->hollow > 0 && near.distance < -s->hollow / 2;
     near.distance = (near.is_inner ? -s->hollow - near.distance : near.distance) - SHAPE_GROWTH;

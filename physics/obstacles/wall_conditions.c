@@ -1,88 +1,63 @@
 #include "physics/obstacles/wall_conditions.h"
 
-#include "physics/boundary/boundary_conditions.h"
 #include "physics/obstacles/wall_conditions_kernels.h"
 
-int contact_fields(const Scene *scene) {
-    return (scene->fluid.viscosity > 0 ? 3 * scene->grid.dimensions : 0) +
-           2 * scene_diffuses_scalars(scene);
+double wall_stencils_storage_in_fields(const Scene *scene) {
+    const double flags = (double)sizeof(int) / sizeof(Real);
+    return (scene->fluid.viscosity > 0) * scene->grid.dimensions * (2 + flags) +
+           scene_diffuses_scalars(scene) * (1 + flags);
 }
 
-void contact_allocate(Flow *f, Pool *pool) {
-    FOR_AXES (axis, &f->grid)
-        if (f->scene->fluid.viscosity > 0) {
-            f->contact[axis].links = field_zeros(f->e, pool, &f->grid);
-            f->contact[axis].grip = field_zeros(f->e, pool, &f->grid);
-            f->contact[axis].pull = field_zeros(f->e, pool, &f->grid);
+void wall_stencils_allocate(const Domain *d, Pool *pool, Obstacles *o) {
+    FOR_AXES (axis, &d->grid)
+        if (d->scene->fluid.viscosity > 0) {
+            o->stencils[axis].neighbors = domain_zeros_of(d, pool, sizeof(int));
+            o->stencils[axis].diagonal = domain_zeros(d, pool);
+            o->stencils[axis].source = domain_zeros(d, pool);
         }
-    if (scene_diffuses_scalars(f->scene)) {
-        const View zeros = field_zeros(f->e, pool, &f->grid);
-        f->contact[AT_CENTERS] = (Contact){field_zeros(f->e, pool, &f->grid), zeros, zeros};
+    if (scene_diffuses_scalars(d->scene)) { /* obstacles are insulated */
+        const View zeros = domain_zeros(d, pool);
+        o->stencils[AT_CENTERS] =
+            (WallStencil){domain_zeros_of(d, pool, sizeof(int)), zeros, zeros};
     }
 }
 
-static ContactArgs contact_args(const Flow *f, int location, View field) {
-    return (ContactArgs){f->grid,
-                         f->solids,
-                         f->contact[location],
-                         location,
-                         f->scene->fluid.viscosity > 0,
-                         .field = field,
-                         .from = field,
-                         .origin = f->origin};
+static WallArgs wall_args(const Domain *d, const Obstacles *o, int location) {
+    return (WallArgs){d->grid, o->cut_cells, o->stencils[location], location,
+                      .is_viscous = d->scene->fluid.viscosity > 0};
 }
 
-static Box cells_near(const Flow *f) {
-    return box_within(f->near_solids, grid_cells(&f->grid));
-}
-
-void contact_update(const Flow *f, Velocity face_distance, Box changed) {
-    FOR_AXES (axis, &f->grid) {
-        ContactArgs args = contact_args(f, axis, (View){0});
+void wall_stencils_update(const Domain *d, const Obstacles *o, Velocity face_distance,
+                          Box changed) {
+    FOR_AXES (axis, &d->grid) {
+        WallArgs args = wall_args(d, o, axis);
         args.face_distance = face_distance.along[axis];
         if (args.is_viscous)
-            LAUNCH(f->e, contact_of_face, changed, &args);
+            LAUNCH(d->e, wall_stencil_of_face, changed, &args);
     }
-    const ContactArgs args = contact_args(f, AT_CENTERS, (View){0});
-    if (scene_diffuses_scalars(f->scene))
-        LAUNCH(f->e, contact_of_cell, box_within(changed, grid_cells(&f->grid)), &args);
+    const WallArgs args = wall_args(d, o, AT_CENTERS);
+    if (scene_diffuses_scalars(d->scene))
+        LAUNCH(d->e, wall_stencil_of_cell, box_within(changed, grid_cells(&d->grid)), &args);
 }
 
-void contact_hold(const Flow *f, View component, int axis) {
-    const ContactArgs args = contact_args(f, axis, component);
-    if (f->solids.present)
-        LAUNCH(f->e, contact_hold_face, box_within(f->near_solids, flow_points(f, axis)), &args);
-}
-
-void contact_hold_velocity(const Flow *f) {
-    FOR_AXES (axis, &f->grid)
-        contact_hold(f, f->u.along[axis], axis);
-}
-
-void contact_extend(const Flow *f, View field) {
-    const ContactArgs args = contact_args(f, AT_CENTERS, field);
-    if (f->solids.present)
-        LAUNCH(f->e, contact_inherit, cells_near(f), &args);
-}
-
-void contact_extend_scalars(const Flow *f) {
-    for (int s = 0; s < SCALAR_FIELDS; s++)
-        if (f->carries[s])
-            contact_extend(f, f->scalar[s]);
-}
-
-void contact_settle(const Flow *f) {
-    if (!f->solids.present)
+void wall_conditions_apply(const Domain *d, const Obstacles *o, Field *field) {
+    if (!o->cut_cells.present)
         return;
-    contact_hold_velocity(f);
-    contact_extend_scalars(f);
-    ghosts_fill_scalars(f);
+    WallArgs args = wall_args(d, o, field->location);
+    args.field = field_write(field);
+    const Box points = obstacles_points(d, o, field->location);
+    if (field->location == AT_CENTERS)
+        LAUNCH(d->e, wall_copy_parent, points, &args);
+    else
+        LAUNCH(d->e, wall_impose_velocity, points, &args);
 }
 
-void contact_fetch(const Flow *f, View field) {
-    ContactArgs args = contact_args(f, AT_CENTERS, field);
-    args.field = f->spare[0];
-    LAUNCH(f->e, contact_from_origin, cells_near(f), &args);
-    view_swap(&args.field, &args.from);
-    LAUNCH(f->e, contact_copy, cells_near(f), &args);
+void wall_conditions_apply_velocity(const Domain *d, const Obstacles *o, VectorField *u) {
+    FOR_AXES (axis, &d->grid)
+        wall_conditions_apply(d, o, &u->along[axis]);
+}
+
+void wall_conditions_apply_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars) {
+    FOR_ACTIVE_SCALARS (q, scalars)
+        wall_conditions_apply(d, o, &q->field);
 }

@@ -3,84 +3,80 @@
 
 typedef struct {
     Grid grid;
-    Solids solids;
-    Contact contact;
+    CutCells cut_cells;
+    WallStencil stencil;
     int axis;
     int is_viscous;
     View face_distance;
-    View field, from, origin;
-} ContactArgs;
+    View field;
+} WallArgs;
 
-/* Obstacles are insulated. */
-KERNEL(contact_of_cell, ContactArgs) {
+/* Obstacles are insulated: a neighbour behind a wall just drops out. */
+KERNEL(wall_stencil_of_cell, WallArgs) {
     const int c = grid_index(&a->grid, at);
-    int links = 0;
+    int neighbors = 0;
     FOR_DIRECTIONS (direction, &a->grid)
-        links |= solids_passable(&a->grid, &a->solids, c, direction) << direction;
-    AT(a->contact.links, c) = (Real)(solids_fluid(&a->solids, c) ? links : CONTACT_HELD);
+        neighbors |= cell_reaches(&a->grid, &a->cut_cells, c, direction) << direction;
+    AT_AS(int, a->stencil.neighbors, c) =
+        cell_is_fluid(&a->cut_cells, c) ? neighbors : POINT_IN_WALL;
 }
 
-INLINE int face_is_held(const ContactArgs *a, int c) {
-    return AT(a->face_distance, c) <= 0 || AT(velocity_along(&a->solids.open, a->axis), c) == 0;
+INLINE int face_is_in_wall(const WallArgs *a, int c) {
+    return AT(a->face_distance, c) <= 0 ||
+           AT(velocity_along(&a->cut_cells.aperture, a->axis), c) == 0;
 }
 
-/* The cells from a face to the wall in one direction, or 0 if the next face comes first. A thin
- * wall between two faces closes the way for the cells on both sides of them. */
-INLINE Real wall_distance(const ContactArgs *a, int c, int direction) {
+/* The distance θ from a face to the wall in one direction, or 0 if the next face comes first. A
+ * thin wall lies between two faces if it closes that direction for the cells on both sides of them.
+ */
+INLINE Real wall_distance(const WallArgs *a, int c, int direction) {
     const int next = c + direction_step(&a->grid, direction),
               below = c - grid_step(&a->grid, a->axis);
     const Real here = AT(a->face_distance, c), there = AT(a->face_distance, next);
-    if (face_is_held(a, next))
+    if (face_is_in_wall(a, next))
         return real_max(here / (here - real_min(there, 0)), (Real)0.05);
-    const int is_parted = direction / 2 != a->axis &&
-                          solids_opening(&a->grid, &a->solids, c, direction) == 0 &&
-                          solids_opening(&a->grid, &a->solids, below, direction) == 0;
-    return is_parted ? real_max(here / (here + there), (Real)0.05) : 0;
+    const int is_blocked = direction / 2 != a->axis &&
+                           cell_aperture(&a->grid, &a->cut_cells, c, direction) == 0 &&
+                           cell_aperture(&a->grid, &a->cut_cells, below, direction) == 0;
+    return is_blocked ? real_max(here / (here + there), (Real)0.05) : 0;
 }
 
-/* No slip where the wall really is, by a straight line through it, which keeps the diffusion
+/* No slip at the wall's true position, by linear extrapolation through it, which keeps the matrix
  * symmetric. Gibou, Fedkiw, Cheng and Kang, J. Comput. Phys. 176 (2002). */
-KERNEL_BRANCHING(contact_of_face, ContactArgs, NO_TAG) {
-    const int c = grid_index(&a->grid, at), is_held = face_is_held(a, c);
-    const View wall = velocity_along(&a->solids.velocity, a->axis);
-    int links = 0;
-    Real grip = 0, pull = 0;
-    for (int direction = 0; !is_held && direction < 2 * grid_dimensions(&a->grid); direction++) {
+KERNEL_BRANCHING(wall_stencil_of_face, WallArgs, NO_TAG) {
+    const int c = grid_index(&a->grid, at), is_in_wall = face_is_in_wall(a, c);
+    const View wall = velocity_along(&a->cut_cells.wall_velocity, a->axis);
+    int neighbors = 0;
+    Real diagonal = 0, source = 0;
+    for (int direction = 0; !is_in_wall && direction < 2 * grid_dimensions(&a->grid); direction++) {
         const Real theta = wall_distance(a, c, direction);
-        links |= (theta == 0) << direction;
+        neighbors |= (theta == 0) << direction;
         if (theta > 0) {
-            grip += 1 / theta;
-            pull +=
+            diagonal += 1 / theta;
+            source +=
                 real_mix(AT(wall, c), AT(wall, c + direction_step(&a->grid, direction)), theta) /
                 theta;
         }
     }
-    AT(a->contact.links, c) = (Real)(is_held ? CONTACT_HELD : links);
-    AT(a->contact.grip, c) = grip;
-    AT(a->contact.pull, c) = pull;
+    AT_AS(int, a->stencil.neighbors, c) = is_in_wall ? POINT_IN_WALL : neighbors;
+    AT(a->stencil.diagonal, c) = diagonal;
+    AT(a->stencil.source, c) = source;
 }
 
-KERNEL_BY(contact_hold_face, ContactArgs, TAG(is_viscous, 2)) {
+KERNEL_BY(wall_impose_velocity, WallArgs, TAG(is_viscous, 2)) {
     const int c = grid_index(&a->grid, at);
-    const int is_held = a->is_viscous ? contact_is_held(&a->contact, c)
-                                      : AT(velocity_along(&a->solids.open, a->axis), c) == 0;
-    const Real wall = AT(velocity_along(&a->solids.velocity, a->axis), c), own = AT(a->field, c);
-    AT(a->field, c) = is_held ? wall : own;
+    const int is_in_wall = a->is_viscous
+                               ? point_is_in_wall(&a->stencil, c)
+                               : AT(velocity_along(&a->cut_cells.aperture, a->axis), c) == 0;
+    const Real wall = AT(velocity_along(&a->cut_cells.wall_velocity, a->axis), c),
+               own = AT(a->field, c);
+    AT(a->field, c) = is_in_wall ? wall : own;
 }
 
-/* Parents are fluid, so this launch does not write them. */
-KERNEL(contact_inherit, ContactArgs) {
-    const int c = grid_index(&a->grid, at), parent = (int)AT(a->solids.parent, c);
-    if (!solids_fluid(&a->solids, c))
-        AT(a->field, c) = parent ? AT(a->from, c + direction_step(&a->grid, parent - 1)) : 0;
-}
-
-KERNEL(contact_from_origin, ContactArgs) {
-    const int c = grid_index(&a->grid, at);
-    AT(a->field, c) = AT(a->from, c + grid_index(&a->grid, origin_unpacked(AT(a->origin, c))));
-}
-
-KERNEL(contact_copy, ContactArgs) {
-    const int c = grid_index(&a->grid, at);
-    AT(a->field, c) = AT(a->from, c);
+/* Parents are fluid cells, so this launch does not write what it reads. */
+KERNEL(wall_copy_parent, WallArgs) {
+    const int c = grid_index(&a->grid, at), parent = cell_parent(&a->cut_cells, c);
+    if (!cell_is_fluid(&a->cut_cells, c))
+        AT(a->field, c) =
+            parent == NO_PARENT ? 0 : AT(a->field, c + direction_step(&a->grid, parent));
 }

@@ -6,11 +6,11 @@
 #include "engine/sample.h"
 #include "physics/obstacles/raycast.h"
 
-/* The point of the fluid from which a field is looked at. */
+/* The point of the fluid at which a field is interpolated, and from which the rays are cast. */
 typedef struct {
     Vec3 x;
     Clearance clearance;
-    int is_buried; /* in an obstacle, too deep to count as on its surface */
+    int is_inside; /* in an obstacle, too deep to count as on its surface */
 } Viewpoint;
 
 INLINE Vec3 walls_held_in_box(const Walls *w, Vec3 x) {
@@ -19,10 +19,10 @@ INLINE Vec3 walls_held_in_box(const Walls *w, Vec3 x) {
                    real_clamp(x.z, 0, (Real)n[2]));
 }
 
-/* Whether an obstacle may hide a point of the stencil of x. The distances of the cells know nothing
- * of what lies across a periodic side. */
+/* Whether an obstacle may hide a point of the stencil of x. The cells' distances do not count
+ * obstacles across a periodic side. */
 INLINE int walls_are_near(const Walls *w, Vec3 x) {
-    if (!w->solids.present)
+    if (!w->cut_cells.present)
         return 0;
     int c = 0, is_at_seam = 0;
     FOR_AXES (axis, &w->grid) {
@@ -31,7 +31,7 @@ INLINE int walls_are_near(const Walls *w, Vec3 x) {
         c += index * grid_step(&w->grid, axis);
         is_at_seam |= (vec3_along(w->period, axis) > 0) & ((index == 0) | (index == last));
     }
-    return AT(w->solids.distance, c) < WALLS_NEAR || (is_at_seam && walls_are_within(w, x, 1));
+    return AT(w->cut_cells.distance, c) < WALLS_NEAR || (is_at_seam && walls_are_within(w, x, 1));
 }
 
 /* A point that is less than half a cell inside an obstacle moves to its surface. */
@@ -41,8 +41,8 @@ INLINE Viewpoint viewpoint_at(const Walls *w, Vec3 x) {
     for (int tries = 0;; tries++) {
         v.clearance = walls_clearance(w, v.x);
         const Surface s = v.clearance.nearest.near;
-        v.is_buried = s.distance <= 0;
-        if (!v.is_buried || s.distance < (Real)-0.5 || tries == 4)
+        v.is_inside = s.distance <= 0;
+        if (!v.is_inside || s.distance < (Real)-0.5 || tries == 4)
             return v;
         v.x = walls_held_in_box(w, vec3_moved(v.x, s.normal, (Real)1e-3 - s.distance));
     }
@@ -90,7 +90,7 @@ typedef struct {
     Real hidden; /* that weight, or 0 */
 } FaceMean;
 
-INLINE FaceMean faces_in_sight(const Walls *w, const Viewpoint *v, View component, int axis) {
+INLINE FaceMean visible_faces(const Walls *w, const Viewpoint *v, View component, int axis) {
     const Point low = stencil_corner(&w->grid, axis, v->x);
     FaceMean mean = {0, 0, {0, 0, 0}, hit_none(), 0};
     for (int corner = 0; corner < 1 << grid_dimensions(&w->grid); corner++) {
@@ -114,22 +114,22 @@ INLINE FaceMean faces_in_sight(const Walls *w, const Viewpoint *v, View componen
     return mean;
 }
 
-/* A height above a wall over that of a centroid `further` out, if it is further. */
+/* The ratio of a point's height above a wall to that of a centroid which is `further` out. */
 INLINE Real height_ratio(Real height, Real further) {
     return further > 0 ? height / (height + further) : 1;
 }
 
-/* The faces in sight lie further from a wall than the viewpoint. So the part of their velocity that
- * the wall holds, which is the normal one or with no slip all, falls linearly to the wall's own. */
+/* The visible faces lie further from the wall than the viewpoint does. So their velocity goes
+ * linearly to the wall's own: all of it with no slip, and otherwise its normal component. */
 INLINE Vec3 viewpoint_velocity(const Walls *w, const Viewpoint *v, const Velocity *u) {
-    if (v->is_buried)
+    if (v->is_inside)
         return walls_velocity(w, v->clearance.obstacle, v->x);
     Vec3 seen = vec3_of(0, 0, 0), offsets[3] = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}};
     Hit wall = hit_none();
     Real hidden = 0;
     int unseen = 0; /* a bit for each component with no face in sight */
     for (int axis = 0; axis < grid_dimensions(&w->grid); axis++) {
-        const FaceMean mean = faces_in_sight(w, v, velocity_along(u, axis), axis);
+        const FaceMean mean = visible_faces(w, v, velocity_along(u, axis), axis);
         seen = vec3_with(seen, axis, mean.value);
         offsets[axis] = mean.offset;
         unseen |= (mean.weight == 0) << axis;

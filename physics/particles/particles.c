@@ -3,19 +3,17 @@
 #include "engine/vector.h"
 #include "physics/diagnostics/diagnostics.h"
 #include "physics/particles/particles_kernels.h"
-#include "physics/smoke/emitters.h"
 
-static bool lets_out(const Flow *f, int axis, int end) {
-    return flow_side(f, axis, end) == SIDE_OPEN || flow_side(f, axis, end) == SIDE_INFLOW;
+static bool lets_out(const Domain *d, int axis, int end) {
+    return d->sides[axis][end] == SIDE_OPEN || d->sides[axis][end] == SIDE_INFLOW;
 }
 
-static TracerArgs tracer_args(const Flow *f, const Particles *p) {
-    const double lifetime = f->scene->particles.lifetime;
-    TracerArgs args = {obstacles_walls(f),
+static TracerArgs tracer_args(const Domain *d, const Obstacles *o, const Particles *p) {
+    const double lifetime = d->scene->particles.lifetime;
+    TracerArgs args = {obstacles_walls(d, o),
                        .life = p->life.view,
-                       .u = f->u,
                        .anchor = p->anchor,
-                       .seed = (Uint64)f->scene->particles.seed,
+                       .seed = (Uint64)d->scene->particles.seed,
                        .count = p->count,
                        .stride = 1,
                        .lifetime = isnan(lifetime) ? REAL_MAX : (Real)lifetime};
@@ -23,10 +21,10 @@ static TracerArgs tracer_args(const Flow *f, const Particles *p) {
         args.position[axis] = p->position[axis].view;
         args.previous[axis] = p->previous[axis].view;
     }
-    FOR_AXES (axis, &f->grid) {
-        const Real n = (Real)f->grid.n[axis];
-        args.low = vec3_with(args.low, axis, lets_out(f, axis, 0) ? -1 : 0);
-        args.high = vec3_with(args.high, axis, lets_out(f, axis, 1) ? n + 1 : n);
+    FOR_AXES (axis, &d->grid) {
+        const Real n = (Real)d->grid.n[axis];
+        args.low = vec3_with(args.low, axis, lets_out(d, axis, 0) ? -1 : 0);
+        args.high = vec3_with(args.high, axis, lets_out(d, axis, 1) ? n + 1 : n);
     }
     return args;
 }
@@ -37,35 +35,37 @@ static Box in_use(const Particles *p) {
 }
 
 /* Sets the shape at time t, and the part of the box that is within a cell of it. */
-static void aim(const Flow *f, TracerArgs *args, const Body *body, double t) {
-    args->shape = body_at(f, body, t);
-    const Box box = box_within(body_box(f, body, &args->shape, 1), grid_cells(&f->grid));
+static void set_release_shape(const Domain *d, TracerArgs *args, const Body *body, double t) {
+    args->shape = body_at(d, body, t);
+    const Box box = box_within(body_box(d, body, &args->shape, 1), grid_cells(&d->grid));
     args->is_in_box = box_points(box) > 0;
-    FOR_AXES (axis, &f->grid) {
+    FOR_AXES (axis, &d->grid) {
         args->corner = vec3_with(args->corner, axis, (Real)box.low[axis]);
         args->extent = vec3_with(args->extent, axis, (Real)box_length(box, axis));
     }
 }
 
-static void release(const Flow *f, TracerArgs args, const Body *body, double t, int count) {
-    aim(f, &args, body, t);
-    LAUNCH(f->e, tracer_release, box_of(count, 1, 1), &args);
+static void release(const Domain *d, TracerArgs args, const Body *body, double t, int count) {
+    set_release_shape(d, &args, body, t);
+    LAUNCH(d->e, tracer_release, box_of(count, 1, 1), &args);
 }
 
 /* The emitters that are on take turns. */
-static void release_from_emitters(const World *w, TracerArgs args, double t, int count) {
-    const Scene *scene = w->flow.scene;
+static void release_from_emitters(const Domain *d, const Emitters *emitters, TracerArgs args,
+                                  double t, int count) {
+    const Scene *scene = d->scene;
     for (int n = 0, turn = 0; n < scene->emitters.count; n++)
         if (emitter_is_on(scene_emitter(scene, n), t)) {
-            release(&w->flow, args, &w->emitters[n], t,
+            release(d, args, &emitters->bodies[n], t,
                     (count - turn++ + args.stride - 1) / args.stride);
             args.serial++;
         }
 }
 
-/* Slots are taken in a ring, so the oldest particle gives way. */
-static void release_at_rate(const World *w, Particles *p, TracerArgs args, double t, double dt) {
-    const Scene *scene = w->flow.scene;
+/* The slots form a ring buffer, so a new particle replaces the oldest. */
+static void release_at_rate(const Domain *d, const Emitters *emitters, Particles *p,
+                            TracerArgs args, double t, double dt) {
+    const Scene *scene = d->scene;
     const bool has_region = scene->particles.region.kind != SCENE_UNSET;
     args.stride = has_region;
     for (int n = 0; !has_region && n < scene->emitters.count; n++)
@@ -76,104 +76,104 @@ static void release_at_rate(const World *w, Particles *p, TracerArgs args, doubl
     args.serial = (Uint64)p->serial;
     p->serial += count;
     if (has_region)
-        release(&w->flow, args, &p->region, t, count);
+        release(d, args, &p->region, t, count);
     else
-        release_from_emitters(w, args, t, count);
+        release_from_emitters(d, emitters, args, t, count);
 }
 
-static void refill(const World *w, Particles *p, TracerArgs args, double t) {
+static void refill(const Domain *d, Particles *p, TracerArgs args, double t) {
     args.serial = (Uint64)p->serial;
     args.refills = 1;
     p->serial += p->count;
-    release(&w->flow, args, &p->region, t, p->count);
+    release(d, args, &p->region, t, p->count);
 }
 
 /* Releases a few trial particles, and gives the place of one that started, or NaN. */
-static Vec3 find_start(const Flow *f, TracerArgs args) {
+static Vec3 find_start(const Domain *d, TracerArgs args) {
     enum { TRIALS = 256 };
     Real x[4][TRIALS] = {{0}};
-    Array room = array_zeros(f->e, 4 * TRIALS);
+    Array room = array_zeros(d->e, 4 * TRIALS);
     for (int axis = 0; axis < 3; axis++)
         args.position[axis] = view_from(room.view, axis * TRIALS);
     args.life = view_from(room.view, 3 * TRIALS);
     args.count = TRIALS;
-    LAUNCH(f->e, tracer_release, box_of(TRIALS, 1, 1), &args);
-    array_download(f->e, x, room);
-    array_free(f->e, &room);
+    LAUNCH(d->e, tracer_release, box_of(TRIALS, 1, 1), &args);
+    array_download(d->e, x, room);
+    array_free(d->e, &room);
     int n = 0;
     while (n < TRIALS - 1 && isnan(x[0][n]))
         n++;
     return vec3_of(x[0][n], x[1][n], x[2][n]);
 }
 
-/* A region that moves may come into the open later, and so may one that a moving obstacle covers.
- * Any other must have room. */
-static void anchor_region(const Flow *f, Particles *p) {
-    if (shape_moves(p->region.shape) || !flow_is_sound(f))
+/* Checks that a fixed region has room for a particle. A moving region may get room later, and so
+ * may one that a moving obstacle covers. */
+static void anchor_region(const Domain *d, const Obstacles *o, Particles *p) {
+    if (shape_moves(p->region.shape) || !domain_ok(d))
         return;
-    TracerArgs args = tracer_args(f, p);
-    aim(f, &args, &p->region, 0);
+    TracerArgs args = tracer_args(d, o, p);
+    set_release_shape(d, &args, &p->region, 0);
     args.ignores_movers = 1;
-    p->anchor = find_start(f, args);
+    p->anchor = find_start(d, args);
     if (!isnan(p->anchor.x))
         return;
-    args.walls.solids.count = 0;
-    const char *cause = isnan(find_start(f, args).x)
+    args.walls.cut_cells.count = 0;
+    const char *cause = isnan(find_start(d, args).x)
                             ? "has no volume inside the box; see domain.size and domain.origin"
                             : "lies wholly inside obstacles; move it into the fluid";
-    error_set(f->fault, WISP_BAD_INPUT, "%s: no particle can start, since their region %s",
-              f->scene->particles.place, cause);
+    error_set(d->fault, WISP_BAD_INPUT, "%s: no particle can start, since their region %s",
+              d->scene->particles.place, cause);
 }
 
-/* No stage of a step goes further than the fastest flow, and no obstacle sweeps further than its
- * travel. */
-static void respect_walls(const World *w, const Particles *p, TracerArgs args, double dt) {
-    const Flow *f = &w->flow;
-    args.reach = (Real)(2 + 2 * flow_speed_bound(f) * dt / f->h + obstacles_travel(&w->obstacles));
-    LAUNCH_HEAVY(f->e, tracer_respect_walls, in_use(p), 4, &args);
+/* Only particles within `reach` of an obstacle are tested. No Runge–Kutta stage goes further than
+ * the fastest flow, and no obstacle further than its travel. */
+static void collide(const Domain *d, const Obstacles *o, const Particles *p, VectorField *u,
+                    TracerArgs args, double dt) {
+    args.reach = (Real)(2 + 2 * velocity_speed_bound(d, u) * dt / d->h + obstacles_travel(o));
+    LAUNCH_HEAVY(d->e, tracer_collide, in_use(p), 4, &args);
 }
 
-void particles_step(World *w, Particles *p, double t, double dt) {
-    const Flow *f = &w->flow;
+void particles_step(const Domain *d, const Obstacles *o, const Emitters *emitters, Particles *p,
+                    VectorField *u, double t, double dt) {
     if (p->count == 0)
         return;
-    engine_charge(f->e, WISP_PHASE_PARTICLES);
-    TracerArgs args = tracer_args(f, p);
-    args.courant = (Real)(dt / f->h);
+    engine_charge(d->e, WISP_PHASE_PARTICLES);
+    TracerArgs args = tracer_args(d, o, p);
+    args.u = velocity_read(d, u, GHOSTS_FOR_ADVECTION);
+    args.courant = (Real)(dt / d->h);
     args.dt = (Real)dt;
-    for (int axis = 0; axis < 3 && w->obstacles.count > 0; axis++)
-        array_copy(f->e, p->previous[axis], p->position[axis]);
-    LAUNCH(f->e, tracer_move, in_use(p), &args);
-    if (w->obstacles.count > 0)
-        respect_walls(w, p, args, dt);
-    LAUNCH(f->e, tracer_settle, in_use(p), &args);
-    if (isnan(f->scene->particles.rate))
-        refill(w, p, args, t + dt);
+    for (int axis = 0; axis < 3 && o->count > 0; axis++)
+        array_copy(d->e, p->previous[axis], p->position[axis]);
+    LAUNCH(d->e, tracer_move, in_use(p), &args);
+    if (o->count > 0)
+        collide(d, o, p, u, args, dt);
+    LAUNCH(d->e, tracer_finish_step, in_use(p), &args);
+    if (isnan(d->scene->particles.rate))
+        refill(d, p, args, t + dt);
     else
-        release_at_rate(w, p, args, t + dt / 2, dt);
+        release_at_rate(d, emitters, p, args, t + dt / 2, dt);
 }
 
-Particles particles_create(World *w, bool make_density) {
-    const Flow *f = &w->flow;
-    Particles p = {.count = f->scene->particles.count, .anchor = vec3_of((Real)NAN, 0, 0)};
+Particles particles_create(const Domain *d, const Obstacles *o, Pool *pool, bool make_density) {
+    Particles p = {.count = d->scene->particles.count, .anchor = vec3_of((Real)NAN, 0, 0)};
     if (p.count == 0)
         return p;
-    p.life = pool_zeros(f->e, &w->pool, p.count);
+    p.life = pool_zeros(d->e, pool, p.count);
     for (int axis = 0; axis < 3; axis++) {
-        p.position[axis] = pool_zeros(f->e, &w->pool, p.count);
-        array_fill(f->e, p.position[axis], (double)NAN);
-        if (w->obstacles.count > 0)
-            p.previous[axis] = pool_zeros(f->e, &w->pool, p.count);
+        p.position[axis] = pool_zeros(d->e, pool, p.count);
+        array_fill(d->e, p.position[axis], (double)NAN);
+        if (o->count > 0)
+            p.previous[axis] = pool_zeros(d->e, pool, p.count);
     }
     if (make_density)
-        p.sums = pool_keep(f->e, &w->pool,
-                           array_new(f->e, box_points(grid_cells(&f->grid)), sizeof(Fixed)));
-    if (f->scene->particles.region.kind == SCENE_UNSET || !flow_is_sound(f))
+        p.sums =
+            pool_keep(d->e, pool, array_new(d->e, box_points(grid_cells(&d->grid)), sizeof(Fixed)));
+    if (d->scene->particles.region.kind == SCENE_UNSET || !domain_ok(d))
         return p;
-    p.region = body_create(f, &w->pool, &f->scene->particles.region);
-    anchor_region(f, &p);
-    if (isnan(f->scene->particles.rate) && flow_is_sound(f))
-        refill(w, &p, tracer_args(f, &p), 0);
+    p.region = body_create(d, pool, &d->scene->particles.region);
+    anchor_region(d, o, &p);
+    if (isnan(d->scene->particles.rate) && domain_ok(d))
+        refill(d, &p, tracer_args(d, o, &p), 0);
     return p;
 }
 
@@ -183,52 +183,50 @@ double particles_storage(const Scene *scene, const WispGrid *grid, bool make_den
         return 0;
     return (4.0 + 3 * (scene->obstacles.count > 0)) * scene->particles.count +
            cells * (make_density * (double)sizeof(Fixed) / sizeof(Real) +
-                    4 * shape_is_sampled(&scene->particles.region));
+                    4 * shape_is_baked(&scene->particles.region));
 }
 
-void particles_visit(const World *w, Particles *p, Visit *v) {
-    (void)w;
+void particles_serialize(Particles *p, Serializer *s) {
     if (p->count == 0)
         return;
     for (int axis = 0; axis < 3; axis++)
-        visit_array(v, visit_name_along("particles/position", axis).text, p->position[axis]);
-    visit_array(v, "particles/life", p->life);
-    visit_count(v, "particles/serial", &p->serial);
-    visit_doubles(v, "particles/due", &p->due, 1);
+        serialize_array(s, serializer_path_along("particles/position", axis).text,
+                        p->position[axis]);
+    serialize_array(s, "particles/life", p->life);
+    serialize_count(s, "particles/serial", &p->serial);
+    serialize_doubles(s, "particles/due", &p->due, 1);
 }
 
-void particles_deposit(const World *w, const Particles *p) {
-    const Flow *f = &w->flow;
+void particles_deposit(const Domain *d, const Particles *p, Field *density) {
     if (p->count == 0)
         return;
-    TracerArgs args = tracer_args(f, p);
+    TracerArgs args = tracer_args(d, &(Obstacles){0}, p);
     args.sums = p->sums.view;
-    args.to = f->scalar[WISP_DENSITY];
+    args.to = field_write(density);
     args.scale = fixed_scale(p->count);
     args.weight = (Wide)p->sums.count / p->count;
-    array_clear(f->e, p->sums);
-    LAUNCH(f->e, tracer_deposit, in_use(p), &args);
-    LAUNCH(f->e, tracer_density, grid_cells(&f->grid), &args);
+    array_clear(d->e, p->sums);
+    LAUNCH(d->e, tracer_deposit, in_use(p), &args);
+    LAUNCH(d->e, tracer_density, grid_cells(&d->grid), &args);
 }
 
-void particles_read(const World *w, const Particles *p, Real *to) {
-    const Flow *f = &w->flow;
-    const double *origin = f->scene->grid.origin;
-    TracerArgs args = tracer_args(f, p);
-    args.to = w->staging.view;
-    args.origin = vec3_of((Real)origin[0], (Real)origin[1], f->grid.flat ? 0 : (Real)origin[2]);
-    args.h = (Real)f->h;
-    while (args.first < p->count && engine_ok(f->e)) {
-        const int count = int_min((int)(w->staging.count / 3), p->count - args.first);
-        LAUNCH(f->e, tracer_pack, box_of(count, 1, 1), &args);
-        array_download(f->e, to + 3 * (int64_t)args.first,
-                       array_part(f->e, w->staging, 0, 3 * (int64_t)count));
+void particles_read(const Domain *d, const Particles *p, Array staging, Real *to) {
+    const double *origin = d->scene->grid.origin;
+    TracerArgs args = tracer_args(d, &(Obstacles){0}, p);
+    args.to = staging.view;
+    args.origin = vec3_of((Real)origin[0], (Real)origin[1], d->grid.flat ? 0 : (Real)origin[2]);
+    args.h = (Real)d->h;
+    while (args.first < p->count && engine_ok(d->e)) {
+        const int count = int_min((int)(staging.count / 3), p->count - args.first);
+        LAUNCH(d->e, tracer_pack, box_of(count, 1, 1), &args);
+        array_download(d->e, to + 3 * (int64_t)args.first,
+                       array_part(d->e, staging, 0, 3 * (int64_t)count));
         args.first += count;
     }
 }
 
-void particles_show(const World *w, const Particles *p, const Outlet *to) {
-    TracerArgs args = tracer_args(&w->flow, p);
+void particles_show(const Domain *d, const Particles *p, const Outlet *to) {
+    TracerArgs args = tracer_args(d, &(Obstacles){0}, p);
     args.to = to->room.view;
     while (args.first < p->count && engine_ok(to->e)) {
         const int count = int_min((int)(to->room.count / 3), p->count - args.first);

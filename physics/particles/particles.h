@@ -1,8 +1,9 @@
-/* Tracers: points that the flow carries. They stay on the engine. */
+/* Tracer particles: points that the flow carries. They stay on the engine. */
 #ifndef WISP_PHYSICS_PARTICLES_PARTICLES_H
 #define WISP_PHYSICS_PARTICLES_PARTICLES_H
 
-#include "physics/world.h"
+#include "engine/display_output.h"
+#include "physics/smoke/emitters.h"
 
 typedef struct {
     int count;
@@ -11,28 +12,31 @@ typedef struct {
     Array previous[3]; /* among obstacles, where each was before the step */
     Array sums;        /* of Fixed, for each cell, if the density is made of them */
     Body region;
-    Vec3 anchor;    /* a place in a still region at which they can start, or NaN */
-    int64_t serial; /* counts the random places that were drawn */
-    double due;     /* the part of a particle that the rate has yet to release */
+    Vec3 anchor;    /* a point of a fixed region at which they can start, or NaN */
+    int64_t serial; /* how many starting points have been drawn */
+    double due;     /* the fraction of a particle that the rate has yet to release */
 } Particles;
 
-/* At t = 0. A still region in which no particle can start is a fault of the flow. */
-Particles particles_create(World *w, bool make_density);
-double particles_storage(const Scene *scene, const WispGrid *grid,
-                         bool make_density); /* in Reals */
+/* At t = 0. A fixed region in which no particle can start is a fault of the domain. */
+Particles particles_create(const Domain *d, const Obstacles *o, Pool *pool, bool make_density);
 
-void particles_visit(const World *w, Particles *p, Visit *v);
+/* In Reals. */
+double particles_storage(const Scene *scene, const WispGrid *grid, bool make_density);
 
-/* From t by dt seconds, in the flow as it is at the end of that. */
-void particles_step(World *w, Particles *p, double t, double dt);
+void particles_serialize(Particles *p, Serializer *s);
 
-/* Sets the flow's density, which is 1 where they lie as all of them would, spread over the box. */
-void particles_deposit(const World *w, const Particles *p);
+/* Moves and releases them from t to t + dt. u is the velocity at t + dt. */
+void particles_step(const Domain *d, const Obstacles *o, const Emitters *emitters, Particles *p,
+                    VectorField *u, double t, double dt);
 
-/* As [count][3], in metres. */
-void particles_read(const World *w, const Particles *p, Real *to);
+/* Sets `density` from their positions. It is 1 where they lie as densely as all of them would, if
+ * they were spread over the box. */
+void particles_deposit(const Domain *d, const Particles *p, Field *density);
 
-/* The same as floats, in cells. */
-void particles_show(const World *w, const Particles *p, const Outlet *to);
+/* Copies their positions to the host, as [count][3] in metres, by way of `staging`. */
+void particles_read(const Domain *d, const Particles *p, Array staging, Real *to);
+
+/* The same for display: floats, in cells. */
+void particles_show(const Domain *d, const Particles *p, const Outlet *to);
 
 #endif

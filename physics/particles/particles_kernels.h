@@ -50,26 +50,26 @@ INLINE Vec3 tracer_wrapped(const TracerArgs *a, Vec3 x) {
                    x.z - period.z * real_floor(x.z / real_max(period.z, 1)));
 }
 
-/* The cells that the flow at x goes in a step. */
-INLINE Vec3 tracer_drift(const TracerArgs *a, Vec3 x) {
+/* u(x) dt, in cells. */
+INLINE Vec3 tracer_displacement(const TracerArgs *a, Vec3 x) {
     return vec3_scaled(velocity_anywhere(&a->walls.grid, &a->u, tracer_wrapped(a, x)), a->courant);
 }
 
 /* The classical Runge–Kutta method. */
 KERNEL_BY(tracer_move, TracerArgs, TAG(walls.grid.flat, 2)) {
-    const Vec3 x = tracer_at(a->position, at.i), k1 = tracer_drift(a, x);
-    const Vec3 k2 = tracer_drift(a, vec3_moved(x, k1, (Real)0.5)),
-               k3 = tracer_drift(a, vec3_moved(x, k2, (Real)0.5));
-    const Vec3 k4 = tracer_drift(a, vec3_plus(x, k3));
+    const Vec3 x = tracer_at(a->position, at.i), k1 = tracer_displacement(a, x);
+    const Vec3 k2 = tracer_displacement(a, vec3_moved(x, k1, (Real)0.5)),
+               k3 = tracer_displacement(a, vec3_moved(x, k2, (Real)0.5));
+    const Vec3 k4 = tracer_displacement(a, vec3_plus(x, k3));
     tracer_set(a, at.i,
                vec3_moved(x, vec3_moved(vec3_plus(k1, k4), vec3_plus(k2, k3), 2), (Real)(1.0 / 6)));
 }
 
-/* The same drift, from the fluid on this side of any wall. */
-INLINE Vec3 tracer_drift_among_walls(const TracerArgs *a, Vec3 x) {
+/* The same, from the fluid on this side of any wall. */
+INLINE Vec3 tracer_displacement_near_walls(const TracerArgs *a, Vec3 x) {
     const Vec3 inside = tracer_wrapped(a, x);
     if (!walls_are_near(&a->walls, inside))
-        return tracer_drift(a, x);
+        return tracer_displacement(a, x);
     const Viewpoint v = viewpoint_at(&a->walls, inside);
     return vec3_scaled(viewpoint_velocity(&a->walls, &v, &a->u), a->courant);
 }
@@ -88,10 +88,10 @@ INLINE Vec3 tracer_confined(const TracerArgs *a, Vec3 x) {
     return x;
 }
 
-/* Where a particle ends that would go from `from` to `to`. An end counts only once the whole way to
- * it is found free. It first slides along the walls that it meets, then stops at them, and then
- * stays where it was. One that has no free way at all has been crushed by a moving obstacle. */
-INLINE Vec3 tracer_free_end(const TracerArgs *a, Vec3 from, Vec3 to) {
+/* The end of a path from `from` to `to` that crosses no wall. If the path hits one, the end first
+ * slides along the walls, then stops at them, and as a last resort stays at `from`. If even that is
+ * blocked, a moving obstacle has crushed the particle. */
+INLINE Vec3 tracer_clip_path(const TracerArgs *a, Vec3 from, Vec3 to) {
     enum { SLIDES = 6, STOPS = 6 };
     const Real gap = (Real)0.01;
     for (int tries = 0; tries <= SLIDES + STOPS + 1; tries++) {
@@ -108,27 +108,29 @@ INLINE Vec3 tracer_free_end(const TracerArgs *a, Vec3 from, Vec3 to) {
 }
 
 /* The step of tracer_move, with its stages as a loop, which keeps the code small. */
-INLINE Vec3 tracer_end_among_walls(const TracerArgs *a, Vec3 x) {
+INLINE Vec3 tracer_step_near_walls(const TracerArgs *a, Vec3 x) {
     Vec3 k = vec3_of(0, 0, 0), sum = k;
     for (int stage = 0; stage < 4; stage++) {
-        k = tracer_drift_among_walls(a, vec3_moved(x, k, stage == 3 ? 1 : (Real)0.5));
+        k = tracer_displacement_near_walls(a, vec3_moved(x, k, stage == 3 ? 1 : (Real)0.5));
         sum = vec3_moved(sum, k, stage == 0 || stage == 3 ? 1 : 2);
     }
     return vec3_moved(x, sum, (Real)(1.0 / 6));
 }
 
-/* Takes the step again for those near a wall that parts the flow, and keeps all on their side. */
-KERNEL_BRANCHING(tracer_respect_walls, TracerArgs, NO_TAG) {
+/* Repeats the step for particles near a solid wall, and keeps each on its own side of any wall. */
+KERNEL_BRANCHING(tracer_collide, TracerArgs, NO_TAG) {
     const Vec3 x = tracer_at(a->previous, at.i);
     if (x.x != x.x || !walls_are_within(&a->walls, x, a->reach))
         return;
     const Vec3 end = a->walls.condition == WALL_PERMEABLE ? tracer_at(a->position, at.i)
-                                                          : tracer_end_among_walls(a, x);
-    tracer_set(a, at.i, vec3_length(end) < REAL_MAX ? tracer_free_end(a, x, end) : tracer_unused());
+                                                          : tracer_step_near_walls(a, x);
+    tracer_set(a, at.i,
+               vec3_length(end) < REAL_MAX ? tracer_clip_path(a, x, end) : tracer_unused());
 }
 
-/* Wraps them, stops them at walls, and gives up those that have left or grown old. */
-KERNEL(tracer_settle, TracerArgs) {
+/* Wraps them at periodic sides, stops them at closed ones, and frees those that have left the box
+ * or reached their lifetime. */
+KERNEL(tracer_finish_step, TracerArgs) {
     const Vec3 moved = tracer_wrapped(a, tracer_at(a->position, at.i));
     const Real life = AT(a->life, at.i) - a->dt;
     int stays = (life > a->dt / 1000) & (moved.x == moved.x);
@@ -144,17 +146,17 @@ KERNEL(tracer_settle, TracerArgs) {
     tracer_set(a, at.i, vec3_scaled(x, stays ? 1 : (Real)NAN));
 }
 
-/* The surface behind which x lies, if a particle cannot start there: that of an obstacle, or that
- * of the shape with its normal inward. Otherwise the distance is positive. The shape counts without
- * its growth, so that one which only touches the box or an obstacle has no room. */
+/* The distance is positive if a particle can start at x. Otherwise this is the surface that forbids
+ * it: an obstacle's, or the release shape's with its normal inward. That shape counts without
+ * SHAPE_GROWTH, so one that only touches the box or an obstacle has no room. */
 INLINE Surface tracer_barrier(const TracerArgs *a, Vec3 x) {
     const Surface own = shape_surface(&a->shape, x);
     Surface barrier = surface_of(-own.distance - 2 * SHAPE_GROWTH, vec3_scaled(own.normal, -1));
-    for (int n = 0; n < a->walls.solids.count && barrier.distance > 0; n++) {
+    for (int n = 0; n < a->walls.cut_cells.count && barrier.distance > 0; n++) {
         if (!motion_is_near(&a->walls, n, x, x, 0) ||
-            (a->ignores_movers && AT_AS(ShapeMotion, a->walls.solids.motions, n).moves))
+            (a->ignores_movers && AT_AS(ShapeMotion, a->walls.cut_cells.motions, n).moves))
             continue;
-        const GridShape obstacle = AT_AS(ShapeMotion, a->walls.solids.motions, n).after;
+        const GridShape obstacle = AT_AS(ShapeMotion, a->walls.cut_cells.motions, n).after;
         barrier = fine_surface(&obstacle, x).near;
     }
     return barrier;
@@ -188,8 +190,9 @@ INLINE Vec3 tracer_spread(const TracerArgs *a, Vec3 x, Uint64 seed) {
     return found;
 }
 
-/* Draws places in a box until a particle can start at one. Where the room is too small to be found
- * so, further draws are led into it by projections across each barrier, over-relaxed at random. */
+/* Rejection sampling: draws points in a box until a particle can start at one. If the room is too
+ * small to be found so, further draws are moved into it by alternating projections, over-relaxed at
+ * random. */
 INLINE Vec3 tracer_start(const TracerArgs *a, Uint64 serial) {
     const Uint64 own_seed = random_bits(~a->seed, serial);
     Vec3 x = a->corner, found = a->anchor;
@@ -221,7 +224,7 @@ KERNEL_BRANCHING(tracer_release, TracerArgs, NO_TAG) {
     AT(a->life, slot) = a->lifetime;
 }
 
-/* Among the centres around it, in a periodic box. */
+/* Cloud in cell: shares a particle linearly among the centres around it, in a periodic box. */
 KERNEL_BRANCHING(tracer_deposit, TracerArgs, NO_TAG) {
     const Vec3 x = tracer_at(a->position, at.i),
                d = vec3_minus(x, position_of(&a->walls.grid, AT_CENTERS, point_of(0, 0, 0)));

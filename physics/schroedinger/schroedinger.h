@@ -6,23 +6,23 @@
 #ifndef WISP_PHYSICS_SCHROEDINGER_SCHROEDINGER_H
 #define WISP_PHYSICS_SCHROEDINGER_SCHROEDINGER_H
 
+#include "physics/model.h"
 #include "physics/schroedinger/spectral_poisson.h"
-#include "physics/world.h"
 
-/* A nozzle or an obstacle, inside which ψ is a plane wave. */
+/* A velocity constraint: a nozzle or an obstacle, inside which ψ is a plane wave. */
 typedef struct {
     double phase;   /* at its pivot */
     Scalar impulse; /* Σ (the change of u) in its last step */
-} Hold;
+} Constraint;
 
 typedef struct {
-    World world;
+    Flow flow;
     Array psi[2]; /* of Complex, with no ghosts */
     Fft fft;
-    Spectral poisson;
-    Hold *holds;     /* of the emitters, a stir, and the obstacles */
-    Vec3 stirred_at; /* the last stir's pivot */
-    Scalar before;
+    SpectralPoisson poisson;
+    Constraint *constraints;  /* of the emitters, a stir, and the obstacles */
+    Vec3 stirred_at;          /* the last stir's pivot */
+    Scalar divergence_before; /* Σ (h div u)², in radians */
     double last_dt;
 } Schroedinger;
 

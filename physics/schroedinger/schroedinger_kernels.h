@@ -13,7 +13,7 @@ typedef struct {
     Real inverse_dt;  /* h / dt */
     Real dispersion;  /* ħ dt (2π/h)² / 2 */
     int left;         /* from a node to the one before it in x, which differs in the first column */
-    GridShape shape;  /* of a hold; for a ring, its centre p, normal q and radius */
+    GridShape shape;  /* of a constraint; for a ring, its centre p, normal q and radius */
     Vec3 wave, pivot; /* radians a cell, and where the phase is `phase` */
     Real phase;
 } WaveArgs;
@@ -50,7 +50,7 @@ INLINE Real complex_square(Complex z) {
 }
 
 /* Σ conj(ψ(from)) ψ(to), whose argument does not depend on the lengths of the two. */
-INLINE Complex psi_turn(const WaveArgs *a, Int64 from, Int64 to) {
+INLINE Complex psi_overlap(const WaveArgs *a, Int64 from, Int64 to) {
     const Complex x = psi_at(a, 0, from), y = psi_at(a, 1, from);
     return complex_add(complex_times(complex_of(x.re, -x.im), psi_at(a, 0, to)),
                        complex_times(complex_of(y.re, -y.im), psi_at(a, 1, to)));
@@ -61,13 +61,13 @@ INLINE Real wave_phase(const WaveArgs *a, Point at) {
            vec3_dot(a->wave, vec3_minus(position_of(&a->grid, AT_CENTERS, at), a->pivot));
 }
 
-/* A stream. The small second part fills the cores of vortices. */
+/* A uniform stream. The small ψ₂ keeps ψ from vanishing in the cores of vortices. */
 KERNEL(wave_start, WaveArgs) {
     psi_set(a, 0, node_of(a, at), polar(1, wave_phase(a, at)));
     psi_set(a, 1, node_of(a, at), polar((Real)0.01, wave_phase(a, at)));
 }
 
-/* ψ₁ turns once round, through a disc five cells thick. */
+/* A vortex ring: the phase of ψ₁ grows by 2π through a disc that is five cells thick. */
 KERNEL(wave_add_ring, WaveArgs) {
     Vec3 d = vec3_minus(position_of(&a->grid, AT_CENTERS, at), a->shape.p);
     FOR_AXES (axis, &a->grid) {
@@ -98,12 +98,12 @@ KERNEL(wave_evolve, WaveArgs) {
 
 KERNEL_BY(wave_velocity, WaveArgs, TAG(grid.flat, 2)) {
     FOR_AXES (axis, &a->grid) {
-        const Complex turn = psi_turn(a, node_before(a, at, axis), node_of(a, at));
+        const Complex turn = psi_overlap(a, node_before(a, at, axis), node_of(a, at));
         AT(a->u.along[axis], grid_index(&a->grid, at)) = a->unit * real_atan2(turn.im, turn.re);
     }
 }
 
-/* Into q; sums its squares in radians, which are in range whatever the scene's units. */
+/* q = h div u. Sums its squares in radians, which are in range whatever the scene's units. */
 KERNEL_SUM_BY(wave_divergence, WaveArgs, TAG(grid.flat, 2)) {
     const Real divergence = velocity_divergence(&a->grid, &a->u, grid_index(&a->grid, at));
     AT(a->q, node_of(a, at)) = divergence;
@@ -112,7 +112,7 @@ KERNEL_SUM_BY(wave_divergence, WaveArgs, TAG(grid.flat, 2)) {
 }
 
 /* Inside the shape, ψ becomes what the gauge q would turn into the plane wave. */
-KERNEL(wave_hold, WaveArgs) {
+KERNEL(wave_constrain, WaveArgs) {
     const Int64 node = node_of(a, at);
     if (shape_surface(&a->shape, position_of(&a->grid, AT_CENTERS, at)).distance > 0)
         return;
@@ -121,16 +121,16 @@ KERNEL(wave_hold, WaveArgs) {
     psi_set(a, 1, node, polar(real_sqrt(complex_square(psi_at(a, 1, node))), angle));
 }
 
-/* The velocity anew, with each angle taken within ±π as it would be after that gauge; sums the
- * change. */
-KERNEL_REDUCE(wave_retake, WaveArgs, WideVec3, wide_vec3(0, 0, 0), wide_vec3_add,
+/* Recomputes the velocity, with each angle taken within ±π as it would be after that gauge; sums
+ * the change. */
+KERNEL_REDUCE(wave_update_velocity, WaveArgs, WideVec3, wide_vec3(0, 0, 0), wide_vec3_add,
               TAG(grid.flat, 2)) {
     const int c = grid_index(&a->grid, at);
     Vec3 change = vec3_of(0, 0, 0);
     FOR_AXES (axis, &a->grid) {
         const Int64 node = node_of(a, at), before = node_around(a, at, axis);
         const Real gauge = (AT(a->q, node) - AT(a->q, before)) / a->unit;
-        const Complex turn = complex_times(psi_turn(a, before, node), polar(1, -gauge));
+        const Complex turn = complex_times(psi_overlap(a, before, node), polar(1, -gauge));
         const Real u = a->unit * (gauge + real_atan2(turn.im, turn.re));
         change = vec3_with(change, axis, u - AT(a->u.along[axis], c));
         AT(a->u.along[axis], c) = u;

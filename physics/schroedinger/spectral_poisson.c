@@ -10,9 +10,9 @@ static Array eigenvalues_along(Engine *e, Pool *pool, int n) {
     return pool_upload(e, pool, values, n, sizeof(Real));
 }
 
-Spectral spectral_create(Engine *e, Pool *pool, const int n[3]) {
+SpectralPoisson spectral_poisson_create(Engine *e, Pool *pool, const int n[3]) {
     const int64_t lines = (int64_t)n[1] * n[2];
-    Spectral s = {.fft = pool_fft(e, pool, FFT_REAL, n)};
+    SpectralPoisson s = {.fft = pool_fft(e, pool, FFT_REAL, n)};
     s.values = pool_zeros(e, pool, n[0] * lines);
     s.spectrum = pool_keep(e, pool, array_new(e, (n[0] / 2 + 1) * lines, sizeof(Complex)));
     for (int axis = 0; axis < 3; axis++)
@@ -20,7 +20,7 @@ Spectral spectral_create(Engine *e, Pool *pool, const int n[3]) {
     return s;
 }
 
-void spectral_solve(Engine *e, const Spectral *s) {
+void spectral_poisson_solve(Engine *e, const SpectralPoisson *s) {
     const Box waves = box_of(fft_waves(&s->fft, 0), s->fft.n[1], s->fft.n[2]);
     const SpectralArgs args = {
         s->spectrum.view,

@@ -10,12 +10,12 @@ typedef struct {
     Array spectrum;
     Array eigenvalues[3]; /* of the second difference along each axis */
     Fft fft;
-} Spectral;
+} SpectralPoisson;
 
-Spectral spectral_create(Engine *e, Pool *pool, const int n[3]);
+SpectralPoisson spectral_poisson_create(Engine *e, Pool *pool, const int n[3]);
 
-/* Replaces the values b by the q of mean zero with Σ (q(neighbour) − q) = b. It charges its
- * transforms to their timer, and then goes on with the projection's. */
-void spectral_solve(Engine *e, const Spectral *s);
+/* Replaces the values b by the q of mean zero with Σ (q(neighbour) − q) = b. Its transforms are
+ * timed as the FFT phase, and the rest as the projection. */
+void spectral_poisson_solve(Engine *e, const SpectralPoisson *s);
 
 #endif

@@ -1,15 +1,16 @@
-/* The accelerations of the fluid. Each adds its effect over dt seconds to `to`. */
+/* Body forces. Each call adds their effect over dt seconds to the velocity `to`. */
 #ifndef WISP_PHYSICS_SMOKE_BODY_FORCES_H
 #define WISP_PHYSICS_SMOKE_BODY_FORCES_H
 
-#include "physics/flow.h"
+#include "physics/scalars.h"
 
-/* Vorticity confinement. It takes the velocity with stale ghosts, and uses the spares. */
-void flow_confine(const Flow *f, Velocity to, double dt);
+/* ε h (N × ω), which restores eddies that advection has smoothed. `to` may be u itself. */
+void add_vorticity_confinement(const Domain *d, VectorField *u, VectorField *to, double dt);
 
-/* Buoyancy, and the uniform force as it is at t. */
-void flow_accelerate(const Flow *f, Velocity to, double t, double dt);
+/* Buoyancy, and the scene's uniform force at time t. */
+void add_body_forces(const Domain *d, ScalarList *scalars, VectorField *to, double t, double dt);
 
-bool scene_has_forces(const Scene *scene); /* of those two */
+/* Whether the scene has either of those two. */
+bool scene_has_body_forces(const Scene *scene);
 
 #endif

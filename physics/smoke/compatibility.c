@@ -5,11 +5,11 @@
 
 /* Host copies, indexed as the fields are. */
 typedef struct {
-    const Flow *f;
+    const Domain *d;
     Real *r, *open[3], *wall[3];
     double courant, target;
-    double stirring; /* Σ |what the walls push into a cell| */
-} Survey;
+    double total_wall_flux; /* Σ |what the walls push into a cell| */
+} HostFields;
 
 /* Sums over the cells of one sealed region. */
 typedef struct {
@@ -18,16 +18,16 @@ typedef struct {
     bool has_whole_cell;
 } RegionSums;
 
-static Real opening(const Survey *s, Point at, int direction) {
-    const Grid *g = &s->f->grid;
+static Real aperture(const HostFields *s, Point at, int direction) {
+    const Grid *g = &s->d->grid;
     const int axis = direction / 2;
     return s->open[axis] ? s->open[axis][grid_index(g, at) + direction % 2 * grid_step(g, axis)]
                          : 1;
 }
 
-/* By the obstacles, in the residual's units. */
-static double pushed_into(const Survey *s, Point at) {
-    const Grid *g = &s->f->grid;
+/* What moving obstacles push into a cell, in the residual's units. */
+static double wall_inflow(const HostFields *s, Point at) {
+    const Grid *g = &s->d->grid;
     double inflow = 0, open = 0;
     FOR_DIRECTIONS (direction, g)
         if (s->open[direction / 2]) {
@@ -40,88 +40,91 @@ static double pushed_into(const Survey *s, Point at) {
     return open > 0 ? inflow / s->courant : 0;
 }
 
-static bool is_wholly_open(const Survey *s, Point at) {
+static bool is_wholly_open(const HostFields *s, Point at) {
     bool open = true;
-    FOR_DIRECTIONS (direction, &s->f->grid)
-        open &= opening(s, at, direction) == 1;
+    FOR_DIRECTIONS (direction, &s->d->grid)
+        open &= aperture(s, at, direction) == 1;
     return open;
 }
 
-static void add_cell(const Survey *s, Point at, RegionSums *sums) {
-    const double pushed = pushed_into(s, at);
+static void add_cell(const HostFields *s, Point at, RegionSums *sums) {
+    const double pushed = wall_inflow(s, at);
     double x[3];
-    flow_position(s->f, AT_CENTERS, at, x);
+    domain_position(s->d, AT_CENTERS, at, x);
     for (int axis = 0; axis < 3; axis++)
         sums->position[axis] += x[axis];
     sums->cells++;
-    sums->residual += (double)s->r[grid_index(&s->f->grid, at)];
+    sums->residual += (double)s->r[grid_index(&s->d->grid, at)];
     sums->net += pushed;
     sums->gross += fabs(pushed);
     sums->has_whole_cell |= is_wholly_open(s, at);
 }
 
-/* Where one obstacle slides on another, the faces that they share leave an error of a few cells'
- * worth, and may shut in a sliver. A piston's whole face pushes one way. */
-static bool is_real(const Survey *s, const RegionSums *sums) {
+/* Tells a piston from discretisation error. Where one obstacle slides on another, the faces that
+ * they share leave an error of a few cells' volume, and may seal off a sliver. A piston's region
+ * has whole cells, and its wall fluxes mostly have one sign. */
+static bool is_true_imbalance(const HostFields *s, const RegionSums *sums) {
     const double least = s->target * sqrt(sums->cells), net = fabs(sums->net);
     return fabs(sums->residual) > least &&
            (fabs(sums->residual - sums->net) > least ||
-            (sums->has_whole_cell && net > sums->gross / 4 && net > s->stirring / 10));
+            (sums->has_whole_cell && net > sums->gross / 4 && net > s->total_wall_flux / 10));
 }
 
 /* The residual sums to (h/dt) Σ (inward speed) over the region's faces. */
-static void judge_region(const Survey *s, const RegionSums *sums, Balance *balance) {
-    const Flow *f = s->f;
+static void record_imbalance(const HostFields *s, const RegionSums *sums, Compatibility *result) {
+    const Domain *d = s->d;
     Imbalance own = {.rate =
-                         sums->residual * s->courant * pow(f->h, grid_dimensions(&f->grid) - 1)};
+                         sums->residual * s->courant * pow(d->h, grid_dimensions(&d->grid) - 1)};
     for (int axis = 0; axis < 3; axis++)
         own.at[axis] = sums->position[axis] / sums->cells;
-    balance->norm = hypot(balance->norm, sums->residual / sqrt(sums->cells));
-    if (fabs(own.rate) > fabs(balance->worst.rate) && is_real(s, sums))
-        balance->worst = own;
+    result->removed = hypot(result->removed, sums->residual / sqrt(sums->cells));
+    if (fabs(own.rate) > fabs(result->worst.rate) && is_true_imbalance(s, sums))
+        result->worst = own;
 }
 
 /* `sums` is indexed by label, and starts as zeros. */
-static Balance remove_means(const Survey *s, const Regions *regions, RegionSums *sums) {
-    const Grid *g = &s->f->grid;
+static Compatibility remove_means(const HostFields *s, const SealedRegions *regions,
+                                  RegionSums *sums) {
+    const Grid *g = &s->d->grid;
     const Box cells = grid_cells(g);
-    Balance balance = {0};
+    Compatibility result = {0};
     FOR_POINTS (at, cells)
-        if (regions_label(regions, at) > 0)
-            add_cell(s, at, &sums[regions_label(regions, at)]);
+        if (sealed_region_of(regions, at) > 0)
+            add_cell(s, at, &sums[sealed_region_of(regions, at)]);
     for (int label = 1; label <= regions->count; label++)
-        judge_region(s, &sums[label], &balance);
+        record_imbalance(s, &sums[label], &result);
     const double scale = scaling_for(s->target);
     double squares = 0;
     FOR_POINTS (at, cells) {
-        const RegionSums *own = &sums[regions_label(regions, at)];
+        const RegionSums *own = &sums[sealed_region_of(regions, at)];
         Real *r = &s->r[grid_index(g, at)];
         *r -= own->cells > 0 ? (Real)(own->residual / own->cells) : 0;
         squares += pow(scale * (double)*r, 2);
     }
-    balance.rest = sqrt(squares) / scale;
-    return balance;
+    result.remaining = sqrt(squares) / scale;
+    return result;
 }
 
-Balance balance_regions(const Flow *f, View residual, double courant, double target) {
-    const Grid *g = &f->grid;
+Compatibility enforce_compatibility(const Domain *d, const Obstacles *o, View residual,
+                                    double courant, double target) {
+    const Grid *g = &d->grid;
     Pool pool = {0};
-    Survey s = {f, .r = field_download(f->e, &pool, g, residual), .courant = courant,
-                .target = target};
+    HostFields s = {d, .r = field_download(d->e, &pool, g, residual), .courant = courant,
+                    .target = target};
     FOR_AXES (axis, g)
-        if (f->solids.present) {
-            s.open[axis] = field_download(f->e, &pool, g, f->solids.open.along[axis]);
-            s.wall[axis] = field_download(f->e, &pool, g, f->solids.velocity.along[axis]);
+        if (o->cut_cells.present) {
+            s.open[axis] = field_download(d->e, &pool, g, o->cut_cells.aperture.along[axis]);
+            s.wall[axis] = field_download(d->e, &pool, g, o->cut_cells.wall_velocity.along[axis]);
         }
-    const Regions regions = regions_find(f, &pool);
-    RegionSums *sums = pool_host(f->e, &pool, (regions.count + 1) * (int64_t)sizeof *sums, NULL);
-    Balance balance = {.rest = (double)NAN};
-    if (engine_ok(f->e)) {
-        FOR_POINTS (at, box_within(f->near_solids, grid_cells(g)))
-            s.stirring += fabs(pushed_into(&s, at));
-        balance = remove_means(&s, &regions, sums);
-        field_upload(f->e, g, residual, s.r);
+    const SealedRegions regions = sealed_regions_find(d, o, &pool);
+    RegionSums *sums = pool_host(d->e, &pool, (regions.count + 1) * (int64_t)sizeof *sums, NULL);
+    Compatibility result = {.remaining = (double)NAN};
+    if (engine_ok(d->e)) {
+        FOR_POINTS (at, obstacles_points(d, o, AT_CENTERS))
+            s.total_wall_flux += fabs(wall_inflow(&s, at));
+        result = remove_means(&s, &regions, sums);
+        field_upload(d->e, g, residual, s.r);
     }
-    pool_free(f->e, &pool);
-    return balance;
+    pool_free(d->e, &pool);
+    return result;
 }

@@ -1,21 +1,24 @@
-/* A region with no open side can take in only as much fluid as it lets out. */
+/* The compatibility condition of the pressure equation: a region with no open side must let out as
+ * much fluid as it takes in, or the equation has no solution. */
 #ifndef WISP_PHYSICS_SMOKE_COMPATIBILITY_H
 #define WISP_PHYSICS_SMOKE_COMPATIBILITY_H
 
-#include "physics/flow.h"
+#include "physics/obstacles/obstacles.h"
 
+/* A sealed region that the scene forces to fill or to empty. */
 typedef struct {
-    double rate;  /* the volume that a region is made to gain in a second; 0 if none is */
-    double at[3]; /* its middle, m */
+    double rate;  /* the volume that it would gain in a second; 0 if there is no such region */
+    double at[3]; /* its centroid, m */
 } Imbalance;
 
 typedef struct {
-    double norm, rest; /* ‖·‖₂ of what was taken out of the residual, and of what is left */
-    Imbalance worst;   /* of those that are more than the grid's own error */
-} Balance;
+    double removed, remaining; /* the 2-norms of those two parts of the residual */
+    Imbalance worst;           /* among those that are more than discretisation error */
+} Compatibility;
 
-/* Takes each sealed region's mean out of the pressure equation's residual, on the host. A part of
- * the residual with a norm below `target` does not count as an imbalance. */
-Balance balance_regions(const Flow *f, View residual, double courant, double target);
+/* Subtracts each sealed region's mean from the pressure equation's residual, on the host. A part of
+ * the residual whose norm is below `target` does not count as an imbalance. */
+Compatibility enforce_compatibility(const Domain *d, const Obstacles *o, View residual,
+                                    double courant, double target);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "engine/scaling.h"
 #include "engine/vector.h"
-#include "physics/boundary/boundary_conditions.h"
 #include "physics/obstacles/wall_conditions.h"
 #include "physics/smoke/diffusion_kernels.h"
 
@@ -10,37 +9,37 @@ bool scene_diffuses(const Scene *scene) {
     return scene->fluid.viscosity > 0 || scene_diffuses_scalars(scene);
 }
 
-Diffusion diffusion_create(const Flow *f, Pool *pool) {
+Diffusion diffusion_create(const Domain *d, Pool *pool) {
     View vectors[CG_VECTORS];
     for (int n = 0; n < CG_VECTORS; n++)
-        vectors[n] = field_zeros(f->e, pool, &f->grid);
-    const Cg cg = cg_create(f->e, pool, f->grid, vectors);
-    return (Diffusion){cg, .kept = field_zeros(f->e, pool, &f->grid)};
+        vectors[n] = domain_zeros(d, pool);
+    const Cg cg = cg_create(d->e, pool, d->grid, vectors);
+    return (Diffusion){cg, .rhs = domain_zeros(d, pool)};
 }
 
 /* Long before this limit every wave dies within a step; past it, an f32 would overflow. */
-double diffusion_number(const Flow *f, int holds, double dt) {
-    return fmin(flow_diffusivity(f, holds) * dt / (f->h * f->h), 1e10);
+double diffusion_number(const Domain *d, double diffusivity, double dt) {
+    return fmin(diffusivity * dt / (d->h * d->h), 1e10);
 }
 
-/* The equation (1 − α h² ∇²) x = b for one field. */
+/* The Helmholtz equation (1 − z) x = b, for a correction x to one field. */
 typedef struct {
-    const Flow *f;
-    int holds;
+    const Domain *d;
+    Field *field;
     Box unknowns;
-    int first; /* the index of the first of those, from which CG's views count */
+    int first; /* the index of the first unknown, from which CG's views count */
     DiffuseArgs args;
 } Helmholtz;
 
-static Helmholtz helmholtz_of(const Flow *f, int holds, double alpha) {
-    const int location = location_of(holds);
-    Helmholtz m = {f, holds, flow_points(f, location),
-                   .args = {f->grid, f->solids.present, f->contact[location],
-                            f->solids.present && location != AT_CENTERS, .alpha = (Real)alpha}};
-    if (location != AT_CENTERS && flow_side(f, location, 0) != SIDE_OPEN &&
-        !flow_is_periodic(f, location)) {
+static Helmholtz helmholtz_of(const Domain *d, const Obstacles *o, Field *field, double alpha) {
+    const int location = field->location, has_walls = o->cut_cells.present;
+    Helmholtz m = {d, field, domain_points(d, location),
+                   .args = {d->grid, has_walls, o->stencils[location],
+                            has_walls && location != AT_CENTERS, .alpha = (Real)alpha}};
+    if (location != AT_CENTERS && d->sides[location][0] != SIDE_OPEN &&
+        !domain_is_periodic(d, location)) { /* the first face is a boundary value */
         m.unknowns.low[location] = 1;
-        m.first = grid_step(&f->grid, location);
+        m.first = grid_step(&d->grid, location);
     }
     return m;
 }
@@ -54,8 +53,9 @@ static DiffuseArgs args_between(const Helmholtz *m, View to, View x) {
 
 static void apply(Engine *e, const void *self, View y, View x, Scalar xy) {
     const Helmholtz *m = self;
-    const DiffuseArgs args = args_between(m, y, x);
-    ghosts_fill_for(m->f, args.x, m->holds, FOR_CHANGES);
+    DiffuseArgs args = args_between(m, y, x);
+    Field correction = field_like(m->field, args.x);
+    args.x = field_read(m->d, &correction, GHOSTS_HOMOGENEOUS);
     REDUCE(e, xy, diffuse_apply, m->unknowns, &args);
 }
 
@@ -65,21 +65,23 @@ static void precondition(Engine *e, const void *self, View y, View x, Scalar xy)
     REDUCE(e, xy, diffuse_precondition, m->unknowns, &args);
 }
 
-/* The norm of the solver's residual, whose unscaled squares a kernel has just summed. */
-static double residual_norm(const Diffusion *d, const Helmholtz *m) {
-    const Flow *f = m->f;
-    DiffuseArgs args = {f->grid, .x = d->cg.r, .scale = 1};
+/* The norm of CG's residual, whose squares a kernel has just summed. If they were out of range, it
+ * sums them again with a scale. */
+static double residual_norm(const Diffusion *diffusion, const Helmholtz *m) {
+    const Domain *d = m->d;
+    DiffuseArgs args = {d->grid, .x = diffusion->cg.r, .scale = 1};
     for (SquareSum squares;;) {
-        scalar_download(f->e, &squares, f->result, sizeof squares);
+        scalar_download(d->e, &squares, d->result, sizeof squares);
         if (!scaling_corrects(&args.scale, squares.peak))
             return scaling_root(squares.sum, args.scale);
-        REDUCE(f->e, f->result, diffuse_measure, m->unknowns, &args);
+        REDUCE(d->e, d->result, diffuse_measure, m->unknowns, &args);
     }
 }
 
-/* From the residual that is in the solver, given its norm. */
-static void iterate(Diffusion *d, const Helmholtz *m, View x, double residual, double target) {
-    Cg cg = d->cg;
+/* Runs CG from the residual that it holds, whose norm is given. Returns false if it stops short. */
+static bool iterate(const Diffusion *diffusion, const Helmholtz *m, View x, double residual,
+                    double target) {
+    Cg cg = diffusion->cg;
     int length = 0;
     for (int axis = 0; axis < 3; axis++)
         length += cg.grid.n[axis] = box_length(m->unknowns, axis);
@@ -87,83 +89,90 @@ static void iterate(Diffusion *d, const Helmholtz *m, View x, double residual, d
     cg.p = view_from(cg.p, m->first);
     cg.z = view_from(cg.z, m->first);
     const SolveResult result =
-        cg_iterate(m->f->e, &cg, (Operator){.self = m, .apply_dot = apply},
+        cg_iterate(m->d->e, &cg, (Operator){.self = m, .apply_dot = apply},
                    (Operator){.self = m, .apply_dot = precondition}, view_from(x, m->first),
                    residual, (SolveGoal){target, 100 + 20 * length});
-    if (result.outcome == SOLVE_NOT_FINITE) /* its first guess would hide the blow-up */
-        array_fill(m->f->e, field_array(&m->f->grid, x), NAN);
-    else if (result.outcome != SOLVE_CONVERGED)
-        d->missed |= 1 << m->holds;
+    if (result.outcome == SOLVE_NOT_FINITE) /* a finite x would hide the blow-up */
+        array_fill(m->d->e, field_array(&m->d->grid, x), NAN);
+    return result.outcome == SOLVE_CONVERGED || result.outcome == SOLVE_NOT_FINITE;
 }
 
-/* x = M⁻¹ x, with the right-hand side left in d->kept. Returns the residual that it aimed for,
- * which is smaller by the root of the condition number, as an error shows that much less in it. */
-static double solve(Diffusion *d, const Helmholtz *m, View x) {
-    const Flow *f = m->f;
+/* x = (1 − z)⁻¹ x. It keeps the right-hand side in diffusion->rhs, and sets the residual that it
+ * aimed for. The tolerance is divided by the root of the condition number, since a smooth error
+ * leaves a residual that is smaller by that much. */
+static bool solve(const Diffusion *diffusion, const Helmholtz *m, View x, double *target) {
+    const Domain *d = m->d;
     DiffuseArgs args = m->args;
     args.x = x;
-    args.to = d->cg.r;
-    args.kept = d->kept;
-    REDUCE(f->e, f->result, diffuse_start, m->unknowns, &args);
-    const double residual = residual_norm(d, m);
-    const double root = fmin(sqrt(1 + 12 * (double)args.alpha), f->scene->domain.resolution);
-    const double target =
-        residual * fmax(f->scene->solver.tolerance / 10 / root, 4 * (double)REAL_EPSILON) +
-        flow_underflow_level(f);
-    iterate(d, m, x, residual, target);
-    return target;
+    args.to = diffusion->cg.r;
+    args.rhs = diffusion->rhs;
+    REDUCE(d->e, d->result, diffuse_start, m->unknowns, &args);
+    const double residual = residual_norm(diffusion, m);
+    const double root = fmin(sqrt(1 + 12 * (double)args.alpha), d->scene->domain.resolution);
+    *target = residual * fmax(d->scene->solver.tolerance / 10 / root, 4 * (double)REAL_EPSILON) +
+              domain_underflow_level(d);
+    return iterate(diffusion, m, x, residual, *target);
 }
 
-void diffusion_add(const Flow *f, View change, View field, int holds, double dt) {
-    Helmholtz m = helmholtz_of(f, holds, diffusion_number(f, holds, dt));
-    m.args.x = field;
+/* change += z field */
+static void add_explicit_change(Helmholtz m, View change) {
+    m.args.x = field_read(m.d, m.field, GHOSTS_FOR_DIFFUSION);
     m.args.to = change;
     m.args.gain = 1;
-    ghosts_fill_for(f, field, holds, FOR_DIFFUSING);
-    LAUNCH(f->e, diffuse_explicitly, m.unknowns, &m.args);
+    LAUNCH(m.d->e, diffuse_explicitly, m.unknowns, &m.args);
 }
 
-/* to += gain g, where g is what the sides' drift over the step adds to z field. */
-static void add_drift(const Diffusion *d, Helmholtz m, View to, double gain) {
-    if (!m.f->drifts_in[m.holds])
+/* to += gain g, where g is what the change of the boundary values over the step adds to z field. */
+static void add_boundary_change(const Diffusion *diffusion, Helmholtz m, View to, double gain) {
+    if (!m.field->boundary->changes)
         return;
-    m.args.x = d->cg.p;
+    Field zeros = field_like(m.field, diffusion->cg.p);
+    domain_clear(m.d, field_write(&zeros));
+    m.args.x = field_read(m.d, &zeros, GHOSTS_OF_CHANGE);
     m.args.to = to;
     m.args.alpha *= (Real)gain;
-    array_clear(m.f->e, field_array(&m.f->grid, m.args.x));
-    ghosts_fill_for(m.f, m.args.x, m.holds, FOR_DRIFTS);
-    LAUNCH(m.f->e, diffuse_explicitly, m.unknowns, &m.args);
+    LAUNCH(m.d->e, diffuse_explicitly, m.unknowns, &m.args);
 }
 
-/* φ = γ M⁻¹ + (1 − γ) M⁻² with M = 1 − γ z and γ = 1 − 1/√2, the L-stable Rosenbrock method of two
- * stages. So the second solve is of γ b + (1 − γ) x, where the first's x leaves (1 − γ)(x − b).
- * Sides that drift add (γ/2)(M⁻¹ − M⁻²) g, by which the shortest waves end at their last values. */
-void diffusion_smooth(const Flow *f, Diffusion *d, View change, int holds, double dt) {
+/* The L-stable Rosenbrock method of two stages: φ = γ M⁻¹ + (1 − γ) M⁻², with M = 1 − γ z and
+ * γ = 1 − 1/√2. The first solve gives x = M⁻¹ b. The second is for γ b + (1 − γ) x, and starts from
+ * x, whose residual is (1 − γ)(x − b). Boundary values that change add (γ/2)(M⁻¹ − M⁻²) g, so that
+ * the shortest waves end at the values of the step's end. */
+bool diffusion_rosenbrock(const Domain *d, const Obstacles *o, Diffusion *diffusion, Field *field,
+                          View change, double alpha) {
     const double gamma = 1 - M_SQRT1_2;
-    const Helmholtz m = helmholtz_of(f, holds, gamma * diffusion_number(f, holds, dt));
-    add_drift(d, m, change, -0.5 / (1 - gamma));
-    const double target = solve(d, &m, change);
-    add_drift(d, m, d->kept, -0.5 / (1 - gamma) / (1 - gamma));
-    const DiffuseArgs args = {f->grid, .x = change, .to = d->cg.r, .kept = d->kept,
+    const Helmholtz m = helmholtz_of(d, o, field, gamma * alpha);
+    double target;
+    add_explicit_change(helmholtz_of(d, o, field, alpha), change);
+    add_boundary_change(diffusion, m, change, -0.5 / (1 - gamma));
+    const bool converged = solve(diffusion, &m, change, &target);
+    add_boundary_change(diffusion, m, diffusion->rhs, -0.5 / (1 - gamma) / (1 - gamma));
+    const DiffuseArgs args = {d->grid, .x = change, .to = diffusion->cg.r, .rhs = diffusion->rhs,
                               .gain = (Real)(1 - gamma)};
-    REDUCE(f->e, f->result, diffuse_restart, m.unknowns, &args);
-    iterate(d, &m, change, residual_norm(d, &m), target);
+    REDUCE(d->e, d->result, diffuse_restart, m.unknowns, &args);
+    return iterate(diffusion, &m, change, residual_norm(diffusion, &m), target) && converged;
 }
 
-void diffusion_step(const Flow *f, Diffusion *d, View field, View change, int holds, double dt) {
-    const Helmholtz m = helmholtz_of(f, holds, diffusion_number(f, holds, dt));
-    const DiffuseArgs args = {f->grid, .x = change, .to = field};
-    diffusion_add(f, change, field, holds, dt);
-    solve(d, &m, change);
-    LAUNCH(f->e, diffuse_finish, m.unknowns, &args);
+bool diffusion_backward_euler(const Domain *d, const Obstacles *o, Diffusion *diffusion,
+                              Field *field, View change, double alpha) {
+    const Helmholtz m = helmholtz_of(d, o, field, alpha);
+    add_explicit_change(m, change);
+    const bool converged = solve(diffusion, &m, change, &(double){0});
+    const DiffuseArgs args = {d->grid, .x = change, .to = field_write(field)};
+    LAUNCH(d->e, diffuse_finish, m.unknowns, &args);
+    return converged;
 }
 
-void diffusion_step_scalars(const Flow *f, Diffusion *d, double dt) {
-    for (int s = 0; s < SCALAR_FIELDS; s++)
-        if (f->carries[s] && flow_diffusivity(f, HOLDS_SCALAR + s) > 0) {
-            array_clear(f->e, field_array(&f->grid, f->spare[0]));
-            diffusion_step(f, d, f->scalar[s], f->spare[0], HOLDS_SCALAR + s, dt);
-            contact_extend(f, f->scalar[s]);
-            ghosts_fill(f, f->scalar[s], HOLDS_SCALAR + s);
-        }
+void diffuse_scalars(const Domain *d, const Obstacles *o, Diffusion *diffusion, ScalarList *scalars,
+                     double dt) {
+    FOR_ACTIVE_SCALARS (q, scalars) {
+        if (!(q->diffusivity > 0))
+            continue;
+        const View change = scratch_acquire(d->scratch, "change by diffusion");
+        domain_clear(d, change);
+        q->diffusion_misses += !diffusion_backward_euler(d, o, diffusion, &q->field, change,
+                                                         diffusion_number(d, q->diffusivity, dt));
+        scratch_release(d->scratch, change);
+        wall_conditions_apply(d, o, &q->field);
+    }
 }

@@ -1,33 +1,39 @@
-/* Viscosity and diffusion, implicit and so stable at any value. With z = ν dt ∇², the change of a
- * field in a step is φ(z) times what an explicit step would make it: φ is near (eᶻ − 1)/z. */
+/* Viscosity and diffusion, solved implicitly and so stable at any step.
+ *
+ * Below, α = ν dt/h² is the diffusion number, and z = α h² ∇² is the change in an explicit step.
+ * Each call returns whether its solves converged. */
 #ifndef WISP_PHYSICS_SMOKE_DIFFUSION_H
 #define WISP_PHYSICS_SMOKE_DIFFUSION_H
 
-#include "physics/flow.h"
+#include "physics/obstacles/obstacles.h"
+#include "physics/scalars.h"
 #include "solvers/linear/cg.h"
 
 enum { DIFFUSION_FIELDS = CG_VECTORS + 1 };
 
 typedef struct {
     Cg cg;
-    View kept;
-    int missed; /* a bit for each field whose solve has stopped short, by what it holds */
+    View rhs; /* of the last solve */
 } Diffusion;
 
 bool scene_diffuses(const Scene *scene);
-Diffusion diffusion_create(const Flow *f, Pool *pool);
+Diffusion diffusion_create(const Domain *d, Pool *pool);
 
-/* ν dt / h² */
-double diffusion_number(const Flow *f, int holds, double dt);
+/* α, for a viscosity or a diffusivity in m²/s. */
+double diffusion_number(const Domain *d, double diffusivity, double dt);
 
-/* change += z field. It leaves the field's ghosts filled for diffusing. */
-void diffusion_add(const Flow *f, View change, View field, int holds, double dt);
+/* Backward Euler, which makes no new extremes: field += (1 − z)⁻¹ (change + z field). It overwrites
+ * `change`. */
+bool diffusion_backward_euler(const Domain *d, const Obstacles *o, Diffusion *diffusion,
+                              Field *field, View change, double alpha);
 
-/* change = φ(z) change, for a step of second order that damps the shortest waves entirely. */
-void diffusion_smooth(const Flow *f, Diffusion *d, View change, int holds, double dt);
+/* change = φ(z) (change + z field), where φ(z) approximates (eᶻ − 1)/z. Adding that to the field is
+ * a step of second order that damps the shortest waves entirely. */
+bool diffusion_rosenbrock(const Domain *d, const Obstacles *o, Diffusion *diffusion, Field *field,
+                          View change, double alpha);
 
-/* field += (1 − z)⁻¹ (change + z field): backward Euler, which makes no new extremes. */
-void diffusion_step(const Flow *f, Diffusion *d, View field, View change, int holds, double dt);
-void diffusion_step_scalars(const Flow *f, Diffusion *d, double dt); /* it uses a spare */
+/* Backward Euler for each scalar that diffuses. Each counts its own misses. */
+void diffuse_scalars(const Domain *d, const Obstacles *o, Diffusion *diffusion, ScalarList *scalars,
+                     double dt);
 
 #endif

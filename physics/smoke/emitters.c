@@ -1,84 +1,108 @@
 #include "physics/smoke/emitters.h"
 
-#include "physics/boundary/boundary_conditions.h"
+#include "physics/evaluate.h"
 #include "physics/obstacles/wall_conditions.h"
 #include "physics/smoke/emitters_kernels.h"
 
-Body *emitters_create(const Flow *f, Pool *pool) {
-    const int count = f->scene->emitters.count;
-    Body *bodies = pool_host(f->e, pool, (count + 1) * (int64_t)sizeof *bodies, NULL);
-    for (int n = 0; n < count && flow_is_sound(f); n++)
-        bodies[n] = body_create(f, pool, &scene_emitter(f->scene, n)->shape);
-    return bodies;
+Emitters emitters_create(const Domain *d, Pool *pool) {
+    const int count = d->scene->emitters.count;
+    Emitters all = {d->scene,
+                    .bodies = pool_host(d->e, pool, (count + 1) * (int64_t)sizeof(Body), NULL)};
+    for (int n = 0; n < count && domain_ok(d); n++)
+        all.bodies[n] = body_create(d, pool, &scene_emitter(d->scene, n)->shape);
+    return all;
 }
 
-/* The seconds between t and t + dt for which the emitter is on; a sliver of rounding is none. */
-static double seconds_on(const Emitter *emitter, double t, double dt) {
-    const double on = fmin(t + dt, emitter->stop) - fmax(t, emitter->start); /* stop may be NaN */
-    return on > 1e-9 * dt ? on : 0;
+/* The part of a step in which an emitter is on. */
+typedef struct {
+    double start, seconds;
+} OnTime;
+
+/* An overlap that is only rounding counts as none. The emitter's stop may be NaN. */
+static OnTime on_time(const Emitter *emitter, double t, double dt) {
+    const double start = fmax(t, emitter->start), seconds = fmin(t + dt, emitter->stop) - start;
+    return (OnTime){start, seconds > 1e-9 * dt ? seconds : 0};
+}
+
+/* What its rate adds to a scalar in that time, by the midpoint rule. */
+static double added_by_rate(const Domain *d, const Emitter *emitter, const CarriedScalar *q,
+                            OnTime on) {
+    if (q->index != WISP_DENSITY)
+        return 0;
+    return quantity_at_time(d, emitter->rate, on.start + on.seconds / 2) * on.seconds;
 }
 
 typedef struct {
     GridShape shape;
     Box box;
-} Brush;
+} Region;
 
-static void paint(const Flow *f, const Brush *brush, View field, int location, double keep,
-                  double add) {
-    const EmitArgs args = {f->grid, brush->shape, field, location, (Real)keep, (Real)add};
-    LAUNCH(f->e, emit_inside, box_within(brush->box, flow_points(f, location)), &args);
+/* field = keep · field + add, inside the region. */
+static void set_inside(const Domain *d, const Region *region, Field *field, double keep,
+                       double add) {
+    const EmitArgs args = {d->grid,         region->shape, field_write(field),
+                           field->location, (Real)keep,    (Real)add};
+    LAUNCH(d->e, emit_inside, box_within(region->box, domain_points(d, field->location)), &args);
 }
 
-/* For `on` seconds from t. Returns whether it set the velocity. */
-static bool emit(const Flow *f, const Emitter *emitter, const Body *body, double t, double on) {
-    Brush brush = {.shape = body_at(f, body, t)};
-    brush.box = body_box(f, body, &brush.shape, 2);
-    for (int s = 0; s < SCALAR_FIELDS; s++)
-        if (f->carries[s] && quantity_is_set(emitter->scalar[s]))
-            paint(f, &brush, f->scalar[s], AT_CENTERS, 0, flow_value_at(f, emitter->scalar[s], t));
-    if (quantity_matters(emitter->rate))
-        paint(f, &brush, f->scalar[WISP_DENSITY], AT_CENTERS, 1,
-              flow_value_at(f, emitter->rate, t + on / 2) * on);
+/* Returns whether it set the velocity. */
+static bool emit(const Domain *d, const Emitter *emitter, const Body *body, VectorField *u,
+                 ScalarList *scalars, OnTime on) {
+    Region region = {.shape = body_at(d, body, on.start)};
+    region.box = body_box(d, body, &region.shape, 2);
+    FOR_ACTIVE_SCALARS (q, scalars) {
+        const Quantity held = emitter->scalar[q->index];
+        if (quantity_is_set(held))
+            set_inside(d, &region, &q->field, 0, quantity_at_time(d, held, on.start));
+        if (q->index == WISP_DENSITY && quantity_matters(emitter->rate))
+            set_inside(d, &region, &q->field, 1, added_by_rate(d, emitter, q, on));
+    }
     if (!quantity_is_set(quantity_along(&emitter->velocity, 0)))
         return false;
-    FOR_AXES (axis, &f->grid)
-        paint(f, &brush, f->u.along[axis], axis, 0,
-              flow_value_at(f, quantity_along(&emitter->velocity, axis), t));
+    FOR_AXES (axis, &d->grid)
+        set_inside(d, &region, &u->along[axis], 0,
+                   quantity_at_time(d, quantity_along(&emitter->velocity, axis), on.start));
     return true;
 }
 
-void flow_emit(const Flow *f, const Body *bodies, double t, double dt) {
-    bool stirred = false;
-    for (int n = 0; n < flow_emitters(f); n++) {
-        const Emitter *emitter = flow_emitter(f, n);
-        const double on = seconds_on(emitter, t, dt);
-        if (on > 0)
-            stirred |= emit(f, emitter, &bodies[n], fmax(t, emitter->start), on);
+void emitters_apply(const Domain *d, const Obstacles *o, const Emitters *all, VectorField *u,
+                    ScalarList *scalars, double t, double dt) {
+    bool has_set_velocity = false;
+    for (int n = 0; n < emitters_count(all); n++) {
+        const OnTime on = on_time(emitters_at(all, n), t, dt);
+        if (on.seconds > 0)
+            has_set_velocity |= emit(d, emitters_at(all, n), &all->bodies[n], u, scalars, on);
     }
-    if (stirred) {
-        contact_hold_velocity(f);
-        ghosts_fill_velocity(f);
-    }
-    contact_extend_scalars(f);
-    ghosts_fill_scalars(f);
+    if (has_set_velocity)
+        wall_conditions_apply_velocity(d, o, u);
+    wall_conditions_apply_scalars(d, o, scalars);
 }
 
-/* A formula is looked at where the emitter's time on begins, and in its middle. */
-Emission flow_emission(const Flow *f, double t, double dt) {
-    Emission most = {0};
-    for (int n = 0; n < flow_emitters(f); n++) {
-        const Emitter *emitter = flow_emitter(f, n);
-        const double on = seconds_on(emitter, t, dt), first = fmax(t, emitter->start);
-        for (int look = 0; on > 0 && look < 2; look++) {
-            const double then = first + look * on / 2;
-            most.speed = fmax(most.speed, flow_length_at(f, &emitter->velocity, then));
-            for (int s = 0; s < SCALAR_FIELDS; s++)
-                if (f->carries[s])
-                    most.scalar[s] =
-                        fmax(most.scalar[s], fabs(flow_value_at(f, emitter->scalar[s], then)));
-        }
-        if (on > 0)
-            most.scalar[WISP_DENSITY] += fabs(flow_value_at(f, emitter->rate, first + on / 2)) * on;
+/* These two evaluate a formula at the start and in the middle of the time that it is on. */
+double emitters_greatest_speed(const Domain *d, const Emitters *all, double t, double dt) {
+    double greatest = 0;
+    for (int n = 0; n < emitters_count(all); n++) {
+        const Emitter *emitter = emitters_at(all, n);
+        const OnTime on = on_time(emitter, t, dt);
+        for (int halves = 0; on.seconds > 0 && halves < 2; halves++)
+            greatest = fmax(greatest, vector_length_at_time(d, &emitter->velocity,
+                                                            on.start + halves * on.seconds / 2));
     }
-    return most;
+    return greatest;
+}
+
+double emitters_greatest_value(const Domain *d, const Emitters *all, const CarriedScalar *q,
+                               double t, double dt) {
+    double greatest = 0;
+    for (int n = 0; q->is_active && n < emitters_count(all); n++) {
+        const Emitter *emitter = emitters_at(all, n);
+        const OnTime on = on_time(emitter, t, dt);
+        if (on.seconds == 0)
+            continue;
+        for (int halves = 0; halves < 2; halves++)
+            greatest = fmax(greatest, fabs(quantity_at_time(d, emitter->scalar[q->index],
+                                                            on.start + halves * on.seconds / 2)));
+        greatest += fabs(added_by_rate(d, emitter, q, on));
+    }
+    return greatest;
 }

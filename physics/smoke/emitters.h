@@ -1,35 +1,42 @@
+/* Emitters: shapes in which scalars and velocity are set or added. */
 #ifndef WISP_PHYSICS_SMOKE_EMITTERS_H
 #define WISP_PHYSICS_SMOKE_EMITTERS_H
 
-#include "physics/obstacles/body.h"
+#include "physics/obstacles/obstacles.h"
+#include "physics/scalars.h"
 
-/* A body for each of the scene's emitters, and room for a stir's. */
-Body *emitters_create(const Flow *f, Pool *pool);
+/* The scene's emitters, and after them the stir while there is one. It may not move. */
+typedef struct {
+    const Scene *scene;
+    Body *bodies; /* for each of them */
+    Emitter stir;
+    bool is_stirring;
+} Emitters;
 
-/* The scene's, and then any stir. */
-static inline int flow_emitters(const Flow *f) {
-    return f->scene->emitters.count + (f->stir != NULL);
+Emitters emitters_create(const Domain *d, Pool *pool);
+
+static inline int emitters_count(const Emitters *all) {
+    return all->scene->emitters.count + all->is_stirring;
 }
 
-static inline const Emitter *flow_emitter(const Flow *f, int index) {
-    return index < f->scene->emitters.count ? scene_emitter(f->scene, index) : f->stir;
+static inline const Emitter *emitters_at(const Emitters *all, int index) {
+    return index < all->scene->emitters.count ? scene_emitter(all->scene, index) : &all->stir;
 }
 
-/* A step's end may fall a rounding short of a start or a stop. */
+/* The end of a step may fall just short of a start or a stop, by rounding. */
 static inline bool emitter_is_on(const Emitter *emitter, double t) {
     const double now = t * (1 + 1e-12);
     return now >= emitter->start && !(now >= emitter->stop);
 }
 
-/* Applies, in order, the emitters that are on at some time between t and t + dt. */
-void flow_emit(const Flow *f, const Body *bodies, double t, double dt);
+/* Applies, in order, those that are on at some time between t and t + dt. */
+void emitters_apply(const Domain *d, const Obstacles *o, const Emitters *all, VectorField *u,
+                    ScalarList *scalars, double t, double dt);
 
-/* The most that those emitters would put into the flow. */
-typedef struct {
-    double speed;                 /* m/s */
-    double scalar[SCALAR_FIELDS]; /* in magnitude */
-} Emission;
-
-Emission flow_emission(const Flow *f, double t, double dt);
+/* Estimates of the greatest speed, and of the greatest magnitude of a scalar, that they put into
+ * the flow between t and t + dt. */
+double emitters_greatest_speed(const Domain *d, const Emitters *all, double t, double dt);
+double emitters_greatest_value(const Domain *d, const Emitters *all, const CarriedScalar *q,
+                               double t, double dt);
 
 #endif

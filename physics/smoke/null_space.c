@@ -1,16 +1,17 @@
 #include "physics/smoke/null_space.h"
 
+#include "physics/field.h"
 #include "physics/smoke/null_space_kernels.h"
 
 static void release(Engine *e, void *space) {
     pool_free(e, &((NullSpace *)space)->pool);
 }
 
-NullSpace *null_space_create(const Flow *f, Pool *pool) {
-    NullSpace *space = f->solids.present ? pool_host(f->e, pool, sizeof *space, release) : NULL;
-    const int64_t slots = field_array(&f->grid, f->spare[0]).count;
+NullSpace *null_space_create(const Domain *d, const Obstacles *o, Pool *pool) {
+    NullSpace *space = o->cut_cells.present ? pool_host(d->e, pool, sizeof *space, release) : NULL;
+    const int64_t slots = (int64_t)field_storage(d->scene->grid.cells, d->scene->grid.dimensions);
     if (space)
-        space->labels = pool_keep(f->e, pool, array_new(f->e, slots, sizeof(int)));
+        space->labels = pool_keep(d->e, pool, array_new(d->e, slots, sizeof(int)));
     return space;
 }
 
@@ -19,30 +20,31 @@ double null_space_storage(const Scene *scene, const WispGrid *grid) {
            sizeof(int) / sizeof(Real);
 }
 
-static void update_regions(const Flow *f, NullSpace *space) {
-    if (space->regions.labels && !flow_walls_move(f))
+static void update_regions(const Domain *d, const Obstacles *o, NullSpace *space) {
+    if (space->regions.labels && !o->move)
         return;
-    pool_free(f->e, &space->pool);
-    space->regions = regions_find(f, &space->pool);
+    pool_free(d->e, &space->pool);
+    space->regions = sealed_regions_find(d, o, &space->pool);
     if (space->regions.count > 0)
-        array_upload(f->e, array_part(f->e, space->labels, 0, space->regions.size),
+        array_upload(d->e, array_part(d->e, space->labels, 0, space->regions.size),
                      space->regions.labels);
 }
 
-View null_space_removed(const Flow *f, NullSpace *space, View pressure) {
+View null_space_remove(const Domain *d, const Obstacles *o, NullSpace *space, View pressure,
+                       View copy) {
     if (!space)
         return pressure;
-    update_regions(f, space);
-    const Regions *regions = &space->regions;
+    update_regions(d, o, space);
+    const SealedRegions *regions = &space->regions;
     if (regions->count == 0)
         return pressure;
-    NullSpaceArgs args = {regions->index, space->labels.view, .distance = f->solids.distance,
-                          .p = f->spare[FLOW_SPARES - 1], .mean = f->result};
-    array_copy(f->e, field_array(&f->grid, args.p), field_array(&f->grid, pressure));
+    NullSpaceArgs args = {regions->index, space->labels.view, .distance = o->cut_cells.distance,
+                          .p = copy, .mean = d->result};
+    domain_copy(d, copy, pressure);
     for (args.label = 1; args.label <= regions->count; args.label++) {
-        REDUCE(f->e, args.mean, null_space_mean, regions->bounds[args.label - 1], &args);
-        LAUNCH(f->e, null_space_subtract, regions->bounds[args.label - 1], &args);
+        REDUCE(d->e, args.mean, null_space_mean, regions->bounds[args.label - 1], &args);
+        LAUNCH(d->e, null_space_subtract, regions->bounds[args.label - 1], &args);
     }
-    flow_wrap(f, args.p);
-    return args.p;
+    Field result = field_at_centers(copy);
+    return field_read(d, &result, GHOSTS_PERIODIC_ONLY);
 }

@@ -14,7 +14,8 @@ INLINE Real null_space_holds(const NullSpaceArgs *a, Point at) {
     return (Real)(AT_AS(int, a->labels, region_slot(&a->index, at)) == a->label);
 }
 
-/* A cell weighs 1 − solid, as that is exported. One whose centre is solid exports no pressure. */
+/* A cell's weight is its fluid fraction, 1 − `solid` of a frame file; or 0 if its centre is solid.
+ */
 KERNEL_REDUCE(null_space_mean, NullSpaceArgs, Mean, mean_of(0, 0), mean_add, NO_TAG) {
     const int c = grid_index(&a->index.grid, at);
     const Real distance = AT(a->distance, c);

@@ -1,200 +1,217 @@
 #include "physics/smoke/pressure.h"
 
 #include "engine/scaling.h"
-#include "physics/boundary/boundary_conditions.h"
 #include "physics/smoke/diffusion.h"
 #include "physics/smoke/pressure_kernels.h"
 
 /* A V-cycle gains about a digit, so a solve that needs this many has stalled. */
-enum { MAX_ITERATIONS = 200, ITERATIONS_BEFORE_BALANCING = 40 };
+enum { MAX_ITERATIONS = 200, ITERATIONS_BEFORE_COMPATIBILITY = 40 };
 
-/* One run of CG reduces the residual by no more than this. Beyond it, rounding has left a constant
- * in the residual of a sealed region, which the V-cycle amplifies until the iteration diverges. */
-static const double GREATEST_GAIN = 64 * (double)REAL_EPSILON;
+/* One run of CG reduces the residual by no more than this factor. Beyond it, rounding has left a
+ * constant in a sealed region's residual, which the V-cycle amplifies until CG diverges. */
+static const double MAX_REDUCTION = 64 * (double)REAL_EPSILON;
 
-/* With viscosity or second order in time, a step feels the last pressure like any force, and the
- * projection solves only for its change. */
 static bool scene_is_incremental(const Scene *scene) {
     return scene->fluid.viscosity > 0 || scene_is_conservative(scene);
 }
 
-void pressure_init(const Flow *f, Pool *pool, Pressure *pressure) {
-    Laplacian A = {.grid = f->grid, .stored = f->solids.present, .cut = f->near_solids};
-    FOR_AXES (axis, &f->grid) {
-        A.weight[axis] = f->solids.open.along[axis];
-        A.periodic[axis] = flow_is_periodic(f, axis);
+/* The solver has no vectors of its own: each projection lends it scratch fields. */
+void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pressure) {
+    Laplacian A = {.grid = d->grid, .stored = o->cut_cells.present, .cut = o->near};
+    FOR_AXES (axis, &d->grid) {
+        A.weight[axis] = o->cut_cells.aperture.along[axis];
+        A.periodic[axis] = domain_is_periodic(d, axis);
         for (int end = 0; end < 2; end++) /* an open side has p = 0 half a cell away */
-            A.side[axis][end] = flow_side(f, axis, end) == SIDE_OPEN ? 2 : (Real)A.periodic[axis];
+            A.side[axis][end] = d->sides[axis][end] == SIDE_OPEN ? 2 : (Real)A.periodic[axis];
     }
-    pressure->is_incremental = scene_is_incremental(f->scene);
-    pressure->p = field_zeros(f->e, pool, &f->grid);
-    pressure->solved = pressure->is_incremental ? field_zeros(f->e, pool, &f->grid) : pressure->p;
-    pressure->cg = cg_create(f->e, pool, f->grid, f->spare);
-    multigrid_init_in(f->e, pool, &pressure->multigrid, &A, f->spare[CG_VECTORS]);
+    pressure->is_incremental = scene_is_incremental(d->scene);
+    pressure->p = domain_zeros(d, pool);
+    pressure->unknown = pressure->is_incremental ? domain_zeros(d, pool) : pressure->p;
+    pressure->cg = cg_create(d->e, pool, d->grid, (View[CG_VECTORS]){{0}});
+    multigrid_init_in(d->e, pool, &pressure->multigrid, &A, (View){0});
 }
 
 double pressure_storage(const Scene *scene, const WispGrid *grid) {
-    const int own = 1 + scene_is_incremental(scene), borrowed = 1; /* the cycle's scratch */
+    const int own = 1 + scene_is_incremental(scene), borrowed = 1; /* the V-cycle's scratch */
     return (own - borrowed) * field_storage(grid->cells, grid->dimensions) +
            multigrid_storage(grid->cells, grid->dimensions, scene->obstacles.count > 0);
 }
 
-void pressure_follow_obstacles(const Flow *f, Pressure *pressure) {
-    multigrid_cut(&pressure->multigrid, f->near_solids);
-    multigrid_update(f->e, &pressure->multigrid);
+void pressure_update_matrix(const Domain *d, const Obstacles *o, Pressure *pressure) {
+    multigrid_cut(&pressure->multigrid, o->near);
+    multigrid_update(d->e, &pressure->multigrid);
 }
 
-void pressure_visit(const Flow *f, Pressure *pressure, Visit *v) {
+void pressure_serialize(const Domain *d, const Obstacles *o, Pressure *pressure, Serializer *s) {
     if (pressure->is_incremental)
-        visit_field(v, "projection/change", &f->grid, pressure->solved);
-    visit_flag(v, "projection/balances", &pressure->balances);
-    if (visit_restores(v))
-        pressure_follow_obstacles(f, pressure);
+        serialize_field(s, "projection/change", &d->grid, pressure->unknown);
+    serialize_flag(s, "projection/balances", &pressure->enforces_compatibility);
+    if (serializer_has_restored(s))
+        pressure_update_matrix(d, o, pressure);
 }
+
+/* One solve of the Poisson equation A p = b. */
+typedef struct {
+    const Domain *d;
+    const Obstacles *o;
+    Pressure *pressure;
+    PressureArgs args;
+} Poisson;
 
 /* The 2-norms of the right-hand side, the residual, the velocity and the pressure. */
 typedef struct {
     double b, r, u, p;
 } PressureNorms;
 
-static PressureNorms measure_residual(const Flow *f, const PressureArgs *given) {
-    PressureArgs args = *given;
+/* Sets CG's residual from the present p. */
+static PressureNorms compute_residual(const Poisson *poisson) {
+    const Domain *d = poisson->d;
+    PressureArgs args = poisson->args;
     PressureSquares squares;
-    laplacian_wrap(f->e, &args.A, args.p);
+    laplacian_wrap(d->e, &args.A, args.p);
     do {
-        REDUCE(f->e, f->result, pressure_residual, grid_cells(&f->grid), &args);
-        scalar_download(f->e, &squares, f->result, sizeof squares);
+        REDUCE(d->e, d->result, pressure_residual, grid_cells(&d->grid), &args);
+        scalar_download(d->e, &squares, d->result, sizeof squares);
     } while (scaling_corrects(&args.scale, squares.peak));
     return (PressureNorms){scaling_root(squares.b, args.scale), scaling_root(squares.r, args.scale),
                            scaling_root(squares.u, args.scale),
                            scaling_root(squares.p, args.scale)};
 }
 
-/* The residual that rounding u, p and b leaves, however well the equation is solved. */
-static double rounding_level(const Flow *f, PressureNorms norms, double courant) {
-    const double u = (double)REAL_EPSILON * norms.u + flow_underflow_level(f),
-                 p = (double)REAL_EPSILON * norms.p + flow_underflow_level(f);
+static PressureNorms start_from_zero(const Poisson *poisson) {
+    domain_clear(poisson->d, poisson->args.p);
+    return compute_residual(poisson);
+}
+
+/* The residual that the rounding of u, p and b leaves, however well the equation is solved. */
+static double rounding_level(const Domain *d, PressureNorms norms, double courant) {
+    const double u = (double)REAL_EPSILON * norms.u + domain_underflow_level(d),
+                 p = (double)REAL_EPSILON * norms.p + domain_underflow_level(d);
     return u / courant + 2 * (p + (double)REAL_EPSILON * norms.b);
 }
 
-static PressureNorms start_afresh(const Flow *f, const PressureArgs *args) {
-    array_clear(f->e, field_array(&f->grid, args->p));
-    return measure_residual(f, args);
-}
-
-/* One run of CG, from the residual that has been measured. If it balances, it first takes out of
- * that what no pressure can. Returns whether it stopped at its greatest gain, above the target. */
-static bool run_cg(const Flow *f, const Pressure *pressure, const PressureArgs *args,
-                   PressureNorms norms, int most, Projection *projection) {
-    const double courant = (double)args->courant;
+/* One run of CG, from the residual that it holds. Returns whether it stopped at MAX_REDUCTION,
+ * still above the target. */
+static bool run_cg(const Poisson *poisson, PressureNorms norms, int max_iterations,
+                   Projection *projection) {
+    const Domain *d = poisson->d;
+    const Pressure *pressure = poisson->pressure;
+    const double courant = (double)poisson->args.courant;
     const double target =
-        fmax(f->scene->solver.tolerance * norms.b, rounding_level(f, norms, courant));
-    Balance removed = {.rest = norms.r};
-    if (pressure->balances)
-        removed = balance_regions(f, args->r, courant, target);
+        fmax(d->scene->solver.tolerance * norms.b, rounding_level(d, norms, courant));
+    Compatibility made = {.remaining = norms.r};
+    if (pressure->enforces_compatibility)
+        made = enforce_compatibility(d, poisson->o, poisson->args.r, courant, target);
     const Multigrid *mg = &pressure->multigrid;
-    const SolveGoal goal = {fmax(target, GREATEST_GAIN * removed.rest), most};
-    const SolveResult cg = cg_iterate(f->e, &pressure->cg, multigrid_laplacian(mg),
-                                      multigrid_preconditioner(mg), args->p, removed.rest, goal);
+    const SolveGoal goal = {fmax(target, MAX_REDUCTION * made.remaining), max_iterations};
+    const SolveResult cg =
+        cg_iterate(d->e, &pressure->cg, multigrid_laplacian(mg), multigrid_preconditioner(mg),
+                   poisson->args.p, made.remaining, goal);
     *projection = (Projection){projection->iterations + cg.iterations, norms.b * courant,
                                .converged = cg.outcome == SOLVE_CONVERGED};
     if (cg.outcome == SOLVE_NOT_FINITE)
-        projection->before = (double)NAN;
-    else if (removed.norm > target)
-        projection->imbalance = removed.worst;
+        projection->divergence_before = (double)NAN;
+    else if (made.removed > target)
+        projection->imbalance = made.worst;
     return projection->converged && cg.residual > target;
 }
 
-/* A second run starts from the true residual, and knows the rounding level of the solution. */
-static Projection iterate(const Flow *f, const Pressure *pressure, const PressureArgs *args,
-                          PressureNorms norms, int most) {
+/* A restart begins from the true residual, and knows the rounding level of the solution. */
+static Projection run_cg_with_restart(const Poisson *poisson, PressureNorms norms,
+                                      int max_iterations) {
     Projection projection = {0};
-    if (run_cg(f, pressure, args, norms, most, &projection))
-        run_cg(f, pressure, args, measure_residual(f, args), most, &projection);
+    if (run_cg(poisson, norms, max_iterations, &projection))
+        run_cg(poisson, compute_residual(poisson), max_iterations, &projection);
     return projection;
 }
 
-/* Only an inflow or a moving wall can upset the balance of a sealed region. Finding the regions is
- * the host's work, so it is done only once a solve has failed. */
-static Projection solve(const Flow *f, Pressure *pressure, const PressureArgs *args) {
-    PressureNorms norms = measure_residual(f, args);
-    /* Even with a larger residual than none, the last pressure has the long waves right. */
+/* Only an inflow or a moving wall can make a sealed region's equation incompatible. Finding the
+ * regions is slow work for the host, so it is done only once a solve has failed. */
+static Projection solve(const Poisson *poisson) {
+    Pressure *pressure = poisson->pressure;
+    PressureNorms norms = compute_residual(poisson);
+    /* The last pressure has the long waves right, so it is kept even at a somewhat larger residual.
+     */
     if (norms.r > 4 * norms.b)
-        norms = start_afresh(f, args);
-    const bool may_balance =
-        !pressure->balances && (flow_walls_move(f) || flow_has_side(f, SIDE_INFLOW));
-    Projection projection = iterate(f, pressure, args, norms,
-                                    may_balance ? ITERATIONS_BEFORE_BALANCING : MAX_ITERATIONS);
-    if (!projection.converged && may_balance && isfinite(norms.b)) {
-        pressure->balances = true;
+        norms = start_from_zero(poisson);
+    const bool may_be_incompatible = !pressure->enforces_compatibility &&
+                                     (poisson->o->move || domain_has_side(poisson->d, SIDE_INFLOW));
+    Projection projection = run_cg_with_restart(
+        poisson, norms, may_be_incompatible ? ITERATIONS_BEFORE_COMPATIBILITY : MAX_ITERATIONS);
+    if (!projection.converged && may_be_incompatible && isfinite(norms.b)) {
+        pressure->enforces_compatibility = true;
         const int wasted = projection.iterations;
-        projection = iterate(f, pressure, args, start_afresh(f, args), MAX_ITERATIONS);
+        projection = run_cg_with_restart(poisson, start_from_zero(poisson), MAX_ITERATIONS);
         projection.iterations += wasted;
     }
     return projection;
 }
 
-static PressureArgs pressure_args(const Flow *f, const Pressure *pressure, Velocity u, View p,
-                                  double dt) {
+static PressureArgs pressure_args(const Domain *d, const Pressure *pressure, View p, double dt) {
     return (PressureArgs){.A = pressure->multigrid.levels[0].A,
-                          .u = u,
-                          .wall = f->solids.velocity,
                           .p = p,
-                          .r = pressure->cg.r,
-                          .courant = (Real)(dt / f->h),
+                          .courant = (Real)(dt / d->h),
                           .scale = 1,
-                          .mean = f->result,
-                          .whole = pressure->p,
-                          .is_change = (Real)pressure->is_incremental,
-                          .alpha = (Real)diffusion_number(f, 0, dt)};
+                          .mean = d->result,
+                          .total = pressure->p,
+                          .is_increment = (Real)pressure->is_incremental,
+                          .alpha = (Real)diffusion_number(d, d->scene->fluid.viscosity, dt)};
 }
 
-static void subtract_gradient(const Flow *f, PressureArgs args) {
-    laplacian_wrap(f->e, &args.A, args.p);
-    REDUCE(f->e, args.mean, pressure_push, grid_cells(&f->grid), &args);
-    FOR_AXES (axis, &f->grid)
-        if (flow_side(f, axis, 1) == SIDE_OPEN) {
-            Box last = grid_cells(&f->grid);
+/* u −= dt ∇p. It leaves the mean of the new pressure in args.mean. */
+static void subtract_gradient(const Domain *d, PressureArgs args, VectorField *u) {
+    args.u = velocity_write(u);
+    laplacian_wrap(d->e, &args.A, args.p);
+    REDUCE(d->e, args.mean, pressure_subtract_gradient, grid_cells(&d->grid), &args);
+    FOR_AXES (axis, &d->grid)
+        if (d->sides[axis][1] == SIDE_OPEN) {
+            Box last = grid_cells(&d->grid);
             last.low[axis] = last.high[axis] - 1;
             args.axis = axis;
-            LAUNCH(f->e, pressure_push_out, last, &args);
+            LAUNCH(d->e, pressure_subtract_gradient_open, last, &args);
         }
 }
 
-void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, double dt) {
-    subtract_gradient(f, pressure_args(f, pressure, to, pressure->p, dt));
+void add_pressure_gradient(const Domain *d, const Pressure *pressure, VectorField *to, double dt) {
+    subtract_gradient(d, pressure_args(d, pressure, pressure->p, dt), to);
 }
 
-/* The solver works in the spares, which the other phases have left in the cache. */
-static void borrow_spares(const Flow *f, Pressure *pressure) {
-    pressure->cg.r = f->spare[0];
-    pressure->cg.p = f->spare[1];
-    pressure->cg.z = f->spare[2];
-    pressure->multigrid.levels[0].work = f->spare[3];
-    const ClearArgs args = {f->grid, {f->spare[0], f->spare[1], f->spare[2], f->spare[3]}};
-    FOR_AXES (axis, &f->grid)
+/* Returns the four vectors. The solver needs zeros in their ghost cells at the open sides. */
+static ClearArgs acquire_vectors(const Domain *d, Pressure *pressure) {
+    ClearArgs vectors = {.grid = d->grid};
+    vectors.fields[0] = pressure->cg.r = scratch_acquire(d->scratch, "pressure residual");
+    vectors.fields[1] = pressure->cg.p = scratch_acquire(d->scratch, "search direction");
+    vectors.fields[2] = pressure->cg.z = scratch_acquire(d->scratch, "preconditioned residual");
+    vectors.fields[3] = pressure->multigrid.levels[0].work = scratch_acquire(d->scratch, "V-cycle");
+    FOR_AXES (axis, &d->grid)
         for (int end = 0; end < 2; end++) {
-            Box beyond = grid_cells(&f->grid);
+            Box beyond = grid_cells(&d->grid);
             beyond.low[axis] = end ? beyond.high[axis] : -1;
             beyond.high[axis] = beyond.low[axis] + 1;
-            if (flow_side(f, axis, end) == SIDE_OPEN)
-                LAUNCH(f->e, pressure_clear, beyond, &args);
+            if (d->sides[axis][end] == SIDE_OPEN)
+                LAUNCH(d->e, pressure_clear, beyond, &vectors);
         }
+    return vectors;
 }
 
-Projection flow_project(const Flow *f, Pressure *pressure, double dt) {
-    borrow_spares(f, pressure);
-    const PressureArgs args = pressure_args(f, pressure, f->u, pressure->solved, dt);
-    ghosts_close_walls(f);
-    const Projection projection = solve(f, pressure, &args);
-    subtract_gradient(f, args);
+Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, VectorField *u,
+                   double dt) {
+    const ClearArgs vectors = acquire_vectors(d, pressure);
+    PressureArgs args = pressure_args(d, pressure, pressure->unknown, dt);
+    args.u = velocity_read(d, u, GHOSTS_FOR_DIVERGENCE);
+    args.wall = o->cut_cells.wall_velocity;
+    args.r = pressure->cg.r;
+    const Projection projection = solve(&(Poisson){d, o, pressure, args});
+    for (int n = 0; n < PRESSURE_VECTORS; n++)
+        scratch_release(d->scratch, vectors.fields[n]);
+
+    subtract_gradient(d, args, u);
     /* A sealed box fixes p only up to a constant, which would drift and cost p its digits. */
-    if (!flow_has_side(f, SIDE_OPEN))
-        LAUNCH(f->e, pressure_remove_mean, grid_cells(&f->grid), &args);
+    if (!domain_has_side(d, SIDE_OPEN))
+        LAUNCH(d->e, pressure_remove_mean, grid_cells(&d->grid), &args);
     if (pressure->is_incremental) {
-        laplacian_wrap(f->e, &args.A, args.p);
-        LAUNCH(f->e, pressure_accumulate, grid_cells(&f->grid), &args);
+        laplacian_wrap(d->e, &args.A, args.p);
+        LAUNCH(d->e, pressure_accumulate, grid_cells(&d->grid), &args);
     }
-    ghosts_fill_velocity(f);
     return projection;
 }

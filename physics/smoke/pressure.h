@@ -1,33 +1,48 @@
-/* The projection: the pressure that takes the divergence out of the velocity. */
+/* The pressure projection: solves ∇²p = (div u)/dt by multigrid-preconditioned conjugate gradients,
+ * and subtracts dt ∇p from u. */
 #ifndef WISP_PHYSICS_SMOKE_PRESSURE_H
 #define WISP_PHYSICS_SMOKE_PRESSURE_H
 
-#include "physics/world.h"
+#include "physics/field.h"
+#include "physics/smoke/compatibility.h"
 #include "solvers/linear/cg.h"
 #include "solvers/multigrid/multigrid.h"
 
 typedef struct {
-    View p;      /* per unit of fluid density, m²/s² */
-    View solved; /* p itself, or if that is incremental its last change; the next first guess */
+    View p;       /* per unit of fluid density, m²/s² */
+    View unknown; /* p itself, or its last increment; the next solve's initial guess */
+
+    /* Whether a step applies the last pressure as a force, so that the projection solves only for
+     * its increment. Viscosity and second order in time both need that. */
     bool is_incremental;
-    bool balances; /* whether each solve first balances the sealed regions */
+
+    bool enforces_compatibility; /* set for good once a solve has failed without that */
     Multigrid multigrid;
     Cg cg;
 } Pressure;
 
-void pressure_init(const Flow *f, Pool *pool, Pressure *pressure);
-double pressure_storage(const Scene *scene, const WispGrid *grid); /* the Reals that it takes */
+/* How a projection went. */
+typedef struct {
+    int iterations;
+    double divergence_before; /* ‖h div u‖₂, m/s; NaN after a blow-up */
+    bool converged;           /* apart from any imbalance */
+    Imbalance imbalance;
+} Projection;
 
-/* After they have moved. */
-void pressure_follow_obstacles(const Flow *f, Pressure *pressure);
+void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pressure);
+double pressure_storage(const Scene *scene, const WispGrid *grid); /* in Reals */
 
-/* All but p, which is the world's. The obstacles must be in place. */
-void pressure_visit(const Flow *f, Pressure *pressure, Visit *v);
+/* Call it after the obstacles have moved. */
+void pressure_update_matrix(const Domain *d, const Obstacles *o, Pressure *pressure);
+
+/* Everything but p, which the flow stores. The obstacles must be in place. */
+void pressure_serialize(const Domain *d, const Obstacles *o, Pressure *pressure, Serializer *s);
 
 /* to −= dt ∇p */
-void pressure_push_on(const Flow *f, const Pressure *pressure, Velocity to, double dt);
+void add_pressure_gradient(const Domain *d, const Pressure *pressure, VectorField *to, double dt);
 
-/* Takes the velocity with stale ghosts, and fills them. It uses all the spares. */
-Projection flow_project(const Flow *f, Pressure *pressure, double dt);
+/* Makes u free of divergence, and updates p. */
+Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, VectorField *u,
+                   double dt);
 
 #endif

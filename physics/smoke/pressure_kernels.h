@@ -12,19 +12,21 @@ typedef struct {
     Real scale;   /* of the sums of squares */
     Scalar mean;  /* of the new pressure, over the cells that have an equation */
     int axis;
-    View whole;     /* the pressure of which p is a change */
-    Real is_change; /* 1 if so; 0 if the two are one field */
-    Real alpha;     /* ν dt / h² */
+    View total;        /* the pressure of which p is an increment */
+    Real is_increment; /* 1 if so; 0 if the two are one field */
+    Real alpha;        /* ν dt / h² */
 } PressureArgs;
+
+enum { PRESSURE_VECTORS = 4 };
 
 typedef struct {
     Grid grid;
-    View fields[4];
+    View fields[PRESSURE_VECTORS];
 } ClearArgs;
 
 KERNEL(pressure_clear, ClearArgs) {
     UNROLL
-    for (int n = 0; n < 4; n++)
+    for (int n = 0; n < PRESSURE_VECTORS; n++)
         AT(a->fields[n], grid_index(&a->grid, at)) = 0;
 }
 
@@ -56,8 +58,8 @@ INLINE Real pressure_has_equation(const PressureArgs *a, Point at) {
     return (Real)(opening > 0);
 }
 
-/* The gradient does not depend on how open a face is, as long as it is. */
-INLINE Real pressure_gate(const PressureArgs *a, Point at, int axis, int end) {
+/* The gradient acts in full on any face that is at all open. */
+INLINE Real pressure_face_weight(const PressureArgs *a, Point at, int axis, int end) {
     const Real side = laplacian_side(&a->A, at, axis, end);
     return !a->A.stored || laplacian_weight(&a->A, at, axis, end) > 0 ? side : 0;
 }
@@ -79,21 +81,22 @@ KERNEL_REDUCE(pressure_residual, PressureArgs, PressureSquares, pressure_squares
 }
 
 /* u −= dt ∇p on the lower faces of a cell; takes the mean of the new pressure. */
-KERNEL_REDUCE(pressure_push, PressureArgs, Mean, mean_of(0, 0), mean_add, LAPLACIAN_TAGS(A)) {
+KERNEL_REDUCE(pressure_subtract_gradient, PressureArgs, Mean, mean_of(0, 0), mean_add,
+              LAPLACIAN_TAGS(A)) {
     const Grid *g = &a->A.grid;
     const int c = grid_index(g, at);
     const Real p = AT(a->p, c);
     FOR_AXES (axis, g)
-        AT(a->u.along[axis], c) -=
-            a->courant * pressure_gate(a, at, axis, 0) * (p - AT(a->p, c - grid_step(g, axis)));
-    return mean_term(p + a->is_change * AT(a->whole, c), pressure_has_equation(a, at));
+        AT(a->u.along[axis], c) -= a->courant * pressure_face_weight(a, at, axis, 0) *
+                                   (p - AT(a->p, c - grid_step(g, axis)));
+    return mean_term(p + a->is_increment * AT(a->total, c), pressure_has_equation(a, at));
 }
 
 /* The same on the upper face of a cell beside an open side, beyond which p = 0. */
-KERNEL_BY(pressure_push_out, PressureArgs, TAG(axis, 3)) {
+KERNEL_BY(pressure_subtract_gradient_open, PressureArgs, TAG(axis, 3)) {
     const int c = grid_index(&a->A.grid, at);
     AT(a->u.along[a->axis], c + grid_step(&a->A.grid, a->axis)) +=
-        a->courant * pressure_gate(a, at, a->axis, 1) * AT(a->p, c);
+        a->courant * pressure_face_weight(a, at, a->axis, 1) * AT(a->p, c);
 }
 
 /* A cell with no equation gets zero, in place of what the V-cycle left there. */
@@ -103,10 +106,11 @@ KERNEL_BY(pressure_remove_mean, PressureArgs, LAPLACIAN_TAGS(A)) {
         pressure_has_equation(a, at) * (AT(a->p, c) - mean_value(SCALAR_AS(Mean, a->mean)));
 }
 
-/* whole += p − ν div u / 2, where the divergence that was taken out is −(dt/h²) A p. Without the
- * second term a viscous fluid's pressure would take α steps to settle; with twice as much, an open
- * side is unstable. Timmermans, Minev and Van de Vosse, Int. J. Numer. Meth. Fluids 22 (1996). */
+/* The rotational form: total += p − ν div u / 2, where the divergence that was removed is
+ * −(dt/h²) A p. Without that term, a viscous fluid's pressure would take α steps to settle. With
+ * the usual ν div u, an open side is unstable. Timmermans, Minev and Van de Vosse, Int. J. Numer.
+ * Meth. Fluids 22 (1996). */
 KERNEL_BY(pressure_accumulate, PressureArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
-    AT(a->whole, c) += AT(a->p, c) + a->alpha / 2 * laplacian_at(&a->A, a->p, at);
+    AT(a->total, c) += AT(a->p, c) + a->alpha / 2 * laplacian_at(&a->A, a->p, at);
 }

@@ -5,7 +5,7 @@ enum { UNSEALED = 0 };
 
 /* A union-find forest over the slots, in which no parent comes after its child. */
 typedef struct {
-    const Flow *f;
+    const Domain *d;
     Box box;
     int *parents;
     const Real *open[3], *distance; /* by slot; NULL without obstacles */
@@ -24,10 +24,10 @@ static void unite(int *parents, int slot, int other) {
 
 /* The sides of the box act as those of the domain, since only fluid lies between the two. */
 static void connect_cell(const Forest *forest, Point at, int slot) {
-    const Flow *f = forest->f;
+    const Domain *d = forest->d;
     bool is_solid = forest->distance && forest->distance[slot] <= 0;
-    FOR_DIRECTIONS (direction, &f->grid) {
-        const int axis = direction / 2, end = direction % 2, step = grid_step(&f->grid, axis);
+    FOR_DIRECTIONS (direction, &d->grid) {
+        const int axis = direction / 2, end = direction % 2, step = grid_step(&d->grid, axis);
         if (forest->distance && forest->open[axis][slot + end * step] == 0)
             continue;
         is_solid = false;
@@ -35,9 +35,9 @@ static void connect_cell(const Forest *forest, Point at, int slot) {
         if (point_along(at, axis) != forest->box.low[axis] + end * last) {
             if (end == 0)
                 unite(forest->parents, slot, slot - step);
-        } else if (flow_side(f, axis, end) == SIDE_OPEN) {
+        } else if (d->sides[axis][end] == SIDE_OPEN) {
             unite(forest->parents, slot, UNSEALED);
-        } else if (flow_side(f, axis, end) == SIDE_PERIODIC && end == 0) {
+        } else if (d->sides[axis][end] == SIDE_PERIODIC && end == 0) {
             unite(forest->parents, slot, slot + last * step);
         }
     }
@@ -45,29 +45,31 @@ static void connect_cell(const Forest *forest, Point at, int slot) {
         unite(forest->parents, slot, UNSEALED);
 }
 
-static const Real *download_slots(const Flow *f, Pool *pool, const Regions *regions, View field) {
-    Real *values = pool_host(f->e, pool, regions->size * (int64_t)sizeof(Real), NULL);
-    const int64_t first = field_first(&f->grid) + regions->index.first;
-    array_download(f->e, values,
-                   array_part(f->e, field_array(&f->grid, field), first, regions->size));
+static const Real *download_slots(const Domain *d, Pool *pool, const SealedRegions *regions,
+                                  View field) {
+    Real *values = pool_host(d->e, pool, regions->size * (int64_t)sizeof(Real), NULL);
+    const int64_t first = field_first(&d->grid) + regions->index.first;
+    array_download(d->e, values,
+                   array_part(d->e, field_array(&d->grid, field), first, regions->size));
     return values;
 }
 
-static int slot_in_box(const Regions *regions, Point at) {
+static int slot_in_box(const SealedRegions *regions, Point at) {
     return grid_index(&regions->index.grid, at) - regions->index.first;
 }
 
 /* The labels first hold the forest. Each cell then takes its parent's label, or a new one. */
-static void label_cells(const Flow *f, Regions *regions) {
+static void label_cells(const Domain *d, const Obstacles *o, SealedRegions *regions) {
     Pool pool = {0};
     int *labels = regions->labels;
-    Forest forest = {f, regions->index.box, .parents = labels};
-    if (f->solids.present) {
-        forest.distance = download_slots(f, &pool, regions, f->solids.distance);
-        FOR_AXES (axis, &f->grid)
-            forest.open[axis] = download_slots(f, &pool, regions, f->solids.open.along[axis]);
+    Forest forest = {d, regions->index.box, .parents = labels};
+    if (o->cut_cells.present) {
+        forest.distance = download_slots(d, &pool, regions, o->cut_cells.distance);
+        FOR_AXES (axis, &d->grid)
+            forest.open[axis] =
+                download_slots(d, &pool, regions, o->cut_cells.aperture.along[axis]);
     }
-    if (engine_ok(f->e)) {
+    if (engine_ok(d->e)) {
         FOR_POINTS (at, forest.box)
             labels[slot_in_box(regions, at)] = slot_in_box(regions, at);
         FOR_POINTS (at, forest.box)
@@ -77,11 +79,11 @@ static void label_cells(const Flow *f, Regions *regions) {
             labels[slot] = labels[slot] == slot ? ++regions->count : labels[labels[slot]];
         }
     }
-    pool_free(f->e, &pool);
+    pool_free(d->e, &pool);
 }
 
 /* A region that touches a side of the box goes on to the side of the domain. */
-static void find_bounds(const Flow *f, const Regions *regions) {
+static void find_bounds(const Domain *d, const SealedRegions *regions) {
     const Box box = regions->index.box;
     FOR_POINTS (at, box) {
         const int n = regions->labels[slot_in_box(regions, at)] - 1;
@@ -90,27 +92,27 @@ static void find_bounds(const Flow *f, const Regions *regions) {
             regions->bounds[n] = box_around(regions->bounds[n], cell);
     }
     for (Box *bounds = regions->bounds; bounds < regions->bounds + regions->count; bounds++)
-        FOR_AXES (axis, &f->grid) {
+        FOR_AXES (axis, &d->grid) {
             if (bounds->low[axis] == box.low[axis])
                 bounds->low[axis] = 0;
             if (bounds->high[axis] == box.high[axis])
-                bounds->high[axis] = f->grid.n[axis];
+                bounds->high[axis] = d->grid.n[axis];
         }
 }
 
-Regions regions_find(const Flow *f, Pool *pool) {
-    const Grid *g = &f->grid;
-    Box box = box_within(f->near_solids, grid_cells(g));
+SealedRegions sealed_regions_find(const Domain *d, const Obstacles *o, Pool *pool) {
+    const Grid *g = &d->grid;
+    Box box = obstacles_points(d, o, AT_CENTERS);
     if (box_points(box) == 0)
         box = box_of(1, 1, 1);
     const int first = grid_index(g, point_of(box.low[0], box.low[1], box.low[2])) - 1;
     const int last = grid_index(g, point_of(box.high[0], box.high[1], box.high[2]));
-    Regions regions = {{*g, box, first}, .size = last - first};
-    regions.labels = pool_host(f->e, pool, regions.size * (int64_t)sizeof(int), NULL);
-    label_cells(f, &regions);
-    regions.bounds = pool_host(f->e, pool, regions.count * (int64_t)sizeof(Box), NULL);
-    if (!engine_ok(f->e))
-        return (Regions){0};
-    find_bounds(f, &regions);
+    SealedRegions regions = {{*g, box, first}, .size = last - first};
+    regions.labels = pool_host(d->e, pool, regions.size * (int64_t)sizeof(int), NULL);
+    label_cells(d, o, &regions);
+    regions.bounds = pool_host(d->e, pool, regions.count * (int64_t)sizeof(Box), NULL);
+    if (!engine_ok(d->e))
+        return (SealedRegions){0};
+    find_bounds(d, &regions);
     return regions;
 }

@@ -3,7 +3,7 @@
 #ifndef WISP_PHYSICS_SMOKE_SEALED_REGIONS_H
 #define WISP_PHYSICS_SMOKE_SEALED_REGIONS_H
 
-#include "physics/flow.h"
+#include "physics/obstacles/obstacles.h"
 #include "physics/smoke/region_index.h"
 
 typedef struct {
@@ -12,12 +12,12 @@ typedef struct {
     int64_t size; /* of the labels */
     int count;
     Box *bounds; /* of each sealed region */
-} Regions;
+} SealedRegions;
 
 /* For the obstacles where they are now. After a failure there are no labels and no regions. */
-Regions regions_find(const Flow *f, Pool *pool);
+SealedRegions sealed_regions_find(const Domain *d, const Obstacles *o, Pool *pool);
 
-static inline int regions_label(const Regions *regions, Point at) {
+static inline int sealed_region_of(const SealedRegions *regions, Point at) {
     return regions->labels[region_slot(&regions->index, at)];
 }
 

@@ -3,12 +3,12 @@
 #define WISP_PHYSICS_SMOKE_SMOKE_H
 
 #include "physics/advection/finite_volume.h"
-#include "physics/smoke/pressure.h"
+#include "physics/model.h"
 
 typedef struct {
-    World world;
-    Fluxes fluxes;       /* for conservative advection */
-    Diffusion diffusion; /* if anything diffuses */
+    Flow flow;
+    FiniteVolume finite_volume; /* for conservative advection */
+    Diffusion diffusion;        /* if anything diffuses */
     Pressure pressure;
 } Smoke;
 

@@ -19,62 +19,61 @@ bool stir_check(const WispStir *stir, WispError *error) {
                       stir->radius));
 }
 
-/* A rod is cut to the length that the box spans along it, since far ends would cost its surface
- * their digits. In 2D, one along z is a disc. */
-static Shape shape_of(const Flow *f, const WispStir *stir) {
+/* The rod is cut to the length that the box spans along it, since distant ends would cost
+ * precision. In 2D, a rod along z is a disc. */
+static Shape shape_of(const Domain *d, const WispStir *stir) {
     Shape s = {SHAPE_SPHERE, .radius = stir->radius};
     double length = 0, middle = 0, reach = 0;
-    FOR_AXES (axis, &f->grid) {
+    FOR_AXES (axis, &d->grid) {
         s.center[axis] = stir->from[axis];
         length = hypot(length, stir->to[axis] - stir->from[axis]);
     }
     if (length == 0)
         return s;
     double along[3] = {0};
-    FOR_AXES (axis, &f->grid) {
-        const double half = f->grid.n[axis] * f->h / 2;
+    FOR_AXES (axis, &d->grid) {
+        const double half = d->grid.n[axis] * d->h / 2;
         along[axis] = (stir->to[axis] - stir->from[axis]) / length;
-        middle += along[axis] * (f->scene->grid.origin[axis] + half - stir->from[axis]);
-        reach += fabs(along[axis]) * (half + f->h);
+        middle += along[axis] * (d->scene->grid.origin[axis] + half - stir->from[axis]);
+        reach += fabs(along[axis]) * (half + d->h);
     }
     const double first = fmin(fmax(middle - reach, 0), length),
                  last = fmin(fmax(middle + reach, 0), length);
     s.kind = SHAPE_CYLINDER;
     s.radius = first < last ? s.radius : 0;
-    FOR_AXES (axis, &f->grid) {
+    FOR_AXES (axis, &d->grid) {
         s.from[axis] = stir->from[axis] + first * along[axis];
         s.to[axis] = stir->from[axis] + last * along[axis];
     }
     return s;
 }
 
-static Emitter emitter_of(const Flow *f, const WispStir *stir, double fastest) {
+static Emitter emitter_of(const Domain *d, const WispStir *stir, double fastest) {
     const double unset = (double)NAN;
     const bool smokes = stir->density > 0;
-    Emitter emitter = {shape_of(f, stir),
+    Emitter emitter = {shape_of(d, stir),
                        {{.value = smokes ? stir->density : unset}, {.value = unset}},
                        .stop = unset};
     double speed = 0;
-    FOR_AXES (axis, &f->grid)
+    FOR_AXES (axis, &d->grid)
         speed = hypot(speed, stir->velocity[axis]);
-    FOR_AXES (axis, &f->grid)
+    FOR_AXES (axis, &d->grid)
         emitter.velocity.value[axis] =
             stir->velocity[axis] * (speed > fastest ? fastest / speed : 1);
     return emitter;
 }
 
-void stir_begin(World *w, const WispStir *stir, double fastest) {
-    Flow *f = &w->flow;
-    Body *body = &w->emitters[f->scene->emitters.count];
-    w->stir = emitter_of(f, stir, fastest);
-    *body = body_create(f, &w->pool, &w->stir.shape);
-    FOR_AXES (axis, &f->grid) /* a wave's phase is counted from here */
-        body->pivot[axis] = fmin(fmax(body->pivot[axis], 0), f->grid.n[axis]);
-    const GridShape now = body_at(f, body, 0);
-    const Box near = box_within(body_box(f, body, &now, 0), grid_cells(&f->grid));
-    f->stir = w->stir.shape.radius > 0 && box_points(near) > 0 ? &w->stir : NULL;
+void stir_begin(const Domain *d, Emitters *emitters, const WispStir *stir, double fastest) {
+    Body *body = &emitters->bodies[d->scene->emitters.count];
+    emitters->stir = emitter_of(d, stir, fastest);
+    *body = body_create(d, NULL, &emitters->stir.shape); /* it bakes nothing, so needs no pool */
+    FOR_AXES (axis, &d->grid) /* Schrödinger's smoke counts its phase from the pivot */
+        body->pivot[axis] = fmin(fmax(body->pivot[axis], 0), d->grid.n[axis]);
+    const GridShape now = body_at(d, body, 0);
+    const Box near = box_within(body_box(d, body, &now, 0), grid_cells(&d->grid));
+    emitters->is_stirring = emitters->stir.shape.radius > 0 && box_points(near) > 0;
 }
 
-void stir_end(World *w) {
-    w->flow.stir = NULL;
+void stir_end(Emitters *emitters) {
+    emitters->is_stirring = false;
 }

@@ -39,7 +39,7 @@ static double front_error(Trial *t, int n, int method, bool in_velocity) {
     Flow *f = &stream(t, "[1, 1]", n, "[1, 0]", method)->world.flow;
     View *field = in_velocity ? &f->u.along[1] : &f->scalar[WISP_DENSITY];
     Real *values = trial_get_field(t, &f->grid, *field);
-    FOR_POINTS (at, flow_points(f, in_velocity ? 1 : AT_CENTERS))
+    FOR_POINTS (at, domain_points(f, in_velocity ? 1 : AT_CENTERS))
         values[grid_index(&f->grid, at)] = (Real)front((at.i + 0.5) / n);
     trial_put_field(t, &f->grid, *field, values);
     for (int step = 0; step < n / 2; step++) {
@@ -71,7 +71,7 @@ static void a_linear_flow_carries_itself_exactly(void **state) {
     Flow *f = &stream(t, "[1, 1, 1]", 12, "[0, 0, 0]", 0)->world.flow;
     FOR_AXES (axis, &f->grid) {
         Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
-        FOR_POINTS (at, flow_points(f, axis))
+        FOR_POINTS (at, domain_points(f, axis))
             u[grid_index(&f->grid, at)] =
                 (Real)(rate[axis] * (point_along(at, (axis + 1) % 3) + 0.5) * h);
         trial_put_field(t, &f->grid, f->u.along[axis], u);

@@ -19,7 +19,7 @@ static double turn_error(Trial *t, int from, int steps) {
     Particles p = particles_create(w, false);
     Real *u = trial_get_field(t, &f->grid, f->u.along[from]),
          *v = trial_get_field(t, &f->grid, f->u.along[to]);
-    FOR_POINTS (at, flow_lattice(f)) {
+    FOR_POINTS (at, domain_nodes(f)) {
         u[grid_index(&f->grid, at)] = (Real)(0.5 - (point_along(at, to) + 0.5) / 11);
         v[grid_index(&f->grid, at)] = (Real)((point_along(at, from) + 0.5) / 11 - 0.5);
     }

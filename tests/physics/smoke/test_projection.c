@@ -11,9 +11,10 @@ static VelocityNorms divergence_of(Trial *t, const Flow *f) {
     const Real *u[3] = {0}, *open[3] = {0}, *wall[3] = {0};
     FOR_AXES (axis, g) {
         u[axis] = trial_get_field(t, g, f->u.along[axis]);
-        open[axis] = f->solids.present ? trial_get_field(t, g, f->solids.open.along[axis]) : NULL;
+        open[axis] =
+            f->cut_cells.present ? trial_get_field(t, g, f->cut_cells.aperture.along[axis]) : NULL;
         wall[axis] =
-            f->solids.present ? trial_get_field(t, g, f->solids.velocity.along[axis]) : NULL;
+            f->cut_cells.present ? trial_get_field(t, g, f->cut_cells.velocity.along[axis]) : NULL;
     }
     VelocityNorms norms = {0};
     FOR_POINTS (at, grid_cells(g)) {
@@ -37,7 +38,7 @@ static VelocityNorms divergence_of(Trial *t, const Flow *f) {
 static void shake_by(Trial *t, const Flow *f, double size) {
     FOR_AXES (axis, &f->grid) {
         Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
-        FOR_POINTS (at, flow_points(f, axis))
+        FOR_POINTS (at, domain_points(f, axis))
             u[grid_index(&f->grid, at)] =
                 (Real)(size * (trial_uniform(t) + sin(0.2 * at.j + axis)));
         trial_put_field(t, &f->grid, f->u.along[axis], u);

@@ -122,7 +122,7 @@ static void a_stirred_flow_in_an_open_box_runs_down(void **state) {
         FOR_AXES (axis, &f->grid) {
             Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
             const double phase = 3 * trial_uniform(t);
-            FOR_POINTS (at, flow_points(f, axis))
+            FOR_POINTS (at, domain_points(f, axis))
                 u[grid_index(&f->grid, at)] =
                     (Real)sin(0.3 * at.i - 0.4 * at.j + 0.2 * at.k + phase);
             trial_put_field(t, &f->grid, f->u.along[axis], u);

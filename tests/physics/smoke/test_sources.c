@@ -99,7 +99,7 @@ static void confines_shear(Trial *t, const char *size, int of, int by) {
                                    size, strength))
              ->world.flow;
     Real *u = trial_get_field(t, &f->grid, f->u.along[of]);
-    FOR_POINTS (at, flow_points(f, of))
+    FOR_POINTS (at, domain_points(f, of))
         u[grid_index(&f->grid, at)] = (Real)pow((point_along(at, by) + 0.5) * h, 3);
     trial_put_field(t, &f->grid, f->u.along[of], u);
     flow_confine(f, f->u, dt);

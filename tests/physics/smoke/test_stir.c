@@ -79,9 +79,9 @@ static void schroedinger_takes_half_the_speed_that_it_could(void **state) {
 static void fixed_conservative_steps_stay_stable(void **state) {
     Simulation *s = simulation_of(*state, "{" FIXED_STEPS "}");
     const WispStir stir = everywhere(1e6);
-    const WispDiagnostics limited = advance(s, &stir);
-    assert_near(limited.max_speed, 2.0 / 4 / 8, 1e-6);
-    assert_near(limited.steps, 2, 0);
+    const WispDiagnostics koren_limiter = advance(s, &stir);
+    assert_near(koren_limiter.max_speed, 2.0 / 4 / 8, 1e-6);
+    assert_near(koren_limiter.steps, 2, 0);
     simulation_destroy(s);
 
     /* At 0.96 cells a step, the flow round a rod at rest is too fast for two steps. */

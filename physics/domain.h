@@ -1,0 +1,81 @@
+/* Domain: the part of the grid that this process simulates, and what every operator on it needs. */
+#ifndef WISP_PHYSICS_DOMAIN_H
+#define WISP_PHYSICS_DOMAIN_H
+
+#include "engine/field.h"
+#include "physics/scene.h"
+#include "physics/scratch.h"
+#include "physics/staggered.h"
+
+/* The largest value that a user may set. Its square still fits in a float. */
+#define HUGE_NUMBER 1e18
+
+typedef struct {
+    Engine *e;
+    const Scene *scene;
+    WispError *fault; /* an error of the scene, such as a formula that gives NaN */
+    Grid grid;
+    int offset[3];   /* the index of its first cell in the scene's whole grid */
+    double h;        /* the side of a cell, m */
+    int sides[3][2]; /* the SideType at the lower and the upper end of each axis */
+    Scratch *scratch;
+    Scalar result; /* holds a reduction that the host reads at once */
+} Domain;
+
+/* The whole of the scene's grid, with no scratch and no result. The scene and the fault must
+ * outlive it. */
+Domain domain_of(Engine *e, const Scene *scene, Grid grid, WispError *fault);
+
+static inline bool domain_ok(const Domain *d) {
+    return engine_ok(d->e) && d->fault->status == WISP_OK;
+}
+
+static inline bool domain_has_side(const Domain *d, int type) {
+    FOR_AXES (axis, &d->grid)
+        if (d->sides[axis][0] == type || d->sides[axis][1] == type)
+            return true;
+    return false;
+}
+
+static inline bool domain_is_periodic(const Domain *d, int axis) {
+    return axis < grid_dimensions(&d->grid) && d->sides[axis][0] == SIDE_PERIODIC;
+}
+
+/* Bit n is set if axis n is periodic. */
+int domain_periodic_axes(const Domain *d);
+
+/* The period of each axis in cells, or 0 for one that is not periodic. */
+Vec3 domain_period(const Domain *d);
+
+/* The points at which a field with this location is solved: one for each cell, and the last face
+ * if that side is open. The first face is always included, which keeps the rows whole. */
+Box domain_points(const Domain *d, int location);
+
+/* The indices of all cells and faces, from 0 to n on each axis. */
+Box domain_nodes(const Domain *d);
+
+/* The box with `cells` more at both ends of each axis. An empty box stays empty. */
+Box domain_grow(const Domain *d, Box box, int cells);
+
+/* Converts between metres and cells, which count from the domain's lowest corner. */
+double domain_to_cells(const Domain *d, const double x[3], int axis);
+void domain_to_metres(const Domain *d, const double cells[3], double x[3]);
+
+/* The position of a point of a field, in metres. A ghost point gets the nearest place in the box.
+ */
+void domain_position(const Domain *d, int location, Point at, double x[3]);
+
+/* A bound on the 2-norm of the error that flushing denormals to zero leaves in a field. */
+double domain_underflow_level(const Domain *d);
+
+/* Zeros laid out as a field, whose elements are Reals or else have `size` bytes. */
+View domain_zeros(const Domain *d, Pool *pool);
+View domain_zeros_of(const Domain *d, Pool *pool, int64_t size);
+Velocity domain_zero_velocity(const Domain *d, Pool *pool);
+
+/* These take all of a field's storage, ghost cells included. */
+void domain_clear(const Domain *d, View field);
+void domain_copy(const Domain *d, View to, View from);
+Array domain_array_of(const Domain *d, View field, int64_t size);
+
+#endif

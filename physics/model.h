@@ -1,0 +1,37 @@
+/* Model: the functions through which a simulation drives one set of equations. */
+#ifndef WISP_PHYSICS_MODEL_H
+#define WISP_PHYSICS_MODEL_H
+
+#include "physics/flow.h"
+#include "physics/smoke/pressure.h"
+
+typedef struct {
+    int64_t size;              /* of its state, which starts as zeros and begins with a Flow */
+    bool is_made_of_particles; /* whether its density is deposited from the particles */
+
+    /* The Reals that it takes on a grid, beside the flow's. */
+    double (*storage)(const Scene *scene, const WispGrid *grid);
+
+    /* The most cells that a step may cross, if the scene does not say. */
+    double (*default_cfl)(const Scene *scene);
+
+    /* A stir's speed is limited to this, m/s. */
+    double (*max_stir_speed)(const Scene *scene);
+
+    /* Takes a new flow to its state at t = 0. */
+    Projection (*start)(Flow *f);
+
+    /* Advances it from t by dt seconds. */
+    Projection (*step)(Flow *f, double t, double dt);
+
+    /* Replaces a field at time t by values that have passed field_import_check. May be NULL. */
+    Projection (*write)(Flow *f, WispField field, const Real *values, double t);
+
+    /* Sets f->forces. The pressure comes from flow_output_pressure. */
+    void (*measure_forces)(Flow *f, View pressure, double t);
+
+    /* Saves or restores its state between two steps, after the flow's. */
+    void (*serialize)(Flow *f, Serializer *s);
+} Model;
+
+#endif

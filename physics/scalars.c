@@ -1,0 +1,34 @@
+#include "physics/scalars.h"
+
+#include "base/fields.h"
+
+/* Whether the scene ever makes this scalar anything but zero. */
+static bool scene_sets(const Scene *scene, int index) {
+    bool sets =
+        quantity_matters(scene->initial.scalar[index]) || scene->initial.stored_scalar[index];
+    sets |= index == WISP_DENSITY && scene->model == MODEL_SCHROEDINGER;
+    for (int n = 0; n < scene->emitters.count; n++) {
+        const Emitter *emitter = scene_emitter(scene, n);
+        sets |= quantity_matters(emitter->scalar[index]) ||
+                (index == WISP_DENSITY && quantity_matters(emitter->rate));
+    }
+    for (int side = 0; side < 2 * scene->grid.dimensions; side++)
+        sets |= quantity_matters(scene->domain.sides[side / 2][side % 2].scalar[index]);
+    return sets;
+}
+
+void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars, const VectorField *u) {
+    const Scene *scene = d->scene;
+    scalars->count = SCALAR_FIELDS;
+    for (int n = 0; n < scalars->count; n++) {
+        CarriedScalar *q = &scalars->items[n];
+        *q = (CarriedScalar){.name = field_names[n],
+                             .index = n,
+                             .is_active = scene_sets(scene, n),
+                             .diffusivity = scene->fluid.diffusivity[n],
+                             .decay = scene->fluid.decay[n],
+                             .buoyancy = scene->fluid.buoyancy[n],
+                             .field = {domain_zeros(d, pool), AT_CENTERS, &q->boundary},
+                             .boundary = boundary_of_scalar(d, pool, n, u->along)};
+    }
+}
