@@ -30,13 +30,13 @@ bool replacement_begin(Replacement *file, const char *name, bool overwrite, Wisp
         return cannot_create(file, error);
     if (exists && (file->claim = output_claim(name, error)) < 0)
         return false;
-    Path draft;
-    if ((file->descriptor = draft_create(file->target, &draft)) < 0) {
+    Path temp;
+    if ((file->descriptor = draft_create(file->target, &temp)) < 0) {
         cannot_create(file, error);
         output_release(file->claim);
         return false;
     }
-    memcpy(file->draft, draft.text, sizeof file->draft);
+    memcpy(file->draft, temp.text, sizeof file->draft);
     if (exists) /* unchecked, because some file systems have no modes */
         fchmod(file->descriptor, status.st_mode & ACCESSPERMS);
     return true;
@@ -84,7 +84,7 @@ bool replacement_is_possible(const char *name, bool overwrite, WispError *error)
     return true;
 }
 
-static bool fill(const Replacement *file, ReplacementContent *content, const void *data,
+static bool fill(const Replacement *file, AtomicFileWriter *content, const void *data,
                  WispError *error) {
     errno = 0;
     FILE *out = fopen(file->draft, "wbe");
@@ -95,7 +95,7 @@ static bool fill(const Replacement *file, ReplacementContent *content, const voi
     return (fclose(out) == 0 || replacement_fail(file, error)) && written;
 }
 
-bool replacement_write(const char *name, bool overwrite, ReplacementContent *content,
+bool replacement_write(const char *name, bool overwrite, AtomicFileWriter *content,
                        const void *data, WispError *error) {
     Replacement file;
     if (!replacement_begin(&file, name, overwrite, error))

@@ -35,8 +35,8 @@ bool replacement_fail(const Replacement *file, WispError *error);
 
 /* All of the above for a stream. The content returns false, with errno set, for a failure that is
  * not the stream's. */
-typedef bool ReplacementContent(FILE *out, const void *data);
-bool replacement_write(const char *name, bool overwrite, ReplacementContent *content,
+typedef bool AtomicFileWriter(FILE *out, const void *data);
+bool replacement_write(const char *name, bool overwrite, AtomicFileWriter *content,
                        const void *data, WispError *error);
 
 #endif

@@ -14,13 +14,13 @@ typedef struct {
 
 /* The place is %d or %0Nd, after the last slash, and any other % stands for itself. A name with no
  * place is no failure, but one with two is. */
-bool numbered_parse(const char *name, Numbered *series, WispError *error);
+bool numbered_parse(const char *name, Numbered *sequence, WispError *error);
 
 typedef struct {
     char text[2 * PATH_MAX + 32];
-} NumberedPath;
+} SequencePath;
 
-NumberedPath numbered_path(const Numbered *series, int64_t number);
+SequencePath file_sequence_path(const Numbered *sequence, int64_t number);
 
 /* first, first + every, … and last. */
 typedef struct {
@@ -28,8 +28,8 @@ typedef struct {
 } Numbers;
 
 /* Visits those of the files that exist, in any order, until a visit fails. */
-typedef bool NumberedVisitor(const char *path, int64_t number, const void *data, WispError *error);
-bool numbered_visit(const Numbered *series, Numbers numbers, NumberedVisitor *visit,
+typedef bool SequenceVisitor(const char *path, int64_t number, const void *data, WispError *error);
+bool numbered_visit(const Numbered *sequence, Numbers numbers, SequenceVisitor *visit,
                     const void *data, WispError *error);
 
 #endif

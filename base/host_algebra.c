@@ -92,7 +92,7 @@ bool host_matrix_is_hermitian(const WispMatrix *A, int64_t where[2]) {
     return true;
 }
 
-bool host_matrix_rows_cancel(const WispMatrix *A) {
+bool host_matrix_has_zero_row_sums(const WispMatrix *A) {
     for (int64_t i = 0; i < A->rows; i++) {
         const int64_t end = A->starts ? A->starts[i + 1] : A->rows * A->cols;
         Number sum = 0;
@@ -133,8 +133,7 @@ static double weighted_moduli(const double *a, const double *x, int64_t count) {
     return sum;
 }
 
-void host_matrix_moduli_apply(double *restrict y, const WispMatrix *A, bool adjoint,
-                              const double *x) {
+void host_matrix_abs_apply(double *restrict y, const WispMatrix *A, bool adjoint, const double *x) {
     memset(y, 0, (size_t)(adjoint ? A->cols : A->rows) * sizeof *y);
     if (A->starts || A->is_complex) {
         FOR_ENTRIES (n, i, j, A)
@@ -241,7 +240,7 @@ Number numbers_dot(const Number *x, const Number *y, int64_t count) {
     return sum;
 }
 
-double numbers_greatest(const Number *x, const double *weights, int64_t count) {
+double numbers_max_abs(const Number *x, const double *weights, int64_t count) {
     double greatest = 0;
     for (int64_t n = 0; n < count; n++) {
         const double size = number_modulus(x[n]) * (weights ? weights[n] : 1);

@@ -42,13 +42,13 @@ Number host_matrix_at(const WispMatrix *A, int64_t i, int64_t j);
 bool host_matrix_is_hermitian(const WispMatrix *A, int64_t where[2]);
 
 /* Whether every row sums to zero within the rounding of its entries, so that A·1 = 0. */
-bool host_matrix_rows_cancel(const WispMatrix *A);
+bool host_matrix_has_zero_row_sums(const WispMatrix *A);
 
 /* Whether A is real, and no two entries off its diagonal differ in sign. */
 bool host_matrix_has_one_sign(const WispMatrix *A);
 
 /* y = |A| x, or |Aᴴ| x, where |A| holds the moduli of the entries. */
-void host_matrix_moduli_apply(double *y, const WispMatrix *A, bool adjoint, const double *x);
+void host_matrix_abs_apply(double *y, const WispMatrix *A, bool adjoint, const double *x);
 
 /* New matrices. The adjoint is sparse if A is. */
 WispMatrix host_matrix_adjoint(const WispMatrix *A, WispError *error);
@@ -65,7 +65,7 @@ WispMatrix host_matrix_scaled(const WispMatrix *A, const int *rows, const int *c
 Number numbers_dot(const Number *x, const Number *y, int64_t count); /* xᴴy */
 
 /* The greatest |xₙ|, each times weights[n] unless `weights` is NULL. */
-double numbers_greatest(const Number *x, const double *weights, int64_t count);
+double numbers_max_abs(const Number *x, const double *weights, int64_t count);
 
 /* 2^exponent z, and ‖x‖₂, both free of overflow on the way. */
 Number number_scaled(Number z, int exponent);

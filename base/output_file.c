@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 
-enum { MOST_LINKS = 40 }; /* that Linux follows */
+enum { MAX_LINKS = 40 }; /* that Linux follows */
 
 bool path_exists(const char *path) {
     return lstat(path, &(struct stat){0}) == 0;
@@ -33,14 +33,14 @@ static Path beside(const char *path, const char *name) {
     return joined;
 }
 
-Path path_folder(const char *path) {
+Path path_dirname(const char *path) {
     return beside(path, ".");
 }
 
 Path path_resolved(const char *path) {
     Path resolved;
     text_format(resolved.text, sizeof resolved.text, "%s", path);
-    for (int links = 0; links < MOST_LINKS; links++) {
+    for (int links = 0; links < MAX_LINKS; links++) {
         char link[PATH_MAX] = "";
         if (readlink(resolved.text, link, sizeof link - 1) < 0)
             break;
@@ -107,7 +107,7 @@ int output_claim(const char *path, WispError *error) {
 
 /* A folder that may not be read cannot be synced, and some file systems sync none. */
 static bool sync_folder_of(const char *path) {
-    const int folder = open(path_folder(path).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int folder = open(path_dirname(path).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
         return errno == EACCES;
     const bool synced = fsync(folder) == 0 || errno == EINVAL;

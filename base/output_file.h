@@ -13,7 +13,7 @@ typedef struct {
 bool path_exists(const char *path); /* also as a link that points nowhere */
 bool paths_are_one_file(const char *a, const char *b);
 const char *path_without_folder(const char *path);
-Path path_folder(const char *path);
+Path path_dirname(const char *path);
 
 /* Where a write to the path lands, with links followed. The file need not exist. */
 Path path_resolved(const char *path);

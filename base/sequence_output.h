@@ -12,20 +12,20 @@ typedef struct {
 } SeriesOutput;
 
 /* Refuses now whatever would be refused later, and leaves nothing. `inputs` ends with NULL. */
-bool series_check(const SeriesOutput *series, bool overwrite, const char *const *inputs,
+bool series_check(const SeriesOutput *sequence, bool overwrite, const char *const *inputs,
                   WispError *error);
 
 /* Starts a new run's series, which is staged if it is to overwrite any planned file. */
-void series_start(SeriesOutput *series, bool overwrite);
+void series_start(SeriesOutput *sequence, bool overwrite);
 
 /* Where to write a number's file. */
-NumberedPath series_path(const SeriesOutput *series, int64_t number);
+SequencePath series_path(const SeriesOutput *sequence, int64_t number);
 
 /* Puts any staged files in their places. Old files of the plan past `last_written` are removed, so
  * that the series does not mix two runs. */
-bool series_publish(const SeriesOutput *series, int64_t last_written, WispError *error);
+bool series_publish(const SeriesOutput *sequence, int64_t last_written, WispError *error);
 
 /* Removes any staged files. */
-void series_discard(const SeriesOutput *series);
+void series_discard(const SeriesOutput *sequence);
 
 #endif

@@ -40,11 +40,11 @@ static double read_number(const char *folder, const char *file, const char *key)
 }
 
 /* The limit of a version 2 control group, less what it holds and could not give back. */
-static double group_room(const char *folder) {
+static double cgroup_free_bytes(const char *folder) {
     return read_number(folder, "memory.max", "") - read_number(folder, "memory.stat", "anon ");
 }
 
-static double room_in_groups(void) {
+static double min_cgroup_free_bytes(void) {
     static const char root[] = "/sys/fs/cgroup", old[] = "/sys/fs/cgroup/memory";
     char group[LINE_BYTES] = "", folder[2 * LINE_BYTES];
     read_entry("/proc/self/cgroup", "0::", group);
@@ -53,7 +53,7 @@ static double room_in_groups(void) {
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         *end = '\0';
         text_format(folder, sizeof folder, "%s%s", root, group);
-        room = fmin(room, group_room(folder));
+        room = fmin(room, cgroup_free_bytes(folder));
     }
     return room;
 }
@@ -68,7 +68,7 @@ double host_address_room(void) {
 int64_t host_free_bytes(void) {
     double room = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     room = fmin(room, 1024 * read_number("/proc", "meminfo", "MemAvailable"));
-    room = fmin(room, fmin(room_in_groups(), host_address_room()));
+    room = fmin(room, fmin(min_cgroup_free_bytes(), host_address_room()));
     return (int64_t)fmax(room, 0);
 }
 

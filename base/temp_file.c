@@ -27,26 +27,26 @@ static Phrase host_tag(void) {
     return tag;
 }
 
-static bool name_draft(const char *path, Path *draft) {
+static bool choose_temp_name(const char *path, Path *temp) {
     unsigned char noise[RANDOM_LETTERS];
     char letters[RANDOM_LETTERS + 1] = "";
     if (getentropy(noise, sizeof noise) != 0)
         return false;
     for (int n = 0; n < RANDOM_LETTERS; n++)
         letters[n] = LETTERS[noise[n] % (sizeof LETTERS - 1)];
-    text_format(draft->text, sizeof draft->text, "%.*s" PREFIX "%s%s",
+    text_format(temp->text, sizeof temp->text, "%.*s" PREFIX "%s%s",
                 (int)(path_without_folder(path) - path), path, letters, host_tag().text);
     return true;
 }
 
 /* mkstemp would not give the mode that the umask asks for. Until it is locked, another process may
  * remove the draft as stale, and then a new one is made. */
-int draft_create(const char *path, Path *draft) {
-    while (name_draft(path, draft)) {
-        const int descriptor = open(draft->text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+int draft_create(const char *path, Path *temp) {
+    while (choose_temp_name(path, temp)) {
+        const int descriptor = open(temp->text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor < 0 && errno == EEXIST)
             continue;
-        if (descriptor < 0 || (output_lock(descriptor) && path_exists(draft->text)))
+        if (descriptor < 0 || (output_lock(descriptor) && path_exists(temp->text)))
             return descriptor;
         close(descriptor);
     }
@@ -80,7 +80,7 @@ static void remove_if_stale(int folder, const char *name, const char *tag) {
 }
 
 void drafts_remove_stale(const char *path) {
-    DIR *folder = opendir(path_folder(path_resolved(path).text).text);
+    DIR *folder = opendir(path_dirname(path_resolved(path).text).text);
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));) {

@@ -6,7 +6,7 @@
 #include "base/output_file.h"
 
 /* Makes an empty, locked draft in the folder of `path`. Gives its descriptor, or -1 with errno. */
-int draft_create(const char *path, Path *draft);
+int draft_create(const char *path, Path *temp);
 
 /* Removes the drafts that dead processes have left in the folder of `path`. */
 void drafts_remove_stale(const char *path);

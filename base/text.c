@@ -60,15 +60,15 @@ bool text_to_number(const char *text, double *number) {
 }
 
 Phrase text_of_number(double number) {
-    Phrase phrase;
+    Phrase result;
     const locale_t before = enter_c_locale();
     for (int digits = 15; digits <= 17; digits++) {
-        text_format(phrase.text, sizeof phrase.text, "%.*g", digits, number);
-        if (strtod(phrase.text, NULL) == number)
+        text_format(result.text, sizeof result.text, "%.*g", digits, number);
+        if (strtod(result.text, NULL) == number)
             break;
     }
     leave_c_locale(before);
-    return phrase;
+    return result;
 }
 
 Phrase text_of_bytes(double bytes) {
@@ -76,18 +76,18 @@ Phrase text_of_bytes(double bytes) {
     int unit = 0;
     for (; bytes >= 1024 && unit < COUNT_OF(units) - 1; unit++)
         bytes /= 1024;
-    Phrase phrase;
+    Phrase result;
     const double shown = bytes < 10 ? round(10 * bytes) / 10 : round(bytes);
-    text_format(phrase.text, sizeof phrase.text, "%s %s", text_of_number(shown).text, units[unit]);
-    return phrase;
+    text_format(result.text, sizeof result.text, "%s %s", text_of_number(shown).text, units[unit]);
+    return result;
 }
 
 Phrase text_of_grid(const WispGrid *grid) {
-    Phrase phrase = {""};
+    Phrase result = {""};
     for (int axis = 0; axis < grid->dimensions; axis++)
-        text_append(phrase.text, sizeof phrase.text, "%s%lld", axis ? "×" : "",
+        text_append(result.text, sizeof result.text, "%s%lld", axis ? "×" : "",
                     (long long)grid->cells[axis]);
-    return phrase;
+    return result;
 }
 
 enum { LONGEST_WORD = 40 };
@@ -117,20 +117,20 @@ static int edit_distance(const char *a, int m, const char *b, int n) {
     return d[m][n];
 }
 
-void guess_offer(Guess *guess, const char *candidate) {
-    const size_t m = strlen(guess->word), n = strlen(candidate);
+void guess_offer(Guess *suggestion, const char *candidate) {
+    const size_t m = strlen(suggestion->word), n = strlen(candidate);
     if (m > LONGEST_WORD || n > LONGEST_WORD)
         return;
-    const int distance = edit_distance(guess->word, (int)m, candidate, (int)n);
-    if (distance <= ((int)n + 1) / 3 && (!guess->nearest || distance < guess->distance)) {
-        guess->nearest = candidate;
-        guess->distance = distance;
+    const int distance = edit_distance(suggestion->word, (int)m, candidate, (int)n);
+    if (distance <= ((int)n + 1) / 3 && (!suggestion->nearest || distance < suggestion->distance)) {
+        suggestion->nearest = candidate;
+        suggestion->distance = distance;
     }
 }
 
-Phrase guess_hint(const Guess *guess) {
-    Phrase phrase = {""};
-    if (guess->nearest)
-        text_format(phrase.text, sizeof phrase.text, "; did you mean '%s'?", guess->nearest);
-    return phrase;
+Phrase guess_hint(const Guess *suggestion) {
+    Phrase result = {""};
+    if (suggestion->nearest)
+        text_format(result.text, sizeof result.text, "; did you mean '%s'?", suggestion->nearest);
+    return result;
 }

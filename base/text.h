@@ -40,7 +40,7 @@ typedef struct {
     int distance;
 } Guess;
 
-void guess_offer(Guess *guess, const char *candidate);
-Phrase guess_hint(const Guess *guess); /* "; did you mean 'radius'?", or nothing */
+void guess_offer(Guess *suggestion, const char *candidate);
+Phrase guess_hint(const Guess *suggestion); /* "; did you mean 'radius'?", or nothing */
 
 #endif

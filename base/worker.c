@@ -115,9 +115,9 @@ void *worker_slot(Worker *w, WispError *error) {
     pthread_mutex_lock(&w->lock);
     while (w->submitted - w->done == w->slots)
         pthread_cond_wait(&w->changed, &w->lock);
-    const bool sound = error_pass(error, &w->failure);
+    const bool ok = error_pass(error, &w->failure);
     pthread_mutex_unlock(&w->lock);
-    return sound ? slot_at(w, w->submitted) : NULL;
+    return ok ? slot_at(w, w->submitted) : NULL;
 }
 
 void worker_set_alarm(Worker *w, double time) {
@@ -138,15 +138,15 @@ bool worker_drain(Worker *w, WispError *error) {
     while (w->done < w->submitted || w->is_busy)
         pthread_cond_wait(&w->changed, &w->lock);
     w->alarm = (double)INFINITY;
-    const bool sound = error_pass(error, &w->failure);
+    const bool ok = error_pass(error, &w->failure);
     pthread_mutex_unlock(&w->lock);
-    return sound;
+    return ok;
 }
 
 bool worker_stop(Worker *w, WispError *error) {
     if (!w)
         return true;
-    const bool sound = worker_drain(w, error);
+    const bool ok = worker_drain(w, error);
     pthread_mutex_lock(&w->lock);
     w->stops = true;
     pthread_cond_broadcast(&w->changed);
@@ -154,5 +154,5 @@ bool worker_stop(Worker *w, WispError *error) {
     pthread_join(w->thread, NULL);
     free(w->memory);
     free(w);
-    return sound;
+    return ok;
 }

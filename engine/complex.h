@@ -71,15 +71,15 @@ INLINE WideComplex element_inner(Complex x, Complex y, int is_complex) {
 typedef struct {
     WideComplex inner;
     Wide squares;
-} Inners;
+} DotAndSquares;
 
-INLINE Inners inners_of(WideComplex inner, Wide squares) {
-    const Inners both = {inner, squares};
+INLINE DotAndSquares dot_and_squares(WideComplex inner, Wide squares) {
+    const DotAndSquares both = {inner, squares};
     return both;
 }
 
-INLINE Inners inners_add(Inners x, Inners y) {
-    return inners_of(wide_complex_add(x.inner, y.inner), x.squares + y.squares);
+INLINE DotAndSquares dot_and_squares_add(DotAndSquares x, DotAndSquares y) {
+    return dot_and_squares(wide_complex_add(x.inner, y.inner), x.squares + y.squares);
 }
 
 #endif

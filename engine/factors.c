@@ -10,7 +10,7 @@ static bool is_square(Engine *e, const char *call, Matrix A) {
     return engine_check_matrix(e, call, A, A.rows, A.rows);
 }
 
-static bool has_room(Engine *e, const char *call, Factors f) {
+static bool check_factors(Engine *e, const char *call, Factors f) {
     if (f.extra.count < f.A.cols)
         engine_fail(e, WISP_BAD_INPUT, call, "the factors were made for a smaller matrix");
     if (f.A.rows < f.A.cols)
@@ -18,17 +18,18 @@ static bool has_room(Engine *e, const char *call, Factors f) {
     return engine_check_matrix(e, call, f.A, f.A.rows, f.A.cols);
 }
 
-static bool suits(Engine *e, const char *call, Matrix B, Matrix A) {
+static bool check_operands(Engine *e, const char *call, Matrix B, Matrix A) {
     return engine_check_matrix(e, call, B, A.rows, B.cols) &&
            engine_check_elements(e, call, A.values, B.values, 0);
 }
 
 int64_t lu_factor(Engine *e, Factors lu) {
-    return is_square(e, __func__, lu.A) && has_room(e, __func__, lu) ? lapack_getrf(e, lu) : 0;
+    return is_square(e, __func__, lu.A) && check_factors(e, __func__, lu) ? lapack_getrf(e, lu) : 0;
 }
 
 void lu_solve(Engine *e, Matrix B, Factors lu, MatrixOp op) {
-    if (is_square(e, __func__, lu.A) && has_room(e, __func__, lu) && suits(e, __func__, B, lu.A))
+    if (is_square(e, __func__, lu.A) && check_factors(e, __func__, lu) &&
+        check_operands(e, __func__, B, lu.A))
         lapack_getrs(e, B, lu, op);
 }
 
@@ -37,18 +38,18 @@ int64_t cholesky_factor(Engine *e, Matrix A) {
 }
 
 void cholesky_solve(Engine *e, Matrix B, Matrix L) {
-    if (is_square(e, __func__, L) && suits(e, __func__, B, L))
+    if (is_square(e, __func__, L) && check_operands(e, __func__, B, L))
         lapack_potrs(e, B, L);
 }
 
 void qr_factor(Engine *e, Factors qr) {
-    if (has_room(e, __func__, qr))
+    if (check_factors(e, __func__, qr))
         lapack_geqrf(e, qr);
 }
 
 void qr_apply(Engine *e, Matrix B, Factors qr, MatrixOp op) {
     if (ENGINE_REQUIRE(e, op != MATRIX_TRANSPOSED, "Q is applied plain or as its adjoint") &&
-        has_room(e, __func__, qr) && suits(e, __func__, B, qr.A))
+        check_factors(e, __func__, qr) && check_operands(e, __func__, B, qr.A))
         lapack_unmqr(e, B, qr, op);
 }
 

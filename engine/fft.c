@@ -12,7 +12,7 @@ Fft pool_fft(Engine *e, Pool *pool, FftKind kind, const int n[3]) {
     return fft;
 }
 
-static bool suits(Engine *e, const char *call, const Fft *fft, Array x, Array spectrum) {
+static bool check_operands(Engine *e, const char *call, const Fft *fft, Array x, Array spectrum) {
     const int64_t lines = (int64_t)fft->n[1] * fft->n[2];
     const bool real = fft->kind == FFT_REAL;
     if (x.count != fft->n[0] * lines || (size_t)x.size != (real ? sizeof(Real) : sizeof(Complex)) ||
@@ -29,11 +29,11 @@ static bool suits(Engine *e, const char *call, const Fft *fft, Array x, Array sp
 }
 
 void fft_forward(Engine *e, const Fft *fft, Array spectrum, Array x) {
-    if (suits(e, __func__, fft, x, spectrum))
+    if (check_operands(e, __func__, fft, x, spectrum))
         fourier_transform(e, fft, spectrum, x, false);
 }
 
 void fft_inverse(Engine *e, const Fft *fft, Array x, Array spectrum) {
-    if (suits(e, __func__, fft, x, spectrum))
+    if (check_operands(e, __func__, fft, x, spectrum))
         fourier_transform(e, fft, x, spectrum, true);
 }

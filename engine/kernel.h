@@ -57,10 +57,10 @@
  * `way(a, at)` gives a Vec3. The sample's value is from the first of its lookups, and if
  * `is_bounded` its low and high are from the second. This is for ways that change little from one
  * point to the next, which an engine can follow faster than sample_field does. */
-#define KERNEL_SAMPLING(name, Args, way, is_bounded, tags)          \
+#define KERNEL_SAMPLING(name, Args, displacement, is_bounded, tags) \
     KERNEL_TAG_FUNCTIONS(name, Args, tags)                          \
     INLINE void name##_use(const Args *a, Point at, Sample sample); \
-    ENGINE_SAMPLING(name, Args, way, is_bounded)                    \
+    ENGINE_SAMPLING(name, Args, displacement, is_bounded)           \
     INLINE void name##_use(const Args *a, Point at, Sample sample)
 
 /* Both return at once, perhaps before the work is done; later calls see its results. The last
@@ -132,17 +132,18 @@
 #endif
 
 #ifndef ENGINE_SAMPLING
-#define ENGINE_SAMPLING(name, Args, way, is_bounded)                                         \
-    INLINE void name##_body(const Args *a, Point at) {                                       \
-        const Vec3 along = way(a, at);                                                       \
-        Sample sample = sampling_look(&a->sampling, a->sampling.value, at, along);           \
-        if (is_bounded) {                                                                    \
-            const Sample other = sampling_look(&a->sampling, a->sampling.bounds, at, along); \
-            sample.low = other.low;                                                          \
-            sample.high = other.high;                                                        \
-        }                                                                                    \
-        name##_use(a, at, sample);                                                           \
-    }                                                                                        \
+#define ENGINE_SAMPLING(name, Args, displacement, is_bounded)                             \
+    INLINE void name##_body(const Args *a, Point at) {                                    \
+        const Vec3 along = displacement(a, at);                                           \
+        Sample sample = sampling_interpolate(&a->sampling, a->sampling.value, at, along); \
+        if (is_bounded) {                                                                 \
+            const Sample other =                                                          \
+                sampling_interpolate(&a->sampling, a->sampling.bounds, at, along);        \
+            sample.low = other.low;                                                       \
+            sample.high = other.high;                                                     \
+        }                                                                                 \
+        name##_use(a, at, sample);                                                        \
+    }                                                                                     \
     ENGINE_MAP(name, Args)
 #endif
 

@@ -13,8 +13,8 @@ Matrix matrix_of_row(Array row) {
 }
 
 Box matrix_box(Engine *e, Matrix A) {
-    const bool sound = has_shape(e, __func__, A, A.rows, A.cols);
-    return sound ? box_of((int)A.rows, (int)A.cols, 1) : box_of(0, 0, 1);
+    const bool ok = has_shape(e, __func__, A, A.rows, A.cols);
+    return ok ? box_of((int)A.rows, (int)A.cols, 1) : box_of(0, 0, 1);
 }
 
 MatrixView matrix_view(Engine *e, Matrix A, Matrix like) {

@@ -26,11 +26,10 @@ bool engine_check_matrix(Engine *e, const char *call, Matrix A, int64_t rows, in
 }
 
 Matrix pool_matrix(Engine *e, Pool *pool, int64_t rows, int64_t cols, int64_t size) {
-    const bool sound =
+    const bool ok =
         ENGINE_REQUIRE(e, is_dimension(rows) && is_dimension(cols),
                        "there is no matrix of %lld×%lld", (long long)rows, (long long)cols);
-    return (Matrix){pool_keep(e, pool, array_new(e, sound ? rows * cols : 0, size)), rows, cols,
-                    rows};
+    return (Matrix){pool_keep(e, pool, array_new(e, ok ? rows * cols : 0, size)), rows, cols, rows};
 }
 
 Matrix matrix_of(Array column) {

@@ -91,8 +91,8 @@ typedef struct {
                       */
 } Sampling;
 
-INLINE Sample sampling_look(const Sampling *s, Lookup lookup, Point at, Vec3 way) {
-    Vec3 shift = vec3_scaled(way, lookup.gain);
+INLINE Sample sampling_interpolate(const Sampling *s, Lookup lookup, Point at, Vec3 displacement) {
+    Vec3 shift = vec3_scaled(displacement, lookup.gain);
     if (s->period.x + s->period.y + s->period.z > 0)
         shift = vec3_of(wrapped(at.i, shift.x, s->period.x), wrapped(at.j, shift.y, s->period.y),
                         wrapped(at.k, shift.z, s->period.z));

@@ -61,7 +61,7 @@ void direct_solve_normal(Engine *e, const Direct *d, Array x, Array b) {
 static void host_solve(Engine *e, const Direct *d, Number *x, const double *after, MatrixOp op,
                        const double *before) {
     const Array head = array_part(e, d->work, 0, d->factors.A.cols);
-    const double size = numbers_greatest(x, before, head.count);
+    const double size = numbers_max_abs(x, before, head.count);
     for (int64_t i = 0; size > 0 && i < head.count; i++)
         x[i] *= (before ? before[i] : 1) / size;
     numbers_upload(e, head, x);
@@ -73,8 +73,8 @@ static void host_solve(Engine *e, const Direct *d, Number *x, const double *afte
 
 /* Turns x into Bᴴ sign(B x), the gradient of ‖B x‖₁ for B = L S⁻¹ R, and gives the place of its
  * greatest element. That is at most ‖B‖₁, and the unit vector there is the best x to try next. */
-static int64_t climb(Engine *e, const Direct *d, Number *x, const double *left,
-                     const double *right) {
+static int64_t hager_step(Engine *e, const Direct *d, Number *x, const double *left,
+                          const double *right) {
     const int64_t n = d->factors.A.cols;
     host_solve(e, d, x, left, MATRIX_PLAIN, right);
     for (int64_t i = 0; i < n; i++)
@@ -98,7 +98,7 @@ double direct_scaled_condition(Engine *e, const Direct *d, double norm, const do
         x[i] = (double)random_uniform(1, (Uint64)i) - 0.25;
     double condition = 0;
     for (int round = 0; x && round < 5; round++) {
-        const int64_t best = climb(e, d, x, left, right);
+        const int64_t best = hager_step(e, d, x, left, right);
         const double before = condition, found = norm * cabs(x[best]);
         condition = isfinite(found) ? fmax(found, before) : (double)INFINITY;
         if (condition <= before || condition * (double)REAL_EPSILON < 1e-7)

@@ -13,7 +13,7 @@ enum { SINGLE_ROUNDS = 32 };
 
 #define EXPLAIN(result, ...) text_format((result)->cause, sizeof(result)->cause, __VA_ARGS__)
 
-static void take_single(Engine *e, Pool *pool, const Power *p, Eigenpairs *result) {
+static void result_from_power(Engine *e, Pool *pool, const Power *p, Eigenpairs *result) {
     Estimate *estimate = pool_host(e, pool, sizeof *estimate, NULL);
     result->vectors = pool_numbers(e, pool, p->v.count);
     result->products = pool_numbers(e, pool, p->v.count);
@@ -24,7 +24,7 @@ static void take_single(Engine *e, Pool *pool, const Power *p, Eigenpairs *resul
     numbers_download(e, result->products, p->av);
     result->estimates = estimate;
     result->count = 1;
-    result->converged = p->has_vanished || estimate_meets(p->estimate, p->standard);
+    result->converged = p->has_vanished || estimate_has_converged(p->estimate, p->convergence);
 }
 
 /* X y on the host, for each chosen y. */
@@ -40,7 +40,7 @@ static Number *combine(Engine *e, Pool *pool, Matrix X, const Ritz *ritz) {
     return V;
 }
 
-static void take_block(Engine *e, Pool *pool, const Subspace *s, Eigenpairs *result) {
+static void result_from_subspace(Engine *e, Pool *pool, const Subspace *s, Eigenpairs *result) {
     const int count = s->ritz.chosen;
     Estimate *estimates = pool_host(e, pool, count * (int64_t)sizeof *estimates, NULL);
     result->vectors = combine(e, pool, s->Q, &s->ritz);
@@ -59,7 +59,8 @@ static Estimate worst_of(const Subspace *s) {
     Estimate worst = {1, 0};
     for (int k = 0; k < s->ritz.chosen; k++) {
         const Estimate x = s->ritz.pairs[k].estimate;
-        if (!estimate_meets(x, s->standard) && estimate_residual(x) > estimate_residual(worst))
+        if (!estimate_has_converged(x, s->convergence) &&
+            estimate_residual(x) > estimate_residual(worst))
             worst = x;
     }
     return worst;
@@ -70,31 +71,31 @@ typedef struct {
     double least, halfway;
     int idle;      /* looks since it last fell */
     double moduli; /* the sum of the chosen ones, at the last look */
-    bool is_wandering;
+    bool is_drifting;
     int steady; /* looks since that last moved */
 } Trend;
 
 /* Far from a normal matrix, values that are no eigenvalues have tiny residuals too. They wander. */
-static void watch_values(const Subspace *s, Trend *trend) {
+static void track_drift(const Subspace *s, Trend *trend) {
     double moduli = 0;
     for (int k = 0; k < s->ritz.chosen; k++)
         moduli += cabs(s->ritz.pairs[k].estimate.value);
-    const Transform t = s->standard.transform;
-    const double relative = sqrt(s->standard.tolerance) +
-                            (t.resolution + s->standard.tolerance * cabs(t.pole)) * moduli;
-    const double allowed = relative * moduli + standard_rounding(s->standard);
+    const SpectralTransform t = s->convergence.transform;
+    const double relative = sqrt(s->convergence.tolerance) +
+                            (t.resolution + s->convergence.tolerance * cabs(t.pole)) * moduli;
+    const double allowed = relative * moduli + convergence_rounding(s->convergence);
     trend->steady = fabs(moduli - trend->moduli) <= allowed ? trend->steady + 1 : 0;
     trend->moduli = moduli;
 }
 
-static void explain(const Subspace *s, Trend trend, Eigenpairs *result) {
+static void explain_failure(const Subspace *s, Trend trend, Eigenpairs *result) {
     const bool shifted = s->problem->is_inverse;
     if (s->ritz.chosen == 0)
         EXPLAIN(result, "the vectors are no longer finite");
-    else if (trend.is_wandering)
+    else if (trend.is_drifting)
         EXPLAIN(result, "it is small, but λ does not settle: so ill-conditioned an eigenvalue "
                         "needs a --shift near it, or more precision");
-    else if (worst_of(s).gap <= standard_rounding(s->standard))
+    else if (worst_of(s).gap <= convergence_rounding(s->convergence))
         EXPLAIN(result, "rounding allows no smaller residual for this λ; raise --tolerance%s",
                 REAL_PRECISION == WISP_F32 ? ", or use --precision=f64" : "");
     else if (trend.least < trend.halfway / 2 || result->iterations < 4 * SINGLE_ROUNDS)
@@ -117,22 +118,22 @@ static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result)
         const int rounds = int_min(stride, most - result->iterations);
         subspace_run(e, s, rounds);
         result->iterations += rounds;
-        watch_values(s, &trend);
-        trend.is_wandering = s->ritz.converged && !whole && trend.steady < 2;
-        s->ritz.converged &= !trend.is_wandering;
+        track_drift(s, &trend);
+        trend.is_drifting = s->ritz.converged && !whole && trend.steady < 2;
+        s->ritz.converged &= !trend.is_drifting;
         const Estimate worst = worst_of(s);
         trend.idle = estimate_residual(worst) < trend.least ? 0 : trend.idle + 1;
         trend.least = fmin(trend.least, estimate_residual(worst));
         if (result->iterations <= most / 2)
             trend.halfway = trend.least;
-        if (trend.idle > (trend.is_wandering       ? 250
+        if (trend.idle > (trend.is_drifting        ? 250
                           : s->ritz.is_at_rounding ? 8
                                                    : 25) &&
-            worst.gap <= standard_rounding(s->standard))
+            worst.gap <= convergence_rounding(s->convergence))
             break;
     } while (s->ritz.chosen && !s->ritz.converged && result->iterations < most && engine_ok(e));
     if (!s->ritz.converged && engine_ok(e))
-        explain(s, trend, result);
+        explain_failure(s, trend, result);
 }
 
 /* Rounding spreads the zeros of a nilpotent matrix into a ring of values with tiny residuals. One
@@ -159,15 +160,15 @@ static void run_single(Engine *e, Power *p, const WispPowerOptions *options) {
 static void solve_block(Engine *e, Pool *pool, Power *p, const WispPowerOptions *options,
                         Eigenpairs *result) {
     Subspace s =
-        subspace_create(e, pool, p->problem, options->count, p->v, p->standard, ~options->seed);
+        subspace_create(e, pool, p->problem, options->count, p->v, p->convergence, ~options->seed);
     if (options->iterations > 0)
         subspace_run(e, &s, options->iterations);
     else
         converge_block(e, &s, options->max_iterations, result);
     if (engine_ok(e) && is_nilpotent(e, p, &s, result->iterations, options->max_iterations))
-        take_single(e, pool, p, result);
+        result_from_power(e, pool, p, result);
     else
-        take_block(e, pool, &s, result);
+        result_from_subspace(e, pool, &s, result);
 }
 
 Eigenpairs eigen_solve(Engine *e, Pool *pool, const Eigenproblem *problem,
@@ -189,7 +190,7 @@ Eigenpairs eigen_solve(Engine *e, Pool *pool, const Eigenproblem *problem,
         single = power_converge(e, &p, int_min(SINGLE_ROUNDS, options->max_iterations),
                                 &result.iterations);
     if (single)
-        take_single(e, pool, &p, &result);
+        result_from_power(e, pool, &p, &result);
     else
         solve_block(e, pool, &p, options, &result);
     if (result.converged)

@@ -22,14 +22,14 @@ void numbers_upload(Engine *e, Array to, Number *from) {
 
 void numbers_download(Engine *e, Number *to, Array from) {
     array_download(e, to, from);
-    const bool sound = engine_ok(e);
+    const bool ok = engine_ok(e);
     for (int64_t n = from.count - 1; n >= 0; n--) {
         Complex z = {0, 0};
         if (array_is_complex(from))
             memcpy(&z, (char *)to + n * from.size, sizeof z);
         else
             memcpy(&z.re, (char *)to + n * from.size, sizeof z.re);
-        to[n] = sound ? number_of((double)z.re, (double)z.im) : (double)NAN;
+        to[n] = ok ? number_of((double)z.re, (double)z.im) : (double)NAN;
     }
 }
 
@@ -46,13 +46,13 @@ static const void *reals_of(Engine *e, Pool *pool, const WispMatrix *A) {
 
 Matrix pool_dense_copy(Engine *e, Pool *pool, const WispMatrix *A) {
     const Matrix copy = pool_matrix(e, pool, A->rows, A->cols, element_size(A->is_complex));
-    Pool passing = {0};
+    Pool scratch = {0};
     WispError error = {0};
     if (A->starts && engine_ok(e))
-        A = pool_host_matrix(e, &passing, host_matrix_densified(A, &error), &error);
+        A = pool_host_matrix(e, &scratch, host_matrix_densified(A, &error), &error);
     if (A && engine_ok(e))
-        array_upload(e, copy.values, reals_of(e, &passing, A));
-    pool_free(e, &passing);
+        array_upload(e, copy.values, reals_of(e, &scratch, A));
+    pool_free(e, &scratch);
     return copy;
 }
 
@@ -67,10 +67,10 @@ Operator pool_operator(Engine *e, Pool *pool, const WispMatrix *A) {
         stored->dense = pool_dense_copy(e, pool, A);
         return operator_of_matrix(&stored->dense);
     }
-    Pool passing = {0};
+    Pool scratch = {0};
     stored->sparse = pool_csr(e, pool, A->rows, A->cols, A->starts, A->columns,
-                              reals_of(e, &passing, A), element_size(A->is_complex));
-    pool_free(e, &passing);
+                              reals_of(e, &scratch, A), element_size(A->is_complex));
+    pool_free(e, &scratch);
     return operator_of_csr(&stored->sparse);
 }
 

@@ -7,12 +7,12 @@
 /* Tiny, odd, a few long slices and many short ones, either way round. */
 static const int shapes[][2] = {{1, 1}, {37, 19}, {301, 259}, {33001, 3}, {3, 33001}};
 
-static double cell(Table A, int i, int j) {
+static double cell(ReferenceMatrix A, int i, int j) {
     return creal(CELL(A, i % A.rows, j % A.cols));
 }
 
 /* Element n of slice s. */
-static double along(Table A, int axis, int s, int n) {
+static double along(ReferenceMatrix A, int axis, int s, int n) {
     return axis == 0 ? cell(A, n, s) : cell(A, s, n);
 }
 
@@ -24,17 +24,17 @@ static Array poisoned(Trial *t, int64_t count, int64_t size) {
 /* Each of three operands as a matrix, a column, a row and one element. */
 static void check_broadcast(Trial *t) {
     enum { ROWS = 37, COLS = 5 };
-    Table tables[3][4];
+    ReferenceMatrix tables[3][4];
     Matrix operands[3][4];
     for (int n = 0; n < 3; n++)
         for (int kind = 0; kind < 4; kind++) {
-            tables[n][kind] = table_random(t, kind & 1 ? ROWS : 1, kind & 2 ? COLS : 1, false);
-            operands[n][kind] = table_upload(t, tables[n][kind], 1 + n);
+            tables[n][kind] = reference_random(t, kind & 1 ? ROWS : 1, kind & 2 ? COLS : 1, false);
+            operands[n][kind] = reference_upload(t, tables[n][kind], 1 + n);
         }
     for (int kinds = 0; kinds < 64; kinds++) {
         const int a = kinds % 4, x = kinds / 4 % 4, y = kinds / 16;
-        const Table want = table_filled(t, ROWS, COLS, false, NOT_A_NUMBER);
-        const Matrix Z = table_upload(t, want, 2);
+        const ReferenceMatrix want = reference_filled(t, ROWS, COLS, false, NOT_A_NUMBER);
+        const Matrix Z = reference_upload(t, want, 2);
         const OwnWaveArgs args = {
             matrix_view(t->e, Z, Z), matrix_broadcast(t->e, operands[0][a], Z),
             matrix_broadcast(t->e, operands[1][x], Z), matrix_broadcast(t->e, operands[2][y], Z)};
@@ -42,12 +42,12 @@ static void check_broadcast(Trial *t) {
         FOR_CELLS (i, j, want)
             CELL(want, i, j) =
                 cell(tables[0][a], i, j) * cell(tables[1][x], i, j) + exp(cell(tables[2][y], i, j));
-        table_compare(t, Z, want, 4);
+        reference_compare(t, Z, want, 4);
     }
 }
 
 /* The terms are multiples of 2⁻²³, so every order of adding is exact. */
-static void compare_sums(Trial *t, Table X, const OwnTermArgs *args, int axis) {
+static void compare_sums(Trial *t, ReferenceMatrix X, const OwnTermArgs *args, int axis) {
     const Box box = box_of(X.rows, X.cols, 1);
     const Array sums = poisoned(t, box.high[1 - axis], sizeof(Wide));
     const Scalar total = pool_scalar(t->e, &t->pool);
@@ -65,7 +65,7 @@ static void compare_sums(Trial *t, Table X, const OwnTermArgs *args, int axis) {
     trial_compare(t, scalar_read(t->e, total), all, 1);
 }
 
-static void compare_lowest(Trial *t, Table X, const OwnTermArgs *args, int axis) {
+static void compare_lowest(Trial *t, ReferenceMatrix X, const OwnTermArgs *args, int axis) {
     const Box box = box_of(X.rows, X.cols, 1);
     const Array lows = poisoned(t, box.high[1 - axis], sizeof(Lowest));
     REDUCE_ALONG(t->e, lows, own_lowest, box, axis, args);
@@ -83,22 +83,22 @@ static void compare_lowest(Trial *t, Table X, const OwnTermArgs *args, int axis)
 
 static void check_axes(Trial *t) {
     for (int n = 0; n < COUNT_OF(shapes); n++) {
-        const Table X = table_random(t, shapes[n][0], shapes[n][1], false);
-        const Matrix A = table_upload(t, X, 3);
+        const ReferenceMatrix X = reference_random(t, shapes[n][0], shapes[n][1], false);
+        const Matrix A = reference_upload(t, X, 3);
         const OwnTermArgs args = {matrix_view(t->e, A, A), .negate = n % 2};
         for (int axis = 0; axis < 2; axis++) {
             compare_sums(t, X, &args, axis);
             compare_lowest(t, X, &args, axis);
         }
     }
-    compare_sums(t, (Table){.cols = 5}, &(OwnTermArgs){0}, 0);
-    compare_sums(t, (Table){.rows = 5}, &(OwnTermArgs){0}, 1);
-    compare_sums(t, (Table){.rows = 5}, &(OwnTermArgs){0}, 0);
+    compare_sums(t, (ReferenceMatrix){.cols = 5}, &(OwnTermArgs){0}, 0);
+    compare_sums(t, (ReferenceMatrix){.rows = 5}, &(OwnTermArgs){0}, 1);
+    compare_sums(t, (ReferenceMatrix){.rows = 5}, &(OwnTermArgs){0}, 0);
 }
 
-static void compare_running_sums(Trial *t, Table X, int axis) {
+static void compare_running_sums(Trial *t, ReferenceMatrix X, int axis) {
     const int slices = axis == 0 ? X.cols : X.rows, length = axis == 0 ? X.rows : X.cols;
-    const Matrix A = table_upload(t, X, 1);
+    const Matrix A = reference_upload(t, X, 1);
     const Array totals = trial_nans(t, slices);
     LAUNCH_SLICES(t->e, own_running_sum, A, axis,
                   &(OwnSliceArgs){matrix_slices(t->e, A, axis), totals.view});
@@ -108,13 +108,13 @@ static void compare_running_sums(Trial *t, Table X, int axis) {
             CELL(X, axis == 0 ? n : s, axis == 0 ? s : n) += along(X, axis, s, n - 1);
         trial_compare(t, got[s], along(X, axis, s, length - 1), sqrt(length));
     }
-    table_compare(t, A, X, sqrt(length));
+    reference_compare(t, A, X, sqrt(length));
 }
 
 static void check_slices(Trial *t) {
     for (int n = 0; n < COUNT_OF(shapes); n++)
         for (int axis = 0; axis < 2; axis++)
-            compare_running_sums(t, table_random(t, shapes[n][0], shapes[n][1], false), axis);
+            compare_running_sums(t, reference_random(t, shapes[n][0], shapes[n][1], false), axis);
 }
 
 static void check_own_elements(Trial *t) {

@@ -9,8 +9,8 @@ enum { SIDES = 3 };
 
 /* Well conditioned, by a heavy entry in each column. With `turn` = 1 those lie off the diagonal,
  * whose first element is zero, so that LU must pivot. */
-static Table well_conditioned(Trial *t, int rows, int cols, bool is_complex, int turn) {
-    const Table A = table_random(t, rows, cols, is_complex);
+static ReferenceMatrix well_conditioned(Trial *t, int rows, int cols, bool is_complex, int turn) {
+    const ReferenceMatrix A = reference_random(t, rows, cols, is_complex);
     if (turn)
         CELL(A, 0, 0) = 0;
     for (int j = 0; j < cols; j++)
@@ -21,14 +21,15 @@ static Table well_conditioned(Trial *t, int rows, int cols, bool is_complex, int
 static void check_lu(Trial *t) {
     FOR_KINDS (is_complex)
         for (int n = 0; n < COUNT_OF(orders); n++) {
-            const Table A = well_conditioned(t, orders[n], orders[n], is_complex, 1);
-            const Factors lu = pool_factors(t->e, &t->pool, table_upload(t, A, 3));
+            const ReferenceMatrix A = well_conditioned(t, orders[n], orders[n], is_complex, 1);
+            const Factors lu = pool_factors(t->e, &t->pool, reference_upload(t, A, 3));
             trial_compare(t, lu_factor(t->e, lu), 0, 1);
             for (MatrixOp op = MATRIX_PLAIN; op <= MATRIX_ADJOINT; op++) {
-                const Table X = table_random(t, A.rows, SIDES, is_complex);
-                const Matrix B = table_upload(t, table_product(t, table_op(t, A, op), X), 2);
+                const ReferenceMatrix X = reference_random(t, A.rows, SIDES, is_complex);
+                const Matrix B =
+                    reference_upload(t, reference_product(t, reference_op(t, A, op), X), 2);
                 lu_solve(t->e, B, lu, op);
-                table_compare(t, B, X, 1);
+                reference_compare(t, B, X, 1);
             }
         }
 }
@@ -36,61 +37,61 @@ static void check_lu(Trial *t) {
 static void check_cholesky(Trial *t) {
     FOR_KINDS (is_complex)
         for (int n = 0; n < COUNT_OF(orders); n++) {
-            const Table G = well_conditioned(t, orders[n], orders[n], is_complex, 0);
-            const Table A = table_sum(t, 1, G, 1, table_op(t, G, MATRIX_ADJOINT));
-            const Table X = table_random(t, A.rows, SIDES, is_complex);
-            const Matrix B = table_upload(t, table_product(t, A, X), 2);
+            const ReferenceMatrix G = well_conditioned(t, orders[n], orders[n], is_complex, 0);
+            const ReferenceMatrix A = reference_sum(t, 1, G, 1, reference_op(t, G, MATRIX_ADJOINT));
+            const ReferenceMatrix X = reference_random(t, A.rows, SIDES, is_complex);
+            const Matrix B = reference_upload(t, reference_product(t, A, X), 2);
             FOR_CELLS (i, j, A)
                 CELL(A, i, j) = i < j ? 1e6 : CELL(A, i, j); /* must not be read */
-            const Matrix L = table_upload(t, A, 3);
+            const Matrix L = reference_upload(t, A, 3);
             trial_compare(t, cholesky_factor(t->e, L), 0, 1);
             cholesky_solve(t->e, B, L);
-            table_compare(t, B, X, 1);
+            reference_compare(t, B, X, 1);
         }
 }
 
 static void check_breakdowns(Trial *t) {
     FOR_KINDS (is_complex) {
-        const Table A = table_filled(t, 5, 5, is_complex, 0);
+        const ReferenceMatrix A = reference_filled(t, 5, 5, is_complex, 0);
         for (int i = 0; i < 5; i++)
             CELL(A, i, i) = 3 - i;
-        trial_compare(t, lu_factor(t->e, pool_factors(t->e, &t->pool, table_upload(t, A, 1))), 4,
-                      1);
+        trial_compare(t, lu_factor(t->e, pool_factors(t->e, &t->pool, reference_upload(t, A, 1))),
+                      4, 1);
         CELL(A, 2, 2) = -1;
-        trial_compare(t, cholesky_factor(t->e, table_upload(t, A, 1)), 3, 1);
+        trial_compare(t, cholesky_factor(t->e, reference_upload(t, A, 1)), 3, 1);
     }
 }
 
 /* For A = [G; G] and B = [G X + E; G X − E], the least squares are met by X. */
 static void check_least_squares(Trial *t, int n, bool is_complex) {
-    const Table G = well_conditioned(t, n, n, is_complex, 1);
-    const Table X = table_random(t, n, SIDES, is_complex),
-                E = table_random(t, n, SIDES, is_complex);
-    const Table A = table_filled(t, 2 * n, n, is_complex, 0);
+    const ReferenceMatrix G = well_conditioned(t, n, n, is_complex, 1);
+    const ReferenceMatrix X = reference_random(t, n, SIDES, is_complex),
+                          E = reference_random(t, n, SIDES, is_complex);
+    const ReferenceMatrix A = reference_filled(t, 2 * n, n, is_complex, 0);
     FOR_CELLS (i, j, A)
         CELL(A, i, j) = CELL(G, i % n, j);
-    const Table B = table_product(t, A, X);
+    const ReferenceMatrix B = reference_product(t, A, X);
     FOR_CELLS (i, j, B)
         CELL(B, i, j) += i < n ? CELL(E, i, j) : -CELL(E, i - n, j);
-    const Factors qr = pool_factors(t->e, &t->pool, table_upload(t, A, 3));
-    const Matrix on_b = table_upload(t, B, 2);
+    const Factors qr = pool_factors(t->e, &t->pool, reference_upload(t, A, 3));
+    const Matrix on_b = reference_upload(t, B, 2);
     qr_factor(t->e, qr);
     qr_solve(t->e, on_b, qr);
-    const Table got = table_download(t, on_b);
+    const ReferenceMatrix got = reference_download(t, on_b);
     FOR_CELLS (i, j, X)
         number_compare(t, CELL(got, i, j), CELL(X, i, j), 1);
 }
 
 static void check_q_times_r(Trial *t, int n, bool is_complex) {
-    const Table A = table_random(t, n + 5, n, is_complex);
-    const Factors qr = pool_factors(t->e, &t->pool, table_upload(t, A, 3));
+    const ReferenceMatrix A = reference_random(t, n + 5, n, is_complex);
+    const Factors qr = pool_factors(t->e, &t->pool, reference_upload(t, A, 3));
     qr_factor(t->e, qr);
-    const Table R = table_download(t, qr.A);
+    const ReferenceMatrix R = reference_download(t, qr.A);
     FOR_CELLS (i, j, R)
         CELL(R, i, j) = i <= j ? CELL(R, i, j) : 0;
-    const Matrix product = table_upload(t, R, 2);
+    const Matrix product = reference_upload(t, R, 2);
     qr_apply(t->e, product, qr, MATRIX_PLAIN);
-    table_compare(t, product, A, sqrt(A.rows));
+    reference_compare(t, product, A, sqrt(A.rows));
 }
 
 static void check_qr(Trial *t) {
@@ -104,14 +105,15 @@ static void check_qr(Trial *t) {
 static void check_triangle(Trial *t) {
     FOR_KINDS (is_complex)
         for (MatrixOp op = MATRIX_PLAIN; op <= MATRIX_ADJOINT; op++) {
-            const Table R = well_conditioned(t, 37, 37, is_complex, 0);
-            const Matrix full = table_upload(t, R, 3);
+            const ReferenceMatrix R = well_conditioned(t, 37, 37, is_complex, 0);
+            const Matrix full = reference_upload(t, R, 3);
             FOR_CELLS (i, j, R)
                 CELL(R, i, j) = i <= j ? CELL(R, i, j) : 0;
-            const Table X = table_random(t, R.rows, SIDES, is_complex);
-            const Matrix B = table_upload(t, table_product(t, table_op(t, R, op), X), 2);
+            const ReferenceMatrix X = reference_random(t, R.rows, SIDES, is_complex);
+            const Matrix B =
+                reference_upload(t, reference_product(t, reference_op(t, R, op), X), 2);
             triangle_solve(t->e, B, full, op);
-            table_compare(t, B, X, 1);
+            reference_compare(t, B, X, 1);
         }
 }
 

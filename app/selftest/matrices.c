@@ -8,36 +8,39 @@ static const int shapes[][3] = {{1, 1, 1}, {5, 1, 3}, {1, 9, 2}, {37, 53, 19}, {
 
 enum { OPS = 3 };
 
-static Matrix upload_op(Trial *t, Table A, MatrixOp op, int padding) {
-    return table_upload(t, table_op(t, A, op), padding);
+static Matrix upload_op(Trial *t, ReferenceMatrix A, MatrixOp op, int padding) {
+    return reference_upload(t, reference_op(t, A, op), padding);
 }
 
 static void check_copy(Trial *t) {
     FOR_KINDS (is_complex)
         for (MatrixOp op = 0; op < (int)OPS; op++) {
-            const Table A = table_random(t, 67, 35, is_complex);
-            const Matrix to = table_upload(t, table_filled(t, 67, 35, is_complex, NOT_A_NUMBER), 2);
+            const ReferenceMatrix A = reference_random(t, 67, 35, is_complex);
+            const Matrix to =
+                reference_upload(t, reference_filled(t, 67, 35, is_complex, NOT_A_NUMBER), 2);
             matrix_copy(t->e, to, upload_op(t, A, op, 5), op);
-            table_compare(t, to, A, 1);
+            reference_compare(t, to, A, 1);
         }
 }
 
 /* By gemv if there is no op_b. Once with β = 0 onto NaN, and once onto that result. */
-static void check_product(Trial *t, Table A, MatrixOp op_a, Table B, const MatrixOp *op_b) {
+static void check_product(Trial *t, ReferenceMatrix A, MatrixOp op_a, ReferenceMatrix B,
+                          const MatrixOp *op_b) {
     const Number alpha = number_of(0.5, A.is_complex ? -0.25 : 0);
     const Number betas[] = {0, number_of(-0.5, A.is_complex ? 0.75 : 0)};
     const Matrix on_a = upload_op(t, A, op_a, 3);
     const Matrix on_b = upload_op(t, B, op_b ? *op_b : MATRIX_PLAIN, 1);
     const Matrix C =
-        table_upload(t, table_filled(t, A.rows, B.cols, A.is_complex, NOT_A_NUMBER), 2);
-    const Table product = table_product(t, A, B);
+        reference_upload(t, reference_filled(t, A.rows, B.cols, A.is_complex, NOT_A_NUMBER), 2);
+    const ReferenceMatrix product = reference_product(t, A, B);
     for (int n = 0; n < 2; n++) {
         if (op_b)
             matrix_gemm(t->e, C, alpha, on_a, op_a, on_b, *op_b, betas[n]);
         else
             matrix_gemv(t->e, matrix_column(t->e, C, 0), alpha, on_a, op_a,
                         matrix_column(t->e, on_b, 0), betas[n]);
-        table_compare(t, C, table_sum(t, alpha, product, alpha * betas[n], product), A.cols);
+        reference_compare(t, C, reference_sum(t, alpha, product, alpha * betas[n], product),
+                          A.cols);
     }
 }
 
@@ -45,22 +48,23 @@ static void check_gemv(Trial *t) {
     FOR_KINDS (is_complex)
         for (int s = 0; s < COUNT_OF(shapes); s++)
             for (MatrixOp op = 0; op < (int)OPS; op++)
-                check_product(t, table_random(t, shapes[s][0], shapes[s][1], is_complex), op,
-                              table_random(t, shapes[s][1], 1, is_complex), NULL);
+                check_product(t, reference_random(t, shapes[s][0], shapes[s][1], is_complex), op,
+                              reference_random(t, shapes[s][1], 1, is_complex), NULL);
 }
 
 static void check_gemm(Trial *t) {
     FOR_KINDS (is_complex)
         for (int s = 0; s < COUNT_OF(shapes); s++)
             for (int ops = 0; ops < OPS * OPS; ops++)
-                check_product(t, table_random(t, shapes[s][0], shapes[s][1], is_complex), ops / OPS,
-                              table_random(t, shapes[s][1], shapes[s][2], is_complex),
+                check_product(t, reference_random(t, shapes[s][0], shapes[s][1], is_complex),
+                              ops / OPS,
+                              reference_random(t, shapes[s][1], shapes[s][2], is_complex),
                               &(MatrixOp){ops % OPS});
 }
 
 /* Keeps about a share of A's entries, none of every fifth row and all of row 1, and zeroes the
  * rest. */
-static Csr thin_out(Trial *t, Table A, double share) {
+static Csr thin_out(Trial *t, ReferenceMatrix A, double share) {
     const int64_t cells = (int64_t)A.rows * A.cols, parts = 1 + A.is_complex;
     int32_t *starts = trial_host(t, A.rows + 1, sizeof *starts);
     int32_t *columns = trial_host(t, cells, sizeof *columns), count = 0;
@@ -86,14 +90,15 @@ static void check_csr(Trial *t) {
     } cases[] = {{1, 1, 1}, {4, 3, 0}, {61, 333, 0.1}, {4503, 41, 0.2}};
     FOR_KINDS (is_complex)
         for (int n = 0; n < COUNT_OF(cases); n++) {
-            const Table A = table_random(t, cases[n].rows, cases[n].cols, is_complex);
+            const ReferenceMatrix A = reference_random(t, cases[n].rows, cases[n].cols, is_complex);
             const Csr sparse = thin_out(t, A, cases[n].share);
             for (int again = 0; again < 2; again++) {
-                const Table x = table_random(t, A.cols, 1, is_complex);
-                const Matrix y =
-                    table_upload(t, table_filled(t, A.rows, 1, is_complex, NOT_A_NUMBER), 1);
-                csr_apply(t->e, matrix_column(t->e, y, 0), &sparse, table_upload(t, x, 0).values);
-                table_compare(t, y, table_product(t, A, x), A.cols);
+                const ReferenceMatrix x = reference_random(t, A.cols, 1, is_complex);
+                const Matrix y = reference_upload(
+                    t, reference_filled(t, A.rows, 1, is_complex, NOT_A_NUMBER), 1);
+                csr_apply(t->e, matrix_column(t->e, y, 0), &sparse,
+                          reference_upload(t, x, 0).values);
+                reference_compare(t, y, reference_product(t, A, x), A.cols);
             }
         }
 }

@@ -9,7 +9,7 @@ typedef struct {
     Number *values; /* by columns */
     int rows, cols;
     bool is_complex;
-} Table;
+} ReferenceMatrix;
 
 #define CELL(table, i, j) ((table).values[(i) + (int64_t)(j) * (table).rows])
 
@@ -22,18 +22,20 @@ typedef struct {
 /* Both kinds of element, one after the other. */
 #define FOR_KINDS(is_complex) for (int is_complex = 0; is_complex < 2; is_complex++)
 
-Table table_filled(Trial *t, int rows, int cols, bool is_complex, Number value);
-Table table_random(Trial *t, int rows, int cols, bool is_complex); /* exact as Reals */
-Table table_op(Trial *t, Table A, MatrixOp op);
-Table table_product(Trial *t, Table A, Table B);
-Table table_sum(Trial *t, Number alpha, Table A, Number beta, Table B);
+ReferenceMatrix reference_filled(Trial *t, int rows, int cols, bool is_complex, Number value);
+ReferenceMatrix reference_random(Trial *t, int rows, int cols,
+                                 bool is_complex); /* exact as Reals */
+ReferenceMatrix reference_op(Trial *t, ReferenceMatrix A, MatrixOp op);
+ReferenceMatrix reference_product(Trial *t, ReferenceMatrix A, ReferenceMatrix B);
+ReferenceMatrix reference_sum(Trial *t, Number alpha, ReferenceMatrix A, Number beta,
+                              ReferenceMatrix B);
 
 /* On the engine, with `padding` elements of NaN after each column. */
-Matrix table_upload(Trial *t, Table A, int padding);
-Table table_download(Trial *t, Matrix A);
+Matrix reference_upload(Trial *t, ReferenceMatrix A, int padding);
+ReferenceMatrix reference_download(Trial *t, Matrix A);
 
-/* Takes what table_upload gave; its padding must still be NaN. */
-void table_compare(Trial *t, Matrix got, Table want, double scale);
+/* Takes what reference_upload gave; its padding must still be NaN. */
+void reference_compare(Trial *t, Matrix got, ReferenceMatrix want, double scale);
 void number_compare(Trial *t, Number got, Number want, double scale);
 
 #endif

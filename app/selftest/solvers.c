@@ -4,8 +4,8 @@
 #include "solvers/eigen.h"
 #include "solvers/krylov.h"
 
-static Eigenpairs eigenpairs_of(Trial *t, Table A, WispPowerOptions options) {
-    const Matrix stored = table_upload(t, A, 1);
+static Eigenpairs eigenpairs_of(Trial *t, ReferenceMatrix A, WispPowerOptions options) {
+    const Matrix stored = reference_upload(t, A, 1);
     options.tolerance = 30 * (double)REAL_EPSILON;
     options.max_iterations = 1000;
     return eigen_solve(t->e, &t->pool, &(Eigenproblem){.A = operator_of_matrix(&stored)}, &options);
@@ -20,7 +20,7 @@ static void compare_values(Trial *t, Eigenpairs got, int count, const Number *wa
 
 /* d on the diagonal and −1 elsewhere has d + 1 − n once, for the vector of ones, and else d + 1. */
 static void check_dominant(Trial *t, int n, double d, Number dominant) {
-    const Table A = table_filled(t, n, n, false, -1);
+    const ReferenceMatrix A = reference_filled(t, n, n, false, -1);
     for (int i = 0; i < n; i++)
         CELL(A, i, i) = d;
     compare_values(t, eigenpairs_of(t, A, (WispPowerOptions){.iterations = 100, .count = 1}), 1,
@@ -35,7 +35,7 @@ static void check_power(Trial *t) {
 /* A rotation by 3 ± 4i, then the diagonal −3, 2, and ever smaller values. */
 static void check_subspace(Trial *t) {
     FOR_KINDS (is_complex) {
-        const Table A = table_filled(t, 23, 23, is_complex, 0);
+        const ReferenceMatrix A = reference_filled(t, 23, 23, is_complex, 0);
         for (int i = 0; i < A.rows; i++)
             CELL(A, i, i) = i < 2 ? 3 : i == 2 ? -3 : 6.0 / i;
         CELL(A, 0, 1) = -(CELL(A, 1, 0) = 4);
@@ -46,21 +46,22 @@ static void check_subspace(Trial *t) {
 }
 
 /* With a heavy diagonal; Hermitian, or not. */
-static Table well_posed(Trial *t, int n, bool is_complex, bool is_hermitian) {
-    Table A = table_random(t, n, n, is_complex);
+static ReferenceMatrix well_posed(Trial *t, int n, bool is_complex, bool is_hermitian) {
+    ReferenceMatrix A = reference_random(t, n, n, is_complex);
     if (is_hermitian)
-        A = table_sum(t, 0.5, A, 0.5, table_op(t, A, MATRIX_ADJOINT));
+        A = reference_sum(t, 0.5, A, 0.5, reference_op(t, A, MATRIX_ADJOINT));
     for (int i = 0; i < n; i++)
         CELL(A, i, i) += 16;
     return A;
 }
 
 static void check_method(Trial *t, WispMethod method, bool is_complex) {
-    const Table A =
+    const ReferenceMatrix A =
         well_posed(t, 37, is_complex, method == WISP_METHOD_CG || method == WISP_METHOD_CHOLESKY);
-    const Table want = table_random(t, A.rows, 1, is_complex);
-    const Matrix stored = table_upload(t, A, 3), b = table_upload(t, table_product(t, A, want), 0);
-    const Matrix x = table_upload(t, table_filled(t, A.rows, 1, is_complex, 0), 0);
+    const ReferenceMatrix want = reference_random(t, A.rows, 1, is_complex);
+    const Matrix stored = reference_upload(t, A, 3),
+                 b = reference_upload(t, reference_product(t, A, want), 0);
+    const Matrix x = reference_upload(t, reference_filled(t, A.rows, 1, is_complex, 0), 0);
     if (method >= WISP_METHOD_CG) {
         const Krylov k = krylov_create(t->e, &t->pool, method, operator_of_matrix(&stored),
                                        operator_identity(A.rows, is_complex));
@@ -71,7 +72,7 @@ static void check_method(Trial *t, WispMethod method, bool is_complex) {
         const Direct d = direct_create(t->e, &t->pool, method, stored);
         direct_solve(t->e, &d, x.values, b.values);
     }
-    table_compare(t, x, want, 1);
+    reference_compare(t, x, want, 1);
 }
 
 static void check_solves(Trial *t) {
@@ -84,10 +85,10 @@ static void check_solves(Trial *t) {
 static void check_condition(Trial *t) {
     enum { N = 36 };
     FOR_KINDS (is_complex) {
-        const Table A = table_filled(t, N, N, is_complex, 0);
+        const ReferenceMatrix A = reference_filled(t, N, N, is_complex, 0);
         FOR_CELLS (i, j, A)
             CELL(A, i, j) = i == j ? 1 : -(i < j);
-        const Direct d = direct_create(t->e, &t->pool, WISP_METHOD_LU, table_upload(t, A, 1));
+        const Direct d = direct_create(t->e, &t->pool, WISP_METHOD_LU, reference_upload(t, A, 1));
         trial_compare(t, direct_condition(t->e, &d, N), ldexp(N, N - 1), ldexp(N, N - 1));
     }
 }

@@ -7,12 +7,12 @@
 typedef struct {
     View view;
     Real *values;
-} Field;
+} TestField;
 
 /* Whole numbers up to 8, ghosts and all, so that sums of them are exact. */
-static Field random_field(Trial *t, const Grid *g) {
+static TestField random_field(Trial *t, const Grid *g) {
     const View view = field_zeros(t->e, &t->pool, g);
-    const Field field = {view, trial_get_field(t, g, view)};
+    const TestField field = {view, trial_get_field(t, g, view)};
     for (int64_t n = 0; n < field_array(g, view).count; n++)
         field.values[n - field_first(g)] = (Real)round(8 * trial_uniform(t));
     trial_put_field(t, g, view, field.values);
@@ -48,43 +48,48 @@ static Sample sample_by_corners(const Sampling *s, const Real *field, Point at,
 
 /* Smooth or wild, by turns, and from a fraction of a cell to far out of the box. Odd 16ths of a
  * cell are exact, and end on no point and no seam. */
-static Field random_way(Trial *t, const Grid *g, Box box) {
+static TestField random_displacement(Trial *t, const Grid *g, Box box) {
     static const double reaches[] = {0.3, 0.3, 2, 2, 0.3, 400};
-    const Field way = random_field(t, g);
+    const TestField displacement = random_field(t, g);
     const double phase = 9 * trial_uniform(t);
     FOR_POINTS (at, box) {
         const int kind = (at.j + at.k) % COUNT_OF(reaches);
         const double share = kind % 2 ? trial_uniform(t) : sin(0.1 * at.i + at.j + phase);
-        way.values[grid_index(g, at)] = (Real)((2 * floor(8 * reaches[kind] * share) + 1) / 16);
+        displacement.values[grid_index(g, at)] =
+            (Real)((2 * floor(8 * reaches[kind] * share) + 1) / 16);
     }
-    trial_put_field(t, g, way.view, way.values);
-    return way;
+    trial_put_field(t, g, displacement.view, displacement.values);
+    return displacement;
 }
 
-static Field repeating_field(Trial *t, const Grid *g, Vec3 period) {
+static TestField repeating_field(Trial *t, const Grid *g, Vec3 period) {
     const View view = random_field(t, g).view;
     FOR_AXES (axis, g)
         if (vec3_along(period, axis) > 0)
             field_wrap(t->e, g, view, axis);
-    return (Field){view, trial_get_field(t, g, view)};
+    return (TestField){view, trial_get_field(t, g, view)};
 }
 
 static void check_lookups(Trial *t, Grid g, int location, Vec3 period) {
     Box box = grid_cells(&g);
     if (location < grid_dimensions(&g))
         box.high[location]++;
-    const Field values = repeating_field(t, &g, period), bounds = repeating_field(t, &g, period);
-    const Field way[3] = {random_way(t, &g, box), random_way(t, &g, box), random_way(t, &g, box)};
-    const LookArgs args = {{g,
-                            location,
-                            period,
-                            {values.view, 1},
-                            {bounds.view, -3},
-                            {way[0].view, way[1].view, way[2].view, values.view}},
-                           {way[0].view, way[1].view, way[2].view},
-                           random_field(t, &g).view,
-                           random_field(t, &g).view,
-                           random_field(t, &g).view};
+    const TestField values = repeating_field(t, &g, period),
+                    bounds = repeating_field(t, &g, period);
+    const TestField displacement[3] = {random_displacement(t, &g, box),
+                                       random_displacement(t, &g, box),
+                                       random_displacement(t, &g, box)};
+    const LookArgs args = {
+        {g,
+         location,
+         period,
+         {values.view, 1},
+         {bounds.view, -3},
+         {displacement[0].view, displacement[1].view, displacement[2].view, values.view}},
+        {displacement[0].view, displacement[1].view, displacement[2].view},
+        random_field(t, &g).view,
+        random_field(t, &g).view,
+        random_field(t, &g).view};
     if (!engine_ok(t->e))
         return;
     LAUNCH(t->e, stencil_look, box, &args);
@@ -94,7 +99,7 @@ static void check_lookups(Trial *t, Grid g, int location, Vec3 period) {
         const int c = grid_index(&g, at);
         double ahead[3], back[3];
         for (int axis = 0; axis < 3; axis++) {
-            ahead[axis] = (double)way[axis].values[c];
+            ahead[axis] = (double)displacement[axis].values[c];
             back[axis] = -3 * ahead[axis];
         }
         const Sample range = sample_by_corners(&args.sampling, bounds.values, at, back);
@@ -127,7 +132,7 @@ static double spread(const Grid *g, Real *to, const Real *from, int outer) {
 
 /* Sweeps back and forth between two fields, so that each overwrites what the last has read. */
 static void check_chain(Trial *t, Grid g, int sweeps) {
-    const Field x[2] = {random_field(t, &g), random_field(t, &g)};
+    const TestField x[2] = {random_field(t, &g), random_field(t, &g)};
     const Scalar result = pool_scalar(t->e, &t->pool);
     const int axis = grid_dimensions(&g) - 1, outer = grid_step(&g, axis);
     Box pairs = grid_cells(&g);
@@ -158,7 +163,8 @@ static void check_chains(Trial *t) {
 }
 
 static void check_patch(Trial *t, Grid g, Box patch) {
-    const Field from = random_field(t, &g), to = random_field(t, &g), weight = random_field(t, &g);
+    const TestField from = random_field(t, &g), to = random_field(t, &g),
+                    weight = random_field(t, &g);
     const Scalar result = pool_scalar(t->e, &t->pool);
     if (!engine_ok(t->e))
         return;

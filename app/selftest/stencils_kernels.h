@@ -2,15 +2,15 @@
 
 typedef struct {
     Sampling sampling;
-    View way[3], value, low, high;
+    View displacement[3], value, low, high;
 } LookArgs;
 
-INLINE Vec3 look_way(const LookArgs *a, Point at) {
+INLINE Vec3 look_displacement(const LookArgs *a, Point at) {
     const int c = grid_index(&a->sampling.grid, at);
-    return vec3_of(AT(a->way[0], c), AT(a->way[1], c), AT(a->way[2], c));
+    return vec3_of(AT(a->displacement[0], c), AT(a->displacement[1], c), AT(a->displacement[2], c));
 }
 
-KERNEL_SAMPLING(stencil_look, LookArgs, look_way, 1, NO_TAG) {
+KERNEL_SAMPLING(stencil_look, LookArgs, look_displacement, 1, NO_TAG) {
     const int c = grid_index(&a->sampling.grid, at);
     AT(a->value, c) = sample.value;
     AT(a->low, c) = sample.low;

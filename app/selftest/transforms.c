@@ -7,7 +7,7 @@ static const int sizes[][3] = {{1, 1, 1},  {2, 1, 1}, {97, 1, 1}, {64, 1, 1},  {
                                {16, 1, 6}, {1, 6, 5}, {7, 5, 9},  {34, 24, 22}};
 
 /* Wave number c of the spectrum. */
-static Number wave(const Fft *fft, Table x, int c) {
+static Number wave(const Fft *fft, ReferenceMatrix x, int c) {
     const int *n = fft->n, waves = fft_waves(fft, 0);
     const int k[3] = {c % waves, c / waves % n[1], c / waves / n[1]};
     long double complex sum = 0;
@@ -26,19 +26,21 @@ static Number wave(const Fft *fft, Table x, int c) {
 static void check_size(Trial *t, FftKind kind, const int n[3]) {
     const Fft fft = pool_fft(t->e, &t->pool, kind, n);
     const int count = n[0] * n[1] * n[2], waves = fft_waves(&fft, 0) * n[1] * n[2];
-    const Table x = table_random(t, count, 1, kind == FFT_COMPLEX);
-    const Matrix on_x = table_upload(t, x, 1);
-    const Matrix spectrum = table_upload(t, table_filled(t, waves, 1, true, NOT_A_NUMBER), 1);
+    const ReferenceMatrix x = reference_random(t, count, 1, kind == FFT_COMPLEX);
+    const Matrix on_x = reference_upload(t, x, 1);
+    const Matrix spectrum =
+        reference_upload(t, reference_filled(t, waves, 1, true, NOT_A_NUMBER), 1);
     fft_forward(t->e, &fft, matrix_column(t->e, spectrum, 0), matrix_column(t->e, on_x, 0));
-    table_compare(t, on_x, x, 1);
-    const Table got = table_download(t, spectrum);
+    reference_compare(t, on_x, x, 1);
+    const ReferenceMatrix got = reference_download(t, spectrum);
     for (int c = 0; c < waves; c += waves < 1000 ? 1 : waves / 100)
         number_compare(t, CELL(got, c, 0), wave(&fft, x, c), sqrt(count));
-    const Matrix back = kind == FFT_COMPLEX
-                            ? spectrum
-                            : table_upload(t, table_filled(t, count, 1, false, NOT_A_NUMBER), 1);
+    const Matrix back =
+        kind == FFT_COMPLEX
+            ? spectrum
+            : reference_upload(t, reference_filled(t, count, 1, false, NOT_A_NUMBER), 1);
     fft_inverse(t->e, &fft, matrix_column(t->e, back, 0), matrix_column(t->e, spectrum, 0));
-    table_compare(t, back, table_sum(t, count, x, 0, x), count);
+    reference_compare(t, back, reference_sum(t, count, x, 0, x), count);
 }
 
 static void check_complex(Trial *t) {

@@ -15,41 +15,43 @@ static Array vector_of(Trial *t, Matrix x) {
 static void check_fill_scale_axpy(Trial *t) {
     FOR_VECTORS (n, is_complex) {
         const Number alpha = number_of(-0.75, is_complex ? 0.5 : 0);
-        const Table x = table_random(t, n, 1, is_complex);
-        const Table constant = table_filled(t, n, 1, is_complex, alpha);
-        const Matrix on_x = table_upload(t, x, 3);
-        const Matrix on_y = table_upload(t, table_filled(t, n, 1, is_complex, NOT_A_NUMBER), 3);
+        const ReferenceMatrix x = reference_random(t, n, 1, is_complex);
+        const ReferenceMatrix constant = reference_filled(t, n, 1, is_complex, alpha);
+        const Matrix on_x = reference_upload(t, x, 3);
+        const Matrix on_y =
+            reference_upload(t, reference_filled(t, n, 1, is_complex, NOT_A_NUMBER), 3);
         array_fill(t->e, vector_of(t, on_y), alpha);
-        table_compare(t, on_y, constant, 1);
+        reference_compare(t, on_y, constant, 1);
         array_axpy(t->e, vector_of(t, on_y), alpha, vector_of(t, on_x));
-        table_compare(t, on_y, table_sum(t, alpha, x, 1, constant), 1);
+        reference_compare(t, on_y, reference_sum(t, alpha, x, 1, constant), 1);
         array_scale(t->e, vector_of(t, on_x), alpha);
-        table_compare(t, on_x, table_sum(t, alpha, x, 0, x), 1);
+        reference_compare(t, on_x, reference_sum(t, alpha, x, 0, x), 1);
     }
 }
 
 static void check_dot(Trial *t) {
     const Scalar result = pool_scalar(t->e, &t->pool);
     FOR_VECTORS (n, is_complex) {
-        const Table x = table_random(t, n, 1, is_complex), y = table_random(t, n, 1, is_complex);
-        array_dot(t->e, result, vector_of(t, table_upload(t, x, 3)),
-                  vector_of(t, table_upload(t, y, 3)));
-        const Table want = table_product(t, table_op(t, x, MATRIX_ADJOINT), y);
+        const ReferenceMatrix x = reference_random(t, n, 1, is_complex),
+                              y = reference_random(t, n, 1, is_complex);
+        array_dot(t->e, result, vector_of(t, reference_upload(t, x, 3)),
+                  vector_of(t, reference_upload(t, y, 3)));
+        const ReferenceMatrix want = reference_product(t, reference_op(t, x, MATRIX_ADJOINT), y);
         number_compare(t, scalar_read_number(t->e, result), CELL(want, 0, 0), n);
     }
 }
 
-static void check_norm_at(Trial *t, Table x, double scale) {
+static void check_norm_at(Trial *t, ReferenceMatrix x, double scale) {
     long double squares = 0;
     FOR_CELLS (i, j, x)
         squares += (long double)creal(CELL(x, i, j) * conj(CELL(x, i, j)));
     const double norm = sqrt((double)squares);
     const Scalar result = pool_scalar(t->e, &t->pool);
-    const Matrix scaled = table_upload(t, table_sum(t, scale, x, 0, x), 3);
+    const Matrix scaled = reference_upload(t, reference_sum(t, scale, x, 0, x), 3);
     array_norm(t->e, result, vector_of(t, scaled));
     trial_compare(t, scalar_read(t->e, result), scale * norm, scale * norm);
     array_normalize(t->e, vector_of(t, scaled), vector_of(t, scaled));
-    table_compare(t, scaled, table_sum(t, scale == 0 ? 0 : 1 / norm, x, 0, x), 1);
+    reference_compare(t, scaled, reference_sum(t, scale == 0 ? 0 : 1 / norm, x, 0, x), 1);
 }
 
 /* At scales whose squares a Real cannot hold, and at zero. */
@@ -58,7 +60,7 @@ static void check_norm(Trial *t) {
     const double scales[] = {1, huge, 1 / huge, 0};
     FOR_VECTORS (n, is_complex)
         for (int s = 0; s < COUNT_OF(scales); s++)
-            check_norm_at(t, table_random(t, n, 1, is_complex), scales[s]);
+            check_norm_at(t, reference_random(t, n, 1, is_complex), scales[s]);
 }
 
 /* The first outputs of SplitMix64 from the seed 1234567, as its reference code gives them. */

@@ -6,7 +6,7 @@
 #include "engine/cpu/cpu.h"
 
 /* Thinner slabs would be mostly seam. */
-enum { SLAB_LAYERS = 12, MOST_SLABS = CPU_MAX_TILES / SLAB_LAYERS };
+enum { SLAB_LAYERS = 12, MAX_SLABS = CPU_MAX_TILES / SLAB_LAYERS };
 
 typedef struct {
     int first, end;
@@ -16,21 +16,21 @@ typedef struct {
 typedef struct {
     const CpuChain *chain;
     int axis, slabs;
-    Layers layers[MOST_SLABS][CHAIN_RUNS];
-} Wave;
+    Layers layers[MAX_SLABS][CHAIN_RUNS];
+} Wavefront;
 
-static int layer_count(const Wave *w, int run) {
+static int layer_count(const Wavefront *w, int run) {
     return w->chain->runs[run].tiling.parts[w->axis];
 }
 
-static int height_of(const Wave *w, int run, int layer) {
+static int height_of(const Wavefront *w, int run, int layer) {
     const Tiling *tiling = &w->chain->runs[run].tiling;
     const bool is_coarse = tiling->box.high[w->axis] < w->chain->runs[0].tiling.box.high[w->axis];
     return tiling_cut(tiling, w->axis, layer) * (is_coarse ? 2 : 1);
 }
 
 /* Those that need no more of the launch before than the layers `done`. */
-static Layers layers_within(const Wave *w, int run, Layers done) {
+static Layers layers_within(const Wavefront *w, int run, Layers done) {
     Layers ready = {0, layer_count(w, run)};
     while (done.first > 0 && ready.first < ready.end &&
            height_of(w, run, ready.first) <= height_of(w, run - 1, done.first))
@@ -42,7 +42,7 @@ static Layers layers_within(const Wave *w, int run, Layers done) {
 }
 
 /* Returns false if some thread would have no slab, or two seams would meet. */
-static bool plan(Wave *w, int threads) {
+static bool plan(Wavefront *w, int threads) {
     w->axis = box_length(w->chain->runs[0].tiling.box, 2) > 1 ? 2 : 1;
     const int layers = layer_count(w, 0);
     w->slabs = int_min(2 * threads, layers / SLAB_LAYERS) / threads * threads;
@@ -58,7 +58,7 @@ static bool plan(Wave *w, int threads) {
     return w->slabs > 0;
 }
 
-static void run_layer(const Wave *w, int run, int layer) {
+static void run_layer(const Wavefront *w, int run, int layer) {
     const CpuRun *launch = &w->chain->runs[run];
     const int tiles = tiling_count(&launch->tiling) / layer_count(w, run);
     for (int tile = 0; tile < tiles; tile++)
@@ -66,7 +66,7 @@ static void run_layer(const Wave *w, int run, int layer) {
 }
 
 static void run_slab(const void *context, int slab) {
-    const Wave *w = context;
+    const Wavefront *w = context;
     Layers left[CHAIN_RUNS];
     memcpy(left, w->layers[slab], sizeof left);
     while (left[0].first < left[0].end) {
@@ -82,7 +82,7 @@ static void run_slab(const void *context, int slab) {
 }
 
 static void run_seam(const void *context, int below) {
-    const Wave *w = context;
+    const Wavefront *w = context;
     for (int run = 1; run < w->chain->count; run++)
         for (int layer = w->layers[below][run].end; layer < w->layers[below + 1][run].first;
              layer++)
@@ -93,7 +93,7 @@ void cpu_chain_run(Engine *e) {
     CpuChain *chain = &e->chain;
     if (chain->count == 0)
         return;
-    Wave w = {.chain = chain};
+    Wavefront w = {.chain = chain};
     if (plan(&w, e->threads)) {
         team_run(e->team, w.slabs, run_slab, &w);
         team_run(e->team, w.slabs - 1, run_seam, &w);
@@ -104,7 +104,7 @@ void cpu_chain_run(Engine *e) {
     chain->count = 0;
 }
 
-bool cpu_chain_takes(Engine *e, const CpuRun *run) {
+bool cpu_chain_enqueue(Engine *e, const CpuRun *run) {
     CpuChain *chain = &e->chain;
     const bool fits = chain->is_open && run->call.bytes <= CHAIN_ARGS_BYTES;
     if (!fits || chain->count == CHAIN_RUNS)

@@ -40,7 +40,7 @@ struct CPUEngine {
 TeamTask cpu_run_tile; /* of a CpuRun */
 
 /* Whether the launch now waits in the chain. If not, nothing does. */
-bool cpu_chain_takes(Engine *e, const CpuRun *run);
+bool cpu_chain_enqueue(Engine *e, const CpuRun *run);
 void cpu_chain_run(Engine *e);
 
 /* The libraries, with their versions. */

@@ -45,7 +45,7 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, const CpuCall *call, Box box
         return;
     const CpuRun run = {e, kernel, *call, tiling_of(box, work)};
     const int tiles = tiling_count(&run.tiling);
-    if (!cpu_chain_takes(e, &run))
+    if (!cpu_chain_enqueue(e, &run))
         team_run(e->team, tiles, cpu_run_tile, &run);
     if (!kernel->merge)
         return;

@@ -41,17 +41,17 @@ INLINE Offsets split(const Row *row, int axis, int i, Lanes *shift) {
 
 /* Where each point's lowest corner lies from the point, and how far past that it ends. */
 typedef struct {
-    _Alignas(64) int offset[CPU_STRETCH];
-    Real fraction[3][CPU_STRETCH];
+    _Alignas(64) int offset[CPU_SEGMENT];
+    Real fraction[3][CPU_SEGMENT];
 } Places;
 
 INLINE void find_places(const Row *row, int count, int dimensions, bool for_bounds,
-                        const CpuStretch *r, Places *p) {
+                        const CpuSegment *r, Places *p) {
     for (int i = 0; i < count; i += WIDTH) {
         Offsets offsets = OFFSETS(set1_epi32)(0);
         UNROLL
         for (int axis = 0; axis < dimensions; axis++) {
-            Lanes shift = row->gain * LANES(load)(r->way[axis] + i);
+            Lanes shift = row->gain * LANES(load)(r->displacement[axis] + i);
             const Offsets cells = split(row, axis, i, &shift);
             const Offsets step = OFFSETS(set1_epi32)(grid_step(&row->grid, axis));
             offsets =
@@ -106,7 +106,7 @@ INLINE Samples mix_corners(const Lanes corners[8], int dimensions, const Places 
 
 /* Two loops, since one would be a chain too long for the processor to overlap with the next. */
 INLINE void sample_far(const Sampling *given, Lookup lookup, Point first, int dimensions,
-                       bool for_bounds, CpuStretch *r) {
+                       bool for_bounds, CpuSegment *r) {
     const Sampling s = *given; /* which the stores cannot change */
     const Row row = row_of(&s, lookup, first);
     const int c = grid_index(&s.grid, first), count = r->count;

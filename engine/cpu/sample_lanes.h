@@ -23,7 +23,7 @@ INLINE Samples samples_mix(Samples s, Samples t, Lanes fraction) {
                      LANES(max)(s.high, t.high)};
 }
 
-INLINE void samples_store(CpuStretch *r, int i, bool for_bounds, Samples s) {
+INLINE void samples_store(CpuSegment *r, int i, bool for_bounds, Samples s) {
     if (!for_bounds) {
         LANES(store)(r->value + i, s.value);
         return;
@@ -46,7 +46,7 @@ INLINE void fetch_ahead(const Sampling *s, Lookup lookup, int c, bool for_bounds
 #include "engine/cpu/sample_near.h"
 
 INLINE void sample_both(const Sampling *s, Point first, int dimensions, bool is_bounded,
-                        CpuStretch *r) {
+                        CpuSegment *r) {
     if (row_stays_near(s, first, dimensions, r)) {
         sample_near(s, s->value, first, dimensions, false, r);
         if (is_bounded)
@@ -58,7 +58,7 @@ INLINE void sample_both(const Sampling *s, Point first, int dimensions, bool is_
     }
 }
 
-void SAMPLER(const Sampling *s, int i, int j, int k, bool is_bounded, CpuStretch *r) {
+void SAMPLER(const Sampling *s, int i, int j, int k, bool is_bounded, CpuSegment *r) {
     if (s->grid.flat)
         sample_both(s, point_of(i, j, k), 2, is_bounded, r);
     else

@@ -6,16 +6,16 @@ INLINE Lanes lanes_abs(Lanes x) {
 }
 
 /* A last face has no ghost above it. */
-INLINE bool row_stays_near(const Sampling *s, Point first, int dimensions, const CpuStretch *r) {
+INLINE bool row_stays_near(const Sampling *s, Point first, int dimensions, const CpuSegment *r) {
     const int *n = s->grid.n;
     if (first.i + r->count > n[0] || first.j >= n[1] || first.k >= n[2])
         return false;
     const Lanes most = all(1 / real_max(real_abs(s->value.gain), real_abs(s->bounds.gain)));
     for (int i = 0; i < r->count; i += WIDTH) {
-        Lanes longest = lanes_abs(LANES(load)(r->way[0] + i));
+        Lanes longest = lanes_abs(LANES(load)(r->displacement[0] + i));
         UNROLL
         for (int axis = 1; axis < dimensions; axis++)
-            longest = LANES(max)(longest, lanes_abs(LANES(load)(r->way[axis] + i)));
+            longest = LANES(max)(longest, lanes_abs(LANES(load)(r->displacement[axis] + i)));
         if (~mask_bits(lanes_less(longest, most)) & lanes_in_row(r->count, i))
             return false;
     }
@@ -58,14 +58,14 @@ ALONG(along_j, 1, along_i)
 ALONG(along_k, 2, along_j)
 
 INLINE void sample_near(const Sampling *given, Lookup lookup, Point first, int dimensions,
-                        bool for_bounds, CpuStretch *r) {
+                        bool for_bounds, CpuSegment *r) {
     const Sampling s = *given; /* which the stores cannot change */
     const int c = grid_index(&s.grid, first), count = r->count;
     for (int i = 0; i < count; i += WIDTH) {
         Move moves[3];
         UNROLL
         for (int axis = 0; axis < dimensions; axis++) {
-            const Lanes shift = lookup.gain * LANES(load)(r->way[axis] + i);
+            const Lanes shift = lookup.gain * LANES(load)(r->displacement[axis] + i);
             moves[axis] =
                 (Move){lanes_abs(shift), lanes_less(shift, all(0)), grid_step(&s.grid, axis)};
         }

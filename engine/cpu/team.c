@@ -103,7 +103,7 @@ static void work(Team *team, int own) {
 }
 
 /* With OMP_PROC_BIND the first thread is tied to a place, and a new one would inherit that. */
-static void take_place(int own) {
+static void bind_to_place(int own) {
     int ids[CPU_SETSIZE];
     const int places = omp_get_num_places(), place = places > 0 ? own % places : 0;
     const int count = omp_get_place_num_procs(place);
@@ -116,10 +116,10 @@ static void take_place(int own) {
     sched_setaffinity(0, sizeof set, &set);
 }
 
-static void *serve(void *member) {
+static void *thread_main(void *member) {
     Team *team = ((Member *)member)->team;
     const int own = (int)((Member *)member - team->members);
-    take_place(own);
+    bind_to_place(own);
     flush_denormals();
     for (int seen = 0; !atomic_load(&team->is_ending);) {
         work(team, own);
@@ -134,7 +134,7 @@ static int start_threads(Team *team) {
     while (team->started < team->threads && cause == 0) {
         Member *member = &team->members[team->started];
         member->team = team;
-        cause = thread_start(&member->thread, serve, member);
+        cause = thread_start(&member->thread, thread_main, member);
         team->started += cause == 0;
     }
     return cause;

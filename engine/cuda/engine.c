@@ -50,7 +50,7 @@ static bool identify(Engine *e) {
     return gpu_check(e, "cudaFuncGetAttributes", status);
 }
 
-static bool equip(Engine *e) {
+static bool create_resources(Engine *e) {
     GPU_CALL(e, cudaStreamCreateWithFlags, &e->stream, cudaStreamNonBlocking);
     GPU_CALL(e, cudaMalloc, (void **)&e->partials, (size_t)GPU_MAX_PARTIALS * SCALAR_BYTES);
     GPU_CALL(e, cudaMalloc, (void **)&e->info, sizeof(int));
@@ -75,7 +75,7 @@ Engine *engine_create(int device, int threads, WispError *error) {
     if (!e)
         return NULL;
     e->device = device;
-    if (identify(e) && equip(e))
+    if (identify(e) && create_resources(e))
         return e;
     if (e->state.error.status == WISP_FAILED) /* no run has begun that could fail */
         e->state.error.status = WISP_UNAVAILABLE;

@@ -12,7 +12,7 @@ typedef struct {
     int low[3];
     unsigned length[3];
     int shift[3];
-} GpuSweep;
+} GpuLaunchBox;
 
 /* The tag of a reduction's second pass. */
 enum { GPU_JOIN = -1 };
@@ -48,7 +48,7 @@ void gpu_reduce(Engine *e, const GpuKernel *kernel, int tag, const void *args, B
 
 /* This thread's points. Threads side by side take neighbours in i, and the grid strides on where
  * it is smaller than the box. */
-template <class Visit> INLINE void gpu_sweep(const GpuSweep &s, Visit visit) {
+template <class Visit> INLINE void gpu_for_each_point(const GpuLaunchBox &s, Visit visit) {
     const unsigned t = threadIdx.x;
     const unsigned i0 = (blockIdx.x << s.shift[0]) + (t & ((1U << s.shift[0]) - 1));
     const unsigned j0 = (blockIdx.y << s.shift[1]) + ((t >> s.shift[0]) & ((1U << s.shift[1]) - 1));
@@ -66,38 +66,39 @@ template <class Visit> INLINE void gpu_sweep(const GpuSweep &s, Visit visit) {
 #define GPU_KERNEL static __global__ void __launch_bounds__(GPU_BLOCK, 2)
 #define GPU_RETURN_ENTRY(name, tag) return kernel_entry(name##_kernel<(tag) % name##_tags>)
 
-#define ENGINE_MAP(name, Args)                                        \
-    template <int tag> GPU_KERNEL name##_kernel(Args a, GpuSweep s) { \
-        name##_fix_tag(&a, tag);                                      \
-        gpu_sweep(s, [&](Point at) { name##_body(&a, at); });         \
-    }                                                                 \
-    extern "C" const void *wisp_kernel_##name(int tag) {              \
-        KERNEL_WITH_TAG(name, tag, GPU_RETURN_ENTRY)                  \
-        return nullptr;                                               \
+#define ENGINE_MAP(name, Args)                                            \
+    template <int tag> GPU_KERNEL name##_kernel(Args a, GpuLaunchBox s) { \
+        name##_fix_tag(&a, tag);                                          \
+        gpu_for_each_point(s, [&](Point at) { name##_body(&a, at); });    \
+    }                                                                     \
+    extern "C" const void *wisp_kernel_##name(int tag) {                  \
+        KERNEL_WITH_TAG(name, tag, GPU_RETURN_ENTRY)                      \
+        return nullptr;                                                   \
     }
 
 /* Each block leaves one value, and one block then joins those. */
-#define ENGINE_REDUCE(name, Args, Type)                                                        \
-    INLINE void name##_finish(Type *result, Type value) {                                      \
-        block_reduce<GPU_BLOCK>(result, value,                                                 \
-                                [](Type x, Type y) { return name##_combine(x, y); });          \
-    }                                                                                          \
-    template <int tag> GPU_KERNEL name##_kernel(Args a, GpuSweep s, Type *partials) {          \
-        name##_fix_tag(&a, tag);                                                               \
-        Type value = name##_identity();                                                        \
-        gpu_sweep(s, [&](Point at) { value = name##_combine(value, name##_body(&a, at)); });   \
-        const unsigned block = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z); \
-        name##_finish(partials + block, value);                                                \
-    }                                                                                          \
-    GPU_KERNEL name##_join(Type *result, const Type *partials, unsigned count) {               \
-        Type value = name##_identity();                                                        \
-        for (unsigned n = threadIdx.x; n < count; n += GPU_BLOCK)                              \
-            value = name##_combine(value, partials[n]);                                        \
-        name##_finish(result, value);                                                          \
-    }                                                                                          \
-    extern "C" const void *wisp_kernel_##name(int tag) {                                       \
-        KERNEL_WITH_TAG(name, tag, GPU_RETURN_ENTRY)                                           \
-        return kernel_entry(name##_join);                                                      \
+#define ENGINE_REDUCE(name, Args, Type)                                                            \
+    INLINE void name##_finish(Type *result, Type value) {                                          \
+        block_reduce<GPU_BLOCK>(result, value,                                                     \
+                                [](Type x, Type y) { return name##_combine(x, y); });              \
+    }                                                                                              \
+    template <int tag> GPU_KERNEL name##_kernel(Args a, GpuLaunchBox s, Type *partials) {          \
+        name##_fix_tag(&a, tag);                                                                   \
+        Type value = name##_identity();                                                            \
+        gpu_for_each_point(s,                                                                      \
+                           [&](Point at) { value = name##_combine(value, name##_body(&a, at)); }); \
+        const unsigned block = blockIdx.x + gridDim.x * (blockIdx.y + gridDim.y * blockIdx.z);     \
+        name##_finish(partials + block, value);                                                    \
+    }                                                                                              \
+    GPU_KERNEL name##_join(Type *result, const Type *partials, unsigned count) {                   \
+        Type value = name##_identity();                                                            \
+        for (unsigned n = threadIdx.x; n < count; n += GPU_BLOCK)                                  \
+            value = name##_combine(value, partials[n]);                                            \
+        name##_finish(result, value);                                                              \
+    }                                                                                              \
+    extern "C" const void *wisp_kernel_##name(int tag) {                                           \
+        KERNEL_WITH_TAG(name, tag, GPU_RETURN_ENTRY)                                               \
+        return kernel_entry(name##_join);                                                          \
     }
 
 #endif

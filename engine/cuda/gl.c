@@ -12,7 +12,7 @@ struct WispGlBuffer {
 
 /* OpenGL may run on another card, in software, or under WSL. A fault of the device is not lost
  * here, since every later call reports it too. */
-static bool is_granted(const char *call, cudaError_t status, WispError *error) {
+static bool check_interop(const char *call, cudaError_t status, WispError *error) {
     if (status == cudaSuccess)
         return true;
     cudaGetLastError(); /* or a library would later take it for its own */
@@ -21,7 +21,7 @@ static bool is_granted(const char *call, cudaError_t status, WispError *error) {
                      cudaGetErrorString(status), (int)status);
 }
 
-#define ASK(error, function, ...) is_granted(#function, function(__VA_ARGS__), error)
+#define INTEROP_CALL(error, function, ...) check_interop(#function, function(__VA_ARGS__), error)
 
 static bool enter(Engine *e, WispError *error) {
     gpu_enter(e);
@@ -34,8 +34,8 @@ bool gl_buffer_offered(void) {
 
 WispGlBuffer *gl_buffer_share(Engine *e, unsigned name, WispError *error) {
     WispGlBuffer *buffer = enter(e, error) ? error_calloc(error, 1, sizeof *buffer) : NULL;
-    if (!buffer || !ASK(error, cudaGraphicsGLRegisterBuffer, &buffer->resource, name,
-                        cudaGraphicsRegisterFlagsWriteDiscard)) {
+    if (!buffer || !INTEROP_CALL(error, cudaGraphicsGLRegisterBuffer, &buffer->resource, name,
+                                 cudaGraphicsRegisterFlagsWriteDiscard)) {
         free(buffer);
         return NULL;
     }
@@ -45,18 +45,20 @@ WispGlBuffer *gl_buffer_share(Engine *e, unsigned name, WispError *error) {
 
 void gl_buffer_release(Engine *e, WispGlBuffer *buffer) {
     gpu_drain(e);
-    ASK(&(WispError){0}, cudaGraphicsUnregisterResource, buffer->resource);
+    INTEROP_CALL(&(WispError){0}, cudaGraphicsUnregisterResource, buffer->resource);
     free(buffer);
 }
 
 bool gl_buffer_map(Engine *e, WispGlBuffer *buffer, Array *bytes, WispError *error) {
     if (buffer->owner != e)
         return error_set(error, WISP_BAD_INPUT, "the OpenGL buffer is shared with another engine");
-    if (!enter(e, error) || !ASK(error, cudaGraphicsMapResources, 1, &buffer->resource, e->stream))
+    if (!enter(e, error) ||
+        !INTEROP_CALL(error, cudaGraphicsMapResources, 1, &buffer->resource, e->stream))
         return false;
     void *address = NULL;
     size_t count = 0;
-    if (!ASK(error, cudaGraphicsResourceGetMappedPointer, &address, &count, buffer->resource)) {
+    if (!INTEROP_CALL(error, cudaGraphicsResourceGetMappedPointer, &address, &count,
+                      buffer->resource)) {
         gl_buffer_unmap(e, buffer);
         return false;
     }

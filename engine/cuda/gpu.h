@@ -29,7 +29,7 @@ typedef struct {
     void *memory;
     cudaEvent_t used;
     bool busy;
-} GpuStage;
+} GpuStagingBuffer;
 
 /* A moment in the stream, from which on the work is charged to a timer. */
 typedef struct {
@@ -45,7 +45,7 @@ struct GPUEngine {
     Address partials; /* GPU_MAX_PARTIALS scalars */
     Address info;     /* cuSOLVER's int */
 
-    GpuStage stages[2]; /* the host works on one while the other is in flight */
+    GpuStagingBuffer stages[2]; /* the host works on one while the other is in flight */
     int next_stage;
 
     GpuMark marks[GPU_MARKS];

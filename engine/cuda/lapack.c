@@ -33,7 +33,7 @@ typedef struct {
 #define WANTED(w) &(w).device_bytes, &(w).host_bytes
 #define GIVEN(w) (w).device, (w).device_bytes, (w).host, (w).host_bytes
 
-static void provide(Engine *e, Workspaces *w) {
+static void allocate_workspaces(Engine *e, Workspaces *w) {
     w->device = engine_workspace(e, (int64_t)w->device_bytes + 1);
     if (w->host_bytes > e->host_workspace_bytes) {
         gpu_drain(e);
@@ -57,7 +57,7 @@ int64_t lapack_getrf(Engine *e, Factors lu) {
     const Matrix A = lu.A;
     Workspaces w = {0};
     SOLVER(e, cusolverDnXgetrf_bufferSize, A.rows, A.cols, TYPED(A), gpu_type(A.values), WANTED(w));
-    provide(e, &w);
+    allocate_workspaces(e, &w);
     SOLVER(e, cusolverDnXgetrf, A.rows, A.cols, TYPED(A), GPU_DATA(lu.extra), gpu_type(A.values),
            GIVEN(w), INFO(e));
     return read_info(e, __func__);
@@ -72,7 +72,7 @@ int64_t lapack_potrf(Engine *e, Matrix A) {
     Workspaces w = {0};
     SOLVER(e, cusolverDnXpotrf_bufferSize, CUBLAS_FILL_MODE_LOWER, A.rows, TYPED(A),
            gpu_type(A.values), WANTED(w));
-    provide(e, &w);
+    allocate_workspaces(e, &w);
     SOLVER(e, cusolverDnXpotrf, CUBLAS_FILL_MODE_LOWER, A.rows, TYPED(A), gpu_type(A.values),
            GIVEN(w), INFO(e));
     return read_info(e, __func__);
@@ -89,7 +89,7 @@ void lapack_geqrf(Engine *e, Factors qr) {
     Workspaces w = {0};
     SOLVER(e, cusolverDnXgeqrf_bufferSize, A.rows, A.cols, TYPED(A), type, GPU_DATA(qr.extra), type,
            WANTED(w));
-    provide(e, &w);
+    allocate_workspaces(e, &w);
     SOLVER(e, cusolverDnXgeqrf, A.rows, A.cols, TYPED(A), type, GPU_DATA(qr.extra), type, GIVEN(w),
            INFO(e));
 }

@@ -9,8 +9,8 @@ enum {
 _Static_assert(1 << BLOCK_SHIFT == GPU_BLOCK, "a block's threads are counted by shifts");
 
 /* Threads that the other axes have no use for go back to the row. */
-static GpuSweep sweep_of(Box box) {
-    GpuSweep s = {0};
+static GpuLaunchBox launch_box_of(Box box) {
+    GpuLaunchBox s = {0};
     int left = BLOCK_SHIFT;
     for (int axis = 0; axis < 3; axis++) {
         s.low[axis] = box.low[axis];
@@ -24,7 +24,7 @@ static GpuSweep sweep_of(Box box) {
     return s;
 }
 
-static unsigned blocks_along(const GpuSweep *s, int axis, unsigned most) {
+static unsigned blocks_along(const GpuLaunchBox *s, int axis, unsigned most) {
     const unsigned wanted = (s->length[axis] + (1U << s->shift[axis]) - 1) >> s->shift[axis];
     const unsigned blocks = wanted < most ? wanted : most;
     return blocks > 0 ? blocks : 1;
@@ -40,7 +40,7 @@ static void start(Engine *e, const GpuKernel *kernel, int tag, dim3 grid, void *
 void gpu_map(Engine *e, const GpuKernel *kernel, int tag, const void *args, Box box) {
     if (!engine_may_launch(e, kernel->name, tag, kernel->tags) || box_points(box) == 0)
         return;
-    GpuSweep s = sweep_of(box);
+    GpuLaunchBox s = launch_box_of(box);
     const dim3 grid = {blocks_along(&s, 0, INT32_MAX), blocks_along(&s, 1, MAX_GRID_HEIGHT),
                        blocks_along(&s, 2, MAX_GRID_HEIGHT)};
     start(e, kernel, tag, grid, (void *[]){(void *)args, &s});
@@ -51,7 +51,7 @@ void gpu_reduce(Engine *e, const GpuKernel *kernel, int tag, const void *args, B
                 Scalar result) {
     if (!engine_may_launch(e, kernel->name, tag, kernel->tags))
         return;
-    GpuSweep s = sweep_of(box);
+    GpuLaunchBox s = launch_box_of(box);
     dim3 grid;
     grid.x = blocks_along(&s, 0, GPU_MAX_PARTIALS);
     grid.y = blocks_along(&s, 1, GPU_MAX_PARTIALS / grid.x);

@@ -26,7 +26,7 @@ void storage_copy(Engine *e, Address to, Address from, int64_t bytes) {
     GPU_CALL(e, cudaMemcpyAsync, to, from, (size_t)bytes, cudaMemcpyDeviceToDevice, e->stream);
 }
 
-static GpuStage *next_stage(Engine *e) {
+static GpuStagingBuffer *next_stage(Engine *e) {
     e->next_stage ^= 1;
     return &e->stages[e->next_stage];
 }
@@ -35,14 +35,14 @@ static size_t part_at(int64_t done, int64_t bytes) {
     return (size_t)(bytes - done < GPU_STAGE_BYTES ? bytes - done : GPU_STAGE_BYTES);
 }
 
-static void start_transfer(Engine *e, GpuStage *stage, void *to, const void *from, size_t bytes,
-                           enum cudaMemcpyKind kind) {
+static void start_transfer(Engine *e, GpuStagingBuffer *stage, void *to, const void *from,
+                           size_t bytes, enum cudaMemcpyKind kind) {
     GPU_CALL(e, cudaMemcpyAsync, to, from, bytes, kind, e->stream);
     stage->busy = GPU_CALL(e, cudaEventRecord, stage->used, e->stream);
 }
 
 /* Whether the host may now touch the stage's memory. */
-static bool await(Engine *e, GpuStage *stage) {
+static bool await(Engine *e, GpuStagingBuffer *stage) {
     if (stage->busy)
         GPU_CALL(e, cudaEventSynchronize, stage->used);
     stage->busy = false;
@@ -51,7 +51,7 @@ static bool await(Engine *e, GpuStage *stage) {
 
 void storage_upload(Engine *e, Address to, const void *from, int64_t bytes) {
     for (int64_t done = 0; done < bytes; done += GPU_STAGE_BYTES) {
-        GpuStage *stage = next_stage(e);
+        GpuStagingBuffer *stage = next_stage(e);
         if (!await(e, stage))
             return;
         memcpy(stage->memory, (const char *)from + done, part_at(done, bytes));
@@ -61,19 +61,19 @@ void storage_upload(Engine *e, Address to, const void *from, int64_t bytes) {
 }
 
 /* The stream keeps this behind any upload that still reads the stage. */
-static GpuStage *request(Engine *e, Address from, int64_t done, int64_t bytes) {
+static GpuStagingBuffer *request(Engine *e, Address from, int64_t done, int64_t bytes) {
     if (done >= bytes)
         return NULL;
-    GpuStage *stage = next_stage(e);
+    GpuStagingBuffer *stage = next_stage(e);
     start_transfer(e, stage, stage->memory, from + done, part_at(done, bytes),
                    cudaMemcpyDeviceToHost);
     return stage;
 }
 
 void storage_download(Engine *e, void *to, Address from, int64_t bytes) {
-    GpuStage *arriving = request(e, from, 0, bytes);
+    GpuStagingBuffer *arriving = request(e, from, 0, bytes);
     for (int64_t done = 0; arriving; done += GPU_STAGE_BYTES) {
-        GpuStage *stage = arriving;
+        GpuStagingBuffer *stage = arriving;
         arriving = request(e, from, done + GPU_STAGE_BYTES, bytes);
         if (!await(e, stage))
             return;

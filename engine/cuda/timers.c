@@ -2,7 +2,7 @@
 #include "engine/cuda/gpu.h"
 
 /* Charges the time between each mark and the next. The last mark becomes the first. */
-static void settle(Engine *e) {
+static void accumulate_timers(Engine *e) {
     GpuMark *last = &e->marks[e->mark_count - 1];
     GPU_CALL(e, cudaEventSynchronize, last->event);
     for (const GpuMark *mark = e->marks; mark < last; mark++) {
@@ -19,7 +19,7 @@ static void settle(Engine *e) {
 
 void engine_charge(Engine *e, int timer) {
     if (e->mark_count == GPU_MARKS)
-        settle(e);
+        accumulate_timers(e);
     GpuMark *mark = &e->marks[e->mark_count++];
     mark->timer = timer;
     GPU_CALL(e, cudaEventRecord, mark->event, e->stream);
@@ -27,7 +27,7 @@ void engine_charge(Engine *e, int timer) {
 
 void engine_collect_timers(Engine *e, double seconds[ENGINE_TIMERS]) {
     engine_charge(e, e->mark_count > 0 ? e->marks[e->mark_count - 1].timer : ENGINE_NO_TIMER);
-    settle(e);
+    accumulate_timers(e);
     for (int timer = 0; timer < ENGINE_TIMERS; timer++) {
         seconds[timer] += e->seconds[timer];
         e->seconds[timer] = 0;

@@ -39,7 +39,8 @@ static CLBlastTranspose operation_of(Matrix A, MatrixOp op) {
 void blas_gemv(Engine *e, Array y, Complex alpha, Matrix A, MatrixOp op, Array x, Complex beta) {
     if (beta.re == 0 && beta.im == 0) /* CLBlast would multiply a NaN in y by that zero */
         array_clear(e, y);
-    const ClPlace of_A = cl_place(e, A.values), of_x = cl_place(e, x), of_y = cl_place(e, y);
+    const ClBufferOffset of_A = cl_buffer_of(e, A.values), of_x = cl_buffer_of(e, x),
+                         of_y = cl_buffer_of(e, y);
 #define GEMV(FACTOR)                                                                            \
     operation_of(A, op), (size_t)A.rows, (size_t)A.cols, FACTOR(alpha), STORED(of_A, A.stride), \
         STORED(of_x, 1), FACTOR(beta), STORED(of_y, 1)
@@ -49,8 +50,8 @@ void blas_gemv(Engine *e, Array y, Complex alpha, Matrix A, MatrixOp op, Array x
 void blas_gemm(Engine *e, Matrix C, Complex alpha, Matrix A, MatrixOp op_a, Matrix B, MatrixOp op_b,
                Complex beta) {
     const size_t inner = (size_t)(op_a == MATRIX_PLAIN ? A.cols : A.rows);
-    const ClPlace of_A = cl_place(e, A.values), of_B = cl_place(e, B.values),
-                  of_C = cl_place(e, C.values);
+    const ClBufferOffset of_A = cl_buffer_of(e, A.values), of_B = cl_buffer_of(e, B.values),
+                         of_C = cl_buffer_of(e, C.values);
 #define GEMM(FACTOR)                                                                     \
     operation_of(A, op_a), operation_of(B, op_b), (size_t)C.rows, (size_t)C.cols, inner, \
         FACTOR(alpha), STORED(of_A, A.stride), STORED(of_B, B.stride), FACTOR(beta),     \

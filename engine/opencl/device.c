@@ -6,15 +6,15 @@
 #include "base/system.h"
 #include "engine/opencl/opencl.h"
 
-enum { MOST = 64 };
+enum { MAX_DEVICES = 64 };
 
 /* A device keeps one context for good, because CLBlast and clFFT keep their programs by context. */
 static struct {
     pthread_mutex_t lock;
     bool is_listed;
     cl_uint platforms, count;
-    cl_device_id ids[MOST];
-    cl_context contexts[MOST];
+    cl_device_id ids[MAX_DEVICES];
+    cl_context contexts[MAX_DEVICES];
 } all = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* A number or a set of flags; 0 if the device is too old to know the question. */
@@ -31,10 +31,10 @@ static cl_ulong number_of_device(cl_device_id id, cl_device_info what) {
 
 typedef struct {
     char text[16384];
-} Answer;
+} InfoString;
 
-static Answer text_of_device(cl_device_id id, cl_device_info what) {
-    Answer answer = {""};
+static InfoString text_of_device(cl_device_id id, cl_device_info what) {
+    InfoString answer = {""};
     clGetDeviceInfo(id, what, sizeof answer.text - 1, answer.text, NULL);
     return answer;
 }
@@ -53,16 +53,16 @@ static int rank_of(cl_device_id id) {
 }
 
 static void list_devices(void) {
-    cl_platform_id platforms[MOST];
-    cl_device_id found[MOST];
+    cl_platform_id platforms[MAX_DEVICES];
+    cl_device_id found[MAX_DEVICES];
     cl_uint count = 0;
-    if (clGetPlatformIDs(MOST, platforms, &all.platforms) != CL_SUCCESS)
+    if (clGetPlatformIDs(MAX_DEVICES, platforms, &all.platforms) != CL_SUCCESS)
         all.platforms = 0;
-    for (cl_uint p = 0; p < all.platforms && p < MOST && count < MOST; p++) {
+    for (cl_uint p = 0; p < all.platforms && p < MAX_DEVICES && count < MAX_DEVICES; p++) {
         cl_uint more = 0;
-        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST - count, found + count, &more) ==
-            CL_SUCCESS)
-            count += more < MOST - count ? more : MOST - count;
+        if (clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MAX_DEVICES - count, found + count,
+                           &more) == CL_SUCCESS)
+            count += more < MAX_DEVICES - count ? more : MAX_DEVICES - count;
     }
     for (int rank = 0; rank < 4; rank++)
         for (cl_uint n = 0; n < count; n++)
@@ -103,8 +103,8 @@ int engine_device_count(WispError *error) {
 }
 
 /* What the device lacks, or NULL. */
-static const char *lack_of(cl_device_id id) {
-    const Answer extensions = text_of_device(id, CL_DEVICE_EXTENSIONS);
+static const char *missing_feature(cl_device_id id) {
+    const InfoString extensions = text_of_device(id, CL_DEVICE_EXTENSIONS);
     if (!has_svm(id))
         return "shared virtual memory (SVM)";
     if (number_of_device(id, CL_DEVICE_ADDRESS_BITS) != 8 * sizeof(Address) || sizeof(Address) != 8)
@@ -147,7 +147,7 @@ bool cl_device_open(ClDevice *device, int index, WispError *error) {
         return error_set(error, WISP_UNAVAILABLE, "there is no device %d; the last is device %d",
                          index, count - 1);
     *device = describe(all.ids[index]);
-    const char *lack = lack_of(device->id);
+    const char *lack = missing_feature(device->id);
     if (lack)
         return error_set(error, WISP_UNAVAILABLE, "device %d (%s) has no %s", index, device->name,
                          lack);

@@ -21,7 +21,7 @@ void cl_drain(Engine *e) {
         cl_check(e, "clFinish", clFinish(e->queue));
 }
 
-static bool equip(Engine *e) {
+static bool create_resources(Engine *e) {
     e->state.largest_bytes = e->device.largest_bytes;
     const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     cl_int status = CL_SUCCESS;
@@ -38,7 +38,7 @@ Engine *engine_create(int device, int threads, WispError *error) {
     if (!e)
         return NULL;
     e->threads = threads > 0 ? threads : omp_get_max_threads();
-    if (cl_device_open(&e->device, device, error) && equip(e))
+    if (cl_device_open(&e->device, device, error) && create_resources(e))
         return e;
     if (!engine_ok(e)) /* no run has begun that could fail */
         error_set(error, WISP_UNAVAILABLE, "%s", engine_error(e)->message);

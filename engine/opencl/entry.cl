@@ -20,10 +20,10 @@ typedef NAMED(value_type) EntryValue;
 typedef char values_have_the_size_that_the_host_gives[sizeof(EntryValue) == VALUE_BYTES ? 1 : -1];
 
 /* This work-item's share of its group's brick: every GROUP-th point of each row. */
-static EntryValue entry_sweep(const EntryArgs *a, Box box, Point brick) {
-    const uint i0 = get_group_id(0) * brick.i, i1 = min(i0 + brick.i, (uint)box_length(box, 0));
-    const uint j0 = get_group_id(1) * brick.j, j1 = min(j0 + brick.j, (uint)box_length(box, 1));
-    const uint k0 = get_group_id(2) * brick.k, k1 = min(k0 + brick.k, (uint)box_length(box, 2));
+static EntryValue entry_reduce_tile(const EntryArgs *a, Box box, Point tile) {
+    const uint i0 = get_group_id(0) * tile.i, i1 = min(i0 + tile.i, (uint)box_length(box, 0));
+    const uint j0 = get_group_id(1) * tile.j, j1 = min(j0 + tile.j, (uint)box_length(box, 1));
+    const uint k0 = get_group_id(2) * tile.k, k1 = min(k0 + tile.k, (uint)box_length(box, 2));
     EntryValue value = NAMED(identity)();
     for (uint k = k0; k < k1; k++)
         for (uint j = j0; j < j1; j++)
@@ -36,11 +36,11 @@ static EntryValue entry_sweep(const EntryArgs *a, Box box, Point brick) {
 
 /* Each group leaves one value in `to`. It comes from the box, or from the `joined` partial values
  * that an earlier launch left. */
-__kernel void entry(EntryArgs a, Box box, Point brick, Address to, Address partials, int joined) {
+__kernel void entry(EntryArgs a, Box box, Point tile, Address to, Address partials, int joined) {
     __local EntryValue values[GROUP];
     const int lane = get_local_id(0);
     NAMED(fix_tag)(&a, TAG_VALUE);
-    EntryValue value = entry_sweep(&a, box, brick);
+    EntryValue value = entry_reduce_tile(&a, box, tile);
     for (int n = lane; n < joined; n += GROUP)
         value = NAMED(combine)(value, ((__global const EntryValue *)partials)[n]);
     values[lane] = value;

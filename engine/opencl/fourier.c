@@ -61,7 +61,7 @@ static int line_count(const Pass *p) {
 }
 
 static void transform_lines(Engine *e, const Pass *p, clfftDirection direction) {
-    cl_mem buffer = cl_place(e, p->lines).buffer;
+    cl_mem buffer = cl_buffer_of(e, p->lines).buffer;
     CL_CALL(e, clfftEnqueueTransform, p->handle, direction, 1, &e->queue, 0, NULL, NULL, &buffer,
             NULL, NULL);
 }

@@ -63,16 +63,16 @@ void cl_map(Engine *e, const ClKernel *kernel, int tag, const void *args, Box bo
 
 /* The part of the box that one group reduces. It grows along the rows first. It depends on the box
  * alone, and so does the order of combining. */
-static Point brick_of(Box box, int64_t groups[3]) {
-    int brick[3] = {CL_GROUP, 1, 1};
+static Point tile_of(Box box, int64_t groups[3]) {
+    int tile[3] = {CL_GROUP, 1, 1};
     for (int terms = 1;; terms *= 2) {
         for (int axis = 0; axis < 3; axis++)
-            groups[axis] = ceiling(int_max(box_length(box, axis), 1), brick[axis]);
+            groups[axis] = ceiling(int_max(box_length(box, axis), 1), tile[axis]);
         const int64_t count = groups[0] * groups[1] * groups[2];
         const bool wants_more = count > 1 && terms < (count > ENOUGH_GROUPS ? ENOUGH_TERMS : 8);
         if (count <= CL_MAX_PARTIALS && !wants_more)
-            return point_of(brick[0], brick[1], brick[2]);
-        brick[groups[0] > 1 ? 0 : groups[1] > 1 ? 1 : 2] *= 2;
+            return point_of(tile[0], tile[1], tile[2]);
+        tile[groups[0] > 1 ? 0 : groups[1] > 1 ? 1 : 2] *= 2;
     }
 }
 
@@ -91,9 +91,9 @@ void cl_reduce(Engine *e, const ClKernel *kernel, int tag, const void *args, Box
     if (!entry)
         return;
     int64_t groups[3];
-    const Point brick = brick_of(box, groups);
+    const Point tile = tile_of(box, groups);
     const int count = (int)(groups[0] * groups[1] * groups[2]);
-    SET_ARGUMENT(e, entry, 2, brick);
+    SET_ARGUMENT(e, entry, 2, tile);
     SET_ARGUMENT(e, entry, 4, e->partials);
     reduce_pass(e, kernel, entry, box, groups, count > 1 ? e->partials : result.address, 0);
     if (count > 1)

@@ -56,7 +56,7 @@ struct CLEngine {
 
     ClAllocation *allocations;
     void **addresses; /* the same, as a kernel is told of them */
-    int allocation_count, allocation_room;
+    int allocation_count, allocation_capacity;
     int64_t storage_version;
 
     ClEntry *entries[CL_BUCKETS];
@@ -83,9 +83,9 @@ bool cl_device_open(ClDevice *device, int index, WispError *error);
 typedef struct {
     cl_mem buffer;
     size_t first;
-} ClPlace;
+} ClBufferOffset;
 
-ClPlace cl_place(Engine *e, Array array);
+ClBufferOffset cl_buffer_of(Engine *e, Array array);
 
 /* NULL after a failure. */
 ClEntry *cl_entry(Engine *e, const ClKernel *kernel, int tag);

@@ -5,9 +5,9 @@
 #include "engine/parts/openblas.h"
 
 static bool make_room(Engine *e) {
-    if (e->allocation_count < e->allocation_room)
+    if (e->allocation_count < e->allocation_capacity)
         return true;
-    const int room = 2 * e->allocation_room + 64;
+    const int room = 2 * e->allocation_capacity + 64;
     ClAllocation *allocations = realloc(e->allocations, (size_t)room * sizeof *allocations);
     if (allocations)
         e->allocations = allocations;
@@ -15,7 +15,7 @@ static bool make_room(Engine *e) {
     if (!addresses)
         return false;
     e->addresses = addresses;
-    e->allocation_room = room;
+    e->allocation_capacity = room;
     return true;
 }
 
@@ -81,10 +81,10 @@ void storage_download(Engine *e, void *to, Address from, int64_t bytes) {
 }
 
 /* A buffer that is made over a whole allocation uses it as its storage, with no copy. */
-ClPlace cl_place(Engine *e, Array array) {
+ClBufferOffset cl_buffer_of(Engine *e, Array array) {
     ClAllocation *whole = engine_ok(e) ? allocation_at(e, array.view.address) : NULL;
     if (!whole)
-        return (ClPlace){0};
+        return (ClBufferOffset){0};
     const int64_t offset = array.view.address - whole->address;
     cl_int status = CL_SUCCESS;
     if (!whole->buffer)
@@ -93,7 +93,7 @@ ClPlace cl_place(Engine *e, Array array) {
     cl_check(e, "clCreateBuffer", status);
     ENGINE_REQUIRE(e, offset % array.size == 0 && offset / array.size + array.count <= INT32_MAX,
                    "OpenCL's libraries need whole elements, within the first 2³¹ of their array");
-    return (ClPlace){whole->buffer, (size_t)(offset / array.size)};
+    return (ClBufferOffset){whole->buffer, (size_t)(offset / array.size)};
 }
 
 /* The whole allocation, and once: two parts of it may overlap, which two mappings may not. */

@@ -11,7 +11,7 @@ static double seconds_at(Engine *e, const ClMark *mark, const ClMark *since) {
 }
 
 /* Charges the time between each mark and the next, and keeps only the last. */
-static void settle(Engine *e) {
+static void accumulate_timers(Engine *e) {
     if (e->mark_count == 0)
         return;
     const ClMark last = e->marks[--e->mark_count];
@@ -30,7 +30,7 @@ void cl_release_marks(Engine *e) {
 
 void engine_charge(Engine *e, int timer) {
     if (e->mark_count == CL_MARKS)
-        settle(e);
+        accumulate_timers(e);
     cl_event event = NULL;
     if (CL_CALL(e, clEnqueueMarkerWithWaitList, e->queue, 0, NULL, &event))
         e->marks[e->mark_count++] = (ClMark){event, timer};
@@ -39,7 +39,7 @@ void engine_charge(Engine *e, int timer) {
 void engine_collect_timers(Engine *e, double seconds[ENGINE_TIMERS]) {
     if (e->mark_count > 0)
         engine_charge(e, e->marks[e->mark_count - 1].timer);
-    settle(e);
+    accumulate_timers(e);
     for (int timer = 0; timer < ENGINE_TIMERS; timer++)
         seconds[timer] += e->seconds[timer];
     memset(e->seconds, 0, sizeof e->seconds);

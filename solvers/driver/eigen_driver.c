@@ -6,7 +6,7 @@
 
 /* For the eigenpairs of Aᴴ. A fixed number of rounds has chosen its cost, which these only share. A
  * block that is the whole space gives all pairs for the price of one. */
-static WispPowerOptions left_options(const WispPowerOptions *options, const HostPairs *right) {
+static WispPowerOptions left_options(const WispPowerOptions *options, const HostEigenpairs *right) {
     WispPowerOptions left = *options;
     if (options->iterations > 0)
         left.max_iterations = int_min(options->iterations, 32 + options->iterations / 8);
@@ -16,7 +16,7 @@ static WispPowerOptions left_options(const WispPowerOptions *options, const Host
 }
 
 /* Whether the pairs are near enough to converging for left eigenvectors to tell their errors. */
-static bool is_worth_tightening(const HostPairs *all) {
+static bool is_worth_tightening(const HostEigenpairs *all) {
     bool near = true;
     for (int k = 0; k < all->found.count; k++)
         near &= estimate_residual(all->found.estimates[k]) < 1e-2;
@@ -26,21 +26,22 @@ static bool is_worth_tightening(const HostPairs *all) {
 /* Whether an estimate cannot be told from 0: its bound includes 0, and each element of A v cancels
  * within the rounding of its own terms. The norm of A is no measure of that, since a graded matrix
  * has eigenvalues far below the rounding of its norm. `resolution` is what a shift allows. */
-static bool is_zero(Engine *e, const Problem *p, const HostPair *pair, double resolution) {
+static bool is_zero(Engine *e, const Problem *p, const HostEigenpair *pair, double resolution) {
     if (!(cabs(pair->value) <= pair->error_bound))
         return false;
     Pool pool = {0};
     const int64_t n = p->A->rows;
     double *v = pool_doubles(e, &pool, n), *terms = pool_doubles(e, &pool, n);
-    const double least = problem_least_row_norm(e, p);
+    const double least = problem_min_row_norm(e, p);
     double size = least;
     bool cancels = engine_ok(e);
     for (int64_t i = 0; cancels && i < n; i++)
         v[i] = number_modulus(pair->v[i]);
     if (cancels)
-        host_matrix_moduli_apply(terms, p->A, false, v);
+        host_matrix_abs_apply(terms, p->A, false, v);
     for (int64_t i = 0; cancels && i < n; i++) {
-        const double rounding = standard_rounding((Standard){.reach = 100 * (terms[i] + least)});
+        const double rounding =
+            convergence_rounding((ConvergenceTest){.norm_estimate = 100 * (terms[i] + least)});
         cancels = cabs(pair->r[i] + pair->value * pair->v[i]) <= rounding + resolution;
         size += v[i] * terms[i];
     }
@@ -51,8 +52,8 @@ static bool is_zero(Engine *e, const Problem *p, const HostPair *pair, double re
     return cancels && cabs(pair->value) <= epsilon * size + resolution;
 }
 
-static void name_zeros(Engine *e, const Problem *p, double resolution, HostPairs *all) {
-    for (HostPair *pair = all->pairs; pair < all->pairs + all->found.count; pair++) {
+static void snap_to_zero(Engine *e, const Problem *p, double resolution, HostEigenpairs *all) {
+    for (HostEigenpair *pair = all->pairs; pair < all->pairs + all->found.count; pair++) {
         pair->is_zero = is_zero(e, p, pair, resolution);
         if (!pair->is_zero)
             continue;
@@ -65,9 +66,9 @@ static void name_zeros(Engine *e, const Problem *p, double resolution, HostPairs
 }
 
 /* The greatest error bound over |λ|, of the values that are not zero. */
-static double relative_bound(const HostPairs *all) {
+static double relative_bound(const HostEigenpairs *all) {
     double worst = 0;
-    for (const HostPair *pair = all->pairs; pair < all->pairs + all->found.count; pair++) {
+    for (const HostEigenpair *pair = all->pairs; pair < all->pairs + all->found.count; pair++) {
         const double bound = pair->is_zero ? 0 : pair->error_bound / cabs(pair->value);
         worst = isnan(bound) ? (double)INFINITY : fmax(worst, bound);
     }
@@ -75,7 +76,7 @@ static double relative_bound(const HostPairs *all) {
 }
 
 /* A small residual is no answer if the bound leaves λ hardly a digit. */
-static void judge(HostPairs *all, double tolerance) {
+static void reject_if_ill_conditioned(HostEigenpairs *all, double tolerance) {
     const double worst = relative_bound(all);
     if (!all->found.converged || worst <= fmin(fmax(1e-3, 10 * sqrt(tolerance)), 0.5))
         return;
@@ -87,9 +88,9 @@ static void judge(HostPairs *all, double tolerance) {
 }
 
 /* Rounding in the solves can keep the inverse from converging when A's own pairs have. */
-static void accept_by_residuals(HostPairs *all, double tolerance) {
+static void accept_by_residuals(HostEigenpairs *all, double tolerance) {
     bool all_meet = all->found.count > 0;
-    for (const HostPair *pair = all->pairs; pair < all->pairs + all->found.count; pair++)
+    for (const HostEigenpair *pair = all->pairs; pair < all->pairs + all->found.count; pair++)
         all_meet &= pair->is_zero || pair->gap <= tolerance * cabs(pair->value);
     if (all_meet) {
         all->found.converged = true;
@@ -98,12 +99,12 @@ static void accept_by_residuals(HostPairs *all, double tolerance) {
 }
 
 /* Sets `left` to the eigenpairs of Aᴴ if the bounds need them, and else to none. */
-static HostPairs bounded_pairs(Engine *e, Pool *pool, const Problem *p, Number shift,
-                               const WispPowerOptions *options, HostPairs *left) {
-    HostPairs right = eigenpairs_of_problem(e, pool, p, shift, options);
-    const Structure structure = {p->norm, p->is_hermitian,
-                                 !p->is_hermitian && host_matrix_has_one_sign(p->A)};
-    *left = (HostPairs){0};
+static HostEigenpairs bounded_pairs(Engine *e, Pool *pool, const Problem *p, Number shift,
+                                    const WispPowerOptions *options, HostEigenpairs *left) {
+    HostEigenpairs right = eigenpairs_of_problem(e, pool, p, shift, options);
+    const MatrixStructure structure = {p->norm, p->is_hermitian,
+                                       !p->is_hermitian && host_matrix_has_one_sign(p->A)};
+    *left = (HostEigenpairs){0};
     if (eigen_error_bound(&right, structure) && is_worth_tightening(&right)) {
         const Problem adjoint = problem_adjoint(e, pool, p);
         const WispPowerOptions of_left = left_options(options, &right);
@@ -111,23 +112,23 @@ static HostPairs bounded_pairs(Engine *e, Pool *pool, const Problem *p, Number s
             *left = eigenpairs_of_problem(e, pool, &adjoint, conj(shift), &of_left);
         eigen_error_tighten(&right, left);
     }
-    name_zeros(e, p, 10 * options->tolerance * cabs(shift), &right);
+    snap_to_zero(e, p, 10 * options->tolerance * cabs(shift), &right);
     if (options->shifted && options->iterations == 0)
         accept_by_residuals(&right, options->tolerance);
     return right;
 }
 
 /* The measure by which attempts are compared. */
-static double uncertainty(const HostPairs *all) {
+static double uncertainty(const HostEigenpairs *all) {
     return all->found.converged ? relative_bound(all) : (double)INFINITY;
 }
 
 /* An eigenvalue may be ill-conditioned only through the scales of the unknowns, as with convection.
  * Its two eigenvectors show those scales, so it is sought again in the balanced matrix. */
-HostPairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
-                                  const WispPowerOptions *options) {
+HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
+                                       const WispPowerOptions *options) {
     enum { BALANCINGS = 8 };
-    HostPairs left, right = bounded_pairs(e, pool, p, shift, options, &left), best = right;
+    HostEigenpairs left, right = bounded_pairs(e, pool, p, shift, options, &left), best = right;
     Balancing balancing = {.balanced = *p}, of_best = balancing;
     int iterations = right.found.iterations;
     for (int n = 0; n < BALANCINGS && options->iterations == 0 && left.found.count > 0; n++) {
@@ -145,19 +146,20 @@ HostPairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Numbe
     }
     balancing_undo(&of_best, &best);
     best.found.iterations = iterations;
-    judge(&best, options->tolerance);
+    reject_if_ill_conditioned(&best, options->tolerance);
     return best;
 }
 
-HostPairs eigen_driver_of_random(Engine *e, Pool *pool, const Matrix *A,
-                                 const WispPowerOptions *options) {
-    HostPairs right = eigenpairs_of_operator(e, pool, operator_of_transpose(A), options);
-    const Structure structure = {(double)A->rows, .has_one_sign = true};
+HostEigenpairs eigen_driver_of_random(Engine *e, Pool *pool, const Matrix *A,
+                                      const WispPowerOptions *options) {
+    HostEigenpairs right = eigenpairs_of_operator(e, pool, operator_of_transpose(A), options);
+    const MatrixStructure structure = {(double)A->rows, .has_one_sign = true};
     if (eigen_error_bound(&right, structure) && is_worth_tightening(&right)) {
         const WispPowerOptions of_left = left_options(options, &right);
-        const HostPairs left = eigenpairs_of_operator(e, pool, operator_of_matrix(A), &of_left);
+        const HostEigenpairs left =
+            eigenpairs_of_operator(e, pool, operator_of_matrix(A), &of_left);
         eigen_error_tighten(&right, &left);
     }
-    judge(&right, options->tolerance);
+    reject_if_ill_conditioned(&right, options->tolerance);
     return right;
 }

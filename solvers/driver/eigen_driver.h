@@ -5,11 +5,11 @@
 #include "solvers/eigenvalue/eigenpairs.h"
 
 /* The shift is as for eigenpairs_of_problem. The caller checks the engine after either call. */
-HostPairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
-                                  const WispPowerOptions *options);
+HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
+                                       const WispPowerOptions *options);
 
 /* Of the transpose of A, whose entries are in [0, 1). */
-HostPairs eigen_driver_of_random(Engine *e, Pool *pool, const Matrix *A,
-                                 const WispPowerOptions *options);
+HostEigenpairs eigen_driver_of_random(Engine *e, Pool *pool, const Matrix *A,
+                                      const WispPowerOptions *options);
 
 #endif

@@ -25,7 +25,7 @@ static Scaling scaling_create(Engine *e, Pool *pool, const WispMatrix *A) {
 /* Sets `sums` to the 1-norms of the scaled rows or columns, and returns the ratio of the greatest
  * to the least that is not zero. */
 static double measure(const Scaling *s, int side) {
-    host_matrix_moduli_apply(s->sums, s->A, side == COLUMNS, s->factors[1 - side]);
+    host_matrix_abs_apply(s->sums, s->A, side == COLUMNS, s->factors[1 - side]);
     double least = DBL_MAX, greatest = 0;
     for (int64_t n = 0; n < s->count[side]; n++) {
         s->sums[n] = fmin(s->sums[n], DBL_MAX) * s->factors[side][n];
@@ -149,10 +149,10 @@ Equilibration equilibrate(Engine *e, Pool *pool, const Problem *p) {
     const WispMatrix *A = p->A;
     Equilibration q = {*p, pool_host(e, pool, A->rows * (int64_t)sizeof(int), NULL),
                        pool_host(e, pool, A->cols * (int64_t)sizeof(int), NULL), true};
-    Pool passing = {0};
-    Scaling s = scaling_create(e, &passing, A);
+    Pool scratch = {0};
+    Scaling s = scaling_create(e, &scratch, A);
     if (engine_ok(e)) {
-        q.is_uniform = !find_factors(e, &passing, &s, p);
+        q.is_uniform = !find_factors(e, &scratch, &s, p);
         const int exponent = problem_safe_exponent(p);
         for (int64_t i = 0; i < A->rows; i++)
             q.rows[i] = q.is_uniform ? exponent : ilogb(s.factors[ROWS][i]);
@@ -161,7 +161,7 @@ Equilibration equilibrate(Engine *e, Pool *pool, const Problem *p) {
         if (!q.is_uniform || exponent != 0)
             q.scaled = problem_scaled(e, pool, p, q.rows, q.cols);
     }
-    pool_free(e, &passing);
+    pool_free(e, &scratch);
     return q;
 }
 

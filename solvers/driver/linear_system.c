@@ -82,7 +82,7 @@ static SolveOutcome solve_columns(Engine *e, Pool *pool, const System *s, const 
     SolveOutcome outcome = engine_ok(e) ? SOLVE_CONVERGED : SOLVE_NOT_FINITE;
     for (int64_t column = 0; column < X->cols && outcome == SOLVE_CONVERGED; column++) {
         const int exponent = s->B ? load_column(s, &f, column) : load_row_sums(s, &f);
-        const Refined one = refinement_solve(e, &f);
+        const RefinementResult one = refinement_solve(e, &f);
         for (int64_t i = 0; i < X->rows; i++)
             host_matrix_set(X, i + column * X->rows,
                             number_scaled(f.solution.x[i], exponent + q->cols[i]));
@@ -111,11 +111,11 @@ static double condition_of(Engine *e, Pool *pool, const System *s, const Solver 
 }
 
 /* Gives whether another method could do better. */
-static bool attempt(Engine *e, const System *s, Choice choice, WispSolveResult *result) {
+static bool attempt(Engine *e, const System *s, MethodChoice choice, WispSolveResult *result) {
     *result = (WispSolveResult){.x = result->x, .notes = result->notes, .method = choice.method};
     result->residual = result->normal_residual = result->condition = (double)NAN;
     result->backward_error = result->forward_error = (double)NAN;
-    if (verdict_beforehand(result, &s->A, choice))
+    if (verdict_before_solve(result, &s->A, choice))
         return true;
     if (choice.normal)
         text_append(result->notes.text, sizeof result->notes.text,
@@ -125,7 +125,7 @@ static bool attempt(Engine *e, const System *s, Choice choice, WispSolveResult *
     if (solver) {
         result->condition = condition_of(e, &pool, s, solver);
         const SolveOutcome outcome = solve_columns(e, &pool, s, solver, result);
-        verdict_afterwards(e, result, &s->A, solver, outcome, s->options->tolerance);
+        verdict_after_solve(e, result, &s->A, solver, outcome, s->options->tolerance);
     }
     /* Without a zero pivot, what LU calls singular may be the growth of its own pivots. */
     const bool doubtful = solver && choice.method == WISP_METHOD_LU && !solver->direct.fault;
@@ -133,10 +133,10 @@ static bool attempt(Engine *e, const System *s, Choice choice, WispSolveResult *
     return result->verdict != WISP_SOLVED && (result->verdict != WISP_SINGULAR || doubtful);
 }
 
-static void attempt_each(Engine *e, const System *s, Choices choices, WispSolveResult *result) {
-    for (int n = 0; attempt(e, s, choices.list[n], result) && n + 1 < choices.count; n++)
+static void attempt_each(Engine *e, const System *s, MethodList methods, WispSolveResult *result) {
+    for (int n = 0; attempt(e, s, methods.list[n], result) && n + 1 < methods.count; n++)
         text_append(result->notes.text, sizeof result->notes.text, "%s failed, so %s follows: %s\n",
-                    method_names[result->method], method_names[choices.list[n + 1].method],
+                    method_names[result->method], method_names[methods.list[n + 1].method],
                     result->cause);
 }
 
@@ -172,13 +172,13 @@ bool system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
     Pool pool = {0};
     System s = {.B = B, .options = options};
     if (prepare(e, &pool, &s, A, B, error)) {
-        const Choices choices = options->method == WISP_METHOD_AUTO
-                                    ? choices_automatic(&s.A, false)
-                                    : choices_named(&s.A, options->method, error);
+        const MethodList methods = options->method == WISP_METHOD_AUTO
+                                       ? method_list_automatic(&s.A, false)
+                                       : method_list_named(&s.A, options->method, error);
         result->x = host_matrix_dense(A->cols, B ? B->cols : 1,
                                       A->is_complex || (B && B->is_complex), error);
         if (error->status == WISP_OK)
-            attempt_each(e, &s, choices, result);
+            attempt_each(e, &s, methods, result);
     }
     pool_free(e, &pool);
     error_pass(error, engine_error(e));

@@ -5,11 +5,11 @@
 /* Elements of a dense copy: up to the first it is the quick way, and past the second no way. */
 enum { SMALL = 1 << 22, LARGE = 1 << 25 };
 
-static void add(Choices *c, WispMethod method, bool normal) {
-    c->list[c->count++] = (Choice){method, normal};
+static void add(MethodList *c, WispMethod method, bool normal) {
+    c->list[c->count++] = (MethodChoice){method, normal};
 }
 
-static void add_direct(Choices *c, bool square, bool may_be_definite) {
+static void add_direct(MethodList *c, bool square, bool may_be_definite) {
     if (may_be_definite)
         add(c, WISP_METHOD_CHOLESKY, false);
     if (square)
@@ -17,10 +17,10 @@ static void add_direct(Choices *c, bool square, bool may_be_definite) {
     add(c, WISP_METHOD_QR, false); /* also where LU's pivots grow */
 }
 
-Choices choices_automatic(const Problem *p, bool many_solves) {
+MethodList method_list_automatic(const Problem *p, bool many_solves) {
     const bool square = p->A->rows == p->A->cols;
     const bool may_be_definite = p->is_hermitian && problem_nonpositive_row(p) < 0;
-    Choices c = {0};
+    MethodList c = {0};
     if (problem_is_sparse_and_large(p, many_solves ? LARGE : SMALL)) {
         if (may_be_definite || !square)
             add(&c, WISP_METHOD_CG, !square);
@@ -36,9 +36,9 @@ Choices choices_automatic(const Problem *p, bool many_solves) {
     return c;
 }
 
-Choices choices_named(const Problem *p, WispMethod method, WispError *error) {
+MethodList method_list_named(const Problem *p, WispMethod method, WispError *error) {
     const long long rows = p->A->rows, cols = p->A->cols;
-    Choices c = {0};
+    MethodList c = {0};
     if (rows != cols && method != WISP_METHOD_QR && method != WISP_METHOD_CG)
         error_set(error, WISP_BAD_INPUT,
                   "%s needs a square matrix, and this is %lld×%lld; qr, cg or auto takes any",

@@ -7,21 +7,21 @@
 typedef struct {
     WispMethod method;
     bool normal; /* CG on AᴴA x = Aᴴb, or for a wide A on A Aᴴy = b with x = Aᴴy */
-} Choice;
+} MethodChoice;
 
 typedef struct {
-    Choice list[8];
+    MethodChoice list[8];
     int count;
-} Choices;
+} MethodList;
 
 static inline bool method_is_direct(WispMethod method) {
     return method >= WISP_METHOD_LU && method <= WISP_METHOD_QR;
 }
 
 /* For one solve, or for many, which repay a factoring. */
-Choices choices_automatic(const Problem *p, bool many_solves);
+MethodList method_list_automatic(const Problem *p, bool many_solves);
 
 /* The one that the user named. None, with the reason, if it cannot be used. */
-Choices choices_named(const Problem *p, WispMethod method, WispError *error);
+MethodList method_list_named(const Problem *p, WispMethod method, WispError *error);
 
 #endif

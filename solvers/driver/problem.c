@@ -63,7 +63,7 @@ bool problem_is_sparse_and_large(const Problem *p, int64_t elements) {
     return all > elements && all / 10 > host_matrix_entries(p->A);
 }
 
-double problem_least_row_norm(Engine *e, const Problem *p) {
+double problem_min_row_norm(Engine *e, const Problem *p) {
     Pool pool = {0};
     double *sums = pool_doubles(e, &pool, p->A->rows), least = 0;
     if (sums)

@@ -30,11 +30,11 @@ bool problem_is_sparse_and_large(const Problem *p, int64_t elements);
 
 /* Whether A is square with A·1 = 0, as a Laplacian with no fixed value is. */
 static inline bool problem_has_constant_null_vector(const Problem *p) {
-    return p->A->rows == p->A->cols && host_matrix_rows_cancel(p->A);
+    return p->A->rows == p->A->cols && host_matrix_has_zero_row_sums(p->A);
 }
 
 /* The least 1-norm of a row that is not zero, or 0 if there is none. */
-double problem_least_row_norm(Engine *e, const Problem *p);
+double problem_min_row_norm(Engine *e, const Problem *p);
 
 /* The first row whose diagonal is not positive, or −1. */
 int64_t problem_nonpositive_row(const Problem *p);

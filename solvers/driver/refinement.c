@@ -5,7 +5,7 @@
 
 #include "engine/random.h"
 
-enum { PATIENCE = 3 }; /* rounds within which the residual must halve */
+enum { STALL_ROUNDS = 3 }; /* rounds within which the residual must halve */
 
 static Iterate iterate_create(Engine *e, Pool *pool, const WispMatrix *A) {
     return (Iterate){.x = pool_numbers(e, pool, A->cols), .residual = residual_create(e, pool, A)};
@@ -65,8 +65,8 @@ static SolveOutcome correct(Engine *e, const Refinement *f, Iterate *it, double 
         return part.outcome == SOLVE_CONVERGED ? SOLVE_NOT_FINITE : part.outcome;
     for (int64_t j = 0; j < f->A->cols; j++)
         it->x[j] += f->step[j];
-    it->rounding += fmin(DBL_EPSILON / 2 * numbers_greatest(it->x, f->weights, f->A->cols),
-                         numbers_greatest(f->step, f->weights, f->A->cols));
+    it->rounding += fmin(DBL_EPSILON / 2 * numbers_max_abs(it->x, f->weights, f->A->cols),
+                         numbers_max_abs(f->step, f->weights, f->A->cols));
     residual_advance(&it->residual, f->step);
     /* The first solve of an ill-conditioned system may well leave more residual than it found. */
     const bool halved = it->rounds++ == 0 || it->residual.norm < it->least / 2;
@@ -74,7 +74,8 @@ static SolveOutcome correct(Engine *e, const Refinement *f, Iterate *it, double 
     it->idle = halved ? 0 : it->idle + 1;
     if (part.outcome == SOLVE_STALLED)
         return halved && part.residual < 1 ? SOLVE_CONVERGED : SOLVE_STALLED;
-    return part.outcome == SOLVE_CONVERGED && it->idle >= PATIENCE ? SOLVE_STALLED : part.outcome;
+    return part.outcome == SOLVE_CONVERGED && it->idle >= STALL_ROUNDS ? SOLVE_STALLED
+                                                                       : part.outcome;
 }
 
 /* Solves for a random g of unit variance. Its part along any singular vector is about 1, so a
@@ -108,7 +109,7 @@ static SolveOutcome estimate_sensitivity(Engine *e, Refinement *f) {
     double greatest = 0;
     for (int n = 0; n < samples && outcome == SOLVE_CONVERGED; n++) {
         outcome = solve_probe(e, f, &probe, g, 0x5eed + (uint64_t)n);
-        greatest = fmax(greatest, numbers_greatest(probe.x, f->weights, f->A->cols));
+        greatest = fmax(greatest, numbers_max_abs(probe.x, f->weights, f->A->cols));
     }
     f->sensitivity = outcome == SOLVE_CONVERGED ? safety * greatest : (double)INFINITY;
     pool_free(e, &pool);
@@ -128,7 +129,7 @@ static double remaining_error(const Refinement *f, double lost) {
         return f->sensitivity;
     const double least = f->A->rows > f->A->cols ? DBL_EPSILON * b_norm / f->norm : 0;
     return (f->sensitivity * it->residual.norm + lost) /
-           fmax(numbers_greatest(it->x, f->weights, f->A->cols), least);
+           fmax(numbers_max_abs(it->x, f->weights, f->A->cols), least);
 }
 
 /* Gives SOLVE_CONVERGED once both errors of the unrounded x are small, with f->scale set for it. */
@@ -161,11 +162,11 @@ static void start_residual(Refinement *f) {
 
 /* The backward error is that of x as it is returned, from a residual that is computed anew. If the
  * updated residual has drifted from that one, refinement goes on from it. */
-Refined refinement_solve(Engine *e, Refinement *f) {
+RefinementResult refinement_solve(Engine *e, Refinement *f) {
     Iterate *it = &f->solution;
     iterate_clear(it, f->A);
     start_residual(f);
-    Refined result = {.outcome = SOLVE_STALLED};
+    RefinementResult result = {.outcome = SOLVE_STALLED};
     for (int pass = 0; pass < 2; pass++) {
         const SolveOutcome outcome = refine(e, f);
         const double error = remaining_error(f, it->rounding);
@@ -175,8 +176,9 @@ Refined refinement_solve(Engine *e, Refinement *f) {
             start_residual(f);
             residual_advance(&it->residual, it->x);
         }
-        result = (Refined){outcome, it->iterations, backward_error(&f->scale, &it->residual),
-                           f->is_unique ? error : (double)NAN};
+        result =
+            (RefinementResult){outcome, it->iterations, backward_error(&f->scale, &it->residual),
+                               f->is_unique ? error : (double)NAN};
         if (outcome != SOLVE_CONVERGED ||
             (result.backward_error <= f->options->tolerance && error <= f->options->tolerance))
             break;

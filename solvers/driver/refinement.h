@@ -40,10 +40,10 @@ typedef struct {
     SolveOutcome outcome;
     int iterations;
     double backward_error, forward_error;
-} Refined;
+} RefinementResult;
 
 Refinement refinement_create(Engine *e, Pool *pool, const Equilibration *q, const Solver *solver,
                              const WispSolveOptions *options, bool is_unique);
-Refined refinement_solve(Engine *e, Refinement *f);
+RefinementResult refinement_solve(Engine *e, Refinement *f);
 
 #endif

@@ -55,11 +55,11 @@ BackwardScale backward_scale_create(Engine *e, Pool *pool, const WispMatrix *A) 
 /* to = |A| of_x + |b|, and |Aᴴ| times that if A is tall. */
 static void sum_moduli(const BackwardScale *s, double *to, const Number *b) {
     double *rows = is_tall(s->A) ? s->of_rows : to;
-    host_matrix_moduli_apply(rows, s->A, false, s->of_x);
+    host_matrix_abs_apply(rows, s->A, false, s->of_x);
     for (int64_t i = 0; i < s->A->rows; i++)
         rows[i] += number_modulus(b[i]);
     if (is_tall(s->A))
-        host_matrix_moduli_apply(to, s->A, true, rows);
+        host_matrix_abs_apply(to, s->A, true, rows);
 }
 
 /* Oettli and Prager's denominator vanishes in a row that meets only zeros of x and b, where any
@@ -72,7 +72,7 @@ void backward_scale_set(const BackwardScale *s, const Number *x, const Number *b
     for (int64_t j = 0; j < n; j++)
         s->of_x[j] = number_modulus(x[j]);
     sum_moduli(s, s->sizes, b);
-    const double plain = numbers_greatest(x, NULL, n), weighted = numbers_greatest(x, weights, n);
+    const double plain = numbers_max_abs(x, NULL, n), weighted = numbers_max_abs(x, weights, n);
     const double negligible = 1000 * (double)n * DBL_EPSILON;
     bool has_zeros = false;
     for (int64_t j = 0; j < n; j++) {

@@ -21,8 +21,8 @@ static void normal_diagonal(Number *d, const WispMatrix *A, bool is_wide) {
 }
 
 static Operator pool_jacobi(Engine *e, Pool *pool, Solver *s, const WispMatrix *A, int64_t n) {
-    Pool passing = {0};
-    Number *d = pool_numbers(e, &passing, n);
+    Pool scratch = {0};
+    Number *d = pool_numbers(e, &scratch, n);
     s->jacobi = pool_matrix(e, pool, n, 1, element_size(A->is_complex)).values;
     if (d && s->choice.normal)
         normal_diagonal(d, A, s->is_wide);
@@ -34,7 +34,7 @@ static Operator pool_jacobi(Engine *e, Pool *pool, Solver *s, const WispMatrix *
                                                       : 1;
     if (d)
         numbers_upload(e, s->jacobi, d);
-    pool_free(e, &passing);
+    pool_free(e, &scratch);
     return operator_of_diagonal(&s->jacobi);
 }
 
@@ -45,12 +45,12 @@ static void normal_apply(Engine *e, const void *self, Array y, Array x) {
 }
 
 static Operator pool_normal(Engine *e, Pool *pool, Solver *s, const WispMatrix *A, Operator plain) {
-    Pool passing = {0};
+    Pool scratch = {0};
     WispError error = {0};
     const WispMatrix *on_host =
-        pool_host_matrix(e, &passing, host_matrix_adjoint(A, &error), &error);
+        pool_host_matrix(e, &scratch, host_matrix_adjoint(A, &error), &error);
     const Operator adjoint = on_host ? pool_operator(e, pool, on_host) : plain;
-    pool_free(e, &passing);
+    pool_free(e, &scratch);
     s->is_wide = A->rows < A->cols;
     s->first = s->is_wide ? adjoint : plain;
     s->second = s->is_wide ? plain : adjoint;
@@ -59,7 +59,7 @@ static Operator pool_normal(Engine *e, Pool *pool, Solver *s, const WispMatrix *
     return (Operator){s->second.rows, s->second.rows, A->is_complex, s, .apply = normal_apply};
 }
 
-const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, Choice choice) {
+const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, MethodChoice choice) {
     Solver *s = pool_host(e, pool, sizeof *s, NULL);
     if (!s)
         return NULL;

@@ -7,7 +7,7 @@
 #include "solvers/krylov.h"
 
 typedef struct {
-    Choice choice;
+    MethodChoice choice;
     double condition; /* a direct method's estimate, or NaN */
     Direct direct;
     Krylov krylov;
@@ -18,7 +18,7 @@ typedef struct {
 } Solver;
 
 /* NULL if the engine has failed. */
-const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, Choice choice);
+const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, MethodChoice choice);
 
 /* x ≈ A⁻¹ b; or (AᴴA)⁻¹ b if A is tall, and (A Aᴴ)⁻¹ b if it is wide. A direct method needs neither
  * limit, and knows no residual. */

@@ -32,7 +32,7 @@ static void store_vector(WispMatrix *V, int column, const Number *v) {
 }
 
 /* The pairs are those of 2^exponent times the user's matrix. */
-static void store(const HostPairs *all, bool is_complex, int exponent, WispPowerResult *result,
+static void store(const HostEigenpairs *all, bool is_complex, int exponent, WispPowerResult *result,
                   WispError *error) {
     const int count = all->found.count;
     for (int k = 0; k < count; k++)
@@ -48,7 +48,7 @@ static void store(const HostPairs *all, bool is_complex, int exponent, WispPower
     double *bounds = result->values.values + 2 * (int64_t)count;
     result->error_bounds = bounds;
     for (int k = 0; k < count; k++) {
-        const HostPair *pair = &all->pairs[k];
+        const HostEigenpair *pair = &all->pairs[k];
         const Number value = number_scaled(pair->value, -exponent);
         if (isinf(cabs(value)))
             error_set(error, WISP_BAD_INPUT, "the eigenvalue is beyond the range of a double");
@@ -85,7 +85,7 @@ bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispPowerOptions *
     const int exponent = problem_safe_exponent(&p);
     p = problem_shifted(e, &pool, &p, exponent, 0);
     if (engine_ok(e)) {
-        const HostPairs all =
+        const HostEigenpairs all =
             eigen_driver_of_problem(e, &pool, &p, number_scaled(shift, exponent), options);
         if (engine_ok(e))
             store(&all, p.A->is_complex, exponent, result, error);
@@ -117,7 +117,7 @@ bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
     array_random(e, A.values, options->seed);
     engine_synchronize(e);
     const double started = clock_seconds();
-    const HostPairs all = eigen_driver_of_random(e, &pool, &A, options);
+    const HostEigenpairs all = eigen_driver_of_random(e, &pool, &A, options);
     if (engine_ok(e))
         store(&all, false, 0, result, error);
     return finish(e, &pool, started, result, error);

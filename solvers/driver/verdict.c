@@ -4,23 +4,25 @@
 #include "base/methods.h"
 #include "base/text.h"
 
-#define RULE(result, kind, ...) \
+#define SET_VERDICT(result, kind, ...) \
     ((result)->verdict = (kind), text_format((result)->cause, sizeof(result)->cause, __VA_ARGS__))
 #define INDEFINITE "the matrix is not positive definite: "
 
-static const char *const wider = REAL_PRECISION == WISP_F32 ? "; --precision=f64 may help" : "";
+static const char *const precision_hint =
+    REAL_PRECISION == WISP_F32 ? "; --precision=f64 may help" : "";
 
-bool verdict_beforehand(WispSolveResult *result, const Problem *p, Choice choice) {
+bool verdict_before_solve(WispSolveResult *result, const Problem *p, MethodChoice choice) {
     if (choice.normal || (choice.method != WISP_METHOD_CG && choice.method != WISP_METHOD_CHOLESKY))
         return false;
     const int64_t row = problem_nonpositive_row(p);
     if (!p->is_hermitian)
-        RULE(result, WISP_NOT_POSITIVE_DEFINITE, INDEFINITE "it is not %s at row %lld, column %lld",
-             p->A->is_complex ? "Hermitian" : "symmetric", (long long)p->asymmetry[0] + 1,
-             (long long)p->asymmetry[1] + 1);
+        SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE,
+                    INDEFINITE "it is not %s at row %lld, column %lld",
+                    p->A->is_complex ? "Hermitian" : "symmetric", (long long)p->asymmetry[0] + 1,
+                    (long long)p->asymmetry[1] + 1);
     else if (row >= 0)
-        RULE(result, WISP_NOT_POSITIVE_DEFINITE,
-             INDEFINITE "its diagonal is not positive in row %lld", (long long)row + 1);
+        SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE,
+                    INDEFINITE "its diagonal is not positive in row %lld", (long long)row + 1);
     return !p->is_hermitian || row >= 0;
 }
 
@@ -38,17 +40,18 @@ static bool has_empty_line(Engine *e, WispSolveResult *result, const WispMatrix 
         line++;
     pool_free(e, &pool);
     if (line < end)
-        RULE(result, WISP_SINGULAR, "the matrix is singular: %s %lld holds only zeros",
-             line < A->rows ? "row" : "column",
-             (long long)(line < A->rows ? line : line - A->rows) + 1);
+        SET_VERDICT(result, WISP_SINGULAR, "the matrix is singular: %s %lld holds only zeros",
+                    line < A->rows ? "row" : "column",
+                    (long long)(line < A->rows ? line : line - A->rows) + 1);
     return line < end;
 }
 
 /* Names the figure that missed the tolerance. */
-static void rule_on_iteration(WispSolveResult *result, SolveOutcome outcome, double tolerance) {
+static void report_not_converged(WispSolveResult *result, SolveOutcome outcome, double tolerance) {
     const bool is_backward = !(result->backward_error <= tolerance);
     const double error = is_backward ? result->backward_error : result->forward_error;
-    RULE(result, WISP_SHORT_OF_TOLERANCE, "%s did not converge: ", method_names[result->method]);
+    SET_VERDICT(result, WISP_SHORT_OF_TOLERANCE,
+                "%s did not converge: ", method_names[result->method]);
     if (isinf(result->forward_error))
         text_append(result->cause, sizeof result->cause,
                     "the backward error is %.2g, but the error of x has no bound, as the matrix is "
@@ -64,7 +67,7 @@ static void rule_on_iteration(WispSolveResult *result, SolveOutcome outcome, dou
         text_append(result->cause, sizeof result->cause, "; the condition number is about %.1e",
                     result->condition);
     text_append(result->cause, sizeof result->cause, "%s",
-                outcome == SOLVE_UNFINISHED ? "; --max-iterations allows more" : wider);
+                outcome == SOLVE_UNFINISHED ? "; --max-iterations allows more" : precision_hint);
 }
 
 /* x solves the system as it is stored, but that system may itself be only rounded data. */
@@ -79,33 +82,36 @@ static void warn(WispSolveResult *result, const Problem *p, double condition) {
                     condition, precision_name(REAL_PRECISION));
 }
 
-void verdict_afterwards(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
-                        SolveOutcome outcome, double tolerance) {
+void verdict_after_solve(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
+                         SolveOutcome outcome, double tolerance) {
     const long long fault = solver->direct.fault;
     const bool square = p->A->rows == p->A->cols;
     if (fault && result->method == WISP_METHOD_LU)
-        RULE(result, WISP_SINGULAR, "the matrix is singular: the pivot of column %lld is zero%s",
-             fault, wider);
+        SET_VERDICT(result, WISP_SINGULAR,
+                    "the matrix is singular: the pivot of column %lld is zero%s", fault,
+                    precision_hint);
     else if (fault)
-        RULE(result, WISP_NOT_POSITIVE_DEFINITE,
-             INDEFINITE "its leading minor of order %lld is not", fault);
+        SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE,
+                    INDEFINITE "its leading minor of order %lld is not", fault);
     else if (outcome == SOLVE_CONVERGED)
         warn(result, p, solver->condition);
     else if (solver->condition * (double)REAL_EPSILON >= 0.1)
-        RULE(result, WISP_SINGULAR,
-             "the matrix is singular%s to the precision of %s: its condition number is %.1e or "
-             "more%s",
-             square ? "" : " (rank-deficient)", precision_name(REAL_PRECISION), solver->condition,
-             wider);
+        SET_VERDICT(
+            result, WISP_SINGULAR,
+            "the matrix is singular%s to the precision of %s: its condition number is %.1e or "
+            "more%s",
+            square ? "" : " (rank-deficient)", precision_name(REAL_PRECISION), solver->condition,
+            precision_hint);
     else if (has_empty_line(e, result, p->A))
         return;
     else if (problem_has_constant_null_vector(p))
-        RULE(result, WISP_SINGULAR,
-             "the matrix is singular: its rows sum to zero, and %s found no x that gives b%s",
-             method_names[result->method],
-             outcome == SOLVE_UNFINISHED ? " within --max-iterations" : "");
+        SET_VERDICT(
+            result, WISP_SINGULAR,
+            "the matrix is singular: its rows sum to zero, and %s found no x that gives b%s",
+            method_names[result->method],
+            outcome == SOLVE_UNFINISHED ? " within --max-iterations" : "");
     else if (outcome == SOLVE_INDEFINITE && !solver->choice.normal)
-        RULE(result, WISP_NOT_POSITIVE_DEFINITE, INDEFINITE "cg found a p with pᴴA p ≤ 0");
+        SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE, INDEFINITE "cg found a p with pᴴA p ≤ 0");
     else
-        rule_on_iteration(result, outcome, tolerance);
+        report_not_converged(result, outcome, tolerance);
 }

@@ -7,10 +7,10 @@
 /* Each sets the result's verdict and cause. */
 
 /* Whether the method can be seen to fail before it starts. */
-bool verdict_beforehand(WispSolveResult *result, const Problem *p, Choice choice);
+bool verdict_before_solve(WispSolveResult *result, const Problem *p, MethodChoice choice);
 
 /* From the outcome and the figures already in the result. It also sets the warning. */
-void verdict_afterwards(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
-                        SolveOutcome outcome, double tolerance);
+void verdict_after_solve(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
+                         SolveOutcome outcome, double tolerance);
 
 #endif

@@ -3,15 +3,15 @@
 #include <limits.h>
 
 /* The size of element i over all the vectors. Below their accuracy it is unknown. */
-static double element_size_of(const HostPairs *all, int64_t i) {
+static double element_size_of(const HostEigenpairs *all, int64_t i) {
     double size = (double)REAL_EPSILON * (double)REAL_EPSILON;
     for (int k = 0; k < all->found.count; k++)
         size += number_modulus(all->pairs[k].v[i]);
     return size;
 }
 
-bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostPairs *right,
-                       const HostPairs *left) {
+bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostEigenpairs *right,
+                       const HostEigenpairs *left) {
     const int64_t n = right->n;
     int *rows = pool_host(e, pool, 3 * n * (int64_t)sizeof(int), NULL);
     if (!rows)
@@ -34,9 +34,9 @@ bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostPairs *rig
     return true;
 }
 
-void balancing_undo(const Balancing *b, HostPairs *all) {
+void balancing_undo(const Balancing *b, HostEigenpairs *all) {
     for (int k = 0; b->exponents && k < all->found.count; k++) {
-        HostPair *pair = &all->pairs[k];
+        HostEigenpair *pair = &all->pairs[k];
         for (int64_t i = 0; i < all->n; i++) {
             pair->v[i] = number_scaled(pair->v[i], b->exponents[i]);
             pair->r[i] = number_scaled(pair->r[i], b->exponents[i]);

@@ -12,10 +12,10 @@ typedef struct {
 
 /* Balances further, by eigenpairs of the matrix as it is balanced so far. Gives false, and changes
  * nothing, if those are alike already or the matrix would grow. */
-bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostPairs *right,
-                       const HostPairs *left);
+bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostEigenpairs *right,
+                       const HostEigenpairs *left);
 
 /* Turns the balanced matrix's vectors and residuals into those of A. */
-void balancing_undo(const Balancing *b, HostPairs *all);
+void balancing_undo(const Balancing *b, HostEigenpairs *all);
 
 #endif

@@ -9,21 +9,22 @@ typedef struct {
     const Problem *problem;
     double tolerance;
     Accumulator sum;
-    HostPair trial;
+    HostEigenpair trial;
 } Workspace;
 
-static HostPairs pairs_create(Engine *e, Pool *pool, Eigenpairs found, int64_t n) {
-    HostPairs all = {found, pool_host(e, pool, found.count * (int64_t)sizeof(HostPair), NULL), n};
+static HostEigenpairs pairs_create(Engine *e, Pool *pool, Eigenpairs found, int64_t n) {
+    HostEigenpairs all = {
+        found, pool_host(e, pool, found.count * (int64_t)sizeof(HostEigenpair), NULL), n};
     if (!engine_ok(e))
         all.found.count = 0;
     for (int k = 0; k < all.found.count; k++)
-        all.pairs[k] = (HostPair){found.estimates[k].value, found.vectors + k * n,
-                                  found.products + k * n, .gap = found.estimates[k].gap};
+        all.pairs[k] = (HostEigenpair){found.estimates[k].value, found.vectors + k * n,
+                                       found.products + k * n, .gap = found.estimates[k].gap};
     return all;
 }
 
 /* Normalises v and computes its residual. A Hermitian matrix gets the Rayleigh quotient as λ. */
-static void evaluate(const Workspace *w, HostPair *pair) {
+static void evaluate(const Workspace *w, HostEigenpair *pair) {
     const int64_t n = w->sum.count;
     const double length = numbers_norm(pair->v, n);
     for (int64_t i = 0; i < n; i++)
@@ -41,21 +42,21 @@ static void evaluate(const Workspace *w, HostPair *pair) {
     pair->gap = numbers_norm(pair->r, n);
 }
 
-static bool is_accurate(const Workspace *w, const HostPair *pair) {
+static bool is_accurate(const Workspace *w, const HostEigenpair *pair) {
     return pair->gap <= w->tolerance * cabs(pair->value);
 }
 
-static void start_trial(Workspace *w, const HostPair *pair) {
+static void start_trial(Workspace *w, const HostEigenpair *pair) {
     w->trial.value = pair->value;
     memcpy(w->trial.v, pair->v, (size_t)w->sum.count * sizeof *pair->v);
 }
 
 /* Gives whether the trial has the smaller residual, and so has replaced the pair. */
-static bool keep_better(Workspace *w, HostPair *pair) {
+static bool keep_better(Workspace *w, HostEigenpair *pair) {
     evaluate(w, &w->trial);
     if (!(w->trial.gap < pair->gap))
         return false;
-    const HostPair worse = *pair;
+    const HostEigenpair worse = *pair;
     *pair = w->trial;
     w->trial = worse;
     return true;
@@ -64,8 +65,8 @@ static bool keep_better(Workspace *w, HostPair *pair) {
 /* Rounding leaves in v a trace of other eigenvectors u, which a far greater eigenvalue μ magnifies
  * in the residual. Those of a Hermitian matrix are orthogonal, so the trace is u (uᴴr) / (μ − λ).
  */
-static void deflate(Workspace *w, const HostPairs *all, HostPair *pair) {
-    for (const HostPair *other = all->pairs; other < all->pairs + all->found.count; other++) {
+static void deflate(Workspace *w, const HostEigenpairs *all, HostEigenpair *pair) {
+    for (const HostEigenpair *other = all->pairs; other < all->pairs + all->found.count; other++) {
         const Number apart = other->value - pair->value;
         if (cabs(apart) <= 100 * (other->gap + pair->gap))
             continue;
@@ -77,11 +78,12 @@ static void deflate(Workspace *w, const HostPairs *all, HostPair *pair) {
 
 /* One more step of inverse iteration damps the rounding in v that A's large entries magnify. It
  * also magnifies any trace of the eigenvectors nearer the pole, which must be taken out again. */
-static void purify(Engine *e, Workspace *w, const Inverse *inverse, const HostPairs *all,
-                   HostPair *pair) {
+static void purify(Engine *e, Workspace *w, const ShiftInvert *inverse, const HostEigenpairs *all,
+                   HostEigenpair *pair) {
     start_trial(w, pair);
-    inverse_solve(e, inverse, w->trial.v);
-    for (const HostPair *other = all->pairs; w->problem->is_hermitian && other < pair; other++) {
+    shift_invert_solve(e, inverse, w->trial.v);
+    for (const HostEigenpair *other = all->pairs; w->problem->is_hermitian && other < pair;
+         other++) {
         const Number trace = numbers_dot(other->v, w->trial.v, all->n);
         for (int64_t i = 0; i < all->n; i++)
             w->trial.v[i] -= trace * other->v[i];
@@ -91,21 +93,23 @@ static void purify(Engine *e, Workspace *w, const Inverse *inverse, const HostPa
 
 /* With β = ‖(A − pole I)⁻¹ r‖, an eigenvalue lies within β |λ − pole| / (1 − β) of λ if A is
  * normal. The factor of 2 also covers the error of the solve. */
-static void precondition(Engine *e, Pool *pool, const Inverse *inverse, HostPair *pair, int64_t n) {
+static void precondition(Engine *e, Pool *pool, const ShiftInvert *inverse, HostEigenpair *pair,
+                         int64_t n) {
     Number *z = pool_numbers(e, pool, n);
     if (!z)
         return;
     memcpy(z, pair->r, (size_t)n * sizeof *z);
-    if (!inverse_solve(e, inverse, z) || !(numbers_norm(z, n) < 0.1))
+    if (!shift_invert_solve(e, inverse, z) || !(numbers_norm(z, n) < 0.1))
         return;
     for (int64_t i = 0; i < n; i++)
         z[i] *= 2 * (pair->value - inverse->pole);
     pair->preconditioned = z;
 }
 
-static void improve(Engine *e, Pool *pool, Workspace *w, const Inverse *inverse, HostPairs *all) {
+static void improve(Engine *e, Pool *pool, Workspace *w, const ShiftInvert *inverse,
+                    HostEigenpairs *all) {
     enum { DEFLATIONS = 20 }; /* each gains the digits of a double */
-    for (HostPair *pair = all->pairs; pair < all->pairs + all->found.count; pair++) {
+    for (HostEigenpair *pair = all->pairs; pair < all->pairs + all->found.count; pair++) {
         if (inverse && !is_accurate(w, pair))
             purify(e, w, inverse, all, pair);
         for (int n = 0; n < DEFLATIONS && w->problem->is_hermitian && !is_accurate(w, pair); n++) {
@@ -120,43 +124,44 @@ static void improve(Engine *e, Pool *pool, Workspace *w, const Inverse *inverse,
     }
 }
 
-HostPairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
-                                const WispPowerOptions *options) {
+HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
+                                     const WispPowerOptions *options) {
     const int64_t n = p->A->rows;
-    Pool passing = {0};
-    Workspace w = {p, options->tolerance, pool_accumulator(e, &passing, n),
+    Pool scratch = {0};
+    Workspace w = {p, options->tolerance, pool_accumulator(e, &scratch, n),
                    .trial = {.v = pool_numbers(e, pool, n), .r = pool_numbers(e, pool, n)}};
-    const Inverse *inverse =
-        options->shifted ? pool_inverse(e, &passing, p, shift, options->count, options->tolerance)
-                         : NULL;
+    const ShiftInvert *inverse =
+        options->shifted
+            ? pool_shift_invert(e, &scratch, p, shift, options->count, options->tolerance)
+            : NULL;
     const Eigenproblem problem =
         inverse ? inverse->problem
-                : (Eigenproblem){pool_operator(e, &passing, p->A), .is_hermitian = p->is_hermitian};
+                : (Eigenproblem){pool_operator(e, &scratch, p->A), .is_hermitian = p->is_hermitian};
     WispPowerOptions stricter = *options;
     stricter.tolerance *= 0.95; /* the engine's residual is rounded */
-    HostPairs all = pairs_create(e, pool, eigen_solve(e, pool, &problem, &stricter), n);
+    HostEigenpairs all = pairs_create(e, pool, eigen_solve(e, pool, &problem, &stricter), n);
     for (int k = 0; k < all.found.count; k++) {
         if (inverse)
-            all.pairs[k].value = inverse_eigenvalue(inverse, all.pairs[k].value);
+            all.pairs[k].value = shift_invert_eigenvalue(inverse, all.pairs[k].value);
         evaluate(&w, &all.pairs[k]);
     }
     if (all.found.converged || (inverse && options->iterations == 0))
         improve(e, pool, &w, inverse, &all);
-    if (inverse && inverse_has_failed(inverse))
+    if (inverse && shift_invert_has_failed(inverse))
         text_format(all.found.cause, sizeof all.found.cause,
                     "no method could solve with A − shift·I; move the shift off an eigenvalue, or "
                     "toward an end of the spectrum");
-    pool_free(e, &passing);
+    pool_free(e, &scratch);
     return all;
 }
 
 /* An element of A v is a sum of n terms, whose roundings add like a random walk. */
-HostPairs eigenpairs_of_operator(Engine *e, Pool *pool, Operator A,
-                                 const WispPowerOptions *options) {
+HostEigenpairs eigenpairs_of_operator(Engine *e, Pool *pool, Operator A,
+                                      const WispPowerOptions *options) {
     const int64_t n = A.rows;
-    const HostPairs all =
+    const HostEigenpairs all =
         pairs_create(e, pool, eigen_solve(e, pool, &(Eigenproblem){.A = A}, options), n);
-    for (HostPair *pair = all.pairs; pair < all.pairs + all.found.count; pair++) {
+    for (HostEigenpair *pair = all.pairs; pair < all.pairs + all.found.count; pair++) {
         double terms = 0;
         for (int64_t i = 0; i < n; i++)
             terms += number_modulus(pair->v[i]);

@@ -15,21 +15,21 @@ typedef struct {
     Number *preconditioned;
     double error_bound;
     bool is_zero; /* the value is 0 because it cannot be told from that */
-} HostPair;
+} HostEigenpair;
 
 typedef struct {
-    Eigenpairs found; /* as the engine left them */
-    HostPair *pairs;  /* found.count of them */
+    Eigenpairs found;     /* as the engine left them */
+    HostEigenpair *pairs; /* found.count of them */
     int64_t n;
-} HostPairs;
+} HostEigenpairs;
 
 /* The shift is in the units of the problem's matrix, and counts only if the options say so. Both
  * give no pairs if the engine has failed. */
-HostPairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
-                                const WispPowerOptions *options);
+HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
+                                     const WispPowerOptions *options);
 
 /* Of a dense matrix that only the engine holds, whose entries are at most 1 in modulus. */
-HostPairs eigenpairs_of_operator(Engine *e, Pool *pool, Operator A,
-                                 const WispPowerOptions *options);
+HostEigenpairs eigenpairs_of_operator(Engine *e, Pool *pool, Operator A,
+                                      const WispPowerOptions *options);
 
 #endif

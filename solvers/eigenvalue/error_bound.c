@@ -8,7 +8,7 @@ static double elsner_bound(double residual, double norm, int64_t n) {
 }
 
 /* Collatz and Wielandt: if v is of one sign too, an eigenvalue lies among the (A v)ᵢ / vᵢ. */
-static double perron_bound(const HostPair *pair, int64_t n) {
+static double perron_bound(const HostEigenpair *pair, int64_t n) {
     double bound = 0;
     for (int64_t i = 0; i < n; i++) {
         const double element = creal(pair->v[0]) > 0 ? creal(pair->v[i]) : -creal(pair->v[i]);
@@ -19,10 +19,10 @@ static double perron_bound(const HostPair *pair, int64_t n) {
     return bound;
 }
 
-bool eigen_error_bound(HostPairs *right, Structure structure) {
+bool eigen_error_bound(HostEigenpairs *right, MatrixStructure structure) {
     const int64_t n = right->n;
     bool is_loose = false;
-    for (HostPair *pair = right->pairs; pair < right->pairs + right->found.count; pair++) {
+    for (HostEigenpair *pair = right->pairs; pair < right->pairs + right->found.count; pair++) {
         const double plain = numbers_norm(pair->r, n);
         const double least =
             pair->preconditioned ? fmin(plain, numbers_norm(pair->preconditioned, n)) : plain;
@@ -35,7 +35,7 @@ bool eigen_error_bound(HostPairs *right, Structure structure) {
 }
 
 /* |w|ᵀ|r|, for the better of a pair's two residuals. */
-static double weighted_residual(const HostPair *pair, const Number *w, int64_t n) {
+static double weighted_residual(const HostEigenpair *pair, const Number *w, int64_t n) {
     double plain = 0, preconditioned = pair->preconditioned ? 0 : (double)INFINITY;
     for (int64_t i = 0; i < n; i++) {
         const double weight = number_modulus(w[i]);
@@ -49,10 +49,11 @@ static double weighted_residual(const HostPair *pair, const Number *w, int64_t n
 /* For the exact left eigenvector w, the error of λ is wᴴr / wᴴv. Moduli make that a bound which no
  * diagonal scaling of A changes. The left residual s allows for the error of w, and makes the bound
  * large if w belongs to another eigenvalue. A Jordan block of order m needs a factor of m / 2. */
-void eigen_error_tighten(HostPairs *right, const HostPairs *left) {
+void eigen_error_tighten(HostEigenpairs *right, const HostEigenpairs *left) {
     const int64_t n = right->n;
-    for (HostPair *pair = right->pairs; pair < right->pairs + right->found.count; pair++)
-        for (const HostPair *mate = left->pairs; mate < left->pairs + left->found.count; mate++) {
+    for (HostEigenpair *pair = right->pairs; pair < right->pairs + right->found.count; pair++)
+        for (const HostEigenpair *mate = left->pairs; mate < left->pairs + left->found.count;
+             mate++) {
             if (cabs(pair->value - conj(mate->value)) > pair->error_bound)
                 continue;
             const double residuals =

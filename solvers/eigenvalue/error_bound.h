@@ -9,12 +9,12 @@ typedef struct {
     double norm; /* ‖A‖₁, or more */
     bool is_hermitian;
     bool has_one_sign; /* it is real, and no two entries off the diagonal differ in sign */
-} Structure;
+} MatrixStructure;
 
 /* Sets each pair's bound from its own residual. Gives whether left eigenvectors would do better. */
-bool eigen_error_bound(HostPairs *right, Structure structure);
+bool eigen_error_bound(HostEigenpairs *right, MatrixStructure structure);
 
 /* Tightens those bounds by eigenpairs of Aᴴ. */
-void eigen_error_tighten(HostPairs *right, const HostPairs *left);
+void eigen_error_tighten(HostEigenpairs *right, const HostEigenpairs *left);
 
 #endif

@@ -3,7 +3,7 @@
 #include "solvers/eigenvalue/power_kernels.h"
 
 Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double tolerance) {
-    Power p = {.problem = problem, .standard = {tolerance, .transform = problem->transform}};
+    Power p = {.problem = problem, .convergence = {tolerance, .transform = problem->transform}};
     p.v = operator_columns(e, pool, problem->A, 1).values;
     p.av = operator_columns(e, pool, problem->A, 1).values;
     p.noise = operator_columns(e, pool, problem->A, 1).values;
@@ -22,26 +22,27 @@ static void normalize_and_multiply(Engine *e, const Power *p) {
 /* Whether A v is only the rounding of a sum that cancels. In a badly scaled matrix it may be as
  * small, and true; then random factors on v's elements do not make it much larger. */
 static bool has_vanished(Engine *e, const Power *p, double length) {
-    if (length == 0 || !(length <= standard_rounding(p->standard)))
+    if (length == 0 || !(length <= convergence_rounding(p->convergence)))
         return length == 0;
     array_random(e, p->noise, 1);
     operator_apply(e, p->probe, operator_of_diagonal(&p->noise), p->v);
     operator_apply(e, p->noise, p->problem->A, p->probe);
     array_norm(e, p->lambda, p->noise);
-    return length <= standard_rounding((Standard){.reach = 100 * scalar_read(e, p->lambda)});
+    return length <= convergence_rounding(
+                         (ConvergenceTest){.norm_estimate = 100 * scalar_read(e, p->lambda)});
 }
 
 /* Rayleigh's quotient λ = vᴴA v. */
-static void judge(Engine *e, Power *p) {
+static void update_estimate(Engine *e, Power *p) {
     const PowerArgs args = {p->v.view, p->av.view, p->lambda, p->problem->A.is_complex};
     array_dot(e, p->lambda, p->v, p->av);
-    REDUCE(e, p->sums, power_gap, box_of((int)p->v.count, 1, 1), &args);
-    Inners sums = {0};
+    REDUCE(e, p->sums, power_residual, box_of((int)p->v.count, 1, 1), &args);
+    DotAndSquares sums = {0};
     scalar_download(e, &sums, p->sums, sizeof sums);
     const Estimate x = {number_of(sums.inner.re, p->problem->is_hermitian ? 0 : sums.inner.im),
                         sqrt(sums.squares)};
     const double length = hypot(cabs(x.value), x.gap); /* ‖Av‖ */
-    p->standard.reach = fmax(p->standard.reach, length);
+    p->convergence.norm_estimate = fmax(p->convergence.norm_estimate, length);
     p->has_vanished = !p->problem->is_inverse && has_vanished(e, p, length);
     p->estimate = p->has_vanished ? (Estimate){0, length} : x;
 }
@@ -49,13 +50,13 @@ static void judge(Engine *e, Power *p) {
 void power_start(Engine *e, Power *p, uint64_t seed) {
     array_random(e, p->av, seed);
     normalize_and_multiply(e, p);
-    judge(e, p);
+    update_estimate(e, p);
 }
 
 void power_run(Engine *e, Power *p, int rounds) {
     for (int n = 0; n < rounds && engine_ok(e); n++)
         normalize_and_multiply(e, p);
-    judge(e, p);
+    update_estimate(e, p);
 }
 
 /* Far from a normal matrix, a small residual alone may come with a λ that is still on its way. */
@@ -68,8 +69,8 @@ bool power_converge(Engine *e, Power *p, int most, int *rounds) {
         const Number before = p->estimate.value;
         power_run(e, p, 1);
         const Estimate change = {p->estimate.value, cabs(p->estimate.value - before) / 10};
-        if (p->has_vanished ||
-            (estimate_meets(p->estimate, p->standard) && estimate_meets(change, p->standard))) {
+        if (p->has_vanished || (estimate_has_converged(p->estimate, p->convergence) &&
+                                estimate_has_converged(change, p->convergence))) {
             ++*rounds;
             return true;
         }

@@ -9,7 +9,7 @@ typedef struct {
     Array v, av; /* of length 1, and A v */
     Array noise, probe;
     Scalar lambda, sums;
-    Standard standard;
+    ConvergenceTest convergence;
     Estimate estimate;
     bool has_vanished; /* A v is only the rounding of a sum that cancels, and the estimate is 0 */
 } Power;

@@ -16,8 +16,8 @@ Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width) 
 /* ‖A Q y − λ Q y‖² = ‖H y − λ y‖² + ‖T y‖². The first term is only rounding. Its part along a far
  * greater eigenvalue Hᵢᵢ stands for an error of y that is smaller by λ / Hᵢᵢ, and counts as that.
  */
-static double gap_of(const SmallEigen *s, const Number *H, const Number *T, Number lambda,
-                     const Number *y) {
+static double ritz_residual(const SmallEigen *s, const Number *H, const Number *T, Number lambda,
+                            const Number *y) {
     const int64_t n = s->n;
     Number *r = s->scratch;
     for (int64_t i = 0; i < n; i++) {
@@ -35,14 +35,15 @@ static double gap_of(const SmallEigen *s, const Number *H, const Number *T, Numb
     return numbers_norm(r, 2 * n);
 }
 
-static double rank_of(const Eigenproblem *problem, Number value) {
+static double priority_of(const Eigenproblem *problem, Number value) {
     const Number offset = problem->transform.pole - problem->transform.shift;
     return cabs(value) / fmax(cabs(1 + offset * value), DBL_EPSILON);
 }
 
 /* Ranks are known no better than their eigenvalues. */
-static bool are_tied(const RitzPair *a, const RitzPair *b, Standard s) {
-    return fabs(a->rank - b->rank) <= fmin(10 * s.tolerance, 1e-3) * fmax(a->rank, b->rank);
+static bool are_tied(const RitzPair *a, const RitzPair *b, ConvergenceTest s) {
+    return fabs(a->priority - b->priority) <=
+           fmin(10 * s.tolerance, 1e-3) * fmax(a->priority, b->priority);
 }
 
 static bool are_distinct(const RitzPair *a, const RitzPair *b) {
@@ -50,10 +51,10 @@ static bool are_distinct(const RitzPair *a, const RitzPair *b) {
 }
 
 /* Of a tie, the greater real part, and then the greater imaginary part. */
-static bool comes_before(const Ritz *r, const RitzPair *a, const RitzPair *b, Standard s) {
+static bool comes_before(const Ritz *r, const RitzPair *a, const RitzPair *b, ConvergenceTest s) {
     const Number x = a->estimate.value, y = b->estimate.value;
     if (!are_tied(a, b, s) || !are_distinct(a, b))
-        return a->rank > b->rank;
+        return a->priority > b->priority;
     const Number apart = r->problem->is_inverse ? 1 / x - 1 / y : x - y;
     return fabs(creal(apart)) > 1e-3 * cabs(apart) ? creal(apart) > 0 : cimag(apart) > 0;
 }
@@ -66,12 +67,12 @@ static void move_up(RitzPair *pairs, int from, int to) {
 }
 
 /* Stable, so that conjugates stay side by side. With a standard, it also orders ties. */
-static void sort(const Ritz *r, int count, const Standard *s) {
+static void sort(const Ritz *r, int count, const ConvergenceTest *s) {
     RitzPair *pairs = r->pairs;
     for (int n = 1; n < count; n++) {
         int to = n;
         while (to > 0 && (s ? comes_before(r, &pairs[n], &pairs[to - 1], *s)
-                            : pairs[n].rank > pairs[to - 1].rank))
+                            : pairs[n].priority > pairs[to - 1].priority))
             to--;
         move_up(pairs, n, to);
     }
@@ -80,14 +81,14 @@ static void sort(const Ritz *r, int count, const Standard *s) {
 static bool is_new(const Ritz *r, const RitzPair *pair) {
     for (int n = r->chosen - 1; n >= 0; n--)
         if (!are_distinct(&r->pairs[n], pair) &&
-            fabs(r->pairs[n].rank - r->pairs[r->chosen - 1].rank) <= 1e-2 * pair->rank)
+            fabs(r->pairs[n].priority - r->pairs[r->chosen - 1].priority) <= 1e-2 * pair->priority)
             return false;
     return true;
 }
 
 /* A tie adds its other members, but no copy of a repeated eigenvalue. Eigenvalues of one rank
  * converge at one rate, so a rival that is nearly there, and might tie, is waited for. */
-static void choose(Ritz *r, int count, Standard s) {
+static void choose(Ritz *r, int count, ConvergenceTest s) {
     const Estimate edge = r->pairs[count - 1].estimate;
     const bool splits_pair =
         !r->small.is_complex && cimag(edge.value) > 0 && !estimate_is_noise(edge, s);
@@ -101,32 +102,36 @@ static void choose(Ritz *r, int count, Standard s) {
             continue;
         if (are_tied(rival, &last, s))
             move_up(r->pairs, n, r->chosen++);
-        else if (rival->rank + gap >= last.rank && !estimate_meets(rival->estimate, s))
+        else if (rival->priority + gap >= last.priority &&
+                 !estimate_has_converged(rival->estimate, s))
             r->converged = false;
     }
     r->is_at_rounding = true;
     for (int n = 0; n < r->chosen; n++) {
         const Estimate x = r->pairs[n].estimate;
-        r->converged &= estimate_meets(x, s);
-        r->is_at_rounding &= estimate_meets(x, s) || estimate_is_noise(x, s);
+        r->converged &= estimate_has_converged(x, s);
+        r->is_at_rounding &= estimate_has_converged(x, s) || estimate_is_noise(x, s);
     }
     r->is_at_rounding &= estimate_is_noise(r->pairs[r->chosen - 1].estimate, s);
 }
 
-void ritz_extract(Ritz *r, const Number *H, const Number *T, int count, Standard *standard) {
+void ritz_extract(Ritz *r, const Number *H, const Number *T, int count,
+                  ConvergenceTest *convergence) {
     const int64_t width = r->small.n;
     r->chosen = 0;
     r->converged = r->is_at_rounding = false;
     if (!small_eigen_solve(&r->small, H))
         return;
     for (int64_t j = 0; j < width; j++)
-        standard->reach = fmax(standard->reach, numbers_norm(H + j * width, width));
+        convergence->norm_estimate =
+            fmax(convergence->norm_estimate, numbers_norm(H + j * width, width));
     for (int64_t j = 0; j < width; j++) {
         const Number lambda = r->small.values[j], *y = r->small.vectors + j * width;
-        r->pairs[j] = (RitzPair){
-            {lambda, gap_of(&r->small, H, T, lambda, y)}, y, rank_of(r->problem, lambda)};
+        r->pairs[j] = (RitzPair){{lambda, ritz_residual(&r->small, H, T, lambda, y)},
+                                 y,
+                                 priority_of(r->problem, lambda)};
     }
     sort(r, r->small.n, NULL);
-    choose(r, count, *standard);
-    sort(r, r->chosen, standard);
+    choose(r, count, *convergence);
+    sort(r, r->chosen, convergence);
 }

@@ -9,7 +9,7 @@
 typedef struct {
     Estimate estimate;
     const Number *y; /* its vector, in the subspace's basis */
-    double rank;     /* |λ|, or 1 over the distance from the shift: the greater, the more wanted */
+    double priority; /* |λ|, or 1 over the distance from the shift: the greater, the more wanted */
 } RitzPair;
 
 typedef struct {
@@ -25,6 +25,7 @@ Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width);
 
 /* For an orthonormal Q with A Q = Q H + Q' T, where Q' is orthonormal too and T upper triangular.
  * Chooses `count` pairs, and any that tie with the last. None if H is not finite. */
-void ritz_extract(Ritz *r, const Number *H, const Number *T, int count, Standard *standard);
+void ritz_extract(Ritz *r, const Number *H, const Number *T, int count,
+                  ConvergenceTest *convergence);
 
 #endif

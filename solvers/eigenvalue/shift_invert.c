@@ -3,32 +3,32 @@
 enum { INNER_ITERATIONS = 10000 };
 
 static void release(Engine *e, void *self) {
-    pool_free(e, &((Inverse *)self)->of_method);
-    pool_free(e, &((Inverse *)self)->of_pole);
+    pool_free(e, &((ShiftInvert *)self)->method_pool);
+    pool_free(e, &((ShiftInvert *)self)->pole_pool);
 }
 
-static void take_method(Engine *e, Inverse *s, int index) {
-    pool_free(e, &s->of_method);
+static void select_method(Engine *e, ShiftInvert *s, int index) {
+    pool_free(e, &s->method_pool);
     s->current = index;
-    s->solver = inverse_has_failed(s)
+    s->solver = shift_invert_has_failed(s)
                     ? NULL
-                    : pool_solver(e, &s->of_method, &s->shifted.scaled, s->choices.list[index]);
+                    : pool_solver(e, &s->method_pool, &s->shifted.scaled, s->methods.list[index]);
 }
 
 /* Near an eigenvalue a solve stalls with a huge x in just the direction that is wanted, so only one
  * that gets nowhere has failed. */
-static bool solve(Engine *e, const Inverse *s) {
+static bool solve(Engine *e, const ShiftInvert *s) {
     const SolveResult result =
         solver_apply(e, s->solver, s->to, s->from, s->tolerance, INNER_ITERATIONS);
     return result.outcome == SOLVE_CONVERGED ||
            (result.outcome == SOLVE_STALLED && result.residual < 1e-2);
 }
 
-static void inverse_apply(Engine *e, const void *self, Array y, Array x) {
-    Inverse *s = (Inverse *)self;
+static void shift_invert_apply(Engine *e, const void *self, Array y, Array x) {
+    ShiftInvert *s = (ShiftInvert *)self;
     operator_apply(e, s->from, operator_of_diagonal(&s->rows), x);
     while (s->solver && !solve(e, s))
-        take_method(e, s, s->current + 1);
+        select_method(e, s, s->current + 1);
     if (s->solver)
         operator_apply(e, y, operator_of_diagonal(&s->cols), s->to);
     else
@@ -36,8 +36,8 @@ static void inverse_apply(Engine *e, const void *self, Array y, Array x) {
 }
 
 /* Replaces s->part by its solution. The engine sees a vector of size 1. */
-static bool solve_part(Engine *e, const Inverse *s) {
-    const double size = numbers_greatest(s->part, s->row_factors, s->from.count);
+static bool solve_part(Engine *e, const ShiftInvert *s) {
+    const double size = numbers_max_abs(s->part, s->row_factors, s->from.count);
     if (size == 0)
         return true;
     for (int64_t i = 0; i < s->from.count; i++)
@@ -50,7 +50,7 @@ static bool solve_part(Engine *e, const Inverse *s) {
     return solved;
 }
 
-bool inverse_solve(Engine *e, const Inverse *inverse, Number *x) {
+bool shift_invert_solve(Engine *e, const ShiftInvert *inverse, Number *x) {
     const bool is_complex = inverse->problem.A.is_complex;
     bool solved = inverse->solver;
     for (int half = 0; solved && half < (is_complex ? 1 : 2); half++) {
@@ -67,7 +67,7 @@ bool inverse_solve(Engine *e, const Inverse *inverse, Number *x) {
     return solved && !(inverse->solver->condition * (double)REAL_EPSILON > allowed);
 }
 
-static int upload_factors(Engine *e, const Inverse *s, Array to, double *factors,
+static int upload_factors(Engine *e, const ShiftInvert *s, Array to, double *factors,
                           const int *exponents) {
     const int greatest = relative_factors(factors, exponents, to.count);
     for (int64_t i = 0; i < to.count; i++)
@@ -76,34 +76,34 @@ static int upload_factors(Engine *e, const Inverse *s, Array to, double *factors
     return greatest;
 }
 
-static void set_pole(Engine *e, Inverse *s, const Problem *p, Number pole) {
+static void set_pole(Engine *e, ShiftInvert *s, const Problem *p, Number pole) {
     release(e, s);
     s->solver = NULL;
     s->pole = pole;
-    const Problem shifted = problem_shifted(e, &s->of_pole, p, 0, pole);
+    const Problem shifted = problem_shifted(e, &s->pole_pool, p, 0, pole);
     if (engine_ok(e))
-        s->shifted = equilibrate(e, &s->of_pole, &shifted);
+        s->shifted = equilibrate(e, &s->pole_pool, &shifted);
     if (!engine_ok(e))
         return;
     s->unit = ldexp(1, -upload_factors(e, s, s->rows, s->row_factors, s->shifted.rows) -
                            upload_factors(e, s, s->cols, s->col_factors, s->shifted.cols));
-    s->choices = choices_automatic(&s->shifted.scaled, true);
-    take_method(e, s, 0);
+    s->methods = method_list_automatic(&s->shifted.scaled, true);
+    select_method(e, s, 0);
     if (s->solver && s->solver->direct.fault && s->solver->choice.method == WISP_METHOD_CHOLESKY)
-        take_method(e, s, 1);
+        select_method(e, s, 1);
 }
 
 /* A shift on an eigenvalue is moved off it: by a hair, unless the other wanted vectors would then
  * be lost in the rounding of that one, as they are where they need not be orthogonal to it. The
  * move starts at the scale of the smallest row, where a graded matrix has its small eigenvalues.
  * Gives the rounding of the eigenvalues at the shift, or 0 if there is none. */
-static double place_pole(Engine *e, Inverse *s, const Problem *p, Number shift, int count) {
+static double place_pole(Engine *e, ShiftInvert *s, const Problem *p, Number shift, int count) {
     const double epsilon = (double)REAL_EPSILON;
     const bool crowded = count > 1 && !p->is_hermitian;
     set_pole(e, s, p, shift);
     if (!s->solver || !(s->solver->direct.fault || s->solver->condition * epsilon > 1e-3))
         return 0;
-    const double size = fmax(problem_least_row_norm(e, p), cabs(shift));
+    const double size = fmax(problem_min_row_norm(e, p), cabs(shift));
     const double limit = crowded ? 1e-3 : count > 1 ? 1 : 1e3;
     const double loss = s->solver->direct.fault ? (double)INFINITY : s->solver->condition * epsilon;
     const double rounding = loss > 0.1 ? 30 * epsilon * size : 0;
@@ -118,13 +118,13 @@ static double place_pole(Engine *e, Inverse *s, const Problem *p, Number shift, 
     return rounding;
 }
 
-Inverse *pool_inverse(Engine *e, Pool *pool, const Problem *p, Number shift, int count,
-                      double tolerance) {
-    Inverse *s = pool_host(e, pool, sizeof *s, release);
+ShiftInvert *pool_shift_invert(Engine *e, Pool *pool, const Problem *p, Number shift, int count,
+                               double tolerance) {
+    ShiftInvert *s = pool_host(e, pool, sizeof *s, release);
     if (!s)
         return NULL;
     const int64_t n = p->A->rows;
-    const Operator inverse = {n, n, p->A->is_complex, s, .apply = inverse_apply};
+    const Operator inverse = {n, n, p->A->is_complex, s, .apply = shift_invert_apply};
     Array *vectors[] = {&s->rows, &s->cols, &s->from, &s->to};
     for (int k = 0; k < 4; k++)
         *vectors[k] = operator_columns(e, pool, inverse, 1).values;

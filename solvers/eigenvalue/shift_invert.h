@@ -12,31 +12,31 @@ typedef struct {
     Number pole;
     double unit; /* the operator is unit·(A − pole I)⁻¹ */
 
-    Pool of_pole, of_method;
+    Pool pole_pool, method_pool;
     Equilibration shifted;
     double *row_factors, *col_factors;
     Array rows, cols, from, to; /* those factors on the engine, and a solve's two vectors */
     Number *part;
-    Choices choices;
+    MethodList methods;
     int current; /* of those; past the last once all have failed */
     const Solver *solver;
     double tolerance;
-} Inverse;
+} ShiftInvert;
 
 /* For `count` eigenvalues, to `tolerance`. NULL if the engine has failed. */
-Inverse *pool_inverse(Engine *e, Pool *pool, const Problem *p, Number shift, int count,
-                      double tolerance);
+ShiftInvert *pool_shift_invert(Engine *e, Pool *pool, const Problem *p, Number shift, int count,
+                               double tolerance);
 
-static inline Number inverse_eigenvalue(const Inverse *inverse, Number theta) {
+static inline Number shift_invert_eigenvalue(const ShiftInvert *inverse, Number theta) {
     return inverse->pole + inverse->unit / theta;
 }
 
-static inline bool inverse_has_failed(const Inverse *inverse) {
-    return inverse->current >= inverse->choices.count;
+static inline bool shift_invert_has_failed(const ShiftInvert *inverse) {
+    return inverse->current >= inverse->methods.count;
 }
 
 /* x = (A − pole I)⁻¹ x on the host, where x may be complex although A is real. Gives whether the
  * first digit of the result can be trusted. */
-bool inverse_solve(Engine *e, const Inverse *inverse, Number *x);
+bool shift_invert_solve(Engine *e, const ShiftInvert *inverse, Number *x);
 
 #endif

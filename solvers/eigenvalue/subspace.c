@@ -22,11 +22,11 @@ static void orthonormalize_and_multiply(Engine *e, const Subspace *s) {
 }
 
 Subspace subspace_create(Engine *e, Pool *pool, const Eigenproblem *problem, int count, Array start,
-                         Standard standard, uint64_t seed) {
+                         ConvergenceTest convergence, uint64_t seed) {
     const Operator A = problem->A;
     const int64_t wanted = (int64_t)count + int_max(count, 7), size = element_size(A.is_complex);
     const int64_t width = wanted < A.rows ? wanted : A.rows;
-    Subspace s = {problem, count, operator_columns(e, pool, A, width), .standard = standard};
+    Subspace s = {problem, count, operator_columns(e, pool, A, width), .convergence = convergence};
     s.is_identity = width == A.rows && !problem->is_inverse;
     s.Z = pool_factors(e, pool, operator_columns(e, pool, A, width));
     s.R = pool_factors(e, pool, operator_columns(e, pool, A, width));
@@ -58,7 +58,7 @@ static void project(Engine *e, Subspace *s) {
                 MATRIX_PLAIN);
     numbers_download(e, s->small_on_host, s->small.values);
     ritz_extract(&s->ritz, s->small_on_host, s->small_on_host + width * width, s->count,
-                 &s->standard);
+                 &s->convergence);
 }
 
 void subspace_run(Engine *e, Subspace *s, int rounds) {

@@ -14,7 +14,7 @@ typedef struct {
     Factors Z, R; /* A Q, and the part of that outside the subspace */
     Matrix identity, small;
     Number *small_on_host;
-    Standard standard;
+    ConvergenceTest convergence;
     Ritz ritz;
     bool is_identity; /* Q = I, so that the projection is A itself */
 } Subspace;
@@ -22,7 +22,7 @@ typedef struct {
 /* From a random block whose first vector is `start`. If the block is the whole space, the first
  * projection is instead on I, which loses nothing of a stored matrix. */
 Subspace subspace_create(Engine *e, Pool *pool, const Eigenproblem *problem, int count, Array start,
-                         Standard standard, uint64_t seed);
+                         ConvergenceTest convergence, uint64_t seed);
 
 /* So many rounds, and then the Ritz pairs. The host waits only for those. */
 void subspace_run(Engine *e, Subspace *s, int rounds);

@@ -20,8 +20,8 @@ Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r) {
 }
 
 /* On r times `scale`. Returns r̂ᴴr and rᴴr at that scale. */
-static Inners iteration(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
-                        double scale) {
+static DotAndSquares iteration(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
+                               double scale) {
     const Box box = box_of((int)x.count, 1, 1);
     const BicgstabArgs args = {x.view,    s->r.view, s->shadow.view,    s->p.view,
                                s->v.view, s->y.view, s->t.view,         s->rho,
@@ -29,13 +29,13 @@ static Inners iteration(Engine *e, const Bicgstab *s, Operator A, Operator M, Ar
     operator_apply(e, s->y, M, s->p); /* the step of BiCG: v = A M p */
     operator_apply(e, s->v, A, s->y);
     array_dot(e, s->sigma, s->shadow, s->v);
-    LAUNCH(e, bicgstab_advance, box, &args);
+    LAUNCH(e, bicgstab_bicg_step, box, &args);
     operator_apply(e, s->y, M, s->r); /* the step of least residual: t = A M r */
     operator_apply(e, s->t, A, s->y);
-    REDUCE(e, s->omega, bicgstab_weigh, box, &args);
+    REDUCE(e, s->omega, bicgstab_omega_dots, box, &args);
     REDUCE(e, s->rho, bicgstab_stabilize, box, &args);
-    LAUNCH(e, bicgstab_turn, box, &args);
-    Inners r = {0};
+    LAUNCH(e, bicgstab_update_direction, box, &args);
+    DotAndSquares r = {0};
     scalar_download(e, &r, s->rho, sizeof r);
     return r;
 }
@@ -52,7 +52,7 @@ SolveResult bicgstab_iterate(Engine *e, const Bicgstab *s, Operator A, Operator 
     for (bool broken = false; solve_goes_on(&result, goal); result.iterations++) {
         if (broken)
             return (SolveResult){SOLVE_STALLED, result.iterations, result.residual};
-        const Inners r = iteration(e, s, A, M, x, scale);
+        const DotAndSquares r = iteration(e, s, A, M, x, scale);
         const double next = sqrt(r.squares) / scale;
         broken = (r.inner.re == 0 && r.inner.im == 0) || next * (double)REAL_EPSILON > residual;
         result.residual = next;

@@ -13,9 +13,9 @@ typedef struct {
 #define BICGSTAB_AT(view) element_at(a->view, at.i, a->is_complex)
 #define BICGSTAB_SET(view, value) element_set(a->view, at.i, a->is_complex, value)
 #define BICGSTAB_TIMES(factor, view) element_times(factor, BICGSTAB_AT(view), a->is_complex)
-#define BICGSTAB_SUMS(name)                                                                 \
-    KERNEL_REDUCE(name, BicgstabArgs, Inners, inners_of(wide_complex(0, 0), 0), inners_add, \
-                  TAG(is_complex, 2))
+#define BICGSTAB_SUMS(name)                                                                  \
+    KERNEL_REDUCE(name, BicgstabArgs, DotAndSquares, dot_and_squares(wide_complex(0, 0), 0), \
+                  dot_and_squares_add, TAG(is_complex, 2))
 
 /* x / y, or 0 if y is: a breakdown then leaves the iterate as it is. Both are first divided by the
  * size of y, whose square may be out of range. */
@@ -33,12 +33,12 @@ INLINE Complex bicgstab_alpha(const BicgstabArgs *a) {
 
 /* ω = tᴴr / tᴴt */
 INLINE Complex bicgstab_omega(const BicgstabArgs *a) {
-    const Inners t = SCALAR_AS(Inners, a->omega);
+    const DotAndSquares t = SCALAR_AS(DotAndSquares, a->omega);
     return bicgstab_ratio(t.inner, wide_complex(t.squares, 0));
 }
 
 /* p = r + β (p − ω v), with β = ρ / σω from the new ρ. */
-KERNEL_BY(bicgstab_turn, BicgstabArgs, TAG(is_complex, 2)) {
+KERNEL_BY(bicgstab_update_direction, BicgstabArgs, TAG(is_complex, 2)) {
     const Complex over = bicgstab_alpha(a), omega = bicgstab_omega(a);
     const Complex beta = bicgstab_ratio(wide_complex((Wide)over.re, (Wide)over.im),
                                         wide_complex((Wide)omega.re, (Wide)omega.im));
@@ -53,16 +53,16 @@ INLINE void bicgstab_correct(const BicgstabArgs *a, Point at, Complex factor) {
 }
 
 /* x += α y, r −= α v */
-KERNEL_BY(bicgstab_advance, BicgstabArgs, TAG(is_complex, 2)) {
+KERNEL_BY(bicgstab_bicg_step, BicgstabArgs, TAG(is_complex, 2)) {
     const Complex alpha = bicgstab_alpha(a);
     bicgstab_correct(a, at, alpha);
     BICGSTAB_SET(r, complex_minus(BICGSTAB_AT(r), BICGSTAB_TIMES(alpha, v)));
 }
 
-BICGSTAB_SUMS(bicgstab_weigh) {
+BICGSTAB_SUMS(bicgstab_omega_dots) {
     const Complex t = BICGSTAB_AT(t);
-    return inners_of(element_inner(t, BICGSTAB_AT(r), a->is_complex),
-                     element_inner(t, t, a->is_complex).re);
+    return dot_and_squares(element_inner(t, BICGSTAB_AT(r), a->is_complex),
+                           element_inner(t, t, a->is_complex).re);
 }
 
 /* x += ω y, r −= ω t; sums the next ρ. */
@@ -71,6 +71,6 @@ BICGSTAB_SUMS(bicgstab_stabilize) {
     const Complex r = complex_minus(BICGSTAB_AT(r), BICGSTAB_TIMES(omega, t));
     bicgstab_correct(a, at, omega);
     BICGSTAB_SET(r, r);
-    return inners_of(element_inner(BICGSTAB_AT(shadow), r, a->is_complex),
-                     element_inner(r, r, a->is_complex).re);
+    return dot_and_squares(element_inner(BICGSTAB_AT(shadow), r, a->is_complex),
+                           element_inner(r, r, a->is_complex).re);
 }

@@ -31,9 +31,9 @@ static double iteration(Engine *e, const Cg *cg, Operator A, Operator M, View x,
         LAUNCH(e, cg_rescale, box, &args);
     operator_apply_dot(e, n == 0 ? cg->p : cg->z, M, cg->r, args.rz); /* z = M r */
     if (n > 0)
-        LAUNCH(e, cg_turn, box, &args);             /* p = z + β p, which at first is z */
-    operator_apply_dot(e, cg->z, A, cg->p, cg->pq); /* z = A p */
-    REDUCE(e, cg->rr, cg_advance, box, &args);      /* x += α p, r −= α A p */
+        LAUNCH(e, cg_update_direction, box, &args);    /* p = z + β p, which at first is z */
+    operator_apply_dot(e, cg->z, A, cg->p, cg->pq);    /* z = A p */
+    REDUCE(e, cg->rr, cg_update_solution, box, &args); /* x += α p, r −= α A p */
     return scalar_read(e, cg->rr);
 }
 

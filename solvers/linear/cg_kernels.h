@@ -15,7 +15,7 @@ KERNEL(cg_rescale, CgArgs) {
 
 /* p = z + β p, with β = r·z over the r·z of the iteration before. The ratio holds the
  * factor twice, and p needs it once. */
-KERNEL(cg_turn, CgArgs) {
+KERNEL(cg_update_direction, CgArgs) {
     const int c = grid_index(&a->grid, at);
     const Real beta = (Real)(SCALAR(a->rz) / (SCALAR(a->rz_before) * (Wide)a->factor));
     AT(a->p, c) = AT(a->z, c) + beta * AT(a->p, c);
@@ -23,7 +23,7 @@ KERNEL(cg_turn, CgArgs) {
 
 /* x += α p and r −= α A p, with α = r·z / p·Ap; sums r·r. If p·Ap ≤ 0 nothing moves and the sum
  * is negative, so the one scalar that the host reads tells it both things. */
-KERNEL_SUM(cg_advance, CgArgs) {
+KERNEL_SUM(cg_update_solution, CgArgs) {
     const int c = grid_index(&a->grid, at);
     const Wide pq = SCALAR(a->pq);
     const Wide curved = pq <= 0 ? (Wide)0 : (Wide)1;

@@ -6,13 +6,13 @@
 #include "solvers/transfer.h"
 
 /* A longer cycle stalls less often, so a small system gets the longest that stays cheap. */
-static int cycle_length(int64_t n) {
+static int restart_length(int64_t n) {
     const int length = int_min(int_max((int)((1 << 21) / n), 30), 500);
     return n < length ? (int)n : length;
 }
 
 Gmres gmres_create(Engine *e, Pool *pool, Operator A, Array r) {
-    const int m = cycle_length(A.rows);
+    const int m = restart_length(A.rows);
     Gmres s = {.length = m, .r = r};
     s.y = operator_columns(e, pool, A, 1).values;
     s.V = operator_columns(e, pool, A, m + 1);
@@ -27,7 +27,7 @@ Gmres gmres_create(Engine *e, Pool *pool, Operator A, Array r) {
 
 /* Arnoldi's step: makes basis vector k of A M times the one before, by Gram–Schmidt, twice.
  * Leaves its k + 1 coefficients in `column`. */
-static void extend(Engine *e, const Gmres *s, Operator A, Operator M, int k) {
+static void arnoldi_step(Engine *e, const Gmres *s, Operator A, Operator M, int k) {
     const Matrix known = matrix_part(e, s->V, 0, 0, A.rows, k);
     const Array next = matrix_column(e, s->V, k), w = s->r;
     operator_apply(e, s->y, M, matrix_column(e, s->V, k - 1));
@@ -44,7 +44,7 @@ static void extend(Engine *e, const Gmres *s, Operator A, Operator M, int k) {
         s->column[i] += s->column[k + 1 + i];
 }
 
-static void rotate(const Gmres *s, int i, Number *x) {
+static void apply_givens(const Gmres *s, int i, Number *x) {
     const Number upper = conj(s->cosines[i]) * x[i] + conj(s->sines[i]) * x[i + 1];
     x[i + 1] = s->cosines[i] * x[i + 1] - s->sines[i] * x[i];
     x[i] = upper;
@@ -55,7 +55,7 @@ static bool triangulate(const Gmres *s, int j) {
     Number *h = s->column;
     double size = 0;
     for (int i = 0; i < j; i++) {
-        rotate(s, i, h);
+        apply_givens(s, i, h);
         size = hypot(size, cabs(h[i]));
     }
     const double pivot = hypot(cabs(h[j]), cabs(h[j + 1]));
@@ -63,16 +63,16 @@ static bool triangulate(const Gmres *s, int j) {
         return false;
     s->cosines[j] = h[j] / pivot;
     s->sines[j] = h[j + 1] / pivot;
-    rotate(s, j, h);
+    apply_givens(s, j, h);
     s->g[j + 1] = 0;
-    rotate(s, j, s->g);
+    apply_givens(s, j, s->g);
     memcpy(s->R + j * s->length, h, (size_t)(j + 1) * sizeof *h);
     return true;
 }
 
 /* x += M V R⁻¹ g, over the first k basis vectors. The weights are multiplied by `scale` until
  * they reach x. */
-static void correct(Engine *e, const Gmres *s, Operator M, Array x, int k, double scale) {
+static void update_solution(Engine *e, const Gmres *s, Operator M, Array x, int k, double scale) {
     for (int j = 0; j < k; j++)
         s->g[j] *= scale;
     for (int j = k - 1; j >= 0; j--) {
@@ -94,7 +94,7 @@ SolveResult gmres_cycle(Engine *e, const Gmres *s, Operator A, Operator M, Array
     array_normalize(e, matrix_column(e, s->V, 0), s->r);
     s->g[0] = residual;
     while (solve_goes_on(&result, goal)) {
-        extend(e, s, A, M, result.iterations + 1);
+        arnoldi_step(e, s, A, M, result.iterations + 1);
         if (!triangulate(s, result.iterations)) {
             result.outcome = SOLVE_STALLED;
             break;
@@ -102,6 +102,6 @@ SolveResult gmres_cycle(Engine *e, const Gmres *s, Operator A, Operator M, Array
         result.residual = cabs(s->g[++result.iterations]);
     }
     if (result.iterations > 0)
-        correct(e, s, M, x, result.iterations, scaling_for(residual));
+        update_solution(e, s, M, x, result.iterations, scaling_for(residual));
     return result;
 }

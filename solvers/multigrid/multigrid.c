@@ -46,15 +46,15 @@ static bool halves_evenly(const Grid *g) {
 
 static MultigridLevel coarse_level_create(Engine *e, Pool *pool, const MultigridLevel *fine,
                                           Grid grid) {
-    const bool is_ragged = fine->is_ragged || !halves_evenly(&fine->A.grid);
+    const bool has_partial_cells = fine->has_partial_cells || !halves_evenly(&fine->A.grid);
     Laplacian A = fine->A;
     A.grid = grid;
-    A.stored |= is_ragged;
+    A.stored |= has_partial_cells;
     FOR_AXES (axis, &grid)
         if (A.stored)
             A.weight[axis] = field_zeros(e, pool, &grid);
     MultigridLevel level = level_create(e, pool, &A, field_zeros(e, pool, &grid));
-    level.is_ragged = is_ragged;
+    level.has_partial_cells = has_partial_cells;
     level.x = field_zeros(e, pool, &grid);
     level.b = field_zeros(e, pool, &grid);
     return level;
@@ -155,7 +155,7 @@ void multigrid_update(Engine *e, const Multigrid *mg) {
         const MultigridLevel *level = &mg->levels[l];
         const LevelArgs args = {.A = level->A,
                                 .inverse_diagonal = level->inverse_diagonal,
-                                .is_ragged = level->is_ragged};
+                                .has_partial_cells = level->has_partial_cells};
         if (level->A.stored) {
             LAUNCH(e, multigrid_invert_diagonal, grid_cells(&level->A.grid), &args);
             laplacian_wrap(e, &level->A, level->inverse_diagonal);
@@ -185,25 +185,26 @@ static void chain_sweeps(Engine *e, const Laplacian *A) {
 }
 
 /* Two sweeps from zero, and the residual handed to the next level. */
-static void descend(Engine *e, const Multigrid *mg, int l, View x, View b) {
+static void smooth_and_restrict(Engine *e, const Multigrid *mg, int l, View x, View b) {
     const MultigridLevel *level = &mg->levels[l];
     const LevelArgs start = level_args(level, x, x, b, 0);
     laplacian_wrap(e, &level->A, b);
     chain_sweeps(e, &level->A);
-    LAUNCH(e, multigrid_start, grid_cells(&level->A.grid), &start);
+    LAUNCH(e, multigrid_presmooth, grid_cells(&level->A.grid), &start);
     if (l + 1 < mg->count) {
         const TransferArgs args = transfer_args(level, x, b);
         const int *n = level->A.grid.n, *m = args.coarse.n;
         laplacian_wrap(e, &level->A, x);
-        LAUNCH(e, multigrid_sum_rows, box_of(n[0], m[1], m[2]), &args);
-        LAUNCH(e, multigrid_sum_pairs, box_of(m[0], m[1], m[2]), &args);
+        LAUNCH(e, multigrid_restrict_jk, box_of(n[0], m[1], m[2]), &args);
+        LAUNCH(e, multigrid_restrict_i, box_of(m[0], m[1], m[2]), &args);
     }
     engine_unchain(e);
 }
 
 /* The next level's correction, and the same two sweeps, which makes the cycle symmetric.
  * Leaves b·x in `bx`, if there is one. */
-static void ascend(Engine *e, const Multigrid *mg, int l, View x, View b, const Scalar *bx) {
+static void prolong_and_smooth(Engine *e, const Multigrid *mg, int l, View x, View b,
+                               const Scalar *bx) {
     const MultigridLevel *level = &mg->levels[l];
     const Box cells = grid_cells(&level->A.grid);
     chain_sweeps(e, &level->A);
@@ -226,16 +227,16 @@ static void ascend(Engine *e, const Multigrid *mg, int l, View x, View b, const 
 static void coarse_cycle(Engine *e, const void *self) {
     const Multigrid *mg = self;
     for (int l = 1; l < mg->count; l++)
-        descend(e, mg, l, mg->levels[l].x, mg->levels[l].b);
+        smooth_and_restrict(e, mg, l, mg->levels[l].x, mg->levels[l].b);
     for (int l = mg->count - 1; l >= 1; l--)
-        ascend(e, mg, l, mg->levels[l].x, mg->levels[l].b, NULL);
+        prolong_and_smooth(e, mg, l, mg->levels[l].x, mg->levels[l].b, NULL);
 }
 
 static void v_cycle(Engine *e, const void *self, View x, View b, Scalar bx) {
     const Multigrid *mg = self;
-    descend(e, mg, 0, x, b);
+    smooth_and_restrict(e, mg, 0, x, b);
     recording_play(e, mg->coarse_cycle, mg);
-    ascend(e, mg, 0, x, b, &bx);
+    prolong_and_smooth(e, mg, 0, x, b, &bx);
 }
 
 static void apply_laplacian(Engine *e, const void *self, View y, View x, Scalar xy) {

@@ -11,7 +11,7 @@ typedef struct {
     View inverse_diagonal; /* if the weights are stored */
     View x, b;             /* below the finest level, where they are the caller's */
     View work;
-    bool is_ragged; /* whether an odd count has cut some cells short */
+    bool has_partial_cells; /* whether an odd count has cut some cells short */
 } MultigridLevel;
 
 /* Each level halves the one before, rounding up, until one cell is left. */

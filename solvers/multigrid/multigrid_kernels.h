@@ -7,7 +7,7 @@ typedef struct {
     Real uniform_inverse;  /* if not */
     View to, x, b;
     Real omega, omega_next;
-    int is_ragged;
+    int has_partial_cells;
 } LevelArgs;
 
 INLINE Real level_inverse(const LevelArgs *a, int c) {
@@ -46,7 +46,7 @@ INLINE Real level_scaled(const LevelArgs *a, int c) {
 }
 
 /* Two sweeps from x = 0 in one pass: with s = D⁻¹ b, to = (ω + ω′) s − ω ω′ D⁻¹ A s. */
-KERNEL_BY(multigrid_start, LevelArgs, LAPLACIAN_TAGS(A)) {
+KERNEL_BY(multigrid_presmooth, LevelArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
     const Real s = level_scaled(a, c);
     Real as = REAL_NOTHING;
@@ -64,7 +64,7 @@ KERNEL_BY(multigrid_invert_diagonal, LevelArgs, TAG(A.grid.flat, 2)) {
     Real open = 0;
     FOR_AXES (axis, &a->A.grid)
         open += laplacian_weight(&a->A, at, axis, 0) + laplacian_weight(&a->A, at, axis, 1);
-    const Real diagonal = a->is_ragged ? open : laplacian_diagonal(&a->A, at);
+    const Real diagonal = a->has_partial_cells ? open : laplacian_diagonal(&a->A, at);
     AT(a->inverse_diagonal, grid_index(&a->A.grid, at)) = open > 0 ? 1 / diagonal : 0;
 }
 
@@ -79,7 +79,7 @@ typedef struct {
 
 /* Restriction sums the residual over a coarse cell's children, in two passes of unit stride.
  * First over j and k, for each fine i. On an odd axis the last coarse cell has one child. */
-KERNEL_BY(multigrid_sum_rows, TransferArgs, TAGS_WITHIN(A.grid.flat, 2, A.stored, cut)) {
+KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.flat, 2, A.stored, cut)) {
     const Grid *g = &a->A.grid;
     Real sum = REAL_NOTHING;
     UNROLL
@@ -95,7 +95,7 @@ KERNEL_BY(multigrid_sum_rows, TransferArgs, TAGS_WITHIN(A.grid.flat, 2, A.stored
 }
 
 /* Then over i. */
-KERNEL(multigrid_sum_pairs, TransferArgs) {
+KERNEL(multigrid_restrict_i, TransferArgs) {
     const int c = grid_index(&a->A.grid, point_of(2 * at.i, at.j, at.k));
     const Real second = AT(a->rows, c + 1);
     AT(a->coarse_b, grid_index(&a->coarse, at)) =
