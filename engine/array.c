@@ -110,16 +110,6 @@ static Array scalar_storage(Scalar scalar, int64_t bytes) {
     return (Array){{scalar.address}, bytes, 1};
 }
 
-Scalar scalar_new(Engine *e) {
-    return (Scalar){array_zeros(e, SCALAR_BYTES / sizeof(Real)).view.address};
-}
-
-void scalar_free(Engine *e, Scalar *scalar) {
-    Array storage = scalar_storage(*scalar, SCALAR_BYTES);
-    array_free(e, &storage);
-    scalar->address = 0;
-}
-
 void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes) {
     if (ENGINE_REQUIRE(e, bytes <= SCALAR_BYTES, "a scalar holds %d bytes", SCALAR_BYTES))
         array_download(e, to, scalar_storage(scalar, bytes));

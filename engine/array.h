@@ -28,9 +28,6 @@ void array_copy(Engine *e, Array to, Array from);
 void array_upload(Engine *e, Array to, const void *from);
 void array_download(Engine *e, void *to, Array from);
 
-Scalar scalar_new(Engine *e); /* holding zero */
-void scalar_free(Engine *e, Scalar *scalar);
-
 /* Both wait for the engine. After a failure, every floating-point value read is NaN. */
 double scalar_read(Engine *e, Scalar scalar);
 void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes);

@@ -45,9 +45,7 @@ static void usage_follows_the_arrays(void **state) {
     assert_int_equal(engine_usage(t->e).bytes, 7);
     assert_int_equal(engine_usage(t->e).peak_bytes, 37);
     array_free(t->e, &b);
-    Scalar scalar = scalar_new(t->e);
-    assert_near(scalar_read(t->e, scalar), 0, 0);
-    scalar_free(t->e, &scalar);
+    assert_near(scalar_read(t->e, pool_scalar(t->e, &t->pool)), 0, 0);
 }
 
 TEST_GROUP(errors, TEST(the_first_error_sticks_and_later_calls_do_nothing),
