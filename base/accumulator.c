@@ -15,13 +15,14 @@ static double part_of(Number z, int part) {
     return part ? cimag(z) : creal(z);
 }
 
-/* a + b − sum exactly, for the rounded sum (Knuth). */
+/* The exact rounding error a + b − sum of the floating-point sum (Knuth's TwoSum). */
 static inline double sum_error(double a, double b, double sum) {
     const double b_rounded = sum - a;
     return (a - (sum - b_rounded)) + (b - b_rounded);
 }
 
-/* a b − product exactly, for the rounded product (Dekker, with Veltkamp's splitting). */
+/* The exact rounding error a b − product of the floating-point product (Dekker's TwoProduct, with
+ * Veltkamp's splitting). */
 static inline double product_error(double a, double b, double product) {
 #ifdef FP_FAST_FMA
     return fma(a, b, -product);
@@ -39,7 +40,7 @@ static inline void add_product(double *restrict high, double *restrict low, doub
     *high = sum;
 }
 
-/* Adds the product of one part of A and one part of x. */
+/* Adds the product of the real or imaginary part of A and the real or imaginary part of x. */
 static void add_parts(Accumulator y, double sign, const WispMatrix *A, int a_part, bool adjoint,
                       const Number *x, int x_part) {
     double *restrict high = high_of(y, a_part ^ x_part), *restrict low = low_of(y, a_part ^ x_part);

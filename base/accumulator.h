@@ -1,5 +1,5 @@
-/* A vector of sums in twice the precision of a double, for residuals that cancel.
- * Ogita, Rump and Oishi, SIAM J. Sci. Comput. 26 (2005). */
+/* A vector of compensated (double-double) sums, for residuals whose terms cancel. Ogita, Rump and
+ * Oishi, SIAM J. Sci. Comput. 26 (2005). */
 #ifndef WISP_BASE_ACCUMULATOR_H
 #define WISP_BASE_ACCUMULATOR_H
 
@@ -19,7 +19,7 @@ void accumulator_set(Accumulator y, const Number *x);
 void accumulator_add(Accumulator y, double sign, const WispMatrix *A, bool adjoint,
                      const Number *x);
 
-/* y rounded to double, and what that rounding leaves out. */
+/* The high part is y rounded to double, and the low part is the error of that rounding. */
 void accumulator_high(Number *to, Accumulator y);
 void accumulator_low(Number *to, Accumulator y);
 

@@ -1,4 +1,4 @@
-/* Named arrays of plain numbers, on their way between a simulation and its checkpoint. */
+/* The interface through which a simulation saves or restores its state as named numeric arrays. */
 #ifndef WISP_BASE_ARCHIVE_H
 #define WISP_BASE_ARCHIVE_H
 
@@ -13,23 +13,26 @@ typedef enum {
 
 enum { ARCHIVE_MOST_AXES = 4 };
 
-/* A box within an item. The last axis runs fastest. */
+/* A hyperslab of a named array. The last axis varies fastest. */
 typedef struct {
     const char *name; /* a path, such as "flow/velocity/x" */
     ArchiveType type;
     int rank;
-    int64_t shape[ARCHIVE_MOST_AXES]; /* of the whole item */
+    int64_t shape[ARCHIVE_MOST_AXES]; /* of the whole array */
     int64_t start[ARCHIVE_MOST_AXES], count[ARCHIVE_MOST_AXES];
 } ArchivePiece;
 
-/* The pieces of an item come one after another, and the first is at its start and the largest. */
+/* The pieces of one array are passed consecutively. The first starts at index 0, and no later piece
+ * is larger. */
 typedef struct {
     void *self;
-    bool restores; /* whether `move` fills the values, or stores them */
+    bool restores; /* true if `move` loads the values, false if it stores them */
 
-    /* The archive keeps the cause of a failure, and fails from then on. */
+    /* Loads or stores one piece. After a failure the archive keeps the cause, and every later call
+     * fails too. */
     bool (*move)(void *self, const ArchivePiece *piece, void *values);
-    bool (*holds)(void *self, const char *name); /* asked only if it restores */
+    /* whether the array exists; only called when restoring */
+    bool (*holds)(void *self, const char *name);
 } Archive;
 
 #endif

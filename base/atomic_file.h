@@ -1,5 +1,5 @@
-/* Writing a file all or nothing, even through a kill or a power cut: as a draft beside its place,
- * which is synced and then renamed. */
+/* Writes a file atomically, even through a kill or a power cut. The data goes to a temporary file
+ * in the same folder, which is synced and then renamed over the target. */
 #ifndef WISP_BASE_ATOMIC_FILE_H
 #define WISP_BASE_ATOMIC_FILE_H
 
@@ -9,32 +9,33 @@
 
 typedef struct {
     const char *name;
-    char target[sizeof(Path)]; /* with links followed */
+    char target[sizeof(Path)]; /* `name`, with symbolic links resolved */
     char draft[sizeof(Path)];
-    int claim;      /* the descriptor of the existing file, or -1 */
-    int descriptor; /* of the draft */
+    int claim;      /* the locked descriptor of the existing target, or -1 */
+    int descriptor; /* of the temporary file */
 } Replacement;
 
-/* Claims the file and makes an empty draft. If it succeeds, commit or abandon must follow. */
+/* Locks any existing target, and creates an empty temporary file. If it succeeds, the caller must
+ * then commit or abandon the file. */
 bool replacement_begin(Replacement *file, const char *name, bool overwrite, WispError *error);
 bool replacement_commit(Replacement *file, WispError *error);
 void replacement_abandon(Replacement *file);
 
-/* A commit for a file that goes on growing: the draft's descriptor stays open, and claims the file.
- * If it fails, abandon must follow. */
+/* Commits a file that will keep growing: its descriptor stays open and locked. If this fails, the
+ * caller must abandon the file. */
 bool replacement_commit_open(Replacement *file, WispError *error);
 
-/* Whether a replacement would be let through. Leaves nothing behind. */
+/* Checks that atomic_file_begin would succeed, and leaves no file behind. */
 bool replacement_is_possible(const char *name, bool overwrite, WispError *error);
 
-/* Fills the draft with what the target holds. */
+/* Copies the existing target into the temporary file. */
 bool replacement_copy(const Replacement *file, WispError *error);
 
 /* Records errno as a failure to write, and returns false. */
 bool replacement_fail(const Replacement *file, WispError *error);
 
-/* All of the above for a stream. The content returns false, with errno set, for a failure that is
- * not the stream's. */
+/* atomic_file_write begins the file, calls `content` to fill it, and commits it. For a failure
+ * other than the stream's own, `content` sets errno and returns false. */
 typedef bool AtomicFileWriter(FILE *out, const void *data);
 bool replacement_write(const char *name, bool overwrite, AtomicFileWriter *content,
                        const void *data, WispError *error);

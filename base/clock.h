@@ -1,3 +1,4 @@
+/* The monotonic clock. */
 #ifndef WISP_BASE_CLOCK_H
 #define WISP_BASE_CLOCK_H
 

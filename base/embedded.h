@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-/* Named without folder or extension. A list of them ends in a NULL name. */
+/* `name` has no folder or extension. A list of files ends with a NULL name. */
 typedef struct {
     const char *name, *text;
 } EmbeddedFile;
 
-/* NULL if there is none by that name. */
+/* Returns the text of the named file, or NULL if there is none. */
 static inline const char *embedded_text(const EmbeddedFile *files, const char *name) {
     while (files->name && strcmp(files->name, name) != 0)
         files++;

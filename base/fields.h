@@ -1,4 +1,4 @@
-/* What each field of a frame is called, and how many numbers it takes. */
+/* The names, units and sizes of the fields in a frame, and the names of phases and precisions. */
 #ifndef WISP_BASE_FIELDS_H
 #define WISP_BASE_FIELDS_H
 
@@ -11,6 +11,7 @@ extern const char *const phase_names[WISP_PHASE_COUNT];
 
 /* Vectors have three components in 2D too. */
 int field_components(WispField field);
+/* The number of values in the field: cells times components. */
 int64_t field_count(const WispGrid *grid, WispField field);
 
 const char *precision_name(WispPrecision precision);

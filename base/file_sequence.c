@@ -10,7 +10,8 @@
 
 enum { MAX_DIGITS = 20 };
 
-/* The length of the %d, with any digits in it, that `text` starts with; or 0. */
+/* Returns the length of the placeholder (%d or %Nd) at the start of `text`, or 0 if there is
+ * none. */
 static size_t placeholder_length(const char *text) {
     const size_t digits = text[0] == '%' ? strspn(text + 1, "0123456789") : 0;
     return text[0] == '%' && text[1 + digits] == 'd' ? digits + 2 : 0;
@@ -61,7 +62,8 @@ SequencePath file_sequence_path(const Numbered *sequence, int64_t number) {
     return path;
 }
 
-/* Finds the number whose file has this name. Digits may follow the place, so the end is cut off. */
+/* Returns whether `file` belongs to the sequence, and sets its number. The suffix is cut off first,
+ * because it may start with digits. */
 static bool number_in_name(const Numbered *sequence, const char *file, int64_t *number) {
     const int before = (int)strlen(path_without_folder(sequence->before));
     const int length = (int)strlen(file) - before - (int)strlen(sequence->after);
@@ -78,7 +80,8 @@ static bool range_contains(Numbers numbers, int64_t n) {
            (n >= numbers.first && n < numbers.last && (n - numbers.first) % numbers.every == 0);
 }
 
-/* There may be far more numbers than files, so it is the folder that is gone through. */
+/* Lists the folder instead of trying each number, since there may be far more numbers than
+ * files. */
 bool numbered_visit(const Numbered *sequence, Numbers numbers, SequenceVisitor *visit,
                     const void *data, WispError *error) {
     const Path path = path_dirname(sequence->before);

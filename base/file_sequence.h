@@ -1,4 +1,4 @@
-/* The names of a series of files, such as f_%04d.png. */
+/* File names with a number in them, such as f_%04d.png. */
 #ifndef WISP_BASE_FILE_SEQUENCE_H
 #define WISP_BASE_FILE_SEQUENCE_H
 
@@ -8,12 +8,12 @@
 
 typedef struct {
     bool has_place;
-    char before[PATH_MAX], after[PATH_MAX]; /* the number's place, with each %% made one % */
-    int digits;                             /* the fewest, padded with zeros */
+    char before[PATH_MAX], after[PATH_MAX]; /* the text around the number, with %% unescaped */
+    int digits;                             /* the minimum width, padded with zeros */
 } Numbered;
 
-/* The place is %d or %0Nd, after the last slash, and any other % stands for itself. A name with no
- * place is no failure, but one with two is. */
+/* Parses a name whose placeholder is %d or %0Nd, after the last slash. Any other % is literal. A
+ * name may have no placeholder, but two are an error. */
 bool numbered_parse(const char *name, Numbered *sequence, WispError *error);
 
 typedef struct {
@@ -22,12 +22,12 @@ typedef struct {
 
 SequencePath file_sequence_path(const Numbered *sequence, int64_t number);
 
-/* first, first + every, … and last. */
+/* The numbers first, first + every, …, and always last. */
 typedef struct {
     int64_t first, last, every;
 } Numbers;
 
-/* Visits those of the files that exist, in any order, until a visit fails. */
+/* Calls `visit` for each file of the range that exists, in any order, until a call fails. */
 typedef bool SequenceVisitor(const char *path, int64_t number, const void *data, WispError *error);
 bool numbered_visit(const Numbered *sequence, Numbers numbers, SequenceVisitor *visit,
                     const void *data, WispError *error);

@@ -7,14 +7,15 @@
 
 typedef struct Formula Formula;
 struct Formula {
-    /* At x metres and t seconds; it may give NaN. Several threads may call it at once. */
+    /* Returns the value at position x (m) and time t (s), which may be NaN. It is thread-safe. */
     double (*evaluate)(const Formula *self, const double x[3], double t);
     bool uses_space, uses_time;
     const char *text;
     const char *place; /* "plume.yaml:12:5" */
 };
 
-/* A formula, or else a constant. One that was left out has neither: its value is NaN. */
+/* A formula if `formula` is set, and otherwise the constant `value`. A quantity that the scene
+ * omits has no formula and the value NaN. */
 typedef struct {
     double value;
     const Formula *formula;
@@ -37,7 +38,7 @@ static inline bool quantity_changes(Quantity q) {
     return q.formula && q.formula->uses_time;
 }
 
-/* Whether it is ever anything but zero. */
+/* Whether it may be nonzero at some place or time. */
 static inline bool quantity_matters(Quantity q) {
     return q.formula || fabs(q.value) > 0;
 }

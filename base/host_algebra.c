@@ -26,7 +26,7 @@ bool host_matrix_check(const WispMatrix *A, const char *name, WispError *error) 
     return true;
 }
 
-/* In several sums, which the compiler may keep in one vector. */
+/* Σ |x|, in independent partial sums so that the compiler can vectorise it. */
 static double sum_of_moduli(const double *x, int64_t count) {
     enum { LANES = 8 };
     double lanes[LANES] = {0}, sum = 0;
@@ -72,7 +72,8 @@ Number host_matrix_at(const WispMatrix *A, int64_t i, int64_t j) {
     return 0;
 }
 
-/* The rounding of a product such as BᴴB is small beside the diagonal, if not beside the entry. */
+/* Whether A(i, j) equals conj(A(j, i)) to rounding. The tolerance also scales with the diagonal,
+ * which is what bounds the rounding error of a product such as BᴴB. */
 static bool is_mirrored(const WispMatrix *A, int64_t i, int64_t j, Number value) {
     const Number mirror = conj(host_matrix_at(A, j, i));
     if (value == mirror)
@@ -120,7 +121,7 @@ bool host_matrix_has_one_sign(const WispMatrix *A) {
     return true;
 }
 
-/* In several sums, as sum_of_moduli. */
+/* Σ |a| x, vectorised as in sum_of_moduli. */
 static double weighted_moduli(const double *a, const double *x, int64_t count) {
     enum { LANES = 8 };
     double lanes[LANES] = {0}, sum = 0;
@@ -148,7 +149,8 @@ void host_matrix_abs_apply(double *restrict y, const WispMatrix *A, bool adjoint
     }
 }
 
-/* A counting sort by column. While it fills, starts[j + 1] is row j's next free place. */
+/* Transposes by a counting sort on the columns. During the fill, starts[j + 1] is the next free
+ * slot of row j. */
 static WispMatrix sparse_adjoint(const WispMatrix *A, WispError *error) {
     WispMatrix B =
         host_matrix_sparse(A->cols, A->rows, host_matrix_entries(A), A->is_complex, error);
@@ -187,7 +189,8 @@ WispMatrix host_matrix_densified(const WispMatrix *A, WispError *error) {
     return B;
 }
 
-/* Appends a value to row i, the last so far, or adds it to that row's last if it is in column j. */
+/* Appends an entry to row i, which must be the last row so far. If the row already ends in column
+ * j, the value is added to that entry. */
 static void append(WispMatrix *B, int64_t i, int64_t j, Number value) {
     int32_t *end = &B->starts[i + 1];
     if (*end == B->starts[i] || B->columns[*end - 1] != j)

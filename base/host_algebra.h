@@ -1,4 +1,5 @@
-/* Plain arithmetic on a WispMatrix, in double: what a solver's choices and its proof rest on. */
+/* Linear algebra on the host, in double. The solvers use it to choose a method and to verify the
+ * result. */
 #ifndef WISP_BASE_HOST_ALGEBRA_H
 #define WISP_BASE_HOST_ALGEBRA_H
 
@@ -30,7 +31,7 @@ static inline void host_matrix_set(WispMatrix *A, int64_t n, Number z) {
                         j = (A)->starts ? (A)->columns[n] : line, (void)i, (void)j, true);    \
              n++)
 
-/* Whether the sizes and indices are as WispMatrix describes them. Errors call it `name`. */
+/* Checks that the sizes and indices form a valid WispMatrix. Error messages call it `name`. */
 bool host_matrix_check(const WispMatrix *A, const char *name, WispError *error);
 
 /* ‖A‖₁, the greatest sum of moduli in a column; not finite if a value is not, or it overflows. */
@@ -50,7 +51,7 @@ bool host_matrix_has_one_sign(const WispMatrix *A);
 /* y = |A| x, or |Aᴴ| x, where |A| holds the moduli of the entries. */
 void host_matrix_abs_apply(double *y, const WispMatrix *A, bool adjoint, const double *x);
 
-/* New matrices. The adjoint is sparse if A is. */
+/* Both allocate a new matrix: Aᴴ, which is sparse if A is, and a dense copy of A. */
 WispMatrix host_matrix_adjoint(const WispMatrix *A, WispError *error);
 WispMatrix host_matrix_densified(const WispMatrix *A, WispError *error);
 
@@ -58,7 +59,7 @@ WispMatrix host_matrix_densified(const WispMatrix *A, WispError *error);
 WispMatrix host_matrix_shifted(const WispMatrix *A, int exponent, Number shift, bool is_complex,
                                WispError *error);
 
-/* With entry (i, j) times 2^(rows[i] + cols[j]); sparse if A is. */
+/* A copy of A with entry (i, j) times 2^(rows[i] + cols[j]), sparse if A is. */
 WispMatrix host_matrix_scaled(const WispMatrix *A, const int *rows, const int *cols,
                               WispError *error);
 
@@ -67,7 +68,7 @@ Number numbers_dot(const Number *x, const Number *y, int64_t count); /* xᴴy */
 /* The greatest |xₙ|, each times weights[n] unless `weights` is NULL. */
 double numbers_max_abs(const Number *x, const double *weights, int64_t count);
 
-/* 2^exponent z, and ‖x‖₂, both free of overflow on the way. */
+/* 2^exponent z and ‖x‖₂, both without intermediate overflow. */
 Number number_scaled(Number z, int exponent);
 double numbers_norm(const Number *x, int64_t count);
 

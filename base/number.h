@@ -1,12 +1,14 @@
+/* Complex numbers in double precision, for host code. */
 #ifndef WISP_BASE_NUMBER_H
 #define WISP_BASE_NUMBER_H
 
 #include <complex.h>
 
-/* A number on the host. */
+/* A real or complex number. */
 typedef double complex Number;
 
-/* Unlike re + im·I, this keeps one part's NaN or infinity out of the other. */
+/* Builds a number from its parts. Unlike re + im·I, it does not spread a NaN or infinity from one
+ * part to the other. */
 static inline Number number_of(double re, double im) {
     const union {
         double parts[2];

@@ -9,7 +9,7 @@
 
 #include "base/text.h"
 
-enum { MAX_LINKS = 40 }; /* that Linux follows */
+enum { MAX_LINKS = 40 }; /* the most symbolic links that Linux follows */
 
 bool path_exists(const char *path) {
     return lstat(path, &(struct stat){0}) == 0;
@@ -74,8 +74,8 @@ bool output_is_free(const char *path, bool overwrite, WispError *error) {
            error_set(error, WISP_BAD_INPUT, "%s: this file exists; --overwrite replaces it", path);
 }
 
-/* A record lock, because HDF5's readers take an flock and would be shut out by one. A file system
- * that has no locks is let through. */
+/* Uses an fcntl lock, because HDF5 readers call flock and an flock here would block them. It
+ * succeeds on a file system that does not support locks. */
 bool output_lock(int descriptor) {
     struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
     return fcntl(descriptor, F_OFD_SETLK, &whole) == 0 || (errno != EAGAIN && errno != EACCES);
@@ -96,7 +96,7 @@ int output_claim(const char *path, WispError *error) {
         error_set(error, WISP_BAD_INPUT, "%s: cannot write to it: %s", path, strerror(errno));
         return -1;
     }
-    /* With no link left, another run has just put its own file in this one's place. */
+    /* A link count of 0 means that another run has just renamed its own file over this one. */
     struct stat status;
     if (output_lock(descriptor) && fstat(descriptor, &status) == 0 && status.st_nlink > 0)
         return descriptor;
@@ -105,7 +105,7 @@ int output_claim(const char *path, WispError *error) {
     return -1;
 }
 
-/* A folder that may not be read cannot be synced, and some file systems sync none. */
+/* It is no failure if the folder is unreadable, or if the file system cannot sync folders. */
 static bool sync_folder_of(const char *path) {
     const int folder = open(path_dirname(path).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
@@ -118,6 +118,6 @@ static bool sync_folder_of(const char *path) {
 bool output_rename(const char *from, const char *to, bool replaces) {
     if (renameat2(AT_FDCWD, from, AT_FDCWD, to, replaces ? 0 : RENAME_NOREPLACE) == 0)
         return sync_folder_of(to);
-    /* Some file systems know only the plain rename. */
+    /* Some file systems do not support the flags of renameat2. */
     return errno == EINVAL && rename(from, to) == 0 && sync_folder_of(to);
 }

@@ -1,10 +1,10 @@
-/* How fast a count grows, over the last second or so. */
+/* Measures a counter's rate, such as frames per second, over about the last second. */
 #ifndef WISP_BASE_RATE_H
 #define WISP_BASE_RATE_H
 
 #include "base/clock.h"
 
-/* Start it as {0}. */
+/* Initialise it to {0}. */
 typedef struct {
     double since, count, per_second;
 } Rate;

@@ -44,7 +44,7 @@ static bool stop_at_once(const char *path, int64_t number, const void *data, Wis
     return false;
 }
 
-/* Of those past the number that `data` points to. */
+/* Removes the file if its number is greater than the int64_t that `data` points to. */
 static bool remove_later(const char *path, int64_t number, const void *data, WispError *error) {
     return number <= *(const int64_t *)data || unlink(path) == 0 ||
            error_set(error, WISP_FAILED, "%s: cannot remove it: %s", path, strerror(errno));
@@ -54,7 +54,7 @@ void series_start(SeriesOutput *sequence, bool overwrite) {
     drafts_remove_stale(file_sequence_path(&sequence->names, sequence->planned.first).text);
     sequence->is_staged = overwrite && !numbered_visit(&sequence->names, sequence->planned,
                                                        stop_at_once, NULL, &(WispError){0});
-    series_discard(sequence); /* what a killed run has left */
+    series_discard(sequence); /* staged files left by a killed run */
 }
 
 SequencePath series_path(const SeriesOutput *sequence, int64_t number) {
@@ -69,7 +69,7 @@ static bool move_into_place(const char *path, int64_t number, const void *data, 
                      strerror(errno));
 }
 
-/* The first file moves last, because it is the mark of a staged series. */
+/* The first file is renamed last, because its staged name is what marks the sequence as staged. */
 bool series_publish(const SeriesOutput *sequence, int64_t last_written, WispError *error) {
     const Numbered staged = staged_names(sequence);
     const int64_t first = sequence->planned.first;

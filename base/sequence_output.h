@@ -1,5 +1,6 @@
-/* A series of numbered files as a run's output. If it replaces existing files, its own are staged
- * under other names until the run has ended well, so a run that fails leaves the old series. */
+/* A run's output as a sequence of numbered files. If it would replace existing files, the new ones
+ * are staged under other names until the run succeeds, so a failed run leaves the old sequence
+ * intact. */
 #ifndef WISP_BASE_SEQUENCE_OUTPUT_H
 #define WISP_BASE_SEQUENCE_OUTPUT_H
 
@@ -11,18 +12,19 @@ typedef struct {
     bool is_staged;
 } SeriesOutput;
 
-/* Refuses now whatever would be refused later, and leaves nothing. `inputs` ends with NULL. */
+/* Checks in advance that the planned files can be written, and leaves no file behind. `inputs` ends
+ * with NULL. */
 bool series_check(const SeriesOutput *sequence, bool overwrite, const char *const *inputs,
                   WispError *error);
 
-/* Starts a new run's series, which is staged if it is to overwrite any planned file. */
+/* Starts the output of a new run. It is staged if it would overwrite any planned file. */
 void series_start(SeriesOutput *sequence, bool overwrite);
 
-/* Where to write a number's file. */
+/* The path at which to write file `number`. */
 SequencePath series_path(const SeriesOutput *sequence, int64_t number);
 
-/* Puts any staged files in their places. Old files of the plan past `last_written` are removed, so
- * that the series does not mix two runs. */
+/* Renames any staged files to their final names. Old files with planned numbers above
+ * `last_written` are removed, so that the sequence does not mix two runs. */
 bool series_publish(const SeriesOutput *sequence, int64_t last_written, WispError *error);
 
 /* Removes any staged files. */

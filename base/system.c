@@ -29,7 +29,7 @@ static bool read_entry(const char *path, const char *key, char value[LINE_BYTES]
     return found;
 }
 
-/* NaN if there is no such number, which fmin then passes over. */
+/* Returns NaN if the entry is missing or not a number, so that fmin ignores it. */
 static double read_number(const char *folder, const char *file, const char *key) {
     char path[2 * LINE_BYTES], value[LINE_BYTES], *end;
     text_format(path, sizeof path, "%s/%s", folder, file);
@@ -39,7 +39,7 @@ static double read_number(const char *folder, const char *file, const char *key)
     return end == value ? (double)NAN : (double)number;
 }
 
-/* The limit of a version 2 control group, less what it holds and could not give back. */
+/* The memory limit of a version 2 cgroup, less its anonymous memory, which cannot be reclaimed. */
 static double cgroup_free_bytes(const char *folder) {
     return read_number(folder, "memory.max", "") - read_number(folder, "memory.stat", "anon ");
 }

@@ -39,8 +39,8 @@ static bool choose_temp_name(const char *path, Path *temp) {
     return true;
 }
 
-/* mkstemp would not give the mode that the umask asks for. Until it is locked, another process may
- * remove the draft as stale, and then a new one is made. */
+/* mkstemp is not used because its mode ignores the umask. Until the file is locked, another process
+ * may remove it as stale; the loop then creates a new one. */
 int draft_create(const char *path, Path *temp) {
     while (choose_temp_name(path, temp)) {
         const int descriptor = open(temp->text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -53,7 +53,8 @@ int draft_create(const char *path, Path *temp) {
     return -1;
 }
 
-/* What follows the random letters in a draft's name, or NULL for any other name. */
+/* Returns the host tag in a temporary file's name, which may be empty, or NULL for any other
+ * name. */
 static const char *tag_in(const char *name) {
     if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
         return NULL;
@@ -63,7 +64,8 @@ static const char *tag_in(const char *name) {
     return tag - letters == RANDOM_LETTERS && is_tag ? tag : NULL;
 }
 
-/* Locks may not reach across the hosts of a cluster, so another host's draft must also be old. */
+/* Locks may not be visible across the hosts of a cluster, so a file from another host must also be
+ * old to count as stale. */
 static void remove_if_stale(int folder, const char *name, const char *tag) {
     struct stat status;
     if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))

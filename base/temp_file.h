@@ -1,14 +1,15 @@
-/* Drafts: hidden temporary files, named .wisp-XXXXXX and a tag of the host. A writer holds the lock
- * of its draft, so one that is not locked was left by a process that died. */
+/* Hidden temporary files, named .wisp-XXXXXX plus a tag for the host. A writer keeps its file
+ * locked, so an unlocked one was left by a process that died. */
 #ifndef WISP_BASE_TEMP_FILE_H
 #define WISP_BASE_TEMP_FILE_H
 
 #include "base/output_file.h"
 
-/* Makes an empty, locked draft in the folder of `path`. Gives its descriptor, or -1 with errno. */
+/* Creates an empty, locked file in the folder of `path`. Returns its descriptor, or -1 with errno
+ * set. */
 int draft_create(const char *path, Path *temp);
 
-/* Removes the drafts that dead processes have left in the folder of `path`. */
+/* Removes the temporary files that dead processes have left in the folder of `path`. */
 void drafts_remove_stale(const char *path);
 
 #endif

@@ -27,7 +27,7 @@ void text_flatten(char *text) {
             *text = ' ';
 }
 
-/* Not strncasecmp, which in Turkish does not pair I with i. */
+/* Avoids strncasecmp, which does not match I with i in a Turkish locale. */
 bool text_is_word(const char *text, size_t length, const char *word) {
     size_t k = 0;
     while (word[k] && k < length && word[k] == text[k] + (text[k] >= 'A' && text[k] <= 'Z') * ' ')
@@ -100,7 +100,8 @@ static bool same_letter(char a, char b) {
     return (a | ' ') == (b | ' ');
 }
 
-/* The fewest insertions, deletions, changes and swaps of neighbours that turn a into b. */
+/* The Damerau–Levenshtein distance: the fewest insertions, deletions, substitutions and swaps of
+ * neighbours that turn a into b. */
 static int edit_distance(const char *a, int m, const char *b, int n) {
     int d[LONGEST_WORD + 1][LONGEST_WORD + 1] = {{0}};
     for (int i = 0; i <= m; i++)

@@ -1,4 +1,4 @@
-/* Numbers and names as text, the same in every locale. */
+/* Formatting and parsing text, independent of the locale. */
 #ifndef WISP_BASE_TEXT_H
 #define WISP_BASE_TEXT_H
 
@@ -8,16 +8,16 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-/* A short text by value, to pass straight to a format: text_of_bytes(n).text. */
+/* A short string that is returned by value, for use as a printf argument: text_of_bytes(n).text. */
 typedef struct {
     char text[80];
 } Phrase;
 
-/* snprintf for text that may be cut short, and the same onto the end of `text`. */
+/* As snprintf, where truncation is acceptable. text_append adds to the end of `text`. */
 void text_format(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Replaces control characters, so that a user's text stays on its line. */
+/* Replaces control characters by spaces, so that a user's text stays on one line. */
 void text_flatten(char *text);
 
 /* Whether the first `length` characters of `text` are the lower-case `word`, in either case. */
@@ -33,7 +33,8 @@ Phrase text_of_number(double number);      /* the fewest digits that read back t
 Phrase text_of_bytes(double bytes);        /* "1.5 GiB" */
 Phrase text_of_grid(const WispGrid *grid); /* "64×96×64" */
 
-/* Finds what a misspelt word was meant to be: offer it each candidate, then read the hint. */
+/* Suggests a correction for a misspelt word. Set `word`, pass each candidate to
+ * suggestion_consider, and then call suggestion_hint. */
 typedef struct {
     const char *word;
     const char *nearest;

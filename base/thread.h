@@ -1,11 +1,12 @@
+/* Starting a thread that receives no signals. */
 #ifndef WISP_BASE_THREAD_H
 #define WISP_BASE_THREAD_H
 
 #include <pthread.h>
 #include <signal.h>
 
-/* As pthread_create, for a thread that gets no signals: they are the program's, and must not break
- * into a write. */
+/* As pthread_create, with all signals blocked in the new thread. Signals belong to the calling
+ * program, and must not interrupt a write. */
 static inline int thread_start(pthread_t *thread, void *(*work)(void *), void *data) {
     sigset_t all, before;
     sigfillset(&all);

@@ -14,10 +14,10 @@ typedef enum {
     WISP_NOT_CONVERGED = 4, /* or a singular matrix */
 } WispStatus;
 
-/* Start it as {0}. It keeps the first failure that it is given. */
+/* Initialise it to {0}. It keeps the first failure that it is given. */
 typedef struct {
     WispStatus status;
-    char message[2048]; /* the place, the cause and the way out */
+    char message[2048]; /* where it failed, why, and what to do about it */
 } WispError;
 
 typedef enum { WISP_F32, WISP_F64 } WispPrecision;
@@ -26,7 +26,7 @@ typedef struct {
     const char *name; /* "auto" (or NULL), "gpu", or a module's name such as "cpu" */
     int device;       /* counted from 0 within that engine */
     WispPrecision precision;
-    int threads; /* 0: as many as OpenMP offers */
+    int threads; /* 0 for OpenMP's default */
 } WispEngineOptions;
 
 /* One device of one engine, or why the engine cannot run here. */
@@ -36,7 +36,7 @@ typedef struct {
     char device[160];
     char libraries[256];
     bool is_gpu;
-    int threads; /* 0 where the device does not use the host's */
+    int threads; /* host threads; 0 if the engine uses none */
     WispPrecision precision;
     int64_t free_bytes;
     char reason[512]; /* empty if it can run */
@@ -56,27 +56,29 @@ typedef enum {
     WISP_VELOCITY,
     WISP_PRESSURE,
     WISP_VORTICITY,
-    WISP_SOLID, /* the share of each cell that obstacles fill */
+    WISP_SOLID, /* the volume fraction of obstacles in each cell */
     WISP_FIELD_COUNT
 } WispField;
 
-/* The fields at one place. */
+/* The values of the fields at one point. */
 typedef struct {
     double density, temperature, pressure, velocity[3], vorticity[3];
 } WispProbe;
 
-/* Measures of one frame. The lists belong to the simulation, and hold until it advances. */
+/* The diagnostics of one frame. The arrays belong to the simulation, and are valid until it
+ * advances. */
 typedef struct {
-    double time;           /* s */
-    double smoke;          /* ∫ density */
-    double kinetic_energy; /* ⟨|u|²⟩/2 */
-    double enstrophy;      /* ⟨|ω|²⟩/2 */
-    double max_speed;      /* m/s */
-    double steps;          /* that the frame was split into */
-    double divergence;     /* ‖div u‖ after a projection over before it; the frame's worst */
+    double time;                /* s */
+    double smoke;               /* ∫ density */
+    double kinetic_energy;      /* ⟨|u|²⟩/2 */
+    double enstrophy;           /* ⟨|ω|²⟩/2 */
+    double max_speed;           /* m/s */
+    double steps;               /* time steps in this frame */
+    double divergence;          /* ‖div u‖ after a projection / before it; the frame's worst */
     double pressure_iterations; /* the mean over the frame's steps */
-    double heat_flux[3][2];     /* the mean inward, K m/s, by axis and end; NaN if not heated */
-    const double (*forces)[3]; /* on each obstacle, per unit of fluid density, and in 2D of depth */
+    double heat_flux[3][2];     /* mean inward flux, K m/s, by axis and end; NaN if not heated */
+    /* The force on each obstacle, per unit fluid density, and in 2D per unit depth. */
+    const double (*forces)[3];
     const WispProbe *probes;
     int obstacle_count, probe_count;
 } WispDiagnostics;
@@ -97,14 +99,17 @@ typedef struct {
     int64_t frame;
     int64_t steps;
     int64_t pressure_iterations;
-    int64_t missed_projections;        /* those that stopped short of the tolerance */
-    int64_t unbalanced_projections;    /* those that found a sealed region filling or emptying */
-    double imbalance, imbalance_at[3]; /* of the first: the volume gained a second, and a place */
-    double time;                       /* simulated, s */
-    double seconds;                    /* of the clock, spent advancing */
+    int64_t missed_projections;     /* those that stopped short of the tolerance */
+    int64_t unbalanced_projections; /* those that found a sealed region filling or emptying */
+    /* For the first unbalanced projection: the volume gained per second, and a point in the
+     * region. */
+    double imbalance, imbalance_at[3];
+    double time;    /* simulated, s */
+    double seconds; /* wall-clock time spent advancing */
     double phase_seconds[WISP_PHASE_COUNT];
     int64_t peak_memory_bytes; /* on the engine */
-    /* The most steps that the cfl asked for at a frame's start, unrounded; 0 if it has no say. */
+    /* The most steps that the CFL condition asked for at the start of a frame, unrounded; 0 if it
+     * does not set the time step. */
     double steps_wanted;
 } WispProgress;
 
@@ -118,7 +123,7 @@ typedef struct {
     int32_t *starts, *columns;
 } WispMatrix;
 
-/* What the caller should be told although nothing failed: a line each, or empty. */
+/* Messages for the user that are not errors, one per line. It may be empty. */
 typedef struct {
     char text[1024];
 } WispNotes;
@@ -139,7 +144,7 @@ typedef struct {
     double residual;    /* the worst ‖Av − λv‖ / |λ|; absolute for λ = 0 */
     int iterations;
     bool converged;
-    char cause[500];            /* if not */
+    char cause[500];            /* why it has not converged */
     const double *error_bounds; /* on |λ − the true one|, for each; freed with `values` */
     double seconds;
 } WispPowerResult;
@@ -168,7 +173,7 @@ typedef enum {
     WISP_SHORT_OF_TOLERANCE
 } WispVerdict;
 
-/* Figures are the worst over the right-hand sides, and NaN where there is none. */
+/* Each figure is the worst over the right-hand sides, or NaN if it does not apply. */
 typedef struct {
     WispMatrix x;
     WispMethod method;      /* the last one tried */
@@ -177,10 +182,10 @@ typedef struct {
     double condition;       /* a direct method's estimate, in the 1-norm */
     int iterations;         /* or a direct method's steps of refinement */
     WispVerdict verdict;
-    char cause[496];       /* unless solved */
-    double backward_error; /* what the verdict rests on; scaling rows or columns cannot fool it */
+    char cause[496];       /* why it is not solved */
+    double backward_error; /* componentwise, so independent of row and column scaling */
     double forward_error;  /* an estimate of max |x − the true x| / max |x| */
-    char warning[256];     /* if few digits of x are sure */
+    char warning[256];     /* set if few digits of x are reliable */
     WispNotes notes;       /* the methods that failed before */
     double seconds;
 } WispSolveResult;
@@ -189,7 +194,7 @@ typedef struct {
 typedef struct {
     const char *name;
     bool passed;
-    double error, bound; /* the worst, and the most allowed */
+    double error, bound; /* the worst error, and the largest allowed */
     WispError failure;   /* if it could not be run to its end */
 } WispCheck;
 

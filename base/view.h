@@ -1,15 +1,15 @@
-/* The plain data of pictures: what a scene's `view` says, and what a simulation has to show. */
+/* The plain data for rendering: a scene's `view` settings, and the channels of a simulation. */
 #ifndef WISP_BASE_VIEW_H
 #define WISP_BASE_VIEW_H
 
 #include <stddef.h>
 
-/* What a picture is made from, always as floats. A field is [nz][ny][nx], at the cell centres. */
+/* The data that can be rendered, always as floats. A field is [nz][ny][nx], at the cell centres. */
 typedef enum {
     WISP_SHOW_DENSITY,
     WISP_SHOW_TEMPERATURE,
     WISP_SHOW_SPEED,
-    WISP_SHOW_VORTICITY, /* its length; in 2D, its z */
+    WISP_SHOW_VORTICITY, /* its magnitude; in 2D, its z component */
     WISP_SHOW_PRESSURE,
     WISP_SHOW_PARTICLES, /* [count][3], in cells from the lowest corner; NaN where not in use */
     WISP_CHANNEL_COUNT
@@ -20,23 +20,23 @@ typedef struct {
     float low, high;
 } WispSpan;
 
-enum { WISP_SCENERY_FAR = 6 }; /* cells; distances to obstacles stop here */
+enum { WISP_SCENERY_FAR = 6 }; /* distances to obstacles are clamped to this many cells */
 
-/* An OpenGL buffer that an engine writes into, with no trip through the host. */
+/* An OpenGL buffer that an engine writes into directly, with no copy through the host. */
 typedef struct WispGlBuffer WispGlBuffer;
 
-/* Where floats go: into `shared` if there is one, and else to `host`. */
+/* The destination of a read: the buffer `shared` if it is set, and otherwise `host`. */
 typedef struct {
     float *host;
     WispGlBuffer *shared;
     size_t bytes;
 } WispTarget;
 
-/* A rod, or a ball if its ends are the same, inside which the fluid is made to move. */
+/* A capsule, or a sphere if its ends coincide, inside which the fluid's velocity is imposed. */
 typedef struct {
     double from[3], to[3], radius; /* m */
     double velocity[3];            /* m/s */
-    double density;                /* if above 0, held inside it too */
+    double density;                /* if above 0, it is imposed there too */
 } WispStir;
 
 enum {
@@ -51,8 +51,8 @@ enum {
 typedef enum { WISP_COLORS_EMBER, WISP_COLORS_SEA, WISP_COLORS_ICE, WISP_COLORS_SIGNED } WispColors;
 typedef enum { WISP_TONE_FILM, WISP_TONE_LINEAR } WispTone;
 
-/* A scene's `view`, in its units; colours are sRGB. A number that is left to the viewer is NaN, and
- * such a choice is −1. */
+/* A scene's `view` block, in the scene's units; colours are sRGB. A setting that is left for the
+ * viewer to choose is NaN, or −1 for an enum. */
 typedef struct {
     int layers;
     struct {

@@ -1,4 +1,4 @@
-/* The words for a view's choices, as scenes have them. Each list ends in NULL. */
+/* The names of a view's options, as scene files spell them. Each list ends in NULL. */
 #ifndef WISP_BASE_VIEW_NAMES_H
 #define WISP_BASE_VIEW_NAMES_H
 

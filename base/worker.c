@@ -14,7 +14,7 @@ struct Worker {
     char *memory;
     pthread_t thread;
 
-    pthread_mutex_t lock; /* of the rest */
+    pthread_mutex_t lock; /* guards the members below */
     pthread_cond_t changed;
     int64_t submitted, done;
     double alarm;
@@ -55,7 +55,7 @@ static void wait_for_change(Worker *w) {
     pthread_cond_clockwait(&w->changed, &w->lock, CLOCK_MONOTONIC, &until);
 }
 
-/* Comes and goes with the lock held, and lets go of it meanwhile. */
+/* Called with the lock held. It releases the lock while the task runs. */
 static void run_task(Worker *w, void *slot) {
     WispError failure = w->failure;
     w->is_busy = true;

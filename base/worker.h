@@ -1,4 +1,4 @@
-/* A thread that works off a bounded queue in order, so that its memory never grows. */
+/* A background thread that processes a bounded queue in order, so that its memory never grows. */
 #ifndef WISP_BASE_WORKER_H
 #define WISP_BASE_WORKER_H
 
@@ -6,24 +6,26 @@
 
 typedef struct Worker Worker;
 
-/* Runs on the worker's thread. After its first failure, later slots are dropped. */
+/* Processes one slot, on the worker's thread. After its first failure, later slots are dropped. */
 typedef bool WorkerTask(void *owner, void *slot, WispError *error);
 
 Worker *worker_start(int slots, int64_t slot_bytes, WorkerTask *task, void *owner,
                      WispError *error);
 
-/* Waits for a slot to fill. NULL, with the task's failure, once there was one. */
+/* Waits for a free slot, which the caller fills and then submits. Once the task has failed, it
+ * returns NULL and the task's error. */
 void *worker_slot(Worker *w, WispError *error);
 void worker_submit(Worker *w);
 
-/* For the task: if no slot has come by this time of the clock, it is called with NULL. */
+/* Called by the task: if no slot has arrived when clock_seconds() reaches `time`, the task is
+ * called with a NULL slot. */
 void worker_set_alarm(Worker *w, double time);
 
-/* Waits for all that was submitted, and cancels the alarm. Until the next submit, what the task
- * uses is the caller's. */
+/* Waits until all submitted slots are processed, and cancels the alarm. The caller may then use the
+ * task's data until the next submit. */
 bool worker_drain(Worker *w, WispError *error);
 
-/* The same, and ends it. Takes NULL. */
+/* Drains the worker, ends its thread and frees it. `w` may be NULL. */
 bool worker_stop(Worker *w, WispError *error);
 
 #endif

@@ -11,11 +11,11 @@ typedef struct {
     int64_t size;
 } Array;
 
-/* Elements of any plain type, not yet set. After a failure the array is empty. */
+/* Allocates uninitialised elements of any plain type. After a failure the array is empty. */
 Array array_new(Engine *e, int64_t count, int64_t size);
 Array array_zeros(Engine *e, int64_t count); /* of Real */
 
-/* As array_new, but a lack of memory goes to `error` and leaves the engine sound. */
+/* As array_new, but running out of memory is reported in `error` and does not fail the engine. */
 Array array_if_room(Engine *e, int64_t count, int64_t size, WispError *error);
 
 void array_free(Engine *e, Array *array);
@@ -28,23 +28,25 @@ void array_copy(Engine *e, Array to, Array from);
 void array_upload(Engine *e, Array to, const void *from);
 void array_download(Engine *e, void *to, Array from);
 
-/* Both wait for the engine. After a failure, every floating-point value read is NaN. */
+/* Both reads wait for the engine. After a failure, every floating-point value read is NaN. */
 double scalar_read(Engine *e, Scalar scalar);
 void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes);
 
 void scalar_upload(Engine *e, Scalar scalar, const void *from, int64_t bytes);
 
-/* Owns things that end together, the newest first. Start it as {0}. */
+/* Owns allocations that are freed together, the newest first. Initialise it to {0}. */
 typedef struct {
     struct PoolItem *newest;
 } Pool;
 
+/* Hands the array over to the pool, and returns it. */
 Array pool_keep(Engine *e, Pool *pool, Array array);
 Array pool_zeros(Engine *e, Pool *pool, int64_t count);
 Array pool_upload(Engine *e, Pool *pool, const void *from, int64_t count, int64_t size);
 Scalar pool_scalar(Engine *e, Pool *pool);
 
-/* Zeroed memory on the host; NULL after a failure. Any `release` sees it before it is freed. */
+/* pool_host returns zeroed host memory, or NULL after a failure. `release`, unless NULL, is called
+ * on it just before it is freed. */
 typedef void PoolRelease(Engine *e, void *object);
 void *pool_host(Engine *e, Pool *pool, int64_t bytes, PoolRelease *release);
 

@@ -3,9 +3,9 @@
 #include "engine/binding.h"
 
 enum {
-    POINTS = 1 << 17, /* of a pass: enough to fill a GPU */
-    WARP = 32,        /* lanes down a column that read whole lines together */
-    LANE_TERMS = 16   /* fewer are not worth another pass */
+    POINTS = 1 << 17, /* points in a pass: enough to fill a GPU */
+    WARP = 32,        /* lanes along a column, whose loads coalesce */
+    LANE_TERMS = 16   /* the fewest terms in a lane that justify another pass */
 };
 
 bool engine_check_axis(Engine *e, const char *call, Array result, int64_t size, Box box, int axis) {

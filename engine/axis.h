@@ -21,11 +21,11 @@
     ENGINE_REDUCE_ALONG(name, Args, Type)                              \
     KERNEL_BODY(name, Args, Type)
 
-/* What follows serves an engine with no form of its own, by plain kernels that suit a GPU.
+/* The rest of this file is the default implementation, built from plain kernels that suit a GPU.
  *
- * A pass leaves `lanes` values of each slice, and lane l combines the terms l, l + lanes, … so
- * that neighbouring points read neighbouring memory on either axis. Later passes shrink those
- * values in place, and the last, with one lane, writes the result. */
+ * A pass reduces each slice to `lanes` values. Lane l combines the terms l, l + lanes, …, so that
+ * neighbouring points read neighbouring memory on either axis. Later passes reduce those values in
+ * place, and the last pass, with one lane, writes the result. */
 typedef struct {
     MatrixView to, from;
     View result;

@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "engine/vector.h"
 
-enum { TRIES = 6, PASSES = 4 /* in a try, so that one wait is spread over several */ };
+enum { TRIES = 6, PASSES = 4 /* per try, to amortise the wait */ };
 
 double engine_bandwidth(Engine *e, int64_t bytes, WispError *error) {
     Pool pool = {0};

@@ -1,7 +1,9 @@
-/* What an engine provides to the shared code of engine/, beside its kernel forms, recording.h and
- * the calls of engine.h that engine.c leaves to it. Algorithms do not include this.
+/* The backend interface: what an engine implements for the shared code of engine/. An engine also
+ * provides its kernel forms, recording.h, and the functions of engine.h that engine.c does not
+ * define. Algorithms do not include this header.
  *
- * But for a release, each is called only on a sound engine, with arguments that were checked. */
+ * Except for storage_release, these are called only before any failure, and with checked
+ * arguments. */
 #ifndef WISP_ENGINE_BINDING_H
 #define WISP_ENGINE_BINDING_H
 
@@ -19,7 +21,7 @@ typedef struct {
     void *extension;       /* see extension.h */
 } EngineState;
 
-/* Storage, counted in bytes > 0. Allocation returns 0 if there is no room. */
+/* Device memory. Sizes are in bytes, and positive. Allocation returns 0 if memory has run out. */
 Address storage_allocate(Engine *e, int64_t bytes);
 void storage_release(Engine *e, Address address);
 void storage_zero(Engine *e, Address to, int64_t bytes);
@@ -42,26 +44,28 @@ void lapack_potrs(Engine *e, Matrix B, Matrix L);
 void lapack_geqrf(Engine *e, Factors qr);
 void lapack_unmqr(Engine *e, Matrix B, Factors qr, MatrixOp op);
 
-/* For a matrix with at least one entry. A plan belongs to the pool, and may be NULL. */
+/* Called only for a matrix with at least one entry. A plan belongs to the pool, and may be NULL. */
 struct CsrPlan *sparse_plan(Engine *e, Pool *pool, const Csr *A);
 void sparse_apply(Engine *e, Array y, const Csr *A, Array x);
 
 struct FftPlan *fourier_plan(Engine *e, Pool *pool, const Fft *fft);
 void fourier_transform(Engine *e, const Fft *fft, Array to, Array from, bool inverse);
 
-/* What the shared code offers an engine in turn. */
+/* Helpers that the shared code provides to engines. */
 
-/* Whether a kernel should run: the engine is sound, and the tag is one that was compiled. */
+/* Returns whether a kernel should run: the engine has not failed, and the tag is in range. */
 bool engine_may_launch(Engine *e, const char *kernel, int tag, int tags);
 
-/* Scratch for one call, which grows and never shrinks; engine_destroy frees state.workspace. */
+/* Returns scratch memory that is valid for one call. It grows and never shrinks; engine_destroy
+ * must free state.workspace. */
 Address engine_workspace(Engine *e, int64_t bytes);
 
-/* Both fail in the name of `call`, and give whether the engine is sound. */
+/* Check the element types of two arrays, or the shape of a matrix. Both report a mismatch under the
+ * name `call`, and return engine_ok. */
 bool engine_check_elements(Engine *e, const char *call, Array x, Array y, Number alpha);
 bool engine_check_matrix(Engine *e, const char *call, Matrix A, int64_t rows, int64_t cols);
 
-/* The same, for an engine with a REDUCE_ALONG of its own, whose values take `size` bytes. */
+/* The same check for an engine that implements REDUCE_ALONG itself. A result takes `size` bytes. */
 bool engine_check_axis(Engine *e, const char *call, Array result, int64_t size, Box box, int axis);
 
 #endif

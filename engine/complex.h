@@ -26,8 +26,8 @@ INLINE Complex complex_minus(Complex x, Complex y) {
     return complex_of(x.re - y.re, x.im - y.im);
 }
 
-/* An element of an array that is complex or not. With `is_complex` as a tag, one kernel serves both
- * at the price of each. */
+/* Reads an element of a real or complex array. With `is_complex` as a tag, one kernel serves both
+ * types at no extra cost. */
 INLINE Complex element_at(View view, Int64 index, int is_complex) {
     if (is_complex)
         return complex_of(AT(view, 2 * index), AT(view, 2 * index + 1));
@@ -67,7 +67,8 @@ INLINE WideComplex element_inner(Complex x, Complex y, int is_complex) {
                         wide_product(x.re, y.im) - wide_product(x.im, y.re));
 }
 
-/* xᴴy and a sum of squares, from one pass. It also reads as the first alone. */
+/* A dot product xᴴy and a sum of squares from one reduction. A Scalar that holds one can also be
+ * read as the dot product alone. */
 typedef struct {
     WideComplex inner;
     Wide squares;

@@ -1,4 +1,4 @@
-/* Sparse matrices of Real or of Complex, in compressed rows. */
+/* Sparse matrices of Real or of Complex, in compressed sparse row (CSR) format. */
 #ifndef WISP_ENGINE_CSR_H
 #define WISP_ENGINE_CSR_H
 

@@ -1,4 +1,5 @@
-/* The kernel subset as a host compiler spells it: for the CPU, and the host side of any engine. */
+/* The kernel language's macros and types for a host compiler: for the CPU engine, and the host side
+ * of any other. */
 #ifndef WISP_ENGINE_DIALECT_C_H
 #define WISP_ENGINE_DIALECT_C_H
 
@@ -47,14 +48,14 @@ typedef char *Address;
 typedef int64_t Int64;
 typedef uint64_t Uint64;
 
-#ifdef WISP_NO_DOUBLE /* on the device, whose structs the host must match */
+#ifdef WISP_NO_DOUBLE /* the device has no double, and the host's structs must match */
 typedef float Wide;
 #else
 typedef double Wide;
 #endif
 
 #if WISP_REAL_BITS == 32 && defined __x86_64__
-/* A gather costs by the element, so one of 64 bits is half the price of two of 32. */
+/* A gather's cost is per element, so loading two floats as one 64-bit element halves it. */
 typedef uint64_t __attribute__((may_alias, aligned(4))) TwoFloats;
 
 INLINE float float_of_bits(uint32_t bits) {

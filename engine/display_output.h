@@ -1,4 +1,5 @@
-/* The way from kernels to a WispTarget: straight into a shared buffer, or to the host in parts. */
+/* Sends kernel output to a WispTarget: directly into a shared OpenGL buffer, or to the host in
+ * chunks. */
 #ifndef WISP_ENGINE_DISPLAY_OUTPUT_H
 #define WISP_ENGINE_DISPLAY_OUTPUT_H
 
@@ -7,13 +8,16 @@
 typedef struct {
     Engine *e;
     WispTarget target;
-    Array room; /* the floats that kernels fill from its start; if shared, all of the target's */
+    /* Where kernels write floats, from index 0: the whole OpenGL buffer, or the staging array. */
+    Array room;
 } Outlet;
 
-/* The host's floats pass through `staging`. A failure does not stick, and needs no closing. */
+/* Maps a shared target, or selects `staging` for a host target. A failure does not fail the engine,
+ * and needs no close. */
 bool outlet_open(Outlet *o, Engine *e, WispTarget target, Array staging, WispError *error);
 
-/* Makes the room's first `count` floats the target's from `first` on. */
+/* Delivers the first `count` floats written, as the target's elements from `first` on. A shared
+ * target needs no copy. */
 void outlet_send(const Outlet *o, int64_t first, int64_t count);
 
 void outlet_close(const Outlet *o);

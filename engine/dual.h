@@ -1,5 +1,5 @@
-/* Dual numbers, x + x′ε with ε² = 0: a function of them gives its value and its derivative at once.
- * For kernels and host. */
+/* Forward-mode automatic differentiation by dual numbers, x + x′ε with ε² = 0. For kernels and
+ * host. */
 #ifndef WISP_ENGINE_DUAL_H
 #define WISP_ENGINE_DUAL_H
 
@@ -15,7 +15,8 @@ INLINE Dual dual_of(Real value, Real slope) {
     return x;
 }
 
-/* f(x), given f and f′ at x's value. What does not vary has slope 0, even where f′ is infinite. */
+/* The chain rule: f(x), given f and f′ at x's value. A constant keeps slope 0, even where f′ is
+ * infinite. */
 INLINE Dual dual_chain(Dual x, Real f, Real derivative) {
     return dual_of(f, x.slope == 0 ? 0 : derivative * x.slope);
 }

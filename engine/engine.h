@@ -1,7 +1,7 @@
-/* Engine: where arrays live and kernels run. The build decides which one this is.
+/* Engine: the device on which arrays live and kernels run. The build selects the backend.
  *
- * The first error sticks to the engine. After it calls do nothing, scalars read as NaN and
- * freeing still works, so an algorithm checks engine_ok once, at its end. */
+ * Errors are sticky. After the first one, calls do nothing, scalars read as NaN and freeing still
+ * works, so an algorithm checks engine_ok once, at its end. */
 #ifndef WISP_ENGINE_ENGINE_H
 #define WISP_ENGINE_ENGINE_H
 
@@ -15,7 +15,8 @@ typedef struct WISP_ENGINE_STRUCT Engine;
 /* How many devices there are; 0, with the reason, if the engine cannot run here. */
 int engine_device_count(WispError *error);
 
-/* `threads` is the host's share, and 0 means all. Returns NULL with the reason. */
+/* `threads` is the number of host threads, or 0 for all. On failure it returns NULL and sets
+ * `error`. */
 Engine *engine_create(int device, int threads, WispError *error);
 void engine_destroy(Engine *e);
 
@@ -25,40 +26,44 @@ int64_t engine_free_bytes(Engine *e);
 /* Waits until all the work that was asked for is done. */
 void engine_synchronize(Engine *e);
 
-/* A hint, by which an engine may run the launches between these two layer by layer, while their
- * data is in its cache. The outer axis is k, or j if the first box has one plane. Each box starts
- * at 0 on it, and is as long as the first, or half as long with a point standing for two. No point
- * may touch what another launch's point touches from more than one layer away, unless both only
- * read it. Nothing but launches may come between. */
+/* A hint that allows temporal blocking: an engine may interleave the launches between these two
+ * calls layer by layer, while their data is in its cache.
+ *
+ * Layers lie along k, or along j if the first box has one plane. On that axis each box must start
+ * at 0, and be as long as the first box, or half as long with one point for two layers. Points of
+ * different launches that are more than one layer apart must not touch the same element, unless
+ * both only read it. Only launches may come between the two calls. */
 void engine_chain(Engine *e);
 void engine_unchain(Engine *e);
 
 bool engine_ok(const Engine *e);
 const WispError *engine_error(const Engine *e);
 
-/* `place` is the call or kernel that failed. */
+/* Records the engine's first error. `place` is the call or kernel that failed. */
 void engine_fail(Engine *e, WispStatus status, const char *place, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
-/* Makes its next launch fail. Any thread may call this, and so may a signal's handler. */
+/* Makes the engine's next launch fail. It is safe to call from any thread, and from a signal
+ * handler. */
 void engine_interrupt(Engine *e);
 
-/* Fails with the message, in the name of the calling function, unless `condition` holds.
- * Gives whether the engine is still sound. */
+/* Unless `condition` holds, fails the engine with the message, under the calling function's name.
+ * Evaluates to engine_ok. */
 #define ENGINE_REQUIRE(e, condition, ...) \
     ((condition) ? engine_ok(e) : (engine_fail(e, WISP_BAD_INPUT, __func__, __VA_ARGS__), false))
 
 typedef struct {
     int64_t bytes;       /* in arrays that their users have not freed */
     int64_t peak_bytes;  /* with the engine's own workspace */
-    int64_t allocations; /* ever made */
+    int64_t allocations; /* since the engine was created */
 } EngineUsage;
 
 EngineUsage engine_usage(const Engine *e);
 
 enum { ENGINE_TIMERS = 8, ENGINE_NO_TIMER = -1 };
 
-/* Charges the work from here on to one timer, or to none. It seldom waits for the engine. */
+/* Attributes the time of all later work to one timer, or to none. It seldom waits for the
+ * engine. */
 void engine_charge(Engine *e, int timer);
 
 /* Adds each timer to `seconds` and sets it back to zero. */

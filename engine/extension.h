@@ -1,9 +1,9 @@
-/* For an engine that is another one, but for a few functions of binding.h or engine.h.
+/* Builds an engine from another by replacing a few functions of binding.h or engine.h.
  *
  *     REPLACES(blas_gemv);
  *     void REPLACEMENT(blas_gemv)(Engine *e, …) { …; INHERITED(blas_gemv)(e, …); }
  *
- * wisp_extend_engine has the linker send every call to the replacement, but for those from the
+ * wisp_extend_engine has the linker send every call to the replacement, except calls from the
  * file that defines the original. */
 #ifndef WISP_ENGINE_EXTENSION_H
 #define WISP_ENGINE_EXTENSION_H

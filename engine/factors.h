@@ -6,13 +6,13 @@
 
 typedef struct {
     Matrix A;
-    Array extra; /* LU's pivots or QR's scales, in the engine's own form */
+    Array extra; /* LU's pivots or QR's Householder factors, in the engine's own format */
 } Factors;
 
-/* Room to factor A, as often as it is filled anew. */
+/* Allocates what is needed to factor A. It can be reused whenever A is refilled. */
 Factors pool_factors(Engine *e, Pool *pool, Matrix A);
 
-/* P A = L U. Waits, and returns 0, or the column, counted from 1, whose pivot is exactly zero. */
+/* P A = L U. Waits for the engine. Returns 0, or the 1-based column whose pivot is exactly zero. */
 int64_t lu_factor(Engine *e, Factors lu);
 void lu_solve(Engine *e, Matrix B, Factors lu, MatrixOp op); /* B = op(A)⁻¹ B */
 
@@ -27,7 +27,7 @@ void qr_factor(Engine *e, Factors qr);
 /* B = op(Q) B, with the whole square Q; op is plain or adjoint. */
 void qr_apply(Engine *e, Matrix B, Factors qr, MatrixOp op);
 
-/* The X of least ‖A X − B‖, in the first rows of B. */
+/* Solves the least-squares problem min ‖A X − B‖, and leaves X in the first rows of B. */
 void qr_solve(Engine *e, Matrix B, Factors qr);
 
 #endif

@@ -1,7 +1,7 @@
 /* Discrete Fourier transforms in one to three dimensions, of any size.
  *
- * Values lie side by side, with n[0] running fastest; an axis that is not used has n = 1. The
- * forward sign is e^(−ikx). Nothing is normalised: there and back multiplies by n[0] n[1] n[2]. */
+ * Values are contiguous, with n[0] varying fastest; an unused axis has n = 1. The forward kernel is
+ * e^(−ikx). Nothing is normalised: a round trip multiplies by n[0] n[1] n[2]. */
 #ifndef WISP_ENGINE_FFT_H
 #define WISP_ENGINE_FFT_H
 
@@ -18,13 +18,14 @@ typedef struct {
 /* Plans without timing anything, so that a transform has the same bits at every run. */
 Fft pool_fft(Engine *e, Pool *pool, FftKind kind, const int n[3]);
 
-/* The Complex values along each axis of a spectrum. That of real data keeps n[0]/2 + 1 of n[0]. */
+/* The number of Complex values along an axis of the spectrum. For real data, axis 0 has only n[0]/2
+ * + 1. */
 static inline int fft_waves(const Fft *fft, int axis) {
     return axis == 0 && fft->kind == FFT_REAL ? fft->n[0] / 2 + 1 : fft->n[axis];
 }
 
-/* A complex transform may be in place. A real one may not, its Reals must start on a whole Complex,
- * and its inverse destroys the spectrum. */
+/* A complex transform may be in place. A real one may not; its real array must be aligned to
+ * sizeof(Complex), and its inverse overwrites the spectrum. */
 void fft_forward(Engine *e, const Fft *fft, Array spectrum, Array x);
 void fft_inverse(Engine *e, const Fft *fft, Array x, Array spectrum);
 

@@ -2,8 +2,8 @@
 
 #include "engine/field_kernels.h"
 
-/* Long rows start on a cache line. The same room lies before and after the field, so a kernel may
- * read a little past the ends of a row. */
+/* Long rows start on a cache line. A line of padding also lies before and after the field, so a
+ * kernel may read a little past the ends of a row. */
 enum { LINE = 64 / sizeof(Real) };
 
 enum { MARGIN = 5 }; /* the ghosts, and one more layer that a kernel may read and ignore */

@@ -1,29 +1,30 @@
-/* Fields: one Real for each cell of a grid, inside ghost cells.
+/* Fields: one Real for each cell of a grid, surrounded by two layers of ghost cells.
  *
- * Cells run from 0 to n − 1 on each axis, and a face takes the index of the cell above it, so
- * faces run from 0 to n. Ghosts fill the rest of −2 … n + 1. */
+ * Cells run from 0 to n − 1 on each axis. A face has the index of the cell above it, so faces run
+ * from 0 to n. Ghost cells fill the rest of −2 … n + 1. */
 #ifndef WISP_ENGINE_FIELD_H
 #define WISP_ENGINE_FIELD_H
 
 #include "engine/array.h"
 #include "engine/grid.h"
 
-/* The elements that a field takes; a double, so that any request can be measured. A field must
- * take at most INT_MAX, because kernels index with 32 bits. */
+/* The number of Reals that a field occupies, as a double so that no grid overflows it. It must be
+ * at most INT_MAX, because kernels use 32-bit indices. */
 double field_storage(const int64_t cells[3], int dimensions);
 
 Grid field_grid(const int64_t cells[3], int dimensions);
 
-/* A field of zeros, seen from its cell (0, 0, 0). */
+/* Allocates a field of zeros. Index 0 of the view is cell (0, 0, 0). */
 View field_zeros(Engine *e, Pool *pool, const Grid *g);
 
 /* All of a field's storage, ghosts and padding too. */
 Array field_array(const Grid *g, View field);
 
-/* Where cell (0, 0, 0) lies in that. */
+/* The index of cell (0, 0, 0) in field_array. */
 int64_t field_first(const Grid *g);
 
-/* A copy on the host, seen from its cell (0, 0, 0), or NULL after a failure; and the way back. */
+/* field_download returns a host copy that is indexed like the field, or NULL after a failure.
+ * field_upload writes such a copy back. */
 Real *field_download(Engine *e, Pool *pool, const Grid *g, View field);
 void field_upload(Engine *e, const Grid *g, View field, const Real *copy);
 
@@ -39,7 +40,7 @@ static inline Point next_point(Point at, Box box) {
                                   : point_of(box.low[0], box.low[1], at.k + 1);
 }
 
-/* Fills the ghosts on an axis, and the last face, as if the field repeated along it. */
+/* Applies periodic boundary conditions on one axis: fills the ghost cells and the last face. */
 void field_wrap(Engine *e, const Grid *g, View field, int axis);
 
 #endif

@@ -1,3 +1,4 @@
+/* The kernel that fills periodic ghost cells. */
 #include "engine/grid.h"
 #include "engine/kernel.h"
 
@@ -7,7 +8,7 @@ typedef struct {
     int axis;
 } WrapArgs;
 
-/* In this order a line of one cell comes out right too. */
+/* The order of the assignments also makes a line of a single cell correct. */
 KERNEL_BY(field_wrap_line, WrapArgs, TAG(axis, 3)) {
     const int step = grid_step(&a->grid, a->axis),
               first = grid_index(&a->grid, line_start(at, a->axis));

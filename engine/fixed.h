@@ -1,15 +1,15 @@
-/* The one scatter: sums in 128-bit fixed point, to which any points of a launch may add. Integers
- * add exactly, so the order cannot matter, and it would take 2⁶⁵ terms to overflow a sum.
+/* Deterministic scatter-add: 128-bit fixed-point sums, to which any points of a launch may add.
+ * Integer addition is exact, so the order does not matter. Overflow would take 2⁶⁵ terms.
  *
- * Clear an array of Fixed, add to it in one launch or many, and read it in a later launch or on
- * the host. */
+ * Clear an array of Fixed, add to it in one launch or many, and read it in a later launch or on the
+ * host. */
 #ifndef WISP_ENGINE_FIXED_H
 #define WISP_ENGINE_FIXED_H
 
 #include "engine/view.h"
 
-/* An integer in two's complement. It counts in twos; its lowest bit, which no add can reach, says
- * that it is NaN. */
+/* A 128-bit two's complement integer. Terms are added as even numbers, which leaves the lowest bit
+ * free to flag NaN. */
 typedef struct {
     Uint64 low, high;
 } Fixed;

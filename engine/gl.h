@@ -1,22 +1,24 @@
-/* OpenGL buffers that kernels write into. Each call but the first needs an OpenGL context that has
- * the buffer to be current. A failure goes to `error`, and does not stick to the engine. */
+/* OpenGL interop: buffers that kernels write into. Every call but gl_buffer_offered needs a current
+ * OpenGL context that has the buffer. A failure goes to `error`, and does not fail the engine. */
 #ifndef WISP_ENGINE_GL_H
 #define WISP_ENGINE_GL_H
 
 #include "base/view.h"
 #include "engine/array.h"
 
-/* Whether the engine is of a kind that may. If so, it can still be refused. */
+/* Whether this kind of engine supports interop. Even so, the driver may refuse a buffer. */
 bool gl_buffer_offered(void);
 
-/* `name` is OpenGL's, and the buffer must keep its size until it is released. */
+/* Registers the OpenGL buffer object `name`, which must keep its size until it is released. */
 WispGlBuffer *gl_buffer_share(Engine *e, unsigned name, WispError *error);
 void gl_buffer_release(Engine *e, WispGlBuffer *buffer);
 
-/* Lends all of it as bytes, whose values are lost. After a failure there is nothing to unmap. */
+/* Maps the whole buffer as an array of bytes, and discards its contents. After a failure there is
+ * nothing to unmap. */
 bool gl_buffer_map(Engine *e, WispGlBuffer *buffer, Array *bytes, WispError *error);
 
-/* Waits until what was written is there for OpenGL. A failure here is the engine's. */
+/* Unmaps the buffer, and waits until OpenGL can see the writes. A failure here does fail the
+ * engine. */
 void gl_buffer_unmap(Engine *e, WispGlBuffer *buffer);
 
 #endif

@@ -1,4 +1,4 @@
-/* Grid: where the points of a box lie in memory. For kernels and host. */
+/* Grid: the size and memory layout of a box of points. For kernels and host. */
 #ifndef WISP_ENGINE_GRID_H
 #define WISP_ENGINE_GRID_H
 
@@ -6,8 +6,8 @@
 
 typedef struct {
     int n[3];
-    int row, plane; /* elements between neighbours in j and in k; `plane` is 0 in 2D */
-    int flat;       /* 1 in 2D, else 0; made to be a kernel's tag */
+    int row, plane; /* the strides of j and k, in elements; `plane` is 0 in 2D */
+    int flat;       /* 1 in 2D, else 0; an int, so that it can be a kernel's tag */
 } Grid;
 
 INLINE int grid_dimensions(const Grid *g) {
@@ -24,7 +24,7 @@ INLINE int grid_index(const Grid *g, Point at) {
     return at.i + at.j * g->row + at.k * g->plane;
 }
 
-/* Elements between neighbours along an axis. */
+/* The stride of an axis, in elements. */
 INLINE int grid_step(const Grid *g, int axis) {
     return axis == 0 ? 1 : axis == 1 ? g->row : g->plane;
 }
@@ -37,20 +37,21 @@ INLINE Box grid_cells(const Grid *g) {
     return box_of(g->n[0], g->n[1], g->n[2]);
 }
 
-/* The lines along an axis, one layer of ghosts and the last faces included: i and j count along
- * the other two axes. */
+/* A box with one point for each grid line along `axis`, including one layer of ghost cells and the
+ * last faces. Its i and j index the other two axes. */
 INLINE Box grid_lines(const Grid *g, int axis) {
     const Box box = {{-1, g->flat - 1, 0},
                      {g->n[axis == 0 ? 1 : 0] + 2, g->flat ? 1 : g->n[axis == 2 ? 1 : 2] + 2, 1}};
     return box;
 }
 
-/* For LAUNCH_HEAVY, of touching both its ends. Along i, each end is a cache line of its own. */
+/* The LAUNCH_HEAVY cost of touching both ends of a line. Along i, each end is in a cache line of
+ * its own. */
 INLINE int grid_line_work(int axis) {
     return axis == 0 ? 16 : 2;
 }
 
-/* The first cell of such a line. */
+/* The first cell of a line from grid_lines. */
 INLINE Point line_start(Point line, int axis) {
     return axis == 0   ? point_of(0, line.i, line.j)
            : axis == 1 ? point_of(line.i, 0, line.j)

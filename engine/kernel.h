@@ -23,9 +23,10 @@
 #define TAGS(member, count, other, others) \
     TAGS_OF((count) * (others), a->member + (count)*a->other, TAGS_WRITE(member, count, other))
 
-/* The same with a flag for the other, which matters only within a Box of the arguments: elsewhere
- * both of its values give one result, and an engine may take 0. An empty box stands for all.
- * One that records launches must not take 0, since the box may change between plays. */
+/* As TAGS, where the second tag is a flag that matters only inside the Box `patch` of the
+ * arguments. Outside it both values must give the same result, and an engine may use 0. An empty
+ * box means everywhere. An engine that records launches must not use 0, since the box may change
+ * between replays. */
 #define TAGS_WITHIN(member, count, flag, patch) \
     (2 * (count), a->member + (count)*a->flag, TAGS_WRITE(member, count, flag), a->member, a->patch)
 
@@ -35,8 +36,8 @@
     ENGINE_MAP(name, Args)                            \
     KERNEL_BODY(name, Args, void)
 
-/* A plain kernel whose points go their own ways, through loops and early returns. No compiler makes
- * vectors of it, so an engine may save the time of trying. */
+/* A plain kernel with divergent control flow, such as loops and early returns. No compiler
+ * vectorises it, so an engine may skip building vector versions. */
 #define KERNEL_BRANCHING(name, Args, tags)            \
     KERNEL_TAG_FUNCTIONS(name, Args, tags)            \
     INLINE void name##_body(const Args *a, Point at); \
@@ -53,10 +54,12 @@
     KERNEL_REDUCTION(name, Args, Type, identity, combine, tags)  \
     KERNEL_BODY(name, Args, Type)
 
-/* A plain kernel whose body also sees `sample`. Its arguments have a Sampling named `sampling`, and
- * `way(a, at)` gives a Vec3. The sample's value is from the first of its lookups, and if
- * `is_bounded` its low and high are from the second. This is for ways that change little from one
- * point to the next, which an engine can follow faster than sample_field does. */
+/* A plain kernel whose body also sees `sample`, a field interpolated at a displaced point.
+ *
+ * Its arguments have a Sampling named `sampling`, and `displacement(a, at)` returns a Vec3.
+ * sample.value comes from sampling.value. If `is_bounded`, sample.low and sample.high come from
+ * sampling.bounds. Where the displacement varies slowly from point to point, an engine can do this
+ * faster than sample_field. */
 #define KERNEL_SAMPLING(name, Args, displacement, is_bounded, tags) \
     KERNEL_TAG_FUNCTIONS(name, Args, tags)                          \
     INLINE void name##_use(const Args *a, Point at, Sample sample); \
@@ -68,7 +71,7 @@
 #define LAUNCH(e, name, box, ...) name##_launch(e, box, __VA_ARGS__)
 #define REDUCE(e, result, name, box, ...) name##_reduce(e, result, box, __VA_ARGS__)
 
-/* What follows is for engines. */
+/* The rest of this file is for those who implement an engine. */
 
 #define KERNEL_BODY(name, Args, Type) \
     INLINE Type name##_body(const Args *a __attribute__((unused)), Point at __attribute__((unused)))
@@ -147,7 +150,7 @@
     ENGINE_MAP(name, Args)
 #endif
 
-/* A launch in which a point does the `work` of that many plain ones. An engine may use the hint. */
+/* As LAUNCH, with the hint that one point costs as much as `work` ordinary ones. */
 #ifndef LAUNCH_HEAVY
 #define LAUNCH_HEAVY(e, name, box, work, ...) LAUNCH(e, name, box, __VA_ARGS__)
 #endif

@@ -2,7 +2,7 @@
 
 #include "engine/binding.h"
 
-/* The shape alone is checked: it is the kernel that knows the type of the elements. */
+/* Checks only the shape, because only the kernel knows the element type. */
 static bool has_shape(Engine *e, const char *call, Matrix A, int64_t rows, int64_t cols) {
     A.values.size = sizeof(Real);
     return engine_check_matrix(e, call, A, rows, cols);

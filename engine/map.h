@@ -1,4 +1,4 @@
-/* Running one's own kernels over matrices of any element type.
+/* Running custom kernels over matrices of any element type.
  *
  *     const WaveArgs args = {matrix_view(e, Z, Z), matrix_broadcast(e, X, Z)};
  *     LAUNCH(e, wave, matrix_box(e, Z), &args);

@@ -51,7 +51,7 @@ Array matrix_column(Engine *e, Matrix A, int64_t col) {
     return matrix_part(e, A, 0, col, A.rows, 1).values;
 }
 
-/* Whether op(A) is rows × cols, and of the kind of `like` and α. */
+/* Checks that op(A) is rows × cols, and that A, `like` and α agree on being real or complex. */
 static bool is_operand(Engine *e, const char *call, Matrix A, MatrixOp op, int64_t rows,
                        int64_t cols, Array like, Number alpha) {
     const bool plain = op == MATRIX_PLAIN;

@@ -4,8 +4,8 @@
 
 #include "engine/vector.h"
 
-/* Stored by columns: element (i, j) is number i + j·stride of `values`. It owns nothing. Each of
- * the three sizes is at least 1 and below 2³¹. */
+/* A column-major matrix: element (i, j) is values[i + j·stride]. It does not own its storage. Each
+ * of the three sizes is at least 1 and below 2³¹. */
 typedef struct {
     Array values;
     int64_t rows, cols, stride;
@@ -13,10 +13,10 @@ typedef struct {
 
 typedef enum { MATRIX_PLAIN, MATRIX_TRANSPOSED, MATRIX_ADJOINT } MatrixOp;
 
-/* With no room between the columns, and elements of `size` bytes that are not yet set. */
+/* Allocates a matrix with stride = rows, of uninitialised elements of `size` bytes. */
 Matrix pool_matrix(Engine *e, Pool *pool, int64_t rows, int64_t cols, int64_t size);
 
-/* These three share the storage that they are given. */
+/* These three return views of the storage that they are given, without copying. */
 Matrix matrix_of(Array column);
 Matrix matrix_part(Engine *e, Matrix A, int64_t row, int64_t col, int64_t rows, int64_t cols);
 Array matrix_column(Engine *e, Matrix A, int64_t col);

@@ -1,10 +1,12 @@
+/* The kernel that copies, transposes and conjugates a matrix. */
 #include "engine/complex.h"
 #include "engine/kernel.h"
 
 typedef struct {
     View to, from;
     Int64 to_stride, down,
-        across; /* the last two: steps in `from` for a row and a column of `to` */
+        /* The stride of `to`, and the steps in `from` for one row and one column of `to`. */
+        across;
     Real im_sign;
     int is_complex;
 } MatrixCopyArgs;

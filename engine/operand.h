@@ -14,15 +14,16 @@ typedef struct {
 #define MATRIX_AS(Type, matrix, at) AT_AS(Type, (matrix).view, (at).i + (at).j * (matrix).stride)
 #define MATRIX_AT(matrix, at) MATRIX_AS(Real, matrix, at)
 
-/* A matrix, a column, a row or one element, repeated to fill the launch's shape. To read only. */
+/* A matrix, a column, a row or one element, repeated to fill the launch's shape. It is
+ * read-only. */
 typedef struct {
     View view;
     Int64 across; /* elements from one column to the next; 0 repeats the column */
     int down;     /* whether the rows differ */
 } Broadcast;
 
-/* Defines `Type name(Broadcast, Point)`. A choice between two loads vectorises, where one load
- * at i·down would be a gather. */
+/* Defines `Type name(Broadcast, Point)`. It selects between two loads, which vectorises; a single
+ * load at i·down would be a gather. */
 #define BROADCAST_READER(name, Type)                                       \
     INLINE Type name(Broadcast x, Point at) {                              \
         const Type top = AT_AS(Type, x.view, at.j * x.across);             \

@@ -1,5 +1,5 @@
-/* Random numbers by counter: number n of a seed is the same on every engine, in any order.
- * For kernels and host. */
+/* Counter-based random numbers: number n of a seed is the same on every engine, in any order. For
+ * kernels and host. */
 #ifndef WISP_ENGINE_RANDOM_H
 #define WISP_ENGINE_RANDOM_H
 
@@ -13,7 +13,7 @@ INLINE Uint64 random_bits(Uint64 seed, Uint64 n) {
     return z ^ (z >> 31);
 }
 
-/* In [0, 1). The number in f32 is the number in f64, cut short. */
+/* Uniform in [0, 1). The f32 number is the f64 number, truncated. */
 INLINE Real random_uniform(Uint64 seed, Uint64 n) {
     const int digits = sizeof(Real) == 4 ? 24 : 53;
     return (Real)(Int64)(random_bits(seed, n) >> (64 - digits)) * (REAL_EPSILON / 2);

@@ -2,8 +2,8 @@
 #ifndef WISP_ENGINE_REAL_H
 #define WISP_ENGINE_REAL_H
 
-/* The engine's spelling of INLINE, UNROLL, GLOBAL, MATH, Address, Wide, Int64 and Uint64, and of
- * ATOMIC_ADD and ATOMIC_OR on a Uint64, which are for fixed.h alone. */
+/* The engine's dialect defines INLINE, UNROLL, GLOBAL, MATH, Address, Wide, Int64 and Uint64. It
+ * also defines ATOMIC_ADD and ATOMIC_OR on a Uint64, which only fixed.h may use. */
 #include WISP_DIALECT
 
 #ifndef VECTOR_MATH
@@ -31,7 +31,8 @@ typedef float Real;
 #define WIDE_TINY 0x1p-900
 #endif
 
-/* The start of a sum. Adding this changes no bit, so unlike 0 it costs no instruction. */
+/* The initial value for a sum. Adding −0 changes no bit, so the compiler can drop the addition,
+ * which it cannot do for +0. */
 #define REAL_NOTHING ((Real)-0.0)
 
 INLINE Real real_abs(Real x) {
@@ -78,7 +79,8 @@ INLINE Real real_atan2(Real y, Real x) {
     return VECTOR_MATH(atan2)(y, x);
 }
 
-/* Both give y if either is NaN: one instruction, where fmin and fmax are several. */
+/* Both return y if either argument is NaN. They take one instruction, where fmin and fmax take
+ * several. */
 INLINE Real real_min(Real x, Real y) {
     return x < y ? x : y;
 }

@@ -1,10 +1,11 @@
-/* Many small launches that never change, which an engine may record once and start as one. */
+/* A fixed sequence of small launches, which an engine may record once and replay, as a CUDA
+ * graph. */
 #ifndef WISP_ENGINE_RECORDING_H
 #define WISP_ENGINE_RECORDING_H
 
 #include "engine/array.h"
 
-/* Only LAUNCH and REDUCE, with the same arguments at every call. */
+/* The work may only call LAUNCH and REDUCE, with the same arguments every time. */
 typedef void RecordedWork(Engine *e, const void *self);
 
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
     struct RecordingPlan *plan; /* the engine's own, if it records */
 } Recording;
 
-/* Does not run the work. */
+/* Records the work without running it. */
 Recording pool_recording(Engine *e, Pool *pool, RecordedWork *work, const void *self);
 
 /* The same as work(e, self). */

@@ -6,7 +6,7 @@
 #include "engine/grid.h"
 #include "engine/vec3.h"
 
-/* The lowest of the points around a position, and how far past it the position lies. */
+/* The index of the lowest corner of the cell that holds a position, and the position within it. */
 typedef struct {
     int corner;
     Vec3 fraction;
@@ -17,8 +17,8 @@ typedef struct {
     Real fraction;
 } Between;
 
-/* Splits index + shift, held between `first` and `last`. The shift is split by itself, so the
- * fraction keeps its digits however large the index is. */
+/* Clamps index + shift to first … last, and splits it into an integer and a fraction. The shift is
+ * split on its own, so the fraction keeps its precision however large the index is. */
 INLINE Between between(int index, Real shift, int first, int last) {
     const Real room = (Real)(last - index);
     const Real held = real_clamp(shift, (Real)(first - index), room);
@@ -27,8 +27,8 @@ INLINE Between between(int index, Real shift, int first, int last) {
     return result;
 }
 
-/* The shift that ends at the same place of a repeating field, between its first and last ghost.
- * `period` is 0 on an axis that does not repeat. */
+/* Wraps a shift on a periodic axis, so that it ends between the first and the last ghost cell.
+ * `period` is 0 on any other axis. */
 INLINE Real wrapped(int index, Real shift, Real period) {
     return shift - period * real_floor(((Real)index + (Real)0.5 + shift) / real_max(period, 1));
 }
@@ -43,7 +43,7 @@ INLINE Stencil stencil_at(const Grid *g, int location, Point at, Vec3 shift) {
     return s;
 }
 
-/* An interpolated value, with the least and greatest of those that it came from. */
+/* An interpolated value, with the minimum and maximum of the values in its stencil. */
 typedef struct {
     Real value, low, high;
 } Sample;
@@ -74,21 +74,20 @@ INLINE Sample sample_field(const Grid *g, View field, int location, Point at, Ve
     return sample_mix(near, sample_face(g, field, s.corner + g->plane, s.fraction), s.fraction.z);
 }
 
-/* A field, and how many cells a unit of the way goes in it. */
+/* A field to interpolate, and the factor that converts a displacement into cells. */
 typedef struct {
     View field;
     Real gain;
 } Lookup;
 
-/* What a KERNEL_SAMPLING looks up. The fields must come from field_zeros, which leaves room round
- * them, and on an axis with a period their ghosts must repeat the far end. */
+/* The inputs of a KERNEL_SAMPLING. The fields must come from field_zeros, which pads them. On a
+ * periodic axis their ghost cells must be filled periodically. */
 typedef struct {
     Grid grid;
     int location;
-    Vec3 period; /* cells, or 0 */
+    Vec3 period; /* in cells; 0 on an axis that is not periodic */
     Lookup value, bounds;
-    View streams[4]; /* a hint: four fields that a point reads or writes at its index
-                      */
+    View streams[4]; /* a prefetch hint: four fields that a point accesses at its own index */
 } Sampling;
 
 INLINE Sample sampling_interpolate(const Sampling *s, Lookup lookup, Point at, Vec3 displacement) {

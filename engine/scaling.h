@@ -5,13 +5,14 @@
 #include "engine/array.h"
 #include "engine/squares.h"
 
-/* A power of two that brings `size` near 1. A Real holds both it and its inverse. It is 1 for
- * zero, for NaN, and for any size whose sixth power is in range, so ordinary data is not scaled. */
+/* Returns a power of two that brings `size` near 1; both it and its inverse fit in a Real. It is 1
+ * for zero, for NaN, and for any size whose sixth power is in range, so ordinary data is not
+ * scaled. */
 double scaling_for(double size);
 
-/* For a reduction that squared its terms after multiplying them by *scale, and found `peak` as the
- * largest unscaled one. If a square may have left the range, this corrects *scale and returns true,
- * and the reduction must be repeated. Start with a scale of 1. */
+/* Call it after a reduction that summed (*scale · x)² and found `peak` = max |x|. If a square may
+ * have overflowed or underflowed, it corrects *scale and returns true, and the reduction must be
+ * repeated. Start with a scale of 1. */
 bool scaling_corrects(Real *scale, Wide peak);
 
 /* The norm from a sum of squares that was taken at that scale. */

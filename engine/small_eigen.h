@@ -11,15 +11,16 @@ typedef struct {
     int n;
     bool is_complex, is_hermitian;
     Number *values;  /* a real matrix's come as exact conjugates, side by side */
-    Number *vectors; /* by columns, each of length 1 */
-    Number *scratch; /* small_eigen_scratch(n) of them */
+    Number *vectors; /* column-major, each of unit norm */
+    Number *scratch; /* small_eigen_scratch(n) elements */
 } SmallEigen;
 
 static inline int64_t small_eigen_scratch(int64_t n) {
     return n * (n + 8);
 }
 
-/* Of the n × n matrix H, by columns. False if H is not finite, or the QR iteration fails. */
+/* Solves the eigenproblem of the column-major n × n matrix H. Returns false if H is not finite, or
+ * the QR iteration fails. */
 bool small_eigen_solve(const SmallEigen *s, const Number *H);
 
 #endif

@@ -54,7 +54,7 @@ INLINE Vec3 vec3_cross(Vec3 u, Vec3 v) {
     return vec3_of(u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x);
 }
 
-/* A sum of them. */
+/* A Vec3 in the precision of sums, for reductions. */
 typedef struct {
     Wide x, y, z;
 } WideVec3;

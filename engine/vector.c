@@ -5,7 +5,7 @@
 #include "engine/binding.h"
 #include "engine/vector_kernels.h"
 
-/* A box counts with 32 bits, so a longer array is mapped in pieces. */
+/* A Box has 32-bit indices, so a longer array is processed in pieces. */
 enum { PIECE = 1 << 30 };
 
 bool engine_check_elements(Engine *e, const char *call, Array x, Array y, Number alpha) {

@@ -1,5 +1,5 @@
-/* Arrays of Real or of Complex, as vectors. The arrays of one call are of one kind and length,
- * and only complex ones take a Number with an imaginary part. */
+/* Vector operations (level 1 BLAS) on arrays of Real or of Complex. The arrays of one call have the
+ * same type and length, and only complex ones accept a Number with an imaginary part. */
 #ifndef WISP_ENGINE_VECTOR_H
 #define WISP_ENGINE_VECTOR_H
 
@@ -17,7 +17,7 @@ static inline Complex complex_of_number(Number z) {
 
 void array_fill(Engine *e, Array x, Number value);
 
-/* Each Real, and so each part of a Complex, uniform in [0, 1). */
+/* Fills x with uniform random numbers in [0, 1), in both parts if it is complex. */
 void array_random(Engine *e, Array x, uint64_t seed);
 
 void array_scale(Engine *e, Array x, Number alpha);         /* x = α x */

@@ -1,3 +1,4 @@
+/* The kernels of the vector operations. */
 #include "engine/complex.h"
 #include "engine/kernel.h"
 #include "engine/random.h"
@@ -60,7 +61,7 @@ KERNEL_REDUCE(vector_squares, VectorArgs, Squares, squares_of(0, 0, 0), squares_
     return squares_of(x * x, shrunk * shrunk, grown * grown);
 }
 
-/* One point, which turns the Squares in `norm` into the norm. */
+/* Launched on one point. It replaces the Squares in `norm` by the norm. */
 KERNEL(vector_root, VectorArgs) {
     const Squares s = SCALAR_AS(Squares, a->norm);
     Wide norm = (Wide)sqrt(s.plain);

@@ -4,7 +4,7 @@
 
 #include "engine/real.h"
 
-/* Elements in the engine's memory. It owns nothing, and only a kernel may look through it. */
+/* A pointer into the engine's memory. It owns nothing, and only a kernel may dereference it. */
 typedef struct {
     Address address;
 } View;
@@ -89,7 +89,7 @@ INLINE Box box_within(Box box, Box other) {
     return box;
 }
 
-/* The least box that holds both. */
+/* The smallest box that contains both. */
 INLINE Box box_around(Box box, Box other) {
     if (box_points(box) == 0 || box_points(other) == 0)
         return box_points(box) == 0 ? other : box;

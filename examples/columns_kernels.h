@@ -1,3 +1,4 @@
+/* The kernels of columns.c. */
 #include "engine/axis.h"
 
 typedef struct {

@@ -8,7 +8,8 @@ int main(void) {
     const Array times = pool_upload(e, &pool, (Real[]){1, 2, 3, 4}, 4, sizeof(Real));
     const Scalar result = pool_scalar(e, &pool);
 
-    /* At k = 1/2. A slope of 1 makes every slope that follows a derivative by k. */
+    /* Evaluates at k = 1/2. Giving k a slope of 1 makes every later slope a derivative with respect
+     * to k. */
     REDUCE(e, result, decay, box_of(4, 1, 1), &(DecayArgs){times.view, dual_of((Real)0.5, 1)});
 
     Dual f;

@@ -1,3 +1,4 @@
+/* The kernel of derivative.c. */
 #include "engine/dual.h"
 #include "engine/kernel.h"
 

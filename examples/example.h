@@ -1,4 +1,4 @@
-/* The start and the end of every example. */
+/* The setup and teardown that every example shares. */
 #ifndef WISP_EXAMPLES_EXAMPLE_H
 #define WISP_EXAMPLES_EXAMPLE_H
 
@@ -7,7 +7,7 @@
 
 #include "engine/array.h"
 
-/* The first device of whichever engine the program was built for. */
+/* Opens the first device of whichever engine the program was built for. */
 static inline Engine *example_start(void) {
     WispError error = {0};
     Engine *e = engine_create(0, 0, &error);
@@ -18,7 +18,8 @@ static inline Engine *example_start(void) {
     return e;
 }
 
-/* The first error sticks to the engine, so one check covers every call. Gives the exit status. */
+/* Reports any error, frees everything and returns the exit status. The engine keeps its first
+ * error, so this one check covers every call. */
 static inline int example_finish(Engine *e, Pool *pool) {
     const WispStatus status = engine_error(e)->status;
     if (status != WISP_OK)

@@ -1,5 +1,4 @@
-/* A hot spot spreads along a rod, by implicit steps. No matrix is stored: CG only calls a kernel.
- */
+/* The 1D heat equation by backward Euler. It is matrix-free: CG only calls a kernel. */
 #include "example.h"
 #include "heat_kernels.h"
 #include "solvers/krylov.h"
@@ -20,7 +19,7 @@ int main(void) {
     const Operator A = {.rows = N, .cols = N, .self = &r, .apply = apply};
     const Krylov cg = krylov_create(e, &pool, WISP_METHOD_CG, A, operator_identity(N, false));
 
-    for (int step = 0; step < STEPS; step++) { /* A now = before */
+    for (int step = 0; step < STEPS; step++) { /* solves A·now = before */
         array_copy(e, before, now);
         const SolveResult result =
             krylov_solve(e, &cg, now, before, 10 * (double)REAL_EPSILON, 100);

@@ -1,3 +1,4 @@
+/* The kernel of heat.c. */
 #include "engine/kernel.h"
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* The kernel of strings.c. */
 #include "engine/kernel.h"
 
 /* Any plain struct can be an element, or an argument. */

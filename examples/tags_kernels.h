@@ -1,3 +1,4 @@
+/* The kernel of tags.c. */
 #include "engine/kernel.h"
 
 enum { ADD, MULTIPLY, OPERATIONS };

@@ -57,7 +57,7 @@ void direct_solve_normal(Engine *e, const Direct *d, Array x, Array b) {
     square_solve(e, d, x, MATRIX_PLAIN);
 }
 
-/* x = diag(after) op(S)⁻¹ diag(before) x. The engine sees a vector of size 1. */
+/* x = diag(after) op(S)⁻¹ diag(before) x. The vector is scaled to a maximum of 1 for the engine. */
 static void host_solve(Engine *e, const Direct *d, Number *x, const double *after, MatrixOp op,
                        const double *before) {
     const Array head = array_part(e, d->work, 0, d->factors.A.cols);
@@ -71,8 +71,8 @@ static void host_solve(Engine *e, const Direct *d, Number *x, const double *afte
         x[i] *= (after ? after[i] : 1) * size;
 }
 
-/* Turns x into Bᴴ sign(B x), the gradient of ‖B x‖₁ for B = L S⁻¹ R, and gives the place of its
- * greatest element. That is at most ‖B‖₁, and the unit vector there is the best x to try next. */
+/* Replaces x by Bᴴ sign(B x), the gradient of ‖B x‖₁ for B = L S⁻¹ R, and returns the index of its
+ * largest element. That element is at most ‖B‖₁, and its unit vector is the best x to try next. */
 static int64_t hager_step(Engine *e, const Direct *d, Number *x, const double *left,
                           const double *right) {
     const int64_t n = d->factors.A.cols;
@@ -87,8 +87,8 @@ static int64_t hager_step(Engine *e, const Direct *d, Number *x, const double *l
     return best;
 }
 
-/* Hager, SIAM J. Sci. Stat. Comput. 5 (1984), from a random start. One climb is enough for a matrix
- * that it shows to be far from trouble. */
+/* Hager's 1-norm estimator (SIAM J. Sci. Stat. Comput. 5, 1984), from a random start. It stops
+ * after one step if that shows the matrix to be well conditioned. */
 double direct_scaled_condition(Engine *e, const Direct *d, double norm, const double *left,
                                const double *right) {
     const int64_t n = d->factors.A.cols;

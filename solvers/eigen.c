@@ -1,4 +1,5 @@
-/* One vector first, which is all that a well separated eigenvalue needs, and then a block. */
+/* Starts with power iteration, which is enough for a well separated eigenvalue, and then switches
+ * to subspace iteration. */
 #include "solvers/eigen.h"
 
 #include <limits.h>
@@ -27,7 +28,7 @@ static void result_from_power(Engine *e, Pool *pool, const Power *p, Eigenpairs 
     result->converged = p->has_vanished || estimate_has_converged(p->estimate, p->convergence);
 }
 
-/* X y on the host, for each chosen y. */
+/* Returns X y on the host, for the coefficients y of each chosen Ritz vector. */
 static Number *combine(Engine *e, Pool *pool, Matrix X, const Ritz *ritz) {
     const int64_t n = X.rows;
     Number *V = pool_numbers(e, pool, n * ritz->chosen), *x = pool_numbers(e, pool, n);
@@ -54,7 +55,7 @@ static void result_from_subspace(Engine *e, Pool *pool, const Subspace *s, Eigen
     result->converged = s->ritz.converged || s->ritz.is_at_rounding;
 }
 
-/* The chosen estimate that is furthest from the standard. */
+/* The chosen estimate that is furthest from converging. */
 static Estimate worst_of(const Subspace *s) {
     Estimate worst = {1, 0};
     for (int k = 0; k < s->ritz.chosen; k++) {
@@ -66,16 +67,18 @@ static Estimate worst_of(const Subspace *s) {
     return worst;
 }
 
-/* The least residual so far, and what that was halfway through the allowed rounds. */
+/* How subspace iteration is progressing. `least` is the smallest residual so far, and `halfway` is
+ * its value after half of the allowed iterations. */
 typedef struct {
     double least, halfway;
-    int idle;      /* looks since it last fell */
-    double moduli; /* the sum of the chosen ones, at the last look */
+    int idle;      /* checks since `least` last fell */
+    double moduli; /* Σ |λ| of the chosen pairs, at the last check */
     bool is_drifting;
-    int steady; /* looks since that last moved */
+    int steady; /* checks since `moduli` last changed */
 } Trend;
 
-/* Far from a normal matrix, values that are no eigenvalues have tiny residuals too. They wander. */
+/* For a highly non-normal matrix, pseudo-eigenvalues have tiny residuals too. They are recognised
+ * by drifting between iterations. */
 static void track_drift(const Subspace *s, Trend *trend) {
     double moduli = 0;
     for (int k = 0; k < s->ritz.chosen; k++)
@@ -136,8 +139,8 @@ static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result)
         explain_failure(s, trend, result);
 }
 
-/* Rounding spreads the zeros of a nilpotent matrix into a ring of values with tiny residuals. One
- * vector shows the truth: within n rounds it vanishes. */
+/* Rounding spreads the zero eigenvalues of a nilpotent matrix into a ring of values with tiny
+ * residuals. Power iteration detects this case, because its vector vanishes within n iterations. */
 static bool is_nilpotent(Engine *e, Power *p, const Subspace *s, int rounds_of_block, int most) {
     if (p->problem->is_hermitian || p->problem->is_inverse ||
         (s->ritz.converged && s->ritz.pairs[0].estimate.value == 0))
@@ -148,7 +151,8 @@ static bool is_nilpotent(Engine *e, Power *p, const Subspace *s, int rounds_of_b
            p->has_vanished;
 }
 
-/* A vector that has vanished is no eigenvector; the last one before it is. */
+/* Runs a fixed number of iterations. If the vector vanishes, it reruns and stops at the last
+ * nonzero one, which is the eigenvector. */
 static void run_single(Engine *e, Power *p, const WispPowerOptions *options) {
     power_run(e, p, options->iterations);
     if (p->has_vanished && p->estimate.gap == 0) {

@@ -7,14 +7,15 @@
 typedef struct {
     int count;
     const Estimate *estimates;
-    Number *vectors;  /* on the host, by columns, each of length 1 */
-    Number *products; /* A times each */
+    Number *vectors;  /* on the host, column-major, each of unit norm */
+    Number *products; /* A v for each vector v */
     int iterations;
-    bool converged;  /* or, for a value that is lost in the rounding of A v, no longer improving */
-    char cause[512]; /* if not */
+    bool converged;  /* also true if a value at the rounding level of A v has stopped improving */
+    char cause[512]; /* why it has not converged */
 } Eigenpairs;
 
-/* Of the options it reads all but the shift. The result lives as long as the pool. */
+/* Finds options->count eigenpairs by power and subspace iteration. It ignores the shift in the
+ * options; see SpectralTransform. The result lives as long as the pool. */
 Eigenpairs eigen_solve(Engine *e, Pool *pool, const Eigenproblem *problem,
                        const WispPowerOptions *options);
 

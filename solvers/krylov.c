@@ -65,7 +65,8 @@ static double true_residual(Engine *e, const Krylov *k, Array x, RightSide b) {
     return norm_of(e, k, k->r);
 }
 
-/* The same for the first guess, which is dropped if b is lost in the rounding of A x. */
+/* The residual of the initial guess. The guess is reset to zero if it is so large that b is below
+ * the rounding of A x. */
 static double first_residual(Engine *e, const Krylov *k, Array x, RightSide b) {
     const double residual = true_residual(e, k, x, b);
     if (residual * (double)REAL_EPSILON < b.norm)
@@ -82,8 +83,9 @@ static SolveResult run(Engine *e, const Krylov *k, Array x, double residual, Sol
     return gmres_cycle(e, &k->gmres, k->A, k->M, x, residual, goal);
 }
 
-/* A recurrence drifts from the true residual, a cycle ends, or a method breaks down: each time it
- * starts again, for as long as that helps. A whole cycle need gain only a little. */
+/* The restart loop. It restarts from the true residual when the recursive one has drifted from it,
+ * a GMRES cycle has ended, or the method has broken down. It stops when a restart fails to halve
+ * the residual; a full GMRES cycle only has to gain 0.1%. */
 static SolveResult run_with_restarts(Engine *e, const Krylov *k, Array x, RightSide b,
                                      SolveGoal goal) {
     SolveResult result = {.residual = first_residual(e, k, x, b)};
@@ -96,7 +98,8 @@ static SolveResult run_with_restarts(Engine *e, const Krylov *k, Array x, RightS
         const SolveGoal rest = {goal.target, goal.max_iterations - result.iterations};
         const SolveResult part = run(e, k, x, before, rest);
         result.iterations += part.iterations;
-        /* An x that is out of range at the caller's scale must not pass for a solution. */
+        /* Scaling there and back makes x overflow or underflow now, if it would at the caller's
+         * scale. The residual then shows it. */
         rescale(e, x, 1 / b.scale);
         rescale(e, x, b.scale);
         result.residual = true_residual(e, k, x, b);

@@ -2,7 +2,8 @@
  *
  *     Krylov cg = krylov_create(e, &pool, WISP_METHOD_CG, A, operator_identity(n, false));
  *     SolveResult result = krylov_solve(e, &cg, x, b, 1e-5, 1000);
- */
+ *
+ * The methods themselves are in solvers/linear/. */
 #ifndef WISP_SOLVERS_KRYLOV_H
 #define WISP_SOLVERS_KRYLOV_H
 
@@ -22,11 +23,13 @@ typedef struct {
     };
 } Krylov;
 
-/* The method is CG, BiCGSTAB or GMRES. M is near A⁻¹; for CG, both are positive definite. */
+/* The method is CG, BiCGSTAB or GMRES. The preconditioner M approximates A⁻¹. For CG, both A and M
+ * must be positive definite. */
 Krylov krylov_create(Engine *e, Pool *pool, WispMethod method, Operator A, Operator M);
 
-/* Improves x until ‖b − A x‖ ≤ tolerance ‖b‖, and allocates nothing but the workspace. The residual
- * that it gives is that ratio, computed anew. b may have any magnitude. */
+/* Iterates from the initial guess in x until ‖b − A x‖ ≤ tolerance ‖b‖. The result's residual is
+ * that ratio, recomputed from x. b may have any magnitude. It allocates nothing but the engine's
+ * workspace. */
 SolveResult krylov_solve(Engine *e, const Krylov *k, Array x, Array b, double tolerance,
                          int max_iterations);
 

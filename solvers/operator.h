@@ -25,14 +25,14 @@ Operator operator_of_csr(const Csr *A);
 /* y = d x, element by element. With d = 1 / diag A this is Jacobi's preconditioner. */
 Operator operator_of_diagonal(const Array *d);
 
-/* For a solver with no preconditioner. */
+/* The identity, to use as the preconditioner of an unpreconditioned solve. */
 Operator operator_identity(int64_t n, bool is_complex);
 
 void operator_apply(Engine *e, Array y, Operator A, Array x);
 void operator_apply_dot(Engine *e, View y, Operator A, View x, Scalar xy);
 void operator_apply_block(Engine *e, Matrix Y, Operator A, Matrix X);
 
-/* `count` columns of zeros, as long as A's and of its kind. */
+/* Allocates an A.rows × count matrix of zeros, complex if A is. */
 Matrix operator_columns(Engine *e, Pool *pool, Operator A, int64_t count);
 
 static inline int64_t element_size(bool is_complex) {

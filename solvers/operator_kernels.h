@@ -1,3 +1,4 @@
+/* The kernels of the diagonal operator. */
 #include "engine/complex.h"
 #include "engine/kernel.h"
 

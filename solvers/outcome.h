@@ -20,13 +20,13 @@ typedef struct {
     double residual;
 } SolveResult;
 
-/* When an iteration is to stop: at a residual of this norm, or after this many. */
+/* The stopping criteria: a residual norm of at most `target`, or `max_iterations` iterations. */
 typedef struct {
     double target;
     int max_iterations;
 } SolveGoal;
 
-/* Sets the outcome that holds so far, and gives whether there is more to do. */
+/* Updates the outcome from the current residual, and returns whether to keep iterating. */
 static inline bool solve_goes_on(SolveResult *result, SolveGoal goal) {
     result->outcome = !isfinite(result->residual)       ? SOLVE_NOT_FINITE
                       : result->residual <= goal.target ? SOLVE_CONVERGED

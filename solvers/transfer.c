@@ -8,7 +8,8 @@ Number *pool_numbers(Engine *e, Pool *pool, int64_t count) {
     return pool_host(e, pool, count * (int64_t)sizeof(Number), NULL);
 }
 
-/* An element is never larger than a Number, so packing forward and unpacking backward are safe. */
+/* An engine element is never larger than a Number, so converting in place is safe: forward for an
+ * upload, and backward for a download. */
 void numbers_upload(Engine *e, Array to, Number *from) {
     for (int64_t n = 0; n < to.count; n++) {
         const Complex z = complex_of_number(from[n]);

@@ -1,4 +1,4 @@
-/* A reduction of one's own: the least value, where it first stands, and how many there were. */
+/* A custom reduction for the checks: the minimum, its first index, and the number of terms. */
 #ifndef WISP_APP_SELFTEST_ARGMIN_H
 #define WISP_APP_SELFTEST_ARGMIN_H
 

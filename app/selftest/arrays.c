@@ -21,7 +21,7 @@ static Array poisoned(Trial *t, int64_t count, int64_t size) {
                         size);
 }
 
-/* Each of three operands as a matrix, a column, a row and one element. */
+/* Tries each of the three operands as a matrix, a column, a row and one element. */
 static void check_broadcast(Trial *t) {
     enum { ROWS = 37, COLS = 5 };
     ReferenceMatrix tables[3][4];

@@ -1,3 +1,4 @@
+/* The kernels of the array library's checks. */
 #include "app/selftest/argmin.h"
 #include "engine/axis.h"
 #include "engine/dual.h"

@@ -1,4 +1,4 @@
-/* Checks of LU, Cholesky and QR: each must find the X that a plain loop made B from. */
+/* Checks of LU, Cholesky and QR: each must recover X from B = A X, computed on the host. */
 #include "app/selftest/reference_matrix.h"
 #include "base/text.h"
 #include "engine/factors.h"
@@ -7,8 +7,8 @@ static const int orders[] = {1, 2, 13, 150};
 
 enum { SIDES = 3 };
 
-/* Well conditioned, by a heavy entry in each column. With `turn` = 1 those lie off the diagonal,
- * whose first element is zero, so that LU must pivot. */
+/* A random matrix that is well conditioned because each column has one dominant entry. With `turn`
+ * = 1 those lie off the diagonal and A(0, 0) is zero, so that LU must pivot. */
 static ReferenceMatrix well_conditioned(Trial *t, int rows, int cols, bool is_complex, int turn) {
     const ReferenceMatrix A = reference_random(t, rows, cols, is_complex);
     if (turn)
@@ -62,7 +62,7 @@ static void check_breakdowns(Trial *t) {
     }
 }
 
-/* For A = [G; G] and B = [G X + E; G X − E], the least squares are met by X. */
+/* For A = [G; G] and B = [G X + E; G X − E], the least-squares solution is X. */
 static void check_least_squares(Trial *t, int n, bool is_complex) {
     const ReferenceMatrix G = well_conditioned(t, n, n, is_complex, 1);
     const ReferenceMatrix X = reference_random(t, n, SIDES, is_complex),

@@ -1,3 +1,4 @@
+/* The kernels of the checks in forms.c. */
 #include "app/selftest/argmin.h"
 #include "engine/grid.h"
 #include "engine/kernel.h"

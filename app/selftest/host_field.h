@@ -9,7 +9,7 @@ static inline Real *trial_get_field(Trial *t, const Grid *g, View field) {
     return (Real *)trial_download(t, field_array(g, field)) + field_first(g);
 }
 
-/* Takes back what trial_get_field gave. */
+/* Uploads values that came from trial_get_field. */
 static inline void trial_put_field(Trial *t, const Grid *g, View field, const Real *values) {
     array_upload(t->e, field_array(g, field), values - field_first(g));
 }

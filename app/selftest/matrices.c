@@ -23,7 +23,7 @@ static void check_copy(Trial *t) {
         }
 }
 
-/* By gemv if there is no op_b. Once with β = 0 onto NaN, and once onto that result. */
+/* Checks gemm, or gemv if op_b is NULL: first with β = 0 onto NaN, and then onto that result. */
 static void check_product(Trial *t, ReferenceMatrix A, MatrixOp op_a, ReferenceMatrix B,
                           const MatrixOp *op_b) {
     const Number alpha = number_of(0.5, A.is_complex ? -0.25 : 0);
@@ -62,8 +62,8 @@ static void check_gemm(Trial *t) {
                               &(MatrixOp){ops % OPS});
 }
 
-/* Keeps about a share of A's entries, none of every fifth row and all of row 1, and zeroes the
- * rest. */
+/* Makes A sparse, and returns it as CSR. It keeps about the fraction `share` of the entries, but
+ * none of every fifth row and all of row 1. */
 static Csr thin_out(Trial *t, ReferenceMatrix A, double share) {
     const int64_t cells = (int64_t)A.rows * A.cols, parts = 1 + A.is_complex;
     int32_t *starts = trial_host(t, A.rows + 1, sizeof *starts);

@@ -3,7 +3,8 @@
 #include "solvers/linear/cg.h"
 #include "solvers/multigrid/multigrid.h"
 
-/* The lowest mode: a half wave of cosine between closed sides, and of sine between open ones. */
+/* The lowest mode: half a cosine wave between Neumann (closed) boundaries, and half a sine wave
+ * between Dirichlet (open) ones. */
 static double mode(const Grid *g, Point at, bool open) {
     double product = 1;
     FOR_AXES (axis, g)

@@ -1,4 +1,5 @@
-/* A matrix on the host, in double, for the plain loops that the engine's algebra is held to. */
+/* A host matrix in double, with plain loops that give the reference results for the engine's linear
+ * algebra. */
 #ifndef WISP_APP_SELFTEST_REFERENCE_MATRIX_H
 #define WISP_APP_SELFTEST_REFERENCE_MATRIX_H
 
@@ -19,7 +20,7 @@ typedef struct {
     for (int j = 0; j < (table).cols; j++) \
         for (int i = 0; i < (table).rows; i++)
 
-/* Both kinds of element, one after the other. */
+/* Loops over real and then complex elements. */
 #define FOR_KINDS(is_complex) for (int is_complex = 0; is_complex < 2; is_complex++)
 
 ReferenceMatrix reference_filled(Trial *t, int rows, int cols, bool is_complex, Number value);
@@ -30,11 +31,11 @@ ReferenceMatrix reference_product(Trial *t, ReferenceMatrix A, ReferenceMatrix B
 ReferenceMatrix reference_sum(Trial *t, Number alpha, ReferenceMatrix A, Number beta,
                               ReferenceMatrix B);
 
-/* On the engine, with `padding` elements of NaN after each column. */
+/* Uploads A, with `padding` elements of NaN after each column. */
 Matrix reference_upload(Trial *t, ReferenceMatrix A, int padding);
 ReferenceMatrix reference_download(Trial *t, Matrix A);
 
-/* Takes what reference_upload gave; its padding must still be NaN. */
+/* Compares a matrix from reference_upload with `want`. Its padding must still be NaN. */
 void reference_compare(Trial *t, Matrix got, ReferenceMatrix want, double scale);
 void number_compare(Trial *t, Number got, Number want, double scale);
 

@@ -18,7 +18,8 @@ static void compare_values(Trial *t, Eigenpairs got, int count, const Number *wa
         number_compare(t, got.estimates[k].value, want[k], cabs(want[0]));
 }
 
-/* d on the diagonal and −1 elsewhere has d + 1 − n once, for the vector of ones, and else d + 1. */
+/* The matrix with d on the diagonal and −1 elsewhere has the eigenvalue d + 1 − n for the vector of
+ * ones. All its other eigenvalues are d + 1. */
 static void check_dominant(Trial *t, int n, double d, Number dominant) {
     const ReferenceMatrix A = reference_filled(t, n, n, false, -1);
     for (int i = 0; i < n; i++)
@@ -45,7 +46,7 @@ static void check_subspace(Trial *t) {
     }
 }
 
-/* With a heavy diagonal; Hermitian, or not. */
+/* A random matrix with a large diagonal, optionally Hermitian. */
 static ReferenceMatrix well_posed(Trial *t, int n, bool is_complex, bool is_hermitian) {
     ReferenceMatrix A = reference_random(t, n, n, is_complex);
     if (is_hermitian)

@@ -1,5 +1,4 @@
-/* Checks of what an engine may do its own way on fields: sampling, chains, and tags within a box.
- */
+/* Checks of the operations that an engine may optimise: sampling, chains, and tags within a box. */
 #include "app/selftest/host_field.h"
 #include "app/selftest/stencils_kernels.h"
 #include "base/text.h"
@@ -19,7 +18,7 @@ static TestField random_field(Trial *t, const Grid *g) {
     return field;
 }
 
-/* From the definition: the position, wrapped and held, and a weight for each corner round it. */
+/* The reference interpolation: wraps and clamps the position, and weights each corner around it. */
 static Sample sample_by_corners(const Sampling *s, const Real *field, Point at,
                                 const double *shift) {
     int lowest[3] = {0};
@@ -46,8 +45,9 @@ static Sample sample_by_corners(const Sampling *s, const Real *field, Point at,
     return (Sample){(Real)value, (Real)low, (Real)high};
 }
 
-/* Smooth or wild, by turns, and from a fraction of a cell to far out of the box. Odd 16ths of a
- * cell are exact, and end on no point and no seam. */
+/* Displacements that are smooth or random in alternate rows, from a fraction of a cell to far
+ * outside the box. They are odd multiples of 1/16 cell, which are exact and never end on a grid
+ * point or a periodic boundary. */
 static TestField random_displacement(Trial *t, const Grid *g, Box box) {
     static const double reaches[] = {0.3, 0.3, 2, 2, 0.3, 400};
     const TestField displacement = random_field(t, g);

@@ -1,3 +1,4 @@
+/* The kernels of the checks in stencils.c. */
 #include "engine/kernel.h"
 
 typedef struct {

@@ -6,7 +6,7 @@
 static const int sizes[][3] = {{1, 1, 1},  {2, 1, 1}, {97, 1, 1}, {64, 1, 1},  {35, 18, 1},
                                {16, 1, 6}, {1, 6, 5}, {7, 5, 9},  {34, 24, 22}};
 
-/* Wave number c of the spectrum. */
+/* Element c of the spectrum, by the direct sum. */
 static Number wave(const Fft *fft, ReferenceMatrix x, int c) {
     const int *n = fft->n, waves = fft_waves(fft, 0);
     const int k[3] = {c % waves, c / waves % n[1], c / waves / n[1]};
@@ -22,7 +22,8 @@ static Number wave(const Fft *fft, ReferenceMatrix x, int c) {
     return (Number)sum;
 }
 
-/* Of a large spectrum, about 100 waves. The way back, in place if it can be, checks the rest. */
+/* Compares about 100 elements of a large spectrum. The inverse transform, in place if it is
+ * complex, checks the rest. */
 static void check_size(Trial *t, FftKind kind, const int n[3]) {
     const Fft fft = pool_fft(t->e, &t->pool, kind, n);
     const int count = n[0] * n[1] * n[2], waves = fft_waves(&fft, 0) * n[1] * n[2];

@@ -21,14 +21,15 @@ typedef struct {
     double epsilons; /* the worst error allowed, in units of REAL_EPSILON */
 } Check;
 
-/* The checks, counted from 0; NULL past the last. */
+/* Returns check number `index`, counted from 0, or NULL past the last. */
 const Check *check_at(int index);
 
-/* The worst error; NaN if the check compared nothing, met a NaN, or the engine failed. */
+/* Runs a check and returns its worst error. That is NaN if the check compared nothing or met a NaN,
+ * or if the engine failed. */
 double check_run(const Check *check, Engine *e);
 double check_bound(const Check *check);
 
-/* The same for wisp.h. */
+/* The same checks, in the form that wisp.h reports. */
 int check_count(void);
 void check_report(Engine *e, int index, WispCheck *report);
 
@@ -40,8 +41,10 @@ extern const Check kernel_checks[], stencil_checks[], array_checks[], vector_che
 enum { TRIAL_HOST_BYTES = 64 << 20 };
 void *trial_host(Trial *t, int64_t count, int64_t size);
 
-double trial_uniform(Trial *t); /* in −1 … 1, the same at every run */
-double trial_exact(Trial *t);   /* the same, so coarse that a float holds it and a Wide its sums */
+double trial_uniform(Trial *t); /* uniform in −1 … 1, the same in every run */
+/* As trial_uniform, but rounded so that the value is exact in a float, and sums are exact in a
+ * Wide. */
+double trial_exact(Trial *t);
 Real *trial_random(Trial *t, int64_t count);
 
 Array trial_upload(Trial *t, const void *values, int64_t count, int64_t size);

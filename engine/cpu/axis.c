@@ -1,9 +1,9 @@
 /* Shares a reduction along an axis among the threads. */
 #include "engine/cpu/cpu.h"
 
-/* The slices are shared out in groups, and cut into parts only while that leaves too
- * few tiles. A group of rows fits the nearest cache, and is long enough to stream. A part has
- * enough terms to dwarf the cost of merging it. */
+/* The slices are divided among the tiles in groups, and are cut into parts only if that gives too
+ * few tiles. A group of rows fits in the L1 cache, and is long enough to stream. A part has enough
+ * terms to make the cost of merging it negligible. */
 enum { GROUP_ROWS = 2048, PART_TERMS = 128, AXIS_TILE_POINTS = 4 * TILE_POINTS };
 
 static Tiling axis_tiling_of(Box box, int axis) {
@@ -22,7 +22,7 @@ typedef struct {
     const void *args;
     Tiling tiling;
     int tag, axis;
-    Address result, partials; /* of the first part, and of the others */
+    Address result, partials; /* the values of the first part, and of the other parts */
 } AxisRun;
 
 static Address values_of(const AxisRun *run, int part, int slice) {

@@ -1,10 +1,10 @@
-/* The CPU's own form of a reduction along an axis. Only forms.h includes it. */
+/* The CPU implementation of REDUCE_ALONG. Only forms.h includes it. */
 #ifndef WISP_ENGINE_CPU_AXIS_FORMS_H
 #define WISP_ENGINE_CPU_AXIS_FORMS_H
 
 #include "engine/array.h"
 
-/* A tile gives a value for each of its slices, and reads in the order of memory. */
+/* A tile function computes one value for each of its slices, and reads in memory order. */
 typedef struct {
     const char *name;
     int tags;
@@ -16,7 +16,7 @@ typedef struct {
 void cpu_reduce_along(Engine *e, const CpuAxisKernel *kernel, int tag, const void *args, Box box,
                       int axis, Array result);
 
-/* Running values of one column: enough to hide the latency of combining. */
+/* Independent accumulators for one column: enough to hide the latency of combining. */
 enum { CPU_RUNS = 32 };
 
 #define CPU_DOWN(name, Args, Type)                                                       \
@@ -46,7 +46,7 @@ enum { CPU_RUNS = 32 };
             *values++ = name##_column(&a, box.low[0], box.high[0], j);                   \
     }
 
-/* Columns that a row's value takes in between its load and its store. */
+/* How many columns are combined into a row's accumulator between loading and storing it. */
 enum { CPU_BATCH = 4 };
 
 #define CPU_ACROSS(name, Args, Type)                                                          \

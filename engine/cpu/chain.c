@@ -1,8 +1,9 @@
-/* Runs a chain of launches as a wave through the layers of their box, so that each finds in the
- * cache what the one before has left.
+/* Wavefront temporal blocking: a chain of launches advances through the layers of their box
+ * together, so that each finds the previous one's output in the cache.
  *
- * The layers are split into slabs, which the threads share. In a slab each launch stops short of
- * the ends of the one before; the seams that this leaves between slabs are filled afterwards. */
+ * The layers are split into slabs, which the threads share. Within a slab, each launch stops short
+ * of both ends of the previous one. The gaps that this leaves between slabs, the seams, are
+ * computed afterwards. */
 #include "engine/cpu/cpu.h"
 
 /* Thinner slabs would be mostly seam. */
@@ -12,7 +13,8 @@ typedef struct {
     int first, end;
 } Layers;
 
-/* A layer is the tiles of one part along the axis. Heights are in the first launch's points. */
+/* A layer is all the tiles with the same index along `axis`. Heights are measured in points of the
+ * first launch. */
 typedef struct {
     const CpuChain *chain;
     int axis, slabs;
@@ -29,7 +31,7 @@ static int height_of(const Wavefront *w, int run, int layer) {
     return tiling_cut(tiling, w->axis, layer) * (is_coarse ? 2 : 1);
 }
 
-/* Those that need no more of the launch before than the layers `done`. */
+/* The layers of launch `run` that depend only on the layers `done` of the previous launch. */
 static Layers layers_within(const Wavefront *w, int run, Layers done) {
     Layers ready = {0, layer_count(w, run)};
     while (done.first > 0 && ready.first < ready.end &&
@@ -41,7 +43,8 @@ static Layers layers_within(const Wavefront *w, int run, Layers done) {
     return ready;
 }
 
-/* Returns false if some thread would have no slab, or two seams would meet. */
+/* Divides the layers into slabs. Returns false if some thread would have no slab, or two seams
+ * would meet. */
 static bool plan(Wavefront *w, int threads) {
     w->axis = box_length(w->chain->runs[0].tiling.box, 2) > 1 ? 2 : 1;
     const int layers = layer_count(w, 0);

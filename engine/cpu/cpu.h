@@ -17,7 +17,7 @@ typedef struct {
 
 enum { CHAIN_RUNS = 4, CHAIN_ARGS_BYTES = 512 };
 
-/* Launches that wait to be run together. */
+/* Launches that are queued to run together. */
 typedef struct {
     bool is_open;
     int count;
@@ -39,11 +39,12 @@ struct CPUEngine {
 
 TeamTask cpu_run_tile; /* of a CpuRun */
 
-/* Whether the launch now waits in the chain. If not, nothing does. */
+/* Queues the launch in the open chain. If it cannot, it runs whatever is queued and returns
+ * false. */
 bool cpu_chain_enqueue(Engine *e, const CpuRun *run);
 void cpu_chain_run(Engine *e);
 
-/* The libraries, with their versions. */
+/* The names and versions of the libraries. */
 Phrase cpu_blas_name(void);
 Phrase cpu_fft_name(void);
 

@@ -25,7 +25,7 @@ static CpuVectors widest_vectors(void) {
 #endif
 }
 
-/* The widest that the processor has, up to any cap that WISP_CPU_VECTORS sets. */
+/* Selects the widest instruction set that the processor has, up to any cap in WISP_CPU_VECTORS. */
 static bool choose_vectors(CpuVectors *vectors, WispError *error) {
     *vectors = widest_vectors();
     const char *cap = getenv("WISP_CPU_VECTORS");

@@ -34,7 +34,7 @@ void cpu_launch(Engine *e, const CpuKernel *kernel, const CpuCall *call, Box box
                 Address result);
 
 #ifdef __clang__
-/* clang takes this permission as an order, and would warn of each body that it leaves scalar. */
+/* clang treats this hint as a request, and would warn about every loop that it leaves scalar. */
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define CPU_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #define CPU_ROLLED
@@ -62,7 +62,8 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
     } while (0)
 #else
 /* Runs the statement for 0 ≤ i < count: whole vectors, then one of 8 and one of 4 points. The
- * compiler's own ending leaves up to 7 single points, which can take as long as all the others. */
+ * compiler's own remainder loop would leave up to 7 scalar iterations, which can take as long as
+ * the rest of the row. */
 #define CPU_ROW(i, count, ...)                                                      \
     do {                                                                            \
         const int whole = vectors == CPU_BASELINE ? (count) : (count) & -CPU_WIDTH; \
@@ -138,9 +139,9 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
 
 #define LAUNCH_HEAVY(e, name, box, work, ...) name##_heavy(e, box, work, __VA_ARGS__)
 
-/* A reduction keeps a running value for each column of a strip, and joins the columns at the end
- * of the tile. That vectorises without reordering any operation. The values are stored word by
- * word, so that a struct's members each make a vector of their own. */
+/* A reduction keeps an accumulator for each column of a strip, and combines the columns at the end
+ * of the tile. That vectorises without reordering any operation. The accumulators are stored word
+ * by word (structure of arrays), so that each member of a struct forms its own vector. */
 enum { CPU_STRIP = 256, CPU_LANES = 8 };
 
 #define CPU_COLUMNS(name, Type)                                                \

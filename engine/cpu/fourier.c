@@ -1,5 +1,6 @@
-/* Fourier transforms by FFTW. Its own threads would change the bits with their number, so a
- * transform is a pass along each axis, cut into fixed blocks of lines that our threads share. */
+/* Fourier transforms by FFTW. With FFTW's own threads, the rounding would depend on the thread
+ * count. So a transform is one pass along each axis, cut into fixed blocks of lines that the
+ * engine's threads share. */
 #include "engine/cpu/cpu.h"
 
 #if WISP_FFTW
@@ -56,7 +57,8 @@ static Pass pass_along(const Fft *fft, int axis, bool inverse) {
                   .to_line = inverse ? n[0] : waves};
 }
 
-/* Planning by estimate looks only at whether the two addresses are the same, and aligned. */
+/* FFTW_ESTIMATE only checks whether the two addresses are equal and aligned, so dummy buffers
+ * do. */
 static FFTW(plan) plan_block(const Pass *p, int lines, bool inverse, bool misaligned) {
     _Alignas(64) char samples[2][64];
     void *from = samples[0], *to = samples[1];

@@ -5,7 +5,8 @@ static void run_part(const CpuRun *run, Box part, int tag, void *result) {
     run->kernel->tile[run->e->vectors](run->call.args, &part, tag, result);
 }
 
-/* The rows of a tile that lie in the patch, and then those on each of its four sides. */
+/* Runs the tile's rows inside the patch with the full tag, and those on its four sides with the
+ * plain tag. */
 static void run_patched(const CpuRun *run, Box tile, Box inside, void *result) {
     _Alignas(64) char value[SCALAR_BYTES];
     run_part(run, inside, run->call.tag, result);

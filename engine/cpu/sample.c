@@ -1,4 +1,4 @@
-/* Sampling a stretch of a row, point by point. */
+/* The scalar sampler, which interpolates a segment of a row point by point. */
 #include "engine/kernel.h"
 
 void cpu_sample_baseline(const Sampling *s, int first, int j, int k, bool is_bounded,

@@ -1,4 +1,4 @@
-/* The vectors of sample_lanes.h in AVX-512, for which alone this file is compiled. */
+/* The AVX-512 version of sample_lanes.h. This file is compiled for AVX-512 only. */
 #include "engine/kernel.h"
 
 #ifdef __x86_64__

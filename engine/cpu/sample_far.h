@@ -1,12 +1,12 @@
-/* The part of sample_lanes.h for points that go anywhere.
+/* The part of sample_lanes.h that handles displacements of any size.
  *
- * Points that move by the same whole number of cells find each corner side by side in memory, so
- * one plain load serves them all. A smooth flow has one or two such groups in a vector. Even with a
- * group for each point, this is about as fast as gathering. */
+ * Points that move by the same whole number of cells have contiguous corner values, so one vector
+ * load serves them all. A smooth flow has one or two such groups in a vector. Even with a group for
+ * each point, this is about as fast as a gather. */
 
 static const Real lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
-/* What is the same along a row. */
+/* The values that are constant along a row. */
 typedef struct {
     Grid grid;
     const Real *start; /* of the first point */
@@ -24,7 +24,8 @@ INLINE Row row_of(const Sampling *s, Lookup lookup, Point first) {
     return row;
 }
 
-/* As `wrapped` and `between`: gives the whole cells, and leaves the fraction. */
+/* The vector form of `wrapped` and `between`. Returns the whole cells, and leaves the fraction in
+ * *shift. */
 INLINE Offsets split(const Row *row, int axis, int i, Lanes *shift) {
     const Lanes ahead = axis == 0 ? LANES(loadu)(lane_numbers) : all(0);
     const int first = row->index[axis] + (axis == 0 ? i : 0);
@@ -39,7 +40,7 @@ INLINE Offsets split(const Row *row, int axis, int i, Lanes *shift) {
     return offsets_of(whole);
 }
 
-/* Where each point's lowest corner lies from the point, and how far past that it ends. */
+/* For each point: the offset from the point to its lowest corner, and the fractions past it. */
 typedef struct {
     _Alignas(64) int offset[CPU_SEGMENT];
     Real fraction[3][CPU_SEGMENT];
@@ -67,8 +68,8 @@ INLINE const Real *corner_of(const Row *row, const Real *lowest, int n) {
     return lowest + (n & 1) + (n & 2 ? row->grid.row : 0) + (n & 4 ? row->grid.plane : 0);
 }
 
-/* A load that serves any one point reaches less than a vector past the field, which has that room.
- */
+/* A load for any one point reaches less than a vector past the field, which stays in its
+ * padding. */
 INLINE void load_corners(const Row *row, const Real *start, const int *each, unsigned left,
                          int dimensions, Lanes corners[8]) {
     const int count = 1 << dimensions;
@@ -104,10 +105,11 @@ INLINE Samples mix_corners(const Lanes corners[8], int dimensions, const Places 
     return s[0];
 }
 
-/* Two loops, since one would be a chain too long for the processor to overlap with the next. */
+/* Uses two loops, because the dependency chain of a single one would be too long for the processor
+ * to overlap iterations. */
 INLINE void sample_far(const Sampling *given, Lookup lookup, Point first, int dimensions,
                        bool for_bounds, CpuSegment *r) {
-    const Sampling s = *given; /* which the stores cannot change */
+    const Sampling s = *given; /* a local copy, which the stores cannot alias */
     const Row row = row_of(&s, lookup, first);
     const int c = grid_index(&s.grid, first), count = r->count;
     Places p;

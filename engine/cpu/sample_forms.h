@@ -1,8 +1,8 @@
-/* The CPU's own form of a sampling kernel. Only forms.h includes it.
+/* The CPU implementation of KERNEL_SAMPLING. Only forms.h includes it.
  *
- * A stretch of a row takes three loops, all in the nearest cache: its ways, its samples, and the
- * body. The second is written in vectors by hand, since a compiler would gather each value by
- * itself. */
+ * Each segment of a row takes three loops, all within the L1 cache: the displacements, the
+ * interpolation and the body. The second is vectorised by hand, since a compiler would gather each
+ * value separately. */
 #ifndef WISP_ENGINE_CPU_SAMPLE_FORMS_H
 #define WISP_ENGINE_CPU_SAMPLE_FORMS_H
 
@@ -14,8 +14,8 @@ typedef struct {
     int count;
 } CpuSegment;
 
-/* For the points from (i, j, k) on. A Point would be passed through memory, and there wait for the
- * stores of the row before. */
+/* Interpolates the segment that starts at (i, j, k). It takes three ints because a Point would be
+ * passed in memory, and stall behind the stores of the previous row. */
 typedef void CpuSampler(const Sampling *s, int i, int j, int k, bool is_bounded, CpuSegment *r);
 CpuSampler cpu_sample_baseline, cpu_sample_avx2, cpu_sample_avx512;
 extern CpuSampler *const cpu_samplers[CPU_VECTOR_KINDS];

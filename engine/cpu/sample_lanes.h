@@ -1,11 +1,11 @@
-/* sampling_look on vectors of neighbouring points, with no gather. A file that includes this
- * defines the vectors, and gets the function SAMPLER. */
+/* sampling_interpolate for vectors of neighbouring points, with no gather. The including file
+ * defines the vector types and operations, and this file defines the function SAMPLER. */
 
 enum { WIDTH = sizeof(Lanes) / sizeof(Real), ALL_LANES = (1 << WIDTH) - 1 };
 
 #define all LANES(set1)
 
-/* A bit for each. */
+/* A bit mask of the lanes that lie within the row. */
 INLINE unsigned lanes_in_row(int count, int first) {
     return (1U << int_min(count - first, WIDTH)) - 1;
 }
@@ -32,7 +32,8 @@ INLINE void samples_store(CpuSegment *r, int i, bool for_bounds, Samples s) {
     LANES(store)(r->high + i, s.high);
 }
 
-/* Into the second cache, three rows early. The memory would be idle while the samples are taken. */
+/* Prefetches three rows ahead into the L2 cache, since memory is otherwise idle during
+ * interpolation. */
 INLINE void fetch_ahead(const Sampling *s, Lookup lookup, int c, bool for_bounds) {
     const ptrdiff_t ahead = c + (ptrdiff_t)3 * s->grid.row;
     __builtin_prefetch(&AT(lookup.field, ahead + s->grid.plane), 0, 2);

@@ -1,11 +1,11 @@
-/* The part of sample_lanes.h for a row in which no point moves by a whole cell. Then each corner is
- * the point's own place or the next one, up or down, and no index need be computed. */
+/* The part of sample_lanes.h for a row in which every point moves by less than a cell. Each corner
+ * is then the point itself or a direct neighbour, so no index has to be computed. */
 
 INLINE Lanes lanes_abs(Lanes x) {
     return LANES(andnot)(all(-(Real)0), x);
 }
 
-/* A last face has no ghost above it. */
+/* Whether sample_near applies. It excludes the last face, which has no ghost above it. */
 INLINE bool row_stays_near(const Sampling *s, Point first, int dimensions, const CpuSegment *r) {
     const int *n = s->grid.n;
     if (first.i + r->count > n[0] || first.j >= n[1] || first.k >= n[2])
@@ -39,7 +39,8 @@ INLINE Samples samples_choose(Samples s, Mask mask, Samples t) {
                      lanes_choose(s.high, mask, t.high)};
 }
 
-/* Most vectors go one way, and need one of the two neighbouring rows or planes. */
+/* In most vectors all lanes move in one direction, so only one neighbouring row or plane is
+ * read. */
 #define ALONG(name, axis, inner)                                                \
     INLINE Samples name(const Real *from, const Move *moves) {                  \
         const Move *m = moves + (axis);                                         \
@@ -59,7 +60,7 @@ ALONG(along_k, 2, along_j)
 
 INLINE void sample_near(const Sampling *given, Lookup lookup, Point first, int dimensions,
                         bool for_bounds, CpuSegment *r) {
-    const Sampling s = *given; /* which the stores cannot change */
+    const Sampling s = *given; /* a local copy, which the stores cannot alias */
     const int c = grid_index(&s.grid, first), count = r->count;
     for (int i = 0; i < count; i += WIDTH) {
         Move moves[3];

@@ -6,8 +6,8 @@
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, LARGE = 1 << 20 };
 
-/* Large arrays start on huge pages. Were they all to start at the same place in one, the streams
- * of a kernel would compete for the same cache sets. */
+/* Large arrays are allocated on huge pages. Each gets a different offset, because otherwise the
+ * arrays of a kernel would compete for the same cache sets. */
 static size_t stagger(const Engine *e) {
     return (size_t)(e->state.usage.allocations % 16) * (4096 + 5 * CACHE_LINE);
 }
@@ -15,7 +15,7 @@ static size_t stagger(const Engine *e) {
 /* The start of the block is kept just before the address that is handed out. */
 Address storage_allocate(Engine *e, int64_t bytes) {
     const bool large = bytes >= LARGE;
-    if (large && bytes > engine_free_bytes(e)) /* Linux would grant it, and kill us on use */
+    if (large && bytes > engine_free_bytes(e)) /* Linux would overcommit, then kill us */
         return NULL;
     const size_t lead = CACHE_LINE + (large ? stagger(e) : 0);
     const size_t grain = large ? HUGE_PAGE : 1;
@@ -55,8 +55,8 @@ static void move_part(const void *context, int part) {
         memset(m->to + first, 0, (size_t)(end - first));
 }
 
-/* Each thread takes the part that its kernels will work on, so a page is first touched, and placed,
- * near its user. */
+/* Each thread copies the part that its kernels will work on, so that first-touch placement puts
+ * each page on that thread's NUMA node. */
 static void move(const Engine *e, void *to, const void *from, int64_t bytes) {
     const Move m = {to, from, bytes, bytes >= LARGE ? e->threads : 1};
     team_run(e->team, m.parts, move_part, &m);

@@ -18,8 +18,8 @@
 #include <xmmintrin.h>
 #endif
 
-/* How long a thread spins before it sleeps: past the gap between two launches, and short of a time
- * slice. */
+/* How long a thread spins before it sleeps: longer than the gap between two launches, and shorter
+ * than a scheduler time slice. */
 static const double SPIN_SECONDS = 1e-4;
 
 /* A number that threads wait on. */
@@ -29,7 +29,8 @@ typedef struct {
 } Signal;
 
 typedef struct {
-    _Alignas(64) _Atomic uint64_t tasks; /* those that are left: the first, and the end above it */
+    /* The remaining task indices: the first in the low 32 bits, and the end in the high 32. */
+    _Alignas(64) _Atomic uint64_t tasks;
     Team *team;
     pthread_t thread;
 } Member;
@@ -37,7 +38,7 @@ typedef struct {
 struct Team {
     Signal runs, unfinished;
     atomic_bool is_ending;
-    TeamTask *task; /* which may be read only by one who holds an unfinished task */
+    TeamTask *task; /* may be read only by a thread that holds an unfinished task */
     const void *context;
     int threads, started;
     Member members[];
@@ -81,7 +82,8 @@ static void signal_add(Signal *s, int change) {
         syscall(SYS_futex, &s->value, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 }
 
-/* The owner takes from the front, and others from the back. Gives −1 if none is left. */
+/* Work stealing: the owner takes from the front, and others from the back. Returns −1 if no task is
+ * left. */
 static int take(Member *from, bool is_own) {
     uint64_t tasks = atomic_load(&from->tasks);
     while ((uint32_t)tasks < tasks >> 32)
@@ -102,7 +104,8 @@ static void work(Team *team, int own) {
         signal_add(&team->unfinished, -done);
 }
 
-/* With OMP_PROC_BIND the first thread is tied to a place, and a new one would inherit that. */
+/* With OMP_PROC_BIND the first thread is bound to an OpenMP place, which a new thread would
+ * inherit. This binds the thread to a place of its own. */
 static void bind_to_place(int own) {
     int ids[CPU_SETSIZE];
     const int places = omp_get_num_places(), place = places > 0 ? own % places : 0;

@@ -7,7 +7,7 @@
 
 enum { CPU_MAX_TILES = 256 };
 
-/* Less work than this is not worth a thread's waking. */
+/* A smaller tile would not be worth waking a thread for. */
 enum { TILE_POINTS = 4096 };
 
 typedef struct {
@@ -15,10 +15,10 @@ typedef struct {
     int parts[3];
 } Tiling;
 
-/* For points that each do the `work` of so many plain ones. */
+/* Tiles a box whose points each cost as much as `work` ordinary ones. */
 Tiling tiling_of(Box box, int work);
 
-/* Where a part begins, or for parts[axis], where the last ends. */
+/* The coordinate at which a part begins. For part = parts[axis], it is the end of the box. */
 int tiling_cut(const Tiling *tiling, int axis, int part);
 
 /* Tiles are counted along i first. */

@@ -1,4 +1,4 @@
-/* All that only nvcc can compile. The simulator in tests/ has its own version of this one file. */
+/* The code that only nvcc can compile. The simulator in tests/ replaces this one file. */
 #ifndef WISP_ENGINE_CUDA_DEVICE_CUH
 #define WISP_ENGINE_CUDA_DEVICE_CUH
 
@@ -10,7 +10,7 @@
 #define ATOMIC_ADD(pointer, bits) atomicAdd(reinterpret_cast<unsigned long long *>(pointer), bits)
 #define ATOMIC_OR(pointer, bits) atomicOr(reinterpret_cast<unsigned long long *>(pointer), bits)
 
-/* What cudaLaunchKernel knows a kernel by. */
+/* The pointer by which cudaLaunchKernel identifies a kernel. */
 template <class... Parameters> static const void *kernel_entry(void (*kernel)(Parameters...)) {
     return reinterpret_cast<const void *>(kernel);
 }

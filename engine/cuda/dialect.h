@@ -1,4 +1,4 @@
-/* The kernel subset as CUDA spells it. Algorithms are C, and see the host's spelling. */
+/* The kernel language's macros and types for CUDA. Host code is C, and gets engine/dialect_c.h. */
 #ifndef WISP_ENGINE_CUDA_DIALECT_H
 #define WISP_ENGINE_CUDA_DIALECT_H
 

@@ -77,7 +77,7 @@ Engine *engine_create(int device, int threads, WispError *error) {
     e->device = device;
     if (identify(e) && create_resources(e))
         return e;
-    if (e->state.error.status == WISP_FAILED) /* no run has begun that could fail */
+    if (e->state.error.status == WISP_FAILED) /* a failure at start-up means unavailable */
         e->state.error.status = WISP_UNAVAILABLE;
     error_pass(error, engine_error(e));
     engine_destroy(e);

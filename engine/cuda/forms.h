@@ -7,7 +7,7 @@
 
 enum { GPU_BLOCK = 256 }; /* threads */
 
-/* A box, and the brick of it that a block covers: 2^shift threads along each axis. */
+/* A box, and the shape of a thread block: 2^shift threads along each axis. */
 typedef struct {
     int low[3];
     unsigned length[3];
@@ -46,8 +46,8 @@ void gpu_reduce(Engine *e, const GpuKernel *kernel, int tag, const void *args, B
 
 #else
 
-/* This thread's points. Threads side by side take neighbours in i, and the grid strides on where
- * it is smaller than the box. */
+/* Calls `visit` for this thread's points, in a grid-stride loop. Adjacent threads take neighbours
+ * in i. */
 template <class Visit> INLINE void gpu_for_each_point(const GpuLaunchBox &s, Visit visit) {
     const unsigned t = threadIdx.x;
     const unsigned i0 = (blockIdx.x << s.shift[0]) + (t & ((1U << s.shift[0]) - 1));
@@ -62,7 +62,7 @@ template <class Visit> INLINE void gpu_for_each_point(const GpuLaunchBox &s, Vis
         visit(point_of(s.low[0] + (int)i, s.low[1] + (int)j, s.low[2] + (int)k));
 }
 
-/* With no least number of blocks, ptxas spills a few values to get down to 32 registers. */
+/* Without a minimum block count, ptxas spills a few values to get down to 32 registers. */
 #define GPU_KERNEL static __global__ void __launch_bounds__(GPU_BLOCK, 2)
 #define GPU_RETURN_ENTRY(name, tag) return kernel_entry(name##_kernel<(tag) % name##_tags>)
 
@@ -76,7 +76,7 @@ template <class Visit> INLINE void gpu_for_each_point(const GpuLaunchBox &s, Vis
         return nullptr;                                                   \
     }
 
-/* Each block leaves one value, and one block then joins those. */
+/* Each block writes one partial result, and a second launch of one block combines them. */
 #define ENGINE_REDUCE(name, Args, Type)                                                            \
     INLINE void name##_finish(Type *result, Type value) {                                          \
         block_reduce<GPU_BLOCK>(result, value,                                                     \

@@ -1,4 +1,4 @@
-/* OpenGL's buffers as device memory. */
+/* CUDA–OpenGL interop: maps OpenGL buffers as device memory. */
 #include "engine/gl.h"
 
 #include <stdlib.h>
@@ -10,12 +10,13 @@ struct WispGlBuffer {
     cudaGraphicsResource_t resource;
 };
 
-/* OpenGL may run on another card, in software, or under WSL. A fault of the device is not lost
- * here, since every later call reports it too. */
+/* Interop can be refused, as when OpenGL runs on another card, in software, or under WSL. So a
+ * failure does not fail the engine. A real device fault is not lost, since every later call reports
+ * it too. */
 static bool check_interop(const char *call, cudaError_t status, WispError *error) {
     if (status == cudaSuccess)
         return true;
-    cudaGetLastError(); /* or a library would later take it for its own */
+    cudaGetLastError(); /* clears the error, which a library would mistake for its own */
     return error_set(error, WISP_UNAVAILABLE,
                      "%s: CUDA cannot write into this OpenGL's buffers: %s (status %d)", call,
                      cudaGetErrorString(status), (int)status);
@@ -66,7 +67,8 @@ bool gl_buffer_map(Engine *e, WispGlBuffer *buffer, Array *bytes, WispError *err
     return true;
 }
 
-/* Sound or not. Unmapping alone holds back only the current context, and another may draw. */
+/* Unmaps even after a failure. It then waits, because unmapping only orders the current context,
+ * and another context may draw. */
 void gl_buffer_unmap(Engine *e, WispGlBuffer *buffer) {
     gpu_check(e, "cudaGraphicsUnmapResources",
               cudaGraphicsUnmapResources(1, &buffer->resource, e->stream));

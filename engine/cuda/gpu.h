@@ -24,14 +24,14 @@ enum {
     GPU_MARKS = 64
 };
 
-/* Pinned memory that a transfer passes through, and the event of its last use. */
+/* A pinned staging buffer for transfers, and the event that marks its last use. */
 typedef struct {
     void *memory;
     cudaEvent_t used;
     bool busy;
 } GpuStagingBuffer;
 
-/* A moment in the stream, from which on the work is charged to a timer. */
+/* An event in the stream. The work after it is attributed to `timer`. */
 typedef struct {
     cudaEvent_t event;
     int timer;
@@ -43,7 +43,7 @@ struct GPUEngine {
     char name[128];
     cudaStream_t stream;
     Address partials; /* GPU_MAX_PARTIALS scalars */
-    Address info;     /* cuSOLVER's int */
+    Address info;     /* cuSOLVER's devInfo */
 
     GpuStagingBuffer stages[2]; /* the host works on one while the other is in flight */
     int next_stage;
@@ -52,7 +52,8 @@ struct GPUEngine {
     int mark_count;
     double seconds[ENGINE_TIMERS];
 
-    /* Each is made at its first use: together they take a second, and hundreds of megabytes. */
+    /* Each handle is created on first use, because together they take a second and hundreds of
+     * megabytes. */
     cublasHandle_t blas;
     cusolverDnHandle_t solver;
     cusolverDnParams_t solver_params;
@@ -61,8 +62,8 @@ struct GPUEngine {
     size_t host_workspace_bytes;
 };
 
-/* Makes a call of any of the libraries, on a sound engine only and with its device current.
- * Gives whether the engine is still sound. */
+/* Calls a CUDA library function with the engine's device current, unless the engine has failed.
+ * Evaluates to engine_ok. */
 #define GPU_CALL(e, function, ...) \
     (gpu_enter(e) ? GPU_CHECK(e, GPU_NAME(function), function(__VA_ARGS__)) : false)
 // clang-format off
@@ -82,7 +83,8 @@ bool gpu_check_solver(Engine *e, const char *call, cusolverStatus_t status);
 bool gpu_check_sparse(Engine *e, const char *call, cusparseStatus_t status);
 bool gpu_check_fft(Engine *e, const char *call, cufftResult status);
 
-/* Before anything is released, sound or not: the stream may still be using it. */
+/* Waits for the stream, even after a failure. Call it before releasing anything that the stream may
+ * still use. */
 void gpu_drain(Engine *e);
 
 #define GPU_DATA(array) ((void *)(array).view.address)

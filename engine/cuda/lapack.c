@@ -44,7 +44,7 @@ static void allocate_workspaces(Engine *e, Workspaces *w) {
     w->host = e->host_workspace;
 }
 
-/* A matrix that cannot be factored shows here, on the device, and not in the call's status. */
+/* Reads devInfo. A failed factorisation is reported there, and not in the call's status. */
 static int64_t read_info(Engine *e, const char *routine) {
     int info = 0;
     array_download(e, &info, (Array){{e->info}, 1, sizeof info});

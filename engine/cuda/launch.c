@@ -8,7 +8,7 @@ enum {
 };
 _Static_assert(1 << BLOCK_SHIFT == GPU_BLOCK, "a block's threads are counted by shifts");
 
-/* Threads that the other axes have no use for go back to the row. */
+/* Chooses the block shape. Threads that the j and k axes cannot use are added to the i axis. */
 static GpuLaunchBox launch_box_of(Box box) {
     GpuLaunchBox s = {0};
     int left = BLOCK_SHIFT;

@@ -4,7 +4,7 @@
 struct CsrPlan {
     cusparseSpMatDescr_t A;
     cusparseDnVecDescr_t x, y;
-    Array buffer; /* holds what cuSPARSE has learnt of the matrix, so it is the plan's own */
+    Array buffer; /* holds cuSPARSE's analysis of this matrix, so it cannot be shared */
 };
 
 static const Complex one = {1, 0}, zero = {0, 0};

@@ -1,7 +1,7 @@
-/* The libraries' statuses, as the engine's error. */
+/* Converts the status codes of the CUDA libraries into the engine's error. */
 #include "engine/cuda/gpu.h"
 
-/* Work is done later than it is asked for, so the call that fails may not be the one at fault. */
+/* Work is asynchronous, so the call that reports an error may not be the one that caused it. */
 static bool fail(Engine *e, const char *call, bool out_of_memory, const char *cause, int status) {
     if (out_of_memory)
         engine_fail(e, WISP_BAD_INPUT, call, "the GPU is out of memory");

@@ -1,4 +1,4 @@
-/* Arrays in device memory, and transfers through two pinned stages. */
+/* Arrays in device memory, and double-buffered transfers through pinned memory. */
 #include "engine/cuda/gpu.h"
 
 Address storage_allocate(Engine *e, int64_t bytes) {
@@ -7,7 +7,7 @@ Address storage_allocate(Engine *e, int64_t bytes) {
         return NULL;
     const cudaError_t status = cudaMalloc(&address, (size_t)bytes);
     if (status == cudaErrorMemoryAllocation) {
-        cudaGetLastError(); /* or a library would later take it for its own */
+        cudaGetLastError(); /* clears the error, which a library would mistake for its own */
         return NULL;
     }
     return gpu_check(e, "cudaMalloc", status) ? address : NULL;
@@ -41,7 +41,7 @@ static void start_transfer(Engine *e, GpuStagingBuffer *stage, void *to, const v
     stage->busy = GPU_CALL(e, cudaEventRecord, stage->used, e->stream);
 }
 
-/* Whether the host may now touch the stage's memory. */
+/* Waits until the host may use the staging buffer. Returns false if the engine has failed. */
 static bool await(Engine *e, GpuStagingBuffer *stage) {
     if (stage->busy)
         GPU_CALL(e, cudaEventSynchronize, stage->used);
@@ -60,7 +60,8 @@ void storage_upload(Engine *e, Address to, const void *from, int64_t bytes) {
     }
 }
 
-/* The stream keeps this behind any upload that still reads the stage. */
+/* Starts downloading the next chunk. The stream orders it after any upload that still reads the
+ * buffer. */
 static GpuStagingBuffer *request(Engine *e, Address from, int64_t done, int64_t bytes) {
     if (done >= bytes)
         return NULL;

@@ -1,7 +1,7 @@
 /* Timers by events in the stream, which the host reads only when it collects them. */
 #include "engine/cuda/gpu.h"
 
-/* Charges the time between each mark and the next. The last mark becomes the first. */
+/* Adds the time between consecutive marks to their timers. The last mark becomes the first. */
 static void accumulate_timers(Engine *e) {
     GpuMark *last = &e->marks[e->mark_count - 1];
     GPU_CALL(e, cudaEventSynchronize, last->event);

@@ -1,4 +1,4 @@
-/* By LAPACKE on the caller's thread, whatever the engine. */
+/* Small eigenproblems by LAPACKE, on the caller's thread for every engine. */
 #include "engine/small_eigen.h"
 
 #include <lapacke.h>
@@ -48,7 +48,7 @@ bool small_eigen_solve(const SmallEigen *s, const Number *H) {
     for (int64_t k = 0; k < (int64_t)s->n * s->n; k++)
         if (!isfinite(cabs(H[k])))
             return false;
-    /* OpenBLAS takes as many threads as OpenMP offers the caller, whose setting must come back. */
+    /* OpenBLAS uses the caller's OpenMP thread count, which must be restored afterwards. */
     const int callers = omp_get_max_threads();
     omp_set_num_threads(1);
     const bool solved = s->is_complex ? solve_complex(s, H) : solve_real(s, H);

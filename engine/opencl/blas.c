@@ -20,7 +20,7 @@
 #endif
 #define REAL_FACTOR(z) (z).re
 
-/* The routine of A's kind. */
+/* Calls the real or complex routine, by A's type. */
 #define BLAS(e, A, name, ARGUMENTS)                                                       \
     (array_is_complex((A).values) ? CL_CALL(e, COMPLEX_CALL(name), CLBlastLayoutColMajor, \
                                             ARGUMENTS(COMPLEX_FACTOR), &(e)->queue, NULL) \

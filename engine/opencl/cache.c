@@ -28,7 +28,7 @@ CacheKey cache_key(const char *const *texts, int count) {
     return hash;
 }
 
-/* Empty if the user has none. By XDG's rules, a relative path counts as none. */
+/* Sets the cache folder, or "" if the user has none. XDG says to ignore a relative path. */
 static void find_folder(char folder[PATH_MAX]) {
     const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
     *folder = '\0';

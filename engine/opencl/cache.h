@@ -1,5 +1,5 @@
-/* Compiled programs, kept under the user's cache folder. Nothing here can fail: what is missing or
- * damaged is compiled again, and what cannot be stored is not. */
+/* The disk cache of compiled programs. It never reports an error: a missing or damaged entry is
+ * compiled again, and one that cannot be stored is dropped. */
 #ifndef WISP_ENGINE_OPENCL_CACHE_H
 #define WISP_ENGINE_OPENCL_CACHE_H
 
@@ -11,7 +11,7 @@ typedef uint64_t CacheKey;
 
 CacheKey cache_key(const char *const *texts, int count);
 
-/* NULL, or memory for the caller to free. */
+/* Returns the cached binary, which the caller frees, or NULL. */
 unsigned char *cache_load(CacheKey key, size_t *bytes);
 
 /* Makes the folder if it is missing. */

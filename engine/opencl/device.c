@@ -1,4 +1,4 @@
-/* Finding the devices of all platforms, and whether one will do. */
+/* Lists the devices of all platforms, and checks that one has the features that wisp needs. */
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -8,7 +8,8 @@
 
 enum { MAX_DEVICES = 64 };
 
-/* A device keeps one context for good, because CLBlast and clFFT keep their programs by context. */
+/* Each device has one context for the life of the process, because CLBlast and clFFT cache their
+ * programs by context. */
 static struct {
     pthread_mutex_t lock;
     bool is_listed;
@@ -17,7 +18,7 @@ static struct {
     cl_context contexts[MAX_DEVICES];
 } all = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-/* A number or a set of flags; 0 if the device is too old to know the question. */
+/* Queries an integer or bit-field property. Returns 0 if the device does not support the query. */
 static cl_ulong number_of_device(cl_device_id id, cl_device_info what) {
     union {
         cl_uint narrow;
@@ -82,7 +83,8 @@ static bool drivers_have_room(WispError *error) {
                      needed_mib, room_mib);
 }
 
-/* It also aborts if hwloc finds no memory, for which that reads /sys unless it is told. */
+/* PoCL also aborts if hwloc finds no memory. hwloc reads /sys, unless the environment describes the
+ * machine. */
 static bool drivers_see_machine(WispError *error) {
     static const char topology[] = "/sys/devices/system/cpu/cpu0/topology";
     return access(topology, F_OK) == 0 || getenv("HWLOC_SYNTHETIC") || getenv("HWLOC_XMLFILE") ||
@@ -102,7 +104,7 @@ int engine_device_count(WispError *error) {
     return (int)all.count;
 }
 
-/* What the device lacks, or NULL. */
+/* Returns the name of a required feature that the device lacks, or NULL. */
 static const char *missing_feature(cl_device_id id) {
     const InfoString extensions = text_of_device(id, CL_DEVICE_EXTENSIONS);
     if (!has_svm(id))

@@ -1,4 +1,5 @@
-/* The kernel subset as OpenCL C spells it. Algorithms are C, and see the host's spelling. */
+/* The kernel language's macros and types for OpenCL C. Host code is C, and gets
+ * engine/dialect_c.h. */
 #ifndef WISP_ENGINE_OPENCL_DIALECT_H
 #define WISP_ENGINE_OPENCL_DIALECT_H
 
@@ -15,7 +16,7 @@
 #define ATOMIC_ADD atom_add
 #define ATOMIC_OR atom_or
 
-/* A kernel's parameter may hold no pointer, but a shared virtual address is good as a number. */
+/* A struct argument may not contain pointers, so an SVM address is passed as an integer. */
 typedef ulong Address;
 typedef long Int64;
 typedef ulong Uint64;

@@ -5,7 +5,7 @@
 #include "base/system.h"
 #include "engine/opencl/opencl.h"
 
-/* Work is done later than it is asked for, so the call that fails may not be the one at fault. */
+/* Work is asynchronous, so the call that reports an error may not be the one that caused it. */
 bool cl_check(Engine *e, const char *call, int status) {
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
         engine_fail(e, WISP_BAD_INPUT, call, "the %s is out of memory",
@@ -40,7 +40,7 @@ Engine *engine_create(int device, int threads, WispError *error) {
     e->threads = threads > 0 ? threads : omp_get_max_threads();
     if (cl_device_open(&e->device, device, error) && create_resources(e))
         return e;
-    if (!engine_ok(e)) /* no run has begun that could fail */
+    if (!engine_ok(e)) /* a failure at start-up means unavailable */
         error_set(error, WISP_UNAVAILABLE, "%s", engine_error(e)->message);
     engine_destroy(e);
     return NULL;

@@ -1,4 +1,4 @@
-/* Follows the kernel headers, and makes one of their bodies, with one tag, into a kernel.
+/* Appended to the kernel headers, this turns one body, with one tag value, into an OpenCL kernel.
  * program.c defines NAMED, TAG_VALUE, ARGS_BYTES, VALUE_BYTES and GROUP. */
 
 typedef NAMED(arguments_type) EntryArgs;
@@ -6,7 +6,7 @@ typedef char arguments_have_the_size_that_the_host_gives[sizeof(EntryArgs) == AR
 
 #if VALUE_BYTES == 0
 
-/* A work-item for each point, and those that fill up the last groups. */
+/* One work-item for each point. Those that only pad the last groups do nothing. */
 __kernel void entry(EntryArgs a, Box box) {
     const uint i = get_global_id(0), j = get_global_id(1), k = get_global_id(2);
     NAMED(fix_tag)(&a, TAG_VALUE);
@@ -19,7 +19,7 @@ __kernel void entry(EntryArgs a, Box box) {
 typedef NAMED(value_type) EntryValue;
 typedef char values_have_the_size_that_the_host_gives[sizeof(EntryValue) == VALUE_BYTES ? 1 : -1];
 
-/* This work-item's share of its group's brick: every GROUP-th point of each row. */
+/* Reduces this work-item's share of its group's tile: every GROUP-th point of each row. */
 static EntryValue entry_reduce_tile(const EntryArgs *a, Box box, Point tile) {
     const uint i0 = get_group_id(0) * tile.i, i1 = min(i0 + tile.i, (uint)box_length(box, 0));
     const uint j0 = get_group_id(1) * tile.j, j1 = min(j0 + tile.j, (uint)box_length(box, 1));
@@ -34,8 +34,8 @@ static EntryValue entry_reduce_tile(const EntryArgs *a, Box box, Point tile) {
     return value;
 }
 
-/* Each group leaves one value in `to`. It comes from the box, or from the `joined` partial values
- * that an earlier launch left. */
+/* Each group writes one value to `to`. It reduces either its tile of the box, or the `joined`
+ * partial results of an earlier launch. */
 __kernel void entry(EntryArgs a, Box box, Point tile, Address to, Address partials, int joined) {
     __local EntryValue values[GROUP];
     const int lane = get_local_id(0);

@@ -1,9 +1,9 @@
-/* Fourier transforms by clFFT, of which only complex lines that lie side by side are asked.
+/* Fourier transforms by clFFT, which is used only for batches of contiguous complex 1D transforms.
  *
- * Before the pass along each axis, a kernel moves the values into such lines. An inverse transform
- * is the conjugate of the forward transform of the conjugate. A length that clFFT does not have
- * becomes a convolution (Bluestein, IEEE Trans. Audio Electroacoust. 18, 1970): with the chirp
- * w_k = exp(−iπk²/n), X_k = w_k Σ_j (x_j w_j) w̄_(k−j). */
+ * Before the pass along each axis, a kernel copies the values into contiguous lines. An inverse
+ * transform is the conjugate of the forward transform of the conjugate. A length that clFFT does
+ * not support becomes a convolution (Bluestein, IEEE Trans. Audio Electroacoust. 18, 1970): with
+ * the chirp w_k = exp(−iπk²/n), X_k = w_k Σ_j (x_j w_j) w̄_(k−j). */
 #include "engine/opencl/opencl.h"
 
 #include <clFFT.h>
@@ -121,7 +121,7 @@ static int64_t list_passes(Engine *e, struct FftPlan *plan, const Fft *fft) {
     return most;
 }
 
-/* The passes take turns with two arrays of lines. */
+/* The passes alternate between two arrays of lines. */
 struct FftPlan *fourier_plan(Engine *e, Pool *pool, const Fft *fft) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_library);
@@ -175,7 +175,8 @@ static Pass as_pass(const Fft *fft, Array array, bool is_spectrum) {
     return (Pass){.extent = {length, fft->n[1], fft->n[2]}, .padded = length, .lines = array};
 }
 
-/* The way back ends along x, where each line of real values has a mirrored spectrum. */
+/* The inverse does the x axis last, where each line of real values has a Hermitian-symmetric
+ * spectrum. */
 void fourier_transform(Engine *e, const Fft *fft, Array to, Array from, bool inverse) {
     const struct FftPlan *plan = fft->plan;
     const Pass first = as_pass(fft, from, inverse), last = as_pass(fft, to, !inverse);

@@ -1,7 +1,9 @@
+/* The kernels that rearrange data between FFT passes, and that apply Bluestein's filter. */
 #include "engine/complex.h"
 #include "engine/kernel.h"
 
-/* One side of a move between two layouts. Steps are in elements, along the launch's axes. */
+/* The source or destination of a copy between layouts. Steps are in elements, along the launch's
+ * axes. */
 typedef struct {
     View values;
     Int64 steps[3];
@@ -11,8 +13,8 @@ typedef struct {
     Real im_sign;
 } LineLayout;
 
-/* The launch's rows are the lines that it writes. Of a line's `length` values, the first `stored`
- * are read, and the others mirror those. Zeros follow them. */
+/* Each row of the launch writes one line. The first `stored` of its `length` values are read, and
+ * the rest follow by Hermitian symmetry. The line is then padded with zeros. */
 typedef struct {
     LineLayout to, from;
     int length, stored;

@@ -14,8 +14,8 @@ static int64_t ceiling(int64_t n, int64_t per) {
 #define SET_ARGUMENT(e, entry, index, value) \
     CL_CALL(e, clSetKernelArg, (entry)->kernel, index, sizeof(value), &(value))
 
-/* The addresses in its arguments are only numbers to the driver, so it is told of all that exist.
- */
+/* The driver sees the addresses in the arguments only as integers, so every live SVM allocation is
+ * declared to the kernel. */
 static ClEntry *prepare(Engine *e, const ClKernel *kernel, int tag, const void *args) {
     ClEntry *entry = cl_entry(e, kernel, tag);
     if (!entry)
@@ -61,8 +61,8 @@ void cl_map(Engine *e, const ClKernel *kernel, int tag, const void *args, Box bo
         }
 }
 
-/* The part of the box that one group reduces. It grows along the rows first. It depends on the box
- * alone, and so does the order of combining. */
+/* Returns the size of the tile that one group reduces, which grows along i first. It depends on the
+ * box alone, and so does the order of combining. */
 static Point tile_of(Box box, int64_t groups[3]) {
     int tile[3] = {CL_GROUP, 1, 1};
     for (int terms = 1;; terms *= 2) {

@@ -20,7 +20,7 @@ typedef struct {
     cl_device_id id;
     cl_context context;
     char name[160];
-    char driver[512]; /* all that tells one compiler from another */
+    char driver[512]; /* the versions that identify the compiler, for the cache key */
     bool is_gpu, shares_host_memory, rounds_division;
     int64_t memory_bytes, largest_bytes;
 } ClDevice;
@@ -37,11 +37,11 @@ typedef struct ClEntry {
     const char *const *source;
     int tag;
     cl_kernel kernel;
-    int64_t storage_version; /* at which it was last told of the allocations */
+    int64_t storage_version; /* when the allocations were last declared to it */
     struct ClEntry *next;
 } ClEntry;
 
-/* A moment in the queue, from which on the work is charged to a timer. */
+/* A marker in the queue. The work after it is attributed to `timer`. */
 typedef struct {
     cl_event event;
     int timer;
@@ -55,7 +55,7 @@ struct CLEngine {
     Address partials; /* CL_MAX_PARTIALS scalars */
 
     ClAllocation *allocations;
-    void **addresses; /* the same, as a kernel is told of them */
+    void **addresses; /* their addresses, for clSetKernelExecInfo */
     int allocation_count, allocation_capacity;
     int64_t storage_version;
 
@@ -66,14 +66,16 @@ struct CLEngine {
     double seconds[ENGINE_TIMERS];
 };
 
-/* Makes a call of any of the libraries, on a sound engine only. Gives whether it is still sound. */
+/* Calls an OpenCL, CLBlast or clFFT function, unless the engine has failed. Evaluates to
+ * engine_ok. */
 #define CL_CALL(e, function, ...) \
     (engine_ok(e) ? cl_check(e, CL_NAME(function), function(__VA_ARGS__)) : false)
 #define CL_NAME(function) #function
 
 bool cl_check(Engine *e, const char *call, int status);
 
-/* Before anything is released, sound or not: the queue may still be using it. */
+/* Waits for the queue, even after a failure. Call it before releasing anything that the queue may
+ * still use. */
 void cl_drain(Engine *e);
 
 /* Fails, with the reason, for a device that lacks what this variant needs. */
@@ -87,7 +89,8 @@ typedef struct {
 
 ClBufferOffset cl_buffer_of(Engine *e, Array array);
 
-/* NULL after a failure. */
+/* Returns the compiled kernel for a tag, and compiles it on first use. Returns NULL after a
+ * failure. */
 ClEntry *cl_entry(Engine *e, const ClKernel *kernel, int tag);
 void cl_release_entries(Engine *e);
 

@@ -18,7 +18,7 @@ static cl_int build(const ClDevice *device, cl_program program) {
     return clBuildProgram(program, 1, &device->id, options_for(device), NULL, NULL);
 }
 
-/* NULL if there is none, or if the driver will not have it. */
+/* Returns NULL if the program is not cached, or if the driver rejects the binary. */
 static cl_kernel from_cache(const ClDevice *device, CacheKey key) {
     size_t bytes = 0;
     unsigned char *binary = cache_load(key, &bytes);
@@ -86,7 +86,8 @@ static cl_kernel compile(Engine *e, const ClKernel *kernel, int tag) {
     return cached ? cached : from_source(e, kernel->name, texts, key);
 }
 
-/* Each kernel has its own pointer to the source, whose address tells it from the others. */
+/* Each kernel has its own variable that points to the source, so that variable's address is the
+ * hash key. */
 ClEntry *cl_entry(Engine *e, const ClKernel *kernel, int tag) {
     ClEntry **bucket = &e->entries[(uintptr_t)kernel->source / sizeof(char *) % CL_BUCKETS];
     for (ClEntry *entry = *bucket; entry; entry = entry->next)

@@ -1,4 +1,5 @@
-/* Arrays in coarse-grain shared virtual memory, and lending them to libraries and to the host. */
+/* Arrays in coarse-grain shared virtual memory (SVM), and access to them by libraries and the
+ * host. */
 #include <stdlib.h>
 
 #include "engine/opencl/opencl.h"
@@ -19,7 +20,7 @@ static bool make_room(Engine *e) {
     return true;
 }
 
-/* A driver may grant memory that it does not have, and fail only when it is touched. */
+/* A driver may overcommit memory, and fail only when it is touched. */
 Address storage_allocate(Engine *e, int64_t bytes) {
     enum { SMALL = 1 << 20 };
     if ((bytes > SMALL && bytes > engine_free_bytes(e)) || !make_room(e))
@@ -33,7 +34,7 @@ Address storage_allocate(Engine *e, int64_t bytes) {
     return address;
 }
 
-/* The one that holds the address. */
+/* Returns the allocation that contains the address. */
 static ClAllocation *allocation_at(Engine *e, Address address) {
     for (int n = e->allocation_count - 1; n >= 0; n--)
         if ((uintptr_t)address - (uintptr_t)e->allocations[n].address <
@@ -96,7 +97,8 @@ ClBufferOffset cl_buffer_of(Engine *e, Array array) {
     return (ClBufferOffset){whole->buffer, (size_t)(offset / array.size)};
 }
 
-/* The whole allocation, and once: two parts of it may overlap, which two mappings may not. */
+/* Maps the whole allocation, and only once: two arrays in it may overlap, but two mappings may
+ * not. */
 bool host_borrow(Engine *e, Array array) {
     ClAllocation *whole = engine_ok(e) ? allocation_at(e, array.view.address) : NULL;
     if (whole && !whole->is_mapped)

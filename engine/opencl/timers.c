@@ -10,7 +10,7 @@ static double seconds_at(Engine *e, const ClMark *mark, const ClMark *since) {
     return now > then ? 1e-9 * (double)(now - then) : 0;
 }
 
-/* Charges the time between each mark and the next, and keeps only the last. */
+/* Adds the time between consecutive marks to their timers, and keeps only the last mark. */
 static void accumulate_timers(Engine *e) {
     if (e->mark_count == 0)
         return;

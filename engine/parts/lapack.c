@@ -65,7 +65,8 @@ void lapack_potrs(Engine *e, Matrix B, Matrix L) {
     finish(e, __func__, info);
 }
 
-/* Room for LAPACK's widest block of reflectors: 64 elements a column, and their 65×64 triangle. */
+/* Workspace for LAPACK's widest block of Householder reflectors: 64 elements for each column, and
+ * their 65×64 triangular factor. */
 static Array reflector_room(Engine *e, Matrix A) {
     const int64_t wanted = 64 * (A.cols + 65), count = wanted < INT32_MAX ? wanted : INT32_MAX;
     return (Array){{engine_workspace(e, count * A.values.size)}, count, A.values.size};

@@ -1,4 +1,4 @@
-/* For a device, whose launches have no order within them that could be interleaved. */
+/* engine_chain as a no-op, for a device that cannot interleave its launches. */
 #include "engine/engine.h"
 
 void engine_chain(Engine *e) {

@@ -1,4 +1,4 @@
-/* For an engine whose pictures reach OpenGL by way of the host's memory. */
+/* Stubs for an engine without OpenGL interop, whose pictures are copied through the host. */
 #include "engine/gl.h"
 
 static bool refuse(WispError *error) {

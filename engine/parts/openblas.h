@@ -7,8 +7,8 @@
 
 #include "engine/binding.h"
 
-/* An engine that takes lapack.c provides these three. A borrowed array may be used by the host at
- * its own address, until all are returned. Borrowing gives whether the engine is still sound. */
+/* An engine that uses lapack.c provides these three. host_borrow makes an array accessible to the
+ * host at its own address, and returns engine_ok. host_return ends all such access. */
 bool host_borrow(Engine *e, Array array);
 void host_return(Engine *e);
 int host_threads(const Engine *e);
@@ -21,7 +21,7 @@ int host_threads(const Engine *e);
 #define COMPLEX_CALL(library, name) library##_c##name
 #endif
 
-/* OpenBLAS takes as many threads as OpenMP offers the caller, whose own setting must come back. */
+/* OpenBLAS uses the caller's OpenMP thread count, which must be restored afterwards. */
 #define WITH_THREADS(e, call)                      \
     do {                                           \
         const int callers = omp_get_max_threads(); \
@@ -30,7 +30,8 @@ int host_threads(const Engine *e);
         omp_set_num_threads(callers);              \
     } while (0)
 
-/* The routine of A's kind. FACTOR passes α or β: a real routine takes it by value. */
+/* Calls the real or complex routine, by A's type. ARGUMENTS receives a macro that passes α or β: by
+ * value to a real routine, and by pointer to a complex one. */
 #define BLAS(e, A, name, ARGUMENTS)                                                           \
     WITH_THREADS(e, array_is_complex((A).values)                                              \
                         ? COMPLEX_CALL(cblas, name)(CblasColMajor, ARGUMENTS(COMPLEX_FACTOR)) \

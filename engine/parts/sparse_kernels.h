@@ -1,3 +1,4 @@
+/* The kernel of the CSR matrix–vector product. */
 #include "engine/complex.h"
 #include "engine/kernel.h"
 

@@ -1,4 +1,4 @@
-/* wisp in a program of one's own, through wisp.h: a scene, its fields, a frame file and a solve. */
+/* Embeds wisp in a program through wisp.h: a scene, its fields, a frame file and a linear solve. */
 #include <stdio.h>
 #include <string.h>
 
@@ -10,7 +10,7 @@ static const char SCENE[] = "domain: {size: [1, 1], resolution: 32, boundary: {a
                             "time: {fps: 32, frames: 8}\n"
                             "initial: {velocity: [1, 0]}\n";
 
-/* A stream of a cell a frame carries a spot of smoke. */
+/* A uniform flow of one cell per frame carries a spot of smoke. */
 static void drift(WispSimulation *simulation, const char *path, WispError *error) {
     double density[N][N] = {{0}};
     density[16][4] = 1;

@@ -4,8 +4,9 @@
 #include "solvers/eigenvalue/balancing.h"
 #include "solvers/eigenvalue/error_bound.h"
 
-/* For the eigenpairs of Aᴴ. A fixed number of rounds has chosen its cost, which these only share. A
- * block that is the whole space gives all pairs for the price of one. */
+/* The options for computing left eigenvectors, which are the eigenvectors of Aᴴ. If the user fixed
+ * the number of iterations, these get only a fraction of that budget. For n ≤ 8 the block spans the
+ * whole space, so all pairs cost the same as one. */
 static WispPowerOptions left_options(const WispPowerOptions *options, const HostEigenpairs *right) {
     WispPowerOptions left = *options;
     if (options->iterations > 0)
@@ -15,7 +16,7 @@ static WispPowerOptions left_options(const WispPowerOptions *options, const Host
     return left;
 }
 
-/* Whether the pairs are near enough to converging for left eigenvectors to tell their errors. */
+/* Whether the pairs are close enough to convergence for left eigenvectors to bound their errors. */
 static bool is_worth_tightening(const HostEigenpairs *all) {
     bool near = true;
     for (int k = 0; k < all->found.count; k++)
@@ -75,7 +76,7 @@ static double relative_bound(const HostEigenpairs *all) {
     return worst;
 }
 
-/* A small residual is no answer if the bound leaves λ hardly a digit. */
+/* Marks converged pairs as not converged if their error bound leaves λ too few correct digits. */
 static void reject_if_ill_conditioned(HostEigenpairs *all, double tolerance) {
     const double worst = relative_bound(all);
     if (!all->found.converged || worst <= fmin(fmax(1e-3, 10 * sqrt(tolerance)), 0.5))
@@ -87,7 +88,8 @@ static void reject_if_ill_conditioned(HostEigenpairs *all, double tolerance) {
                 worst, REAL_PRECISION == WISP_F32 ? "--precision=f64" : "a smaller --tolerance");
 }
 
-/* Rounding in the solves can keep the inverse from converging when A's own pairs have. */
+/* Accepts pairs whose residuals in A meet the tolerance, even if rounding in the solves kept the
+ * iteration on the inverse from converging. */
 static void accept_by_residuals(HostEigenpairs *all, double tolerance) {
     bool all_meet = all->found.count > 0;
     for (const HostEigenpair *pair = all->pairs; pair < all->pairs + all->found.count; pair++)
@@ -98,7 +100,8 @@ static void accept_by_residuals(HostEigenpairs *all, double tolerance) {
     }
 }
 
-/* Sets `left` to the eigenpairs of Aᴴ if the bounds need them, and else to none. */
+/* Returns the eigenpairs with their error bounds. Sets `left` to the eigenpairs of Aᴴ if the bounds
+ * needed them, and otherwise to none. */
 static HostEigenpairs bounded_pairs(Engine *e, Pool *pool, const Problem *p, Number shift,
                                     const WispPowerOptions *options, HostEigenpairs *left) {
     HostEigenpairs right = eigenpairs_of_problem(e, pool, p, shift, options);
@@ -123,8 +126,9 @@ static double uncertainty(const HostEigenpairs *all) {
     return all->found.converged ? relative_bound(all) : (double)INFINITY;
 }
 
-/* An eigenvalue may be ill-conditioned only through the scales of the unknowns, as with convection.
- * Its two eigenvectors show those scales, so it is sought again in the balanced matrix. */
+/* An eigenvalue may be ill-conditioned only because of how the unknowns are scaled, as with
+ * convection. Its left and right eigenvectors reveal that scaling, so the matrix is balanced with
+ * them and solved again. */
 HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
                                        const WispPowerOptions *options) {
     enum { BALANCINGS = 8 };

@@ -1,4 +1,4 @@
-/* Eigenpairs with their error bounds and the verdict on them. */
+/* Computes eigenpairs with error bounds, and decides whether they count as converged. */
 #ifndef WISP_SOLVERS_DRIVER_EIGEN_DRIVER_H
 #define WISP_SOLVERS_DRIVER_EIGEN_DRIVER_H
 
@@ -8,7 +8,7 @@
 HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
                                        const WispPowerOptions *options);
 
-/* Of the transpose of A, whose entries are in [0, 1). */
+/* The same for the transpose of a random matrix A, whose entries are in [0, 1). */
 HostEigenpairs eigen_driver_of_random(Engine *e, Pool *pool, const Matrix *A,
                                       const WispPowerOptions *options);
 

@@ -47,7 +47,8 @@ static double normalize(const Scaling *s, int side) {
     return spread;
 }
 
-/* Returns the logarithm of the product of all factors, which is greatest at the limit. */
+/* Normalises the rows and the columns in turn. Returns the logarithm of the product of all factors,
+ * which is largest at convergence. */
 static double alternate(const Scaling *s, int first) {
     normalize(s, first);
     for (int sweep = 1; sweep < SWEEPS && normalize(s, (first + sweep) % 2) > 1.25;)
@@ -59,9 +60,9 @@ static double alternate(const Scaling *s, int first) {
     return total;
 }
 
-/* Sets one side's logarithms of factors so that the mean logarithm in each line is 0, and returns
- * the greatest change. `logs` holds the sum of each line's own logarithms, and `counts` their
- * number. */
+/* Sets the log factors of the rows, or of the columns, so that the mean log magnitude in each is 0.
+ * Returns the largest change. For each row or column, `logs` holds the sum of the logarithms of its
+ * nonzero entries, and `counts` their number. */
 static double center(const Scaling *s, int side, const double *logs, const double *counts) {
     double change = 0;
     for (int64_t n = 0; n < s->count[side]; n++)
@@ -77,8 +78,8 @@ static double center(const Scaling *s, int side, const double *logs, const doubl
     return change;
 }
 
-/* The factors that bring the logarithms of all entries nearest to 0, which no earlier scaling
- * changes. Curtis and Reid, IMA J. Appl. Math. 10 (1972). */
+/* Finds the factors that bring the logarithms of all entries nearest to 0. The result does not
+ * depend on any earlier scaling. Curtis and Reid, IMA J. Appl. Math. 10 (1972). */
 static void scale_geometrically(Engine *e, Pool *pool, const Scaling *s) {
     const int64_t size = s->A->rows;
     double *logs = pool_doubles(e, pool, 2 * size), *counts = pool_doubles(e, pool, 2 * size);
@@ -101,8 +102,8 @@ static void scale_geometrically(Engine *e, Pool *pool, const Scaling *s) {
             s->factors[side][n] = divided(1, exp2(-s->factors[side][n]));
 }
 
-/* A matrix with zeros nears the limit slowly, so the start matters. Each of these three suits one
- * case: badly scaled rows, columns, or both. */
+/* The iteration converges slowly on a matrix with zeros, so its start matters. This tries three
+ * starts, which suit badly scaled rows, columns, or both, and keeps the best. */
 static void scale_general(Engine *e, Pool *pool, Scaling *s) {
     const Scaling by_columns = scaling_create(e, pool, s->A),
                   by_both = scaling_create(e, pool, s->A);
@@ -130,7 +131,7 @@ static void scale_hermitian(Scaling *s, bool has_positive_diagonal) {
     }
 }
 
-/* False if the matrix is well scaled as it is. */
+/* Computes the scale factors. Returns false if the matrix is already well scaled. */
 static bool find_factors(Engine *e, Pool *pool, Scaling *s, const Problem *p) {
     const bool is_tall = p->A->rows > p->A->cols, is_wide = p->A->rows < p->A->cols;
     if ((is_tall || measure(s, ROWS) <= HARMLESS_SPREAD) &&

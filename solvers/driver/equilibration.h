@@ -6,8 +6,8 @@
 #include "solvers/driver/problem.h"
 
 /* Entry (i, j) of `scaled` is the original's times 2^(rows[i] + cols[j]). A Hermitian matrix stays
- * Hermitian. A tall one keeps its rows and a wide one its columns, whose scales define the
- * solution. */
+ * Hermitian. The rows of a tall matrix and the columns of a wide one are not scaled separately,
+ * because that would change the solution. */
 typedef struct {
     Problem scaled;
     int *rows, *cols;

@@ -16,7 +16,8 @@ typedef struct {
     const WispSolveOptions *options;
 } System;
 
-/* b = A·1, for the equilibrated matrix. Gives the power of two that it is short of that. */
+/* Loads the default right-hand side A·1, in equilibrated form. Returns the exponent of the power of
+ * two that was divided out. */
 static int load_row_sums(const System *s, Refinement *f) {
     const int *cols = s->equilibrated.cols;
     int least = INT_MAX;
@@ -30,8 +31,8 @@ static int load_row_sums(const System *s, Refinement *f) {
     return -least;
 }
 
-/* b = a column of B, with the rows' scales and a greatest element near 1. Gives the power of two
- * that this has taken out. */
+/* Loads a column of B, with the row scaling applied and its largest element near 1. Returns the
+ * exponent of the power of two that was divided out. */
 static int load_column(const System *s, Refinement *f, int64_t column) {
     const int *rows = s->equilibrated.rows;
     int greatest = INT_MIN;
@@ -47,7 +48,8 @@ static int load_column(const System *s, Refinement *f, int64_t column) {
     return greatest;
 }
 
-/* ‖v‖ with a scaling undone, up to a factor that depends only on the exponents. It spoils v. */
+/* Returns ‖v‖ with a scaling undone, up to a factor that depends only on the exponents. It
+ * overwrites v. */
 static double unscaled_norm(Number *v, const int *exponents, int64_t count) {
     int least = INT_MAX;
     for (int64_t n = 0; n < count; n++)
@@ -57,7 +59,8 @@ static double unscaled_norm(Number *v, const int *exponents, int64_t count) {
     return numbers_norm(v, count);
 }
 
-/* Takes ‖b − Ax‖/‖b‖ and ‖Aᴴ(b − Ax)‖/‖Aᴴb‖ of the user's system into the result's worst. */
+/* Updates the result's worst ‖b − Ax‖/‖b‖ and ‖Aᴴ(b − Ax)‖/‖Aᴴb‖, in the user's original
+ * scaling. */
 static void record_residuals(const Equilibration *q, Refinement *f, WispSolveResult *result) {
     Residual *r = &f->solution.residual;
     const int64_t rows = f->A->rows, cols = f->A->cols;
@@ -110,7 +113,7 @@ static double condition_of(Engine *e, Pool *pool, const System *s, const Solver 
                                    rows < cols ? of_rows : of_cols, rows == cols ? of_rows : NULL);
 }
 
-/* Gives whether another method could do better. */
+/* Solves by one method. Returns whether it failed in a way that another method might not. */
 static bool attempt(Engine *e, const System *s, MethodChoice choice, WispSolveResult *result) {
     *result = (WispSolveResult){.x = result->x, .notes = result->notes, .method = choice.method};
     result->residual = result->normal_residual = result->condition = (double)NAN;
@@ -127,7 +130,7 @@ static bool attempt(Engine *e, const System *s, MethodChoice choice, WispSolveRe
         const SolveOutcome outcome = solve_columns(e, &pool, s, solver, result);
         verdict_after_solve(e, result, &s->A, solver, outcome, s->options->tolerance);
     }
-    /* Without a zero pivot, what LU calls singular may be the growth of its own pivots. */
+    /* Unless a pivot is zero, LU's verdict of singular may be due to pivot growth alone. */
     const bool doubtful = solver && choice.method == WISP_METHOD_LU && !solver->direct.fault;
     pool_free(e, &pool);
     return result->verdict != WISP_SOLVED && (result->verdict != WISP_SINGULAR || doubtful);

@@ -2,7 +2,8 @@
 
 #include "base/methods.h"
 
-/* Elements of a dense copy: up to the first it is the quick way, and past the second no way. */
+/* Limits on rows × cols for a sparse matrix. Up to SMALL a dense factorisation is tried first, and
+ * above LARGE it is never tried. */
 enum { SMALL = 1 << 22, LARGE = 1 << 25 };
 
 static void add(MethodList *c, WispMethod method, bool normal) {
@@ -14,7 +15,7 @@ static void add_direct(MethodList *c, bool square, bool may_be_definite) {
         add(c, WISP_METHOD_CHOLESKY, false);
     if (square)
         add(c, WISP_METHOD_LU, false);
-    add(c, WISP_METHOD_QR, false); /* also where LU's pivots grow */
+    add(c, WISP_METHOD_QR, false); /* also the fallback when LU's pivots grow */
 }
 
 MethodList method_list_automatic(const Problem *p, bool many_solves) {
@@ -32,7 +33,7 @@ MethodList method_list_automatic(const Problem *p, bool many_solves) {
     if (!problem_is_sparse_and_large(p, LARGE))
         add_direct(&c, square, may_be_definite);
     else if (square)
-        add(&c, WISP_METHOD_CG, true); /* slow, but it needs nothing of the spectrum's shape */
+        add(&c, WISP_METHOD_CG, true); /* slow, but works for any spectrum */
     return c;
 }
 

@@ -18,10 +18,12 @@ static inline bool method_is_direct(WispMethod method) {
     return method >= WISP_METHOD_LU && method <= WISP_METHOD_QR;
 }
 
-/* For one solve, or for many, which repay a factoring. */
+/* The methods that `auto` tries, in order. `many_solves` favours a factorisation, whose cost is
+ * then amortised. */
 MethodList method_list_automatic(const Problem *p, bool many_solves);
 
-/* The one that the user named. None, with the reason, if it cannot be used. */
+/* A list of just the method that the user named. If it cannot be used, the list is empty and
+ * `error` says why. */
 MethodList method_list_named(const Problem *p, WispMethod method, WispError *error);
 
 #endif

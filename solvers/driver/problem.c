@@ -10,7 +10,7 @@ static bool check_finite(const WispMatrix *A, const char *name, WispError *error
     return true;
 }
 
-/* The problem of a new matrix, which has the symmetry of the one in `p`. */
+/* Builds the Problem for a matrix A that was derived from p's, and has the same symmetry. */
 static Problem derived(Engine *e, Pool *pool, const Problem *p, WispMatrix A, WispError *error) {
     Problem result = *p;
     result.norm = A.values ? host_matrix_norm(&A, error) : 0;
@@ -31,7 +31,8 @@ bool problem_create(Engine *e, Pool *pool, Problem *p, const WispMatrix *A, bool
     return error_pass(error, engine_error(e)) && error->status == WISP_OK;
 }
 
-/* Within the eighth root of the range, the squares of AᴴA's products are safe as they are. */
+/* A norm within the eighth root of Real's range needs no scaling, even for the squares of products
+ * with AᴴA. */
 int problem_safe_exponent(const Problem *p) {
     const int safe = ilogb((double)REAL_MAX) / 8;
     const int exponent = p->norm == 0 ? 0 : isfinite(p->norm) ? -ilogb(p->norm) : -DBL_MAX_EXP;

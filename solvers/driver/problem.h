@@ -9,26 +9,26 @@ typedef struct {
     const WispMatrix *A;
     double norm; /* ‖A‖₁ */
     bool is_hermitian;
-    int64_t asymmetry[2]; /* if it is square and not Hermitian, a place that shows it */
+    int64_t asymmetry[2]; /* if square but not Hermitian, a row and column where it differs */
 } Problem;
 
 /* Checks A, and copies it only to make it complex. Errors call it `name`. */
 bool problem_create(Engine *e, Pool *pool, Problem *p, const WispMatrix *A, bool is_complex,
                     const char *name, WispError *error);
 
-/* The power of two that takes the norm far from the limits of a Real, or 0 if it is there. */
+/* The exponent of two that scales the norm well inside Real's range, or 0 if it already is. */
 int problem_safe_exponent(const Problem *p);
 
-/* Those of 2^exponent A − shift I, of Aᴴ, and of A with entry (i, j) times 2^(rows[i] + cols[j]).
- * The matrix is NULL if the engine has failed. */
+/* These return the Problem for 2^exponent A − shift I, for Aᴴ, and for A with entry (i, j) times
+ * 2^(rows[i] + cols[j]). Its matrix is NULL if the engine has failed. */
 Problem problem_shifted(Engine *e, Pool *pool, const Problem *p, int exponent, Number shift);
 Problem problem_adjoint(Engine *e, Pool *pool, const Problem *p);
 Problem problem_scaled(Engine *e, Pool *pool, const Problem *p, const int *rows, const int *cols);
 
-/* Whether a dense copy is too much: of a sparse matrix, above `elements` and mostly zeros. */
+/* Whether rows × cols exceeds `elements`, and under a tenth of the entries are stored. */
 bool problem_is_sparse_and_large(const Problem *p, int64_t elements);
 
-/* Whether A is square with A·1 = 0, as a Laplacian with no fixed value is. */
+/* Whether A is square with A·1 = 0, like a Laplacian with only Neumann conditions. */
 static inline bool problem_has_constant_null_vector(const Problem *p) {
     return p->A->rows == p->A->cols && host_matrix_has_zero_row_sums(p->A);
 }
@@ -39,7 +39,7 @@ double problem_min_row_norm(Engine *e, const Problem *p);
 /* The first row whose diagonal is not positive, or −1. */
 int64_t problem_nonpositive_row(const Problem *p);
 
-/* Zeros on the host; NULL after a failure. */
+/* Both allocate zeros on the host. The pointer is NULL after a failure. */
 static inline double *pool_doubles(Engine *e, Pool *pool, int64_t count) {
     return pool_host(e, pool, count * (int64_t)sizeof(double), NULL);
 }

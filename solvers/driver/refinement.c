@@ -33,8 +33,9 @@ Refinement refinement_create(Engine *e, Pool *pool, const Equilibration *q, cons
     return f;
 }
 
-/* step ≈ A⁺r. The engine sees a residual of length 1, however small it has become. For a wide A the
- * host applies Aᴴ, so that the step lies in its range and x keeps the least norm. */
+/* Solves for the correction step ≈ A⁺r. The residual is normalised for the engine, so it cannot
+ * underflow. For a wide A the host applies Aᴴ, so that the step lies in the range of Aᴴ and x stays
+ * the minimum-norm solution. */
 static SolveResult find_step(Engine *e, const Refinement *f, const Residual *r, double reduction,
                              int max_iterations) {
     for (int64_t i = 0; i < r->count; i++)
@@ -55,8 +56,8 @@ static SolveResult find_step(Engine *e, const Refinement *f, const Residual *r, 
     return result;
 }
 
-/* One round, which aims to multiply the residual by `reduction`. Gives SOLVE_CONVERGED if another
- * may follow. */
+/* One refinement step, which aims to multiply the residual by `reduction`. Returns SOLVE_CONVERGED
+ * if another step may follow. */
 static SolveOutcome correct(Engine *e, const Refinement *f, Iterate *it, double reduction,
                             int max_iterations) {
     const SolveResult part = find_step(e, f, &it->residual, reduction, max_iterations);
@@ -78,9 +79,9 @@ static SolveOutcome correct(Engine *e, const Refinement *f, Iterate *it, double 
                                                                        : part.outcome;
 }
 
-/* Solves for a random g of unit variance. Its part along any singular vector is about 1, so a
- * residual of 0.01 leaves none of them unseen, and a singular matrix never reaches it. That is
- * harder than solving for a smooth b, so it is allowed more iterations. */
+/* Solves for a random right-hand side g of unit variance. Its component along any singular vector
+ * is about 1, so reaching a residual of 0.01 resolves all of them, which is impossible for a
+ * singular matrix. This is harder than solving for a smooth b, so it is allowed more iterations. */
 static SolveOutcome solve_probe(Engine *e, const Refinement *f, Iterate *probe, Number *g,
                                 uint64_t seed) {
     const double target = 0.01;
@@ -96,9 +97,9 @@ static SolveOutcome solve_probe(Engine *e, const Refinement *f, Iterate *probe, 
     return probe->residual.norm <= target ? SOLVE_CONVERGED : outcome;
 }
 
-/* A statistical estimate after Kenney and Laub, SIAM J. Sci. Comput. 15 (1994): element j of A⁻¹g
- * is about as large as row j of A⁻¹ is long, and that length times ‖r‖ bounds the error of xⱼ. A
- * small system takes several samples, because its residual may well attain that bound. */
+/* Statistical condition estimation, after Kenney and Laub, SIAM J. Sci. Comput. 15 (1994). Element
+ * j of A⁻¹g is about as large as the norm of row j of A⁻¹, and that norm times ‖r‖ bounds the error
+ * of xⱼ. A small system takes several samples, because its residual may well attain that bound. */
 static SolveOutcome estimate_sensitivity(Engine *e, Refinement *f) {
     const double safety = 10;
     Pool pool = {0};
@@ -116,8 +117,9 @@ static SolveOutcome estimate_sensitivity(Engine *e, Refinement *f) {
     return outcome;
 }
 
-/* The error of x that the residual allows, relative to x's greatest element; or if x is not unique,
- * the residual relative to b. Where b is orthogonal to a tall A's range, x is only b's rounding. */
+/* Estimates the forward error from the residual, relative to x's largest element. If x is not
+ * unique, it returns ‖r‖/‖b‖ instead. The denominator has a floor for a tall A, because x is pure
+ * rounding error when b is orthogonal to A's range. */
 static double remaining_error(const Refinement *f, double lost) {
     const Iterate *it = &f->solution;
     if (it->residual.norm == 0 && it->rounds == 0)
@@ -132,7 +134,8 @@ static double remaining_error(const Refinement *f, double lost) {
            fmax(numbers_max_abs(it->x, f->weights, f->A->cols), least);
 }
 
-/* Gives SOLVE_CONVERGED once both errors of the unrounded x are small, with f->scale set for it. */
+/* Refines until the forward and backward errors of the unrounded x meet the tolerance. It then
+ * returns SOLVE_CONVERGED, with f->scale set for that x. */
 static SolveOutcome refine(Engine *e, Refinement *f) {
     Iterate *it = &f->solution;
     const double goal = fmax(f->options->tolerance - 4 * DBL_EPSILON, DBL_EPSILON / 4);
@@ -172,7 +175,7 @@ RefinementResult refinement_solve(Engine *e, Refinement *f) {
         const double error = remaining_error(f, it->rounding);
         if (outcome != SOLVE_CONVERGED)
             backward_scale_set(&f->scale, it->x, f->b, f->weights);
-        if (it->rounds > 1) { /* one correction is x itself, with no rounding */
+        if (it->rounds > 1) { /* after a single correction, x has no summation error */
             start_residual(f);
             residual_advance(&it->residual, it->x);
         }

@@ -14,7 +14,7 @@ typedef struct {
     Residual residual;
     double rounding; /* a bound on what summing the corrections in double has lost */
     int rounds, iterations;
-    double least; /* the residual's norm when it last halved */
+    double least; /* the residual norm when it last halved */
     int idle;     /* rounds since then */
 } Iterate;
 
@@ -25,9 +25,10 @@ typedef struct {
     const Solver *solver;
     const WispSolveOptions *options;
     bool is_unique;  /* if not, any solution will do, and it has no forward error */
-    double *weights; /* they turn x into the user's units, up to a common factor */
+    double *weights; /* convert x to the user's units, up to a common factor */
     Number *b;       /* the caller fills this, and reads solution.x and solution.residual */
-    Number *known; /* if not NULL, b is the rounding of −A·known, and that is what x must give */
+    /* If not NULL, the exact right-hand side is −A·known, and b is only its rounded value. */
+    Number *known;
     Iterate solution;
     BackwardScale scale;
     double sensitivity; /* the weighted error of x for a residual of norm 1; NaN until needed */

@@ -9,17 +9,17 @@ typedef struct {
     Accumulator r, normal; /* b − A x, and for a tall A, c + Aᴴ(b − A x) */
     const Number *c;
     Number *rounded; /* r in double */
-    Number *values;  /* what must vanish: `normal` if A is tall, and else r */
-    int64_t count;   /* of those */
-    double norm;     /* of those */
+    Number *values;  /* what the solver drives to zero: `normal` if A is tall, else r */
+    int64_t count;   /* of `values` */
+    double norm;     /* of `values` */
 } Residual;
 
 Residual residual_create(Engine *e, Pool *pool, const WispMatrix *A);
 
-/* Sets it for x = 0. Either of b and c may be NULL, for zero. */
+/* Sets the residual for x = 0. Either of b and c may be NULL, for zero. */
 void residual_start(Residual *r, const Number *b, const Number *c);
 
-/* Updates it for x += step. */
+/* Updates the residual for x += step. */
 void residual_advance(Residual *r, const Number *step);
 
 /* The denominators of the componentwise backward error. */
@@ -31,11 +31,13 @@ typedef struct {
 
 BackwardScale backward_scale_create(Engine *e, Pool *pool, const WispMatrix *A);
 
-/* Element j of x is weights[j]·x[j] in the user's units, up to a common factor. */
+/* Computes the denominators for x and b. In the user's units, element j of x is weights[j]·x[j], up
+ * to a common factor. */
 void backward_scale_set(const BackwardScale *s, const Number *x, const Number *b,
                         const double *weights);
 
-/* The greatest |b − A x|ᵢ / (|A||x| + |b|)ᵢ. For a tall A, Aᴴ and |Aᴴ| multiply the two. */
+/* The Oettli–Prager backward error, max |b − A x|ᵢ / (|A||x| + |b|)ᵢ. For a tall A, the numerator
+ * is multiplied by Aᴴ and the denominator by |Aᴴ|. */
 double backward_error(const BackwardScale *s, const Residual *r);
 
 #endif

@@ -1,6 +1,7 @@
 #include "solvers/driver/solver.h"
 
-/* A diagonal entry that is zero, or lost in its row, gives way to the row's greatest modulus. */
+/* The diagonal for the Jacobi preconditioner. An entry that is zero or negligible in its row is
+ * replaced by the row's largest modulus. */
 static void jacobi_diagonal(Number *d, const WispMatrix *A) {
     FOR_ENTRIES (n, i, j, A) {
         const Number z = host_matrix_value(A, n);
@@ -14,7 +15,7 @@ static void jacobi_diagonal(Number *d, const WispMatrix *A) {
     }
 }
 
-/* That of AᴴA, or of A Aᴴ. */
+/* The diagonal of AᴴA, or of A Aᴴ if A is wide. */
 static void normal_diagonal(Number *d, const WispMatrix *A, bool is_wide) {
     FOR_ENTRIES (n, i, j, A)
         d[is_wide ? i : j] += creal(host_matrix_value(A, n) * conj(host_matrix_value(A, n)));

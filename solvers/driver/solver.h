@@ -1,4 +1,4 @@
-/* One method, direct or iterative, made ready on the engine for one matrix. */
+/* One direct or iterative method, set up on the engine for one matrix. */
 #ifndef WISP_SOLVERS_DRIVER_SOLVER_H
 #define WISP_SOLVERS_DRIVER_SOLVER_H
 
@@ -17,11 +17,12 @@ typedef struct {
     bool is_square, is_wide;
 } Solver;
 
-/* NULL if the engine has failed. */
+/* Uploads the matrix, and factors it or builds its preconditioner. Returns NULL if the engine has
+ * failed. */
 const Solver *pool_solver(Engine *e, Pool *pool, const Problem *p, MethodChoice choice);
 
-/* x ≈ A⁻¹ b; or (AᴴA)⁻¹ b if A is tall, and (A Aᴴ)⁻¹ b if it is wide. A direct method needs neither
- * limit, and knows no residual. */
+/* x ≈ A⁻¹ b; or (AᴴA)⁻¹ b if A is tall, and (A Aᴴ)⁻¹ b if it is wide. A direct method ignores
+ * `tolerance` and `max_iterations`, and reports no residual. */
 SolveResult solver_apply(Engine *e, const Solver *s, Array x, Array b, double tolerance,
                          int max_iterations);
 

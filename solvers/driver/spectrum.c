@@ -21,7 +21,7 @@ static bool check_request(int64_t rows, int64_t cols, const WispPowerOptions *o,
                "power iteration needs a tolerance between 0 and 1, iterations and a finite shift");
 }
 
-/* With a length of 1, and its greatest element real and positive. */
+/* Stores v normalised to unit norm, with its largest element real and positive. */
 static void store_vector(WispMatrix *V, int column, const Number *v) {
     int64_t greatest = 0;
     for (int64_t i = 0; i < V->rows; i++)
@@ -31,7 +31,7 @@ static void store_vector(WispMatrix *V, int column, const Number *v) {
         host_matrix_set(V, i + column * V->rows, factor * v[i]);
 }
 
-/* The pairs are those of 2^exponent times the user's matrix. */
+/* Fills the result from the eigenpairs of 2^exponent times the user's matrix. */
 static void store(const HostEigenpairs *all, bool is_complex, int exponent, WispPowerResult *result,
                   WispError *error) {
     const int count = all->found.count;
@@ -93,7 +93,7 @@ bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispPowerOptions *
     return finish(e, &pool, started, result, error);
 }
 
-/* Inverse iteration starts from a matrix on the host. */
+/* Shift-and-invert needs the matrix on the host, so this generates the same random matrix there. */
 static bool shifted_random(Engine *e, int64_t n, const WispPowerOptions *options,
                            WispPowerResult *result, WispError *error) {
     WispMatrix A = host_matrix_dense(n, n, false, error);
@@ -104,7 +104,8 @@ static bool shifted_random(Engine *e, int64_t n, const WispPowerOptions *options
     return done;
 }
 
-/* The numbers fill it by rows, whose product, a dot for each, reads memory fastest. */
+/* The matrix is stored by rows, because its product is then a dot product per row, which reads
+ * memory fastest. */
 bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
                         WispPowerResult *result, WispError *error) {
     *result = (WispPowerResult){0};

@@ -4,7 +4,7 @@
 
 #include "engine/engine.h"
 
-/* As wisp_power and wisp_power_random. */
+/* These implement wisp_power and wisp_power_random. */
 bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispPowerOptions *options,
                         WispPowerResult *result, WispError *error);
 bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,

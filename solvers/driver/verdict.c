@@ -26,7 +26,7 @@ bool verdict_before_solve(WispSolveResult *result, const Problem *p, MethodChoic
     return !p->is_hermitian || row >= 0;
 }
 
-/* A kind of singularity that even an iterative method can be sure of. */
+/* Looks for a row or column of zeros, which proves singularity even for an iterative method. */
 static bool has_empty_line(Engine *e, WispSolveResult *result, const WispMatrix *A) {
     Pool pool = {0};
     bool *filled = pool_host(e, &pool, A->rows + A->cols, NULL);
@@ -46,7 +46,7 @@ static bool has_empty_line(Engine *e, WispSolveResult *result, const WispMatrix 
     return line < end;
 }
 
-/* Names the figure that missed the tolerance. */
+/* Reports which error missed the tolerance. */
 static void report_not_converged(WispSolveResult *result, SolveOutcome outcome, double tolerance) {
     const bool is_backward = !(result->backward_error <= tolerance);
     const double error = is_backward ? result->backward_error : result->forward_error;
@@ -70,7 +70,8 @@ static void report_not_converged(WispSolveResult *result, SolveOutcome outcome, 
                 outcome == SOLVE_UNFINISHED ? "; --max-iterations allows more" : precision_hint);
 }
 
-/* x solves the system as it is stored, but that system may itself be only rounded data. */
+/* Warns about a solved system that is singular, or so ill-conditioned that rounding its entries
+ * matters. */
 static void warn(WispSolveResult *result, const Problem *p, double condition) {
     if (problem_has_constant_null_vector(p))
         text_format(result->warning, sizeof result->warning,

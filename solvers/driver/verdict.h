@@ -1,15 +1,15 @@
-/* What a solve's end says about the matrix, in words. */
+/* Turns the outcome of a solve into a verdict and a message for the user. */
 #ifndef WISP_SOLVERS_DRIVER_VERDICT_H
 #define WISP_SOLVERS_DRIVER_VERDICT_H
 
 #include "solvers/driver/solver.h"
 
-/* Each sets the result's verdict and cause. */
+/* Both functions set the result's verdict and cause. */
 
-/* Whether the method can be seen to fail before it starts. */
+/* Returns true if the method needs a positive definite matrix, and this one plainly is not. */
 bool verdict_before_solve(WispSolveResult *result, const Problem *p, MethodChoice choice);
 
-/* From the outcome and the figures already in the result. It also sets the warning. */
+/* Judges by the outcome and the errors already in the result. It also sets the warning. */
 void verdict_after_solve(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
                          SolveOutcome outcome, double tolerance);
 

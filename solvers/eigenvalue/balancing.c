@@ -2,7 +2,8 @@
 
 #include <limits.h>
 
-/* The size of element i over all the vectors. Below their accuracy it is unknown. */
+/* Σ |vᵢ| over all the eigenvectors, with a floor of ε², below which the elements are not
+ * accurate. */
 static double element_size_of(const HostEigenpairs *all, int64_t i) {
     double size = (double)REAL_EPSILON * (double)REAL_EPSILON;
     for (int k = 0; k < all->found.count; k++)

@@ -1,5 +1,6 @@
-/* The diagonal similarity D⁻¹ A D that makes left and right eigenvectors alike in modulus. Among
- * diagonal ones it gives their eigenvalue the least condition number, and it is exact. */
+/* Balancing: the diagonal similarity D⁻¹ A D that gives the left and right eigenvectors equal
+ * moduli. Among diagonal scalings it minimises their eigenvalue's condition number. D holds powers
+ * of two, so it is exact. */
 #ifndef WISP_SOLVERS_EIGENVALUE_BALANCING_H
 #define WISP_SOLVERS_EIGENVALUE_BALANCING_H
 
@@ -7,11 +8,11 @@
 
 typedef struct {
     Problem balanced;
-    const int *exponents; /* of two, on the diagonal of D; NULL for D = I */
+    const int *exponents; /* log₂ of the diagonal of D; NULL for D = I */
 } Balancing;
 
-/* Balances further, by eigenpairs of the matrix as it is balanced so far. Gives false, and changes
- * nothing, if those are alike already or the matrix would grow. */
+/* Refines D from eigenpairs of the currently balanced matrix. Returns false, and changes nothing,
+ * if the left and right vectors are already alike, or if the matrix's norm would grow too much. */
 bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostEigenpairs *right,
                        const HostEigenpairs *left);
 

@@ -51,7 +51,8 @@ static void start_trial(Workspace *w, const HostEigenpair *pair) {
     memcpy(w->trial.v, pair->v, (size_t)w->sum.count * sizeof *pair->v);
 }
 
-/* Gives whether the trial has the smaller residual, and so has replaced the pair. */
+/* Replaces the pair by the trial pair if that has a smaller residual, and returns whether it
+ * did. */
 static bool keep_better(Workspace *w, HostEigenpair *pair) {
     evaluate(w, &w->trial);
     if (!(w->trial.gap < pair->gap))
@@ -62,9 +63,9 @@ static bool keep_better(Workspace *w, HostEigenpair *pair) {
     return true;
 }
 
-/* Rounding leaves in v a trace of other eigenvectors u, which a far greater eigenvalue μ magnifies
- * in the residual. Those of a Hermitian matrix are orthogonal, so the trace is u (uᴴr) / (μ − λ).
- */
+/* Rounding leaves in v a small component of each other eigenvector u, which a much larger
+ * eigenvalue μ magnifies in the residual. For a Hermitian matrix that component is u (uᴴr) / (μ −
+ * λ), and this subtracts it. */
 static void deflate(Workspace *w, const HostEigenpairs *all, HostEigenpair *pair) {
     for (const HostEigenpair *other = all->pairs; other < all->pairs + all->found.count; other++) {
         const Number apart = other->value - pair->value;

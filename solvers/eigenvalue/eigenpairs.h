@@ -1,4 +1,4 @@
-/* The eigenpairs of a stored matrix on the host, each with the residual that proves it. */
+/* The eigenpairs of a stored matrix, on the host, each with the residual that verifies it. */
 #ifndef WISP_SOLVERS_EIGENVALUE_EIGENPAIRS_H
 #define WISP_SOLVERS_EIGENVALUE_EIGENPAIRS_H
 
@@ -7,28 +7,28 @@
 
 typedef struct {
     Number value;
-    Number *v;  /* of length 1 */
+    Number *v;  /* of unit norm */
     Number *r;  /* A v − λ v; or moduli that bound it, if the engine has rounded it */
     double gap; /* ‖A v − λ v‖ */
     /* With a shift, 2 (λ − pole) (A − pole I)⁻¹ r, or NULL. It bounds the error of λ as r does, and
      * is far smaller where A's large entries magnify the rounding of v. */
     Number *preconditioned;
     double error_bound;
-    bool is_zero; /* the value is 0 because it cannot be told from that */
+    bool is_zero; /* the value was set to 0, from which it cannot be distinguished */
 } HostEigenpair;
 
 typedef struct {
-    Eigenpairs found;     /* as the engine left them */
+    Eigenpairs found;     /* the raw result of eigen_solve */
     HostEigenpair *pairs; /* found.count of them */
     int64_t n;
 } HostEigenpairs;
 
-/* The shift is in the units of the problem's matrix, and counts only if the options say so. Both
- * give no pairs if the engine has failed. */
+/* The shift is in the units of p's matrix, and is used only if options->shifted. Both functions
+ * return no pairs if the engine has failed. */
 HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
                                      const WispPowerOptions *options);
 
-/* Of a dense matrix that only the engine holds, whose entries are at most 1 in modulus. */
+/* The same for a dense matrix that exists only on the engine, with entries of modulus at most 1. */
 HostEigenpairs eigenpairs_of_operator(Engine *e, Pool *pool, Operator A,
                                       const WispPowerOptions *options);
 

@@ -1,11 +1,11 @@
-/* A v = λ v: the question, and how near an estimate is to its answer. */
+/* The eigenproblem A v = λ v, and the convergence test for its estimates. */
 #ifndef WISP_SOLVERS_EIGENVALUE_EIGENPROBLEM_H
 #define WISP_SOLVERS_EIGENVALUE_EIGENPROBLEM_H
 
 #include "solvers/operator.h"
 
-/* Shift and invert, as solvers/eigenvalue/shift_invert.h sets it up: an eigenvalue θ of the
- * operator stands for λ = pole + 1/θ, and those nearest the shift are wanted. All zeros for any
+/* The shift-and-invert transform that shift_invert.h sets up. An eigenvalue θ of the operator
+ * corresponds to λ = pole + 1/θ, and the λ nearest the shift are wanted. It is all zeros for any
  * other problem. */
 typedef struct {
     Number pole, shift;
@@ -15,23 +15,24 @@ typedef struct {
 typedef struct {
     Operator A;
     bool is_hermitian; /* if known; the eigenvalues are then exactly real */
+    /* Whether A is the inverse of a shifted matrix, as `transform` describes. */
     bool is_inverse;
     SpectralTransform transform;
 } Eigenproblem;
 
 typedef struct {
     Number value;
-    double gap; /* ‖Av − λv‖, for ‖v‖ = 1 */
+    double gap; /* the residual norm ‖Av − λv‖, for ‖v‖ = 1 */
 } Estimate;
 
-/* What an estimate is held to. */
+/* The parameters of the convergence test. */
 typedef struct {
     double tolerance;
-    double norm_estimate; /* the greatest ‖Av‖ seen so far, which stands for ‖A‖ */
+    double norm_estimate; /* of ‖A‖: the largest ‖Av‖ seen so far */
     SpectralTransform transform;
 } ConvergenceTest;
 
-/* The most that rounding is taken to leave of A v = 0: 3e-6 of the reach in f32, 3e-13 in f64. */
+/* The level below which ‖A v‖ counts as rounding error: 3e-6 ‖A‖ in f32, and 3e-13 ‖A‖ in f64. */
 static inline double convergence_rounding(ConvergenceTest s) {
     return pow((double)REAL_EPSILON, 0.8) * s.norm_estimate;
 }
@@ -40,8 +41,9 @@ static inline double estimate_residual(Estimate x) {
     return x.value == 0 ? x.gap : x.gap / cabs(x.value);
 }
 
-/* The tolerance is relative to λ. For an inverse that is |λθ| times the tolerance for θ, down to
- * what the solves can reach. An exact 0 may have a residual just above underflow. */
+/* The tolerance is relative to λ. With shift-and-invert, the tolerance for θ is therefore |λθ|
+ * times as large, but no tighter than the solves can reach. An eigenvalue of exactly 0 may have a
+ * residual just above underflow. */
 static inline bool estimate_has_converged(Estimate x, ConvergenceTest s) {
     const double size = cabs(x.value), least = fmax(s.tolerance / 100, 20 * (double)REAL_EPSILON);
     const double tolerance =

@@ -7,7 +7,8 @@ static double elsner_bound(double residual, double norm, int64_t n) {
     return residual == 0 ? 0 : both * pow(residual / both, 1 / (double)n);
 }
 
-/* Collatz and Wielandt: if v is of one sign too, an eigenvalue lies among the (A v)ᵢ / vᵢ. */
+/* The Collatz–Wielandt bound. If the off-diagonal entries of A have one sign and so does v, an
+ * eigenvalue lies between the least and the greatest (A v)ᵢ / vᵢ. */
 static double perron_bound(const HostEigenpair *pair, int64_t n) {
     double bound = 0;
     for (int64_t i = 0; i < n; i++) {

@@ -11,7 +11,8 @@ typedef struct {
     bool has_one_sign; /* it is real, and no two entries off the diagonal differ in sign */
 } MatrixStructure;
 
-/* Sets each pair's bound from its own residual. Gives whether left eigenvectors would do better. */
+/* Sets each pair's error bound from its own residual. Returns whether left eigenvectors would give
+ * much tighter bounds. */
 bool eigen_error_bound(HostEigenpairs *right, MatrixStructure structure);
 
 /* Tightens those bounds by eigenpairs of Aᴴ. */

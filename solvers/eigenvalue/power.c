@@ -19,8 +19,9 @@ static void normalize_and_multiply(Engine *e, const Power *p) {
     operator_apply(e, p->av, p->problem->A, p->v);
 }
 
-/* Whether A v is only the rounding of a sum that cancels. In a badly scaled matrix it may be as
- * small, and true; then random factors on v's elements do not make it much larger. */
+/* Whether A v is zero up to the rounding of a sum that cancels. For a badly scaled matrix A v can
+ * be that small and still accurate. Random factors on v's elements tell the two apart: they destroy
+ * a cancellation, but change an accurate product little. */
 static bool has_vanished(Engine *e, const Power *p, double length) {
     if (length == 0 || !(length <= convergence_rounding(p->convergence)))
         return length == 0;
@@ -32,7 +33,7 @@ static bool has_vanished(Engine *e, const Power *p, double length) {
                          (ConvergenceTest){.norm_estimate = 100 * scalar_read(e, p->lambda)});
 }
 
-/* Rayleigh's quotient λ = vᴴA v. */
+/* Sets the estimate to the Rayleigh quotient λ = vᴴA v, with its residual. */
 static void update_estimate(Engine *e, Power *p) {
     const PowerArgs args = {p->v.view, p->av.view, p->lambda, p->problem->A.is_complex};
     array_dot(e, p->lambda, p->v, p->av);
@@ -59,7 +60,8 @@ void power_run(Engine *e, Power *p, int rounds) {
     update_estimate(e, p);
 }
 
-/* Far from a normal matrix, a small residual alone may come with a λ that is still on its way. */
+/* For a highly non-normal matrix the residual can be small while λ is still changing, so both must
+ * meet the tolerance. */
 bool power_converge(Engine *e, Power *p, int most, int *rounds) {
     for (int n = 0; isfinite(p->estimate.gap); n++, ++*rounds) {
         if (p->has_vanished)

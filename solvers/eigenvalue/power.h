@@ -6,22 +6,24 @@
 
 typedef struct {
     const Eigenproblem *problem;
-    Array v, av; /* of length 1, and A v */
+    Array v, av; /* the iterate, of unit norm, and A v */
     Array noise, probe;
     Scalar lambda, sums;
     ConvergenceTest convergence;
     Estimate estimate;
-    bool has_vanished; /* A v is only the rounding of a sum that cancels, and the estimate is 0 */
+    bool has_vanished; /* A v is zero up to rounding, so the estimate is 0 */
 } Power;
 
 Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double tolerance);
 void power_start(Engine *e, Power *p, uint64_t seed);
 
-/* Exactly so many rounds, and then the estimate. The host waits only for that. */
+/* Runs exactly `rounds` iterations, and then updates the estimate. The host waits only at the
+ * end. */
 void power_run(Engine *e, Power *p, int rounds);
 
-/* Until the estimate has settled and meets the standard, or A v has vanished, as a nilpotent A
- * makes it; or for `most` rounds. Gives whether it did converge, and counts on in `rounds`. */
+/* Iterates until the estimate has settled and converged, or A v has vanished, as it does for a
+ * nilpotent A, but at most `most` times. Returns whether it converged, and adds the iterations to
+ * *rounds. */
 bool power_converge(Engine *e, Power *p, int most, int *rounds);
 
 #endif

@@ -1,3 +1,4 @@
+/* The residual kernel of power iteration. */
 #include "engine/complex.h"
 #include "engine/kernel.h"
 

@@ -13,9 +13,9 @@ Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width) 
     return r;
 }
 
-/* ‖A Q y − λ Q y‖² = ‖H y − λ y‖² + ‖T y‖². The first term is only rounding. Its part along a far
- * greater eigenvalue Hᵢᵢ stands for an error of y that is smaller by λ / Hᵢᵢ, and counts as that.
- */
+/* The residual norm of a Ritz pair: ‖A Q y − λ Q y‖² = ‖H y − λ y‖² + ‖T y‖². The first term is
+ * only rounding error. Its component along a much larger eigenvalue Hᵢᵢ comes from an error in y
+ * that is smaller by λ / Hᵢᵢ, so it is weighted by that ratio. */
 static double ritz_residual(const SmallEigen *s, const Number *H, const Number *T, Number lambda,
                             const Number *y) {
     const int64_t n = s->n;
@@ -40,7 +40,7 @@ static double priority_of(const Eigenproblem *problem, Number value) {
     return cabs(value) / fmax(cabs(1 + offset * value), DBL_EPSILON);
 }
 
-/* Ranks are known no better than their eigenvalues. */
+/* Priorities are only as accurate as the eigenvalues, so a tie is judged by the tolerance. */
 static bool are_tied(const RitzPair *a, const RitzPair *b, ConvergenceTest s) {
     return fabs(a->priority - b->priority) <=
            fmin(10 * s.tolerance, 1e-3) * fmax(a->priority, b->priority);
@@ -50,7 +50,7 @@ static bool are_distinct(const RitzPair *a, const RitzPair *b) {
     return cabs(a->estimate.value - b->estimate.value) > 1e-2 * cabs(a->estimate.value);
 }
 
-/* Of a tie, the greater real part, and then the greater imaginary part. */
+/* Orders by priority. A tie goes to the greater real part, and then the greater imaginary part. */
 static bool comes_before(const Ritz *r, const RitzPair *a, const RitzPair *b, ConvergenceTest s) {
     const Number x = a->estimate.value, y = b->estimate.value;
     if (!are_tied(a, b, s) || !are_distinct(a, b))
@@ -66,7 +66,8 @@ static void move_up(RitzPair *pairs, int from, int to) {
     pairs[to] = moved;
 }
 
-/* Stable, so that conjugates stay side by side. With a standard, it also orders ties. */
+/* A stable insertion sort, so that conjugates stay adjacent. If `s` is not NULL, it also orders
+ * ties. */
 static void sort(const Ritz *r, int count, const ConvergenceTest *s) {
     RitzPair *pairs = r->pairs;
     for (int n = 1; n < count; n++) {
@@ -86,8 +87,9 @@ static bool is_new(const Ritz *r, const RitzPair *pair) {
     return true;
 }
 
-/* A tie adds its other members, but no copy of a repeated eigenvalue. Eigenvalues of one rank
- * converge at one rate, so a rival that is nearly there, and might tie, is waited for. */
+/* Chooses the first `count` pairs and those that tie with the last, but no further copy of a
+ * repeated eigenvalue. Eigenvalues of equal priority converge at the same rate, so convergence
+ * waits for any nearly converged pair that might tie. */
 static void choose(Ritz *r, int count, ConvergenceTest s) {
     const Estimate edge = r->pairs[count - 1].estimate;
     const bool splits_pair =

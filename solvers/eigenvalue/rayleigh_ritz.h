@@ -1,5 +1,5 @@
-/* Rayleigh–Ritz on the host: the eigenvalues that a subspace holds, and which of them are wanted.
- */
+/* The Rayleigh–Ritz procedure on the host: extracts eigenpairs from a subspace, and selects those
+ * that are wanted. */
 #ifndef WISP_SOLVERS_EIGENVALUE_RAYLEIGH_RITZ_H
 #define WISP_SOLVERS_EIGENVALUE_RAYLEIGH_RITZ_H
 
@@ -9,7 +9,7 @@
 typedef struct {
     Estimate estimate;
     const Number *y; /* its vector, in the subspace's basis */
-    double priority; /* |λ|, or 1 over the distance from the shift: the greater, the more wanted */
+    double priority; /* |λ|, or 1 / |λ − shift|; the largest are wanted */
 } RitzPair;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
     RitzPair *pairs; /* the chosen ones first, in their order */
     int chosen;
     bool converged;
-    bool is_at_rounding; /* all that keeps it from converging are values lost in rounding */
+    bool is_at_rounding; /* the only unconverged values are at the rounding level */
 } Ritz;
 
 Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width);

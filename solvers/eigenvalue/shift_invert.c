@@ -15,8 +15,8 @@ static void select_method(Engine *e, ShiftInvert *s, int index) {
                     : pool_solver(e, &s->method_pool, &s->shifted.scaled, s->methods.list[index]);
 }
 
-/* Near an eigenvalue a solve stalls with a huge x in just the direction that is wanted, so only one
- * that gets nowhere has failed. */
+/* Near an eigenvalue, a solve stalls with a huge x that points along the wanted eigenvector. So a
+ * stalled solve counts as failed only if it made little progress. */
 static bool solve(Engine *e, const ShiftInvert *s) {
     const SolveResult result =
         solver_apply(e, s->solver, s->to, s->from, s->tolerance, INNER_ITERATIONS);
@@ -35,7 +35,8 @@ static void shift_invert_apply(Engine *e, const void *self, Array y, Array x) {
         array_fill(e, y, (double)NAN);
 }
 
-/* Replaces s->part by its solution. The engine sees a vector of size 1. */
+/* Solves in place for the right-hand side s->part, which is scaled to a maximum of 1 for the
+ * engine. */
 static bool solve_part(Engine *e, const ShiftInvert *s) {
     const double size = numbers_max_abs(s->part, s->row_factors, s->from.count);
     if (size == 0)
@@ -62,7 +63,8 @@ bool shift_invert_solve(Engine *e, const ShiftInvert *inverse, Number *x) {
                    : half     ? number_of(creal(x[i]), creal(inverse->part[i]))
                               : number_of(creal(inverse->part[i]), cimag(x[i]));
     }
-    /* Far from a normal matrix, a rough solve may miss just the part of x that matters. */
+    /* For a highly non-normal matrix, an inaccurate solve may miss the very component of x that
+     * matters. */
     const double allowed = inverse->problem.is_hermitian ? 0.5 : 1e-2;
     return solved && !(inverse->solver->condition * (double)REAL_EPSILON > allowed);
 }
@@ -93,10 +95,11 @@ static void set_pole(Engine *e, ShiftInvert *s, const Problem *p, Number pole) {
         select_method(e, s, 1);
 }
 
-/* A shift on an eigenvalue is moved off it: by a hair, unless the other wanted vectors would then
- * be lost in the rounding of that one, as they are where they need not be orthogonal to it. The
- * move starts at the scale of the smallest row, where a graded matrix has its small eigenvalues.
- * Gives the rounding of the eigenvalues at the shift, or 0 if there is none. */
+/* Sets the pole to the shift, or slightly off it if the shift is an eigenvalue. The move is tiny,
+ * unless several vectors of a non-Hermitian matrix are wanted: those are not orthogonal, and would
+ * be lost in the rounding of the dominant one. The move starts at the scale of the smallest row,
+ * where a graded matrix has its small eigenvalues. Returns the rounding error of the eigenvalues at
+ * the shift, or 0 if there is none. */
 static double place_pole(Engine *e, ShiftInvert *s, const Problem *p, Number shift, int count) {
     const double epsilon = (double)REAL_EPSILON;
     const bool crowded = count > 1 && !p->is_hermitian;

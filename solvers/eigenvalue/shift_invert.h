@@ -8,22 +8,23 @@
 #include "solvers/eigenvalue/eigenproblem.h"
 
 typedef struct {
-    Eigenproblem problem; /* its operator gives NaN once no method can solve */
+    Eigenproblem problem; /* its operator returns NaN once every method has failed */
     Number pole;
     double unit; /* the operator is unit·(A − pole I)⁻¹ */
 
     Pool pole_pool, method_pool;
     Equilibration shifted;
     double *row_factors, *col_factors;
-    Array rows, cols, from, to; /* those factors on the engine, and a solve's two vectors */
+    Array rows, cols, from, to; /* those factors on the engine; a solve's input and output */
     Number *part;
     MethodList methods;
-    int current; /* of those; past the last once all have failed */
+    int current; /* the index into `methods`; past the end once all have failed */
     const Solver *solver;
     double tolerance;
 } ShiftInvert;
 
-/* For `count` eigenvalues, to `tolerance`. NULL if the engine has failed. */
+/* Sets up the transform for finding `count` eigenvalues to `tolerance`. Returns NULL if the engine
+ * has failed. */
 ShiftInvert *pool_shift_invert(Engine *e, Pool *pool, const Problem *p, Number shift, int count,
                                double tolerance);
 

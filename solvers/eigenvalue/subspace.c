@@ -11,7 +11,8 @@ static void set_to_identity(Engine *e, const Subspace *s) {
     matrix_copy(e, top_of(e, s->Q), s->identity, MATRIX_PLAIN);
 }
 
-/* Q = the orthonormal basis of Z, and Z = A Q. Householder's Q is whole even if Z has lost rank. */
+/* Q = the orthonormal basis of Z, and Z = A Q. Householder QR gives a full basis even if Z is
+ * rank-deficient. */
 static void orthonormalize_and_multiply(Engine *e, const Subspace *s) {
     set_to_identity(e, s);
     if (!s->is_identity) {

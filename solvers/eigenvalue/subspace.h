@@ -1,6 +1,6 @@
-/* Subspace iteration: power iteration on a block of vectors, kept orthonormal. With a few more of
- * them than are wanted it tells apart eigenvalues of one modulus, and converges as the ratio of the
- * first eigenvalue outside the block to the last one wanted. */
+/* Subspace iteration: power iteration on a block of orthonormal vectors. The block has more vectors
+ * than are wanted, so it separates eigenvalues of equal modulus. The rate of convergence is the
+ * ratio of the first eigenvalue outside the block to the last one wanted. */
 #ifndef WISP_SOLVERS_EIGENVALUE_SUBSPACE_H
 #define WISP_SOLVERS_EIGENVALUE_SUBSPACE_H
 
@@ -19,12 +19,12 @@ typedef struct {
     bool is_identity; /* Q = I, so that the projection is A itself */
 } Subspace;
 
-/* From a random block whose first vector is `start`. If the block is the whole space, the first
- * projection is instead on I, which loses nothing of a stored matrix. */
+/* Starts from a random block whose first vector is `start`. If the block spans the whole space, the
+ * first projection uses Q = I instead, which adds no rounding error to a stored matrix. */
 Subspace subspace_create(Engine *e, Pool *pool, const Eigenproblem *problem, int count, Array start,
                          ConvergenceTest convergence, uint64_t seed);
 
-/* So many rounds, and then the Ritz pairs. The host waits only for those. */
+/* Runs `rounds` iterations, and then extracts the Ritz pairs. The host waits only at the end. */
 void subspace_run(Engine *e, Subspace *s, int rounds);
 
 #endif

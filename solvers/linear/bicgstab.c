@@ -3,7 +3,8 @@
 #include "engine/scaling.h"
 #include "solvers/linear/bicgstab_kernels.h"
 
-/* The shadow r̂ is random. The usual one, r itself, breaks down on sparse right-hand sides. */
+/* The shadow residual r̂ is random. The usual choice, r̂ = r, breaks down on sparse right-hand
+ * sides. */
 Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r) {
     const Matrix V = operator_columns(e, pool, A, 5);
     Bicgstab s = {.r = r};
@@ -19,18 +20,18 @@ Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r) {
     return s;
 }
 
-/* On r times `scale`. Returns r̂ᴴr and rᴴr at that scale. */
+/* One iteration, with r already multiplied by `scale`. Returns r̂ᴴr and rᴴr at that scale. */
 static DotAndSquares iteration(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
                                double scale) {
     const Box box = box_of((int)x.count, 1, 1);
     const BicgstabArgs args = {x.view,    s->r.view, s->shadow.view,    s->p.view,
                                s->v.view, s->y.view, s->t.view,         s->rho,
                                s->sigma,  s->omega,  (Real)(1 / scale), A.is_complex};
-    operator_apply(e, s->y, M, s->p); /* the step of BiCG: v = A M p */
+    operator_apply(e, s->y, M, s->p); /* the BiCG step: v = A M p */
     operator_apply(e, s->v, A, s->y);
     array_dot(e, s->sigma, s->shadow, s->v);
     LAUNCH(e, bicgstab_bicg_step, box, &args);
-    operator_apply(e, s->y, M, s->r); /* the step of least residual: t = A M r */
+    operator_apply(e, s->y, M, s->r); /* the minimal-residual step: t = A M r */
     operator_apply(e, s->t, A, s->y);
     REDUCE(e, s->omega, bicgstab_omega_dots, box, &args);
     REDUCE(e, s->rho, bicgstab_stabilize, box, &args);
@@ -40,7 +41,8 @@ static DotAndSquares iteration(Engine *e, const Bicgstab *s, Operator A, Operato
     return r;
 }
 
-/* The residual does not fall steadily; but one that has grown by 1/ε has lost all its digits. */
+/* The residual does not fall monotonically, so growth counts as a breakdown only at a factor of
+ * 1/ε, where all its digits are lost. */
 SolveResult bicgstab_iterate(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
                              double residual, SolveGoal goal) {
     const double scale = scaling_for(residual);

@@ -13,8 +13,8 @@ typedef struct {
 
 Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r);
 
-/* Improves x, whose residual b − A x is in r, and spoils r. The host reads one scalar an iteration.
- */
+/* Iterates on x. On entry s->r holds b − A x and `residual` its norm; s->r is overwritten. The host
+ * reads one scalar per iteration. */
 SolveResult bicgstab_iterate(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
                              double residual, SolveGoal goal);
 

@@ -1,3 +1,4 @@
+/* The fused vector updates of BiCGSTAB. */
 #include "engine/complex.h"
 #include "engine/kernel.h"
 
@@ -59,6 +60,7 @@ KERNEL_BY(bicgstab_bicg_step, BicgstabArgs, TAG(is_complex, 2)) {
     BICGSTAB_SET(r, complex_minus(BICGSTAB_AT(r), BICGSTAB_TIMES(alpha, v)));
 }
 
+/* Sums tᴴr and tᴴt, for ω. */
 BICGSTAB_SUMS(bicgstab_omega_dots) {
     const Complex t = BICGSTAB_AT(t);
     return dot_and_squares(element_inner(t, BICGSTAB_AT(r), a->is_complex),

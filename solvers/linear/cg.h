@@ -1,5 +1,5 @@
 /* Preconditioned conjugate gradients, for a Hermitian positive (semi)definite A. All its
- * coefficients are real, so a complex vector is to it a real one of twice the length. */
+ * coefficients are real, so it treats a complex vector as a real one of twice the length. */
 #ifndef WISP_SOLVERS_LINEAR_CG_H
 #define WISP_SOLVERS_LINEAR_CG_H
 
@@ -10,14 +10,14 @@
 enum { CG_VECTORS = 3 };
 
 typedef struct {
-    Grid grid; /* where the vectors' elements lie */
+    Grid grid; /* the layout of the vectors */
     View r;    /* the residual */
-    View p;    /* the direction of search */
+    View p;    /* the search direction */
     View z;    /* M r, and then A p */
     Scalar rz[2], pq, rr;
 } Cg;
 
-/* A solver that works in the given vectors. */
+/* Creates a solver that uses the caller's `vectors` as r, p and z. */
 Cg cg_create(Engine *e, Pool *pool, Grid grid, const View vectors[CG_VECTORS]);
 
 /* Improves x until ‖b − A x‖₂ meets the goal. The caller has put b − A x in cg->r, and passes its

@@ -1,3 +1,4 @@
+/* The fused vector updates of conjugate gradients. */
 #include "engine/grid.h"
 #include "engine/kernel.h"
 
@@ -13,16 +14,16 @@ KERNEL(cg_rescale, CgArgs) {
     AT(a->r, grid_index(&a->grid, at)) *= a->factor;
 }
 
-/* p = z + β p, with β = r·z over the r·z of the iteration before. The ratio holds the
- * factor twice, and p needs it once. */
+/* p = z + β p, with β = r·z / (the previous r·z). After r is rescaled that ratio contains factor²,
+ * and the old p needs only one factor, so β is divided by it. */
 KERNEL(cg_update_direction, CgArgs) {
     const int c = grid_index(&a->grid, at);
     const Real beta = (Real)(SCALAR(a->rz) / (SCALAR(a->rz_before) * (Wide)a->factor));
     AT(a->p, c) = AT(a->z, c) + beta * AT(a->p, c);
 }
 
-/* x += α p and r −= α A p, with α = r·z / p·Ap; sums r·r. If p·Ap ≤ 0 nothing moves and the sum
- * is negative, so the one scalar that the host reads tells it both things. */
+/* x += α p and r −= α A p, with α = r·z / p·Ap; sums r·r. If p·Ap ≤ 0, then α = 0 and the sum is
+ * negated, so the host learns both the residual and the breakdown from one scalar. */
 KERNEL_SUM(cg_update_solution, CgArgs) {
     const int c = grid_index(&a->grid, at);
     const Wide pq = SCALAR(a->pq);

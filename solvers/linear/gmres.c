@@ -5,7 +5,8 @@
 #include "engine/scaling.h"
 #include "solvers/transfer.h"
 
-/* A longer cycle stalls less often, so a small system gets the longest that stays cheap. */
+/* The restart length m of GMRES(m), from 30 to 500. A longer cycle stalls less often, so a smaller
+ * system gets a longer one. */
 static int restart_length(int64_t n) {
     const int length = int_min(int_max((int)((1 << 21) / n), 30), 500);
     return n < length ? (int)n : length;
@@ -25,8 +26,8 @@ Gmres gmres_create(Engine *e, Pool *pool, Operator A, Array r) {
     return s;
 }
 
-/* Arnoldi's step: makes basis vector k of A M times the one before, by Gram–Schmidt, twice.
- * Leaves its k + 1 coefficients in `column`. */
+/* Computes basis vector k by orthogonalising A M v(k − 1) against the earlier ones, with classical
+ * Gram–Schmidt applied twice. Leaves the k + 1 Hessenberg coefficients in `column`. */
 static void arnoldi_step(Engine *e, const Gmres *s, Operator A, Operator M, int k) {
     const Matrix known = matrix_part(e, s->V, 0, 0, A.rows, k);
     const Array next = matrix_column(e, s->V, k), w = s->r;
@@ -50,7 +51,8 @@ static void apply_givens(const Gmres *s, int i, Number *x) {
     x[i] = upper;
 }
 
-/* Makes `column` column j of R. False if, to rounding, it depends on those before it. */
+/* Applies Givens rotations to `column`, and stores it as column j of R. Returns false if it is
+ * linearly dependent on the earlier columns, to rounding. */
 static bool triangulate(const Gmres *s, int j) {
     Number *h = s->column;
     double size = 0;
@@ -70,8 +72,8 @@ static bool triangulate(const Gmres *s, int j) {
     return true;
 }
 
-/* x += M V R⁻¹ g, over the first k basis vectors. The weights are multiplied by `scale` until
- * they reach x. */
+/* x += M V R⁻¹ g, over the first k basis vectors. The coefficients are multiplied by `scale` to
+ * keep them in range, and the final update undoes that. */
 static void update_solution(Engine *e, const Gmres *s, Operator M, Array x, int k, double scale) {
     for (int j = 0; j < k; j++)
         s->g[j] *= scale;

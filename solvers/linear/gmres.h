@@ -1,5 +1,6 @@
-/* One cycle of restarted GMRES, preconditioned from the right, for any square A.
- * Saad and Schultz, SIAM J. Sci. Stat. Comput. 7 (1986). */
+/* One cycle of restarted GMRES, preconditioned from the right, for any square A. The restart loop
+ * is run_with_restarts in solvers/krylov.c. Saad and Schultz, SIAM J. Sci. Stat. Comput. 7
+ * (1986). */
 #ifndef WISP_SOLVERS_LINEAR_GMRES_H
 #define WISP_SOLVERS_LINEAR_GMRES_H
 
@@ -7,18 +8,20 @@
 #include "solvers/outcome.h"
 
 typedef struct {
-    int length; /* of a cycle */
+    int length; /* the restart length */
     Array r, y;
     Matrix V; /* the orthonormal basis */
-    Array h;  /* a new vector's coefficients in it, from two passes */
+    Array h;  /* a new vector's coefficients in V, from both Gram–Schmidt passes */
 
-    /* On the host: the Hessenberg matrix and ‖r‖ e₁, both rotated to R and g, and the rotations. */
+    /* On the host. Givens rotations (cosines, sines) turn the Hessenberg matrix into the triangle
+     * R, and ‖r‖ e₁ into g. `column` is the newest Hessenberg column. */
     Number *R, *g, *cosines, *sines, *column;
 } Gmres;
 
 Gmres gmres_create(Engine *e, Pool *pool, Operator A, Array r);
 
-/* Improves x, whose residual b − A x is in r, and spoils r. The host reads once an iteration. */
+/* Runs one cycle on x. On entry s->r holds b − A x and `residual` its norm; s->r is overwritten.
+ * The host reads from the engine once per iteration. */
 SolveResult gmres_cycle(Engine *e, const Gmres *s, Operator A, Operator M, Array x, double residual,
                         SolveGoal goal);
 

@@ -1,10 +1,10 @@
-/* The weighted Laplacian (A x)(c) = Σ w (x(c) − x(neighbour)), over the faces of cell c.
- * For kernels and host.
+/* The weighted Laplacian (A x)(c) = Σ w (x(c) − x(neighbour)), over the faces of cell c. For
+ * kernels and host.
  *
  * A face's weight is its open area over the distance between the two values. The ghost cells of x
- * hold zero, so a side of weight 0 is closed, and one of weight 2 holds x = 0 on the side itself.
- * On a periodic axis they repeat the far end, and both sides have one weight.
- */
+ * hold zero, so a boundary weight of 0 is a zero Neumann condition, and a weight of 2 is the
+ * Dirichlet condition x = 0 on the boundary face. On a periodic axis the ghost cells copy the far
+ * end, and both boundaries have the same weight. */
 #ifndef WISP_SOLVERS_MULTIGRID_LAPLACIAN_H
 #define WISP_SOLVERS_MULTIGRID_LAPLACIAN_H
 
@@ -13,16 +13,18 @@
 typedef struct {
     Grid grid;
     int stored;      /* 1 if the weights are in memory; 0 if they are 1 */
-    View weight[3];  /* if stored: of each cell's lower face, the sides included */
-    Real side[3][2]; /* a further factor on the lower and upper side */
+    View weight[3];  /* if stored: of each cell's lower face, boundary faces included */
+    Real side[3][2]; /* an extra factor on the lower and upper boundary faces */
     int periodic[3];
-    Box cut; /* if not empty, it holds the cells with a stored weight other than 1, and their
-                neighbours */
+    /* A hint. If not empty, it contains every cell with a stored weight other than 1, and their
+     * neighbours. */
+    Box cut;
 } Laplacian;
 
 #define LAPLACIAN_TAGS(member) TAGS_WITHIN(member.grid.flat, 2, member.stored, member.cut)
 
-/* These three are of a cell's lower (end = 0) or upper (end = 1) face. */
+/* For a cell's lower (end = 0) or upper (end = 1) face, these three return the boundary factor, the
+ * stored weight, and their product. */
 INLINE Real laplacian_side(const Laplacian *A, Point at, int axis, int end) {
     const Real side = A->side[axis][end];
     return point_along(at, axis) == end * (A->grid.n[axis] - 1) ? side : 1;
@@ -37,8 +39,9 @@ INLINE Real laplacian_weight(const Laplacian *A, Point at, int axis, int end) {
     return laplacian_side(A, at, axis, end) * laplacian_opening(A, at, axis, end);
 }
 
-/* What a smoother divides by: half of Gershgorin's bound on the row, were each side a face like any
- * other. A side then smooths as a mirror image of the interior would. */
+/* The diagonal D for the Jacobi smoother: half of the row's Gershgorin bound, with boundary faces
+ * counted as interior ones. The smoother then acts at a boundary as it would on a mirror image of
+ * the interior. */
 INLINE Real laplacian_diagonal(const Laplacian *A, Point at) {
     Real sum = 0;
     FOR_AXES (axis, &A->grid)

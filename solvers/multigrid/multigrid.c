@@ -3,7 +3,7 @@
 #include "engine/field.h"
 #include "solvers/multigrid/multigrid_kernels.h"
 
-/* Returns false if only one cell is left. */
+/* Halves the cell counts, rounding up. Returns false if there was only one cell. */
 static bool halve(int64_t cells[3]) {
     const bool more = cells[0] > 1 || cells[1] > 1 || cells[2] > 1;
     for (int axis = 0; axis < 3; axis++)
@@ -11,7 +11,7 @@ static bool halve(int64_t cells[3]) {
     return more;
 }
 
-/* Only then are all coarse cells alike. */
+/* Whether every count is even, so that all coarse cells have the same size. */
 static bool is_even(const int64_t cells[3], int dimensions) {
     return cells[0] % 2 == 0 && cells[1] % 2 == 0 && (dimensions == 2 || cells[2] % 2 == 0);
 }
@@ -86,7 +86,7 @@ static Box parents_of(Box box) {
     return box;
 }
 
-/* The parents of the fine level's, and their neighbours. */
+/* The coarse level's cut box: the parents of the fine level's cut cells, and their neighbours. */
 static Box coarse_cut(const Laplacian *fine, const Grid *coarse) {
     Box cut = parents_of(fine->cut);
     if (box_points(cut) == 0 || !halves_evenly(&fine->grid))
@@ -117,9 +117,10 @@ static Real coarse_gain(const Grid *g) {
     return g->flat ? 1 : (Real)0.5;
 }
 
-/* The two weights are the inverse Chebyshev nodes of [4/3d, 2]; d counts the axes with a length.
- * The waves that the next level cannot hold have eigenvalues of D⁻¹A from 1/d on, but it holds much
- * of the lowest, and leaving those to it takes fewer iterations. */
+/* The smoother is two Jacobi sweeps whose weights are the inverse Chebyshev nodes of [4/(3d), 2],
+ * where d is the number of axes longer than one cell. The high-frequency modes have eigenvalues of
+ * D⁻¹A from 1/d up. The coarse level removes much of the lowest of these, so starting the interval
+ * a little higher takes fewer iterations. */
 static LevelArgs level_args(const MultigridLevel *level, View to, View x, View b, int sweep) {
     const int *n = level->A.grid.n;
     const double low = 4.0 / 3 / int_max((n[0] > 1) + (n[1] > 1) + (n[2] > 1), 1);
@@ -178,13 +179,15 @@ static TransferArgs transfer_args(const MultigridLevel *fine, View x, View b) {
                           coarse_gain(&fine->A.grid)};
 }
 
-/* Ghosts that repeat the far end would tie each sweep to all of the one before. */
+/* Starts a chain of launches, unless an axis is periodic: its ghost cells would make each sweep
+ * depend on the whole of the previous one. */
 static void chain_sweeps(Engine *e, const Laplacian *A) {
     if (!A->periodic[0] && !A->periodic[1] && !A->periodic[2])
         engine_chain(e);
 }
 
-/* Two sweeps from zero, and the residual handed to the next level. */
+/* The downward leg on one level: two smoothing sweeps from x = 0, and restriction of the
+ * residual. */
 static void smooth_and_restrict(Engine *e, const Multigrid *mg, int l, View x, View b) {
     const MultigridLevel *level = &mg->levels[l];
     const LevelArgs start = level_args(level, x, x, b, 0);
@@ -201,8 +204,8 @@ static void smooth_and_restrict(Engine *e, const Multigrid *mg, int l, View x, V
     engine_unchain(e);
 }
 
-/* The next level's correction, and the same two sweeps, which makes the cycle symmetric.
- * Leaves b·x in `bx`, if there is one. */
+/* The upward leg on one level: adds the coarse correction, and repeats the same two sweeps, which
+ * makes the cycle symmetric. Stores b·x in `bx` unless that is NULL. */
 static void prolong_and_smooth(Engine *e, const Multigrid *mg, int l, View x, View b,
                                const Scalar *bx) {
     const MultigridLevel *level = &mg->levels[l];

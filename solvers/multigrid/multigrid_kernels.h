@@ -1,3 +1,4 @@
+/* The smoother, restriction, prolongation and coarsening kernels of multigrid. */
 #include "engine/kernel.h"
 #include "solvers/multigrid/laplacian.h"
 
@@ -59,7 +60,8 @@ KERNEL_BY(multigrid_presmooth, LevelArgs, LAPLACIAN_TAGS(A)) {
         (a->omega + a->omega_next) * s - a->omega * a->omega_next * level_inverse(a, c) * as;
 }
 
-/* A cell with no open face has no equation, and keeps x = 0. A short cell is no mirror image. */
+/* Stores 1/D. A cell with no open face has no equation, and keeps x = 0. A level with partial cells
+ * uses the true diagonal, since the mirror argument of laplacian_diagonal does not hold there. */
 KERNEL_BY(multigrid_invert_diagonal, LevelArgs, TAG(A.grid.flat, 2)) {
     Real open = 0;
     FOR_AXES (axis, &a->A.grid)
@@ -73,8 +75,8 @@ typedef struct {
     View x, b, rows;
     Grid coarse;
     View coarse_x, coarse_b;
-    Box cut;   /* the parents of A's */
-    Real gain; /* of the coarse equation, by which whole faces weigh 1 again */
+    Box cut;   /* the coarse cells that cover A.cut */
+    Real gain; /* scales the coarse equation, so that a fully open face has weight 1 again */
 } TransferArgs;
 
 /* Restriction sums the residual over a coarse cell's children, in two passes of unit stride.
@@ -94,7 +96,7 @@ KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.flat, 2, A.sto
     AT(a->rows, grid_index(g, at)) = sum;
 }
 
-/* Then over i. */
+/* The second pass of restriction, which sums over i. */
 KERNEL(multigrid_restrict_i, TransferArgs) {
     const int c = grid_index(&a->A.grid, point_of(2 * at.i, at.j, at.k));
     const Real second = AT(a->rows, c + 1);
@@ -117,27 +119,27 @@ typedef struct {
     View weight;
     int axis;
     Real width;  /* of a fine cell, in cells of the finest level */
-    Real length; /* of the box along the axis, likewise */
+    Real length; /* of the domain along the axis, in the same unit */
     Real gain;
 } CoarsenArgs;
 
-/* The distance across face f between the centres of cells, the last of which may be cut short.
- * At a side it is the distance to the side. */
+/* The distance between the cell centres on either side of face f; the last cell may be partial. At
+ * a boundary face it is the distance from the centre to the boundary. */
 INLINE Real coarsen_distance(int f, Real width, Real length) {
     const Real below = real_clamp((Real)(f - 1) * width, 0, length);
     const Real above = real_min((Real)(f + 1) * width, length);
     return (above - below) / 2;
 }
 
-/* The same, where a periodic side lies between the last centre and the first. */
+/* The same, but across a periodic boundary it is the distance from the last centre to the first. */
 INLINE Real coarsen_span(const CoarsenArgs *a, int f, int n, Real width) {
     if (a->A.periodic[a->axis] && (f == 0 || f == n))
         return coarsen_distance(0, width, a->length) + coarsen_distance(n, width, a->length);
     return coarsen_distance(f, width, a->length);
 }
 
-/* Weight is area over distance. The areas of the fine faces add up, and the distance doubles
- * except beside a short cell. */
+/* Computes a coarse face's weight, which is area over distance. The areas of the fine faces add up,
+ * and the distance doubles except beside a partial cell. */
 KERNEL_BRANCHING(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
     const Grid *g = &a->A.grid;
     const int face = point_along(at, a->axis);

@@ -1,3 +1,4 @@
+/* The kernels of test_arrays.c. */
 #include "engine/axis.h"
 #include "engine/fixed.h"
 

@@ -1,3 +1,4 @@
+/* The kernel of test_errors.c. */
 #include "engine/kernel.h"
 
 typedef struct {

@@ -1,3 +1,4 @@
+/* Runs the conformance suite of app/selftest/. */
 #include "tests/support/testing.h"
 
 static void every_check_is_within_its_bound(void **state) {

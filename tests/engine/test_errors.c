@@ -1,3 +1,4 @@
+/* The engine keeps its first error, refuses bad sizes and tags, and counts its memory. */
 #include "tests/engine/errors_kernels.h"
 #include "tests/support/testing.h"
 

@@ -25,8 +25,8 @@ void check_between(double value, double low, double high, const char *what, cons
                    int line);
 void check_contains(const char *text, const char *part, const char *file, int line);
 
-/* A test's state is a Trial on a fresh engine. Afterwards the engine must hold no arrays, and be
- * sound unless the test called expect_failure. */
+/* A test's state is a Trial on a fresh engine. Afterwards the engine must hold no arrays, and must
+ * not have failed unless the test called expect_failure. */
 #define TEST(function) cmocka_unit_test_setup_teardown(function, trial_setup, trial_teardown)
 int trial_setup(void **state);
 int trial_teardown(void **state);
@@ -40,7 +40,7 @@ Smoke *smoke_on(Engine *e, const Scene *scene);
 /* A field as it is exported. */
 Real *smoke_field(Trial *t, const Smoke *s, WispField field);
 
-/* Steps from t = 0, each of 1/fps. */
+/* Takes `steps` steps from t = 0, each of 1/fps. */
 void smoke_run(Smoke *s, int steps);
 
 /* Registers a group, which `test_VARIANT name` runs. */

@@ -1,4 +1,5 @@
-/* Makes a mistake in a child process, with an array of 16 Reals, and tells how that ended. */
+/* Death tests: runs a faulty call on an array of 16 Reals in a child process, and reports how the
+ * child ended. */
 #ifndef WISP_TESTS_ENGINE_CUDASIM_DEATH_H
 #define WISP_TESTS_ENGINE_CUDASIM_DEATH_H
 

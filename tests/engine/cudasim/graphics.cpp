@@ -19,7 +19,7 @@ enum : unsigned { BUFFER_SIZE = 0x8764, COPY_WRITE_BUFFER = 0x8F37 };
 
 using Finder = void *(*)(const char *);
 
-/* That of a window system with a current context, or null. */
+/* Returns the window system's GetProcAddress function if it has a current context, or else null. */
 Finder finder_in(const char *library, const char *current, const char *finder) {
     void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
     if (!handle)

@@ -61,7 +61,7 @@ struct Operand {
         sim::require_device(data, span * size_of(type), size_of(type));
     }
 
-    /* That whose op is m × n. */
+    /* The matrix A for which op(A) is m × n. */
     static Operand before(cublasOperation_t op, cudaDataType its_type, const void *address,
                           int64_t m, int64_t n, int64_t leading) {
         return {its_type, address, op == CUBLAS_OP_N ? m : n, op == CUBLAS_OP_N ? n : m, leading};

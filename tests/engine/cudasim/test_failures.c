@@ -34,7 +34,8 @@ static void use_smoke(Engine *e, const Scene *scene, WispError *error) {
     simulation_destroy(s);
 }
 
-/* The smoke if there is a scene. Gives whether the chosen call came before the engine's end. */
+/* Runs the smoke model if there is a scene. Returns whether the chosen call came before the engine
+ * was destroyed. */
 static bool use_engine(const Scene *scene, WispError *error) {
     Engine *e = engine_create(1, 0, error);
     if (!e)

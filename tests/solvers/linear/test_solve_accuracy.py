@@ -78,7 +78,7 @@ def test_a_jump_in_the_coefficients(wisp, method, jump, precision):
 
 @pytest.mark.parametrize("method", ["cholesky", "cg"])
 def test_a_good_conductor_between_poor_ones(wisp, method):
-    """No scaling mends this one: the level of the middle part hardly shows in the residual."""
+    """No scaling helps here: the level of the middle part hardly shows in the residual."""
     k = np.where(abs(np.arange(301) - 150) < 50, 2.0**36, 1)
     check(wisp, *conductors(k), method=method)
 

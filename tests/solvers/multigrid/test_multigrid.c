@@ -18,7 +18,7 @@ static bool is_solid(const Problem *p, Point at) {
     return square < p->radius * p->radius;
 }
 
-/* Of the lower face of a cell. */
+/* The weight of a cell's lower face. */
 static double weight(const Problem *p, Point at, int axis) {
     const int face = point_along(at, axis);
     if (face == 0 || face == p->g.n[axis])
