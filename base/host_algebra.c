@@ -15,8 +15,9 @@ static bool is_sorted_row(const WispMatrix *A, int64_t i) {
 bool host_matrix_check(const WispMatrix *A, const char *name, WispError *error) {
     if (A->rows < 1 || A->cols < 1 || A->rows > INT32_MAX || A->cols > INT32_MAX || !A->values ||
         (A->starts && (!A->columns || A->starts[0] != 0)))
-        return error_set(error, WISP_BAD_INPUT, "%s is no matrix: its size is %lld×%lld%s", name,
-                         (long long)A->rows, (long long)A->cols, A->values ? "" : ", of no values");
+        return error_set(error, WISP_BAD_INPUT, "%s is not a valid matrix: its size is %lld×%lld%s",
+                         name, (long long)A->rows, (long long)A->cols,
+                         A->values ? "" : ", with no values");
     for (int64_t i = 0; A->starts && i < A->rows; i++)
         if (A->starts[i] > A->starts[i + 1] || A->starts[i + 1] > A->starts[A->rows] ||
             !is_sorted_row(A, i))

@@ -25,7 +25,7 @@ MatrixView matrix_view(Engine *e, Matrix A, Matrix like) {
 Broadcast matrix_broadcast(Engine *e, Matrix A, Matrix like) {
     const bool fits = (A.rows == like.rows || A.rows == 1) && (A.cols == like.cols || A.cols == 1);
     if (ENGINE_REQUIRE(
-            e, fits, "%lld×%lld does not spread over %lld×%lld; each size must be the same, or 1",
+            e, fits, "%lld×%lld does not broadcast to %lld×%lld; each size must be the same, or 1",
             (long long)A.rows, (long long)A.cols, (long long)like.rows, (long long)like.cols))
         has_shape(e, __func__, A, A.rows, A.cols);
     return (Broadcast){A.values.view, A.cols > 1 ? A.stride : 0, A.rows > 1};

@@ -20,7 +20,7 @@ bool engine_check_matrix(Engine *e, const char *call, Matrix A, int64_t rows, in
             e, WISP_BAD_INPUT, call, "%lld elements at a stride of %lld are no matrix of %lld×%lld",
             (long long)A.values.count, (long long)A.stride, (long long)A.rows, (long long)A.cols);
     if (A.rows != rows || A.cols != cols)
-        engine_fail(e, WISP_BAD_INPUT, call, "a matrix of %lld×%lld stands where %lld×%lld belongs",
+        engine_fail(e, WISP_BAD_INPUT, call, "a matrix is %lld×%lld, but must be %lld×%lld",
                     (long long)A.rows, (long long)A.cols, (long long)rows, (long long)cols);
     return engine_check_elements(e, call, A.values, A.values, 0);
 }

@@ -96,7 +96,7 @@ static void explain_failure(const Subspace *s, Trend trend, Eigenpairs *result) 
     if (s->ritz.chosen == 0)
         EXPLAIN(result, "the vectors are no longer finite");
     else if (trend.is_drifting)
-        EXPLAIN(result, "it is small, but λ does not settle: so ill-conditioned an eigenvalue "
+        EXPLAIN(result, "the residual is small, but λ does not settle: it is ill-conditioned, and "
                         "needs a --shift near it, or more precision");
     else if (worst_of(s).gap <= convergence_rounding(s->convergence))
         EXPLAIN(result, "rounding allows no smaller residual for this λ; raise --tolerance%s",
@@ -109,7 +109,8 @@ static void explain_failure(const Subspace *s, Trend trend, Eigenpairs *result) 
     else
         EXPLAIN(result,
                 "the residual hardly falls: likely more than %lld eigenvalues share %s, or "
-                "nearly, or one is defective; a greater --count or a --shift near one parts them",
+                "nearly, or one is defective; a greater --count or a --shift near one "
+                "separates them",
                 (long long)s->Q.cols - 1, shifted ? "a distance from the shift" : "a modulus");
 }
 

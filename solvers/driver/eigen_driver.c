@@ -83,7 +83,7 @@ static void reject_if_ill_conditioned(HostEigenpairs *all, double tolerance) {
         return;
     all->found.converged = false;
     text_format(all->found.cause, sizeof all->found.cause,
-                "the error of λ may be %.1e times |λ|: so ill-conditioned an eigenvalue needs a "
+                "the error of λ may be %.1e times |λ|: it is ill-conditioned, and needs a "
                 "--shift near it, or %s",
                 worst, REAL_PRECISION == WISP_F32 ? "--precision=f64" : "a smaller --tolerance");
 }

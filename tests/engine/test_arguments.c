@@ -22,7 +22,7 @@ static void by_vectors_and_products(void **state) {
     assert_refused(array_axpy(e, REALS(3, 1).values, 1, REALS(4, 1).values), "array_axpy: the len");
     assert_refused(array_scale(e, REALS(3, 1).values, number_of(0, 1)), "array_scale: it mixes");
     assert_refused(matrix_apply(e, REALS(3, 1).values, REALS(4, 3), REALS(4, 1).values),
-                   "3×4 belongs");
+                   "must be 3×4");
     assert_refused(matrix_copy(e, REALS(2, 2), COMPLEXES(2, 2), MATRIX_PLAIN), "it mixes");
     assert_refused(matrix_part(e, REALS(4, 4), 2, 0, 3, 1), "does not lie in 4×4");
 }

@@ -14,13 +14,13 @@ static Array wides(Trial *t, int count) {
 static void a_shape_that_does_not_spread_is_refused(void **state) {
     Trial *t = *state;
     matrix_broadcast(t->e, reals(t, 4, 1), reals(t, 3, 4));
-    expect_failure(t, "matrix_broadcast: 4×1 does not spread over 3×4");
+    expect_failure(t, "matrix_broadcast: 4×1 does not broadcast to 3×4");
 }
 
 static void a_view_does_not_spread(void **state) {
     Trial *t = *state;
     matrix_view(t->e, reals(t, 3, 1), reals(t, 3, 4));
-    expect_failure(t, "matrix_view: a matrix of 3×1 stands where 3×4 belongs");
+    expect_failure(t, "matrix_view: a matrix is 3×1, but must be 3×4");
 }
 
 static void a_result_of_the_wrong_length_is_refused(void **state) {
