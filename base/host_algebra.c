@@ -15,8 +15,9 @@ static bool is_sorted_row(const WispMatrix *A, int64_t i) {
 bool host_matrix_check(const WispMatrix *A, const char *name, WispError *error) {
     if (A->rows < 1 || A->cols < 1 || A->rows > INT32_MAX || A->cols > INT32_MAX || !A->values ||
         (A->starts && (!A->columns || A->starts[0] != 0)))
-        return error_set(error, WISP_BAD_INPUT, "%s is no matrix: its size is %lld×%lld%s", name,
-                         (long long)A->rows, (long long)A->cols, A->values ? "" : ", of no values");
+        return error_set(error, WISP_BAD_INPUT, "%s is not a valid matrix: its size is %lld×%lld%s",
+                         name, (long long)A->rows, (long long)A->cols,
+                         A->values ? "" : ", with no values");
     for (int64_t i = 0; A->starts && i < A->rows; i++)
         if (A->starts[i] > A->starts[i + 1] || A->starts[i + 1] > A->starts[A->rows] ||
             !is_sorted_row(A, i))
@@ -26,7 +27,7 @@ bool host_matrix_check(const WispMatrix *A, const char *name, WispError *error) 
     return true;
 }
 
-/* In several sums, which the compiler may keep in one vector. */
+/* Σ |x|, in independent partial sums so that the compiler can vectorise it. */
 static double sum_of_moduli(const double *x, int64_t count) {
     enum { LANES = 8 };
     double lanes[LANES] = {0}, sum = 0;
@@ -72,7 +73,8 @@ Number host_matrix_at(const WispMatrix *A, int64_t i, int64_t j) {
     return 0;
 }
 
-/* The rounding of a product such as BᴴB is small beside the diagonal, if not beside the entry. */
+/* Whether A(i, j) equals conj(A(j, i)) to rounding. The tolerance also scales with the diagonal,
+ * which is what bounds the rounding error of a product such as BᴴB. */
 static bool is_mirrored(const WispMatrix *A, int64_t i, int64_t j, Number value) {
     const Number mirror = conj(host_matrix_at(A, j, i));
     if (value == mirror)
@@ -92,7 +94,7 @@ bool host_matrix_is_hermitian(const WispMatrix *A, int64_t where[2]) {
     return true;
 }
 
-bool host_matrix_rows_cancel(const WispMatrix *A) {
+bool host_matrix_has_zero_row_sums(const WispMatrix *A) {
     for (int64_t i = 0; i < A->rows; i++) {
         const int64_t end = A->starts ? A->starts[i + 1] : A->rows * A->cols;
         Number sum = 0;
@@ -120,7 +122,7 @@ bool host_matrix_has_one_sign(const WispMatrix *A) {
     return true;
 }
 
-/* In several sums, as sum_of_moduli. */
+/* Σ |a| x, vectorised as in sum_of_moduli. */
 static double weighted_moduli(const double *a, const double *x, int64_t count) {
     enum { LANES = 8 };
     double lanes[LANES] = {0}, sum = 0;
@@ -133,8 +135,7 @@ static double weighted_moduli(const double *a, const double *x, int64_t count) {
     return sum;
 }
 
-void host_matrix_moduli_apply(double *restrict y, const WispMatrix *A, bool adjoint,
-                              const double *x) {
+void host_matrix_abs_apply(double *restrict y, const WispMatrix *A, bool adjoint, const double *x) {
     memset(y, 0, (size_t)(adjoint ? A->cols : A->rows) * sizeof *y);
     if (A->starts || A->is_complex) {
         FOR_ENTRIES (n, i, j, A)
@@ -149,7 +150,8 @@ void host_matrix_moduli_apply(double *restrict y, const WispMatrix *A, bool adjo
     }
 }
 
-/* A counting sort by column. While it fills, starts[j + 1] is row j's next free place. */
+/* Transposes by a counting sort on the columns. During the fill, starts[j + 1] is the next free
+ * slot of row j. */
 static WispMatrix sparse_adjoint(const WispMatrix *A, WispError *error) {
     WispMatrix B =
         host_matrix_sparse(A->cols, A->rows, host_matrix_entries(A), A->is_complex, error);
@@ -188,7 +190,8 @@ WispMatrix host_matrix_densified(const WispMatrix *A, WispError *error) {
     return B;
 }
 
-/* Appends a value to row i, the last so far, or adds it to that row's last if it is in column j. */
+/* Appends an entry to row i, which must be the last row so far. If the row already ends in column
+ * j, the value is added to that entry. */
 static void append(WispMatrix *B, int64_t i, int64_t j, Number value) {
     int32_t *end = &B->starts[i + 1];
     if (*end == B->starts[i] || B->columns[*end - 1] != j)
@@ -241,7 +244,7 @@ Number numbers_dot(const Number *x, const Number *y, int64_t count) {
     return sum;
 }
 
-double numbers_greatest(const Number *x, const double *weights, int64_t count) {
+double numbers_max_abs(const Number *x, const double *weights, int64_t count) {
     double greatest = 0;
     for (int64_t n = 0; n < count; n++) {
         const double size = number_modulus(x[n]) * (weights ? weights[n] : 1);

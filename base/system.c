@@ -29,7 +29,7 @@ static bool read_entry(const char *path, const char *key, char value[LINE_BYTES]
     return found;
 }
 
-/* NaN if there is no such number, which fmin then passes over. */
+/* Returns NaN if the entry is missing or not a number, so that fmin ignores it. */
 static double read_number(const char *folder, const char *file, const char *key) {
     char path[2 * LINE_BYTES], value[LINE_BYTES], *end;
     text_format(path, sizeof path, "%s/%s", folder, file);
@@ -39,12 +39,12 @@ static double read_number(const char *folder, const char *file, const char *key)
     return end == value ? (double)NAN : (double)number;
 }
 
-/* The limit of a version 2 control group, less what it holds and could not give back. */
-static double group_room(const char *folder) {
+/* The memory limit of a version 2 cgroup, less its anonymous memory, which cannot be reclaimed. */
+static double cgroup_free_bytes(const char *folder) {
     return read_number(folder, "memory.max", "") - read_number(folder, "memory.stat", "anon ");
 }
 
-static double room_in_groups(void) {
+static double min_cgroup_free_bytes(void) {
     static const char root[] = "/sys/fs/cgroup", old[] = "/sys/fs/cgroup/memory";
     char group[LINE_BYTES] = "", folder[2 * LINE_BYTES];
     read_entry("/proc/self/cgroup", "0::", group);
@@ -53,7 +53,7 @@ static double room_in_groups(void) {
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         *end = '\0';
         text_format(folder, sizeof folder, "%s%s", root, group);
-        room = fmin(room, group_room(folder));
+        room = fmin(room, cgroup_free_bytes(folder));
     }
     return room;
 }
@@ -68,7 +68,7 @@ double host_address_room(void) {
 int64_t host_free_bytes(void) {
     double room = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
     room = fmin(room, 1024 * read_number("/proc", "meminfo", "MemAvailable"));
-    room = fmin(room, fmin(room_in_groups(), host_address_room()));
+    room = fmin(room, fmin(min_cgroup_free_bytes(), host_address_room()));
     return (int64_t)fmax(room, 0);
 }
 

@@ -27,33 +27,34 @@ static Phrase host_tag(void) {
     return tag;
 }
 
-static bool name_draft(const char *path, Path *draft) {
+static bool choose_temp_name(const char *path, Path *temp) {
     unsigned char noise[RANDOM_LETTERS];
     char letters[RANDOM_LETTERS + 1] = "";
     if (getentropy(noise, sizeof noise) != 0)
         return false;
     for (int n = 0; n < RANDOM_LETTERS; n++)
         letters[n] = LETTERS[noise[n] % (sizeof LETTERS - 1)];
-    text_format(draft->text, sizeof draft->text, "%.*s" PREFIX "%s%s",
+    text_format(temp->text, sizeof temp->text, "%.*s" PREFIX "%s%s",
                 (int)(path_without_folder(path) - path), path, letters, host_tag().text);
     return true;
 }
 
-/* mkstemp would not give the mode that the umask asks for. Until it is locked, another process may
- * remove the draft as stale, and then a new one is made. */
-int draft_create(const char *path, Path *draft) {
-    while (name_draft(path, draft)) {
-        const int descriptor = open(draft->text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+/* mkstemp is not used because its mode ignores the umask. Until the file is locked, another process
+ * may remove it as stale; the loop then creates a new one. */
+int draft_create(const char *path, Path *temp) {
+    while (choose_temp_name(path, temp)) {
+        const int descriptor = open(temp->text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor < 0 && errno == EEXIST)
             continue;
-        if (descriptor < 0 || (output_lock(descriptor) && path_exists(draft->text)))
+        if (descriptor < 0 || (output_lock(descriptor) && path_exists(temp->text)))
             return descriptor;
         close(descriptor);
     }
     return -1;
 }
 
-/* What follows the random letters in a draft's name, or NULL for any other name. */
+/* Returns the host tag in a temporary file's name, which may be empty, or NULL for any other
+ * name. */
 static const char *tag_in(const char *name) {
     if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
         return NULL;
@@ -63,7 +64,8 @@ static const char *tag_in(const char *name) {
     return tag - letters == RANDOM_LETTERS && is_tag ? tag : NULL;
 }
 
-/* Locks may not reach across the hosts of a cluster, so another host's draft must also be old. */
+/* Locks may not be visible across the hosts of a cluster, so a file from another host must also be
+ * old to count as stale. */
 static void remove_if_stale(int folder, const char *name, const char *tag) {
     struct stat status;
     if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) != 0 || !S_ISREG(status.st_mode))
@@ -80,7 +82,7 @@ static void remove_if_stale(int folder, const char *name, const char *tag) {
 }
 
 void drafts_remove_stale(const char *path) {
-    DIR *folder = opendir(path_folder(path_resolved(path).text).text);
+    DIR *folder = opendir(path_dirname(path_resolved(path).text).text);
     if (!folder)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));) {

@@ -2,7 +2,7 @@
 
 #include "engine/binding.h"
 
-/* The shape alone is checked: it is the kernel that knows the type of the elements. */
+/* Checks only the shape, because only the kernel knows the element type. */
 static bool has_shape(Engine *e, const char *call, Matrix A, int64_t rows, int64_t cols) {
     A.values.size = sizeof(Real);
     return engine_check_matrix(e, call, A, rows, cols);
@@ -13,8 +13,8 @@ Matrix matrix_of_row(Array row) {
 }
 
 Box matrix_box(Engine *e, Matrix A) {
-    const bool sound = has_shape(e, __func__, A, A.rows, A.cols);
-    return sound ? box_of((int)A.rows, (int)A.cols, 1) : box_of(0, 0, 1);
+    const bool ok = has_shape(e, __func__, A, A.rows, A.cols);
+    return ok ? box_of((int)A.rows, (int)A.cols, 1) : box_of(0, 0, 1);
 }
 
 MatrixView matrix_view(Engine *e, Matrix A, Matrix like) {
@@ -25,7 +25,7 @@ MatrixView matrix_view(Engine *e, Matrix A, Matrix like) {
 Broadcast matrix_broadcast(Engine *e, Matrix A, Matrix like) {
     const bool fits = (A.rows == like.rows || A.rows == 1) && (A.cols == like.cols || A.cols == 1);
     if (ENGINE_REQUIRE(
-            e, fits, "%lld×%lld does not spread over %lld×%lld; each size must be the same, or 1",
+            e, fits, "%lld×%lld does not broadcast to %lld×%lld; each size must be the same, or 1",
             (long long)A.rows, (long long)A.cols, (long long)like.rows, (long long)like.cols))
         has_shape(e, __func__, A, A.rows, A.cols);
     return (Broadcast){A.values.view, A.cols > 1 ? A.stride : 0, A.rows > 1};

@@ -20,17 +20,16 @@ bool engine_check_matrix(Engine *e, const char *call, Matrix A, int64_t rows, in
             e, WISP_BAD_INPUT, call, "%lld elements at a stride of %lld are no matrix of %lld×%lld",
             (long long)A.values.count, (long long)A.stride, (long long)A.rows, (long long)A.cols);
     if (A.rows != rows || A.cols != cols)
-        engine_fail(e, WISP_BAD_INPUT, call, "a matrix of %lld×%lld stands where %lld×%lld belongs",
+        engine_fail(e, WISP_BAD_INPUT, call, "a matrix is %lld×%lld, but must be %lld×%lld",
                     (long long)A.rows, (long long)A.cols, (long long)rows, (long long)cols);
     return engine_check_elements(e, call, A.values, A.values, 0);
 }
 
 Matrix pool_matrix(Engine *e, Pool *pool, int64_t rows, int64_t cols, int64_t size) {
-    const bool sound =
+    const bool ok =
         ENGINE_REQUIRE(e, is_dimension(rows) && is_dimension(cols),
                        "there is no matrix of %lld×%lld", (long long)rows, (long long)cols);
-    return (Matrix){pool_keep(e, pool, array_new(e, sound ? rows * cols : 0, size)), rows, cols,
-                    rows};
+    return (Matrix){pool_keep(e, pool, array_new(e, ok ? rows * cols : 0, size)), rows, cols, rows};
 }
 
 Matrix matrix_of(Array column) {
@@ -52,7 +51,7 @@ Array matrix_column(Engine *e, Matrix A, int64_t col) {
     return matrix_part(e, A, 0, col, A.rows, 1).values;
 }
 
-/* Whether op(A) is rows × cols, and of the kind of `like` and α. */
+/* Checks that op(A) is rows × cols, and that A, `like` and α agree on being real or complex. */
 static bool is_operand(Engine *e, const char *call, Matrix A, MatrixOp op, int64_t rows,
                        int64_t cols, Array like, Number alpha) {
     const bool plain = op == MATRIX_PLAIN;

@@ -5,7 +5,7 @@
 #include "base/system.h"
 #include "engine/opencl/opencl.h"
 
-/* Work is done later than it is asked for, so the call that fails may not be the one at fault. */
+/* Work is asynchronous, so the call that reports an error may not be the one that caused it. */
 bool cl_check(Engine *e, const char *call, int status) {
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY)
         engine_fail(e, WISP_BAD_INPUT, call, "the %s is out of memory",
@@ -21,7 +21,7 @@ void cl_drain(Engine *e) {
         cl_check(e, "clFinish", clFinish(e->queue));
 }
 
-static bool equip(Engine *e) {
+static bool create_resources(Engine *e) {
     e->state.largest_bytes = e->device.largest_bytes;
     const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     cl_int status = CL_SUCCESS;
@@ -38,9 +38,9 @@ Engine *engine_create(int device, int threads, WispError *error) {
     if (!e)
         return NULL;
     e->threads = threads > 0 ? threads : omp_get_max_threads();
-    if (cl_device_open(&e->device, device, error) && equip(e))
+    if (cl_device_open(&e->device, device, error) && create_resources(e))
         return e;
-    if (!engine_ok(e)) /* no run has begun that could fail */
+    if (!engine_ok(e)) /* a failure at start-up means unavailable */
         error_set(error, WISP_UNAVAILABLE, "%s", engine_error(e)->message);
     engine_destroy(e);
     return NULL;

@@ -1,4 +1,4 @@
-/* Follows the kernel headers, and makes one of their bodies, with one tag, into a kernel.
+/* Appended to the kernel headers, this turns one body, with one tag value, into an OpenCL kernel.
  * program.c defines NAMED, TAG_VALUE, ARGS_BYTES, VALUE_BYTES and GROUP. */
 
 typedef NAMED(arguments_type) EntryArgs;
@@ -6,7 +6,7 @@ typedef char arguments_have_the_size_that_the_host_gives[sizeof(EntryArgs) == AR
 
 #if VALUE_BYTES == 0
 
-/* A work-item for each point, and those that fill up the last groups. */
+/* One work-item for each point. Those that only pad the last groups do nothing. */
 __kernel void entry(EntryArgs a, Box box) {
     const uint i = get_global_id(0), j = get_global_id(1), k = get_global_id(2);
     NAMED(fix_tag)(&a, TAG_VALUE);
@@ -19,11 +19,11 @@ __kernel void entry(EntryArgs a, Box box) {
 typedef NAMED(value_type) EntryValue;
 typedef char values_have_the_size_that_the_host_gives[sizeof(EntryValue) == VALUE_BYTES ? 1 : -1];
 
-/* This work-item's share of its group's brick: every GROUP-th point of each row. */
-static EntryValue entry_sweep(const EntryArgs *a, Box box, Point brick) {
-    const uint i0 = get_group_id(0) * brick.i, i1 = min(i0 + brick.i, (uint)box_length(box, 0));
-    const uint j0 = get_group_id(1) * brick.j, j1 = min(j0 + brick.j, (uint)box_length(box, 1));
-    const uint k0 = get_group_id(2) * brick.k, k1 = min(k0 + brick.k, (uint)box_length(box, 2));
+/* Reduces this work-item's share of its group's tile: every GROUP-th point of each row. */
+static EntryValue entry_reduce_tile(const EntryArgs *a, Box box, Point tile) {
+    const uint i0 = get_group_id(0) * tile.i, i1 = min(i0 + tile.i, (uint)box_length(box, 0));
+    const uint j0 = get_group_id(1) * tile.j, j1 = min(j0 + tile.j, (uint)box_length(box, 1));
+    const uint k0 = get_group_id(2) * tile.k, k1 = min(k0 + tile.k, (uint)box_length(box, 2));
     EntryValue value = NAMED(identity)();
     for (uint k = k0; k < k1; k++)
         for (uint j = j0; j < j1; j++)
@@ -34,13 +34,13 @@ static EntryValue entry_sweep(const EntryArgs *a, Box box, Point brick) {
     return value;
 }
 
-/* Each group leaves one value in `to`. It comes from the box, or from the `joined` partial values
- * that an earlier launch left. */
-__kernel void entry(EntryArgs a, Box box, Point brick, Address to, Address partials, int joined) {
+/* Each group writes one value to `to`. It reduces either its tile of the box, or the `joined`
+ * partial results of an earlier launch. */
+__kernel void entry(EntryArgs a, Box box, Point tile, Address to, Address partials, int joined) {
     __local EntryValue values[GROUP];
     const int lane = get_local_id(0);
     NAMED(fix_tag)(&a, TAG_VALUE);
-    EntryValue value = entry_sweep(&a, box, brick);
+    EntryValue value = entry_reduce_tile(&a, box, tile);
     for (int n = lane; n < joined; n += GROUP)
         value = NAMED(combine)(value, ((__global const EntryValue *)partials)[n]);
     values[lane] = value;

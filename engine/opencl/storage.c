@@ -1,13 +1,14 @@
-/* Arrays in coarse-grain shared virtual memory, and lending them to libraries and to the host. */
+/* Arrays in coarse-grain shared virtual memory (SVM), and access to them by libraries and the
+ * host. */
 #include <stdlib.h>
 
 #include "engine/opencl/opencl.h"
 #include "engine/parts/openblas.h"
 
 static bool make_room(Engine *e) {
-    if (e->allocation_count < e->allocation_room)
+    if (e->allocation_count < e->allocation_capacity)
         return true;
-    const int room = 2 * e->allocation_room + 64;
+    const int room = 2 * e->allocation_capacity + 64;
     ClAllocation *allocations = realloc(e->allocations, (size_t)room * sizeof *allocations);
     if (allocations)
         e->allocations = allocations;
@@ -15,11 +16,11 @@ static bool make_room(Engine *e) {
     if (!addresses)
         return false;
     e->addresses = addresses;
-    e->allocation_room = room;
+    e->allocation_capacity = room;
     return true;
 }
 
-/* A driver may grant memory that it does not have, and fail only when it is touched. */
+/* A driver may overcommit memory, and fail only when it is touched. */
 Address storage_allocate(Engine *e, int64_t bytes) {
     enum { SMALL = 1 << 20 };
     if ((bytes > SMALL && bytes > engine_free_bytes(e)) || !make_room(e))
@@ -33,7 +34,7 @@ Address storage_allocate(Engine *e, int64_t bytes) {
     return address;
 }
 
-/* The one that holds the address. */
+/* Returns the allocation that contains the address. */
 static ClAllocation *allocation_at(Engine *e, Address address) {
     for (int n = e->allocation_count - 1; n >= 0; n--)
         if ((uintptr_t)address - (uintptr_t)e->allocations[n].address <
@@ -81,10 +82,10 @@ void storage_download(Engine *e, void *to, Address from, int64_t bytes) {
 }
 
 /* A buffer that is made over a whole allocation uses it as its storage, with no copy. */
-ClPlace cl_place(Engine *e, Array array) {
+ClBufferOffset cl_buffer_of(Engine *e, Array array) {
     ClAllocation *whole = engine_ok(e) ? allocation_at(e, array.view.address) : NULL;
     if (!whole)
-        return (ClPlace){0};
+        return (ClBufferOffset){0};
     const int64_t offset = array.view.address - whole->address;
     cl_int status = CL_SUCCESS;
     if (!whole->buffer)
@@ -93,10 +94,11 @@ ClPlace cl_place(Engine *e, Array array) {
     cl_check(e, "clCreateBuffer", status);
     ENGINE_REQUIRE(e, offset % array.size == 0 && offset / array.size + array.count <= INT32_MAX,
                    "OpenCL's libraries need whole elements, within the first 2³¹ of their array");
-    return (ClPlace){whole->buffer, (size_t)(offset / array.size)};
+    return (ClBufferOffset){whole->buffer, (size_t)(offset / array.size)};
 }
 
-/* The whole allocation, and once: two parts of it may overlap, which two mappings may not. */
+/* Maps the whole allocation, and only once: two arrays in it may overlap, but two mappings may
+ * not. */
 bool host_borrow(Engine *e, Array array) {
     ClAllocation *whole = engine_ok(e) ? allocation_at(e, array.view.address) : NULL;
     if (whole && !whole->is_mapped)

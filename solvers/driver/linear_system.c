@@ -16,7 +16,8 @@ typedef struct {
     const WispSolveOptions *options;
 } System;
 
-/* b = A·1, for the equilibrated matrix. Gives the power of two that it is short of that. */
+/* Loads the default right-hand side A·1, in equilibrated form. Returns the exponent of the power of
+ * two that was divided out. */
 static int load_row_sums(const System *s, Refinement *f) {
     const int *cols = s->equilibrated.cols;
     int least = INT_MAX;
@@ -30,8 +31,8 @@ static int load_row_sums(const System *s, Refinement *f) {
     return -least;
 }
 
-/* b = a column of B, with the rows' scales and a greatest element near 1. Gives the power of two
- * that this has taken out. */
+/* Loads a column of B, with the row scaling applied and its largest element near 1. Returns the
+ * exponent of the power of two that was divided out. */
 static int load_column(const System *s, Refinement *f, int64_t column) {
     const int *rows = s->equilibrated.rows;
     int greatest = INT_MIN;
@@ -47,7 +48,8 @@ static int load_column(const System *s, Refinement *f, int64_t column) {
     return greatest;
 }
 
-/* ‖v‖ with a scaling undone, up to a factor that depends only on the exponents. It spoils v. */
+/* Returns ‖v‖ with a scaling undone, up to a factor that depends only on the exponents. It
+ * overwrites v. */
 static double unscaled_norm(Number *v, const int *exponents, int64_t count) {
     int least = INT_MAX;
     for (int64_t n = 0; n < count; n++)
@@ -57,7 +59,8 @@ static double unscaled_norm(Number *v, const int *exponents, int64_t count) {
     return numbers_norm(v, count);
 }
 
-/* Takes ‖b − Ax‖/‖b‖ and ‖Aᴴ(b − Ax)‖/‖Aᴴb‖ of the user's system into the result's worst. */
+/* Updates the result's worst ‖b − Ax‖/‖b‖ and ‖Aᴴ(b − Ax)‖/‖Aᴴb‖, in the user's original
+ * scaling. */
 static void record_residuals(const Equilibration *q, Refinement *f, WispSolveResult *result) {
     Residual *r = &f->solution.residual;
     const int64_t rows = f->A->rows, cols = f->A->cols;
@@ -82,7 +85,7 @@ static SolveOutcome solve_columns(Engine *e, Pool *pool, const System *s, const 
     SolveOutcome outcome = engine_ok(e) ? SOLVE_CONVERGED : SOLVE_NOT_FINITE;
     for (int64_t column = 0; column < X->cols && outcome == SOLVE_CONVERGED; column++) {
         const int exponent = s->B ? load_column(s, &f, column) : load_row_sums(s, &f);
-        const Refined one = refinement_solve(e, &f);
+        const RefinementResult one = refinement_solve(e, &f);
         for (int64_t i = 0; i < X->rows; i++)
             host_matrix_set(X, i + column * X->rows,
                             number_scaled(f.solution.x[i], exponent + q->cols[i]));
@@ -110,12 +113,12 @@ static double condition_of(Engine *e, Pool *pool, const System *s, const Solver 
                                    rows < cols ? of_rows : of_cols, rows == cols ? of_rows : NULL);
 }
 
-/* Gives whether another method could do better. */
-static bool attempt(Engine *e, const System *s, Choice choice, WispSolveResult *result) {
+/* Solves by one method. Returns whether it failed in a way that another method might not. */
+static bool attempt(Engine *e, const System *s, MethodChoice choice, WispSolveResult *result) {
     *result = (WispSolveResult){.x = result->x, .notes = result->notes, .method = choice.method};
     result->residual = result->normal_residual = result->condition = (double)NAN;
     result->backward_error = result->forward_error = (double)NAN;
-    if (verdict_beforehand(result, &s->A, choice))
+    if (verdict_before_solve(result, &s->A, choice))
         return true;
     if (choice.normal)
         text_append(result->notes.text, sizeof result->notes.text,
@@ -125,18 +128,18 @@ static bool attempt(Engine *e, const System *s, Choice choice, WispSolveResult *
     if (solver) {
         result->condition = condition_of(e, &pool, s, solver);
         const SolveOutcome outcome = solve_columns(e, &pool, s, solver, result);
-        verdict_afterwards(e, result, &s->A, solver, outcome, s->options->tolerance);
+        verdict_after_solve(e, result, &s->A, solver, outcome, s->options->tolerance);
     }
-    /* Without a zero pivot, what LU calls singular may be the growth of its own pivots. */
+    /* Unless a pivot is zero, LU's verdict of singular may be due to pivot growth alone. */
     const bool doubtful = solver && choice.method == WISP_METHOD_LU && !solver->direct.fault;
     pool_free(e, &pool);
     return result->verdict != WISP_SOLVED && (result->verdict != WISP_SINGULAR || doubtful);
 }
 
-static void attempt_each(Engine *e, const System *s, Choices choices, WispSolveResult *result) {
-    for (int n = 0; attempt(e, s, choices.list[n], result) && n + 1 < choices.count; n++)
+static void attempt_each(Engine *e, const System *s, MethodList methods, WispSolveResult *result) {
+    for (int n = 0; attempt(e, s, methods.list[n], result) && n + 1 < methods.count; n++)
         text_append(result->notes.text, sizeof result->notes.text, "%s failed, so %s follows: %s\n",
-                    method_names[result->method], method_names[choices.list[n + 1].method],
+                    method_names[result->method], method_names[methods.list[n + 1].method],
                     result->cause);
 }
 
@@ -172,13 +175,13 @@ bool system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
     Pool pool = {0};
     System s = {.B = B, .options = options};
     if (prepare(e, &pool, &s, A, B, error)) {
-        const Choices choices = options->method == WISP_METHOD_AUTO
-                                    ? choices_automatic(&s.A, false)
-                                    : choices_named(&s.A, options->method, error);
+        const MethodList methods = options->method == WISP_METHOD_AUTO
+                                       ? method_list_automatic(&s.A, false)
+                                       : method_list_named(&s.A, options->method, error);
         result->x = host_matrix_dense(A->cols, B ? B->cols : 1,
                                       A->is_complex || (B && B->is_complex), error);
         if (error->status == WISP_OK)
-            attempt_each(e, &s, choices, result);
+            attempt_each(e, &s, methods, result);
     }
     pool_free(e, &pool);
     error_pass(error, engine_error(e));

@@ -5,7 +5,7 @@
 
 #include "engine/random.h"
 
-enum { PATIENCE = 3 }; /* rounds within which the residual must halve */
+enum { STALL_ROUNDS = 3 }; /* rounds within which the residual must halve */
 
 static Iterate iterate_create(Engine *e, Pool *pool, const WispMatrix *A) {
     return (Iterate){.x = pool_numbers(e, pool, A->cols), .residual = residual_create(e, pool, A)};
@@ -33,8 +33,9 @@ Refinement refinement_create(Engine *e, Pool *pool, const Equilibration *q, cons
     return f;
 }
 
-/* step ≈ A⁺r. The engine sees a residual of length 1, however small it has become. For a wide A the
- * host applies Aᴴ, so that the step lies in its range and x keeps the least norm. */
+/* Solves for the correction step ≈ A⁺r. The residual is normalised for the engine, so it cannot
+ * underflow. For a wide A the host applies Aᴴ, so that the step lies in the range of Aᴴ and x stays
+ * the minimum-norm solution. */
 static SolveResult find_step(Engine *e, const Refinement *f, const Residual *r, double reduction,
                              int max_iterations) {
     for (int64_t i = 0; i < r->count; i++)
@@ -55,8 +56,8 @@ static SolveResult find_step(Engine *e, const Refinement *f, const Residual *r, 
     return result;
 }
 
-/* One round, which aims to multiply the residual by `reduction`. Gives SOLVE_CONVERGED if another
- * may follow. */
+/* One refinement step, which aims to multiply the residual by `reduction`. Returns SOLVE_CONVERGED
+ * if another step may follow. */
 static SolveOutcome correct(Engine *e, const Refinement *f, Iterate *it, double reduction,
                             int max_iterations) {
     const SolveResult part = find_step(e, f, &it->residual, reduction, max_iterations);
@@ -65,8 +66,8 @@ static SolveOutcome correct(Engine *e, const Refinement *f, Iterate *it, double 
         return part.outcome == SOLVE_CONVERGED ? SOLVE_NOT_FINITE : part.outcome;
     for (int64_t j = 0; j < f->A->cols; j++)
         it->x[j] += f->step[j];
-    it->rounding += fmin(DBL_EPSILON / 2 * numbers_greatest(it->x, f->weights, f->A->cols),
-                         numbers_greatest(f->step, f->weights, f->A->cols));
+    it->rounding += fmin(DBL_EPSILON / 2 * numbers_max_abs(it->x, f->weights, f->A->cols),
+                         numbers_max_abs(f->step, f->weights, f->A->cols));
     residual_advance(&it->residual, f->step);
     /* The first solve of an ill-conditioned system may well leave more residual than it found. */
     const bool halved = it->rounds++ == 0 || it->residual.norm < it->least / 2;
@@ -74,12 +75,13 @@ static SolveOutcome correct(Engine *e, const Refinement *f, Iterate *it, double 
     it->idle = halved ? 0 : it->idle + 1;
     if (part.outcome == SOLVE_STALLED)
         return halved && part.residual < 1 ? SOLVE_CONVERGED : SOLVE_STALLED;
-    return part.outcome == SOLVE_CONVERGED && it->idle >= PATIENCE ? SOLVE_STALLED : part.outcome;
+    return part.outcome == SOLVE_CONVERGED && it->idle >= STALL_ROUNDS ? SOLVE_STALLED
+                                                                       : part.outcome;
 }
 
-/* Solves for a random g of unit variance. Its part along any singular vector is about 1, so a
- * residual of 0.01 leaves none of them unseen, and a singular matrix never reaches it. That is
- * harder than solving for a smooth b, so it is allowed more iterations. */
+/* Solves for a random right-hand side g of unit variance. Its component along any singular vector
+ * is about 1, so reaching a residual of 0.01 resolves all of them, which is impossible for a
+ * singular matrix. This is harder than solving for a smooth b, so it is allowed more iterations. */
 static SolveOutcome solve_probe(Engine *e, const Refinement *f, Iterate *probe, Number *g,
                                 uint64_t seed) {
     const double target = 0.01;
@@ -95,9 +97,9 @@ static SolveOutcome solve_probe(Engine *e, const Refinement *f, Iterate *probe, 
     return probe->residual.norm <= target ? SOLVE_CONVERGED : outcome;
 }
 
-/* A statistical estimate after Kenney and Laub, SIAM J. Sci. Comput. 15 (1994): element j of A⁻¹g
- * is about as large as row j of A⁻¹ is long, and that length times ‖r‖ bounds the error of xⱼ. A
- * small system takes several samples, because its residual may well attain that bound. */
+/* Statistical condition estimation, after Kenney and Laub, SIAM J. Sci. Comput. 15 (1994). Element
+ * j of A⁻¹g is about as large as the norm of row j of A⁻¹, and that norm times ‖r‖ bounds the error
+ * of xⱼ. A small system takes several samples, because its residual may well attain that bound. */
 static SolveOutcome estimate_sensitivity(Engine *e, Refinement *f) {
     const double safety = 10;
     Pool pool = {0};
@@ -108,15 +110,16 @@ static SolveOutcome estimate_sensitivity(Engine *e, Refinement *f) {
     double greatest = 0;
     for (int n = 0; n < samples && outcome == SOLVE_CONVERGED; n++) {
         outcome = solve_probe(e, f, &probe, g, 0x5eed + (uint64_t)n);
-        greatest = fmax(greatest, numbers_greatest(probe.x, f->weights, f->A->cols));
+        greatest = fmax(greatest, numbers_max_abs(probe.x, f->weights, f->A->cols));
     }
     f->sensitivity = outcome == SOLVE_CONVERGED ? safety * greatest : (double)INFINITY;
     pool_free(e, &pool);
     return outcome;
 }
 
-/* The error of x that the residual allows, relative to x's greatest element; or if x is not unique,
- * the residual relative to b. Where b is orthogonal to a tall A's range, x is only b's rounding. */
+/* Estimates the forward error from the residual, relative to x's largest element. If x is not
+ * unique, it returns ‖r‖/‖b‖ instead. The denominator has a floor for a tall A, because x is pure
+ * rounding error when b is orthogonal to A's range. */
 static double remaining_error(const Refinement *f, double lost) {
     const Iterate *it = &f->solution;
     if (it->residual.norm == 0 && it->rounds == 0)
@@ -128,10 +131,11 @@ static double remaining_error(const Refinement *f, double lost) {
         return f->sensitivity;
     const double least = f->A->rows > f->A->cols ? DBL_EPSILON * b_norm / f->norm : 0;
     return (f->sensitivity * it->residual.norm + lost) /
-           fmax(numbers_greatest(it->x, f->weights, f->A->cols), least);
+           fmax(numbers_max_abs(it->x, f->weights, f->A->cols), least);
 }
 
-/* Gives SOLVE_CONVERGED once both errors of the unrounded x are small, with f->scale set for it. */
+/* Refines until the forward and backward errors of the unrounded x meet the tolerance. It then
+ * returns SOLVE_CONVERGED, with f->scale set for that x. */
 static SolveOutcome refine(Engine *e, Refinement *f) {
     Iterate *it = &f->solution;
     const double goal = fmax(f->options->tolerance - 4 * DBL_EPSILON, DBL_EPSILON / 4);
@@ -161,22 +165,23 @@ static void start_residual(Refinement *f) {
 
 /* The backward error is that of x as it is returned, from a residual that is computed anew. If the
  * updated residual has drifted from that one, refinement goes on from it. */
-Refined refinement_solve(Engine *e, Refinement *f) {
+RefinementResult refinement_solve(Engine *e, Refinement *f) {
     Iterate *it = &f->solution;
     iterate_clear(it, f->A);
     start_residual(f);
-    Refined result = {.outcome = SOLVE_STALLED};
+    RefinementResult result = {.outcome = SOLVE_STALLED};
     for (int pass = 0; pass < 2; pass++) {
         const SolveOutcome outcome = refine(e, f);
         const double error = remaining_error(f, it->rounding);
         if (outcome != SOLVE_CONVERGED)
             backward_scale_set(&f->scale, it->x, f->b, f->weights);
-        if (it->rounds > 1) { /* one correction is x itself, with no rounding */
+        if (it->rounds > 1) { /* after a single correction, x has no summation error */
             start_residual(f);
             residual_advance(&it->residual, it->x);
         }
-        result = (Refined){outcome, it->iterations, backward_error(&f->scale, &it->residual),
-                           f->is_unique ? error : (double)NAN};
+        result =
+            (RefinementResult){outcome, it->iterations, backward_error(&f->scale, &it->residual),
+                               f->is_unique ? error : (double)NAN};
         if (outcome != SOLVE_CONVERGED ||
             (result.backward_error <= f->options->tolerance && error <= f->options->tolerance))
             break;

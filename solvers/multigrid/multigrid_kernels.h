@@ -1,3 +1,4 @@
+/* The smoother, restriction, prolongation and coarsening kernels of multigrid. */
 #include "engine/kernel.h"
 #include "solvers/multigrid/laplacian.h"
 
@@ -7,7 +8,7 @@ typedef struct {
     Real uniform_inverse;  /* if not */
     View to, x, b;
     Real omega, omega_next;
-    int is_ragged;
+    int has_partial_cells;
 } LevelArgs;
 
 INLINE Real level_inverse(const LevelArgs *a, int c) {
@@ -46,7 +47,7 @@ INLINE Real level_scaled(const LevelArgs *a, int c) {
 }
 
 /* Two sweeps from x = 0 in one pass: with s = D⁻¹ b, to = (ω + ω′) s − ω ω′ D⁻¹ A s. */
-KERNEL_BY(multigrid_start, LevelArgs, LAPLACIAN_TAGS(A)) {
+KERNEL_BY(multigrid_presmooth, LevelArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
     const Real s = level_scaled(a, c);
     Real as = REAL_NOTHING;
@@ -59,12 +60,13 @@ KERNEL_BY(multigrid_start, LevelArgs, LAPLACIAN_TAGS(A)) {
         (a->omega + a->omega_next) * s - a->omega * a->omega_next * level_inverse(a, c) * as;
 }
 
-/* A cell with no open face has no equation, and keeps x = 0. A short cell is no mirror image. */
+/* Stores 1/D. A cell with no open face has no equation, and keeps x = 0. A level with partial cells
+ * uses the true diagonal, since the mirror argument of laplacian_diagonal does not hold there. */
 KERNEL_BY(multigrid_invert_diagonal, LevelArgs, TAG(A.grid.flat, 2)) {
     Real open = 0;
     FOR_AXES (axis, &a->A.grid)
         open += laplacian_weight(&a->A, at, axis, 0) + laplacian_weight(&a->A, at, axis, 1);
-    const Real diagonal = a->is_ragged ? open : laplacian_diagonal(&a->A, at);
+    const Real diagonal = a->has_partial_cells ? open : laplacian_diagonal(&a->A, at);
     AT(a->inverse_diagonal, grid_index(&a->A.grid, at)) = open > 0 ? 1 / diagonal : 0;
 }
 
@@ -73,13 +75,13 @@ typedef struct {
     View x, b, rows;
     Grid coarse;
     View coarse_x, coarse_b;
-    Box cut;   /* the parents of A's */
-    Real gain; /* of the coarse equation, by which whole faces weigh 1 again */
+    Box cut;   /* the coarse cells that cover A.cut */
+    Real gain; /* scales the coarse equation, so that a fully open face has weight 1 again */
 } TransferArgs;
 
 /* Restriction sums the residual over a coarse cell's children, in two passes of unit stride.
  * First over j and k, for each fine i. On an odd axis the last coarse cell has one child. */
-KERNEL_BY(multigrid_sum_rows, TransferArgs, TAGS_WITHIN(A.grid.flat, 2, A.stored, cut)) {
+KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.flat, 2, A.stored, cut)) {
     const Grid *g = &a->A.grid;
     Real sum = REAL_NOTHING;
     UNROLL
@@ -94,8 +96,8 @@ KERNEL_BY(multigrid_sum_rows, TransferArgs, TAGS_WITHIN(A.grid.flat, 2, A.stored
     AT(a->rows, grid_index(g, at)) = sum;
 }
 
-/* Then over i. */
-KERNEL(multigrid_sum_pairs, TransferArgs) {
+/* The second pass of restriction, which sums over i. */
+KERNEL(multigrid_restrict_i, TransferArgs) {
     const int c = grid_index(&a->A.grid, point_of(2 * at.i, at.j, at.k));
     const Real second = AT(a->rows, c + 1);
     AT(a->coarse_b, grid_index(&a->coarse, at)) =
@@ -117,27 +119,27 @@ typedef struct {
     View weight;
     int axis;
     Real width;  /* of a fine cell, in cells of the finest level */
-    Real length; /* of the box along the axis, likewise */
+    Real length; /* of the domain along the axis, in the same unit */
     Real gain;
 } CoarsenArgs;
 
-/* The distance across face f between the centres of cells, the last of which may be cut short.
- * At a side it is the distance to the side. */
+/* The distance between the cell centres on either side of face f; the last cell may be partial. At
+ * a boundary face it is the distance from the centre to the boundary. */
 INLINE Real coarsen_distance(int f, Real width, Real length) {
     const Real below = real_clamp((Real)(f - 1) * width, 0, length);
     const Real above = real_min((Real)(f + 1) * width, length);
     return (above - below) / 2;
 }
 
-/* The same, where a periodic side lies between the last centre and the first. */
+/* The same, but across a periodic boundary it is the distance from the last centre to the first. */
 INLINE Real coarsen_span(const CoarsenArgs *a, int f, int n, Real width) {
     if (a->A.periodic[a->axis] && (f == 0 || f == n))
         return coarsen_distance(0, width, a->length) + coarsen_distance(n, width, a->length);
     return coarsen_distance(f, width, a->length);
 }
 
-/* Weight is area over distance. The areas of the fine faces add up, and the distance doubles
- * except beside a short cell. */
+/* Computes a coarse face's weight, which is area over distance. The areas of the fine faces add up,
+ * and the distance doubles except beside a partial cell. */
 KERNEL_BRANCHING(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
     const Grid *g = &a->A.grid;
     const int face = point_along(at, a->axis);
