@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* An unsigned number of up to 8 bytes. */
-static inline uint64_t bits_at(const unsigned char *bytes, int size, bool big_endian) {
+static inline uint64_t bits_read(const unsigned char *bytes, int size, bool big_endian) {
     uint64_t bits = 0;
     for (int i = 0; i < size; i++)
         bits = bits << 8 | bytes[big_endian ? i : size - 1 - i];
@@ -14,7 +14,7 @@ static inline uint64_t bits_at(const unsigned char *bytes, int size, bool big_en
 }
 
 /* The float (4 bytes) or double (8) with these bits. */
-static inline double real_of_bits(uint64_t bits, int size) {
+static inline double bits_to_real(uint64_t bits, int size) {
     const union {
         uint32_t bits;
         float value;
@@ -27,7 +27,7 @@ static inline double real_of_bits(uint64_t bits, int size) {
 }
 
 /* The finaliser of SplitMix64, for hashes. */
-static inline uint64_t bits_mixed(uint64_t x) {
+static inline uint64_t bits_mix(uint64_t x) {
     x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
     x = (x ^ x >> 27) * 0x94d049bb133111eb;
     return x ^ x >> 31;

@@ -5,12 +5,12 @@
 #include "base/text.h"
 
 enum {
-    MOST_DIGITS = 19, /* 10¹⁹ < 2⁶⁴ */
-    MOST_POWER = 27,  /* 5²⁷ < 2⁶³ */
-    LONGEST = 1100,   /* characters; the exact value of any double takes fewer */
+    MAX_DIGITS = 19,   /* 10¹⁹ < 2⁶⁴ */
+    MAX_POWER = 27,    /* 5²⁷ < 2⁶³ */
+    MAX_LENGTH = 1100, /* characters; the exact value of any double takes fewer */
 };
 
-typedef unsigned __int128 Wide;
+typedef unsigned __int128 Uint128;
 
 /* digits · 10^power, as long as `count`, the number of significant digits, is at most 19. */
 typedef struct {
@@ -62,18 +62,18 @@ static double rounded(uint64_t digits, int power) {
     if (power == 0 || digits == 0)
         return (double)digits;
     if (power > 0)
-        return (double)((Wide)digits * power_of_five(power)) * power_of_two(power);
+        return (double)((Uint128)digits * power_of_five(power)) * power_of_two(power);
     const uint64_t divisor = power_of_five(-power);
     const int shift = 62 + __builtin_clzll(digits) - __builtin_clzll(divisor);
-    const Wide dividend = (Wide)digits << shift;
+    const Uint128 dividend = (Uint128)digits << shift;
     const int64_t quotient = (int64_t)(dividend / divisor);
-    return (double)(quotient | ((Wide)quotient * divisor != dividend)) *
+    return (double)(quotient | ((Uint128)quotient * divisor != dividend)) *
            power_of_two(power - shift);
 }
 
-static bool ask_libc(const char *text, size_t length, double *number) {
-    char plain[LONGEST + 1];
-    if (length > LONGEST)
+static bool parse_with_libc(const char *text, size_t length, double *number) {
+    char plain[MAX_LENGTH + 1];
+    if (length > MAX_LENGTH)
         return false;
     for (size_t i = 0; i < length; i++)
         plain[i] = (char)(text[i] == ',' ? '.' : (text[i] | ' ') == 'd' ? 'e' : text[i]);
@@ -94,8 +94,8 @@ const char *decimal_scan(const char *text, bool comma, double *number) {
     if (!has_whole && d.power == 0)
         return NULL;
     p = scan_exponent(p, &d);
-    if (d.count > MOST_DIGITS || d.power < -MOST_POWER || d.power > MOST_POWER)
-        return ask_libc(text, (size_t)(p - text), number) ? p : NULL;
+    if (d.count > MAX_DIGITS || d.power < -MAX_POWER || d.power > MAX_POWER)
+        return parse_with_libc(text, (size_t)(p - text), number) ? p : NULL;
     const double size = rounded(d.digits, (int)d.power);
     *number = *text == '-' ? -size : size;
     return p;

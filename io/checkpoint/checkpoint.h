@@ -9,7 +9,7 @@
 enum { CHECKPOINT_FORMAT = 1 };
 
 /* The root attribute that holds the format, and that no other file has. */
-#define CHECKPOINT_MARK "wisp_checkpoint_format"
+#define CHECKPOINT_FORMAT_ATTRIBUTE "wisp_checkpoint_format"
 
 typedef struct {
     const Scene *scene;
@@ -19,14 +19,14 @@ typedef struct {
 } CheckpointHeader;
 
 /* Passes a simulation's state through the archive. It need not record a failure of the archive. */
-typedef bool CheckpointVisitor(void *state, const Archive *archive, WispError *error);
+typedef bool CheckpointSerializer(void *state, const Archive *archive, WispError *error);
 
 /* All or nothing, and synced. */
-bool checkpoint_write(const char *path, const CheckpointHeader *header, CheckpointVisitor *visit,
-                      void *state, WispError *error);
+bool checkpoint_write(const char *path, const CheckpointHeader *header,
+                      CheckpointSerializer *serialize, void *state, WispError *error);
 
 /* Visits only if a run with this header may go on from the file. */
-bool checkpoint_read(const char *path, const CheckpointHeader *header, CheckpointVisitor *visit,
-                     void *state, WispError *error);
+bool checkpoint_read(const char *path, const CheckpointHeader *header,
+                     CheckpointSerializer *serialize, void *state, WispError *error);
 
 #endif

@@ -6,16 +6,16 @@
 
 /* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
 
-enum { MOST_TEXT_BYTES = 1 << 28 };
+enum { MAX_TEXT_BYTES = 1 << 28 };
 
-hid_t items_written(CheckpointItems *c, hid_t result) {
+hid_t checkpoint_check_write(CheckpointFile *c, hid_t result) {
     if (result < 0)
         error_set(&c->error, WISP_FAILED, "%s: cannot write the checkpoint: %s", c->path,
                   errno ? strerror(errno) : "HDF5 refused");
     return result;
 }
 
-bool items_refuse(CheckpointItems *c, const char *format, ...) {
+bool checkpoint_refuse(CheckpointFile *c, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     error_set_at(&c->error, WISP_BAD_INPUT, c->path, format, arguments);
@@ -23,18 +23,18 @@ bool items_refuse(CheckpointItems *c, const char *format, ...) {
     return false;
 }
 
-bool items_damaged(CheckpointItems *c, const char *name) {
-    return items_refuse(c, "this checkpoint is damaged: its %s is missing or corrupt", name);
+bool checkpoint_damaged(CheckpointFile *c, const char *name) {
+    return checkpoint_refuse(c, "this checkpoint is damaged: its %s is missing or corrupt", name);
 }
 
-static bool close_item(CheckpointItems *c) {
-    const bool closed = c->item < 0 || H5Dclose(c->item) >= 0;
-    c->item = H5I_INVALID_HID;
+static bool close_dataset(CheckpointFile *c) {
+    const bool closed = c->dataset < 0 || H5Dclose(c->dataset) >= 0;
+    c->dataset = H5I_INVALID_HID;
     return closed;
 }
 
-bool items_close(CheckpointItems *c) {
-    const bool closed = close_item(c);
+bool checkpoint_close(CheckpointFile *c) {
+    const bool closed = close_dataset(c);
     return (c->file < 0 || H5Fclose(c->file) >= 0) && closed;
 }
 
@@ -48,7 +48,7 @@ typedef struct {
     bool is_first;
 } Slab;
 
-static Slab slab_of(const CheckpointItems *c, const ArchivePiece *piece) {
+static Slab slab_of(const CheckpointFile *c, const ArchivePiece *piece) {
     const bool is_float = piece->type == ARCHIVE_REAL && c->precision == WISP_F32;
     const hid_t real = is_float ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
     Slab s = {piece->name, piece->type == ARCHIVE_COUNT ? H5T_NATIVE_INT64 : real, piece->rank,
@@ -71,14 +71,14 @@ static Slab text_slab(const char *name, size_t bytes) {
 }
 
 /* Each piece is one chunk, with its checksum. */
-static void create_item(CheckpointItems *c, const Slab *s) {
+static void create_dataset(CheckpointFile *c, const Slab *s) {
     const hid_t space = H5Screate_simple(s->rank, s->shape, NULL);
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE), links = H5Pcreate(H5P_LINK_CREATE);
-    items_written(c, close_item(c) ? 0 : -1);
-    items_written(c, H5Pset_chunk(creation, s->rank, s->count));
-    items_written(c, H5Pset_fletcher32(creation));
-    items_written(c, H5Pset_create_intermediate_group(links, true));
-    c->item = items_written(
+    checkpoint_check_write(c, close_dataset(c) ? 0 : -1);
+    checkpoint_check_write(c, H5Pset_chunk(creation, s->rank, s->count));
+    checkpoint_check_write(c, H5Pset_fletcher32(creation));
+    checkpoint_check_write(c, H5Pset_create_intermediate_group(links, true));
+    c->dataset = checkpoint_check_write(
         c, H5Dcreate2(c->file, s->name, s->type, space, links, creation, H5P_DEFAULT));
     H5Pclose(links);
     H5Pclose(creation);
@@ -86,80 +86,82 @@ static void create_item(CheckpointItems *c, const Slab *s) {
 }
 
 /* HDF5 would convert another type in silence, and give zeros for chunks that were never stored. */
-static bool open_item(CheckpointItems *c, const Slab *s) {
-    close_item(c);
-    c->item = H5Dopen2(c->file, s->name, H5P_DEFAULT);
-    const hid_t space = H5Dget_space(c->item), type = H5Dget_type(c->item);
+static bool open_dataset(CheckpointFile *c, const Slab *s) {
+    close_dataset(c);
+    c->dataset = H5Dopen2(c->file, s->name, H5P_DEFAULT);
+    const hid_t space = H5Dget_space(c->dataset), type = H5Dget_type(c->dataset);
     hsize_t shape[H5S_MAX_RANK];
     const bool fits = H5Sget_simple_extent_dims(space, shape, NULL) == s->rank &&
                       memcmp(shape, s->shape, (size_t)s->rank * sizeof *shape) == 0 &&
                       H5Tget_class(type) == H5Tget_class(s->type) &&
-                      H5Tget_size(type) == H5Tget_size(s->type) && H5Dget_storage_size(c->item) > 0;
+                      H5Tget_size(type) == H5Tget_size(s->type) &&
+                      H5Dget_storage_size(c->dataset) > 0;
     H5Tclose(type);
     H5Sclose(space);
     return fits;
 }
 
 /* Between the item in hand and `into`, or if that is NULL, `from`. */
-static herr_t transfer(const CheckpointItems *c, const Slab *s, void *into, const void *from) {
-    const hid_t file = H5Dget_space(c->item), host = H5Screate_simple(s->rank, s->count, NULL);
+static herr_t transfer(const CheckpointFile *c, const Slab *s, void *into, const void *from) {
+    const hid_t file = H5Dget_space(c->dataset), host = H5Screate_simple(s->rank, s->count, NULL);
     herr_t result = H5Sselect_hyperslab(file, H5S_SELECT_SET, s->start, NULL, s->count, NULL);
     if (result >= 0)
-        result = into ? H5Dread(c->item, s->type, host, file, H5P_DEFAULT, into)
-                      : H5Dwrite(c->item, s->type, host, file, H5P_DEFAULT, from);
+        result = into ? H5Dread(c->dataset, s->type, host, file, H5P_DEFAULT, into)
+                      : H5Dwrite(c->dataset, s->type, host, file, H5P_DEFAULT, from);
     H5Sclose(host);
     H5Sclose(file);
     return result;
 }
 
-static bool write_slab(CheckpointItems *c, const Slab *s, const void *values) {
+static bool write_slab(CheckpointFile *c, const Slab *s, const void *values) {
     errno = 0;
     if (c->error.status == WISP_OK && s->is_first)
-        create_item(c, s);
-    return c->error.status == WISP_OK && items_written(c, transfer(c, s, NULL, values)) >= 0;
-}
-
-static bool read_slab(CheckpointItems *c, const Slab *s, void *values) {
+        create_dataset(c, s);
     return c->error.status == WISP_OK &&
-           (((!s->is_first || open_item(c, s)) && transfer(c, s, values, NULL) >= 0) ||
-            items_damaged(c, s->name));
+           checkpoint_check_write(c, transfer(c, s, NULL, values)) >= 0;
 }
 
-static bool store(void *self, const ArchivePiece *piece, void *values) {
+static bool read_slab(CheckpointFile *c, const Slab *s, void *values) {
+    return c->error.status == WISP_OK &&
+           (((!s->is_first || open_dataset(c, s)) && transfer(c, s, values, NULL) >= 0) ||
+            checkpoint_damaged(c, s->name));
+}
+
+static bool write_piece(void *self, const ArchivePiece *piece, void *values) {
     const Slab s = slab_of(self, piece);
     return write_slab(self, &s, values);
 }
 
-static bool fetch(void *self, const ArchivePiece *piece, void *values) {
+static bool read_piece(void *self, const ArchivePiece *piece, void *values) {
     const Slab s = slab_of(self, piece);
-    bool sound = read_slab(self, &s, values);
-    for (hsize_t n = 0; sound && piece->type == ARCHIVE_COUNT && n < s.elements; n++)
-        sound = ((const int64_t *)values)[n] >= 0 || items_damaged(self, s.name);
-    return sound;
+    bool ok = read_slab(self, &s, values);
+    for (hsize_t n = 0; ok && piece->type == ARCHIVE_COUNT && n < s.elements; n++)
+        ok = ((const int64_t *)values)[n] >= 0 || checkpoint_damaged(self, s.name);
+    return ok;
 }
 
-static bool holds(void *self, const char *name) {
-    return H5Lexists(((const CheckpointItems *)self)->file, name, H5P_DEFAULT) > 0;
+static bool exists(void *self, const char *name) {
+    return H5Lexists(((const CheckpointFile *)self)->file, name, H5P_DEFAULT) > 0;
 }
 
-Archive items_archive(CheckpointItems *c, bool restores) {
-    return (Archive){c, restores, restores ? fetch : store, holds};
+Archive checkpoint_archive(CheckpointFile *c, bool restores) {
+    return (Archive){c, restores, restores ? read_piece : write_piece, exists};
 }
 
 /* Of fixed length, since HDF5 keeps other strings where no checksum reaches. */
-void items_write_text(CheckpointItems *c, const char *name, const char *text) {
+void checkpoint_write_text(CheckpointFile *c, const char *name, const char *text) {
     const Slab s = text_slab(name, strlen(text) + 1);
     write_slab(c, &s, text);
     H5Tclose(s.type);
 }
 
-char *items_read_text(CheckpointItems *c, const char *name) {
-    const hid_t item = H5Dopen2(c->file, name, H5P_DEFAULT), type = H5Dget_type(item);
+char *checkpoint_read_text(CheckpointFile *c, const char *name) {
+    const hid_t dataset = H5Dopen2(c->file, name, H5P_DEFAULT), type = H5Dget_type(dataset);
     const size_t bytes = H5Tis_variable_str(type) == 0 ? H5Tget_size(type) : 0;
     H5Tclose(type);
-    H5Dclose(item);
-    if (bytes == 0 || bytes > MOST_TEXT_BYTES) {
-        items_damaged(c, name);
+    H5Dclose(dataset);
+    if (bytes == 0 || bytes > MAX_TEXT_BYTES) {
+        checkpoint_damaged(c, name);
         return NULL;
     }
     char *text = error_calloc(&c->error, (int64_t)bytes + 1, 1);

@@ -1,4 +1,5 @@
-/* The datasets of an open checkpoint, as an Archive. The caller is between h5_enter and h5_leave.
+/* The datasets of an open checkpoint, as an Archive. The caller is between h5_mute_errors and
+ * h5_restore_errors.
  */
 #ifndef WISP_IO_CHECKPOINT_DATASETS_H
 #define WISP_IO_CHECKPOINT_DATASETS_H
@@ -10,23 +11,23 @@ typedef struct {
     hid_t file;
     const char *path; /* as messages give it */
     WispPrecision precision;
-    hid_t item; /* the dataset in hand; start it as H5I_INVALID_HID */
+    hid_t dataset; /* the dataset in hand; start it as H5I_INVALID_HID */
     WispError error;
-} CheckpointItems;
+} CheckpointFile;
 
-Archive items_archive(CheckpointItems *c, bool restores);
+Archive checkpoint_archive(CheckpointFile *c, bool restores);
 
-void items_write_text(CheckpointItems *c, const char *name, const char *text);
-char *items_read_text(CheckpointItems *c, const char *name); /* the caller frees it */
+void checkpoint_write_text(CheckpointFile *c, const char *name, const char *text);
+char *checkpoint_read_text(CheckpointFile *c, const char *name); /* the caller frees it */
 
 /* Passes on what a call that writes has returned, and records errno if that is a failure. */
-hid_t items_written(CheckpointItems *c, hid_t result);
+hid_t checkpoint_check_write(CheckpointFile *c, hid_t result);
 
 /* Record bad input, and return false. */
-bool items_refuse(CheckpointItems *c, const char *format, ...) PRINTF_LIKE(2, 3);
-bool items_damaged(CheckpointItems *c, const char *name);
+bool checkpoint_refuse(CheckpointFile *c, const char *format, ...) PRINTF_LIKE(2, 3);
+bool checkpoint_damaged(CheckpointFile *c, const char *name);
 
 /* Closes the file too. Returns whether all of it was written. */
-bool items_close(CheckpointItems *c);
+bool checkpoint_close(CheckpointFile *c);
 
 #endif

@@ -4,12 +4,12 @@
 #include "io/checkpoint/scene_hash.h"
 
 typedef struct {
-    CheckpointItems *c;
+    CheckpointFile *c;
     Archive archive;
     double spacing;
-} MeshVisit;
+} MeshSerializer;
 
-static bool visit_shape(const MeshVisit *v, const Shape *shape, const char *key) {
+static bool serialize_shape(const MeshSerializer *v, const Shape *shape, const char *key) {
     if (shape->kind != SHAPE_MESH)
         return true;
     Phrase name;
@@ -19,24 +19,26 @@ static bool visit_shape(const MeshVisit *v, const Shape *shape, const char *key)
     int64_t stored = hash;
     return v->archive.move(v->archive.self, &piece, &stored) &&
            (stored == hash ||
-            items_refuse(v->c,
-                         "cannot resume: the triangles of %s.mesh.file, %s, have changed since "
-                         "this checkpoint",
-                         key, shape->file));
+            checkpoint_refuse(
+                v->c,
+                "cannot resume: the triangles of %s.mesh.file, %s, have changed since "
+                "this checkpoint",
+                key, shape->file));
 }
 
-static bool visit_item(const MeshVisit *v, const Shape *shape, const char *list, int index) {
+static bool serialize_list_item(const MeshSerializer *v, const Shape *shape, const char *list,
+                                int index) {
     Phrase key;
     text_format(key.text, sizeof key.text, "%s.%d", list, index);
-    return visit_shape(v, shape, key.text);
+    return serialize_shape(v, shape, key.text);
 }
 
-bool checkpoint_visit_meshes(CheckpointItems *c, const Scene *scene, bool restores) {
-    const MeshVisit v = {c, items_archive(c, restores), scene->grid.spacing};
-    bool sound = true;
-    for (int n = 0; sound && n < scene->emitters.count; n++)
-        sound = visit_item(&v, &scene_emitter(scene, n)->shape, "emitters", n);
-    for (int n = 0; sound && n < scene->obstacles.count; n++)
-        sound = visit_item(&v, &scene_obstacle(scene, n)->shape, "obstacles", n);
-    return sound && visit_shape(&v, &scene->particles.region, "particles.region");
+bool checkpoint_serialize_meshes(CheckpointFile *c, const Scene *scene, bool restores) {
+    const MeshSerializer v = {c, checkpoint_archive(c, restores), scene->grid.spacing};
+    bool ok = true;
+    for (int n = 0; ok && n < scene->emitters.count; n++)
+        ok = serialize_list_item(&v, &scene_emitter(scene, n)->shape, "emitters", n);
+    for (int n = 0; ok && n < scene->obstacles.count; n++)
+        ok = serialize_list_item(&v, &scene_obstacle(scene, n)->shape, "obstacles", n);
+    return ok && serialize_shape(&v, &scene->particles.region, "particles.region");
 }

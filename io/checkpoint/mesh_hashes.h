@@ -6,6 +6,6 @@
 #include "physics/scene.h"
 
 /* Stores the hashes, or refuses a scene whose meshes have others. */
-bool checkpoint_visit_meshes(CheckpointItems *c, const Scene *scene, bool restores);
+bool checkpoint_serialize_meshes(CheckpointFile *c, const Scene *scene, bool restores);
 
 #endif

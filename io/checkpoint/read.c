@@ -21,35 +21,35 @@ typedef struct {
 static bool is_cut_short(const Superblock *head, off_t size) {
     if (size < (off_t)sizeof *head)
         return true;
-    return head->version == 3 && (uint64_t)size < bits_at(head->length, 8, false);
+    return head->version == 3 && (uint64_t)size < bits_read(head->length, 8, false);
 }
 
 /* HDF5 says no more than that it cannot open a file. */
-static bool check_head(CheckpointItems *c) {
+static bool check_superblock(CheckpointFile *c) {
     Superblock head;
     const int descriptor = open(c->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     const ssize_t got = descriptor < 0 ? -1 : pread(descriptor, &head, sizeof head, 0);
     if (got < 0)
-        items_refuse(c, "cannot read the checkpoint: %s", strerror(errno));
+        checkpoint_refuse(c, "cannot read the checkpoint: %s", strerror(errno));
     else if (memcmp(&head, HDF5_MAGIC, got < 8 ? (size_t)got : 8) != 0)
-        items_refuse(c, "this is not a checkpoint, nor any HDF5 file");
+        checkpoint_refuse(c, "this is not a checkpoint, nor any HDF5 file");
     else if (is_cut_short(&head, lseek(descriptor, 0, SEEK_END)))
-        items_refuse(c, "this checkpoint is truncated");
+        checkpoint_refuse(c, "this checkpoint is truncated");
     if (descriptor >= 0)
         close(descriptor);
     return c->error.status == WISP_OK;
 }
 
-static bool open_file(CheckpointItems *c) {
+static bool open_file(CheckpointFile *c) {
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true);
     c->file = H5Fopen(c->path, H5F_ACC_RDONLY, access);
     H5Pclose(access);
     return c->file >= 0 ||
-           items_refuse(c, "HDF5 cannot open this file: it is truncated or damaged");
+           checkpoint_refuse(c, "HDF5 cannot open this file: it is truncated or damaged");
 }
 
-static bool read_attribute(const CheckpointItems *c, const char *name, hid_t type, void *value) {
+static bool read_attribute(const CheckpointFile *c, const char *name, hid_t type, void *value) {
     const hid_t attribute = H5Aopen(c->file, name, H5P_DEFAULT), space = H5Aget_space(attribute);
     const bool read =
         H5Sget_simple_extent_npoints(space) == 1 && H5Aread(attribute, type, value) >= 0;
@@ -58,22 +58,22 @@ static bool read_attribute(const CheckpointItems *c, const char *name, hid_t typ
     return read;
 }
 
-static bool check_format(CheckpointItems *c) {
+static bool check_format(CheckpointFile *c) {
     int format = 0;
-    if (H5Aexists(c->file, CHECKPOINT_MARK) == 0)
-        return items_refuse(c, H5Aexists(c->file, "wisp_format") > 0
-                                   ? "this is a frame file, not a checkpoint"
-                                   : "this HDF5 file is not a checkpoint of wisp's");
-    if (!read_attribute(c, CHECKPOINT_MARK, H5T_NATIVE_INT, &format) || format < 1)
-        return items_damaged(c, "format number");
+    if (H5Aexists(c->file, CHECKPOINT_FORMAT_ATTRIBUTE) == 0)
+        return checkpoint_refuse(c, H5Aexists(c->file, "wisp_format") > 0
+                                        ? "this is a frame file, not a checkpoint"
+                                        : "this HDF5 file is not a checkpoint of wisp's");
+    if (!read_attribute(c, CHECKPOINT_FORMAT_ATTRIBUTE, H5T_NATIVE_INT, &format) || format < 1)
+        return checkpoint_damaged(c, "format number");
     return format <= CHECKPOINT_FORMAT ||
-           items_refuse(
+           checkpoint_refuse(
                c,
                "this checkpoint has format %d, from a newer wisp; this one reads up to format %d",
                format, CHECKPOINT_FORMAT);
 }
 
-static bool check_precision(CheckpointItems *c) {
+static bool check_precision(CheckpointFile *c) {
     char stored[8] = "";
     const hid_t type = H5Tcopy(H5T_C_S1);
     const bool read =
@@ -82,30 +82,30 @@ static bool check_precision(CheckpointItems *c) {
     const char *own = precision_name(c->precision),
                *other = precision_name(c->precision == WISP_F32 ? WISP_F64 : WISP_F32);
     if (read && strcmp(stored, other) == 0)
-        return items_refuse(c,
-                            "this checkpoint is in %s and the run in %s; resume with "
-                            "--precision=%s",
-                            other, own, other);
-    return (read && strcmp(stored, own) == 0) || items_damaged(c, "precision");
+        return checkpoint_refuse(c,
+                                 "this checkpoint is in %s and the run in %s; resume with "
+                                 "--precision=%s",
+                                 other, own, other);
+    return (read && strcmp(stored, own) == 0) || checkpoint_damaged(c, "precision");
 }
 
-static bool check_scene(CheckpointItems *c, const CheckpointHeader *header) {
-    char *stored = items_read_text(c, "scene");
+static bool check_scene(CheckpointFile *c, const CheckpointHeader *header) {
+    char *stored = checkpoint_read_text(c, "scene");
     const bool may = stored && scene_may_resume(stored, header->yaml, c->path, &c->error);
     free(stored);
-    return may && checkpoint_visit_meshes(c, header->scene, true);
+    return may && checkpoint_serialize_meshes(c, header->scene, true);
 }
 
-bool checkpoint_read(const char *path, const CheckpointHeader *header, CheckpointVisitor *visit,
-                     void *state, WispError *error) {
-    CheckpointItems c = {H5I_INVALID_HID, path, header->precision, .item = H5I_INVALID_HID};
-    const Archive archive = items_archive(&c, true);
-    h5_prepare();
-    const H5Reporter before = h5_enter();
-    if (check_head(&c) && open_file(&c) && check_format(&c) && check_precision(&c) &&
+bool checkpoint_read(const char *path, const CheckpointHeader *header,
+                     CheckpointSerializer *serialize, void *state, WispError *error) {
+    CheckpointFile c = {H5I_INVALID_HID, path, header->precision, .dataset = H5I_INVALID_HID};
+    const Archive archive = checkpoint_archive(&c, true);
+    h5_init();
+    const H5ErrorHandler before = h5_mute_errors();
+    if (check_superblock(&c) && open_file(&c) && check_format(&c) && check_precision(&c) &&
         check_scene(&c, header))
-        visit(state, &archive, &c.error);
-    items_close(&c);
-    h5_leave(before);
+        serialize(state, &archive, &c.error);
+    checkpoint_close(&c);
+    h5_restore_errors(before);
     return error_pass(error, &c.error);
 }

@@ -26,40 +26,40 @@ static int count_of(const Node *node) {
 
 /* The default of a vector has as many components as the other scene's value. */
 static Value value_of(const Key *key, const Node *node, const Node *other) {
-    const bool is_default_vector = !node && key->fallback && key->type == KEY_VECTOR;
+    const bool is_default_vector = !node && key->default_text && key->type == KEY_VECTOR;
     return (Value){key, node, count_of(is_default_vector ? other : node)};
 }
 
 /* A number is spelt one way, in `room`. */
-static const char *component(const Value *v, int n, Phrase *room) {
+static const char *component(const Value *v, int n, Phrase *buffer) {
     const Node *node = v->node;
     if (node && node->kind == NODE_LIST)
         for (node = node->first; n > 0; n--)
             node = node->next;
-    const char *text = node ? node->text : v->key->fallback ? v->key->fallback : "not set";
+    const char *text = node ? node->text : v->key->default_text ? v->key->default_text : "not set";
     double number = (double)NAN;
     if (!node && text[0] == '[')
-        number = key_fallback(v->key, n);
+        number = key_default(v->key, n);
     else if (v->key->type == KEY_TEXT || !text_to_number(text, &number))
         return text;
-    *room = text_of_number(number);
-    return room->text;
+    *buffer = text_of_number(number);
+    return buffer->text;
 }
 
 static bool are_equal(const Value *a, const Value *b) {
-    Phrase rooms[2];
+    Phrase buffers[2];
     bool equal = a->count == b->count;
     for (int n = 0; equal && n < a->count; n++)
-        equal = strcmp(component(a, n, &rooms[0]), component(b, n, &rooms[1])) == 0;
+        equal = strcmp(component(a, n, &buffers[0]), component(b, n, &buffers[1])) == 0;
     return equal;
 }
 
 static void describe(const Value *v, char *text, size_t size) {
     const bool is_list = v->count > 1 || (v->node && v->node->kind == NODE_LIST);
-    Phrase room;
+    Phrase buffer;
     text_format(text, size, "%s", is_list ? "[" : "");
     for (int n = 0; n < v->count; n++)
-        text_append(text, size, "%s%s", n ? ", " : "", component(v, n, &room));
+        text_append(text, size, "%s%s", n ? ", " : "", component(v, n, &buffer));
     text_append(text, size, "%s", is_list ? "]" : "");
 }
 
@@ -132,14 +132,14 @@ bool scene_key_may_change(const char *path) {
 }
 
 /* The folder of the file that a run started from may change, but not its name. */
-static bool compare_start(const Comparison *c, const Node *was, const Node *now) {
+static bool compare_initial_file(const Comparison *c, const Node *was, const Node *now) {
     const char *a = was ? was->text : "not set", *b = now ? now->text : "not set";
     return strcmp(path_without_folder(a), path_without_folder(b)) == 0 || refuse(c, a, b);
 }
 
 static bool compare_key(Comparison *c, const Key *key, const Node *was, const Node *now) {
     if (strcmp(c->path, "initial.file") == 0)
-        return compare_start(c, was, now);
+        return compare_initial_file(c, was, now);
     if (scene_key_may_change(c->path) && (key->type != KEY_TEXT || !was == !now))
         return true;
     if (key->type == KEY_LIST)

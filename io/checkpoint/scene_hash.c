@@ -13,7 +13,7 @@ static uint64_t vertex_hash(const double x[3], double spacing) {
     for (int axis = 0; axis < 3; axis++) {
         const double rounded = round(x[axis] / spacing * 1e6) + 0.0; /* −0 becomes 0 */
         memcpy(&bits, &rounded, sizeof bits);
-        hash = bits_mixed(hash + bits);
+        hash = bits_mix(hash + bits);
     }
     return hash;
 }
@@ -26,15 +26,15 @@ int64_t mesh_hash(const Mesh *mesh, double spacing) {
         for (int k = 0; k < 3; k++)
             corners[k] = vertex_hash(mesh->vertices[mesh->triangles[n][k]], spacing);
         for (int k = 0; k < 3; k++)
-            edges += bits_mixed(corners[k] + 2 * corners[(k + 1) % 3]);
-        hash += bits_mixed(edges);
+            edges += bits_mix(corners[k] + 2 * corners[(k + 1) % 3]);
+        hash += bits_mix(edges);
     }
     return (int64_t)(hash >> 1);
 }
 
 static uint64_t text_hash(uint64_t hash, const char *text) {
     do
-        hash = bits_mixed(hash + (unsigned char)*text + 1);
+        hash = bits_mix(hash + (unsigned char)*text + 1);
     while (*text++);
     return hash;
 }
@@ -63,7 +63,7 @@ bool scene_hash(const Scene *scene, const char *yaml, WispPrecision precision, u
     for (int n = 0; n < scene_shape_count(scene); n++) {
         const Shape *shape = scene_shape(scene, n);
         if (shape->kind == SHAPE_MESH)
-            *hash = bits_mixed(*hash + (uint64_t)mesh_hash(&shape->mesh, scene->grid.spacing));
+            *hash = bits_mix(*hash + (uint64_t)mesh_hash(&shape->mesh, scene->grid.spacing));
     }
     return parsed;
 }

@@ -13,7 +13,7 @@ typedef struct Evaluator {
     struct Evaluator *next;
     pthread_t thread;
     muParserHandle_t parser;
-    char gap[40]; /* keeps the variables off the cache line that other threads read */
+    char padding[40]; /* keeps the variables off the cache line that other threads read */
     _Alignas(64) double variables[4];
 } Evaluator;
 
@@ -26,14 +26,14 @@ typedef struct {
 static void define_functions(muParserHandle_t parser) {
     mupClearFun(parser);
     for (const FormulaFunction *f = formula_functions; f->name; f++)
-        if (f->of_one)
-            mupDefineFun1(parser, f->name, f->of_one, true);
-        else if (f->of_two)
-            mupDefineFun2(parser, f->name, f->of_two, true);
-        else if (f->of_three)
-            mupDefineFun3(parser, f->name, f->of_three, true);
+        if (f->unary)
+            mupDefineFun1(parser, f->name, f->unary, true);
+        else if (f->binary)
+            mupDefineFun2(parser, f->name, f->binary, true);
+        else if (f->ternary)
+            mupDefineFun3(parser, f->name, f->ternary, true);
         else
-            mupDefineMultFun(parser, f->name, f->of_many, false);
+            mupDefineMultFun(parser, f->name, f->variadic, false);
 }
 
 static muParserHandle_t parser_for(const char *text, double variables[4]) {
@@ -47,7 +47,7 @@ static muParserHandle_t parser_for(const char *text, double variables[4]) {
     return parser;
 }
 
-static Evaluator *own_evaluator(Parsed *p) {
+static Evaluator *thread_evaluator(Parsed *p) {
     const pthread_t self = pthread_self();
     for (Evaluator *e = p->evaluators; e; e = e->next)
         if (pthread_equal(e->thread, self))
@@ -63,7 +63,7 @@ static Evaluator *own_evaluator(Parsed *p) {
 }
 
 static double evaluate(const Formula *self, const double x[3], double t) {
-    Evaluator *e = own_evaluator((Parsed *)self);
+    Evaluator *e = thread_evaluator((Parsed *)self);
     if (!e)
         return (double)NAN;
     memcpy(e->variables, (double[]){x[0], x[1], x[2], t}, sizeof e->variables);
@@ -101,14 +101,14 @@ static const char *syntax_cause(int code) {
 }
 
 /* muparser finds mistakes only as it evaluates. */
-static bool try_out(const char *text, double *value, WispError *error) {
+static bool evaluate_once(const char *text, double *value, WispError *error) {
     double variables[4] = {0};
     muParserHandle_t parser = parser_for(text, variables);
     *value = mupEval(parser);
-    const bool sound = !mupError(parser) || error_set(error, WISP_BAD_INPUT, "%s",
-                                                      syntax_cause(mupGetErrorCode(parser)));
+    const bool ok = !mupError(parser) ||
+                    error_set(error, WISP_BAD_INPUT, "%s", syntax_cause(mupGetErrorCode(parser)));
     mupRelease(parser);
-    return sound;
+    return ok;
 }
 
 bool formula_parse(const char *text, int allowed, const char *place, Quantity *quantity,
@@ -119,15 +119,15 @@ bool formula_parse(const char *text, int allowed, const char *place, Quantity *q
         return false;
     int used = 0;
     *quantity = (Quantity){0};
-    const bool sound = formula_scan(memcpy(p->texts, text, text_bytes), allowed, &used, error) &&
-                       try_out(p->texts, &quantity->value, error);
-    if (!sound || !used) {
+    const bool ok = formula_scan(memcpy(p->texts, text, text_bytes), allowed, &used, error) &&
+                    evaluate_once(p->texts, &quantity->value, error);
+    if (!ok || !used) {
         free(p);
-        return sound && (isfinite(quantity->value) ||
-                         error_set(error, WISP_BAD_INPUT, "its value is %s",
-                                   isnan(quantity->value) ? "undefined" : "infinite"));
+        return ok && (isfinite(quantity->value) ||
+                      error_set(error, WISP_BAD_INPUT, "its value is %s",
+                                isnan(quantity->value) ? "undefined" : "infinite"));
     }
-    p->formula = (Formula){evaluate, used & OF_SPACE, used & OF_TIME, p->texts,
+    p->formula = (Formula){evaluate, used & USES_SPACE, used & USES_TIME, p->texts,
                            memcpy(p->texts + text_bytes, place, place_bytes)};
     *quantity = (Quantity){0, &p->formula};
     return true;

@@ -29,14 +29,14 @@ static double smoothstep(double from, double to, double x) {
 }
 
 /* Unlike fmin and fmax, these two pass NaN on. */
-static double least(const double *x, int count) {
+static double minimum(const double *x, int count) {
     double result = x[0];
     for (int n = 1; n < count; n++)
         result = x[n] < result || isnan(x[n]) ? x[n] : result;
     return result;
 }
 
-static double greatest(const double *x, int count) {
+static double maximum(const double *x, int count) {
     double result = x[0];
     for (int n = 1; n < count; n++)
         result = x[n] > result || isnan(x[n]) ? x[n] : result;
@@ -51,18 +51,19 @@ static double length(const double *x, int count) {
 }
 
 /* Stirs a number into a hash, by the finaliser of SplitMix64. Adding 0 makes −0 into 0. */
-static uint64_t stir(uint64_t hash, double number) {
+static uint64_t hash_combine(uint64_t hash, double number) {
     uint64_t z;
     memcpy(&z, &(double){number + 0}, sizeof z);
-    return bits_mixed((z ^ hash) + 0x9e3779b97f4a7c15);
+    return bits_mix((z ^ hash) + 0x9e3779b97f4a7c15);
 }
 
 /* Blends random values in [−1, 1) at the whole points around x, along the first `axes` axes. */
-static double blend(const double x[3], int axes, uint64_t hash) {
+static double value_noise(const double x[3], int axes, uint64_t hash) {
     if (axes == 0)
         return (double)(hash >> 11) * 0x1p-52 - 1;
     const double below = floor(x[axes - 1]), s = x[axes - 1] - below;
-    return mix(blend(x, axes - 1, stir(hash, below)), blend(x, axes - 1, stir(hash, below + 1)),
+    return mix(value_noise(x, axes - 1, hash_combine(hash, below)),
+               value_noise(x, axes - 1, hash_combine(hash, below + 1)),
                s * s * s * (10 + s * (6 * s - 15)));
 }
 
@@ -74,20 +75,20 @@ static double noise(const double *arguments, int count) {
         if (n < 3)
             x[n] = arguments[n];
         else if (arguments[n] != 0)
-            seed = stir(seed, arguments[n]);
-    return blend(x, 3, seed);
+            seed = hash_combine(seed, arguments[n]);
+    return value_noise(x, 3, seed);
 }
 
 // clang-format off
-#define ONE(function) {#function, .of_one = (function)}
+#define ONE(function) {#function, .unary = (function)}
 
 const FormulaFunction formula_functions[] = {
     ONE(sin), ONE(cos), ONE(tan), ONE(asin), ONE(acos), ONE(atan),
     ONE(sinh), ONE(cosh), ONE(tanh), ONE(asinh), ONE(acosh), ONE(atanh),
-    ONE(sqrt), ONE(exp), ONE(log), ONE(log2), ONE(log10), ONE(erf), {"ln", .of_one = log},
-    ONE(sign), ONE(floor), ONE(ceil), ONE(round), {"abs", .of_one = fabs},
-    {"atan2", .of_two = atan2}, {"pow", .of_two = pow}, {"mod", .of_two = mod},
-    {"clamp", .of_three = clamp}, {"mix", .of_three = mix}, {"smoothstep", .of_three = smoothstep},
-    {"min", .of_many = least}, {"max", .of_many = greatest}, {"hypot", .of_many = length},
-    {"noise", .of_many = noise}, {0}};
+    ONE(sqrt), ONE(exp), ONE(log), ONE(log2), ONE(log10), ONE(erf), {"ln", .unary = log},
+    ONE(sign), ONE(floor), ONE(ceil), ONE(round), {"abs", .unary = fabs},
+    {"atan2", .binary = atan2}, {"pow", .binary = pow}, {"mod", .binary = mod},
+    {"clamp", .ternary = clamp}, {"mix", .ternary = mix}, {"smoothstep", .ternary = smoothstep},
+    {"min", .variadic = minimum}, {"max", .variadic = maximum}, {"hypot", .variadic = length},
+    {"noise", .variadic = noise}, {0}};
 // clang-format on

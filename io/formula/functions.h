@@ -5,10 +5,10 @@
 /* Each has one of the four forms. */
 typedef struct {
     const char *name;
-    double (*of_one)(double);
-    double (*of_two)(double, double);
-    double (*of_three)(double, double, double);
-    double (*of_many)(const double *arguments, int count); /* at least one */
+    double (*unary)(double);
+    double (*binary)(double, double);
+    double (*ternary)(double, double, double);
+    double (*variadic)(const double *arguments, int count); /* at least one */
 } FormulaFunction;
 
 extern const FormulaFunction formula_functions[]; /* ends in a NULL name */

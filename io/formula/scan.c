@@ -16,7 +16,7 @@ typedef struct {
 
 #define REFUSE(scanner, ...) error_set((scanner)->error, WISP_BAD_INPUT, __VA_ARGS__)
 
-Phrase variables_text(int variables) {
+Phrase formula_variables_text(int variables) {
     Phrase phrase = {""};
     for (int n = 0; variables >> n; n++) {
         const char *joint = variables >> (n + 1) ? ", " : " and ";
@@ -28,13 +28,14 @@ Phrase variables_text(int variables) {
 }
 
 /* Leaves single spaces, and none between a name and its bracket, where muparser takes none. */
-static void tidy(char *text) {
+static void normalize_spaces(char *text) {
     text_flatten(text);
     char *to = text;
     for (const char *from = text + strspn(text, " "); *from; from++) {
-        const bool spare = *from == ' ' && (from[1] == ' ' || from[1] == '\0' ||
-                                            (from[1] == '(' && strchr(LETTERS DIGITS, to[-1])));
-        if (!spare)
+        const bool is_redundant =
+            *from == ' ' && (from[1] == ' ' || from[1] == '\0' ||
+                             (from[1] == '(' && strchr(LETTERS DIGITS, to[-1])));
+        if (!is_redundant)
             *to++ = *from;
     }
     *to = '\0';
@@ -106,8 +107,8 @@ bool formula_scan(char *text, int allowed, int *used, WispError *error) {
     Scanner s = {.allowed = allowed, .error = error};
     if (strlen(text) > FORMULA_MAX_LENGTH)
         return REFUSE(&s, "it is past the limit of 4,096 characters");
-    tidy(text);
-    const bool sound = scan_tokens(&s, text);
+    normalize_spaces(text);
+    const bool ok = scan_tokens(&s, text);
     *used = s.used;
-    return sound;
+    return ok;
 }

@@ -9,9 +9,9 @@ enum { FORMULA_MAX_LENGTH = 4096 };
 
 /* Sets of variables. Bit n stands for letter n of FORMULA_VARIABLES. */
 #define FORMULA_VARIABLES "xyzt"
-enum { OF_Z = 4, OF_SPACE = 7, OF_TIME = 8 };
+enum { USES_Z = 4, USES_SPACE = 7, USES_TIME = 8 };
 
-Phrase variables_text(int variables); /* "x, y and t" */
+Phrase formula_variables_text(int variables); /* "x, y and t" */
 
 /* Tidies the white space of `text` in place, and finds which of the `allowed` variables it uses.
  * A failure's message is the cause alone, with no place. */

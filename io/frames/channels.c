@@ -48,7 +48,7 @@ static Difference difference_at(int64_t i, int64_t cells, int64_t stride, double
                         below || above ? 1 / ((below + above) * h) : 0};
 }
 
-static double slope(const float *u, Difference d) {
+static double derivative(const float *u, Difference d) {
     return ((double)u[d.above] - (double)u[d.below]) * d.scale;
 }
 
@@ -60,10 +60,11 @@ static void find_vorticity(const WispGrid *grid, const float *u, float *to) {
         const Difference z = difference_at(row / n[1], n[2], 3 * n[0] * n[1], grid->spacing);
         for (int64_t i = 0; i < n[0]; i++, u += 3) {
             const Difference x = difference_at(i, n[0], 3, grid->spacing);
-            const double about_z = slope(u + 1, x) - slope(u, y);
-            *to++ = grid->dimensions == 2 ? (float)about_z
-                                          : length(slope(u + 2, y) - slope(u + 1, z),
-                                                   slope(u, z) - slope(u + 2, x), about_z);
+            const double about_z = derivative(u + 1, x) - derivative(u, y);
+            *to++ = grid->dimensions == 2
+                        ? (float)about_z
+                        : length(derivative(u + 2, y) - derivative(u + 1, z),
+                                 derivative(u, z) - derivative(u + 2, x), about_z);
         }
     }
 }
@@ -74,8 +75,8 @@ static bool read_vectors(FrameChannels *c, int64_t record, WispChannel channel, 
     const WispField field = source_of(&c->contents, channel);
     const int64_t count = field_count(grid, field);
     if (!c->vectors)
-        c->vectors =
-            frame_reader_room(c->reader, field_names[field], count * (int64_t)sizeof(float), error);
+        c->vectors = frame_reader_alloc(c->reader, field_names[field],
+                                        count * (int64_t)sizeof(float), error);
     if (!c->vectors || !frame_reader_field(c->reader, record, field, WISP_F32, c->vectors, error))
         return false;
     const bool only_z = field == WISP_VORTICITY && grid->dimensions == 2;
@@ -92,8 +93,8 @@ static bool read_particles(FrameChannels *c, int64_t record, float *to, WispErro
     const WispGrid *grid = &c->contents.grid;
     const int64_t count = 3 * c->contents.particles;
     if (!c->positions)
-        c->positions = frame_reader_room(c->reader, "record of particles",
-                                         count * (int64_t)sizeof(double), error);
+        c->positions = frame_reader_alloc(c->reader, "record of particles",
+                                          count * (int64_t)sizeof(double), error);
     if (!c->positions || !frame_reader_particles(c->reader, record, c->positions, error))
         return false;
     for (int64_t k = 0; k < count; k++)

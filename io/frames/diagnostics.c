@@ -7,11 +7,11 @@
 #include "io/scene/keys.h"
 
 /* A block of an extensible array fits a page, and so changes atomically, up to 8,000 chunks. */
-enum { LEAST_CHUNK_ROWS = 32, USUAL_CHUNK_ROWS = 1024, MOST_CHUNKS = 4000 };
+enum { MIN_CHUNK_ROWS = 32, USUAL_CHUNK_ROWS = 1024, MAX_CHUNKS = 4000 };
 
 enum { SERIES_OVERHEAD_BYTES = 800 }; /* its header, its link and the start of its index */
 
-typedef enum { FLATTEN, CREATE, PUT, CUT } Task;
+typedef enum { FLATTEN, CREATE, WRITE, TRUNCATE } Task;
 
 /* One pass over all the series, which are the columns of a row. */
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
 
 /* Equal chunks, so that the planned run nearly fills the last. */
 static int64_t chunk_rows(int64_t planned) {
-    const double chunks = fmin(ceil((double)planned / USUAL_CHUNK_ROWS), MOST_CHUNKS);
-    return (int64_t)fmax(ceil((double)planned / fmax(chunks, 1)), LEAST_CHUNK_ROWS);
+    const double chunks = fmin(ceil((double)planned / USUAL_CHUNK_ROWS), MAX_CHUNKS);
+    return (int64_t)fmax(ceil((double)planned / fmax(chunks, 1)), MIN_CHUNK_ROWS);
 }
 
 static int64_t planned_rows(const Scene *scene) {
@@ -43,11 +43,11 @@ H5Series number_series(int components, int64_t planned) {
 static void visit_dataset(const Pass *pass, const char *path, int components) {
     const H5Series series = number_series(components, planned_rows(pass->scene));
     if (pass->task == CREATE)
-        h5_series(pass->file, path, &series);
-    else if (pass->task == PUT)
-        h5_put_rows(pass->file, path, &series, pass->rows);
+        h5_create_series(pass->file, path, &series);
+    else if (pass->task == WRITE)
+        h5_write_rows(pass->file, path, &series, pass->rows);
     else
-        h5_cut_series(pass->file, path, &series, pass->rows.length);
+        h5_truncate_series(pass->file, path, &series, pass->rows.length);
 }
 
 static void visit(Pass *pass, const double *values, int components, const char *format, ...)
@@ -70,7 +70,7 @@ static void visit(Pass *pass, const double *values, int components, const char *
 /* A file keeps the series that it was begun with, and format 1 does not require this one. */
 static void visit_divergence_rate(Pass *pass, const double *rate) {
     static const char path[] = "/diagnostics/divergence_rate";
-    if (pass->task == FLATTEN || pass->task == CREATE || h5_holds(pass->file, path))
+    if (pass->task == FLATTEN || pass->task == CREATE || h5_exists(pass->file, path))
         visit(pass, rate, 1, path);
     else
         pass->rows.column++;
@@ -130,7 +130,7 @@ void diagnostics_flatten(const Scene *scene, const WispDiagnostics *d, double di
 
 double diagnostics_bytes(const Scene *scene) {
     const Pass all = run((Pass){FLATTEN, .scene = scene});
-    const double rows = fmax((double)planned_rows(scene), LEAST_CHUNK_ROWS);
+    const double rows = fmax((double)planned_rows(scene), MIN_CHUNK_ROWS);
     return rows * all.rows.column * sizeof(double) + (double)all.series * SERIES_OVERHEAD_BYTES;
 }
 
@@ -138,10 +138,10 @@ void diagnostics_create(H5File *f, const Scene *scene) {
     run((Pass){CREATE, f, .scene = scene});
 }
 
-void diagnostics_put(H5File *f, const Scene *scene, Rows rows) {
-    run((Pass){PUT, f, scene, .rows = rows});
+void diagnostics_write(H5File *f, const Scene *scene, Rows rows) {
+    run((Pass){WRITE, f, scene, .rows = rows});
 }
 
-void diagnostics_cut(H5File *f, const Scene *scene, int64_t frames) {
-    run((Pass){CUT, f, scene, .rows.length = frames});
+void diagnostics_truncate(H5File *f, const Scene *scene, int64_t frames) {
+    run((Pass){TRUNCATE, f, scene, .rows.length = frames});
 }

@@ -17,7 +17,7 @@ void diagnostics_flatten(const Scene *scene, const WispDiagnostics *d, double di
 double diagnostics_bytes(const Scene *scene);
 
 void diagnostics_create(H5File *f, const Scene *scene);
-void diagnostics_put(H5File *f, const Scene *scene, Rows rows);
-void diagnostics_cut(H5File *f, const Scene *scene, int64_t frames);
+void diagnostics_write(H5File *f, const Scene *scene, Rows rows);
+void diagnostics_truncate(H5File *f, const Scene *scene, int64_t frames);
 
 #endif

@@ -52,29 +52,30 @@ int layout_node_entries(const FramesHeader *header) {
                                 : (int)fmin(fmax(2 * most * (double)header->records, 128), 8192);
 }
 
-void layout_count_records(H5File *f, int64_t records) {
-    h5_attribute(f, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, 0, &records);
+void layout_set_record_count(H5File *f, int64_t records) {
+    h5_write_attribute(f, "/VTKHDF/Steps", "NSteps", H5T_NATIVE_INT64, 0, &records);
 }
 
 static void write_provenance(H5File *f, const FramesHeader *header) {
-    h5_attribute(f, "/", "wisp_format", H5T_NATIVE_INT, 0, &(int){FRAMES_FORMAT});
-    h5_text_attribute(f, "/", "wisp_version", header->version);
-    h5_text_attribute(f, "/", "engine", header->engine);
-    h5_text_attribute(f, "/", "precision", precision_name(header->precision));
-    h5_text(f, "/scene", header->yaml);
-    h5_attribute(f, "/scene", "dimensions", H5T_NATIVE_INT, 0, &header->scene->grid.dimensions);
+    h5_write_attribute(f, "/", "wisp_format", H5T_NATIVE_INT, 0, &(int){FRAMES_FORMAT});
+    h5_write_text_attribute(f, "/", "wisp_version", header->version);
+    h5_write_text_attribute(f, "/", "engine", header->engine);
+    h5_write_text_attribute(f, "/", "precision", precision_name(header->precision));
+    h5_write_text(f, "/scene", header->yaml);
+    h5_write_attribute(f, "/scene", "dimensions", H5T_NATIVE_INT, 0,
+                       &header->scene->grid.dimensions);
 }
 
 static void write_image(H5File *f, const WispGrid *grid) {
     const int64_t version[] = {2, 0}, *n = grid->cells, extent[] = {0, n[0], 0, n[1], 0, n[2]};
     const double h = grid->spacing, spacing[] = {h, h, h}, identity[] = {1, 0, 0, 0, 1, 0, 0, 0, 1};
-    h5_group(f, "/VTKHDF");
-    h5_attribute(f, "/VTKHDF", "Version", H5T_NATIVE_INT64, 2, version);
-    h5_ascii_attribute(f, "/VTKHDF", "Type", "ImageData");
-    h5_attribute(f, "/VTKHDF", "WholeExtent", H5T_NATIVE_INT64, 6, extent);
-    h5_attribute(f, "/VTKHDF", "Origin", H5T_NATIVE_DOUBLE, 3, grid->origin);
-    h5_attribute(f, "/VTKHDF", "Spacing", H5T_NATIVE_DOUBLE, 3, spacing);
-    h5_attribute(f, "/VTKHDF", "Direction", H5T_NATIVE_DOUBLE, 9, identity);
+    h5_create_group(f, "/VTKHDF");
+    h5_write_attribute(f, "/VTKHDF", "Version", H5T_NATIVE_INT64, 2, version);
+    h5_write_ascii_attribute(f, "/VTKHDF", "Type", "ImageData");
+    h5_write_attribute(f, "/VTKHDF", "WholeExtent", H5T_NATIVE_INT64, 6, extent);
+    h5_write_attribute(f, "/VTKHDF", "Origin", H5T_NATIVE_DOUBLE, 3, grid->origin);
+    h5_write_attribute(f, "/VTKHDF", "Spacing", H5T_NATIVE_DOUBLE, 3, spacing);
+    h5_write_attribute(f, "/VTKHDF", "Direction", H5T_NATIVE_DOUBLE, 9, identity);
 }
 
 H5Series layout_times(const FramesHeader *header) {
@@ -84,9 +85,9 @@ H5Series layout_times(const FramesHeader *header) {
 void layout_create_parts(H5File *f, const FramesHeader *header) {
     FOR_PARTS (part, header->scene) {
         const H5Series series = layout_series(header, part);
-        h5_series(f, layout_path(part).text, &series);
-        h5_text_attribute(f, layout_path(part).text, "units",
-                          part < WISP_FIELD_COUNT ? field_units[part] : "m");
+        h5_create_series(f, layout_path(part).text, &series);
+        h5_write_text_attribute(f, layout_path(part).text, "units",
+                                part < WISP_FIELD_COUNT ? field_units[part] : "m");
     }
 }
 
@@ -95,9 +96,9 @@ void layout_create(H5File *f, const FramesHeader *header) {
     write_provenance(f, header);
     write_image(f, &header->scene->grid);
     h5_start_page(f);
-    h5_series(f, FRAMES_TIMES, &times);
-    layout_count_records(f, 0);
-    h5_group(f, "/VTKHDF/CellData");
+    h5_create_series(f, FRAMES_TIMES, &times);
+    layout_set_record_count(f, 0);
+    h5_create_group(f, "/VTKHDF/CellData");
     layout_create_parts(f, header);
     h5_use_extensible_arrays(f);
     diagnostics_create(f, header->scene);

@@ -42,6 +42,6 @@ void layout_create(H5File *f, const FramesHeader *header);
 void layout_create_parts(H5File *f, const FramesHeader *header);
 
 /* VTK overruns its memory unless the times are just as many, so the two change in one flush. */
-void layout_count_records(H5File *f, int64_t records);
+void layout_set_record_count(H5File *f, int64_t records);
 
 #endif

@@ -36,22 +36,22 @@ static bool damaged(H5File *f, const char *part) {
     return refuse(f, "this frame file is damaged: its %s is missing or malformed", part);
 }
 
-static H5Reporter enter(FrameReader *r) {
+static H5ErrorHandler begin_call(FrameReader *r) {
     r->file.error.status = WISP_OK;
-    return h5_enter();
+    return h5_mute_errors();
 }
 
-static bool leave(const FrameReader *r, H5Reporter before, WispError *error) {
-    h5_leave(before);
+static bool end_call(const FrameReader *r, H5ErrorHandler before, WispError *error) {
+    h5_restore_errors(before);
     return error_pass(error, &r->file.error);
 }
 
 bool frame_file_is_hdf5(const char *path) {
     struct stat status;
-    h5_prepare();
-    const H5Reporter before = h5_enter();
+    h5_init();
+    const H5ErrorHandler before = h5_mute_errors();
     const bool is = stat(path, &status) == 0 && S_ISREG(status.st_mode) && H5Fis_hdf5(path) > 0;
-    h5_leave(before);
+    h5_restore_errors(before);
     return is;
 }
 
@@ -103,21 +103,20 @@ static bool check_format(H5File *f) {
 static bool read_grid(H5File *f, WispGrid *grid) {
     int64_t extent[6] = {0};
     double spacing[3] = {0}, cells = 1;
-    bool sound = read_attribute(f, "/VTKHDF", "WholeExtent", H5T_NATIVE_INT64, 6, extent) &&
-                 read_attribute(f, "/VTKHDF", "Origin", H5T_NATIVE_DOUBLE, 3, grid->origin) &&
-                 read_attribute(f, "/VTKHDF", "Spacing", H5T_NATIVE_DOUBLE, 3, spacing);
+    bool ok = read_attribute(f, "/VTKHDF", "WholeExtent", H5T_NATIVE_INT64, 6, extent) &&
+              read_attribute(f, "/VTKHDF", "Origin", H5T_NATIVE_DOUBLE, 3, grid->origin) &&
+              read_attribute(f, "/VTKHDF", "Spacing", H5T_NATIVE_DOUBLE, 3, spacing);
     for (int axis = 0; axis < 3; axis++) {
         grid->cells[axis] = extent[2 * axis + 1];
         cells *= (double)grid->cells[axis];
-        sound &= grid->cells[axis] > 0 && isfinite(grid->origin[axis]);
+        ok &= grid->cells[axis] > 0 && isfinite(grid->origin[axis]);
     }
     grid->spacing = spacing[0];
     /* Where the file does not say, one layer of cells means 2D. */
     if (!read_attribute(f, "/scene", "dimensions", H5T_NATIVE_INT, 1, &grid->dimensions))
         grid->dimensions = grid->cells[2] == 1 ? 2 : 3;
-    sound &= grid->dimensions == 3 || (grid->dimensions == 2 && grid->cells[2] == 1);
-    return (sound && cells <= 0x1p31 && spacing[0] > 0 && isfinite(spacing[0])) ||
-           damaged(f, "grid");
+    ok &= grid->dimensions == 3 || (grid->dimensions == 2 && grid->cells[2] == 1);
+    return (ok && cells <= 0x1p31 && spacing[0] > 0 && isfinite(spacing[0])) || damaged(f, "grid");
 }
 
 /* A dataset whose first axis counts records, and the shape of one of them. */
@@ -159,10 +158,10 @@ static bool chunks_fit(hid_t set, const hsize_t *shape) {
 static int shape_of(const H5File *f, const char *name, hsize_t shape[H5S_MAX_RANK]) {
     const hid_t set = H5Dopen2(f->id, name, H5P_DEFAULT), space = H5Dget_space(set);
     const int rank = H5Sget_simple_extent_dims(space, shape, NULL);
-    const bool sound = rank >= 0 && is_number(H5Dget_type(set)) && chunks_fit(set, shape);
+    const bool ok = rank >= 0 && is_number(H5Dget_type(set)) && chunks_fit(set, shape);
     H5Sclose(space);
     H5Dclose(set);
-    return sound ? rank : -1;
+    return ok ? rank : -1;
 }
 
 static int64_t length_of(const H5File *f, const char *name, int axis) {
@@ -174,13 +173,14 @@ static int64_t length_of(const H5File *f, const char *name, int axis) {
 static bool check_series(H5File *f, Series s, int64_t records) {
     hsize_t stored[H5S_MAX_RANK] = {0}, file_bytes = 0;
     H5Fget_filesize(f->id, &file_bytes);
-    bool sound = shape_of(f, s.name.text, stored) == s.rank && stored[0] >= (hsize_t)records;
+    bool ok = shape_of(f, s.name.text, stored) == s.rank && stored[0] >= (hsize_t)records;
     double bytes = sizeof(float);
-    for (int axis = 1; sound && axis < s.rank; axis++) {
-        sound = stored[axis] == s.shape[axis];
+    for (int axis = 1; ok && axis < s.rank; axis++) {
+        ok = stored[axis] == s.shape[axis];
         bytes *= (double)s.shape[axis];
     }
-    return (sound && bytes <= H5_MOST_SHRINKAGE * (double)file_bytes) || damaged(f, s.name.text);
+    return (ok && bytes <= H5_MAX_COMPRESSION_RATIO * (double)file_bytes) ||
+           damaged(f, s.name.text);
 }
 
 static bool read_record(H5File *f, Series s, int64_t record, hid_t type, void *values) {
@@ -227,10 +227,10 @@ static bool find_series(FrameReader *r) {
         c->records = 1;
     check_series(f, series_of(frame_times, 1, 0), c->records);
     for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
-        if (h5_holds(f, frames_field_path(field).text) &&
+        if (h5_exists(f, frames_field_path(field).text) &&
             check_series(f, field_series(r, field), c->records))
             c->fields |= 1 << field;
-    if (h5_holds(f, FRAMES_POSITIONS)) {
+    if (h5_exists(f, FRAMES_POSITIONS)) {
         c->particles = length_of(f, FRAMES_POSITIONS, 1);
         check_series(f, particle_series(r), c->records);
     }
@@ -244,12 +244,12 @@ FrameReader *frame_reader_open(const char *path, FrameContents *contents, WispEr
         return NULL;
     H5File *f = &r->file;
     *f = (H5File){.id = -1, .path = memcpy(r->path, path, path_bytes)};
-    h5_prepare();
-    const H5Reporter before = enter(r);
+    h5_init();
+    const H5ErrorHandler before = begin_call(r);
     if (open_file(f) && check_format(f) && read_grid(f, &r->contents.grid) && count_records(r) &&
         open_again(f) && find_series(r))
         *contents = r->contents;
-    if (leave(r, before, error))
+    if (end_call(r, before, error))
         return r;
     frame_reader_close(r);
     return NULL;
@@ -300,9 +300,9 @@ static int64_t record_of(FrameReader *r, int64_t frame) {
 }
 
 bool frame_reader_find(FrameReader *r, int64_t frame, int64_t *record, WispError *error) {
-    const H5Reporter before = enter(r);
+    const H5ErrorHandler before = begin_call(r);
     *record = record_of(r, frame);
-    return leave(r, before, error);
+    return end_call(r, before, error);
 }
 
 static bool check_record(FrameReader *r, int64_t record) {
@@ -313,12 +313,12 @@ static bool check_record(FrameReader *r, int64_t record) {
 
 bool frame_reader_when(FrameReader *r, int64_t record, int64_t *frame, double *time,
                        WispError *error) {
-    const H5Reporter before = enter(r);
+    const H5ErrorHandler before = begin_call(r);
     if (check_record(r, record)) {
         *frame = frame_of(r, record);
         *time = time_at(&r->file, record_times, record);
     }
-    return leave(r, before, error);
+    return end_call(r, before, error);
 }
 
 static bool all_finite(const void *values, int64_t count, bool wide) {
@@ -331,7 +331,7 @@ static bool all_finite(const void *values, int64_t count, bool wide) {
 
 bool frame_reader_field(FrameReader *r, int64_t record, WispField field, WispPrecision precision,
                         void *values, WispError *error) {
-    const H5Reporter before = enter(r);
+    const H5ErrorHandler before = begin_call(r);
     const bool wide = precision == WISP_F64;
     if (check_record(r, record) &&
         read_record(&r->file, field_series(r, field), record,
@@ -339,17 +339,17 @@ bool frame_reader_field(FrameReader *r, int64_t record, WispField field, WispPre
         !all_finite(values, field_count(&r->contents.grid, field), wide))
         refuse(&r->file, "the %s of frame %lld is not finite everywhere", field_names[field],
                (long long)frame_of(r, record));
-    return leave(r, before, error);
+    return end_call(r, before, error);
 }
 
 bool frame_reader_particles(FrameReader *r, int64_t record, double *positions, WispError *error) {
-    const H5Reporter before = enter(r);
+    const H5ErrorHandler before = begin_call(r);
     if (check_record(r, record))
         read_record(&r->file, particle_series(r), record, H5T_NATIVE_DOUBLE, positions);
-    return leave(r, before, error);
+    return end_call(r, before, error);
 }
 
-void *frame_reader_room(FrameReader *r, const char *what, int64_t bytes, WispError *error) {
+void *frame_reader_alloc(FrameReader *r, const char *what, int64_t bytes, WispError *error) {
     if (bytes <= host_free_bytes())
         return error_calloc(error, bytes, 1);
     error_set(error, WISP_BAD_INPUT, "%s: its %s needs %s, which is more than the host has free",
@@ -358,7 +358,7 @@ void *frame_reader_room(FrameReader *r, const char *what, int64_t bytes, WispErr
 }
 
 /* HDF5 allocates whatever length a text claims, which is the first four bytes of its dataset. */
-static bool claims_too_much(const H5File *f, hid_t set) {
+static bool text_is_too_long(const H5File *f, hid_t set) {
     unsigned char b[4];
     const int descriptor = open(f->path, O_RDONLY | O_CLOEXEC);
     const bool read = pread(descriptor, b, sizeof b, (off_t)H5Dget_offset(set)) == sizeof b;
@@ -367,14 +367,14 @@ static bool claims_too_much(const H5File *f, hid_t set) {
 }
 
 char *frame_reader_scene(FrameReader *r, WispError *error) {
-    const H5Reporter before = enter(r);
+    const H5ErrorHandler before = begin_call(r);
     const hid_t set = H5Dopen2(r->file.id, "/scene", H5P_DEFAULT), space = H5Dget_space(set);
     const hid_t type = H5Tcopy(H5T_C_S1), stored = H5Dget_type(set);
     H5Tset_size(type, H5T_VARIABLE);
     H5Tset_cset(type, H5Tget_cset(stored));
     char *text = NULL, *copy = NULL;
     if (H5Tis_variable_str(stored) <= 0 || H5Sget_simple_extent_npoints(space) != 1 ||
-        claims_too_much(&r->file, set) ||
+        text_is_too_long(&r->file, set) ||
         H5Dread(set, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, (void *)&text) < 0 || !text)
         damaged(&r->file, "scene");
     else if ((copy = error_calloc(&r->file.error, (int64_t)strlen(text) + 1, 1)))
@@ -384,14 +384,14 @@ char *frame_reader_scene(FrameReader *r, WispError *error) {
     H5Tclose(type);
     H5Sclose(space);
     H5Dclose(set);
-    leave(r, before, error);
+    end_call(r, before, error);
     return copy;
 }
 
 static bool read_field(FrameReader *r, int64_t record, WispField field, Frame *frame,
                        WispError *error) {
     const int64_t bytes = field_count(&frame->grid, field) * (int64_t)sizeof(double);
-    double *values = frame->fields[field] = frame_reader_room(r, field_names[field], bytes, error);
+    double *values = frame->fields[field] = frame_reader_alloc(r, field_names[field], bytes, error);
     return values && frame_reader_field(r, record, field, WISP_F64, values, error);
 }
 
@@ -400,13 +400,13 @@ bool frame_read(const char *path, int64_t number, int fields, Frame *frame, Wisp
     FrameReader *r = frame_reader_open(path, &contents, error);
     *frame = (Frame){.grid = contents.grid};
     int64_t record = 0;
-    bool sound = r && frame_reader_find(r, number, &record, error) &&
-                 frame_reader_when(r, record, &frame->number, &(double){0}, error);
-    for (WispField field = 0; sound && field < WISP_FIELD_COUNT; field++)
+    bool ok = r && frame_reader_find(r, number, &record, error) &&
+              frame_reader_when(r, record, &frame->number, &(double){0}, error);
+    for (WispField field = 0; ok && field < WISP_FIELD_COUNT; field++)
         if ((fields & contents.fields) >> field & 1)
-            sound = read_field(r, record, field, frame, error);
+            ok = read_field(r, record, field, frame, error);
     frame_reader_close(r);
-    return sound;
+    return ok;
 }
 
 void frame_free(Frame *frame) {

@@ -32,7 +32,7 @@ bool frame_reader_field(FrameReader *r, int64_t record, WispField field, WispPre
 bool frame_reader_particles(FrameReader *r, int64_t record, double *positions, WispError *error);
 
 /* Room to read `what` into, if the host has it. The caller frees it. */
-void *frame_reader_room(FrameReader *r, const char *what, int64_t bytes, WispError *error);
+void *frame_reader_alloc(FrameReader *r, const char *what, int64_t bytes, WispError *error);
 
 /* The YAML of its scene, which the caller frees. */
 char *frame_reader_scene(FrameReader *r, WispError *error);

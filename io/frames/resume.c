@@ -20,7 +20,7 @@ FrameWriter *frames_claim(const char *path, const FramesHeader *header, WispErro
     return NULL;
 }
 
-static void take_level(FrameWriter *w) {
+static void adopt_deflate_level(FrameWriter *w) {
     const int asked = w->header.level;
     FOR_PARTS (part, w->header.scene)
         w->header.level = h5_deflate_level(&w->file, layout_path(part).text);
@@ -34,8 +34,8 @@ bool frames_resume(FrameWriter *w, int64_t frame, Records stored, int64_t stored
                    WispError *error) {
     const int every = w->header.scene->output.every;
     writer_reopen(w);
-    take_level(w);
-    w->counted = stored;
+    adopt_deflate_level(w);
+    w->committed = stored;
     w->written = (Records){frame / every + 1, frame - frame % every};
     w->frames = frame + 1;
     w->stored_frames = stored_frames;
@@ -77,29 +77,29 @@ void spool_close(Spool *spool) {
 }
 
 /* Leaves only what this run has written or repeated. The count is lowered first. */
-static void cut(FrameWriter *w) {
+static void truncate_to_written(FrameWriter *w) {
     const H5Series times = layout_times(&w->header);
     w->bytes.shrinks = true;
-    h5_cut_series(&w->file, FRAMES_TIMES, &times, w->written.count);
-    layout_count_records(&w->file, w->written.count);
+    h5_truncate_series(&w->file, FRAMES_TIMES, &times, w->written.count);
+    layout_set_record_count(&w->file, w->written.count);
     h5_flush(&w->file);
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        h5_cut_series(&w->file, layout_path(part).text, &series, w->written.count);
+        h5_truncate_series(&w->file, layout_path(part).text, &series, w->written.count);
     }
     if (w->stored_frames > w->frames + w->row_count) {
         w->stored_frames = w->frames + w->row_count;
-        diagnostics_cut(&w->file, w->header.scene, w->stored_frames);
+        diagnostics_truncate(&w->file, w->header.scene, w->stored_frames);
     }
     writer_reopen(w);
     w->bytes.shrinks = false;
-    w->counted = w->written;
+    w->committed = w->written;
 }
 
 static void end_catch_up(FrameWriter *w) {
     h5_flush(&w->file);
     h5_replace_text(&w->file, "/scene", w->header.yaml);
-    cut(w);
+    truncate_to_written(w);
     for (int64_t n = 0; n < w->spool.records; n++)
         writer_copy_parts(w, w->written.count++, &w->spool.file, n);
     spool_close(&w->spool);
@@ -107,7 +107,7 @@ static void end_catch_up(FrameWriter *w) {
 }
 
 void catch_up_try_to_end(FrameWriter *w) {
-    if (w->is_catching_up && w->written.count == w->counted.count)
+    if (w->is_catching_up && w->written.count == w->committed.count)
         end_catch_up(w);
 }
 
@@ -118,7 +118,7 @@ static bool repeats_stored_record(FrameWriter *w, const char *values) {
         const Phrase name = layout_path(part);
         equal =
             equal && h5_record_equals((H5Record){&w->file, name.text, &series, w->written.count},
-                                      values, &w->packer);
+                                      values, &w->compressor);
         values += layout_bytes(&w->header, part);
     }
     return equal;
@@ -135,7 +135,7 @@ static bool refuse_to_replace(FrameWriter *w, int64_t frame) {
 /* A last record off the schedule gives way to the next on it, as an unbroken run would not have
  * it. For the same reason, a run that ends before the stored records do adds no such record. */
 bool catch_up_takes_record(FrameWriter *w, const void *parts, int64_t frame) {
-    const int64_t last = w->counted.last_frame;
+    const int64_t last = w->committed.last_frame;
     const bool is_stored =
         frame == last || (frame < last && frame % w->header.scene->output.every == 0);
     if (is_stored && !frames_has_diverged(w) && repeats_stored_record(w, parts)) {
@@ -151,6 +151,6 @@ bool catch_up_takes_record(FrameWriter *w, const void *parts, int64_t frame) {
     if (is_stored && !frames_has_diverged(w))
         spool_open(w);
     if (is_stored)
-        writer_put_parts(w, &w->spool.file, w->spool.records++, parts);
+        writer_write_parts(w, &w->spool.file, w->spool.records++, parts);
     return true;
 }

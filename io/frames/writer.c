@@ -8,39 +8,39 @@
 #include "io/frames/writer_state.h"
 
 /* A commit opens every series, so the diagnostics wait for it in memory, up to these limits. */
-enum { MOST_WAITING_BYTES = 32 << 20, MOST_WAITING_ROWS = 4096 };
+enum { MAX_BUFFERED_BYTES = 32 << 20, MAX_BUFFERED_ROWS = 4096 };
 
-enum { MOST_CACHED_BYTES = 16 << 20 }; /* of HDF5's metadata, which grows with the indices */
+enum { MAX_CACHED_BYTES = 16 << 20 }; /* of HDF5's metadata, which grows with the indices */
 
 FrameWriter *writer_new(const char *path, const FramesHeader *header, WispError *error) {
     const size_t path_bytes = strlen(path) + 1;
     FrameWriter *w = error_calloc(error, 1, (int64_t)(sizeof *w + path_bytes));
     if (!w)
         return NULL;
-    h5_prepare();
+    h5_init();
     w->header = *header;
     w->bytes.descriptor = w->spool.bytes.descriptor = -1;
     w->file = w->spool.file = (H5File){.id = -1, .path = memcpy(w->path, path, path_bytes)};
     w->row_width = diagnostics_width(header->scene);
     const int row_bytes = w->row_width * (int)sizeof(double);
-    w->row_room = (int)fmin(1 + (double)MOST_WAITING_BYTES / row_bytes, MOST_WAITING_ROWS);
-    if ((w->rows = error_calloc(error, w->row_room, row_bytes)))
+    w->row_capacity = (int)fmin(1 + (double)MAX_BUFFERED_BYTES / row_bytes, MAX_BUFFERED_ROWS);
+    if ((w->rows = error_calloc(error, w->row_capacity, row_bytes)))
         return w;
     free(w);
     return NULL;
 }
 
 bool writer_is_ok(FrameWriter *w, WispError *error) {
-    if (w->bytes.cause)
+    if (w->bytes.error_number)
         error_set(&w->file.error, WISP_FAILED, "%s: cannot write: %s", w->path,
-                  strerror(w->bytes.cause));
+                  strerror(w->bytes.error_number));
     error_pass(&w->file.error, &w->spool.file.error);
     return error_pass(error, &w->file.error);
 }
 
 void writer_reopen(FrameWriter *w) {
     h5_close(&w->file);
-    if (h5_is_sound(&w->file))
+    if (h5_ok(&w->file))
         h5_open_ordered(&w->file, w->path, &w->bytes);
     FOR_PARTS (part, w->header.scene)
         h5_keep_open(&w->file, layout_path(part).text);
@@ -49,8 +49,8 @@ void writer_reopen(FrameWriter *w) {
 FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader *header,
                            WispError *error) {
     FrameWriter *w = writer_new(path, header, error);
-    if (w && (w->is_draft = replacement_begin(&w->draft, w->path, overwrite, error))) {
-        w->bytes = ordered_open(w->draft.descriptor);
+    if (w && (w->is_temporary = replacement_begin(&w->output, w->path, overwrite, error))) {
+        w->bytes = ordered_open(w->output.descriptor);
         h5_create_ordered(&w->file, w->path, &w->bytes, layout_node_entries(header));
         layout_create(&w->file, header);
         if (writer_is_ok(w, error))
@@ -63,13 +63,13 @@ FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader 
 bool frames_publish(FrameWriter *w, WispError *error) {
     frames_commit(w, error);
     writer_reopen(w);
-    w->is_draft = !(writer_is_ok(w, error) && replacement_commit_open(&w->draft, error));
-    return !w->is_draft;
+    w->is_temporary = !(writer_is_ok(w, error) && replacement_commit_open(&w->output, error));
+    return !w->is_temporary;
 }
 
 bool frames_put_diagnostics(FrameWriter *w, const double *rows, int count, WispError *error) {
     for (int n = 0; n < count; n++) {
-        if (w->row_count == w->row_room && !frames_commit(w, error))
+        if (w->row_count == w->row_capacity && !frames_commit(w, error))
             return false;
         memcpy(w->rows + (int64_t)w->row_count++ * w->row_width, rows + (int64_t)n * w->row_width,
                (size_t)w->row_width * sizeof *rows);
@@ -77,11 +77,12 @@ bool frames_put_diagnostics(FrameWriter *w, const double *rows, int count, WispE
     return writer_is_ok(w, error);
 }
 
-void writer_put_parts(FrameWriter *w, H5File *file, int64_t index, const void *parts) {
+void writer_write_parts(FrameWriter *w, H5File *file, int64_t index, const void *parts) {
     const char *values = parts;
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        h5_put_record((H5Record){file, layout_path(part).text, &series, index}, values, &w->packer);
+        h5_write_record((H5Record){file, layout_path(part).text, &series, index}, values,
+                        &w->compressor);
         values += layout_bytes(&w->header, part);
     }
 }
@@ -91,7 +92,7 @@ void writer_copy_parts(FrameWriter *w, int64_t index, H5File *from, int64_t from
         const H5Series series = layout_series(&w->header, part);
         const Phrase name = layout_path(part);
         h5_copy_record((H5Record){&w->file, name.text, &series, index},
-                       (H5Record){from, name.text, &series, from_index}, &w->packer);
+                       (H5Record){from, name.text, &series, from_index}, &w->compressor);
     }
 }
 
@@ -99,7 +100,7 @@ bool frames_put_record(FrameWriter *w, const void *parts, int64_t frame, WispErr
     const bool was_catching_up = w->is_catching_up;
     if (was_catching_up && catch_up_takes_record(w, parts, frame))
         return writer_is_ok(w, error);
-    writer_put_parts(w, &w->file, w->written.count, parts);
+    writer_write_parts(w, &w->file, w->written.count, parts);
     w->written = (Records){w->written.count + 1, frame};
     /* Records that were replaced are counted again as soon as can be. */
     return was_catching_up ? frames_commit(w, error) : writer_is_ok(w, error);
@@ -109,60 +110,60 @@ static void write_rows(FrameWriter *w) {
     const int64_t end = w->frames + w->row_count;
     const bool keeps_stored = w->is_catching_up && w->must_match && end <= w->stored_frames;
     if (w->row_count > 0 && !keeps_stored)
-        diagnostics_put(&w->file, w->header.scene,
-                        (Rows){w->rows, w->row_count, w->row_width, .first = w->frames,
-                               .length = end > w->stored_frames ? end : w->stored_frames});
+        diagnostics_write(&w->file, w->header.scene,
+                          (Rows){w->rows, w->row_count, w->row_width, .first = w->frames,
+                                 .length = end > w->stored_frames ? end : w->stored_frames});
     w->frames = end;
     w->row_count = 0;
 }
 
 /* Once their parts and diagnostics are on the disk. */
-static void count_records(FrameWriter *w) {
+static void commit_records(FrameWriter *w) {
     const Scene *scene = w->header.scene;
-    const int count = (int)(w->written.count - w->counted.count);
+    const int count = (int)(w->written.count - w->committed.count);
     double *times = error_calloc(&w->file.error, count, sizeof *times);
     if (!times)
         return;
     for (int n = 0; n < count - 1; n++)
-        times[n] = scene_frame_time(scene, (w->counted.count + n) * scene->output.every);
+        times[n] = scene_frame_time(scene, (w->committed.count + n) * scene->output.every);
     times[count - 1] = scene_frame_time(scene, w->written.last_frame);
     const H5Series series = layout_times(&w->header);
-    h5_put_rows(&w->file, FRAMES_TIMES, &series,
-                (Rows){times, count, 1, .first = w->counted.count, .length = w->written.count});
+    h5_write_rows(&w->file, FRAMES_TIMES, &series,
+                  (Rows){times, count, 1, .first = w->committed.count, .length = w->written.count});
     free(times);
-    layout_count_records(&w->file, w->written.count);
+    layout_set_record_count(&w->file, w->written.count);
     h5_flush(&w->file);
-    if (h5_is_sound(&w->file))
-        w->counted = w->written;
+    if (h5_ok(&w->file))
+        w->committed = w->written;
 }
 
 bool frames_commit(FrameWriter *w, WispError *error) {
     catch_up_try_to_end(w);
     write_rows(w);
     h5_flush(&w->file);
-    if (w->written.count > w->counted.count)
-        count_records(w);
-    if (h5_cached_bytes(&w->file) > MOST_CACHED_BYTES)
+    if (w->written.count > w->committed.count)
+        commit_records(w);
+    if (h5_cached_bytes(&w->file) > MAX_CACHED_BYTES)
         writer_reopen(w);
     return writer_is_ok(w, error);
 }
 
 Records frames_records(const FrameWriter *w) {
-    return w->counted;
+    return w->committed;
 }
 
 /* vtkHDFReader takes a file of one record for one with no time axis, and fails on it. */
 static void repeat_lone_record(FrameWriter *w) {
-    const Records lone = w->counted;
+    const Records lone = w->committed;
     writer_copy_parts(w, 1, &w->file, 0);
     h5_flush(&w->file);
     w->written.count = 2;
-    count_records(w);
-    w->counted = w->written = lone;
+    commit_records(w);
+    w->committed = w->written = lone;
 }
 
 bool frames_finish(FrameWriter *w, WispError *error) {
-    if (frames_commit(w, error) && !w->is_catching_up && w->counted.count == 1)
+    if (frames_commit(w, error) && !w->is_catching_up && w->committed.count == 1)
         repeat_lone_record(w);
     return writer_is_ok(w, error);
 }
@@ -173,12 +174,12 @@ bool frames_close(FrameWriter *w, WispError *error) {
     spool_close(&w->spool);
     h5_close(&w->file);
     ordered_close(&w->bytes);
-    if (w->is_draft)
-        replacement_abandon(&w->draft);
-    else if (output_release(w->bytes.descriptor) != 0 && !w->bytes.cause)
-        w->bytes.cause = errno;
+    if (w->is_temporary)
+        replacement_abandon(&w->output);
+    else if (output_release(w->bytes.descriptor) != 0 && !w->bytes.error_number)
+        w->bytes.error_number = errno;
     const bool whole = writer_is_ok(w, error);
-    packer_free(&w->packer);
+    compressor_free(&w->compressor);
     free(w->rows);
     free(w);
     return whole;

@@ -17,15 +17,15 @@ struct FrameWriter {
     FramesHeader header;
     H5File file;
     OrderedFile bytes;
-    Replacement draft;
-    bool is_draft;
-    Packer packer;
+    Replacement output;
+    bool is_temporary;
+    ChunkCompressor compressor;
 
-    Records counted; /* by the file */
-    Records written; /* of this run, whether or not they are counted yet */
-    int64_t frames;  /* whose diagnostics are in the file */
-    double *rows;    /* the diagnostics of later frames, until the next commit */
-    int row_count, row_room, row_width;
+    Records committed; /* by the file */
+    Records written;   /* of this run, whether or not they are counted yet */
+    int64_t frames;    /* whose diagnostics are in the file */
+    double *rows;      /* the diagnostics of later frames, until the next commit */
+    int row_count, row_capacity, row_width;
 
     bool is_catching_up;   /* with what the file held when the run resumed */
     bool must_match;       /* a record that differs from the stored one is then refused */
@@ -44,7 +44,7 @@ bool writer_is_ok(FrameWriter *w, WispError *error);
 void writer_reopen(FrameWriter *w);
 
 /* Writes a record's parts to `file`, or copies them from a record of `from`. */
-void writer_put_parts(FrameWriter *w, H5File *file, int64_t index, const void *parts);
+void writer_write_parts(FrameWriter *w, H5File *file, int64_t index, const void *parts);
 void writer_copy_parts(FrameWriter *w, int64_t index, H5File *from, int64_t from_index);
 
 /* Takes a record of a run that is catching up. False if it is still to be appended. */

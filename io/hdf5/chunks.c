@@ -10,14 +10,14 @@ enum {
     PACKED_BYTES = CHUNK_BYTES + CHUNK_BYTES / 8
 };
 
-void packer_free(Packer *p) {
+void compressor_free(ChunkCompressor *p) {
     libdeflate_free_compressor(p->compressor);
     free(p->shuffled);
     free(p->packed);
     free(p->stored);
 }
 
-static bool packer_prepare(Packer *p, int level, WispError *error) {
+static bool compressor_prepare(ChunkCompressor *p, int level, WispError *error) {
     if (p->compressor)
         return true;
     p->shuffled = error_calloc(error, CHUNK_BYTES, 1);
@@ -44,26 +44,26 @@ void h5_choose_chunks(H5Series *s) {
 
 /* The first byte of every value, then the second, and so on. */
 static inline void shuffle(unsigned char *restrict to, const unsigned char *restrict from,
-                           size_t count, size_t room, size_t size) {
+                           size_t count, size_t capacity, size_t size) {
     for (size_t n = 0; n < count; n++)
         for (size_t byte = 0; byte < size; byte++)
-            to[byte * room + n] = from[n * size + byte];
+            to[byte * capacity + n] = from[n * size + byte];
 }
 
 /* A chunk of `room` values, of which the first `count` are given. Gives its bytes. */
-static size_t pack(Packer *p, int level, const unsigned char *values, size_t count, size_t room,
-                   size_t size) {
+static size_t pack(ChunkCompressor *p, int level, const unsigned char *values, size_t count,
+                   size_t capacity, size_t size) {
     unsigned char *first = level > 0 ? p->shuffled : p->packed;
-    if (count < room)
-        memset(first, 0, room * size);
+    if (count < capacity)
+        memset(first, 0, capacity * size);
     if (level == 0)
         memcpy(first, values, count * size);
     else if (size == sizeof(float))
-        shuffle(first, values, count, room, sizeof(float));
+        shuffle(first, values, count, capacity, sizeof(float));
     else
-        shuffle(first, values, count, room, sizeof(double));
-    return level == 0 ? room * size
-                      : libdeflate_zlib_compress(p->compressor, first, room * size, p->packed,
+        shuffle(first, values, count, capacity, sizeof(double));
+    return level == 0 ? capacity * size
+                      : libdeflate_zlib_compress(p->compressor, first, capacity * size, p->packed,
                                                  PACKED_BYTES);
 }
 
@@ -99,19 +99,19 @@ static Chunk next_chunk(const H5Series *s, Chunk c) {
     return c;
 }
 
-#define FOR_CHUNKS(c, record)                                                    \
-    for (Chunk c = first_chunk(record); (c).count && h5_is_sound((record).file); \
+#define FOR_CHUNKS(c, record)                                              \
+    for (Chunk c = first_chunk(record); (c).count && h5_ok((record).file); \
          (c) = next_chunk((record).series, c))
 
 /* Into p->packed. Gives its bytes. */
-static size_t pack_chunk(Packer *p, const H5Series *s, Chunk c, const void *values) {
+static size_t pack_chunk(ChunkCompressor *p, const H5Series *s, Chunk c, const void *values) {
     const size_t size = H5Tget_size(s->type);
     return pack(p, s->level, (const unsigned char *)values + c.first * size, c.count,
                 product(s->chunk, 1, s->rank), size);
 }
 
 /* Into p->stored. Gives its bytes, or 0 if it cannot be read. */
-static size_t read_chunk(Packer *p, hid_t set, Chunk c) {
+static size_t read_chunk(ChunkCompressor *p, hid_t set, Chunk c) {
     hsize_t bytes = 0;
     const bool read = H5Dget_chunk_storage_size(set, c.at, &bytes) >= 0 && bytes <= PACKED_BYTES &&
                       H5Dread_chunk(set, H5P_DEFAULT, c.at, &(uint32_t){0}, p->stored) >= 0;
@@ -125,25 +125,25 @@ static void write_chunk(H5File *f, hid_t set, Chunk c, const void *bytes, size_t
     h5_release(f, transfer);
 }
 
-static bool can_start(H5Record r, Packer *p) {
-    return h5_is_sound(r.file) && packer_prepare(p, r.series->level, &r.file->error);
+static bool can_start(H5Record r, ChunkCompressor *p) {
+    return h5_ok(r.file) && compressor_prepare(p, r.series->level, &r.file->error);
 }
 
-void h5_put_record(H5Record to, const void *values, Packer *p) {
+void h5_write_record(H5Record to, const void *values, ChunkCompressor *p) {
     if (!can_start(to, p))
         return;
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t set = h5_open_series(to.file, to.name, to.series, to.index + 1);
     FOR_CHUNKS (c, to)
         write_chunk(to.file, set, c, p->packed, pack_chunk(p, to.series, c, values));
     h5_release(to.file, set);
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
-void h5_copy_record(H5Record to, H5Record from, Packer *p) {
+void h5_copy_record(H5Record to, H5Record from, ChunkCompressor *p) {
     if (!can_start(to, p))
         return;
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t set = h5_open_series(to.file, to.name, to.series, to.index + 1);
     const hid_t source = h5_checked(to.file, H5Dopen2(from.file->id, from.name, H5P_DEFAULT));
     FOR_CHUNKS (c, to) {
@@ -155,13 +155,13 @@ void h5_copy_record(H5Record to, H5Record from, Packer *p) {
     }
     h5_release(to.file, source);
     h5_release(to.file, set);
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
-bool h5_record_equals(H5Record stored, const void *values, Packer *p) {
+bool h5_record_equals(H5Record stored, const void *values, ChunkCompressor *p) {
     if (!can_start(stored, p))
         return false;
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t set = h5_checked(stored.file, H5Dopen2(stored.file->id, stored.name, H5P_DEFAULT));
     bool equal = true;
     FOR_CHUNKS (c, stored) {
@@ -169,6 +169,6 @@ bool h5_record_equals(H5Record stored, const void *values, Packer *p) {
         equal &= read_chunk(p, set, c) == bytes && memcmp(p->stored, p->packed, bytes) == 0;
     }
     h5_release(stored.file, set);
-    h5_leave(before);
-    return equal && h5_is_sound(stored.file);
+    h5_restore_errors(before);
+    return equal && h5_ok(stored.file);
 }

@@ -9,9 +9,9 @@
 typedef struct {
     struct libdeflate_compressor *compressor;
     unsigned char *shuffled, *packed, *stored;
-} Packer;
+} ChunkCompressor;
 
-void packer_free(Packer *p);
+void compressor_free(ChunkCompressor *p);
 
 /* Gives a series of this shape its chunks: unbroken parts of one record, of at most a megabyte or
  * two. A reader of a slice then inflates little else. */
@@ -26,12 +26,12 @@ typedef struct {
 } H5Record;
 
 /* Ends the series with this record. */
-void h5_put_record(H5Record to, const void *values, Packer *p);
+void h5_write_record(H5Record to, const void *values, ChunkCompressor *p);
 
 /* The same with a stored record, of this file or another. */
-void h5_copy_record(H5Record to, H5Record from, Packer *p);
+void h5_copy_record(H5Record to, H5Record from, ChunkCompressor *p);
 
 /* Whether a stored record has the bytes that these values would be written as. */
-bool h5_record_equals(H5Record stored, const void *values, Packer *p);
+bool h5_record_equals(H5Record stored, const void *values, ChunkCompressor *p);
 
 #endif

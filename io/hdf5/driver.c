@@ -20,7 +20,7 @@ enum {
     RANK_UNCOUNTED = ORDERED_RANKS - 2, /* bytes that no reader looks at yet, or any longer */
     RANK_INDEX = 1,                     /* and two ranks for each level of a B-tree */
     RANK_EXTENTS = 0,
-    MOST_TREE_HEIGHT = (RANK_UNCOUNTED - RANK_INDEX) / 2 - 1
+    MAX_TREE_HEIGHT = (RANK_UNCOUNTED - RANK_INDEX) / 2 - 1
 };
 
 typedef struct {
@@ -62,18 +62,18 @@ static herr_t release(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_t a
     return 0;
 }
 
-static haddr_t get_used(const H5FD_t *handle, H5FD_mem_t type) {
+static haddr_t get_eoa(const H5FD_t *handle, H5FD_mem_t type) {
     (void)type;
     return (haddr_t)file_of(handle)->used;
 }
 
-static herr_t set_used(H5FD_t *handle, H5FD_mem_t type, haddr_t end) {
+static herr_t set_eoa(H5FD_t *handle, H5FD_mem_t type, haddr_t end) {
     (void)type;
     file_of(handle)->used = (int64_t)end;
     return 0;
 }
 
-static haddr_t get_length(const H5FD_t *handle, H5FD_mem_t type) {
+static haddr_t get_eof(const H5FD_t *handle, H5FD_mem_t type) {
     (void)type;
     return (haddr_t)file_of(handle)->length;
 }
@@ -101,7 +101,7 @@ static void write_difference(OrderedFile *f, int64_t at, const char *old, const 
 static void change_node(OrderedFile *f, int64_t at, const char *now, int64_t size, int height) {
     char *old = malloc((size_t)size);
     if (!old) {
-        f->cause = ENOMEM;
+        f->error_number = ENOMEM;
         return;
     }
     ordered_read(f, at, size, old);
@@ -123,7 +123,7 @@ static herr_t write_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr
     OrderedFile *f = file_of(handle);
     const unsigned char *bytes = from;
     const bool is_node = type == H5FD_MEM_BTREE && size >= WORD && size % WORD == 0 &&
-                         memcmp(bytes, "TREE", 4) == 0 && bytes[5] <= MOST_TREE_HEIGHT;
+                         memcmp(bytes, "TREE", 4) == 0 && bytes[5] <= MAX_TREE_HEIGHT;
     const bool is_header = type == H5FD_MEM_OHDR && memcmp(bytes, "EA", 2) != 0;
     if (type == H5FD_MEM_DRAW && !f->shrinks)
         ordered_write_now(f, (int64_t)at, (int64_t)size, from);
@@ -151,9 +151,9 @@ static const H5FD_class_t driver_class = {
     .close = close_handle,
     .alloc = allocate,
     .free = release,
-    .get_eoa = get_used,
-    .set_eoa = set_used,
-    .get_eof = get_length,
+    .get_eoa = get_eoa,
+    .set_eoa = set_eoa,
+    .get_eof = get_eof,
     .read = read_bytes,
     .write = write_bytes,
     .fl_map = H5FD_FLMAP_DICHOTOMY};

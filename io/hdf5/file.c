@@ -6,27 +6,27 @@
 
 #include "io/hdf5/driver.h"
 
-H5Reporter h5_enter(void) {
-    H5Reporter before = {0};
+H5ErrorHandler h5_mute_errors(void) {
+    H5ErrorHandler before = {0};
     H5Eget_auto2(H5E_DEFAULT, &before.report, &before.data);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     errno = 0;
     return before;
 }
 
-void h5_leave(H5Reporter before) {
+void h5_restore_errors(H5ErrorHandler before) {
     H5Eset_auto2(H5E_DEFAULT, before.report, before.data);
 }
 
-bool h5_is_sound(const H5File *f) {
+bool h5_ok(const H5File *f) {
     return f->error.status == WISP_OK;
 }
 
 hid_t h5_checked(H5File *f, hid_t result) {
-    const int cause = f->bytes ? f->bytes->cause : result < 0 ? errno : 0;
-    if (result < 0 || cause)
+    const int error_number = f->bytes ? f->bytes->error_number : result < 0 ? errno : 0;
+    if (result < 0 || error_number)
         error_set(&f->error, WISP_FAILED, "%s: cannot write: %s", f->path,
-                  cause ? strerror(cause) : "HDF5 refused");
+                  error_number ? strerror(error_number) : "HDF5 refused");
     return result;
 }
 
@@ -36,7 +36,7 @@ void h5_release(H5File *f, hid_t id) {
 }
 
 /* HDF5 1.10's exit handler crashes on a file that failed to close. */
-void h5_prepare(void) {
+void h5_init(void) {
     H5dont_atexit();
 }
 
@@ -63,95 +63,95 @@ static hid_t ordered_access(H5File *f, const char *path, OrderedFile *bytes) {
 }
 
 void h5_create_ordered(H5File *f, const char *path, OrderedFile *bytes, int node_entries) {
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t access = ordered_access(f, path, bytes);
     const hid_t creation = h5_checked(f, H5Pcreate(H5P_FILE_CREATE));
     h5_checked(f, H5Pset_istore_k(creation, (unsigned)(node_entries + 1) / 2));
     f->id = h5_checked(f, H5Fcreate(path, H5F_ACC_TRUNC, creation, access));
     h5_release(f, creation);
     h5_release(f, access);
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
 void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes) {
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t access = ordered_access(f, path, bytes);
     const int64_t known_end = bytes->used; /* which may be short of the one that HDF5 reads */
     bytes->committed = bytes->length;
     f->id = h5_checked(f, H5Fopen(path, H5F_ACC_RDWR, access));
-    bytes->promised = bytes->used;
+    bytes->superblock_end = bytes->used;
     bytes->committed = bytes->used = known_end ? known_end : bytes->used;
     h5_release(f, access);
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
 /* Outside HDF5, so that its lock is not held while the disk is awaited. */
 static void commit(H5File *f) {
-    if (f->bytes && h5_is_sound(f)) {
+    if (f->bytes && h5_ok(f)) {
         ordered_commit(f->bytes);
         h5_checked(f, 0);
     }
 }
 
 void h5_flush(H5File *f) {
-    const H5Reporter before = h5_enter();
-    if (h5_is_sound(f))
+    const H5ErrorHandler before = h5_mute_errors();
+    if (h5_ok(f))
         h5_checked(f, H5Fflush(f->id, H5F_SCOPE_LOCAL));
-    h5_leave(before);
+    h5_restore_errors(before);
     commit(f);
 }
 
 void h5_close(H5File *f) {
     if (f->id < 0)
         return;
-    const H5Reporter before = h5_enter();
-    while (f->held_count > 0)
-        h5_release(f, f->held[--f->held_count]);
+    const H5ErrorHandler before = h5_mute_errors();
+    while (f->open_count > 0)
+        h5_release(f, f->open_datasets[--f->open_count]);
     h5_release(f, f->id);
     f->id = -1;
-    h5_leave(before);
+    h5_restore_errors(before);
     commit(f);
 }
 
 int64_t h5_cached_bytes(const H5File *f) {
     size_t bytes = 0;
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     H5Fget_mdc_size(f->id, NULL, NULL, &bytes, NULL);
-    h5_leave(before);
+    h5_restore_errors(before);
     return (int64_t)bytes;
 }
 
 void h5_keep_open(H5File *f, const char *name) {
-    const H5Reporter before = h5_enter();
-    if (h5_is_sound(f) && f->held_count < H5_MOST_HELD)
-        f->held[f->held_count++] = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT));
-    h5_leave(before);
+    const H5ErrorHandler before = h5_mute_errors();
+    if (h5_ok(f) && f->open_count < H5_MAX_OPEN_DATASETS)
+        f->open_datasets[f->open_count++] = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT));
+    h5_restore_errors(before);
 }
 
-bool h5_holds(const H5File *f, const char *name) {
-    const H5Reporter before = h5_enter();
+bool h5_exists(const H5File *f, const char *name) {
+    const H5ErrorHandler before = h5_mute_errors();
     const bool holds = H5Lexists(f->id, name, H5P_DEFAULT) > 0;
-    h5_leave(before);
+    h5_restore_errors(before);
     return holds;
 }
 
 void h5_use_extensible_arrays(H5File *f) {
-    const H5Reporter before = h5_enter();
-    if (h5_is_sound(f))
+    const H5ErrorHandler before = h5_mute_errors();
+    if (h5_ok(f))
         h5_checked(f, H5Fset_libver_bounds(f->id, H5F_LIBVER_V110, H5F_LIBVER_V110));
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
 void h5_start_page(H5File *f) {
     f->bytes->used += (ORDERED_PAGE - f->bytes->used % ORDERED_PAGE) % ORDERED_PAGE;
 }
 
-void h5_group(H5File *f, const char *name) {
-    const H5Reporter before = h5_enter();
-    if (h5_is_sound(f))
+void h5_create_group(H5File *f, const char *name) {
+    const H5ErrorHandler before = h5_mute_errors();
+    if (h5_ok(f))
         h5_release(f,
                    h5_checked(f, H5Gcreate2(f->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
 static hid_t text_type(H5File *f, size_t size) {
@@ -175,30 +175,30 @@ static hid_t new_text(H5File *f, const char *text) {
     return set;
 }
 
-void h5_text(H5File *f, const char *name, const char *text) {
-    if (!h5_is_sound(f))
+void h5_write_text(H5File *f, const char *name, const char *text) {
+    if (!h5_ok(f))
         return;
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t set = new_text(f, text);
     h5_checked(f, H5Olink(set, f->id, name, H5P_DEFAULT, H5P_DEFAULT));
     h5_release(f, set);
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
 /* The dataset holds only a reference to its text, and HDF5 would erase the older text before it
  * changed that. So the new one goes to a dataset with no name, whose reference is then copied. */
 void h5_replace_text(H5File *f, const char *name, const char *text) {
-    if (!h5_is_sound(f))
+    if (!h5_ok(f))
         return;
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t old = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT)), set = new_text(f, text);
     const haddr_t from = H5Dget_offset(set), to = H5Dget_offset(old);
     h5_checked(f, from == HADDR_UNDEF || to == HADDR_UNDEF ? -1 : H5Oincr_refcount(set));
     h5_release(f, set);
     h5_release(f, old);
-    h5_leave(before);
+    h5_restore_errors(before);
     h5_flush(f);
-    if (!h5_is_sound(f))
+    if (!h5_ok(f))
         return;
     char reference[TEXT_REFERENCE_BYTES];
     ordered_read(f->bytes, (int64_t)from, sizeof reference, reference);
@@ -206,11 +206,11 @@ void h5_replace_text(H5File *f, const char *name, const char *text) {
     commit(f);
 }
 
-void h5_attribute(H5File *f, const char *object, const char *name, hid_t type, int count,
-                  const void *values) {
-    if (!h5_is_sound(f))
+void h5_write_attribute(H5File *f, const char *object, const char *name, hid_t type, int count,
+                        const void *values) {
+    if (!h5_ok(f))
         return;
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t owner = h5_checked(f, H5Oopen(f->id, object, H5P_DEFAULT));
     const hid_t space = h5_checked(f, H5Screate_simple(count > 0, &(hsize_t){count}, NULL));
     const hid_t attribute =
@@ -221,18 +221,18 @@ void h5_attribute(H5File *f, const char *object, const char *name, hid_t type, i
     h5_release(f, attribute);
     h5_release(f, space);
     h5_release(f, owner);
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
-void h5_text_attribute(H5File *f, const char *object, const char *name, const char *text) {
+void h5_write_text_attribute(H5File *f, const char *object, const char *name, const char *text) {
     const hid_t type = text_type(f, H5T_VARIABLE);
-    h5_attribute(f, object, name, type, 0, &text);
+    h5_write_attribute(f, object, name, type, 0, &text);
     h5_release(f, type);
 }
 
-void h5_ascii_attribute(H5File *f, const char *object, const char *name, const char *text) {
+void h5_write_ascii_attribute(H5File *f, const char *object, const char *name, const char *text) {
     const hid_t type = text_type(f, strlen(text));
-    h5_attribute(f, object, name, type, 0, text);
+    h5_write_attribute(f, object, name, type, 0, text);
     h5_release(f, type);
 }
 
@@ -241,10 +241,10 @@ static void shape_with(const H5Series *series, hsize_t records, hsize_t shape[5]
     shape[0] = records;
 }
 
-void h5_series(H5File *f, const char *name, const H5Series *series) {
-    if (!h5_is_sound(f))
+void h5_create_series(H5File *f, const char *name, const H5Series *series) {
+    if (!h5_ok(f))
         return;
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     hsize_t now[5], most[5];
     shape_with(series, 0, now);
     shape_with(series, H5S_UNLIMITED, most);
@@ -263,7 +263,7 @@ void h5_series(H5File *f, const char *name, const H5Series *series) {
     h5_release(f, links);
     h5_release(f, creation);
     h5_release(f, space);
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
 hid_t h5_open_series(H5File *f, const char *name, const H5Series *series, int64_t records) {
@@ -274,22 +274,22 @@ hid_t h5_open_series(H5File *f, const char *name, const H5Series *series, int64_
     return set;
 }
 
-void h5_cut_series(H5File *f, const char *name, const H5Series *series, int64_t records) {
-    const H5Reporter before = h5_enter();
-    if (h5_is_sound(f))
+void h5_truncate_series(H5File *f, const char *name, const H5Series *series, int64_t records) {
+    const H5ErrorHandler before = h5_mute_errors();
+    if (h5_ok(f))
         h5_release(f, h5_open_series(f, name, series, records));
-    h5_leave(before);
+    h5_restore_errors(before);
 }
 
 int h5_deflate_level(H5File *f, const char *name) {
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t set = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT));
     const hid_t creation = h5_checked(f, H5Dget_create_plist(set));
     unsigned level = 0;
     H5Pget_filter_by_id2(creation, H5Z_FILTER_DEFLATE, NULL, &(size_t){1}, &level, 0, NULL, NULL);
     h5_release(f, creation);
     h5_release(f, set);
-    h5_leave(before);
+    h5_restore_errors(before);
     return (int)level;
 }
 
@@ -301,12 +301,12 @@ static double *gather(Rows rows, int components, WispError *error) {
     return values;
 }
 
-void h5_put_rows(H5File *f, const char *name, const H5Series *series, Rows rows) {
+void h5_write_rows(H5File *f, const char *name, const H5Series *series, Rows rows) {
     double *values =
-        h5_is_sound(f) && rows.count > 0 ? gather(rows, (int)series->shape[1], &f->error) : NULL;
+        h5_ok(f) && rows.count > 0 ? gather(rows, (int)series->shape[1], &f->error) : NULL;
     if (!values)
         return;
-    const H5Reporter before = h5_enter();
+    const H5ErrorHandler before = h5_mute_errors();
     const hsize_t start[2] = {(hsize_t)rows.first},
                   taken[2] = {(hsize_t)rows.count, series->shape[1]};
     const hid_t set = h5_open_series(f, name, series, rows.length);
@@ -317,6 +317,6 @@ void h5_put_rows(H5File *f, const char *name, const H5Series *series, Rows rows)
     h5_release(f, from);
     h5_release(f, to);
     h5_release(f, set);
-    h5_leave(before);
+    h5_restore_errors(before);
     free(values);
 }

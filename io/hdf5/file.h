@@ -10,33 +10,33 @@
 #define HDF5_MAGIC "\x89HDF\r\n\x1a\n"
 
 /* A dataset may claim any shape, but deflate shrinks its bytes by at most 1,032 to 1. */
-enum { H5_MOST_SHRINKAGE = 1100 };
+enum { H5_MAX_COMPRESSION_RATIO = 1100 };
 
-enum { H5_MOST_HELD = 8 };
+enum { H5_MAX_OPEN_DATASETS = 8 };
 
 typedef struct {
     hid_t id;
     const char *path;
     WispError error;
     OrderedFile *bytes; /* or NULL */
-    hid_t held[H5_MOST_HELD];
-    int held_count;
+    hid_t open_datasets[H5_MAX_OPEN_DATASETS];
+    int open_count;
 } H5File;
 
-bool h5_is_sound(const H5File *f);
+bool h5_ok(const H5File *f);
 
 /* Comes before any other use of HDF5, even of a name such as H5T_NATIVE_INT. */
-void h5_prepare(void);
+void h5_init(void);
 
 /* The library prints nothing, so HDF5's own reporter is off between enter and leave. The calls
  * below see to that themselves. */
 typedef struct {
     H5E_auto2_t report;
     void *data;
-} H5Reporter;
+} H5ErrorHandler;
 
-H5Reporter h5_enter(void);
-void h5_leave(H5Reporter before);
+H5ErrorHandler h5_mute_errors(void);
+void h5_restore_errors(H5ErrorHandler before);
 
 /* In bytes that are empty, with so many entries in a node of a chunk index; and in bytes that were
  * made so. The path is only for messages. */
@@ -54,7 +54,7 @@ int64_t h5_cached_bytes(const H5File *f);
  * size of its B-tree's nodes. */
 void h5_keep_open(H5File *f, const char *name);
 
-bool h5_holds(const H5File *f, const char *name);
+bool h5_exists(const H5File *f, const char *name);
 
 /* Objects that are made from now on have HDF5 1.10's format. A series then has an extensible array
  * as its index, which grows with its chunks, where a B-tree takes a whole node from the start. */
@@ -63,17 +63,17 @@ void h5_use_extensible_arrays(H5File *f);
 /* The small objects that are made next share a page, and so can change in one write. */
 void h5_start_page(H5File *f);
 
-void h5_group(H5File *f, const char *name);
-void h5_text(H5File *f, const char *name, const char *text);
+void h5_create_group(H5File *f, const char *name);
+void h5_write_text(H5File *f, const char *name, const char *text);
 void h5_replace_text(H5File *f, const char *name, const char *text); /* in a single write */
 
 /* Sets an attribute of the named object to `count` values, or to a scalar if that is 0. */
-void h5_attribute(H5File *f, const char *object, const char *name, hid_t type, int count,
-                  const void *values);
-void h5_text_attribute(H5File *f, const char *object, const char *name, const char *text);
+void h5_write_attribute(H5File *f, const char *object, const char *name, hid_t type, int count,
+                        const void *values);
+void h5_write_text_attribute(H5File *f, const char *object, const char *name, const char *text);
 
 /* ASCII of fixed length with no terminator, which is the only kind that VTK 9.3 reads. */
-void h5_ascii_attribute(H5File *f, const char *object, const char *name, const char *text);
+void h5_write_ascii_attribute(H5File *f, const char *object, const char *name, const char *text);
 
 /* A dataset that grows by records. Axis 0 counts them, and is ignored in `shape`. */
 typedef struct {
@@ -84,8 +84,8 @@ typedef struct {
 } H5Series;
 
 /* Makes the groups on the way to it too. */
-void h5_series(H5File *f, const char *name, const H5Series *series);
-void h5_cut_series(H5File *f, const char *name, const H5Series *series, int64_t records);
+void h5_create_series(H5File *f, const char *name, const H5Series *series);
+void h5_truncate_series(H5File *f, const char *name, const H5Series *series, int64_t records);
 int h5_deflate_level(H5File *f, const char *name);
 
 /* A table of doubles from one of its columns on, and its place in a series. */
@@ -97,7 +97,7 @@ typedef struct {
 } Rows;
 
 /* For a series of numbers or of vectors. */
-void h5_put_rows(H5File *f, const char *name, const H5Series *series, Rows rows);
+void h5_write_rows(H5File *f, const char *name, const H5Series *series, Rows rows);
 
 /* These go between enter and leave. The first passes a result on, and records it if it is a
  * failure. The second closes an identifier of any kind, and the third opens a series with so many

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LEAST_HEADROOM = 1 << 18 };
+enum { MIN_HEADROOM = 1 << 18 };
 
 /* Its bytes follow it. */
 typedef struct {
@@ -18,27 +18,27 @@ typedef struct {
 typedef struct {
     int64_t bytes, checksum;
     char mark[8];
-} Seal;
+} JournalTrailer;
 
-static const char MARK[8] = "wispredo";
+static const char JOURNAL_MAGIC[8] = "wispredo";
 
-static int64_t least(int64_t a, int64_t b) {
+static int64_t min64(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-static int64_t most(int64_t a, int64_t b) {
+static int64_t max64(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-static void fail(OrderedFile *f, int cause) {
-    f->cause = f->cause ? f->cause : cause;
+static void fail(OrderedFile *f, int error_number) {
+    f->error_number = f->error_number ? f->error_number : error_number;
 }
 
-static void put(OrderedFile *f, int64_t at, int64_t bytes, const void *from) {
+static void write_at(OrderedFile *f, int64_t at, int64_t bytes, const void *from) {
     if (getpid() != f->owner) /* HDF5 may flush its files as a forked child exits */
         fail(f, EPERM);
     f->is_unsynced = true;
-    for (int64_t done = 0; done < bytes && !f->cause;) {
+    for (int64_t done = 0; done < bytes && !f->error_number;) {
         const ssize_t more =
             pwrite(f->descriptor, (const char *)from + done, (size_t)(bytes - done), at + done);
         if (more > 0)
@@ -49,9 +49,9 @@ static void put(OrderedFile *f, int64_t at, int64_t bytes, const void *from) {
 }
 
 /* Past the end are zeros. */
-static void get(OrderedFile *f, int64_t at, int64_t bytes, void *to) {
+static void read_at(OrderedFile *f, int64_t at, int64_t bytes, void *to) {
     memset(to, 0, (size_t)bytes);
-    for (int64_t done = 0, more = 1; done < bytes && more != 0; done += most(more, 0)) {
+    for (int64_t done = 0, more = 1; done < bytes && more != 0; done += max64(more, 0)) {
         more = pread(f->descriptor, (char *)to + done, (size_t)(bytes - done), at + done);
         if (more < 0 && errno != EINTR) {
             fail(f, errno);
@@ -61,7 +61,7 @@ static void get(OrderedFile *f, int64_t at, int64_t bytes, void *to) {
 }
 
 static bool set_length(OrderedFile *f, int64_t length) {
-    const bool set = !f->cause && ftruncate(f->descriptor, length) == 0;
+    const bool set = !f->error_number && ftruncate(f->descriptor, length) == 0;
     f->length = set ? length : f->length;
     f->is_unsynced |= set;
     return set;
@@ -69,21 +69,21 @@ static bool set_length(OrderedFile *f, int64_t length) {
 
 /* No later write can reach the disk before the earlier ones. */
 static void barrier(OrderedFile *f) {
-    if (f->is_unsynced && !f->cause && fsync(f->descriptor) != 0)
+    if (f->is_unsynced && !f->error_number && fsync(f->descriptor) != 0)
         fail(f, errno);
     f->is_unsynced = false;
 }
 
-static void keep(OrderedFile *f, const void *from, int64_t bytes) {
-    if (f->change_bytes + bytes > f->change_room) {
+static void append_pending(OrderedFile *f, const void *from, int64_t bytes) {
+    if (f->change_bytes + bytes > f->change_capacity) {
         const int64_t room = 2 * (f->change_bytes + bytes);
         char *grown = realloc(f->changes, (size_t)room);
         if (!grown)
             fail(f, ENOMEM);
         f->changes = grown ? grown : f->changes;
-        f->change_room = grown ? room : f->change_room;
+        f->change_capacity = grown ? room : f->change_capacity;
     }
-    if (f->cause)
+    if (f->error_number)
         return;
     memcpy(f->changes + f->change_bytes, from, (size_t)bytes);
     f->change_bytes += bytes;
@@ -107,41 +107,42 @@ typedef struct {
     char bytes[ORDERED_PAGE];
 } Page;
 
-static void put_page(OrderedFile *f, Page *page) {
+static void flush_page(OrderedFile *f, Page *page) {
     if (page->first < page->end)
-        put(f, page->first, page->end - page->first, page->bytes + (page->first - page->start));
+        write_at(f, page->first, page->end - page->first,
+                 page->bytes + (page->first - page->start));
     page->start = -1;
     page->first = page->end = 0;
 }
 
-static void make_change(OrderedFile *f, Page *page, Change c, const char *bytes) {
+static void apply_change(OrderedFile *f, Page *page, Change c, const char *bytes) {
     const int64_t start = c.at - c.at % ORDERED_PAGE;
     const bool fits = c.at + c.bytes <= start + ORDERED_PAGE;
     if (!fits || start != page->start)
-        put_page(f, page);
+        flush_page(f, page);
     if (!fits) {
-        put(f, c.at, c.bytes, bytes);
+        write_at(f, c.at, c.bytes, bytes);
         return;
     }
     if (start != page->start) {
-        get(f, start, ORDERED_PAGE, page->bytes);
+        read_at(f, start, ORDERED_PAGE, page->bytes);
         page->start = start;
         page->first = c.at;
     }
     memcpy(page->bytes + (c.at - start), bytes, (size_t)c.bytes);
-    page->first = least(page->first, c.at);
-    page->end = most(page->end, c.at + c.bytes);
+    page->first = min64(page->first, c.at);
+    page->end = max64(page->end, c.at + c.bytes);
 }
 
-static void make_changes(OrderedFile *f) {
+static void apply_changes(OrderedFile *f) {
     Change c;
     Page page = {.start = -1};
     for (int rank = ORDERED_RANKS - 1; rank >= 0; rank--) {
         int64_t place = 0;
         for (const char *bytes; (bytes = next_change(f, &place, &c));)
             if (c.rank == rank)
-                make_change(f, &page, c, bytes);
-        put_page(f, &page);
+                apply_change(f, &page, c, bytes);
+        flush_page(f, &page);
         barrier(f);
     }
     f->change_bytes = 0;
@@ -152,20 +153,21 @@ static int64_t checksum_of(const OrderedFile *f) {
 }
 
 static void replay_journal(OrderedFile *f) {
-    Seal seal;
-    const int64_t end = f->length - (int64_t)sizeof seal;
-    get(f, most(end, 0), sizeof seal, &seal);
-    if (memcmp(seal.mark, MARK, sizeof MARK) != 0 || seal.bytes <= 0 || seal.bytes > end)
+    JournalTrailer trailer;
+    const int64_t end = f->length - (int64_t)sizeof trailer;
+    read_at(f, max64(end, 0), sizeof trailer, &trailer);
+    if (memcmp(trailer.mark, JOURNAL_MAGIC, sizeof JOURNAL_MAGIC) != 0 || trailer.bytes <= 0 ||
+        trailer.bytes > end)
         return;
-    if (!(f->changes = malloc((size_t)seal.bytes))) {
+    if (!(f->changes = malloc((size_t)trailer.bytes))) {
         fail(f, ENOMEM);
         return;
     }
-    f->change_bytes = f->change_room = seal.bytes;
-    get(f, end - seal.bytes, seal.bytes, f->changes);
-    if (checksum_of(f) == seal.checksum) {
-        make_changes(f);
-        if (!set_length(f, end - seal.bytes))
+    f->change_bytes = f->change_capacity = trailer.bytes;
+    read_at(f, end - trailer.bytes, trailer.bytes, f->changes);
+    if (checksum_of(f) == trailer.checksum) {
+        apply_changes(f);
+        if (!set_length(f, end - trailer.bytes))
             fail(f, errno);
     }
     f->change_bytes = 0;
@@ -182,53 +184,53 @@ OrderedFile ordered_open(int descriptor) {
 }
 
 void ordered_read(OrderedFile *f, int64_t at, int64_t bytes, void *to) {
-    get(f, at, bytes, to);
+    read_at(f, at, bytes, to);
     Change c;
     int64_t place = 0;
     for (const char *from; (from = next_change(f, &place, &c));) {
-        const int64_t first = most(at, c.at), end = least(at + bytes, c.at + c.bytes);
+        const int64_t first = max64(at, c.at), end = min64(at + bytes, c.at + c.bytes);
         if (first < end)
             memcpy((char *)to + (first - at), from + (first - c.at), (size_t)(end - first));
     }
 }
 
 void ordered_write_now(OrderedFile *f, int64_t at, int64_t bytes, const void *from) {
-    put(f, at, bytes, from);
-    f->length = most(f->length, at + bytes);
+    write_at(f, at, bytes, from);
+    f->length = max64(f->length, at + bytes);
 }
 
 void ordered_write(OrderedFile *f, int64_t at, int64_t bytes, const void *from, int rank) {
     if (at >= f->committed) {
         ordered_write_now(f, at, bytes, from);
     } else if (at > 0) { /* in the superblock only the end changes, and promise sees to that */
-        keep(f, &(Change){at, bytes, rank}, sizeof(Change));
-        keep(f, from, bytes);
+        append_pending(f, &(Change){at, bytes, rank}, sizeof(Change));
+        append_pending(f, from, bytes);
     }
 }
 
 /* A superblock of version 0 or 1 has no checksum, and holds the end as 8 bytes, the least first. */
-static void promise(OrderedFile *f, int64_t end) {
+static void set_superblock_end(OrderedFile *f, int64_t end) {
     unsigned char version, digits[8];
-    get(f, 8, 1, &version);
+    read_at(f, 8, 1, &version);
     if (version > 1)
         fail(f, ENOTSUP);
     for (int n = 0; n < 8; n++)
         digits[n] = (unsigned char)(end >> 8 * n);
-    put(f, 40 + 4 * version, sizeof digits, digits);
-    f->promised = end;
+    write_at(f, 40 + 4 * version, sizeof digits, digits);
+    f->superblock_end = end;
 }
 
 /* A reader takes the file's length and then that end as it opens it, and refuses whatever lies
  * beyond. So both run some records ahead, as a hole, where the file system lets them. */
-static void make_room(OrderedFile *f) {
-    const int64_t headroom = most(LEAST_HEADROOM, 2 * (f->used - f->committed));
-    if (f->promised >= f->used + headroom)
+static void reserve_headroom(OrderedFile *f) {
+    const int64_t headroom = max64(MIN_HEADROOM, 2 * (f->used - f->committed));
+    if (f->superblock_end >= f->used + headroom)
         return;
-    if (!set_length(f, most(f->length, f->used + 4 * headroom)) &&
-        !set_length(f, most(f->length, f->used)))
+    if (!set_length(f, max64(f->length, f->used + 4 * headroom)) &&
+        !set_length(f, max64(f->length, f->used)))
         fail(f, errno);
     barrier(f);
-    promise(f, least(f->length, f->used + 2 * headroom));
+    set_superblock_end(f, min64(f->length, f->used + 2 * headroom));
 }
 
 static bool has_several_changes(const OrderedFile *f) {
@@ -238,30 +240,30 @@ static bool has_several_changes(const OrderedFile *f) {
 
 void ordered_commit(OrderedFile *f) {
     if (f->used > f->committed)
-        make_room(f);
+        reserve_headroom(f);
     barrier(f);
     const bool journals = has_several_changes(f);
     if (journals) {
-        Seal seal = {f->change_bytes, checksum_of(f), ""};
-        memcpy(seal.mark, MARK, sizeof MARK);
-        keep(f, &seal, sizeof seal);
-        put(f, f->length, f->change_bytes, f->changes);
-        f->change_bytes = seal.bytes;
+        JournalTrailer trailer = {f->change_bytes, checksum_of(f), ""};
+        memcpy(trailer.mark, JOURNAL_MAGIC, sizeof JOURNAL_MAGIC);
+        append_pending(f, &trailer, sizeof trailer);
+        write_at(f, f->length, f->change_bytes, f->changes);
+        f->change_bytes = trailer.bytes;
         barrier(f);
     }
-    if (f->cause)
+    if (f->error_number)
         return;
-    make_changes(f);
+    apply_changes(f);
     if (journals && !set_length(f, f->length))
         fail(f, errno);
     barrier(f);
-    f->committed = f->cause ? f->committed : f->used;
+    f->committed = f->error_number ? f->committed : f->used;
 }
 
 /* After a failure it stays as it is, as after a kill. */
 void ordered_close(OrderedFile *f) {
-    if (f->promised > f->committed) {
-        promise(f, f->committed);
+    if (f->superblock_end > f->committed) {
+        set_superblock_end(f, f->committed);
         barrier(f);
         if (!set_length(f, f->committed))
             fail(f, errno);

@@ -17,16 +17,16 @@ enum { ORDERED_RANKS = 32, ORDERED_PAGE = 4096 };
 
 typedef struct {
     int descriptor;
-    int cause;         /* the errno of the first failure, after which nothing is written */
-    pid_t owner;       /* a forked child writes nothing */
-    int64_t used;      /* the end of all that is allocated */
-    int64_t committed; /* the same at the last commit */
-    int64_t promised;  /* the end that the superblock states */
+    int error_number;       /* the errno of the first failure, after which nothing is written */
+    pid_t owner;            /* a forked child writes nothing */
+    int64_t used;           /* the end of all that is allocated */
+    int64_t committed;      /* the same at the last commit */
+    int64_t superblock_end; /* the end that the superblock states */
     int64_t length;
     bool is_unsynced;
     bool shrinks; /* whether this commit lowers extents, which must then go first */
     char *changes;
-    int64_t change_bytes, change_room;
+    int64_t change_bytes, change_capacity;
 } OrderedFile;
 
 /* Finishes any commit that was cut short. The descriptor stays the caller's. */

@@ -11,7 +11,7 @@
 
 /* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
 
-enum { MOST_LISTED = 20 };
+enum { MAX_LISTED = 20 };
 
 /* HDF5 seeks, so a pipe or a gzipped file is first read into memory. Such an image must be opened
  * under a name that no file has. */
@@ -58,13 +58,13 @@ static bool is_variable(hid_t file, const char *name) {
 
 static herr_t list_link(hid_t file, const char *name, const H5L_info_t *link, void *data) {
     Listing *const list = data;
-    if (link->type != H5L_TYPE_HARD || !is_variable(file, name) || matlab_owns(file, name))
+    if (link->type != H5L_TYPE_HARD || !is_variable(file, name) || matlab_is_internal(file, name))
         return 0;
-    if (list->count++ < MOST_LISTED)
+    if (list->count++ < MAX_LISTED)
         text_append(list->names, sizeof list->names, "%s/%s", list->count > 1 ? ", " : "", name);
     else
         text_append(list->names, sizeof list->names, " and more");
-    return list->count > MOST_LISTED;
+    return list->count > MAX_LISTED;
 }
 
 static hid_t open_variable(Reader *r, hid_t file, const char *name) {
@@ -84,12 +84,13 @@ static hid_t open_variable(Reader *r, hid_t file, const char *name) {
 static bool read_variable(Reader *r, hid_t file, hid_t variable, WispMatrix *A) {
     if (matlab_is_variable(variable, "."))
         return matlab_read(r, file, variable, A);
-    return array_read(r, file, variable, A) && arrange_rows(r, A) && entries_are_finite(r, A);
+    return hdf5_array_read(r, file, variable, A) && matrix_to_column_major(r, A) &&
+           matrix_check_finite(r, A);
 }
 
 bool dataset_read(Reader *r, const char *dataset, WispMatrix *A) {
-    h5_prepare();
-    const H5Reporter before = h5_enter();
+    h5_init();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t file = open_file(r);
     if (file < 0)
         reader_fail(r, "HDF5 cannot open it: it is of another format, damaged, or being written");
@@ -97,11 +98,11 @@ bool dataset_read(Reader *r, const char *dataset, WispMatrix *A) {
     const bool done = reader_ok(r) && read_variable(r, file, variable, A);
     H5Oclose(variable);
     H5Fclose(file);
-    h5_leave(before);
+    h5_restore_errors(before);
     return done;
 }
 
-static bool joins_others(const Replacement *file, const char *dataset) {
+static bool adds_to_existing_file(const Replacement *file, const char *dataset) {
     struct stat status;
     return dataset && fstat(file->claim, &status) == 0 && status.st_size > 0;
 }
@@ -113,10 +114,10 @@ static bool is_mat_file(const char *path) {
     return found;
 }
 
-static const char *obstacle(hid_t file, const char *dataset, bool overwrite) {
+static const char *why_unwritable(hid_t file, const char *dataset, bool overwrite) {
     if (file < 0)
         return "HDF5 cannot open the file: it is of another format, damaged, or being written";
-    if (matlab_owns(file, dataset))
+    if (matlab_is_internal(file, dataset))
         return "this path leads into a MATLAB variable; choose another";
     for (const char *end = dataset; (end = strchr(end + 1, '/'));) {
         char parent[PATH_MAX];
@@ -135,22 +136,22 @@ bool dataset_can_write(const Replacement *file, const char *dataset, bool overwr
     const char *cause = NULL;
     if (dataset && dataset[strlen(dataset) - 1] == '/') {
         cause = "this is a group; name a dataset within it";
-    } else if (joins_others(file, dataset) && is_mat_file(file->target)) {
+    } else if (adds_to_existing_file(file, dataset) && is_mat_file(file->target)) {
         cause = "this is a MAT-file, which wisp only reads; write to another file";
-    } else if (joins_others(file, dataset)) {
-        h5_prepare();
-        const H5Reporter before = h5_enter();
+    } else if (adds_to_existing_file(file, dataset)) {
+        h5_init();
+        const H5ErrorHandler before = h5_mute_errors();
         const hid_t id = H5Fopen(file->target, H5F_ACC_RDONLY, H5P_DEFAULT);
-        cause = obstacle(id, dataset, overwrite);
+        cause = why_unwritable(id, dataset, overwrite);
         H5Fclose(id);
-        h5_leave(before);
+        h5_restore_errors(before);
     }
     return !cause || error_set(error, WISP_BAD_INPUT, "%s:%s: %s", file->name, dataset, cause);
 }
 
 static bool put_dataset(hid_t file, const char *name, const WispMatrix *T) {
     H5Ldelete(file, name, H5P_DEFAULT); /* if there is one */
-    const hid_t type = T->is_complex ? array_complex_type("r", "i") : H5Tcopy(H5T_NATIVE_DOUBLE);
+    const hid_t type = T->is_complex ? hdf5_complex_type("r", "i") : H5Tcopy(H5T_NATIVE_DOUBLE);
     const hid_t space = H5Screate_simple(2, (const hsize_t[]){T->cols, T->rows}, NULL);
     const hid_t links = H5Pcreate(H5P_LINK_CREATE);
     H5Pset_create_intermediate_group(links, true);
@@ -165,11 +166,11 @@ static bool put_dataset(hid_t file, const char *name, const WispMatrix *T) {
 
 bool dataset_write(const Replacement *file, const char *dataset, const WispMatrix *T,
                    WispError *error) {
-    const bool joins = joins_others(file, dataset);
+    const bool joins = adds_to_existing_file(file, dataset);
     if (joins && !replacement_copy(file, error))
         return false;
-    h5_prepare();
-    const H5Reporter before = h5_enter();
+    h5_init();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true); /* on NFS it would clash with the draft's own lock */
     const hid_t id = joins ? H5Fopen(file->draft, H5F_ACC_RDWR, access)
@@ -177,6 +178,6 @@ bool dataset_write(const Replacement *file, const char *dataset, const WispMatri
     H5Pclose(access);
     const bool written = put_dataset(id, dataset ? dataset : "/matrix", T);
     const bool done = (H5Fclose(id) >= 0 && written) || replacement_fail(file, error);
-    h5_leave(before);
+    h5_restore_errors(before);
     return done;
 }

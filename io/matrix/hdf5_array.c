@@ -5,9 +5,9 @@
 #include "io/matrix/layout.h"
 
 /* Past so many values, a dataset must store as much as deflate would. */
-enum { FREE_VALUES = 1 << 24 };
+enum { UNCHECKED_VALUES = 1 << 24 };
 
-hid_t array_complex_type(const char *real, const char *imaginary) {
+hid_t hdf5_complex_type(const char *real, const char *imaginary) {
     const hid_t type = H5Tcreate(H5T_COMPOUND, 2 * sizeof(double));
     H5Tinsert(type, real, 0, H5T_NATIVE_DOUBLE);
     H5Tinsert(type, imaginary, sizeof(double), H5T_NATIVE_DOUBLE);
@@ -24,7 +24,7 @@ static hid_t memory_type(hid_t stored) {
          k++)
         if (H5Tget_member_index(stored, parts[k][0]) >= 0 &&
             H5Tget_member_index(stored, parts[k][1]) >= 0)
-            return array_complex_type(parts[k][0], parts[k][1]);
+            return hdf5_complex_type(parts[k][0], parts[k][1]);
     return -1;
 }
 
@@ -36,15 +36,15 @@ static bool read_shape(Reader *r, hid_t set, WispMatrix *A) {
     H5Sclose(space);
     if (rank < 0 || !has_values)
         return reader_fail(r, "the dataset is empty or damaged");
-    return arrange_shape(r, rank, (const uint64_t[]){sides[0], sides[1]}, A);
+    return matrix_set_shape(r, rank, (const uint64_t[]){sides[0], sides[1]}, A);
 }
 
 static bool is_stored(Reader *r, hid_t file, hid_t set, const WispMatrix *A) {
     hsize_t file_size = 0;
     H5Fget_filesize(file, &file_size);
     const double stored = fmin((double)H5Dget_storage_size(set), (double)file_size);
-    return A->rows * A->cols <= FREE_VALUES ||
-           (double)(A->rows * A->cols) <= H5_MOST_SHRINKAGE * stored ||
+    return A->rows * A->cols <= UNCHECKED_VALUES ||
+           (double)(A->rows * A->cols) <= H5_MAX_COMPRESSION_RATIO * stored ||
            reader_fail(r, "the dataset claims %lld×%lld values but stores only %s; write them all",
                        (long long)A->rows, (long long)A->cols, text_of_bytes(stored).text);
 }
@@ -63,6 +63,6 @@ static bool read_values(Reader *r, hid_t set, WispMatrix *A) {
     return reader_ok(r);
 }
 
-bool array_read(Reader *r, hid_t file, hid_t set, WispMatrix *A) {
+bool hdf5_array_read(Reader *r, hid_t file, hid_t set, WispMatrix *A) {
     return read_shape(r, set, A) && is_stored(r, file, set, A) && read_values(r, set, A);
 }

@@ -1,4 +1,4 @@
-/* The numbers in an HDF5 dataset. Call these between h5_enter and h5_leave. */
+/* The numbers in an HDF5 dataset. Call these between h5_mute_errors and h5_restore_errors. */
 #ifndef WISP_IO_MATRIX_HDF5_ARRAY_H
 #define WISP_IO_MATRIX_HDF5_ARRAY_H
 
@@ -7,9 +7,9 @@
 
 /* Gives `A` the dataset's first axis as its rows, and the values in the order of the file, in which
  * the last axis varies fastest. Leaves `A` to be freed either way. */
-bool array_read(Reader *r, hid_t file, hid_t set, WispMatrix *A);
+bool hdf5_array_read(Reader *r, hid_t file, hid_t set, WispMatrix *A);
 
 /* A compound type of two doubles with these names. The caller closes it. */
-hid_t array_complex_type(const char *real, const char *imaginary);
+hid_t hdf5_complex_type(const char *real, const char *imaginary);
 
 #endif

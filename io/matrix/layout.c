@@ -22,20 +22,20 @@ static bool is_finite_at(const WispMatrix *A, int64_t k) {
 }
 
 static bool has_mirror(const Triplets *t, int64_t k) {
-    return t->symmetry != GENERAL && t->places[k][0] != t->places[k][1];
+    return t->symmetry != GENERAL && t->indices[k][0] != t->indices[k][1];
 }
 
 /* A counting sort. Each row fills from its end, which leaves starts[i] at its beginning. */
 static void gather_rows(const Triplets *t, WispMatrix *A) {
     for (int64_t k = 0; k < t->count; k++)
         for (int side = 0; side <= has_mirror(t, k); side++)
-            A->starts[t->places[k][side]]++;
+            A->starts[t->indices[k][side]]++;
     for (int64_t i = 0; i < A->rows; i++)
         A->starts[i + 1] += A->starts[i];
     for (int64_t k = t->count - 1; k >= 0; k--)
         for (int side = 0; side <= has_mirror(t, k); side++) {
-            const int32_t to = --A->starts[t->places[k][side]];
-            A->columns[to] = t->places[k][!side];
+            const int32_t to = --A->starts[t->indices[k][side]];
+            A->columns[to] = t->indices[k][!side];
             put(A, to, t->values + k * host_matrix_parts(A), side ? t->symmetry : GENERAL);
         }
 }
@@ -100,7 +100,7 @@ static bool sum_duplicates(Reader *r, WispMatrix *A) {
     return true;
 }
 
-bool arrange_triplets(Reader *r, const Triplets *t, WispMatrix *A) {
+bool matrix_from_triplets(Reader *r, const Triplets *t, WispMatrix *A) {
     int64_t entries = t->count;
     for (int64_t k = 0; k < t->count; k++)
         entries += has_mirror(t, k);
@@ -114,7 +114,7 @@ bool arrange_triplets(Reader *r, const Triplets *t, WispMatrix *A) {
     return sort_rows(r, A) && sum_duplicates(r, A);
 }
 
-bool arrange_triangle(Reader *r, Symmetry symmetry, WispMatrix *A) {
+bool matrix_from_triangle(Reader *r, Symmetry symmetry, WispMatrix *A) {
     WispMatrix triangle = *A;
     const int64_t n = A->rows;
     *A = host_matrix_dense(n, n, A->is_complex, &r->error);
@@ -149,7 +149,7 @@ WispMatrix arrange_transpose(const WispMatrix *A, WispError *error) {
     return T;
 }
 
-bool arrange_rows(Reader *r, WispMatrix *A) {
+bool matrix_to_column_major(Reader *r, WispMatrix *A) {
     if (A->rows == 1 || A->cols == 1)
         return true;
     WispMatrix T = {
@@ -159,7 +159,7 @@ bool arrange_rows(Reader *r, WispMatrix *A) {
     return reader_ok(r);
 }
 
-bool arrange_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A) {
+bool matrix_set_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A) {
     if (rank > 2)
         return reader_fail(r, "the array has %d dimensions; save a slice with one or two", rank);
     const uint64_t rows = rank > 0 ? shape[0] : 1, cols = rank > 1 ? shape[1] : 1;
@@ -171,18 +171,18 @@ bool arrange_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A) {
     return true;
 }
 
-bool entries_fill_sides(Reader *r, int64_t rows, int64_t cols, int64_t entries) {
-    enum { FREE_SIDE = 1 << 24, SIDE_PER_ENTRY = 16 };
+bool matrix_check_sparse_size(Reader *r, int64_t rows, int64_t cols, int64_t entries) {
+    enum { UNCHECKED_SIDE = 1 << 24, SIDE_PER_ENTRY = 16 };
     const int64_t side = rows > cols ? rows : cols;
-    return side <= FREE_SIDE || side <= SIDE_PER_ENTRY * entries ||
+    return side <= UNCHECKED_SIDE || side <= SIDE_PER_ENTRY * entries ||
            reader_fail(r,
                        "%lld×%lld is too large for its %lld entries: past a side of %d, there "
                        "must be one for every %d rows and columns; check the size",
-                       (long long)rows, (long long)cols, (long long)entries, FREE_SIDE,
+                       (long long)rows, (long long)cols, (long long)entries, UNCHECKED_SIDE,
                        SIDE_PER_ENTRY);
 }
 
-bool entries_are_finite(Reader *r, const WispMatrix *A) {
+bool matrix_check_finite(Reader *r, const WispMatrix *A) {
     for (int64_t k = 0; k < A->rows * A->cols; k++)
         if (!is_finite_at(A, k))
             return reader_fail(r, "element [%lld, %lld], counting from 0, is not a finite number",

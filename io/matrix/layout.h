@@ -12,29 +12,29 @@ typedef struct {
     int64_t rows, cols, count;
     bool is_complex;
     Symmetry symmetry;
-    const int32_t (*places)[2]; /* row and column, from 0 */
+    const int32_t (*indices)[2]; /* row and column, from 0 */
     const double *values;
 } Triplets;
 
 /* These fail through the reader, and leave `A` to be freed either way. */
 
 /* Sparse, with duplicates summed in the order given. */
-bool arrange_triplets(Reader *r, const Triplets *t, WispMatrix *A);
+bool matrix_from_triplets(Reader *r, const Triplets *t, WispMatrix *A);
 
 /* `A` holds its lower triangle by columns, less the diagonal if skew, and is made whole. */
-bool arrange_triangle(Reader *r, Symmetry symmetry, WispMatrix *A);
+bool matrix_from_triangle(Reader *r, Symmetry symmetry, WispMatrix *A);
 
 /* `A` holds its values by rows, and is put in order. */
-bool arrange_rows(Reader *r, WispMatrix *A);
+bool matrix_to_column_major(Reader *r, WispMatrix *A);
 
 /* Gives `A` the shape of an array of rank 0, 1 or 2. */
-bool arrange_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A);
+bool matrix_set_shape(Reader *r, int rank, const uint64_t shape[], WispMatrix *A);
 
 /* Refuses a sparse matrix whose rows and columns would cost far more memory than its entries. */
-bool entries_fill_sides(Reader *r, int64_t rows, int64_t cols, int64_t entries);
+bool matrix_check_sparse_size(Reader *r, int64_t rows, int64_t cols, int64_t entries);
 
 /* Refuses a dense matrix that holds a NaN or an infinity. */
-bool entries_are_finite(Reader *r, const WispMatrix *A);
+bool matrix_check_finite(Reader *r, const WispMatrix *A);
 
 /* Aᵀ, dense, whose values are those of A by rows. */
 WispMatrix arrange_transpose(const WispMatrix *A, WispError *error);

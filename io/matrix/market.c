@@ -20,7 +20,7 @@ typedef struct {
     Reader *r;
     int object, format, field, symmetry;
     int64_t rows, cols, count, size_line;
-    Buffer places, values;
+    Buffer indices, values;
     int side;            /* of the diagonal that entries have lain on: 1 below, −1 above */
     bool ignores_values; /* of a pattern */
     int64_t i, j;        /* the entry in hand, from 1 */
@@ -73,12 +73,12 @@ static const char *data_line(Reader *r) {
     return line;
 }
 
-static bool is_spent(const char *text) {
+static bool is_end_of_data(const char *text) {
     return *text == '\0' || *text == '%';
 }
 
 static bool ends_here(const Market *m, const char *text) {
-    return is_spent(text) ||
+    return is_end_of_data(text) ||
            reader_fail(m->r, "'%s' is more than the line should hold; the banner says '%s %s'",
                        excerpt(text, strlen(text)).text, formats[m->format], fields[m->field]);
 }
@@ -106,14 +106,14 @@ static bool read_size(Market *m) {
         m->count = array_count(m);
     else if (!reader_integer(r, &text, "the number of entries", 0, INT32_MAX, &m->count))
         return false;
-    return entries_fill_sides(r, m->rows, m->cols, m->count) && ends_here(m, text);
+    return matrix_check_sparse_size(r, m->rows, m->cols, m->count) && ends_here(m, text);
 }
 
-static bool read_place(Market *m, const char **text) {
+static bool read_indices(Market *m, const char **text) {
     if (!reader_integer(m->r, text, "the row", 1, m->rows, &m->i) ||
         (m->object == MATRIX && !reader_integer(m->r, text, "the column", 1, m->cols, &m->j)))
         return false;
-    int32_t *const place = reader_extend(m->r, &m->places, 2 * sizeof *place);
+    int32_t *const place = reader_extend(m->r, &m->indices, 2 * sizeof *place);
     if (place) {
         place[0] = (int32_t)m->i - 1;
         place[1] = (int32_t)m->j - 1;
@@ -122,7 +122,7 @@ static bool read_place(Market *m, const char **text) {
 }
 
 /* Down each column, from the top or from the diagonal. */
-static void step_place(Market *m) {
+static void next_array_index(Market *m) {
     if (++m->i > m->rows) {
         m->j++;
         m->i = m->symmetry == GENERAL ? 1 : m->j;
@@ -132,10 +132,10 @@ static void step_place(Market *m) {
 
 static bool read_value(Market *m, const char *text, double *value) {
     if (m->field == PATTERN) {
-        if (!is_spent(text) && !m->ignores_values)
+        if (!is_end_of_data(text) && !m->ignores_values)
             reader_note(m->r, "the banner says 'pattern', so the values are ignored and each "
                               "entry is 1; 'real' would keep them");
-        m->ignores_values |= !is_spent(text);
+        m->ignores_values |= !is_end_of_data(text);
         *value = 1;
         return true;
     }
@@ -145,7 +145,7 @@ static bool read_value(Market *m, const char *text, double *value) {
 }
 
 /* With both triangles listed, there is no telling whether mirrored entries repeat or add. */
-static bool keeps_symmetry(Market *m, const double *value) {
+static bool check_symmetry(Market *m, const double *value) {
     const int side = (m->i > m->j) - (m->i < m->j);
     const bool is_real = m->field != COMPLEX || value[1] == 0;
     if (side * m->side < 0)
@@ -163,13 +163,13 @@ static bool keeps_symmetry(Market *m, const double *value) {
 
 static bool read_entry(Market *m, const char *text) {
     if (m->format == ARRAY)
-        step_place(m);
-    else if (!read_place(m, &text))
+        next_array_index(m);
+    else if (!read_indices(m, &text))
         return false;
     double *const value =
         reader_extend(m->r, &m->values, (m->field == COMPLEX ? 2 : 1) * sizeof *value);
     return value && read_value(m, text, value) &&
-           (m->symmetry == GENERAL || keeps_symmetry(m, value));
+           (m->symmetry == GENERAL || check_symmetry(m, value));
 }
 
 static bool read_entries(Market *m) {
@@ -193,21 +193,21 @@ static bool assemble(Market *m, WispMatrix *A) {
     const bool is_complex = m->field == COMPLEX;
     m->r->line = 0;
     if (m->format == COORDINATE) {
-        const Triplets t = {m->rows,     m->cols,        m->count,      is_complex,
-                            m->symmetry, m->places.data, m->values.data};
-        return arrange_triplets(m->r, &t, A);
+        const Triplets t = {m->rows,     m->cols,         m->count,      is_complex,
+                            m->symmetry, m->indices.data, m->values.data};
+        return matrix_from_triplets(m->r, &t, A);
     }
     *A = (WispMatrix){
         .rows = m->rows, .cols = m->cols, .is_complex = is_complex, .values = m->values.data};
     m->values.data = NULL;
-    return m->symmetry == GENERAL || arrange_triangle(m->r, m->symmetry, A);
+    return m->symmetry == GENERAL || matrix_from_triangle(m->r, m->symmetry, A);
 }
 
 bool market_read(Reader *r, const char *banner, WispMatrix *A) {
     Market m = {.r = r, .cols = 1, .j = 1};
     const bool done = read_banner(&m, banner_words(banner)) && read_size(&m) && read_entries(&m) &&
                       assemble(&m, A);
-    free(m.places.data);
+    free(m.indices.data);
     free(m.values.data);
     return done;
 }

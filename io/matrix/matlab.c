@@ -29,7 +29,7 @@ bool matlab_is_variable(hid_t place, const char *name) {
     return H5Aexists_by_name(place, name, "MATLAB_class", H5P_DEFAULT) > 0;
 }
 
-bool matlab_owns(hid_t file, const char *path) {
+bool matlab_is_internal(hid_t file, const char *path) {
     path += strspn(path, "/");
     for (const char *end = strchr(path, '/'); end; end = strchr(end + 1, '/')) {
         char parent[PATH_MAX];
@@ -83,14 +83,14 @@ static bool read_full(Reader *r, hid_t file, hid_t set, WispMatrix *A) {
     const hid_t space = H5Dget_space(set);
     const bool has_two_axes = H5Sget_simple_extent_ndims(space) == 2;
     H5Sclose(space);
-    if (!array_read(r, file, set, A))
+    if (!hdf5_array_read(r, file, set, A))
         return false;
     if (has_two_axes) {
         const int64_t cols = A->rows;
         A->rows = A->cols;
         A->cols = cols;
     }
-    return entries_are_finite(r, A);
+    return matrix_check_finite(r, A);
 }
 
 /* Compressed sparse columns, counted from 0: column j has the entries from jc[j] to jc[j + 1], in
@@ -108,7 +108,7 @@ static bool refuse_sparse(Reader *r, const char *member) {
 static bool read_member(Reader *r, hid_t file, hid_t group, const char *name, int64_t least,
                         WispMatrix *member) {
     const hid_t set = H5Dopen2(group, name, H5P_DEFAULT);
-    const bool done = set >= 0 && array_read(r, file, set, member);
+    const bool done = set >= 0 && hdf5_array_read(r, file, set, member);
     H5Dclose(set);
     if (done && host_matrix_entries(member) >= least)
         return true;
@@ -126,8 +126,8 @@ static bool read_column_starts(Reader *r, hid_t file, hid_t group, Columns *c) {
         return refuse_sparse(r, "MATLAB_sparse");
     WispMatrix shape = {0};
     if (!read_member(r, file, group, "jc", 1, &c->jc) ||
-        !arrange_shape(r, 2, (const uint64_t[]){rows, (uint64_t)host_matrix_entries(&c->jc) - 1},
-                       &shape))
+        !matrix_set_shape(r, 2, (const uint64_t[]){rows, (uint64_t)host_matrix_entries(&c->jc) - 1},
+                          &shape))
         return false;
     const double *const jc = c->jc.values;
     for (int64_t j = 0; j <= shape.cols; j++)
@@ -136,32 +136,32 @@ static bool read_column_starts(Reader *r, hid_t file, hid_t group, Columns *c) {
     c->rows = shape.rows;
     c->cols = shape.cols;
     c->entries = (int64_t)jc[c->cols];
-    return entries_fill_sides(r, c->rows, c->cols, c->entries);
+    return matrix_check_sparse_size(r, c->rows, c->cols, c->entries);
 }
 
-static bool list_places(Reader *r, const Columns *c, int32_t (*places)[2]) {
+static bool list_indices(Reader *r, const Columns *c, int32_t (*indices)[2]) {
     const int parts = host_matrix_parts(&c->data);
     for (int64_t k = 0, j = 0; k < c->entries; k++) {
         while ((double)k >= c->jc.values[j + 1])
             j++;
         if (!is_index(c->ir.values[k], 0, (double)c->rows - 1))
             return refuse_sparse(r, "ir");
-        places[k][0] = (int32_t)c->ir.values[k];
-        places[k][1] = (int32_t)j;
+        indices[k][0] = (int32_t)c->ir.values[k];
+        indices[k][1] = (int32_t)j;
         const double *const value = c->data.values + k * parts;
         if (!isfinite(value[0]) || !isfinite(value[parts - 1]))
             return reader_fail(r, "element [%d, %d], counting from 0, is not a finite number",
-                               places[k][0], places[k][1]);
+                               indices[k][0], indices[k][1]);
     }
     return true;
 }
 
 static bool arrange_columns(Reader *r, const Columns *c, WispMatrix *A) {
-    int32_t(*const places)[2] = error_calloc(&r->error, c->entries + 1, sizeof *places);
+    int32_t(*const indices)[2] = error_calloc(&r->error, c->entries + 1, sizeof *indices);
     const Triplets t = {c->rows, c->cols, c->entries,    c->data.is_complex,
-                        GENERAL, places,  c->data.values};
-    const bool done = places && list_places(r, c, places) && arrange_triplets(r, &t, A);
-    free(places);
+                        GENERAL, indices, c->data.values};
+    const bool done = indices && list_indices(r, c, indices) && matrix_from_triplets(r, &t, A);
+    free(indices);
     return done;
 }
 

@@ -12,13 +12,13 @@ bool matlab_sees_hdf5(Reader *r);
  */
 bool matlab_sees_older(Reader *r, bool is_named_mat);
 
-/* The rest go between h5_enter and h5_leave. */
+/* The rest go between h5_mute_errors and h5_restore_errors. */
 
 /* Whether the named dataset or group is marked with a MATLAB class. */
 bool matlab_is_variable(hid_t place, const char *name);
 
 /* Whether the path leads into a variable, or into a group that MATLAB keeps for itself. */
-bool matlab_owns(hid_t file, const char *path);
+bool matlab_is_internal(hid_t file, const char *path);
 
 /* Reads a numeric or logical array, full or sparse. Leaves `A` to be freed either way. */
 bool matlab_read(Reader *r, hid_t file, hid_t variable, WispMatrix *A);

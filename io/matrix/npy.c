@@ -10,7 +10,7 @@
 
 /* A file is the magic, two bytes of version, the header's length, the header, and the values. The
  * header is Python: {'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), } */
-enum { PREAMBLE = 8, LONGEST_HEADER = 10000, ALIGNMENT = 64 };
+enum { PREAMBLE = 8, MAX_HEADER_BYTES = 10000, ALIGNMENT = 64 };
 
 #define NATIVE_ORDER (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<')
 
@@ -21,7 +21,7 @@ typedef struct {
     bool is_big_endian;
 } Type;
 
-static double half_of(uint64_t bits) {
+static double half_to_double(uint64_t bits) {
     const int exponent = (int)(bits >> 10 & 31), fraction = (int)(bits & 1023);
     const double size = exponent == 31  ? (double)INFINITY
                         : exponent == 0 ? ldexp(fraction, -24)
@@ -30,25 +30,25 @@ static double half_of(uint64_t bits) {
 }
 
 static double decode(const unsigned char *bytes, Type type) {
-    const uint64_t bits = bits_at(bytes, type.size, type.is_big_endian);
+    const uint64_t bits = bits_read(bytes, type.size, type.is_big_endian);
     if (type.kind == 'i') {
         const uint64_t sign = (uint64_t)1 << (8 * type.size - 1);
         return (double)(int64_t)((bits ^ sign) - sign);
     }
     if (type.kind != 'f')
         return (double)bits;
-    return type.size == 2 ? half_of(bits) : real_of_bits(bits, type.size);
+    return type.size == 2 ? half_to_double(bits) : bits_to_real(bits, type.size);
 }
 
-static bool read_header(Reader *r, char header[LONGEST_HEADER + 1]) {
+static bool read_header(Reader *r, char header[MAX_HEADER_BYTES + 1]) {
     unsigned char start[PREAMBLE + 4] = {0};
     reader_bytes(r, start, PREAMBLE);
     const int version = start[PREAMBLE - 2], width = version == 1 ? 2 : 4;
     if (version > 3)
         return reader_fail(r, "this is version %d of .npy, and 1 to 3 are known", version);
     reader_bytes(r, start + PREAMBLE, (size_t)width);
-    const uint64_t length = bits_at(start + PREAMBLE, width, false);
-    if (length == 0 || length > LONGEST_HEADER || reader_bytes(r, header, length) < length)
+    const uint64_t length = bits_read(start + PREAMBLE, width, false);
+    if (length == 0 || length > MAX_HEADER_BYTES || reader_bytes(r, header, length) < length)
         return reader_fail(r, "the .npy header is cut short or damaged; save the array again");
     header[length] = '\0';
     return true;
@@ -87,7 +87,7 @@ static bool parse_shape(Reader *r, const char *text, WispMatrix *A) {
     }
     if (!opens || *text != ')')
         return reader_fail(r, "the .npy header has no valid shape; save the array again");
-    return arrange_shape(r, rank, shape, A);
+    return matrix_set_shape(r, rank, shape, A);
 }
 
 static bool read_values(Reader *r, Type type, WispMatrix *A) {
@@ -115,7 +115,7 @@ static bool read_values(Reader *r, Type type, WispMatrix *A) {
 }
 
 bool npy_read(Reader *r, WispMatrix *A) {
-    char header[LONGEST_HEADER + 1] = "";
+    char header[MAX_HEADER_BYTES + 1] = "";
     Type type = {.size = 1};
     if (!read_header(r, header) || !parse_type(r, entry(header, "descr"), &type, A) ||
         !parse_shape(r, entry(header, "shape"), A))
@@ -124,8 +124,8 @@ bool npy_read(Reader *r, WispMatrix *A) {
     const bool by_columns = strncmp(order, "True", 4) == 0;
     if (!by_columns && strncmp(order, "False", 5) != 0)
         return reader_fail(r, "the .npy header has no valid fortran_order; save the array again");
-    return read_values(r, type, A) && (by_columns || arrange_rows(r, A)) &&
-           entries_are_finite(r, A);
+    return read_values(r, type, A) && (by_columns || matrix_to_column_major(r, A)) &&
+           matrix_check_finite(r, A);
 }
 
 void npy_write(gzFile out, const WispMatrix *T) {

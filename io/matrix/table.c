@@ -42,7 +42,7 @@ static Title title_of(const Table *t, const char *line) {
 static bool keep_title(Table *t, const Title *title) {
     if (t->title_count > 0 && t->titles[t->title_count - 1].has_corner)
         return refuse_corner(t, &t->titles[t->title_count - 1]);
-    if (t->title_count == MOST_TITLES)
+    if (t->title_count == MAX_TITLES)
         return reader_fail(t->r, "there is no row of numbers yet; begin lines of text with '#'");
     t->titles[t->title_count++] = *title;
     return true;
@@ -85,7 +85,7 @@ static bool make_complex(Table *t) {
     return true;
 }
 
-static bool keeps_one_point(Table *t, Cell cell) {
+static bool check_decimal_mark(Table *t, Cell cell) {
     t->has_point = t->has_point || memchr(cell.text, '.', cell.length);
     if (memchr(cell.text, ',', cell.length)) {
         if (!t->first_comma.line)
@@ -99,7 +99,7 @@ static bool keeps_one_point(Table *t, Cell cell) {
                        t->first_comma.text.text, (long long)t->first_comma.line);
 }
 
-static void see_thousands(Table *t, Cell cell) {
+static void note_thousands(Table *t, Cell cell) {
     const char *const group = cell_thousands(cell);
     if (!group || group[-1] != ' ')
         return;
@@ -123,11 +123,11 @@ static bool add_cell(Table *t, Cell cell, int64_t column) {
                            cell_thousands(cell) ? "; write no spaces between thousands"
                            : t->rows == 0       ? "; if the line is a title, begin it with '#'"
                                                 : "");
-    labels_see(&t->header, cell, t->rows);
-    labels_see(&t->index, cell, column - 1);
+    labels_update(&t->header, cell, t->rows);
+    labels_update(&t->index, cell, column - 1);
     if (is_blank(separators[t->separator]))
-        see_thousands(t, cell);
-    if (!keeps_one_point(t, cell) || (cell.is_complex && !t->is_complex && !make_complex(t)))
+        note_thousands(t, cell);
+    if (!check_decimal_mark(t, cell) || (cell.is_complex && !t->is_complex && !make_complex(t)))
         return false;
     const size_t size = (t->is_complex ? 2 : 1) * sizeof(double);
     void *const to = reader_extend(t->r, &t->values, size);
@@ -135,14 +135,14 @@ static bool add_cell(Table *t, Cell cell, int64_t column) {
 }
 
 /* Tabs that start every row alike indent the table. Any more stand for empty cells. */
-static bool keeps_indentation(Table *t, const char *line) {
+static bool check_indentation(Table *t, const char *line) {
     const int64_t tabs = count_indenting(t, line, "\t");
     if (t->rows == 0)
         t->tabs = tabs;
     if (tabs == t->tabs || (t->separator != TAB && t->cols > 1))
         return true;
     if (tabs < t->tabs)
-        back_at(t, &t->first_row);
+        reader_at_mark(t, &t->first_row);
     t->separator = TAB;
     return refuse_empty(t, 1);
 }
@@ -158,7 +158,7 @@ static const char *advice_on_width(const Table *t, int64_t cols) {
 }
 
 static bool add_row(Table *t, const char *line) {
-    if (!keeps_indentation(t, line))
+    if (!check_indentation(t, line))
         return false;
     int64_t cols = 0;
     for (const char *rest = line; rest;)
@@ -239,7 +239,7 @@ bool table_read(Reader *r, char *line, WispMatrix *A) {
     table_resolve(&t);
     r->line = 0;
     const uint64_t shape[] = {(uint64_t)t.rows, (uint64_t)t.cols};
-    return reader_ok(r) && arrange_shape(r, 2, shape, A) && arrange_rows(r, A);
+    return reader_ok(r) && matrix_set_shape(r, 2, shape, A) && matrix_to_column_major(r, A);
 }
 
 /* A whole number gets a point, or "1,5" could be taken for one and a half. */

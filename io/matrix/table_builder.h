@@ -5,7 +5,7 @@
 #include "io/matrix/table_labels.h"
 #include "io/reader.h"
 
-enum { COMMA, SEMICOLON, TAB, BLANK, SEPARATORS, MOST_TITLES = 32 };
+enum { COMMA, SEMICOLON, TAB, BLANK, SEPARATORS, MAX_TITLES = 32 };
 
 /* A line as one separator splits it. */
 typedef struct {
@@ -33,7 +33,7 @@ typedef struct {
     int64_t rows, cols;
     bool is_complex;
     Buffer values; /* by rows */
-    Title titles[MOST_TITLES];
+    Title titles[MAX_TITLES];
     int title_count;
     Mark first_row, first_comma;
     bool has_point, has_sure_comma; /* within numbers; a sure comma cannot be parting thousands */
@@ -53,7 +53,7 @@ typedef struct {
 void table_resolve(Table *t);
 
 /* The reader, with its messages pointing at the mark. */
-static inline Reader *back_at(const Table *t, const Mark *place) {
+static inline Reader *reader_at_mark(const Table *t, const Mark *place) {
     t->r->line = place->line;
     return t->r;
 }
@@ -65,7 +65,7 @@ static inline bool refuse_empty(Table *t, int64_t column) {
 }
 
 static inline bool refuse_corner(Table *t, const Title *title) {
-    return reader_fail(back_at(t, &title->mark),
+    return reader_fail(reader_at_mark(t, &title->mark),
                        "column 1 is empty; write 0 for a zero, or if the column holds row labels, "
                        "save without them (in pandas, index=False and header=False)");
 }

@@ -128,21 +128,21 @@ static bool begins_digit(const char *text) {
 }
 
 /* How programs and spreadsheets mark a value that they lack. */
-static bool begins_with_gap(const char *text) {
-    static const char *const gaps[] = {"nan",   "inf",     "infinity", "na",      "n/a",
-                                       "null",  "none",    "#n/a",     "#div/0!", "#num!",
-                                       "#ref!", "#value!", "#name?"};
+static bool begins_with_missing_value(const char *text) {
+    static const char *const markers[] = {"nan",   "inf",     "infinity", "na",      "n/a",
+                                          "null",  "none",    "#n/a",     "#div/0!", "#num!",
+                                          "#ref!", "#value!", "#name?"};
     text += strspn(text, "(+-");
-    for (int k = 0; k < COUNT_OF(gaps); k++) {
-        const size_t n = strlen(gaps[k]);
-        if (text_is_word(text, n, gaps[k]) && !begins_letter(text[n]))
+    for (int k = 0; k < COUNT_OF(markers); k++) {
+        const size_t n = strlen(markers[k]);
+        if (text_is_word(text, n, markers[k]) && !begins_letter(text[n]))
             return true;
     }
     return false;
 }
 
 bool cell_is_data(Cell cell) {
-    if (cell.length > 0 && begins_with_gap(cell.text))
+    if (cell.length > 0 && begins_with_missing_value(cell.text))
         return true;
     bool after_letter = false;
     for (size_t k = 0; k < cell.length && !is_blank(cell.text[k]); k++) {
@@ -168,7 +168,7 @@ const char *cell_thousands(Cell cell) {
 static bool begins_comment(const char *line, const char *at) {
     if (*at == '%')
         return at == line || (is_blank(at[-1]) && begins_letter(*skip_blanks(at + 1)));
-    return (at == line || is_blank(at[-1])) && !begins_with_gap(at);
+    return (at == line || is_blank(at[-1])) && !begins_with_missing_value(at);
 }
 
 bool cells_trim(char *line) {

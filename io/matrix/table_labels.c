@@ -7,7 +7,7 @@ static bool is_label(Cell cell, int64_t number) {
            cell.value[0] == (double)number;
 }
 
-void labels_see(Labels *labels, Cell cell, int64_t across) {
+void labels_update(Labels *labels, Cell cell, int64_t across) {
     if (labels->is_data)
         return;
     if (across == 0) {

@@ -16,7 +16,7 @@ typedef struct {
 } Labels;
 
 /* Takes each cell of the table in turn. `across` is 0 for those of the row or column itself. */
-void labels_see(Labels *labels, Cell cell, int64_t across);
+void labels_update(Labels *labels, Cell cell, int64_t across);
 
 /* Whether pandas may have written the cells as labels, so that reading them as data is a guess.
  * `is_delimited` says that bare commas, semicolons or tabs part the values, and `is_bare` that the

@@ -15,106 +15,106 @@ typedef struct {
 typedef struct {
     int64_t line;
     int32_t vertex;
-} Undefined;
+} NonFinite;
 
-static bool append(MeshDraft *d, Buffer *buffer, const void *item, size_t size) {
-    void *const room = reader_extend(d->r, buffer, size);
+static bool append(MeshBuilder *b, Buffer *buffer, const void *item, size_t size) {
+    void *const room = reader_extend(b->r, buffer, size);
     if (room)
         memcpy(room, item, size);
     return room != NULL;
 }
 
-static int32_t triangle_count(const MeshDraft *d) {
-    return (int32_t)(d->triangles.size / sizeof(int32_t[3]));
+static int32_t triangle_count(const MeshBuilder *b) {
+    return (int32_t)(b->triangles.size / sizeof(int32_t[3]));
 }
 
-int32_t draft_vertex_count(const MeshDraft *d) {
-    return (int32_t)(d->vertices.size / sizeof(double[3]));
+int32_t builder_vertex_count(const MeshBuilder *b) {
+    return (int32_t)(b->vertices.size / sizeof(double[3]));
 }
 
 static bool is_finite_point(const double x[3]) {
     return isfinite(x[0]) && isfinite(x[1]) && isfinite(x[2]);
 }
 
-bool draft_vertex(MeshDraft *d, const double x[3]) {
-    if (draft_vertex_count(d) == MESH_MOST_VERTICES)
-        return reader_fail(d->r, "more than %d vertices; simplify the mesh", MESH_MOST_VERTICES);
-    const Undefined place = {d->r->line, draft_vertex_count(d)};
-    return (is_finite_point(x) || append(d, &d->undefined, &place, sizeof place)) &&
-           append(d, &d->vertices, x, sizeof(double[3]));
+bool builder_add_vertex(MeshBuilder *b, const double x[3]) {
+    if (builder_vertex_count(b) == MESH_MAX_VERTICES)
+        return reader_fail(b->r, "more than %d vertices; simplify the mesh", MESH_MAX_VERTICES);
+    const NonFinite place = {b->r->line, builder_vertex_count(b)};
+    return (is_finite_point(x) || append(b, &b->non_finite, &place, sizeof place)) &&
+           append(b, &b->vertices, x, sizeof(double[3]));
 }
 
 /* As C libraries print them, old Windows ones too: nan, -nan(ind), inf, 1.#INF and -1.#IND. */
-static bool spells_no_number(const char *word) {
+static bool is_nan_or_inf(const char *word) {
     word += *word == '-' || *word == '+';
     return text_is_word(word, strnlen(word, 3), "nan") ||
            text_is_word(word, strnlen(word, 3), "inf") || strncmp(word, "1.#", 3) == 0;
 }
 
-bool draft_text_coordinate(MeshDraft *d, const char **text, const char *what, double *x) {
-    if (!spells_no_number(*text))
-        return reader_number(d->r, text, what, x);
+bool builder_parse_coordinate(MeshBuilder *b, const char **text, const char *what, double *x) {
+    if (!is_nan_or_inf(*text))
+        return reader_number(b->r, text, what, x);
     *x = (double)NAN;
     *text = skip_blanks(*text + strcspn(*text, BLANKS));
     return true;
 }
 
-bool draft_text_vertex(MeshDraft *d, const char **text) {
+bool builder_parse_vertex(MeshBuilder *b, const char **text) {
     double x[3];
-    return draft_text_coordinate(d, text, "x", &x[0]) &&
-           draft_text_coordinate(d, text, "y", &x[1]) &&
-           draft_text_coordinate(d, text, "z", &x[2]) && draft_vertex(d, x);
+    return builder_parse_coordinate(b, text, "x", &x[0]) &&
+           builder_parse_coordinate(b, text, "y", &x[1]) &&
+           builder_parse_coordinate(b, text, "z", &x[2]) && builder_add_vertex(b, x);
 }
 
-bool draft_corner(MeshDraft *d, int32_t vertex) {
-    const int32_t triangle[3] = {d->first, d->last, vertex};
-    d->first = d->corners++ ? d->first : vertex;
-    d->last = vertex;
-    if (d->corners < 3)
+bool builder_add_corner(MeshBuilder *b, int32_t vertex) {
+    const int32_t triangle[3] = {b->first, b->last, vertex};
+    b->first = b->corners++ ? b->first : vertex;
+    b->last = vertex;
+    if (b->corners < 3)
         return true;
-    if (triangle_count(d) == MESH_MOST_TRIANGLES)
-        return reader_fail(d->r, "more than %d triangles; simplify the mesh", MESH_MOST_TRIANGLES);
-    return append(d, &d->triangles, triangle, sizeof triangle);
+    if (triangle_count(b) == MESH_MAX_TRIANGLES)
+        return reader_fail(b->r, "more than %d triangles; simplify the mesh", MESH_MAX_TRIANGLES);
+    return append(b, &b->triangles, triangle, sizeof triangle);
 }
 
-bool draft_end_face(MeshDraft *d) {
-    const Polygon polygon = {d->r->line, triangle_count(d) - (d->corners - 2), d->corners};
-    d->corners = 0;
+bool builder_end_face(MeshBuilder *b) {
+    const Polygon polygon = {b->r->line, triangle_count(b) - (b->corners - 2), b->corners};
+    b->corners = 0;
     if (polygon.corners < 3)
-        return reader_fail(d->r, "a face needs 3 corners, and this one has %d", polygon.corners);
-    return polygon.corners == 3 || append(d, &d->polygons, &polygon, sizeof polygon);
+        return reader_fail(b->r, "a face needs 3 corners, and this one has %d", polygon.corners);
+    return polygon.corners == 3 || append(b, &b->polygons, &polygon, sizeof polygon);
 }
 
 /* Refuses those that a face uses, and moves the rest to the origin. */
-static void check_undefined(MeshDraft *d, Mesh *mesh) {
-    const Undefined *place = d->undefined.data;
-    const size_t count = d->undefined.size / sizeof *place;
-    for (int64_t c = 0; count > 0 && reader_ok(d->r) && c < 3 * mesh->triangle_count; c++) {
+static void check_non_finite(MeshBuilder *b, Mesh *mesh) {
+    const NonFinite *place = b->non_finite.data;
+    const size_t count = b->non_finite.size / sizeof *place;
+    for (int64_t c = 0; count > 0 && reader_ok(b->r) && c < 3 * mesh->triangle_count; c++) {
         const int32_t vertex = mesh->triangles[c / 3][c % 3];
         if (is_finite_point(mesh->vertices[vertex]))
             continue;
         while (place->vertex != vertex)
             place++;
-        d->r->line = place->line;
-        reader_fail(d->r, "vertex %d is not finite, and a face uses it", vertex + 1);
+        b->r->line = place->line;
+        reader_fail(b->r, "vertex %d is not finite, and a face uses it", vertex + 1);
     }
-    for (size_t k = 0; reader_ok(d->r) && k < count; k++)
+    for (size_t k = 0; reader_ok(b->r) && k < count; k++)
         memset(mesh->vertices[place[k].vertex], 0, sizeof *mesh->vertices);
 }
 
-static void recut_polygons(MeshDraft *d, Mesh *mesh) {
-    const Polygon *const polygons = d->polygons.data;
+static void triangulate_polygons(MeshBuilder *b, Mesh *mesh) {
+    const Polygon *const polygons = b->polygons.data;
     bool noted = false;
-    for (size_t i = 0; reader_ok(d->r) && i < d->polygons.size / sizeof *polygons; i++) {
+    for (size_t i = 0; reader_ok(b->r) && i < b->polygons.size / sizeof *polygons; i++) {
         const Polygon p = polygons[i];
-        const PolygonResult result = polygon_recut(mesh, p.first_triangle, p.corners);
-        d->r->line = p.line;
+        const PolygonResult result = polygon_triangulate(mesh, p.first_triangle, p.corners);
+        b->r->line = p.line;
         if (result == POLYGON_TOO_LARGE)
-            reader_fail(d->r, "a concave face has %d corners, and the most is %d; export triangles",
-                        p.corners, POLYGON_MOST_CONCAVE);
-        if (result == POLYGON_TANGLED && !noted)
-            reader_note(d->r, "a face crosses itself, so its triangles may reach outside it");
-        noted |= result == POLYGON_TANGLED;
+            reader_fail(b->r, "a concave face has %d corners, and the most is %d; export triangles",
+                        p.corners, POLYGON_MAX_CONCAVE_CORNERS);
+        if (result == POLYGON_SELF_INTERSECTING && !noted)
+            reader_note(b->r, "a face crosses itself, so its triangles may reach outside it");
+        noted |= result == POLYGON_SELF_INTERSECTING;
     }
 }
 
@@ -127,18 +127,18 @@ static bool has_area(const Mesh *mesh) {
     return false;
 }
 
-void draft_finish(MeshDraft *d, Mesh *mesh) {
-    *mesh = (Mesh){draft_vertex_count(d), triangle_count(d), d->vertices.data, d->triangles.data};
-    check_undefined(d, mesh);
-    recut_polygons(d, mesh);
-    free(d->undefined.data);
-    free(d->polygons.data);
-    d->r->line = 0;
+void builder_finish(MeshBuilder *b, Mesh *mesh) {
+    *mesh = (Mesh){builder_vertex_count(b), triangle_count(b), b->vertices.data, b->triangles.data};
+    check_non_finite(b, mesh);
+    triangulate_polygons(b, mesh);
+    free(b->non_finite.data);
+    free(b->polygons.data);
+    b->r->line = 0;
     if (mesh->triangle_count == 0)
-        reader_fail(d->r, "it holds no triangles%s",
+        reader_fail(b->r, "it holds no triangles%s",
                     mesh->vertex_count ? ", only points; export it with its faces" : "");
-    if (reader_ok(d->r) && !has_area(mesh))
-        reader_fail(d->r, "none of its triangles has any area");
-    if (!reader_ok(d->r))
+    if (reader_ok(b->r) && !has_area(mesh))
+        reader_fail(b->r, "none of its triangles has any area");
+    if (!reader_ok(b->r))
         mesh_free(mesh);
 }

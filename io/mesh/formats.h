@@ -7,12 +7,12 @@
 #include "io/bits.h"
 #include "io/mesh/builder.h"
 
-void obj_read(MeshDraft *d, char *first_line);
-void stl_read_binary(MeshDraft *d);
+void obj_read(MeshBuilder *b, char *first_line);
+void stl_read_binary(MeshBuilder *b);
 
 /* These two start after the first line. */
-void stl_read_text(MeshDraft *d);
-void ply_read(MeshDraft *d);
+void stl_read_text(MeshBuilder *b);
+void ply_read(MeshBuilder *b);
 
 static inline size_t word_length(const char *text) {
     return strcspn(text, "\r\n" BLANKS);

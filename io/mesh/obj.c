@@ -5,7 +5,7 @@
 #include "io/mesh/formats.h"
 
 typedef struct {
-    MeshDraft *d;
+    MeshBuilder *b;
     Buffer joined;                    /* a statement of several lines */
     int64_t highest, line_of_highest; /* of the vertex numbers, which may point ahead */
     bool noted;
@@ -41,11 +41,11 @@ static const char *whole_statement(Obj *o, char *line) {
     o->joined.size = 0;
     for (bool continues = true;; continues = trim(line)) {
         const size_t length = strlen(line);
-        char *const room = reader_extend(o->d->r, &o->joined, length + 1);
+        char *const room = reader_extend(o->b->r, &o->joined, length + 1);
         if (!room)
             return "";
         memcpy(room, line, length + 1);
-        if (!continues || !(line = reader_line(o->d->r)))
+        if (!continues || !(line = reader_line(o->b->r)))
             return skip_blanks(o->joined.data);
         room[length] = ' ';
     }
@@ -53,34 +53,34 @@ static const char *whole_statement(Obj *o, char *line) {
 
 /* v, v/vt, v//vn or v/vt/vn, counted from 1, or back from the latest if negative. */
 static bool read_corner(Obj *o, const char *word) {
-    const int32_t known = draft_vertex_count(o->d);
+    const int32_t known = builder_vertex_count(o->b);
     char *end;
     const long long number = strtoll(word, &end, 10);
     if (end == word || (*end && *end != '/' && !is_blank(*end)))
-        return reader_fail(o->d->r, "'%s' is not the number of a vertex", quote_word(word).text);
-    if (number == 0 || number < -known || number > MESH_MOST_VERTICES)
-        return reader_fail(o->d->r, "there is no vertex %s; they count from 1, and %d have come",
+        return reader_fail(o->b->r, "'%s' is not the number of a vertex", quote_word(word).text);
+    if (number == 0 || number < -known || number > MESH_MAX_VERTICES)
+        return reader_fail(o->b->r, "there is no vertex %s; they count from 1, and %d have come",
                            excerpt(word, (size_t)(end - word)).text, known);
     if (number > o->highest) {
         o->highest = number;
-        o->line_of_highest = o->d->r->line;
+        o->line_of_highest = o->b->r->line;
     }
-    return draft_corner(o->d, (int32_t)(number < 0 ? known + number : number - 1));
+    return builder_add_corner(o->b, (int32_t)(number < 0 ? known + number : number - 1));
 }
 
 static void read_face(Obj *o, const char *text) {
     while (*text && read_corner(o, text))
         text = skip_word(text);
-    draft_end_face(o->d);
+    builder_end_face(o->b);
 }
 
 /* A weight or a colour may follow. Its values are not used, so they may be anything; but a keyword
  * there is a statement that has lost its line break, and dropping it would change the shape. */
 static void read_vertex(Obj *o, const char *text) {
-    for (bool ok = draft_text_vertex(o->d, &text); ok && *text; text = skip_word(text))
+    for (bool ok = builder_parse_vertex(o->b, &text); ok && *text; text = skip_word(text))
         if (take_word(&text, "v") || take_word(&text, "f"))
             ok =
-                reader_fail(o->d->r, "a second statement follows the vertex; give it its own line");
+                reader_fail(o->b->r, "a second statement follows the vertex; give it its own line");
 }
 
 static bool starts_with_any(const char *text, const char *words) {
@@ -91,35 +91,35 @@ static bool starts_with_any(const char *text, const char *words) {
     return false;
 }
 
-static void pass_over(Obj *o, const char *text) {
+static void skip_statement(Obj *o, const char *text) {
     if (starts_with_any(text,
                         "vt vn vp g o s l p mg mtllib usemtl maplib usemap lod bevel c_interp "
                         "d_interp shadow_obj trace_obj"))
         return;
-    if (draft_vertex_count(o->d) == 0)
-        reader_fail(o->d->r, "'%s' does not start an OBJ, STL or PLY file", quote_word(text).text);
+    if (builder_vertex_count(o->b) == 0)
+        reader_fail(o->b->r, "'%s' does not start an OBJ, STL or PLY file", quote_word(text).text);
     else if (is_digit(text[text[0] == '-']) || is_digit(text[1]))
-        reader_fail(o->d->r, "'%s' is not an OBJ statement", quote_word(text).text);
+        reader_fail(o->b->r, "'%s' is not an OBJ statement", quote_word(text).text);
     else if (!o->noted)
-        reader_note(o->d->r, "'%s' is left out, with all else but vertices and faces",
+        reader_note(o->b->r, "'%s' is left out, with all else but vertices and faces",
                     quote_word(text).text);
     o->noted = true;
 }
 
-void obj_read(MeshDraft *d, char *first_line) {
-    Obj o = {.d = d};
-    for (char *line = first_line; line; line = reader_line(d->r)) {
+void obj_read(MeshBuilder *b, char *first_line) {
+    Obj o = {.b = b};
+    for (char *line = first_line; line; line = reader_line(b->r)) {
         const char *text = whole_statement(&o, line);
         if (take_word(&text, "v"))
             read_vertex(&o, text);
         else if (take_word(&text, "f") || take_word(&text, "fo"))
             read_face(&o, text);
         else if (*text)
-            pass_over(&o, text);
+            skip_statement(&o, text);
     }
     free(o.joined.data);
-    d->r->line = o.line_of_highest;
-    if (o.highest > draft_vertex_count(d))
-        reader_fail(d->r, "there is no vertex %lld; the file has %d", (long long)o.highest,
-                    draft_vertex_count(d));
+    b->r->line = o.line_of_highest;
+    if (o.highest > builder_vertex_count(b))
+        reader_fail(b->r, "there is no vertex %lld; the file has %d", (long long)o.highest,
+                    builder_vertex_count(b));
 }

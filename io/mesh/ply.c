@@ -34,7 +34,7 @@ typedef struct {
 } Element;
 
 typedef struct {
-    MeshDraft *d;
+    MeshBuilder *b;
     Reader *r;
     enum { NO_FORMAT, TEXT, LITTLE_END, BIG_END } format;
     Buffer elements, properties;
@@ -60,7 +60,7 @@ static Element *add_element(Ply *p, const char *text) {
     const char *name = text, *count = skip_word(text);
     Element e = {quote_word(text), .first = first, .end = first};
     e.kind = take_word(&name, "vertex") ? VERTEX : take_word(&name, "face") ? FACE : OTHER;
-    const int64_t most[] = {MESH_MOST_VERTICES, MESH_MOST_TRIANGLES, INT32_MAX};
+    const int64_t most[] = {MESH_MAX_VERTICES, MESH_MAX_TRIANGLES, INT32_MAX};
     if (!reader_integer(p->r, &count, "the count", 0, most[e.kind], &e.count))
         return NULL;
     p->vertex_count += e.kind == VERTEX ? e.count : 0;
@@ -139,22 +139,22 @@ static bool read_value(Ply *p, const Type *type, const char *what, double *value
         if (!*p->text)
             return refuse(p, "the line has fewer values than the header lists");
         if (what)
-            return draft_text_coordinate(p->d, &p->text, what, value);
+            return builder_parse_coordinate(p->b, &p->text, what, value);
         p->text = skip_word(p->text);
         return true;
     }
     unsigned char bytes[8];
     if (reader_bytes(p->r, bytes, (size_t)type->size) < (size_t)type->size)
         return refuse(p, "the file ends here");
-    const uint64_t bits = bits_at(bytes, type->size, p->format == BIG_END);
+    const uint64_t bits = bits_read(bytes, type->size, p->format == BIG_END);
     const uint64_t sign = type->kind == SIGNED ? bits & (uint64_t)1 << (8 * type->size - 1) : 0;
     *value =
-        type->kind == REAL ? real_of_bits(bits, type->size) : (double)(bits ^ sign) - (double)sign;
+        type->kind == REAL ? bits_to_real(bits, type->size) : (double)(bits ^ sign) - (double)sign;
     return true;
 }
 
-static bool read_whole(Ply *p, const Type *type, const char *what, int64_t least, int64_t most,
-                       int32_t *whole) {
+static bool read_integer(Ply *p, const Type *type, const char *what, int64_t least, int64_t most,
+                         int32_t *whole) {
     double value = 0;
     if (!read_value(p, type, what, &value))
         return false;
@@ -172,12 +172,12 @@ static bool read_list(Ply *p, const Property *list) {
     const bool is_face = list->role == CORNERS;
     int32_t count = 0, vertex = 0;
     double unused;
-    bool ok = read_whole(p, list->length, "a list's length", is_face ? 3 : 0, INT32_MAX, &count);
+    bool ok = read_integer(p, list->length, "a list's length", is_face ? 3 : 0, INT32_MAX, &count);
     for (int32_t i = 0; ok && i < count; i++)
-        ok = is_face ? read_whole(p, list->type, "a vertex", 0, p->vertex_count - 1, &vertex) &&
-                           draft_corner(p->d, vertex)
+        ok = is_face ? read_integer(p, list->type, "a vertex", 0, p->vertex_count - 1, &vertex) &&
+                           builder_add_corner(p->b, vertex)
                      : read_value(p, list->type, NULL, &unused);
-    return ok && (!is_face || draft_end_face(p->d));
+    return ok && (!is_face || builder_end_face(p->b));
 }
 
 static bool read_item(Ply *p) {
@@ -192,7 +192,7 @@ static bool read_item(Ply *p) {
     }
     if (p->format == TEXT && *p->text)
         return refuse(p, "the line has more values than the header lists");
-    return p->element->kind != VERTEX || draft_vertex(p->d, values);
+    return p->element->kind != VERTEX || builder_add_vertex(p->b, values);
 }
 
 static void read_data(Ply *p) {
@@ -210,8 +210,8 @@ static void read_data(Ply *p) {
         reader_note(p->r, "what follows the last element that the header counts is left out");
 }
 
-void ply_read(MeshDraft *d) {
-    Ply p = {.d = d, .r = d->r};
+void ply_read(MeshBuilder *b) {
+    Ply p = {.b = b, .r = b->r};
     if (read_header(&p))
         read_data(&p);
     free(p.elements.data);

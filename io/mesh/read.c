@@ -19,28 +19,28 @@ static bool is_binary_stl(Reader *r) {
     return false;
 }
 
-static void read_any(MeshDraft *d) {
-    if (is_binary_stl(d->r)) {
-        stl_read_binary(d);
+static void read_any(MeshBuilder *b) {
+    if (is_binary_stl(b->r)) {
+        stl_read_binary(b);
         return;
     }
-    char *const line = reader_line(d->r);
+    char *const line = reader_line(b->r);
     const char *text = line;
     if (!line)
-        reader_fail(d->r, "the file is empty");
+        reader_fail(b->r, "the file is empty");
     else if (take_word(&text, "ply"))
-        ply_read(d);
+        ply_read(b);
     else if (text_is_word(line, strnlen(line, 5), "solid"))
-        stl_read_text(d);
+        stl_read_text(b);
     else
-        obj_read(d, line);
+        obj_read(b, line);
 }
 
 static bool read_and_close(Reader *r, Mesh *mesh, WispError *error) {
-    MeshDraft draft = {.r = r};
+    MeshBuilder builder = {.r = r};
     if (reader_ok(r))
-        read_any(&draft);
-    draft_finish(&draft, mesh);
+        read_any(&builder);
+    builder_finish(&builder, mesh);
     return reader_close(r, error);
 }
 

@@ -7,9 +7,9 @@
 typedef struct {
     Scene *scene;
     const Node *boundary;
-    bool all_is_sound; /* so that the sides which take its keys do not repeat its mistake */
+    bool all_is_valid; /* so that the sides which take its keys do not repeat its mistake */
     Warnings *warnings;
-    Mistakes *mistakes;
+    ErrorList *errors;
 } Checker;
 
 /* The keys that each type takes, beside `type`. */
@@ -28,22 +28,22 @@ static const Node *side_node(const Checker *c, int axis, int end) {
 static bool check_keys(const Checker *c, const Side *side, const Node *node) {
     if (c->scene->model == MODEL_SCHROEDINGER && side->type != SIDE_PERIODIC)
         return node_fail(
-            node, c->mistakes,
+            node, c->errors,
             "'%s' must be periodic for model schroedinger, not %s; an obstacle can be a wall",
             node->key->text, side_types[side->type]);
-    bool sound = true;
+    bool ok = true;
     for (const Node *entry = node->first; entry; entry = entry->next) {
         const char *key = entry->key->text;
         if (strcmp(key, "type") != 0 && !strstr(takes[side->type], key))
-            sound = node_fail(entry->key, c->mistakes,
-                              "'%s' means nothing on a side of type %s, which takes %s", key,
-                              side_types[side->type], takes[side->type]);
+            ok = node_fail(entry->key, c->errors,
+                           "'%s' means nothing on a side of type %s, which takes %s", key,
+                           side_types[side->type], takes[side->type]);
     }
-    if (!sound)
+    if (!ok)
         return false;
     if (side->type == SIDE_INFLOW)
         return node_child(node, "velocity") ||
-               node_fail(node, c->mistakes, "an inflow needs 'velocity'");
+               node_fail(node, c->errors, "an inflow needs 'velocity'");
     if (side_is_heated(side) && c->scene->fluid.diffusivity[WISP_TEMPERATURE] == 0)
         node_warn(node_child(node, "temperature"), c->warnings,
                   "this side's temperature does nothing while fluid.diffusivity.temperature is 0");
@@ -58,18 +58,18 @@ static bool resolve_side(Checker *c, int axis, int end) {
     const char *name = side_names[axis][end];
     const Node *node = side_node(c, axis, end);
     const bool is_named = side->type != SCENE_UNSET;
-    if (!node_trusts(c->boundary, name))
+    if (!node_is_valid_at(c->boundary, name))
         return false;
     if (axis >= c->scene->grid.dimensions)
-        return !is_named || node_fail(node->key, c->mistakes, "a 2D scene has no '%s' side", name);
+        return !is_named || node_fail(node->key, c->errors, "a 2D scene has no '%s' side", name);
     if (!is_named)
         *side = c->scene->domain.all;
-    if (is_named ? !check_keys(c, side, node) : !c->all_is_sound)
+    if (is_named ? !check_keys(c, side, node) : !c->all_is_valid)
         return false;
     if (side->type != SIDE_WALL || !quantity_matters(quantity_along(&side->velocity, axis)))
         return true;
-    c->all_is_sound &= is_named;
-    return node_fail(node_child(node, "velocity"), c->mistakes,
+    c->all_is_valid &= is_named;
+    return node_fail(node_child(node, "velocity"), c->errors,
                      "a wall moves along itself, so the %c of its velocity must be 0 on the %s "
                      "side; an inflow lets fluid through",
                      'x' + axis, name);
@@ -80,26 +80,26 @@ static bool check_pair(const Checker *c, int axis) {
     const int end = pair[1].type == SIDE_PERIODIC;
     if (pair[end].type != SIDE_PERIODIC || pair[!end].type == SIDE_PERIODIC)
         return true;
-    return node_fail(side_node(c, axis, end), c->mistakes,
+    return node_fail(side_node(c, axis, end), c->errors,
                      "periodic sides come in pairs, but %s is periodic and %s is %s",
                      side_names[axis][end], side_names[axis][!end], side_types[pair[!end].type]);
 }
 
-void scene_resolve_sides(Scene *scene, const Node *root, Warnings *warnings, Mistakes *mistakes) {
+void scene_resolve_sides(Scene *scene, const Node *root, Warnings *warnings, ErrorList *errors) {
     static const Node none = {.text = "", .written = ""};
     const Node *boundary = node_child(node_child(root, "domain"), "boundary");
-    Checker c = {scene, boundary ? boundary : &none, false, warnings, mistakes};
+    Checker c = {scene, boundary ? boundary : &none, false, warnings, errors};
     Side *all = &scene->domain.all;
-    c.all_is_sound = node_trusts(c.boundary, "all");
+    c.all_is_valid = node_is_valid_at(c.boundary, "all");
     if (all->type == SCENE_UNSET) {
         all->type = scene->model == MODEL_SCHROEDINGER ? SIDE_PERIODIC : SIDE_SLIP;
-        c.all_is_sound &= node_trusts(root, "model");
-    } else if (c.all_is_sound) {
-        c.all_is_sound = check_keys(&c, all, node_nearest(c.boundary, "all"));
+        c.all_is_valid &= node_is_valid_at(root, "model");
+    } else if (c.all_is_valid) {
+        c.all_is_valid = check_keys(&c, all, node_nearest(c.boundary, "all"));
     }
     for (int axis = 0; axis < 3; axis++) {
-        const bool lower_is_sound = resolve_side(&c, axis, 0);
-        if (resolve_side(&c, axis, 1) && lower_is_sound)
+        const bool lower_is_valid = resolve_side(&c, axis, 0);
+        if (resolve_side(&c, axis, 1) && lower_is_valid)
             check_pair(&c, axis);
     }
     all->type = SCENE_UNSET;

@@ -6,6 +6,6 @@
 #include "physics/scene.h"
 
 /* Gives each side that is not named the keys of `all`, and checks that they suit their types. */
-void scene_resolve_sides(Scene *scene, const Node *root, Warnings *warnings, Mistakes *mistakes);
+void scene_resolve_sides(Scene *scene, const Node *root, Warnings *warnings, ErrorList *errors);
 
 #endif

@@ -7,6 +7,6 @@
 
 /* Checks the keys of a bound scene against one another, and derives its sides, its grid and the
  * names that were left out. It opens no file, and skips each check whose keys hold a mistake. */
-void scene_check(Scene *scene, const Node *root, Warnings *warnings, Mistakes *mistakes);
+void scene_check(Scene *scene, const Node *root, Warnings *warnings, ErrorList *errors);
 
 #endif

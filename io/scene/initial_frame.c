@@ -6,25 +6,25 @@
 #include "io/frames/reader.h"
 #include "io/scene/memory.h"
 
-typedef struct Start Start;
+typedef struct InitialFrame InitialFrame;
 
 /* One component of a field. */
 typedef struct {
     Formula formula;
-    const Start *start;
+    const InitialFrame *start;
     const double *values;
     int stride;
 } Sampler;
 
-struct Start {
+struct InitialFrame {
     Frame frame;
     bool periodic[3];
     Place place;
     Sampler samplers[WISP_VELOCITY + 1][3];
 };
 
-static void start_free(void *start) {
-    frame_free(&((Start *)start)->frame);
+static void initial_frame_free(void *start) {
+    frame_free(&((InitialFrame *)start)->frame);
     free(start);
 }
 
@@ -34,7 +34,7 @@ typedef struct {
     double share;
 } Span;
 
-static Span span_at(const Start *start, int axis, double x) {
+static Span span_at(const InitialFrame *start, int axis, double x) {
     const WispGrid *grid = &start->frame.grid;
     const int64_t n = grid->cells[axis];
     double u = (x - grid->origin[axis]) / grid->spacing - 0.5;
@@ -67,7 +67,7 @@ static double sample(const Formula *self, const double x[3], double t) {
     return sum;
 }
 
-static void offer_field(Scene *scene, Start *start, WispField field) {
+static void set_up_samplers(Scene *scene, InitialFrame *start, WispField field) {
     const bool vector = field == WISP_VELOCITY;
     const Formula **stored =
         vector ? scene->initial.stored_velocity : &scene->initial.stored_scalar[field];
@@ -81,12 +81,12 @@ static void offer_field(Scene *scene, Start *start, WispField field) {
     }
 }
 
-static bool offer_fields(Scene *scene, Start *start, const Node *initial, Warnings *warnings,
-                         Mistakes *mistakes) {
+static bool use_stored_fields(Scene *scene, InitialFrame *start, const Node *initial,
+                              Warnings *warnings, ErrorList *errors) {
     const Node *file = node_child(initial, "file");
     double *const *fields = start->frame.fields;
     if (!fields[WISP_DENSITY] && !fields[WISP_TEMPERATURE] && !fields[WISP_VELOCITY])
-        return node_fail(file, mistakes, "%s has no density, temperature or velocity to start from",
+        return node_fail(file, errors, "%s has no density, temperature or velocity to start from",
                          file->text);
     for (WispField field = 0; field <= WISP_VELOCITY; field++) {
         const char *name = field_names[field];
@@ -95,7 +95,7 @@ static bool offer_fields(Scene *scene, Start *start, const Node *initial, Warnin
                       name, name);
             continue;
         }
-        offer_field(scene, start, field);
+        set_up_samplers(scene, start, field);
         if (field != WISP_VELOCITY && quantity_matters(scene->initial.scalar[field]))
             node_warn(node_child(initial, name), warnings,
                       "this %s does nothing, since that of %s replaces it", name, file->text);
@@ -103,23 +103,24 @@ static bool offer_fields(Scene *scene, Start *start, const Node *initial, Warnin
     return true;
 }
 
-bool scene_read_start(Scene *scene, const Node *initial, const char *path, Warnings *warnings,
-                      Mistakes *mistakes) {
+bool scene_read_initial_frame(Scene *scene, const Node *initial, const char *path,
+                              Warnings *warnings, ErrorList *errors) {
     const Node *file = node_child(initial, "file");
-    WispError *failure = &mistakes->failure;
-    Start *start = scene_own(scene, error_calloc(failure, 1, sizeof *start), start_free, failure);
+    WispError *failure = &errors->failure;
+    InitialFrame *start =
+        scene_own(scene, error_calloc(failure, 1, sizeof *start), initial_frame_free, failure);
     if (!start)
         return false;
     start->place = node_place(file);
     const int fields = 1 << WISP_DENSITY | 1 << WISP_TEMPERATURE | 1 << WISP_VELOCITY;
     WispError cause = {0};
     if (!frame_read(path, scene->initial.frame, fields, &start->frame, &cause))
-        return node_pass(file, mistakes, &cause);
+        return node_forward_error(file, errors, &cause);
     if (start->frame.grid.dimensions != scene->grid.dimensions)
-        return node_fail(file, mistakes, "%s is from a %dD run, and this scene is %dD", path,
+        return node_fail(file, errors, "%s is from a %dD run, and this scene is %dD", path,
                          start->frame.grid.dimensions, scene->grid.dimensions);
     scene->initial.frame = (int)start->frame.number; /* the file may grow, and its last change */
     for (int axis = 0; axis < 3; axis++)
         start->periodic[axis] = scene->domain.sides[axis][0].type == SIDE_PERIODIC;
-    return offer_fields(scene, start, initial, warnings, mistakes);
+    return use_stored_fields(scene, start, initial, warnings, errors);
 }

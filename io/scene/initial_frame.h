@@ -7,7 +7,7 @@
 #include "physics/scene.h"
 
 /* Reads the frame that `initial` names from `path`, into the scene's stored formulas. */
-bool scene_read_start(Scene *scene, const Node *initial, const char *path, Warnings *warnings,
-                      Mistakes *mistakes);
+bool scene_read_initial_frame(Scene *scene, const Node *initial, const char *path,
+                              Warnings *warnings, ErrorList *errors);
 
 #endif

@@ -41,8 +41,8 @@ const Formula **key_formulas(const Key *key, const void *value) {
                                    : &((Quantity *)value)->formula;
 }
 
-double key_fallback(const Key *key, int component) {
-    const char *text = key->fallback ? key->fallback : "auto";
+double key_default(const Key *key, int component) {
+    const char *text = key->default_text ? key->default_text : "auto";
     for (int n = text[0] == '[' ? component : -1; n >= 0; n--)
         text = strpbrk(text, "[ ") + 1;
     Phrase word;
@@ -63,12 +63,12 @@ const char *const side_names[3][2] = {{"left", "right"}, {"bottom", "top"}, {"ba
 static const Key side[] = {
     KEY("type", KEY_CHOICE, Side, type, .choices = side_types, .required = true,
         .help = "see [Sides](#sides)"),
-    KEY("velocity", KEY_VECTOR, Side, velocity, .unit = "m/s", .variables = OF_SPACE | OF_TIME,
+    KEY("velocity", KEY_VECTOR, Side, velocity, .unit = "m/s", .variables = USES_SPACE | USES_TIME,
         .help = "of an inflow, or of a wall along itself"),
-    KEY("density", KEY_NUMBER, Side, scalar[WISP_DENSITY], .variables = OF_SPACE | OF_TIME,
+    KEY("density", KEY_NUMBER, Side, scalar[WISP_DENSITY], .variables = USES_SPACE | USES_TIME,
         .help = "of an inflow; 0 if left out"),
     KEY("temperature", KEY_NUMBER, Side, scalar[WISP_TEMPERATURE], .unit = "K",
-        .variables = OF_SPACE | OF_TIME,
+        .variables = USES_SPACE | USES_TIME,
         .help = "held at the side; if left out, a wall is insulated and an inflow is at 0"),
     {0}};
 
@@ -88,11 +88,12 @@ static const Key boundary[] = {
     {0}};
 
 static const Key domain[] = {
-    KEY("size", KEY_VECTOR, Scene, domain.size, .unit = "m", .fallback = "1", .range = &positive,
+    KEY("size", KEY_VECTOR, Scene, domain.size, .unit = "m", .default_text = "1",
+        .range = &positive,
         .help = "the box; two numbers make a 2D scene, with 2-vectors throughout"),
-    KEY("origin", KEY_VECTOR, Scene, domain.origin, .unit = "m", .fallback = "0",
+    KEY("origin", KEY_VECTOR, Scene, domain.origin, .unit = "m", .default_text = "0",
         .help = "its lowest corner"),
-    KEY("resolution", KEY_COUNT, Scene, domain.resolution, .fallback = "64", .range = &from_one,
+    KEY("resolution", KEY_COUNT, Scene, domain.resolution, .default_text = "64", .range = &from_one,
         .help = "cells along its longest side"),
     {.name = "boundary",
      .type = KEY_SECTION,
@@ -103,60 +104,60 @@ static const Key domain[] = {
     {0}};
 
 static const Key timing[] = {
-    KEY("fps", KEY_NUMBER, Scene, time.fps, .unit = "1/s", .fallback = "60", .range = &positive,
+    KEY("fps", KEY_NUMBER, Scene, time.fps, .unit = "1/s", .default_text = "60", .range = &positive,
         .help = "frames in a simulated second"),
-    KEY("frames", KEY_COUNT, Scene, time.frames, .fallback = "120", .range = &from_zero,
+    KEY("frames", KEY_COUNT, Scene, time.frames, .default_text = "120", .range = &from_zero,
         .help = "frames to simulate after frame 0"),
-    KEY("cfl", KEY_NUMBER, Scene, time.cfl, .fallback = "auto", .range = &positive,
+    KEY("cfl", KEY_NUMBER, Scene, time.cfl, .default_text = "auto", .range = &positive,
         .help = "the most cells that a step may cross; auto is 3, or 0.5 if conservative, "
                 "or for schroedinger one step a frame"),
-    KEY("steps_per_frame", KEY_COUNT, Scene, time.steps_per_frame, .fallback = "auto",
+    KEY("steps_per_frame", KEY_COUNT, Scene, time.steps_per_frame, .default_text = "auto",
         .range = &step_counts, .help = "a fixed number of steps, in place of cfl"),
     {0}};
 
 static const Key buoyancy[] = {
-    KEY("density", KEY_NUMBER, Scene, fluid.buoyancy[WISP_DENSITY], .unit = "m/s²", .fallback = "0",
-        .help = "upward acceleration per unit of density"),
+    KEY("density", KEY_NUMBER, Scene, fluid.buoyancy[WISP_DENSITY], .unit = "m/s²",
+        .default_text = "0", .help = "upward acceleration per unit of density"),
     KEY("temperature", KEY_NUMBER, Scene, fluid.buoyancy[WISP_TEMPERATURE], .unit = "m/s²/K",
-        .fallback = "0", .help = "upward acceleration per unit of temperature"),
+        .default_text = "0", .help = "upward acceleration per unit of temperature"),
     {0}};
 
 static const Key decay[] = {
-    KEY("density", KEY_NUMBER, Scene, fluid.decay[WISP_DENSITY], .unit = "1/s", .fallback = "0",
+    KEY("density", KEY_NUMBER, Scene, fluid.decay[WISP_DENSITY], .unit = "1/s", .default_text = "0",
         .range = &not_negative, .help = "k, where density fades as exp(−k t)"),
     KEY("temperature", KEY_NUMBER, Scene, fluid.decay[WISP_TEMPERATURE], .unit = "1/s",
-        .fallback = "0", .range = &not_negative, .help = "the same for temperature"),
+        .default_text = "0", .range = &not_negative, .help = "the same for temperature"),
     {0}};
 
 static const Key diffusivity[] = {
     KEY("density", KEY_NUMBER, Scene, fluid.diffusivity[WISP_DENSITY], .unit = "m²/s",
-        .fallback = "0", .range = &not_negative, .help = "of smoke"),
+        .default_text = "0", .range = &not_negative, .help = "of smoke"),
     KEY("temperature", KEY_NUMBER, Scene, fluid.diffusivity[WISP_TEMPERATURE], .unit = "m²/s",
-        .fallback = "0", .range = &not_negative, .help = "of heat"),
+        .default_text = "0", .range = &not_negative, .help = "of heat"),
     {0}};
 
 static const Key fluid[] = {
-    KEY("viscosity", KEY_NUMBER, Scene, fluid.viscosity, .unit = "m²/s", .fallback = "0",
+    KEY("viscosity", KEY_NUMBER, Scene, fluid.viscosity, .unit = "m²/s", .default_text = "0",
         .range = &not_negative, .help = "kinematic", .models = SMOKE_ONLY),
     SECTION("buoyancy", buoyancy, "what makes the fluid rise", .models = SMOKE_ONLY),
     SECTION("diffusivity", diffusivity, "how fast smoke and heat spread", .models = SMOKE_ONLY),
     SECTION("decay", decay, "how fast smoke and heat fade", .models = SMOKE_ONLY),
-    KEY("vorticity", KEY_NUMBER, Scene, fluid.vorticity, .unit = "1/s", .fallback = "0",
+    KEY("vorticity", KEY_NUMBER, Scene, fluid.vorticity, .unit = "1/s", .default_text = "0",
         .range = &not_negative, .help = "confinement: adds this times h (N × ω)",
         .models = SMOKE_ONLY),
-    KEY("force", KEY_VECTOR, Scene, fluid.force, .unit = "m/s²", .fallback = "0",
-        .variables = OF_TIME, .help = "a uniform acceleration", .models = SMOKE_ONLY),
-    KEY("hbar", KEY_NUMBER, Scene, fluid.hbar, .unit = "m²/s", .fallback = "0.1",
+    KEY("force", KEY_VECTOR, Scene, fluid.force, .unit = "m/s²", .default_text = "0",
+        .variables = USES_TIME, .help = "a uniform acceleration", .models = SMOKE_ONLY),
+    KEY("hbar", KEY_NUMBER, Scene, fluid.hbar, .unit = "m²/s", .default_text = "0.1",
         .range = &positive, .help = "ħ: a vortex has a circulation of 2πħ",
         .models = SCHROEDINGER_ONLY),
     {0}};
 
 static const Key solver[] = {
     KEY("advection", KEY_CHOICE, Scene, solver.advection, .choices = advections,
-        .fallback = "maccormack",
+        .default_text = "maccormack",
         .help = "maccormack is sharp, semi-lagrangian is fast, conservative is for measuring"),
-    KEY("tolerance", KEY_NUMBER, Scene, solver.tolerance, .fallback = "1e-3", .range = &fraction,
-        .help = "‖div u‖₂ after the projection over ‖div u‖₂ before it"),
+    KEY("tolerance", KEY_NUMBER, Scene, solver.tolerance, .default_text = "1e-3",
+        .range = &fraction, .help = "‖div u‖₂ after the projection over ‖div u‖₂ before it"),
     {0}};
 
 static const Key ring[] = {
@@ -168,17 +169,17 @@ static const Key ring[] = {
     {0}};
 
 static const Key initial[] = {
-    KEY("velocity", KEY_VECTOR, Scene, initial.velocity, .unit = "m/s", .fallback = "0",
-        .variables = OF_SPACE,
+    KEY("velocity", KEY_VECTOR, Scene, initial.velocity, .unit = "m/s", .default_text = "0",
+        .variables = USES_SPACE,
         .help = "before a first projection; also of fluid that enters an open side"),
-    KEY("density", KEY_NUMBER, Scene, initial.scalar[WISP_DENSITY], .fallback = "0",
-        .variables = OF_SPACE, .help = "smoke per volume", .models = SMOKE_ONLY),
+    KEY("density", KEY_NUMBER, Scene, initial.scalar[WISP_DENSITY], .default_text = "0",
+        .variables = USES_SPACE, .help = "smoke per volume", .models = SMOKE_ONLY),
     KEY("temperature", KEY_NUMBER, Scene, initial.scalar[WISP_TEMPERATURE], .unit = "K",
-        .fallback = "0", .variables = OF_SPACE, .help = "above that of the fluid outside",
+        .default_text = "0", .variables = USES_SPACE, .help = "above that of the fluid outside",
         .models = SMOKE_ONLY),
     KEY("file", KEY_TEXT, Scene, initial.file,
         .help = "a frame file, whose fields replace those above", .models = SMOKE_ONLY),
-    KEY("frame", KEY_COUNT, Scene, initial.frame, .fallback = "-1", .range = &frame_numbers,
+    KEY("frame", KEY_COUNT, Scene, initial.frame, .default_text = "-1", .range = &frame_numbers,
         .help = "of that file; −1 is the last", .models = SMOKE_ONLY),
     KEY("rings", KEY_LIST, Scene, initial.rings, .keys = ring, .title = "a ring",
         .item_bytes = sizeof(Ring), .help = "vortex rings; in 2D, vortex pairs",
@@ -209,8 +210,8 @@ static const Key mesh[] = {KEY("file", KEY_TEXT, Shape, file, .required = true,
 
 static const Key rotate[] = {KEY("axis", KEY_VECTOR, Shape, rotate.axis, .always_3d = true,
                                  .help = "of any length; z if left out, and always in 2D"),
-                             KEY("degrees", KEY_NUMBER, Shape, rotate.degrees, .variables = OF_TIME,
-                                 .required = true, .help = "right-handed"),
+                             KEY("degrees", KEY_NUMBER, Shape, rotate.degrees,
+                                 .variables = USES_TIME, .required = true, .help = "right-handed"),
                              {0}};
 
 /* Emitters and obstacles begin with their Shape, so they share these keys. */
@@ -220,31 +221,32 @@ _Static_assert(offsetof(Emitter, shape) == 0 && offsetof(Obstacle, shape) == 0, 
         .name = #table, .type = KEY_SHAPE, .shape = (kind), .keys = (table), .title = "a " #table, \
         __VA_ARGS__                                                                                \
     }
-#define SHAPE_KEYS                                                                  \
-    SHAPE(sphere, SHAPE_SPHERE, .help = "a disc in 2D"),                            \
-        SHAPE(box, SHAPE_BOX, .help = "along the axes"),                            \
-        SHAPE(cylinder, SHAPE_CYLINDER, .help = "a tilted rectangle in 2D"),        \
-        SHAPE(mesh, SHAPE_MESH, .shorthand = true,                                  \
-              .help = "triangles; in 2D, the slice through their middle"),          \
-        KEY("sdf", KEY_NUMBER, Shape, sdf, .unit = "m", .variables = OF_SPACE,      \
-            .help = "a shape as its signed distance, negative inside"),             \
-        KEY("hollow", KEY_NUMBER, Shape, hollow, .unit = "m", .range = &positive,   \
-            .help = "leaves only a shell this thick, inward of the surface"),       \
-        SECTION("rotate", rotate, "turns the shape about its centre"),              \
-        KEY("offset", KEY_VECTOR, Shape, offset, .unit = "m", .variables = OF_TIME, \
+#define SHAPE_KEYS                                                                    \
+    SHAPE(sphere, SHAPE_SPHERE, .help = "a disc in 2D"),                              \
+        SHAPE(box, SHAPE_BOX, .help = "along the axes"),                              \
+        SHAPE(cylinder, SHAPE_CYLINDER, .help = "a tilted rectangle in 2D"),          \
+        SHAPE(mesh, SHAPE_MESH, .shorthand = true,                                    \
+              .help = "triangles; in 2D, the slice through their middle"),            \
+        KEY("sdf", KEY_NUMBER, Shape, sdf, .unit = "m", .variables = USES_SPACE,      \
+            .help = "a shape as its signed distance, negative inside"),               \
+        KEY("hollow", KEY_NUMBER, Shape, hollow, .unit = "m", .range = &positive,     \
+            .help = "leaves only a shell this thick, inward of the surface"),         \
+        SECTION("rotate", rotate, "turns the shape about its centre"),                \
+        KEY("offset", KEY_VECTOR, Shape, offset, .unit = "m", .variables = USES_TIME, \
             .help = "moves the shape, after turning it")
 
 static const Key emitter[] = {
     SHAPE_KEYS,
-    KEY("density", KEY_NUMBER, Emitter, scalar[WISP_DENSITY], .variables = OF_TIME,
+    KEY("density", KEY_NUMBER, Emitter, scalar[WISP_DENSITY], .variables = USES_TIME,
         .help = "held inside the shape", .models = SMOKE_ONLY),
     KEY("temperature", KEY_NUMBER, Emitter, scalar[WISP_TEMPERATURE], .unit = "K",
-        .variables = OF_TIME, .help = "held inside the shape", .models = SMOKE_ONLY),
-    KEY("velocity", KEY_VECTOR, Emitter, velocity, .unit = "m/s", .variables = OF_TIME,
+        .variables = USES_TIME, .help = "held inside the shape", .models = SMOKE_ONLY),
+    KEY("velocity", KEY_VECTOR, Emitter, velocity, .unit = "m/s", .variables = USES_TIME,
         .help = "held inside the shape"),
-    KEY("rate", KEY_NUMBER, Emitter, rate, .unit = "1/s", .fallback = "0", .variables = OF_TIME,
-        .help = "density added to each of its cells in a second", .models = SMOKE_ONLY),
-    KEY("start", KEY_NUMBER, Emitter, start, .unit = "s", .fallback = "0",
+    KEY("rate", KEY_NUMBER, Emitter, rate, .unit = "1/s", .default_text = "0",
+        .variables = USES_TIME, .help = "density added to each of its cells in a second",
+        .models = SMOKE_ONLY),
+    KEY("start", KEY_NUMBER, Emitter, start, .unit = "s", .default_text = "0",
         .help = "when it comes on"),
     KEY("stop", KEY_NUMBER, Emitter, stop, .unit = "s", .help = "when it goes off, if ever"),
     {0}};
@@ -262,7 +264,7 @@ static const Key probe[] = {
 static const Key region[] = {SHAPE_KEYS, {0}};
 
 static const Key particles[] = {
-    KEY("count", KEY_COUNT, Scene, particles.count, .fallback = "0", .range = &from_zero,
+    KEY("count", KEY_COUNT, Scene, particles.count, .default_text = "0", .range = &from_zero,
         .help = "the most in use"),
     KEY("rate", KEY_NUMBER, Scene, particles.rate, .unit = "1/s", .range = &positive,
         .help = "how many are released in a second"),
@@ -275,16 +277,16 @@ static const Key particles[] = {
     {0}};
 
 static const Key output[] = {
-    KEY("fields", KEY_CHOICES, Scene, output.fields, .choices = outputs, .fallback = "density",
+    KEY("fields", KEY_CHOICES, Scene, output.fields, .choices = outputs, .default_text = "density",
         .help = "what each record holds"),
-    KEY("every", KEY_COUNT, Scene, output.every, .fallback = "1", .range = &from_one,
+    KEY("every", KEY_COUNT, Scene, output.every, .default_text = "1", .range = &from_one,
         .help = "frames from one record to the next; the last frame is always kept"),
     {0}};
 
 static const Key scene[] = {
-    KEY("version", KEY_COUNT, Scene, version, .fallback = "1", .range = &only_one,
+    KEY("version", KEY_COUNT, Scene, version, .default_text = "1", .range = &only_one,
         .help = "of the scene format"),
-    KEY("model", KEY_CHOICE, Scene, model, .choices = model_names, .fallback = "smoke",
+    KEY("model", KEY_CHOICE, Scene, model, .choices = model_names, .default_text = "smoke",
         .help = "the equations"),
     {.name = "domain",
      .type = KEY_SECTION,

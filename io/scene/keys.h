@@ -37,8 +37,8 @@ struct Key {
     const char *name; /* NULL ends a table */
     size_t offset;    /* from where the section's own offset leads */
     const char *unit;
-    const char *fallback; /* the default, as YAML; with NULL or "auto" the value stays unset */
-    const Range *range;   /* NULL: any finite number */
+    const char *default_text; /* the default, as YAML; with NULL or "auto" the value stays unset */
+    const Range *range;       /* NULL: any finite number */
     const char *const *choices;
     const char *help;
     const Key *keys;   /* of a section, a shape or a list's items */
@@ -46,7 +46,7 @@ struct Key {
     size_t item_bytes;
     KeyType type;
     ShapeKind shape;
-    int variables; /* that its formulas may use: OF_SPACE, OF_TIME */
+    int variables; /* that its formulas may use: USES_SPACE, USES_TIME */
     int models;    /* that take it, a bit for each ModelKind; 0: all */
     bool required;
     bool always_3d; /* a vector that has three components in a 2D scene too */
@@ -66,7 +66,7 @@ int key_components(const Key *key, int dimensions);
 const Formula **key_formulas(const Key *key, const void *value);
 
 /* Its default, of which a lone number goes for each component; NaN if it has none. */
-double key_fallback(const Key *key, int component);
+double key_default(const Key *key, int component);
 
 static inline bool key_is_for(const Key *key, int model) {
     return !key->models || key->models >> model & 1;
@@ -76,7 +76,7 @@ static inline bool output_has_particles(const Scene *scene) {
     return scene->output.fields >> WISP_FIELD_COUNT & 1;
 }
 
-/* What the grid follows from, for node_trusts. */
+/* What the grid follows from, for node_is_valid_at. */
 #define GRID_KEYS "domain.size domain.origin domain.resolution"
 
 /* The section that is the whole Scene. */

@@ -6,14 +6,14 @@
 #include "io/scene/shape_checks.h"
 
 bool scene_load(Scene *scene, Document *document, Warnings *warnings, WispError *error) {
-    Mistakes mistakes = {0};
-    scene_bind(scene, document->root, warnings, &mistakes);
-    if (!mistakes_are_enough(&mistakes))
-        scene_check(scene, document->root, warnings, &mistakes);
-    if (!mistakes_are_enough(&mistakes))
-        scene_read_files(scene, document->root, warnings, &mistakes);
-    if (!mistakes_report(&mistakes, error))
+    ErrorList errors = {0};
+    scene_bind(scene, document->root, warnings, &errors);
+    if (!error_list_should_stop(&errors))
+        scene_check(scene, document->root, warnings, &errors);
+    if (!error_list_should_stop(&errors))
+        scene_read_files(scene, document->root, warnings, &errors);
+    if (!error_list_report(&errors, error))
         return false;
-    scene_warn_of_reach(scene, document->root, warnings);
+    scene_warn_about_shapes(scene, document->root, warnings);
     return true;
 }

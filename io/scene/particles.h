@@ -5,6 +5,6 @@
 #include "physics/scene.h"
 
 /* Checks the particles' keys, and derives the seed, the rate and the region that were left out. */
-void scene_resolve_particles(Scene *scene, const Node *root, Mistakes *mistakes);
+void scene_resolve_particles(Scene *scene, const Node *root, ErrorList *errors);
 
 #endif

@@ -14,7 +14,7 @@
 typedef struct {
     Scene *scene;
     Warnings *warnings;
-    Mistakes *mistakes;
+    ErrorList *errors;
 } Loader;
 
 /* Up to and with its last slash. */
@@ -28,7 +28,7 @@ static int folder_length(const char *path) {
 static bool locate(const Loader *l, const Node *node, Path *path, const char **file) {
     const int base = node->line > 0 && node->text[0] != '/' ? folder_length(node->source) : 0;
     if ((size_t)base + strlen(node->text) >= PATH_MAX)
-        return node_fail(node, l->mistakes, "this path is too long");
+        return node_fail(node, l->errors, "this path is too long");
     text_format(path->text, sizeof path->text, "%.*s%s", base, node->source, node->text);
     const int length = folder_length(path->text);
     char folder[PATH_MAX + 1], absolute[2 * PATH_MAX];
@@ -36,7 +36,7 @@ static bool locate(const Loader *l, const Node *node, Path *path, const char **f
     if (!realpath(folder, absolute))
         return true; /* opening it will say why */
     text_append(absolute, sizeof absolute, "%s%s", absolute[1] ? "/" : "", path->text + length);
-    *file = scene_copy_text(l->scene, absolute, &l->mistakes->failure);
+    *file = scene_copy_text(l->scene, absolute, &l->errors->failure);
     return *file != NULL;
 }
 
@@ -65,17 +65,17 @@ static bool read_mesh(const Loader *l, Shape *s, const Node *node) {
     WispError cause = {0};
     if (builtin ? !read_builtin_mesh(s->file, s->file + strlen(scheme), &s->mesh, &notes, &cause)
                 : !mesh_read(path.text, &s->mesh, &notes, &cause))
-        return node_pass(node, l->mistakes, &cause);
+        return node_forward_error(node, l->errors, &cause);
     char *rest = notes.text;
     for (const char *line; (line = strsep(&rest, "\n")) && *line;)
         node_warn(node, l->warnings, "%s", line);
-    if (l->mistakes->count == 0)
+    if (l->errors->count == 0)
         mesh_place(&s->mesh, s->center, s->fit); /* in 2D the centre's z is 0, given or not */
-    return scene_own(l->scene, &s->mesh, release_mesh, &l->mistakes->failure) != NULL;
+    return scene_own(l->scene, &s->mesh, release_mesh, &l->errors->failure) != NULL;
 }
 
 static void read_shape(const Loader *l, Shape *s, const Node *node) {
-    if (s->kind == SHAPE_MESH && s->file && !mistakes_are_enough(l->mistakes))
+    if (s->kind == SHAPE_MESH && s->file && !error_list_should_stop(l->errors))
         read_mesh(l, s, node_nearest(node, "mesh.file"));
 }
 
@@ -87,20 +87,21 @@ static void read_shapes(const Loader *l, const SceneList *list, size_t item_byte
         read_shape(l, (Shape *)((char *)list->items + n * item_bytes), item);
 }
 
-static void read_start(const Loader *l, const Node *root) {
+static void read_initial_frame(const Loader *l, const Node *root) {
     const Node *initial = node_child(root, "initial");
     Path path;
-    if (l->scene->initial.file && node_trusts(root, "initial.file initial.frame domain.size") &&
+    if (l->scene->initial.file &&
+        node_is_valid_at(root, "initial.file initial.frame domain.size") &&
         locate(l, node_child(initial, "file"), &path, &l->scene->initial.file))
-        scene_read_start(l->scene, initial, path.text, l->warnings, l->mistakes);
+        scene_read_initial_frame(l->scene, initial, path.text, l->warnings, l->errors);
 }
 
-void scene_read_files(Scene *scene, const Node *root, Warnings *warnings, Mistakes *mistakes) {
-    const Loader l = {scene, warnings, mistakes};
+void scene_read_files(Scene *scene, const Node *root, Warnings *warnings, ErrorList *errors) {
+    const Loader l = {scene, warnings, errors};
     read_shapes(&l, &scene->emitters, sizeof(Emitter), node_nearest(root, "emitters"));
     read_shapes(&l, &scene->obstacles, sizeof(Obstacle), node_nearest(root, "obstacles"));
     read_shape(&l, &scene->particles.region, node_nearest(root, "particles.region"));
-    read_start(&l, root);
+    read_initial_frame(&l, root);
 }
 
 int scene_shape_count(const Scene *scene) {

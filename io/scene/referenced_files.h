@@ -6,7 +6,7 @@
 #include "physics/scene.h"
 
 /* Reads the meshes and the frame that a checked scene names, and makes their paths absolute. */
-void scene_read_files(Scene *scene, const Node *root, Warnings *warnings, Mistakes *mistakes);
+void scene_read_files(Scene *scene, const Node *root, Warnings *warnings, ErrorList *errors);
 
 /* Every shape in turn: those of the emitters and the obstacles, and the particles' region. */
 int scene_shape_count(const Scene *scene);

@@ -7,6 +7,6 @@
 
 /* Refuses values that a wave function cannot hold, and rounds the stream to fit the box. */
 void scene_resolve_schroedinger(Scene *scene, const Node *root, Warnings *warnings,
-                                Mistakes *mistakes);
+                                ErrorList *errors);
 
 #endif

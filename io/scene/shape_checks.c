@@ -6,7 +6,7 @@ typedef struct {
     const WispGrid *grid;
     int64_t budget; /* characters of formulas that may still be evaluated */
     Warnings *warnings;
-} Survey;
+} ShapeChecker;
 
 /* A shape before it is turned and moved, in metres. */
 typedef struct {
@@ -89,7 +89,7 @@ static bool is_layer_of_cells(const WispGrid *grid, const Shape *s) {
     return true;
 }
 
-static void survey_solid(const Survey *v, const Shape *s, const Node *node) {
+static void check_emitter(const ShapeChecker *v, const Shape *s, const Node *node) {
     const Extent e = extent_of(s, v->grid->dimensions);
     const double h = v->grid->spacing, least = h * (1 - 1e-9);
     const bool is_small = e.longest < least;
@@ -107,7 +107,7 @@ static void survey_solid(const Survey *v, const Shape *s, const Node *node) {
 
 /* A formula has no bounds, so it is tried at the cells' centres. A stride that is a prime visits
  * them all, and meets a shape of any size early. */
-static bool holds_no_centre(Survey *v, const Shape *s) {
+static bool holds_no_centre(ShapeChecker *v, const Shape *s) {
     static const int64_t STRIDE = 2147483647;
     const Formula *f = s->sdf.formula;
     const int64_t *n = v->grid->cells;
@@ -129,7 +129,7 @@ static bool holds_no_centre(Survey *v, const Shape *s) {
 }
 
 /* A still region with no room is refused when the run starts. One that moves may come in later. */
-static void survey_region(Survey *v, Shape s, const Node *node) {
+static void check_region(ShapeChecker *v, Shape s, const Node *node) {
     const bool moves = shape_moves(&s);
     for (int axis = 0; axis < 3; axis++) {
         const Formula *f = s.offset.formula[axis];
@@ -143,13 +143,13 @@ static void survey_region(Survey *v, Shape s, const Node *node) {
                   "this region is outside the box at t = 0, and particles start only inside it");
 }
 
-void scene_warn_of_reach(const Scene *scene, const Node *root, Warnings *warnings) {
-    Survey v = {&scene->grid, 1 << 27, warnings};
+void scene_warn_about_shapes(const Scene *scene, const Node *root, Warnings *warnings) {
+    ShapeChecker v = {&scene->grid, 1 << 27, warnings};
     const Node *node = node_nearest(root, "emitters")->first;
     for (int n = 0; n < scene->emitters.count; n++, node = node->next) {
         const Shape *s = &scene_emitter(scene, n)->shape;
         if (s->kind != SHAPE_SDF)
-            survey_solid(&v, s, node);
+            check_emitter(&v, s, node);
         else if (!shape_moves(s) && !quantity_matters(s->rotate.degrees) && holds_no_centre(&v, s))
             node_warn(node, warnings,
                       "this emitter is outside the box or smaller than a cell: its 'sdf' is "
@@ -157,5 +157,5 @@ void scene_warn_of_reach(const Scene *scene, const Node *root, Warnings *warning
     }
     const Node *region = node_child(node_child(root, "particles"), "region");
     if (region)
-        survey_region(&v, scene->particles.region, region);
+        check_region(&v, scene->particles.region, region);
 }

@@ -11,6 +11,6 @@ bool shape_misses_box(const WispGrid *grid, const Shape *s);
 
 /* Warns of each emitter that lies outside the box or is smaller than a cell, and of a region of
  * particles that starts outside, in a sound scene whose meshes have been read. */
-void scene_warn_of_reach(const Scene *scene, const Node *root, Warnings *warnings);
+void scene_warn_about_shapes(const Scene *scene, const Node *root, Warnings *warnings);
 
 #endif

@@ -5,6 +5,6 @@
 #include "physics/scene.h"
 
 /* Checks that `node` gave one shape that has a size, and fills in its axis of rotation. */
-void scene_resolve_shape(Shape *s, int dimensions, const Node *node, Mistakes *mistakes);
+void scene_resolve_shape(Shape *s, int dimensions, const Node *node, ErrorList *errors);
 
 #endif

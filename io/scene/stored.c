@@ -59,7 +59,7 @@ static bool node_to_yaml(const Node *node, char **text, WispError *error) {
 }
 
 /* A stored path is absolute, unless it names a built-in mesh. */
-static bool can_be_had(const Node *obstacle, Warnings *warnings) {
+static bool is_available(const Node *obstacle, Warnings *warnings) {
     const Node *file = node_child(node_child(obstacle, "mesh"), "file");
     if (!file || file->text[0] != '/' || access(file->text, R_OK) == 0)
         return true;
@@ -72,7 +72,7 @@ static bool can_be_had(const Node *obstacle, Warnings *warnings) {
 static bool leave_out_missing(Node *obstacles, StoredScene *stored, WispError *error) {
     bool any = false;
     for (Node **link = &obstacles->first; *link;)
-        if (can_be_had(*link, &stored->left_out)) {
+        if (is_available(*link, &stored->left_out)) {
             link = &(*link)->next;
         } else {
             *link = (*link)->next;
@@ -85,10 +85,10 @@ bool scene_survey_stored(const char *yaml, const char *name, StoredScene *stored
                          WispError *error) {
     *stored = (StoredScene){0};
     Document d = {0};
-    bool sound = document_parse(&d, yaml, strlen(yaml), name, error);
+    bool ok = document_parse(&d, yaml, strlen(yaml), name, error);
     Node *obstacles = (Node *)node_child(d.root, "obstacles");
     stored->has_region = node_child(node_child(d.root, "particles"), "region") != NULL;
-    sound = sound && (!obstacles || leave_out_missing(obstacles, stored, error));
+    ok = ok && (!obstacles || leave_out_missing(obstacles, stored, error));
     document_free(&d);
-    return sound;
+    return ok;
 }

@@ -14,14 +14,14 @@ static int bracket_depth(const char *text) {
 /* Within { }, a comma ends a value, and the rest of 0,5 or of max(x, y) becomes keys with no
  * values. Drops those that follow an entry. Its value is then refused, for that comma or for its
  * bracket. */
-static void drop_spill(Node *entry, Mistakes *mistakes) {
+static void drop_comma_fragments(Node *entry, ErrorList *errors) {
     if (entry->kind != NODE_TEXT || entry->is_quoted || !entry->next)
         return;
     int depth = bracket_depth(entry->text);
     if (depth <= 0 && entry->next->kind == NODE_EMPTY &&
-        slips_is_split_number(entry, entry->next->key)) {
-        slips_fail_comma(entry, entry->next->key, mistakes);
-        node_spoil(entry);
+        typos_is_split_number(entry, entry->next->key)) {
+        typos_fail_decimal_comma(entry, entry->next->key, errors);
+        node_invalidate(entry);
         entry->next = entry->next->next;
     }
     for (; depth > 0 && entry->next && entry->next->kind == NODE_EMPTY &&
@@ -31,20 +31,20 @@ static void drop_spill(Node *entry, Mistakes *mistakes) {
 }
 
 /* The nearest entry above that takes this key, which is then indented too little. */
-static Node *find_home(const Key *section, Node *map, const Node *stray) {
-    Node *home = NULL;
-    for (Node *entry = map->first; entry != stray; entry = entry->next) {
+static Node *find_intended_parent(const Key *section, Node *map, const Node *unknown) {
+    Node *parent = NULL;
+    for (Node *entry = map->first; entry != unknown; entry = entry->next) {
         const Key *key = key_find(section, entry->key->text);
         if (key)
-            home = key->type != KEY_LIST && key_find(key, stray->key->text) ? entry : NULL;
+            parent = key->type != KEY_LIST && key_find(key, unknown->key->text) ? entry : NULL;
     }
-    return home;
+    return parent;
 }
 
 /* Returns the name that it was meant to have, or NULL. */
-static const char *report(const Key *section, Node *map, const Node *entry, Mistakes *mistakes) {
+static const char *report(const Key *section, Node *map, const Node *entry, ErrorList *errors) {
     const Node *name = entry->key;
-    if (!slips_check_characters(name, mistakes))
+    if (!typos_check_characters(name, errors))
         return NULL;
     Guess guess = {.word = name->text};
     char hint[256] = "; it takes";
@@ -52,33 +52,33 @@ static const char *report(const Key *section, Node *map, const Node *entry, Mist
         guess_offer(&guess, key->name);
         text_append(hint, sizeof hint, "%s %s", key == section->keys ? "" : ",", key->name);
     }
-    Node *home = find_home(section, map, entry);
-    if (home) {
-        home->is_doubtful = true;
-        text_format(hint, sizeof hint, "; did you mean to put it inside '%s'?", home->key->text);
+    Node *parent = find_intended_parent(section, map, entry);
+    if (parent) {
+        parent->is_incomplete = true;
+        text_format(hint, sizeof hint, "; did you mean to put it inside '%s'?", parent->key->text);
     } else if (strchr(name->text, ':')) {
         text_format(hint, sizeof hint, "; a ':' needs a space after it");
     } else if (guess.nearest) {
         text_format(hint, sizeof hint, "%s", guess_hint(&guess).text);
     }
-    node_fail(name, mistakes, "unknown key %s in %s%s", node_describe(name).text, section->title,
+    node_fail(name, errors, "unknown key %s in %s%s", node_describe(name).text, section->title,
               hint);
-    return home ? NULL : guess.nearest;
+    return parent ? NULL : guess.nearest;
 }
 
-void scene_mark_strays(const Key *section, Node *map, Mistakes *mistakes) {
+void scene_report_unknown_keys(const Key *section, Node *map, ErrorList *errors) {
     for (Node *entry = map->kind == NODE_MAP ? map->first : NULL;
-         entry && !mistakes_are_enough(mistakes); entry = entry->next) {
-        if (entry->key->is_spoiled || entry->is_spoiled)
+         entry && !error_list_should_stop(errors); entry = entry->next) {
+        if (entry->key->is_invalid || entry->is_invalid)
             continue;
-        drop_spill(entry, mistakes);
+        drop_comma_fragments(entry, errors);
         if (key_find(section, entry->key->text))
             continue;
-        const char *meant = report(section, map, entry, mistakes);
-        node_spoil(entry->key);
+        const char *meant = report(section, map, entry, errors);
+        node_invalidate(entry->key);
         if (meant && !node_child(map, meant))
             entry->key->text = meant;
         else
-            map->is_doubtful = true;
+            map->is_incomplete = true;
     }
 }

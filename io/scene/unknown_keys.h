@@ -7,6 +7,6 @@
 
 /* Reports and spoils each such key of a map. A misspelt one takes its right name, so that it is
  * not missed as well; any other leaves the map doubtful. A second call adds nothing. */
-void scene_mark_strays(const Key *section, Node *map, Mistakes *mistakes);
+void scene_report_unknown_keys(const Key *section, Node *map, ErrorList *errors);
 
 #endif

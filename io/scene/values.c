@@ -7,7 +7,7 @@
 #include "io/yaml/typos.h"
 
 static bool expected(Binder *b, const Key *key, const Node *node, const char *what) {
-    return node_fail(node, b->mistakes, "'%s' must be %s, not %s", key->name, what,
+    return node_fail(node, b->errors, "'%s' must be %s, not %s", key->name, what,
                      node_describe(node).text);
 }
 
@@ -20,7 +20,7 @@ static bool is_auto(const char *text) {
 }
 
 static int variables_of(const Binder *b, const Key *key) {
-    return b->dimensions == 2 ? key->variables & ~OF_Z : key->variables;
+    return b->dimensions == 2 ? key->variables & ~USES_Z : key->variables;
 }
 
 static Phrase number_wanted(const Binder *b, const Key *key) {
@@ -28,7 +28,7 @@ static Phrase number_wanted(const Binder *b, const Key *key) {
     text_format(phrase.text, sizeof phrase.text, "a %s number%s%s",
                 key->type == KEY_COUNT ? "whole" : "finite",
                 key->variables ? " or a formula of " : "",
-                variables_text(variables_of(b, key)).text);
+                formula_variables_text(variables_of(b, key)).text);
     return phrase;
 }
 
@@ -39,19 +39,19 @@ static bool bind_formula(Binder *b, const Key *key, const Node *node, double *va
     WispError cause = {0};
     if (!formula_parse(node->text, variables_of(b, key), node_place(node).text, &q, &cause))
         return cause.status != WISP_BAD_INPUT
-                   ? node_pass(node, b->mistakes, &cause)
-                   : node_fail(node, b->mistakes, "'%s' must be %s, not %s: %s", key->name,
+                   ? node_forward_error(node, b->errors, &cause)
+                   : node_fail(node, b->errors, "'%s' must be %s, not %s: %s", key->name,
                                number_wanted(b, key).text, node_describe(node).text, cause.message);
     *value = q.value;
     if (!formula || !q.formula)
         return true;
-    *formula = scene_own(b->scene, (Formula *)q.formula, formula_free, &b->mistakes->failure);
+    *formula = scene_own(b->scene, (Formula *)q.formula, formula_free, &b->errors->failure);
     return *formula != NULL;
 }
 
 static bool bind_number(Binder *b, const Key *key, const Node *node, double *value,
                         const Formula **formula) {
-    if (is_auto(key->fallback) && is_auto(node->text)) {
+    if (is_auto(key->default_text) && is_auto(node->text)) {
         *value = (double)NAN;
         return true;
     }
@@ -75,11 +75,11 @@ static bool bind_count(Binder *b, const Key *key, const Node *node, int *value) 
 static bool refuse_length(Binder *b, const Key *key, const Node *node, int components) {
     const bool is_size = node == b->size, list = node->kind == NODE_LIST;
     const Node *split =
-        list && node->count > components ? slips_find_split_number(node, true) : NULL;
+        list && node->count > components ? typos_find_split_number(node, true) : NULL;
     if (list && !split && b->size && !key->always_3d && node->count == 2)
-        split = slips_find_split_number(b->size, false); /* [1,5, 1] was meant to be 2D */
+        split = typos_find_split_number(b->size, false); /* [1,5, 1] was meant to be 2D */
     if (split)
-        return slips_fail_comma(split, split->next, b->mistakes);
+        return typos_fail_decimal_comma(split, split->next, b->errors);
     return expected(b, key, node,
                     is_size || (!b->knows_dimensions && !key->always_3d)
                         ? "a list of 2 or 3 numbers"
@@ -92,21 +92,21 @@ static bool bind_vector(Binder *b, const Key *key, const Node *node, double *val
     const bool is_sure = b->knows_dimensions || key->always_3d;
     if (node->kind != NODE_LIST || (node->count != components && (is_sure || node->count != 2)))
         return refuse_length(b, key, node, components);
-    const Node *split = slips_find_split_number(node, false);
+    const Node *split = typos_find_split_number(node, false);
     const Formula **formula = key_formulas(key, value);
-    bool sound = true;
+    bool ok = true;
     for (const Node *item = node->first; item; item = item->next) {
         double number;
         if (item == split && key->range && text_to_number(item->text, &number) &&
             !in_range(key->range, number))
-            return slips_fail_comma(split, split->next, b->mistakes);
-        sound &= bind_number(b, key, item, value++, formula ? formula++ : NULL);
+            return typos_fail_decimal_comma(split, split->next, b->errors);
+        ok &= bind_number(b, key, item, value++, formula ? formula++ : NULL);
     }
     if (split)
         node_warn(split, b->warnings,
                   "%.30s,%.30s is read as two numbers; if it is one, decimals take a point",
                   split->text, split->next->text);
-    return sound && is_sure;
+    return ok && is_sure;
 }
 
 static bool bind_text(Binder *b, const Key *key, const Node *node, const char **value) {
@@ -115,7 +115,7 @@ static bool bind_text(Binder *b, const Key *key, const Node *node, const char **
     for (const char *c = node->text; *c; c++)
         if ((unsigned char)*c < ' ')
             return expected(b, key, node, "text with no control characters");
-    *value = scene_copy_text(b->scene, node->text, &b->mistakes->failure);
+    *value = scene_copy_text(b->scene, node->text, &b->errors->failure);
     return *value != NULL;
 }
 
@@ -131,26 +131,26 @@ static bool bind_choice(Binder *b, const Key *key, const Node *node, int *value)
         const char *joint = key->choices[n + 1] ? ", " : " or ";
         text_append(choices, sizeof choices, "%s%s", n ? joint : "", key->choices[n]);
     }
-    return node_fail(node, b->mistakes, "'%s' must be %s, not %s%s", key->name, choices,
+    return node_fail(node, b->errors, "'%s' must be %s, not %s%s", key->name, choices,
                      node_describe(node).text, guess_hint(&guess).text);
 }
 
 /* A list, or one choice alone. */
 static bool bind_choices(Binder *b, const Key *key, const Node *node, int *value) {
     const bool list = node->kind == NODE_LIST;
-    bool sound = true;
+    bool ok = true;
     *value = 0;
-    for (const Node *item = list ? node->first : node; item && !mistakes_are_enough(b->mistakes);
+    for (const Node *item = list ? node->first : node; item && !error_list_should_stop(b->errors);
          item = list ? item->next : NULL) {
         int choice = 0;
-        sound &= bind_choice(b, key, item, &choice);
+        ok &= bind_choice(b, key, item, &choice);
         *value |= 1 << choice;
     }
-    return sound;
+    return ok;
 }
 
 bool bind_value(Binder *b, const Key *key, const Node *node, void *value) {
-    if (!slips_check_characters(node, b->mistakes))
+    if (!typos_check_characters(node, b->errors))
         return false;
     switch (key->type) {
     case KEY_NUMBER:
@@ -174,9 +174,9 @@ void bind_default(Binder *b, const Key *key, void *value) {
             bind_default(b, inner, (char *)value + inner->offset);
     } else if (key->type == KEY_VECTOR || key->type == KEY_NUMBER) {
         for (int n = 0; n < key_components(key, b->dimensions); n++)
-            ((double *)value)[n] = key_fallback(key, n);
-    } else if (key->fallback) {
-        const Node node = {NODE_TEXT, key->fallback, key->fallback, .source = ""};
+            ((double *)value)[n] = key_default(key, n);
+    } else if (key->default_text) {
+        const Node node = {NODE_TEXT, key->default_text, key->default_text, .source = ""};
         bind_value(b, key, &node, value);
     } else if (key->type != KEY_LIST && key->type != KEY_TEXT) {
         *(int *)value = SCENE_UNSET; /* a Shape starts with its kind */

@@ -14,7 +14,7 @@ typedef struct {
     int dimensions, model;
     bool knows_dimensions, knows_model;
     Warnings *warnings;
-    Mistakes *mistakes;
+    ErrorList *errors;
 } Binder;
 
 /* `value` is where the key's value goes, and `node` is what the scene gives for it. Returns whether

@@ -10,65 +10,65 @@ static const Range zooms = {0.01, 100, false}, gains = {0, 1e6, false};
     KEY(key, KEY_VECTOR, Scene, view.member, .always_3d = true, .range = &shade, __VA_ARGS__)
 
 static const Key camera[] = {
-    NUMBER("yaw", camera.yaw, .unit = "°", .fallback = "auto",
+    NUMBER("yaw", camera.yaw, .unit = "°", .default_text = "auto",
            .help = "round the y axis; at 0 it looks along −z; auto is 25, or 0 in 2D"),
-    NUMBER("pitch", camera.pitch, .unit = "°", .fallback = "auto", .range = &pitches,
+    NUMBER("pitch", camera.pitch, .unit = "°", .default_text = "auto", .range = &pitches,
            .help = "how far it looks down; auto is 14, or 0 in 2D"),
-    NUMBER("zoom", camera.zoom, .fallback = "1", .range = &zooms,
+    NUMBER("zoom", camera.zoom, .default_text = "1", .range = &zooms,
            .help = "at 1 the whole box is in the picture"),
     KEY("target", KEY_VECTOR, Scene, view.camera.target, .unit = "m",
         .help = "what it looks at; the middle of the box if left out"),
-    NUMBER("fov", camera.fov, .unit = "°", .fallback = "30", .range = &angles,
+    NUMBER("fov", camera.fov, .unit = "°", .default_text = "30", .range = &angles,
            .help = "the angle across the picture's shorter side"),
-    NUMBER("spin", camera.spin, .unit = "°/s", .fallback = "0",
+    NUMBER("spin", camera.spin, .unit = "°/s", .default_text = "0",
            .help = "added to the yaw as the scene's time goes by"),
     {0}};
 
 static const Key light[] = {
     KEY("direction", KEY_VECTOR, Scene, view.light.direction, .always_3d = true,
-        .fallback = "[-0.8, 0.7, 0.15]", .help = "toward the key light; of any length"),
-    COLOR("color", light.color, .fallback = "[1, 0.93, 0.84]", .help = "of the key light"),
-    NUMBER("strength", light.strength, .fallback = "1", .range = &gains,
+        .default_text = "[-0.8, 0.7, 0.15]", .help = "toward the key light; of any length"),
+    COLOR("color", light.color, .default_text = "[1, 0.93, 0.84]", .help = "of the key light"),
+    NUMBER("strength", light.strength, .default_text = "1", .range = &gains,
            .help = "of the key light"),
-    NUMBER("ambient", light.ambient, .fallback = "1", .range = &gains,
+    NUMBER("ambient", light.ambient, .default_text = "1", .range = &gains,
            .help = "the strength of the cool light from above"),
     {0}};
 
 static const Key smoke[] = {
-    COLOR("color", smoke.color, .fallback = "[0.92, 0.92, 0.92]", .help = "what it scatters"),
-    NUMBER("extinction", smoke.extinction, .unit = "1/m", .fallback = "auto",
+    COLOR("color", smoke.color, .default_text = "[0.92, 0.92, 0.92]", .help = "what it scatters"),
+    NUMBER("extinction", smoke.extinction, .unit = "1/m", .default_text = "auto",
            .range = &not_negative,
            .help = "σ at a density of 1; auto is 70 over the box's longest side"),
-    NUMBER("fade", smoke.fade, .unit = "m", .fallback = "0", .range = &not_negative,
+    NUMBER("fade", smoke.fade, .unit = "m", .default_text = "0", .range = &not_negative,
            .help = "it thins out within this of each side but the bottom"),
     COLOR("tint", smoke.tint, .help = "its colour where it is hot"),
-    NUMBER("glow", smoke.glow, .fallback = "0", .range = &gains,
+    NUMBER("glow", smoke.glow, .default_text = "0", .range = &gains,
            .help = "how brightly it burns where it is hot"),
-    NUMBER("hot", smoke.hot, .unit = "K", .fallback = "1", .range = &positive,
+    NUMBER("hot", smoke.hot, .unit = "K", .default_text = "1", .range = &positive,
            .help = "the temperature of the full tint, and of a yellow glow"),
     {0}};
 
 static const Key obstacles[] = {
-    COLOR("color", obstacles.color, .fallback = "[0.72, 0.4, 0.26]", .help = "of all of them"),
+    COLOR("color", obstacles.color, .default_text = "[0.72, 0.4, 0.26]", .help = "of all of them"),
     {0}};
 
 static const Key particles[] = {
-    COLOR("near", particles.near, .fallback = "[1, 0.76, 0.5]", .help = "before the target"),
-    COLOR("far", particles.far, .fallback = "[0.4, 0.66, 1]", .help = "behind it"),
-    NUMBER("brightness", particles.brightness, .fallback = "1", .range = &gains,
+    COLOR("near", particles.near, .default_text = "[1, 0.76, 0.5]", .help = "before the target"),
+    COLOR("far", particles.far, .default_text = "[0.4, 0.66, 1]", .help = "behind it"),
+    NUMBER("brightness", particles.brightness, .default_text = "1", .range = &gains,
            .help = "of all together, whatever their count"),
     {0}};
 
 static const Key slice[] = {
     KEY("field", KEY_CHOICE, Scene, view.slice.field, .choices = slice_names,
         .help = "density if left out"),
-    KEY("axis", KEY_CHOICE, Scene, view.slice.axis, .choices = axis_names, .fallback = "z",
+    KEY("axis", KEY_CHOICE, Scene, view.slice.axis, .choices = axis_names, .default_text = "z",
         .help = "that it lies across"),
-    NUMBER("at", slice.at, .unit = "m", .fallback = "auto",
+    NUMBER("at", slice.at, .unit = "m", .default_text = "auto",
            .help = "its place on that axis; auto is the middle"),
-    NUMBER("low", slice.low, .fallback = "auto",
+    NUMBER("low", slice.low, .default_text = "auto",
            .help = "the value at the bar's left end; auto follows the field"),
-    NUMBER("high", slice.high, .fallback = "auto", .help = "and at its right end"),
+    NUMBER("high", slice.high, .default_text = "auto", .help = "and at its right end"),
     KEY("colors", KEY_CHOICE, Scene, view.slice.colors, .choices = colors_names,
         .help = "one that suits the field if left out"),
     {0}};
@@ -84,38 +84,38 @@ const Key view_keys[] = {
     SECTION("obstacles", obstacles, "how they look"),
     SECTION("particles", particles, "how they look"),
     SECTION("slice", slice, "a plane that shows a field; in 2D, the whole box"),
-    COLOR("background", background, .fallback = "[0.09, 0.105, 0.14]", .help = "behind it all"),
-    NUMBER("exposure", exposure, .fallback = "1", .range = &gains, .help = "multiplies all light"),
-    KEY("tone", KEY_CHOICE, Scene, view.tone, .choices = tones, .fallback = "film",
+    COLOR("background", background, .default_text = "[0.09, 0.105, 0.14]", .help = "behind it all"),
+    NUMBER("exposure", exposure, .default_text = "1", .range = &gains,
+           .help = "multiplies all light"),
+    KEY("tone", KEY_CHOICE, Scene, view.tone, .choices = tones, .default_text = "film",
         .help = "film rolls highlights off, and linear clips them"),
     {0}};
 
-static bool check_slice_place(const Scene *scene, const Node *root, Mistakes *mistakes) {
+static bool check_slice_place(const Scene *scene, const Node *root, ErrorList *errors) {
     const WispView *v = &scene->view;
     const int axis = v->slice.axis;
     const double low = scene->grid.origin[axis], size = scene->domain.size[axis];
     if (scene->grid.dimensions == 2)
         return (axis == 2 && isnan(v->slice.at)) ||
                node_fail(node_nearest(root, axis == 2 ? "view.slice.at" : "view.slice.axis"),
-                         mistakes, "a 2D scene is its own slice, so this cannot move it");
+                         errors, "a 2D scene is its own slice, so this cannot move it");
     return !(fabs(v->slice.at - low - size / 2) > size * (0.5 + 1e-9)) ||
-           node_fail(node_nearest(root, "view.slice.at"), mistakes,
+           node_fail(node_nearest(root, "view.slice.at"), errors,
                      "this slice is outside the box, whose %c runs from %s to %s", 'x' + axis,
                      text_of_number(low).text, text_of_number(low + size).text);
 }
 
-void scene_check_view(const Scene *scene, const Node *root, Mistakes *mistakes) {
+void scene_check_view(const Scene *scene, const Node *root, ErrorList *errors) {
     const WispView *v = &scene->view;
     const double *light_at = v->light.direction;
-    if (node_trusts(root, "view.light.direction") && light_at[0] == 0 && light_at[1] == 0 &&
+    if (node_is_valid_at(root, "view.light.direction") && light_at[0] == 0 && light_at[1] == 0 &&
         light_at[2] == 0)
-        node_fail(node_nearest(root, "view.light.direction"), mistakes,
-                  "'direction' cannot be zero");
-    if (node_trusts(root, "view.layers") && scene->grid.dimensions == 2 &&
+        node_fail(node_nearest(root, "view.light.direction"), errors, "'direction' cannot be zero");
+    if (node_is_valid_at(root, "view.layers") && scene->grid.dimensions == 2 &&
         v->layers != SCENE_UNSET && v->layers & WISP_LAYER_FLOOR)
-        node_fail(node_nearest(root, "view.layers"), mistakes, "a 2D scene has no floor");
-    if (node_trusts(root, "view.slice.low view.slice.high") && v->slice.low >= v->slice.high)
-        node_fail(node_nearest(root, "view.slice.high"), mistakes, "'high' must be above 'low'");
-    if (node_trusts(root, "view.slice.axis view.slice.at " GRID_KEYS))
-        check_slice_place(scene, root, mistakes);
+        node_fail(node_nearest(root, "view.layers"), errors, "a 2D scene has no floor");
+    if (node_is_valid_at(root, "view.slice.low view.slice.high") && v->slice.low >= v->slice.high)
+        node_fail(node_nearest(root, "view.slice.high"), errors, "'high' must be above 'low'");
+    if (node_is_valid_at(root, "view.slice.axis view.slice.at " GRID_KEYS))
+        check_slice_place(scene, root, errors);
 }

@@ -7,6 +7,6 @@
 
 extern const Key view_keys[];
 
-void scene_check_view(const Scene *scene, const Node *root, Mistakes *mistakes);
+void scene_check_view(const Scene *scene, const Node *root, ErrorList *errors);
 
 #endif

@@ -63,22 +63,22 @@ static void write_text(const Writer *w, const char *text) {
     yaml_emitter_t emitter;
     yaml_event_t e;
     fputc(' ', w->out);
-    bool sound = yaml_emitter_initialize(&emitter);
-    if (sound) {
+    bool ok = yaml_emitter_initialize(&emitter);
+    if (ok) {
         yaml_emitter_set_output_file(&emitter, w->out);
         yaml_emitter_set_unicode(&emitter, true);
         yaml_emitter_set_width(&emitter, -1);
-        sound = yaml_stream_start_event_initialize(&e, YAML_UTF8_ENCODING) &&
-                yaml_emitter_emit(&emitter, &e) &&
-                yaml_document_start_event_initialize(&e, NULL, NULL, NULL, true) &&
-                yaml_emitter_emit(&emitter, &e) &&
-                yaml_scalar_event_initialize(&e, NULL, NULL, (const yaml_char_t *)text, -1, true,
-                                             true, YAML_DOUBLE_QUOTED_SCALAR_STYLE) &&
-                yaml_emitter_emit(&emitter, &e) && yaml_document_end_event_initialize(&e, true) &&
-                yaml_emitter_emit(&emitter, &e);
+        ok = yaml_stream_start_event_initialize(&e, YAML_UTF8_ENCODING) &&
+             yaml_emitter_emit(&emitter, &e) &&
+             yaml_document_start_event_initialize(&e, NULL, NULL, NULL, true) &&
+             yaml_emitter_emit(&emitter, &e) &&
+             yaml_scalar_event_initialize(&e, NULL, NULL, (const yaml_char_t *)text, -1, true, true,
+                                          YAML_DOUBLE_QUOTED_SCALAR_STYLE) &&
+             yaml_emitter_emit(&emitter, &e) && yaml_document_end_event_initialize(&e, true) &&
+             yaml_emitter_emit(&emitter, &e);
         yaml_emitter_delete(&emitter);
     }
-    if (!sound)
+    if (!ok)
         error_set(w->error, WISP_BAD_INPUT, "%s: a scene cannot hold a path that is not UTF-8",
                   text);
 }
@@ -131,14 +131,14 @@ static void write_section(const Writer *w, const Key *section, const char *value
                           bool item) {
     for (const Key *key = section->keys; key && key->name; key++) {
         const bool set = is_set(key, value + key->offset);
-        if ((!set && !key->fallback) || !key_is_for(key, w->model))
+        if ((!set && !key->default_text) || !key_is_for(key, w->model))
             continue;
         fprintf(w->out, "%*s%s:", indent, item ? "- " : "", key->name);
         item = false;
         if (set)
             write_value(w, key, value + key->offset, indent);
         else
-            fprintf(w->out, " %s\n", key->fallback);
+            fprintf(w->out, " %s\n", key->default_text);
     }
 }
 

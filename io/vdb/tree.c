@@ -9,7 +9,7 @@
 #include "base/fields.h"
 
 enum { LEAF, LOWER, UPPER };
-enum { LEAF_SIDE = 8, LEAF_CELLS = 512, MOST_CHILDREN = 32768 };
+enum { LEAF_SIDE = 8, LEAF_CELLS = 512, MAX_CHILDREN = 32768 };
 
 /* For each level, log₂ of the children and of the cells along a node's side. */
 static const int child_bits[] = {3, 4, 5}, cell_bits[] = {3, 7, 12};
@@ -87,7 +87,7 @@ static void note_active(VdbTree *t, const int64_t at[3]) {
     }
 }
 
-static void survey(VdbTree *t) {
+static void find_active_cells(VdbTree *t) {
     const int64_t *n = t->field->grid->cells;
     const int components = field_components(t->field->field);
     t->active = (VdbActive){.low = {INT32_MAX, INT32_MAX, INT32_MAX},
@@ -112,7 +112,7 @@ VdbTree *vdb_tree_create(const VdbField *field) {
     }
     t->field = field;
     memcpy(t->leaves, leaves, sizeof leaves);
-    survey(t);
+    find_active_cells(t);
     return t;
 }
 
@@ -166,8 +166,8 @@ static void put_leaf_values(VdbTree *t, Leaf *leaf, FILE *out) {
 
 /* Which children it has, and then that it has no tiles. */
 static void put_branch(const VdbTree *t, Node node, FILE *out) {
-    static const uint8_t no_tiles[MOST_CHILDREN / 8];
-    uint8_t mask[MOST_CHILDREN / 8] = {0};
+    static const uint8_t no_tiles[MAX_CHILDREN / 8];
+    uint8_t mask[MAX_CHILDREN / 8] = {0};
     for (int child = 0; child < children_of(node); child++)
         mask[child / 8] |= (uint8_t)(is_occupied(t, child_of(node, child)) << child % 8);
     fwrite(mask, 1, (size_t)children_of(node) / 8, out);
@@ -204,7 +204,7 @@ static bool root_child(const VdbTree *t, int64_t number, Node *node) {
     return number == 0;
 }
 
-void vdb_tree_put_topology(VdbTree *tree, FILE *out) {
+void vdb_tree_write_topology(VdbTree *tree, FILE *out) {
     const float background[3] = {0};
     uint32_t buffers = 1, tiles = 0, children = 0;
     Node node;
@@ -222,7 +222,7 @@ void vdb_tree_put_topology(VdbTree *tree, FILE *out) {
         }
 }
 
-void vdb_tree_put_values(VdbTree *tree, FILE *out) {
+void vdb_tree_write_values(VdbTree *tree, FILE *out) {
     Node node;
     for (int64_t n = 0; root_child(tree, n, &node); n++)
         if (is_occupied(tree, node))

@@ -27,7 +27,7 @@ void vdb_tree_free(VdbTree *tree);
 const VdbActive *vdb_tree_active(const VdbTree *tree);
 
 /* Which nodes there are, and then the leaves' values: only the active ones, in zlib blocks. */
-void vdb_tree_put_topology(VdbTree *tree, FILE *out);
-void vdb_tree_put_values(VdbTree *tree, FILE *out);
+void vdb_tree_write_topology(VdbTree *tree, FILE *out);
+void vdb_tree_write_values(VdbTree *tree, FILE *out);
 
 #endif

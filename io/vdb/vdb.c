@@ -109,9 +109,9 @@ static bool put_grid(FILE *out, const VdbField *f, VdbTree *tree) {
     put_u32(out, COMPRESS_ZIP | COMPRESS_ACTIVE_MASK);
     put_grid_metadata(out, f->field, vdb_tree_active(tree));
     put_transform(out, f->grid);
-    vdb_tree_put_topology(tree, out);
+    vdb_tree_write_topology(tree, out);
     offsets.values = ftello(out);
-    vdb_tree_put_values(tree, out);
+    vdb_tree_write_values(tree, out);
     offsets.end = ftello(out);
     return !ferror(out) && fseeko(out, offsets.start - (off_t)sizeof offsets, SEEK_SET) == 0 &&
            fwrite(&offsets, sizeof offsets, 1, out) == 1 && fseeko(out, 0, SEEK_END) == 0;

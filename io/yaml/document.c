@@ -88,7 +88,7 @@ static bool has_many_tag_directives(const Reader *r) {
     return r->parser.tag_directives.top - start > 100;
 }
 
-static int give_text(void *reader, unsigned char *buffer, size_t room, size_t *size) {
+static int read_input(void *reader, unsigned char *buffer, size_t room, size_t *size) {
     Reader *r = reader;
     *size = room < r->size - r->given ? room : r->size - r->given;
     memcpy(buffer, r->text + r->given, *size);
@@ -100,10 +100,10 @@ static bool next_event(Reader *r) {
     yaml_event_delete(&r->event);
     if (yaml_parser_parse(&r->parser, &r->event))
         return true;
-    const SyntaxFault fault =
+    const SyntaxError fault =
         has_many_tag_directives(r)
-            ? (SyntaxFault){r->parser.mark, "a scene takes no YAML tags; remove each %TAG"}
-            : syntax_fault(&r->parser, r->text, r->size, r->has_lines);
+            ? (SyntaxError){r->parser.mark, "a scene takes no YAML tags; remove each %TAG"}
+            : syntax_error_explain(&r->parser, r->text, r->size, r->has_lines);
     const Node here = place_of(r, fault.mark);
     return node_refuse(&here, r->error, "%s", fault.cause);
 }
@@ -188,7 +188,7 @@ static bool read_children(Reader *r, Node *node, int depth) {
     node->kind = map ? NODE_MAP : NODE_LIST;
     for (Node **link = &node->first; next_event(r); link = &(*link)->next, node->count++) {
         if (r->event.type == (map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
-            return !map || document_merge(node, r->error);
+            return !map || node_expand_merge_key(node, r->error);
         Node *key = map ? read_node(r, depth + 1) : NULL;
         if (map && (!key || !make_key(r, key) || !next_event(r)))
             return false;
@@ -260,7 +260,7 @@ static Node *read_text(Reader *r, const char *text, size_t size) {
     }
     r->text = yaml;
     r->size = size;
-    yaml_parser_set_input(&r->parser, give_text, r);
+    yaml_parser_set_input(&r->parser, read_input, r);
     Node *root = read_stream(r);
     yaml_event_delete(&r->event);
     yaml_parser_delete(&r->parser);

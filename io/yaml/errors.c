@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct Mistake {
+typedef struct SceneError {
     Node at;
     char cause[];
-} Mistake;
+} SceneError;
 
 enum { MESSAGE_BYTES = sizeof(((WispError *)NULL)->message), TAIL_BYTES = 32 };
 
@@ -16,7 +16,7 @@ static bool comes_before(const Node *a, const Node *b) {
            (b->line == 0 || a->line < b->line || (a->line == b->line && a->column < b->column));
 }
 
-static bool is_known(const Mistakes *m, const Node *node, const char *cause) {
+static bool is_known(const ErrorList *m, const Node *node, const char *cause) {
     for (int n = m->count - 1; n >= 0; n--) {
         const Node *at = &m->found[n]->at;
         if (at->line == node->line && at->column == node->column && at->source == node->source &&
@@ -26,34 +26,34 @@ static bool is_known(const Mistakes *m, const Node *node, const char *cause) {
     return false;
 }
 
-bool node_fail(const Node *node, Mistakes *m, const char *format, ...) {
+bool node_fail(const Node *node, ErrorList *m, const char *format, ...) {
     char cause[MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    if (mistakes_are_enough(m) || is_known(m, node, cause))
+    if (error_list_should_stop(m) || is_known(m, node, cause))
         return false;
     const size_t bytes = strlen(cause) + 1;
-    Mistake *mistake = error_calloc(&m->failure, 1, (int64_t)(sizeof *mistake + bytes));
-    if (!mistake)
+    SceneError *found = error_calloc(&m->failure, 1, (int64_t)(sizeof *found + bytes));
+    if (!found)
         return false;
-    mistake->at = *node;
-    memcpy(mistake->cause, cause, bytes);
+    found->at = *node;
+    memcpy(found->cause, cause, bytes);
     int n = m->count++;
     for (; n > 0 && comes_before(node, &m->found[n - 1]->at); n--)
         m->found[n] = m->found[n - 1];
-    m->found[n] = mistake;
+    m->found[n] = found;
     return false;
 }
 
-bool node_pass(const Node *node, Mistakes *m, const WispError *cause) {
+bool node_forward_error(const Node *node, ErrorList *m, const WispError *cause) {
     if (cause->status == WISP_BAD_INPUT)
         return node_fail(node, m, "%s", cause->message);
     return error_set(&m->failure, cause->status, "%s: %s", node_place(node).text, cause->message);
 }
 
-static void list_mistakes(const Mistakes *m, char *message) {
+static void format_errors(const ErrorList *m, char *message) {
     int shown = 0;
     for (; shown < m->count; shown++) {
         char line[MESSAGE_BYTES - TAIL_BYTES];
@@ -66,14 +66,14 @@ static void list_mistakes(const Mistakes *m, char *message) {
     }
     if (shown < m->count)
         text_append(message, MESSAGE_BYTES, "\nand %s%d more",
-                    m->count == MOST_MISTAKES ? "at least " : "", m->count - shown);
+                    m->count == ERROR_LIST_CAPACITY ? "at least " : "", m->count - shown);
 }
 
-bool mistakes_report(Mistakes *m, WispError *error) {
+bool error_list_report(ErrorList *m, WispError *error) {
     WispError all = m->failure;
     if (all.status == WISP_OK && m->count > 0) {
         all.status = WISP_BAD_INPUT;
-        list_mistakes(m, all.message);
+        format_errors(m, all.message);
     }
     while (m->count > 0)
         free(m->found[--m->count]);

@@ -4,28 +4,28 @@
 
 #include "io/yaml/node.h"
 
-enum { MOST_MISTAKES = 1000 };
+enum { ERROR_LIST_CAPACITY = 1000 };
 
-/* Start it as {0}, and end it with mistakes_report. */
+/* Start it as {0}, and end it with error_list_report. */
 typedef struct {
-    struct Mistake *found[MOST_MISTAKES]; /* in the file's order, and then the flags' */
+    struct SceneError *found[ERROR_LIST_CAPACITY]; /* in the file's order, and then the flags' */
     int count;
     WispError failure; /* of the host, which no change to the scene would mend */
-} Mistakes;
+} ErrorList;
 
 /* Records bad input at the node's place, once however often aliases repeat it. Returns false. */
-bool node_fail(const Node *node, Mistakes *mistakes, const char *format, ...) PRINTF_LIKE(3, 4);
+bool node_fail(const Node *node, ErrorList *errors, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Passes on a failure in what the node names, led by the node's place, and returns false. */
-bool node_pass(const Node *node, Mistakes *mistakes, const WispError *cause);
+bool node_forward_error(const Node *node, ErrorList *errors, const WispError *cause);
 
 /* Whether there is no point in looking for more. */
-static inline bool mistakes_are_enough(const Mistakes *mistakes) {
-    return mistakes->count == MOST_MISTAKES || mistakes->failure.status != WISP_OK;
+static inline bool error_list_should_stop(const ErrorList *errors) {
+    return errors->count == ERROR_LIST_CAPACITY || errors->failure.status != WISP_OK;
 }
 
 /* Puts as many as fit into the error, a line each, and frees them. Returns whether there were none.
  * The nodes' document must still be there. */
-bool mistakes_report(Mistakes *mistakes, WispError *error);
+bool error_list_report(ErrorList *errors, WispError *error);
 
 #endif

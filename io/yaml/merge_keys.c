@@ -44,7 +44,7 @@ static bool take_entries(Merger *m, const Node *from) {
     return true;
 }
 
-bool document_merge(Node *map, WispError *error) {
+bool node_expand_merge_key(Node *map, WispError *error) {
     Node **link = node_link(map, "<<", 2);
     const Node *merge = *link;
     if (!merge)
@@ -55,10 +55,10 @@ bool document_merge(Node *map, WispError *error) {
     if (again)
         return node_refuse(again->key, error, "'<<' is repeated; merge several as '<<: [*a, *b]'");
     Merger m = {map, &map->first, NULL, error};
-    bool sound = merge->kind == NODE_LIST || take_entries(&m, merge);
-    for (const Node *from = merge->kind == NODE_LIST ? merge->first : NULL; sound && from;
+    bool ok = merge->kind == NODE_LIST || take_entries(&m, merge);
+    for (const Node *from = merge->kind == NODE_LIST ? merge->first : NULL; ok && from;
          from = from->next)
-        sound = take_entries(&m, from);
+        ok = take_entries(&m, from);
     tdestroy(m.keys, keep_entry);
-    return sound;
+    return ok;
 }

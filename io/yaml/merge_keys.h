@@ -6,6 +6,6 @@
 
 /* Replaces a map's `<<` by the entries of the map, or the list of maps, that it holds. The map's
  * own keys win, and then those of the earlier in the list. */
-bool document_merge(Node *map, WispError *error);
+bool node_expand_merge_key(Node *map, WispError *error);
 
 #endif

@@ -48,19 +48,19 @@ const Node *node_nearest(const Node *node, const char *path) {
     return follow(node, path, &(bool){false});
 }
 
-bool node_spoil(Node *node) {
-    node->is_spoiled = node->is_doubtful = true;
+bool node_invalidate(Node *node) {
+    node->is_invalid = node->is_incomplete = true;
     for (Node *child = node->first; child; child = child->next)
-        node_spoil(child);
+        node_invalidate(child);
     return false;
 }
 
-bool node_trusts(const Node *node, const char *paths) {
+bool node_is_valid_at(const Node *node, const char *paths) {
     bool arrived;
     const Node *last = follow(node, paths, &arrived);
     const char *rest = strchr(paths, ' ');
-    return !(arrived ? last->is_spoiled : last->is_doubtful) &&
-           (!rest || node_trusts(node, rest + 1));
+    return !(arrived ? last->is_invalid : last->is_incomplete) &&
+           (!rest || node_is_valid_at(node, rest + 1));
 }
 
 Place node_place(const Node *node) {

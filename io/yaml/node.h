@@ -20,8 +20,8 @@ struct Node {
     const char *source; /* a file's name, or the flag that gave the value */
     int line, column;   /* from 1; the line is 0 outside a file */
     bool is_quoted;
-    bool is_spoiled;  /* it holds a mistake, at any depth */
-    bool is_doubtful; /* a mistake in it may stand for any key that it lacks */
+    bool is_invalid;    /* it holds a mistake, at any depth */
+    bool is_incomplete; /* a mistake in it may stand for any key that it lacks */
 };
 
 /* Puts a key in lower case, and `centre` and `colour` in their American spelling. */
@@ -40,11 +40,11 @@ const Node *node_child(const Node *map, const char *key);
 const Node *node_nearest(const Node *node, const char *path);
 
 /* Marks all of a node as unread, and returns false. */
-bool node_spoil(Node *node);
+bool node_invalidate(Node *node);
 
 /* Whether the values at some paths, such as "start stop" or "domain.size", are what their author
  * meant, given or left out. A check that uses any other value would only echo a mistake. */
-bool node_trusts(const Node *node, const char *paths);
+bool node_is_valid_at(const Node *node, const char *paths);
 
 typedef struct {
     char text[1024];

@@ -24,7 +24,8 @@ typedef struct {
     const char *cause; /* NULL if there is none */
 } Suspect;
 
-static const char *suspicion(int before, int code, int after, bool indenting, bool in_brackets) {
+static const char *suspect_cause(int before, int code, int after, bool indenting,
+                                 bool in_brackets) {
     if (code == '\t' && indenting && !in_brackets)
         return "a tab indents this line; YAML takes only spaces";
     if (code == '`' && indenting)
@@ -46,7 +47,7 @@ static Suspect find_suspect(Cursor c, size_t line, bool in_brackets) {
             break;
         Cursor ahead = c;
         const int after = c.at < c.end ? cursor_decode(&ahead) : 0;
-        suspect.cause = suspicion(before, code, after, indenting, in_brackets);
+        suspect.cause = suspect_cause(before, code, after, indenting, in_brackets);
         indenting &= code == ' ' || code == '\t' || code == '-' || code == 0xfeff;
         before = code;
     }
@@ -54,22 +55,23 @@ static Suspect find_suspect(Cursor c, size_t line, bool in_brackets) {
 }
 
 /* libyaml gives a bad byte only its offset. */
-static SyntaxFault encoding_fault(const yaml_parser_t *p, Cursor c) {
+static SyntaxError encoding_error(const yaml_parser_t *p, Cursor c) {
     for (c.end = c.at + p->problem_offset; c.at < c.end;)
         advance(&c);
-    SyntaxFault fault = {c.mark, ""};
+    SyntaxError fault = {c.mark, ""};
     text_format(fault.cause, sizeof fault.cause, "broken YAML: %s; save it as plain text in UTF-8",
                 p->problem);
     return fault;
 }
 
-SyntaxFault syntax_fault(const yaml_parser_t *p, const char *text, size_t size, bool has_lines) {
+SyntaxError syntax_error_explain(const yaml_parser_t *p, const char *text, size_t size,
+                                 bool has_lines) {
     const Cursor start = {(const unsigned char *)text, (const unsigned char *)text + size,
                           .encoding = p->encoding};
     if (p->error == YAML_READER_ERROR)
-        return encoding_fault(p, start);
+        return encoding_error(p, start);
     if (p->problem && strstr(p->problem, "invalid Unicode character escape"))
-        return (SyntaxFault){p->problem_mark,
+        return (SyntaxError){p->problem_mark,
                              "this escape is no character: it is half of a surrogate pair, or lies "
                              "past U+10FFFF; write both halves, or the character itself"};
     Suspect suspect = find_suspect(start, p->problem_mark.line, p->flow_level > 0);
@@ -82,7 +84,7 @@ SyntaxFault syntax_fault(const yaml_parser_t *p, const char *text, size_t size, 
     const Suspect opening = find_suspect(start, 0, true);
     if (!suspect.cause && opening.mark.column == 0)
         suspect = opening;
-    SyntaxFault fault = {suspect.cause ? suspect.mark : p->problem_mark, ""};
+    SyntaxError fault = {suspect.cause ? suspect.mark : p->problem_mark, ""};
     text_format(fault.cause, sizeof fault.cause, "broken YAML: %s",
                 suspect.cause ? suspect.cause
                 : p->problem  ? p->problem

@@ -9,10 +9,10 @@
 typedef struct {
     yaml_mark_t mark;
     char cause[256];
-} SyntaxFault;
+} SyntaxError;
 
 /* Of a parser that has failed on `text`. */
-SyntaxFault syntax_fault(const yaml_parser_t *parser, const char *text, size_t size,
-                         bool has_lines);
+SyntaxError syntax_error_explain(const yaml_parser_t *parser, const char *text, size_t size,
+                                 bool has_lines);
 
 #endif

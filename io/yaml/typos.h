@@ -13,16 +13,16 @@ static inline bool is_curly_quote(int code) {
 }
 
 /* Refuses a text that starts with a curly quote or a no-break space, or a list with such a text. */
-bool slips_check_characters(const Node *node, Mistakes *mistakes);
+bool typos_check_characters(const Node *node, ErrorList *errors);
 
 /* Whether two texts were written as the halves of a number such as 0,5. */
-bool slips_is_split_number(const Node *whole, const Node *fraction);
+bool typos_is_split_number(const Node *whole, const Node *fraction);
 
 /* The first half of such a number in a list, or NULL. [0,5,1] may be three numbers, so it counts
  * only if the list `is_too_long`; [0,5, 1] gives itself away by its spaces. */
-const Node *slips_find_split_number(const Node *list, bool is_too_long);
+const Node *typos_find_split_number(const Node *list, bool is_too_long);
 
 /* Records a decimal comma, and returns false. */
-bool slips_fail_comma(const Node *whole, const Node *fraction, Mistakes *mistakes);
+bool typos_fail_decimal_comma(const Node *whole, const Node *fraction, ErrorList *errors);
 
 #endif

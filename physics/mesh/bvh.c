@@ -2,19 +2,19 @@
 
 #include <stdlib.h>
 
-enum { LEAF = 4 };
+enum { LEAF_FACES = 4 };
 
-bool faces_add(Faces *faces, const Face *face, WispError *error) {
-    if (faces->count == faces->capacity) {
-        const int64_t capacity = 64 + 3 * (int64_t)faces->capacity / 2;
+bool bvh_add(Bvh *bvh, const Face *face, WispError *error) {
+    if (bvh->count == bvh->capacity) {
+        const int64_t capacity = 64 + 3 * (int64_t)bvh->capacity / 2;
         Face *const list =
-            capacity < 1 << 30 ? realloc(faces->list, (size_t)capacity * sizeof *list) : NULL;
+            capacity < 1 << 30 ? realloc(bvh->list, (size_t)capacity * sizeof *list) : NULL;
         if (!list)
             return error_set(error, WISP_FAILED, "the host has no memory for the mesh's faces");
-        faces->list = list;
-        faces->capacity = (int32_t)capacity;
+        bvh->list = list;
+        bvh->capacity = (int32_t)capacity;
     }
-    faces->list[faces->count++] = *face;
+    bvh->list[bvh->count++] = *face;
     return true;
 }
 
@@ -22,12 +22,12 @@ bool faces_add(Faces *faces, const Face *face, WispError *error) {
 static int32_t partition(Face *list, int32_t count) {
     Bounds box = NO_BOUNDS;
     for (int32_t i = 0; i < count; i++)
-        box = bounds_with(box, (Vector3[]){face_middle(&list[i])}, 1, 0);
+        box = bounds_with(box, (Vector3[]){face_centroid(&list[i])}, 1, 0);
     const int axis = longest_axis(minus(box.high, box.low));
     const double half = (box.low.x[axis] + box.high.x[axis]) / 2;
     int32_t lower = 0;
     for (int32_t i = 0; i < count; i++)
-        if (face_middle(&list[i]).x[axis] < half) {
+        if (face_centroid(&list[i]).x[axis] < half) {
             const Face face = list[i];
             list[i] = list[lower];
             list[lower++] = face;
@@ -35,14 +35,15 @@ static int32_t partition(Face *list, int32_t count) {
     return lower;
 }
 
-static Bounds box_with(const Branch *b, Bounds box, Hull hull) {
+static Bounds box_with(const BvhNode *b, Bounds box, Hull hull) {
     for (int i = 0; i < hull.count; i++)
-        box = bounds_with(box, (Vector3[]){in_axes(b, hull.points[i])}, 1, hull.margin);
+        box =
+            bounds_with(box, (Vector3[]){bvh_node_coordinates(b, hull.points[i])}, 1, hull.margin);
     return box;
 }
 
 /* Returns the area of three of the box's sides. */
-static double fit_box(Branch *b, const Face *list) {
+static double fit_box(BvhNode *b, const Face *list) {
     Bounds box = NO_BOUNDS;
     for (int32_t i = 0; i < b->count; i++)
         box = box_with(b, box, (Hull){list[i].corner, 3, ROUNDING});
@@ -52,48 +53,48 @@ static double fit_box(Branch *b, const Face *list) {
 }
 
 /* Takes the axes of space, unless those of a face give a far smaller box. */
-static void enclose(Branch *b, const Face *list) {
+static void enclose(BvhNode *b, const Face *list) {
     const Face *const f = &list[b->count / 2];
     const Vector3 edge = face_edge(f, length(face_edge(f, 1)) > length(face_edge(f, 0)));
     const Vector3 u = unit(edge), v = unit(cross(f->normal, u));
-    Branch turned = {NO_BOUNDS, b->first, b->count, true, {u, v, cross(u, v)}};
+    BvhNode oriented = {NO_BOUNDS, b->first, b->count, true, {u, v, cross(u, v)}};
     const double area = fit_box(b, list);
-    if (length(v) > 0 && fabs(dot(u, v)) < ROUNDING && 4 * fit_box(&turned, list) < area)
-        *b = turned;
+    if (length(v) > 0 && fabs(dot(u, v)) < ROUNDING && 4 * fit_box(&oriented, list) < area)
+        *b = oriented;
 }
 
 /* Splits a leaf, taking branches from `spare` on. Returns the first that is still spare. Far down
  * it halves the count, which bounds the depth. */
-static int32_t grow(Faces *faces, Branch *b, int32_t spare, int depth) {
-    Face *const list = faces->list + b->first;
+static int32_t build_subtree(Bvh *bvh, BvhNode *b, int32_t extra, int depth) {
+    Face *const list = bvh->list + b->first;
     enclose(b, list);
-    if (b->count <= LEAF)
-        return spare;
-    int32_t lower = depth < TREE_DEPTH - 32 ? partition(list, b->count) : 0;
+    if (b->count <= LEAF_FACES)
+        return extra;
+    int32_t lower = depth < BVH_MAX_DEPTH - 32 ? partition(list, b->count) : 0;
     lower = lower > 0 && lower < b->count ? lower : b->count / 2;
-    Branch *const halves = faces->tree + spare;
-    halves[0] = (Branch){.first = b->first, .count = lower};
-    halves[1] = (Branch){.first = b->first + lower, .count = b->count - lower};
-    b->first = spare;
+    BvhNode *const children = bvh->nodes + extra;
+    children[0] = (BvhNode){.first = b->first, .count = lower};
+    children[1] = (BvhNode){.first = b->first + lower, .count = b->count - lower};
+    b->first = extra;
     b->count = 0;
-    spare = grow(faces, &halves[0], spare + 2, depth + 1);
-    return grow(faces, &halves[1], spare, depth + 1);
+    extra = build_subtree(bvh, &children[0], extra + 2, depth + 1);
+    return build_subtree(bvh, &children[1], extra, depth + 1);
 }
 
-bool faces_index(Faces *faces, WispError *error) {
-    free(faces->tree);
-    faces->tree = error_calloc(error, 2 * faces->count, sizeof *faces->tree);
-    if (!faces->tree)
+bool bvh_build(Bvh *bvh, WispError *error) {
+    free(bvh->nodes);
+    bvh->nodes = error_calloc(error, 2 * bvh->count, sizeof *bvh->nodes);
+    if (!bvh->nodes)
         return false;
-    faces->tree->count = faces->count;
-    if (faces->count > 0)
-        grow(faces, faces->tree, 1, 0);
+    bvh->nodes->count = bvh->count;
+    if (bvh->count > 0)
+        build_subtree(bvh, bvh->nodes, 1, 0);
     return true;
 }
 
-void faces_free(Faces *faces) {
-    free(faces->list);
-    free(faces->tree);
+void bvh_free(Bvh *bvh) {
+    free(bvh->list);
+    free(bvh->nodes);
 }
 
 /* Whether some share of the way from p to q is within the box along every axis. */
@@ -112,27 +113,28 @@ static bool segment_meets(const Bounds *box, Vector3 p, Vector3 q, double margin
     return enter <= leave;
 }
 
-static bool turned_box_meets(const Branch *b, Hull h) {
+static bool oriented_box_meets(const BvhNode *b, Hull h) {
     if (h.count == 2)
-        return segment_meets(&b->box, in_axes(b, h.points[0]), in_axes(b, h.points[1]), h.margin);
+        return segment_meets(&b->box, bvh_node_coordinates(b, h.points[0]),
+                             bvh_node_coordinates(b, h.points[1]), h.margin);
     const Bounds box = box_with(b, NO_BOUNDS, h);
-    return bounds_meet(&b->box, &box);
+    return bounds_overlap(&b->box, &box);
 }
 
-const Face *faces_find(const Faces *faces, Hull hull, bool (*accept)(const Face *, void *),
-                       void *context) {
+const Face *bvh_find(const Bvh *bvh, Hull hull, bool (*accept)(const Face *, void *),
+                     void *context) {
     const Bounds box = bounds_with(NO_BOUNDS, hull.points, hull.count, hull.margin);
-    int32_t stack[TREE_DEPTH];
+    int32_t stack[BVH_MAX_DEPTH];
     stack[0] = 0;
-    for (int top = faces->count > 0; top > 0;) {
-        const Branch *const b = &faces->tree[stack[--top]];
-        if (b->is_turned ? !turned_box_meets(b, hull) : !bounds_meet(&b->box, &box))
+    for (int top = bvh->count > 0; top > 0;) {
+        const BvhNode *const b = &bvh->nodes[stack[--top]];
+        if (b->is_oriented ? !oriented_box_meets(b, hull) : !bounds_overlap(&b->box, &box))
             continue;
         for (int h = 0; b->count == 0 && h < 2; h++)
             stack[top++] = b->first + h;
         for (int32_t i = b->first; i < b->first + b->count; i++)
-            if (accept(&faces->list[i], context))
-                return &faces->list[i];
+            if (accept(&bvh->list[i], context))
+                return &bvh->list[i];
     }
     return NULL;
 }
@@ -158,15 +160,15 @@ static bool count_crossing(const Face *f, void *context) {
     int leaves = 0;
     for (int c = 0; c < 3; c++)
         leaves += edge_passes(f->corner[c], f->corner[(c + 1) % 3], ray->start);
-    if (leaves != 0 && leaves * face_height(f, ray->start) < 0)
+    if (leaves != 0 && leaves * face_plane_distance(f, ray->start) < 0)
         ray->winding += leaves * ray->weights[f->part];
     return false;
 }
 
 /* A ray toward +x leaves each part around its start once more than it enters. */
-int faces_winding(const Faces *faces, const int *weights, Vector3 p) {
+int bvh_winding_number(const Bvh *bvh, const int *weights, Vector3 p) {
     Ray ray = {p, weights, 0};
     const Vector3 ends[2] = {{{greater(p.x[0], -1), p.x[1], p.x[2]}}, {{1, p.x[1], p.x[2]}}};
-    faces_find(faces, (Hull){ends, 2, 0}, count_crossing, &ray);
+    bvh_find(bvh, (Hull){ends, 2, 0}, count_crossing, &ray);
     return ray.winding;
 }

@@ -7,7 +7,7 @@
 
 /* Lengths, for a mesh around 0 whose longest side is 1. Faces within TOUCH of each other touch: it
  * covers the rounding of a file in single precision. ROUNDING is that of the arithmetic here. */
-#define TOUCH 1e-6
+#define CONTACT_TOLERANCE 1e-6
 #define ROUNDING 1e-14
 
 typedef struct {
@@ -22,23 +22,23 @@ typedef struct {
 typedef struct {
     Bounds box;
     int32_t first, count;
-    bool is_turned;
+    bool is_oriented;
     Vector3 axes[3];
-} Branch;
+} BvhNode;
 
 /* Start it as {0}. */
 typedef struct {
     Face *list;
     int32_t count, capacity;
-    Branch *tree; /* the root comes first */
-} Faces;
+    BvhNode *nodes; /* the root comes first */
+} Bvh;
 
 /* More than a walk down the tree ever has to remember. */
-enum { TREE_DEPTH = 96 };
+enum { BVH_MAX_DEPTH = 96 };
 
-bool faces_add(Faces *faces, const Face *face, WispError *error);
-bool faces_index(Faces *faces, WispError *error); /* reorders the list, and builds the tree */
-void faces_free(Faces *faces);
+bool bvh_add(Bvh *bvh, const Face *face, WispError *error);
+bool bvh_build(Bvh *bvh, WispError *error); /* reorders the list, and builds the tree */
+void bvh_free(Bvh *bvh);
 
 /* What lies between some points, or within a margin of that. */
 typedef struct {
@@ -48,14 +48,14 @@ typedef struct {
 } Hull;
 
 /* The first face that `accept` takes, or NULL. It is offered all that meet the hull, and others. */
-const Face *faces_find(const Faces *faces, Hull hull, bool (*accept)(const Face *, void *),
-                       void *context);
+const Face *bvh_find(const Bvh *bvh, Hull hull, bool (*accept)(const Face *, void *),
+                     void *context);
 
 /* The sum of the weights of the closed parts around a point: its winding number. */
-int faces_winding(const Faces *faces, const int *weights, Vector3 p);
+int bvh_winding_number(const Bvh *bvh, const int *weights, Vector3 p);
 
-static inline Vector3 in_axes(const Branch *b, Vector3 p) {
-    if (!b->is_turned)
+static inline Vector3 bvh_node_coordinates(const BvhNode *b, Vector3 p) {
+    if (!b->is_oriented)
         return p;
     return (Vector3){{dot(b->axes[0], p), dot(b->axes[1], p), dot(b->axes[2], p)}};
 }
@@ -64,7 +64,7 @@ static inline Vector3 face_edge(const Face *f, int c) {
     return minus(f->corner[(c + 1) % 3], f->corner[c]);
 }
 
-static inline Vector3 face_middle(const Face *f) {
+static inline Vector3 face_centroid(const Face *f) {
     return times(1.0 / 3, along(along(f->corner[0], 1, f->corner[1]), 1, f->corner[2]));
 }
 
@@ -73,7 +73,7 @@ static inline double face_area(const Face *f) {
 }
 
 /* Above its plane. */
-static inline double face_height(const Face *f, Vector3 p) {
+static inline double face_plane_distance(const Face *f, Vector3 p) {
     return dot(f->normal, minus(p, f->corner[0]));
 }
 

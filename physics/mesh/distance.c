@@ -10,24 +10,24 @@
 typedef struct {
     Vector3 origin;
     double spacing;
-    double band;  /* in spacings */
-    double reach; /* of a search: the band, and enough to see a surface between two nodes */
-    double slack; /* a node this near the surface is on it */
+    double band;          /* in spacings */
+    double search_radius; /* of a search: the band, and enough to see a surface between two nodes */
+    double tolerance;     /* a node this near the surface is on it */
     Parts parts;
     int *weights;
-    Faces skin;
-} Field;
+    Bvh surface;
+} DistanceQuery;
 
 static bool check_mesh(const Mesh *mesh, WispError *error) {
-    if (mesh->triangle_count < 1 || mesh->triangle_count > MESH_MOST_TRIANGLES ||
-        mesh->vertex_count > 3 * MESH_MOST_TRIANGLES)
+    if (mesh->triangle_count < 1 || mesh->triangle_count > MESH_MAX_TRIANGLES ||
+        mesh->vertex_count > 3 * MESH_MAX_TRIANGLES)
         return error_set(error, WISP_BAD_INPUT, "a mesh needs from 1 to %d triangles",
-                         MESH_MOST_TRIANGLES);
+                         MESH_MAX_TRIANGLES);
     for (int64_t t = 0; t < mesh->triangle_count; t++)
         for (int c = 0; c < 3; c++) {
             const int32_t v = mesh->triangles[t][c];
             if (v < 0 || v >= mesh->vertex_count ||
-                !isfinite(dot(vector3_of(mesh->vertices[v]), ASKEW)))
+                !isfinite(dot(vector3_of(mesh->vertices[v]), TIE_BREAKER)))
                 return error_set(error, WISP_BAD_INPUT,
                                  "triangle %lld of the mesh has a vertex that is missing or not "
                                  "finite",
@@ -36,15 +36,16 @@ static bool check_mesh(const Mesh *mesh, WispError *error) {
     return true;
 }
 
-static bool frame(Field *f, const Mesh *mesh, const Lattice *lattice, WispError *error) {
+static bool normalize_lattice(DistanceQuery *f, const Mesh *mesh, const Lattice *lattice,
+                              WispError *error) {
     Bounds box;
     mesh_bounds(mesh, box.low.x, box.high.x);
     const Vector3 side = minus(box.high, box.low);
     const double size = side.x[longest_axis(side)];
     f->origin = times(1 / size, minus(vector3_of(lattice->origin), along(box.low, 0.5, side)));
     f->spacing = lattice->spacing / size;
-    f->reach = (greater(f->band, 1) + 0.01) * f->spacing;
-    f->slack = lesser(TOUCH / 5, 1e-4 * f->spacing);
+    f->search_radius = (greater(f->band, 1) + 0.01) * f->spacing;
+    f->tolerance = lesser(CONTACT_TOLERANCE / 5, 1e-4 * f->spacing);
     if (!(f->band > 0 && f->band < 1e9 && lattice->spacing > 0))
         return error_set(error, WISP_BAD_INPUT, "a lattice needs a positive spacing and band");
     if (!(f->spacing > 1e-9 && f->spacing < 1e9 && isfinite(length(f->origin))))
@@ -54,27 +55,29 @@ static bool frame(Field *f, const Mesh *mesh, const Lattice *lattice, WispError 
     return true;
 }
 
-static Vector3 node_at(const Field *f, int i, int j, int k) {
+static Vector3 node_at(const DistanceQuery *f, int i, int j, int k) {
     return along(f->origin, f->spacing, (Vector3){{i, j, k}});
 }
 
-static bool find_surface(Field *f, const Mesh *mesh, const int n[3], WispError *error) {
+static bool find_surface(DistanceQuery *f, const Mesh *mesh, const int n[3], WispError *error) {
     Mesh copy;
     bool ok = mesh_copy(&copy, mesh, 0, error);
     if (ok)
         mesh_place(&copy, (double[3]){0}, 1);
     ok = ok && parts_find(&f->parts, &copy, error);
     mesh_free(&copy);
-    f->weights = ok ? solids_weigh(&f->parts, error) : NULL;
+    f->weights = ok ? parts_classify(&f->parts, error) : NULL;
     const Vector3 ends[2] = {f->origin, node_at(f, n[0] - 1, n[1] - 1, n[2] - 1)};
-    const Bounds region = bounds_with(NO_BOUNDS, ends, 2, f->reach);
-    return f->weights && skin_find(&f->skin, &f->parts.faces, f->weights, &region, error);
+    const Bounds region = bounds_with(NO_BOUNDS, ends, 2, f->search_radius);
+    return f->weights &&
+           union_surface_build(&f->surface, &f->parts.bvh, f->weights, &region, error);
 }
 
 /* All points nearer than the surface are on one side. Asking beside the node avoids the buried
  * faces that it may lie on. */
-static bool is_inside(const Field *f, Vector3 p, double distance) {
-    return faces_winding(&f->parts.faces, f->weights, along(p, distance / M_PI, ASKEW)) > 0;
+static bool is_inside(const DistanceQuery *f, Vector3 p, double distance) {
+    return bvh_winding_number(&f->parts.bvh, f->weights, along(p, distance / M_PI, TIE_BREAKER)) >
+           0;
 }
 
 static DistanceSample sample_of(double distance, Vector3 normal) {
@@ -82,16 +85,16 @@ static DistanceSample sample_of(double distance, Vector3 normal) {
                             {(float)normal.x[0], (float)normal.x[1], (float)normal.x[2]}};
 }
 
-static void sample_row(const Field *f, int count, int j, int k, DistanceSample *row) {
+static void sample_row(const DistanceQuery *f, int count, int j, int k, DistanceSample *row) {
     double sign = 0; /* 0 where a surface may have come between this node and the last */
     for (int i = 0; i < count; i++) {
         const Vector3 p = node_at(f, i, j, k);
-        const Nearest near = nearest_find(&f->skin, p, f->reach);
+        const NearestPoint near = nearest_point(&f->surface, p, f->search_radius);
         const double distance = near.distance / f->spacing;
         if (sign == 0)
             sign = is_inside(f, p, near.distance) ? -1 : 1;
-        if (near.distance <= f->slack)
-            row[i] = sample_of(0, nearest_normal(&f->skin, p, 2 * f->slack));
+        if (near.distance <= f->tolerance)
+            row[i] = sample_of(0, nearest_normal(&f->surface, p, 2 * f->tolerance));
         else if (near.distance <= f->band * f->spacing + ROUNDING)
             row[i] = sample_of(sign * distance, times(sign, unit(near.offset)));
         else
@@ -103,14 +106,14 @@ static void sample_row(const Field *f, int count, int j, int k, DistanceSample *
 bool mesh_distance(const Mesh *mesh, const Lattice *lattice, double band, DistanceSample *samples,
                    WispError *error) {
     const int *const n = lattice->n;
-    Field f = {.band = band};
-    const bool ok = check_mesh(mesh, error) && frame(&f, mesh, lattice, error) &&
+    DistanceQuery f = {.band = band};
+    const bool ok = check_mesh(mesh, error) && normalize_lattice(&f, mesh, lattice, error) &&
                     find_surface(&f, mesh, n, error);
     for (int k = 0; ok && k < n[2]; k++)
         for (int j = 0; j < n[1]; j++)
             sample_row(&f, n[0], j, k, samples + n[0] * (j + (int64_t)n[1] * k));
     parts_free(&f.parts);
-    faces_free(&f.skin);
+    bvh_free(&f.surface);
     free(f.weights);
     return ok;
 }

@@ -9,7 +9,7 @@
 typedef struct {
     double area;
     Vector3 centroid;
-    bool is_repeat;
+    bool is_duplicate;
 } Patch;
 
 static void add_triangle(Patch *patch, const Mesh *mesh, int32_t t) {
@@ -18,41 +18,42 @@ static void add_triangle(Patch *patch, const Mesh *mesh, int32_t t) {
     const double area = face_area(&f);
     patch->area += area;
     if (area > 0)
-        patch->centroid = between(patch->centroid, face_middle(&f), area / patch->area);
+        patch->centroid = between(patch->centroid, face_centroid(&f), area / patch->area);
 }
 
 static bool coincide(const Patch *a, const Patch *b) {
-    return a != b && !a->is_repeat && !b->is_repeat && fabs(a->area - b->area) < TOUCH * a->area &&
-           length(minus(a->centroid, b->centroid)) < TOUCH;
+    return a != b && !a->is_duplicate && !b->is_duplicate &&
+           fabs(a->area - b->area) < CONTACT_TOLERANCE * a->area &&
+           length(minus(a->centroid, b->centroid)) < CONTACT_TOLERANCE;
 }
 
 static void compare_at_edge(const Mesh *mesh, int32_t *sets, Patch *patches, const Edge *uses,
                             int count) {
     for (const Edge *a = uses; a < uses + count; a++)
         for (const Edge *b = uses; b < a; b++) {
-            Patch *const patch = &patches[set_of(sets, a->triangle)];
-            if (coincide(patch, &patches[set_of(sets, b->triangle)]) &&
-                edge_cosine(mesh, a, b) > 1 - TOUCH)
-                patch->is_repeat = true;
+            Patch *const patch = &patches[union_find_root(sets, a->triangle)];
+            if (coincide(patch, &patches[union_find_root(sets, b->triangle)]) &&
+                edge_cosine(mesh, a, b) > 1 - CONTACT_TOLERANCE)
+                patch->is_duplicate = true;
         }
 }
 
-bool mark_repeated_patches(const Mesh *mesh, Edge *edges, bool *is_repeat, WispError *error) {
-    int32_t *const sets = sets_make(mesh->triangle_count, error);
+bool mark_duplicate_polygons(const Mesh *mesh, Edge *edges, bool *is_duplicate, WispError *error) {
+    int32_t *const sets = union_find_create(mesh->triangle_count, error);
     Patch *const patches = error_calloc(error, mesh->triangle_count, sizeof *patches);
     const bool ok = sets && patches;
     const Edge *const end = edges + 3 * mesh->triangle_count;
     int count;
     for (const Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) == 2)
-            sets_unite(sets, e[0].triangle, e[1].triangle);
+        if ((count = edges_count_uses(e, end)) == 2)
+            union_find_merge(sets, e[0].triangle, e[1].triangle);
     for (int32_t t = 0; ok && t < mesh->triangle_count; t++)
-        add_triangle(&patches[set_of(sets, t)], mesh, t);
+        add_triangle(&patches[union_find_root(sets, t)], mesh, t);
     for (const Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) > 2)
+        if ((count = edges_count_uses(e, end)) > 2)
             compare_at_edge(mesh, sets, patches, e, count);
     for (int32_t t = 0; ok && t < mesh->triangle_count; t++)
-        is_repeat[t] = patches[set_of(sets, t)].is_repeat;
+        is_duplicate[t] = patches[union_find_root(sets, t)].is_duplicate;
     free(sets);
     free(patches);
     return ok;

@@ -6,6 +6,6 @@
 
 /* Marks the triangles of every copy but one. No order around an edge can tell such copies apart, so
  * left in the mesh they would connect a solid's inside to its outside. */
-bool mark_repeated_patches(const Mesh *mesh, Edge *edges, bool *is_repeat, WispError *error);
+bool mark_duplicate_polygons(const Mesh *mesh, Edge *edges, bool *is_duplicate, WispError *error);
 
 #endif

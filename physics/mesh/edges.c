@@ -21,7 +21,7 @@ Edge *edges_list(const Mesh *mesh, WispError *error) {
     return edges;
 }
 
-int edges_alike(const Edge *first, const Edge *end) {
+int edges_count_uses(const Edge *first, const Edge *end) {
     int count = 1;
     while (first + count < end && first[count].low == first->low &&
            first[count].high == first->high)
@@ -38,7 +38,7 @@ void edges_sort_by_key(Edge *uses, int count) {
     qsort(uses, (size_t)count, sizeof *uses, by_key);
 }
 
-int edges_keyed_alike(const Edge *first, const Edge *end) {
+int edges_count_equal_keys(const Edge *first, const Edge *end) {
     int count = 1;
     while (first + count < end && first[count].key == first->key)
         count++;
@@ -56,7 +56,7 @@ static Vector3 inward(const Mesh *mesh, const Edge *use) {
 
 void edges_sort_by_angle(const Mesh *mesh, Edge *uses, int count) {
     const Vector3 axis = unit(edge_vector(mesh, uses));
-    const Vector3 u = cross(axis, ASKEW), v = cross(axis, u);
+    const Vector3 u = cross(axis, TIE_BREAKER), v = cross(axis, u);
     for (int i = 0; i < count; i++) {
         const Vector3 out = inward(mesh, &uses[i]);
         uses[i].key = atan2(dot(out, v), dot(out, u));

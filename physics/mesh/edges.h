@@ -18,11 +18,11 @@ typedef struct {
 Edge *edges_list(const Mesh *mesh, WispError *error);
 
 /* How many from `first` on are uses of its edge. */
-int edges_alike(const Edge *first, const Edge *end);
+int edges_count_uses(const Edge *first, const Edge *end);
 
 /* Sorts the uses of one edge by their keys, and counts how many from `first` on have its key. */
 void edges_sort_by_key(Edge *uses, int count);
-int edges_keyed_alike(const Edge *first, const Edge *end);
+int edges_count_equal_keys(const Edge *first, const Edge *end);
 
 /* Sorts the uses of one edge anticlockwise around it, and overwrites their keys. */
 void edges_sort_by_angle(const Mesh *mesh, Edge *uses, int count);

@@ -11,13 +11,13 @@ typedef struct {
 } Orientation;
 
 static int32_t patch_of(const Orientation *o, const Edge *use) {
-    return set_of(o->sides, 2 * use->triangle) / 2;
+    return union_find_root(o->sides, 2 * use->triangle) / 2;
 }
 
 /* Whether the triangles would run along their edge in the same direction, if their patch were
  * oriented. They cannot then continue each other. */
 static bool conflict(const Orientation *o, const Edge *a, const Edge *b) {
-    return set_of(o->sides, side_ahead(a)) == set_of(o->sides, side_ahead(b));
+    return union_find_root(o->sides, side_ahead(a)) == union_find_root(o->sides, side_ahead(b));
 }
 
 static void join_manifold_edge(const Orientation *o, const Edge *a, const Edge *b) {
@@ -29,8 +29,8 @@ static void join_manifold_edge(const Orientation *o, const Edge *a, const Edge *
         o->is_flap[(is_smaller ? a : b)->triangle] = true;
         return;
     }
-    sets_unite(o->sides, side_ahead(a), side_behind(b));
-    sets_unite(o->sides, side_behind(a), side_ahead(b));
+    union_find_merge(o->sides, side_ahead(a), side_behind(b));
+    union_find_merge(o->sides, side_behind(a), side_ahead(b));
 }
 
 /* Inside and outside alternate around an edge where a solid touches itself. */
@@ -64,7 +64,7 @@ static void resolve_branching(const Orientation *o, Edge *uses, int count) {
         e->key = o->is_flap[e->triangle] ? -1 : patch_of(o, e);
     edges_sort_by_key(uses, count);
     for (int first = 0, size; first < count; first += size) {
-        size = edges_keyed_alike(uses + first, uses + count);
+        size = edges_count_equal_keys(uses + first, uses + count);
         if (size > 1 && uses[first].key >= 0 && !alternates(o, uses + first, size))
             keep_straightest_pair(o, uses + first, size);
     }
@@ -76,21 +76,21 @@ static void join_manifold_edges(const Orientation *o, Edge *edges, const Edge *e
                                 bool *is_on_border) {
     int count;
     for (const Edge *e = edges; e < end; e += count)
-        if ((count = edges_alike(e, end)) != 2)
+        if ((count = edges_count_uses(e, end)) != 2)
             is_on_border[e->low] = is_on_border[e->high] = true;
     for (Edge *e = edges; e < end; e += count)
         e->key =
-            (count = edges_alike(e, end)) != 2
+            (count = edges_count_uses(e, end)) != 2
                 ? -1
                 : 2 * (is_on_border[e->low] && is_on_border[e->high]) + edge_is_crease(o->mesh, e);
     for (int turn = 0; turn < 4; turn++)
-        for (const Edge *e = edges; e < end; e += edges_alike(e, end))
+        for (const Edge *e = edges; e < end; e += edges_count_uses(e, end))
             if (e->key == turn)
                 join_manifold_edge(o, e, e + 1);
 }
 
 bool mark_flap_faces(const Mesh *mesh, Edge *edges, bool *is_flap, WispError *error) {
-    Orientation o = {mesh, .sides = sets_make(2 * mesh->triangle_count, error)};
+    Orientation o = {mesh, .sides = union_find_create(2 * mesh->triangle_count, error)};
     o.is_flap = is_flap;
     bool *const is_on_border = error_calloc(error, mesh->vertex_count, sizeof *is_on_border);
     const bool ok = o.sides && is_on_border;
@@ -99,7 +99,7 @@ bool mark_flap_faces(const Mesh *mesh, Edge *edges, bool *is_flap, WispError *er
         join_manifold_edges(&o, edges, end, is_on_border);
     int count;
     for (Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) > 2)
+        if ((count = edges_count_uses(e, end)) > 2)
             resolve_branching(&o, e, count);
     free(o.sides);
     free(is_on_border);

@@ -10,7 +10,7 @@
 enum { FACET, PATCH, KINDS };
 
 /* Of its patch's area. Half a side of a box, which is no flap, has a twelfth. */
-#define LARGEST_HINGED 0.05
+#define MAX_HINGED_FRACTION 0.05
 
 typedef struct {
     double area;
@@ -29,7 +29,7 @@ typedef struct {
 } Regions;
 
 static Region *region_of(const Regions *r, int kind, int32_t triangle) {
-    return &r->regions[kind][set_of(r->sets[kind], triangle)];
+    return &r->regions[kind][union_find_root(r->sets[kind], triangle)];
 }
 
 /* By how much the mesh's border gets shorter without it. */
@@ -50,9 +50,9 @@ static bool is_in_flap(const Regions *r, int32_t triangle) {
 }
 
 static void join_manifold_edge(const Regions *r, const Edge uses[2]) {
-    sets_unite(r->sets[PATCH], uses[0].triangle, uses[1].triangle);
+    union_find_merge(r->sets[PATCH], uses[0].triangle, uses[1].triangle);
     if (!edge_is_crease(r->mesh, uses))
-        sets_unite(r->sets[FACET], uses[0].triangle, uses[1].triangle);
+        union_find_merge(r->sets[FACET], uses[0].triangle, uses[1].triangle);
 }
 
 static bool is_within(const Regions *r, int kind, const Edge *uses, int count) {
@@ -74,11 +74,11 @@ static void measure_edge(const Regions *r, int kind, const Edge *uses, int count
 static void measure_regions(const Regions *r, const Edge *edges, const Edge *end) {
     int count;
     for (const Edge *e = edges; e < end; e += count)
-        if ((count = edges_alike(e, end)) == 2)
+        if ((count = edges_count_uses(e, end)) == 2)
             join_manifold_edge(r, e);
     for (int kind = 0; kind < KINDS; kind++) {
         for (const Edge *e = edges; e < end; e += count)
-            measure_edge(r, kind, e, count = edges_alike(e, end));
+            measure_edge(r, kind, e, count = edges_count_uses(e, end));
         for (int32_t t = 0; t < r->mesh->triangle_count; t++)
             region_of(r, kind, t)->area += length(triangle_area(r->mesh, t));
     }
@@ -115,7 +115,7 @@ static Region *likeliest_flap(const Regions *r, const Edge *uses, int count) {
 static void choose_branching_flaps(const Regions *r, const Edge *edges, const Edge *end) {
     int count;
     for (const Edge *e = edges; e < end; e += count) {
-        count = edges_alike(e, end);
+        count = edges_count_uses(e, end);
         for (Region *flap; count > 2 && (flap = likeliest_flap(r, e, count));)
             flap->is_flap = true;
     }
@@ -128,25 +128,26 @@ typedef struct {
 } Rim;
 
 static bool find_hubs(const Regions *r, const Edge *edges, const Edge *end, WispError *error) {
-    int32_t *const sets = sets_make(r->mesh->vertex_count, error);
-    Rim *const rims = error_calloc(error, r->mesh->vertex_count, sizeof *rims);
-    const bool ok = sets && rims;
+    int32_t *const sets = union_find_create(r->mesh->vertex_count, error);
+    Rim *const boundary_edges = error_calloc(error, r->mesh->vertex_count, sizeof *boundary_edges);
+    const bool ok = sets && boundary_edges;
     int count;
     for (const Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) == 1)
-            sets_unite(sets, e->low, e->high);
+        if ((count = edges_count_uses(e, end)) == 1)
+            union_find_merge(sets, e->low, e->high);
     for (const Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) == 1) {
-            Rim *const rim = &rims[set_of(sets, e->low)];
+        if ((count = edges_count_uses(e, end)) == 1) {
+            Rim *const rim = &boundary_edges[union_find_root(sets, e->low)];
             const Vector3 low = vector3_of(r->mesh->vertices[e->low]);
             rim->middle =
                 between(rim->middle, along(low, 0.5, edge_vector(r->mesh, e)), 1.0 / ++rim->edges);
         }
     for (const Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) == 1)
-            region_of(r, FACET, e->triangle)->hub = rims[set_of(sets, e->low)].middle;
+        if ((count = edges_count_uses(e, end)) == 1)
+            region_of(r, FACET, e->triangle)->hub =
+                boundary_edges[union_find_root(sets, e->low)].middle;
     free(sets);
-    free(rims);
+    free(boundary_edges);
     return ok;
 }
 
@@ -166,12 +167,12 @@ static void measure_saving(const Regions *r, const Edge *uses, int count) {
 static void choose_hinged_flaps(const Regions *r, const Edge *edges, const Edge *end) {
     int count;
     for (const Edge *e = edges; e < end; e += count)
-        measure_saving(r, e, count = edges_alike(e, end));
+        measure_saving(r, e, count = edges_count_uses(e, end));
     for (int32_t t = 0; t < r->mesh->triangle_count; t++) {
         Region *const facet = region_of(r, FACET, t);
         facet->is_flap |= facet->is_open && may_be_flap(r, FACET, t) &&
                           facet->saving > facet->area / 4 &&
-                          facet->area < LARGEST_HINGED * region_of(r, PATCH, t)->area;
+                          facet->area < MAX_HINGED_FRACTION * region_of(r, PATCH, t)->area;
     }
 }
 
@@ -179,7 +180,7 @@ bool mark_flap_regions(const Mesh *mesh, Edge *edges, bool *is_flap, WispError *
     Regions r = {.mesh = mesh};
     bool ok = true;
     for (int kind = 0; kind < KINDS; kind++) {
-        r.sets[kind] = sets_make(mesh->triangle_count, error);
+        r.sets[kind] = union_find_create(mesh->triangle_count, error);
         r.regions[kind] = error_calloc(error, mesh->triangle_count, sizeof(Region));
         ok = ok && r.sets[kind] && r.regions[kind];
     }

@@ -27,7 +27,7 @@ static int32_t part_of(const Walk *w, const Edge *rim) {
 /* Takes a rim of this part from the vertex, and returns its other vertex, or −1. */
 static int32_t step_from(Walk *w, int32_t vertex, int32_t part) {
     for (int32_t *link = &w->first[vertex]; *link >= 0; link = &w->next[*link]) {
-        const Edge *const rim = &w->shells->rims[*link];
+        const Edge *const rim = &w->shells->boundary_edges[*link];
         if (part_of(w, rim) == part) {
             w->taken[*link] = true;
             *link = w->next[*link];
@@ -66,25 +66,26 @@ static void walk_from(Walk *w, int32_t start, int32_t part) {
     }
 }
 
-static bool cap_rims(Mesh *mesh, const Shells *shells, WispError *error) {
-    const int32_t rims = shells->rim_count;
+static bool cap_loops(Mesh *mesh, const Shells *shells, WispError *error) {
+    const int32_t boundary_edges = shells->boundary_count;
     Walk w = {mesh,
               shells,
               .first = error_calloc(error, mesh->vertex_count, sizeof *w.first),
-              .next = error_calloc(error, rims, sizeof *w.next),
-              .taken = error_calloc(error, rims, sizeof *w.taken),
-              .path = error_calloc(error, rims + 1, sizeof *w.path),
+              .next = error_calloc(error, boundary_edges, sizeof *w.next),
+              .taken = error_calloc(error, boundary_edges, sizeof *w.taken),
+              .path = error_calloc(error, boundary_edges + 1, sizeof *w.path),
               .place = error_calloc(error, mesh->vertex_count, sizeof *w.place)};
     const bool ok = w.first && w.next && w.taken && w.path && w.place;
     if (ok)
         memset(w.first, -1, (size_t)mesh->vertex_count * sizeof *w.first);
-    for (int32_t e = 0; ok && e < rims; e++) {
-        w.next[e] = w.first[start_of(&shells->rims[e])];
-        w.first[start_of(&shells->rims[e])] = e;
+    for (int32_t e = 0; ok && e < boundary_edges; e++) {
+        w.next[e] = w.first[start_of(&shells->boundary_edges[e])];
+        w.first[start_of(&shells->boundary_edges[e])] = e;
     }
-    for (int32_t e = 0; ok && e < rims; e++)
+    for (int32_t e = 0; ok && e < boundary_edges; e++)
         if (!w.taken[e])
-            walk_from(&w, start_of(&shells->rims[e]), part_of(&w, &shells->rims[e]));
+            walk_from(&w, start_of(&shells->boundary_edges[e]),
+                      part_of(&w, &shells->boundary_edges[e]));
     free(w.first);
     free(w.next);
     free(w.taken);
@@ -93,14 +94,14 @@ static bool cap_rims(Mesh *mesh, const Shells *shells, WispError *error) {
     return ok;
 }
 
-bool mesh_cap(Mesh *mesh, WispError *error) {
+bool mesh_fill_holes(Mesh *mesh, WispError *error) {
     Shells shells;
-    Mesh roomy = {0};
+    Mesh enlarged = {0};
     const bool ok = shells_find(&shells, mesh, error) &&
-                    mesh_copy(&roomy, mesh, shells.rim_count, error) &&
-                    cap_rims(&roomy, &shells, error);
+                    mesh_copy(&enlarged, mesh, shells.boundary_count, error) &&
+                    cap_loops(&enlarged, &shells, error);
     shells_free(&shells);
     mesh_free(mesh);
-    *mesh = roomy;
+    *mesh = enlarged;
     return ok;
 }

@@ -6,6 +6,6 @@
 
 /* Appends, for each loop of open edges, a vertex at its middle and a fan of triangles. These have
  * that vertex as their last corner, and face either way. */
-bool mesh_cap(Mesh *mesh, WispError *error);
+bool mesh_fill_holes(Mesh *mesh, WispError *error);
 
 #endif

@@ -10,7 +10,7 @@
 
 /* A repair joins the triangles that it leaves, which may reveal another fault. The limit keeps the
  * time in bounds for a mesh that is all faults. */
-enum { MOST_ROUNDS = 16 };
+enum { MAX_ROUNDS = 16 };
 
 static int64_t count_marked(const Mesh *mesh, const bool *is_marked) {
     int64_t count = 0;
@@ -32,20 +32,21 @@ static bool drop(Mesh *mesh, const bool *is_marked, WispError *error) {
 /* The marked triangles share one new copy of each vertex that they use. */
 static bool detach(Mesh *mesh, const bool *is_marked, WispError *error) {
     int32_t *const copies = error_calloc(error, mesh->vertex_count, sizeof *copies);
-    Mesh roomy = {0};
-    const bool ok = copies && mesh_copy(&roomy, mesh, 3 * count_marked(mesh, is_marked), error);
-    for (int64_t t = 0; ok && t < roomy.triangle_count; t++)
+    Mesh enlarged = {0};
+    const bool ok = copies && mesh_copy(&enlarged, mesh, 3 * count_marked(mesh, is_marked), error);
+    for (int64_t t = 0; ok && t < enlarged.triangle_count; t++)
         for (int c = 0; is_marked[t] && c < 3; c++) {
-            const int32_t v = roomy.triangles[t][c];
+            const int32_t v = enlarged.triangles[t][c];
             if (!copies[v]) {
-                copies[v] = (int32_t)roomy.vertex_count++;
-                memcpy(roomy.vertices[copies[v]], roomy.vertices[v], sizeof *roomy.vertices);
+                copies[v] = (int32_t)enlarged.vertex_count++;
+                memcpy(enlarged.vertices[copies[v]], enlarged.vertices[v],
+                       sizeof *enlarged.vertices);
             }
-            roomy.triangles[t][c] = copies[v];
+            enlarged.triangles[t][c] = copies[v];
         }
     free(copies);
     mesh_free(mesh);
-    *mesh = roomy;
+    *mesh = enlarged;
     return ok;
 }
 
@@ -54,7 +55,7 @@ static const struct {
     bool (*mark)(const Mesh *, Edge *, bool *, WispError *);
     bool (*apply)(Mesh *, const bool *, WispError *);
 } repairs[] = {
-    {mark_repeated_patches, drop},
+    {mark_duplicate_polygons, drop},
     {mark_flap_regions, detach},
     {mark_flap_faces, detach},
 };
@@ -76,9 +77,9 @@ static bool repair_once(Mesh *mesh, bool *has_changed, WispError *error) {
     return ok;
 }
 
-bool mesh_resolve_edges(Mesh *mesh, WispError *error) {
+bool mesh_resolve_nonmanifold_edges(Mesh *mesh, WispError *error) {
     bool has_changed = true;
-    for (int round = 0; has_changed && round < MOST_ROUNDS; round++)
+    for (int round = 0; has_changed && round < MAX_ROUNDS; round++)
         if (!repair_once(mesh, &has_changed, error))
             return false;
     return true;

@@ -8,6 +8,6 @@
  * surface that branches off along an edge, twists the rest like a Möbius strip, or hinges on the
  * rim of a hole. The open edges then form loops around the holes. Edges where closed cells meet
  * stay as they are, and no triangle moves. Free the mesh after a failure too. */
-bool mesh_resolve_edges(Mesh *mesh, WispError *error);
+bool mesh_resolve_nonmanifold_edges(Mesh *mesh, WispError *error);
 
 #endif

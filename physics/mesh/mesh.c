@@ -5,10 +5,10 @@
 
 #include "physics/mesh/vector3.h"
 
-bool mesh_copy(Mesh *copy, const Mesh *mesh, int64_t spare, WispError *error) {
+bool mesh_copy(Mesh *copy, const Mesh *mesh, int64_t extra, WispError *error) {
     *copy = *mesh;
-    copy->vertices = error_calloc(error, mesh->vertex_count + spare, sizeof *mesh->vertices);
-    copy->triangles = error_calloc(error, mesh->triangle_count + spare, sizeof *mesh->triangles);
+    copy->vertices = error_calloc(error, mesh->vertex_count + extra, sizeof *mesh->vertices);
+    copy->triangles = error_calloc(error, mesh->triangle_count + extra, sizeof *mesh->triangles);
     if (!copy->vertices || !copy->triangles)
         return false;
     memcpy(copy->vertices, mesh->vertices, (size_t)mesh->vertex_count * sizeof *mesh->vertices);

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-enum { MESH_MOST_TRIANGLES = 20000000 };
+enum { MESH_MAX_TRIANGLES = 20000000 };
 
 typedef struct {
     int64_t vertex_count, triangle_count;
@@ -13,7 +13,7 @@ typedef struct {
 } Mesh;
 
 /* The copy has room for `spare` more vertices and triangles. Free it after a failure too. */
-bool mesh_copy(Mesh *copy, const Mesh *mesh, int64_t spare, WispError *error);
+bool mesh_copy(Mesh *copy, const Mesh *mesh, int64_t extra, WispError *error);
 void mesh_free(Mesh *mesh);
 
 /* The box around the vertices that triangles use. */

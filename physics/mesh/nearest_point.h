@@ -7,13 +7,13 @@
 typedef struct {
     double distance;
     Vector3 offset; /* from the surface to the point */
-} Nearest;
+} NearestPoint;
 
 /* With nothing within reach, the distance is `reach` and the offset zero. */
-Nearest nearest_find(const Faces *skin, Vector3 p, double reach);
+NearestPoint nearest_point(const Bvh *surface, Vector3 p, double reach);
 
 /* The outward normal at a point that is within `slack` of the surface. On an edge or a corner it is
  * the mean over the planes that meet there. A sheet gives its side toward ASKEW. */
-Vector3 nearest_normal(const Faces *skin, Vector3 p, double slack);
+Vector3 nearest_normal(const Bvh *surface, Vector3 p, double slack);
 
 #endif

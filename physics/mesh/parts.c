@@ -71,7 +71,7 @@ static bool orient(Parts *parts, const Mesh *mesh, const Shells *s, int32_t firs
         Part *const part = &parts->list[f.part];
         const double area = f.hole ? 0 : face_area(&f);
         *part = (Part){volumes[o.outer], part->area + area, part->outward + facing * area};
-        ok = (f.hole && !f.part) || faces_add(&parts->faces, &f, error);
+        ok = (f.hole && !f.part) || bvh_add(&parts->bvh, &f, error);
     }
     free(volumes);
     free(outlines);
@@ -80,19 +80,19 @@ static bool orient(Parts *parts, const Mesh *mesh, const Shells *s, int32_t firs
 
 bool parts_find(Parts *parts, Mesh *mesh, WispError *error) {
     *parts = (Parts){0};
-    if (!mesh_weld(mesh, SEAM, error) || !mesh_resolve_edges(mesh, error))
+    if (!mesh_weld(mesh, SEAM, error) || !mesh_resolve_nonmanifold_edges(mesh, error))
         return false;
     const int32_t first_hub = (int32_t)mesh->vertex_count;
     Shells shells = {0};
-    const bool ok = mesh_cap(mesh, error) && shells_find(&shells, mesh, error) &&
+    const bool ok = mesh_fill_holes(mesh, error) && shells_find(&shells, mesh, error) &&
                     orient(parts, mesh, &shells, first_hub, error);
     shells_free(&shells);
-    if (ok && parts->faces.count == 0)
+    if (ok && parts->bvh.count == 0)
         return error_set(error, WISP_BAD_INPUT, "none of the mesh's triangles has any area");
-    return ok && faces_index(&parts->faces, error);
+    return ok && bvh_build(&parts->bvh, error);
 }
 
 void parts_free(Parts *parts) {
-    faces_free(&parts->faces);
+    bvh_free(&parts->bvh);
     free(parts->list);
 }

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Number 0 stands for no part and no hole, and both counts include it. */
 typedef struct {
-    Faces faces;
+    Bvh bvh;
     Part *list;
     int32_t count, hole_count;
 } Parts;

@@ -20,7 +20,7 @@ static DistanceSample *node_beside(Nodes nodes, const int at[3], const int step[
 }
 
 /* The surface passes between two nodes of unlike sign, so neither is over a spacing from it. */
-static void meet(DistanceSample *s, int axis, float toward_other) {
+static void clamp_at_crossing(DistanceSample *s, int axis, float toward_other) {
     if (fabsf(s->distance) <= 1)
         return;
     *s = (DistanceSample){.distance = copysignf(0.5F, s->distance)};
@@ -33,15 +33,15 @@ static void find_crossings(Nodes nodes, DistanceSample *s, const int at[3], int 
         step[axis] = direction;
         DistanceSample *other = node_beside(nodes, at, step);
         if (other && (other->distance > 0) != (s->distance > 0)) {
-            meet(s, axis, (float)direction);
-            meet(other, axis, (float)-direction);
+            clamp_at_crossing(s, axis, (float)direction);
+            clamp_at_crossing(other, axis, (float)-direction);
         }
     }
 }
 
 /* The surface lies at −distance · normal from a node. That is told only to nodes further from it:
  * too small a distance would otherwise make a surface where there is none. */
-static void tell(const DistanceSample *from, DistanceSample *to, const int step[3]) {
+static void propagate(const DistanceSample *from, DistanceSample *to, const int step[3]) {
     float away[3], square = 0;
     for (int axis = 0; axis < 3; axis++) {
         away[axis] = (float)step[axis] + from->distance * from->normal[axis];
@@ -56,7 +56,7 @@ static void tell(const DistanceSample *from, DistanceSample *to, const int step[
 }
 
 /* The 13 of its 26 neighbours that the pass has yet to visit. */
-static void tell_ahead(Nodes nodes, DistanceSample *s, const int at[3], int direction) {
+static void propagate_ahead(Nodes nodes, DistanceSample *s, const int at[3], int direction) {
     if (s->normal[0] == 0 && s->normal[1] == 0 && s->normal[2] == 0)
         return;
     for (int m = 14; m < 27; m++) {
@@ -64,13 +64,13 @@ static void tell_ahead(Nodes nodes, DistanceSample *s, const int at[3], int dire
                              direction * (m / 9 - 1)};
         DistanceSample *other = node_beside(nodes, at, step);
         if (other)
-            tell(s, other, step);
+            propagate(s, other, step);
     }
 }
 
 /* In the order of storage, or against it if the direction is −1. */
-static void pass(Nodes nodes, int direction,
-                 void (*visit)(Nodes, DistanceSample *, const int[3], int)) {
+static void sweep(Nodes nodes, int direction,
+                  void (*visit)(Nodes, DistanceSample *, const int[3], int)) {
     const int *n = nodes.n;
     const int64_t rows = (int64_t)n[1] * n[2];
     for (int64_t r = 0; r < rows; r++) {
@@ -85,7 +85,7 @@ static void pass(Nodes nodes, int direction,
 
 void distances_tighten(DistanceSample *samples, const int n[3]) {
     const Nodes nodes = {samples, n};
-    pass(nodes, 1, find_crossings);
-    pass(nodes, 1, tell_ahead);
-    pass(nodes, -1, tell_ahead);
+    sweep(nodes, 1, find_crossings);
+    sweep(nodes, 1, propagate_ahead);
+    sweep(nodes, -1, propagate_ahead);
 }

@@ -8,8 +8,8 @@
 static void join_around(Shells *s, const Edge *uses, int count) {
     for (int i = 0; i < count; i++) {
         const Edge *const a = &uses[i], *const b = &uses[(i + 1) % count];
-        sets_unite(s->shell, side_ahead(a), side_behind(b));
-        sets_unite(s->part, a->triangle, b->triangle);
+        union_find_merge(s->shell, side_ahead(a), side_behind(b));
+        union_find_merge(s->part, a->triangle, b->triangle);
     }
 }
 
@@ -19,7 +19,7 @@ static int join_pairs(Shells *s, Edge *uses, int count) {
     edges_sort_by_key(uses, count);
     int left = 0;
     for (int first = 0, end = 0; first < count; first = end) {
-        end += edges_keyed_alike(uses + first, uses + count);
+        end += edges_count_equal_keys(uses + first, uses + count);
         if (end - first == 2)
             join_around(s, uses + first, 2);
         else
@@ -32,17 +32,17 @@ static int join_pairs(Shells *s, Edge *uses, int count) {
 static void join_all(Shells *s, const Mesh *mesh, Edge *edges, const Edge *end) {
     int count;
     for (Edge *e = edges; e < end; e += count)
-        if ((count = edges_alike(e, end)) == 2)
+        if ((count = edges_count_uses(e, end)) == 2)
             join_around(s, e, 2);
     for (Edge *e = edges; e < end; e++)
-        e->key = set_of(s->part, e->triangle);
+        e->key = union_find_root(s->part, e->triangle);
     for (Edge *e = edges; e < end; e += count) {
-        count = edges_alike(e, end);
+        count = edges_count_uses(e, end);
         const int left = count == 2 ? 0 : join_pairs(s, e, count);
         if (left > 2)
             edges_sort_by_angle(mesh, e, left);
         if (left == 1)
-            edges[s->rim_count++] = *e;
+            edges[s->boundary_count++] = *e;
         else
             join_around(s, e, left);
     }
@@ -50,25 +50,26 @@ static void join_all(Shells *s, const Mesh *mesh, Edge *edges, const Edge *end) 
 
 /* Until they meet around its rims, an open surface has two shells. The rims are directed as if all
  * its triangles faced the lower one. */
-static void join_rims(Shells *s) {
-    for (Edge *e = s->rims; e < s->rims + s->rim_count; e++)
-        e->rises = set_of(s->shell, side_ahead(e)) < set_of(s->shell, side_behind(e));
-    for (const Edge *e = s->rims; e < s->rims + s->rim_count; e++)
+static void join_boundaries(Shells *s) {
+    for (Edge *e = s->boundary_edges; e < s->boundary_edges + s->boundary_count; e++)
+        e->rises =
+            union_find_root(s->shell, side_ahead(e)) < union_find_root(s->shell, side_behind(e));
+    for (const Edge *e = s->boundary_edges; e < s->boundary_edges + s->boundary_count; e++)
         join_around(s, e, 1);
 }
 
 bool shells_find(Shells *s, const Mesh *mesh, WispError *error) {
     const int32_t count = (int32_t)mesh->triangle_count;
-    *s = (Shells){.part = sets_make(count, error),
-                  .shell = sets_make(2 * count, error),
-                  .rims = edges_list(mesh, error)};
-    if (!s->part || !s->shell || !s->rims)
+    *s = (Shells){.part = union_find_create(count, error),
+                  .shell = union_find_create(2 * count, error),
+                  .boundary_edges = edges_list(mesh, error)};
+    if (!s->part || !s->shell || !s->boundary_edges)
         return false;
-    join_all(s, mesh, s->rims, s->rims + 3 * count);
-    join_rims(s);
+    join_all(s, mesh, s->boundary_edges, s->boundary_edges + 3 * count);
+    join_boundaries(s);
     for (int32_t side = 0; side < 2 * count; side++) {
-        s->shell[side] = set_of(s->shell, side);
-        s->part[side / 2] = set_of(s->part, side / 2);
+        s->shell[side] = union_find_root(s->shell, side);
+        s->part[side / 2] = union_find_root(s->part, side / 2);
     }
     return true;
 }
@@ -76,5 +77,5 @@ bool shells_find(Shells *s, const Mesh *mesh, WispError *error) {
 void shells_free(Shells *s) {
     free(s->part);
     free(s->shell);
-    free(s->rims);
+    free(s->boundary_edges);
 }

@@ -9,8 +9,9 @@
 typedef struct {
     int32_t *part;  /* for each triangle, the lowest triangle of its part */
     int32_t *shell; /* the same for sides: 2t is the front of triangle t, and 2t + 1 its back */
-    Edge *rims;     /* the edges where a triangle has no neighbour; by `rises`, they run in loops */
-    int32_t rim_count;
+    Edge *boundary_edges; /* the edges where a triangle has no neighbour; by `rises`, they run in
+                             loops */
+    int32_t boundary_count;
 } Shells;
 
 bool shells_find(Shells *shells, const Mesh *mesh, WispError *error);

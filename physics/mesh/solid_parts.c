@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A cube with no lid lacks a fifth of the area that it has, and half a sphere lacks half. */
-#define MOST_MISSING 0.25
+#define MAX_MISSING_FRACTION 0.25
 
 typedef struct {
     int32_t part, edges, buried_edges;
@@ -23,24 +23,24 @@ typedef struct {
     Openings *openings;
     int *weights, *facings;
     int *alone; /* weights that are 0 between uses */
-} Verdict;
+} Classifier;
 
 /* Whether the wall falls away from this cap at its rim by over 30°. Around a hole that damage left,
  * it runs on nearly level. */
-static bool is_steep(Verdict *v, const Face *cap) {
+static bool is_steep(Classifier *v, const Face *cap) {
     const Vector3 edge = minus(cap->corner[1], cap->corner[0]);
     const Vector3 down = along(cross(edge, cap->normal), -length(edge) / sqrt(3), cap->normal);
     const Vector3 probe = along(along(cap->corner[0], 0.5, edge), 0.01, down);
     v->alone[cap->part] = 1;
-    const int winding = faces_winding(&v->parts->faces, v->alone, probe);
+    const int winding = bvh_winding_number(&v->parts->bvh, v->alone, probe);
     v->alone[cap->part] = 0;
     return winding <= 0;
 }
 
-static void measure_holes(Verdict *v) {
-    const Faces *const faces = &v->parts->faces;
+static void measure_holes(Classifier *v) {
+    const Bvh *const bvh = &v->parts->bvh;
     memset(v->holes, 0, (size_t)v->parts->hole_count * sizeof *v->holes);
-    for (const Face *f = faces->list; f < faces->list + faces->count; f++) {
+    for (const Face *f = bvh->list; f < bvh->list + bvh->count; f++) {
         if (!f->hole || v->weights[f->part])
             continue;
         const Vector3 rim = between(between(f->corner[0], f->corner[1], 0.5), f->corner[2], 0.01);
@@ -48,7 +48,8 @@ static void measure_holes(Verdict *v) {
         h->part = f->part;
         h->edges++;
         h->steep_length += is_steep(v, f) ? length(face_edge(f, 0)) : 0;
-        h->buried_edges += faces_winding(faces, v->weights, along(rim, TOUCH, f->normal)) > 0;
+        h->buried_edges +=
+            bvh_winding_number(bvh, v->weights, along(rim, CONTACT_TOLERANCE, f->normal)) > 0;
         h->area += face_area(f);
         h->perimeter += length(minus(f->corner[1], f->corner[0]));
     }
@@ -63,7 +64,7 @@ static bool is_mouth(const Hole *h, const Part *part) {
 
 /* Makes solid each part that lacks little and is no tube. A hole in or on a solid does not count:
  * that is how a limb is stuck to a body. Returns whether it found any. */
-static bool find_solids(Verdict *v) {
+static bool find_solids(Classifier *v) {
     measure_holes(v);
     memset(v->openings, 0, (size_t)v->parts->count * sizeof *v->openings);
     for (const Hole *h = v->holes; h < v->holes + v->parts->hole_count; h++)
@@ -75,7 +76,8 @@ static bool find_solids(Verdict *v) {
     bool found = false;
     for (int32_t p = 1; p < v->parts->count; p++) {
         const Openings o = v->openings[p];
-        if (!v->weights[p] && o.mouths < 2 && o.area <= MOST_MISSING * v->parts->list[p].area) {
+        if (!v->weights[p] && o.mouths < 2 &&
+            o.area <= MAX_MISSING_FRACTION * v->parts->list[p].area) {
             v->weights[p] = 1;
             found = true;
         }
@@ -84,39 +86,41 @@ static bool find_solids(Verdict *v) {
 }
 
 /* A cavity lies wholly within solids that, in the mesh, face the other way from itself. */
-static void find_cavities(Verdict *v) {
-    const Faces *const faces = &v->parts->faces;
+static void find_cavities(Classifier *v) {
+    const Bvh *const bvh = &v->parts->bvh;
     for (int32_t p = 1; p < v->parts->count; p++) {
         v->facings[p] = v->parts->list[p].outward < 0 ? -v->weights[p] : v->weights[p];
         v->weights[p] = -v->weights[p];
     }
-    for (const Face *f = faces->list; f < faces->list + faces->count; f++) {
+    for (const Face *f = bvh->list; f < bvh->list + bvh->count; f++) {
         if (v->weights[f->part] >= 0)
             continue;
         const int own = v->facings[f->part];
         v->facings[f->part] = 0;
-        if (own * faces_winding(faces, v->facings, along(face_middle(f), TOUCH, f->normal)) >= 0)
+        if (own * bvh_winding_number(bvh, v->facings,
+                                     along(face_centroid(f), CONTACT_TOLERANCE, f->normal)) >=
+            0)
             v->weights[f->part] = 1;
         v->facings[f->part] = own;
     }
 }
 
-static bool uncap_sheets(Faces *faces, const int *weights, WispError *error) {
-    const int32_t count = faces->count;
-    faces->count = 0;
+static bool uncap_sheets(Bvh *bvh, const int *weights, WispError *error) {
+    const int32_t count = bvh->count;
+    bvh->count = 0;
     for (int32_t i = 0; i < count; i++)
-        if (!faces->list[i].hole || weights[faces->list[i].part])
-            faces->list[faces->count++] = faces->list[i];
-    return faces->count == count || faces_index(faces, error);
+        if (!bvh->list[i].hole || weights[bvh->list[i].part])
+            bvh->list[bvh->count++] = bvh->list[i];
+    return bvh->count == count || bvh_build(bvh, error);
 }
 
-int *solids_weigh(Parts *parts, WispError *error) {
-    Verdict v = {parts,
-                 .holes = error_calloc(error, parts->hole_count, sizeof *v.holes),
-                 .openings = error_calloc(error, parts->count, sizeof *v.openings),
-                 .weights = error_calloc(error, parts->count, sizeof *v.weights),
-                 .facings = error_calloc(error, parts->count, sizeof *v.facings),
-                 .alone = error_calloc(error, parts->count, sizeof *v.alone)};
+int *parts_classify(Parts *parts, WispError *error) {
+    Classifier v = {parts,
+                    .holes = error_calloc(error, parts->hole_count, sizeof *v.holes),
+                    .openings = error_calloc(error, parts->count, sizeof *v.openings),
+                    .weights = error_calloc(error, parts->count, sizeof *v.weights),
+                    .facings = error_calloc(error, parts->count, sizeof *v.facings),
+                    .alone = error_calloc(error, parts->count, sizeof *v.alone)};
     const bool ok = v.holes && v.openings && v.weights && v.facings && v.alone;
     if (ok && find_solids(&v)) {
         find_cavities(&v);
@@ -127,7 +131,7 @@ int *solids_weigh(Parts *parts, WispError *error) {
     free(v.openings);
     free(v.facings);
     free(v.alone);
-    if (ok && uncap_sheets(&parts->faces, v.weights, error))
+    if (ok && uncap_sheets(&parts->bvh, v.weights, error))
         return v.weights;
     free(v.weights);
     return NULL;

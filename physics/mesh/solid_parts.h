@@ -6,6 +6,6 @@
 
 /* A weight for each part: 1 for a solid, −1 for a cavity and 0 for a sheet, whose caps it removes.
  * A point is inside where its winding number is positive. The caller frees them. */
-int *solids_weigh(Parts *parts, WispError *error);
+int *parts_classify(Parts *parts, WispError *error);
 
 #endif

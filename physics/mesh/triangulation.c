@@ -45,10 +45,10 @@ static bool is_ear(const Ring *r, int32_t i) {
 
 /* After a whole round with no ear it cuts off whatever comes. Returns whether it never had to. */
 static bool clip_ears(Ring *r, int32_t (*triangles)[3]) {
-    bool tangled = false;
+    bool self_intersects = false;
     for (int32_t i = 0, misses = 0; r->count >= 3; i = (i + 1) % r->count) {
-        if (!tangled && r->count > 3 && !is_ear(r, i)) {
-            tangled = ++misses > r->count;
+        if (!self_intersects && r->count > 3 && !is_ear(r, i)) {
+            self_intersects = ++misses > r->count;
             continue;
         }
         for (int c = 0; c < 3; c++)
@@ -58,11 +58,11 @@ static bool clip_ears(Ring *r, int32_t (*triangles)[3]) {
         memmove(r->vertices + tip, r->vertices + tip + 1, (r->count - tip) * sizeof *r->vertices);
         misses = 0;
     }
-    return !tangled;
+    return !self_intersects;
 }
 
-PolygonResult polygon_recut(Mesh *mesh, int64_t first, int32_t corners) {
-    int32_t vertices[POLYGON_MOST_CONCAVE];
+PolygonResult polygon_triangulate(Mesh *mesh, int64_t first, int32_t corners) {
+    int32_t vertices[POLYGON_MAX_CONCAVE_CORNERS];
     Ring r = {mesh, .count = corners, .vertices = vertices};
     for (int32_t i = 0; i < corners - 2; i++)
         r.up = along(r.up, 1, triangle_area(mesh, first + i));
@@ -71,9 +71,9 @@ PolygonResult polygon_recut(Mesh *mesh, int64_t first, int32_t corners) {
         folds |= dot(triangle_area(mesh, first + i), r.up) < -1e-12 * dot(r.up, r.up);
     if (!folds)
         return POLYGON_DONE;
-    if (corners > POLYGON_MOST_CONCAVE)
+    if (corners > POLYGON_MAX_CONCAVE_CORNERS)
         return POLYGON_TOO_LARGE;
     for (int32_t i = 0; i < corners; i++)
         vertices[i] = i < 2 ? mesh->triangles[first][i] : mesh->triangles[first + i - 2][2];
-    return clip_ears(&r, mesh->triangles + first) ? POLYGON_DONE : POLYGON_TANGLED;
+    return clip_ears(&r, mesh->triangles + first) ? POLYGON_DONE : POLYGON_SELF_INTERSECTING;
 }

@@ -5,22 +5,22 @@
 #include "base/error.h"
 
 /* Each of the members from 0 to count − 1 is a set of its own. The caller frees them. */
-static inline int32_t *sets_make(int64_t count, WispError *error) {
+static inline int32_t *union_find_create(int64_t count, WispError *error) {
     int32_t *const sets = error_calloc(error, count, sizeof *sets);
     for (int32_t member = 0; sets && member < count; member++)
         sets[member] = member;
     return sets;
 }
 
-static inline int32_t set_of(int32_t *sets, int32_t member) {
+static inline int32_t union_find_root(int32_t *sets, int32_t member) {
     while (sets[member] != member)
         member = sets[member] = sets[sets[member]];
     return member;
 }
 
-static inline void sets_unite(int32_t *sets, int32_t a, int32_t b) {
-    a = set_of(sets, a);
-    b = set_of(sets, b);
+static inline void union_find_merge(int32_t *sets, int32_t a, int32_t b) {
+    a = union_find_root(sets, a);
+    b = union_find_root(sets, b);
     sets[a > b ? a : b] = a > b ? b : a;
 }
 

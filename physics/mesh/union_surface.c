@@ -3,16 +3,16 @@
 #include <stdlib.h>
 
 /* A clip adds at most one corner to a convex piece, and pieces of over half as many are halved. */
-enum { MOST_CORNERS = 16, MOST_PENDING = 4096, CUTS_A_FACE = 64, SPARE_CUTS = 1 << 20 };
+enum { MAX_CORNERS = 16, MAX_PENDING = 4096, CUTS_PER_FACE = 64, EXTRA_CUTS = 1 << 20 };
 
 /* A convex piece of a face. */
 typedef struct {
     int count;
-    Vector3 corner[MOST_CORNERS];
+    Vector3 corner[MAX_CORNERS];
 } Piece;
 
 typedef struct {
-    const Faces *faces;
+    const Bvh *bvh;
     const int *weights;
     const Face *face; /* that the pieces are of */
     Piece piece;      /* in hand */
@@ -28,7 +28,7 @@ static Piece piece_of(const Face *f) {
 static Piece clip(const Piece *p, Vector3 base, Vector3 normal, double margin) {
     Piece kept;
     kept.count = 0;
-    for (int i = 0; i < p->count && kept.count + 2 <= MOST_CORNERS; i++) {
+    for (int i = 0; i < p->count && kept.count + 2 <= MAX_CORNERS; i++) {
         const Vector3 a = p->corner[i], b = p->corner[(i + 1) % p->count];
         const double from = dot(normal, minus(a, base)) - margin;
         const double to = dot(normal, minus(b, base)) - margin;
@@ -44,27 +44,28 @@ static Piece clip(const Piece *p, Vector3 base, Vector3 normal, double margin) {
 static bool straddles(const Vector3 *corners, int count, const Face *f, double margin) {
     double low = HUGE_VAL, high = -HUGE_VAL;
     for (int i = 0; i < count; i++) {
-        low = lesser(low, face_height(f, corners[i]));
-        high = greater(high, face_height(f, corners[i]));
+        low = lesser(low, face_plane_distance(f, corners[i]));
+        high = greater(high, face_plane_distance(f, corners[i]));
     }
     return low < -margin && high > margin;
 }
 
 /* Whether a solid's face crosses or touches the piece in hand, away from its edges. */
-static bool cuts(const Face *blade, void *context) {
+static bool cuts(const Face *cutting_face, void *context) {
     const Cutter *const c = context;
     const Piece *const p = &c->piece;
-    if (!c->weights[blade->part] || !straddles(p->corner, p->count, blade, TOUCH) ||
-        !straddles(blade->corner, 3, c->face, -TOUCH))
+    if (!c->weights[cutting_face->part] ||
+        !straddles(p->corner, p->count, cutting_face, CONTACT_TOLERANCE) ||
+        !straddles(cutting_face->corner, 3, c->face, -CONTACT_TOLERANCE))
         return false;
     const Vector3 up = c->face->normal;
-    Piece contact = piece_of(blade);
-    contact = clip(&contact, p->corner[0], up, -TOUCH);
-    contact = clip(&contact, p->corner[0], times(-1, up), -TOUCH);
+    Piece contact = piece_of(cutting_face);
+    contact = clip(&contact, p->corner[0], up, -CONTACT_TOLERANCE);
+    contact = clip(&contact, p->corner[0], times(-1, up), -CONTACT_TOLERANCE);
     for (int i = 0; i < p->count && contact.count > 0; i++) {
         const Vector3 edge = minus(p->corner[(i + 1) % p->count], p->corner[i]);
-        if (length(edge) > TOUCH)
-            contact = clip(&contact, p->corner[i], unit(cross(up, edge)), TOUCH / 2);
+        if (length(edge) > CONTACT_TOLERANCE)
+            contact = clip(&contact, p->corner[i], unit(cross(up, edge)), CONTACT_TOLERANCE / 2);
     }
     return contact.count > 0;
 }
@@ -72,7 +73,7 @@ static bool cuts(const Face *blade, void *context) {
 /* Puts the two halves of the piece in hand there, unless it can stay whole. */
 static bool split(Cutter *c, Piece halves[2]) {
     const Piece *const p = &c->piece;
-    if (p->count > MOST_CORNERS / 2) {
+    if (p->count > MAX_CORNERS / 2) {
         halves[0] = *p;
         halves[0].count = p->count / 2 + 1;
         halves[1] = (Piece){1, {p->corner[0]}};
@@ -80,61 +81,64 @@ static bool split(Cutter *c, Piece halves[2]) {
             halves[1].corner[halves[1].count++] = p->corner[i];
         return true;
     }
-    const Face *const blade = faces_find(c->faces, (Hull){p->corner, p->count, TOUCH}, cuts, c);
-    for (int h = 0; blade && h < 2; h++)
-        halves[h] = clip(p, blade->corner[0], times(h ? -1 : 1, blade->normal), 0);
-    return blade != NULL;
+    const Face *const cutting_face =
+        bvh_find(c->bvh, (Hull){p->corner, p->count, CONTACT_TOLERANCE}, cuts, c);
+    for (int h = 0; cutting_face && h < 2; h++)
+        halves[h] = clip(p, cutting_face->corner[0], times(h ? -1 : 1, cutting_face->normal), 0);
+    return cutting_face != NULL;
 }
 
 /* Nothing crosses the piece in hand, so a point on each side of it speaks for all of it. */
-static bool keep_if_bare(const Cutter *c, Faces *skin, WispError *error) {
+static bool keep_if_exposed(const Cutter *c, Bvh *surface, WispError *error) {
     const Piece *const p = &c->piece;
     Vector3 middle = {{0}};
     for (int i = 0; i < p->count; i++)
         middle = between(middle, p->corner[i], 1.0 / (i + 1));
     const Vector3 up = c->face->normal;
-    const bool above = faces_winding(c->faces, c->weights, along(middle, TOUCH, up)) > 0;
-    const bool below = faces_winding(c->faces, c->weights, along(middle, -TOUCH, up)) > 0;
+    const bool above =
+        bvh_winding_number(c->bvh, c->weights, along(middle, CONTACT_TOLERANCE, up)) > 0;
+    const bool below =
+        bvh_winding_number(c->bvh, c->weights, along(middle, -CONTACT_TOLERANCE, up)) > 0;
     if (above == below && (above || c->face->hole))
         return true;
     for (int i = 2; i < p->count; i++) {
         const Face f = {{p->corner[0], p->corner[i - !above], p->corner[i - above]},
                         times(above ? -1 : 1, up),
                         .part = above != below};
-        if (face_area(&f) > ROUNDING / 100 && !faces_add(skin, &f, error))
+        if (face_area(&f) > ROUNDING / 100 && !bvh_add(surface, &f, error))
             return false;
     }
     return true;
 }
 
-static bool cut_face(Cutter *c, Faces *skin, WispError *error) {
+static bool cut_face(Cutter *c, Bvh *surface, WispError *error) {
     c->pending[0] = piece_of(c->face);
     for (int count = 1; count > 0;) {
-        if (count == MOST_PENDING || c->cuts_left < 0)
+        if (count == MAX_PENDING || c->cuts_left < 0)
             return error_set(error, WISP_BAD_INPUT,
                              "the mesh crosses itself too often; unite its parts in a modeller");
         c->piece = c->pending[--count];
         if (split(c, c->pending + count)) {
             count += 2;
             c->cuts_left--;
-        } else if (!keep_if_bare(c, skin, error)) {
+        } else if (!keep_if_exposed(c, surface, error)) {
             return false;
         }
     }
     return true;
 }
 
-bool skin_find(Faces *skin, const Faces *faces, const int *weights, const Bounds *region,
-               WispError *error) {
-    Cutter c = {faces, weights, .pending = error_calloc(error, MOST_PENDING, sizeof *c.pending),
-                .cuts_left = (int64_t)CUTS_A_FACE * faces->count + SPARE_CUTS};
+bool union_surface_build(Bvh *surface, const Bvh *bvh, const int *weights, const Bounds *region,
+                         WispError *error) {
+    Cutter c = {bvh, weights, .pending = error_calloc(error, MAX_PENDING, sizeof *c.pending),
+                .cuts_left = (int64_t)CUTS_PER_FACE * bvh->count + EXTRA_CUTS};
     bool ok = c.pending != NULL;
-    for (int32_t i = 0; ok && i < faces->count; i++) {
-        c.face = &faces->list[i];
+    for (int32_t i = 0; ok && i < bvh->count; i++) {
+        c.face = &bvh->list[i];
         const Bounds box = bounds_with(NO_BOUNDS, c.face->corner, 3, 0);
-        if (bounds_meet(&box, region) && face_area(c.face) > ROUNDING / 100)
-            ok = cut_face(&c, skin, error);
+        if (bounds_overlap(&box, region) && face_area(c.face) > ROUNDING / 100)
+            ok = cut_face(&c, surface, error);
     }
     free(c.pending);
-    return ok && faces_index(skin, error);
+    return ok && bvh_build(surface, error);
 }

@@ -6,7 +6,7 @@
 
 /* Cuts the faces that reach into `region` wherever a solid crosses them, and adds to `skin` the
  * pieces that are not buried. Those with the inside behind them get part 1, and sheets part 0. */
-bool skin_find(Faces *skin, const Faces *faces, const int *weights, const Bounds *region,
-               WispError *error);
+bool union_surface_build(Bvh *surface, const Bvh *bvh, const int *weights, const Bounds *region,
+                         WispError *error);
 
 #endif

@@ -10,7 +10,7 @@ typedef struct {
 } Vector3;
 
 /* A unit direction that no modeller aligns anything with. It settles ties. */
-#define ASKEW ((Vector3){{0.4472693315, 0.7236811743, 0.5255814904}})
+#define TIE_BREAKER ((Vector3){{0.4472693315, 0.7236811743, 0.5255814904}})
 
 static inline Vector3 vector3_of(const double x[3]) {
     return (Vector3){{x[0], x[1], x[2]}};
@@ -82,7 +82,7 @@ static inline Bounds bounds_with(Bounds box, const Vector3 *points, int count, d
     return box;
 }
 
-static inline bool bounds_meet(const Bounds *p, const Bounds *q) {
+static inline bool bounds_overlap(const Bounds *p, const Bounds *q) {
     for (int a = 0; a < 3; a++)
         if (p->low.x[a] > q->high.x[a] || q->low.x[a] > p->high.x[a])
             return false;

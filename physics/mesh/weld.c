@@ -10,42 +10,43 @@
 typedef struct {
     double height;
     int32_t vertex;
-} Rank;
+} SortedVertex;
 
 static int by_height(const void *left, const void *right) {
-    const Rank *const a = left, *const b = right;
+    const SortedVertex *const a = left, *const b = right;
     return 2 * ORDER(a->height, b->height) + ORDER(a->vertex, b->vertex);
 }
 
-static int32_t earlier_match(const Mesh *mesh, const Rank *ranks, int32_t i, double reach) {
-    const Vector3 p = vector3_of(mesh->vertices[ranks[i].vertex]);
-    for (int32_t j = i - 1; j >= 0 && ranks[i].height - ranks[j].height <= reach; j--)
-        if (length(minus(p, vector3_of(mesh->vertices[ranks[j].vertex]))) <= reach)
-            return ranks[j].vertex;
-    return ranks[i].vertex;
+static int32_t earlier_match(const Mesh *mesh, const SortedVertex *sorted, int32_t i,
+                             double reach) {
+    const Vector3 p = vector3_of(mesh->vertices[sorted[i].vertex]);
+    for (int32_t j = i - 1; j >= 0 && sorted[i].height - sorted[j].height <= reach; j--)
+        if (length(minus(p, vector3_of(mesh->vertices[sorted[j].vertex]))) <= reach)
+            return sorted[j].vertex;
+    return sorted[i].vertex;
 }
 
 /* Joins those of the chosen vertices that are within reach of each other. NULL chooses all. */
 static bool join_vertices(Mesh *mesh, const bool *chosen, double reach, WispError *error) {
-    Rank *const ranks = error_calloc(error, mesh->vertex_count, sizeof *ranks);
+    SortedVertex *const sorted = error_calloc(error, mesh->vertex_count, sizeof *sorted);
     int32_t *const target = error_calloc(error, mesh->vertex_count, sizeof *target);
-    const bool ok = ranks && target;
+    const bool ok = sorted && target;
     if (ok) {
         int32_t count = 0;
         for (int32_t v = 0; v < mesh->vertex_count; v++) {
-            const double height = dot(vector3_of(mesh->vertices[v]), ASKEW);
+            const double height = dot(vector3_of(mesh->vertices[v]), TIE_BREAKER);
             target[v] = v;
             if ((!chosen || chosen[v]) && isfinite(height))
-                ranks[count++] = (Rank){height, v};
+                sorted[count++] = (SortedVertex){height, v};
         }
-        qsort(ranks, (size_t)count, sizeof *ranks, by_height);
+        qsort(sorted, (size_t)count, sizeof *sorted, by_height);
         for (int32_t i = 0; i < count; i++)
-            target[ranks[i].vertex] = target[earlier_match(mesh, ranks, i, reach)];
+            target[sorted[i].vertex] = target[earlier_match(mesh, sorted, i, reach)];
         for (int64_t t = 0; t < mesh->triangle_count; t++)
             for (int c = 0; c < 3; c++)
                 mesh->triangles[t][c] = target[mesh->triangles[t][c]];
     }
-    free(ranks);
+    free(sorted);
     free(target);
     return ok;
 }
@@ -61,7 +62,7 @@ static int by_vertices(const void *left, const void *right) {
     return 2 * set_order(a, b) + ORDER(a[1], b[1]);
 }
 
-static void drop_repeats(Mesh *mesh) {
+static void drop_duplicates(Mesh *mesh) {
     int32_t(*const triangles)[3] = mesh->triangles;
     for (int64_t t = 0; t < mesh->triangle_count; t++)
         for (int32_t *v = triangles[t]; v[0] > v[1] || v[0] > v[2];)
@@ -78,11 +79,11 @@ static void drop_repeats(Mesh *mesh) {
 }
 
 /* Only open edges move, so a closed part may be thinner than a seam. */
-static bool sew_seams(Mesh *mesh, double seam, WispError *error) {
+static bool weld_seams(Mesh *mesh, double seam, WispError *error) {
     Edge *const edges = edges_list(mesh, error);
     bool *const is_open = error_calloc(error, mesh->vertex_count, sizeof *is_open);
     for (int64_t e = 0, uses; edges && is_open && e < 3 * mesh->triangle_count; e += uses) {
-        uses = edges_alike(edges + e, edges + 3 * mesh->triangle_count);
+        uses = edges_count_uses(edges + e, edges + 3 * mesh->triangle_count);
         if (uses == 1)
             is_open[edges[e].low] = is_open[edges[e].high] = true;
     }
@@ -95,9 +96,9 @@ static bool sew_seams(Mesh *mesh, double seam, WispError *error) {
 bool mesh_weld(Mesh *mesh, double seam, WispError *error) {
     if (!join_vertices(mesh, NULL, 0, error))
         return false;
-    drop_repeats(mesh);
-    if (!sew_seams(mesh, seam, error))
+    drop_duplicates(mesh);
+    if (!weld_seams(mesh, seam, error))
         return false;
-    drop_repeats(mesh);
+    drop_duplicates(mesh);
     return true;
 }

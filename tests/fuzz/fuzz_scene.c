@@ -9,17 +9,17 @@
 
 /* All of scene_load but the files that a scene names. */
 static bool load(Scene *scene, Node *root, WispError *error) {
-    Mistakes mistakes = {0};
+    ErrorList errors = {0};
     Warnings warnings = {""};
-    scene_bind(scene, root, &warnings, &mistakes);
-    if (!mistakes_are_enough(&mistakes))
-        scene_check(scene, root, &warnings, &mistakes);
-    if (!mistakes_report(&mistakes, error))
+    scene_bind(scene, root, &warnings, &errors);
+    if (!error_list_should_stop(&errors))
+        scene_check(scene, root, &warnings, &errors);
+    if (!error_list_report(&errors, error))
         return false;
     for (const Node *entry = root->first; entry; entry = entry->next)
-        REQUIRE(!entry->is_spoiled);    /* which would have turned checks off, in silence */
+        REQUIRE(!entry->is_invalid);    /* which would have turned checks off, in silence */
     if (scene->domain.resolution <= 16) /* a finer grid would only take longer */
-        scene_warn_of_reach(scene, root, &warnings);
+        scene_warn_about_shapes(scene, root, &warnings);
     return true;
 }
 
@@ -35,10 +35,10 @@ static char *resolve(const char *text, size_t size) {
     Document document = {0};
     Scene scene = {0};
     WispError error = {0};
-    const bool sound = document_parse(&document, text, size, "scene", &error) &&
-                       load(&scene, document.root, &error);
+    const bool ok = document_parse(&document, text, size, "scene", &error) &&
+                    load(&scene, document.root, &error);
     document_free(&document);
-    char *yaml = sound ? scene_to_yaml(&scene, &error) : NULL;
+    char *yaml = ok ? scene_to_yaml(&scene, &error) : NULL;
     scene_free(&scene);
     REQUIRE(yaml || error.status == WISP_BAD_INPUT);
     if (!yaml)

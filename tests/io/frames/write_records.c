@@ -36,11 +36,11 @@ int main(int count, char **words) {
                                  .yaml = ""};
     WispError error = {0};
     FrameWriter *w = frames_create(words[1], false, &header, &error);
-    bool sound = w && frames_publish(w, &error);
-    for (int record = 0; sound && record < strtol(words[2], NULL, 10); record++)
-        sound = put_record(w, diagnostics_width(&scene), record, (int)strtol(words[4], NULL, 10),
-                           &error);
-    if (sound)
+    bool ok = w && frames_publish(w, &error);
+    for (int record = 0; ok && record < strtol(words[2], NULL, 10); record++)
+        ok = put_record(w, diagnostics_width(&scene), record, (int)strtol(words[4], NULL, 10),
+                        &error);
+    if (ok)
         frames_commit(w, &error);
     frames_close(w, &error);
     return (int)error.status;

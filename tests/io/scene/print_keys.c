@@ -14,7 +14,7 @@ static void print_value(const Key *key) {
     for (int n = 0; key->choices && key->choices[n]; n++)
         printf("%s `%s`", n ? "," : "", key->choices[n]);
     if (key->variables)
-        printf(", of %s", variables_text(key->variables).text);
+        printf(", of %s", formula_variables_text(key->variables).text);
     if (key->range)
         printf(", %s", range_text(key->range).text);
     if (key->unit)
@@ -34,9 +34,9 @@ static void print_keys(const Key *section, const char *prefix) {
         printf("| `%s%s` | ", prefix, key->name);
         print_value(key);
         printf(" | %s | %s%s |\n",
-               key->fallback   ? key->fallback
-               : key->required ? "required"
-                               : "",
+               key->default_text ? key->default_text
+               : key->required   ? "required"
+                                 : "",
                key->help,
                key->models == SMOKE_ONLY ? " (smoke only)"
                : key->models             ? " (schroedinger only)"

@@ -5,13 +5,13 @@
 #include "io/formula/functions.h"
 #include "io/scene/keys.h"
 
-static const int variable_sets[] = {0, OF_SPACE, OF_TIME, OF_SPACE | OF_TIME};
+static const int variable_sets[] = {0, USES_SPACE, USES_TIME, USES_SPACE | USES_TIME};
 
 static Phrase formula_name(int variables) {
     Phrase name = {"constant"};
     if (variables)
-        text_format(name.text, sizeof name.text, "formula_%s%s", variables & OF_SPACE ? "xyz" : "",
-                    variables & OF_TIME ? "t" : "");
+        text_format(name.text, sizeof name.text, "formula_%s%s",
+                    variables & USES_SPACE ? "xyz" : "", variables & USES_TIME ? "t" : "");
     return name;
 }
 
@@ -29,7 +29,7 @@ static void print_formula(int variables) {
 }
 
 static bool takes_auto(const Key *key) {
-    return key->fallback && strcmp(key->fallback, "auto") == 0;
+    return key->default_text && strcmp(key->default_text, "auto") == 0;
 }
 
 static void print_number(const Key *key) {
@@ -63,9 +63,9 @@ static void print_description(const Key *key) {
     if (key->unit)
         printf(" (%s)", key->unit);
     if (key->variables)
-        printf("; may be a formula of %s", variables_text(key->variables).text);
-    if (key->fallback)
-        printf("; default: %s", key->fallback);
+        printf("; may be a formula of %s", formula_variables_text(key->variables).text);
+    if (key->default_text)
+        printf("; default: %s", key->default_text);
     printf("\", ");
 }
 

@@ -84,11 +84,11 @@ int main(int argc, char **argv) {
     Warnings warnings = {""};
     size_t size = 0;
     char *text = scene_source(argv[argc - 1], &size, &error);
-    const bool sound = text && document_parse(&document, text, size, argv[argc - 1], &error) &&
-                       scene_load(&scene, &document, &warnings, &error);
+    const bool ok = text && document_parse(&document, text, size, argv[argc - 1], &error) &&
+                    scene_load(&scene, &document, &warnings, &error);
     document_free(&document);
     free(text);
-    if (sound) {
+    if (ok) {
         print_samples(&scene);
         print_meshes(&scene);
     }
