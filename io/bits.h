@@ -1,11 +1,11 @@
-/* Numbers from the bytes of a file. */
+/* Decodes numbers from the bytes of a file, and mixes bits for hashes. */
 #ifndef WISP_IO_BITS_H
 #define WISP_IO_BITS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* An unsigned number of up to 8 bytes. */
+/* Reads an unsigned integer of `size` bytes, at most 8. */
 static inline uint64_t bits_read(const unsigned char *bytes, int size, bool big_endian) {
     uint64_t bits = 0;
     for (int i = 0; i < size; i++)
@@ -13,7 +13,7 @@ static inline uint64_t bits_read(const unsigned char *bytes, int size, bool big_
     return bits;
 }
 
-/* The float (4 bytes) or double (8) with these bits. */
+/* Reinterprets the bits as a float (size 4) or a double (size 8). */
 static inline double bits_to_real(uint64_t bits, int size) {
     const union {
         uint32_t bits;

@@ -12,7 +12,8 @@ enum {
 
 typedef unsigned __int128 Uint128;
 
-/* digits · 10^power, as long as `count`, the number of significant digits, is at most 19. */
+/* The value digits · 10^power. It is valid while `count`, the number of significant digits, is at
+ * most 19. */
 typedef struct {
     uint64_t digits;
     int64_t count, power;
@@ -56,8 +57,9 @@ static double power_of_two(int n) {
     return power;
 }
 
-/* 10ⁿ = 5ⁿ·2ⁿ, so integers do the work and only the conversion to double rounds. A quotient is
- * taken to 62 bits or more, with its last bit set if it is inexact, which settles a near tie. */
+/* Returns digits · 10^power, correctly rounded. Since 10ⁿ = 5ⁿ·2ⁿ, integer arithmetic does the work
+ * and only the conversion to double rounds. A quotient has at least 62 bits, and its last is a
+ * sticky bit, set if the division was inexact, which decides near ties. */
 static double rounded(uint64_t digits, int power) {
     if (power == 0 || digits == 0)
         return (double)digits;

@@ -64,7 +64,7 @@ static size_t unread_size(const Reader *r) {
     return r->window.size - r->next;
 }
 
-/* Drops what was taken and reads on. Returns whether there was more. */
+/* Discards the consumed input, and reads more. Returns whether there was any. */
 static bool refill(Reader *r) {
     if (!reader_ok(r))
         return false;
@@ -100,7 +100,7 @@ bool reader_open(Reader *r, const char *name, WispNotes *notes) {
     return start(r, name, gzopen(name, "rbe"), notes);
 }
 
-/* zlib tells gzip from plain data only in a file, so the bytes become one that has no name. */
+/* zlib detects gzip only when it reads a file, so the bytes are copied to an anonymous one. */
 bool reader_open_memory(Reader *r, const char *name, const void *bytes, size_t size,
                         WispNotes *notes) {
     const int copy = memfd_create("wisp", MFD_CLOEXEC);

@@ -8,24 +8,25 @@
 
 enum { CHECKPOINT_FORMAT = 1 };
 
-/* The root attribute that holds the format, and that no other file has. */
+/* The root attribute that holds the format number. Only checkpoints have it. */
 #define CHECKPOINT_FORMAT_ATTRIBUTE "wisp_checkpoint_format"
 
 typedef struct {
     const Scene *scene;
-    const char *yaml; /* of that scene, resolved */
+    const char *yaml; /* the resolved scene as text */
     WispPrecision precision;
     const char *version, *engine;
 } CheckpointHeader;
 
-/* Passes a simulation's state through the archive. It need not record a failure of the archive. */
+/* Saves or restores a simulation's state through the archive. The archive records its own failures,
+ * so this need not. */
 typedef bool CheckpointSerializer(void *state, const Archive *archive, WispError *error);
 
-/* All or nothing, and synced. */
+/* Writes a checkpoint atomically, and syncs it to disk. */
 bool checkpoint_write(const char *path, const CheckpointHeader *header,
                       CheckpointSerializer *serialize, void *state, WispError *error);
 
-/* Visits only if a run with this header may go on from the file. */
+/* Checks that a run with this header may resume from the file, and only then restores its state. */
 bool checkpoint_read(const char *path, const CheckpointHeader *header,
                      CheckpointSerializer *serialize, void *state, WispError *error);
 

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
+/* An HDF5 call fails if it is given an invalid identifier, so only the last of a chain is
+ * checked. */
 
 enum { MAX_TEXT_BYTES = 1 << 28 };
 
@@ -38,7 +39,7 @@ bool checkpoint_close(CheckpointFile *c) {
     return (c->file < 0 || H5Fclose(c->file) >= 0) && closed;
 }
 
-/* A piece in HDF5's terms. */
+/* An ArchivePiece as an HDF5 hyperslab. */
 typedef struct {
     const char *name;
     hid_t type;
@@ -70,7 +71,7 @@ static Slab text_slab(const char *name, size_t bytes) {
     return (Slab){name, type, 1, {1}, {0}, {1}, 1, true};
 }
 
-/* Each piece is one chunk, with its checksum. */
+/* Creates a dataset in which each ArchivePiece is one chunk, with a Fletcher-32 checksum. */
 static void create_dataset(CheckpointFile *c, const Slab *s) {
     const hid_t space = H5Screate_simple(s->rank, s->shape, NULL);
     const hid_t creation = H5Pcreate(H5P_DATASET_CREATE), links = H5Pcreate(H5P_LINK_CREATE);
@@ -85,7 +86,8 @@ static void create_dataset(CheckpointFile *c, const Slab *s) {
     H5Sclose(space);
 }
 
-/* HDF5 would convert another type in silence, and give zeros for chunks that were never stored. */
+/* Opens a dataset and checks its shape, type and storage. HDF5 would silently convert another type,
+ * and return zeros for chunks that were never stored. */
 static bool open_dataset(CheckpointFile *c, const Slab *s) {
     close_dataset(c);
     c->dataset = H5Dopen2(c->file, s->name, H5P_DEFAULT);
@@ -101,7 +103,7 @@ static bool open_dataset(CheckpointFile *c, const Slab *s) {
     return fits;
 }
 
-/* Between the item in hand and `into`, or if that is NULL, `from`. */
+/* Reads a hyperslab of the open dataset into `into`. If that is NULL, writes it from `from`. */
 static herr_t transfer(const CheckpointFile *c, const Slab *s, void *into, const void *from) {
     const hid_t file = H5Dget_space(c->dataset), host = H5Screate_simple(s->rank, s->count, NULL);
     herr_t result = H5Sselect_hyperslab(file, H5S_SELECT_SET, s->start, NULL, s->count, NULL);
@@ -148,7 +150,7 @@ Archive checkpoint_archive(CheckpointFile *c, bool restores) {
     return (Archive){c, restores, restores ? read_piece : write_piece, exists};
 }
 
-/* Of fixed length, since HDF5 keeps other strings where no checksum reaches. */
+/* Uses a fixed-length string, because HDF5 does not checksum variable-length ones. */
 void checkpoint_write_text(CheckpointFile *c, const char *name, const char *text) {
     const Slab s = text_slab(name, strlen(text) + 1);
     write_slab(c, &s, text);

@@ -1,6 +1,5 @@
-/* The datasets of an open checkpoint, as an Archive. The caller is between h5_mute_errors and
- * h5_restore_errors.
- */
+/* Presents the datasets of an open checkpoint as an Archive. Call these functions between
+ * h5_mute_errors and h5_restore_errors. */
 #ifndef WISP_IO_CHECKPOINT_DATASETS_H
 #define WISP_IO_CHECKPOINT_DATASETS_H
 
@@ -9,25 +8,26 @@
 
 typedef struct {
     hid_t file;
-    const char *path; /* as messages give it */
+    const char *path; /* the name used in messages */
     WispPrecision precision;
-    hid_t dataset; /* the dataset in hand; start it as H5I_INVALID_HID */
+    hid_t dataset; /* the open dataset; initialise to H5I_INVALID_HID */
     WispError error;
 } CheckpointFile;
 
+/* Returns an Archive that reads from the file if `restores` is set, and otherwise writes to it. */
 Archive checkpoint_archive(CheckpointFile *c, bool restores);
 
 void checkpoint_write_text(CheckpointFile *c, const char *name, const char *text);
 char *checkpoint_read_text(CheckpointFile *c, const char *name); /* the caller frees it */
 
-/* Passes on what a call that writes has returned, and records errno if that is a failure. */
+/* Returns the result of an HDF5 write call unchanged, and records errno if the call failed. */
 hid_t checkpoint_check_write(CheckpointFile *c, hid_t result);
 
-/* Record bad input, and return false. */
+/* Both record a WISP_BAD_INPUT error, and return false. */
 bool checkpoint_refuse(CheckpointFile *c, const char *format, ...) PRINTF_LIKE(2, 3);
 bool checkpoint_damaged(CheckpointFile *c, const char *name);
 
-/* Closes the file too. Returns whether all of it was written. */
+/* Closes the open dataset and the file. Returns whether everything was written. */
 bool checkpoint_close(CheckpointFile *c);
 
 #endif

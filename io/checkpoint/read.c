@@ -1,4 +1,4 @@
-/* Whether a file is a checkpoint from which this run may go on. */
+/* Reads a checkpoint, after checking that this run may resume from it. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -12,10 +12,10 @@
 #include "io/checkpoint/scene_compare.h"
 #include "io/hdf5/file.h"
 
-/* The start of an HDF5 file of 1.10's format. */
+/* The start of a version 3 superblock, which begins a file in HDF5 1.10's format. */
 typedef struct {
     unsigned char signature[8], version, other[19];
-    unsigned char length[8]; /* of the whole file, the lowest byte first */
+    unsigned char length[8]; /* of the whole file, little-endian */
 } Superblock;
 
 static bool is_cut_short(const Superblock *head, off_t size) {
@@ -24,7 +24,8 @@ static bool is_cut_short(const Superblock *head, off_t size) {
     return head->version == 3 && (uint64_t)size < bits_read(head->length, 8, false);
 }
 
-/* HDF5 says no more than that it cannot open a file. */
+/* Detects unreadable, foreign and truncated files. HDF5 itself would only say that it cannot open
+ * them. */
 static bool check_superblock(CheckpointFile *c) {
     Superblock head;
     const int descriptor = open(c->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);

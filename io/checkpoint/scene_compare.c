@@ -9,11 +9,11 @@
 
 typedef struct {
     const char *name;
-    char path[256]; /* of the key in hand */
+    char path[256]; /* of the key being compared */
     WispError *error;
 } Comparison;
 
-/* What a scene gives for a key, or with no node its default. */
+/* The value of a key in one scene. A NULL node stands for the key's default. */
 typedef struct {
     const Key *key;
     const Node *node;
@@ -30,7 +30,7 @@ static Value value_of(const Key *key, const Node *node, const Node *other) {
     return (Value){key, node, count_of(is_default_vector ? other : node)};
 }
 
-/* A number is spelt one way, in `room`. */
+/* Returns component n as text. A number is formatted canonically into `buffer`. */
 static const char *component(const Value *v, int n, Phrase *buffer) {
     const Node *node = v->node;
     if (node && node->kind == NODE_LIST)
@@ -131,7 +131,7 @@ bool scene_key_may_change(const char *path) {
            strcmp(path, "initial.file") == 0 || text_ends_with(path, ".mesh.file");
 }
 
-/* The folder of the file that a run started from may change, but not its name. */
+/* The file in initial.file may move to another folder, but must keep its name. */
 static bool compare_initial_file(const Comparison *c, const Node *was, const Node *now) {
     const char *a = was ? was->text : "not set", *b = now ? now->text : "not set";
     return strcmp(path_without_folder(a), path_without_folder(b)) == 0 || refuse(c, a, b);

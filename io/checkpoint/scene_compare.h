@@ -1,14 +1,16 @@
+/* Compares the scene in a stored file with that of the run that wants to resume from it. */
 #ifndef WISP_IO_CHECKPOINT_SCENE_COMPARE_H
 #define WISP_IO_CHECKPOINT_SCENE_COMPARE_H
 
 #include "base/error.h"
 
-/* Whether a run of the resolved scene `stored`, from the file `name`, may go on as `now`: they
- * differ in nothing but time.frames and view. If not, names the first key and both values. */
+/* Returns whether the resolved scene `stored`, read from the file `name`, may be resumed as the
+ * scene `now`. They may differ only in time.frames and view. Otherwise the error names the first
+ * key that differs, and both values. */
 bool scene_may_resume(const char *stored, const char *now, const char *name, WispError *error);
 
-/* Whether a resumed run may give this key, such as "time.frames", another value. Files may have
- * moved: a mesh is known by the hash of its triangles, not by its path. */
+/* Returns whether a resumed run may change this key, such as "time.frames". Paths may change, since
+ * files can move: a mesh is identified by the hash of its triangles. */
 bool scene_key_may_change(const char *path);
 
 #endif

@@ -7,7 +7,7 @@
 #include "io/scene/referenced_files.h"
 #include "io/yaml/document.h"
 
-/* Rounded to a millionth of a cell, so that the last bit of placing a mesh does not count. */
+/* Rounds to a millionth of a cell, so that round-off in placing a mesh does not change the hash. */
 static uint64_t vertex_hash(const double x[3], double spacing) {
     uint64_t hash = 1, bits;
     for (int axis = 0; axis < 3; axis++) {
@@ -18,7 +18,7 @@ static uint64_t vertex_hash(const double x[3], double spacing) {
     return hash;
 }
 
-/* Sums leave out the order of the triangles, and the corner where each starts. */
+/* Sums make the hash independent of the order of the triangles, and of each one's first corner. */
 int64_t mesh_hash(const Mesh *mesh, double spacing) {
     uint64_t hash = 0;
     for (int64_t n = 0; n < mesh->triangle_count; n++) {

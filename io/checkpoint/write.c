@@ -1,3 +1,4 @@
+/* Writes a checkpoint. */
 #include <string.h>
 
 #include "base/atomic_file.h"
@@ -5,8 +6,8 @@
 #include "io/checkpoint/checkpoint.h"
 #include "io/checkpoint/mesh_hashes.h"
 
-/* The format of HDF5 1.10 has checksums on all of its own structures. With no cache for chunks,
- * a write that fails does so in its own call. */
+/* HDF5 1.10's format checksums all of its metadata. The chunk cache is off, so that a failed write
+ * is reported by the call that made it. */
 static hid_t create_file(CheckpointFile *c, const char *temp_path) {
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     checkpoint_check_write(c, H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));

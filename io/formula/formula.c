@@ -8,19 +8,19 @@
 
 #include "io/formula/functions.h"
 
-/* A parser holds its variables and its stack, so each thread has one of its own. */
+/* A muparser instance holds its variables and its stack, so each thread needs its own. */
 typedef struct Evaluator {
     struct Evaluator *next;
     pthread_t thread;
     muParserHandle_t parser;
-    char padding[40]; /* keeps the variables off the cache line that other threads read */
+    char padding[40]; /* avoids false sharing of the variables with other threads */
     _Alignas(64) double variables[4];
 } Evaluator;
 
 typedef struct {
     Formula formula;
     Evaluator *_Atomic evaluators;
-    char texts[]; /* the formula's, then its place's */
+    char texts[]; /* the formula's text, then its location */
 } Parsed;
 
 static void define_functions(muParserHandle_t parser) {
@@ -71,8 +71,8 @@ static double evaluate(const Formula *self, const double x[3], double t) {
     return mupError(e->parser) ? (double)NAN : value;
 }
 
-/* By muparser's EErrorCodes, which its C header lacks. Its own messages pass through one static
- * buffer, which is shorter than a formula may be. */
+/* Explains one of muparser's EErrorCodes, which its C header lacks. Its own messages are not used,
+ * because they pass through one static buffer that is too short for a long formula. */
 static const char *syntax_cause(int code) {
     switch (code) {
     case 2:
@@ -100,7 +100,7 @@ static const char *syntax_cause(int code) {
     }
 }
 
-/* muparser finds mistakes only as it evaluates. */
+/* muparser reports syntax errors only when it evaluates a formula. */
 static bool evaluate_once(const char *text, double *value, WispError *error) {
     double variables[4] = {0};
     muParserHandle_t parser = parser_for(text, variables);

@@ -10,7 +10,7 @@ static double sign(double x) {
     return x > 0 ? 1 : x < 0 ? -1 : x;
 }
 
-/* With the sign of the period, so that a pattern repeats across zero. */
+/* The result has the sign of the period, so that a pattern repeats across zero. */
 static double mod(double x, double period) {
     return x - period * floor(x / period);
 }
@@ -28,7 +28,7 @@ static double smoothstep(double from, double to, double x) {
     return s * s * (3 - 2 * s);
 }
 
-/* Unlike fmin and fmax, these two pass NaN on. */
+/* Unlike fmin and fmax, these two propagate NaN. */
 static double minimum(const double *x, int count) {
     double result = x[0];
     for (int n = 1; n < count; n++)
@@ -50,14 +50,15 @@ static double length(const double *x, int count) {
     return sqrt(squares);
 }
 
-/* Stirs a number into a hash, by the finaliser of SplitMix64. Adding 0 makes −0 into 0. */
+/* Mixes a number into a hash with the SplitMix64 finaliser. Adding 0 turns −0 into 0. */
 static uint64_t hash_combine(uint64_t hash, double number) {
     uint64_t z;
     memcpy(&z, &(double){number + 0}, sizeof z);
     return bits_mix((z ^ hash) + 0x9e3779b97f4a7c15);
 }
 
-/* Blends random values in [−1, 1) at the whole points around x, along the first `axes` axes. */
+/* Value noise: interpolates random values in [−1, 1) at the lattice points around x, along the
+ * first `axes` axes, with the quintic fade 6s⁵ − 15s⁴ + 10s³. */
 static double value_noise(const double x[3], int axes, uint64_t hash) {
     if (axes == 0)
         return (double)(hash >> 11) * 0x1p-52 - 1;
@@ -67,7 +68,7 @@ static double value_noise(const double x[3], int axes, uint64_t hash) {
                s * s * s * (10 + s * (6 * s - 15)));
 }
 
-/* noise(x, y, z, seed), where those left out are 0. */
+/* noise(x, y, z, seed). Omitted arguments are 0. */
 static double noise(const double *arguments, int count) {
     double x[3] = {0};
     uint64_t seed = 0;

@@ -2,13 +2,13 @@
 #ifndef WISP_IO_FORMULA_FUNCTIONS_H
 #define WISP_IO_FORMULA_FUNCTIONS_H
 
-/* Each has one of the four forms. */
+/* Exactly one of the four function pointers is set. */
 typedef struct {
     const char *name;
     double (*unary)(double);
     double (*binary)(double, double);
     double (*ternary)(double, double, double);
-    double (*variadic)(const double *arguments, int count); /* at least one */
+    double (*variadic)(const double *arguments, int count); /* count ≥ 1 */
 } FormulaFunction;
 
 extern const FormulaFunction formula_functions[]; /* ends in a NULL name */

@@ -27,7 +27,8 @@ Phrase formula_variables_text(int variables) {
     return phrase;
 }
 
-/* Leaves single spaces, and none between a name and its bracket, where muparser takes none. */
+/* Collapses runs of spaces, and removes any between a name and its bracket, which muparser
+ * rejects. */
 static void normalize_spaces(char *text) {
     text_flatten(text);
     char *to = text;

@@ -1,5 +1,5 @@
-/* A first pass over a formula. It refuses what muparser would take for something else, such as
- * "0,5" and "x = 1", and names the mistakes for which muparser has only "unexpected token". */
+/* Checks a formula before muparser sees it. It rejects text that muparser would misread, such as
+ * "0,5" and "x = 1", and explains the errors that muparser only calls "unexpected token". */
 #ifndef WISP_IO_FORMULA_SCAN_H
 #define WISP_IO_FORMULA_SCAN_H
 
@@ -13,8 +13,8 @@ enum { USES_Z = 4, USES_SPACE = 7, USES_TIME = 8 };
 
 Phrase formula_variables_text(int variables); /* "x, y and t" */
 
-/* Tidies the white space of `text` in place, and finds which of the `allowed` variables it uses.
- * A failure's message is the cause alone, with no place. */
+/* Normalises the white space of `text` in place, checks its tokens, and finds which of the
+ * `allowed` variables it uses. An error message has only the cause, with no location. */
 bool formula_scan(char *text, int allowed, int *used, WispError *error);
 
 #endif

@@ -36,9 +36,9 @@ static float length(double x, double y, double z) {
     return (float)sqrt(x * x + y * y + z * z);
 }
 
-/* How to differentiate along an axis at one cell: centred, or one-sided at a side of the box. */
+/* A finite-difference stencil along one axis: central, or one-sided at the boundary. */
 typedef struct {
-    int64_t below, above; /* in floats from the cell */
+    int64_t below, above; /* offsets from the cell, in floats */
     double scale;         /* 1/m; 0 across a single layer */
 } Difference;
 
@@ -88,7 +88,8 @@ static bool read_vectors(FrameChannels *c, int64_t record, WispChannel channel, 
     return true;
 }
 
-/* In double, since the box may lie far from the origin. */
+/* Converts positions to cell units. It works in double, since the box may lie far from the
+ * origin. */
 static bool read_particles(FrameChannels *c, int64_t record, float *to, WispError *error) {
     const WispGrid *grid = &c->contents.grid;
     const int64_t count = 3 * c->contents.particles;

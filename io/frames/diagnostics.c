@@ -6,7 +6,8 @@
 #include "base/fields.h"
 #include "io/scene/keys.h"
 
-/* A block of an extensible array fits a page, and so changes atomically, up to 8,000 chunks. */
+/* Up to 8,000 chunks, each block of HDF5's extensible array index fits in a page, and so changes
+ * atomically. */
 enum { MIN_CHUNK_ROWS = 32, USUAL_CHUNK_ROWS = 1024, MAX_CHUNKS = 4000 };
 
 enum { SERIES_OVERHEAD_BYTES = 800 }; /* its header, its link and the start of its index */
@@ -18,12 +19,12 @@ typedef struct {
     Task task;
     H5File *file;
     const Scene *scene;
-    double *row; /* may be NULL, to count */
+    double *row; /* NULL to only count the columns */
     Rows rows;
     int series;
 } Pass;
 
-/* Equal chunks, so that the planned run nearly fills the last. */
+/* Chooses a chunk length with which the planned run nearly fills its last chunk. */
 static int64_t chunk_rows(int64_t planned) {
     const double chunks = fmin(ceil((double)planned / USUAL_CHUNK_ROWS), MAX_CHUNKS);
     return (int64_t)fmax(ceil((double)planned / fmax(chunks, 1)), MIN_CHUNK_ROWS);
@@ -67,7 +68,7 @@ static void visit(Pass *pass, const double *values, int components, const char *
     pass->series++;
 }
 
-/* A file keeps the series that it was begun with, and format 1 does not require this one. */
+/* This series is optional in format 1, and is not added to a resumed file that lacks it. */
 static void visit_divergence_rate(Pass *pass, const double *rate) {
     static const char path[] = "/diagnostics/divergence_rate";
     if (pass->task == FLATTEN || pass->task == CREATE || h5_exists(pass->file, path))
@@ -111,7 +112,7 @@ static void visit_all(Pass *pass, const WispDiagnostics *d, double divergence_ra
         visit_probe(pass, scene_probe(scene, n)->name, d->probes ? &d->probes[n] : &(WispProbe){0});
 }
 
-/* A pass that needs no values. */
+/* Runs a pass that needs no diagnostic values. */
 static Pass run(Pass pass) {
     const WispDiagnostics none = {.obstacle_count = pass.scene->obstacles.count,
                                   .probe_count = pass.scene->probes.count};

@@ -37,8 +37,9 @@ int64_t layout_bytes(const FramesHeader *header, int part) {
                                                      : 3 * (int64_t)scene->particles.count);
 }
 
-/* A split is safe against a kill, but hides one chunk from a reader that has held the file open
- * since before it. So a node takes twice the planned run, as far as rewriting it stays cheap. */
+/* Splitting a B-tree node is safe against a kill, but hides one chunk from a reader that opened the
+ * file earlier. So a node holds twice the planned run, up to a size that is still cheap to
+ * rewrite. */
 int layout_node_entries(const FramesHeader *header) {
     double most = 1;
     FOR_PARTS (part, header->scene) {

@@ -1,4 +1,4 @@
-/* What a frame file holds, and where: HDF5 that is also a VTKHDF image with time steps. See
+/* The layout of a frame file: an HDF5 file that is also a VTKHDF image with time steps. See
  * docs/frames.md. */
 #ifndef WISP_IO_FRAMES_LAYOUT_H
 #define WISP_IO_FRAMES_LAYOUT_H
@@ -16,32 +16,35 @@ bool frames_has_extension(const char *path); /* .h5, .hdf5 or .vtkhdf */
 Phrase frames_field_path(WispField field);
 
 typedef struct {
-    const Scene *scene; /* which must outlive the writer */
+    const Scene *scene; /* must outlive the writer */
     WispPrecision precision;
-    int level;        /* of deflate */
-    int64_t records;  /* as planned; more may come */
-    int node_entries; /* of a chunk index; 0 to suit the plan */
+    int level;        /* deflate level */
+    int64_t records;  /* the planned number; more may be written */
+    int node_entries; /* per B-tree node of a chunk index; 0 chooses from `records` */
     const char *version, *engine, *yaml;
 } FramesHeader;
 
-/* The parts of a record are the fields, and then the particles. */
+/* A record is one stored frame. Its parts are the fields, followed by the particles' positions. */
 enum { FRAMES_PARTS = WISP_FIELD_COUNT + 1 };
 
 #define FOR_PARTS(part, scene)                      \
     for (int part = 0; part < FRAMES_PARTS; part++) \
         if ((scene)->output.fields >> part & 1)
 
+/* A part's dataset path and shape, the series of record times, and a part's bytes per record. */
 Phrase layout_path(int part);
 H5Series layout_series(const FramesHeader *header, int part);
 H5Series layout_times(const FramesHeader *header);
 int64_t layout_bytes(const FramesHeader *header, int part);
 int layout_node_entries(const FramesHeader *header);
 
-/* All groups and series, with no record; or only the series of the parts. */
+/* layout_create makes every group and dataset, with no records. layout_create_parts makes only the
+ * datasets of the parts. */
 void layout_create(H5File *f, const FramesHeader *header);
 void layout_create_parts(H5File *f, const FramesHeader *header);
 
-/* VTK overruns its memory unless the times are just as many, so the two change in one flush. */
+/* Sets NSteps. VTK overruns its memory unless there are exactly as many times, so change both in
+ * the same flush. */
 void layout_set_record_count(H5File *f, int64_t records);
 
 #endif

@@ -13,10 +13,11 @@
 #include "io/frames/layout.h"
 #include "io/yaml/document.h"
 
-/* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
+/* An HDF5 call fails if it is given an invalid identifier, so only the last of a chain is
+ * checked. */
 
 struct FrameReader {
-    H5File file; /* its error is that of the call in hand */
+    H5File file; /* its error is reset by each call */
     FrameContents contents;
     char path[];
 };
@@ -55,7 +56,7 @@ bool frame_file_is_hdf5(const char *path) {
     return is;
 }
 
-/* A file that grows while HDF5 opens it looks truncated, so it gets a few tries. */
+/* A file that grows while HDF5 opens it looks truncated, so this retries a few times. */
 static bool open_file(H5File *f) {
     enum { TRIES = 10, PAUSE_MICROSECONDS = 2000 };
     if (access(f->path, R_OK) != 0)
@@ -70,7 +71,8 @@ static bool open_file(H5File *f) {
     return f->id >= 0 || refuse(f, "HDF5 cannot open this file: it is truncated or damaged");
 }
 
-/* HDF5 trusts a stored type's size, and would convert past its buffers. Closes the type. */
+/* Checks that a stored type is a plain number, and closes it. HDF5 trusts the stored size, and
+ * would overrun its buffers when converting. */
 static bool is_number(hid_t type) {
     const H5T_class_t kind = H5Tget_class(type);
     const size_t bytes = H5Tget_size(type);
@@ -142,7 +144,7 @@ static Series particle_series(const FrameReader *r) {
     return series_of(FRAMES_POSITIONS, 3, r->contents.particles);
 }
 
-/* HDF5 trusts a chunk's shape too. Only along the records may it pass the dataset's. */
+/* HDF5 trusts a chunk's shape too. A chunk may exceed the dataset only along the record axis. */
 static bool chunks_fit(hid_t set, const hsize_t *shape) {
     hsize_t chunk[H5S_MAX_RANK];
     const hid_t creation = H5Dget_create_plist(set);
@@ -154,7 +156,7 @@ static bool chunks_fit(hid_t set, const hsize_t *shape) {
     return true;
 }
 
-/* Returns its rank, which is negative if there is no sound dataset of numbers. */
+/* Gets a dataset's shape. Returns its rank, or −1 if it is not a valid numeric dataset. */
 static int shape_of(const H5File *f, const char *name, hsize_t shape[H5S_MAX_RANK]) {
     const hid_t set = H5Dopen2(f->id, name, H5P_DEFAULT), space = H5Dget_space(set);
     const int rank = H5Sget_simple_extent_dims(space, shape, NULL);
@@ -169,7 +171,8 @@ static int64_t length_of(const H5File *f, const char *name, int axis) {
     return shape_of(f, name, shape) > axis ? (int64_t)shape[axis] : 0;
 }
 
-/* Callers allocate by a record's shape, so it must be one that a file of this size can hold. */
+/* Checks a dataset's shape. Callers allocate by it, so a record must also be small enough for a
+ * file of this size to hold. */
 static bool check_series(H5File *f, Series s, int64_t records) {
     hsize_t stored[H5S_MAX_RANK] = {0}, file_bytes = 0;
     H5Fget_filesize(f->id, &file_bytes);
@@ -204,15 +207,15 @@ static bool count_records(FrameReader *r) {
     return r->contents.records > 0 || refuse(f, "this file holds no whole frame");
 }
 
-/* HDF5 reads nothing past where a file ended when it was opened, and a run may have counted more
- * records since. Opened again, the file reaches all that were counted. */
+/* HDF5 reads nothing past where the file ended when it was opened, but a running writer may have
+ * raised NSteps since. Reopening makes all of those records readable. */
 static bool open_again(H5File *f) {
     H5Fclose(f->id);
     f->id = -1;
     return open_file(f);
 }
 
-/* A closed file holds a lone record twice. */
+/* A finished file with only one record stores it twice; see repeat_lone_record in writer.c. */
 static bool repeats_its_record(FrameReader *r) {
     double times[2] = {0, 1};
     for (int n = 0; r->contents.records == 2 && n < 2; n++)
@@ -268,7 +271,7 @@ static double time_at(H5File *f, const char *series, int64_t index) {
     return time;
 }
 
-/* The last of `count` rising times that is not after `time`, or else the first. */
+/* Bisects `count` ascending times for the last that is not after `time`. Returns 0 if all are. */
 static int64_t index_of(H5File *f, const char *series, int64_t count, double time) {
     int64_t low = 0;
     for (int64_t high = count; high - low > 1;) {
@@ -278,7 +281,7 @@ static int64_t index_of(H5File *f, const char *series, int64_t count, double tim
     return low;
 }
 
-/* Every frame has its time in the diagnostics, which ties the records to their frames. */
+/* Finds a record's frame by looking up its time in the diagnostics, which list every frame. */
 static int64_t frame_of(FrameReader *r, int64_t record) {
     return index_of(&r->file, frame_times, r->contents.frames,
                     time_at(&r->file, record_times, record));
@@ -357,7 +360,8 @@ void *frame_reader_alloc(FrameReader *r, const char *what, int64_t bytes, WispEr
     return NULL;
 }
 
-/* HDF5 allocates whatever length a text claims, which is the first four bytes of its dataset. */
+/* HDF5 allocates whatever length a string claims, so this checks the length first. It is in the
+ * first four bytes of the dataset. */
 static bool text_is_too_long(const H5File *f, hid_t set) {
     unsigned char b[4];
     const int descriptor = open(f->path, O_RDONLY | O_CLOEXEC);

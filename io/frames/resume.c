@@ -1,4 +1,4 @@
-/* How a resumed run catches up with the records that its frame file already holds. */
+/* Lets a resumed run catch up with the records that its frame file already holds. */
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +40,7 @@ bool frames_resume(FrameWriter *w, int64_t frame, Records stored, int64_t stored
     w->frames = frame + 1;
     w->stored_frames = stored_frames;
     w->is_catching_up = true;
-    w->was_left_open = w->bytes.length > w->bytes.used; /* closing cuts off the hole at its end */
+    w->was_left_open = w->bytes.length > w->bytes.used; /* closing trims the sparse tail */
     w->must_match = frame == 0 && !w->was_left_open;
     return writer_is_ok(w, error);
 }
@@ -68,7 +68,7 @@ static void spool_open(FrameWriter *w) {
 }
 
 void spool_close(Spool *spool) {
-    spool->file.bytes = NULL; /* nothing of it needs to reach the disk */
+    spool->file.bytes = NULL; /* the spool never needs to be committed */
     h5_close(&spool->file);
     ordered_close(&spool->bytes);
     output_release(spool->bytes.descriptor);
@@ -76,7 +76,8 @@ void spool_close(Spool *spool) {
     spool->records = 0;
 }
 
-/* Leaves only what this run has written or repeated. The count is lowered first. */
+/* Truncates the file to the records that this run has written or reproduced. NSteps is lowered
+ * before the data is removed. */
 static void truncate_to_written(FrameWriter *w) {
     const H5Series times = layout_times(&w->header);
     w->bytes.shrinks = true;
@@ -132,8 +133,9 @@ static bool refuse_to_replace(FrameWriter *w, int64_t frame) {
                      w->path, (long long)frame);
 }
 
-/* A last record off the schedule gives way to the next on it, as an unbroken run would not have
- * it. For the same reason, a run that ends before the stored records do adds no such record. */
+/* A stored last record that is not on the `every` schedule is replaced by the next scheduled one,
+ * because an uninterrupted run would not have it. For the same reason, a run that ends before the
+ * stored records do adds no unscheduled record. */
 bool catch_up_takes_record(FrameWriter *w, const void *parts, int64_t frame) {
     const int64_t last = w->committed.last_frame;
     const bool is_stored =

@@ -7,7 +7,8 @@
 #include "io/frames/diagnostics.h"
 #include "io/frames/writer_state.h"
 
-/* A commit opens every series, so the diagnostics wait for it in memory, up to these limits. */
+/* A commit opens every series, so diagnostics are buffered in memory until then, up to these
+ * limits. */
 enum { MAX_BUFFERED_BYTES = 32 << 20, MAX_BUFFERED_ROWS = 4096 };
 
 enum { MAX_CACHED_BYTES = 16 << 20 }; /* of HDF5's metadata, which grows with the indices */
@@ -102,7 +103,7 @@ bool frames_put_record(FrameWriter *w, const void *parts, int64_t frame, WispErr
         return writer_is_ok(w, error);
     writer_write_parts(w, &w->file, w->written.count, parts);
     w->written = (Records){w->written.count + 1, frame};
-    /* Records that were replaced are counted again as soon as can be. */
+    /* Records that replaced stored ones are committed at once. */
     return was_catching_up ? frames_commit(w, error) : writer_is_ok(w, error);
 }
 
@@ -117,7 +118,7 @@ static void write_rows(FrameWriter *w) {
     w->row_count = 0;
 }
 
-/* Once their parts and diagnostics are on the disk. */
+/* Writes the new records' times and raises NSteps. Their data must be on disk already. */
 static void commit_records(FrameWriter *w) {
     const Scene *scene = w->header.scene;
     const int count = (int)(w->written.count - w->committed.count);
@@ -152,7 +153,8 @@ Records frames_records(const FrameWriter *w) {
     return w->committed;
 }
 
-/* vtkHDFReader takes a file of one record for one with no time axis, and fails on it. */
+/* Stores a single record twice. vtkHDFReader takes a file with one record to have no time axis, and
+ * fails on it. */
 static void repeat_lone_record(FrameWriter *w) {
     const Records lone = w->committed;
     writer_copy_parts(w, 1, &w->file, 0);

@@ -1,5 +1,5 @@
-/* Writing a frame file, so that a kill or a power cut at any moment leaves whole every record that
- * it counts. Records and diagnostics are counted, and on the disk, from the next commit on. */
+/* Writes a frame file crash-safely: after a kill or a power cut, every committed record is intact.
+ * A commit syncs the new records and diagnostics to disk, and then counts them in NSteps. */
 #ifndef WISP_IO_FRAMES_WRITER_H
 #define WISP_IO_FRAMES_WRITER_H
 
@@ -7,46 +7,48 @@
 
 typedef struct FrameWriter FrameWriter;
 
-/* It writes to a draft, and the path keeps what it has until that is published. */
+/* Starts the file under a temporary name. `path` is untouched until frames_publish renames it. */
 FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader *header,
                            WispError *error);
 bool frames_publish(FrameWriter *w, WispError *error);
 
-/* The next frames' diagnostics, as diagnostics_flatten gives them. */
+/* Appends `count` rows of diagnostics, as diagnostics_flatten makes them. */
 bool frames_put_diagnostics(FrameWriter *w, const double *rows, int count, WispError *error);
 
-/* Takes the parts one after another. Its frame's diagnostics must have been put. */
+/* Appends a record, whose parts lie one after another. Write its frame's diagnostics first. */
 bool frames_put_record(FrameWriter *w, const void *parts, int64_t frame, WispError *error);
 
 bool frames_commit(FrameWriter *w, WispError *error);
 
-/* The records that the file counts: frames 0, every, 2·every … and then the last. */
+/* The committed records: frames 0, every, 2·every and so on, and then last_frame. */
 typedef struct {
     int64_t count, last_frame;
 } Records;
 
 Records frames_records(const FrameWriter *w);
 
-/* The last commit, after which nothing more is put. */
+/* Makes the last commit. Nothing may be written after it. */
 bool frames_finish(FrameWriter *w, WispError *error);
-bool frames_close(FrameWriter *w, WispError *error); /* takes NULL */
+bool frames_close(FrameWriter *w, WispError *error); /* accepts NULL */
 
-/* Resuming (frames_resume.c). A file may hold records past its checkpoint, and none is dropped: the
- * run computes them again, and each one that comes out the same stays. Those that differ wait in a
- * temporary file, and replace the stored ones once the run has come as far. */
+/* Resuming, in resume.c. A file may hold records past its checkpoint, and none is dropped. The run
+ * recomputes them, and keeps each that comes out the same. Those that differ wait in a temporary
+ * file, the spool, and replace the stored ones once the run has caught up. */
 
-/* Takes hold of a file, and finishes a commit that was cut short. It can then be read. */
+/* Locks an existing file, and finishes any interrupted commit. The file can then be read. */
 FrameWriter *frames_claim(const char *path, const FramesHeader *header, WispError *error);
 
-/* Goes on after `frame`, and changes nothing yet. The file holds these records, and diagnostics of
- * so many frames. The header's level must be the file's, or below 0. */
+/* Prepares to continue after `frame`, without changing the file yet. The file holds the `stored`
+ * records, and diagnostics for `stored_frames` frames. The header's deflate level must be the
+ * file's, or negative to adopt it. */
 bool frames_resume(FrameWriter *w, int64_t frame, Records stored, int64_t stored_frames,
                    WispError *error);
 
-/* Whether the file's last writer died, and did not close it. */
+/* Returns whether the file's previous writer died without closing it. */
 bool frames_was_left_open(const FrameWriter *w);
 
-/* Whether records are waiting, so that the file does not hold this run's frames yet. */
+/* Returns whether records wait in the spool, so that the file does not hold this run's frames
+ * yet. */
 bool frames_has_diverged(const FrameWriter *w);
 
 #endif

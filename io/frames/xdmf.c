@@ -1,4 +1,5 @@
-/* XDMF 2: a collection of grids in time, whose fields are slabs of the frame file's datasets. */
+/* XDMF 2: a temporal collection of grids, whose fields are hyperslabs of the frame file's
+ * datasets. */
 #include "io/frames/xdmf.h"
 
 #include <string.h>
@@ -18,7 +19,7 @@ typedef struct {
     int64_t records, last_frame;
 } Series;
 
-/* The bytes of the first character, or 0 if it is not UTF-8 or XML would not keep it. */
+/* Returns the byte length of the first character, or 0 if it is not UTF-8 or XML cannot hold it. */
 static int character_bytes(const unsigned char *text) {
     if (text[0] < 0x80)
         return text[0] >= ' ';
@@ -49,7 +50,7 @@ bool xdmf_can_name(const char *frames_path, WispError *error) {
     return true;
 }
 
-/* Readers trim what a name starts with, unless the folder comes first. */
+/* Readers trim the start of a name, so "./" is put before it. */
 static void put_name(FILE *out, const char *name) {
     fputs("./", out);
     for (; *name; name++)
@@ -76,7 +77,7 @@ static void put_mesh(FILE *out, const WispGrid *grid) {
     fputs("</Geometry>\n", out);
 }
 
-/* A slab is a start, a stride and a count for each axis of the dataset. */
+/* A hyperslab is a start, a stride and a count for each axis of the dataset. */
 static void put_field(FILE *out, const Series *s, WispField field, int64_t record) {
     const bool vector = field_components(field) > 1;
     const int64_t *n = s->scene->grid.cells;
@@ -125,7 +126,7 @@ bool xdmf_write(const char *path, const char *frames_path, const Scene *scene,
            replacement_write(path, true, put_series, &series, error);
 }
 
-/* The first record names the frame file, well within the bytes that are read. */
+/* Only the first 4 KiB are read: the first record names the frame file well within them. */
 XdmfOwner xdmf_inspect(const char *path, const char *frames_path) {
     char start[4096] = "", name[sizeof start] = "";
     FILE *in = output_is_free(path, true, &(WispError){0}) ? fopen(path, "rbe") : NULL;

@@ -1,19 +1,18 @@
-/* The side file through which older ParaView and VisIt read a frame file. */
+/* The XDMF sidecar file, through which older ParaView and VisIt read a frame file. */
 #ifndef WISP_IO_FRAMES_XDMF_H
 #define WISP_IO_FRAMES_XDMF_H
 
 #include "physics/scene.h"
 
-/* Whether a side file can name this frame file at all; if not, says why. */
+/* Checks that XDMF can refer to a frame file of this name. */
 bool xdmf_can_name(const char *frames_path, WispError *error);
 
-/* Replaces `path`, all or nothing, by one for the frame file beside it. That has these records:
- * frames 0, every, 2·every … and then `last_frame`. */
+/* Atomically writes the sidecar at `path` for the frame file in the same folder, whose records are
+ * frames 0, every, 2·every and so on, and then `last_frame`. */
 bool xdmf_write(const char *path, const char *frames_path, const Scene *scene,
                 WispPrecision precision, int64_t records, int64_t last_frame, WispError *error);
 
-/* What lies at `path`: nothing, a file that wisp did not write, or the side file of a frame file.
- */
+/* What is at `path`: nothing, a file that wisp did not write, or the sidecar of a frame file. */
 typedef enum { XDMF_ABSENT, XDMF_FOREIGN, XDMF_OF_ANOTHER_FILE, XDMF_OF_THIS_FILE } XdmfOwner;
 XdmfOwner xdmf_inspect(const char *path, const char *frames_path);
 

@@ -42,7 +42,7 @@ void h5_choose_chunks(H5Series *s) {
             s->chunk[axis] = (s->chunk[axis] + 1) / 2;
 }
 
-/* The first byte of every value, then the second, and so on. */
+/* HDF5's shuffle filter: the first byte of every value, then the second, and so on. */
 static inline void shuffle(unsigned char *restrict to, const unsigned char *restrict from,
                            size_t count, size_t capacity, size_t size) {
     for (size_t n = 0; n < count; n++)
@@ -50,7 +50,8 @@ static inline void shuffle(unsigned char *restrict to, const unsigned char *rest
             to[byte * capacity + n] = from[n * size + byte];
 }
 
-/* A chunk of `room` values, of which the first `count` are given. Gives its bytes. */
+/* Compresses a chunk of `count` values, padded with zeros to `capacity`. Returns its size in
+ * bytes. */
 static size_t pack(ChunkCompressor *p, int level, const unsigned char *values, size_t count,
                    size_t capacity, size_t size) {
     unsigned char *first = level > 0 ? p->shuffled : p->packed;
@@ -89,7 +90,7 @@ static Chunk first_chunk(H5Record r) {
     return c;
 }
 
-/* After the last, its count is 0. */
+/* Returns the next chunk, whose count is 0 past the end. */
 static Chunk next_chunk(const H5Series *s, Chunk c) {
     int axis = s->rank - 1;
     while (axis >= 1 && (c.at[axis] += s->chunk[axis]) >= s->shape[axis])
@@ -103,14 +104,14 @@ static Chunk next_chunk(const H5Series *s, Chunk c) {
     for (Chunk c = first_chunk(record); (c).count && h5_ok((record).file); \
          (c) = next_chunk((record).series, c))
 
-/* Into p->packed. Gives its bytes. */
+/* Compresses a chunk into p->packed, and returns its size in bytes. */
 static size_t pack_chunk(ChunkCompressor *p, const H5Series *s, Chunk c, const void *values) {
     const size_t size = H5Tget_size(s->type);
     return pack(p, s->level, (const unsigned char *)values + c.first * size, c.count,
                 product(s->chunk, 1, s->rank), size);
 }
 
-/* Into p->stored. Gives its bytes, or 0 if it cannot be read. */
+/* Reads a raw chunk into p->stored. Returns its size in bytes, or 0 on failure. */
 static size_t read_chunk(ChunkCompressor *p, hid_t set, Chunk c) {
     hsize_t bytes = 0;
     const bool read = H5Dget_chunk_storage_size(set, c.at, &bytes) >= 0 && bytes <= PACKED_BYTES &&
@@ -120,7 +121,7 @@ static size_t read_chunk(ChunkCompressor *p, hid_t set, Chunk c) {
 
 static void write_chunk(H5File *f, hid_t set, Chunk c, const void *bytes, size_t size) {
     const hid_t transfer = h5_checked(f, H5Pcreate(H5P_DATASET_XFER));
-    h5_checked(f, H5Pset_btree_ratios(transfer, 0, 1, 1)); /* a node that splits gives up one */
+    h5_checked(f, H5Pset_btree_ratios(transfer, 0, 1, 1)); /* a split moves only one entry */
     h5_checked(f, H5Dwrite_chunk(set, transfer, 0, c.at, size, bytes));
     h5_release(f, transfer);
 }

@@ -1,11 +1,11 @@
-/* Writing a record as whole chunks, shuffled and deflated here: libdeflate is several times as fast
- * as the zlib behind HDF5's own filter, and makes the same format. */
+/* Writes records by direct chunk I/O, with shuffle and deflate done here. libdeflate is several
+ * times as fast as the zlib in HDF5's own filter, and produces the same format. */
 #ifndef WISP_IO_HDF5_CHUNKS_H
 #define WISP_IO_HDF5_CHUNKS_H
 
 #include "io/hdf5/file.h"
 
-/* Start it as {0}. It serves one level of compression. */
+/* Buffers for compressing chunks, all at one level. Initialise it to {0}. */
 typedef struct {
     struct libdeflate_compressor *compressor;
     unsigned char *shuffled, *packed, *stored;
@@ -13,8 +13,8 @@ typedef struct {
 
 void compressor_free(ChunkCompressor *p);
 
-/* Gives a series of this shape its chunks: unbroken parts of one record, of at most a megabyte or
- * two. A reader of a slice then inflates little else. */
+/* Chooses a series' chunk shape: contiguous parts of one record, of at most 2¹⁸ values. Reading a
+ * slice then decompresses little else. */
 void h5_choose_chunks(H5Series *series);
 
 /* One record of such a series. */
@@ -25,13 +25,13 @@ typedef struct {
     int64_t index;
 } H5Record;
 
-/* Ends the series with this record. */
+/* Writes a record, and makes it the last of its series. */
 void h5_write_record(H5Record to, const void *values, ChunkCompressor *p);
 
-/* The same with a stored record, of this file or another. */
+/* The same, but copies a stored record from this file or another. */
 void h5_copy_record(H5Record to, H5Record from, ChunkCompressor *p);
 
-/* Whether a stored record has the bytes that these values would be written as. */
+/* Returns whether these values compress to the same bytes as a stored record. */
 bool h5_record_equals(H5Record stored, const void *values, ChunkCompressor *p);
 
 #endif

@@ -9,8 +9,8 @@
 #include <H5FDdevelop.h>
 #endif
 
-/* No call here fails toward HDF5, which could then not close the file. The OrderedFile keeps the
- * cause. */
+/* No callback reports a failure to HDF5, which could then not close the file. The OrderedFile
+ * records the error instead. */
 
 enum { PAGE = ORDERED_PAGE, WORD = 8 };
 
@@ -45,7 +45,7 @@ static herr_t close_handle(H5FD_t *handle) {
     return 0;
 }
 
-/* Metadata and references stay within a page, or start one. */
+/* Allocates so that metadata and string references either fit within a page or start at one. */
 static haddr_t allocate(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, hsize_t size) {
     (void)transfer;
     OrderedFile *f = file_of(handle);
@@ -56,7 +56,7 @@ static haddr_t allocate(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, hsize_t
     return at;
 }
 
-/* The end never moves back. */
+/* Space is never freed, so the end of the file never moves back. */
 static herr_t release(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_t at, hsize_t size) {
     (void)handle, (void)type, (void)transfer, (void)at, (void)size;
     return 0;
@@ -85,7 +85,7 @@ static herr_t read_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_
     return 0;
 }
 
-/* Writes the words from `first` to `end` that span all that differ. */
+/* Writes the shortest run of words in [first, end) that covers every difference. */
 static void write_difference(OrderedFile *f, int64_t at, const char *old, const char *now,
                              int64_t first, int64_t end, int rank) {
     while (first < end && memcmp(old + first, now + first, WORD) == 0)
@@ -96,8 +96,9 @@ static void write_difference(OrderedFile *f, int64_t at, const char *old, const 
         ordered_write(f, at + first, end - first, now + first, rank);
 }
 
-/* A kill may tear a write between two pages. So a node gets its new entries first, where they are
- * not yet counted, then the page with its count, and then any change to its older keys. */
+/* Updates a B-tree node. A kill may tear a write at a page boundary, so the order is: the new
+ * entries, which are not counted yet; the page that holds the count; and then any changes to older
+ * keys. */
 static void change_node(OrderedFile *f, int64_t at, const char *now, int64_t size, int height) {
     char *old = malloc((size_t)size);
     if (!old) {
@@ -115,8 +116,8 @@ static void change_node(OrderedFile *f, int64_t at, const char *now, int64_t siz
     free(old);
 }
 
-/* A B-tree's node starts with "TREE", its kind and its height. Every block of an extensible array
- * starts with "EA", and HDF5 gives some of them the type of an object's header. */
+/* Ranks a write by what it holds. A B-tree node starts with "TREE", its type and its level. Every
+ * block of an extensible array starts with "EA", although HDF5 labels some as object headers. */
 static herr_t write_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_t at, size_t size,
                           const void *from) {
     (void)transfer;
@@ -141,7 +142,7 @@ static herr_t write_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr
 static const H5FD_class_t driver_class = {
 #if H5_VERSION_GE(1, 13, 2)
     .version = H5FD_CLASS_VERSION,
-    .value = 499, /* among those that are left to programs */
+    .value = 499, /* in the range for unregistered drivers */
 #endif
     .name = "wisp_ordered",
     .maxaddr = INT64_MAX,

@@ -1,8 +1,7 @@
-/* An HDF5 file driver over an OrderedFile, which gives each of HDF5's writes its rank.
- *
- * HDF5 alone loses earlier records to a kill while a node of a chunk index splits: the node may
- * give up entries before its parent knows where they went. Here parents change before their
- * children. */
+/* An HDF5 virtual file driver (VFD) that writes through an OrderedFile, and ranks each write. With
+ * its default driver, HDF5 loses earlier records if it is killed while a B-tree node of a chunk
+ * index splits: the node may drop entries before its parent points to their new home. This driver
+ * writes parents before their children. */
 #ifndef WISP_IO_HDF5_DRIVER_H
 #define WISP_IO_HDF5_DRIVER_H
 
@@ -10,9 +9,10 @@
 
 #include "io/hdf5/ordered_file.h"
 
-enum { TEXT_REFERENCE_BYTES = 16 }; /* what a dataset holds of a string of any length */
+enum { TEXT_REFERENCE_BYTES = 16 }; /* the heap reference of a variable-length string */
 
-/* Makes a file access list use it. The file must outlive all that is opened so. */
+/* Sets this driver on a file access property list. `file` must outlive whatever is opened with
+ * it. */
 herr_t h5_driver_use(hid_t access, OrderedFile *file);
 
 #endif

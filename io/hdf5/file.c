@@ -40,8 +40,8 @@ void h5_init(void) {
     H5dont_atexit();
 }
 
-/* With nothing evicted, HDF5 writes each piece of metadata once in a commit, and reads none back.
- */
+/* Turns off cache eviction, so that HDF5 writes each piece of metadata once per commit and never
+ * reads it back. */
 static void keep_metadata(H5File *f, hid_t access) {
     H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
     h5_checked(f, H5Pget_mdc_config(access, &cache));
@@ -57,7 +57,7 @@ static hid_t ordered_access(H5File *f, const char *path, OrderedFile *bytes) {
     const hid_t access = h5_checked(f, H5Pcreate(H5P_FILE_ACCESS));
     h5_checked(f, h5_driver_use(access, bytes));
     h5_checked(f, H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
-    h5_checked(f, H5Pset_cache(access, 0, 0, 0, 0)); /* so that a value is written by itself */
+    h5_checked(f, H5Pset_cache(access, 0, 0, 0, 0)); /* no chunk cache: write values singly */
     keep_metadata(f, access);
     return access;
 }
@@ -76,7 +76,7 @@ void h5_create_ordered(H5File *f, const char *path, OrderedFile *bytes, int node
 void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes) {
     const H5ErrorHandler before = h5_mute_errors();
     const hid_t access = ordered_access(f, path, bytes);
-    const int64_t known_end = bytes->used; /* which may be short of the one that HDF5 reads */
+    const int64_t known_end = bytes->used; /* may be less than the end that HDF5 reads */
     bytes->committed = bytes->length;
     f->id = h5_checked(f, H5Fopen(path, H5F_ACC_RDWR, access));
     bytes->superblock_end = bytes->used;
@@ -85,7 +85,7 @@ void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes) {
     h5_restore_errors(before);
 }
 
-/* Outside HDF5, so that its lock is not held while the disk is awaited. */
+/* Runs outside any HDF5 call, so that HDF5's global lock is not held during fsync. */
 static void commit(H5File *f) {
     if (f->bytes && h5_ok(f)) {
         ordered_commit(f->bytes);
@@ -162,7 +162,7 @@ static hid_t text_type(H5File *f, size_t size) {
     return type;
 }
 
-/* With no name yet. */
+/* Writes a string to a new anonymous dataset. */
 static hid_t new_text(H5File *f, const char *text) {
     const hid_t type = text_type(f, H5T_VARIABLE), space = h5_checked(f, H5Screate(H5S_SCALAR));
     const hid_t creation = h5_checked(f, H5Pcreate(H5P_DATASET_CREATE));
@@ -185,8 +185,9 @@ void h5_write_text(H5File *f, const char *name, const char *text) {
     h5_restore_errors(before);
 }
 
-/* The dataset holds only a reference to its text, and HDF5 would erase the older text before it
- * changed that. So the new one goes to a dataset with no name, whose reference is then copied. */
+/* A string dataset holds only a heap reference, and HDF5 would erase the old string before updating
+ * it. So the new string goes into an anonymous dataset, whose reference is then copied over the old
+ * one. */
 void h5_replace_text(H5File *f, const char *name, const char *text) {
     if (!h5_ok(f))
         return;
@@ -293,7 +294,7 @@ int h5_deflate_level(H5File *f, const char *name) {
     return (int)level;
 }
 
-/* Side by side, since HDF5 would give each scattered value a write of its own. */
+/* Copies the values into a contiguous buffer. HDF5 would write each strided value separately. */
 static double *gather(Rows rows, int components, WispError *error) {
     double *values = error_calloc(error, (int64_t)rows.count * components, sizeof *values);
     for (int64_t n = 0; values && n < (int64_t)rows.count * components; n++)

@@ -1,4 +1,4 @@
-/* The HDF5 calls that frame files need, with a sticky error in place of a check on each. */
+/* Wraps the HDF5 calls that frame files need. The first error is sticky, so callers check once. */
 #ifndef WISP_IO_HDF5_FILE_H
 #define WISP_IO_HDF5_FILE_H
 
@@ -9,7 +9,7 @@
 
 #define HDF5_MAGIC "\x89HDF\r\n\x1a\n"
 
-/* A dataset may claim any shape, but deflate shrinks its bytes by at most 1,032 to 1. */
+/* Bounds the size that a dataset may plausibly claim: deflate compresses by at most 1,032 to 1. */
 enum { H5_MAX_COMPRESSION_RATIO = 1100 };
 
 enum { H5_MAX_OPEN_DATASETS = 8 };
@@ -25,11 +25,11 @@ typedef struct {
 
 bool h5_ok(const H5File *f);
 
-/* Comes before any other use of HDF5, even of a name such as H5T_NATIVE_INT. */
+/* Call this before any other use of HDF5, even of a macro such as H5T_NATIVE_INT. */
 void h5_init(void);
 
-/* The library prints nothing, so HDF5's own reporter is off between enter and leave. The calls
- * below see to that themselves. */
+/* libwisp never prints, so raw HDF5 calls go between h5_mute_errors and h5_restore_errors, which
+ * turn HDF5's error printing off and on. The wrappers below do that themselves. */
 typedef struct {
     H5E_auto2_t report;
     void *data;
@@ -38,29 +38,30 @@ typedef struct {
 H5ErrorHandler h5_mute_errors(void);
 void h5_restore_errors(H5ErrorHandler before);
 
-/* In bytes that are empty, with so many entries in a node of a chunk index; and in bytes that were
- * made so. The path is only for messages. */
+/* The first creates an HDF5 file in an empty OrderedFile, with `node_entries` in each B-tree node
+ * of a chunk index. The second opens such a file. The path is only for messages. */
 void h5_create_ordered(H5File *f, const char *path, OrderedFile *bytes, int node_entries);
 void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes);
 
-/* Both commit an ordered file, unless something has failed. */
+/* Both also commit the OrderedFile, unless something has failed. */
 void h5_flush(H5File *f);
 void h5_close(H5File *f);
 
-/* An ordered file keeps all the metadata that it touches in memory, until it is closed. */
+/* Returns the size of HDF5's metadata cache, from which nothing is evicted until the file
+ * closes. */
 int64_t h5_cached_bytes(const H5File *f);
 
-/* Keeps a dataset open until the file is closed. Opening it anew costs time in proportion to the
- * size of its B-tree's nodes. */
+/* Keeps a dataset open until the file is closed. Reopening one takes time in proportion to the size
+ * of its B-tree nodes. */
 void h5_keep_open(H5File *f, const char *name);
 
 bool h5_exists(const H5File *f, const char *name);
 
-/* Objects that are made from now on have HDF5 1.10's format. A series then has an extensible array
- * as its index, which grows with its chunks, where a B-tree takes a whole node from the start. */
+/* Creates later objects in HDF5 1.10's format. A series is then indexed by an extensible array,
+ * which grows with its chunks, whereas a B-tree takes a whole node from the start. */
 void h5_use_extensible_arrays(H5File *f);
 
-/* The small objects that are made next share a page, and so can change in one write. */
+/* Starts a new page, so that the next small objects share it and can change in one atomic write. */
 void h5_start_page(H5File *f);
 
 void h5_create_group(H5File *f, const char *name);
@@ -72,7 +73,7 @@ void h5_write_attribute(H5File *f, const char *object, const char *name, hid_t t
                         const void *values);
 void h5_write_text_attribute(H5File *f, const char *object, const char *name, const char *text);
 
-/* ASCII of fixed length with no terminator, which is the only kind that VTK 9.3 reads. */
+/* Writes a fixed-length ASCII string with no terminator, the only kind that VTK 9.3 reads. */
 void h5_write_ascii_attribute(H5File *f, const char *object, const char *name, const char *text);
 
 /* A dataset that grows by records. Axis 0 counts them, and is ignored in `shape`. */
@@ -80,15 +81,15 @@ typedef struct {
     int rank;
     hsize_t shape[5], chunk[5];
     hid_t type;
-    int level; /* of deflate, after a shuffle; 0 for neither */
+    int level; /* deflate level, applied after a shuffle; 0 for neither */
 } H5Series;
 
-/* Makes the groups on the way to it too. */
+/* Creates an empty series, and any missing groups on its path. */
 void h5_create_series(H5File *f, const char *name, const H5Series *series);
 void h5_truncate_series(H5File *f, const char *name, const H5Series *series, int64_t records);
 int h5_deflate_level(H5File *f, const char *name);
 
-/* A table of doubles from one of its columns on, and its place in a series. */
+/* Rows of a table of doubles, read from `column` on, and where they go in a series. */
 typedef struct {
     const double *values;
     int count, width, column;
@@ -96,12 +97,12 @@ typedef struct {
     int64_t length; /* of the series afterwards */
 } Rows;
 
-/* For a series of numbers or of vectors. */
+/* Writes rows to a series of numbers or of vectors. */
 void h5_write_rows(H5File *f, const char *name, const H5Series *series, Rows rows);
 
-/* These go between enter and leave. The first passes a result on, and records it if it is a
- * failure. The second closes an identifier of any kind, and the third opens a series with so many
- * records. */
+/* Call these three with errors muted. h5_checked returns its argument, and records an error if that
+ * is negative. h5_release closes an identifier of any kind. h5_open_series opens a series and
+ * resizes it to `records`. */
 hid_t h5_checked(H5File *f, hid_t result);
 void h5_release(H5File *f, hid_t id);
 hid_t h5_open_series(H5File *f, const char *name, const H5Series *series, int64_t records);

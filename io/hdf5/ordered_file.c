@@ -9,12 +9,12 @@
 
 enum { MIN_HEADROOM = 1 << 18 };
 
-/* Its bytes follow it. */
+/* The header of a pending change. The new bytes follow it. */
 typedef struct {
     int64_t at, bytes, rank;
 } Change;
 
-/* Ends a journal, and so the file. */
+/* The last bytes of a journal, and therefore of the file. */
 typedef struct {
     int64_t bytes, checksum;
     char mark[8];
@@ -48,7 +48,7 @@ static void write_at(OrderedFile *f, int64_t at, int64_t bytes, const void *from
     }
 }
 
-/* Past the end are zeros. */
+/* Bytes past the end of the file read as zeros. */
 static void read_at(OrderedFile *f, int64_t at, int64_t bytes, void *to) {
     memset(to, 0, (size_t)bytes);
     for (int64_t done = 0, more = 1; done < bytes && more != 0; done += max64(more, 0)) {
@@ -67,7 +67,7 @@ static bool set_length(OrderedFile *f, int64_t length) {
     return set;
 }
 
-/* No later write can reach the disk before the earlier ones. */
+/* Syncs, so that no later write can reach the disk before the earlier ones. */
 static void barrier(OrderedFile *f) {
     if (f->is_unsynced && !f->error_number && fsync(f->descriptor) != 0)
         fail(f, errno);
@@ -89,7 +89,7 @@ static void append_pending(OrderedFile *f, const void *from, int64_t bytes) {
     f->change_bytes += bytes;
 }
 
-/* Gives the bytes of the change at `place`, and moves that on; NULL after the last. */
+/* Returns the bytes of the change at offset `place`, and advances that. Returns NULL at the end. */
 static const char *next_change(const OrderedFile *f, int64_t *place, Change *c) {
     const int64_t start = *place + (int64_t)sizeof *c;
     if (start > f->change_bytes)
@@ -101,7 +101,7 @@ static const char *next_change(const OrderedFile *f, int64_t *place, Change *c) 
     return f->changes + start;
 }
 
-/* Changes to one page, on their way to be one write. */
+/* Collects the changes to one page, to be written together. */
 typedef struct {
     int64_t start, first, end; /* the page, and the part that has changed */
     char bytes[ORDERED_PAGE];
@@ -202,13 +202,14 @@ void ordered_write_now(OrderedFile *f, int64_t at, int64_t bytes, const void *fr
 void ordered_write(OrderedFile *f, int64_t at, int64_t bytes, const void *from, int rank) {
     if (at >= f->committed) {
         ordered_write_now(f, at, bytes, from);
-    } else if (at > 0) { /* in the superblock only the end changes, and promise sees to that */
+    } else if (at > 0) { /* the superblock is left to set_superblock_end */
         append_pending(f, &(Change){at, bytes, rank}, sizeof(Change));
         append_pending(f, from, bytes);
     }
 }
 
-/* A superblock of version 0 or 1 has no checksum, and holds the end as 8 bytes, the least first. */
+/* A superblock of version 0 or 1 has no checksum, and stores the end address as 8 little-endian
+ * bytes. */
 static void set_superblock_end(OrderedFile *f, int64_t end) {
     unsigned char version, digits[8];
     read_at(f, 8, 1, &version);
@@ -220,8 +221,9 @@ static void set_superblock_end(OrderedFile *f, int64_t end) {
     f->superblock_end = end;
 }
 
-/* A reader takes the file's length and then that end as it opens it, and refuses whatever lies
- * beyond. So both run some records ahead, as a hole, where the file system lets them. */
+/* On opening the file, a reader notes its length and then the superblock's end address, and refuses
+ * to read past them. So both are kept some records ahead of the data, as a sparse tail, if the file
+ * system allows it. */
 static void reserve_headroom(OrderedFile *f) {
     const int64_t headroom = max64(MIN_HEADROOM, 2 * (f->used - f->committed));
     if (f->superblock_end >= f->used + headroom)
@@ -260,7 +262,7 @@ void ordered_commit(OrderedFile *f) {
     f->committed = f->error_number ? f->committed : f->used;
 }
 
-/* After a failure it stays as it is, as after a kill. */
+/* After a failure the file is left as it is, as if the process had been killed. */
 void ordered_close(OrderedFile *f) {
     if (f->superblock_end > f->committed) {
         set_superblock_end(f, f->committed);

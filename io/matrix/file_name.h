@@ -1,4 +1,4 @@
-/* What the name of a matrix file says: a path, a format, and perhaps a dataset. */
+/* Splits the name of a matrix file into a path, a format and an optional dataset. */
 #ifndef WISP_IO_MATRIX_FILE_NAME_H
 #define WISP_IO_MATRIX_FILE_NAME_H
 
@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     char path[PATH_MAX];
-    const char *dataset; /* within the name given, or NULL */
+    const char *dataset; /* points into the name given, or is NULL */
     MatrixFormat format;
     char separator; /* of a table */
     bool is_gzipped;
@@ -25,7 +25,7 @@ typedef struct {
 
 MatrixName matrix_name(const char *name);
 
-/* Refuses a name that gives no format to write, and lists those that do. */
+/* Checks that the name selects a writable format. If not, the error lists those formats. */
 bool matrix_name_is_writable(const MatrixName *name, WispError *error);
 
 #endif

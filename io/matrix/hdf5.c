@@ -9,12 +9,13 @@
 #include "io/matrix/layout.h"
 #include "io/matrix/matlab.h"
 
-/* An HDF5 call that is given a failed identifier fails too, so a chain is checked at its end. */
+/* An HDF5 call fails if it is given an invalid identifier, so only the last of a chain is
+ * checked. */
 
 enum { MAX_LISTED = 20 };
 
-/* HDF5 seeks, so a pipe or a gzipped file is first read into memory. Such an image must be opened
- * under a name that no file has. */
+/* HDF5 needs to seek, so a pipe or a gzipped file is first read into a file image in memory. An
+ * image must be opened under a name that no real file has. */
 static hid_t open_image(Reader *r) {
     enum { STEP = 1 << 16 };
     Buffer image = {0};
@@ -172,7 +173,7 @@ bool dataset_write(const Replacement *file, const char *dataset, const WispMatri
     h5_init();
     const H5ErrorHandler before = h5_mute_errors();
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
-    H5Pset_file_locking(access, false, true); /* on NFS it would clash with the draft's own lock */
+    H5Pset_file_locking(access, false, true); /* on NFS it would clash with our own lock */
     const hid_t id = joins ? H5Fopen(file->draft, H5F_ACC_RDWR, access)
                            : H5Fcreate(file->draft, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     H5Pclose(access);

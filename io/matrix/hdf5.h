@@ -1,4 +1,4 @@
-/* A matrix as a dataset of an HDF5 file. A dataset's name is NULL if the user gave none. */
+/* Reads and writes a matrix as an HDF5 dataset. `dataset` is NULL if the user named none. */
 #ifndef WISP_IO_MATRIX_HDF5_H
 #define WISP_IO_MATRIX_HDF5_H
 
@@ -6,15 +6,15 @@
 #include "io/hdf5/file.h"
 #include "io/reader.h"
 
-/* Leaves `A` to be freed either way. */
+/* Reads the dataset or MATLAB variable. The caller frees `A`, even after a failure. */
 bool dataset_read(Reader *r, const char *dataset, WispMatrix *A);
 
-/* Whether the dataset may be put into the file that is being replaced. */
+/* Checks that the dataset may be written into the output file. */
 bool dataset_can_write(const Replacement *file, const char *dataset, bool overwrite,
                        WispError *error);
 
-/* Takes the dense transpose. A named dataset joins what the file holds; with no name it is /matrix
- * in a file of its own. */
+/* Writes the matrix whose dense transpose is `T`. A named dataset is added to the existing file.
+ * With no name, a new file holds only /matrix. */
 bool dataset_write(const Replacement *file, const char *dataset, const WispMatrix *T,
                    WispError *error);
 

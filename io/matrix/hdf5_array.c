@@ -4,7 +4,7 @@
 
 #include "io/matrix/layout.h"
 
-/* Past so many values, a dataset must store as much as deflate would. */
+/* A dataset with more values than this must store at least as many bytes as deflate would need. */
 enum { UNCHECKED_VALUES = 1 << 24 };
 
 hid_t hdf5_complex_type(const char *real, const char *imaginary) {
@@ -14,7 +14,7 @@ hid_t hdf5_complex_type(const char *real, const char *imaginary) {
     return type;
 }
 
-/* The type to read a stored one as, or −1. h5py stores booleans as an enumeration. */
+/* Returns the memory type for a stored type, or −1. h5py stores booleans as an enumeration. */
 static hid_t memory_type(hid_t stored) {
     static const char *const parts[][2] = {{"r", "i"}, {"re", "im"}, {"real", "imag"}};
     const H5T_class_t kind = H5Tget_class(stored);

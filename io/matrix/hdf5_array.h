@@ -1,12 +1,12 @@
-/* The numbers in an HDF5 dataset. Call these between h5_mute_errors and h5_restore_errors. */
+/* Reads a numeric HDF5 dataset. Call these between h5_mute_errors and h5_restore_errors. */
 #ifndef WISP_IO_MATRIX_HDF5_ARRAY_H
 #define WISP_IO_MATRIX_HDF5_ARRAY_H
 
 #include "io/hdf5/file.h"
 #include "io/reader.h"
 
-/* Gives `A` the dataset's first axis as its rows, and the values in the order of the file, in which
- * the last axis varies fastest. Leaves `A` to be freed either way. */
+/* Reads the dataset into `A`, with its first axis as the rows. The values stay in the file's
+ * row-major order. The caller frees `A`, even after a failure. */
 bool hdf5_array_read(Reader *r, hid_t file, hid_t set, WispMatrix *A);
 
 /* A compound type of two doubles with these names. The caller closes it. */

@@ -1,4 +1,4 @@
-/* Between the orders in which files list a matrix, and that of a WispMatrix. */
+/* Converts between the layouts in matrix files and those of WispMatrix: CSR or column-major. */
 #ifndef WISP_IO_MATRIX_LAYOUT_H
 #define WISP_IO_MATRIX_LAYOUT_H
 
@@ -7,7 +7,8 @@
 
 typedef enum { GENERAL, SYMMETRIC, SKEW_SYMMETRIC, HERMITIAN } Symmetry;
 
-/* Entries in any order. With a symmetry, each one off the diagonal also stands for its mirror. */
+/* A matrix in coordinate (COO) form, in any order. With a symmetry, each off-diagonal entry also
+ * stands for its mirror image. */
 typedef struct {
     int64_t rows, cols, count;
     bool is_complex;
@@ -16,15 +17,16 @@ typedef struct {
     const double *values;
 } Triplets;
 
-/* These fail through the reader, and leave `A` to be freed either way. */
+/* These report errors through the reader. The caller frees `A`, even after a failure. */
 
-/* Sparse, with duplicates summed in the order given. */
+/* Builds a CSR matrix. Duplicate entries are summed in the order given. */
 bool matrix_from_triplets(Reader *r, const Triplets *t, WispMatrix *A);
 
-/* `A` holds its lower triangle by columns, less the diagonal if skew, and is made whole. */
+/* Expands `A` from its packed lower triangle, stored by columns, to a full matrix. A skew-symmetric
+ * triangle omits the diagonal. */
 bool matrix_from_triangle(Reader *r, Symmetry symmetry, WispMatrix *A);
 
-/* `A` holds its values by rows, and is put in order. */
+/* Reorders the values of `A` from row-major to column-major. */
 bool matrix_to_column_major(Reader *r, WispMatrix *A);
 
 /* Gives `A` the shape of an array of rank 0, 1 or 2. */
@@ -36,7 +38,7 @@ bool matrix_check_sparse_size(Reader *r, int64_t rows, int64_t cols, int64_t ent
 /* Refuses a dense matrix that holds a NaN or an infinity. */
 bool matrix_check_finite(Reader *r, const WispMatrix *A);
 
-/* Aᵀ, dense, whose values are those of A by rows. */
+/* Returns Aᵀ as a dense matrix, whose values are those of A in row-major order. */
 WispMatrix arrange_transpose(const WispMatrix *A, WispError *error);
 
 #endif

@@ -21,9 +21,9 @@ typedef struct {
     int object, format, field, symmetry;
     int64_t rows, cols, count, size_line;
     Buffer indices, values;
-    int side;            /* of the diagonal that entries have lain on: 1 below, −1 above */
-    bool ignores_values; /* of a pattern */
-    int64_t i, j;        /* the entry in hand, from 1 */
+    int side;            /* the triangle of the entries so far: 1 lower, −1 upper */
+    bool ignores_values; /* a pattern file has values, which was noted */
+    int64_t i, j;        /* the current entry's indices, from 1 */
 } Market;
 
 /* What follows "%%MatrixMarket", or NULL. */
@@ -121,7 +121,7 @@ static bool read_indices(Market *m, const char **text) {
     return place != NULL;
 }
 
-/* Down each column, from the top or from the diagonal. */
+/* An array is listed down each column, from the top or from the diagonal. */
 static void next_array_index(Market *m) {
     if (++m->i > m->rows) {
         m->j++;
@@ -144,7 +144,8 @@ static bool read_value(Market *m, const char *text, double *value) {
            ends_here(m, text);
 }
 
-/* With both triangles listed, there is no telling whether mirrored entries repeat or add. */
+/* Rejects entries in both triangles, since mirrored entries could then be meant to repeat or to
+ * add. Also checks the diagonal. */
 static bool check_symmetry(Market *m, const double *value) {
     const int side = (m->i > m->j) - (m->i < m->j);
     const bool is_real = m->field != COMPLEX || value[1] == 0;

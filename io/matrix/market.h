@@ -8,10 +8,12 @@
 
 bool market_is_banner(const char *line);
 
-/* Goes on from the banner, which is the line last read. Leaves `A` to be freed either way. */
+/* Reads the rest of the file after `banner`, the line last read. The caller frees `A`, even after a
+ * failure. */
 bool market_read(Reader *r, const char *banner, WispMatrix *A);
 
-/* As coordinates if sparse, else as an array. A failure stays in `out`. */
+/* Writes a sparse matrix in coordinate format, and a dense one as an array. `out` keeps any
+ * error. */
 void market_write(gzFile out, const WispMatrix *A);
 
 #endif

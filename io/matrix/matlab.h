@@ -1,4 +1,4 @@
-/* MATLAB's variables in HDF5 files, which is what MAT-files of version 7.3 are. */
+/* Reads MATLAB variables from MAT-files of version 7.3, which are HDF5 files. */
 #ifndef WISP_IO_MATRIX_MATLAB_H
 #define WISP_IO_MATRIX_MATLAB_H
 
@@ -12,7 +12,7 @@ bool matlab_sees_hdf5(Reader *r);
  */
 bool matlab_sees_older(Reader *r, bool is_named_mat);
 
-/* The rest go between h5_mute_errors and h5_restore_errors. */
+/* Call the rest between h5_mute_errors and h5_restore_errors. */
 
 /* Whether the named dataset or group is marked with a MATLAB class. */
 bool matlab_is_variable(hid_t place, const char *name);
@@ -20,7 +20,7 @@ bool matlab_is_variable(hid_t place, const char *name);
 /* Whether the path leads into a variable, or into a group that MATLAB keeps for itself. */
 bool matlab_is_internal(hid_t file, const char *path);
 
-/* Reads a numeric or logical array, full or sparse. Leaves `A` to be freed either way. */
+/* Reads a numeric or logical array, full or sparse. The caller frees `A`, even after a failure. */
 bool matlab_read(Reader *r, hid_t file, hid_t variable, WispMatrix *A);
 
 #endif

@@ -8,10 +8,10 @@
 
 #define NPY_MAGIC "\x93NUMPY"
 
-/* Leaves `A` to be freed either way. */
+/* Reads an array of rank 0, 1 or 2. The caller frees `A`, even after a failure. */
 bool npy_read(Reader *r, WispMatrix *A);
 
-/* Takes the dense transpose. A failure stays in `out`. */
+/* Writes the matrix whose dense transpose is `T`. `out` keeps any error. */
 void npy_write(gzFile out, const WispMatrix *T);
 
 #endif

@@ -3,7 +3,8 @@
 #include "base/output_file.h"
 #include "io/hdf5/file.h"
 
-/* What HDF5 knows an object by, whichever link leads to it. False if there is no such object. */
+/* Gets an object reference, which is the same for every link to it. Returns false if there is
+ * none. */
 static bool find_object(hid_t file, const char *name, hobj_ref_t *object) {
     return H5Rcreate(object, file, name, H5R_OBJECT, -1) >= 0;
 }

@@ -23,7 +23,8 @@ static Tally tally(const char *line, int separator) {
     return sum;
 }
 
-/* The reader has skipped the indentation, which still lies before the line in its window. */
+/* Counts those of `blanks` that indent the line. The reader has skipped them, but they still
+ * precede the line in its buffer. */
 static int64_t count_indenting(const Table *t, const char *line, const char *blanks) {
     int64_t count = 0;
     for (; line > (const char *)t->r->window.data && is_blank(line[-1]); line--)
@@ -48,7 +49,7 @@ static bool keep_title(Table *t, const Title *title) {
     return true;
 }
 
-/* Picks the separator that finds the most numbers, and returns whether all the cells are. */
+/* Picks the separator that yields the most numbers. Returns whether every cell is then a number. */
 static bool choose_separator(Table *t, const char *line, const Title *title) {
     const int blank = title->has_tabs ? TAB : BLANK;
     const int choices[] = {COMMA, strchr(line, ';') ? SEMICOLON : COMMA, blank};
@@ -134,7 +135,7 @@ static bool add_cell(Table *t, Cell cell, int64_t column) {
     return to && memcpy(to, cell.value, size);
 }
 
-/* Tabs that start every row alike indent the table. Any more stand for empty cells. */
+/* Leading tabs that all rows share are indentation. Any further ones mark empty cells. */
 static bool check_indentation(Table *t, const char *line) {
     const int64_t tabs = count_indenting(t, line, "\t");
     if (t->rows == 0)
@@ -198,8 +199,8 @@ static bool add_leading_line(Table *t, const char *line) {
                                                              : refuse_corner(t, &title);
 }
 
-/* Where blanks separate the cells, an empty one before 0 1 2 … looks like indentation until a row
- * follows that is not indented, and is longer by its label. */
+/* In a blank-separated table, the empty cell before a header 0 1 2 … looks like indentation. The
+ * next row reveals the header if it is not indented and has one more cell, its label. */
 static bool shows_first_row_as_header(const Table *t, const char *line) {
     return t->rows == 1 && t->indented_labels.mark.line && count_indenting(t, line, BLANKS) == 0 &&
            tally(line, BLANK).numbers == t->cols + 1;

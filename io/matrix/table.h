@@ -6,10 +6,11 @@
 
 #include "io/reader.h"
 
-/* Goes on from `line`, the one last read, if any. Leaves `A` to be freed either way. */
+/* Reads a table, starting with `line`, the line last read or NULL. The caller frees `A`, even after
+ * a failure. */
 bool table_read(Reader *r, char *line, WispMatrix *A);
 
-/* Takes the dense transpose. A failure stays in `out`. */
+/* Writes the matrix whose dense transpose is `T`. `out` keeps any error. */
 void table_write(gzFile out, const WispMatrix *T, char separator);
 
 #endif

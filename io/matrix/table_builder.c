@@ -10,7 +10,7 @@ static bool is_damaged_row(const Table *t, const Title *title) {
            (sum.cells == t->cols || sum.data >= t->cols || 2 * sum.data > sum.cells);
 }
 
-/* From 0 as in pandas, or from 1 as in R. */
+/* Returns whether the first column numbers the rows, from 0 as in pandas or from 1 as in R. */
 static bool first_column_counts(const Table *t) {
     const double *const values = t->values.data;
     const int64_t step = t->cols * (t->is_complex ? 2 : 1);

@@ -1,4 +1,4 @@
-/* A text table while it is read: its values, and the evidence on how they are meant. */
+/* The state of a text table being read: its values, and the evidence for how to interpret them. */
 #ifndef WISP_IO_MATRIX_TABLE_BUILDER_H
 #define WISP_IO_MATRIX_TABLE_BUILDER_H
 
@@ -7,18 +7,18 @@
 
 enum { COMMA, SEMICOLON, TAB, BLANK, SEPARATORS, MAX_TITLES = 32 };
 
-/* A line as one separator splits it. */
+/* Counts of a line's cells when it is split at one separator. See cell_is_data for `data`. */
 typedef struct {
     int64_t cells, data, numbers;
 } Tally;
 
-/* A piece of the file to come back to; `line` is 0 if there is none. */
+/* A line number and an excerpt, kept for a later message. `line` is 0 if the mark is unset. */
 typedef struct {
     int64_t line;
     Phrase text;
 } Mark;
 
-/* A line above the numbers. Whether it is a damaged row shows only once their width is known. */
+/* A line above the numbers. It may prove to be a damaged row, once the table's width is known. */
 typedef struct {
     Mark mark;
     Tally tallies[SEPARATORS];
@@ -36,23 +36,23 @@ typedef struct {
     Title titles[MAX_TITLES];
     int title_count;
     Mark first_row, first_comma;
-    bool has_point, has_sure_comma; /* within numbers; a sure comma cannot be parting thousands */
-    bool has_sure_pair;             /* a row that cannot be one number with a decimal comma */
+    bool has_point, has_sure_comma; /* seen in numbers; a sure comma cannot mark thousands */
+    bool has_sure_pair;             /* some row cannot be one number with a decimal comma */
     Title indented_labels;          /* the first row, if it is an indented 0 1 2 … */
     int64_t tabs;                   /* in the first row's indentation */
     bool is_padded;                 /* the first row ends in empty cells */
-    bool is_delimited;              /* by bare commas, semicolons or tabs, as programs do it */
+    bool is_delimited;              /* by commas, semicolons or tabs with no spaces added */
     Labels header, index;           /* the first row and the first column */
     Mark first_thousands;           /* a space that may stand between thousands, as in 1 234 */
     int64_t rows_with_thousands, line_of_thousands; /* the latest such line */
     bool has_padded_thousands;                      /* as in 1 050 */
 } Table;
 
-/* Settles what only the whole table shows: headers, labels, and the meaning of commas and spaces
- * within numbers. It fails through the reader where that stays ambiguous. */
+/* Decides what needs the whole table: headers, labels, and the meaning of commas and spaces within
+ * numbers. If any of those stays ambiguous, it fails through the reader. */
 void table_resolve(Table *t);
 
-/* The reader, with its messages pointing at the mark. */
+/* Returns the reader, set so that its next message points at the mark. */
 static inline Reader *reader_at_mark(const Table *t, const Mark *place) {
     t->r->line = place->line;
     return t->r;

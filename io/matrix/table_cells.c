@@ -32,8 +32,8 @@ static const char *next_group(const char *text, bool allows_plain_space) {
     return NULL;
 }
 
-/* A number that may have spaces between its thousands. As those go with decimal commas, they are
- * not looked for where a comma separates cells. */
+/* Parses a number that may have spaces between its thousands. That style goes with decimal commas,
+ * so it is not accepted where commas separate cells. */
 static const char *scan_real(const char *text, Marks marks, double *value) {
     const char *end = decimal_scan(text, marks.comma, value);
     if (!end || !marks.comma || !next_group(end, marks.space) || end != skip_leading_group(text))
@@ -48,7 +48,7 @@ static const char *scan_real(const char *text, Marks marks, double *value) {
     return strlen(joined) + 1 < sizeof joined ? end + (stop - joined - whole) : NULL;
 }
 
-/* What follows i, j or Julia's im, or NULL. */
+/* Skips the imaginary unit, which is i, j or Julia's im. Returns NULL if there is none. */
 static const char *scan_unit(const char *text) {
     if (!text || ((*text | ' ') != 'i' && (*text | ' ') != 'j'))
         return NULL;
@@ -115,19 +115,20 @@ Cell cell_take(const char **line, char separator) {
     return cell;
 }
 
-/* Of any alphabet. In UTF-8, signs such as − and € begin with C2 or E2, and wide digits with EF. */
+/* Recognises a letter of any alphabet by its first byte. In UTF-8, signs such as − and € begin with
+ * C2 or E2, and full-width digits with EF. */
 static bool begins_letter(char c) {
     const unsigned char byte = (unsigned char)c;
     return ((c | ' ') >= 'a' && (c | ' ') <= 'z') || (byte > 0xc2 && byte < 0xef && byte != 0xe2);
 }
 
-/* Also the full-width digits of East Asian keyboards, U+FF10 to U+FF19. */
+/* Also accepts the full-width digits of East Asian keyboards, U+FF10 to U+FF19. */
 static bool begins_digit(const char *text) {
     return is_digit(*text) || (strncmp(text, "\xef\xbc", 2) == 0 &&
                                (unsigned char)text[2] >= 0x90 && (unsigned char)text[2] <= 0x99);
 }
 
-/* How programs and spreadsheets mark a value that they lack. */
+/* Recognises the markers that programs and spreadsheets write for a missing value. */
 static bool begins_with_missing_value(const char *text) {
     static const char *const markers[] = {"nan",   "inf",     "infinity", "na",      "n/a",
                                           "null",  "none",    "#n/a",     "#div/0!", "#num!",
@@ -164,7 +165,8 @@ const char *cell_thousands(Cell cell) {
     return space ? next_group(space, true) : NULL;
 }
 
-/* Not the % of 50%, nor a spreadsheet's #N/A, whose row would vanish unseen. */
+/* The % of 50% starts no comment. Nor does a spreadsheet's #N/A, whose row would silently
+ * vanish. */
 static bool begins_comment(const char *line, const char *at) {
     if (*at == '%')
         return at == line || (is_blank(at[-1]) && begins_letter(*skip_blanks(at + 1)));

@@ -18,9 +18,9 @@ void labels_update(Labels *labels, Cell cell, int64_t across) {
     labels->has_point_zero |= cell.length > 2 && memcmp(cell.text + cell.length - 2, ".0", 2) == 0;
 }
 
-/* Typed tables and those that wisp prints often start with 0 or 0 1, and spaces part them. These
- * are doubted only if the labels are spelt unlike the rest: a program that writes 6.0 writes 0.0.
- */
+/* Space-separated tables, typed by hand or printed by wisp, often start with 0 or 0 1. Those cells
+ * are suspect only if they are formatted unlike the rest: a program that writes 6.0 also writes
+ * 0.0. */
 bool labels_are_likely(const Labels *labels, bool is_delimited, bool is_bare) {
     const bool are_several = labels->labels > 1;
     if (is_delimited && are_several)

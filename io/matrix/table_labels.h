@@ -10,17 +10,18 @@
 /* What the cells so far say about the first row, or about the first column. Start it as {0}. */
 typedef struct {
     bool is_data;        /* one of its cells is not the next label */
-    int64_t labels;      /* how many are */
+    int64_t labels;      /* the number of its cells seen so far */
     bool has_integer;    /* another cell of the table has no point or exponent, as in 6 */
     bool has_point_zero; /* another cell is a whole number with a point, as in 6.0 */
 } Labels;
 
-/* Takes each cell of the table in turn. `across` is 0 for those of the row or column itself. */
+/* Updates the evidence with the next cell of the table. `across` is 0 for a cell in the first row
+ * or column itself. */
 void labels_update(Labels *labels, Cell cell, int64_t across);
 
-/* Whether pandas may have written the cells as labels, so that reading them as data is a guess.
- * `is_delimited` says that bare commas, semicolons or tabs part the values, and `is_bare` that the
- * numbers start on the file's first line. */
+/* Whether pandas may have written the cells as labels, so that reading them as data would be a
+ * guess. `is_delimited` means that commas, semicolons or tabs separate the values with no spaces
+ * added. `is_bare` means that the numbers start on the file's first line. */
 bool labels_are_likely(const Labels *labels, bool is_delimited, bool is_bare);
 
 /* Whether the cells of a line are 0, 1, 2, …. */

@@ -6,7 +6,8 @@
 #include "physics/mesh/triangle.h"
 #include "physics/mesh/triangulation.h"
 
-/* A face of more than three corners, which stays a fan until all the vertices are known. */
+/* A face with more than three corners. It is stored as a triangle fan until all vertices are
+ * known. */
 typedef struct {
     int64_t line;
     int32_t first_triangle, corners;
@@ -44,7 +45,8 @@ bool builder_add_vertex(MeshBuilder *b, const double x[3]) {
            append(b, &b->vertices, x, sizeof(double[3]));
 }
 
-/* As C libraries print them, old Windows ones too: nan, -nan(ind), inf, 1.#INF and -1.#IND. */
+/* Recognises what C libraries print, old Windows ones too: nan, -nan(ind), inf, 1.#INF and
+ * -1.#IND. */
 static bool is_nan_or_inf(const char *word) {
     word += *word == '-' || *word == '+';
     return text_is_word(word, strnlen(word, 3), "nan") ||
@@ -85,7 +87,7 @@ bool builder_end_face(MeshBuilder *b) {
     return polygon.corners == 3 || append(b, &b->polygons, &polygon, sizeof polygon);
 }
 
-/* Refuses those that a face uses, and moves the rest to the origin. */
+/* Fails if a face uses a non-finite vertex, and moves the unused ones to the origin. */
 static void check_non_finite(MeshBuilder *b, Mesh *mesh) {
     const NonFinite *place = b->non_finite.data;
     const size_t count = b->non_finite.size / sizeof *place;

@@ -1,4 +1,5 @@
-/* The reader of each mesh format, and what they share. Failures stick to the draft's reader. */
+/* The parser of each mesh format, and their helpers. Errors are recorded in the builder's
+ * reader. */
 #ifndef WISP_IO_MESH_FORMATS_H
 #define WISP_IO_MESH_FORMATS_H
 
@@ -22,7 +23,7 @@ static inline const char *skip_word(const char *text) {
     return skip_blanks(text + word_length(text));
 }
 
-/* Passes the lower-case `word` if it comes next, in either case. */
+/* Consumes `word` if it comes next, ignoring case. Give `word` in lower case. */
 static inline bool take_word(const char **text, const char *word) {
     const bool found = text_is_word(*text, word_length(*text), word);
     if (found)

@@ -1,4 +1,4 @@
-/* Wavefront OBJ: of its statements, `v` and `f` give the shape. */
+/* Parses Wavefront OBJ. Only the `v` and `f` statements are used. */
 #include <stdlib.h>
 
 #include "io/decimal.h"
@@ -7,7 +7,7 @@
 typedef struct {
     MeshBuilder *b;
     Buffer joined;                    /* a statement of several lines */
-    int64_t highest, line_of_highest; /* of the vertex numbers, which may point ahead */
+    int64_t highest, line_of_highest; /* the highest vertex index, which may refer forward */
     bool noted;
 } Obj;
 
@@ -20,8 +20,8 @@ static size_t length_before_comment(const char *line) {
     return length;
 }
 
-/* Cuts off the comment and a last backslash, and says whether there was one. One that ends a name,
- * as in "mtllib C:\models\", continues nothing. */
+/* Removes the comment and a trailing backslash, and returns whether the line continues. A backslash
+ * that ends a name, as in "mtllib C:\models\", is not a continuation. */
 static bool trim(char *line) {
     size_t length = length_before_comment(line);
     while (length > 0 && is_blank(line[length - 1]))
@@ -51,7 +51,8 @@ static const char *whole_statement(Obj *o, char *line) {
     }
 }
 
-/* v, v/vt, v//vn or v/vt/vn, counted from 1, or back from the latest if negative. */
+/* Parses v, v/vt, v//vn or v/vt/vn. Indices count from 1, or back from the last vertex if
+ * negative. */
 static bool read_corner(Obj *o, const char *word) {
     const int32_t known = builder_vertex_count(o->b);
     char *end;
@@ -74,8 +75,8 @@ static void read_face(Obj *o, const char *text) {
     builder_end_face(o->b);
 }
 
-/* A weight or a colour may follow. Its values are not used, so they may be anything; but a keyword
- * there is a statement that has lost its line break, and dropping it would change the shape. */
+/* A weight or a colour may follow the coordinates, and is ignored. But a keyword there starts a
+ * statement that has lost its line break, and dropping that would change the shape. */
 static void read_vertex(Obj *o, const char *text) {
     for (bool ok = builder_parse_vertex(o->b, &text); ok && *text; text = skip_word(text))
         if (take_word(&text, "v") || take_word(&text, "f"))

@@ -39,7 +39,7 @@ typedef struct {
     enum { NO_FORMAT, TEXT, LITTLE_END, BIG_END } format;
     Buffer elements, properties;
     int64_t vertex_count;
-    const Element *element; /* the place in the data: this, its item from 0, and the line's rest */
+    const Element *element; /* the position: this element, its item from 0, and the line's rest */
     int64_t item;
     const char *text;
 } Ply;
@@ -133,7 +133,8 @@ static bool refuse(Ply *p, const char *cause) {
                        (long long)p->element->count, cause);
 }
 
-/* With a NULL for `what`, it is passed over and may be anything. */
+/* Reads one value, which `what` names in errors. If `what` is NULL, the value is skipped
+ * unchecked. */
 static bool read_value(Ply *p, const Type *type, const char *what, double *value) {
     if (p->format == TEXT) {
         if (!*p->text)

@@ -4,8 +4,8 @@
 
 #include "io/mesh/formats.h"
 
-/* A binary STL may start with any text, "solid" too, but its count or its first triangle holds a
- * byte that no text does. */
+/* A binary STL's header may hold any text, even "solid". But its triangle count or its first
+ * triangle contains a control byte that text does not. */
 static bool is_binary_stl(Reader *r) {
     char start[134 + 1] = "";
     const size_t size = reader_peek(r, start, sizeof start - 1);

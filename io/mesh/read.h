@@ -1,4 +1,4 @@
-/* Reading a mesh from OBJ, STL or PLY, gzipped or not. The content tells which. */
+/* Reads a mesh from OBJ, STL or PLY, gzipped or not. The format is detected from the content. */
 #ifndef WISP_IO_MESH_READ_H
 #define WISP_IO_MESH_READ_H
 
@@ -9,7 +9,7 @@
 /* After a failure the mesh is empty. `notes` may be NULL. */
 bool mesh_read(const char *path, Mesh *mesh, WispNotes *notes, WispError *error);
 
-/* `name` is for messages. */
+/* The same from memory. `name` is only for messages. */
 bool mesh_read_memory(const char *name, const void *bytes, size_t size, Mesh *mesh,
                       WispNotes *notes, WispError *error);
 

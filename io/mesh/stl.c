@@ -50,7 +50,7 @@ void stl_read_binary(MeshBuilder *b) {
 
 typedef enum { IN_SOLID, IN_FACET, AFTER_SOLID } Place;
 
-/* Takes one keyword, and what belongs to it. */
+/* Parses one keyword and its arguments, and returns the parser's new state. */
 static Place read_keyword(MeshBuilder *b, const char **text, Place place) {
     if (place == IN_FACET) {
         if (take_word(text, "endfacet") && builder_end_face(b))

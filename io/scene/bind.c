@@ -5,8 +5,8 @@
 #include "io/scene/unknown_keys.h"
 #include "io/scene/values.h"
 
-/* In every function here, `value` is where the key's value goes and `node` is what the scene
- * gives for it. Each returns whether the node holds no mistake. */
+/* In every function here, `node` is what the scene gives for a key, and `value` is where the result
+ * goes. Each returns whether the node is free of errors. */
 
 static bool bind_key(Binder *b, const Key *key, Node *node, void *value);
 
@@ -22,7 +22,8 @@ static bool is_left_out(const Key *key, const Node *node) {
 
 static bool may_bind(Binder *b, const Key *section, const Key *key, const Node *map,
                      const Node *entry) {
-    /* A misspelt key's value may be meant for another key, but a section shows what it is. */
+    /* The value of a misspelt key may be meant for another key, so it is not bound. The exception
+     * is a section, whose own keys show what it is. */
     const bool is_misspelt = entry->key->is_invalid;
     if (!key || entry->is_invalid || (is_misspelt && !(key->keys && entry->first)))
         return false;
@@ -127,7 +128,7 @@ static bool bind_key(Binder *b, const Key *key, Node *node, void *value) {
     }
 }
 
-/* Whether a key is given under its right name, or is surely left out. */
+/* Returns whether a key is either spelt correctly or certainly absent. */
 static bool is_unambiguous(const Node *map, const Node *entry) {
     return entry ? !entry->key->is_invalid : !map->is_incomplete;
 }

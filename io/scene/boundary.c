@@ -7,7 +7,7 @@
 typedef struct {
     Scene *scene;
     const Node *boundary;
-    bool all_is_valid; /* so that the sides which take its keys do not repeat its mistake */
+    bool all_is_valid; /* if not, the sides that inherit `all` do not repeat its error */
     Warnings *warnings;
     ErrorList *errors;
 } Checker;
@@ -19,7 +19,7 @@ static const char *const takes[] = {[SIDE_SLIP] = "only a temperature",
                                     [SIDE_PERIODIC] = "no values",
                                     [SIDE_INFLOW] = "a velocity, a density and a temperature"};
 
-/* Where a side got its keys: under its own name, under `all`, or from the boundary as a whole. */
+/* Returns the node that defines a side: its own, that of `all`, or the boundary as a whole. */
 static const Node *side_node(const Checker *c, int axis, int end) {
     const Node *own = node_child(c->boundary, side_names[axis][end]);
     return own ? own : node_nearest(c->boundary, "all");

@@ -1,3 +1,4 @@
+/* Resolves and checks a scene's boundary conditions. */
 #ifndef WISP_IO_SCENE_BOUNDARY_H
 #define WISP_IO_SCENE_BOUNDARY_H
 
@@ -5,7 +6,7 @@
 #include "io/yaml/errors.h"
 #include "physics/scene.h"
 
-/* Gives each side that is not named the keys of `all`, and checks that they suit their types. */
+/* Applies `all` to each side that is not named, and checks that each side's keys suit its type. */
 void scene_resolve_sides(Scene *scene, const Node *root, Warnings *warnings, ErrorList *errors);
 
 #endif

@@ -76,7 +76,8 @@ static void keep_name(void *name) {
     (void)name; /* the scene owns it */
 }
 
-/* Names item `index`. A name becomes one part of a path in the frame file. */
+/* Gives item `index` its default name if it has none, and checks the name. It becomes a component
+ * of a path in the frame file. */
 static bool resolve_name(Scene *scene, Names *names, const char **name, int index, const Node *item,
                          ErrorList *errors) {
     const Node *node = node_nearest(item, "name");
@@ -110,7 +111,8 @@ static void check_obstacles(Scene *scene, const Node *root, ErrorList *errors) {
     tdestroy(names.taken, keep_name);
 }
 
-/* A side counts as inside, both where it was asked for and where the cells put it. */
+/* A point on the boundary counts as inside, whether of the requested box or of the box rounded to
+ * whole cells. */
 static bool check_inside(const Scene *scene, const double at[3], const Node *node,
                          ErrorList *errors) {
     const WispGrid *grid = &scene->grid;

@@ -1,3 +1,4 @@
+/* The checks of a scene that involve more than one key. */
 #ifndef WISP_IO_SCENE_CHECK_H
 #define WISP_IO_SCENE_CHECK_H
 
@@ -5,8 +6,9 @@
 #include "io/yaml/errors.h"
 #include "physics/scene.h"
 
-/* Checks the keys of a bound scene against one another, and derives its sides, its grid and the
- * names that were left out. It opens no file, and skips each check whose keys hold a mistake. */
+/* Checks the keys of a bound scene against one another, and derives its boundary conditions, its
+ * grid and its default names. It opens no file. Checks that depend on an invalid value are
+ * skipped. */
 void scene_check(Scene *scene, const Node *root, Warnings *warnings, ErrorList *errors);
 
 #endif

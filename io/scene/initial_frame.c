@@ -8,7 +8,7 @@
 
 typedef struct InitialFrame InitialFrame;
 
-/* One component of a field. */
+/* A formula that interpolates one component of a stored field. */
 typedef struct {
     Formula formula;
     const InitialFrame *start;
@@ -28,7 +28,7 @@ static void initial_frame_free(void *start) {
     free(start);
 }
 
-/* The two cells whose centres lie around a coordinate, and the share of the second. */
+/* The two cells whose centres bracket a coordinate, and the interpolation weight of the second. */
 typedef struct {
     int64_t cell[2];
     double share;
@@ -38,7 +38,7 @@ static Span span_at(const InitialFrame *start, int axis, double x) {
     const WispGrid *grid = &start->frame.grid;
     const int64_t n = grid->cells[axis];
     double u = (x - grid->origin[axis]) / grid->spacing - 0.5;
-    if (fabs(u - round(u)) < 1e-9) /* a centre, but for rounding */
+    if (fabs(u - round(u)) < 1e-9) /* snap to a centre that round-off missed */
         u = round(u);
     if (start->periodic[axis])
         u -= (double)n * floor(u / (double)n);
@@ -119,7 +119,7 @@ bool scene_read_initial_frame(Scene *scene, const Node *initial, const char *pat
     if (start->frame.grid.dimensions != scene->grid.dimensions)
         return node_fail(file, errors, "%s is from a %dD run, and this scene is %dD", path,
                          start->frame.grid.dimensions, scene->grid.dimensions);
-    scene->initial.frame = (int)start->frame.number; /* the file may grow, and its last change */
+    scene->initial.frame = (int)start->frame.number; /* pin −1, since the file may still grow */
     for (int axis = 0; axis < 3; axis++)
         start->periodic[axis] = scene->domain.sides[axis][0].type == SIDE_PERIODIC;
     return use_stored_fields(scene, start, initial, warnings, errors);

@@ -1,4 +1,5 @@
-/* The one table of scene keys. Reading a scene, writing it back and its reference follow it. */
+/* The table of scene keys. It drives the parser, the YAML writer, the JSON Schema and the reference
+ * in docs/scenes.md. */
 #ifndef WISP_IO_SCENE_KEYS_H
 #define WISP_IO_SCENE_KEYS_H
 
@@ -7,7 +8,7 @@
 #include "io/formula/scan.h"
 #include "physics/scene.h"
 
-enum { SCENE_MAX_NAME = 200 }; /* bytes, of an obstacle's or a probe's */
+enum { SCENE_MAX_NAME = 200 }; /* bytes in the name of an obstacle or a probe */
 
 typedef enum {
     KEY_NUMBER,  /* double; with `variables`, a Quantity */
@@ -23,7 +24,7 @@ typedef enum {
 
 typedef struct {
     double low, high;
-    bool open; /* the ends themselves are out */
+    bool open; /* the bounds are excluded */
 } Range;
 
 extern const Range positive, not_negative;
@@ -35,19 +36,19 @@ enum { SMOKE_ONLY = 1 << MODEL_SMOKE, SCHROEDINGER_ONLY = 1 << MODEL_SCHROEDINGE
 typedef struct Key Key;
 struct Key {
     const char *name; /* NULL ends a table */
-    size_t offset;    /* from where the section's own offset leads */
+    size_t offset;    /* of the value, relative to that of the enclosing section */
     const char *unit;
-    const char *default_text; /* the default, as YAML; with NULL or "auto" the value stays unset */
+    const char *default_text; /* as YAML; with NULL or "auto" the value stays unset */
     const Range *range;       /* NULL: any finite number */
     const char *const *choices;
     const char *help;
     const Key *keys;   /* of a section, a shape or a list's items */
-    const char *title; /* of those, in messages: "a sphere" */
+    const char *title; /* what messages call the section: "a sphere" */
     size_t item_bytes;
     KeyType type;
     ShapeKind shape;
-    int variables; /* that its formulas may use: USES_SPACE, USES_TIME */
-    int models;    /* that take it, a bit for each ModelKind; 0: all */
+    int variables; /* those that its formulas may use: USES_SPACE, USES_TIME */
+    int models;    /* a bit for each ModelKind that accepts the key; 0 for all */
     bool required;
     bool always_3d; /* a vector that has three components in a 2D scene too */
     bool shorthand; /* a section may be given as the value of its first key alone */
@@ -61,11 +62,13 @@ struct Key {
 /* The key of that name in a section, or NULL. */
 const Key *key_find(const Key *section, const char *name);
 
-/* Of a number or a vector: how many numbers it has, and their formulas if it may have any. */
+/* For a number or a vector, these return its number of components, and its array of formulas. That
+ * is NULL if the key allows none. */
 int key_components(const Key *key, int dimensions);
 const Formula **key_formulas(const Key *key, const void *value);
 
-/* Its default, of which a lone number goes for each component; NaN if it has none. */
+/* Returns a component of the key's default, or NaN if it has none. A single number applies to every
+ * component. */
 double key_default(const Key *key, int component);
 
 static inline bool key_is_for(const Key *key, int model) {
@@ -76,7 +79,7 @@ static inline bool output_has_particles(const Scene *scene) {
     return scene->output.fields >> WISP_FIELD_COUNT & 1;
 }
 
-/* What the grid follows from, for node_is_valid_at. */
+/* The keys that determine the grid, for node_is_valid_at. */
 #define GRID_KEYS "domain.size domain.origin domain.resolution"
 
 /* The section that is the whole Scene. */

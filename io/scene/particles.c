@@ -29,7 +29,7 @@ static void fill_box(Shape *region, const WispGrid *grid) {
     }
 }
 
-/* As many as end in a second, so that all are in use. */
+/* The default rate replaces particles as fast as they expire, so that all are in use. */
 static bool resolve_rate(Scene *scene, const Node *section, ErrorList *errors) {
     static const double SECONDS_TO_RELEASE_ALL = 4;
     const double lifetime = scene->particles.lifetime;
@@ -41,7 +41,8 @@ static bool resolve_rate(Scene *scene, const Node *section, ErrorList *errors) {
                      "'lifetime' is so short that the rate, count / lifetime, is not finite");
 }
 
-/* The run finds the misses that bounds cannot show, and those of meshes and formulas. */
+/* Rejects a region whose bounds lie outside the box. The remaining cases, including meshes and
+ * formulas, are detected when the run starts. */
 static void check_region(const Scene *scene, const Node *region, ErrorList *errors) {
     const Shape *s = &scene->particles.region;
     const bool has_bounds =

@@ -17,14 +17,14 @@ typedef struct {
     ErrorList *errors;
 } Loader;
 
-/* Up to and with its last slash. */
+/* Returns the length of a path up to and including its last slash. */
 static int folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? (int)(slash + 1 - path) : 0;
 }
 
-/* Gives the path to open and to show, and puts one that holds from any folder into `file`. A
- * node with no line came from a flag, whose paths start at the working directory. */
+/* Sets `path` to the path to open and to show in messages, and `file` to its absolute form. A node
+ * with no line number came from a flag, so its path is relative to the working directory. */
 static bool locate(const Loader *l, const Node *node, Path *path, const char **file) {
     const int base = node->line > 0 && node->text[0] != '/' ? folder_length(node->source) : 0;
     if ((size_t)base + strlen(node->text) >= PATH_MAX)
@@ -79,7 +79,7 @@ static void read_shape(const Loader *l, Shape *s, const Node *node) {
         read_mesh(l, s, node_nearest(node, "mesh.file"));
 }
 
-/* Of a list whose items begin with their Shape. */
+/* Reads the meshes of a list whose items begin with a Shape. */
 static void read_shapes(const Loader *l, const SceneList *list, size_t item_bytes,
                         const Node *node) {
     const Node *item = node->first;

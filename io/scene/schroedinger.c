@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "io/scene/keys.h"
 
-/* Relative; a speed that was rounded once reads back as it is. */
+/* A relative tolerance, so that a speed that was rounded once is accepted unchanged. */
 static const double SLACK = 1e-12;
 
 #define SPEED_KEYS "fluid.hbar " GRID_KEYS
@@ -13,7 +13,7 @@ static double round_up_to_3_digits(double x) {
     return ceil(x / unit) * unit;
 }
 
-/* The phase turns by u h / ħ from one node to the next, and a turn past π is one the other way. */
+/* The phase changes by u h / ħ between nodes, and a change above π aliases. So |u| ≤ πħ/h. */
 static bool check_speed(const Scene *scene, const VectorQuantity *velocity, const Node *node,
                         ErrorList *errors) {
     const double limit = M_PI * scene->fluid.hbar / scene->grid.spacing;
@@ -29,7 +29,7 @@ static bool check_speed(const Scene *scene, const VectorQuantity *velocity, cons
                      ceil(scene->domain.resolution * speed / limit));
 }
 
-/* exp(i u x / ħ) joins up at the sides only if u is a multiple of 2πħ/L. */
+/* exp(i u x / ħ) is periodic in the box only if u is a multiple of 2πħ/L. */
 static void round_stream(Scene *scene, int axis, const Node *node, Warnings *warnings) {
     double *u = &scene->initial.velocity.value[axis];
     const double cells = (double)scene->grid.cells[axis], asked = *u;

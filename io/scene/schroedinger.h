@@ -1,3 +1,4 @@
+/* The checks that apply only to `model: schroedinger`. */
 #ifndef WISP_IO_SCENE_SCHROEDINGER_H
 #define WISP_IO_SCENE_SCHROEDINGER_H
 
@@ -5,7 +6,8 @@
 #include "io/yaml/errors.h"
 #include "physics/scene.h"
 
-/* Refuses values that a wave function cannot hold, and rounds the stream to fit the box. */
+/* Rejects values that the wave function cannot represent, and rounds the uniform stream to one that
+ * is periodic in the box. */
 void scene_resolve_schroedinger(Scene *scene, const Node *root, Warnings *warnings,
                                 ErrorList *errors);
 

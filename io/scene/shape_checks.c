@@ -8,7 +8,7 @@ typedef struct {
     Warnings *warnings;
 } ShapeChecker;
 
-/* A shape before it is turned and moved, in metres. */
+/* A shape's bounds before rotation and offset, in metres. */
 typedef struct {
     double low[3], high[3];
     double thinnest, longest;
@@ -52,8 +52,8 @@ static double box_end(const WispGrid *grid, int axis) {
     return grid->origin[axis] + (double)grid->cells[axis] * grid->spacing;
 }
 
-/* A shape that turns counts as the ball that it sweeps. Along an axis on which it moves, it may
- * come in later. */
+/* A rotated shape is bounded by the sphere that it sweeps. An axis along which the shape moves is
+ * ignored, since it may enter the box later. */
 static bool is_outside(const WispGrid *grid, const Shape *s, const Extent *e) {
     const bool is_ball = s->kind == SHAPE_SPHERE || quantity_matters(s->rotate.degrees);
     double reach = 0, distance = 0;
@@ -76,7 +76,8 @@ bool shape_misses_box(const WispGrid *grid, const Shape *s) {
     return is_outside(grid, s, &e);
 }
 
-/* A thin box along the axes, such as a layer on the floor, does its job if it holds centres. */
+/* A thin axis-aligned box, such as a layer on the floor, works as long as it contains cell
+ * centres. */
 static bool is_layer_of_cells(const WispGrid *grid, const Shape *s) {
     if (s->kind != SHAPE_BOX || shape_moves(s) || quantity_matters(s->rotate.degrees))
         return false;
@@ -105,8 +106,8 @@ static void check_emitter(const ShapeChecker *v, const Shape *s, const Node *nod
                   is_small ? "smaller" : "thinner", is_small ? e.longest : e.thinnest, h);
 }
 
-/* A formula has no bounds, so it is tried at the cells' centres. A stride that is a prime visits
- * them all, and meets a shape of any size early. */
+/* An SDF formula has no bounds, so it is sampled at the cell centres. A prime stride visits them
+ * all in scattered order, and so finds a shape of any size early. */
 static bool holds_no_centre(ShapeChecker *v, const Shape *s) {
     static const int64_t STRIDE = 2147483647;
     const Formula *f = s->sdf.formula;
@@ -128,7 +129,8 @@ static bool holds_no_centre(ShapeChecker *v, const Shape *s) {
     return true;
 }
 
-/* A still region with no room is refused when the run starts. One that moves may come in later. */
+/* Only warns: a moving region may enter the box later, and a fixed one with no volume is rejected
+ * when the run starts. */
 static void check_region(ShapeChecker *v, Shape s, const Node *node) {
     const bool moves = shape_moves(&s);
     for (int axis = 0; axis < 3; axis++) {

@@ -38,7 +38,8 @@ static bool resolve_axis(double axis[3], int dimensions, const Node *node, Error
 }
 
 void scene_resolve_shape(Shape *s, int dimensions, const Node *node, ErrorList *errors) {
-    /* A key that is in doubt may be the shape, unless there is one already. */
+    /* An unknown key may be the missing shape, so that is reported only if all shape keys are
+     * valid. */
     const bool has_shape = s->kind != SCENE_UNSET && !node_child(node, "sdf");
     const char *extent = s->kind == SHAPE_BOX ? "box" : "cylinder";
     if ((has_shape || (node_is_valid_at(node, "sphere box cylinder mesh sdf") &&

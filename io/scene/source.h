@@ -1,4 +1,4 @@
-/* Where the text of a scene comes from: a file, or the scenes that are compiled in. */
+/* Finds the text of a scene, in a file or among the built-in scenes. */
 #ifndef WISP_IO_SCENE_SOURCE_H
 #define WISP_IO_SCENE_SOURCE_H
 
@@ -10,8 +10,8 @@
 extern const EmbeddedFile builtin_scenes[]; /* the YAML files of scenes/ */
 extern const EmbeddedFile builtin_meshes[]; /* and its OBJ files */
 
-/* The file at `name` if there is one, or else the built-in scene. Reads little more than the limit
- * on a scene's size, however long the file is. The caller frees the text. */
+/* Returns the text of the file `name`, or else of the built-in scene of that name. It reads at most
+ * one byte past the size limit of a scene. The caller frees the text. */
 char *scene_source(const char *name, size_t *size, WispError *error);
 
 #endif

@@ -1,12 +1,13 @@
-/* The scene in a frame file, whose other files may be gone. */
+/* Inspects the scene stored in a frame file, whose mesh files may no longer exist. */
 #ifndef WISP_IO_SCENE_STORED_H
 #define WISP_IO_SCENE_STORED_H
 
 #include "io/scene/warnings.h"
 
 typedef struct {
-    bool has_region; /* for its particles */
-    char *obstacles; /* as YAML, those that can be had; NULL if that is all. The caller frees it. */
+    bool has_region; /* particles.region is given */
+    char *obstacles; /* the available ones as YAML, or NULL if all are; the caller frees it */
+    /* A warning for each obstacle whose mesh cannot be read. */
     Warnings left_out;
 } StoredScene;
 

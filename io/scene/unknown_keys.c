@@ -11,9 +11,9 @@ static int bracket_depth(const char *text) {
     return depth;
 }
 
-/* Within { }, a comma ends a value, and the rest of 0,5 or of max(x, y) becomes keys with no
- * values. Drops those that follow an entry. Its value is then refused, for that comma or for its
- * bracket. */
+/* Within { }, a comma ends a value, so the rest of 0,5 or of max(x, y) is parsed as keys with no
+ * values. This drops such keys after an entry. The entry's own value is then rejected, for its
+ * decimal comma or its open bracket. */
 static void drop_comma_fragments(Node *entry, ErrorList *errors) {
     if (entry->kind != NODE_TEXT || entry->is_quoted || !entry->next)
         return;
@@ -30,7 +30,8 @@ static void drop_comma_fragments(Node *entry, ErrorList *errors) {
         depth += bracket_depth(entry->next->key->text);
 }
 
-/* The nearest entry above that takes this key, which is then indented too little. */
+/* Returns the preceding section if it accepts the unknown key, which is then indented too
+ * little. */
 static Node *find_intended_parent(const Key *section, Node *map, const Node *unknown) {
     Node *parent = NULL;
     for (Node *entry = map->first; entry != unknown; entry = entry->next) {
@@ -41,7 +42,7 @@ static Node *find_intended_parent(const Key *section, Node *map, const Node *unk
     return parent;
 }
 
-/* Returns the name that it was meant to have, or NULL. */
+/* Reports an unknown key. Returns the name that it was probably meant to have, or NULL. */
 static const char *report(const Key *section, Node *map, const Node *entry, ErrorList *errors) {
     const Node *name = entry->key;
     if (!typos_check_characters(name, errors))

@@ -1,12 +1,13 @@
-/* Keys that their section does not take, and what each was meant to be. */
+/* Reports unknown keys, with a suggestion of what was meant. */
 #ifndef WISP_IO_SCENE_UNKNOWN_KEYS_H
 #define WISP_IO_SCENE_UNKNOWN_KEYS_H
 
 #include "io/scene/keys.h"
 #include "io/yaml/errors.h"
 
-/* Reports and spoils each such key of a map. A misspelt one takes its right name, so that it is
- * not missed as well; any other leaves the map doubtful. A second call adds nothing. */
+/* Reports each unknown key of a map, and marks it invalid. A misspelt key is renamed to the right
+ * one, so that this is not also reported as missing. Any other marks the map as incomplete. Calling
+ * this again has no effect. */
 void scene_report_unknown_keys(const Key *section, Node *map, ErrorList *errors);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reading the value of one key that holds no keys: a number, a vector, a text or a choice. */
+/* Binds the value of a leaf key: a number, a vector, a text or a choice. */
 #ifndef WISP_IO_SCENE_VALUES_H
 #define WISP_IO_SCENE_VALUES_H
 
@@ -6,8 +6,8 @@
 #include "io/scene/warnings.h"
 #include "io/yaml/errors.h"
 
-/* The dimensions and the model say what other keys may hold. While a mistake hides either, a key
- * may hold what any would take. */
+/* The state of scene_bind. The dimensions and the model decide which values are allowed. If an
+ * error leaves either unknown, a value is accepted if any choice of it would allow that. */
 typedef struct {
     Scene *scene;
     const Node *size; /* domain.size, if it is given */
@@ -17,11 +17,10 @@ typedef struct {
     ErrorList *errors;
 } Binder;
 
-/* `value` is where the key's value goes, and `node` is what the scene gives for it. Returns whether
- * the value can be relied on. */
+/* Converts `node` and stores the result in `value`. Returns whether the result is valid. */
 bool bind_value(Binder *b, const Key *key, const Node *node, void *value);
 
-/* The value of any key that the scene leaves out. */
+/* Stores the default of a key of any type. */
 void bind_default(Binder *b, const Key *key, void *value);
 
 #endif

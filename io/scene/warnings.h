@@ -1,4 +1,4 @@
-/* What a scene's author should be told although the scene can run. */
+/* Collects warnings about a scene that can still run. */
 #ifndef WISP_IO_SCENE_WARNINGS_H
 #define WISP_IO_SCENE_WARNINGS_H
 
@@ -8,6 +8,7 @@ typedef struct {
     char text[4096]; /* each warning is a line */
 } Warnings;
 
+/* Adds a warning, prefixed by the node's location. */
 void node_warn(const Node *node, Warnings *warnings, const char *format, ...) PRINTF_LIKE(3, 4);
 
 #endif

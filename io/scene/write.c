@@ -58,7 +58,7 @@ static void write_numbers(const Writer *w, const Key *key, const double *value) 
     fputs(list ? "]\n" : "\n", w->out);
 }
 
-/* In quotes, so that a name such as 12 or null stays text. libyaml knows what to escape. */
+/* Quotes the text, so that a name such as 12 or null stays a string. libyaml does the escaping. */
 static void write_text(const Writer *w, const char *text) {
     yaml_emitter_t emitter;
     yaml_event_t e;

@@ -1,5 +1,5 @@
-/* The root lists nodes of 32³ children, which have 16³ leaves of 8³ cells each. In a node, z varies
- * fastest. */
+/* OpenVDB's 5-4-3 tree: the root lists upper nodes of 32³ lower nodes, each of 16³ leaves of 8³
+ * cells. Within a node, z varies fastest. */
 #include "io/vdb/tree.h"
 
 #include <stdlib.h>
@@ -141,8 +141,8 @@ static bool is_occupied(const VdbTree *t, Node node) {
     return false;
 }
 
-/* A byte of 0, for "every inactive value is the background"; the size; and the active values. A
- * size of zero or less marks them as not compressed. */
+/* Writes a value block: a zero byte, meaning that every inactive value is the background; the size;
+ * and the active values. A size of zero or less marks them as uncompressed. */
 static void put_block(FILE *out, int64_t size, const void *bytes) {
     fputc(0, out);
     fwrite(&size, sizeof size, 1, out);
@@ -164,7 +164,7 @@ static void put_leaf_values(VdbTree *t, Leaf *leaf, FILE *out) {
     zip->next_in = zip->next_out = NULL;
 }
 
-/* Which children it has, and then that it has no tiles. */
+/* Writes an internal node: its child mask, and an empty mask and block of tiles. */
 static void put_branch(const VdbTree *t, Node node, FILE *out) {
     static const uint8_t no_tiles[MAX_CHILDREN / 8];
     uint8_t mask[MAX_CHILDREN / 8] = {0};
@@ -175,7 +175,7 @@ static void put_branch(const VdbTree *t, Node node, FILE *out) {
     put_block(out, 0, no_tiles);
 }
 
-/* Both passes go depth first, and both have each leaf's mask. */
+/* Writes a subtree's topology or its values, depth first. Both passes include each leaf's mask. */
 static void put_node(VdbTree *t, Node node, bool values, FILE *out) {
     if (node.level == LEAF) {
         Leaf leaf;
@@ -192,7 +192,7 @@ static void put_node(VdbTree *t, Node node, bool values, FILE *out) {
             put_node(t, child_of(node, child), values, out);
 }
 
-/* The root's children, in the order of its keys, with z fastest. False past the last. */
+/* Gets child `number` of the root, in key order with z fastest. Returns false past the last. */
 static bool root_child(const VdbTree *t, int64_t number, Node *node) {
     const int bits = cell_bits[UPPER];
     node->level = UPPER;

@@ -1,4 +1,4 @@
-/* A dense field as OpenVDB's sparse tree, in which the cells that are not zero are active. */
+/* Writes a dense field as an OpenVDB sparse tree, whose active voxels are the nonzero cells. */
 #ifndef WISP_IO_VDB_TREE_H
 #define WISP_IO_VDB_TREE_H
 
@@ -20,13 +20,14 @@ typedef struct {
 
 typedef struct VdbTree VdbTree;
 
-/* NULL if memory is short. The field must outlive the tree. */
+/* Finds the field's active voxels. Returns NULL if memory is short. The field must outlive the
+ * tree. */
 VdbTree *vdb_tree_create(const VdbField *field);
 void vdb_tree_free(VdbTree *tree);
 
 const VdbActive *vdb_tree_active(const VdbTree *tree);
 
-/* Which nodes there are, and then the leaves' values: only the active ones, in zlib blocks. */
+/* A file has the tree's topology first, and then the leaves' active values in zlib blocks. */
 void vdb_tree_write_topology(VdbTree *tree, FILE *out);
 void vdb_tree_write_values(VdbTree *tree, FILE *out);
 

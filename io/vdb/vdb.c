@@ -47,7 +47,8 @@ static void put_metadata(FILE *out, const Meta *list, int count) {
     }
 }
 
-/* Readers tell files apart by it. It comes from the content, so a run repeats to the same bytes. */
+/* Readers identify a file by its UUID. This one is derived from the content, so that repeating a
+ * run gives the same bytes. */
 static void put_uuid(FILE *out, const VdbFrame *frame) {
     uLong sum = crc32(0, (const Bytef *)&frame->time, sizeof frame->time);
     for (const VdbField *f = frame->fields; f < frame->fields + frame->count; f++)
@@ -74,7 +75,7 @@ static void put_header(FILE *out, const VdbFrame *frame) {
     put_u32(out, (uint32_t)frame->count);
 }
 
-/* A contravariant, relative vector turns and scales with its grid, and does not move with it. */
+/* A "contravariant relative" vector rotates and scales with its grid, but is not translated. */
 static void put_grid_metadata(FILE *out, WispField field, const VdbActive *active) {
     const bool vector = field_components(field) > 1;
     const Meta list[] = {text_meta("name", field_names[field]),
@@ -87,7 +88,7 @@ static void put_grid_metadata(FILE *out, WispField field, const VdbActive *activ
     put_metadata(out, list, COUNT_OF(list));
 }
 
-/* An index maps to its cell's centre. The map is stored with all that OpenVDB derives from it. */
+/* Maps each voxel index to its cell's centre. The format also stores the scales derived from h. */
 static void put_transform(FILE *out, const WispGrid *grid) {
     const double h = grid->spacing, scales[] = {h, h, 1 / h, 1 / (h * h), 1 / (2 * h)};
     put_text(out, "UniformScaleTranslateMap");
@@ -135,8 +136,8 @@ bool vdb_write(const char *path, bool overwrite, const VdbFrame *frame, WispErro
     return replacement_write(path, overwrite, put_frame, frame, error);
 }
 
-/* Where the value of an item of the file's metadata starts, or NULL. Its name, its type and its
- * value each follow their length in four bytes. */
+/* Returns the start of a metadata item's value, or NULL. An item is a name, a type and a value,
+ * each preceded by its length in four bytes. */
 static const char *find_meta(const char *head, size_t bytes, const char *name, const char *type) {
     const char *found = memmem(head, bytes, name, strlen(name));
     return found ? found + strlen(name) + 4 + strlen(type) + 4 : NULL;

@@ -1,4 +1,4 @@
-/* Writing one frame as an OpenVDB file of sparse float grids. See docs/opening.md. */
+/* Writes one frame as an OpenVDB file of sparse float grids. See docs/opening.md. */
 #ifndef WISP_IO_VDB_VDB_H
 #define WISP_IO_VDB_VDB_H
 
@@ -13,10 +13,10 @@ typedef struct {
     VdbField fields[WISP_FIELD_COUNT];
 } VdbFrame;
 
-/* All or nothing, and synced. */
+/* Writes the file atomically, and syncs it to disk. */
 bool vdb_write(const char *path, bool overwrite, const VdbFrame *frame, WispError *error);
 
-/* Whether wisp wrote the file. If so, gives the hash of its scene, or 0 if it has none. */
+/* Returns whether wisp wrote the file. If so, sets the hash of its scene, or 0 if it has none. */
 bool vdb_read_origin(const char *path, uint64_t *scene_hash);
 
 #endif

@@ -1,4 +1,4 @@
-/* Walks a scene's text by characters, in the encodings that libyaml reads. */
+/* Iterates over the characters of a text, in the encodings that libyaml reads. */
 #ifndef WISP_IO_YAML_CURSOR_H
 #define WISP_IO_YAML_CURSOR_H
 
@@ -15,8 +15,8 @@ static inline bool cursor_is_utf16(const Cursor *c) {
     return c->encoding == YAML_UTF16LE_ENCODING || c->encoding == YAML_UTF16BE_ENCODING;
 }
 
-/* Passes the next character, which must exist, and returns its code. It checks nothing, and gives
- * the first half of a surrogate pair in UTF-16. */
+/* Consumes the next character, which must exist, and returns its code point. It does not validate,
+ * and for a UTF-16 surrogate pair it returns the first half. */
 int cursor_decode(Cursor *c);
 
 #endif

@@ -38,7 +38,7 @@ typedef struct {
     bool has_lines;
     WispError *error;
     const char *text;
-    size_t size, given; /* bytes of the text, and those that libyaml has had */
+    size_t size, given; /* the text's bytes, and how many libyaml has consumed */
     yaml_parser_t parser;
     yaml_event_t event;
     void *anchors; /* a search tree of Anchor */
@@ -82,7 +82,8 @@ static Node *new_node(Reader *r, int depth) {
     return node;
 }
 
-/* libyaml compares each %TAG with all before it, which for a file of them takes minutes. */
+/* libyaml compares each %TAG directive with all earlier ones, so a file full of them takes
+ * minutes. */
 static bool has_many_tag_directives(const Reader *r) {
     const yaml_tag_directive_t *start = r->parser.tag_directives.start;
     return r->parser.tag_directives.top - start > 100;
@@ -276,7 +277,7 @@ bool document_parse(Document *d, const char *text, size_t size, const char *sour
     return d->root != NULL;
 }
 
-/* The child that a word of a path names, made if need be. */
+/* Returns the child that one component of a path names, and creates it if it is missing. */
 static Node *child_for(Reader *r, Node *node, const char *word, size_t length, int depth) {
     Node *key = new_node(r, depth);
     if (!key || !(key->written = keep_text(r, word, length)))

@@ -1,4 +1,4 @@
-/* The mistakes in a scene, gathered so that its author gets them all at once. */
+/* Collects the errors in a scene, so that they are all reported at once. */
 #ifndef WISP_IO_YAML_ERRORS_H
 #define WISP_IO_YAML_ERRORS_H
 
@@ -6,26 +6,27 @@
 
 enum { ERROR_LIST_CAPACITY = 1000 };
 
-/* Start it as {0}, and end it with error_list_report. */
+/* Initialise it to {0}, and finish with error_list_report. */
 typedef struct {
-    struct SceneError *found[ERROR_LIST_CAPACITY]; /* in the file's order, and then the flags' */
+    struct SceneError *found[ERROR_LIST_CAPACITY]; /* in file order, followed by those from flags */
     int count;
-    WispError failure; /* of the host, which no change to the scene would mend */
+    WispError failure; /* a failure that is not the scene's fault, such as no memory */
 } ErrorList;
 
-/* Records bad input at the node's place, once however often aliases repeat it. Returns false. */
+/* Records an error at the node's location, only once even if aliases repeat it. Returns false. */
 bool node_fail(const Node *node, ErrorList *errors, const char *format, ...) PRINTF_LIKE(3, 4);
 
-/* Passes on a failure in what the node names, led by the node's place, and returns false. */
+/* Records an error from elsewhere, such as from a file that the node names, prefixed by the node's
+ * location. Returns false. */
 bool node_forward_error(const Node *node, ErrorList *errors, const WispError *cause);
 
-/* Whether there is no point in looking for more. */
+/* Returns whether to stop checking, because the list is full or the host has failed. */
 static inline bool error_list_should_stop(const ErrorList *errors) {
     return errors->count == ERROR_LIST_CAPACITY || errors->failure.status != WISP_OK;
 }
 
-/* Puts as many as fit into the error, a line each, and frees them. Returns whether there were none.
- * The nodes' document must still be there. */
+/* Writes as many errors as fit into `error`, one per line, and frees the list. Returns true if
+ * there were none. The nodes' document must still exist. */
 bool error_list_report(ErrorList *errors, WispError *error);
 
 #endif

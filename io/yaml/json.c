@@ -12,7 +12,7 @@ enum { END = -1, BYTE_ORDER_MARK = 0xfeff };
 typedef struct {
     Cursor in;
     FILE *out;
-    bool is_json; /* by its first character */
+    bool is_json; /* judged by its first character */
 } Copier;
 
 static int take(Cursor *c) {
@@ -48,7 +48,8 @@ static int copy(Copier *c) {
     return code;
 }
 
-/* Outside quotes. YAML takes no tab at the start of a line that is outside the brackets. */
+/* Copies one character outside quotes. In JSON a tab becomes a space, because YAML rejects a tab at
+ * the start of a line outside brackets. */
 static int copy_unquoted(Copier *c) {
     if (!c->is_json || peek(c->in) != '\t')
         return copy(c);
@@ -118,8 +119,9 @@ static bool ends_line(Cursor c) {
     return peek(c) == END || is_one_of(peek(c), "\r\n");
 }
 
-/* Follows the opening quote, up to the closing one or the end of the line: JSON's strings have one
- * line, and a quote that YAML does not take as an opening one can then do no harm below. */
+/* Copies a quoted string after its opening quote, up to the closing quote or the end of the line.
+ * JSON strings never span lines, and stopping there keeps a stray quote from affecting later
+ * lines. */
 static void copy_quoted(Copier *c, int quote) {
     while (!ends_line(c->in)) {
         if (quote == '"' && respell(c))
@@ -132,7 +134,7 @@ static void copy_quoted(Copier *c, int quote) {
     }
 }
 
-/* YAML wants the colon on the key's line, and near it. */
+/* Moves a key's colon before any white space: YAML needs it on the key's line, and close to it. */
 static void copy_colon_first(Copier *c) {
     const Cursor colon = after_space(c->in);
     if (peek(colon) != ':')

@@ -1,4 +1,4 @@
-/* JSON is a subset of YAML 1.2, but not of YAML 1.1, which libyaml reads. This closes the gap. */
+/* Adapts JSON for libyaml, which reads YAML 1.1. JSON is a subset only of YAML 1.2. */
 #ifndef WISP_IO_YAML_JSON_H
 #define WISP_IO_YAML_JSON_H
 

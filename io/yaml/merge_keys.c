@@ -25,7 +25,7 @@ static bool note_new_keys(Merger *m) {
     return true;
 }
 
-/* A key that `from` repeats stays repeated, to be refused like any other. */
+/* A key that is duplicated within `from` stays duplicated, so that it is reported as usual. */
 static bool take_entries(Merger *m, const Node *from) {
     if (from->kind != NODE_MAP && from->kind != NODE_EMPTY)
         return node_refuse(from, m->error,

@@ -5,7 +5,7 @@
 #include "io/yaml/node.h"
 
 /* Replaces a map's `<<` by the entries of the map, or the list of maps, that it holds. The map's
- * own keys win, and then those of the earlier in the list. */
+ * own keys take precedence, and then those of earlier maps in the list. */
 bool node_expand_merge_key(Node *map, WispError *error);
 
 #endif

@@ -5,7 +5,7 @@
 #include "io/yaml/cursor.h"
 #include "io/yaml/typos.h"
 
-/* Passes one character, and gives any line break as '\n'. */
+/* Consumes and returns one character. Any line break is returned as '\n'. */
 static int advance(Cursor *c) {
     const int code = cursor_decode(c);
     Cursor ahead = *c;
@@ -18,7 +18,8 @@ static int advance(Cursor *c) {
     return breaks ? '\n' : code;
 }
 
-/* The first character in a line that does not do in YAML what its author expects. */
+/* The first character in a line that its author probably misused, such as a tab or a curly
+ * quote. */
 typedef struct {
     yaml_mark_t mark;
     const char *cause; /* NULL if there is none */
@@ -54,7 +55,7 @@ static Suspect find_suspect(Cursor c, size_t line, bool in_brackets) {
     return suspect;
 }
 
-/* libyaml gives a bad byte only its offset. */
+/* libyaml reports only the offset of a bad byte, so this finds its line and column. */
 static SyntaxError encoding_error(const yaml_parser_t *p, Cursor c) {
     for (c.end = c.at + p->problem_offset; c.at < c.end;)
         advance(&c);

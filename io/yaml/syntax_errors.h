@@ -1,4 +1,4 @@
-/* Why libyaml stopped, in the terms of whoever typed the text. */
+/* Turns libyaml's parse errors into messages that name the likely cause. */
 #ifndef WISP_IO_YAML_SYNTAX_ERRORS_H
 #define WISP_IO_YAML_SYNTAX_ERRORS_H
 
@@ -11,7 +11,7 @@ typedef struct {
     char cause[256];
 } SyntaxError;
 
-/* Of a parser that has failed on `text`. */
+/* Explains why `parser` failed on `text`. */
 SyntaxError syntax_error_explain(const yaml_parser_t *parser, const char *text, size_t size,
                                  bool has_lines);
 

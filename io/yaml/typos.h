@@ -1,5 +1,5 @@
-/* What word processors and other countries' habits put into a scene, which YAML reads as something
- * else without complaint. */
+/* Detects typos that YAML accepts but misreads: curly quotes, no-break spaces and decimal
+ * commas. */
 #ifndef WISP_IO_YAML_TYPOS_H
 #define WISP_IO_YAML_TYPOS_H
 
@@ -18,11 +18,11 @@ bool typos_check_characters(const Node *node, ErrorList *errors);
 /* Whether two texts were written as the halves of a number such as 0,5. */
 bool typos_is_split_number(const Node *whole, const Node *fraction);
 
-/* The first half of such a number in a list, or NULL. [0,5,1] may be three numbers, so it counts
- * only if the list `is_too_long`; [0,5, 1] gives itself away by its spaces. */
+/* Returns the first half of such a number in a list, or NULL. [0,5,1] may be three numbers, so it
+ * counts only if the list `is_too_long`. In [0,5, 1] the uneven spacing is evidence enough. */
 const Node *typos_find_split_number(const Node *list, bool is_too_long);
 
-/* Records a decimal comma, and returns false. */
+/* Reports a decimal comma as an error, and returns false. */
 bool typos_fail_decimal_comma(const Node *whole, const Node *fraction, ErrorList *errors);
 
 #endif

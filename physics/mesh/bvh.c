@@ -18,7 +18,8 @@ bool bvh_add(Bvh *bvh, const Face *face, WispError *error) {
     return true;
 }
 
-/* Moves the faces in the lower half of the longest side to the front, and returns how many. */
+/* Spatial median split: moves the faces whose centroids lie in the lower half of the longest axis
+ * to the front. Returns their number. */
 static int32_t partition(Face *list, int32_t count) {
     Bounds box = NO_BOUNDS;
     for (int32_t i = 0; i < count; i++)
@@ -42,7 +43,7 @@ static Bounds box_with(const BvhNode *b, Bounds box, Hull hull) {
     return box;
 }
 
-/* Returns the area of three of the box's sides. */
+/* Fits the node's box to its faces, and returns half the box's surface area. */
 static double fit_box(BvhNode *b, const Face *list) {
     Bounds box = NO_BOUNDS;
     for (int32_t i = 0; i < b->count; i++)
@@ -52,7 +53,8 @@ static double fit_box(BvhNode *b, const Face *list) {
     return dot(side, (Vector3){{side.x[1], side.x[2], side.x[0]}});
 }
 
-/* Takes the axes of space, unless those of a face give a far smaller box. */
+/* Gives the node an axis-aligned box, unless one aligned with a face has under a quarter of the
+ * area. */
 static void enclose(BvhNode *b, const Face *list) {
     const Face *const f = &list[b->count / 2];
     const Vector3 edge = face_edge(f, length(face_edge(f, 1)) > length(face_edge(f, 0)));
@@ -63,22 +65,22 @@ static void enclose(BvhNode *b, const Face *list) {
         *b = oriented;
 }
 
-/* Splits a leaf, taking branches from `spare` on. Returns the first that is still spare. Far down
- * it halves the count, which bounds the depth. */
-static int32_t build_subtree(Bvh *bvh, BvhNode *b, int32_t extra, int depth) {
+/* Splits a node recursively, allocating nodes from index `next_free`. Returns the next free index.
+ * Deep in the tree it splits by count instead, which bounds the depth. */
+static int32_t build_subtree(Bvh *bvh, BvhNode *b, int32_t next_free, int depth) {
     Face *const list = bvh->list + b->first;
     enclose(b, list);
     if (b->count <= LEAF_FACES)
-        return extra;
+        return next_free;
     int32_t lower = depth < BVH_MAX_DEPTH - 32 ? partition(list, b->count) : 0;
     lower = lower > 0 && lower < b->count ? lower : b->count / 2;
-    BvhNode *const children = bvh->nodes + extra;
+    BvhNode *const children = bvh->nodes + next_free;
     children[0] = (BvhNode){.first = b->first, .count = lower};
     children[1] = (BvhNode){.first = b->first + lower, .count = b->count - lower};
-    b->first = extra;
+    b->first = next_free;
     b->count = 0;
-    extra = build_subtree(bvh, &children[0], extra + 2, depth + 1);
-    return build_subtree(bvh, &children[1], extra, depth + 1);
+    next_free = build_subtree(bvh, &children[0], next_free + 2, depth + 1);
+    return build_subtree(bvh, &children[1], next_free, depth + 1);
 }
 
 bool bvh_build(Bvh *bvh, WispError *error) {
@@ -97,7 +99,7 @@ void bvh_free(Bvh *bvh) {
     free(bvh->nodes);
 }
 
-/* Whether some share of the way from p to q is within the box along every axis. */
+/* The slab test: returns whether the segment from p to q meets the box, expanded by the margin. */
 static bool segment_meets(const Bounds *box, Vector3 p, Vector3 q, double margin) {
     double enter = 0, leave = 1;
     for (int a = 0; a < 3; a++) {
@@ -139,8 +141,9 @@ const Face *bvh_find(const Bvh *bvh, Hull hull, bool (*accept)(const Face *, voi
     return NULL;
 }
 
-/* Seen along x: 1 if the edge rises in z and passes the point on its +y side, −1 if it falls there,
- * else 0. Both faces of an edge do the same arithmetic, so no ray slips between them. */
+/* The crossing test in the yz plane: 1 if the edge rises in z and passes p on its +y side, −1 if it
+ * falls there, and otherwise 0. Both faces of an edge do the same arithmetic, so the test is
+ * watertight. */
 static int edge_passes(Vector3 from, Vector3 to, Vector3 p) {
     const bool rises = from.x[2] <= p.x[2];
     if (rises == (to.x[2] <= p.x[2]))
@@ -165,7 +168,8 @@ static bool count_crossing(const Face *f, void *context) {
     return false;
 }
 
-/* A ray toward +x leaves each part around its start once more than it enters. */
+/* Counts signed crossings along +x. The ray leaves each part that contains p once more than it
+ * enters. */
 int bvh_winding_number(const Bvh *bvh, const int *weights, Vector3 p) {
     Ray ray = {p, weights, 0};
     const Vector3 ends[2] = {{{greater(p.x[0], -1), p.x[1], p.x[2]}}, {{1, p.x[1], p.x[2]}}};

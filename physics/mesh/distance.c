@@ -6,12 +6,13 @@
 #include "physics/mesh/solid_parts.h"
 #include "physics/mesh/union_surface.h"
 
-/* In the mesh's own frame, where its box has its middle at 0 and a longest side of 1. */
+/* Lengths are in normalised coordinates, where the mesh is centred at 0 with a longest side of
+ * 1. */
 typedef struct {
     Vector3 origin;
     double spacing;
     double band;          /* in spacings */
-    double search_radius; /* of a search: the band, and enough to see a surface between two nodes */
+    double search_radius; /* covers the band, and any surface between two nodes */
     double tolerance;     /* a node this near the surface is on it */
     Parts parts;
     int *weights;
@@ -73,8 +74,8 @@ static bool find_surface(DistanceQuery *f, const Mesh *mesh, const int n[3], Wis
            union_surface_build(&f->surface, &f->parts.bvh, f->weights, &region, error);
 }
 
-/* All points nearer than the surface are on one side. Asking beside the node avoids the buried
- * faces that it may lie on. */
+/* All points closer to p than the surface are on the same side as p. Testing one slightly off the
+ * node avoids any buried face that the node lies on. */
 static bool is_inside(const DistanceQuery *f, Vector3 p, double distance) {
     return bvh_winding_number(&f->parts.bvh, f->weights, along(p, distance / M_PI, TIE_BREAKER)) >
            0;
@@ -86,7 +87,7 @@ static DistanceSample sample_of(double distance, Vector3 normal) {
 }
 
 static void sample_row(const DistanceQuery *f, int count, int j, int k, DistanceSample *row) {
-    double sign = 0; /* 0 where a surface may have come between this node and the last */
+    double sign = 0; /* 0 if the surface may lie between this node and the previous one */
     for (int i = 0; i < count; i++) {
         const Vector3 p = node_at(f, i, j, k);
         const NearestPoint near = nearest_point(&f->surface, p, f->search_radius);

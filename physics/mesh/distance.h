@@ -1,4 +1,4 @@
-/* The signed distance from a mesh, on a lattice. */
+/* Samples the signed distance field (SDF) of a mesh on a lattice. */
 #ifndef WISP_PHYSICS_MESH_DISTANCE_H
 #define WISP_PHYSICS_MESH_DISTANCE_H
 
@@ -10,14 +10,15 @@ typedef struct {
     double origin[3], spacing;
 } Lattice;
 
-/* The distance in spacings, negative inside, and its gradient: of length 1, and pointing outward on
- * the surface itself. Further than the band from the surface they are ±band and zero. */
+/* The distance in lattice spacings, negative inside, and its unit gradient, which on the surface is
+ * the outward normal. Outside the narrow band they are ±band and zero. */
 typedef struct {
     float distance, normal[3];
 } DistanceSample;
 
-/* The lattice may cover any part of the mesh. `band` is in spacings. The mesh is repaired
- * first, as docs/meshes.md describes; a sheet has no inside, and a node on it takes one side. */
+/* Fills a sample for each node. The lattice may cover any part of the mesh, and `band` is the
+ * half-width of the narrow band, in spacings. The mesh is repaired first, as docs/meshes.md
+ * describes. A sheet has no inside, and a node on it gets the normal of one side. */
 bool mesh_distance(const Mesh *mesh, const Lattice *lattice, double band, DistanceSample *samples,
                    WispError *error);
 

@@ -5,7 +5,7 @@
 #include "physics/mesh/bvh.h"
 #include "physics/mesh/union_find.h"
 
-/* A set of triangles joined by manifold edges, kept under the lowest of them. */
+/* A set of triangles joined by manifold edges, stored at the index of its lowest triangle. */
 typedef struct {
     double area;
     Vector3 centroid;

@@ -45,7 +45,7 @@ int edges_count_equal_keys(const Edge *first, const Edge *end) {
     return count;
 }
 
-/* From the edge's low vertex into the triangle. */
+/* Returns a vector from the edge's low vertex into the triangle. */
 static Vector3 inward(const Mesh *mesh, const Edge *use) {
     Vector3 sum = {{0}};
     for (int c = 0; c < 3; c++)

@@ -1,4 +1,4 @@
-/* Which triangles meet along which edges. */
+/* Edge adjacency: which triangles share each edge of a mesh. */
 #ifndef WISP_PHYSICS_MESH_EDGES_H
 #define WISP_PHYSICS_MESH_EDGES_H
 
@@ -7,20 +7,22 @@
 /* −1, 0 or 1, for qsort. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* One triangle's use of the edge between two vertices. */
+/* A half-edge: one triangle's use of the edge between two vertices. */
 typedef struct {
     int32_t low, high, triangle;
     bool rises; /* whether the triangle runs from `low` to `high` */
-    double key; /* free, for sorting the uses of one edge */
+    double key; /* scratch, for sorting the uses of one edge */
 } Edge;
 
-/* Three for each triangle, with the uses of one edge side by side. The caller frees them. */
+/* Lists three half-edges per triangle, sorted so that the uses of an edge are adjacent. The caller
+ * frees the list. */
 Edge *edges_list(const Mesh *mesh, WispError *error);
 
-/* How many from `first` on are uses of its edge. */
+/* Returns how many consecutive entries, starting at `first`, are uses of the same edge. */
 int edges_count_uses(const Edge *first, const Edge *end);
 
-/* Sorts the uses of one edge by their keys, and counts how many from `first` on have its key. */
+/* The first sorts the uses of one edge by key. The second counts the consecutive entries with the
+ * key of `first`. */
 void edges_sort_by_key(Edge *uses, int count);
 int edges_count_equal_keys(const Edge *first, const Edge *end);
 
@@ -37,8 +39,8 @@ static inline Vector3 edge_vector(const Mesh *mesh, const Edge *e) {
     return minus(vector3_of(mesh->vertices[e->high]), vector3_of(mesh->vertices[e->low]));
 }
 
-/* Side 2t is the front of triangle t, and 2t + 1 its back. The side ahead faces anticlockwise
- * around the edge. */
+/* Side 2t is the front of triangle t, and 2t + 1 its back. Of the two, the side ahead faces
+ * anticlockwise around the edge, and the side behind clockwise. */
 static inline int32_t side_ahead(const Edge *use) {
     return 2 * use->triangle + !use->rises;
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     const Mesh *mesh;
-    int32_t *sides; /* a patch has two sets of them, named 2t and 2t + 1 by its lowest triangle */
+    int32_t *sides; /* union-find of sides; a patch's two sets are 2t and 2t + 1 of its lowest t */
     bool *is_flap;
 } Orientation;
 
@@ -33,7 +33,8 @@ static void join_manifold_edge(const Orientation *o, const Edge *a, const Edge *
     union_find_merge(o->sides, side_behind(a), side_ahead(b));
 }
 
-/* Inside and outside alternate around an edge where a solid touches itself. */
+/* Returns whether the orientations alternate around the edge, as they do where a solid touches
+ * itself. */
 static bool alternates(const Orientation *o, Edge *uses, int count) {
     edges_sort_by_angle(o->mesh, uses, count);
     for (int i = 0; i < count; i++)
@@ -70,8 +71,8 @@ static void resolve_branching(const Orientation *o, Edge *uses, int count) {
     }
 }
 
-/* A twist is cut at the edges that are joined last. Those are the edges that span a strip from
- * border to border, so that the cut is short, and among the rest the creases. */
+/* A non-orientable patch is cut at the edges that are joined last. So edges that span a strip from
+ * border to border come last, which keeps the cut short, and creases come after smooth edges. */
 static void join_manifold_edges(const Orientation *o, Edge *edges, const Edge *end,
                                 bool *is_on_border) {
     int count;

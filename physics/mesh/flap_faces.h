@@ -1,4 +1,4 @@
-/* Finds the single triangles that keep a patch of a mesh from having two distinct sides. */
+/* Finds the single triangles that make a patch of a mesh non-orientable or non-manifold. */
 #ifndef WISP_PHYSICS_MESH_FLAP_FACES_H
 #define WISP_PHYSICS_MESH_FLAP_FACES_H
 

@@ -4,41 +4,42 @@
 
 #include "physics/mesh/union_find.h"
 
-/* A patch is joined by manifold edges, and a facet by those of them that are no creases. A flap
- * that hinges on the rim of a hole is in the patch of the surface around it, but is a facet of its
- * own. */
+/* There are two kinds of region. A patch is connected by manifold edges, and a facet by manifold
+ * edges that are not creases. A flap hinged on the boundary of a hole belongs to the surrounding
+ * patch, but is a facet of its own. */
 enum { FACET, PATCH, KINDS };
 
-/* Of its patch's area. Half a side of a box, which is no flap, has a twelfth. */
+/* The largest hinged flap, as a fraction of its patch's area. Half a side of a box has 1/12, and is
+ * not a flap. */
 #define MAX_HINGED_FRACTION 0.05
 
 typedef struct {
     double area;
     double border; /* the length of its open and non-manifold edges */
     double hinge;  /* the length of the manifold edges that it shares with other regions */
-    Vector3 hub;   /* the middle of a hole that it borders */
-    double saving; /* by how much a fan from there to the hole's rim gets smaller without it */
-    int uses;      /* of the edge in hand */
+    Vector3 hub;   /* the centre of a hole that it borders */
+    double saving; /* how much the hole's fan from `hub` shrinks without this region */
+    int uses;      /* its triangles at the current edge */
     bool is_open, is_flap;
 } Region;
 
 typedef struct {
     const Mesh *mesh;
     int32_t *sets[KINDS];
-    Region *regions[KINDS]; /* each under its lowest triangle */
+    Region *regions[KINDS]; /* each stored at the index of its lowest triangle */
 } Regions;
 
 static Region *region_of(const Regions *r, int kind, int32_t triangle) {
     return &r->regions[kind][union_find_root(r->sets[kind], triangle)];
 }
 
-/* By how much the mesh's border gets shorter without it. */
+/* Returns how much shorter the mesh's border becomes if the region is removed. */
 static double gain(const Region *region) {
     return region->border - region->hinge;
 }
 
-/* A side of a box that is full of holes has a long border too, but without it the box would gape:
- * the hinge must be short beside the size of the patch. */
+/* A side of a box that is full of holes also has a long border, but removing it would open the box.
+ * So a flap's hinge must be short compared with the size of its patch. */
 static bool may_be_flap(const Regions *r, int kind, int32_t triangle) {
     const Region *const region = region_of(r, kind, triangle);
     const Region *const patch = region_of(r, PATCH, triangle);
@@ -84,8 +85,8 @@ static void measure_regions(const Regions *r, const Edge *edges, const Edge *end
     }
 }
 
-/* Adds `step` to the regions that are still attached to the edge. Returns how many triangles are.
- */
+/* Adds `step` to the use count of each region still attached to the edge. Returns the number of
+ * attached triangles. */
 static int count_uses(const Regions *r, const Edge *uses, int count, int step) {
     int attached = 0;
     for (const Edge *e = uses; e < uses + count; e++)
@@ -121,7 +122,7 @@ static void choose_branching_flaps(const Regions *r, const Edge *edges, const Ed
     }
 }
 
-/* The mean of a connected set of open edges, kept under its lowest vertex. */
+/* The centre of a connected set of boundary edges, stored at the index of its lowest vertex. */
 typedef struct {
     Vector3 middle;
     int32_t edges;
@@ -162,8 +163,9 @@ static void measure_saving(const Regions *r, const Edge *uses, int count) {
     }
 }
 
-/* A small facet that stands up from the rim of a hole would stretch the cap over itself, and make
- * the hole look like the mouth of a tube. One that reaches over the hole makes the cap smaller. */
+/* Marks small facets that stand up from the boundary of a hole. The cap would stretch over such a
+ * facet, and make the hole look like the mouth of a tube. A facet that leans over the hole makes
+ * the cap smaller, and is kept. */
 static void choose_hinged_flaps(const Regions *r, const Edge *edges, const Edge *end) {
     int count;
     for (const Edge *e = edges; e < end; e += count)

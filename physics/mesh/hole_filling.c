@@ -5,15 +5,15 @@
 
 #include "physics/mesh/shells.h"
 
-/* A walk along open edges, each in its direction, so that a cap agrees with the surface all round.
- */
+/* A walk along directed boundary edges, so that each cap is oriented consistently with the
+ * surface. */
 typedef struct {
     Mesh *mesh;
     const Shells *shells;
-    int32_t *first, *next; /* a list of the rims that start at each vertex, closed by −1 */
-    bool *taken;           /* for each rim */
+    int32_t *first, *next; /* linked lists of the edges that start at each vertex, ended by −1 */
+    bool *taken;           /* for each boundary edge */
     int32_t *path;
-    int32_t *place; /* for each vertex, how long the path is up to it; 0 if it is not on it */
+    int32_t *place; /* each vertex's position in the path, from 1; 0 if it is not on it */
 } Walk;
 
 static int32_t start_of(const Edge *rim) {
@@ -24,7 +24,7 @@ static int32_t part_of(const Walk *w, const Edge *rim) {
     return w->shells->part[rim->triangle];
 }
 
-/* Takes a rim of this part from the vertex, and returns its other vertex, or −1. */
+/* Consumes a boundary edge of this part that starts at `vertex`. Returns its other end, or −1. */
 static int32_t step_from(Walk *w, int32_t vertex, int32_t part) {
     for (int32_t *link = &w->first[vertex]; *link >= 0; link = &w->next[*link]) {
         const Edge *const rim = &w->shells->boundary_edges[*link];
@@ -48,7 +48,8 @@ static void add_fan(Mesh *mesh, const int32_t *loop, int32_t count) {
     memcpy(mesh->vertices[hub], middle.x, sizeof middle.x);
 }
 
-/* Caps a loop whenever the path meets itself, so holes that touch get a cap each. */
+/* Caps a loop whenever the path meets itself, so that holes that share a vertex get separate
+ * caps. */
 static void walk_from(Walk *w, int32_t start, int32_t part) {
     w->path[0] = start;
     for (int32_t steps = w->place[start] = 1; steps > 0;) {

@@ -8,8 +8,8 @@
 #include "physics/mesh/flap_faces.h"
 #include "physics/mesh/flap_regions.h"
 
-/* A repair joins the triangles that it leaves, which may reveal another fault. The limit keeps the
- * time in bounds for a mesh that is all faults. */
+/* One repair may reveal another defect, so they are repeated. The limit bounds the time for a badly
+ * broken mesh. */
 enum { MAX_ROUNDS = 16 };
 
 static int64_t count_marked(const Mesh *mesh, const bool *is_marked) {
@@ -50,7 +50,8 @@ static bool detach(Mesh *mesh, const bool *is_marked, WispError *error) {
     return ok;
 }
 
-/* Whole regions come before single faces, because they leave a hole as it was without its flap. */
+/* Regions are tried before single faces, because detaching a whole flap restores a hole's
+ * outline. */
 static const struct {
     bool (*mark)(const Mesh *, Edge *, bool *, WispError *);
     bool (*apply)(Mesh *, const bool *, WispError *);

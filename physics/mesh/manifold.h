@@ -4,10 +4,11 @@
 
 #include "physics/mesh/mesh.h"
 
-/* Drops repeated polygons, and gives flaps vertices of their own. A flap is an open piece of
- * surface that branches off along an edge, twists the rest like a Möbius strip, or hinges on the
- * rim of a hole. The open edges then form loops around the holes. Edges where closed cells meet
- * stay as they are, and no triangle moves. Free the mesh after a failure too. */
+/* Drops duplicate polygons, and detaches flaps by duplicating their vertices. A flap is an open
+ * piece of surface that branches off along an edge, twists the rest like a Möbius strip, or hinges
+ * on the boundary of a hole. Afterwards the boundary edges form loops around the holes. Edges where
+ * closed volumes meet are left alone, and no triangle moves. The caller frees the mesh, even after
+ * a failure. */
 bool mesh_resolve_nonmanifold_edges(Mesh *mesh, WispError *error);
 
 #endif

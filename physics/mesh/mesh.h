@@ -1,4 +1,4 @@
-/* A triangle mesh, as real files have them: with holes, flipped faces and thin parts. */
+/* An indexed triangle mesh. It may have holes, flipped faces and thin parts, as real files do. */
 #ifndef WISP_PHYSICS_MESH_MESH_H
 #define WISP_PHYSICS_MESH_MESH_H
 
@@ -12,15 +12,16 @@ typedef struct {
     int32_t (*triangles)[3];
 } Mesh;
 
-/* The copy has room for `spare` more vertices and triangles. Free it after a failure too. */
+/* Copies a mesh, with room for `extra` more vertices and triangles. The caller frees the copy, even
+ * after a failure. */
 bool mesh_copy(Mesh *copy, const Mesh *mesh, int64_t extra, WispError *error);
 void mesh_free(Mesh *mesh);
 
-/* The box around the vertices that triangles use. */
+/* Finds the bounding box of the vertices that triangles use. */
 void mesh_bounds(const Mesh *mesh, double low[3], double high[3]);
 
-/* Moves the middle of that box to `center`, and scales its longest side to `fit`. With a NaN for
- * either, the middle or the size stays. */
+/* Moves the centre of the bounding box to `center`, and scales its longest side to `fit`. A NaN
+ * leaves that coordinate or the size unchanged. */
 void mesh_place(Mesh *mesh, const double center[3], double fit);
 
 #endif

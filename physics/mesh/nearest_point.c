@@ -5,7 +5,8 @@ static Vector3 offset_from_edge(const Face *f, int c, Vector3 p) {
     return along(offset, -lesser(1, greater(0, dot(offset, edge) / dot(edge, edge))), edge);
 }
 
-/* The nearest point is on an edge that p lies beyond, or else straight below p. */
+/* The closest point is on an edge that p lies outside of, or else is p's projection onto the
+ * plane. */
 static Vector3 offset_from_face(const Face *f, Vector3 p) {
     Vector3 best = times(face_plane_distance(f, p), f->normal);
     double least = HUGE_VAL;
@@ -65,16 +66,16 @@ NearestPoint nearest_point(const Bvh *surface, Vector3 p, double reach) {
 
 enum { MAX_PLANES = 256 };
 
-/* The planes of the faces around a point. */
+/* Sums the distinct normals of the faces around a point. */
 typedef struct {
     Vector3 p;
     double slack;
-    Vector3 sum, fallback; /* the latter is for normals that cancel, as where two solids meet */
+    Vector3 sum, fallback; /* the fallback is used if the normals cancel, as where solids meet */
     int count;
     Vector3 normals[MAX_PLANES];
 } NormalSum;
 
-/* Rounding decides the normal of a face that is hardly wider than the slack. */
+/* A face hardly wider than the slack has a normal that is dominated by round-off. */
 static bool is_sliver(const Face *f, double slack) {
     return face_area(f) < slack * (length(face_edge(f, 0)) + length(face_edge(f, 1)));
 }

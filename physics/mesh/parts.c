@@ -7,10 +7,11 @@
 #include "physics/mesh/shells.h"
 #include "physics/mesh/weld.h"
 
-/* The widest gap that is sewn shut: six digits in a text file, with room to spare. */
+/* The widest gap that is welded shut. It covers coordinates printed with six digits, with a
+ * margin. */
 #define SEAM 1e-5
 
-/* The volume behind each shell: positive for an outer one, negative for an inner one. */
+/* Finds each shell's signed volume: positive for an outer shell, and negative for an inner one. */
 static void measure_shells(const Mesh *mesh, const Shells *s, double *volumes) {
     for (int32_t t = 0; t < mesh->triangle_count; t++) {
         const Vector3 apex = corner_of(mesh, s->part[t], 0);
@@ -20,10 +21,10 @@ static void measure_shells(const Mesh *mesh, const Shells *s, double *volumes) {
     }
 }
 
-/* What is known of a part, kept under its lowest triangle. */
+/* A part's outer shell and number, stored at the index of its lowest triangle. */
 typedef struct {
-    int32_t outer;  /* its shell of the greatest volume */
-    int32_t number; /* 0 if it has none to speak of */
+    int32_t outer;  /* the shell with the greatest volume */
+    int32_t number; /* 0 if its volume is negligible */
 } Outline;
 
 static int32_t outline_parts(const Mesh *mesh, const Shells *s, const double *volumes,
@@ -40,7 +41,8 @@ static int32_t outline_parts(const Mesh *mesh, const Shells *s, const double *vo
     return count;
 }
 
-/* With a `facing` of −1 it is turned over. The vertices from `first_hub` on are those of caps. */
+/* Makes a Face from triangle t, flipped if `facing` is −1. Vertices from `first_hub` on are the
+ * centres of caps. */
 static Face face_of(const Mesh *mesh, int32_t t, int facing, int32_t first_hub) {
     const int32_t last = mesh->triangles[t][2];
     Face f = {

@@ -1,4 +1,4 @@
-/* The parts of a mesh, each closed and facing outward. */
+/* Repairs a mesh and splits it into parts: connected components, each closed and facing outward. */
 #ifndef WISP_PHYSICS_MESH_PARTS_H
 #define WISP_PHYSICS_MESH_PARTS_H
 
@@ -8,17 +8,18 @@
 typedef struct {
     double volume;  /* with its holes capped */
     double area;    /* without the caps */
-    double outward; /* of that area, what faced outward in the mesh less what faced inward */
+    double outward; /* the area that faced outward in the input, minus that which faced inward */
 } Part;
 
-/* Number 0 stands for no part and no hole, and both counts include it. */
+/* Parts and holes are numbered from 1. Number 0 means none, and both counts include it. */
 typedef struct {
     Bvh bvh;
     Part *list;
     int32_t count, hole_count;
 } Parts;
 
-/* The mesh has a longest side of 1, and is changed on the way. Free them after a failure too. */
+/* Welds, repairs, caps and orients the mesh, modifying it. Its longest side must be 1. Call
+ * parts_free afterwards, even after a failure. */
 bool parts_find(Parts *parts, Mesh *mesh, WispError *error);
 void parts_free(Parts *parts);
 

@@ -19,7 +19,8 @@ static DistanceSample *node_beside(Nodes nodes, const int at[3], const int step[
     return &nodes.samples[index];
 }
 
-/* The surface passes between two nodes of unlike sign, so neither is over a spacing from it. */
+/* The surface passes between two neighbours of opposite sign, so neither is more than a spacing
+ * from it. A larger distance is reset to half a spacing. */
 static void clamp_at_crossing(DistanceSample *s, int axis, float toward_other) {
     if (fabsf(s->distance) <= 1)
         return;
@@ -39,8 +40,9 @@ static void find_crossings(Nodes nodes, DistanceSample *s, const int at[3], int 
     }
 }
 
-/* The surface lies at −distance · normal from a node. That is told only to nodes further from it:
- * too small a distance would otherwise make a surface where there is none. */
+/* Offers `to` the closest point of `from`, which lies at −distance · normal from that node. Only
+ * nodes that are further from the point take it. Otherwise an underestimated distance would create
+ * a surface where there is none. */
 static void propagate(const DistanceSample *from, DistanceSample *to, const int step[3]) {
     float away[3], square = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -55,7 +57,7 @@ static void propagate(const DistanceSample *from, DistanceSample *to, const int 
         to->normal[axis] = away[axis] / to->distance;
 }
 
-/* The 13 of its 26 neighbours that the pass has yet to visit. */
+/* Propagates to the 13 of the node's 26 neighbours that the sweep has yet to visit. */
 static void propagate_ahead(Nodes nodes, DistanceSample *s, const int at[3], int direction) {
     if (s->normal[0] == 0 && s->normal[1] == 0 && s->normal[2] == 0)
         return;
@@ -68,7 +70,7 @@ static void propagate_ahead(Nodes nodes, DistanceSample *s, const int at[3], int
     }
 }
 
-/* In the order of storage, or against it if the direction is −1. */
+/* Visits every node in storage order, or in reverse if the direction is −1. */
 static void sweep(Nodes nodes, int direction,
                   void (*visit)(Nodes, DistanceSample *, const int[3], int)) {
     const int *n = nodes.n;

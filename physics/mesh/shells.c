@@ -13,8 +13,9 @@ static void join_around(Shells *s, const Edge *uses, int count) {
     }
 }
 
-/* Where more than two triangles meet, two that are already of one part (their key) belong together,
- * as when two boxes share an edge. Moves the others to the front, and returns how many they are. */
+/* At a non-manifold edge, joins each pair of triangles that already belong to the same part, as
+ * where two boxes share an edge. The key holds the part. Moves the remaining uses to the front, and
+ * returns their number. */
 static int join_pairs(Shells *s, Edge *uses, int count) {
     edges_sort_by_key(uses, count);
     int left = 0;
@@ -48,8 +49,8 @@ static void join_all(Shells *s, const Mesh *mesh, Edge *edges, const Edge *end) 
     }
 }
 
-/* Until they meet around its rims, an open surface has two shells. The rims are directed as if all
- * its triangles faced the lower one. */
+/* An open surface has two shells until they are joined around its boundary edges. Those edges are
+ * first directed as if every triangle faced the lower-numbered shell. */
 static void join_boundaries(Shells *s) {
     for (Edge *e = s->boundary_edges; e < s->boundary_edges + s->boundary_count; e++)
         e->rises =

@@ -1,4 +1,4 @@
-/* How the triangles of a welded mesh hang together, whichever way each of them faces. */
+/* The connected components of a welded mesh, found regardless of how its triangles are oriented. */
 #ifndef WISP_PHYSICS_MESH_SHELLS_H
 #define WISP_PHYSICS_MESH_SHELLS_H
 
@@ -9,8 +9,7 @@
 typedef struct {
     int32_t *part;  /* for each triangle, the lowest triangle of its part */
     int32_t *shell; /* the same for sides: 2t is the front of triangle t, and 2t + 1 its back */
-    Edge *boundary_edges; /* the edges where a triangle has no neighbour; by `rises`, they run in
-                             loops */
+    Edge *boundary_edges; /* edges of only one triangle; `rises` directs them into loops */
     int32_t boundary_count;
 } Shells;
 

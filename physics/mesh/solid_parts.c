@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A cube with no lid lacks a fifth of the area that it has, and half a sphere lacks half. */
+/* The largest area of holes in a solid, relative to its remaining surface. A cube with no lid has
+ * 1/5, and a hemisphere 1/2. */
 #define MAX_MISSING_FRACTION 0.25
 
 typedef struct {
@@ -11,7 +12,7 @@ typedef struct {
     double area, perimeter, steep_length;
 } Hole;
 
-/* Of the holes of a part that are not buried. */
+/* Totals over those holes of a part that are not buried in a solid. */
 typedef struct {
     int32_t mouths;
     double area;
@@ -22,11 +23,11 @@ typedef struct {
     Hole *holes;
     Openings *openings;
     int *weights, *facings;
-    int *alone; /* weights that are 0 between uses */
+    int *alone; /* scratch weights that select one part; all 0 between uses */
 } Classifier;
 
-/* Whether the wall falls away from this cap at its rim by over 30°. Around a hole that damage left,
- * it runs on nearly level. */
+/* Returns whether the wall meets this cap at an angle of over 30°. Around a hole left by damage,
+ * the surface continues nearly in the cap's plane. */
 static bool is_steep(Classifier *v, const Face *cap) {
     const Vector3 edge = minus(cap->corner[1], cap->corner[0]);
     const Vector3 down = along(cross(edge, cap->normal), -length(edge) / sqrt(3), cap->normal);
@@ -55,15 +56,16 @@ static void measure_holes(Classifier *v) {
     }
 }
 
-/* At the end of a tube of any section and length, area / perimeter = volume / area of the wall.
- * A nozzle's is less, but a pinhole's far less. */
+/* Returns whether a hole is the mouth of a tube. For a tube of any cross-section and length, the
+ * hole's area / perimeter equals the tube's volume / wall area. The ratio is smaller for a nozzle,
+ * and far smaller for a pinhole. */
 static bool is_mouth(const Hole *h, const Part *part) {
     return 4 * h->steep_length > 3 * h->perimeter &&
            3 * h->area / h->perimeter > part->volume / part->area;
 }
 
-/* Makes solid each part that lacks little and is no tube. A hole in or on a solid does not count:
- * that is how a limb is stuck to a body. Returns whether it found any. */
+/* Marks as solid each part that has small holes and is not a tube. A hole in or on another solid
+ * does not count, since that is how a limb is attached to a body. Returns whether it found any. */
 static bool find_solids(Classifier *v) {
     measure_holes(v);
     memset(v->openings, 0, (size_t)v->parts->count * sizeof *v->openings);
@@ -85,7 +87,8 @@ static bool find_solids(Classifier *v) {
     return found;
 }
 
-/* A cavity lies wholly within solids that, in the mesh, face the other way from itself. */
+/* A part is a cavity if it lies wholly within solids whose orientation in the input is opposite to
+ * its own. */
 static void find_cavities(Classifier *v) {
     const Bvh *const bvh = &v->parts->bvh;
     for (int32_t p = 1; p < v->parts->count; p++) {

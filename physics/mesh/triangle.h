@@ -1,4 +1,4 @@
-/* One triangle of a mesh. */
+/* The corners and the area vector of a mesh's triangle. */
 #ifndef WISP_PHYSICS_MESH_TRIANGLE_H
 #define WISP_PHYSICS_MESH_TRIANGLE_H
 

@@ -4,7 +4,7 @@
 
 #include "physics/mesh/triangle.h"
 
-/* The corners that are left, and the side from which they run anticlockwise. */
+/* The polygon's remaining corners. Seen from `up`, they run anticlockwise. */
 typedef struct {
     const Mesh *mesh;
     Vector3 up;
@@ -27,8 +27,8 @@ static bool same(Vector3 a, Vector3 b) {
     return a.x[0] == b.x[0] && a.x[1] == b.x[1] && a.x[2] == b.x[2];
 }
 
-/* Whether corners i to i + 2 turn left and hold no other. A corner may come twice, where a bridge
- * leads to a hole in the polygon. */
+/* Returns whether corners i to i + 2 turn left and contain no other corner. A corner may occur
+ * twice, where a bridge edge leads to a hole in the polygon. */
 static bool is_ear(const Ring *r, int32_t i) {
     const Vector3 a = point_at(r, i), b = point_at(r, i + 1), c = point_at(r, i + 2);
     if (!(turn(r, a, b, c) > 0))
@@ -43,7 +43,8 @@ static bool is_ear(const Ring *r, int32_t i) {
     return true;
 }
 
-/* After a whole round with no ear it cuts off whatever comes. Returns whether it never had to. */
+/* If a whole round finds no ear, the remaining corners are clipped regardless, and this returns
+ * false. */
 static bool clip_ears(Ring *r, int32_t (*triangles)[3]) {
     bool self_intersects = false;
     for (int32_t i = 0, misses = 0; r->count >= 3; i = (i + 1) % r->count) {

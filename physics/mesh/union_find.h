@@ -1,10 +1,10 @@
-/* Disjoint sets (union-find), each named by its lowest member. */
+/* Disjoint sets (union-find) with path halving. A set's root is its lowest member. */
 #ifndef WISP_PHYSICS_MESH_UNION_FIND_H
 #define WISP_PHYSICS_MESH_UNION_FIND_H
 
 #include "base/error.h"
 
-/* Each of the members from 0 to count − 1 is a set of its own. The caller frees them. */
+/* Makes `count` singleton sets, numbered from 0. The caller frees the array. */
 static inline int32_t *union_find_create(int64_t count, WispError *error) {
     int32_t *const sets = error_calloc(error, count, sizeof *sets);
     for (int32_t member = 0; sets && member < count; member++)

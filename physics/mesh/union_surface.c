@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-/* A clip adds at most one corner to a convex piece, and pieces of over half as many are halved. */
+/* Clipping adds at most one corner to a convex piece. A piece with over MAX_CORNERS / 2 is split
+ * first. */
 enum { MAX_CORNERS = 16, MAX_PENDING = 4096, CUTS_PER_FACE = 64, EXTRA_CUTS = 1 << 20 };
 
 /* A convex piece of a face. */
@@ -14,8 +15,8 @@ typedef struct {
 typedef struct {
     const Bvh *bvh;
     const int *weights;
-    const Face *face; /* that the pieces are of */
-    Piece piece;      /* in hand */
+    const Face *face; /* the face being cut */
+    Piece piece;      /* its current piece */
     Piece *pending;
     int64_t cuts_left;
 } Cutter;
@@ -24,7 +25,7 @@ static Piece piece_of(const Face *f) {
     return (Piece){3, {f->corner[0], f->corner[1], f->corner[2]}};
 }
 
-/* What lies at least `margin` above the plane through `base`. */
+/* Sutherland–Hodgman clipping: keeps what lies at least `margin` above the plane through `base`. */
 static Piece clip(const Piece *p, Vector3 base, Vector3 normal, double margin) {
     Piece kept;
     kept.count = 0;
@@ -40,7 +41,7 @@ static Piece clip(const Piece *p, Vector3 base, Vector3 normal, double margin) {
     return kept;
 }
 
-/* Whether some corner is higher than `margin` above the face, and some lower than that below. */
+/* Returns whether the corners reach more than `margin` both above and below the face's plane. */
 static bool straddles(const Vector3 *corners, int count, const Face *f, double margin) {
     double low = HUGE_VAL, high = -HUGE_VAL;
     for (int i = 0; i < count; i++) {
@@ -50,7 +51,8 @@ static bool straddles(const Vector3 *corners, int count, const Face *f, double m
     return low < -margin && high > margin;
 }
 
-/* Whether a solid's face crosses or touches the piece in hand, away from its edges. */
+/* Returns whether a solid's face crosses or touches the current piece, away from the piece's
+ * edges. */
 static bool cuts(const Face *cutting_face, void *context) {
     const Cutter *const c = context;
     const Piece *const p = &c->piece;
@@ -70,7 +72,7 @@ static bool cuts(const Face *cutting_face, void *context) {
     return contact.count > 0;
 }
 
-/* Puts the two halves of the piece in hand there, unless it can stay whole. */
+/* Splits the current piece into `halves`. Returns false if it needs no splitting. */
 static bool split(Cutter *c, Piece halves[2]) {
     const Piece *const p = &c->piece;
     if (p->count > MAX_CORNERS / 2) {
@@ -88,7 +90,8 @@ static bool split(Cutter *c, Piece halves[2]) {
     return cutting_face != NULL;
 }
 
-/* Nothing crosses the piece in hand, so a point on each side of it speaks for all of it. */
+/* Keeps the current piece unless it is buried. Nothing crosses it, so testing one point on each
+ * side is enough. */
 static bool keep_if_exposed(const Cutter *c, Bvh *surface, WispError *error) {
     const Piece *const p = &c->piece;
     Vector3 middle = {{0}};

@@ -1,11 +1,11 @@
-/* The surface of the union of a mesh's parts. */
+/* Extracts the boundary of the Boolean union of a mesh's parts. */
 #ifndef WISP_PHYSICS_MESH_UNION_SURFACE_H
 #define WISP_PHYSICS_MESH_UNION_SURFACE_H
 
 #include "physics/mesh/bvh.h"
 
-/* Cuts the faces that reach into `region` wherever a solid crosses them, and adds to `skin` the
- * pieces that are not buried. Those with the inside behind them get part 1, and sheets part 0. */
+/* Splits the faces that reach into `region` wherever a solid crosses them, and adds the exposed
+ * pieces to `surface`. Pieces that bound the inside get part 1, and sheets get part 0. */
 bool union_surface_build(Bvh *surface, const Bvh *bvh, const int *weights, const Bounds *region,
                          WispError *error);
 

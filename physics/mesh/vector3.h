@@ -1,4 +1,4 @@
-/* Points, directions and boxes in space. */
+/* Vector arithmetic and axis-aligned bounding boxes in 3D. */
 #ifndef WISP_PHYSICS_MESH_VECTOR3_H
 #define WISP_PHYSICS_MESH_VECTOR3_H
 
@@ -9,7 +9,7 @@ typedef struct {
     double x[3];
 } Vector3;
 
-/* A unit direction that no modeller aligns anything with. It settles ties. */
+/* An arbitrary unit vector that no model is likely to be aligned with, used to break ties. */
 #define TIE_BREAKER ((Vector3){{0.4472693315, 0.7236811743, 0.5255814904}})
 
 static inline Vector3 vector3_of(const double x[3]) {
@@ -46,7 +46,7 @@ static inline double length(Vector3 a) {
     return sqrt(dot(a, a));
 }
 
-/* Zero stays zero. */
+/* Normalises a vector. The zero vector stays zero. */
 static inline Vector3 unit(Vector3 a) {
     const double size = length(a);
     return times(size > 0 ? 1 / size : 0, a);
@@ -57,7 +57,7 @@ static inline Vector3 area_vector(Vector3 a, Vector3 b, Vector3 c) {
     return times(0.5, cross(minus(b, a), minus(c, a)));
 }
 
-/* Unlike fmin and fmax, each is one instruction. */
+/* Minimum and maximum. Unlike fmin and fmax, each compiles to one instruction. */
 static inline double lesser(double a, double b) {
     return a < b ? a : b;
 }

@@ -6,7 +6,8 @@
 #include "physics/mesh/edges.h"
 #include "physics/mesh/vector3.h"
 
-/* Vertices that are near each other are also near in their height along any one direction. */
+/* Vertices are sorted by their projection onto one direction, so that close ones are close in the
+ * list. */
 typedef struct {
     double height;
     int32_t vertex;
@@ -26,7 +27,7 @@ static int32_t earlier_match(const Mesh *mesh, const SortedVertex *sorted, int32
     return sorted[i].vertex;
 }
 
-/* Joins those of the chosen vertices that are within reach of each other. NULL chooses all. */
+/* Merges those of the chosen vertices that are within `reach` of each other. NULL chooses all. */
 static bool join_vertices(Mesh *mesh, const bool *chosen, double reach, WispError *error) {
     SortedVertex *const sorted = error_calloc(error, mesh->vertex_count, sizeof *sorted);
     int32_t *const target = error_calloc(error, mesh->vertex_count, sizeof *target);
@@ -51,7 +52,7 @@ static bool join_vertices(Mesh *mesh, const bool *chosen, double reach, WispErro
     return ok;
 }
 
-/* Compares the sets of vertices, of triangles that start at their lowest. */
+/* Orders triangles by their sets of vertices. Each triangle must start at its lowest vertex. */
 static int set_order(const int32_t *a, const int32_t *b) {
     const int i = 1 + (a[2] < a[1]), j = 1 + (b[2] < b[1]);
     return 4 * ORDER(a[0], b[0]) + 2 * ORDER(a[i], b[j]) + ORDER(a[3 - i], b[3 - j]);
@@ -78,7 +79,7 @@ static void drop_duplicates(Mesh *mesh) {
     mesh->triangle_count = kept;
 }
 
-/* Only open edges move, so a closed part may be thinner than a seam. */
+/* Only vertices on boundary edges are merged, so a closed part may be thinner than `seam`. */
 static bool weld_seams(Mesh *mesh, double seam, WispError *error) {
     Edge *const edges = edges_list(mesh, error);
     bool *const is_open = error_calloc(error, mesh->vertex_count, sizeof *is_open);

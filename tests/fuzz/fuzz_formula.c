@@ -3,7 +3,7 @@
 #include "io/formula/formula.h"
 #include "tests/fuzz/fuzz.h"
 
-/* A text is refused with a cause, or is a finite constant, or is a formula that repeats. */
+/* Any text must be rejected with a cause, be a finite constant, or be a deterministic formula. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = strndup((const char *)data, size);
     Quantity q = {0};

@@ -1,3 +1,4 @@
+/* Fuzzes the Matrix Market reader. */
 #include "io/matrix/market.h"
 #include "tests/fuzz/matrix_checks.h"
 

@@ -1,5 +1,5 @@
-/* Any bytes must give a sound mesh, or a refusal that names the file. The seeds cover each format.
- */
+/* Any bytes must give a valid mesh, or an error that names the file. The seeds cover each
+ * format. */
 #include <string.h>
 
 #include "io/mesh/read.h"

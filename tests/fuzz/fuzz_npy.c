@@ -1,3 +1,4 @@
+/* Fuzzes the .npy reader. */
 #include "io/matrix/npy.h"
 #include "tests/fuzz/matrix_checks.h"
 

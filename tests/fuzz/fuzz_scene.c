@@ -1,3 +1,4 @@
+/* Fuzzes the scene parser and its checks. */
 #include <string.h>
 
 #include "io/scene/bind.h"
@@ -7,7 +8,7 @@
 #include "io/yaml/document.h"
 #include "tests/fuzz/fuzz.h"
 
-/* All of scene_load but the files that a scene names. */
+/* Does all of scene_load, except for reading the files that a scene names. */
 static bool load(Scene *scene, Node *root, WispError *error) {
     ErrorList errors = {0};
     Warnings warnings = {""};
@@ -17,7 +18,7 @@ static bool load(Scene *scene, Node *root, WispError *error) {
     if (!error_list_report(&errors, error))
         return false;
     for (const Node *entry = root->first; entry; entry = entry->next)
-        REQUIRE(!entry->is_invalid);    /* which would have turned checks off, in silence */
+        REQUIRE(!entry->is_invalid);    /* that would have silently skipped checks */
     if (scene->domain.resolution <= 16) /* a finer grid would only take longer */
         scene_warn_about_shapes(scene, root, &warnings);
     return true;
@@ -46,7 +47,7 @@ static char *resolve(const char *text, size_t size) {
     return yaml;
 }
 
-/* A scene is refused with its place, or resolves to one that reads back the same. */
+/* A scene must be rejected with a location, or resolve to one that reads back the same. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *first = resolve((const char *)data, size);
     char *second = first ? resolve(first, strlen(first)) : NULL;

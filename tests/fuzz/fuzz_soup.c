@@ -1,4 +1,4 @@
-/* Triangles between the nodes of the lattice, a byte for each corner: every kind of coincidence. */
+/* Fuzzes triangle soups. Each byte picks a lattice node as a corner, so degenerate cases abound. */
 #include "tests/fuzz/mesh_checks.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

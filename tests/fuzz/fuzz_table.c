@@ -1,3 +1,4 @@
+/* Fuzzes the reader of text tables. */
 #include "io/matrix/table.h"
 #include "tests/fuzz/matrix_checks.h"
 

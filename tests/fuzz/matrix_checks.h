@@ -19,7 +19,7 @@ static inline void require_sound(const WispMatrix *A) {
     }
 }
 
-/* Any bytes must give a sound matrix, or a refusal that names the file. */
+/* Any bytes must give a valid matrix, or an error that names the file. */
 static inline int fuzz_matrix(const uint8_t *data, size_t size,
                               bool (*parse)(Reader *, WispMatrix *)) {
     const Phrase name = fuzz_file(data, size);
