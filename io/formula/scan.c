@@ -67,7 +67,8 @@ static bool scan_symbol(Scanner *s, const char *text) {
     if (s->depth < 0)
         return REFUSE(s, "a ')' has no '(' before it");
     if (*text == ',' && s->depth == 0)
-        return REFUSE(s, "a comma only parts a function's arguments; decimals take a point: 0.5");
+        return REFUSE(s,
+                      "a comma only separates a function's arguments; decimals take a point: 0.5");
     if (*text == '=')
         return REFUSE(s, "a formula cannot assign; '==' compares");
     if (*text == '*' && text[1] == '*')

@@ -26,8 +26,8 @@ static void adopt_deflate_level(FrameWriter *w) {
         w->header.level = h5_deflate_level(&w->file, layout_path(part).text);
     if (asked >= 0 && asked != w->header.level)
         error_set(&w->file.error, WISP_BAD_INPUT,
-                  "%s: it was begun with --compression=%d, and must go on so", w->path,
-                  w->header.level);
+                  "%s: it was begun with --compression=%d, and must be resumed with the same",
+                  w->path, w->header.level);
 }
 
 bool frames_resume(FrameWriter *w, int64_t frame, Records stored, int64_t stored_frames,

@@ -64,7 +64,7 @@ static void resolve_titles(Table *t) {
     for (int k = 0; k < t->title_count; k++)
         if (!t->titles[k].has_corner && is_damaged_row(t, &t->titles[k]))
             reader_fail(reader_at_mark(t, &t->titles[k].mark),
-                        "'%s' mixes words and numbers; mend it if it is a row, or begin it with "
+                        "'%s' mixes words and numbers; fix it if it is a row, or begin it with "
                         "'#' if it is a title",
                         t->titles[k].mark.text.text);
     const Title *const header = &t->titles[t->title_count - 1];

@@ -62,14 +62,15 @@ const char *const side_names[3][2] = {{"left", "right"}, {"bottom", "top"}, {"ba
 
 static const Key side[] = {
     KEY("type", KEY_CHOICE, Side, type, .choices = side_types, .required = true,
-        .help = "see [Sides](#sides)"),
+        .help = "the boundary condition; see [Sides](#sides)"),
     KEY("velocity", KEY_VECTOR, Side, velocity, .unit = "m/s", .variables = USES_SPACE | USES_TIME,
-        .help = "of an inflow, or of a wall along itself"),
+        .help = "the velocity of an inflow, or the tangential velocity of a wall"),
     KEY("density", KEY_NUMBER, Side, scalar[WISP_DENSITY], .variables = USES_SPACE | USES_TIME,
-        .help = "of an inflow; 0 if left out"),
+        .help = "the density of an inflow; 0 if left out"),
     KEY("temperature", KEY_NUMBER, Side, scalar[WISP_TEMPERATURE], .unit = "K",
         .variables = USES_SPACE | USES_TIME,
-        .help = "held at the side; if left out, a wall is insulated and an inflow is at 0"),
+        .help =
+            "the side's fixed temperature; if left out, a wall is insulated and an inflow is at 0"),
     {0}};
 
 #define SIDE(key, member, text)                                                  \
@@ -90,29 +91,29 @@ static const Key boundary[] = {
 static const Key domain[] = {
     KEY("size", KEY_VECTOR, Scene, domain.size, .unit = "m", .default_text = "1",
         .range = &positive,
-        .help = "the box; two numbers make a 2D scene, with 2-vectors throughout"),
+        .help = "the box's size; two numbers make a 2D scene, with 2-vectors throughout"),
     KEY("origin", KEY_VECTOR, Scene, domain.origin, .unit = "m", .default_text = "0",
-        .help = "its lowest corner"),
+        .help = "the box's lowest corner"),
     KEY("resolution", KEY_COUNT, Scene, domain.resolution, .default_text = "64", .range = &from_one,
-        .help = "cells along its longest side"),
+        .help = "the number of cells along the box's longest side"),
     {.name = "boundary",
      .type = KEY_SECTION,
      .keys = boundary,
      .title = "boundary",
      .shorthand = true,
-     .help = "what happens at its sides"},
+     .help = "the boundary conditions"},
     {0}};
 
 static const Key timing[] = {
     KEY("fps", KEY_NUMBER, Scene, time.fps, .unit = "1/s", .default_text = "60", .range = &positive,
-        .help = "frames in a simulated second"),
+        .help = "frames per simulated second"),
     KEY("frames", KEY_COUNT, Scene, time.frames, .default_text = "120", .range = &from_zero,
         .help = "frames to simulate after frame 0"),
     KEY("cfl", KEY_NUMBER, Scene, time.cfl, .default_text = "auto", .range = &positive,
-        .help = "the most cells that a step may cross; auto is 3, or 0.5 if conservative, "
+        .help = "the CFL limit, in cells per step; auto is 3, or 0.5 if conservative, "
                 "or for schroedinger one step a frame"),
     KEY("steps_per_frame", KEY_COUNT, Scene, time.steps_per_frame, .default_text = "auto",
-        .range = &step_counts, .help = "a fixed number of steps, in place of cfl"),
+        .range = &step_counts, .help = "a fixed number of steps per frame, in place of cfl"),
     {0}};
 
 static const Key buoyancy[] = {
@@ -122,28 +123,30 @@ static const Key buoyancy[] = {
         .default_text = "0", .help = "upward acceleration per unit of temperature"),
     {0}};
 
-static const Key decay[] = {
-    KEY("density", KEY_NUMBER, Scene, fluid.decay[WISP_DENSITY], .unit = "1/s", .default_text = "0",
-        .range = &not_negative, .help = "k, where density fades as exp(−k t)"),
-    KEY("temperature", KEY_NUMBER, Scene, fluid.decay[WISP_TEMPERATURE], .unit = "1/s",
-        .default_text = "0", .range = &not_negative, .help = "the same for temperature"),
-    {0}};
+static const Key decay[] = {KEY("density", KEY_NUMBER, Scene, fluid.decay[WISP_DENSITY],
+                                .unit = "1/s", .default_text = "0", .range = &not_negative,
+                                .help = "the rate k, where density decays as exp(−k t)"),
+                            KEY("temperature", KEY_NUMBER, Scene, fluid.decay[WISP_TEMPERATURE],
+                                .unit = "1/s", .default_text = "0", .range = &not_negative,
+                                .help = "the rate k, where temperature decays as exp(−k t)"),
+                            {0}};
 
 static const Key diffusivity[] = {
     KEY("density", KEY_NUMBER, Scene, fluid.diffusivity[WISP_DENSITY], .unit = "m²/s",
-        .default_text = "0", .range = &not_negative, .help = "of smoke"),
+        .default_text = "0", .range = &not_negative, .help = "the diffusivity of smoke"),
     KEY("temperature", KEY_NUMBER, Scene, fluid.diffusivity[WISP_TEMPERATURE], .unit = "m²/s",
-        .default_text = "0", .range = &not_negative, .help = "of heat"),
+        .default_text = "0", .range = &not_negative, .help = "the thermal diffusivity"),
     {0}};
 
 static const Key fluid[] = {
     KEY("viscosity", KEY_NUMBER, Scene, fluid.viscosity, .unit = "m²/s", .default_text = "0",
-        .range = &not_negative, .help = "kinematic", .models = SMOKE_ONLY),
+        .range = &not_negative, .help = "the kinematic viscosity", .models = SMOKE_ONLY),
     SECTION("buoyancy", buoyancy, "what makes the fluid rise", .models = SMOKE_ONLY),
     SECTION("diffusivity", diffusivity, "how fast smoke and heat spread", .models = SMOKE_ONLY),
     SECTION("decay", decay, "how fast smoke and heat fade", .models = SMOKE_ONLY),
     KEY("vorticity", KEY_NUMBER, Scene, fluid.vorticity, .unit = "1/s", .default_text = "0",
-        .range = &not_negative, .help = "confinement: adds this times h (N × ω)",
+        .range = &not_negative,
+        .help = "the strength ε of vorticity confinement, which adds ε h (N × ω)",
         .models = SMOKE_ONLY),
     KEY("force", KEY_VECTOR, Scene, fluid.force, .unit = "m/s²", .default_text = "0",
         .variables = USES_TIME, .help = "a uniform acceleration", .models = SMOKE_ONLY),
@@ -157,30 +160,33 @@ static const Key solver[] = {
         .default_text = "maccormack",
         .help = "maccormack is sharp, semi-lagrangian is fast, conservative is for measuring"),
     KEY("tolerance", KEY_NUMBER, Scene, solver.tolerance, .default_text = "1e-3",
-        .range = &fraction, .help = "‖div u‖₂ after the projection over ‖div u‖₂ before it"),
+        .range = &fraction,
+        .help = "the target ratio of ‖div u‖₂ after the projection to ‖div u‖₂ before it"),
     {0}};
 
-static const Key ring[] = {
-    KEY("center", KEY_VECTOR, Ring, center, .unit = "m", .required = true, .help = "its centre"),
-    KEY("normal", KEY_VECTOR, Ring, normal, .required = true,
-        .help = "the way it travels; of any length"),
-    KEY("radius", KEY_NUMBER, Ring, radius, .unit = "m", .required = true, .range = &positive,
-        .help = "from its centre to its core"),
-    {0}};
+static const Key ring[] = {KEY("center", KEY_VECTOR, Ring, center, .unit = "m", .required = true,
+                               .help = "the ring's centre"),
+                           KEY("normal", KEY_VECTOR, Ring, normal, .required = true,
+                               .help = "the direction in which the ring travels; of any length"),
+                           KEY("radius", KEY_NUMBER, Ring, radius, .unit = "m", .required = true,
+                               .range = &positive,
+                               .help = "the distance from the ring's centre to its core"),
+                           {0}};
 
 static const Key initial[] = {
     KEY("velocity", KEY_VECTOR, Scene, initial.velocity, .unit = "m/s", .default_text = "0",
         .variables = USES_SPACE,
-        .help = "before a first projection; also of fluid that enters an open side"),
+        .help = "the velocity before the first projection, and of fluid entering an open side"),
     KEY("density", KEY_NUMBER, Scene, initial.scalar[WISP_DENSITY], .default_text = "0",
         .variables = USES_SPACE, .help = "smoke per volume", .models = SMOKE_ONLY),
     KEY("temperature", KEY_NUMBER, Scene, initial.scalar[WISP_TEMPERATURE], .unit = "K",
-        .default_text = "0", .variables = USES_SPACE, .help = "above that of the fluid outside",
+        .default_text = "0", .variables = USES_SPACE, .help = "the temperature above ambient",
         .models = SMOKE_ONLY),
     KEY("file", KEY_TEXT, Scene, initial.file,
-        .help = "a frame file, whose fields replace those above", .models = SMOKE_ONLY),
+        .help = "a frame file, whose fields replace the initial velocity, density and temperature",
+        .models = SMOKE_ONLY),
     KEY("frame", KEY_COUNT, Scene, initial.frame, .default_text = "-1", .range = &frame_numbers,
-        .help = "of that file; −1 is the last", .models = SMOKE_ONLY),
+        .help = "the frame of that file to start from; −1 is the last", .models = SMOKE_ONLY),
     KEY("rings", KEY_LIST, Scene, initial.rings, .keys = ring, .title = "a ring",
         .item_bytes = sizeof(Ring), .help = "vortex rings; in 2D, vortex pairs",
         .models = SCHROEDINGER_ONLY),
@@ -190,29 +196,30 @@ static const Key initial[] = {
     KEY(key, KEY_VECTOR, Shape, member, .unit = "m", .required = true, .help = (text))
 #define RADIUS                                                                                  \
     KEY("radius", KEY_NUMBER, Shape, radius, .unit = "m", .required = true, .range = &positive, \
-        .help = "its radius")
+        .help = "the radius")
 
-static const Key sphere[] = {POSITION("center", center, "its centre"), RADIUS, {0}};
+static const Key sphere[] = {POSITION("center", center, "the sphere's centre"), RADIUS, {0}};
 static const Key box[] = {
-    POSITION("min", min, "its lowest corner"), POSITION("max", max, "its highest corner"), {0}};
+    POSITION("min", min, "the lowest corner"), POSITION("max", max, "the highest corner"), {0}};
 static const Key cylinder[] = {POSITION("from", from, "the centre of one end"),
-                               POSITION("to", to, "the centre of the other"),
+                               POSITION("to", to, "the centre of the other end"),
                                RADIUS,
                                {0}};
 
 static const Key mesh[] = {KEY("file", KEY_TEXT, Shape, file, .required = true,
-                               .help = "OBJ, STL or PLY; or `builtin:NAME`"),
+                               .help = "an OBJ, STL or PLY file, or `builtin:NAME`"),
                            KEY("center", KEY_VECTOR, Shape, center, .unit = "m",
-                               .help = "where the middle of its bounding box goes"),
+                               .help = "where to put the centre of the mesh's bounding box"),
                            KEY("fit", KEY_NUMBER, Shape, fit, .unit = "m", .range = &positive,
-                               .help = "scales it, so that its longest side is this long"),
+                               .help = "scales the mesh so that its longest side is this long"),
                            {0}};
 
-static const Key rotate[] = {KEY("axis", KEY_VECTOR, Shape, rotate.axis, .always_3d = true,
-                                 .help = "of any length; z if left out, and always in 2D"),
-                             KEY("degrees", KEY_NUMBER, Shape, rotate.degrees,
-                                 .variables = USES_TIME, .required = true, .help = "right-handed"),
-                             {0}};
+static const Key rotate[] = {
+    KEY("axis", KEY_VECTOR, Shape, rotate.axis, .always_3d = true,
+        .help = "the axis of rotation, of any length; z if left out, and always z in 2D"),
+    KEY("degrees", KEY_NUMBER, Shape, rotate.degrees, .variables = USES_TIME, .required = true,
+        .help = "the angle, by the right-hand rule"),
+    {0}};
 
 /* Emitters and obstacles begin with their Shape, so they share these keys. */
 _Static_assert(offsetof(Emitter, shape) == 0 && offsetof(Obstacle, shape) == 0, "shape first");
@@ -221,59 +228,62 @@ _Static_assert(offsetof(Emitter, shape) == 0 && offsetof(Obstacle, shape) == 0, 
         .name = #table, .type = KEY_SHAPE, .shape = (kind), .keys = (table), .title = "a " #table, \
         __VA_ARGS__                                                                                \
     }
-#define SHAPE_KEYS                                                                    \
-    SHAPE(sphere, SHAPE_SPHERE, .help = "a disc in 2D"),                              \
-        SHAPE(box, SHAPE_BOX, .help = "along the axes"),                              \
-        SHAPE(cylinder, SHAPE_CYLINDER, .help = "a tilted rectangle in 2D"),          \
-        SHAPE(mesh, SHAPE_MESH, .shorthand = true,                                    \
-              .help = "triangles; in 2D, the slice through their middle"),            \
-        KEY("sdf", KEY_NUMBER, Shape, sdf, .unit = "m", .variables = USES_SPACE,      \
-            .help = "a shape as its signed distance, negative inside"),               \
-        KEY("hollow", KEY_NUMBER, Shape, hollow, .unit = "m", .range = &positive,     \
-            .help = "leaves only a shell this thick, inward of the surface"),         \
-        SECTION("rotate", rotate, "turns the shape about its centre"),                \
-        KEY("offset", KEY_VECTOR, Shape, offset, .unit = "m", .variables = USES_TIME, \
-            .help = "moves the shape, after turning it")
+#define SHAPE_KEYS                                                                        \
+    SHAPE(sphere, SHAPE_SPHERE, .help = "a sphere; in 2D, a disc"),                       \
+        SHAPE(box, SHAPE_BOX, .help = "an axis-aligned box"),                             \
+        SHAPE(cylinder, SHAPE_CYLINDER, .help = "a cylinder; in 2D, a tilted rectangle"), \
+        SHAPE(mesh, SHAPE_MESH, .shorthand = true,                                        \
+              .help = "a triangle mesh; in 2D, the slice through its middle"),            \
+        KEY("sdf", KEY_NUMBER, Shape, sdf, .unit = "m", .variables = USES_SPACE,          \
+            .help = "a shape given by its signed distance, negative inside"),             \
+        KEY("hollow", KEY_NUMBER, Shape, hollow, .unit = "m", .range = &positive,         \
+            .help = "leaves only a shell this thick, inward of the surface"),             \
+        SECTION("rotate", rotate, "rotates the shape about its centre"),                  \
+        KEY("offset", KEY_VECTOR, Shape, offset, .unit = "m", .variables = USES_TIME,     \
+            .help = "moves the shape, after rotating it")
 
 static const Key emitter[] = {
     SHAPE_KEYS,
     KEY("density", KEY_NUMBER, Emitter, scalar[WISP_DENSITY], .variables = USES_TIME,
-        .help = "held inside the shape", .models = SMOKE_ONLY),
+        .help = "the density imposed inside the shape", .models = SMOKE_ONLY),
     KEY("temperature", KEY_NUMBER, Emitter, scalar[WISP_TEMPERATURE], .unit = "K",
-        .variables = USES_TIME, .help = "held inside the shape", .models = SMOKE_ONLY),
-    KEY("velocity", KEY_VECTOR, Emitter, velocity, .unit = "m/s", .variables = USES_TIME,
-        .help = "held inside the shape"),
-    KEY("rate", KEY_NUMBER, Emitter, rate, .unit = "1/s", .default_text = "0",
-        .variables = USES_TIME, .help = "density added to each of its cells in a second",
+        .variables = USES_TIME, .help = "the temperature imposed inside the shape",
         .models = SMOKE_ONLY),
+    KEY("velocity", KEY_VECTOR, Emitter, velocity, .unit = "m/s", .variables = USES_TIME,
+        .help = "the velocity imposed inside the shape"),
+    KEY("rate", KEY_NUMBER, Emitter, rate, .unit = "1/s", .default_text = "0",
+        .variables = USES_TIME,
+        .help = "the density added per second to each cell inside the shape", .models = SMOKE_ONLY),
     KEY("start", KEY_NUMBER, Emitter, start, .unit = "s", .default_text = "0",
-        .help = "when it comes on"),
-    KEY("stop", KEY_NUMBER, Emitter, stop, .unit = "s", .help = "when it goes off, if ever"),
+        .help = "the time at which the emitter turns on"),
+    KEY("stop", KEY_NUMBER, Emitter, stop, .unit = "s",
+        .help = "the time at which it turns off; never if left out"),
     {0}};
 
-static const Key obstacle[] = {
-    KEY("name", KEY_TEXT, Obstacle, name, .help = "in the frame file; obstacleN if left out"),
-    SHAPE_KEYS,
-    {0}};
+static const Key obstacle[] = {KEY("name", KEY_TEXT, Obstacle, name,
+                                   .help = "its name in the frame file; obstacleN if left out"),
+                               SHAPE_KEYS,
+                               {0}};
 
 static const Key probe[] = {
-    KEY("name", KEY_TEXT, Probe, name, .help = "in the frame file; probeN if left out"),
-    KEY("at", KEY_VECTOR, Probe, at, .unit = "m", .required = true, .help = "a place in the box"),
+    KEY("name", KEY_TEXT, Probe, name, .help = "its name in the frame file; probeN if left out"),
+    KEY("at", KEY_VECTOR, Probe, at, .unit = "m", .required = true,
+        .help = "the probe's position, inside the box"),
     {0}};
 
 static const Key region[] = {SHAPE_KEYS, {0}};
 
 static const Key particles[] = {
     KEY("count", KEY_COUNT, Scene, particles.count, .default_text = "0", .range = &from_zero,
-        .help = "the most in use"),
+        .help = "the maximum number of particles"),
     KEY("rate", KEY_NUMBER, Scene, particles.rate, .unit = "1/s", .range = &positive,
-        .help = "how many are released in a second"),
+        .help = "the number of particles released per second"),
     KEY("lifetime", KEY_NUMBER, Scene, particles.lifetime, .unit = "s", .range = &positive,
-        .help = "the age at which one ends, if any"),
+        .help = "the age at which a particle expires; never if left out"),
     KEY("seed", KEY_COUNT, Scene, particles.seed, .range = &from_zero,
-        .help = "of their random places; 0 if left out"),
+        .help = "the seed of their random positions; 0 if left out"),
     KEY("region", KEY_SECTION, Scene, particles.region, .keys = region, .title = "a region",
-        .help = "where they start: one shape, with the keys of an emitter's shape"),
+        .help = "where particles start: one shape, with the keys of an emitter's shape"),
     {0}};
 
 static const Key output[] = {
@@ -285,9 +295,9 @@ static const Key output[] = {
 
 static const Key scene[] = {
     KEY("version", KEY_COUNT, Scene, version, .default_text = "1", .range = &only_one,
-        .help = "of the scene format"),
+        .help = "the version of the scene format"),
     KEY("model", KEY_CHOICE, Scene, model, .choices = model_names, .default_text = "smoke",
-        .help = "the equations"),
+        .help = "the equations to solve"),
     {.name = "domain",
      .type = KEY_SECTION,
      .keys = domain,
@@ -295,20 +305,21 @@ static const Key scene[] = {
      .required = true,
      .help = "the box and its cells"},
     SECTION("time", timing, "frames and steps"),
-    SECTION("fluid", fluid, "what it is like, and what drives it"),
+    SECTION("fluid", fluid, "the fluid's properties, and the forces on it"),
     SECTION("solver", solver, "the numerical method", .models = SMOKE_ONLY),
     SECTION("initial", initial, "the state at t = 0"),
     KEY("emitters", KEY_LIST, Scene, emitters, .keys = emitter, .title = "an emitter",
         .item_bytes = sizeof(Emitter),
-        .help = "each is one shape, and acts on the cells whose centres it holds"),
+        .help = "sources; each is one shape, and acts on the cells whose centres it contains"),
     KEY("obstacles", KEY_LIST, Scene, obstacles, .keys = obstacle, .title = "an obstacle",
         .item_bytes = sizeof(Obstacle),
-        .help = "each is one solid shape, with the keys of an emitter's shape"),
+        .help = "solid bodies; each is one shape, with the keys of an emitter's shape"),
     KEY("probes", KEY_LIST, Scene, probes, .keys = probe, .title = "a probe",
-        .item_bytes = sizeof(Probe), .help = "places whose fields are recorded at every frame"),
+        .item_bytes = sizeof(Probe),
+        .help = "points at which the fields are recorded in every frame"),
     SECTION("particles", particles, "tracers that the flow carries; see [Particles](#particles)"),
     SECTION("output", output, "what a frame file holds"),
-    SECTION("view", view_keys, "how it is shown; see [Pictures](pictures.md)"),
+    SECTION("view", view_keys, "how the scene is rendered; see [Pictures](pictures.md)"),
     {0}};
 
 const Key scene_root = {.name = "scene", .type = KEY_SECTION, .keys = scene, .title = "the scene"};

@@ -10,67 +10,76 @@ static const Range zooms = {0.01, 100, false}, gains = {0, 1e6, false};
     KEY(key, KEY_VECTOR, Scene, view.member, .always_3d = true, .range = &shade, __VA_ARGS__)
 
 static const Key camera[] = {
-    NUMBER("yaw", camera.yaw, .unit = "°", .default_text = "auto",
-           .help = "round the y axis; at 0 it looks along −z; auto is 25, or 0 in 2D"),
+    NUMBER(
+        "yaw", camera.yaw, .unit = "°", .default_text = "auto",
+        .help =
+            "the angle about the y axis; at 0 the camera looks along −z; auto is 25, or 0 in 2D"),
     NUMBER("pitch", camera.pitch, .unit = "°", .default_text = "auto", .range = &pitches,
-           .help = "how far it looks down; auto is 14, or 0 in 2D"),
+           .help = "the angle by which the camera looks down; auto is 14, or 0 in 2D"),
     NUMBER("zoom", camera.zoom, .default_text = "1", .range = &zooms,
-           .help = "at 1 the whole box is in the picture"),
+           .help = "the magnification; at 1 the whole box is in the picture"),
     KEY("target", KEY_VECTOR, Scene, view.camera.target, .unit = "m",
-        .help = "what it looks at; the middle of the box if left out"),
+        .help = "the point that the camera looks at; the middle of the box if left out"),
     NUMBER("fov", camera.fov, .unit = "°", .default_text = "30", .range = &angles,
-           .help = "the angle across the picture's shorter side"),
+           .help = "the field of view across the picture's shorter side"),
     NUMBER("spin", camera.spin, .unit = "°/s", .default_text = "0",
-           .help = "added to the yaw as the scene's time goes by"),
+           .help = "the change in yaw per simulated second"),
     {0}};
 
-static const Key light[] = {
-    KEY("direction", KEY_VECTOR, Scene, view.light.direction, .always_3d = true,
-        .default_text = "[-0.8, 0.7, 0.15]", .help = "toward the key light; of any length"),
-    COLOR("color", light.color, .default_text = "[1, 0.93, 0.84]", .help = "of the key light"),
-    NUMBER("strength", light.strength, .default_text = "1", .range = &gains,
-           .help = "of the key light"),
-    NUMBER("ambient", light.ambient, .default_text = "1", .range = &gains,
-           .help = "the strength of the cool light from above"),
-    {0}};
+static const Key light[] = {KEY("direction", KEY_VECTOR, Scene, view.light.direction,
+                                .always_3d = true, .default_text = "[-0.8, 0.7, 0.15]",
+                                .help = "the direction toward the key light; of any length"),
+                            COLOR("color", light.color, .default_text = "[1, 0.93, 0.84]",
+                                  .help = "the colour of the key light"),
+                            NUMBER("strength", light.strength, .default_text = "1", .range = &gains,
+                                   .help = "the strength of the key light"),
+                            NUMBER("ambient", light.ambient, .default_text = "1", .range = &gains,
+                                   .help = "the strength of the cool light from above"),
+                            {0}};
 
 static const Key smoke[] = {
-    COLOR("color", smoke.color, .default_text = "[0.92, 0.92, 0.92]", .help = "what it scatters"),
-    NUMBER("extinction", smoke.extinction, .unit = "1/m", .default_text = "auto",
-           .range = &not_negative,
-           .help = "σ at a density of 1; auto is 70 over the box's longest side"),
+    COLOR("color", smoke.color, .default_text = "[0.92, 0.92, 0.92]",
+          .help = "the colour that smoke scatters"),
+    NUMBER(
+        "extinction", smoke.extinction, .unit = "1/m", .default_text = "auto",
+        .range = &not_negative,
+        .help =
+            "the extinction coefficient at a density of 1; auto is 70 over the box's longest side"),
     NUMBER("fade", smoke.fade, .unit = "m", .default_text = "0", .range = &not_negative,
-           .help = "it thins out within this of each side but the bottom"),
-    COLOR("tint", smoke.tint, .help = "its colour where it is hot"),
+           .help = "smoke fades out within this distance of each side but the bottom"),
+    COLOR("tint", smoke.tint, .help = "the colour of hot smoke"),
     NUMBER("glow", smoke.glow, .default_text = "0", .range = &gains,
-           .help = "how brightly it burns where it is hot"),
+           .help = "how brightly hot smoke glows"),
     NUMBER("hot", smoke.hot, .unit = "K", .default_text = "1", .range = &positive,
-           .help = "the temperature of the full tint, and of a yellow glow"),
+           .help = "the temperature at which the tint is full and the glow is yellow"),
     {0}};
 
-static const Key obstacles[] = {
-    COLOR("color", obstacles.color, .default_text = "[0.72, 0.4, 0.26]", .help = "of all of them"),
-    {0}};
+static const Key obstacles[] = {COLOR("color", obstacles.color, .default_text = "[0.72, 0.4, 0.26]",
+                                      .help = "the colour of all obstacles"),
+                                {0}};
 
 static const Key particles[] = {
-    COLOR("near", particles.near, .default_text = "[1, 0.76, 0.5]", .help = "before the target"),
-    COLOR("far", particles.far, .default_text = "[0.4, 0.66, 1]", .help = "behind it"),
+    COLOR("near", particles.near, .default_text = "[1, 0.76, 0.5]",
+          .help = "the colour of particles in front of the camera's target"),
+    COLOR("far", particles.far, .default_text = "[0.4, 0.66, 1]",
+          .help = "the colour of particles behind the camera's target"),
     NUMBER("brightness", particles.brightness, .default_text = "1", .range = &gains,
-           .help = "of all together, whatever their count"),
+           .help = "the total brightness of the particles, whatever their count"),
     {0}};
 
 static const Key slice[] = {
     KEY("field", KEY_CHOICE, Scene, view.slice.field, .choices = slice_names,
-        .help = "density if left out"),
+        .help = "the field to show; density if left out"),
     KEY("axis", KEY_CHOICE, Scene, view.slice.axis, .choices = axis_names, .default_text = "z",
-        .help = "that it lies across"),
+        .help = "the axis normal to the slice"),
     NUMBER("at", slice.at, .unit = "m", .default_text = "auto",
-           .help = "its place on that axis; auto is the middle"),
+           .help = "the slice's position on that axis; auto is the middle"),
     NUMBER("low", slice.low, .default_text = "auto",
-           .help = "the value at the bar's left end; auto follows the field"),
-    NUMBER("high", slice.high, .default_text = "auto", .help = "and at its right end"),
+           .help = "the value at the colour bar's left end; auto follows the field"),
+    NUMBER("high", slice.high, .default_text = "auto",
+           .help = "the value at the colour bar's right end; auto follows the field"),
     KEY("colors", KEY_CHOICE, Scene, view.slice.colors, .choices = colors_names,
-        .help = "one that suits the field if left out"),
+        .help = "the colour map; if left out, one that suits the field"),
     {0}};
 
 static const char *const tones[] = {"film", "linear", NULL};
@@ -78,17 +87,18 @@ static const char *const tones[] = {"film", "linear", NULL};
 const Key view_keys[] = {
     KEY("layers", KEY_CHOICES, Scene, view.layers, .choices = layer_names,
         .help = "what is drawn; if left out, what the scene has"),
-    SECTION("camera", camera, "it orbits its target"),
-    SECTION("light", light, "colours are red, green and blue, in sRGB"),
+    SECTION("camera", camera, "a camera that orbits its target"),
+    SECTION("light", light, "the lighting; colours are red, green and blue, in sRGB"),
     SECTION("smoke", smoke, "how density and temperature look"),
-    SECTION("obstacles", obstacles, "how they look"),
-    SECTION("particles", particles, "how they look"),
+    SECTION("obstacles", obstacles, "how obstacles look"),
+    SECTION("particles", particles, "how particles look"),
     SECTION("slice", slice, "a plane that shows a field; in 2D, the whole box"),
-    COLOR("background", background, .default_text = "[0.09, 0.105, 0.14]", .help = "behind it all"),
+    COLOR("background", background, .default_text = "[0.09, 0.105, 0.14]",
+          .help = "the background colour"),
     NUMBER("exposure", exposure, .default_text = "1", .range = &gains,
            .help = "multiplies all light"),
     KEY("tone", KEY_CHOICE, Scene, view.tone, .choices = tones, .default_text = "film",
-        .help = "film rolls highlights off, and linear clips them"),
+        .help = "the tone mapping: film rolls highlights off, and linear clips them"),
     {0}};
 
 static bool check_slice_place(const Scene *scene, const Node *root, ErrorList *errors) {

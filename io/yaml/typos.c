@@ -51,8 +51,8 @@ const Node *typos_find_split_number(const Node *list, bool is_too_long) {
 
 bool typos_fail_decimal_comma(const Node *whole, const Node *fraction, ErrorList *errors) {
     const int digits = (int)strspn(fraction->written, "0123456789");
-    return node_fail(whole, errors,
-                     "the comma in %.30s,%.*s parts two values; decimals take a point: %.30s.%.*s",
-                     whole->written, digits, fraction->written, whole->written, digits,
-                     fraction->written);
+    return node_fail(
+        whole, errors,
+        "the comma in %.30s,%.*s separates two values; decimals take a point: %.30s.%.*s",
+        whole->written, digits, fraction->written, whole->written, digits, fraction->written);
 }

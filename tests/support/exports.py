@@ -1,4 +1,4 @@
-"""Awaiting and comparing frame files, as plain h5py reads them."""
+"""Waits for and compares frame files, as plain h5py reads them."""
 
 import time
 
@@ -16,7 +16,7 @@ def contents(wisp):
 
 
 def refusal(wisp, *words):
-    """Which changes no byte."""
+    """Returns the error of a refused run, and checks that it changed no file."""
     before = contents(wisp)
     line = wisp.refusal(*words)
     assert contents(wisp) == before
@@ -45,7 +45,7 @@ def series_of(path):
 
 
 def count_sound_records(path, truth, frames_of=lambda records: records, most=None):
-    """Those that the file counts, which must be the truth's, with the diagnostics up to them."""
+    """Counts the committed records, and checks them and their diagnostics against the truth."""
     with h5py.File(path) as file:
         records = int(file["VTKHDF/Steps"].attrs["NSteps"])
         assert len(file["VTKHDF/Steps/Values"]) == records  # or VTK overruns its memory

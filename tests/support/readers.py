@@ -1,4 +1,4 @@
-"""What VTK and OpenVDB themselves make of a run's files, in one form for all."""
+"""Reads a run's files with VTK and OpenVDB themselves, into one common form."""
 
 import importlib
 import os
@@ -67,7 +67,7 @@ def vtkhdf_records(path):
 
 
 def xdmf_records(path):
-    """Through the side file of this frame file."""
+    """Reads this frame file through its XDMF sidecar."""
     return vtk_records(need("vtkmodules.vtkIOXdmf2").vtkXdmfReader(), path.with_suffix(".xdmf"))
 
 

@@ -1,4 +1,4 @@
-"""A simulation that is saved and read again goes on to the same bits."""
+"""A simulation that is saved and restored continues bit for bit."""
 
 import shutil
 

@@ -1,4 +1,4 @@
-"""--resume, as a user meets it."""
+"""Tests --resume from the command line."""
 
 import shutil
 import signal

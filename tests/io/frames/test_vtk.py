@@ -1,4 +1,4 @@
-"""Frame files and their XDMF side files, as VTK's readers open them; ParaView uses the same."""
+"""Frame files and their XDMF sidecars, as VTK's readers open them; ParaView uses the same."""
 
 import time
 
@@ -76,7 +76,7 @@ def test_a_resumed_run_drops_the_record_that_was_off_the_schedule(wisp):
 
 
 def test_records_past_the_count_and_past_the_side_file_are_left_out(wisp):
-    """What a kill can leave: a record that is not yet counted, and a side file that lags."""
+    """What a kill can leave: a record that is not yet counted, and a sidecar that lags."""
     side_file = export(wisp, "--frames=3").with_suffix(".xdmf")
     older = side_file.read_bytes()
     path = export(wisp, "--resume")

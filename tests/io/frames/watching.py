@@ -1,4 +1,4 @@
-"""Running a program with every call that changes a file logged, or made to kill it or to fail."""
+"""Runs a program while logging each call that changes a file, or injecting a kill or a failure."""
 
 import struct
 
@@ -17,7 +17,7 @@ RUN = ("run", "scene.yaml", "--engine=cpu", "--threads=1")
 
 
 def watched(wisp, *words, status=0, **orders):
-    """The calls that it made, and what it said, or None if it ended before the ordered call."""
+    """Returns the logged calls and stderr, which is None if the run ended before the fault."""
     log, plain = wisp.folder / "log", wisp.env
     log.write_bytes(b"")
     wisp.env = plain | {f"WRITES_{name.upper()}": str(value) for name, value in orders.items()}

@@ -1,4 +1,4 @@
-"""Mesh files, written here in each format, and what is said of broken ones."""
+"""Reads mesh files of each format, and checks the messages about broken ones."""
 
 import gzip
 import struct

@@ -1,4 +1,4 @@
-"""What the author of a scene is told: every mistake, each once, and what will do nothing."""
+"""Every error in a scene is reported once, and keys that have no effect get a warning."""
 
 import re
 
