@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "app/api/wisp.h"
+#include "tests/io/report.h"
 
 typedef struct {
     WispEngine *engine;
@@ -111,15 +112,6 @@ static char **take(Run *r, char **words) {
     else
         dump(r, words[1]);
     return words + 2;
-}
-
-static int report(WispError *error, int status) {
-    if (error->status != WISP_OK) {
-        fprintf(stderr, "%s\n", error->message);
-        status = (int)error->status;
-    }
-    error->status = WISP_OK;
-    return status;
 }
 
 int main(int count, char **words) {

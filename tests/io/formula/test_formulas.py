@@ -1,3 +1,5 @@
+"""The values of formulas in scenes, and the messages about malformed ones."""
+
 import json
 import math
 import subprocess

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "app/api/wisp.h"
+#include "tests/io/report.h"
 
 static void print_grid(const WispGrid *g) {
     printf("\"dimensions\": %d, \"cells\": [%lld, %lld, %lld], \"origin\": [%.17g, %.17g, %.17g], "
@@ -88,15 +89,6 @@ static char **answer(WispFrames *frames, char **words, WispError *error) {
         wisp_frames_when(frames, atoll(words[1]), &found, &time, error))
         printf("[%lld, %.17g]\n", (long long)found, time);
     return words + 2;
-}
-
-static int report(WispError *error, int status) {
-    if (error->status != WISP_OK) {
-        fprintf(stderr, "%s\n", error->message);
-        status = (int)error->status;
-    }
-    error->status = WISP_OK;
-    return status;
 }
 
 int main(int count, char **words) {

@@ -1,3 +1,5 @@
+"""Reads scene files: their keys, defaults and checks."""
+
 import math
 import subprocess
 
