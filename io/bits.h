@@ -1,20 +1,20 @@
-/* Numbers from the bytes of a file. */
+/* Decodes numbers from the bytes of a file, and mixes bits for hashes. */
 #ifndef WISP_IO_BITS_H
 #define WISP_IO_BITS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* An unsigned number of up to 8 bytes. */
-static inline uint64_t bits_at(const unsigned char *bytes, int size, bool big_endian) {
+/* Reads an unsigned integer of `size` bytes, at most 8. */
+static inline uint64_t bits_read(const unsigned char *bytes, int size, bool big_endian) {
     uint64_t bits = 0;
     for (int i = 0; i < size; i++)
         bits = bits << 8 | bytes[big_endian ? i : size - 1 - i];
     return bits;
 }
 
-/* The float (4 bytes) or double (8) with these bits. */
-static inline double real_of_bits(uint64_t bits, int size) {
+/* Reinterprets the bits as a float (size 4) or a double (size 8). */
+static inline double bits_to_real(uint64_t bits, int size) {
     const union {
         uint32_t bits;
         float value;
@@ -27,7 +27,7 @@ static inline double real_of_bits(uint64_t bits, int size) {
 }
 
 /* The finaliser of SplitMix64, for hashes. */
-static inline uint64_t bits_mixed(uint64_t x) {
+static inline uint64_t bits_mix(uint64_t x) {
     x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
     x = (x ^ x >> 27) * 0x94d049bb133111eb;
     return x ^ x >> 31;

@@ -7,18 +7,18 @@
 #include "io/scene/referenced_files.h"
 #include "io/yaml/document.h"
 
-/* Rounded to a millionth of a cell, so that the last bit of placing a mesh does not count. */
+/* Rounds to a millionth of a cell, so that round-off in placing a mesh does not change the hash. */
 static uint64_t vertex_hash(const double x[3], double spacing) {
     uint64_t hash = 1, bits;
     for (int axis = 0; axis < 3; axis++) {
         const double rounded = round(x[axis] / spacing * 1e6) + 0.0; /* −0 becomes 0 */
         memcpy(&bits, &rounded, sizeof bits);
-        hash = bits_mixed(hash + bits);
+        hash = bits_mix(hash + bits);
     }
     return hash;
 }
 
-/* Sums leave out the order of the triangles, and the corner where each starts. */
+/* Sums make the hash independent of the order of the triangles, and of each one's first corner. */
 int64_t mesh_hash(const Mesh *mesh, double spacing) {
     uint64_t hash = 0;
     for (int64_t n = 0; n < mesh->triangle_count; n++) {
@@ -26,15 +26,15 @@ int64_t mesh_hash(const Mesh *mesh, double spacing) {
         for (int k = 0; k < 3; k++)
             corners[k] = vertex_hash(mesh->vertices[mesh->triangles[n][k]], spacing);
         for (int k = 0; k < 3; k++)
-            edges += bits_mixed(corners[k] + 2 * corners[(k + 1) % 3]);
-        hash += bits_mixed(edges);
+            edges += bits_mix(corners[k] + 2 * corners[(k + 1) % 3]);
+        hash += bits_mix(edges);
     }
     return (int64_t)(hash >> 1);
 }
 
 static uint64_t text_hash(uint64_t hash, const char *text) {
     do
-        hash = bits_mixed(hash + (unsigned char)*text + 1);
+        hash = bits_mix(hash + (unsigned char)*text + 1);
     while (*text++);
     return hash;
 }
@@ -63,7 +63,7 @@ bool scene_hash(const Scene *scene, const char *yaml, WispPrecision precision, u
     for (int n = 0; n < scene_shape_count(scene); n++) {
         const Shape *shape = scene_shape(scene, n);
         if (shape->kind == SHAPE_MESH)
-            *hash = bits_mixed(*hash + (uint64_t)mesh_hash(&shape->mesh, scene->grid.spacing));
+            *hash = bits_mix(*hash + (uint64_t)mesh_hash(&shape->mesh, scene->grid.spacing));
     }
     return parsed;
 }

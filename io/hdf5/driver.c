@@ -9,8 +9,8 @@
 #include <H5FDdevelop.h>
 #endif
 
-/* No call here fails toward HDF5, which could then not close the file. The OrderedFile keeps the
- * cause. */
+/* No callback reports a failure to HDF5, which could then not close the file. The OrderedFile
+ * records the error instead. */
 
 enum { PAGE = ORDERED_PAGE, WORD = 8 };
 
@@ -20,7 +20,7 @@ enum {
     RANK_UNCOUNTED = ORDERED_RANKS - 2, /* bytes that no reader looks at yet, or any longer */
     RANK_INDEX = 1,                     /* and two ranks for each level of a B-tree */
     RANK_EXTENTS = 0,
-    MOST_TREE_HEIGHT = (RANK_UNCOUNTED - RANK_INDEX) / 2 - 1
+    MAX_TREE_HEIGHT = (RANK_UNCOUNTED - RANK_INDEX) / 2 - 1
 };
 
 typedef struct {
@@ -45,7 +45,7 @@ static herr_t close_handle(H5FD_t *handle) {
     return 0;
 }
 
-/* Metadata and references stay within a page, or start one. */
+/* Allocates so that metadata and string references either fit within a page or start at one. */
 static haddr_t allocate(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, hsize_t size) {
     (void)transfer;
     OrderedFile *f = file_of(handle);
@@ -56,24 +56,24 @@ static haddr_t allocate(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, hsize_t
     return at;
 }
 
-/* The end never moves back. */
+/* Space is never freed, so the end of the file never moves back. */
 static herr_t release(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_t at, hsize_t size) {
     (void)handle, (void)type, (void)transfer, (void)at, (void)size;
     return 0;
 }
 
-static haddr_t get_used(const H5FD_t *handle, H5FD_mem_t type) {
+static haddr_t get_eoa(const H5FD_t *handle, H5FD_mem_t type) {
     (void)type;
     return (haddr_t)file_of(handle)->used;
 }
 
-static herr_t set_used(H5FD_t *handle, H5FD_mem_t type, haddr_t end) {
+static herr_t set_eoa(H5FD_t *handle, H5FD_mem_t type, haddr_t end) {
     (void)type;
     file_of(handle)->used = (int64_t)end;
     return 0;
 }
 
-static haddr_t get_length(const H5FD_t *handle, H5FD_mem_t type) {
+static haddr_t get_eof(const H5FD_t *handle, H5FD_mem_t type) {
     (void)type;
     return (haddr_t)file_of(handle)->length;
 }
@@ -85,7 +85,7 @@ static herr_t read_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_
     return 0;
 }
 
-/* Writes the words from `first` to `end` that span all that differ. */
+/* Writes the shortest run of words in [first, end) that covers every difference. */
 static void write_difference(OrderedFile *f, int64_t at, const char *old, const char *now,
                              int64_t first, int64_t end, int rank) {
     while (first < end && memcmp(old + first, now + first, WORD) == 0)
@@ -96,12 +96,13 @@ static void write_difference(OrderedFile *f, int64_t at, const char *old, const 
         ordered_write(f, at + first, end - first, now + first, rank);
 }
 
-/* A kill may tear a write between two pages. So a node gets its new entries first, where they are
- * not yet counted, then the page with its count, and then any change to its older keys. */
+/* Updates a B-tree node. A kill may tear a write at a page boundary, so the order is: the new
+ * entries, which are not counted yet; the page that holds the count; and then any changes to older
+ * keys. */
 static void change_node(OrderedFile *f, int64_t at, const char *now, int64_t size, int height) {
     char *old = malloc((size_t)size);
     if (!old) {
-        f->cause = ENOMEM;
+        f->error_number = ENOMEM;
         return;
     }
     ordered_read(f, at, size, old);
@@ -115,15 +116,15 @@ static void change_node(OrderedFile *f, int64_t at, const char *now, int64_t siz
     free(old);
 }
 
-/* A B-tree's node starts with "TREE", its kind and its height. Every block of an extensible array
- * starts with "EA", and HDF5 gives some of them the type of an object's header. */
+/* Ranks a write by what it holds. A B-tree node starts with "TREE", its type and its level. Every
+ * block of an extensible array starts with "EA", although HDF5 labels some as object headers. */
 static herr_t write_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr_t at, size_t size,
                           const void *from) {
     (void)transfer;
     OrderedFile *f = file_of(handle);
     const unsigned char *bytes = from;
     const bool is_node = type == H5FD_MEM_BTREE && size >= WORD && size % WORD == 0 &&
-                         memcmp(bytes, "TREE", 4) == 0 && bytes[5] <= MOST_TREE_HEIGHT;
+                         memcmp(bytes, "TREE", 4) == 0 && bytes[5] <= MAX_TREE_HEIGHT;
     const bool is_header = type == H5FD_MEM_OHDR && memcmp(bytes, "EA", 2) != 0;
     if (type == H5FD_MEM_DRAW && !f->shrinks)
         ordered_write_now(f, (int64_t)at, (int64_t)size, from);
@@ -141,7 +142,7 @@ static herr_t write_bytes(H5FD_t *handle, H5FD_mem_t type, hid_t transfer, haddr
 static const H5FD_class_t driver_class = {
 #if H5_VERSION_GE(1, 13, 2)
     .version = H5FD_CLASS_VERSION,
-    .value = 499, /* among those that are left to programs */
+    .value = 499, /* in the range for unregistered drivers */
 #endif
     .name = "wisp_ordered",
     .maxaddr = INT64_MAX,
@@ -151,9 +152,9 @@ static const H5FD_class_t driver_class = {
     .close = close_handle,
     .alloc = allocate,
     .free = release,
-    .get_eoa = get_used,
-    .set_eoa = set_used,
-    .get_eof = get_length,
+    .get_eoa = get_eoa,
+    .set_eoa = set_eoa,
+    .get_eof = get_eof,
     .read = read_bytes,
     .write = write_bytes,
     .fl_map = H5FD_FLMAP_DICHOTOMY};

@@ -3,7 +3,8 @@
 #include "base/output_file.h"
 #include "io/hdf5/file.h"
 
-/* What HDF5 knows an object by, whichever link leads to it. False if there is no such object. */
+/* Gets an object reference, which is the same for every link to it. Returns false if there is
+ * none. */
 static bool find_object(hid_t file, const char *name, hobj_ref_t *object) {
     return H5Rcreate(object, file, name, H5R_OBJECT, -1) >= 0;
 }
@@ -13,8 +14,8 @@ bool matrix_names_overlap(const MatrixName *output, const MatrixName *input) {
         return false;
     if (!output->dataset)
         return true;
-    h5_prepare();
-    const H5Reporter before = h5_enter();
+    h5_init();
+    const H5ErrorHandler before = h5_mute_errors();
     const hid_t file = H5Fopen(output->path, H5F_ACC_RDONLY, H5P_DEFAULT);
     hobj_ref_t replaced, read;
     /* An input that names no dataset is the only matrix in its file. */
@@ -22,6 +23,6 @@ bool matrix_names_overlap(const MatrixName *output, const MatrixName *input) {
         find_object(file, output->dataset, &replaced) &&
         (!input->dataset || (find_object(file, input->dataset, &read) && read == replaced));
     H5Fclose(file);
-    h5_leave(before);
+    h5_restore_errors(before);
     return overlap;
 }

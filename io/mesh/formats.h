@@ -1,4 +1,5 @@
-/* The reader of each mesh format, and what they share. Failures stick to the draft's reader. */
+/* The parser of each mesh format, and their helpers. Errors are recorded in the builder's
+ * reader. */
 #ifndef WISP_IO_MESH_FORMATS_H
 #define WISP_IO_MESH_FORMATS_H
 
@@ -7,12 +8,12 @@
 #include "io/bits.h"
 #include "io/mesh/builder.h"
 
-void obj_read(MeshDraft *d, char *first_line);
-void stl_read_binary(MeshDraft *d);
+void obj_read(MeshBuilder *b, char *first_line);
+void stl_read_binary(MeshBuilder *b);
 
 /* These two start after the first line. */
-void stl_read_text(MeshDraft *d);
-void ply_read(MeshDraft *d);
+void stl_read_text(MeshBuilder *b);
+void ply_read(MeshBuilder *b);
 
 static inline size_t word_length(const char *text) {
     return strcspn(text, "\r\n" BLANKS);
@@ -22,7 +23,7 @@ static inline const char *skip_word(const char *text) {
     return skip_blanks(text + word_length(text));
 }
 
-/* Passes the lower-case `word` if it comes next, in either case. */
+/* Consumes `word` if it comes next, ignoring case. Give `word` in lower case. */
 static inline bool take_word(const char **text, const char *word) {
     const bool found = text_is_word(*text, word_length(*text), word);
     if (found)

@@ -6,9 +6,9 @@ typedef struct {
     const WispGrid *grid;
     int64_t budget; /* characters of formulas that may still be evaluated */
     Warnings *warnings;
-} Survey;
+} ShapeChecker;
 
-/* A shape before it is turned and moved, in metres. */
+/* A shape's bounds before rotation and offset, in metres. */
 typedef struct {
     double low[3], high[3];
     double thinnest, longest;
@@ -52,8 +52,8 @@ static double box_end(const WispGrid *grid, int axis) {
     return grid->origin[axis] + (double)grid->cells[axis] * grid->spacing;
 }
 
-/* A shape that turns counts as the ball that it sweeps. Along an axis on which it moves, it may
- * come in later. */
+/* A rotated shape is bounded by the sphere that it sweeps. An axis along which the shape moves is
+ * ignored, since it may enter the box later. */
 static bool is_outside(const WispGrid *grid, const Shape *s, const Extent *e) {
     const bool is_ball = s->kind == SHAPE_SPHERE || quantity_matters(s->rotate.degrees);
     double reach = 0, distance = 0;
@@ -76,7 +76,8 @@ bool shape_misses_box(const WispGrid *grid, const Shape *s) {
     return is_outside(grid, s, &e);
 }
 
-/* A thin box along the axes, such as a layer on the floor, does its job if it holds centres. */
+/* A thin axis-aligned box, such as a layer on the floor, works as long as it contains cell
+ * centres. */
 static bool is_layer_of_cells(const WispGrid *grid, const Shape *s) {
     if (s->kind != SHAPE_BOX || shape_moves(s) || quantity_matters(s->rotate.degrees))
         return false;
@@ -89,7 +90,7 @@ static bool is_layer_of_cells(const WispGrid *grid, const Shape *s) {
     return true;
 }
 
-static void survey_solid(const Survey *v, const Shape *s, const Node *node) {
+static void check_emitter(const ShapeChecker *v, const Shape *s, const Node *node) {
     const Extent e = extent_of(s, v->grid->dimensions);
     const double h = v->grid->spacing, least = h * (1 - 1e-9);
     const bool is_small = e.longest < least;
@@ -105,9 +106,9 @@ static void survey_solid(const Survey *v, const Shape *s, const Node *node) {
                   is_small ? "smaller" : "thinner", is_small ? e.longest : e.thinnest, h);
 }
 
-/* A formula has no bounds, so it is tried at the cells' centres. A stride that is a prime visits
- * them all, and meets a shape of any size early. */
-static bool holds_no_centre(Survey *v, const Shape *s) {
+/* An SDF formula has no bounds, so it is sampled at the cell centres. A prime stride visits them
+ * all in scattered order, and so finds a shape of any size early. */
+static bool holds_no_centre(ShapeChecker *v, const Shape *s) {
     static const int64_t STRIDE = 2147483647;
     const Formula *f = s->sdf.formula;
     const int64_t *n = v->grid->cells;
@@ -128,8 +129,9 @@ static bool holds_no_centre(Survey *v, const Shape *s) {
     return true;
 }
 
-/* A still region with no room is refused when the run starts. One that moves may come in later. */
-static void survey_region(Survey *v, Shape s, const Node *node) {
+/* Only warns: a moving region may enter the box later, and a fixed one with no volume is rejected
+ * when the run starts. */
+static void check_region(ShapeChecker *v, Shape s, const Node *node) {
     const bool moves = shape_moves(&s);
     for (int axis = 0; axis < 3; axis++) {
         const Formula *f = s.offset.formula[axis];
@@ -143,13 +145,13 @@ static void survey_region(Survey *v, Shape s, const Node *node) {
                   "this region is outside the box at t = 0, and particles start only inside it");
 }
 
-void scene_warn_of_reach(const Scene *scene, const Node *root, Warnings *warnings) {
-    Survey v = {&scene->grid, 1 << 27, warnings};
+void scene_warn_about_shapes(const Scene *scene, const Node *root, Warnings *warnings) {
+    ShapeChecker v = {&scene->grid, 1 << 27, warnings};
     const Node *node = node_nearest(root, "emitters")->first;
     for (int n = 0; n < scene->emitters.count; n++, node = node->next) {
         const Shape *s = &scene_emitter(scene, n)->shape;
         if (s->kind != SHAPE_SDF)
-            survey_solid(&v, s, node);
+            check_emitter(&v, s, node);
         else if (!shape_moves(s) && !quantity_matters(s->rotate.degrees) && holds_no_centre(&v, s))
             node_warn(node, warnings,
                       "this emitter is outside the box or smaller than a cell: its 'sdf' is "
@@ -157,5 +159,5 @@ void scene_warn_of_reach(const Scene *scene, const Node *root, Warnings *warning
     }
     const Node *region = node_child(node_child(root, "particles"), "region");
     if (region)
-        survey_region(&v, scene->particles.region, region);
+        check_region(&v, scene->particles.region, region);
 }

@@ -38,7 +38,7 @@ typedef struct {
     bool has_lines;
     WispError *error;
     const char *text;
-    size_t size, given; /* bytes of the text, and those that libyaml has had */
+    size_t size, given; /* the text's bytes, and how many libyaml has consumed */
     yaml_parser_t parser;
     yaml_event_t event;
     void *anchors; /* a search tree of Anchor */
@@ -82,13 +82,14 @@ static Node *new_node(Reader *r, int depth) {
     return node;
 }
 
-/* libyaml compares each %TAG with all before it, which for a file of them takes minutes. */
+/* libyaml compares each %TAG directive with all earlier ones, so a file full of them takes
+ * minutes. */
 static bool has_many_tag_directives(const Reader *r) {
     const yaml_tag_directive_t *start = r->parser.tag_directives.start;
     return r->parser.tag_directives.top - start > 100;
 }
 
-static int give_text(void *reader, unsigned char *buffer, size_t room, size_t *size) {
+static int read_input(void *reader, unsigned char *buffer, size_t room, size_t *size) {
     Reader *r = reader;
     *size = room < r->size - r->given ? room : r->size - r->given;
     memcpy(buffer, r->text + r->given, *size);
@@ -100,10 +101,10 @@ static bool next_event(Reader *r) {
     yaml_event_delete(&r->event);
     if (yaml_parser_parse(&r->parser, &r->event))
         return true;
-    const SyntaxFault fault =
+    const SyntaxError fault =
         has_many_tag_directives(r)
-            ? (SyntaxFault){r->parser.mark, "a scene takes no YAML tags; remove each %TAG"}
-            : syntax_fault(&r->parser, r->text, r->size, r->has_lines);
+            ? (SyntaxError){r->parser.mark, "a scene takes no YAML tags; remove each %TAG"}
+            : syntax_error_explain(&r->parser, r->text, r->size, r->has_lines);
     const Node here = place_of(r, fault.mark);
     return node_refuse(&here, r->error, "%s", fault.cause);
 }
@@ -188,7 +189,7 @@ static bool read_children(Reader *r, Node *node, int depth) {
     node->kind = map ? NODE_MAP : NODE_LIST;
     for (Node **link = &node->first; next_event(r); link = &(*link)->next, node->count++) {
         if (r->event.type == (map ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT))
-            return !map || document_merge(node, r->error);
+            return !map || node_expand_merge_key(node, r->error);
         Node *key = map ? read_node(r, depth + 1) : NULL;
         if (map && (!key || !make_key(r, key) || !next_event(r)))
             return false;
@@ -260,7 +261,7 @@ static Node *read_text(Reader *r, const char *text, size_t size) {
     }
     r->text = yaml;
     r->size = size;
-    yaml_parser_set_input(&r->parser, give_text, r);
+    yaml_parser_set_input(&r->parser, read_input, r);
     Node *root = read_stream(r);
     yaml_event_delete(&r->event);
     yaml_parser_delete(&r->parser);
@@ -276,7 +277,7 @@ bool document_parse(Document *d, const char *text, size_t size, const char *sour
     return d->root != NULL;
 }
 
-/* The child that a word of a path names, made if need be. */
+/* Returns the child that one component of a path names, and creates it if it is missing. */
 static Node *child_for(Reader *r, Node *node, const char *word, size_t length, int depth) {
     Node *key = new_node(r, depth);
     if (!key || !(key->written = keep_text(r, word, length)))

@@ -1,4 +1,4 @@
-/* Why libyaml stopped, in the terms of whoever typed the text. */
+/* Turns libyaml's parse errors into messages that name the likely cause. */
 #ifndef WISP_IO_YAML_SYNTAX_ERRORS_H
 #define WISP_IO_YAML_SYNTAX_ERRORS_H
 
@@ -9,10 +9,10 @@
 typedef struct {
     yaml_mark_t mark;
     char cause[256];
-} SyntaxFault;
+} SyntaxError;
 
-/* Of a parser that has failed on `text`. */
-SyntaxFault syntax_fault(const yaml_parser_t *parser, const char *text, size_t size,
-                         bool has_lines);
+/* Explains why `parser` failed on `text`. */
+SyntaxError syntax_error_explain(const yaml_parser_t *parser, const char *text, size_t size,
+                                 bool has_lines);
 
 #endif

@@ -6,18 +6,18 @@
 
 typedef struct {
     const Mesh *mesh;
-    int32_t *sides; /* a patch has two sets of them, named 2t and 2t + 1 by its lowest triangle */
+    int32_t *sides; /* union-find of sides; a patch's two sets are 2t and 2t + 1 of its lowest t */
     bool *is_flap;
 } Orientation;
 
 static int32_t patch_of(const Orientation *o, const Edge *use) {
-    return set_of(o->sides, 2 * use->triangle) / 2;
+    return union_find_root(o->sides, 2 * use->triangle) / 2;
 }
 
 /* Whether the triangles would run along their edge in the same direction, if their patch were
  * oriented. They cannot then continue each other. */
 static bool conflict(const Orientation *o, const Edge *a, const Edge *b) {
-    return set_of(o->sides, side_ahead(a)) == set_of(o->sides, side_ahead(b));
+    return union_find_root(o->sides, side_ahead(a)) == union_find_root(o->sides, side_ahead(b));
 }
 
 static void join_manifold_edge(const Orientation *o, const Edge *a, const Edge *b) {
@@ -29,11 +29,12 @@ static void join_manifold_edge(const Orientation *o, const Edge *a, const Edge *
         o->is_flap[(is_smaller ? a : b)->triangle] = true;
         return;
     }
-    sets_unite(o->sides, side_ahead(a), side_behind(b));
-    sets_unite(o->sides, side_behind(a), side_ahead(b));
+    union_find_merge(o->sides, side_ahead(a), side_behind(b));
+    union_find_merge(o->sides, side_behind(a), side_ahead(b));
 }
 
-/* Inside and outside alternate around an edge where a solid touches itself. */
+/* Returns whether the orientations alternate around the edge, as they do where a solid touches
+ * itself. */
 static bool alternates(const Orientation *o, Edge *uses, int count) {
     edges_sort_by_angle(o->mesh, uses, count);
     for (int i = 0; i < count; i++)
@@ -64,33 +65,33 @@ static void resolve_branching(const Orientation *o, Edge *uses, int count) {
         e->key = o->is_flap[e->triangle] ? -1 : patch_of(o, e);
     edges_sort_by_key(uses, count);
     for (int first = 0, size; first < count; first += size) {
-        size = edges_keyed_alike(uses + first, uses + count);
+        size = edges_count_equal_keys(uses + first, uses + count);
         if (size > 1 && uses[first].key >= 0 && !alternates(o, uses + first, size))
             keep_straightest_pair(o, uses + first, size);
     }
 }
 
-/* A twist is cut at the edges that are joined last. Those are the edges that span a strip from
- * border to border, so that the cut is short, and among the rest the creases. */
+/* A non-orientable patch is cut at the edges that are joined last. So edges that span a strip from
+ * border to border come last, which keeps the cut short, and creases come after smooth edges. */
 static void join_manifold_edges(const Orientation *o, Edge *edges, const Edge *end,
                                 bool *is_on_border) {
     int count;
     for (const Edge *e = edges; e < end; e += count)
-        if ((count = edges_alike(e, end)) != 2)
+        if ((count = edges_count_uses(e, end)) != 2)
             is_on_border[e->low] = is_on_border[e->high] = true;
     for (Edge *e = edges; e < end; e += count)
         e->key =
-            (count = edges_alike(e, end)) != 2
+            (count = edges_count_uses(e, end)) != 2
                 ? -1
                 : 2 * (is_on_border[e->low] && is_on_border[e->high]) + edge_is_crease(o->mesh, e);
     for (int turn = 0; turn < 4; turn++)
-        for (const Edge *e = edges; e < end; e += edges_alike(e, end))
+        for (const Edge *e = edges; e < end; e += edges_count_uses(e, end))
             if (e->key == turn)
                 join_manifold_edge(o, e, e + 1);
 }
 
 bool mark_flap_faces(const Mesh *mesh, Edge *edges, bool *is_flap, WispError *error) {
-    Orientation o = {mesh, .sides = sets_make(2 * mesh->triangle_count, error)};
+    Orientation o = {mesh, .sides = union_find_create(2 * mesh->triangle_count, error)};
     o.is_flap = is_flap;
     bool *const is_on_border = error_calloc(error, mesh->vertex_count, sizeof *is_on_border);
     const bool ok = o.sides && is_on_border;
@@ -99,7 +100,7 @@ bool mark_flap_faces(const Mesh *mesh, Edge *edges, bool *is_flap, WispError *er
         join_manifold_edges(&o, edges, end, is_on_border);
     int count;
     for (Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) > 2)
+        if ((count = edges_count_uses(e, end)) > 2)
             resolve_branching(&o, e, count);
     free(o.sides);
     free(is_on_border);

@@ -4,41 +4,42 @@
 
 #include "physics/mesh/union_find.h"
 
-/* A patch is joined by manifold edges, and a facet by those of them that are no creases. A flap
- * that hinges on the rim of a hole is in the patch of the surface around it, but is a facet of its
- * own. */
+/* There are two kinds of region. A patch is connected by manifold edges, and a facet by manifold
+ * edges that are not creases. A flap hinged on the boundary of a hole belongs to the surrounding
+ * patch, but is a facet of its own. */
 enum { FACET, PATCH, KINDS };
 
-/* Of its patch's area. Half a side of a box, which is no flap, has a twelfth. */
-#define LARGEST_HINGED 0.05
+/* The largest hinged flap, as a fraction of its patch's area. Half a side of a box has 1/12, and is
+ * not a flap. */
+#define MAX_HINGED_FRACTION 0.05
 
 typedef struct {
     double area;
     double border; /* the length of its open and non-manifold edges */
     double hinge;  /* the length of the manifold edges that it shares with other regions */
-    Vector3 hub;   /* the middle of a hole that it borders */
-    double saving; /* by how much a fan from there to the hole's rim gets smaller without it */
-    int uses;      /* of the edge in hand */
+    Vector3 hub;   /* the centre of a hole that it borders */
+    double saving; /* how much the hole's fan from `hub` shrinks without this region */
+    int uses;      /* its triangles at the current edge */
     bool is_open, is_flap;
 } Region;
 
 typedef struct {
     const Mesh *mesh;
     int32_t *sets[KINDS];
-    Region *regions[KINDS]; /* each under its lowest triangle */
+    Region *regions[KINDS]; /* each stored at the index of its lowest triangle */
 } Regions;
 
 static Region *region_of(const Regions *r, int kind, int32_t triangle) {
-    return &r->regions[kind][set_of(r->sets[kind], triangle)];
+    return &r->regions[kind][union_find_root(r->sets[kind], triangle)];
 }
 
-/* By how much the mesh's border gets shorter without it. */
+/* Returns how much shorter the mesh's border becomes if the region is removed. */
 static double gain(const Region *region) {
     return region->border - region->hinge;
 }
 
-/* A side of a box that is full of holes has a long border too, but without it the box would gape:
- * the hinge must be short beside the size of the patch. */
+/* A side of a box that is full of holes also has a long border, but removing it would open the box.
+ * So a flap's hinge must be short compared with the size of its patch. */
 static bool may_be_flap(const Regions *r, int kind, int32_t triangle) {
     const Region *const region = region_of(r, kind, triangle);
     const Region *const patch = region_of(r, PATCH, triangle);
@@ -50,9 +51,9 @@ static bool is_in_flap(const Regions *r, int32_t triangle) {
 }
 
 static void join_manifold_edge(const Regions *r, const Edge uses[2]) {
-    sets_unite(r->sets[PATCH], uses[0].triangle, uses[1].triangle);
+    union_find_merge(r->sets[PATCH], uses[0].triangle, uses[1].triangle);
     if (!edge_is_crease(r->mesh, uses))
-        sets_unite(r->sets[FACET], uses[0].triangle, uses[1].triangle);
+        union_find_merge(r->sets[FACET], uses[0].triangle, uses[1].triangle);
 }
 
 static bool is_within(const Regions *r, int kind, const Edge *uses, int count) {
@@ -74,18 +75,18 @@ static void measure_edge(const Regions *r, int kind, const Edge *uses, int count
 static void measure_regions(const Regions *r, const Edge *edges, const Edge *end) {
     int count;
     for (const Edge *e = edges; e < end; e += count)
-        if ((count = edges_alike(e, end)) == 2)
+        if ((count = edges_count_uses(e, end)) == 2)
             join_manifold_edge(r, e);
     for (int kind = 0; kind < KINDS; kind++) {
         for (const Edge *e = edges; e < end; e += count)
-            measure_edge(r, kind, e, count = edges_alike(e, end));
+            measure_edge(r, kind, e, count = edges_count_uses(e, end));
         for (int32_t t = 0; t < r->mesh->triangle_count; t++)
             region_of(r, kind, t)->area += length(triangle_area(r->mesh, t));
     }
 }
 
-/* Adds `step` to the regions that are still attached to the edge. Returns how many triangles are.
- */
+/* Adds `step` to the use count of each region still attached to the edge. Returns the number of
+ * attached triangles. */
 static int count_uses(const Regions *r, const Edge *uses, int count, int step) {
     int attached = 0;
     for (const Edge *e = uses; e < uses + count; e++)
@@ -115,38 +116,39 @@ static Region *likeliest_flap(const Regions *r, const Edge *uses, int count) {
 static void choose_branching_flaps(const Regions *r, const Edge *edges, const Edge *end) {
     int count;
     for (const Edge *e = edges; e < end; e += count) {
-        count = edges_alike(e, end);
+        count = edges_count_uses(e, end);
         for (Region *flap; count > 2 && (flap = likeliest_flap(r, e, count));)
             flap->is_flap = true;
     }
 }
 
-/* The mean of a connected set of open edges, kept under its lowest vertex. */
+/* The centre of a connected set of boundary edges, stored at the index of its lowest vertex. */
 typedef struct {
     Vector3 middle;
     int32_t edges;
 } Rim;
 
 static bool find_hubs(const Regions *r, const Edge *edges, const Edge *end, WispError *error) {
-    int32_t *const sets = sets_make(r->mesh->vertex_count, error);
-    Rim *const rims = error_calloc(error, r->mesh->vertex_count, sizeof *rims);
-    const bool ok = sets && rims;
+    int32_t *const sets = union_find_create(r->mesh->vertex_count, error);
+    Rim *const boundary_edges = error_calloc(error, r->mesh->vertex_count, sizeof *boundary_edges);
+    const bool ok = sets && boundary_edges;
     int count;
     for (const Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) == 1)
-            sets_unite(sets, e->low, e->high);
+        if ((count = edges_count_uses(e, end)) == 1)
+            union_find_merge(sets, e->low, e->high);
     for (const Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) == 1) {
-            Rim *const rim = &rims[set_of(sets, e->low)];
+        if ((count = edges_count_uses(e, end)) == 1) {
+            Rim *const rim = &boundary_edges[union_find_root(sets, e->low)];
             const Vector3 low = vector3_of(r->mesh->vertices[e->low]);
             rim->middle =
                 between(rim->middle, along(low, 0.5, edge_vector(r->mesh, e)), 1.0 / ++rim->edges);
         }
     for (const Edge *e = edges; ok && e < end; e += count)
-        if ((count = edges_alike(e, end)) == 1)
-            region_of(r, FACET, e->triangle)->hub = rims[set_of(sets, e->low)].middle;
+        if ((count = edges_count_uses(e, end)) == 1)
+            region_of(r, FACET, e->triangle)->hub =
+                boundary_edges[union_find_root(sets, e->low)].middle;
     free(sets);
-    free(rims);
+    free(boundary_edges);
     return ok;
 }
 
@@ -161,17 +163,18 @@ static void measure_saving(const Regions *r, const Edge *uses, int count) {
     }
 }
 
-/* A small facet that stands up from the rim of a hole would stretch the cap over itself, and make
- * the hole look like the mouth of a tube. One that reaches over the hole makes the cap smaller. */
+/* Marks small facets that stand up from the boundary of a hole. The cap would stretch over such a
+ * facet, and make the hole look like the mouth of a tube. A facet that leans over the hole makes
+ * the cap smaller, and is kept. */
 static void choose_hinged_flaps(const Regions *r, const Edge *edges, const Edge *end) {
     int count;
     for (const Edge *e = edges; e < end; e += count)
-        measure_saving(r, e, count = edges_alike(e, end));
+        measure_saving(r, e, count = edges_count_uses(e, end));
     for (int32_t t = 0; t < r->mesh->triangle_count; t++) {
         Region *const facet = region_of(r, FACET, t);
         facet->is_flap |= facet->is_open && may_be_flap(r, FACET, t) &&
                           facet->saving > facet->area / 4 &&
-                          facet->area < LARGEST_HINGED * region_of(r, PATCH, t)->area;
+                          facet->area < MAX_HINGED_FRACTION * region_of(r, PATCH, t)->area;
     }
 }
 
@@ -179,7 +182,7 @@ bool mark_flap_regions(const Mesh *mesh, Edge *edges, bool *is_flap, WispError *
     Regions r = {.mesh = mesh};
     bool ok = true;
     for (int kind = 0; kind < KINDS; kind++) {
-        r.sets[kind] = sets_make(mesh->triangle_count, error);
+        r.sets[kind] = union_find_create(mesh->triangle_count, error);
         r.regions[kind] = error_calloc(error, mesh->triangle_count, sizeof(Region));
         ok = ok && r.sets[kind] && r.regions[kind];
     }

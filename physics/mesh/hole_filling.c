@@ -5,15 +5,15 @@
 
 #include "physics/mesh/shells.h"
 
-/* A walk along open edges, each in its direction, so that a cap agrees with the surface all round.
- */
+/* A walk along directed boundary edges, so that each cap is oriented consistently with the
+ * surface. */
 typedef struct {
     Mesh *mesh;
     const Shells *shells;
-    int32_t *first, *next; /* a list of the rims that start at each vertex, closed by −1 */
-    bool *taken;           /* for each rim */
+    int32_t *first, *next; /* linked lists of the edges that start at each vertex, ended by −1 */
+    bool *taken;           /* for each boundary edge */
     int32_t *path;
-    int32_t *place; /* for each vertex, how long the path is up to it; 0 if it is not on it */
+    int32_t *place; /* each vertex's position in the path, from 1; 0 if it is not on it */
 } Walk;
 
 static int32_t start_of(const Edge *rim) {
@@ -24,10 +24,10 @@ static int32_t part_of(const Walk *w, const Edge *rim) {
     return w->shells->part[rim->triangle];
 }
 
-/* Takes a rim of this part from the vertex, and returns its other vertex, or −1. */
+/* Consumes a boundary edge of this part that starts at `vertex`. Returns its other end, or −1. */
 static int32_t step_from(Walk *w, int32_t vertex, int32_t part) {
     for (int32_t *link = &w->first[vertex]; *link >= 0; link = &w->next[*link]) {
-        const Edge *const rim = &w->shells->rims[*link];
+        const Edge *const rim = &w->shells->boundary_edges[*link];
         if (part_of(w, rim) == part) {
             w->taken[*link] = true;
             *link = w->next[*link];
@@ -48,7 +48,8 @@ static void add_fan(Mesh *mesh, const int32_t *loop, int32_t count) {
     memcpy(mesh->vertices[hub], middle.x, sizeof middle.x);
 }
 
-/* Caps a loop whenever the path meets itself, so holes that touch get a cap each. */
+/* Caps a loop whenever the path meets itself, so that holes that share a vertex get separate
+ * caps. */
 static void walk_from(Walk *w, int32_t start, int32_t part) {
     w->path[0] = start;
     for (int32_t steps = w->place[start] = 1; steps > 0;) {
@@ -66,25 +67,26 @@ static void walk_from(Walk *w, int32_t start, int32_t part) {
     }
 }
 
-static bool cap_rims(Mesh *mesh, const Shells *shells, WispError *error) {
-    const int32_t rims = shells->rim_count;
+static bool cap_loops(Mesh *mesh, const Shells *shells, WispError *error) {
+    const int32_t boundary_edges = shells->boundary_count;
     Walk w = {mesh,
               shells,
               .first = error_calloc(error, mesh->vertex_count, sizeof *w.first),
-              .next = error_calloc(error, rims, sizeof *w.next),
-              .taken = error_calloc(error, rims, sizeof *w.taken),
-              .path = error_calloc(error, rims + 1, sizeof *w.path),
+              .next = error_calloc(error, boundary_edges, sizeof *w.next),
+              .taken = error_calloc(error, boundary_edges, sizeof *w.taken),
+              .path = error_calloc(error, boundary_edges + 1, sizeof *w.path),
               .place = error_calloc(error, mesh->vertex_count, sizeof *w.place)};
     const bool ok = w.first && w.next && w.taken && w.path && w.place;
     if (ok)
         memset(w.first, -1, (size_t)mesh->vertex_count * sizeof *w.first);
-    for (int32_t e = 0; ok && e < rims; e++) {
-        w.next[e] = w.first[start_of(&shells->rims[e])];
-        w.first[start_of(&shells->rims[e])] = e;
+    for (int32_t e = 0; ok && e < boundary_edges; e++) {
+        w.next[e] = w.first[start_of(&shells->boundary_edges[e])];
+        w.first[start_of(&shells->boundary_edges[e])] = e;
     }
-    for (int32_t e = 0; ok && e < rims; e++)
+    for (int32_t e = 0; ok && e < boundary_edges; e++)
         if (!w.taken[e])
-            walk_from(&w, start_of(&shells->rims[e]), part_of(&w, &shells->rims[e]));
+            walk_from(&w, start_of(&shells->boundary_edges[e]),
+                      part_of(&w, &shells->boundary_edges[e]));
     free(w.first);
     free(w.next);
     free(w.taken);
@@ -93,14 +95,14 @@ static bool cap_rims(Mesh *mesh, const Shells *shells, WispError *error) {
     return ok;
 }
 
-bool mesh_cap(Mesh *mesh, WispError *error) {
+bool mesh_fill_holes(Mesh *mesh, WispError *error) {
     Shells shells;
-    Mesh roomy = {0};
+    Mesh enlarged = {0};
     const bool ok = shells_find(&shells, mesh, error) &&
-                    mesh_copy(&roomy, mesh, shells.rim_count, error) &&
-                    cap_rims(&roomy, &shells, error);
+                    mesh_copy(&enlarged, mesh, shells.boundary_count, error) &&
+                    cap_loops(&enlarged, &shells, error);
     shells_free(&shells);
     mesh_free(mesh);
-    *mesh = roomy;
+    *mesh = enlarged;
     return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "physics/mesh/triangle.h"
 
-/* The corners that are left, and the side from which they run anticlockwise. */
+/* The polygon's remaining corners. Seen from `up`, they run anticlockwise. */
 typedef struct {
     const Mesh *mesh;
     Vector3 up;
@@ -27,8 +27,8 @@ static bool same(Vector3 a, Vector3 b) {
     return a.x[0] == b.x[0] && a.x[1] == b.x[1] && a.x[2] == b.x[2];
 }
 
-/* Whether corners i to i + 2 turn left and hold no other. A corner may come twice, where a bridge
- * leads to a hole in the polygon. */
+/* Returns whether corners i to i + 2 turn left and contain no other corner. A corner may occur
+ * twice, where a bridge edge leads to a hole in the polygon. */
 static bool is_ear(const Ring *r, int32_t i) {
     const Vector3 a = point_at(r, i), b = point_at(r, i + 1), c = point_at(r, i + 2);
     if (!(turn(r, a, b, c) > 0))
@@ -43,12 +43,13 @@ static bool is_ear(const Ring *r, int32_t i) {
     return true;
 }
 
-/* After a whole round with no ear it cuts off whatever comes. Returns whether it never had to. */
+/* If a whole round finds no ear, the remaining corners are clipped regardless, and this returns
+ * false. */
 static bool clip_ears(Ring *r, int32_t (*triangles)[3]) {
-    bool tangled = false;
+    bool self_intersects = false;
     for (int32_t i = 0, misses = 0; r->count >= 3; i = (i + 1) % r->count) {
-        if (!tangled && r->count > 3 && !is_ear(r, i)) {
-            tangled = ++misses > r->count;
+        if (!self_intersects && r->count > 3 && !is_ear(r, i)) {
+            self_intersects = ++misses > r->count;
             continue;
         }
         for (int c = 0; c < 3; c++)
@@ -58,11 +59,11 @@ static bool clip_ears(Ring *r, int32_t (*triangles)[3]) {
         memmove(r->vertices + tip, r->vertices + tip + 1, (r->count - tip) * sizeof *r->vertices);
         misses = 0;
     }
-    return !tangled;
+    return !self_intersects;
 }
 
-PolygonResult polygon_recut(Mesh *mesh, int64_t first, int32_t corners) {
-    int32_t vertices[POLYGON_MOST_CONCAVE];
+PolygonResult polygon_triangulate(Mesh *mesh, int64_t first, int32_t corners) {
+    int32_t vertices[POLYGON_MAX_CONCAVE_CORNERS];
     Ring r = {mesh, .count = corners, .vertices = vertices};
     for (int32_t i = 0; i < corners - 2; i++)
         r.up = along(r.up, 1, triangle_area(mesh, first + i));
@@ -71,9 +72,9 @@ PolygonResult polygon_recut(Mesh *mesh, int64_t first, int32_t corners) {
         folds |= dot(triangle_area(mesh, first + i), r.up) < -1e-12 * dot(r.up, r.up);
     if (!folds)
         return POLYGON_DONE;
-    if (corners > POLYGON_MOST_CONCAVE)
+    if (corners > POLYGON_MAX_CONCAVE_CORNERS)
         return POLYGON_TOO_LARGE;
     for (int32_t i = 0; i < corners; i++)
         vertices[i] = i < 2 ? mesh->triangles[first][i] : mesh->triangles[first + i - 2][2];
-    return clip_ears(&r, mesh->triangles + first) ? POLYGON_DONE : POLYGON_TANGLED;
+    return clip_ears(&r, mesh->triangles + first) ? POLYGON_DONE : POLYGON_SELF_INTERSECTING;
 }

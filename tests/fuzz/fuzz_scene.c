@@ -1,3 +1,4 @@
+/* Fuzzes the scene parser and its checks. */
 #include <string.h>
 
 #include "io/scene/bind.h"
@@ -7,19 +8,19 @@
 #include "io/yaml/document.h"
 #include "tests/fuzz/fuzz.h"
 
-/* All of scene_load but the files that a scene names. */
+/* Does all of scene_load, except for reading the files that a scene names. */
 static bool load(Scene *scene, Node *root, WispError *error) {
-    Mistakes mistakes = {0};
+    ErrorList errors = {0};
     Warnings warnings = {""};
-    scene_bind(scene, root, &warnings, &mistakes);
-    if (!mistakes_are_enough(&mistakes))
-        scene_check(scene, root, &warnings, &mistakes);
-    if (!mistakes_report(&mistakes, error))
+    scene_bind(scene, root, &warnings, &errors);
+    if (!error_list_should_stop(&errors))
+        scene_check(scene, root, &warnings, &errors);
+    if (!error_list_report(&errors, error))
         return false;
     for (const Node *entry = root->first; entry; entry = entry->next)
-        REQUIRE(!entry->is_spoiled);    /* which would have turned checks off, in silence */
+        REQUIRE(!entry->is_invalid);    /* that would have silently skipped checks */
     if (scene->domain.resolution <= 16) /* a finer grid would only take longer */
-        scene_warn_of_reach(scene, root, &warnings);
+        scene_warn_about_shapes(scene, root, &warnings);
     return true;
 }
 
@@ -35,10 +36,10 @@ static char *resolve(const char *text, size_t size) {
     Document document = {0};
     Scene scene = {0};
     WispError error = {0};
-    const bool sound = document_parse(&document, text, size, "scene", &error) &&
-                       load(&scene, document.root, &error);
+    const bool ok = document_parse(&document, text, size, "scene", &error) &&
+                    load(&scene, document.root, &error);
     document_free(&document);
-    char *yaml = sound ? scene_to_yaml(&scene, &error) : NULL;
+    char *yaml = ok ? scene_to_yaml(&scene, &error) : NULL;
     scene_free(&scene);
     REQUIRE(yaml || error.status == WISP_BAD_INPUT);
     if (!yaml)
@@ -46,7 +47,7 @@ static char *resolve(const char *text, size_t size) {
     return yaml;
 }
 
-/* A scene is refused with its place, or resolves to one that reads back the same. */
+/* A scene must be rejected with a location, or resolve to one that reads back the same. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *first = resolve((const char *)data, size);
     char *second = first ? resolve(first, strlen(first)) : NULL;
