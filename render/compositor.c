@@ -5,21 +5,21 @@
 #include "base/text.h"
 #include "render/ui/overlay.h"
 
-Studio *studio_open(WispNotes *notes, WispError *error) {
-    Studio *s = error_calloc(error, 1, sizeof *s);
+Compositor *compositor_open(WispNotes *notes, WispError *error) {
+    Compositor *c = error_calloc(error, 1, sizeof *c);
     WispError no_font = {0};
-    if (s && !font_open(&s->sketch.font, &no_font))
+    if (c && !font_open(&c->draw2d.font, &no_font))
         text_append(notes->text, sizeof notes->text, "%s\n", no_font.message);
-    return s;
+    return c;
 }
 
-void studio_close(Studio *s) {
-    if (s)
-        font_close(&s->sketch.font);
-    free(s);
+void compositor_close(Compositor *c) {
+    if (c)
+        font_close(&c->draw2d.font);
+    free(c);
 }
 
-bool studio_fits(int width, int height, WispError *error) {
+bool compositor_check_size(int width, int height, WispError *error) {
     GLint most;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &most);
     return (width <= most && height <= most) ||
@@ -27,25 +27,25 @@ bool studio_fits(int width, int height, WispError *error) {
                      most);
 }
 
-bool studio_draw(Studio *s, const WispView *look, Canvas canvas, int text_pixels,
-                 WispError *error) {
-    if (!renderer_draw(&s->renderer, look, canvas, error) ||
-        !sketch_begin(&s->sketch, canvas.width, canvas.height, text_pixels, error))
+bool compositor_draw(Compositor *c, const WispView *view, Canvas canvas, int text_pixels,
+                     WispError *error) {
+    if (!renderer_draw(&c->renderer, view, canvas, error) ||
+        !draw2d_begin(&c->draw2d, canvas.width, canvas.height, text_pixels, error))
         return false;
-    if (s->renderer.layers & WISP_LAYER_SLICE)
-        overlay_legend(&s->sketch, &s->renderer.legend);
+    if (c->renderer.layers & WISP_LAYER_SLICE)
+        overlay_legend(&c->draw2d, &c->renderer.legend);
     return true;
 }
 
-bool studio_photograph(Studio *s, const WispView *look, int width, int height, unsigned char *rgb,
-                       WispError *error) {
-    texture_use(&s->plate, UNIT_ANY, GL_RGBA8, (int[3]){width, height});
-    texture_target(&s->plate, &s->framebuffer);
+bool compositor_capture(Compositor *c, const WispView *view, int width, int height,
+                        unsigned char *rgb, WispError *error) {
+    texture_bind(&c->capture_texture, UNIT_ANY, GL_RGBA8, (int[3]){width, height});
+    texture_set_as_target(&c->capture_texture, &c->framebuffer);
     const int text_pixels = (int)fmax(fmin(width, height) / 50, width < 200 ? 7 : 10);
-    if (!studio_draw(s, look, (Canvas){s->framebuffer, width, height, .scale = 1}, text_pixels,
-                     error))
+    if (!compositor_draw(c, view, (Canvas){c->framebuffer, width, height, .scale = 1}, text_pixels,
+                         error))
         return false;
-    sketch_end(&s->sketch);
+    draw2d_end(&c->draw2d);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     for (int row = 0; row < height; row++)
         glReadPixels(0, height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE,

@@ -7,22 +7,23 @@
 
 typedef struct {
     Renderer renderer;
-    Sketch sketch;
-    Texture plate;
+    Draw2d draw2d;
+    Texture capture_texture;
     GLuint framebuffer;
-} Studio;
+} Compositor;
 
 /* In the current context. It works without a font too, and then adds a note. */
-Studio *studio_open(WispNotes *notes, WispError *error);
-void studio_close(Studio *s);
+Compositor *compositor_open(WispNotes *notes, WispError *error);
+void compositor_close(Compositor *c);
 
-bool studio_fits(int width, int height, WispError *error);
+bool compositor_check_size(int width, int height, WispError *error);
 
 /* Draws the picture and any colour bar. More may be sketched on it, up to a sketch_end. */
-bool studio_draw(Studio *s, const WispView *look, Canvas canvas, int text_pixels, WispError *error);
+bool compositor_draw(Compositor *c, const WispView *view, Canvas canvas, int text_pixels,
+                     WispError *error);
 
 /* At its best, as sRGB bytes [height][width][3] from the top row down. */
-bool studio_photograph(Studio *s, const WispView *look, int width, int height, unsigned char *rgb,
-                       WispError *error);
+bool compositor_capture(Compositor *c, const WispView *view, int width, int height,
+                        unsigned char *rgb, WispError *error);
 
 #endif

@@ -19,7 +19,7 @@ bool context_check(const char *doing, WispError *error) {
            error_set(error, WISP_FAILED, "OpenGL failed to %s (error 0x%x)", doing, code);
 }
 
-void texture_use(Texture *t, int unit, GLenum format, const int size[3]) {
+void texture_bind(Texture *t, int unit, GLenum format, const int size[3]) {
     const GLenum kind = size[2] ? GL_TEXTURE_3D : GL_TEXTURE_2D;
     if (!t->name)
         glGenTextures(1, &t->name);
@@ -38,7 +38,7 @@ void texture_use(Texture *t, int unit, GLenum format, const int size[3]) {
         glTexImage2D(kind, 0, (GLint)format, size[0], size[1], 0, GL_RED, GL_FLOAT, NULL);
 }
 
-void texture_target(const Texture *t, GLuint *framebuffer) {
+void texture_set_as_target(const Texture *t, GLuint *framebuffer) {
     if (!*framebuffer)
         glGenFramebuffers(1, framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, *framebuffer);

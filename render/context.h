@@ -7,7 +7,15 @@
 #include "base/error.h"
 
 /* Each texture keeps a unit of its own. The first ones are a shot's parts. */
-enum { UNIT_SHADOWS = 7, UNIT_SWEEP, UNIT_COLORS, UNIT_DEPTHS, UNIT_SPARKS, UNIT_GLYPHS, UNIT_ANY };
+enum {
+    UNIT_SHADOWS = 7,
+    UNIT_SWEEP,
+    UNIT_COLORMAP,
+    UNIT_DEPTHS,
+    UNIT_SPLATS,
+    UNIT_GLYPHS,
+    UNIT_ANY
+};
 
 /* Whether it draws on the cores that the simulation needs. */
 bool context_is_software(void);
@@ -22,10 +30,10 @@ typedef struct {
 } Texture;
 
 /* Binds it to the unit, linear and clamped. It loses its contents only if the size is new. */
-void texture_use(Texture *t, int unit, GLenum format, const int size[3]);
+void texture_bind(Texture *t, int unit, GLenum format, const int size[3]);
 
 /* Makes a 2D texture the one target, with a framebuffer that is made at the first call. */
-void texture_target(const Texture *t, GLuint *framebuffer);
+void texture_set_as_target(const Texture *t, GLuint *framebuffer);
 
 /* A buffer for an engine to write into. */
 unsigned context_new_buffer(size_t bytes);

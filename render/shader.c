@@ -79,10 +79,10 @@ void uniform_matrix(const char *name, const float *columns) {
 void uniform_color(const char *name, const double color[3], double gain) {
     float light[3];
     for (int n = 0; n < 3; n++)
-        light[n] = (float)gain * srgb_to_light(color[n]);
+        light[n] = (float)gain * srgb_to_linear(color[n]);
     uniform_vector(name, light);
 }
 
-void shader_fill(void) {
+void shader_draw_fullscreen(void) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }

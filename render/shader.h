@@ -19,6 +19,6 @@ void uniform_matrix(const char *name, const float *columns); /* 3 × 3 */
 void uniform_color(const char *name, const double color[3], double gain);
 
 /* With the vertex shader "fullscreen": runs the program on every pixel of the target. */
-void shader_fill(void);
+void shader_draw_fullscreen(void);
 
 #endif

@@ -6,11 +6,11 @@
 #include "base/view.h"
 
 /* A shot's parts are the channels, and then the distance to the obstacles. */
-enum { SHOT_DISTANCE = WISP_CHANNEL_COUNT, SHOT_PARTS };
+enum { SNAPSHOT_SDF = WISP_CHANNEL_COUNT, SNAPSHOT_PARTS };
 
 /* What a scene or a frame file has to show. */
 typedef struct {
-    int take; /* counts the scenes that were loaded */
+    int generation; /* counts the scenes that were loaded */
     WispGrid grid;
     int parts; /* a bit for each */
     int64_t particles;
@@ -18,21 +18,21 @@ typedef struct {
     bool lacks_particles;    /* that its scene has */
     int fineness;            /* of the distances' grid */
     bool obstacles_move;
-} Offer;
+} SceneContents;
 
 typedef struct {
     WispTarget floats;
     unsigned buffer; /* OpenGL's, which holds them in place of the host; or 0 */
     WispSpan span;
-} ShotPart;
+} SnapshotPart;
 
 typedef struct {
-    Offer offer;
+    SceneContents contents;
     int parts; /* those that are filled */
-    ShotPart part[SHOT_PARTS];
+    SnapshotPart part[SNAPSHOT_PARTS];
     int64_t frame;
     double time;
-} Shot;
+} Snapshot;
 
 static inline bool has_part(int parts, int part) {
     return parts >> part & 1;

@@ -4,12 +4,12 @@
 
 enum { MAX_ITERATIONS = 10000 };
 
-static double usual_tolerance(const WispEngine *engine) {
+static double default_tolerance(const WispEngine *engine) {
     return engine->info.precision == WISP_F64 ? 1e-10 : 1e-5;
 }
 
 WispPowerOptions wisp_power_defaults(const WispEngine *engine) {
-    return (WispPowerOptions){usual_tolerance(engine), MAX_ITERATIONS, .count = 1};
+    return (WispPowerOptions){default_tolerance(engine), MAX_ITERATIONS, .count = 1};
 }
 
 bool wisp_power(WispEngine *engine, const WispMatrix *A, const WispPowerOptions *options,
@@ -23,7 +23,7 @@ bool wisp_power_random(WispEngine *engine, int64_t n, const WispPowerOptions *op
 }
 
 WispSolveOptions wisp_solve_defaults(const WispEngine *engine) {
-    return (WispSolveOptions){WISP_METHOD_AUTO, usual_tolerance(engine), MAX_ITERATIONS};
+    return (WispSolveOptions){WISP_METHOD_AUTO, default_tolerance(engine), MAX_ITERATIONS};
 }
 
 bool wisp_solve(WispEngine *engine, const WispMatrix *A, const WispMatrix *B,

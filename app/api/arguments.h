@@ -4,14 +4,14 @@
 
 #include "base/error.h"
 
-static inline bool is_given(const char *call, const char *name, const void *pointer,
-                            WispError *error) {
+static inline bool check_not_null(const char *call, const char *name, const void *pointer,
+                                  WispError *error) {
     if (!pointer)
         error_set(error, WISP_BAD_INPUT, "%s: '%s' is NULL", call, name);
     return pointer != 0;
 }
 
 /* False, with an error that names the call and the parameter, if that is NULL. */
-#define GIVEN(parameter, error) is_given(__func__, #parameter, parameter, error)
+#define NOT_NULL(parameter, error) check_not_null(__func__, #parameter, parameter, error)
 
 #endif

@@ -9,31 +9,31 @@
 #include "io/frames/diagnostics.h"
 #include "io/frames/xdmf.h"
 
-enum { PARCELS = 2, PARCEL_ROWS = 64, USUAL_LEVEL = 1 };
+enum { BATCH_SLOTS = 2, BATCH_ROWS = 64, DEFAULT_COMPRESSION_LEVEL = 1 };
 
 /* The diagnostics of some frames, and perhaps a record of the last, which follows the rows. */
-typedef struct Parcel {
+typedef struct ExportBatch {
     int count;
     bool has_record;
     int64_t frame;
     double rows[];
-} Parcel;
+} ExportBatch;
 
-static char *record_of(const WispExport *file, Parcel *parcel) {
-    return (char *)(parcel->rows + (int64_t)PARCEL_ROWS * file->row_width);
+static char *record_of(const WispExport *file, ExportBatch *batch) {
+    return (char *)(batch->rows + (int64_t)BATCH_ROWS * file->row_width);
 }
 
 /* The XDMF file grows with the run, so it is rewritten ever more seldom: in 1% of the time. */
-static bool describe(WispExport *file, WispError *error) {
+static bool update_xdmf(WispExport *file, WispError *error) {
     const double started = clock_seconds();
     const Records now = frames_records(file->writer);
     if (!file->has_xdmf || file->is_staged ||
-        (now.count == file->described.count && now.last_frame == file->described.last_frame))
+        (now.count == file->xdmf_records.count && now.last_frame == file->xdmf_records.last_frame))
         return true;
-    if (!xdmf_write(file->xdmf.text, file->named.frames.text, file->header.scene,
+    if (!xdmf_write(file->xdmf.text, file->published.frames.text, file->header.scene,
                     file->header.precision, now.count, now.last_frame, error))
         return false;
-    file->described = now;
+    file->xdmf_records = now;
     file->xdmf_due = clock_seconds() + fmax(1, 100 * (clock_seconds() - started));
     return true;
 }
@@ -49,44 +49,44 @@ static bool commit(WispExport *file, WispError *error) {
 }
 
 /* With no parcel, the time for a commit has come. */
-static bool write_parcel(void *owner, void *slot, WispError *error) {
+static bool write_batch(void *owner, void *slot, WispError *error) {
     WispExport *file = owner;
-    Parcel *parcel = slot;
-    if (parcel && !frames_put_diagnostics(file->writer, parcel->rows, parcel->count, error))
+    ExportBatch *batch = slot;
+    if (batch && !frames_put_diagnostics(file->writer, batch->rows, batch->count, error))
         return false;
-    if (parcel && parcel->has_record &&
-        !frames_put_record(file->writer, record_of(file, parcel), parcel->frame, error))
+    if (batch && batch->has_record &&
+        !frames_put_record(file->writer, record_of(file, batch), batch->frame, error))
         return false;
-    const bool waits = parcel && clock_seconds() < file->commit_due;
+    const bool waits = batch && clock_seconds() < file->commit_due;
     worker_set_alarm(file->worker, waits ? file->commit_due : (double)INFINITY);
     return waits ||
-           (commit(file, error) && (clock_seconds() < file->xdmf_due || describe(file, error)));
+           (commit(file, error) && (clock_seconds() < file->xdmf_due || update_xdmf(file, error)));
 }
 
 bool export_start_worker(WispExport *file, WispError *error) {
-    int64_t bytes = (int64_t)(sizeof(Parcel) + sizeof(double) * PARCEL_ROWS * file->row_width);
+    int64_t bytes = (int64_t)(sizeof(ExportBatch) + sizeof(double) * BATCH_ROWS * file->row_width);
     FOR_PARTS (part, file->header.scene)
         bytes += layout_bytes(&file->header, part);
-    file->worker = worker_start(PARCELS, bytes, write_parcel, file, error);
+    file->worker = worker_start(BATCH_SLOTS, bytes, write_batch, file, error);
     return file->worker != NULL;
 }
 
-static bool open_parcel(WispExport *file, WispError *error) {
-    if (!file->parcel && (file->parcel = worker_slot(file->worker, error)))
-        *file->parcel = (Parcel){0};
-    return file->parcel != NULL;
+static bool open_batch(WispExport *file, WispError *error) {
+    if (!file->batch && (file->batch = worker_slot(file->worker, error)))
+        *file->batch = (ExportBatch){0};
+    return file->batch != NULL;
 }
 
-static void send_parcel(WispExport *file) {
-    if (file->parcel)
+static void submit_batch(WispExport *file) {
+    if (file->batch)
         worker_submit(file->worker);
-    file->parcel = NULL;
+    file->batch = NULL;
 }
 
 static bool take_record(WispExport *file, WispError *error) {
-    if (!open_parcel(file, error))
+    if (!open_batch(file, error))
         return false;
-    char *to = record_of(file, file->parcel);
+    char *to = record_of(file, file->batch);
     FOR_PARTS (part, file->header.scene) {
         const size_t bytes = (size_t)layout_bytes(&file->header, part);
         if (!(part < WISP_FIELD_COUNT ? wisp_field_read(file->simulation, part, to, bytes, error)
@@ -94,9 +94,9 @@ static bool take_record(WispExport *file, WispError *error) {
             return false;
         to += bytes;
     }
-    file->parcel->has_record = true;
-    file->parcel->frame = file->frame;
-    send_parcel(file);
+    file->batch->has_record = true;
+    file->batch->frame = file->frame;
+    submit_batch(file);
     return true;
 }
 
@@ -104,7 +104,7 @@ static bool is_owner(const WispExport *file, WispError *error) {
     return getpid() == file->owner ||
            error_set(error, WISP_BAD_INPUT,
                      "%s: the parent of this forked process is writing this file",
-                     file->named.frames.text);
+                     file->published.frames.text);
 }
 
 bool wisp_export_frame(WispExport *file, WispError *error) {
@@ -118,18 +118,18 @@ bool wisp_export_frame(WispExport *file, WispError *error) {
                          "after each advance",
                          (long long)frame, (long long)file->frame);
     WispDiagnostics diagnostics;
-    file->record_owed = false;
+    file->record_pending = false;
     if (!wisp_simulation_diagnose(file->simulation, &diagnostics, error) ||
-        !open_parcel(file, error))
+        !open_batch(file, error))
         return false;
-    Parcel *parcel = file->parcel;
+    ExportBatch *batch = file->batch;
     diagnostics_flatten(scene, &diagnostics, wisp_simulation_divergence_rate(file->simulation),
-                        parcel->rows + (int64_t)parcel->count++ * file->row_width);
+                        batch->rows + (int64_t)batch->count++ * file->row_width);
     file->frame = frame;
-    file->record_owed = frame % scene->output.every != 0;
-    if (file->record_owed && parcel->count == PARCEL_ROWS)
-        send_parcel(file);
-    return file->record_owed || take_record(file, error);
+    file->record_pending = frame % scene->output.every != 0;
+    if (file->record_pending && batch->count == BATCH_ROWS)
+        submit_batch(file);
+    return file->record_pending || take_record(file, error);
 }
 
 WispExport *export_new(const WispEngine *engine, const WispScene *scene, const char *path,
@@ -144,7 +144,7 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
     export_name_files(file, path);
     file->scene = scene;
     file->owner = getpid();
-    file->old_claim = -1;
+    file->old_file_lock = -1;
     file->row_width = diagnostics_width(&scene->data);
     file->header = (FramesHeader){.scene = &scene->data,
                                   .precision = engine->info.precision,
@@ -164,14 +164,14 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
 /* The file takes its name only once it holds frame 0. */
 static bool start(WispExport *file, bool overwrite, WispError *error) {
     if (!export_may_start(file, overwrite, error) ||
-        (access(file->named.frames.text, F_OK) == 0 && !export_stage(file, error)))
+        (access(file->published.frames.text, F_OK) == 0 && !export_stage(file, error)))
         return false;
     file->writer = frames_create(export_paths(file)->frames.text, overwrite, &file->header, error);
     file->commit_due = (double)INFINITY;
     return file->writer && export_start_worker(file, error) && wisp_export_frame(file, error) &&
            worker_drain(file->worker, error) && commit(file, error) &&
            export_clear_names(file, error) && frames_publish(file->writer, error) &&
-           describe(file, error);
+           update_xdmf(file, error);
 }
 
 WispExport *wisp_export_open(WispSimulation *simulation, const char *path,
@@ -180,7 +180,7 @@ WispExport *wisp_export_open(WispSimulation *simulation, const char *path,
     if (!file)
         return NULL;
     file->simulation = simulation;
-    file->header.level = file->header.level < 0 ? USUAL_LEVEL : file->header.level;
+    file->header.level = file->header.level < 0 ? DEFAULT_COMPRESSION_LEVEL : file->header.level;
     if (start(file, options->overwrite, error))
         return file;
     export_discard(file);
@@ -188,7 +188,7 @@ WispExport *wisp_export_open(WispSimulation *simulation, const char *path,
 }
 
 static bool drain(WispExport *file, WispError *error) {
-    send_parcel(file);
+    submit_batch(file);
     return worker_drain(file->worker, error);
 }
 
@@ -209,7 +209,7 @@ bool wisp_export_checkpoint(WispExport *file, WispError *error) {
         return false;
     file->has_checkpoint = true;
     return (!file->is_staged || !is_complete(file) || export_unstage(file, error)) &&
-           describe(file, error);
+           update_xdmf(file, error);
 }
 
 static bool has_failed(WispSimulation *simulation) {
@@ -217,9 +217,9 @@ static bool has_failed(WispSimulation *simulation) {
 }
 
 /* A simulation that has failed or moved on no longer holds the frame that is owed. */
-static bool can_take_owed_record(const WispExport *file) {
+static bool can_take_pending_record(const WispExport *file) {
     const double time = scene_frame_time(file->header.scene, file->frame);
-    return file->record_owed && wisp_simulation_progress(file->simulation).time == time &&
+    return file->record_pending && wisp_simulation_progress(file->simulation).time == time &&
            !has_failed(file->simulation);
 }
 
@@ -228,7 +228,8 @@ static bool check_caught_up(const WispExport *file, WispError *error) {
            error_set(error, WISP_FAILED,
                      "%s: it keeps its records up to frame %lld, since this run differs from them "
                      "and ended before that frame; --resume goes on from the same checkpoint",
-                     file->named.frames.text, (long long)frames_records(file->writer).last_frame);
+                     file->published.frames.text,
+                     (long long)frames_records(file->writer).last_frame);
 }
 
 static bool may_unstage(const WispExport *file) {
@@ -238,7 +239,7 @@ static bool may_unstage(const WispExport *file) {
 void export_discard(WispExport *file) {
     worker_stop(file->worker, &(WispError){0});
     frames_close(file->writer, &(WispError){0});
-    output_release(file->old_claim);
+    output_release(file->old_file_lock);
     free(file);
 }
 
@@ -247,17 +248,16 @@ bool wisp_export_close(WispExport *file, WispError *error) {
     if (!file || getpid() != file->owner)
         return true;
     const bool came_with_failure = error->status != WISP_OK;
-    bool whole = !can_take_owed_record(file) || take_record(file, error);
-    whole &=
-        drain(file, error) && frames_finish(file->writer, error) && check_caught_up(file, error);
-    if (file->is_staged && whole && !came_with_failure && may_unstage(file))
-        whole = export_unstage(file, error);
+    bool ok = !can_take_pending_record(file) || take_record(file, error);
+    ok &= drain(file, error) && frames_finish(file->writer, error) && check_caught_up(file, error);
+    if (file->is_staged && ok && !came_with_failure && may_unstage(file))
+        ok = export_unstage(file, error);
     else if (file->is_staged && !file->has_checkpoint && !file->was_resumed &&
-             (!whole || came_with_failure || has_failed(file->simulation)))
+             (!ok || came_with_failure || has_failed(file->simulation)))
         unlink(file->staged.frames.text);
-    whole = whole && describe(file, error);
-    whole &= frames_close(file->writer, error);
+    ok = ok && update_xdmf(file, error);
+    ok &= frames_close(file->writer, error);
     file->writer = NULL;
     export_discard(file);
-    return whole;
+    return ok;
 }

@@ -19,27 +19,27 @@ struct WispExport {
     WispSimulation *simulation;
     pid_t owner;
 
-    RunPaths named, staged;
+    RunPaths published, staged;
     Path xdmf;
     bool has_xdmf;
     bool is_staged;        /* it is to replace an existing file, which stays until it ends well */
     bool must_be_complete; /* and then only the scene's last frame is a good end */
     bool has_checkpoint;
-    int old_claim; /* the descriptor that locks that existing file, or -1 */
+    int old_file_lock; /* the descriptor that locks that existing file, or -1 */
 
     bool was_resumed;
     uint64_t stored_hash; /* of the scene as the file had it then */
 
     Worker *worker;
-    struct Parcel *parcel; /* that is being filled */
+    struct ExportBatch *batch; /* that is being filled */
     int row_width;
-    int64_t frame;    /* the last one whose diagnostics are taken */
-    bool record_owed; /* that frame is sound, and has no record */
+    int64_t frame;       /* the last one whose diagnostics are taken */
+    bool record_pending; /* that frame is sound, and has no record */
 
     /* The worker's, while it has work. */
     FrameWriter *writer;
     double commit_due, xdmf_due; /* times of the clock */
-    Records described;           /* by the XDMF file */
+    Records xdmf_records;        /* by the XDMF file */
 };
 
 /* With no writer and no simulation yet. */

@@ -9,7 +9,7 @@
 #include "io/frames/xdmf.h"
 
 /* The path with another ending in place of .h5, .hdf5 or .vtkhdf. */
-static Path with_ending(const char *path, const char *ending) {
+static Path with_extension(const char *path, const char *ending) {
     const size_t stem =
         frames_has_extension(path) ? (size_t)(strrchr(path, '.') - path) : strlen(path);
     Path name;
@@ -18,24 +18,24 @@ static Path with_ending(const char *path, const char *ending) {
 }
 
 void export_name_files(WispExport *file, const char *path) {
-    text_format(file->named.frames.text, sizeof file->named.frames.text, "%s", path);
-    file->named.checkpoint = with_ending(path, ".checkpoint.h5");
-    file->xdmf = with_ending(path, ".xdmf");
-    file->staged = (RunPaths){path_staged(path), path_staged(file->named.checkpoint.text)};
+    text_format(file->published.frames.text, sizeof file->published.frames.text, "%s", path);
+    file->published.checkpoint = with_extension(path, ".checkpoint.h5");
+    file->xdmf = with_extension(path, ".xdmf");
+    file->staged = (RunPaths){path_staged(path), path_staged(file->published.checkpoint.text)};
 }
 
 const RunPaths *export_paths(const WispExport *file) {
-    return file->is_staged ? &file->staged : &file->named;
+    return file->is_staged ? &file->staged : &file->published;
 }
 
 static bool starts_from_its_output(const WispExport *file) {
     const char *start = file->header.scene->initial.file;
-    return start && paths_are_one_file(start, file->named.frames.text);
+    return start && paths_are_one_file(start, file->published.frames.text);
 }
 
 /* A run may replace the frame file that it starts from. */
-static bool spares_inputs(const WispExport *file, WispError *error) {
-    const char *const paths[] = {file->named.frames.text, file->named.checkpoint.text,
+static bool check_not_an_input(const WispExport *file, WispError *error) {
+    const char *const paths[] = {file->published.frames.text, file->published.checkpoint.text,
                                  file->xdmf.text, file->staged.frames.text,
                                  file->staged.checkpoint.text};
     for (int n = starts_from_its_output(file); n < COUNT_OF(paths); n++)
@@ -45,42 +45,42 @@ static bool spares_inputs(const WispExport *file, WispError *error) {
 }
 
 /* a.h5 and a.vtkhdf would have the same side files. Those belong to the one that the XDMF names. */
-static bool spares_namesakes(const WispExport *file, WispError *error) {
+static bool check_side_files_unshared(const WispExport *file, WispError *error) {
     static const char *const endings[] = {"", ".h5", ".hdf5", ".vtkhdf", ".H5", ".HDF5", ".VTKHDF"};
-    const char *path = file->named.frames.text;
-    if ((!path_exists(file->named.checkpoint.text) && !path_exists(file->xdmf.text)) ||
+    const char *path = file->published.frames.text;
+    if ((!path_exists(file->published.checkpoint.text) && !path_exists(file->xdmf.text)) ||
         xdmf_inspect(file->xdmf.text, path) == XDMF_OF_THIS_FILE)
         return true;
     for (int n = 0; n < COUNT_OF(endings); n++) {
-        const Path other = with_ending(path, endings[n]);
+        const Path other = with_extension(path, endings[n]);
         if (!paths_are_one_file(other.text, path) && frame_file_is_hdf5(other.text))
             return error_set(error, WISP_BAD_INPUT,
                              "%s: its side files %s and %s are those of %s; choose another name",
-                             path, path_without_folder(file->named.checkpoint.text),
+                             path, path_without_folder(file->published.checkpoint.text),
                              path_without_folder(file->xdmf.text), other.text);
     }
     return true;
 }
 
 bool export_may_start(const WispExport *file, bool overwrite, WispError *error) {
-    const char *path = file->named.frames.text;
-    if (!spares_inputs(file, error) || !output_is_free(path, true, error))
+    const char *path = file->published.frames.text;
+    if (!check_not_an_input(file, error) || !output_is_free(path, true, error))
         return false;
     if (!overwrite && frame_file_is_hdf5(path))
         return error_set(error, WISP_BAD_INPUT,
                          "%s: this file exists; --overwrite replaces it, and --resume goes on with "
                          "it",
                          path);
-    return output_is_free(path, overwrite, error) && spares_namesakes(file, error) &&
-           output_is_free(file->named.checkpoint.text, overwrite, error) &&
+    return output_is_free(path, overwrite, error) && check_side_files_unshared(file, error) &&
+           output_is_free(file->published.checkpoint.text, overwrite, error) &&
            output_is_free(file->xdmf.text, overwrite, error) &&
            output_is_free(file->staged.frames.text, overwrite, error);
 }
 
 bool export_may_resume(const WispExport *file, WispError *error) {
-    return spares_inputs(file, error) && spares_namesakes(file, error) &&
+    return check_not_an_input(file, error) && check_side_files_unshared(file, error) &&
            (file->is_staged ||
-            xdmf_inspect(file->xdmf.text, file->named.frames.text) != XDMF_FOREIGN ||
+            xdmf_inspect(file->xdmf.text, file->published.frames.text) != XDMF_FOREIGN ||
             error_set(error, WISP_BAD_INPUT, "%s: this file is not this run's; move it away",
                       file->xdmf.text));
 }
@@ -89,8 +89,8 @@ bool export_may_resume(const WispExport *file, WispError *error) {
 bool export_stage(WispExport *file, WispError *error) {
     file->is_staged = true;
     file->must_be_complete = file->was_resumed || starts_from_its_output(file);
-    return access(file->named.frames.text, F_OK) != 0 ||
-           (file->old_claim = output_claim(file->named.frames.text, error)) >= 0;
+    return access(file->published.frames.text, F_OK) != 0 ||
+           (file->old_file_lock = output_claim(file->published.frames.text, error)) >= 0;
 }
 
 static bool remove_file(const char *path, WispError *error) {
@@ -100,9 +100,9 @@ static bool remove_file(const char *path, WispError *error) {
 
 /* An older checkpoint goes first, so that it never lies beside a file that is not its own. */
 bool export_clear_names(const WispExport *file, WispError *error) {
-    drafts_remove_stale(file->named.frames.text);
+    drafts_remove_stale(file->published.frames.text);
     return remove_file(file->staged.checkpoint.text, error) &&
-           (file->is_staged || (remove_file(file->named.checkpoint.text, error) &&
+           (file->is_staged || (remove_file(file->published.checkpoint.text, error) &&
                                 remove_file(file->staged.frames.text, error)));
 }
 
@@ -114,13 +114,13 @@ static bool move_file(const Path *from, const Path *to, WispError *error) {
 
 /* The frame file moves last. After a kill before that, a resumed run finds it still staged. */
 bool export_unstage(WispExport *file, WispError *error) {
-    const RunPaths *from = &file->staged, *to = &file->named;
+    const RunPaths *from = &file->staged, *to = &file->published;
     if (!(file->has_checkpoint ? move_file(&from->checkpoint, &to->checkpoint, error)
                                : remove_file(to->checkpoint.text, error)) ||
         !remove_file(file->xdmf.text, error) || !move_file(&from->frames, &to->frames, error))
         return false;
     file->is_staged = false;
-    output_release(file->old_claim);
-    file->old_claim = -1;
+    output_release(file->old_file_lock);
+    file->old_file_lock = -1;
     return true;
 }

@@ -110,8 +110,8 @@ static bool check_settings(const WispFrames *frames, const WispSetting *settings
 /* Empties whatever may name a file that a viewer does not need, and then applies the settings. */
 static WispScene *parse_stored(const char *yaml, const char *name, const StoredScene *stored,
                                const WispSetting *settings, int count, WispError *error) {
-    enum { MOST_OWN = 5 };
-    WispSetting *all = error_calloc(error, (int64_t)count + MOST_OWN, sizeof *all), *end = all;
+    enum { MAX_OVERRIDES = 5 };
+    WispSetting *all = error_calloc(error, (int64_t)count + MAX_OVERRIDES, sizeof *all), *end = all;
     if (!all)
         return NULL;
     *end++ = (WispSetting){"initial", "{}", name};
@@ -129,12 +129,12 @@ static WispScene *parse_stored(const char *yaml, const char *name, const StoredS
 }
 
 /* The run has given the stored scene's own warnings, which start with its name. */
-static void replace_warnings(WispScene *scene, const char *name, Warnings *news) {
+static void replace_warnings(WispScene *scene, const char *name, Warnings *replacement) {
     char *rest = scene->warnings.text;
     for (const char *line; (line = strsep(&rest, "\n")) && *line;)
         if (strncmp(line, name, strlen(name)) != 0)
-            text_append(news->text, sizeof news->text, "%s\n", line);
-    scene->warnings = *news;
+            text_append(replacement->text, sizeof replacement->text, "%s\n", line);
+    scene->warnings = *replacement;
 }
 
 static bool check_grid(const WispFrames *frames, const WispGrid *grid, WispError *error) {

@@ -35,14 +35,14 @@ bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarg
                        WispSpan *span, WispError *error) {
     if ((unsigned)channel >= WISP_CHANNEL_COUNT)
         return error_set(error, WISP_BAD_INPUT, "%s: there is no channel %d", __func__, channel);
-    return GIVEN(simulation, error) &&
+    return NOT_NULL(simulation, error) &&
            check_target(__func__, to, wisp_channel_bytes(simulation, channel), error) &&
            simulation->engine->module->simulation_show(simulation->s, channel, to, span, error);
 }
 
 WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int fineness,
                                  WispError *error) {
-    if (!GIVEN(engine, error) || !GIVEN(scene, error))
+    if (!NOT_NULL(engine, error) || !NOT_NULL(scene, error))
         return NULL;
     WispScenery *scenery = error_calloc(error, 1, sizeof *scenery);
     if (!scenery ||
@@ -66,7 +66,7 @@ void wisp_scenery_destroy(WispScenery *scenery) {
 bool wisp_scenery_read(WispScenery *scenery, double t, WispTarget to, WispError *error) {
     if (!isfinite(t))
         return error_set(error, WISP_BAD_INPUT, "%s: the time must be finite, not %g", __func__, t);
-    return GIVEN(scenery, error) && check_target(__func__, to, scenery->bytes, error) &&
+    return NOT_NULL(scenery, error) && check_target(__func__, to, scenery->bytes, error) &&
            scenery->engine->module->scenery_read(scenery->s, t, to, error);
 }
 
@@ -75,7 +75,8 @@ bool wisp_gl_offered(const WispEngine *engine) {
 }
 
 WispGlBuffer *wisp_gl_share(WispEngine *engine, unsigned buffer, WispError *error) {
-    return GIVEN(engine, error) ? engine->module->gl_buffer_share(engine->e, buffer, error) : NULL;
+    return NOT_NULL(engine, error) ? engine->module->gl_buffer_share(engine->e, buffer, error)
+                                   : NULL;
 }
 
 void wisp_gl_release(WispEngine *engine, WispGlBuffer *buffer) {

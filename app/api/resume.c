@@ -39,7 +39,7 @@ static bool holds_data(const char *path) {
 static bool resumes_staged_run(const WispExport *file) {
     const char *staged = file->staged.frames.text;
     return holds_data(staged) &&
-           (!holds_data(file->named.frames.text) ||
+           (!holds_data(file->published.frames.text) ||
             read_stored(staged, &file->header, &(Stored){0}, &(WispError){0}));
 }
 
@@ -54,7 +54,7 @@ static bool claim(WispExport *file, Stored *stored, WispError *error) {
                       (long long)stored->records.last_frame, frames));
 }
 
-static bool go_on(WispExport *file, const Stored *stored, WispError *error) {
+static bool resume_at_checkpoint(WispExport *file, const Stored *stored, WispError *error) {
     const Scene *scene = file->header.scene;
     const RunPaths *paths = export_paths(file);
     const WispProgress now = wisp_simulation_progress(file->simulation);
@@ -69,7 +69,7 @@ static bool go_on(WispExport *file, const Stored *stored, WispError *error) {
         return error_set(error, WISP_BAD_INPUT,
                          "%s: it is of frame %lld, so time.frames cannot be %d",
                          paths->checkpoint.text, (long long)begun, scene->time.frames);
-    file->record_owed = last_on_schedule != frame;
+    file->record_pending = last_on_schedule != frame;
     file->stored_hash = stored->hash;
     return frames_resume(file->writer, frame, stored->records, stored->frames, error) &&
            export_start_worker(file, error);
@@ -87,9 +87,9 @@ static bool resume(WispExport *file, WispEngine *engine, WispSimulation **simula
     file->simulation = *simulation =
         file->has_checkpoint ? wisp_checkpoint_read(engine, file->scene, checkpoint, error)
                              : wisp_simulation_create(engine, file->scene, error);
-    if (!*simulation || !go_on(file, &stored, error))
+    if (!*simulation || !resume_at_checkpoint(file, &stored, error))
         return false;
-    drafts_remove_stale(file->named.frames.text);
+    drafts_remove_stale(file->published.frames.text);
     return true;
 }
 

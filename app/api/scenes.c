@@ -65,11 +65,11 @@ static WispScene *parse(const char *text, size_t size, const char *name, const c
                         const WispSetting *settings, int count, WispError *error) {
     Document document = {0};
     WispScene *scene = error_calloc(error, 1, sizeof *scene);
-    const bool sound = scene && document_parse(&document, text, size, name, error) &&
-                       resolve(scene, &document, settings, count, error) &&
-                       (scene->info.inputs = scene_list_inputs(&scene->data, source, error));
+    const bool ok = scene && document_parse(&document, text, size, name, error) &&
+                    resolve(scene, &document, settings, count, error) &&
+                    (scene->info.inputs = scene_list_inputs(&scene->data, source, error));
     document_free(&document);
-    if (sound)
+    if (ok)
         return scene;
     wisp_scene_free(scene);
     return NULL;

@@ -87,39 +87,39 @@ static double *read_doubles(WispSimulation *s, WispField field, WispError *error
 static double field_error(WispSimulation *s, WispSimulation *reference, WispField field,
                           WispError *error) {
     double *got = read_doubles(s, field, error), *want = read_doubles(reference, field, error);
-    double apart = 0, size = 0;
+    double difference = 0, size = 0;
     for (int64_t n = 0; got && want && n < field_count(&s->scene->info.grid, field); n++) {
-        apart = hypot(apart, got[n] - want[n]);
+        difference = hypot(difference, got[n] - want[n]);
         size = hypot(size, want[n]);
     }
     free(got);
     free(want);
-    return apart / size;
+    return difference / size;
 }
 
 static double against_cpu(WispSimulation *s, WispError *error) {
     WispEngine *cpu = wisp_engine_open(&(WispEngineOptions){"cpu", 0, WISP_F64, 1}, error);
     WispSimulation *reference = simulate(cpu, s->scene, error);
-    const double apart = reference ? field_error(s, reference, WISP_DENSITY, error) +
-                                         field_error(s, reference, WISP_VELOCITY, error)
-                                   : (double)NAN;
+    const double difference = reference ? field_error(s, reference, WISP_DENSITY, error) +
+                                              field_error(s, reference, WISP_VELOCITY, error)
+                                        : (double)NAN;
     wisp_simulation_destroy(reference);
     wisp_engine_close(cpu);
-    return apart;
+    return difference;
 }
 
 static double run_error(WispEngine *engine, const Run *run, WispError *error) {
     WispScene *scene = wisp_scene_parse(run->scene, strlen(run->scene), run->name, NULL, 0, error);
     WispSimulation *s = scene ? simulate(engine, scene, error) : NULL;
     WispDiagnostics d;
-    double apart = (double)NAN;
+    double difference = (double)NAN;
     if (s && wisp_simulation_diagnose(s, &d, error))
-        apart = run->known_smoke    ? fabs(d.smoke / run->known_smoke - 1)
-                : run->known_energy ? fabs(d.kinetic_energy / run->known_energy - 1)
-                                    : against_cpu(s, error);
+        difference = run->known_smoke    ? fabs(d.smoke / run->known_smoke - 1)
+                     : run->known_energy ? fabs(d.kinetic_energy / run->known_energy - 1)
+                                         : against_cpu(s, error);
     wisp_simulation_destroy(s);
     wisp_scene_free(scene);
-    return apart;
+    return difference;
 }
 
 int wisp_selftest_count(const WispEngine *engine) {

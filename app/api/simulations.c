@@ -8,7 +8,7 @@
 #include "base/text.h"
 
 bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, WispError *error) {
-    if (!GIVEN(scene, error) || !GIVEN(engine, error) || !GIVEN(bytes, error))
+    if (!NOT_NULL(scene, error) || !NOT_NULL(engine, error) || !NOT_NULL(bytes, error))
         return false;
     WispError cause = {0};
     Footprint footprint;
@@ -21,7 +21,7 @@ bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, 
 WispSimulation *wisp_simulation_create(WispEngine *engine, const WispScene *scene,
                                        WispError *error) {
     double bytes;
-    if (!GIVEN(engine, error) || !GIVEN(scene, error) ||
+    if (!NOT_NULL(engine, error) || !NOT_NULL(scene, error) ||
         !wisp_scene_fits(scene, engine, &bytes, error))
         return NULL;
     WispSimulation *simulation = error_calloc(error, 1, sizeof *simulation);
@@ -42,15 +42,15 @@ void wisp_simulation_destroy(WispSimulation *simulation) {
 }
 
 bool wisp_simulation_advance(WispSimulation *simulation, WispError *error) {
-    return GIVEN(simulation, error) && simulation->engine->module->simulation_advance_for(
-                                           simulation->s, (double)INFINITY, error);
+    return NOT_NULL(simulation, error) && simulation->engine->module->simulation_advance_for(
+                                              simulation->s, (double)INFINITY, error);
 }
 
 bool wisp_simulation_advance_for(WispSimulation *simulation, double seconds, WispError *error) {
     if (!(seconds >= 0))
         return error_set(error, WISP_BAD_INPUT, "%s: 'seconds' must be 0 or more, not %g", __func__,
                          seconds);
-    return GIVEN(simulation, error) &&
+    return NOT_NULL(simulation, error) &&
            simulation->engine->module->simulation_advance_for(simulation->s, seconds, error);
 }
 
@@ -60,7 +60,7 @@ WispProgress wisp_simulation_progress(const WispSimulation *simulation) {
 }
 
 static void describe_imbalance(const WispGrid *grid, const WispProgress *p, WispError *error) {
-    const bool flat = grid->dimensions == 2;
+    const bool is_2d = grid->dimensions == 2;
     Phrase place = {""};
     for (int axis = 0; axis < grid->dimensions; axis++)
         text_append(place.text, sizeof place.text, "%s%.4g", axis ? ", " : "",
@@ -69,7 +69,7 @@ static void describe_imbalance(const WispGrid *grid, const WispProgress *p, Wisp
               "the flow cannot balance: a sealed region near (%s) %s %.3g %s; open a side, or "
               "match what flows or is pushed in with what leaves",
               place.text, p->imbalance > 0 ? "gains" : "loses", fabs(p->imbalance),
-              flat ? "m²/s" : "m³/s");
+              is_2d ? "m²/s" : "m³/s");
 }
 
 static void describe_diffusion_miss(WispError *miss, const char *field, const char *key,
@@ -118,7 +118,7 @@ double wisp_simulation_divergence_rate(const WispSimulation *simulation) {
 
 bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
                               WispError *error) {
-    return GIVEN(simulation, error) && GIVEN(diagnostics, error) &&
+    return NOT_NULL(simulation, error) && NOT_NULL(diagnostics, error) &&
            simulation->engine->module->simulation_diagnose(simulation->s, diagnostics, error);
 }
 
@@ -140,15 +140,15 @@ static bool check_buffer(const char *call, const WispSimulation *simulation, Wis
 
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
                      WispError *error) {
-    return GIVEN(simulation, error) && check_buffer(__func__, simulation, field, bytes, error) &&
-           GIVEN(to, error) &&
+    return NOT_NULL(simulation, error) && check_buffer(__func__, simulation, field, bytes, error) &&
+           NOT_NULL(to, error) &&
            simulation->engine->module->simulation_read(simulation->s, field, to, error);
 }
 
 bool wisp_field_write(WispSimulation *simulation, WispField field, const void *from, size_t bytes,
                       WispError *error) {
-    return GIVEN(simulation, error) && check_buffer(__func__, simulation, field, bytes, error) &&
-           GIVEN(from, error) &&
+    return NOT_NULL(simulation, error) && check_buffer(__func__, simulation, field, bytes, error) &&
+           NOT_NULL(from, error) &&
            simulation->engine->module->simulation_write(simulation->s, field, from, error);
 }
 
@@ -160,17 +160,18 @@ size_t wisp_particles_bytes(const WispSimulation *simulation) {
 }
 
 bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, WispError *error) {
-    if (!GIVEN(simulation, error))
+    if (!NOT_NULL(simulation, error))
         return false;
     if (bytes != wisp_particles_bytes(simulation))
         return error_set(error, WISP_BAD_INPUT,
                          "wisp_particles_read: the particles take %zu bytes, not %zu",
                          wisp_particles_bytes(simulation), bytes);
-    return bytes == 0 || (GIVEN(to, error) && simulation->engine->module->simulation_read_particles(
-                                                  simulation->s, to, error));
+    return bytes == 0 ||
+           (NOT_NULL(to, error) &&
+            simulation->engine->module->simulation_read_particles(simulation->s, to, error));
 }
 
 bool wisp_simulation_stir(WispSimulation *simulation, const WispStir *stir, WispError *error) {
-    return GIVEN(simulation, error) && GIVEN(stir, error) &&
+    return NOT_NULL(simulation, error) && NOT_NULL(stir, error) &&
            simulation->engine->module->simulation_stir(simulation->s, stir, error);
 }

@@ -192,12 +192,12 @@ bool wisp_vdb_drain(WispVdb *files, WispError *error) {
 bool wisp_vdb_close(WispVdb *files, WispError *error) {
     if (!files || getpid() != files->owner)
         return true;
-    bool whole = worker_stop(files->worker, error);
+    bool ok = worker_stop(files->worker, error);
     const bool may_publish = !files->was_resumed || files->frame >= files->series.planned.last;
     if (error->status == WISP_OK && may_publish)
-        whole = series_publish(&files->series, files->frame, error);
+        ok = series_publish(&files->series, files->frame, error);
     else if (!files->was_drained && !files->was_resumed)
         series_discard(&files->series);
     free(files);
-    return whole;
+    return ok;
 }

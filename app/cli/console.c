@@ -42,10 +42,10 @@ void console_engine(const Options *options, const WispEngineInfo *engine) {
     if (engine->threads > 0)
         text_format(threads, sizeof threads, ", %d thread%s", engine->threads,
                     engine->threads == 1 ? "" : "s");
-    const bool settled = strcmp(options->engine, "auto") == 0 && !engine->is_gpu;
+    const bool fell_back_to_cpu = strcmp(options->engine, "auto") == 0 && !engine->is_gpu;
     console_note(options, "engine %s (%s%s), %s%s", engine->name, engine->device, threads,
                  precision_name(engine->precision),
-                 settled ? "; no GPU works here, see 'wisp engines'" : "");
+                 fell_back_to_cpu ? "; no GPU works here, see 'wisp engines'" : "");
 }
 
 ProgressBar progress_start(const Options *options, int64_t frames) {

@@ -21,7 +21,7 @@ typedef struct {
     int group; /* 0 if every subcommand takes it */
     size_t offset;
     const char *key;
-    int least, most;
+    int min, max;
 } Flag;
 
 extern const Command commands[];

@@ -46,17 +46,17 @@ void job_close(Job *job) {
     wisp_scene_free(job->scene);
 }
 
-static void warn_once(Job *job, bool *warned, int64_t frame, const WispError *trouble) {
-    if (*warned || trouble->status == WISP_OK)
+static void warn_once(Job *job, bool *warned, int64_t frame, const WispError *problem) {
+    if (*warned || problem->status == WISP_OK)
         return;
     *warned = true;
     progress_erase(&job->bar);
-    fprintf(stderr, "wisp: warning: in frame %lld, %s\n", (long long)frame, trouble->message);
+    fprintf(stderr, "wisp: warning: in frame %lld, %s\n", (long long)frame, problem->message);
 }
 
 /* Warns of each kind of trouble when it first comes, and gives the one that best explains the run.
  */
-static WispError watch_projections(Job *job) {
+static WispError warn_of_convergence(Job *job) {
     const WispProgress p = wisp_simulation_progress(job->simulation);
     WispError imbalance = {0}, miss = {0};
     wisp_simulation_judge(job->simulation, &imbalance, &miss);
@@ -65,9 +65,9 @@ static WispError watch_projections(Job *job) {
     return p.unbalanced_projections > 0 ? imbalance : miss;
 }
 
-void job_judge(Job *job, WispError *error) {
-    const WispError trouble = watch_projections(job);
-    error_pass(error, &trouble);
+void job_check_convergence(Job *job, WispError *error) {
+    const WispError problem = warn_of_convergence(job);
+    error_pass(error, &problem);
 }
 
 bool job_restart(Job *job, WispError *error) {
@@ -104,16 +104,16 @@ bool job_start(Job *job, const char *output, WispError *error) {
     if (job->options->overwrite && *staged_output(job).text)
         console_note(job->options, "the frames go to %s, which replaces %s when the run ends well",
                      staged_output(job).text, output);
-    watch_projections(job);
+    warn_of_convergence(job);
     return true;
 }
 
 /* A long frame is left unfinished if a signal comes. */
 static bool finish_frame(WispSimulation *simulation, int64_t frame, WispError *error) {
-    static const double SECONDS_BETWEEN_LOOKS = 1;
+    static const double SIGNAL_POLL_SECONDS = 1;
     while (wisp_simulation_progress(simulation).frame < frame)
         if (console_signal() ||
-            !wisp_simulation_advance_for(simulation, SECONDS_BETWEEN_LOOKS, error))
+            !wisp_simulation_advance_for(simulation, SIGNAL_POLL_SECONDS, error))
             return false;
     return true;
 }
@@ -124,7 +124,7 @@ bool job_advance(Job *job, WispError *error) {
         !finish_frame(job->simulation, frame + 1, error) ||
         !outputs_frame(&job->outputs, job->simulation, error))
         return false;
-    watch_projections(job);
+    warn_of_convergence(job);
     progress_update(&job->bar, frame + 1);
     return true;
 }
@@ -183,7 +183,7 @@ void job_finish(Job *job, WispError *error) {
         console_note(job->options, "interrupted after frame %lld%s", (long long)progress.frame,
                      job->options->output ? "; --resume goes on from there" : "");
     (job->options->json ? print_json : print_summary)(job, &progress);
-    job_judge(job, error);
+    job_check_convergence(job, error);
 }
 
 void job_complete(Job *job, WispError *error) {

@@ -48,7 +48,7 @@ void job_finish(Job *job, WispError *error);
 void job_complete(Job *job, WispError *error);
 
 /* Fails if a projection has fallen short. */
-void job_judge(Job *job, WispError *error);
+void job_check_convergence(Job *job, WispError *error);
 
 double per_step(const WispProgress *progress, double total);
 

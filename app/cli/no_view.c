@@ -7,13 +7,13 @@ static bool refuse(const char *what, WispError *error) {
                      "there is no %s in this wisp, which was built with -DWISP_VIEW=OFF", what);
 }
 
-bool watch_demo(Job *job, WispError *no_window, WispError *error) {
+bool window_run_demo(Job *job, WispError *no_window, WispError *error) {
     (void)job, (void)error;
     return refuse("display", no_window);
 }
 
-bool watch_run(Job *job, WispError *no_window, WispError *error) {
-    return watch_demo(job, no_window, error);
+bool window_run_job(Job *job, WispError *no_window, WispError *error) {
+    return window_run_demo(job, no_window, error);
 }
 
 void command_view(const Options *options, WispError *error) {

@@ -32,10 +32,10 @@ static bool is_among(const char *word, const char *words) {
 
 static bool read_count(const Flag *flag, const char *text, int *count, WispError *error) {
     double number;
-    if (!text_to_number(text, &number) || number != floor(number) || number < flag->least ||
-        number > flag->most)
+    if (!text_to_number(text, &number) || number != floor(number) || number < flag->min ||
+        number > flag->max)
         return BAD_USAGE(error, "%s takes a whole number from %d to %d, not '%s'", flag->name,
-                         flag->least, flag->most, text);
+                         flag->min, flag->max, text);
     *count = (int)number;
     return true;
 }
@@ -109,7 +109,7 @@ static int read_flag(Options *o, char **argv, WispError *error) {
 }
 
 static bool read_word(Options *o, const char *word, WispError *error) {
-    if (o->command && o->argument_count == o->command->most)
+    if (o->command && o->argument_count == o->command->max)
         return BAD_USAGE(error, "'%s' is one word too many for 'wisp %s'", word, o->command->name);
     if (o->command) {
         o->arguments[o->argument_count++] = word;
@@ -146,7 +146,7 @@ bool options_parse(Options *o, int argc, char **argv, WispError *error) {
         return error->status == WISP_OK;
     if (!o->command)
         return BAD_USAGE(error, "no command was given; try 'wisp demo', or 'wisp --help'");
-    if (o->argument_count < o->command->least)
+    if (o->argument_count < o->command->min)
         return BAD_USAGE(error, "usage: wisp %s %s [FLAGS]", o->command->name,
                          o->command->arguments);
     return error->status == WISP_OK;
@@ -158,18 +158,19 @@ void options_free(Options *o) {
     free(o->settings);
 }
 
-WispEngineOptions options_engine(const Options *o, WispPrecision usual) {
+WispEngineOptions options_engine(const Options *o, WispPrecision default_precision) {
     if (o->precision)
-        usual = strcmp(o->precision, "f64") == 0 ? WISP_F64 : WISP_F32;
-    return (WispEngineOptions){o->engine, o->device, usual, o->threads};
+        default_precision = strcmp(o->precision, "f64") == 0 ? WISP_F64 : WISP_F32;
+    return (WispEngineOptions){o->engine, o->device, default_precision, o->threads};
 }
 
-WispEngine *options_open_engine(const Options *o, WispPrecision usual, WispError *error) {
-    const WispEngineOptions engine = options_engine(o, usual);
+WispEngine *options_open_engine(const Options *o, WispPrecision default_precision,
+                                WispError *error) {
+    const WispEngineOptions engine = options_engine(o, default_precision);
     return wisp_engine_open(&engine, error);
 }
 
-bool options_set_key(const Options *o, const char *key) {
+bool options_sets_key(const Options *o, const char *key) {
     for (int n = 0; n < o->setting_count; n++)
         if (strcmp(o->settings[n].key, key) == 0)
             return true;

@@ -22,7 +22,7 @@ typedef struct Options Options;
 typedef struct {
     const char *name;
     const char *arguments; /* as the help shows them */
-    int least, most;       /* of them */
+    int min, max;          /* of them */
     int flags;
     const char *help;
     void (*run)(const Options *options, WispError *error);
@@ -51,10 +51,11 @@ void options_free(Options *options);
 void options_print_help(const Options *options);
 
 /* The engine that the flags ask for, in `usual` precision unless they name one. */
-WispEngineOptions options_engine(const Options *options, WispPrecision usual);
-WispEngine *options_open_engine(const Options *options, WispPrecision usual, WispError *error);
+WispEngineOptions options_engine(const Options *options, WispPrecision default_precision);
+WispEngine *options_open_engine(const Options *options, WispPrecision default_precision,
+                                WispError *error);
 
-bool options_set_key(const Options *options, const char *key);
+bool options_sets_key(const Options *options, const char *key);
 
 #define BAD_USAGE(error, ...) error_set(error, WISP_BAD_INPUT, __VA_ARGS__)
 

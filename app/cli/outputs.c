@@ -7,43 +7,46 @@
 static const double CHECKPOINT_SECONDS = 180;
 
 bool outputs_check_flags(const Options *o, WispError *error) {
-    const char *needy = o->resume                                  ? "--resume"
-                        : o->checkpoint_seconds >= 0               ? "--checkpoint-every"
-                        : o->compression != WISP_USUAL_COMPRESSION ? "--compression"
-                                                                   : NULL;
-    if (needy && !o->output)
-        return error_set(error, WISP_BAD_INPUT, "%s needs a frame file: -o FILE.h5", needy);
+    const char *dependent_flag = o->resume                                  ? "--resume"
+                                 : o->checkpoint_seconds >= 0               ? "--checkpoint-every"
+                                 : o->compression != WISP_USUAL_COMPRESSION ? "--compression"
+                                                                            : NULL;
+    if (dependent_flag && !o->output)
+        return error_set(error, WISP_BAD_INPUT, "%s needs a frame file: -o FILE.h5",
+                         dependent_flag);
     return !(o->resume && o->overwrite) ||
            error_set(error, WISP_BAD_INPUT,
                      "--resume keeps a file and --overwrite replaces it; give one of them");
 }
 
 static bool start(Outputs *o, const Options *options, const char *path,
-                  const WispExportOptions *how, WispEngine *engine, const WispScene *scene,
-                  WispSimulation **simulation, WispError *error) {
+                  const WispExportOptions *export_options, WispEngine *engine,
+                  const WispScene *scene, WispSimulation **simulation, WispError *error) {
     if (options->vdb && !(o->vdb = wisp_vdb_open(scene, options->vdb, options->overwrite, error)))
         return false;
     if (options->resume)
-        o->frames = wisp_export_resume(engine, scene, path, how, simulation, error);
+        o->frames = wisp_export_resume(engine, scene, path, export_options, simulation, error);
     else if ((*simulation = wisp_simulation_create(engine, scene, error)) && path)
-        o->frames = wisp_export_open(*simulation, path, how, error);
+        o->frames = wisp_export_open(*simulation, path, export_options, error);
     return *simulation && (!path || o->frames);
 }
 
-static bool go_on(Outputs *o, const Options *options, const char *path,
-                  const WispExportOptions *how, WispEngine *engine, const WispScene *scene,
-                  WispSimulation **simulation, WispError *error) {
-    return (o->frames = wisp_export_resume(engine, scene, path, how, simulation, error)) &&
+static bool resume(Outputs *o, const Options *options, const char *path,
+                   const WispExportOptions *export_options, WispEngine *engine,
+                   const WispScene *scene, WispSimulation **simulation, WispError *error) {
+    return (o->frames =
+                wisp_export_resume(engine, scene, path, export_options, simulation, error)) &&
            (!options->vdb || (o->vdb = wisp_vdb_resume(o->frames, options->vdb, error)));
 }
 
 bool outputs_open(Outputs *o, const Options *options, const char *path, WispEngine *engine,
                   const WispScene *scene, WispSimulation **simulation, WispError *error) {
     WispNotes notes = {""};
-    const WispExportOptions how = {options->overwrite, options->compression, &notes};
+    const WispExportOptions export_options = {options->overwrite, options->compression, &notes};
     const bool has_begun =
         options->resume && (path_exists(path) || path_exists(path_staged(path).text));
-    if (!(has_begun ? go_on : start)(o, options, path, &how, engine, scene, simulation, error))
+    if (!(has_begun ? resume : start)(o, options, path, &export_options, engine, scene, simulation,
+                                      error))
         return false;
     console_warnings(&notes);
     o->checkpoint_seconds =

@@ -7,7 +7,7 @@
 
 /* Each takes a job that has read its scene, and does the rest of it in a window. Where there is no
  * display it does nothing else but give false, with the reason in `no_window`. */
-bool watch_demo(Job *job, WispError *no_window, WispError *error);
-bool watch_run(Job *job, WispError *no_window, WispError *error);
+bool window_run_demo(Job *job, WispError *no_window, WispError *error);
+bool window_run_job(Job *job, WispError *no_window, WispError *error);
 
 #endif

@@ -12,34 +12,34 @@
 #include "base/text.h"
 
 /* In a process group of its own, which a terminal's Ctrl-C does not reach. Returns errno, or 0. */
-static int spawn(Ffmpeg *f, const char *const *words, int input) {
+static int spawn(Ffmpeg *f, const char *const *argv, int input) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t options;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, f->complaints, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&files, f->complaints, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&files, f->log_file, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&files, f->log_file, STDERR_FILENO);
     posix_spawnattr_init(&options);
     posix_spawnattr_setflags(&options, POSIX_SPAWN_SETPGROUP);
     const int cause =
-        posix_spawnp(&f->process, words[0], &files, &options, (char *const *)words, environ);
+        posix_spawnp(&f->process, argv[0], &files, &options, (char *const *)argv, environ);
     posix_spawnattr_destroy(&options);
     posix_spawn_file_actions_destroy(&files);
     return cause;
 }
 
-bool ffmpeg_start(Ffmpeg *f, const char *name, const char *const *words, WispError *error) {
+bool ffmpeg_start(Ffmpeg *f, const char *name, const char *const *argv, WispError *error) {
     int ends[2] = {-1, -1};
     /* A second pipe could fill up while this process waits on the first. */
-    *f = (Ffmpeg){.name = name, .complaints = memfd_create("ffmpeg", MFD_CLOEXEC)};
+    *f = (Ffmpeg){.name = name, .log_file = memfd_create("ffmpeg", MFD_CLOEXEC)};
     const int cause =
-        f->complaints < 0 || pipe2(ends, O_CLOEXEC) != 0 ? errno : spawn(f, words, ends[0]);
+        f->log_file < 0 || pipe2(ends, O_CLOEXEC) != 0 ? errno : spawn(f, argv, ends[0]);
     close(ends[0]);
     f->input = ends[1];
     if (!cause)
         return true;
     close(f->input);
-    close(f->complaints);
+    close(f->log_file);
     if (cause == ENOENT || cause == EACCES)
         return error_set(error, WISP_UNAVAILABLE,
                          "%s: MP4 and GIF need ffmpeg, and there is none on the PATH; install it "
@@ -59,7 +59,7 @@ static bool write_all(int descriptor, const unsigned char *bytes, size_t count) 
 }
 
 /* SIGPIPE is held back and then taken, so that the rest of the process keeps its own handling. */
-bool ffmpeg_feed(const Ffmpeg *f, const unsigned char *bytes, size_t count) {
+bool ffmpeg_write(const Ffmpeg *f, const unsigned char *bytes, size_t count) {
     sigset_t broken, before;
     sigemptyset(&broken);
     sigaddset(&broken, SIGPIPE);
@@ -72,10 +72,10 @@ bool ffmpeg_feed(const Ffmpeg *f, const unsigned char *bytes, size_t count) {
 }
 
 /* Its first lines, which hold the cause, joined into one. */
-static void append_complaints(const Ffmpeg *f, char *text, size_t size) {
+static void append_log(const Ffmpeg *f, char *text, size_t size) {
     char lines[800] = "", *rest = lines;
     const char *joint = ": ";
-    if (pread(f->complaints, lines, sizeof lines - 1, 0) <= 0)
+    if (pread(f->log_file, lines, sizeof lines - 1, 0) <= 0)
         return;
     for (const char *line; (line = strsep(&rest, "\r\n"));)
         if (*line) {
@@ -89,7 +89,7 @@ static int wait_for(const Ffmpeg *f) {
     int status = 0;
     while (waitpid(f->process, &status, 0) < 0)
         if (errno != EINTR)
-            return W_EXITCODE(lseek(f->complaints, 0, SEEK_END) != 0, 0);
+            return W_EXITCODE(lseek(f->log_file, 0, SEEK_END) != 0, 0);
     return status;
 }
 
@@ -101,12 +101,12 @@ bool ffmpeg_finish(const Ffmpeg *f, WispError *error) {
         text_format(cause, sizeof cause, "was ended by a signal (%s)", strsignal(WTERMSIG(status)));
     else
         text_format(cause, sizeof cause, "failed with status %d", WEXITSTATUS(status));
-    append_complaints(f, cause, sizeof cause);
-    close(f->complaints);
+    append_log(f, cause, sizeof cause);
+    close(f->log_file);
     return status == 0 || error_set(error, WISP_FAILED, "%s: ffmpeg %s", f->name, cause);
 }
 
-void ffmpeg_stop(const Ffmpeg *f) {
+void ffmpeg_kill(const Ffmpeg *f) {
     kill(f->process, SIGKILL);
     ffmpeg_finish(f, &(WispError){0});
 }

@@ -9,17 +9,17 @@
 typedef struct {
     const char *name; /* what errors call its output */
     pid_t process;
-    int input, complaints;
+    int input, log_file;
 } Ffmpeg;
 
 /* `words` is its command line, ending in NULL. If this succeeds, finish or stop must follow. */
-bool ffmpeg_start(Ffmpeg *f, const char *name, const char *const *words, WispError *error);
+bool ffmpeg_start(Ffmpeg *f, const char *name, const char *const *argv, WispError *error);
 
 /* Fails if it no longer reads, and ffmpeg_finish then says why. */
-bool ffmpeg_feed(const Ffmpeg *f, const unsigned char *bytes, size_t count);
+bool ffmpeg_write(const Ffmpeg *f, const unsigned char *bytes, size_t count);
 
 /* Ends its input, and waits for it to write the rest. */
 bool ffmpeg_finish(const Ffmpeg *f, WispError *error);
-void ffmpeg_stop(const Ffmpeg *f);
+void ffmpeg_kill(const Ffmpeg *f);
 
 #endif

@@ -29,9 +29,9 @@ bool movie_kind(const char *name, MovieKind *kind, WispError *error) {
                          "give a series such as f_%%04d.png",
                          name);
     Numbered series;
-    const bool sound = numbered_parse(name, &series, error);
+    const bool ok = numbered_parse(name, &series, error);
     *kind = series.has_place ? MOVIE_SERIES : MOVIE_STILL;
-    return sound;
+    return ok;
 }
 
 static bool check_plan(const char *name, const MoviePlan *plan, WispError *error) {
@@ -105,7 +105,7 @@ static bool finish(Movie *m, WispError *error) {
 }
 
 bool movie_close(Movie *m, WispError *error) {
-    const bool whole = !m || finish(m, error);
+    const bool ok = !m || finish(m, error);
     free(m);
-    return whole;
+    return ok;
 }

@@ -21,7 +21,7 @@ static bool open_on(Offscreen *o, EGLenum platform, void *device) {
     return false;
 }
 
-static bool offers(const char *extension) {
+static bool has_extension(const char *extension) {
     return epoxy_has_egl_extension(EGL_NO_DISPLAY, extension);
 }
 
@@ -29,7 +29,7 @@ static bool offers(const char *extension) {
 static bool open_on_a_device(Offscreen *o) {
     EGLDeviceEXT devices[16];
     EGLint count = 0;
-    if (offers("EGL_EXT_platform_device"))
+    if (has_extension("EGL_EXT_platform_device"))
         eglQueryDevicesEXT(16, devices, &count);
     for (int n = 0; n < count; n++)
         if (open_on(o, EGL_PLATFORM_DEVICE_EXT, devices[n]))
@@ -40,7 +40,7 @@ static bool open_on_a_device(Offscreen *o) {
 bool offscreen_open(Offscreen *o, WispError *error) {
     *o = (Offscreen){0};
     return (epoxy_has_egl() &&
-            (open_on_a_device(o) || (offers("EGL_MESA_platform_surfaceless") &&
+            (open_on_a_device(o) || (has_extension("EGL_MESA_platform_surfaceless") &&
                                      open_on(o, EGL_PLATFORM_SURFACELESS_MESA, NULL)))) ||
            error_set(error, WISP_UNAVAILABLE,
                      "EGL offers no OpenGL 3.3 here; Mesa's works with no GPU (Debian: libegl1 and "

@@ -5,7 +5,7 @@
 
 #include "render/export/movie.h"
 
-bool screenshot_save(Studio *s, const WispView *look, int width, int height, Phrase *name,
+bool screenshot_save(Compositor *s, const WispView *view, int width, int height, Phrase *name,
                      WispError *error) {
     int number = 0;
     do
@@ -13,7 +13,7 @@ bool screenshot_save(Studio *s, const WispView *look, int width, int height, Phr
     while (access(name->text, F_OK) == 0);
     Movie *still = movie_open(name->text, &(MoviePlan){width, height, .fps = 1, .every = 1}, error);
     unsigned char *rgb = still ? error_calloc(error, (int64_t)width * height, 3) : NULL;
-    const bool added = rgb && studio_photograph(s, look, width, height, rgb, error) &&
+    const bool added = rgb && compositor_capture(s, view, width, height, rgb, error) &&
                        movie_add(still, 0, rgb, error);
     free(rgb);
     return movie_close(still, error) && added;

@@ -75,17 +75,17 @@ static bool start(Video *v, const Encoding *encoding, const MoviePlan *plan, Wis
     char size[32], output[PATH_MAX + 8];
     text_format(size, sizeof size, "%dx%d", plan->width, plan->height);
     text_format(output, sizeof output, "file:%s", v->file.draft);
-    const char *words[40] = {
+    const char *argv[40] = {
         "ffmpeg",        "-v",    "error",          "-xerror", "-y",         "-f",      "rawvideo",
         "-pixel_format", "rgb24", "-video_size",    size,      "-framerate", rate.text, "-i",
         "pipe:0",        "-vf",   encoding->filters};
-    const char **end = words;
+    const char **end = argv;
     while (*end)
         end++;
     for (const char *const *option = encoding->options; *option; option++)
         *end++ = *option;
     *end = output;
-    return ffmpeg_start(&v->ffmpeg, v->file.name, words, error);
+    return ffmpeg_start(&v->ffmpeg, v->file.name, argv, error);
 }
 
 bool video_open(Video *v, const char *name, MovieKind kind, const MoviePlan *plan,
@@ -103,7 +103,7 @@ bool video_open(Video *v, const char *name, MovieKind kind, const MoviePlan *pla
 
 bool video_add(Video *v, const unsigned char *rgb, WispError *error) {
     v->has_pictures = true;
-    if (v->failure.status == WISP_OK && !ffmpeg_feed(&v->ffmpeg, rgb, v->picture_bytes)) {
+    if (v->failure.status == WISP_OK && !ffmpeg_write(&v->ffmpeg, rgb, v->picture_bytes)) {
         if (ffmpeg_finish(&v->ffmpeg, &v->failure))
             error_set(&v->failure, WISP_FAILED, "%s: ffmpeg ended before the last picture",
                       v->file.name);
@@ -116,7 +116,7 @@ bool video_close(Video *v, WispError *error) {
     if (v->failure.status != WISP_OK)
         return error_pass(error, &v->failure);
     if (!v->has_pictures || error->status != WISP_OK)
-        ffmpeg_stop(&v->ffmpeg);
+        ffmpeg_kill(&v->ffmpeg);
     else if (ffmpeg_finish(&v->ffmpeg, error))
         return replacement_commit(&v->file, error);
     replacement_abandon(&v->file);

@@ -1,9 +1,9 @@
 uniform sampler2D glyphs;
 
 in vec2 texel;
-flat in vec4 tone;
+flat in vec4 quad_color;
 out vec4 color;
 
 void main() {
-    color = vec4(tone.rgb, tone.a * texelFetch(glyphs, ivec2(texel), 0).r);
+    color = vec4(quad_color.rgb, quad_color.a * texelFetch(glyphs, ivec2(texel), 0).r);
 }

@@ -1,12 +1,12 @@
 // The two lights, and their shadows as shadow_sweep.glsl leaves them.
-uniform vec3 key, ambient;
+uniform vec3 key_light, ambient;
 uniform sampler3D shadows;
 uniform mat3 to_lattice;
 uniform vec3 corner;
 uniform float voxel;
 
 uniform vec3 eye;
-uniform float pixel; // its angle
+uniform float pixel_angle; // its angle
 
 vec4 shadow_at(vec3 x) {
     return textureLod(shadows, to_lattice * (x - corner), 0.0);

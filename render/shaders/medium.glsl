@@ -1,25 +1,25 @@
 // The smoke and the obstacles. Lengths are in units of the box's longest side.
 uniform vec3 size; // of the box, whose lowest corner is the origin
 uniform vec3 to_light;
-uniform sampler3D density, distances;
+uniform sampler3D density, sdf;
 uniform float extinction; // σ at a density of 1
-uniform float sharpness;  // 1 / the depth over which it fades in from a side
-uniform float thin;       // a σ that is not seen
-uniform float solid_cell; // the spacing of the distances
+uniform float inverse_fade;  // 1 / the depth over which it fades in from a side
+uniform float min_sigma;       // a σ that is not seen
+uniform float sdf_spacing; // the spacing of the distances
 
-const float NOWHERE = 1e9;
+const float NO_HIT = 1e9;
 
 in vec2 screen;
 
 // How far a point is inside the box; negative outside.
-float inset(vec3 x) {
+float depth_in_box(vec3 x) {
     vec3 gap = min(x, size - x);
     return min(min(gap.x, gap.y), gap.z);
 }
 
 float sigma(vec3 x) {
     vec3 gap = vec3(min(x.x, size.x - x.x), size.y - x.y, min(x.z, size.z - x.z));
-    float shown = clamp(min(min(gap.x, gap.y), gap.z) * sharpness, 0.0, 1.0);
+    float shown = clamp(min(min(gap.x, gap.y), gap.z) * inverse_fade, 0.0, 1.0);
     return shown * shown * extinction * max(textureLod(density, x / size, 0.0).r, 0.0);
 }
 
@@ -30,12 +30,12 @@ float sigma_anywhere(vec3 x) {
 
 // Grown by half a cell, or a sheet between two samples would have holes.
 float solid_distance(vec3 x) {
-    return (textureLod(distances, x / size, 0.0).r - 0.55) * solid_cell;
+    return (textureLod(sdf, x / size, 0.0).r - 0.55) * sdf_spacing;
 }
 
 // Where a ray enters and leaves a box; it misses unless the first is the less.
-vec2 span_in(vec3 low, vec3 high, vec3 from, vec3 along) {
-    vec3 inverse = 1.0 / mix(along, vec3(1e-9), equal(along, vec3(0.0)));
+vec2 intersect_box(vec3 low, vec3 high, vec3 from, vec3 direction) {
+    vec3 inverse = 1.0 / mix(direction, vec3(1e-9), equal(direction, vec3(0.0)));
     vec3 a = (low - from) * inverse, b = (high - from) * inverse;
     vec3 near = min(a, b), far = max(a, b);
     return vec2(max(max(near.x, near.y), max(near.z, 0.0)), min(min(far.x, far.y), far.z));

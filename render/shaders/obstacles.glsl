@@ -3,38 +3,38 @@ uniform vec3 solid_albedo;
 uniform vec3 solid_low, solid_high;
 
 // How far along, and the share of the pixel that is covered: a near miss smooths the outline.
-vec2 trace_solids(vec3 along, float end) {
-    vec2 span = span_in(solid_low, solid_high, eye, along), best = vec2(NOWHERE, 0.0);
+vec2 trace_solids(vec3 direction, float end) {
+    vec2 span = intersect_box(solid_low, solid_high, eye, direction), best = vec2(NO_HIT, 0.0);
     end = min(end, span.y);
     float t = span.x;
     for (int n = 0; n < 400 && t < end; n++) {
-        float gap = solid_distance(eye + t * along), cover = 1.0 - gap / (pixel * t);
-        if (cover > best.y)
-            best = vec2(t, cover);
-        if (cover > 0.9)
+        float gap = solid_distance(eye + t * direction), coverage = 1.0 - gap / (pixel_angle * t);
+        if (coverage > best.y)
+            best = vec2(t, coverage);
+        if (coverage > 0.9)
             return vec2(max(t + gap, span.x), 1.0);
-        t += max(gap, 0.25 * solid_cell);
+        t += max(gap, 0.25 * sdf_spacing);
     }
     return best;
 }
 
 // The gradient, from the corners of a tetrahedron. The box cuts what reaches out of it.
 vec3 solid_normal(vec3 x) {
-    if (inset(x) < 1e-5 && solid_distance(x) < -0.3 * solid_cell)
+    if (depth_in_box(x) < 1e-5 && solid_distance(x) < -0.3 * sdf_spacing)
         return normalize(step(size - 1e-5, x) - step(x, vec3(1e-5)));
-    vec2 e = vec2(0.7, -0.7) * solid_cell;
+    vec2 e = vec2(0.7, -0.7) * sdf_spacing;
     return normalize(e.xyy * solid_distance(x + e.xyy) + e.yyx * solid_distance(x + e.yyx) +
                      e.yxy * solid_distance(x + e.yxy) + e.xxx * solid_distance(x + e.xxx) + 1e-12);
 }
 
 // Lambert's law, a soft highlight, and a sheen at the rim.
-vec3 shade_solid(vec3 x, vec3 along) {
+vec3 shade_solid(vec3 x, vec3 direction) {
     vec3 normal = solid_normal(x);
     vec4 shadow = shadow_at(x + 2.0 * voxel * (normal + 0.5 * to_light));
     float facing = max(dot(normal, to_light), 0.0) * shadow.a;
-    float highlight = pow(max(dot(normal, normalize(to_light - along)), 0.0), 48.0);
-    float rim = pow(1.0 - clamp(-dot(normal, along), 0.0, 1.0), 4.0);
-    vec3 fill = (ambient * (0.85 + 0.45 * normal.y) + 0.04 * key * shadow.g) * shadow.b;
-    return solid_albedo * (0.6 * key * facing + fill) + 0.3 * key * facing * highlight +
+    float highlight = pow(max(dot(normal, normalize(to_light - direction)), 0.0), 48.0);
+    float rim = pow(1.0 - clamp(-dot(normal, direction), 0.0, 1.0), 4.0);
+    vec3 fill = (ambient * (0.85 + 0.45 * normal.y) + 0.04 * key_light * shadow.g) * shadow.b;
+    return solid_albedo * (0.6 * key_light * facing + fill) + 0.3 * key_light * facing * highlight +
            (0.03 + 0.4 * rim) * ambient;
 }

@@ -10,16 +10,16 @@ uniform sampler2D depths; // as raycast.glsl leaves them
 flat out vec3 radiance;
 
 // The share of its light that gets past surfaces and smoke.
-float seen_share(vec3 seen) {
+float visible_fraction(vec3 projected) {
     ivec2 size = textureSize(depths, 0);
-    vec2 at = clamp(seen.xy / seen.z * 0.5 + 0.5, 0.0, 1.0) * vec2(size);
-    vec4 met = texelFetch(depths, clamp(ivec2(at), ivec2(0), size - 1), 0);
-    return seen.z > met.x ? 0.0 : 1.0 - met.y * smoothstep(-2.2, 2.2, (seen.z - met.z) / met.w);
+    vec2 at = clamp(projected.xy / projected.z * 0.5 + 0.5, 0.0, 1.0) * vec2(size);
+    vec4 hit = texelFetch(depths, clamp(ivec2(at), ivec2(0), size - 1), 0);
+    return projected.z > hit.x ? 0.0 : 1.0 - hit.y * smoothstep(-2.2, 2.2, (projected.z - hit.z) / hit.w);
 }
 
 void main() {
-    vec3 seen = to_screen * (position * cell - eye);
-    float share = isnan(position.x) || seen.z <= 0.0 ? 0.0 : seen_share(seen);
-    radiance = share * mix(near, far, smoothstep(-0.2, 0.2, seen.z - focus));
-    gl_Position = share > 0.0 ? vec4(seen.xy, 0.0, seen.z) : vec4(0.0, 0.0, 2.0, 1.0);
+    vec3 projected = to_screen * (position * cell - eye);
+    float fraction = isnan(position.x) || projected.z <= 0.0 ? 0.0 : visible_fraction(projected);
+    radiance = fraction * mix(near, far, smoothstep(-0.2, 0.2, projected.z - focus));
+    gl_Position = fraction > 0.0 ? vec4(projected.xy, 0.0, projected.z) : vec4(0.0, 0.0, 2.0, 1.0);
 }

@@ -1,12 +1,12 @@
 // A corner of a glyph or of a plain rectangle.
 layout(location = 0) in vec4 place; // in the picture, −1 … 1; and among the glyphs, in texels
-layout(location = 1) in vec4 shade;
+layout(location = 1) in vec4 vertex_color;
 
 out vec2 texel;
-flat out vec4 tone;
+flat out vec4 quad_color;
 
 void main() {
     texel = place.zw;
-    tone = shade;
+    quad_color = vertex_color;
     gl_Position = vec4(place.xy, 0.0, 1.0);
 }

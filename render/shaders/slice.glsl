@@ -1,20 +1,20 @@
 // A plane that shows a field. Its colours are those of the bar, with no light and no tone curve.
 uniform sampler3D field;
-uniform sampler2D colors;
+uniform sampler2D colormap;
 uniform float low, range;
 uniform vec3 slice_normal;
 uniform float slice_at;
 
 // How far along, and the share of the pixel that is covered.
-vec2 trace_slice(vec3 along) {
-    float t = (slice_at - dot(eye, slice_normal)) / dot(along, slice_normal);
-    vec3 x = eye + t * along;
+vec2 trace_slice(vec3 direction) {
+    float t = (slice_at - dot(eye, slice_normal)) / dot(direction, slice_normal);
+    vec3 x = eye + t * direction;
     vec3 gap = min(x, size - x) + slice_normal;
-    float cover = clamp(0.5 + min(min(gap.x, gap.y), gap.z) / (pixel * t), 0.0, 1.0);
-    return t > 0.0 && cover > 0.0 ? vec2(t, cover) : vec2(NOWHERE, 0.0);
+    float coverage = clamp(0.5 + min(min(gap.x, gap.y), gap.z) / (pixel_angle * t), 0.0, 1.0);
+    return t > 0.0 && coverage > 0.0 ? vec2(t, coverage) : vec2(NO_HIT, 0.0);
 }
 
 vec3 slice_color(vec3 x) {
     float place = clamp((textureLod(field, x / size, 0.0).r - low) / range, 0.0, 1.0);
-    return textureLod(colors, vec2((0.5 + 255.0 * place) / 256.0, 0.5), 0.0).rgb;
+    return textureLod(colormap, vec2((0.5 + 255.0 * place) / 256.0, 0.5), 0.0).rgb;
 }

@@ -9,7 +9,7 @@ static const double STIR_RADIUS = 0.05,
                     STIR_SPEED = 1.5; /* of the longest side; the most, a second */
 static const float TIMELINE_TOP = -0.92f;
 
-#define LOOK_HELP                                     \
+#define VIEW_HELP                                     \
     "drag         orbit; in 2D, as right-drag\n"      \
     "shift-drag   pan; the middle button does too\n"  \
     "wheel        zoom\n"                             \
@@ -24,17 +24,17 @@ static const float TIMELINE_TOP = -0.92f;
     "Esc          quit"
 
 const char *controls_help(const Controls *c) {
-    return c->plays ? "space        pause\n"
-                      "← →          one record back, or on\n"
-                      "Home End     the first record, or the last\n"
-                      "right-drag   scrub; so does the line below\n" LOOK_HELP
-                    : "right-drag   stir; so does ctrl-drag\n"
-                      "+ shift      stir in more smoke\n"
-                      "space  →  R  pause; one frame on; restart\n" LOOK_HELP;
+    return c->is_playback ? "space        pause\n"
+                            "← →          one record back, or on\n"
+                            "Home End     the first record, or the last\n"
+                            "right-drag   scrub; so does the line below\n" VIEW_HELP
+                          : "right-drag   stir; so does ctrl-drag\n"
+                            "+ shift      stir in more smoke\n"
+                            "space  →  R  pause; one frame on; restart\n" VIEW_HELP;
 }
 
-static bool is_flat(const Controls *c) {
-    return c->offer.grid.dimensions == 2;
+static bool is_2d(const Controls *c) {
+    return c->contents.grid.dimensions == 2;
 }
 
 static double clamped(double x, double low, double high) {
@@ -43,65 +43,65 @@ static double clamped(double x, double low, double high) {
 
 /* The smoke, then a slice of each field that there is, and round again. */
 static void next_field(Controls *c) {
-    WispView *look = &c->look;
+    WispView *view = &c->view;
     const int kinds = WISP_LAYER_SMOKE | WISP_LAYER_SLICE;
-    int field = look->layers & WISP_LAYER_SLICE ? look->slice.field + 1 : 0;
-    while (field < WISP_SHOW_PARTICLES && !has_part(c->offer.parts, field))
+    int field = view->layers & WISP_LAYER_SLICE ? view->slice.field + 1 : 0;
+    while (field < WISP_SHOW_PARTICLES && !has_part(c->contents.parts, field))
         field++;
-    look->layers &= ~kinds;
+    view->layers &= ~kinds;
     if (field == WISP_SHOW_PARTICLES) {
-        const int first = c->first_look.layers & kinds;
-        look->layers |= first & WISP_LAYER_SLICE ? WISP_LAYER_SMOKE : first;
+        const int first = c->initial_view.layers & kinds;
+        view->layers |= first & WISP_LAYER_SLICE ? WISP_LAYER_SMOKE : first;
         return;
     }
-    look->layers |= WISP_LAYER_SLICE;
-    look->slice.field = field;
-    const bool is_first = field == c->first_look.slice.field;
-    look->slice.low = is_first ? c->first_look.slice.low : (double)NAN;
-    look->slice.high = is_first ? c->first_look.slice.high : (double)NAN;
-    look->slice.colors = is_first ? c->first_look.slice.colors : -1;
+    view->layers |= WISP_LAYER_SLICE;
+    view->slice.field = field;
+    const bool is_first = field == c->initial_view.slice.field;
+    view->slice.low = is_first ? c->initial_view.slice.low : (double)NAN;
+    view->slice.high = is_first ? c->initial_view.slice.high : (double)NAN;
+    view->slice.colors = is_first ? c->initial_view.slice.colors : -1;
 }
 
 /* By so many fortieths of the box; from its middle, if the axis is new. */
 static void move_slice(Controls *c, int axis, int steps) {
-    const WispGrid *grid = &c->offer.grid;
+    const WispGrid *grid = &c->contents.grid;
     const double low = grid->origin[axis], size = (double)grid->cells[axis] * grid->spacing;
-    if (is_flat(c))
+    if (is_2d(c))
         return;
-    const double from = axis == c->look.slice.axis ? c->look.slice.at : low + size / 2;
-    c->look.slice.axis = axis;
-    c->look.slice.at = clamped(from + steps * size / 40, low, low + size);
-    c->look.layers |= WISP_LAYER_SLICE;
+    const double from = axis == c->view.slice.axis ? c->view.slice.at : low + size / 2;
+    c->view.slice.axis = axis;
+    c->view.slice.at = clamped(from + steps * size / 40, low, low + size);
+    c->view.layers |= WISP_LAYER_SLICE;
 }
 
-static void seek(Controls *c, double share) {
-    c->wishes.seeks = c->plays;
-    c->wishes.paused |= c->plays;
-    c->wishes.share = clamped(share, 0, 1);
-    c->wishes.steps = 0;
+static void seek(Controls *c, double position) {
+    c->requests.seeks = c->is_playback;
+    c->requests.paused |= c->is_playback;
+    c->requests.position = clamped(position, 0, 1);
+    c->requests.steps = 0;
 }
 
-static void take_look_key(Controls *c, int key) {
+static void handle_view_key(Controls *c, int key) {
     if (key >= '1' && key <= '6')
-        c->look.layers ^= 1 << (key - '1') & ~(is_flat(c) ? WISP_LAYER_FLOOR : 0);
+        c->view.layers ^= 1 << (key - '1') & ~(is_2d(c) ? WISP_LAYER_FLOOR : 0);
     if (key >= 'x' && key <= 'z')
         move_slice(c, key - 'x', 0);
     if (key == KEY_UP || key == KEY_DOWN)
-        move_slice(c, c->look.slice.axis, key == KEY_UP ? 1 : -1);
+        move_slice(c, c->view.slice.axis, key == KEY_UP ? 1 : -1);
     if (key == 'f')
         next_field(c);
     if (key == '0')
-        c->look = c->first_look;
+        c->view = c->initial_view;
     c->shows_help ^= key == 'h' || key == '?';
     c->hides_text ^= key == 't';
     c->wants_screenshot |= key == 's';
     c->wants_print |= key == 'c';
 }
 
-static void take_time_key(Controls *c, int key) {
+static void handle_playback_key(Controls *c, int key) {
     const int step =
-        (key == KEY_RIGHT || key == '.') - (c->plays && (key == KEY_LEFT || key == ','));
-    Wishes *w = &c->wishes;
+        (key == KEY_RIGHT || key == '.') - (c->is_playback && (key == KEY_LEFT || key == ','));
+    UserRequests *w = &c->requests;
     w->paused = step != 0 || w->paused != (key == ' ');
     w->steps += step;
     w->restart |= key == 'r';
@@ -114,52 +114,52 @@ static Drag drag_of(const Controls *c, const Input *press) {
     const bool left = press->code == BUTTON_LEFT;
     if (press->code == BUTTON_MIDDLE || (left && press->shift && !press->control))
         return DRAG_PAN;
-    if (left && !press->control && !is_flat(c) && !(c->plays && press->at[1] < TIMELINE_TOP))
+    if (left && !press->control && !is_2d(c) && !(c->is_playback && press->at[1] < TIMELINE_TOP))
         return DRAG_ORBIT;
-    return c->plays ? DRAG_SCRUB : press->shift ? DRAG_PUFF : DRAG_STIR;
+    return c->is_playback ? DRAG_SCRUB : press->shift ? DRAG_ADD_SMOKE : DRAG_STIR;
 }
 
 /* Under a point of the window, and so far behind the camera's target, in longest sides. In 2D it is
  * on the scene's plane. */
 static void point_under(const Controls *c, const float at[2], float behind, double x[3]) {
-    const WispGrid *grid = &c->offer.grid;
-    const Camera camera = camera_of(&c->look, grid, c->time, c->pointer.aspect);
+    const WispGrid *grid = &c->contents.grid;
+    const Camera camera = camera_of(&c->view, grid, c->time, c->pointer.aspect);
     float depth = camera.focus + behind;
-    if (is_flat(c))
+    if (is_2d(c))
         depth = (0.5f / (float)longest_cells(grid) - camera.eye[2]) /
                 (at[0] * camera.rays[0][2] + at[1] * camera.rays[1][2] + camera.rays[2][2]);
     camera_point(&camera, grid, at, glm_clamp(depth, 0, 1e3f), x);
 }
 
 static void move(Controls *c, const float from[2], const float to[2]) {
-    WispView *look = &c->look;
+    WispView *view = &c->view;
     if (c->drag == DRAG_ORBIT) {
-        look->camera.yaw -=
+        view->camera.yaw -=
             DEGREES_PER_HALF_HEIGHT * (double)((to[0] - from[0]) * c->pointer.aspect);
-        look->camera.pitch = clamped(
-            look->camera.pitch - DEGREES_PER_HALF_HEIGHT * (double)(to[1] - from[1]), -89, 89);
+        view->camera.pitch = clamped(
+            view->camera.pitch - DEGREES_PER_HALF_HEIGHT * (double)(to[1] - from[1]), -89, 89);
     } else if (c->drag == DRAG_PAN) {
         double grabbed[3], now[3];
         point_under(c, from, 0, grabbed);
         point_under(c, to, 0, now);
-        for (int axis = 0; axis < c->offer.grid.dimensions; axis++)
-            look->camera.target[axis] += grabbed[axis] - now[axis];
+        for (int axis = 0; axis < c->contents.grid.dimensions; axis++)
+            view->camera.target[axis] += grabbed[axis] - now[axis];
     } else if (c->drag == DRAG_SCRUB) {
         seek(c, (double)(to[0] + 1) / 2);
     }
 }
 
-bool controls_take(Controls *c, const Input *input) {
+bool controls_handle_input(Controls *c, const Input *input) {
     const Input before = c->pointer;
     c->pointer = *input;
     if (input->kind == INPUT_KEY) {
-        take_look_key(c, input->code);
-        take_time_key(c, input->code);
+        handle_view_key(c, input->code);
+        handle_playback_key(c, input->code);
     } else if (input->kind == INPUT_WHEEL) {
-        c->look.camera.zoom = clamped(c->look.camera.zoom * pow(1.1, input->steps), 0.01, 100);
+        c->view.camera.zoom = clamped(c->view.camera.zoom * pow(1.1, input->steps), 0.01, 100);
     } else if (input->kind == INPUT_PRESS) {
         c->drag = drag_of(c, input);
-        memcpy(c->stirred_at, input->at, sizeof input->at);
+        memcpy(c->last_stir_position, input->at, sizeof input->at);
         move(c, input->at, input->at);
     } else if (input->kind == INPUT_RELEASE) {
         controls_stir(c, 0.1); /* a flick may fall between two pictures */
@@ -174,24 +174,25 @@ bool controls_take(Controls *c, const Input *input) {
 /* A rod along the line of sight, so that it meets whatever is under the pointer. Smoke is added in
  * a ball at the target's depth. */
 void controls_stir(Controls *c, double seconds) {
-    if (c->drag != DRAG_STIR && c->drag != DRAG_PUFF)
+    if (c->drag != DRAG_STIR && c->drag != DRAG_ADD_SMOKE)
         return;
-    const double unit = longest_side(&c->offer.grid);
+    const double unit = longest_side(&c->contents.grid);
     const float *at = c->pointer.at, reach = c->drag == DRAG_STIR ? 1.5f : 0;
-    WispStir stir = {.radius = fmax(STIR_RADIUS * unit, 1.5 * c->offer.grid.spacing),
-                     .density = c->drag == DRAG_PUFF};
-    double was[3], now[3], way = 0;
-    point_under(c, c->stirred_at, 0, was);
+    WispStir stir = {.radius = fmax(STIR_RADIUS * unit, 1.5 * c->contents.grid.spacing),
+                     .density = c->drag == DRAG_ADD_SMOKE};
+    double was[3], now[3], travelled = 0;
+    point_under(c, c->last_stir_position, 0, was);
     point_under(c, at, 0, now);
     point_under(c, at, -reach, stir.from);
     point_under(c, at, reach, stir.to);
-    memcpy(c->stirred_at, at, sizeof c->stirred_at);
+    memcpy(c->last_stir_position, at, sizeof c->last_stir_position);
     for (int axis = 0; axis < 3; axis++)
-        way = hypot(way, now[axis] - was[axis]);
-    for (int axis = 0; axis < c->offer.grid.dimensions; axis++)
-        stir.velocity[axis] = (now[axis] - was[axis]) / fmax(seconds, way / (STIR_SPEED * unit));
-    if (way > 0 || c->drag == DRAG_PUFF) {
-        c->wishes.stirs = true;
-        c->wishes.stir = stir;
+        travelled = hypot(travelled, now[axis] - was[axis]);
+    for (int axis = 0; axis < c->contents.grid.dimensions; axis++)
+        stir.velocity[axis] =
+            (now[axis] - was[axis]) / fmax(seconds, travelled / (STIR_SPEED * unit));
+    if (travelled > 0 || c->drag == DRAG_ADD_SMOKE) {
+        c->requests.stirs = true;
+        c->requests.stir = stir;
     }
 }

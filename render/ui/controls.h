@@ -12,29 +12,29 @@ typedef struct {
     bool quit, restart;
     int steps; /* frames forward, or back */
     bool seeks;
-    double share; /* of a frame file's length */
+    double position; /* of a frame file's length */
     bool stirs;
     WispStir stir;
-} Wishes;
+} UserRequests;
 
-typedef enum { DRAG_NONE, DRAG_ORBIT, DRAG_PAN, DRAG_STIR, DRAG_PUFF, DRAG_SCRUB } Drag;
+typedef enum { DRAG_NONE, DRAG_ORBIT, DRAG_PAN, DRAG_STIR, DRAG_ADD_SMOKE, DRAG_SCRUB } Drag;
 
 typedef struct {
-    Offer offer;
-    WispView look, first_look;
-    bool plays; /* a frame file, and not a simulation */
+    SceneContents contents;
+    WispView view, initial_view;
+    bool is_playback; /* a frame file, and not a simulation */
     double time;
-    Wishes wishes;
+    UserRequests requests;
     bool shows_help, hides_text, wants_screenshot, wants_print;
     Drag drag;
-    Input pointer;       /* its last input */
-    float stirred_at[2]; /* where it was at the last controls_stir */
+    Input pointer;               /* its last input */
+    float last_stir_position[2]; /* where it was at the last controls_stir */
 } Controls;
 
 const char *controls_help(const Controls *c);
 
 /* Gives whether the picture has changed. */
-bool controls_take(Controls *c, const Input *input);
+bool controls_handle_input(Controls *c, const Input *input);
 
 /* Turns the pointer's way over the last so many seconds into a wish. */
 void controls_stir(Controls *c, double seconds);

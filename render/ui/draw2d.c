@@ -5,7 +5,7 @@
 
 #include "render/shader.h"
 
-bool sketch_begin(Sketch *s, int width, int height, int text_pixels, WispError *error) {
+bool draw2d_begin(Draw2d *s, int width, int height, int text_pixels, WispError *error) {
     if (!shader_use(&s->program, "quad", "", "glyph", error))
         return false;
     s->width = width;
@@ -15,9 +15,9 @@ bool sketch_begin(Sketch *s, int width, int height, int text_pixels, WispError *
     if (!s->buffer)
         glGenBuffers(1, &s->buffer);
     glBindBuffer(GL_ARRAY_BUFFER, s->buffer);
-    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof *s->corners, NULL);
-    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof *s->corners,
-                          (void *)offsetof(struct SketchCorner, ink)); // NOLINT: OpenGL's way
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, sizeof *s->vertices, NULL);
+    glVertexAttribPointer(1, 4, GL_FLOAT, GL_FALSE, sizeof *s->vertices,
+                          (void *)offsetof(struct Draw2dVertex, color)); // NOLINT: OpenGL's way
     glEnableVertexAttribArray(0);
     glEnableVertexAttribArray(1);
     glEnable(GL_BLEND);
@@ -25,44 +25,44 @@ bool sketch_begin(Sketch *s, int width, int height, int text_pixels, WispError *
     return true;
 }
 
-static void flush(Sketch *s) {
-    glBufferData(GL_ARRAY_BUFFER, s->count * (GLsizeiptr)sizeof *s->corners, s->corners,
+static void flush(Draw2d *s) {
+    glBufferData(GL_ARRAY_BUFFER, s->count * (GLsizeiptr)sizeof *s->vertices, s->vertices,
                  GL_STREAM_DRAW);
     glDrawArrays(GL_TRIANGLES, 0, s->count);
     s->count = 0;
 }
 
-void sketch_end(Sketch *s) {
+void draw2d_end(Draw2d *s) {
     flush(s);
     glDisable(GL_BLEND);
     glDisableVertexAttribArray(0);
     glDisableVertexAttribArray(1);
 }
 
-static void add(Sketch *s, Patch patch, Patch texels, Ink ink) {
-    static const int corners[6][2] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
-    if (s->count == SKETCH_BATCH)
+static void add_quad(Draw2d *s, Rect rect, Rect texels, Rgba color) {
+    static const int vertices[6][2] = {{0, 0}, {1, 0}, {0, 1}, {0, 1}, {1, 0}, {1, 1}};
+    if (s->count == DRAW2D_BATCH_VERTICES)
         flush(s);
     for (int n = 0; n < 6; n++) {
-        const int right = corners[n][0], down = corners[n][1];
-        s->corners[s->count++] = (struct SketchCorner){
-            {2 * (float)(patch.x + right * patch.width) / (float)s->width - 1,
-             1 - 2 * (float)(patch.y + down * patch.height) / (float)s->height,
+        const int right = vertices[n][0], down = vertices[n][1];
+        s->vertices[s->count++] = (struct Draw2dVertex){
+            {2 * (float)(rect.x + right * rect.width) / (float)s->width - 1,
+             1 - 2 * (float)(rect.y + down * rect.height) / (float)s->height,
              (float)(texels.x + right * texels.width), (float)(texels.y + down * texels.height)},
-            ink};
+            color};
     }
 }
 
-void sketch_patch(Sketch *s, Patch patch, Ink ink) {
-    add(s, patch, (Patch){0}, ink);
+void draw2d_rect(Draw2d *s, Rect rect, Rgba color) {
+    add_quad(s, rect, (Rect){0}, color);
 }
 
-static void add_glyph(Sketch *s, int x, int y, uint32_t code, Ink ink) {
-    if (code == ' ' || ink.rgba[3] == 0)
+static void add_glyph(Draw2d *s, int x, int y, uint32_t code, Rgba color) {
+    if (code == ' ' || color.rgba[3] == 0)
         return;
-    const int cell = font_cell(&s->font, code), w = s->font.width, h = s->font.height;
-    add(s, (Patch){x, y, w, h}, (Patch){cell % FONT_COLUMNS * w, cell / FONT_COLUMNS * h, w, h},
-        ink);
+    const int cell = font_glyph_index(&s->font, code), w = s->font.width, h = s->font.height;
+    add_quad(s, (Rect){x, y, w, h}, (Rect){cell % FONT_COLUMNS * w, cell / FONT_COLUMNS * h, w, h},
+             color);
 }
 
 /* A byte that is not UTF-8 stands for the replacement character. */
@@ -80,7 +80,7 @@ static int word_length(const char *text) {
     return length;
 }
 
-Patch sketch_text(Sketch *s, int x, int y, int width, const char *text, Ink ink) {
+Rect draw2d_text(Draw2d *s, int x, int y, int width, const char *text, Rgba color) {
     const int w = s->font.width, h = s->font.height, columns = width / w;
     int column = 0, row = 0, widest = 0;
     while (*text) {
@@ -93,8 +93,8 @@ Patch sketch_text(Sketch *s, int x, int y, int width, const char *text, Ink ink)
             continue;
         if (column >= columns && column > 0)
             row++, column = 0;
-        add_glyph(s, x + column++ * w, y + row * h, code, ink);
+        add_glyph(s, x + column++ * w, y + row * h, code, color);
         widest = column > widest ? column : widest;
     }
-    return (Patch){x, y, widest * w, (row + 1) * h};
+    return (Rect){x, y, widest * w, (row + 1) * h};
 }

@@ -6,34 +6,34 @@
 
 typedef struct {
     int x, y, width, height;
-} Patch;
+} Rect;
 
 typedef struct {
     float rgba[4];
-} Ink;
+} Rgba;
 
-enum { SKETCH_BATCH = 6 * 256 };
+enum { DRAW2D_BATCH_VERTICES = 6 * 256 };
 
 /* Start it as {0}, and open its font. */
 typedef struct {
     Font font;
     GLuint program, buffer;
     int width, height;
-    struct SketchCorner {
+    struct Draw2dVertex {
         float place[4];
-        Ink ink;
-    } corners[SKETCH_BATCH];
+        Rgba color;
+    } vertices[DRAW2D_BATCH_VERTICES];
     int count;
-} Sketch;
+} Draw2d;
 
 /* On the present target, which has this size. */
-bool sketch_begin(Sketch *s, int width, int height, int text_pixels, WispError *error);
-void sketch_end(Sketch *s);
+bool draw2d_begin(Draw2d *s, int width, int height, int text_pixels, WispError *error);
+void draw2d_end(Draw2d *s);
 
-void sketch_patch(Sketch *s, Patch patch, Ink ink);
+void draw2d_rect(Draw2d *s, Rect rect, Rgba color);
 
 /* UTF-8, broken at newlines and to fit a width. Gives the patch that it takes, and with clear ink
  * only measures that. */
-Patch sketch_text(Sketch *s, int x, int y, int width, const char *text, Ink ink);
+Rect draw2d_text(Draw2d *s, int x, int y, int width, const char *text, Rgba color);
 
 #endif

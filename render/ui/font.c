@@ -4,7 +4,7 @@
 #include <freetype/freetype.h>
 #include <string.h>
 
-enum { MOST_PIXELS = 60, MOST_SIDE = 2 * MOST_PIXELS };
+enum { MAX_PIXELS = 60, MAX_SIDE = 2 * MAX_PIXELS };
 
 bool font_open(Font *f, WispError *error) {
     FcConfig *config = FcInitLoadConfigAndFonts();
@@ -43,12 +43,12 @@ static int add_cell(Font *f, uint32_t code, const unsigned char *coverage) {
 
 static int whole_pixels(long sixty_fourths) {
     const long pixels = (sixty_fourths + 32) / 64;
-    return (int)(pixels < 1 ? 1 : pixels > MOST_SIDE ? MOST_SIDE : pixels);
+    return (int)(pixels < 1 ? 1 : pixels > MAX_SIDE ? MAX_SIDE : pixels);
 }
 
 void font_use(Font *f, int pixels) {
-    pixels = pixels < MOST_PIXELS ? pixels : MOST_PIXELS;
-    if (pixels == f->pixels && f->used < FONT_CELLS)
+    pixels = pixels < MAX_PIXELS ? pixels : MAX_PIXELS;
+    if (pixels == f->pixels && f->used < FONT_GLYPHS)
         return;
     f->pixels = f->width = f->height = pixels;
     if (f->face && FT_Set_Pixel_Sizes(f->face, 0, (FT_UInt)pixels) == 0 &&
@@ -56,9 +56,9 @@ void font_use(Font *f, int pixels) {
         f->width = whole_pixels(f->face->glyph->advance.x);
         f->height = whole_pixels(f->face->size->metrics.height * 9 / 8);
     }
-    texture_use(&f->texture, UNIT_GLYPHS, GL_R8,
-                (int[3]){FONT_COLUMNS * f->width, FONT_CELLS / FONT_COLUMNS * f->height});
-    unsigned char solid[MOST_SIDE * MOST_SIDE];
+    texture_bind(&f->texture, UNIT_GLYPHS, GL_R8,
+                 (int[3]){FONT_COLUMNS * f->width, FONT_GLYPHS / FONT_COLUMNS * f->height});
+    unsigned char solid[MAX_SIDE * MAX_SIDE];
     memset(solid, 255, sizeof solid);
     f->used = 0;
     add_cell(f, 0, solid);
@@ -76,13 +76,13 @@ static void paint_glyph(const Font *f, unsigned char *coverage) {
         }
 }
 
-int font_cell(Font *f, uint32_t code) {
+int font_glyph_index(Font *f, uint32_t code) {
     for (int cell = 1; cell < f->used; cell++)
         if (f->codes[cell] == code)
             return cell;
-    if (f->used == FONT_CELLS)
+    if (f->used == FONT_GLYPHS)
         return 0;
-    unsigned char coverage[MOST_SIDE * MOST_SIDE] = {0};
+    unsigned char coverage[MAX_SIDE * MAX_SIDE] = {0};
     if (f->face &&
         FT_Load_Char(f->face, code, FT_LOAD_RENDER | FT_LOAD_TARGET_LIGHT | FT_LOAD_NO_BITMAP) == 0)
         paint_glyph(f, coverage);

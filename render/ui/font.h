@@ -4,14 +4,14 @@
 
 #include "render/context.h"
 
-enum { FONT_COLUMNS = 16, FONT_CELLS = 256 };
+enum { FONT_COLUMNS = 16, FONT_GLYPHS = 256 };
 
 /* Start it as {0}. */
 typedef struct {
     struct FT_LibraryRec_ *library;
     struct FT_FaceRec_ *face;
     int pixels, width, height; /* its size, and that of a cell */
-    uint32_t codes[FONT_CELLS];
+    uint32_t codes[FONT_GLYPHS];
     int used;
     Texture texture;
 } Font;
@@ -23,6 +23,6 @@ void font_close(Font *f);
 void font_use(Font *f, int pixels);
 
 /* The cell that holds a character. */
-int font_cell(Font *f, uint32_t code);
+int font_glyph_index(Font *f, uint32_t code);
 
 #endif

@@ -7,17 +7,17 @@ static const double SOFTWARE_SECONDS = 0.055, HARDWARE_SECONDS = 0.012; /* for a
 /* Below FEW_RAYS a picture is a blur, which is worth it only to stay well above ten a second. */
 static const double FEW_RAYS = 2e4, FEWEST_RAYS = 1e4, SLOWEST_SECONDS = 0.075;
 
-Effort effort_start(bool software) {
-    return (Effort){software, software ? 1e5 : 2e6, 0};
+FramePacing frame_pacing_start(bool software) {
+    return (FramePacing){software, software ? 1e5 : 2e6, 0};
 }
 
-float effort_scale(const Effort *e, int width, int height, bool still) {
+float frame_pacing_scale(const FramePacing *e, int width, int height, bool still) {
     return (float)fmin(sqrt((still ? 8 : 1) * e->rays / width / height), 1);
 }
 
 /* It moves by small steps, since compiling a shader or a busy moment tells nothing; and not at all
  * when it is near, or the grain would crawl. */
-void effort_learn(Effort *e, double rays, double seconds, double ray_seconds) {
+void frame_pacing_update(FramePacing *e, double rays, double seconds, double ray_seconds) {
     const double budget = e->software ? SOFTWARE_SECONDS : HARDWARE_SECONDS;
     const double for_rays = fmax(budget - (seconds - ray_seconds), budget / 4);
     const double change = rays * for_rays / fmax(ray_seconds, 1e-5) / e->rays;
@@ -27,10 +27,10 @@ void effort_learn(Effort *e, double rays, double seconds, double ray_seconds) {
     e->seconds = fmin(seconds, 4 * budget);
 }
 
-double effort_interval(const Effort *e, bool yields) {
+double frame_pacing_interval(const FramePacing *e, bool favours_simulation) {
     if (!e->software)
         return 1.0 / 120; /* or the screen's own rate */
-    if (yields)
+    if (favours_simulation)
         return fmax(1.0 / 30, e->seconds / 0.12);
     return fmax(1.0 / 30, fmin(e->seconds / 0.8, SLOWEST_SECONDS));
 }

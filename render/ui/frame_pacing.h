@@ -8,17 +8,17 @@ typedef struct {
     bool software;
     double rays;    /* that a picture can afford */
     double seconds; /* that the last one took */
-} Effort;
+} FramePacing;
 
-Effort effort_start(bool software);
+FramePacing frame_pacing_start(bool software);
 
 /* Rays along a pixel. A picture that is going to stay may take longer. */
-float effort_scale(const Effort *e, int width, int height, bool still);
+float frame_pacing_scale(const FramePacing *e, int width, int height, bool still);
 
 /* From a picture of so many rays: its seconds, and those of them that went to the rays. */
-void effort_learn(Effort *e, double rays, double seconds, double ray_seconds);
+void frame_pacing_update(FramePacing *e, double rays, double seconds, double ray_seconds);
 
 /* The seconds from one picture to the next. If it `yields`, the simulation needs every core. */
-double effort_interval(const Effort *e, bool yields);
+double frame_pacing_interval(const FramePacing *e, bool favours_simulation);
 
 #endif

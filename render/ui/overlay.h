@@ -6,14 +6,14 @@
 #include "render/volume/colormap.h"
 
 /* In the bottom right corner, with the field's name and unit. */
-void overlay_legend(Sketch *s, const Legend *legend);
+void overlay_legend(Draw2d *s, const Legend *legend);
 
-typedef enum { PANEL_STATUS, PANEL_HELP, PANEL_NOTE, PANEL_TROUBLE } Panel;
+typedef enum { PANEL_STATUS, PANEL_HELP, PANEL_NOTE, PANEL_ERROR } Panel;
 
 /* Text on a dark ground, from `top` down. Gives where the next may start. */
-int overlay_panel(Sketch *s, int top, Panel kind, const char *text);
+int overlay_panel(Draw2d *s, int top, Panel kind, const char *text);
 
 /* A line along the bottom, filled up to a share of it. */
-void overlay_timeline(Sketch *s, double share);
+void overlay_timeline(Draw2d *s, double position);
 
 #endif

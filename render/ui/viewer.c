@@ -14,21 +14,21 @@ static const double NOTE_SECONDS = 5, TEXT_PIXELS = 13;
 struct Viewer {
     ViewerKind kind;
     Window *window;
-    Studio *studio;
+    Compositor *compositor;
     Controls controls;
-    WispView drawn_look;
-    Effort effort;
+    WispView drawn_view;
+    FramePacing pacing;
     int64_t frame, pictures;
     Rate picture_rate;
-    bool has_look, has_shot, is_stale, is_refined;
+    bool has_view, has_snapshot, is_stale, is_refined;
     double drawn, changed, touched, stirred; /* times of the clock */
-    char note[1024], trouble[2048];
+    char note[1024], error_text[2048];
     double note_ends;
 };
 
-static void take_input(void *data, const Input *input) {
+static void handle_input(void *data, const Input *input) {
     Viewer *v = data;
-    if (v->has_look && controls_take(&v->controls, input)) {
+    if (v->has_view && controls_handle_input(&v->controls, input)) {
         v->is_stale = true;
         v->touched = clock_seconds();
     }
@@ -37,23 +37,23 @@ static void take_input(void *data, const Input *input) {
 Viewer *viewer_open(ViewerKind kind, WispError *error) {
     Viewer *v = error_calloc(error, 1, sizeof *v);
     WispNotes notes = {""};
-    if (!v || !(v->window = window_open(take_input, v, error)) ||
-        !(v->studio = studio_open(&notes, error))) {
+    if (!v || !(v->window = window_open(handle_input, v, error)) ||
+        !(v->compositor = compositor_open(&notes, error))) {
         viewer_close(v);
         return NULL;
     }
     if (*notes.text)
         fprintf(stderr, "wisp: warning: %s", notes.text);
     v->kind = kind;
-    v->controls.plays = kind == VIEWER_OF_FILE;
-    v->effort = effort_start(context_is_software());
+    v->controls.is_playback = kind == VIEWER_OF_FILE;
+    v->pacing = frame_pacing_start(context_is_software());
     return v;
 }
 
 void viewer_close(Viewer *v) {
     if (!v)
         return;
-    studio_close(v->studio);
+    compositor_close(v->compositor);
     window_close(v->window);
     free(v);
 }
@@ -67,31 +67,31 @@ int64_t viewer_pictures(const Viewer *v) {
 }
 
 /* Bit for bit, since NaN is a value here. */
-static void keep_if_same(void *now, const void *held, const void *first, size_t bytes) {
-    if (memcmp(now, first, bytes) == 0)
-        memcpy(now, held, bytes);
+static void keep_if_same(void *now, const void *current, const void *initial, size_t bytes) {
+    if (memcmp(now, initial, bytes) == 0)
+        memcpy(now, current, bytes);
 }
 
-void viewer_set_look(Viewer *v, const WispView *look, const Offer *offer) {
+void viewer_set_view(Viewer *v, const WispView *view, const SceneContents *contents) {
     Controls *c = &v->controls;
-    const WispView held = c->look, *first = &c->first_look;
-    c->look = *look;
-    if (v->has_look && offer->grid.dimensions == c->offer.grid.dimensions) {
+    const WispView current = c->view, *initial = &c->initial_view;
+    c->view = *view;
+    if (v->has_view && contents->grid.dimensions == c->contents.grid.dimensions) {
         /* Its angles and its zoom come before its target, which moves with the box. */
-        keep_if_same(&c->look.camera, &held.camera, &first->camera,
-                     offsetof(__typeof__(held.camera), target));
-        keep_if_same(c->look.camera.target, held.camera.target, first->camera.target,
-                     sizeof held.camera.target);
-        keep_if_same(&c->look.slice, &held.slice, &first->slice, sizeof held.slice);
-        keep_if_same(&c->look.layers, &held.layers, &first->layers, sizeof held.layers);
+        keep_if_same(&c->view.camera, &current.camera, &initial->camera,
+                     offsetof(__typeof__(current.camera), target));
+        keep_if_same(c->view.camera.target, current.camera.target, initial->camera.target,
+                     sizeof current.camera.target);
+        keep_if_same(&c->view.slice, &current.slice, &initial->slice, sizeof current.slice);
+        keep_if_same(&c->view.layers, &current.layers, &initial->layers, sizeof current.layers);
     }
-    c->first_look = *look;
-    c->offer = *offer;
-    v->has_look = true;
+    c->initial_view = *view;
+    c->contents = *contents;
+    v->has_view = true;
 }
 
 void viewer_pause(Viewer *v, bool paused) {
-    v->controls.wishes.paused = paused;
+    v->controls.requests.paused = paused;
 }
 
 void viewer_note(Viewer *v, const char *text) {
@@ -100,84 +100,85 @@ void viewer_note(Viewer *v, const char *text) {
     v->is_stale = true;
 }
 
-bool viewer_show(Viewer *v, const Shot *shot, WispError *error) {
-    v->frame = shot->frame;
-    v->controls.time = shot->time;
-    v->has_shot = v->is_stale = true;
-    return renderer_load(&v->studio->renderer, shot, &v->controls.look, error);
+bool viewer_show(Viewer *v, const Snapshot *snapshot, WispError *error) {
+    v->frame = snapshot->frame;
+    v->controls.time = snapshot->time;
+    v->has_snapshot = v->is_stale = true;
+    return renderer_load(&v->compositor->renderer, snapshot, &v->controls.view, error);
 }
 
-static void write_over(Viewer *v, const Caption *caption) {
+static void draw_overlays(Viewer *v, const Caption *caption) {
     const Controls *c = &v->controls;
-    Sketch *s = &v->studio->sketch;
+    Draw2d *s = &v->compositor->draw2d;
     char status[512] = "";
     if (caption->engine)
         text_format(status, sizeof status, "%s: %s\n", caption->engine, caption->device);
     text_append(status, sizeof status, "%s  frame %lld  t = %.2f s%s\n",
-                text_of_grid(&c->offer.grid).text, (long long)v->frame, c->time,
-                c->wishes.paused ? "  paused" : "");
+                text_of_grid(&c->contents.grid).text, (long long)v->frame, c->time,
+                c->requests.paused ? "  paused" : "");
     if (caption->engine)
         text_append(status, sizeof status, "%.0f steps/s  ", caption->steps_per_second);
     text_append(status, sizeof status, "%.0f frames/s  H: keys",
                 rate_of_count(&v->picture_rate, (double)v->pictures));
     int top = overlay_panel(s, 0, PANEL_STATUS, c->hides_text ? "" : status);
-    top = overlay_panel(s, top, PANEL_TROUBLE, v->trouble);
+    top = overlay_panel(s, top, PANEL_ERROR, v->error_text);
     top = overlay_panel(s, top, PANEL_NOTE, c->hides_text ? "" : v->note);
     overlay_panel(s, top, PANEL_HELP, c->shows_help ? controls_help(c) : "");
-    if (c->plays && !c->hides_text)
-        overlay_timeline(s, caption->share);
+    if (c->is_playback && !c->hides_text)
+        overlay_timeline(s, caption->position);
 }
 
 static void present(Viewer *v, const Caption *caption) {
     const Controls *c = &v->controls;
     char title[512];
     text_format(title, sizeof title, "wisp: %.300s, %s%s%s, frame %lld, t = %.2f s%s",
-                caption->name, text_of_grid(&c->offer.grid).text, caption->engine ? " on " : "",
+                caption->name, text_of_grid(&c->contents.grid).text, caption->engine ? " on " : "",
                 caption->engine ? caption->engine : "", (long long)v->frame, c->time,
-                c->wishes.paused ? ", paused" : "");
+                c->requests.paused ? ", paused" : "");
     window_present(v->window, title);
     v->pictures++;
 }
 
 /* Until a field arrives, which after a failure it never does, the last picture's look stays. */
-static const WispView *look_to_draw(Viewer *v) {
+static const WispView *view_to_draw(Viewer *v) {
     const Controls *c = &v->controls;
-    const WispView before = v->drawn_look;
-    v->drawn_look = c->look;
-    if (v->pictures > 0 && look_parts(&c->look, &c->offer) & ~v->studio->renderer.subject.parts) {
-        v->drawn_look.layers = before.layers;
-        v->drawn_look.slice = before.slice;
+    const WispView before = v->drawn_view;
+    v->drawn_view = c->view;
+    if (v->pictures > 0 &&
+        view_settings_parts(&c->view, &c->contents) & ~v->compositor->renderer.textures.parts) {
+        v->drawn_view.layers = before.layers;
+        v->drawn_view.slice = before.slice;
     }
-    return &v->drawn_look;
+    return &v->drawn_view;
 }
 
 static bool draw(Viewer *v, const Caption *caption, WindowSize size, bool still, WispError *error) {
-    const float scale = effort_scale(&v->effort, size.width, size.height, still);
-    const Canvas canvas = {0, size.width, size.height, scale, v->effort.software};
-    if (!studio_draw(v->studio, look_to_draw(v), canvas,
-                     (int)round(TEXT_PIXELS * (double)size.density), error))
+    const float scale = frame_pacing_scale(&v->pacing, size.width, size.height, still);
+    const Canvas canvas = {0, size.width, size.height, scale, v->pacing.software};
+    if (!compositor_draw(v->compositor, view_to_draw(v), canvas,
+                         (int)round(TEXT_PIXELS * (double)size.content_scale), error))
         return false;
-    write_over(v, caption);
-    sketch_end(&v->studio->sketch);
+    draw_overlays(v, caption);
+    draw2d_end(&v->compositor->draw2d);
     const double before = clock_seconds(); /* a GPU's swap only waits for the screen */
     present(v, caption);
     if (!still)
-        effort_learn(&v->effort, (double)(scale * scale) * size.width * size.height,
-                     (v->effort.software ? clock_seconds() : before) - v->drawn,
-                     v->studio->renderer.seconds);
+        frame_pacing_update(&v->pacing, (double)(scale * scale) * size.width * size.height,
+                            (v->pacing.software ? clock_seconds() : before) - v->drawn,
+                            v->compositor->renderer.seconds);
     return true;
 }
 
-static void grant_wants(Viewer *v, WindowSize size, FILE *out) {
+static void handle_print_and_screenshot(Viewer *v, WindowSize size, FILE *out) {
     Controls *c = &v->controls;
     if (c->wants_print) {
-        look_print(&c->look, &c->offer.grid, out);
+        view_settings_print(&c->view, &c->contents.grid, out);
         viewer_note(v, "the view is printed in the terminal");
     }
     if (c->wants_screenshot) {
         Phrase name;
         WispError failure = {0};
-        if (screenshot_save(v->studio, &c->look, size.width, size.height, &name, &failure))
+        if (screenshot_save(v->compositor, &c->view, size.width, size.height, &name, &failure))
             text_format(failure.message, sizeof failure.message, "saved %s", name.text);
         fprintf(stderr, "wisp: %s\n", failure.message);
         viewer_note(v, failure.message);
@@ -188,16 +189,16 @@ static void grant_wants(Viewer *v, WindowSize size, FILE *out) {
 /* A picture that has stood for a moment is drawn once more, finer. */
 bool viewer_draw(Viewer *v, const Caption *caption, FILE *out, WispError *error) {
     const WindowSize size = window_size(v->window);
-    const bool visible = v->has_shot && size.width > 0 && size.height > 0;
+    const bool visible = v->has_snapshot && size.width > 0 && size.height > 0;
     if (visible)
-        grant_wants(v, size, out);
+        handle_print_and_screenshot(v, size, out);
     const double now = v->drawn = clock_seconds();
-    if (strcmp(v->trouble, caption->trouble) != 0 || (*v->note && now > v->note_ends)) {
-        text_format(v->trouble, sizeof v->trouble, "%s", caption->trouble);
+    if (strcmp(v->error_text, caption->error_text) != 0 || (*v->note && now > v->note_ends)) {
+        text_format(v->error_text, sizeof v->error_text, "%s", caption->error_text);
         v->note[now > v->note_ends ? 0 : strlen(v->note)] = '\0';
         v->is_stale = true;
     }
-    const bool still = !v->is_stale && v->controls.wishes.paused && now > v->changed + 0.4;
+    const bool still = !v->is_stale && v->controls.requests.paused && now > v->changed + 0.4;
     if (!visible || !(v->is_stale || (still && !v->is_refined)))
         return true;
     v->changed = now;
@@ -206,18 +207,18 @@ bool viewer_draw(Viewer *v, const Caption *caption, FILE *out, WispError *error)
     return draw(v, caption, size, still, error);
 }
 
-Wishes viewer_listen(Viewer *v) {
+UserRequests viewer_process_input(Viewer *v) {
     Controls *c = &v->controls;
-    const bool yields = v->kind == VIEWER_OF_RUN && !c->wishes.paused;
-    const double soonest = v->drawn + effort_interval(&v->effort, false);
-    window_listen(soonest);
-    while (clock_seconds() < v->drawn + effort_interval(&v->effort, yields) &&
+    const bool favours_simulation = v->kind == VIEWER_OF_RUN && !c->requests.paused;
+    const double soonest = v->drawn + frame_pacing_interval(&v->pacing, false);
+    window_process_events(soonest);
+    while (clock_seconds() < v->drawn + frame_pacing_interval(&v->pacing, favours_simulation) &&
            clock_seconds() > v->touched + 1 && c->drag == DRAG_NONE)
-        window_listen(clock_seconds() + 0.02);
+        window_process_events(clock_seconds() + 0.02);
     controls_stir(c, clock_seconds() - v->stirred);
     v->stirred = clock_seconds();
-    c->wishes.parts = look_parts(&c->look, &c->offer);
-    const Wishes taken = c->wishes;
-    c->wishes = (Wishes){.paused = taken.paused};
+    c->requests.parts = view_settings_parts(&c->view, &c->contents);
+    const UserRequests taken = c->requests;
+    c->requests = (UserRequests){.paused = taken.paused};
     return taken;
 }

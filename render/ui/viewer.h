@@ -19,8 +19,8 @@ typedef enum {
 typedef struct {
     const char *name, *engine, *device; /* the last two are NULL for a frame file */
     double steps_per_second;
-    double share;        /* of a frame file, that is played */
-    const char *trouble; /* empty if there is none */
+    double position;        /* of a frame file, that is played */
+    const char *error_text; /* empty if there is none */
 } Caption;
 
 Viewer *viewer_open(ViewerKind kind, WispError *error);
@@ -30,19 +30,19 @@ Window *viewer_window(const Viewer *v);
 int64_t viewer_pictures(const Viewer *v); /* drawn so far */
 
 /* Takes a look for the shots to come. Where it is as the last one was, the hands' changes stay. */
-void viewer_set_look(Viewer *v, const WispView *look, const Offer *offer);
+void viewer_set_view(Viewer *v, const WispView *view, const SceneContents *contents);
 
 void viewer_pause(Viewer *v, bool paused);
 
 /* Shows a few words for a few seconds. */
 void viewer_note(Viewer *v, const char *text);
 
-bool viewer_show(Viewer *v, const Shot *shot, WispError *error);
+bool viewer_show(Viewer *v, const Snapshot *snapshot, WispError *error);
 
 /* Draws what has changed. A printed view goes to `out`. */
 bool viewer_draw(Viewer *v, const Caption *caption, FILE *out, WispError *error);
 
 /* Takes input until the next picture is due. */
-Wishes viewer_listen(Viewer *v);
+UserRequests viewer_process_input(Viewer *v);
 
 #endif

@@ -11,7 +11,7 @@
 #include <GLFW/glfw3.h>
 
 struct Window {
-    GLFWwindow *glfw, *twin;
+    GLFWwindow *glfw, *shared_context;
     InputHandler *handler;
     void *data;
     double cursor[2]; /* as of the input at hand; GLFW would give the latest */
@@ -135,7 +135,7 @@ WindowSize window_size(const Window *w) {
     WindowSize size = {0};
     if (!glfwGetWindowAttrib(w->glfw, GLFW_ICONIFIED))
         glfwGetFramebufferSize(w->glfw, &size.width, &size.height);
-    glfwGetWindowContentScale(w->glfw, &size.density, NULL);
+    glfwGetWindowContentScale(w->glfw, &size.content_scale, NULL);
     return size;
 }
 
@@ -149,17 +149,17 @@ void window_present(Window *w, const char *title) {
     glfwSwapBuffers(w->glfw);
 }
 
-void window_listen(double until) {
+void window_process_events(double until) {
     glfwPollEvents();
     for (double left; (left = until - clock_seconds()) > 0;)
         glfwWaitEventsTimeout(left);
 }
 
-bool window_make_twin(Window *w) {
-    w->twin = glfwCreateWindow(1, 1, "", NULL, w->glfw);
-    return w->twin != NULL;
+bool window_create_shared_context(Window *w) {
+    w->shared_context = glfwCreateWindow(1, 1, "", NULL, w->glfw);
+    return w->shared_context != NULL;
 }
 
-void window_lend(Window *w, bool lent) {
-    glfwMakeContextCurrent(lent ? w->twin : NULL);
+void window_bind_shared_context(Window *w, bool bind) {
+    glfwMakeContextCurrent(bind ? w->shared_context : NULL);
 }

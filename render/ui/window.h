@@ -14,20 +14,20 @@ void window_close(Window *w);
 void window_hide(Window *w);
 
 typedef struct {
-    int width, height; /* in pixels; 0 while it is minimised */
-    float density;     /* 2 on a HiDPI screen */
+    int width, height;   /* in pixels; 0 while it is minimised */
+    float content_scale; /* 2 on a HiDPI screen */
 } WindowSize;
 
 WindowSize window_size(const Window *w);
 void window_present(Window *w, const char *title);
 
 /* Hands on input until that time of clock_seconds. */
-void window_listen(double until);
+void window_process_events(double until);
 
 /* Makes a second context that shares the window's buffers. */
-bool window_make_twin(Window *w);
+bool window_create_shared_context(Window *w);
 
 /* Makes that current on the calling thread, or lets it go. */
-void window_lend(Window *w, bool lent);
+void window_bind_shared_context(Window *w, bool bind);
 
 #endif

@@ -22,30 +22,31 @@ static void find_axes(double yaw, double pitch, mat3 axes) {
 /* From where all corners are in view. It is found for the usual angles, so that an orbit keeps its
  * distance. A 2D scene leaves room for its colour bar. */
 static float framing_distance(const WispGrid *grid, const vec2 tangents) {
-    const bool flat = grid->dimensions == 2;
+    const bool is_2d = grid->dimensions == 2;
     mat3 axes;
     vec3 size, x;
-    find_axes(flat ? 0 : CAMERA_YAW, flat ? 0 : CAMERA_PITCH, axes);
+    find_axes(is_2d ? 0 : CAMERA_YAW, is_2d ? 0 : CAMERA_PITCH, axes);
     box_size(grid, size);
     float distance = 0;
     for (int corner = 0; corner < 8; corner++) {
         box_corner(size, corner, x);
         glm_vec3_muladds(size, -0.5f, x);
-        const float across = fabsf(glm_vec3_dot(x, axes[0])) / tangents[0] / (flat ? 0.96f : 0.99f);
-        const float up = fabsf(glm_vec3_dot(x, axes[1])) / tangents[1] / (flat ? 0.82f : 0.99f);
+        const float across =
+            fabsf(glm_vec3_dot(x, axes[0])) / tangents[0] / (is_2d ? 0.96f : 0.99f);
+        const float up = fabsf(glm_vec3_dot(x, axes[1])) / tangents[1] / (is_2d ? 0.82f : 0.99f);
         distance = fmaxf(distance, fmaxf(across, up) - glm_vec3_dot(x, axes[2]));
     }
     return distance;
 }
 
-Camera camera_of(const WispView *look, const WispGrid *grid, double time, float aspect) {
-    const float tangent = tanf(glm_rad((float)look->camera.fov) / 2);
+Camera camera_of(const WispView *view, const WispGrid *grid, double time, float aspect) {
+    const float tangent = tanf(glm_rad((float)view->camera.fov) / 2);
     const vec2 tangents = {tangent * fmaxf(aspect, 1), tangent / fminf(aspect, 1)};
-    Camera camera = {.focus = framing_distance(grid, tangents) / (float)look->camera.zoom};
-    find_axes(look->camera.yaw + look->camera.spin * time, look->camera.pitch, camera.rays);
+    Camera camera = {.focus = framing_distance(grid, tangents) / (float)view->camera.zoom};
+    find_axes(view->camera.yaw + view->camera.spin * time, view->camera.pitch, camera.rays);
     for (int axis = 0; axis < 3; axis++)
         camera.eye[axis] =
-            (float)((look->camera.target[axis] - grid->origin[axis]) / longest_side(grid)) -
+            (float)((view->camera.target[axis] - grid->origin[axis]) / longest_side(grid)) -
             camera.focus * camera.rays[2][axis];
     glm_vec3_scale(camera.rays[0], tangents[0], camera.rays[0]);
     glm_vec3_scale(camera.rays[1], tangents[1], camera.rays[1]);

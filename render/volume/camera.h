@@ -15,7 +15,7 @@ typedef struct {
 } Camera;
 
 /* `aspect` is the picture's width over its height. */
-Camera camera_of(const WispView *look, const WispGrid *grid, double time, float aspect);
+Camera camera_of(const WispView *view, const WispGrid *grid, double time, float aspect);
 
 /* Where the ray through a point of the picture is, so far in front of the eye, in metres. */
 void camera_point(const Camera *camera, const WispGrid *grid, const float screen[2], float depth,

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdbool.h>
 
-float srgb_to_light(double encoded) {
+float srgb_to_linear(double encoded) {
     return (float)(encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4));
 }
 
-static float srgb_from_light(double light) {
+static float linear_to_srgb(double light) {
     const double x = fmin(fmax(light, 0), 1);
     return (float)(x <= 0.0031308 ? 12.92 * x : 1.055 * pow(x, 1 / 2.4) - 0.055);
 }
@@ -37,12 +37,12 @@ static void ramp_at(const Ramp *ramp, double place, float rgb[3]) {
     const double l = pow(L + 0.3963377774 * a + 0.2158037573 * b, 3),
                  m = pow(L - 0.1055613458 * a - 0.0638541728 * b, 3),
                  s = pow(L - 0.0894841775 * a - 1.2914855480 * b, 3);
-    rgb[0] = srgb_from_light(4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s);
-    rgb[1] = srgb_from_light(-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s);
-    rgb[2] = srgb_from_light(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s);
+    rgb[0] = linear_to_srgb(4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s);
+    rgb[1] = linear_to_srgb(-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s);
+    rgb[2] = linear_to_srgb(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s);
 }
 
-void colors_at(WispColors map, double place, float rgb[3]) {
+void colormap_sample(WispColors map, double place, float rgb[3]) {
     if (map == WISP_COLORS_SIGNED)
         ramp_at(place < 0.5 ? &below_zero : &ramps[map], fabs(2 * place - 1), rgb);
     else
@@ -61,25 +61,25 @@ static double rounded_up(double x) {
     return rounds[n] * decade;
 }
 
-static WispColors usual_map(int field) {
+static WispColors default_colormap(int field) {
     return field == WISP_SHOW_DENSITY                                ? WISP_COLORS_ICE
            : field == WISP_SHOW_SPEED || field == WISP_SHOW_PRESSURE ? WISP_COLORS_SEA
                                                                      : WISP_COLORS_EMBER;
 }
 
-Legend legend_for(const WispView *look, WispSpan values, const Legend *before) {
+Legend colormap_legend(const WispView *view, WispSpan values, const Legend *before) {
     const double peak = fmax(-(double)values.low, (double)values.high);
-    const bool same = before->field == look->slice.field && before->high > before->low;
+    const bool same = before->field == view->slice.field && before->high > before->low;
     const bool is_signed = (same && before->low < 0) || (double)values.low < -0.1 * peak;
     const bool suits = same && peak <= before->high && peak > before->high / 3;
     const double reach = suits ? before->high : rounded_up(peak);
-    Legend legend = {look->slice.field, 0, look->slice.low, look->slice.high};
+    Legend legend = {view->slice.field, 0, view->slice.low, view->slice.high};
     if (isnan(legend.high))
         legend.high = legend.low >= reach ? legend.low + reach : reach;
     if (isnan(legend.low))
         legend.low = legend.high <= 0 ? legend.high - reach : is_signed ? -legend.high : 0;
-    legend.map = look->slice.colors >= 0      ? (WispColors)look->slice.colors
+    legend.map = view->slice.colors >= 0      ? (WispColors)view->slice.colors
                  : legend.low == -legend.high ? WISP_COLORS_SIGNED
-                                              : usual_map(legend.field);
+                                              : default_colormap(legend.field);
     return legend;
 }

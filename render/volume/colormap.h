@@ -5,10 +5,10 @@
 #include "base/view.h"
 
 /* Between sRGB's encoding and light. */
-float srgb_to_light(double encoded);
+float srgb_to_linear(double encoded);
 
 /* The sRGB colour at a place from 0 to 1. */
-void colors_at(WispColors map, double place, float rgb[3]);
+void colormap_sample(WispColors map, double place, float rgb[3]);
 
 typedef struct {
     int field; /* WispChannel */
@@ -18,6 +18,6 @@ typedef struct {
 
 /* The look's own range and map, or else ones for these values. So that it does not flicker, the
  * range of `before` stays for as long as it suits them. Start that as {0}. */
-Legend legend_for(const WispView *look, WispSpan values, const Legend *before);
+Legend colormap_legend(const WispView *view, WispSpan values, const Legend *before);
 
 #endif

@@ -2,36 +2,37 @@
 
 #include "render/shader.h"
 
-enum { MOST_SKIP = 170 }; /* OpenGL may refuse a stride above 2,048 bytes */
+enum { MAX_SKIP = 170 }; /* OpenGL may refuse a stride above 2,048 bytes */
 
 /* All the points together give the same light whatever their count, until one alone would glare.
  * A brighter point is a wider one. */
-static void set_light(const WispView *look, const int size[3], int64_t count) {
+static void set_light(const WispView *view, const int size[3], int64_t count) {
     const double area = pow(fmin(size[0], size[1]), 2);
     const double light = 1.5 * area * fmin(0.05 / (double)count, 3e-6);
     const double width = fmin(ceil(sqrt(light / 1.5)), 32);
-    const double gain = look->particles.brightness * look->exposure * light / (width * width);
-    uniform_color("near", look->particles.near, gain);
-    uniform_color("far", look->particles.far, gain);
+    const double gain = view->particles.brightness * view->exposure * light / (width * width);
+    uniform_color("near", view->particles.near, gain);
+    uniform_color("far", view->particles.far, gain);
     glPointSize((float)width);
 }
 
-bool points_splat(Points *p, const Subject *s, const WispView *look, const Camera *camera,
-                  const int size[3], int64_t most, WispError *error) {
+bool particle_renderer_splat(ParticleRenderer *p, const VolumeTextures *s, const WispView *view,
+                             const Camera *camera, const int size[3], int64_t most,
+                             WispError *error) {
     if (!shader_use(&p->splat_program, "particle", "", "particle_splat", error))
         return false;
-    const int skip = (int)fmin(ceil((double)s->offer.particles / (double)most), MOST_SKIP);
-    const int64_t count = (s->offer.particles + skip - 1) / skip;
+    const int skip = (int)fmin(ceil((double)s->contents.particles / (double)most), MAX_SKIP);
+    const int64_t count = (s->contents.particles + skip - 1) / skip;
     mat3 to_screen;
     glm_mat3_inv((vec3 *)camera->rays, to_screen);
     uniform_vector("eye", camera->eye);
     uniform_matrix("to_screen", to_screen[0]);
     uniform_number("focus", (double)camera->focus);
-    uniform_number("cell", 1 / (double)longest_cells(&s->offer.grid));
+    uniform_number("cell", 1 / (double)longest_cells(&s->contents.grid));
     uniform_int("depths", UNIT_DEPTHS);
-    set_light(look, size, count);
-    texture_use(&p->sparks, UNIT_SPARKS, GL_RGBA32F, size);
-    texture_target(&p->sparks, &p->framebuffer);
+    set_light(view, size, count);
+    texture_bind(&p->splats, UNIT_SPLATS, GL_RGBA32F, size);
+    texture_set_as_target(&p->splats, &p->framebuffer);
     glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
     glBindBuffer(GL_ARRAY_BUFFER, s->positions);
     glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, skip * (int)sizeof(float[3]), NULL);
@@ -44,13 +45,13 @@ bool points_splat(Points *p, const Subject *s, const WispView *look, const Camer
     return true;
 }
 
-bool points_glow(Points *p, WispError *error) {
-    if (!shader_use(&p->glow_program, "fullscreen", "", "particle_blur", error))
+bool particle_renderer_composite(ParticleRenderer *p, WispError *error) {
+    if (!shader_use(&p->blur_program, "fullscreen", "", "particle_blur", error))
         return false;
-    uniform_int("sparks", UNIT_SPARKS);
+    uniform_int("splats", UNIT_SPLATS);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    shader_fill();
+    shader_draw_fullscreen();
     glDisable(GL_BLEND);
     return true;
 }

@@ -7,15 +7,16 @@
 
 /* Start it as {0}. */
 typedef struct {
-    GLuint splat_program, glow_program, framebuffer;
-    Texture sparks;
-} Points;
+    GLuint splat_program, blur_program, framebuffer;
+    Texture splats;
+} ParticleRenderer;
 
 /* Sums their light, of at most so many, evenly chosen. UNIT_DEPTHS holds what may hide them. */
-bool points_splat(Points *p, const Subject *s, const WispView *look, const Camera *camera,
-                  const int size[3], int64_t most, WispError *error);
+bool particle_renderer_splat(ParticleRenderer *p, const VolumeTextures *s, const WispView *view,
+                             const Camera *camera, const int size[3], int64_t most,
+                             WispError *error);
 
 /* Lays that over the target. */
-bool points_glow(Points *p, WispError *error);
+bool particle_renderer_composite(ParticleRenderer *p, WispError *error);
 
 #endif

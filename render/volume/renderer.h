@@ -10,14 +10,14 @@ enum { RENDERER_VARIANTS = 1 << 9 };
 
 /* Start it as {0}. */
 typedef struct {
-    Subject subject;
+    VolumeTextures textures;
     Shadows shadows;
-    Points points;
+    ParticleRenderer particles;
     Legend legend;  /* of the last slice */
     int layers;     /* of the last picture */
-    int shadowed;   /* what the shadows were cast for; 0 once they are stale */
+    int shadow_key; /* what the shadows were cast for; 0 once they are stale */
     double seconds; /* that the last picture's rays and points took */
-    GLuint programs[RENDERER_VARIANTS], vertices, framebuffer;
+    GLuint programs[RENDERER_VARIANTS], vertex_array, framebuffer;
     Texture picture, depths, colors;
 } Renderer;
 
@@ -29,9 +29,9 @@ typedef struct {
 } Canvas;
 
 /* A look's light and smoke may change only together with a shot. */
-bool renderer_load(Renderer *r, const Shot *shot, const WispView *look, WispError *error);
+bool renderer_load(Renderer *r, const Snapshot *snapshot, const WispView *view, WispError *error);
 
 /* Leaves the canvas as the target. */
-bool renderer_draw(Renderer *r, const WispView *look, Canvas canvas, WispError *error);
+bool renderer_draw(Renderer *r, const WispView *view, Canvas canvas, WispError *error);
 
 #endif

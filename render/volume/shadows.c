@@ -5,11 +5,11 @@
 
 enum { MARGIN = 3 }; /* voxels round the box, into which a shadow may blur */
 
-static void fit_lattice(Shadows *s, const WispGrid *grid, const WispView *look, int voxels,
+static void fit_lattice(Shadows *s, const WispGrid *grid, const WispView *view, int voxels,
                         int n[3]) {
     mat3 axes;
     vec3 size, extent = {0};
-    light_direction(look, axes[2]);
+    light_direction(view, axes[2]);
     glm_vec3_negate(axes[2]);
     glm_vec3_crossn(fabsf(axes[2][1]) < 0.99f ? GLM_YUP : GLM_ZUP, axes[2], axes[0]);
     glm_vec3_cross(axes[2], axes[0], axes[1]);
@@ -30,27 +30,27 @@ static void fit_lattice(Shadows *s, const WispGrid *grid, const WispView *look, 
 }
 
 static void sweep(Shadows *s, const int n[3]) {
-    const int flat[3] = {n[0], n[1]};
-    texture_use(&s->volume, UNIT_SHADOWS, GL_RGBA16F, n);
-    texture_use(&s->layers[0], UNIT_SWEEP, GL_RGBA16F, flat);
-    texture_use(&s->layers[1], UNIT_SWEEP, GL_RGBA16F, flat);
-    texture_target(&s->layers[1], &s->framebuffer);
+    const int layer_size[3] = {n[0], n[1]};
+    texture_bind(&s->volume, UNIT_SHADOWS, GL_RGBA16F, n);
+    texture_bind(&s->layers[0], UNIT_SWEEP, GL_RGBA16F, layer_size);
+    texture_bind(&s->layers[1], UNIT_SWEEP, GL_RGBA16F, layer_size);
+    texture_set_as_target(&s->layers[1], &s->framebuffer);
     glDrawBuffers(1, (GLenum[]){GL_COLOR_ATTACHMENT0});
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, s->volume.name, 0, 0);
     glClearBufferfv(GL_COLOR, 0, (float[]){0, 1, 1, 1});
     glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
     for (int k = 0; k < n[2]; k++) {
-        texture_use(&s->layers[1 - k % 2], UNIT_SWEEP, GL_RGBA16F, flat);
-        texture_target(&s->layers[k % 2], &s->framebuffer);
+        texture_bind(&s->layers[1 - k % 2], UNIT_SWEEP, GL_RGBA16F, layer_size);
+        texture_set_as_target(&s->layers[k % 2], &s->framebuffer);
         glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, s->volume.name, 0, k);
         uniform_number("layer", (k + 0.5) / n[2]);
-        uniform_number("turn", k % 2 ? 1 : -1);
-        shader_fill();
+        uniform_number("diagonal", k % 2 ? 1 : -1);
+        shader_draw_fullscreen();
     }
 }
 
-bool shadows_cast(Shadows *s, const Subject *subject, const WispView *look, int layers, int voxels,
-                  WispError *error) {
+bool shadows_cast(Shadows *s, const VolumeTextures *textures, const WispView *view, int layers,
+                  int voxels, WispError *error) {
     const bool smoke = layers & WISP_LAYER_SMOKE, solids = layers & WISP_LAYER_OBSTACLES;
     Phrase prelude;
     text_format(prelude.text, sizeof prelude.text, "#define SMOKE %d\n#define SOLIDS %d\n", smoke,
@@ -59,8 +59,8 @@ bool shadows_cast(Shadows *s, const Subject *subject, const WispView *look, int 
                     "medium shadow_sweep", error))
         return false;
     int n[3];
-    fit_lattice(s, &subject->offer.grid, look, voxels, n);
-    subject_set_medium(subject, look);
+    fit_lattice(s, &textures->contents.grid, view, voxels, n);
+    volume_textures_set_uniforms(textures, view);
     uniform_int("previous", UNIT_SWEEP);
     uniform_matrix("edges", s->edges[0]);
     uniform_vector("corner", s->corner);
@@ -69,13 +69,13 @@ bool shadows_cast(Shadows *s, const Subject *subject, const WispView *look, int 
     return true;
 }
 
-void shadows_set_lighting(const Shadows *s, const WispView *look) {
+void shadows_set_lighting(const Shadows *s, const WispView *view) {
     mat3 to_lattice;
     glm_mat3_inv((vec3 *)s->edges, to_lattice);
     uniform_int("shadows", UNIT_SHADOWS);
     uniform_matrix("to_lattice", to_lattice[0]);
     uniform_vector("corner", s->corner);
     uniform_number("voxel", (double)s->voxel);
-    uniform_color("key", look->light.color, 2.4 * look->light.strength);
-    uniform_color("ambient", (double[]){0.66, 0.78, 1}, 0.2 * look->light.ambient);
+    uniform_color("key_light", view->light.color, 2.4 * view->light.strength);
+    uniform_color("ambient", (double[]){0.66, 0.78, 1}, 0.2 * view->light.ambient);
 }

@@ -15,10 +15,10 @@ typedef struct {
 } Shadows;
 
 /* Of the smoke and the obstacles among `layers`, with about so many voxels along an edge. */
-bool shadows_cast(Shadows *s, const Subject *subject, const WispView *look, int layers, int voxels,
-                  WispError *error);
+bool shadows_cast(Shadows *s, const VolumeTextures *textures, const WispView *view, int layers,
+                  int voxels, WispError *error);
 
 /* Sets the uniforms of shaders/lighting.glsl. */
-void shadows_set_lighting(const Shadows *s, const WispView *look);
+void shadows_set_lighting(const Shadows *s, const WispView *view);
 
 #endif

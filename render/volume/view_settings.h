@@ -8,17 +8,18 @@
 
 /* The slice's range and colours stay open, since they follow its values. Adds a note for each thing
  * that the view asks for and the offer lacks. */
-WispView look_resolve(const WispView *view, const Offer *offer, WispNotes *notes);
+WispView view_settings_resolve(const WispView *scene_view, const SceneContents *contents,
+                               WispNotes *notes);
 
 /* The parts of a shot that it draws, a bit for each. */
-int look_parts(const WispView *look, const Offer *offer);
+int view_settings_parts(const WispView *view, const SceneContents *contents);
 
 /* Its layers, less those that need more than these parts. */
-int look_layers(const WispView *look, int parts);
+int view_settings_layers(const WispView *view, int parts);
 
-bool look_shows_heat(const WispView *look);
+bool view_settings_show_heat(const WispView *view);
 
 /* What the hands can change, as a scene's `view` block. */
-void look_print(const WispView *look, const WispGrid *grid, FILE *out);
+void view_settings_print(const WispView *view, const WispGrid *grid, FILE *out);
 
 #endif

@@ -3,35 +3,36 @@
 #include "base/text.h"
 #include "render/shader.h"
 
-static const double THIN = 0.003; /* an optical depth, over the longest side, that is not seen */
+static const double MIN_OPTICAL_DEPTH =
+    0.003; /* an optical depth, over the longest side, that is not seen */
 
-int subject_most_cells(void) {
+int volume_textures_max_cells(void) {
     GLint most;
     glGetIntegerv(GL_MAX_3D_TEXTURE_SIZE, &most);
     return most;
 }
 
-bool subject_fits(const WispGrid *grid, int most_cells, WispError *error) {
-    return longest_cells(grid) <= most_cells ||
+bool volume_textures_check_grid(const WispGrid *grid, int max_cells, WispError *error) {
+    return longest_cells(grid) <= max_cells ||
            error_set(error, WISP_BAD_INPUT,
                      "%s cells are more than OpenGL can show here; the most is --resolution=%d",
-                     text_of_grid(grid).text, most_cells);
+                     text_of_grid(grid).text, max_cells);
 }
 
 /* Around the cells where sign · value > least, and their neighbours. Where the values never reach
  * the host, a GPU draws them, and it can afford the whole box. */
-static void find_bounds(const Subject *s, const float *values, const int n[3], float sign,
-                        float least, vec3 bounds[2]) {
+static void find_bounds(const VolumeTextures *s, const float *values, const int n[3], float sign,
+                        float threshold, vec3 bounds[2]) {
     glm_vec3_zero(bounds[0]);
-    box_size(&s->offer.grid, bounds[1]);
+    box_size(&s->contents.grid, bounds[1]);
     if (!values)
         return;
     int low[3] = {n[0], n[1], n[2]}, high[3] = {-2, -2, -2};
     for (int row = 0; row < n[1] * n[2]; row++, values += n[0]) {
         int first = 0, last = n[0] - 1;
-        while (first <= last && !(sign * values[first] > least))
+        while (first <= last && !(sign * values[first] > threshold))
             first++;
-        while (first < last && !(sign * values[last] > least))
+        while (first < last && !(sign * values[last] > threshold))
             last--;
         const int from[3] = {first, row % n[1], row / n[1]}, to[3] = {last, from[1], from[2]};
         for (int axis = 0; first <= last && axis < 3; axis++) {
@@ -46,26 +47,28 @@ static void find_bounds(const Subject *s, const float *values, const int n[3], f
     }
 }
 
-static void load_field(Subject *s, int part, const ShotPart *from, const WispView *look) {
-    const WispGrid *grid = &s->offer.grid;
+static void load_field(VolumeTextures *s, int part, const SnapshotPart *from,
+                       const WispView *view) {
+    const WispGrid *grid = &s->contents.grid;
     int n[3];
     for (int axis = 0; axis < 3; axis++)
         n[axis] = (int)grid->cells[axis] *
-                  (part == SHOT_DISTANCE && axis < grid->dimensions ? s->offer.fineness : 1);
-    texture_use(&s->fields[part], part, GL_R32F, n);
+                  (part == SNAPSHOT_SDF && axis < grid->dimensions ? s->contents.fineness : 1);
+    texture_bind(&s->fields[part], part, GL_R32F, n);
     const float *values = from->buffer ? NULL : from->floats.host;
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, from->buffer);
     glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, n[0], n[1], n[2], GL_RED, GL_FLOAT, values);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     s->spans[part] = from->span;
-    const double least = THIN / fmax(look->smoke.extinction * longest_side(grid), 1e-30);
+    const double threshold =
+        MIN_OPTICAL_DEPTH / fmax(view->smoke.extinction * longest_side(grid), 1e-30);
     if (part == WISP_SHOW_DENSITY)
-        find_bounds(s, values, n, 1, (float)least, s->smoke_bounds);
-    if (part == SHOT_DISTANCE)
+        find_bounds(s, values, n, 1, (float)threshold, s->smoke_bounds);
+    if (part == SNAPSHOT_SDF)
         find_bounds(s, values, n, -1, -2, s->solid_bounds);
 }
 
-static void load_positions(Subject *s, const ShotPart *from) {
+static void load_positions(VolumeTextures *s, const SnapshotPart *from) {
     const GLsizeiptr bytes = (GLsizeiptr)from->floats.bytes;
     if (!s->positions)
         glGenBuffers(1, &s->positions);
@@ -77,39 +80,41 @@ static void load_positions(Subject *s, const ShotPart *from) {
     glBindBuffer(GL_COPY_READ_BUFFER, 0);
 }
 
-bool subject_load(Subject *s, const Shot *shot, const WispView *look, WispError *error) {
-    const bool keeps_solids = has_part(s->parts, SHOT_DISTANCE) &&
-                              s->offer.take == shot->offer.take && !s->offer.obstacles_move;
-    s->offer = shot->offer;
-    s->parts = shot->parts;
-    s->time = shot->time;
-    for (int part = 0; part < SHOT_PARTS; part++)
-        if (has_part(shot->parts, part) && part == WISP_SHOW_PARTICLES)
-            load_positions(s, &shot->part[part]);
-        else if (has_part(shot->parts, part) && !(part == SHOT_DISTANCE && keeps_solids))
-            load_field(s, part, &shot->part[part], look);
+bool volume_textures_upload(VolumeTextures *s, const Snapshot *snapshot, const WispView *view,
+                            WispError *error) {
+    const bool keeps_solids = has_part(s->parts, SNAPSHOT_SDF) &&
+                              s->contents.generation == snapshot->contents.generation &&
+                              !s->contents.obstacles_move;
+    s->contents = snapshot->contents;
+    s->parts = snapshot->parts;
+    s->time = snapshot->time;
+    for (int part = 0; part < SNAPSHOT_PARTS; part++)
+        if (has_part(snapshot->parts, part) && part == WISP_SHOW_PARTICLES)
+            load_positions(s, &snapshot->part[part]);
+        else if (has_part(snapshot->parts, part) && !(part == SNAPSHOT_SDF && keeps_solids))
+            load_field(s, part, &snapshot->part[part], view);
     context_finish();
     return context_check("hold the frame", error);
 }
 
-void light_direction(const WispView *look, vec3 direction) {
-    const double *d = look->light.direction, length = hypot(hypot(d[0], d[1]), d[2]);
+void light_direction(const WispView *view, vec3 direction) {
+    const double *d = view->light.direction, length = hypot(hypot(d[0], d[1]), d[2]);
     for (int axis = 0; axis < 3; axis++)
         direction[axis] = (float)(d[axis] / length);
 }
 
-void subject_set_medium(const Subject *s, const WispView *look) {
-    const WispGrid *grid = &s->offer.grid;
+void volume_textures_set_uniforms(const VolumeTextures *s, const WispView *view) {
+    const WispGrid *grid = &s->contents.grid;
     const double unit = longest_side(grid);
     vec3 size, to_light;
     box_size(grid, size);
-    light_direction(look, to_light);
+    light_direction(view, to_light);
     uniform_vector("size", size);
     uniform_vector("to_light", to_light);
     uniform_int("density", WISP_SHOW_DENSITY);
-    uniform_int("distances", SHOT_DISTANCE);
-    uniform_number("extinction", look->smoke.extinction * unit);
-    uniform_number("sharpness", unit / look->smoke.fade);
-    uniform_number("thin", THIN);
-    uniform_number("solid_cell", 1 / ((double)longest_cells(grid) * s->offer.fineness));
+    uniform_int("sdf", SNAPSHOT_SDF);
+    uniform_number("extinction", view->smoke.extinction * unit);
+    uniform_number("inverse_fade", unit / view->smoke.fade);
+    uniform_number("min_sigma", MIN_OPTICAL_DEPTH);
+    uniform_number("sdf_spacing", 1 / ((double)longest_cells(grid) * s->contents.fineness));
 }

@@ -7,26 +7,27 @@
 
 /* Start it as {0}. */
 typedef struct {
-    Offer offer;
+    SceneContents contents;
     int parts;
     double time;
-    Texture fields[SHOT_PARTS];
-    WispSpan spans[SHOT_PARTS];
+    Texture fields[SNAPSHOT_PARTS];
+    WispSpan spans[SNAPSHOT_PARTS];
     GLuint positions;
     vec3 smoke_bounds[2], solid_bounds[2]; /* outside which there is none to see */
-} Subject;
+} VolumeTextures;
 
 /* Along a side, that the current context takes. The check needs no context. */
-int subject_most_cells(void);
-bool subject_fits(const WispGrid *grid, int most_cells, WispError *error);
+int volume_textures_max_cells(void);
+bool volume_textures_check_grid(const WispGrid *grid, int max_cells, WispError *error);
 
 /* When it returns, the shot may be overwritten. */
-bool subject_load(Subject *s, const Shot *shot, const WispView *look, WispError *error);
+bool volume_textures_upload(VolumeTextures *s, const Snapshot *snapshot, const WispView *view,
+                            WispError *error);
 
 /* Sets the uniforms of shaders/medium.glsl. */
-void subject_set_medium(const Subject *s, const WispView *look);
+void volume_textures_set_uniforms(const VolumeTextures *s, const WispView *view);
 
 /* The unit vector toward the key light. */
-void light_direction(const WispView *look, vec3 direction);
+void light_direction(const WispView *view, vec3 direction);
 
 #endif

@@ -24,17 +24,17 @@ static void add_all(Movie *movie, const MoviePlan *plan, WispError *error) {
     free(rgb);
 }
 
-int main(int count, char **words) {
+int main(int count, char **argv) {
     if (count != 9)
         return WISP_BAD_INPUT;
     const MoviePlan plan = {
-        atoi(words[2]),  atoi(words[3]),  atof(words[4]),      atoll(words[5]),
-        atoll(words[6]), atoll(words[7]), atoi(words[8]) != 0, (const char *const[]){NULL}};
+        atoi(argv[2]),  atoi(argv[3]),  atof(argv[4]),      atoll(argv[5]),
+        atoll(argv[6]), atoll(argv[7]), atoi(argv[8]) != 0, (const char *const[]){NULL}};
     setlocale(LC_ALL, "");
     signal(SIGINT, carry_on);
     signal(SIGXFSZ, SIG_IGN);
     WispError error = {0};
-    Movie *movie = movie_open(words[1], &plan, &error);
+    Movie *movie = movie_open(argv[1], &plan, &error);
     if (movie)
         add_all(movie, &plan, &error);
     movie_close(movie, &error);

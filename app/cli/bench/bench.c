@@ -20,8 +20,8 @@ static const struct {
              {"plume", bench_plumes},
              {"schroedinger", bench_schroedinger}};
 
-int64_t bench_size(double x, double least) {
-    return (int64_t)fmax(exp2(floor(log2(x) + 1e-9)), least);
+int64_t bench_size(double x, double minimum) {
+    return (int64_t)fmax(exp2(floor(log2(x) + 1e-9)), minimum);
 }
 
 static int part_bit(const char *word, size_t length, WispError *error) {

@@ -13,7 +13,7 @@ typedef struct {
 } Bench;
 
 /* The greatest power of two up to x, and at least `least`. */
-int64_t bench_size(double x, double least);
+int64_t bench_size(double x, double minimum);
 
 void bench_power(const Bench *b, WispError *error);
 void bench_lu(const Bench *b, WispError *error);

@@ -9,7 +9,7 @@
 
 /* Whether a line of the resolved scene, as "fluid.buoyancy.density: 2", matches a shell pattern.
  * That YAML has a key a line and two spaces a level; the items of a list add nothing to a path. */
-static bool says(const WispSceneInfo *scene, const char *pattern) {
+static bool scene_matches(const WispSceneInfo *scene, const char *pattern) {
     enum { LEVELS = 16 };
     char path[512] = "";
     size_t ends[LEVELS + 1] = {0}; /* of the path above each level */
@@ -36,13 +36,13 @@ static const char *unmodelled(const WispSceneInfo *scene, const WispProgress *pr
         return "a run of no steps";
     if (strcmp(scene->model, "smoke") != 0)
         return "Schrödinger's smoke";
-    if (says(scene, "solver.advection: conservative"))
+    if (scene_matches(scene, "solver.advection: conservative"))
         return "conservative advection";
-    if (says(scene, "fluid.@(viscosity|diffusivity.*)" NONZERO))
+    if (scene_matches(scene, "fluid.@(viscosity|diffusivity.*)" NONZERO))
         return "viscosity or diffusion";
-    if (says(scene, "fluid.force: !(0|\\[0, 0?(, 0)])"))
+    if (scene_matches(scene, "fluid.force: !(0|\\[0, 0?(, 0)])"))
         return "a uniform force";
-    if (says(scene, "initial.file: *"))
+    if (scene_matches(scene, "initial.file: *"))
         return "a start from a file";
     if (scene->obstacles_move)
         return "moving obstacles";
@@ -54,15 +54,15 @@ static bool carries(const WispSceneInfo *scene, WispField scalar) {
     Phrase pattern;
     text_format(pattern.text, sizeof pattern.text, "@(initial|emitters|domain.*).%s" NONZERO,
                 field_names[scalar]);
-    return says(scene, pattern.text) ||
-           (scalar == WISP_DENSITY && says(scene, "emitters.rate" NONZERO));
+    return scene_matches(scene, pattern.text) ||
+           (scalar == WISP_DENSITY && scene_matches(scene, "emitters.rate" NONZERO));
 }
 
-static bool lifts(const WispSceneInfo *scene, WispField scalar) {
+static bool is_buoyant(const WispSceneInfo *scene, WispField scalar) {
     Phrase pattern;
     text_format(pattern.text, sizeof pattern.text, "fluid.buoyancy.%s" NONZERO,
                 field_names[scalar]);
-    return carries(scene, scalar) && says(scene, pattern.text);
+    return carries(scene, scalar) && scene_matches(scene, pattern.text);
 }
 
 /* The functions below count whole fields. */
@@ -70,15 +70,15 @@ static bool lifts(const WispSceneInfo *scene, WispField scalar) {
 static int advect_fields(const WispSceneInfo *scene, int carried) {
     const int trace = 2 * carried;   /* old → guess */
     const int correct = 3 * carried; /* old, guess → new */
-    return trace + correct * says(scene, "solver.advection: maccormack");
+    return trace + correct * scene_matches(scene, "solver.advection: maccormack");
 }
 
 /* Confinement takes u → ω and then reads ω, in the one sweep that changes u. */
-static int force_fields(const WispSceneInfo *scene, int lifting) {
+static int force_fields(const WispSceneInfo *scene, int buoyant) {
     const int d = scene->grid.dimensions, curl = d == 3 ? 3 : 1;
-    if (says(scene, "fluid.vorticity" NONZERO))
-        return lifting + d + 2 * curl + 2 * d;
-    return lifting + 2 * (lifting > 0);
+    if (scene_matches(scene, "fluid.vorticity" NONZERO))
+        return buoyant + d + 2 * curl + 2 * d;
+    return buoyant + 2 * (buoyant > 0);
 }
 
 /* Each sweep that applies the Laplacian or the gradient also reads any faces' weights. */
@@ -94,19 +94,19 @@ static double project_fields(const WispSceneInfo *scene, double iterations) {
     return residual + iterations * (cycle + cg) + gradient;
 }
 
-Traffic traffic_of_step(const WispSceneInfo *scene, WispPrecision precision,
-                        const WispProgress *progress) {
-    Traffic traffic = {.unmodelled = unmodelled(scene, progress)};
+MemoryTraffic memory_traffic_of_step(const WispSceneInfo *scene, WispPrecision precision,
+                                     const WispProgress *progress) {
+    MemoryTraffic traffic = {.unmodelled = unmodelled(scene, progress)};
     const double steps = fmax((double)progress->steps, 1);
     const int d = scene->grid.dimensions;
     const int scalars = carries(scene, WISP_DENSITY) + carries(scene, WISP_TEMPERATURE);
-    const int lifting = lifts(scene, WISP_DENSITY) + lifts(scene, WISP_TEMPERATURE);
-    const int pacing = says(scene, "time.steps_per_frame: auto") ? d + lifting : 0;
+    const int buoyant = is_buoyant(scene, WISP_DENSITY) + is_buoyant(scene, WISP_TEMPERATURE);
+    const int cfl_fields = scene_matches(scene, "time.steps_per_frame: auto") ? d + buoyant : 0;
     const double fields[WISP_PHASE_COUNT] = {
         [WISP_PHASE_ADVECT] = advect_fields(scene, d + scalars),
-        [WISP_PHASE_FORCES] = force_fields(scene, lifting),
+        [WISP_PHASE_FORCES] = force_fields(scene, buoyant),
         [WISP_PHASE_PROJECT] = project_fields(scene, (double)progress->pressure_iterations / steps),
-        [WISP_PHASE_MEASURE] = pacing + scalars * (double)progress->frame / steps};
+        [WISP_PHASE_MEASURE] = cfl_fields + scalars * (double)progress->frame / steps};
     const double field_bytes =
         (double)field_count(&scene->grid, WISP_DENSITY) * precision_bytes(precision);
     for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)

@@ -8,9 +8,9 @@
 typedef struct {
     const char *unmodelled;         /* what in the scene the model does not cover, or NULL */
     double bytes[WISP_PHASE_COUNT]; /* of the mean step; all NaN if it is not covered */
-} Traffic;
+} MemoryTraffic;
 
-Traffic traffic_of_step(const WispSceneInfo *scene, WispPrecision precision,
-                        const WispProgress *progress);
+MemoryTraffic memory_traffic_of_step(const WispSceneInfo *scene, WispPrecision precision,
+                                     const WispProgress *progress);
 
 #endif

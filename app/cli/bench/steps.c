@@ -21,7 +21,8 @@ typedef struct {
 
 enum { WHOLE_STEP = WISP_PHASE_COUNT };
 
-static Line line_of(const Bench *b, const WispProgress *p, const Traffic *traffic, int phase) {
+static Line line_of(const Bench *b, const WispProgress *p, const MemoryTraffic *traffic,
+                    int phase) {
     const bool whole = phase == WHOLE_STEP;
     const double seconds = per_step(p, whole ? p->seconds : p->phase_seconds[phase]);
     double bytes = 0;
@@ -31,7 +32,7 @@ static Line line_of(const Bench *b, const WispProgress *p, const Traffic *traffi
                   bytes > 0 && seconds > 0 ? bytes / seconds / b->bandwidth : (double)NAN};
 }
 
-static void json_traffic(const Bench *b, const WispProgress *p, const Traffic *traffic) {
+static void json_traffic(const Bench *b, const WispProgress *p, const MemoryTraffic *traffic) {
     if (traffic->unmodelled) {
         json_text("no_model_for", traffic->unmodelled);
         return;
@@ -49,7 +50,7 @@ static void json_traffic(const Bench *b, const WispProgress *p, const Traffic *t
     json_close('}');
 }
 
-static void print_table(const Bench *b, const WispProgress *p, const Traffic *traffic) {
+static void print_table(const Bench *b, const WispProgress *p, const MemoryTraffic *traffic) {
     printf("  %-10s %10s", "phase", "ms a step");
     if (!traffic->unmodelled)
         printf(" %10s %14s", "least MB", "of bandwidth");
@@ -74,7 +75,7 @@ static void print_table(const Bench *b, const WispProgress *p, const Traffic *tr
 /* `key` is the run's in the JSON, or NULL in a list. */
 static void report(const Bench *b, const char *title, const char *key, const WispSceneInfo *scene,
                    const WispProgress *p) {
-    const Traffic traffic = traffic_of_step(scene, b->info->precision, p);
+    const MemoryTraffic traffic = memory_traffic_of_step(scene, b->info->precision, p);
     if (b->options->json) {
         json_open(key, '{');
         json_progress(&scene->grid, p);
@@ -134,7 +135,7 @@ void bench_plumes(const Bench *b, WispError *error) {
     static const char *const usual[2][2] = {{"64", "128"}, {"256", "512"}};
     if (b->options->json)
         json_open("plumes", '[');
-    if (options_set_key(b->options, "domain.resolution"))
+    if (options_sets_key(b->options, "domain.resolution"))
         time_plume(b, NULL, error);
     else
         for (int n = 0; n < 2 && error->status == WISP_OK; n++)

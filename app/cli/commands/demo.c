@@ -16,7 +16,7 @@ static Phrase unused_file_name(void) {
 
 static void demo_to_file(Job *job, const char *why, WispError *error) {
     const Phrase output = job->options->overwrite ? (Phrase){"wisp-demo.h5"} : unused_file_name();
-    if (!options_set_key(job->options, "time.frames"))
+    if (!options_sets_key(job->options, "time.frames"))
         job->last_frame =
             (int64_t)fmin((double)job->last_frame, ceil(SECONDS_WITH_NO_DISPLAY * job->info->fps));
     if (!job_open_engine(job, job->options->threads, error) || !job_start(job, output.text, error))
@@ -30,7 +30,7 @@ void command_demo(const Options *options, WispError *error) {
     Job job;
     WispError no_window = {0};
     if (job_read(&job, options, options->argument_count ? options->arguments[0] : "plume", error) &&
-        !watch_demo(&job, &no_window, error))
+        !window_run_demo(&job, &no_window, error))
         demo_to_file(&job, no_window.message, error);
     job_close(&job);
 }

@@ -26,7 +26,7 @@ void matrices_write(const Options *options, const WispMatrix *A, WispError *erro
         json_text("output", options->output);
 }
 
-void matrices_blame(const Options *options, WispError *error) {
+void matrices_prefix_error(const Options *options, WispError *error) {
     if (error->status != WISP_BAD_INPUT || options->argument_count == 0)
         return;
     const WispError bare = *error;

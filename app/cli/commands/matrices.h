@@ -16,7 +16,7 @@ bool matrices_can_write(const Options *options, WispError *error);
 void matrices_write(const Options *options, const WispMatrix *A, WispError *error);
 
 /* Leads a refusal with the files that it is about. */
-void matrices_blame(const Options *options, WispError *error);
+void matrices_prefix_error(const Options *options, WispError *error);
 
 /* "2" or "2-0.5i", to so many significant digits. */
 Phrase text_of_complex(Number z, int digits, bool is_complex);

@@ -12,18 +12,18 @@
 static bool read_shift(const char *text, double shift[2], WispError *error) {
     char *end;
     shift[0] = strtod(text, &end);
-    bool sound = end > text;
-    if (sound && (*end == '+' || *end == '-')) {
+    bool ok = end > text;
+    if (ok && (*end == '+' || *end == '-')) {
         text = end;
         shift[1] = strtod(text, &end);
-        sound = end > text && (*end == 'i' || *end == 'j');
-        end += sound;
-    } else if (sound && (*end == 'i' || *end == 'j')) {
+        ok = end > text && (*end == 'i' || *end == 'j');
+        end += ok;
+    } else if (ok && (*end == 'i' || *end == 'j')) {
         shift[1] = shift[0];
         shift[0] = 0;
         end++;
     }
-    return (sound && !*end && isfinite(shift[0]) && isfinite(shift[1])) ||
+    return (ok && !*end && isfinite(shift[0]) && isfinite(shift[1])) ||
            error_set(error, WISP_BAD_INPUT, "--shift takes a number such as 0.5, 2i or 1-2i");
 }
 
@@ -85,13 +85,13 @@ static void print_rounded(double x, int place, bool is_imaginary) {
 
 /* The number that it prints is within one unit of its last digit of the eigenvalue. Gives false if
  * no digit is that sure; it then prints one. */
-static bool print_sure_digits(Number lambda, double bound, int most) {
+static bool print_certain_digits(Number lambda, double bound, int max_digits) {
     if (lambda == 0 || !isfinite(cabs(lambda))) {
         printf("%g", cabs(lambda));
         return true;
     }
     const int first = (int)floor(log10(fmax(fabs(creal(lambda)), fabs(cimag(lambda)))));
-    const double sure = fmax(ceil(log10(2 * bound)), first - most + 1);
+    const double sure = fmax(ceil(log10(2 * bound)), first - max_digits + 1);
     const int place = sure > first || isnan(bound) ? first : (int)sure;
     print_rounded(creal(lambda), place, false);
     if (cimag(lambda) != 0)
@@ -104,8 +104,8 @@ static void print_text(const WispEngineInfo *engine, const WispPowerResult *resu
     for (int64_t k = 0; k < result->values.rows; k++) {
         printf("%s ", result->converged ? "eigenvalue" : "estimate, not converged:");
         const bool sure =
-            print_sure_digits(host_matrix_value(&result->values, k), result->error_bounds[k],
-                              engine->precision == WISP_F32 ? 7 : 13);
+            print_certain_digits(host_matrix_value(&result->values, k), result->error_bounds[k],
+                                 engine->precision == WISP_F32 ? 7 : 13);
         puts(sure ? "" : " (no digit is sure)");
         worst = fmax(worst, result->error_bounds[k]);
     }
@@ -139,7 +139,7 @@ static void run(const Options *options, WispEngine *engine, const WispPowerOptio
                         : wisp_power(engine, &A, power, &result, error))
         report(options, wisp_engine_info(engine), &result, error);
     else
-        matrices_blame(options, error);
+        matrices_prefix_error(options, error);
     wisp_matrix_free(&result.values);
     wisp_matrix_free(&result.vectors);
     wisp_matrix_free(&A);

@@ -89,8 +89,8 @@ static void report(const Options *options, const WispEngineInfo *engine,
 }
 
 /* A list of numbers on one line is a vector too. */
-static bool read_right_side(const Options *options, const WispMatrix *A, WispMatrix *B,
-                            WispError *error) {
+static bool read_right_hand_side(const Options *options, const WispMatrix *A, WispMatrix *B,
+                                 WispError *error) {
     if (!matrices_read(options, options->arguments[1], B, error))
         return false;
     if (!B->starts && B->rows == 1 && B->cols == A->rows && A->rows > 1) {
@@ -108,12 +108,12 @@ void command_solve(const Options *options, WispError *error) {
     WispMatrix A = {0}, B = {0};
     WispSolveResult result = {0};
     if (engine && matrices_read(options, options->arguments[0], &A, error) &&
-        (!given || read_right_side(options, &A, &B, error))) {
+        (!given || read_right_hand_side(options, &A, &B, error))) {
         const WispSolveOptions solve = read_options(options, engine);
         if (wisp_solve(engine, &A, given ? &B : NULL, &solve, &result, error))
             report(options, wisp_engine_info(engine), &result, error);
         else
-            matrices_blame(options, error);
+            matrices_prefix_error(options, error);
     }
     wisp_matrix_free(&result.x);
     wisp_matrix_free(&B);

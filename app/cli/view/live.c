@@ -36,7 +36,7 @@ static bool live_open(Live *live, ViewerKind kind, WispError *no_window) {
     if (!live->viewer)
         return false;
     live->source.is_draft = context_is_software();
-    live->source.most_cells = subject_most_cells();
+    live->source.max_cells = volume_textures_max_cells();
     return true;
 }
 
@@ -45,15 +45,16 @@ static void live_close(Live *live) {
     viewer_close(live->viewer);
 }
 
-static bool show_newest(Live *live, Feed *feed, int *looks, Caption *caption, WispError *error) {
-    const Delivery *newest = handover_take(&feed->handover);
+static bool show_newest(Live *live, Producer *producer, int *view_version, Caption *caption,
+                        WispError *error) {
+    const TripleBufferSlot *newest = triple_buffer_acquire(&producer->snapshots);
     if (!newest)
         return true;
-    if (newest->looks != *looks)
-        viewer_set_look(live->viewer, &newest->look, &newest->shot.offer);
-    *looks = newest->looks;
-    caption->share = newest->share;
-    return viewer_show(live->viewer, &newest->shot, error);
+    if (newest->view_version != *view_version)
+        viewer_set_view(live->viewer, &newest->view, &newest->snapshot.contents);
+    *view_version = newest->view_version;
+    caption->position = newest->position;
+    return viewer_show(live->viewer, &newest->snapshot, error);
 }
 
 /* Until the feed ends or the window is closed. Meanwhile the source is the feed's. */
@@ -61,29 +62,31 @@ static void watch(Live *live, bool paced, bool paused, WispError *error) {
     const Job *job = live->source.job;
     const WispEngineInfo *engine = wisp_engine_info(job->engine);
     FILE *out = job->options->json ? stderr : stdout;
-    News news = {0};
+    ProducerStatus status = {0};
     Caption caption = {job->name, live->source.frames ? NULL : engine->name, engine->device,
-                       .trouble = news.trouble};
-    Wishes wishes = {.paused = paused};
-    Feed feed;
-    source_adopt(&live->source);
+                       .error_text = status.error_text};
+    UserRequests requests = {.paused = paused};
+    Producer producer;
+    source_update_scene(&live->source);
     viewer_pause(live->viewer, paused);
-    if (!feed_start(&feed, &live->source, viewer_window(live->viewer), paced, wishes, error))
+    if (!producer_start(&producer, &live->source, viewer_window(live->viewer), paced, requests,
+                        error))
         return;
     const double started = clock_seconds();
     Rate steps = {0};
-    for (int looks = 0; !wishes.quit && !news.ended && !console_signal() &&
-                        show_newest(live, &feed, &looks, &caption, error) &&
-                        viewer_draw(live->viewer, &caption, out, error);) {
-        wishes = viewer_listen(live->viewer);
-        feed_trade(&feed, &wishes, &news);
-        caption.steps_per_second = wishes.paused ? 0 : rate_of_count(&steps, (double)news.steps);
-        if (*news.note)
-            viewer_note(live->viewer, news.note);
+    for (int view_version = 0; !requests.quit && !status.ended && !console_signal() &&
+                               show_newest(live, &producer, &view_version, &caption, error) &&
+                               viewer_draw(live->viewer, &caption, out, error);) {
+        requests = viewer_process_input(live->viewer);
+        producer_exchange(&producer, &requests, &status);
+        caption.steps_per_second =
+            requests.paused ? 0 : rate_of_count(&steps, (double)status.steps);
+        if (*status.note)
+            viewer_note(live->viewer, status.note);
     }
     live->seconds = clock_seconds() - started;
     window_hide(viewer_window(live->viewer));
-    feed_stop(&feed, error);
+    producer_stop(&producer, error);
 }
 
 static void json_view(const Live *live) {
@@ -91,7 +94,7 @@ static void json_view(const Live *live) {
         return;
     json_number("pictures", (double)viewer_pictures(live->viewer));
     json_number("watched_seconds", live->seconds);
-    json_text("handover", live->source.shares ? "interop" : "copy");
+    json_text("handover", live->source.uses_interop ? "interop" : "copy");
 }
 
 /* A thread that shares its core with the drawing would hold up all the others. */
@@ -103,21 +106,21 @@ static int demo_threads(const Live *live) {
 
 /* A built-in scene's resolution is made for pictures, and is no one's choice. */
 static bool resolution_is_chosen(const Job *job) {
-    return options_set_key(job->options, "domain.resolution") ||
-           options_set_key(job->options, "domain") ||
+    return options_sets_key(job->options, "domain.resolution") ||
+           options_sets_key(job->options, "domain") ||
            (job->info->gives_resolution && file_watch(job->name).read.st_nlink > 0);
 }
 
-bool watch_demo(Job *job, WispError *no_window, WispError *error) {
-    Live live = {.source = {job, .fits_clock = true}};
+bool window_run_demo(Job *job, WispError *no_window, WispError *error) {
+    Live live = {.source = {job, .auto_resolution = true}};
     if (!live_open(&live, VIEWER_OF_DEMO, no_window))
         return false;
-    live.source.physics = physics_of(job->info);
-    job->is_endless = !options_set_key(job->options, "time.frames");
+    live.source.physics_yaml = physics_yaml_of(job->info);
+    job->is_endless = !options_sets_key(job->options, "time.frames");
     if (job_open_engine(job, demo_threads(&live), error)) {
         if (!resolution_is_chosen(job))
             realtime_fit(job);
-        if (subject_fits(&job->info->grid, live.source.most_cells, error) &&
+        if (volume_textures_check_grid(&job->info->grid, live.source.max_cells, error) &&
             job_start(job, NULL, error)) {
             job->bar.hidden = true;
             console_note(job->options, "drag to orbit, right-drag to stir, H for the keys");
@@ -131,13 +134,13 @@ bool watch_demo(Job *job, WispError *no_window, WispError *error) {
 }
 
 /* Closing the window ends only the view. */
-bool watch_run(Job *job, WispError *no_window, WispError *error) {
+bool window_run_job(Job *job, WispError *no_window, WispError *error) {
     Live live = {.source.job = job};
     if (!live_open(&live, VIEWER_OF_RUN, no_window))
         return false;
-    live.source.physics = physics_of(job->info);
+    live.source.physics_yaml = physics_yaml_of(job->info);
     if (job_open_engine(job, job->options->threads, error) &&
-        subject_fits(&job->info->grid, live.source.most_cells, error) &&
+        volume_textures_check_grid(&job->info->grid, live.source.max_cells, error) &&
         job_start(job, job->options->output, error)) {
         watch(&live, false, false, error);
         job_complete(job, error);
@@ -158,7 +161,7 @@ static bool open_player(Live *live, const Options *options, WispError *error) {
         return error_set(error, no_window.status, "%s; 'wisp render' needs no display",
                          no_window.message);
     return job_open_engine(s->job, options->threads, error) &&
-           subject_fits(&s->job->info->grid, s->most_cells, error);
+           volume_textures_check_grid(&s->job->info->grid, s->max_cells, error);
 }
 
 void command_view(const Options *options, WispError *error) {
@@ -169,7 +172,7 @@ void command_view(const Options *options, WispError *error) {
         watch(&live, true, options->frame != NO_FRAME, error);
         if (options->json && error->status == WISP_OK) {
             json_open_result(wisp_engine_info(job.engine));
-            json_grid(&live.source.offer.grid);
+            json_grid(&live.source.contents.grid);
             json_view(&live);
         }
     }

@@ -10,41 +10,41 @@
 #include "render/ui/window.h"
 
 typedef struct {
-    char trouble[2048]; /* stands until it is mended */
-    char note[256];     /* is told once */
+    char error_text[2048]; /* stands until it is mended */
+    char note[256];        /* is told once */
     int64_t steps;
     bool ended;
-} News;
+} ProducerStatus;
 
 typedef struct {
     Source *source;
     Window *window;
     bool paced; /* no faster than the clock */
-    Handover handover;
+    TripleBuffer snapshots;
 
     pthread_t thread;
     pthread_mutex_t lock; /* of these two, and held only to copy them */
-    Wishes posted;
-    News news;
+    UserRequests posted;
+    ProducerStatus status;
 
     /* The rest is the thread's own. */
     FileWatch watch;
     int parts;
-    bool owes_shot, is_broken, has_mistake;
-    double due, shot_at; /* times of the clock, as is the next */
+    bool needs_snapshot, has_failed, reload_failed;
+    double due, snapshot_at; /* times of the clock, as is the next */
     double stir_ends;
-    bool owes_stir;
+    bool stir_pending;
     WispStir stir;
     WispError error;
-} Feed;
+} Producer;
 
-bool feed_start(Feed *f, Source *source, Window *window, bool paced, Wishes first,
-                WispError *error);
+bool producer_start(Producer *p, Source *source, Window *window, bool paced, UserRequests first,
+                    WispError *error);
 
 /* For the window's thread: leaves wishes, and takes news. */
-void feed_trade(Feed *f, const Wishes *wishes, News *news);
+void producer_exchange(Producer *p, const UserRequests *requests, ProducerStatus *status);
 
 /* Waits for the frame in hand, and passes on the failure that the feed ended in, if any. */
-void feed_stop(Feed *f, WispError *error);
+void producer_stop(Producer *p, WispError *error);
 
 #endif

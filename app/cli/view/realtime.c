@@ -12,9 +12,9 @@ static const int resolutions[] = {16,  20,  24,  30,  32,  36,  40,  48,  54,  6
                                   72,  80,  90,  96,  108, 120, 128, 144, 160, 192, 216,
                                   240, 256, 288, 320, 384, 480, 512, 768, 1024};
 
-static const double BUSY = 0.7;          /* the share of the clock's time to plan for */
-static const double FOR_PARTICLES = 0.5; /* the most, of that */
-static const double MOST_CELLS = 1 << 24;
+static const double TARGET_LOAD = 0.7;     /* the share of the clock's time to plan for */
+static const double PARTICLE_BUDGET = 0.5; /* the most, of that */
+static const double MAX_CELLS = 1 << 24;
 enum { TRIAL_PARTICLES = 32768 };
 
 typedef struct {
@@ -62,13 +62,14 @@ static WispScene *load_trial(const Job *job, int resolution) {
 }
 
 /* Runs for so many seconds of the scene or of the clock, whichever ends first. */
-static void try_at(const Job *job, int resolution, double seconds, double patience, Costs *costs) {
+static void run_trial(const Job *job, int resolution, double seconds, double wall_seconds,
+                      Costs *costs) {
     WispError ignored = {0};
     WispScene *scene = load_trial(job, resolution);
     WispSimulation *s = scene ? wisp_simulation_create(job->engine, scene, &ignored) : NULL;
     WispProgress before = {0}, after = {0};
     double quickest = (double)INFINITY;
-    while (s && (after.frame < 3 || (after.time < seconds && after.seconds < patience)) &&
+    while (s && (after.frame < 3 || (after.time < seconds && after.seconds < wall_seconds)) &&
            wisp_simulation_advance(s, &ignored)) {
         after = wisp_simulation_progress(s);
         const double steps = (double)(after.steps - before.steps);
@@ -94,8 +95,9 @@ static double steps_at(const Costs *costs, int resolution) {
 }
 
 static double particles_at(const Job *job, const Costs *costs, int resolution) {
-    const double step = BUSY / job->info->fps / steps_at(costs, resolution);
-    return fmin((double)job->info->particles, ceil(FOR_PARTICLES * step / costs->particle_seconds));
+    const double step = TARGET_LOAD / job->info->fps / steps_at(costs, resolution);
+    return fmin((double)job->info->particles,
+                ceil(PARTICLE_BUDGET * step / costs->particle_seconds));
 }
 
 static bool keeps_up(const Job *job, const Costs *costs, int resolution) {
@@ -104,17 +106,17 @@ static bool keeps_up(const Job *job, const Costs *costs, int resolution) {
     const double cells = cells_of(job->info) * pow(resolution / longest, grid->dimensions);
     const double step = cells * costs->cell_seconds +
                         particles_at(job, costs, resolution) * costs->particle_seconds;
-    return cells <= MOST_CELLS && step * steps_at(costs, resolution) <= BUSY / job->info->fps;
+    return cells <= MAX_CELLS && step * steps_at(costs, resolution) <= TARGET_LOAD / job->info->fps;
 }
 
 /* The first that the scene takes, from this index downward, and then upward; or 0. */
-static int nearest_taken(const Job *job, int index) {
+static int nearest_valid_resolution(const Job *job, int index) {
     for (int n = 0; n < COUNT_OF(resolutions); n++) {
         const int resolution = resolutions[n <= index ? index - n : n];
         WispScene *scene = load_at(job, resolution, NULL, 0);
-        const bool taken = scene;
+        const bool is_valid = scene;
         wisp_scene_free(scene);
-        if (taken)
+        if (is_valid)
             return resolution;
     }
     return 0;
@@ -124,12 +126,12 @@ static int choose(const Job *job, const Costs *costs) {
     int index = 0;
     while (index + 1 < COUNT_OF(resolutions) && keeps_up(job, costs, resolutions[index + 1]))
         index++;
-    return nearest_taken(job, index);
+    return nearest_valid_resolution(job, index);
 }
 
 static WispScene *load_chosen(const Job *job, const Costs *costs, int resolution) {
     const double count = particles_at(job, costs, resolution), all = (double)job->info->particles;
-    const bool thins = count < all && !options_set_key(job->options, "particles.count");
+    const bool thins = count < all && !options_sets_key(job->options, "particles.count");
     const Phrase counted = text_of_number(count);
     const Phrase rate = text_of_number(job->info->particle_rate * count / fmax(all, 1));
     const WispSetting fewer[] = {{"particles.count", counted.text, NULL},
@@ -139,11 +141,11 @@ static WispScene *load_chosen(const Job *job, const Costs *costs, int resolution
 
 void realtime_fit(Job *job) {
     Costs costs = {.least_steps = 1};
-    const int resolution = nearest_taken(job, job->info->grid.dimensions == 2 ? 10 : 3);
+    const int resolution = nearest_valid_resolution(job, job->info->grid.dimensions == 2 ? 10 : 3);
     if (resolution > 0) /* a coarse run finds how fast the flow gets */
-        try_at(job, resolution, 3, 0.4, &costs);
+        run_trial(job, resolution, 3, 0.4, &costs);
     for (int round = 0; round < 2 && costs.cell_seconds > 0; round++)
-        try_at(job, choose(job, &costs), 0, 0, &costs);
+        run_trial(job, choose(job, &costs), 0, 0, &costs);
     WispScene *scene =
         costs.cell_seconds > 0 ? load_chosen(job, &costs, choose(job, &costs)) : NULL;
     if (!scene)

@@ -8,7 +8,7 @@
 #include "render/volume/volume_textures.h"
 
 /* Looking, unlike inotify, also sees a save by renaming, through a link, or over a network. */
-static const double LOOK_SECONDS = 0.1;
+static const double POLL_SECONDS = 0.1;
 
 static struct stat status_of(const char *path) {
     struct stat status;
@@ -25,10 +25,10 @@ FileWatch file_watch(const char *path) {
     return (FileWatch){path, status, status, 0};
 }
 
-bool file_watch_fires(FileWatch *watch) {
-    if (clock_seconds() < watch->looked + LOOK_SECONDS)
+bool file_watch_changed(FileWatch *watch) {
+    if (clock_seconds() < watch->polled_at + POLL_SECONDS)
         return false;
-    watch->looked = clock_seconds();
+    watch->polled_at = clock_seconds();
     const struct stat before = watch->seen;
     watch->seen = status_of(watch->path);
     if (!watch->seen.st_nlink || !is_same(&watch->seen, &before) || is_same(&before, &watch->read))
@@ -38,41 +38,45 @@ bool file_watch_fires(FileWatch *watch) {
 }
 
 /* The view comes last in a resolved scene. */
-char *physics_of(const WispSceneInfo *info) {
+char *physics_yaml_of(const WispSceneInfo *info) {
     return strndup(info->yaml, (size_t)(strstr(info->yaml, "\nview:\n") - info->yaml));
 }
 
-static bool goes_on(const Source *s, Standing standing, const char *physics, const WispView *view) {
-    const bool same_view = memcmp(view, &s->view, sizeof *view) == 0; // NOLINT: NaN is a value here
-    return standing != STANDS_BROKEN && physics && s->physics && strcmp(physics, s->physics) == 0 &&
-           (!same_view || standing == STANDS_AFTER_MISTAKE);
+static bool only_view_changed(const Source *s, RunState state, const char *physics_yaml,
+                              const WispView *view) {
+    const bool same_view =
+        memcmp(view, &s->scene_view, sizeof *view) == 0; // NOLINT: NaN is a value here
+    return state != RUN_FAILED && physics_yaml && s->physics_yaml &&
+           strcmp(physics_yaml, s->physics_yaml) == 0 &&
+           (!same_view || state == RUN_AFTER_FAILED_RELOAD);
 }
 
-static bool prepare(const Source *s, Job *next, WispError *mistake) {
-    if (s->fits_clock && !next->info->gives_resolution)
+static bool prepare(const Source *s, Job *next, WispError *reload_error) {
+    if (s->auto_resolution && !next->info->gives_resolution)
         realtime_fit(next);
-    return subject_fits(&next->info->grid, s->most_cells, mistake) && job_restart(next, mistake);
+    return volume_textures_check_grid(&next->info->grid, s->max_cells, reload_error) &&
+           job_restart(next, reload_error);
 }
 
-Reloaded source_reload(Source *s, Standing standing, WispError *mistake) {
+ReloadResult source_reload(Source *s, RunState state, WispError *reload_error) {
     Job *job = s->job, next = *job;
     next.simulation = NULL;
     next.scene = NULL;
-    WispScene *scene = job_load(job, NULL, 0, mistake);
+    WispScene *scene = job_load(job, NULL, 0, reload_error);
     if (!scene)
         return RELOADED_NOTHING;
     job_set_scene(&next, scene);
-    char *physics = physics_of(next.info);
-    const bool keeps = goes_on(s, standing, physics, next.info->view);
+    char *physics_yaml = physics_yaml_of(next.info);
+    const bool keeps = only_view_changed(s, state, physics_yaml, next.info->view);
     if (keeps)
         source_set_view(s, next.info->view);
-    if (keeps || !prepare(s, &next, mistake)) {
+    if (keeps || !prepare(s, &next, reload_error)) {
         wisp_scene_free(next.scene);
-        free(physics);
+        free(physics_yaml);
         return keeps ? RELOADED_VIEW : RELOADED_NOTHING;
     }
-    free(s->physics);
-    s->physics = physics;
+    free(s->physics_yaml);
+    s->physics_yaml = physics_yaml;
     const Job old = *job;
     job->simulation = next.simulation;
     job->scene = NULL;
@@ -80,7 +84,7 @@ Reloaded source_reload(Source *s, Standing standing, WispError *mistake) {
     job->bar.total = job->last_frame;
     job->warned_of_miss = job->warned_of_imbalance = false;
     fputs(job->info->warnings, stderr);
-    source_adopt(s);
+    source_update_scene(s);
     wisp_simulation_destroy(old.simulation);
     wisp_scene_free(old.scene);
     return RELOADED_SCENE;

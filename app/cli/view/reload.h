@@ -9,24 +9,24 @@
 typedef struct {
     const char *path;
     struct stat read, seen;
-    double looked; /* a time of the clock */
+    double polled_at; /* a time of the clock */
 } FileWatch;
 
 FileWatch file_watch(const char *path);
 
 /* True once for each change, when the file has come to rest. It may be called at any rate. */
-bool file_watch_fires(FileWatch *watch);
+bool file_watch_changed(FileWatch *watch);
 
-typedef enum { RELOADED_NOTHING, RELOADED_VIEW, RELOADED_SCENE } Reloaded;
+typedef enum { RELOADED_NOTHING, RELOADED_VIEW, RELOADED_SCENE } ReloadResult;
 
 /* For Source.physics. */
-char *physics_of(const WispSceneInfo *info);
+char *physics_yaml_of(const WispSceneInfo *info);
 
 /* Where the simulation stands. Saving a sound one with no change at all restarts it, which rereads
  * its meshes. */
-typedef enum { STANDS_SOUND, STANDS_AFTER_MISTAKE, STANDS_BROKEN } Standing;
+typedef enum { RUN_OK, RUN_AFTER_FAILED_RELOAD, RUN_FAILED } RunState;
 
 /* If only the view has changed, the simulation goes on. After a mistake all is as it was. */
-Reloaded source_reload(Source *s, Standing standing, WispError *mistake);
+ReloadResult source_reload(Source *s, RunState state, WispError *reload_error);
 
 #endif

@@ -12,7 +12,7 @@
 #include "render/export/offscreen.h"
 #include "render/volume/view_settings.h"
 
-enum { MOST_PIXELS = 16384 }; /* along a side */
+enum { MAX_PIXELS = 16384 }; /* along a side */
 
 /* A place is a scene's frame, or a file's record. */
 typedef struct {
@@ -21,11 +21,11 @@ typedef struct {
     MoviePlan plan;
     int64_t first, last; /* places */
     Offscreen context;
-    Studio *studio;
-    Shot shot;
+    Compositor *compositor;
+    Snapshot snapshot;
     unsigned char *rgb;
     int64_t pictures;
-} Shoot;
+} Render;
 
 static bool read_size(const char *text, MoviePlan *plan, WispError *error) {
     const size_t width = strspn(text, "0123456789");
@@ -35,144 +35,144 @@ static bool read_size(const char *text, MoviePlan *plan, WispError *error) {
         plan->width = (int)strtol(text, NULL, 10);
         plan->height = (int)strtol(height, NULL, 10);
     }
-    return (fmin(plan->width, plan->height) > 0 &&
-            fmax(plan->width, plan->height) <= MOST_PIXELS) ||
+    return (fmin(plan->width, plan->height) > 0 && fmax(plan->width, plan->height) <= MAX_PIXELS) ||
            BAD_USAGE(error, "--size takes WxH, such as 1280x720, each from 1 to %d; not '%s'",
-                     MOST_PIXELS, text);
+                     MAX_PIXELS, text);
 }
 
-static bool read_flags(Shoot *s, const Options *o, WispError *error) {
+static bool read_flags(Render *r, const Options *o, WispError *error) {
     if (!o->output)
         return BAD_USAGE(error, "'wisp render' needs -o: out.png, f_%%04d.png, out.mp4 or out.gif");
-    if (!movie_kind(o->output, &s->kind, error) ||
-        !read_size(o->size ? o->size : "960x720", &s->plan, error))
+    if (!movie_kind(o->output, &r->kind, error) ||
+        !read_size(o->size ? o->size : "960x720", &r->plan, error))
         return false;
-    if (o->frame != NO_FRAME && (s->kind == MOVIE_MP4 || s->kind == MOVIE_GIF))
+    if (o->frame != NO_FRAME && (r->kind == MOVIE_MP4 || r->kind == MOVIE_GIF))
         return BAD_USAGE(error, "--frame makes one picture, a PNG; a film takes --from and --to");
-    if ((o->from || o->to >= 0 || o->every) && (o->frame != NO_FRAME || s->kind == MOVIE_STILL))
+    if ((o->from || o->to >= 0 || o->every) && (o->frame != NO_FRAME || r->kind == MOVIE_STILL))
         return BAD_USAGE(error,
                          "--from, --to and --every are for a film or a series, not one picture");
-    s->plan.overwrite = o->overwrite;
+    r->plan.overwrite = o->overwrite;
     return true;
 }
 
-static bool find_place(const Shoot *s, int64_t frame, int64_t *place, WispError *error) {
-    const int64_t last = s->source.job->info->frames;
-    if (s->source.frames)
-        return wisp_frames_find(s->source.frames, frame, place, error);
-    *place = frame == -1 ? last : frame;
+static bool find_index(const Render *r, int64_t frame, int64_t *index, WispError *error) {
+    const int64_t last = r->source.job->info->frames;
+    if (r->source.frames)
+        return wisp_frames_find(r->source.frames, frame, index, error);
+    *index = frame == -1 ? last : frame;
     return frame <= last ||
            BAD_USAGE(error, "there is no frame %lld; the last is %lld, which --frames changes",
                      (long long)frame, (long long)last);
 }
 
-static int64_t frame_at(const Shoot *s, int64_t place, WispError *error) {
-    if (s->source.frames)
-        wisp_frames_when(s->source.frames, place, &place, &(double){0}, error);
-    return place;
+static int64_t frame_at(const Render *r, int64_t index, WispError *error) {
+    if (r->source.frames)
+        wisp_frames_when(r->source.frames, index, &index, &(double){0}, error);
+    return index;
 }
 
-static int64_t next_place(const Shoot *s, int64_t place) {
-    const int every = s->source.job->options->every, step = every ? every : 1;
-    return place < s->last && place + step > s->last ? s->last : place + step;
+static int64_t next_index(const Render *r, int64_t index) {
+    const int every = r->source.job->options->every, step = every ? every : 1;
+    return index < r->last && index + step > r->last ? r->last : index + step;
 }
 
-static bool make_plan(Shoot *s, const Options *o, WispError *error) {
-    const bool single = s->kind == MOVIE_STILL || o->frame != NO_FRAME;
-    if (!find_place(s, o->frame == NO_FRAME ? o->to : o->frame, &s->last, error) ||
-        !find_place(s, single ? frame_at(s, s->last, error) : o->from, &s->first, error))
+static bool make_plan(Render *r, const Options *o, WispError *error) {
+    const bool single = r->kind == MOVIE_STILL || o->frame != NO_FRAME;
+    if (!find_index(r, o->frame == NO_FRAME ? o->to : o->frame, &r->last, error) ||
+        !find_index(r, single ? frame_at(r, r->last, error) : o->from, &r->first, error))
         return false;
-    if (s->first > s->last)
+    if (r->first > r->last)
         return BAD_USAGE(error, "--from must not be after --to");
-    MoviePlan *plan = &s->plan;
-    plan->inputs = s->source.job->info->inputs;
-    plan->first = frame_at(s, s->first, error);
-    plan->last = frame_at(s, s->last, error);
+    MoviePlan *plan = &r->plan;
+    plan->inputs = r->source.job->info->inputs;
+    plan->first = frame_at(r, r->first, error);
+    plan->last = frame_at(r, r->last, error);
     plan->every =
-        s->first < s->last ? frame_at(s, next_place(s, s->first), error) - plan->first : 1;
-    plan->fps = s->source.job->info->fps / (double)plan->every;
+        r->first < r->last ? frame_at(r, next_index(r, r->first), error) - plan->first : 1;
+    plan->fps = r->source.job->info->fps / (double)plan->every;
     return error->status == WISP_OK;
 }
 
-static bool prepare(Shoot *s, const Options *o, WispError *error) {
-    Source *source = &s->source;
+static bool prepare(Render *r, const Options *o, WispError *error) {
+    Source *source = &r->source;
     const char *name = o->arguments[0];
     WispNotes notes = {""};
     if (!(wisp_frames_recognise(name) ? source_open_frames(source, o, name, error)
                                       : job_read(source->job, o, name, error)) ||
-        !make_plan(s, o, error) || !job_open_engine(source->job, o->threads, error) ||
-        !offscreen_open(&s->context, error) || !(s->studio = studio_open(&notes, error)) ||
-        !studio_fits(s->plan.width, s->plan.height, error) ||
-        !subject_fits(&source->job->info->grid, subject_most_cells(), error))
+        !make_plan(r, o, error) || !job_open_engine(source->job, o->threads, error) ||
+        !offscreen_open(&r->context, error) || !(r->compositor = compositor_open(&notes, error)) ||
+        !compositor_check_size(r->plan.width, r->plan.height, error) ||
+        !volume_textures_check_grid(&source->job->info->grid, volume_textures_max_cells(), error))
         return false;
     console_warnings(&notes);
-    s->rgb = error_calloc(error, (int64_t)s->plan.width * s->plan.height, 3);
-    return s->rgb != NULL;
+    r->rgb = error_calloc(error, (int64_t)r->plan.width * r->plan.height, 3);
+    return r->rgb != NULL;
 }
 
-static bool go_to(Shoot *s, int64_t place, WispError *error) {
-    Job *job = s->source.job;
-    s->source.record = place;
-    if (s->source.frames)
-        progress_update(&job->bar, place);
-    while (job->simulation && wisp_simulation_progress(job->simulation).frame < place)
+static bool go_to(Render *r, int64_t index, WispError *error) {
+    Job *job = r->source.job;
+    r->source.record = index;
+    if (r->source.frames)
+        progress_update(&job->bar, index);
+    while (job->simulation && wisp_simulation_progress(job->simulation).frame < index)
         if (!job_advance(job, error))
             return false;
     return !console_signal();
 }
 
-static bool take_picture(Shoot *s, Movie *movie, WispError *error) {
-    const WispView *look = &s->source.look;
-    return source_shoot(&s->source, &s->shot, look_parts(look, &s->source.offer), error) &&
-           renderer_load(&s->studio->renderer, &s->shot, look, error) &&
-           studio_photograph(s->studio, look, s->plan.width, s->plan.height, s->rgb, error) &&
-           movie_add(movie, s->shot.frame, s->rgb, error);
+static bool add_picture(Render *r, Movie *movie, WispError *error) {
+    const WispView *view = &r->source.view;
+    return source_snapshot(&r->source, &r->snapshot, view_settings_parts(view, &r->source.contents),
+                           error) &&
+           renderer_load(&r->compositor->renderer, &r->snapshot, view, error) &&
+           compositor_capture(r->compositor, view, r->plan.width, r->plan.height, r->rgb, error) &&
+           movie_add(movie, r->snapshot.frame, r->rgb, error);
 }
 
-static void take_pictures(Shoot *s, Movie *movie, WispError *error) {
-    Job *job = s->source.job;
-    if (!s->source.frames && !job_start(job, NULL, error))
+static void add_pictures(Render *r, Movie *movie, WispError *error) {
+    Job *job = r->source.job;
+    if (!r->source.frames && !job_start(job, NULL, error))
         return;
     console_catch_signals();
-    source_adopt(&s->source);
-    job->bar = progress_start(job->options, s->last);
-    for (int64_t place = s->first;
-         place <= s->last && go_to(s, place, error) && take_picture(s, movie, error);
-         place = next_place(s, place))
-        s->pictures++;
+    source_update_scene(&r->source);
+    job->bar = progress_start(job->options, r->last);
+    for (int64_t index = r->first;
+         index <= r->last && go_to(r, index, error) && add_picture(r, movie, error);
+         index = next_index(r, index))
+        r->pictures++;
     progress_erase(&job->bar);
 }
 
-static void report(const Shoot *s, const Options *o) {
+static void report(const Render *r, const Options *o) {
     if (!o->json) {
-        printf("%lld picture%s of %d×%d in %s\n", (long long)s->pictures,
-               s->pictures == 1 ? "" : "s", s->plan.width, s->plan.height, o->output);
+        printf("%lld picture%s of %d×%d in %s\n", (long long)r->pictures,
+               r->pictures == 1 ? "" : "s", r->plan.width, r->plan.height, o->output);
         return;
     }
-    json_open_result(wisp_engine_info(s->source.job->engine));
-    json_grid(&s->source.offer.grid);
-    json_number("pictures", (double)s->pictures);
-    json_number("width", s->plan.width);
-    json_number("height", s->plan.height);
+    json_open_result(wisp_engine_info(r->source.job->engine));
+    json_grid(&r->source.contents.grid);
+    json_number("pictures", (double)r->pictures);
+    json_number("width", r->plan.width);
+    json_number("height", r->plan.height);
     json_text("output", o->output);
 }
 
 void command_render(const Options *options, WispError *error) {
     Job job = {0};
-    Shoot s = {.source.job = &job};
-    Movie *movie = read_flags(&s, options, error) && prepare(&s, options, error)
-                       ? movie_open(options->output, &s.plan, error)
+    Render r = {.source.job = &job};
+    Movie *movie = read_flags(&r, options, error) && prepare(&r, options, error)
+                       ? movie_open(options->output, &r.plan, error)
                        : NULL;
     if (movie)
-        take_pictures(&s, movie, error);
+        add_pictures(&r, movie, error);
     if (movie_close(movie, error) && error->status == WISP_OK)
-        report(&s, options);
+        report(&r, options);
     if (job.simulation)
-        job_judge(&job, error);
-    source_free_shot(&s.source, &s.shot);
-    source_close(&s.source);
-    studio_close(s.studio);
-    offscreen_close(&s.context);
-    free(s.rgb);
+        job_check_convergence(&job, error);
+    source_free_snapshot(&r.source, &r.snapshot);
+    source_close(&r.source);
+    compositor_close(r.compositor);
+    offscreen_close(&r.context);
+    free(r.rgb);
     job_close(&job);
 }

@@ -23,7 +23,7 @@ bool source_open_frames(Source *s, const Options *options, const char *path, Wis
 void source_close(Source *s) {
     wisp_scenery_destroy(s->scenery);
     wisp_frames_close(s->frames);
-    free(s->physics);
+    free(s->physics_yaml);
 }
 
 int64_t source_records(const Source *s) {
@@ -47,54 +47,55 @@ static int simulated_parts(const WispSceneInfo *info, bool is_smoke) {
                                                                   << WISP_SHOW_PARTICLES;
 }
 
-void source_adopt(Source *s) {
+void source_update_scene(Source *s) {
     const WispSceneInfo *info = s->job->info;
     const WispFramesInfo *file = s->frames ? wisp_frames_info(s->frames) : NULL;
     const bool is_smoke = strcmp(info->model, "smoke") == 0;
     wisp_scenery_destroy(s->scenery);
     s->scenery = NULL;
-    s->offer = (Offer){.take = s->offer.take + 1,
-                       .grid = file ? file->grid : info->grid,
-                       .parts = (file ? file->channels : simulated_parts(info, is_smoke)) |
-                                (info->obstacles > 0) << SHOT_DISTANCE,
-                       .particles = file ? file->particles : info->particles,
-                       .smoke_is_particles = !is_smoke,
-                       .lacks_particles = file && file->particles < info->particles,
-                       .fineness = fineness_of(s, info),
-                       .obstacles_move = info->obstacles_move};
+    s->contents =
+        (SceneContents){.generation = s->contents.generation + 1,
+                        .grid = file ? file->grid : info->grid,
+                        .parts = (file ? file->channels : simulated_parts(info, is_smoke)) |
+                                 (info->obstacles > 0) << SNAPSHOT_SDF,
+                        .particles = file ? file->particles : info->particles,
+                        .smoke_is_particles = !is_smoke,
+                        .lacks_particles = file && file->particles < info->particles,
+                        .fineness = fineness_of(s, info),
+                        .obstacles_move = info->obstacles_move};
     source_set_view(s, info->view);
 }
 
 void source_set_view(Source *s, const WispView *view) {
     WispNotes notes = {""};
-    s->look = look_resolve(view, &s->offer, &notes);
-    s->view = *view;
-    s->looks++;
+    s->view = view_settings_resolve(view, &s->contents, &notes);
+    s->scene_view = *view;
+    s->view_version++;
     console_warnings(&notes);
 }
 
-static size_t bytes_of(const Offer *offer, int part) {
-    size_t floats = (size_t)field_count(&offer->grid, WISP_DENSITY);
-    for (int axis = 0; part == SHOT_DISTANCE && axis < offer->grid.dimensions; axis++)
-        floats *= (size_t)offer->fineness;
-    return sizeof(float) * (part == WISP_SHOW_PARTICLES ? 3 * (size_t)offer->particles : floats);
+static size_t bytes_of(const SceneContents *contents, int part) {
+    size_t floats = (size_t)field_count(&contents->grid, WISP_DENSITY);
+    for (int axis = 0; part == SNAPSHOT_SDF && axis < contents->grid.dimensions; axis++)
+        floats *= (size_t)contents->fineness;
+    return sizeof(float) * (part == WISP_SHOW_PARTICLES ? 3 * (size_t)contents->particles : floats);
 }
 
-static void free_part(const Source *s, ShotPart *part) {
+static void free_part(const Source *s, SnapshotPart *part) {
     if (part->floats.shared)
         wisp_gl_release(s->job->engine, part->floats.shared);
     if (part->buffer)
         context_free_buffer(part->buffer);
     free(part->floats.host);
-    *part = (ShotPart){0};
+    *part = (SnapshotPart){0};
 }
 
-void source_free_shot(const Source *s, Shot *shot) {
-    for (int part = 0; part < SHOT_PARTS; part++)
-        free_part(s, &shot->part[part]);
+void source_free_snapshot(const Source *s, Snapshot *snapshot) {
+    for (int part = 0; part < SNAPSHOT_PARTS; part++)
+        free_part(s, &snapshot->part[part]);
 }
 
-static bool share_part(Source *s, ShotPart *part, size_t bytes) {
+static bool share_part(Source *s, SnapshotPart *part, size_t bytes) {
     WispError refusal = {0};
     part->buffer = context_new_buffer(bytes);
     if (context_check("make a buffer", &refusal) &&
@@ -102,54 +103,55 @@ static bool share_part(Source *s, ShotPart *part, size_t bytes) {
         return true;
     console_note(s->job->options, "frames go to OpenGL by a copy: %s", refusal.message);
     free_part(s, part);
-    s->shares = false;
+    s->uses_interop = false;
     return false;
 }
 
-static bool make_room(Source *s, ShotPart *part, size_t bytes, WispError *error) {
+static bool allocate_part(Source *s, SnapshotPart *part, size_t bytes, WispError *error) {
     if (part->floats.bytes == bytes)
         return true;
     free_part(s, part);
-    if (!(s->shares && share_part(s, part, bytes)) &&
+    if (!(s->uses_interop && share_part(s, part, bytes)) &&
         !(part->floats.host = error_calloc(error, (int64_t)bytes, 1)))
         return false;
     part->floats.bytes = bytes;
     return true;
 }
 
-static bool read_part(Source *s, Shot *shot, int n, WispError *error) {
-    ShotPart *part = &shot->part[n];
+static bool read_part(Source *s, Snapshot *snapshot, int n, WispError *error) {
+    SnapshotPart *part = &snapshot->part[n];
     const Job *job = s->job;
-    if (n == SHOT_DISTANCE && !s->scenery)
-        s->scenery = wisp_scenery_create(job->engine, job->scene, s->offer.fineness, error);
-    if (n == SHOT_DISTANCE)
-        return s->scenery && wisp_scenery_read(s->scenery, shot->time, part->floats, error);
+    if (n == SNAPSHOT_SDF && !s->scenery)
+        s->scenery = wisp_scenery_create(job->engine, job->scene, s->contents.fineness, error);
+    if (n == SNAPSHOT_SDF)
+        return s->scenery && wisp_scenery_read(s->scenery, snapshot->time, part->floats, error);
     WispSpan *span = n == WISP_SHOW_PARTICLES ? NULL : &part->span;
     return s->frames ? wisp_frames_channel(s->frames, s->record, n, part->floats, span, error)
                      : wisp_channel_read(job->simulation, n, part->floats, span, error);
 }
 
-static bool read_time(const Source *s, Shot *shot, WispError *error) {
+static bool read_time(const Source *s, Snapshot *snapshot, WispError *error) {
     if (s->frames)
-        return wisp_frames_when(s->frames, s->record, &shot->frame, &shot->time, error);
+        return wisp_frames_when(s->frames, s->record, &snapshot->frame, &snapshot->time, error);
     const WispProgress progress = wisp_simulation_progress(s->job->simulation);
-    shot->frame = progress.frame;
-    shot->time = progress.time;
+    snapshot->frame = progress.frame;
+    snapshot->time = progress.time;
     return true;
 }
 
-bool source_shoot(Source *s, Shot *shot, int parts, WispError *error) {
-    const bool is_fixed = shot->offer.take == s->offer.take && !s->offer.obstacles_move;
-    parts &= s->offer.parts;
-    shot->parts &= is_fixed ? parts & 1 << SHOT_DISTANCE : 0;
-    shot->offer = s->offer;
-    if (!read_time(s, shot, error))
+bool source_snapshot(Source *s, Snapshot *snapshot, int parts, WispError *error) {
+    const bool is_fixed =
+        snapshot->contents.generation == s->contents.generation && !s->contents.obstacles_move;
+    parts &= s->contents.parts;
+    snapshot->parts &= is_fixed ? parts & 1 << SNAPSHOT_SDF : 0;
+    snapshot->contents = s->contents;
+    if (!read_time(s, snapshot, error))
         return false;
-    for (int n = 0; n < SHOT_PARTS; n++)
-        if (has_part(parts & ~shot->parts, n) &&
-            !(make_room(s, &shot->part[n], bytes_of(&s->offer, n), error) &&
-              read_part(s, shot, n, error)))
+    for (int n = 0; n < SNAPSHOT_PARTS; n++)
+        if (has_part(parts & ~snapshot->parts, n) &&
+            !(allocate_part(s, &snapshot->part[n], bytes_of(&s->contents, n), error) &&
+              read_part(s, snapshot, n, error)))
             return false;
-    shot->parts = parts;
+    snapshot->parts = parts;
     return true;
 }

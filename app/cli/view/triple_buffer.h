@@ -8,41 +8,41 @@
 #include "render/snapshot.h"
 
 typedef struct {
-    Shot shot;
-    WispView look;
-    int looks;
-    double share; /* of a frame file, that is played */
-} Delivery;
+    Snapshot snapshot;
+    WispView view;
+    int view_version;
+    double position; /* of a frame file, that is played */
+} TripleBufferSlot;
 
-enum { HANDOVER_SLOTS = 3, HANDOVER_FRESH = 4 };
+enum { TRIPLE_BUFFER_SLOTS = 3, TRIPLE_BUFFER_FRESH = 4 };
 
 typedef struct {
-    Delivery slots[HANDOVER_SLOTS];
-    int givers, takers;
-    atomic_int third; /* plus HANDOVER_FRESH until it is taken */
-} Handover;
+    TripleBufferSlot slots[TRIPLE_BUFFER_SLOTS];
+    int back, front;
+    atomic_int middle; /* plus HANDOVER_FRESH until it is taken */
+} TripleBuffer;
 
-#define HANDOVER_START \
-    { .takers = 1, .third = 2 }
+#define TRIPLE_BUFFER_INITIALIZER \
+    { .front = 1, .middle = 2 }
 
-static inline Delivery *handover_next(Handover *h) {
-    return &h->slots[h->givers];
+static inline TripleBufferSlot *triple_buffer_back(TripleBuffer *h) {
+    return &h->slots[h->back];
 }
 
-static inline void handover_give(Handover *h) {
-    h->givers = atomic_exchange(&h->third, h->givers | HANDOVER_FRESH) & ~HANDOVER_FRESH;
+static inline void triple_buffer_publish(TripleBuffer *h) {
+    h->back = atomic_exchange(&h->middle, h->back | TRIPLE_BUFFER_FRESH) & ~TRIPLE_BUFFER_FRESH;
 }
 
-static inline bool handover_is_fresh(Handover *h) {
-    return atomic_load(&h->third) & HANDOVER_FRESH;
+static inline bool triple_buffer_is_fresh(TripleBuffer *h) {
+    return atomic_load(&h->middle) & TRIPLE_BUFFER_FRESH;
 }
 
 /* NULL if nothing is new. It is the taker's until the next one. */
-static inline const Delivery *handover_take(Handover *h) {
-    if (!handover_is_fresh(h))
+static inline const TripleBufferSlot *triple_buffer_acquire(TripleBuffer *h) {
+    if (!triple_buffer_is_fresh(h))
         return NULL;
-    h->takers = atomic_exchange(&h->third, h->takers) & ~HANDOVER_FRESH;
-    return &h->slots[h->takers];
+    h->front = atomic_exchange(&h->middle, h->front) & ~TRIPLE_BUFFER_FRESH;
+    return &h->slots[h->front];
 }
 
 #endif
