@@ -37,13 +37,14 @@ bool compositor_draw(Compositor *c, const WispView *view, Canvas canvas, int tex
     return true;
 }
 
-bool compositor_capture(Compositor *c, const WispView *view, int width, int height,
+bool compositor_capture(Compositor *c, const WispView *view, int width, int height, bool draft,
                         unsigned char *rgb, WispError *error) {
     texture_bind(&c->capture_texture, UNIT_ANY, GL_RGBA8, (int[3]){width, height});
     texture_set_as_target(&c->capture_texture, &c->framebuffer);
     const int text_pixels = (int)fmax(fmin(width, height) / 50, width < 200 ? 7 : 10);
-    if (!compositor_draw(c, view, (Canvas){c->framebuffer, width, height, .scale = 1}, text_pixels,
-                         error))
+    if (!compositor_draw(c, view,
+                         (Canvas){c->framebuffer, width, height, .scale = 1, .draft = draft},
+                         text_pixels, error))
         return false;
     draw2d_end(&c->draw2d);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);

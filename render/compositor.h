@@ -23,7 +23,7 @@ bool compositor_draw(Compositor *c, const WispView *view, Canvas canvas, int tex
                      WispError *error);
 
 /* At its best, as sRGB bytes [height][width][3] from the top row down. */
-bool compositor_capture(Compositor *c, const WispView *view, int width, int height,
+bool compositor_capture(Compositor *c, const WispView *view, int width, int height, bool draft,
                         unsigned char *rgb, WispError *error);
 
 #endif

@@ -16,6 +16,14 @@ bool window_run_job(Job *job, WispError *no_window, WispError *error) {
     return window_run_demo(job, no_window, error);
 }
 
+const char *demo_complete_with_picture(Job *job, const char *gif, const char *png,
+                                       WispError *no_picture, WispError *error) {
+    (void)gif, (void)png;
+    refuse("renderer", no_picture);
+    job_complete(job, error);
+    return NULL;
+}
+
 void command_view(const Options *options, WispError *error) {
     (void)options;
     refuse("display", error);

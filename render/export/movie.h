@@ -17,6 +17,11 @@ typedef struct {
     const char *const *inputs; /* files that it must not replace; the list ends with NULL */
 } MoviePlan;
 
+/* Steps through first, first + every, … and always includes `last`. After `last` it gives more. */
+static inline int64_t movie_next_index(int64_t index, int64_t every, int64_t last) {
+    return index < last && index + every > last ? last : index + every;
+}
+
 typedef struct Movie Movie;
 
 /* Refuses at once whatever it would refuse later, and then leaves nothing behind. */

@@ -300,10 +300,59 @@ def test_with_no_display_a_window_names_the_way_out(wisp):
     assert "wisp render" in wisp.refusal("run", "plume2d", "--view", status=3)
 
 
+DEMO = ("demo", "--resolution=12", "--frames=4")
+
+
+def test_the_demo_with_no_display_films_its_run(wisp):
+    assert "the picture is in wisp-demo.gif" in wisp("demo", "--resolution=18").stdout
+    with Image.open(wisp.folder / "wisp-demo.gif") as film:
+        assert (film.size, film.n_frames, film.info["duration"]) == ((400, 360), 31, 100)
+        first = np.asarray(film.convert("RGB"), float)
+        film.seek(30)
+        assert (np.asarray(film.convert("RGB")) - first > 40).any(axis=2).sum() > 1000  # smoke
+
+
+@pytest.mark.parametrize("kind", ["gif", "png"])
+def test_the_demos_picture_replaces_a_file_only_with_overwrite(wisp, kind):
+    if kind == "png":
+        wisp.env["PATH"] = str(wisp.folder)  # no ffmpeg
+    mine = wisp.folder / wisp.write(f"wisp-demo.{kind}", "mine")
+    result = wisp.json(*DEMO)
+    assert (result["output"], result["picture"]) == ("wisp-demo.h5", f"wisp-demo-2.{kind}")
+    assert mine.read_text() == "mine"
+    assert wisp.json(*DEMO, "--overwrite")["picture"] == mine.name
+    with Image.open(mine) as picture:
+        assert picture.format == kind.upper()
+
+
+def test_the_demo_draws_its_last_frame_if_ffmpeg_fails(wisp):
+    (wisp.folder / wisp.write("ffmpeg", "#!/bin/sh\nexit 1\n")).chmod(0o755)
+    wisp.env["PATH"] = str(wisp.folder)
+    result = wisp.json(*DEMO)
+    assert (result["frames"], result["picture"]) == (4, "wisp-demo.png")
+    assert not list(wisp.folder.glob("*.gif"))
+    wisp("render", "plume", *DEMO[1:], "--size=400x360", "-o", "last.png")
+    assert (wisp.folder / "wisp-demo.png").read_bytes() == (wisp.folder / "last.png").read_bytes()
+
+
+def why_the_demo_has_no_picture(wisp):
+    result = wisp(*DEMO, "--json")
+    summary = json.loads(result.stdout)
+    assert (summary["output"], summary["frames"]) == ("wisp-demo.h5", 4)
+    assert "picture" not in summary
+    (line,) = (line for line in result.stderr.splitlines() if "no picture" in line)
+    return line
+
+
+def test_the_demo_does_not_need_egl(wisp):
+    wisp.env["__EGL_VENDOR_LIBRARY_FILENAMES"] = str(wisp.folder / "none.json")
+    assert "EGL" in why_the_demo_has_no_picture(wisp)
+
+
 def test_a_build_with_no_view_needs_no_graphics(wisp):
     wisp.program = BUILD / "tests/render/wisp_no_view"
     assert "WISP_VIEW=OFF" in wisp.refusal("render", "plume", "-o", "x.png", status=3)
-    assert wisp.json("demo", "--resolution=12", "--frames=2")["output"] == "wisp-demo.h5"
+    assert "WISP_VIEW=OFF" in why_the_demo_has_no_picture(wisp)
     folder = wisp.folder / "build"
     options = ["-DWISP_VIEW=OFF", "-DWISP_CUDA=OFF", "-G", "Unix Makefiles"]
     subprocess.run(["cmake", "-S", ROOT, "-B", folder, *options], check=True, capture_output=True)

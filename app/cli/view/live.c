@@ -31,8 +31,11 @@ static int drawing_cores(void) {
 }
 
 static bool live_open(Live *live, ViewerKind kind, WispError *no_window) {
+    const bool user_set_threads = getenv("LP_NUM_THREADS");
     setenv("LP_NUM_THREADS", text_of_number(drawing_cores() > 1 ? drawing_cores() : 0).text, 0);
     live->viewer = viewer_open(kind, no_window);
+    if (!live->viewer && !user_set_threads)
+        unsetenv("LP_NUM_THREADS"); /* offscreen drawing takes turns with the simulation */
     if (!live->viewer)
         return false;
     live->source.is_draft = context_is_software();

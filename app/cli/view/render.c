@@ -5,26 +5,16 @@
 
 #include "app/cli/commands/commands.h"
 #include "app/cli/json.h"
-#include "app/cli/view/source.h"
-#include "base/text.h"
-#include "render/compositor.h"
-#include "render/export/movie.h"
-#include "render/export/offscreen.h"
-#include "render/volume/view_settings.h"
+#include "app/cli/view/recorder.h"
 
 enum { MAX_PIXELS = 16384 }; /* along a side */
 
 /* A place is a scene's frame, or a file's record. */
 typedef struct {
-    Source source;
+    Recorder recorder;
     MovieKind kind;
     MoviePlan plan;
-    int64_t first, last; /* places */
-    Offscreen context;
-    Compositor *compositor;
-    Snapshot snapshot;
-    unsigned char *rgb;
-    int64_t pictures;
+    int64_t first, last; /* indices */
 } Render;
 
 static bool read_size(const char *text, MoviePlan *plan, WispError *error) {
@@ -56,9 +46,9 @@ static bool read_flags(Render *r, const Options *o, WispError *error) {
 }
 
 static bool find_index(const Render *r, int64_t frame, int64_t *index, WispError *error) {
-    const int64_t last = r->source.job->info->frames;
-    if (r->source.frames)
-        return wisp_frames_find(r->source.frames, frame, index, error);
+    const int64_t last = r->recorder.source.job->info->frames;
+    if (r->recorder.source.frames)
+        return wisp_frames_find(r->recorder.source.frames, frame, index, error);
     *index = frame == -1 ? last : frame;
     return frame <= last ||
            BAD_USAGE(error, "there is no frame %lld; the last is %lld, which --frames changes",
@@ -66,14 +56,14 @@ static bool find_index(const Render *r, int64_t frame, int64_t *index, WispError
 }
 
 static int64_t frame_at(const Render *r, int64_t index, WispError *error) {
-    if (r->source.frames)
-        wisp_frames_when(r->source.frames, index, &index, &(double){0}, error);
+    if (r->recorder.source.frames)
+        wisp_frames_when(r->recorder.source.frames, index, &index, &(double){0}, error);
     return index;
 }
 
 static int64_t next_index(const Render *r, int64_t index) {
-    const int every = r->source.job->options->every, step = every ? every : 1;
-    return index < r->last && index + step > r->last ? r->last : index + step;
+    const int every = r->recorder.source.job->options->every;
+    return movie_next_index(index, every ? every : 1, r->last);
 }
 
 static bool make_plan(Render *r, const Options *o, WispError *error) {
@@ -84,74 +74,47 @@ static bool make_plan(Render *r, const Options *o, WispError *error) {
     if (r->first > r->last)
         return BAD_USAGE(error, "--from must not be after --to");
     MoviePlan *plan = &r->plan;
-    plan->inputs = r->source.job->info->inputs;
+    plan->inputs = r->recorder.source.job->info->inputs;
     plan->first = frame_at(r, r->first, error);
     plan->last = frame_at(r, r->last, error);
     plan->every =
         r->first < r->last ? frame_at(r, next_index(r, r->first), error) - plan->first : 1;
-    plan->fps = r->source.job->info->fps / (double)plan->every;
+    plan->fps = r->recorder.source.job->info->fps / (double)plan->every;
     return error->status == WISP_OK;
 }
 
 static bool prepare(Render *r, const Options *o, WispError *error) {
-    Source *source = &r->source;
+    Source *source = &r->recorder.source;
     const char *name = o->arguments[0];
-    WispNotes notes = {""};
-    if (!(wisp_frames_recognise(name) ? source_open_frames(source, o, name, error)
-                                      : job_read(source->job, o, name, error)) ||
-        !make_plan(r, o, error) || !job_open_engine(source->job, o->threads, error) ||
-        !offscreen_open(&r->context, error) || !(r->compositor = compositor_open(&notes, error)) ||
-        !compositor_check_size(r->plan.width, r->plan.height, error) ||
-        !volume_textures_check_grid(&source->job->info->grid, volume_textures_max_cells(), error))
-        return false;
-    console_warnings(&notes);
-    r->rgb = error_calloc(error, (int64_t)r->plan.width * r->plan.height, 3);
-    return r->rgb != NULL;
-}
-
-static bool go_to(Render *r, int64_t index, WispError *error) {
-    Job *job = r->source.job;
-    r->source.record = index;
-    if (r->source.frames)
-        progress_update(&job->bar, index);
-    while (job->simulation && wisp_simulation_progress(job->simulation).frame < index)
-        if (!job_advance(job, error))
-            return false;
-    return !console_signal();
-}
-
-static bool add_picture(Render *r, Movie *movie, WispError *error) {
-    const WispView *view = &r->source.view;
-    return source_snapshot(&r->source, &r->snapshot, view_settings_parts(view, &r->source.contents),
-                           error) &&
-           renderer_load(&r->compositor->renderer, &r->snapshot, view, error) &&
-           compositor_capture(r->compositor, view, r->plan.width, r->plan.height, r->rgb, error) &&
-           movie_add(movie, r->snapshot.frame, r->rgb, error);
+    return (wisp_frames_recognise(name) ? source_open_frames(source, o, name, error)
+                                        : job_read(source->job, o, name, error)) &&
+           make_plan(r, o, error) && job_open_engine(source->job, o->threads, error) &&
+           recorder_open(&r->recorder, r->plan.width, r->plan.height, error);
 }
 
 static void add_pictures(Render *r, Movie *movie, WispError *error) {
-    Job *job = r->source.job;
-    if (!r->source.frames && !job_start(job, NULL, error))
+    Job *job = r->recorder.source.job;
+    if (!r->recorder.source.frames && !job_start(job, NULL, error))
         return;
     console_catch_signals();
-    source_update_scene(&r->source);
+    source_update_scene(&r->recorder.source);
     job->bar = progress_start(job->options, r->last);
-    for (int64_t index = r->first;
-         index <= r->last && go_to(r, index, error) && add_picture(r, movie, error);
-         index = next_index(r, index))
-        r->pictures++;
+    int64_t index = r->first;
+    while (index <= r->last && recorder_seek(&r->recorder, index, error) &&
+           recorder_add_picture(&r->recorder, movie, error))
+        index = next_index(r, index);
     progress_erase(&job->bar);
 }
 
 static void report(const Render *r, const Options *o) {
     if (!o->json) {
-        printf("%lld picture%s of %d×%d in %s\n", (long long)r->pictures,
-               r->pictures == 1 ? "" : "s", r->plan.width, r->plan.height, o->output);
+        printf("%lld picture%s of %d×%d in %s\n", (long long)r->recorder.pictures,
+               r->recorder.pictures == 1 ? "" : "s", r->plan.width, r->plan.height, o->output);
         return;
     }
-    json_open_result(wisp_engine_info(r->source.job->engine));
-    json_grid(&r->source.contents.grid);
-    json_number("pictures", (double)r->pictures);
+    json_open_result(wisp_engine_info(r->recorder.source.job->engine));
+    json_grid(&r->recorder.source.contents.grid);
+    json_number("pictures", (double)r->recorder.pictures);
     json_number("width", r->plan.width);
     json_number("height", r->plan.height);
     json_text("output", o->output);
@@ -159,7 +122,7 @@ static void report(const Render *r, const Options *o) {
 
 void command_render(const Options *options, WispError *error) {
     Job job = {0};
-    Render r = {.source.job = &job};
+    Render r = {.recorder.source.job = &job};
     Movie *movie = read_flags(&r, options, error) && prepare(&r, options, error)
                        ? movie_open(options->output, &r.plan, error)
                        : NULL;
@@ -169,10 +132,6 @@ void command_render(const Options *options, WispError *error) {
         report(&r, options);
     if (job.simulation)
         job_check_convergence(&job, error);
-    source_free_snapshot(&r.source, &r.snapshot);
-    source_close(&r.source);
-    compositor_close(r.compositor);
-    offscreen_close(&r.context);
-    free(r.rgb);
+    recorder_close(&r.recorder);
     job_close(&job);
 }

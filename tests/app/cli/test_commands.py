@@ -160,5 +160,14 @@ def test_the_demo_with_no_display_writes_a_new_file(wisp):
         assert file["VTKHDF/Steps/Values"][-1] == 3
 
 
+def test_git_ignores_what_the_demo_writes(wisp):
+    shutil.copy(ROOT / ".gitignore", wisp.folder)
+    subprocess.run(["git", "init", "--quiet"], cwd=wisp.folder, check=True)
+    for flags in [], [], ["--overwrite"]:
+        wisp("demo", "--resolution=9", "--frames=2", *flags)
+    status = subprocess.check_output(["git", "status", "--porcelain"], cwd=wisp.folder, text=True)
+    assert status == "?? .gitignore\n"
+
+
 def test_view_with_no_display_is_unavailable(wisp):
     assert "no display" in wisp.refusal("run", *SMALL, "--view", "-o", "x.h5", status=3)

@@ -1,0 +1,49 @@
+#include "app/cli/view/recorder.h"
+
+#include <stdlib.h>
+
+#include "render/volume/view_settings.h"
+
+bool recorder_open(Recorder *r, int width, int height, WispError *error) {
+    WispNotes notes = {""};
+    if (!offscreen_open(&r->context, error) || !(r->compositor = compositor_open(&notes, error)) ||
+        !compositor_check_size(width, height, error) ||
+        !volume_textures_check_grid(&r->source.job->info->grid, volume_textures_max_cells(), error))
+        return false;
+    console_warnings(&notes);
+    r->width = width;
+    r->height = height;
+    r->rgb = error_calloc(error, (int64_t)width * height, 3);
+    return r->rgb != NULL;
+}
+
+void recorder_close(Recorder *r) {
+    source_free_snapshot(&r->source, &r->snapshot);
+    source_close(&r->source);
+    compositor_close(r->compositor);
+    offscreen_close(&r->context);
+    free(r->rgb);
+}
+
+bool recorder_seek(Recorder *r, int64_t index, WispError *error) {
+    Job *job = r->source.job;
+    r->source.record = index;
+    if (r->source.frames)
+        progress_update(&job->bar, index);
+    while (job->simulation && wisp_simulation_progress(job->simulation).frame < index)
+        if (!job_advance(job, error))
+            return false;
+    return !console_signal();
+}
+
+bool recorder_add_picture(Recorder *r, Movie *movie, WispError *error) {
+    const WispView *view = &r->source.view;
+    const int parts = view_settings_parts(view, &r->source.contents);
+    const bool ok = source_snapshot(&r->source, &r->snapshot, parts, error) &&
+                    renderer_load(&r->compositor->renderer, &r->snapshot, view, error) &&
+                    compositor_capture(r->compositor, view, r->width, r->height, r->source.is_draft,
+                                       r->rgb, error) &&
+                    movie_add(movie, r->snapshot.frame, r->rgb, error);
+    r->pictures += ok;
+    return ok;
+}
