@@ -1,4 +1,4 @@
-/* Studio: the renderer and the lettering together, for a window or for a file. */
+/* Compositor: draws the scene and its 2D overlays, for a window or for a file. */
 #ifndef WISP_RENDER_COMPOSITOR_H
 #define WISP_RENDER_COMPOSITOR_H
 
@@ -12,17 +12,19 @@ typedef struct {
     GLuint framebuffer;
 } Compositor;
 
-/* In the current context. It works without a font too, and then adds a note. */
+/* Uses the current OpenGL context. Without a font it still works, and adds a note. */
 Compositor *compositor_open(WispNotes *notes, WispError *error);
 void compositor_close(Compositor *c);
 
 bool compositor_check_size(int width, int height, WispError *error);
 
-/* Draws the picture and any colour bar. More may be sketched on it, up to a sketch_end. */
+/* Draws the scene and any colour bar. The caller may add to `draw2d`, and must then call
+ * draw2d_end. */
 bool compositor_draw(Compositor *c, const WispView *view, Canvas canvas, int text_pixels,
                      WispError *error);
 
-/* At its best, as sRGB bytes [height][width][3] from the top row down. */
+/* Draws offscreen with one ray per pixel, and reads back sRGB bytes as [height][width][3], from the
+ * top row down. `draft` is as in Canvas. */
 bool compositor_capture(Compositor *c, const WispView *view, int width, int height, bool draft,
                         unsigned char *rgb, WispError *error);
 

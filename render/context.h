@@ -1,4 +1,4 @@
-/* Small things asked of the current OpenGL 3.3 context. It owns every object that is made in it. */
+/* Helpers for the current OpenGL 3.3 context. Objects made in it are freed with the context. */
 #ifndef WISP_RENDER_CONTEXT_H
 #define WISP_RENDER_CONTEXT_H
 
@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-/* Each texture keeps a unit of its own. The first ones are a shot's parts. */
+/* Each texture has its own texture unit. Those below UNIT_SHADOWS hold a snapshot's parts. */
 enum {
     UNIT_SHADOWS = 7,
     UNIT_SWEEP,
@@ -17,29 +17,30 @@ enum {
     UNIT_ANY
 };
 
-/* Whether it draws on the cores that the simulation needs. */
+/* Whether OpenGL runs in software, and so competes with the simulation for cores. */
 bool context_is_software(void);
 
-/* Fails if any call since the last check has. */
+/* Fails if OpenGL has recorded an error since the last check. */
 bool context_check(const char *doing, WispError *error);
 
-/* Start it as {0}. A third size of 0 makes it 2D. */
+/* Initialise it to {0}. A third size of 0 makes it 2D. */
 typedef struct {
     GLuint name;
     int size[3];
 } Texture;
 
-/* Binds it to the unit, linear and clamped. It loses its contents only if the size is new. */
+/* Binds a texture to a unit, with linear filtering and clamped edges. It is reallocated only if the
+ * size changes. */
 void texture_bind(Texture *t, int unit, GLenum format, const int size[3]);
 
-/* Makes a 2D texture the one target, with a framebuffer that is made at the first call. */
+/* Renders into a 2D texture from now on. The framebuffer is created on the first call. */
 void texture_set_as_target(const Texture *t, GLuint *framebuffer);
 
-/* A buffer for an engine to write into. */
+/* Creates a buffer for an engine to write into. */
 unsigned context_new_buffer(size_t bytes);
 void context_free_buffer(unsigned buffer);
 
-/* Waits for all that was asked, which another context may then see. */
+/* Waits for all commands so far, so that another context sees their results. */
 void context_finish(void);
 
 #endif

@@ -1,34 +1,34 @@
-/* Shot: one moment of a scene, as the renderer takes it. */
+/* Snapshot: one frame of a scene, in the form that the renderer takes. */
 #ifndef WISP_RENDER_SNAPSHOT_H
 #define WISP_RENDER_SNAPSHOT_H
 
 #include "base/types.h"
 #include "base/view.h"
 
-/* A shot's parts are the channels, and then the distance to the obstacles. */
+/* A snapshot's parts are the channels, and then the obstacles' signed distance field (SDF). */
 enum { SNAPSHOT_SDF = WISP_CHANNEL_COUNT, SNAPSHOT_PARTS };
 
 /* What a scene or a frame file has to show. */
 typedef struct {
-    int generation; /* counts the scenes that were loaded */
+    int generation; /* grows each time a scene is loaded */
     WispGrid grid;
-    int parts; /* a bit for each */
+    int parts; /* a bit for each part that is available */
     int64_t particles;
-    bool smoke_is_particles; /* so that the density only repeats them */
-    bool lacks_particles;    /* that its scene has */
-    int fineness;            /* of the distances' grid */
+    bool smoke_is_particles; /* the density is only derived from the particles */
+    bool lacks_particles;    /* the scene has particles, but the frame file does not */
+    int fineness;            /* the SDF's cells per grid cell, along an axis */
     bool obstacles_move;
 } SceneContents;
 
 typedef struct {
     WispTarget floats;
-    unsigned buffer; /* OpenGL's, which holds them in place of the host; or 0 */
+    unsigned buffer; /* the OpenGL buffer that holds them instead of the host, or 0 */
     WispSpan span;
 } SnapshotPart;
 
 typedef struct {
     SceneContents contents;
-    int parts; /* those that are filled */
+    int parts; /* a bit for each part that is filled */
     SnapshotPart part[SNAPSHOT_PARTS];
     int64_t frame;
     double time;
@@ -43,7 +43,8 @@ static inline int64_t longest_cells(const WispGrid *grid) {
     return most > n[2] ? most : n[2];
 }
 
-/* In metres. It is the renderer's unit of length, and the box's lowest corner is its origin. */
+/* The box's longest side, in metres. It is the renderer's unit of length, and the box's lowest
+ * corner is the renderer's origin. */
 static inline double longest_side(const WispGrid *grid) {
     return (double)longest_cells(grid) * grid->spacing;
 }

@@ -1,4 +1,4 @@
-/* The solvers, through the table of their engine's module. */
+/* The solver calls of wisp.h, which forward to the engine's module. */
 #include "app/api/objects.h"
 #include "base/error.h"
 

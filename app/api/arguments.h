@@ -11,7 +11,7 @@ static inline bool check_not_null(const char *call, const char *name, const void
     return pointer != 0;
 }
 
-/* False, with an error that names the call and the parameter, if that is NULL. */
+/* Returns false if the parameter is NULL, with an error that names it and the call. */
 #define NOT_NULL(parameter, error) check_not_null(__func__, #parameter, parameter, error)
 
 #endif

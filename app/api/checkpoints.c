@@ -1,4 +1,4 @@
-/* Between a simulation's state and its checkpoint file. */
+/* Saves a simulation to a checkpoint file, and restores it from one. */
 #include "app/api/objects.h"
 #include "io/checkpoint/checkpoint.h"
 
@@ -26,7 +26,7 @@ typedef struct {
     WispSimulation *simulation;
 } Restore;
 
-/* A simulation may be slow to make, so a file that is refused gets none. */
+/* A simulation may be slow to create, so this runs only once the file has been accepted. */
 static bool create_and_restore(void *state, const Archive *archive, WispError *error) {
     Restore *r = state;
     r->simulation = wisp_simulation_create(r->engine, r->scene, error);

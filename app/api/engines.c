@@ -82,7 +82,8 @@ int wisp_engine_list(WispPrecision precision, WispEngineInfo *list, int capacity
     return count;
 }
 
-/* The first engine whose device is a GPU, or else the reason of each. */
+/* Opens the first engine whose device is a GPU. If there is none, the error gives each one's
+ * reason. */
 static WispEngine *open_gpu(const EngineNames *names, WispEngineOptions options, WispError *error) {
     WispError all = {0};
     for (int n = 0; n < names->known; n++) {

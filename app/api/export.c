@@ -1,4 +1,4 @@
-/* Which frames of a simulation go into its frame file, and the queue on their way there. */
+/* Chooses the frames that go into a frame file, and queues them for the writer thread. */
 #include "app/api/export.h"
 
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 
 enum { BATCH_SLOTS = 2, BATCH_ROWS = 64, DEFAULT_COMPRESSION_LEVEL = 1 };
 
-/* The diagnostics of some frames, and perhaps a record of the last, which follows the rows. */
+/* The diagnostics of consecutive frames, a row each. A record of the last may follow the rows. */
 typedef struct ExportBatch {
     int count;
     bool has_record;
@@ -23,7 +23,7 @@ static char *record_of(const WispExport *file, ExportBatch *batch) {
     return (char *)(batch->rows + (int64_t)BATCH_ROWS * file->row_width);
 }
 
-/* The XDMF file grows with the run, so it is rewritten ever more seldom: in 1% of the time. */
+/* The XDMF file grows with the run, so rewrites are spaced out to take at most 1% of the time. */
 static bool update_xdmf(WispExport *file, WispError *error) {
     const double started = clock_seconds();
     const Records now = frames_records(file->writer);
@@ -48,7 +48,7 @@ static bool commit(WispExport *file, WispError *error) {
     return committed;
 }
 
-/* With no parcel, the time for a commit has come. */
+/* Runs on the worker thread. `slot` is NULL when the alarm for a delayed commit has gone off. */
 static bool write_batch(void *owner, void *slot, WispError *error) {
     WispExport *file = owner;
     ExportBatch *batch = slot;
@@ -161,7 +161,7 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
     return file;
 }
 
-/* The file takes its name only once it holds frame 0. */
+/* The file gets its name only once it holds frame 0. */
 static bool start(WispExport *file, bool overwrite, WispError *error) {
     if (!export_may_start(file, overwrite, error) ||
         (access(file->published.frames.text, F_OK) == 0 && !export_stage(file, error)))
@@ -196,7 +196,8 @@ static bool is_complete(const WispExport *file) {
     return file->frame >= file->header.scene->time.frames;
 }
 
-/* While the file holds another run's records past the older checkpoint, that one stays. */
+/* If a resumed run has diverged from the records that the file still holds past the old checkpoint,
+ * the old checkpoint is kept. */
 bool wisp_export_checkpoint(WispExport *file, WispError *error) {
     if (wisp_simulation_progress(file->simulation).frame != file->frame)
         return error_set(error, WISP_BAD_INPUT,
@@ -216,7 +217,7 @@ static bool has_failed(WispSimulation *simulation) {
     return !wisp_simulation_diagnose(simulation, &(WispDiagnostics){0}, &(WispError){0});
 }
 
-/* A simulation that has failed or moved on no longer holds the frame that is owed. */
+/* A simulation that has failed or advanced no longer holds the pending frame. */
 static bool can_take_pending_record(const WispExport *file) {
     const double time = scene_frame_time(file->header.scene, file->frame);
     return file->record_pending && wisp_simulation_progress(file->simulation).time == time &&

@@ -1,4 +1,4 @@
-/* A frame file that is being written, with the two files beside it. */
+/* A frame file that is being written, with its checkpoint and its XDMF file. */
 #ifndef WISP_APP_API_EXPORT_H
 #define WISP_APP_API_EXPORT_H
 
@@ -22,44 +22,45 @@ struct WispExport {
     RunPaths published, staged;
     Path xdmf;
     bool has_xdmf;
-    bool is_staged;        /* it is to replace an existing file, which stays until it ends well */
-    bool must_be_complete; /* and then only the scene's last frame is a good end */
+    /* It is written under the staged names, and replaces the old file on success. */
+    bool is_staged;
+    bool must_be_complete; /* it may replace that file only after the scene's last frame */
     bool has_checkpoint;
-    int old_file_lock; /* the descriptor that locks that existing file, or -1 */
+    int old_file_lock; /* the descriptor that locks the old file, or -1 */
 
     bool was_resumed;
-    uint64_t stored_hash; /* of the scene as the file had it then */
+    uint64_t stored_hash; /* of the scene that the file held when it was resumed */
 
     Worker *worker;
-    struct ExportBatch *batch; /* that is being filled */
+    struct ExportBatch *batch; /* the one being filled, or NULL */
     int row_width;
-    int64_t frame;       /* the last one whose diagnostics are taken */
-    bool record_pending; /* that frame is sound, and has no record */
+    int64_t frame;       /* the last frame whose diagnostics were taken */
+    bool record_pending; /* that frame is valid, but has no record yet */
 
-    /* The worker's, while it has work. */
+    /* These belong to the worker thread while it has work. */
     FrameWriter *writer;
-    double commit_due, xdmf_due; /* times of the clock */
-    Records xdmf_records;        /* by the XDMF file */
+    double commit_due, xdmf_due; /* in clock_seconds() */
+    Records xdmf_records;        /* the records that the XDMF file lists */
 };
 
-/* With no writer and no simulation yet. */
+/* Allocates an export that has no writer and no simulation yet. */
 WispExport *export_new(const WispEngine *engine, const WispScene *scene, const char *path,
                        const WispExportOptions *options, WispError *error);
 bool export_start_worker(WispExport *file, WispError *error);
 void export_discard(WispExport *file);
 
-/* The names of its files, and what may be replaced (export_files.c) */
+/* File names, and the rules for replacing files (export_files.c) */
 
 void export_name_files(WispExport *file, const char *path);
 
-/* Where it writes now. */
+/* The paths that it writes to now: the staged ones or the published ones. */
 const RunPaths *export_paths(const WispExport *file);
 
 /* Refuses to replace an input, another run's file, or without `overwrite` any file. */
 bool export_may_start(const WispExport *file, bool overwrite, WispError *error);
 bool export_may_resume(const WispExport *file, WispError *error);
 
-/* Locks the existing file, if there is one, and makes the run write beside it. */
+/* Locks the existing file, if there is one, and switches the run to the staged names. */
 bool export_stage(WispExport *file, WispError *error);
 
 /* Removes what earlier runs have left under the names that a new run is about to use. */

@@ -8,7 +8,7 @@
 #include "io/frames/reader.h"
 #include "io/frames/xdmf.h"
 
-/* The path with another ending in place of .h5, .hdf5 or .vtkhdf. */
+/* Replaces .h5, .hdf5 or .vtkhdf by another extension, or else appends that. */
 static Path with_extension(const char *path, const char *ending) {
     const size_t stem =
         frames_has_extension(path) ? (size_t)(strrchr(path, '.') - path) : strlen(path);
@@ -44,7 +44,8 @@ static bool check_not_an_input(const WispExport *file, WispError *error) {
     return true;
 }
 
-/* a.h5 and a.vtkhdf would have the same side files. Those belong to the one that the XDMF names. */
+/* a.h5 and a.vtkhdf would share their checkpoint and XDMF file. Those belong to the frame file that
+ * the XDMF file names. */
 static bool check_side_files_unshared(const WispExport *file, WispError *error) {
     static const char *const endings[] = {"", ".h5", ".hdf5", ".vtkhdf", ".H5", ".HDF5", ".VTKHDF"};
     const char *path = file->published.frames.text;
@@ -85,7 +86,8 @@ bool export_may_resume(const WispExport *file, WispError *error) {
                       file->xdmf.text));
 }
 
-/* Once its input is gone, a run that stopped early could not be resumed. */
+/* A run that replaces its own input must reach the last frame first: with the input gone, it could
+ * not be resumed. */
 bool export_stage(WispExport *file, WispError *error) {
     file->is_staged = true;
     file->must_be_complete = file->was_resumed || starts_from_its_output(file);
@@ -98,7 +100,7 @@ static bool remove_file(const char *path, WispError *error) {
            error_set(error, WISP_BAD_INPUT, "%s: cannot replace it: %s", path, strerror(errno));
 }
 
-/* An older checkpoint goes first, so that it never lies beside a file that is not its own. */
+/* The old checkpoint is removed first, so that it never lies beside another run's frames. */
 bool export_clear_names(const WispExport *file, WispError *error) {
     drafts_remove_stale(file->published.frames.text);
     return remove_file(file->staged.checkpoint.text, error) &&

@@ -1,4 +1,4 @@
-/* A frame file as a viewer sees it. */
+/* Reads a frame file for a viewer: the wisp_frames_* calls of wisp.h. */
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -107,7 +107,8 @@ static bool check_settings(const WispFrames *frames, const WispSetting *settings
     return true;
 }
 
-/* Empties whatever may name a file that a viewer does not need, and then applies the settings. */
+/* Parses the stored scene without the sections that a viewer does not need, since they may name
+ * missing files. The caller's settings are applied last. */
 static WispScene *parse_stored(const char *yaml, const char *name, const StoredScene *stored,
                                const WispSetting *settings, int count, WispError *error) {
     enum { MAX_OVERRIDES = 5 };
@@ -128,7 +129,8 @@ static WispScene *parse_stored(const char *yaml, const char *name, const StoredS
     return scene;
 }
 
-/* The run has given the stored scene's own warnings, which start with its name. */
+/* Drops the stored scene's own warnings, which start with its name: the original run has already
+ * printed them. */
 static void replace_warnings(WispScene *scene, const char *name, Warnings *replacement) {
     char *rest = scene->warnings.text;
     for (const char *line; (line = strsep(&rest, "\n")) && *line;)

@@ -20,7 +20,8 @@ static const struct {
 
 static char own_folder[PATH_MAX];
 
-/* At load time, because the library's name may be relative to a working directory that changes. */
+/* Runs at load time, because the library's path may be relative to a working directory that changes
+ * later. */
 __attribute__((constructor)) static void find_own_folder(void) {
     Dl_info self;
     char path[PATH_MAX];
@@ -30,7 +31,7 @@ __attribute__((constructor)) static void find_own_folder(void) {
 }
 
 typedef struct {
-    const char *rest; /* of WISP_ENGINE_PATH; NULL after the library's own folder */
+    const char *rest; /* what is left of WISP_ENGINE_PATH; NULL after the library's own folder */
     char folder[PATH_MAX];
 } Search;
 

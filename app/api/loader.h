@@ -4,20 +4,21 @@
 
 #include "app/api/module.h"
 
-/* NAME_narrow is NAME in f32 for devices that have no f64. It is no engine by itself. */
+/* The module NAME_narrow is engine NAME in f32, for devices without f64. It is not listed as an
+ * engine. */
 #define NARROW_SUFFIX "_narrow"
 
 typedef struct {
     char names[32][32];
     int count;
-    int known; /* how many of the first are wisp's own; `auto` and `gpu` choose only among those */
+    int known; /* the first `known` are wisp's own, and `auto` and `gpu` choose only among those */
 } EngineNames;
 
-/* The engines that wisp knows, in order of preference and whether or not they were built, and then
- * any others that it finds. */
+/* Lists wisp's own engines in order of preference, built or not, and then any other modules
+ * found. */
 void loader_names(EngineNames *names);
 
-/* NULL, with the reason, if it does not load. A module stays loaded. */
+/* Loads a module, which is never unloaded. Returns NULL, with the reason, if that fails. */
 const Module *loader_open(const char *name, WispPrecision precision, WispError *error);
 
 #endif

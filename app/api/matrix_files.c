@@ -1,3 +1,4 @@
+/* The matrix file calls of wisp.h, which choose a reader or a writer by format. */
 #include "app/api/wisp.h"
 
 #include "base/host_algebra.h"
@@ -38,7 +39,7 @@ static bool read_any(Reader *r, const MatrixName *name, WispMatrix *A) {
                               "save(…, '-v7.3'), or as Matrix Market");
     if (!name->dataset && reader_sees(r, NPY_MAGIC))
         return npy_read(r, A);
-    /* HDF5's magic may come after a block of the user's own. */
+    /* HDF5's signature may follow a user block, so the file's name counts too. */
     if (name->dataset || name->format == FORMAT_HDF5 || reader_sees(r, HDF5_MAGIC))
         return dataset_read(r, name->dataset, A);
     return read_text(r, name, A);
@@ -89,7 +90,8 @@ static bool write_stream(const Replacement *file, const MatrixName *name, const 
     return (gzclose(out) == Z_OK && status == Z_OK) || replacement_fail(file, error);
 }
 
-/* Every other format lists all the values by rows, which is how the transpose holds them. */
+/* All formats but Matrix Market are row-major, which is the layout of the column-major
+ * transpose. */
 static bool write_any(const Replacement *file, const MatrixName *name, const WispMatrix *A,
                       WispError *error) {
     if (name->format == FORMAT_MARKET)

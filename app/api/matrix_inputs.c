@@ -1,4 +1,4 @@
-/* Keeping a solver's output off its inputs. */
+/* Checks that a solver's output does not overwrite one of its inputs. */
 #include "app/api/wisp.h"
 
 #include "io/matrix/overlap.h"

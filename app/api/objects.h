@@ -17,7 +17,7 @@ struct WispScene {
     Scene data;
     WispSceneInfo info;
     Warnings warnings;
-    Place resolution; /* where to point if the grid is too large */
+    Place resolution; /* the place that an error names if the grid is too large */
 };
 
 struct WispSimulation {

@@ -1,4 +1,4 @@
-/* What pictures are made from, through the table of an engine's module. */
+/* The calls of wisp.h that give a renderer its fields, obstacles and OpenGL buffers. */
 #include <stdlib.h>
 
 #include "app/api/arguments.h"

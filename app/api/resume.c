@@ -1,4 +1,4 @@
-/* Taking up a frame file where its checkpoint stands. */
+/* Resumes a frame file from its checkpoint. */
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -10,11 +10,11 @@
 
 typedef struct {
     Records records;
-    int64_t frames; /* that have diagnostics */
+    int64_t frames; /* the number that have diagnostics */
     uint64_t hash;  /* of its scene */
 } Stored;
 
-/* The file must be of this scene. */
+/* Reads how far the file goes. Fails if it holds a different scene. */
 static bool read_stored(const char *path, const FramesHeader *header, Stored *stored,
                         WispError *error) {
     FrameContents contents = {0};
@@ -35,7 +35,8 @@ static bool holds_data(const char *path) {
     return stat(path, &status) == 0 && status.st_size > 0;
 }
 
-/* A run that was to replace the file goes on in its stead, unless it is of another scene. */
+/* An unfinished run under the staged names is resumed in place of the file that it was to replace,
+ * unless it has a different scene. */
 static bool resumes_staged_run(const WispExport *file) {
     const char *staged = file->staged.frames.text;
     return holds_data(staged) &&

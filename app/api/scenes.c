@@ -1,4 +1,4 @@
-/* From text to a checked scene. */
+/* The scene calls of wisp.h: parsing, applying settings and validating. */
 #include <stdlib.h>
 
 #include "app/api/objects.h"

@@ -6,7 +6,7 @@
 #include "base/fields.h"
 #include "base/text.h"
 
-/* A run is held to the CPU in f64, or, where it has one, to the known value of a diagnostic. */
+/* A run is compared with the known value of a diagnostic, or else with the CPU engine in f64. */
 typedef struct {
     const char *name, *scene;
     double known_smoke, known_energy;
@@ -58,7 +58,7 @@ static const Run runs[] = {
      "particles: {count: 5000, region: {box: {min: [0, 0, 0], max: [21, 13, 10]}}}",
      0, 0}};
 
-/* Rounding, as four steps and their pressure solves amplify it. */
+/* The tolerance is the rounding error, as amplified by four steps and their pressure solves. */
 static double run_bound(WispPrecision precision) {
     return precision == WISP_F32 ? 1e-4 : 1e-9;
 }
@@ -137,7 +137,7 @@ static void run_check(WispEngine *engine, int index, WispCheck *check) {
     check->error = run_error(engine, &runs[index - own], &check->failure);
 }
 
-/* On an engine of its own, so that one failure does not stick to the checks after it. */
+/* Each check gets a new engine, because an engine keeps its first error. */
 WispCheck wisp_selftest_run(const WispEngine *engine, int index) {
     WispCheck check = {.name = "opening the engine", .error = (double)NAN};
     if (index < 0 || index >= wisp_selftest_count(engine)) {

@@ -1,4 +1,5 @@
-/* Simulations, through the table of their engine's module. */
+/* The simulation calls of wisp.h, which check their arguments and forward to the engine's
+ * module. */
 #include <math.h>
 #include <stdlib.h>
 
@@ -82,7 +83,7 @@ static void describe_diffusion_miss(WispError *miss, const char *field, const ch
             *miss->message ? ". Also, " : "", field, (long long)steps, steps == 1 ? "" : "s", key);
 }
 
-/* Names each kind of solve that has stopped short. */
+/* Names each kind of solve that has missed its tolerance. */
 static void describe_misses(int64_t projections, DiffusionMisses diffusion, WispError *error) {
     WispError miss = {0};
     if (projections > 0)

@@ -1,4 +1,4 @@
-/* Which frames of a simulation become OpenVDB files. */
+/* Chooses the frames that become OpenVDB files, and queues them for the writer thread. */
 #include "io/vdb/vdb.h"
 
 #include <stdlib.h>
@@ -17,10 +17,10 @@ struct WispVdb {
     pid_t owner;
     bool overwrite;
     bool was_resumed;
-    bool was_drained; /* for a checkpoint, so that a staged series is worth keeping */
-    int64_t frame;    /* the last that got a file */
+    bool was_drained; /* a checkpoint needs these files, so a staged series is kept */
+    int64_t frame;    /* the last frame that got a file */
     uint64_t scene_hash;
-    Worker *worker; /* started by the first frame, which tells the precision */
+    Worker *worker; /* started at the first frame, when the precision is known */
     int64_t slot_bytes;
 };
 
@@ -66,7 +66,8 @@ static bool is_own_hash(const ResumedRun *run, uint64_t hash) {
     return hash == run->scene_hash || hash == run->frames->stored_hash;
 }
 
-/* A file with no hash can be the run's only if its writer died past the checkpoint. */
+/* Checks that an existing file was written by this run. One without a scene hash passes only at the
+ * checkpoint's own frame, or if the run was killed after the checkpoint. */
 static bool check_own(const char *path, int64_t frame, const void *data, WispError *error) {
     const ResumedRun *run = data;
     uint64_t hash;
@@ -168,7 +169,7 @@ bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, Wi
     if (scene_is_mid_frame(&simulation->scene->data, &now) || frame == files->frame ||
         (!is_last && frame % files->series.planned.every != 0))
         return true;
-    WispDiagnostics diagnostics; /* which fail for a frame that blew up */
+    WispDiagnostics diagnostics; /* taking them fails if the frame blew up */
     if (!wisp_simulation_diagnose(simulation, &diagnostics, error))
         return false;
     Slot *slot = await_slot(files, simulation, error);

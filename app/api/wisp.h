@@ -27,32 +27,35 @@ int wisp_engine_list(WispPrecision precision, WispEngineInfo *list, int capacity
 
 WispEngine *wisp_engine_open(const WispEngineOptions *options, WispError *error);
 const WispEngineInfo *wisp_engine_info(const WispEngine *engine);
-void wisp_engine_close(WispEngine *engine); /* after its simulations */
+void wisp_engine_close(WispEngine *engine); /* destroy its simulations first */
 
-/* Makes the call in progress fail at its next kernel, and all later calls but the close. Another
- * thread may call this, and so may a signal's handler. */
+/* Makes the call in progress fail at its next kernel, and all later calls except wisp_engine_close.
+ * It is safe to call from another thread or a signal handler. */
 void wisp_engine_interrupt(WispEngine *engine);
 
 /* Checks the engine against known answers, one check at a time. */
 int wisp_selftest_count(const WispEngine *engine);
 WispCheck wisp_selftest_run(const WispEngine *engine, int index);
 
-/* Bytes a second that the engine reads and writes, measured on two arrays of `bytes` each. */
+/* Measures the memory bandwidth, in bytes read and written per second, on two arrays of `bytes`
+ * each. */
 double wisp_engine_bandwidth(WispEngine *engine, int64_t bytes, WispError *error);
 
 /* Matrix files: Matrix Market, .npy, HDF5 (file.h5:/path) and text tables */
 
-/* Tells the format by content. Coordinates give a sparse matrix, and all else a dense one. Notes
- * are added to `notes`, which may be NULL, each with a newline. After a failure `A` is empty. */
+/* Reads a matrix, and detects the format from the content. A coordinate file gives a sparse matrix,
+ * and any other a dense one. Notes are appended to `notes`, a line each; it may be NULL. After a
+ * failure `A` is empty. */
 bool wisp_matrix_read(const char *name, WispMatrix *A, WispNotes *notes, WispError *error);
 
-/* Whether a write would be let through, to ask before a long solve. Leaves nothing behind. */
+/* Checks that wisp_matrix_write would accept the name, as before a long solve. Leaves no file. */
 bool wisp_matrix_can_write(const char *name, bool overwrite, WispError *error);
 
-/* Refuses an output that would replace the input, under any spelling of either name. */
+/* Fails if writing `output` would replace `input`, however either name is spelled. */
 bool wisp_matrix_spares(const char *output, const char *input, WispError *error);
 
-/* Tells the format by extension. After a failure, an existing file is as it was. */
+/* Writes a matrix in the format of the extension. After a failure, an existing file is
+ * unchanged. */
 bool wisp_matrix_write(const char *name, const WispMatrix *A, bool overwrite, WispError *error);
 
 void wisp_matrix_free(WispMatrix *A);
@@ -65,11 +68,12 @@ WispPowerOptions wisp_power_defaults(const WispEngine *engine);
 bool wisp_power(WispEngine *engine, const WispMatrix *A, const WispPowerOptions *options,
                 WispPowerResult *result, WispError *error);
 
-/* The same on n × n numbers, uniform in [0, 1). */
+/* The same on an n × n matrix of random numbers, uniform in [0, 1). */
 bool wisp_power_random(WispEngine *engine, int64_t n, const WispPowerOptions *options,
                        WispPowerResult *result, WispError *error);
 
-/* A X = B, with B = A·1 if it is NULL. The result holds X only if its verdict is WISP_SOLVED. */
+/* Solves A X = B, with B = A·1 if it is NULL. The result holds X only if its verdict is
+ * WISP_SOLVED. */
 WispSolveOptions wisp_solve_defaults(const WispEngine *engine);
 bool wisp_solve(WispEngine *engine, const WispMatrix *A, const WispMatrix *B,
                 const WispSolveOptions *options, WispSolveResult *result, WispError *error);
@@ -82,7 +86,7 @@ typedef struct WispScene WispScene;
 typedef struct {
     const char *key;    /* a path, such as "emitters.0.rate" */
     const char *value;  /* YAML */
-    const char *source; /* what an error calls it; NULL for the key */
+    const char *source; /* its name in error messages; NULL to use the key */
 } WispSetting;
 
 typedef struct {
@@ -90,7 +94,7 @@ typedef struct {
     double fps;
     int64_t frames;
     int64_t records;      /* in its frame file */
-    int64_t record_reals; /* in each of those */
+    int64_t record_reals; /* the real numbers in each record */
     int64_t particles;    /* the most in use */
     const char *model;    /* "smoke" or "schroedinger" */
     const char *yaml;     /* with every default written out */
@@ -99,24 +103,24 @@ typedef struct {
     int obstacles;
     bool obstacles_move;
     bool has_formula_obstacle; /* which is slow to sample finely */
-    bool gives_resolution;     /* or leaves it at its default */
-    double particle_rate;      /* a second; NaN if all start at once */
+    bool gives_resolution;     /* false if domain.resolution is left at its default */
+    double particle_rate;      /* per second; NaN if all start at once */
     int fields;                /* a bit for each WispField of output.fields */
     bool exports_particles;
-    double diagnostics_bytes;  /* about what those take in its frame file */
+    double diagnostics_bytes;  /* their approximate size in its frame file */
     const char *const *inputs; /* the files that it was read from, ending with NULL */
 } WispSceneInfo;
 
-/* `name` is a file, or else a built-in scene. */
+/* Loads a scene from the file `name`, or else the built-in scene of that name. */
 WispScene *wisp_scene_load(const char *name, const WispSetting *settings, int count,
                            WispError *error);
 
-/* From YAML text, which errors call `name`. */
+/* Loads a scene from YAML text, which error messages call `name`. */
 WispScene *wisp_scene_parse(const char *text, size_t size, const char *name,
                             const WispSetting *settings, int count, WispError *error);
 
 const WispSceneInfo *wisp_scene_info(const WispScene *scene);
-void wisp_scene_free(WispScene *scene); /* after its simulations */
+void wisp_scene_free(WispScene *scene); /* destroy its simulations first */
 
 /* The built-in scenes, counted from 0; NULL past the last. */
 const char *wisp_builtin_name(int index);
@@ -127,8 +131,8 @@ bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, 
 
 /* Simulations
  *
- * Here and for pictures, a NULL object or buffer is WISP_BAD_INPUT. A call that takes no WispError
- * gives zero or NaN for it. */
+ * In this section and the next, a NULL object or buffer is WISP_BAD_INPUT. A call that takes no
+ * WispError returns zero or NaN instead. */
 
 typedef struct WispSimulation WispSimulation;
 
@@ -136,12 +140,12 @@ WispSimulation *wisp_simulation_create(WispEngine *engine, const WispScene *scen
                                        WispError *error); /* at frame 0 */
 void wisp_simulation_destroy(WispSimulation *simulation);
 
-/* One frame on; it may go past the scene's last. A blow-up is final. */
+/* Advances by one frame, even past the scene's last. A simulation cannot recover from a blow-up. */
 bool wisp_simulation_advance(WispSimulation *simulation, WispError *error);
 
-/* The same, but it returns after the step in which `seconds` have passed on the clock. If the
- * progress shows the same frame, either call goes on with it. A checkpoint may be taken there, and
- * the results are the same wherever it stops. */
+/* The same, but returns after the step during which `seconds` of wall-clock time have passed. If
+ * the progress still shows the same frame, either call continues that frame. A checkpoint may be
+ * written in between, and the results do not depend on where it stops. */
 bool wisp_simulation_advance_for(WispSimulation *simulation, double seconds, WispError *error);
 
 WispProgress wisp_simulation_progress(const WispSimulation *simulation);
@@ -151,9 +155,9 @@ bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagn
 /* The largest |div u| of any cell after the frame's projections, 1/s; NaN after a failure. */
 double wisp_simulation_divergence_rate(const WispSimulation *simulation);
 
-/* Gives WISP_NOT_CONVERGED for each way in which a step so far has fallen short, which fails no
- * advance: a sealed region that fills or empties, and a projection or a diffusion solve that missed
- * its tolerance. Either may be NULL. */
+/* Reports convergence problems of the steps so far, which do not make an advance fail. `imbalance`
+ * gets WISP_NOT_CONVERGED if a sealed region has a net inflow or outflow, and `miss` does if a
+ * projection or a diffusion solve missed its tolerance. Either may be NULL. */
 void wisp_simulation_judge(const WispSimulation *simulation, WispError *imbalance, WispError *miss);
 
 /* A field at the cell centres, as [nz][ny][nx] or [nz][ny][nx][3], in the engine's precision. */
@@ -162,49 +166,52 @@ bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size
                      WispError *error);
 
 /* Sets the smoke model's density, temperature or velocity. The velocity is averaged onto the faces
- * of the cells that differ from a read, and then projected. A refusal changes nothing. */
+ * of those cells that differ from what wisp_field_read gives, and is then projected. A call that is
+ * refused changes nothing. */
 bool wisp_field_write(WispSimulation *simulation, WispField field, const void *from, size_t bytes,
                       WispError *error);
 
-/* The particles' places as [particles][3], in metres and the engine's precision; NaN where one is
- * not in use. With no particles that is 0 bytes, and `to` may be NULL. */
+/* The particles' positions as [particles][3], in metres and the engine's precision; NaN for one
+ * that is not in use. With no particles that is 0 bytes, and `to` may be NULL. */
 size_t wisp_particles_bytes(const WispSimulation *simulation);
 bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, WispError *error);
 
-/* Stirs the fluid during the next frame. A model that cannot carry the speed takes less. */
+/* Stirs the fluid during the next frame. A model that cannot represent the speed uses a lower
+ * one. */
 bool wisp_simulation_stir(WispSimulation *simulation, const WispStir *stir, WispError *error);
 
-/* What pictures are made from */
+/* Data for rendering */
 
 size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel);
 
-/* Gives a field's span too, unless that is NULL. */
+/* Reads a channel as floats. For a field, `span` gets its range of values, unless it is NULL. */
 bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarget to,
                        WispSpan *span, WispError *error);
 
-/* The obstacles alone, on a grid `fineness` times as fine as the scene's and over the same box. The
- * engine and the scene must outlive it. */
+/* The obstacles' signed distance field, over the scene's box on a grid `fineness` times as fine as
+ * the scene's. The engine and the scene must outlive it. */
 typedef struct WispScenery WispScenery;
 
 WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int fineness,
                                  WispError *error);
 void wisp_scenery_destroy(WispScenery *scenery);
 
-/* The distance from each centre to the nearest obstacle at time t, as [nz][ny][nx], in its own
- * cells: negative inside, and at most WISP_SCENERY_FAR. */
+/* Reads the distance from each cell centre to the nearest obstacle at time t, as [nz][ny][nx], in
+ * cells of the fine grid. It is negative inside, and at most WISP_SCENERY_FAR. */
 bool wisp_scenery_read(WispScenery *scenery, double t, WispTarget to, WispError *error);
 
-/* Whether the engine is of a kind that may write into OpenGL's buffers. */
+/* Whether this kind of engine supports OpenGL interop: writing directly into OpenGL buffers. */
 bool wisp_gl_offered(const WispEngine *engine);
 
-/* A refusal is WISP_UNAVAILABLE, and harms nothing. These, and a read into such a buffer, need an
- * OpenGL context that has the buffer to be current. When a read returns, the buffer is whole. */
+/* Shares an OpenGL buffer with the engine. If the driver refuses, the error is WISP_UNAVAILABLE and
+ * the engine stays usable. Both calls, and a read into such a buffer, need a current OpenGL context
+ * that has the buffer. A read has finished writing the buffer when it returns. */
 WispGlBuffer *wisp_gl_share(WispEngine *engine, unsigned buffer, WispError *error);
 void wisp_gl_release(WispEngine *engine, WispGlBuffer *buffer);
 
-/* Checkpoints: all of a simulation, so that it goes on to the same bits */
+/* Checkpoints: a simulation's whole state, from which it continues bit for bit */
 
-/* Replaces the file all or nothing, and syncs it. */
+/* Replaces the file atomically, and syncs it to disk. */
 bool wisp_checkpoint_write(WispSimulation *simulation, const char *path, WispError *error);
 
 /* The scene may differ from the checkpoint's only in time.frames and view. */
@@ -215,16 +222,16 @@ WispSimulation *wisp_checkpoint_read(WispEngine *engine, const WispScene *scene,
 
 typedef struct WispVdb WispVdb;
 
-/* `pattern` is such as "f_%04d.vdb". It checks the names, and writes nothing yet. Files that are
- * overwritten stay until the close, and for good if its `error` already holds a failure. */
+/* Checks the names of a pattern such as "f_%04d.vdb", and writes nothing yet. Files to be
+ * overwritten stay until wisp_vdb_close, and are kept if its `error` already holds a failure. */
 WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwrite,
                        WispError *error);
 
-/* Call it at the first frame and after each advance. A file is written, on a thread of its own, if
- * one is due or the frame `is_last`; never twice in a row for one frame. */
+/* Call it at the first frame and after each advance. A background thread writes a file if one is
+ * due or the frame `is_last`, but never twice in a row for one frame. */
 bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, WispError *error);
 
-/* Both wait until all that was asked for is on the disk. */
+/* Both wait until every queued file is on disk. */
 bool wisp_vdb_drain(WispVdb *files, WispError *error);
 bool wisp_vdb_close(WispVdb *files, WispError *error);
 
@@ -236,19 +243,19 @@ enum { WISP_USUAL_COMPRESSION = -1 };
 
 typedef struct {
     bool overwrite;
-    int compression;  /* deflate's level, from 0 for none to 9; or the usual one */
+    int compression;  /* deflate's level, from 0 (none) to 9, or WISP_USUAL_COMPRESSION */
     WispNotes *notes; /* for warnings; may be NULL */
 } WispExportOptions;
 
-/* Starts a file and its XDMF side file, with a simulation's frame 0 as the first record. A file
- * that is overwritten stays, and the run goes to PATH.wisp-new, until the run is closed without a
- * failure or has a checkpoint at the scene's last frame. */
+/* Creates a frame file and its XDMF side file, with the simulation's frame 0 as the first record.
+ * When it overwrites a file, the run goes to PATH.wisp-new, and the old file stays until the run is
+ * closed without a failure or has a checkpoint at the scene's last frame. */
 WispExport *wisp_export_open(WispSimulation *simulation, const char *path,
                              const WispExportOptions *options, WispError *error);
 
-/* Takes up a file where its checkpoint stands, or at frame 0 if it has none or is not there, and
- * makes the simulation for it, to destroy even after a failure. No record is dropped, and a
- * refusal changes nothing. */
+/* Resumes a frame file from its checkpoint, or from frame 0 if either is missing. It creates
+ * `*simulation`, which the caller must destroy even after a failure. No record is dropped, and a
+ * call that is refused changes nothing. */
 WispExport *wisp_export_resume(WispEngine *engine, const WispScene *scene, const char *path,
                                const WispExportOptions *options, WispSimulation **simulation,
                                WispError *error);
@@ -263,41 +270,42 @@ bool wisp_export_frame(WispExport *file, WispError *error);
 /* Syncs the file, and then writes the checkpoint beside it. */
 bool wisp_export_checkpoint(WispExport *file, WispError *error);
 
-/* Makes the last frame a record if it is not one yet. Call it before destroying the simulation.
- * If `error` already holds a failure, the run counts as failed. In a forked child it does nothing.
- */
+/* Writes the last frame as a record if it is not one yet, and closes the file. Call it before
+ * destroying the simulation. If `error` already holds a failure, the run counts as failed. In a
+ * forked child it does nothing. */
 bool wisp_export_close(WispExport *file, WispError *error);
 
-/* Reading one, which may still be growing. */
+/* Reading a frame file, which may still be growing */
 typedef struct WispFrames WispFrames;
 
 typedef struct {
     WispGrid grid;
-    int64_t records;   /* that were whole when it was opened; at least 1 */
+    int64_t records;   /* those complete when it was opened; at least 1 */
     int fields;        /* a bit for each WispField that it holds */
-    int channels;      /* a bit for each WispChannel that those give */
+    int channels;      /* a bit for each WispChannel that can be read from it */
     int64_t particles; /* 0 if it holds none */
     const char *yaml;  /* its scene */
 } WispFramesInfo;
 
-/* Whether the file is meant as one, sound or not, and not as a scene. */
+/* Whether the path names a frame file, even a damaged one, rather than a scene. */
 bool wisp_frames_recognise(const char *path);
 
 WispFrames *wisp_frames_open(const char *path, WispError *error);
 const WispFramesInfo *wisp_frames_info(const WispFrames *frames);
 void wisp_frames_close(WispFrames *frames);
 
-/* The record of a frame, of which −1 is the last; and the frame and the time of a record. */
+/* The first finds the record of a frame, where −1 means the last. The second gives a record's frame
+ * and time. */
 bool wisp_frames_find(WispFrames *frames, int64_t frame, int64_t *record, WispError *error);
 bool wisp_frames_when(WispFrames *frames, int64_t record, int64_t *frame, double *time,
                       WispError *error);
 
-/* As wisp_channel_read, to the host, whose buffer may be larger than it needs. */
+/* Like wisp_channel_read, but only into a host buffer, which may be larger than needed. */
 bool wisp_frames_channel(WispFrames *frames, int64_t record, WispChannel channel, WispTarget to,
                          WispSpan *span, WispError *error);
 
-/* Its scene for a viewer: only the box, the timing, the obstacles and the view. An obstacle whose
- * mesh is no longer there is left out, with a warning. */
+/* Loads the stored scene for a viewer: only the box, the timing, the obstacles and the view. An
+ * obstacle whose mesh file is missing is left out, with a warning. */
 WispScene *wisp_frames_scene(const WispFrames *frames, const WispSetting *settings, int count,
                              WispError *error);
 

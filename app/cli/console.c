@@ -88,8 +88,8 @@ void progress_erase(ProgressBar *bar) {
 static atomic_int caught;
 static _Atomic double caught_at;
 
-/* Some senders, such as timeout, signal twice at once. Only a Ctrl-C that is repeated after a
- * second ends the program on the spot. */
+/* Some senders, such as timeout(1), signal twice at once. So only a Ctrl-C that is repeated more
+ * than a second later kills the program. */
 static void note_signal(int number) {
     int none = 0;
     if (atomic_compare_exchange_strong(&caught, &none, number)) {
@@ -100,7 +100,8 @@ static void note_signal(int number) {
     }
 }
 
-/* A signal that nohup or a batch system has set to be ignored stays so. */
+/* A signal that nohup or a batch system has set to be ignored stays ignored, except SIGINT and
+ * SIGTERM. */
 void console_catch_signals(void) {
     static const int stops[] = {SIGINT,  SIGTERM, SIGHUP,  SIGPIPE,
                                 SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM};

@@ -1,18 +1,18 @@
-/* What the program says on standard error while it works, and the signals that stop it. */
+/* Messages and progress on standard error, and the signals that stop the program. */
 #ifndef WISP_APP_CLI_CONSOLE_H
 #define WISP_APP_CLI_CONSOLE_H
 
 #include "app/cli/options.h"
 #include "base/error.h"
 
-/* A line that --quiet leaves out. */
+/* Prints a line, unless --quiet is given. */
 void console_note(const Options *options, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* A line for each; --quiet leaves out only the first kind. */
+/* Both print a line for each note. --quiet suppresses notes, but not warnings. */
 void console_notes(const Options *options, const WispNotes *notes);
 void console_warnings(const WispNotes *notes);
 
-/* Says which engine runs, and why if `auto` passed over a GPU. */
+/* Prints which engine runs, and whether `auto` found no working GPU. */
 void console_engine(const Options *options, const WispEngineInfo *engine);
 
 /* A bar with the rate and the time left on a terminal, and a line now and then elsewhere. */

@@ -7,7 +7,7 @@
 typedef enum {
     FLAG_SWITCH,   /* bool */
     FLAG_TEXT,     /* const char *; one of `value`'s words if that has a | */
-    FLAG_COUNT,    /* int, from `least` to `most` */
+    FLAG_COUNT,    /* int, from `min` to `max` */
     FLAG_FRACTION, /* double, between 0 and 1 */
     FLAG_SECONDS,  /* double, 0 or more */
     FLAG_KEY,      /* the value of the scene's `key` */

@@ -1,3 +1,4 @@
+/* Prints --help from the tables of commands and flags. */
 #include <stdio.h>
 #include <string.h>
 

@@ -54,8 +54,8 @@ static void warn_once(Job *job, bool *warned, int64_t frame, const WispError *pr
     fprintf(stderr, "wisp: warning: in frame %lld, %s\n", (long long)frame, problem->message);
 }
 
-/* Warns of each kind of trouble when it first comes, and gives the one that best explains the run.
- */
+/* Warns once about each kind of convergence problem, and returns the one that best explains the
+ * run. */
 static WispError warn_of_convergence(Job *job) {
     const WispProgress p = wisp_simulation_progress(job->simulation);
     WispError imbalance = {0}, miss = {0};
@@ -76,7 +76,8 @@ bool job_restart(Job *job, WispError *error) {
     return job->simulation != NULL;
 }
 
-/* Where the frames are while the file that they are to replace is still there; or else empty. */
+/* The staged file that holds the frames until they replace the existing output, or "" if there is
+ * none. */
 static Path staged_output(const Job *job) {
     const bool may_stage = job->output && (job->options->overwrite || job->options->resume);
     const Path staged = may_stage ? path_staged(job->output) : (Path){""};

@@ -1,4 +1,4 @@
-/* One scene on one engine, from the command line to the summary. */
+/* Job: the run of one scene on one engine, from reading the scene to printing the summary. */
 #ifndef WISP_APP_CLI_JOB_H
 #define WISP_APP_CLI_JOB_H
 
@@ -15,7 +15,7 @@ typedef struct {
     Outputs outputs;
     const char *output;
     int64_t last_frame;
-    bool is_endless; /* so that it goes past the last frame */
+    bool is_endless; /* it runs past the last frame */
     ProgressBar bar;
     bool warned_of_miss, warned_of_imbalance;
 } Job;
@@ -25,34 +25,36 @@ bool job_read(Job *job, const Options *options, const char *name, WispError *err
 bool job_open_engine(Job *job, int threads, WispError *error);
 void job_close(Job *job);
 
-/* Its scene once more, with these settings after those of the flags. */
+/* Loads the job's scene again, with `more` settings applied after those of the command line. */
 WispScene *job_load(const Job *job, const WispSetting *more, int count, WispError *error);
 
-/* Takes it over, and frees the one that it had. */
+/* Takes ownership of the scene, and frees the previous one. */
 void job_set_scene(Job *job, WispScene *scene);
 
-/* Makes the simulation, and its outputs; no frame file if `output` is NULL. Nothing is said and no
- * file is touched until the input is known to be sound. */
+/* Creates the simulation and opens its outputs; there is no frame file if `output` is NULL. It
+ * prints nothing and touches no file until the input is known to be valid. */
 bool job_start(Job *job, const char *output, WispError *error);
 
 /* Replaces any simulation by one at frame 0. */
 bool job_restart(Job *job, WispError *error);
 
-/* Takes one more frame. Returns false at the last frame, at a signal or on a failure. */
+/* Advances and exports one frame. Returns false after the last frame, on a signal or on a
+ * failure. */
 bool job_advance(Job *job, WispError *error);
 
 /* Closes the outputs and prints the summary. */
 void job_finish(Job *job, WispError *error);
 
-/* Takes the frames that are left, unless there was a failure, and finishes. */
+/* Advances through the remaining frames, unless `error` holds a failure, and calls job_finish. */
 void job_complete(Job *job, WispError *error);
 
-/* Fails if a projection has fallen short. */
+/* Fails with WISP_NOT_CONVERGED if a solve has missed its tolerance, or a sealed region does not
+ * balance. */
 void job_check_convergence(Job *job, WispError *error);
 
 double per_step(const WispProgress *progress, double total);
 
-/* A run's figures, as members of the JSON object that is open. */
+/* Adds a run's figures to the open JSON object. */
 void json_progress(const WispGrid *grid, const WispProgress *progress);
 
 #endif

@@ -9,7 +9,7 @@
 static int depth;
 static bool needs_comma;
 
-/* The bytes of the well-formed UTF-8 character at s, or 0. */
+/* The length in bytes of the well-formed UTF-8 character at s, or 0. */
 static int character_length(const unsigned char *s) {
     if (s[0] < 0x80)
         return 1;

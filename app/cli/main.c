@@ -15,7 +15,7 @@ static bool starts_with_line(const char *message) {
     return end && colon < end && strspn(colon, ":0123456789") == (size_t)(end - colon) + 1;
 }
 
-/* A command leaves its JSON object open, so that an error can join its results. */
+/* A command leaves its JSON object open, so that an error can be added to its results. */
 static void report(const Options *options, const WispError *error) {
     if (error->status != WISP_OK) {
         fprintf(stderr, "%s%s\n", starts_with_line(error->message) ? "" : "wisp: ", error->message);
@@ -39,8 +39,8 @@ static void print_version(const Options *options) {
 
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, with a message */
-    /* An idle thread of GNU OpenMP, in OpenBLAS, spins for milliseconds, which beside another busy
-     * process starves the thread that it waits for. The runtime reads this when an engine is
+    /* An idle GNU OpenMP thread in OpenBLAS spins for milliseconds. If another process is busy too,
+     * that starves the thread that it waits for. The runtime reads this variable when an engine is
      * loaded. */
     if (!getenv("OMP_WAIT_POLICY"))
         setenv("GOMP_SPINCOUNT", "3000", 0);

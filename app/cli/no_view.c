@@ -1,4 +1,4 @@
-/* Stands in for cli/view/ in a build with no graphics libraries. */
+/* Replaces app/cli/view/ in a build without the graphics libraries. */
 #include "app/cli/commands/commands.h"
 #include "app/cli/pictures.h"
 

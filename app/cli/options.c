@@ -71,7 +71,7 @@ static bool apply_flag(Options *o, const Flag *flag, const char *text, WispError
            BAD_USAGE(error, "%s takes %s, not '%s'", flag->name, flag->value, text);
 }
 
-/* Of two flags with one name, the subcommand's own. */
+/* Where two flags have the same name, finds the one that the subcommand takes. */
 static const Flag *find_flag(const Command *command, const char *word, Guess *guess) {
     const Flag *found = NULL;
     for (const Flag *flag = flags; flag->name; flag++) {

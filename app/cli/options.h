@@ -22,7 +22,7 @@ typedef struct Options Options;
 typedef struct {
     const char *name;
     const char *arguments; /* as the help shows them */
-    int min, max;          /* of them */
+    int min, max;          /* the number of arguments */
     int flags;
     const char *help;
     void (*run)(const Options *options, WispError *error);
@@ -42,19 +42,20 @@ struct Options {
     int setting_count;
 };
 
-/* Reads on past a mistake, so that --json counts wherever it stands. Free the options either way.
- */
+/* Keeps parsing after an error, so that --json takes effect wherever it stands. Call options_free
+ * even if this fails. */
 bool options_parse(Options *options, int argc, char **argv, WispError *error);
 void options_free(Options *options);
 
-/* Of the chosen subcommand, or else of the program. */
+/* Prints the help of the chosen subcommand, or else of the program. */
 void options_print_help(const Options *options);
 
-/* The engine that the flags ask for, in `usual` precision unless they name one. */
+/* The engine that the flags ask for, in `default_precision` unless they name another. */
 WispEngineOptions options_engine(const Options *options, WispPrecision default_precision);
 WispEngine *options_open_engine(const Options *options, WispPrecision default_precision,
                                 WispError *error);
 
+/* Whether a flag sets this key of the scene. */
 bool options_sets_key(const Options *options, const char *key);
 
 #define BAD_USAGE(error, ...) error_set(error, WISP_BAD_INPUT, __VA_ARGS__)

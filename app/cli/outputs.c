@@ -55,7 +55,7 @@ bool outputs_open(Outputs *o, const Options *options, const char *path, WispEngi
     return !o->vdb || wisp_vdb_frame(o->vdb, *simulation, false, error);
 }
 
-/* All up to its frame is on the disk before a checkpoint is. */
+/* Every output up to this frame reaches the disk before the checkpoint does. */
 static bool checkpoint(Outputs *o, WispError *error) {
     const bool written =
         !o->frames || (wisp_vdb_drain(o->vdb, error) && wisp_export_checkpoint(o->frames, error));

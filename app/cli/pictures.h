@@ -1,12 +1,12 @@
-/* What the subcommands need of cli/view/, which a build with WISP_VIEW off replaces by no_view.c.
- */
+/* What the subcommands need from app/cli/view/. With WISP_VIEW off, no_view.c provides it
+ * instead. */
 #ifndef WISP_APP_CLI_PICTURES_H
 #define WISP_APP_CLI_PICTURES_H
 
 #include "app/cli/job.h"
 
-/* Each takes a job that has read its scene, and does the rest of it in a window. Where there is no
- * display it does nothing else but give false, with the reason in `no_window`. */
+/* Each runs a job, whose scene has been read, to its end in a window. If there is no display it
+ * only returns false, with the reason in `no_window`. */
 bool window_run_demo(Job *job, WispError *no_window, WispError *error);
 bool window_run_job(Job *job, WispError *no_window, WispError *error);
 

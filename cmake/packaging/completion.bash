@@ -20,7 +20,7 @@ _wisp_choices() {
 _wisp() {
     local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} command='' choice
     ((COMP_CWORD > 1)) && [[ ${COMP_WORDS[1]} != -* ]] && command=${COMP_WORDS[1]}
-    [[ $word == = ]] && word='' # bash parts --engine=cpu into three words
+    [[ $word == = ]] && word='' # bash splits --engine=cpu into three words
     [[ $before == = ]] && before=${COMP_WORDS[COMP_CWORD - 2]}
     COMPREPLY=()
     for choice in $(_wisp_choices "$1" "$command" "$word" "$before" 2>/dev/null); do

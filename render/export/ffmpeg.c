@@ -11,7 +11,8 @@
 
 #include "base/text.h"
 
-/* In a process group of its own, which a terminal's Ctrl-C does not reach. Returns errno, or 0. */
+/* Spawns ffmpeg in its own process group, which a terminal's Ctrl-C does not reach. Returns errno,
+ * or 0. */
 static int spawn(Ffmpeg *f, const char *const *argv, int input) {
     posix_spawn_file_actions_t files;
     posix_spawnattr_t options;
@@ -30,7 +31,7 @@ static int spawn(Ffmpeg *f, const char *const *argv, int input) {
 
 bool ffmpeg_start(Ffmpeg *f, const char *name, const char *const *argv, WispError *error) {
     int ends[2] = {-1, -1};
-    /* A second pipe could fill up while this process waits on the first. */
+    /* The log is a memory file: a second pipe could fill up and deadlock with the first. */
     *f = (Ffmpeg){.name = name, .log_file = memfd_create("ffmpeg", MFD_CLOEXEC)};
     const int cause =
         f->log_file < 0 || pipe2(ends, O_CLOEXEC) != 0 ? errno : spawn(f, argv, ends[0]);
@@ -58,7 +59,7 @@ static bool write_all(int descriptor, const unsigned char *bytes, size_t count) 
     return true;
 }
 
-/* SIGPIPE is held back and then taken, so that the rest of the process keeps its own handling. */
+/* SIGPIPE is blocked and then consumed, so that the rest of the process keeps its own handling. */
 bool ffmpeg_write(const Ffmpeg *f, const unsigned char *bytes, size_t count) {
     sigset_t broken, before;
     sigemptyset(&broken);
@@ -71,7 +72,7 @@ bool ffmpeg_write(const Ffmpeg *f, const unsigned char *bytes, size_t count) {
     return fed;
 }
 
-/* Its first lines, which hold the cause, joined into one. */
+/* Appends the first lines of ffmpeg's log, which hold the cause, as one line. */
 static void append_log(const Ffmpeg *f, char *text, size_t size) {
     char lines[800] = "", *rest = lines;
     const char *joint = ": ";
@@ -84,7 +85,7 @@ static void append_log(const Ffmpeg *f, char *text, size_t size) {
         }
 }
 
-/* Where SIGCHLD is ignored there is no status to have, and only silence means success. */
+/* If SIGCHLD is ignored there is no exit status, and then only an empty log counts as success. */
 static int wait_for(const Ffmpeg *f) {
     int status = 0;
     while (waitpid(f->process, &status, 0) < 0)

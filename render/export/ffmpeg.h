@@ -7,18 +7,20 @@
 #include "base/error.h"
 
 typedef struct {
-    const char *name; /* what errors call its output */
+    const char *name; /* the output's name in error messages */
     pid_t process;
     int input, log_file;
 } Ffmpeg;
 
-/* `words` is its command line, ending in NULL. If this succeeds, finish or stop must follow. */
+/* Starts ffmpeg with `argv`, which ends in NULL. If this succeeds, call ffmpeg_finish or
+ * ffmpeg_kill. */
 bool ffmpeg_start(Ffmpeg *f, const char *name, const char *const *argv, WispError *error);
 
-/* Fails if it no longer reads, and ffmpeg_finish then says why. */
+/* Writes to ffmpeg's input. If it has stopped reading, this fails, and ffmpeg_finish gives the
+ * reason. */
 bool ffmpeg_write(const Ffmpeg *f, const unsigned char *bytes, size_t count);
 
-/* Ends its input, and waits for it to write the rest. */
+/* Closes ffmpeg's input, and waits for it to exit. */
 bool ffmpeg_finish(const Ffmpeg *f, WispError *error);
 void ffmpeg_kill(const Ffmpeg *f);
 

@@ -13,7 +13,7 @@ struct Movie {
     MovieKind kind;
     MoviePlan plan;
     SeriesOutput series;
-    int64_t last_frame; /* that was added */
+    int64_t last_frame; /* the last one added */
     Video video;
     char name[];
 };

@@ -8,7 +8,7 @@ typedef struct {
     void *display, *context;
 } Offscreen;
 
-/* Makes it current: on a GPU if there is one, and else in software. */
+/* Creates the context and makes it current: on a GPU if there is one, and else in software. */
 bool offscreen_open(Offscreen *o, WispError *error);
 void offscreen_close(Offscreen *o);
 

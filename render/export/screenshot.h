@@ -1,3 +1,4 @@
+/* Saves the window's picture at full quality. */
 #ifndef WISP_RENDER_EXPORT_SCREENSHOT_H
 #define WISP_RENDER_EXPORT_SCREENSHOT_H
 

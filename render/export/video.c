@@ -7,17 +7,17 @@
 
 enum { LONGEST_SIDE = 16000 }; /* near the most that both x264 and ffmpeg take */
 
-/* Pictures a second. Past these, players and the formats' clocks give out. */
+/* Limits of the frame rate. Beyond them, players and the formats' time bases fail. */
 static const double SLOWEST = 0.01, FASTEST = 240;
 
-/* A browser takes a delay under 2/100 s for 1/10 s. */
+/* Browsers treat a frame delay under 2/100 s as 1/10 s. */
 static const double FASTEST_GIF = 50;
 
 static double rate_of(const MoviePlan *plan) {
     return fmin(fmax(plan->fps, SLOWEST), FASTEST);
 }
 
-/* A GIF keeps one picture in so many, so that motion stays even and keeps its speed. */
+/* A GIF that is too fast keeps every nth picture, so that motion stays even and keeps its speed. */
 static int gif_stride(const MoviePlan *plan) {
     return (int)ceil(rate_of(plan) / FASTEST_GIF);
 }
@@ -42,7 +42,7 @@ typedef struct {
     const char *options[11]; /* ending in NULL */
 } Encoding;
 
-/* 4:2:0 needs even sides, so an odd one has its last row or column twice. */
+/* 4:2:0 chroma subsampling needs even sides, so an odd side repeats its last row or column. */
 static Encoding mp4_encoding(const MoviePlan *plan) {
     Encoding e = {
         .options = {"-c:v", "libx264", "-crf", "18", "-movflags", "+faststart", "-f", "mp4"}};
@@ -58,7 +58,8 @@ static Encoding mp4_encoding(const MoviePlan *plan) {
     return e;
 }
 
-/* An ordered dither stays put where the picture does, so a frame need only hold what changed. */
+/* An ordered (Bayer) dither is constant where the picture is, so a frame stores only what
+ * changed. */
 static Encoding gif_encoding(const MoviePlan *plan) {
     Encoding e = {.options = {"-loop", "0", "-f", "gif"}};
     text_format(e.filters, sizeof e.filters,
@@ -68,8 +69,9 @@ static Encoding gif_encoding(const MoviePlan *plan) {
     return e;
 }
 
-/* ffmpeg sees only the draft's path, behind "file:", so no name is an option or a protocol to it.
- * Without -xerror it exits with 0 after failing to write the end of a file. */
+/* ffmpeg gets only the temporary file's path, after "file:", so that it cannot take a name for an
+ * option or a protocol. Without -xerror it exits with 0 after failing to write the end of a
+ * file. */
 static bool start(Video *v, const Encoding *encoding, const MoviePlan *plan, WispError *error) {
     const Phrase rate = text_of_number(rate_of(plan));
     char size[32], output[PATH_MAX + 8];

@@ -1,4 +1,4 @@
-/* An MP4 or a GIF: what ffmpeg is asked for, and the file that it fills. */
+/* Writes an MP4 or a GIF: builds ffmpeg's command line, and replaces the file atomically. */
 #ifndef WISP_RENDER_EXPORT_VIDEO_H
 #define WISP_RENDER_EXPORT_VIDEO_H
 
@@ -11,7 +11,7 @@ typedef struct {
     Ffmpeg ffmpeg;
     size_t picture_bytes;
     bool has_pictures;
-    WispError failure; /* after which the child and the draft are gone */
+    WispError failure; /* once it is set, ffmpeg and the temporary file are gone */
 } Video;
 
 /* `name` must outlive it. If this succeeds, video_close must follow. */

@@ -1,4 +1,4 @@
-// What stands round the scene: the backdrop, the floor, and the edges of the box.
+// The scene's surroundings: the backdrop, the floor, and the edges of the box.
 uniform vec3 background;
 
 vec3 backdrop(vec3 direction) {
@@ -10,14 +10,15 @@ vec3 backdrop(vec3 direction) {
         vec3 x = eye - eye.y / direction.y * direction;
         vec2 offset = (x.xz - 0.5 * size.xz) / (0.3 + 0.5 * size.xz);
         vec4 shadow = shadow_at(x);
-        vec3 lit = 0.032 * (key_light * max(to_light.y, 0.0) * mix(shadow.a, shadow.g, 0.2) + ambient);
+        vec3 lit =
+            0.032 * (key_light * max(to_light.y, 0.0) * mix(shadow.a, shadow.g, 0.2) + ambient);
         sky = mix(sky, 0.7 * sky + lit, exp(-1.5 * dot(offset, offset)));
     }
 #endif
     return sky;
 }
 
-// The share of the pixel that the four edges along z cover, up to `end`.
+// The fraction of the pixel that the box's four edges along z cover, nearer than `end`.
 float edges_along(vec3 from, vec3 direction, vec3 box, float end) {
     float coverage = 0.0, square = max(dot(direction.xy, direction.xy), 1e-12);
     for (int n = 0; n < 4; n++) {

@@ -1,3 +1,4 @@
+// Fills a glyph or a plain rectangle, with the glyph atlas as its opacity.
 uniform sampler2D glyphs;
 
 in vec2 texel;

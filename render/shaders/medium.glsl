@@ -3,9 +3,9 @@ uniform vec3 size; // of the box, whose lowest corner is the origin
 uniform vec3 to_light;
 uniform sampler3D density, sdf;
 uniform float extinction; // σ at a density of 1
-uniform float inverse_fade;  // 1 / the depth over which it fades in from a side
-uniform float min_sigma;       // a σ that is not seen
-uniform float sdf_spacing; // the spacing of the distances
+uniform float inverse_fade;  // 1 / the depth over which smoke fades in from a side
+uniform float min_sigma;       // a smaller σ is invisible
+uniform float sdf_spacing; // the cell size of the obstacles' signed distance field
 
 const float NO_HIT = 1e9;
 
@@ -17,6 +17,7 @@ float depth_in_box(vec3 x) {
     return min(min(gap.x, gap.y), gap.z);
 }
 
+// The extinction coefficient σ, faded out toward every side of the box but the floor.
 float sigma(vec3 x) {
     vec3 gap = vec3(min(x.x, size.x - x.x), size.y - x.y, min(x.z, size.z - x.z));
     float shown = clamp(min(min(gap.x, gap.y), gap.z) * inverse_fade, 0.0, 1.0);
@@ -28,12 +29,12 @@ float sigma_anywhere(vec3 x) {
     return x.y < 0.0 ? 0.0 : sigma(x);
 }
 
-// Grown by half a cell, or a sheet between two samples would have holes.
+// The distance to the obstacles, grown by half a cell so that thin sheets have no holes.
 float solid_distance(vec3 x) {
     return (textureLod(sdf, x / size, 0.0).r - 0.55) * sdf_spacing;
 }
 
-// Where a ray enters and leaves a box; it misses unless the first is the less.
+// The slab test: where a ray enters and leaves a box. It hits only if the first is the smaller.
 vec2 intersect_box(vec3 low, vec3 high, vec3 from, vec3 direction) {
     vec3 inverse = 1.0 / mix(direction, vec3(1e-9), equal(direction, vec3(0.0)));
     vec3 a = (low - from) * inverse, b = (high - from) * inverse;

@@ -1,8 +1,8 @@
-// Finds and shades the obstacles, by stepping along a ray as far as their distance allows.
+// Finds the obstacles by sphere tracing their signed distance field, and shades them.
 uniform vec3 solid_albedo;
 uniform vec3 solid_low, solid_high;
 
-// How far along, and the share of the pixel that is covered: a near miss smooths the outline.
+// Returns the distance to the hit and the pixel's coverage. Near misses antialias the outline.
 vec2 trace_solids(vec3 direction, float end) {
     vec2 span = intersect_box(solid_low, solid_high, eye, direction), best = vec2(NO_HIT, 0.0);
     end = min(end, span.y);
@@ -18,7 +18,8 @@ vec2 trace_solids(vec3 direction, float end) {
     return best;
 }
 
-// The gradient, from the corners of a tetrahedron. The box cuts what reaches out of it.
+// The SDF's gradient, from four samples on a tetrahedron. Where the box cuts an obstacle, it is the
+// box's normal.
 vec3 solid_normal(vec3 x) {
     if (depth_in_box(x) < 1e-5 && solid_distance(x) < -0.3 * sdf_spacing)
         return normalize(step(size - 1e-5, x) - step(x, vec3(1e-5)));
@@ -27,7 +28,7 @@ vec3 solid_normal(vec3 x) {
                      e.yxy * solid_distance(x + e.yxy) + e.xxx * solid_distance(x + e.xxx) + 1e-12);
 }
 
-// Lambert's law, a soft highlight, and a sheen at the rim.
+// Lambertian diffuse light, a Blinn–Phong highlight, and a rim light.
 vec3 shade_solid(vec3 x, vec3 direction) {
     vec3 normal = solid_normal(x);
     vec4 shadow = shadow_at(x + 2.0 * voxel * (normal + 0.5 * to_light));

@@ -1,20 +1,22 @@
-// Places a particle. Near ones and far ones differ in colour, which tells crossing rings apart.
+// The particles' vertex shader. Colour varies with depth, which tells crossing rings apart.
 layout(location = 0) in vec3 position; // in cells
-uniform float cell;                    // over the box's longest side, the unit of the rest
+uniform float cell;                    // a cell's size in longest sides, the unit of the rest
 uniform vec3 eye;
 uniform mat3 to_screen; // the inverse of the camera's rays
 uniform float focus;
 uniform vec3 near, far;
-uniform sampler2D depths; // as raycast.glsl leaves them
+uniform sampler2D depths; // written by raycast.glsl
 
 flat out vec3 radiance;
 
-// The share of its light that gets past surfaces and smoke.
+// The fraction of a particle's light that gets past surfaces and smoke.
 float visible_fraction(vec3 projected) {
     ivec2 size = textureSize(depths, 0);
     vec2 at = clamp(projected.xy / projected.z * 0.5 + 0.5, 0.0, 1.0) * vec2(size);
     vec4 hit = texelFetch(depths, clamp(ivec2(at), ivec2(0), size - 1), 0);
-    return projected.z > hit.x ? 0.0 : 1.0 - hit.y * smoothstep(-2.2, 2.2, (projected.z - hit.z) / hit.w);
+    return projected.z > hit.x
+        ? 0.0
+        : 1.0 - hit.y * smoothstep(-2.2, 2.2, (projected.z - hit.z) / hit.w);
 }
 
 void main() {

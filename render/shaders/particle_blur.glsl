@@ -1,4 +1,4 @@
-// Softens the particles' summed light, and lays it over the picture.
+// Blurs the particles' summed light, and blends it over the picture.
 uniform sampler2D splats;
 
 in vec2 screen;
@@ -10,7 +10,7 @@ void main() {
     vec2 other = vec2(corner.x, -corner.y);
     vec3 radiance = 0.25 * (texture(splats, at + corner) + texture(splats, at - corner) +
                             texture(splats, at + other) + texture(splats, at - other)).rgb;
-    // L / (1 + L) leaves room above a thin haze for the cores of vortices.
+    // Reinhard's tone curve L / (1 + L) keeps vortex cores brighter than a thin haze.
     vec3 shown = pow(radiance / (1.0 + radiance), vec3(1.0 / 2.2));
     color = vec4(shown, max(max(shown.r, shown.g), shown.b));
 }

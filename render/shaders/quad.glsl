@@ -1,5 +1,5 @@
-// A corner of a glyph or of a plain rectangle.
-layout(location = 0) in vec4 place; // in the picture, −1 … 1; and among the glyphs, in texels
+// The vertex shader of glyphs and plain rectangles.
+layout(location = 0) in vec4 place; // xy on screen, −1 … 1; zw in the atlas, in texels
 layout(location = 1) in vec4 vertex_color;
 
 out vec2 texel;

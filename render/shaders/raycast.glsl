@@ -1,4 +1,4 @@
-// One ray: the nearest surface, the smoke before it, and the tone curve.
+// Casts one ray per pixel: finds the nearest surface, integrates the smoke in front, and tone maps.
 uniform mat3 rays;
 uniform float exposure;
 uniform bool is_film;
@@ -9,7 +9,7 @@ layout(location = 0) out vec4 color;
 layout(location = 1) out vec4 depths;
 #endif
 
-// The film's curve keeps dark tones as they are, and nears white slowly.
+// Tone maps, and encodes as sRGB. The film curve keeps dark tones, and approaches white slowly.
 vec3 tone_map(vec3 radiance) {
     vec3 x = max(exposure * radiance, 0.0);
     x = is_film ? x * inversesqrt(1.0 + x * min(x + 0.15, 1e9)) : min(x, 1.0);
@@ -26,7 +26,8 @@ void main() {
 #endif
 #if SOLIDS && IS_2D
     solid = trace_slice(direction);
-    solid.y *= clamp(0.5 - (solid_distance(eye + min(solid.x, 1e3) * direction) + 0.55 * sdf_spacing) /
+    solid.y *= clamp(0.5 - (solid_distance(eye + min(solid.x, 1e3) * direction) +
+                            0.55 * sdf_spacing) /
                                (pixel_angle * solid.x), 0.0, 1.0);
     behind = mix(behind, solid_albedo, solid.y);
 #elif SOLIDS
@@ -48,7 +49,8 @@ void main() {
     vec3 shown = tone_map(smoke.radiance + smoke.transmittance * behind);
 #if SLICE
     vec3 smoke_shown = tone_map(smoke.radiance);
-    shown = mix(shown, smoke_shown + (1.0 - smoke_shown) * smoke.transmittance * slice_rgb, slice_cover);
+    shown = mix(shown, smoke_shown + (1.0 - smoke_shown) * smoke.transmittance * slice_rgb,
+                slice_cover);
 #endif
     color = vec4(shown + (fract(jitter() + 0.5) - 0.5) / 255.0, 1.0);
 #if PARTICLES

@@ -14,9 +14,11 @@ layout(location = 0) out vec4 for_next;
 layout(location = 1) out vec4 for_volume;
 
 void main() {
-    vec2 at = screen * 0.5 + 0.5, aside = vec2(0.45, 0.45 * diagonal) / vec2(textureSize(previous, 0));
+    vec2 at = screen * 0.5 + 0.5;
+    vec2 aside = vec2(0.45, 0.45 * diagonal) / vec2(textureSize(previous, 0));
     vec3 x = corner + edges * vec3(at, layer), before = x + 0.5 * voxel * to_light;
-    vec4 spread = 0.5 * (textureLod(previous, at + aside, 0.0) + textureLod(previous, at - aside, 0.0));
+    vec4 spread =
+        0.5 * (textureLod(previous, at + aside, 0.0) + textureLod(previous, at - aside, 0.0));
     float depth = 0.0, overhead = 0.0, solid = 0.0;
 #if SMOKE
     // A side of the box that cuts dense smoke is smoothed, or it would beat with the lattice.
@@ -28,7 +30,8 @@ void main() {
 #if SOLIDS
     // Far from an obstacle the distances stop, and may be less than a voxel.
     float width = min(voxel, 5.0 * sdf_spacing);
-    solid = depth_in_box(before) < 0.0 ? 0.0 : clamp(0.9 - solid_distance(before) / width, 0.0, 0.95);
+    solid =
+        depth_in_box(before) < 0.0 ? 0.0 : clamp(0.9 - solid_distance(before) / width, 0.0, 0.95);
 #endif
     for_next = vec4(min(textureLod(previous, at, 0.0).r + depth - log(1.0 - solid), 20.0),
                     spread.g * exp(-0.22 * depth) * (1.0 - 0.4 * solid),

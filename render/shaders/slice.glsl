@@ -1,11 +1,11 @@
-// A plane that shows a field. Its colours are those of the bar, with no light and no tone curve.
+// A plane that shows a field. It is neither lit nor tone mapped, so it matches the colour bar.
 uniform sampler3D field;
 uniform sampler2D colormap;
 uniform float low, range;
 uniform vec3 slice_normal;
 uniform float slice_at;
 
-// How far along, and the share of the pixel that is covered.
+// Returns the distance to the plane, and the pixel's coverage.
 vec2 trace_slice(vec3 direction) {
     float t = (slice_at - dot(eye, slice_normal)) / dot(direction, slice_normal);
     vec3 x = eye + t * direction;

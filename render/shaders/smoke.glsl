@@ -11,11 +11,11 @@ const float MAX_SUBSTEPS = FINE != 0 ? 24.0 : 4.0;
 struct SmokeIntegral {
     vec3 radiance;
     float transmittance;
-    vec2 moments; // ∫ t dα and ∫ t² dα, which tell the points where the smoke lies
+    vec2 moments; // ∫ t dα and ∫ t² dα, which locate the smoke for the particles
 };
 
-// What a piece of smoke sends out. Its glow goes from dull red through yellow to white.
-// What burns is sooty, and scatters little.
+// The radiance that smoke scatters and emits. Its glow goes from dull red through yellow to white.
+// Burning smoke is sooty, and scatters little.
 vec3 smoke_color(vec3 x, vec3 light) {
 #if HEAT
     float heat = clamp(textureLod(temperature, x / size, 0.0).r * inverse_hot, 0.0, 4.0);
@@ -27,7 +27,7 @@ vec3 smoke_color(vec3 x, vec3 light) {
 #endif
 }
 
-// Henyey and Greenstein's, times 4π, and mixed with an even one.
+// The Henyey–Greenstein phase function, times 4π, mixed with an isotropic one.
 float phase(float cosine) {
     const float g = 0.45;
     return 0.6 + 0.4 * (1.0 - g * g) / pow(1.0 + g * g - 2.0 * g * cosine, 1.5);
@@ -35,7 +35,7 @@ float phase(float cosine) {
 
 vec3 light_in_smoke(vec3 x, float forward) {
 #if FINE
-    // The nearest stretch of the way to the light, which holds the detail, is sampled here.
+    // The first stretch of the path to the light holds the detail, so it is sampled directly.
     vec4 shadow = shadow_at(x + 1.5 * voxel * to_light);
     shadow.r += 1.5 * voxel * sigma_anywhere(x + 0.75 * voxel * to_light);
 #else
@@ -61,8 +61,9 @@ SmokeIntegral march(vec3 direction, float end) {
         } while (s < min_sigma && t < end);
         if (t >= end)
             break;
-        // A stride that takes much of the ray's light is split, or dense smoke would be grainy.
-        float substeps = clamp(ceil(5.0 * smoke.transmittance * s * ds), 1.0, MAX_SUBSTEPS), substep = 0.0;
+        // A step that absorbs much of the light is subdivided, or dense smoke would be grainy.
+        float substeps = clamp(ceil(5.0 * smoke.transmittance * s * ds), 1.0, MAX_SUBSTEPS);
+        float substep = 0.0;
         do {
             float at = t + ((substep + offset) / substeps - offset) * ds;
             vec3 x = eye + at * direction;
@@ -75,7 +76,7 @@ SmokeIntegral march(vec3 direction, float end) {
     return smoke;
 }
 
-// In 2D it is a sheet, a thirtieth as thick as the box is long, with no depth to shade.
+// In 2D the smoke is an unshadowed sheet, a thirtieth as thick as the box is long.
 SmokeIntegral shade_2d(vec3 direction) {
     float t = (0.5 * size.z - eye.z) / direction.z;
     vec3 x = eye + t * direction;
@@ -83,5 +84,6 @@ SmokeIntegral shade_2d(vec3 direction) {
     float shown = t > 0.0 && depth_in_box(x) > 0.0 ? min(min(gap.x, gap.y), 1.0) : 0.0;
     float s = shown * shown * extinction * max(textureLod(density, x / size, 0.0).r, 0.0);
     float fraction = 1.0 - exp(-s / 30.0);
-    return SmokeIntegral(fraction * smoke_color(x, 0.6 * fraction * key_light + 0.5 * ambient), 1.0 - fraction, vec2(0.0));
+    return SmokeIntegral(fraction * smoke_color(x, 0.6 * fraction * key_light + 0.5 * ambient),
+                         1.0 - fraction, vec2(0.0));
 }

@@ -6,7 +6,9 @@
 
 static const double DEGREES_PER_HALF_HEIGHT = 165;
 static const double STIR_RADIUS = 0.05,
-                    STIR_SPEED = 1.5; /* of the longest side; the most, a second */
+                    /* The radius and the top speed, in longest sides of the box, and those per
+                     * second. */
+    STIR_SPEED = 1.5;
 static const float TIMELINE_TOP = -0.92f;
 
 #define VIEW_HELP                                     \
@@ -41,7 +43,7 @@ static double clamped(double x, double low, double high) {
     return fmin(fmax(x, low), high);
 }
 
-/* The smoke, then a slice of each field that there is, and round again. */
+/* Cycles from the smoke through a slice of each available field, and back. */
 static void next_field(Controls *c) {
     WispView *view = &c->view;
     const int kinds = WISP_LAYER_SMOKE | WISP_LAYER_SLICE;
@@ -62,7 +64,7 @@ static void next_field(Controls *c) {
     view->slice.colors = is_first ? c->initial_view.slice.colors : -1;
 }
 
-/* By so many fortieths of the box; from its middle, if the axis is new. */
+/* Moves the slice by `steps` fortieths of the box. On a new axis it starts from the middle. */
 static void move_slice(Controls *c, int axis, int steps) {
     const WispGrid *grid = &c->contents.grid;
     const double low = grid->origin[axis], size = (double)grid->cells[axis] * grid->spacing;
@@ -119,8 +121,8 @@ static Drag drag_of(const Controls *c, const Input *press) {
     return c->is_playback ? DRAG_SCRUB : press->shift ? DRAG_ADD_SMOKE : DRAG_STIR;
 }
 
-/* Under a point of the window, and so far behind the camera's target, in longest sides. In 2D it is
- * on the scene's plane. */
+/* Unprojects a window position to the point that lies `behind` the camera's target, measured in
+ * longest sides. In 2D the point is on the scene's plane. */
 static void point_under(const Controls *c, const float at[2], float behind, double x[3]) {
     const WispGrid *grid = &c->contents.grid;
     const Camera camera = camera_of(&c->view, grid, c->time, c->pointer.aspect);
@@ -171,8 +173,8 @@ bool controls_handle_input(Controls *c, const Input *input) {
     return true;
 }
 
-/* A rod along the line of sight, so that it meets whatever is under the pointer. Smoke is added in
- * a ball at the target's depth. */
+/* Stirs with a rod along the line of sight, so that it hits whatever is under the pointer. Smoke is
+ * added in a ball at the target's depth. */
 void controls_stir(Controls *c, double seconds) {
     if (c->drag != DRAG_STIR && c->drag != DRAG_ADD_SMOKE)
         return;

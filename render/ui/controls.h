@@ -1,18 +1,18 @@
-/* What each key and drag means: a change of the look, or a wish for whatever makes the frames. */
+/* Maps keys and drags to changes of the view, and to requests for the thread that makes frames. */
 #ifndef WISP_RENDER_UI_CONTROLS_H
 #define WISP_RENDER_UI_CONTROLS_H
 
 #include "render/snapshot.h"
 #include "render/ui/input.h"
 
-/* The first two stand until they are changed, and the rest add up until they are taken. */
+/* `paused` and `parts` hold until they are changed. The others accumulate until they are taken. */
 typedef struct {
     bool paused;
-    int parts; /* of a shot, that the look needs */
+    int parts; /* the parts of a snapshot that the view needs */
     bool quit, restart;
     int steps; /* frames forward, or back */
     bool seeks;
-    double position; /* of a frame file's length */
+    double position; /* where to seek in a frame file, from 0 to 1 */
     bool stirs;
     WispStir stir;
 } UserRequests;
@@ -22,21 +22,21 @@ typedef enum { DRAG_NONE, DRAG_ORBIT, DRAG_PAN, DRAG_STIR, DRAG_ADD_SMOKE, DRAG_
 typedef struct {
     SceneContents contents;
     WispView view, initial_view;
-    bool is_playback; /* a frame file, and not a simulation */
+    bool is_playback; /* the source is a frame file, not a simulation */
     double time;
     UserRequests requests;
     bool shows_help, hides_text, wants_screenshot, wants_print;
     Drag drag;
-    Input pointer;               /* its last input */
-    float last_stir_position[2]; /* where it was at the last controls_stir */
+    Input pointer;               /* the last input */
+    float last_stir_position[2]; /* the pointer at the last controls_stir */
 } Controls;
 
 const char *controls_help(const Controls *c);
 
-/* Gives whether the picture has changed. */
+/* Applies an input event, and returns whether the picture must be redrawn. */
 bool controls_handle_input(Controls *c, const Input *input);
 
-/* Turns the pointer's way over the last so many seconds into a wish. */
+/* Turns the pointer's movement during the last `seconds` into a request to stir. */
 void controls_stir(Controls *c, double seconds);
 
 #endif

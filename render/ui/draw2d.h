@@ -1,4 +1,4 @@
-/* Rectangles and text over a picture. Places are in pixels from its top left corner. */
+/* Draws rectangles and text over a picture. Positions are in pixels from its top left corner. */
 #ifndef WISP_RENDER_UI_DRAW2D_H
 #define WISP_RENDER_UI_DRAW2D_H
 
@@ -14,7 +14,7 @@ typedef struct {
 
 enum { DRAW2D_BATCH_VERTICES = 6 * 256 };
 
-/* Start it as {0}, and open its font. */
+/* Initialise it to {0}, and open its font. */
 typedef struct {
     Font font;
     GLuint program, buffer;
@@ -26,14 +26,14 @@ typedef struct {
     int count;
 } Draw2d;
 
-/* On the present target, which has this size. */
+/* Starts drawing on the current target, which has this size. */
 bool draw2d_begin(Draw2d *s, int width, int height, int text_pixels, WispError *error);
 void draw2d_end(Draw2d *s);
 
 void draw2d_rect(Draw2d *s, Rect rect, Rgba color);
 
-/* UTF-8, broken at newlines and to fit a width. Gives the patch that it takes, and with clear ink
- * only measures that. */
+/* Draws UTF-8 text, wrapped at newlines and to fit `width`, and returns its bounds. With a
+ * transparent colour it only measures. */
 Rect draw2d_text(Draw2d *s, int x, int y, int width, const char *text, Rgba color);
 
 #endif

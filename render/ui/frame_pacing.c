@@ -4,7 +4,8 @@
 
 static const double SOFTWARE_SECONDS = 0.055, HARDWARE_SECONDS = 0.012; /* for a picture */
 
-/* Below FEW_RAYS a picture is a blur, which is worth it only to stay well above ten a second. */
+/* Below FEW_RAYS a picture is a blur, which is accepted only to stay well above ten frames a
+ * second. */
 static const double FEW_RAYS = 2e4, FEWEST_RAYS = 1e4, SLOWEST_SECONDS = 0.075;
 
 FramePacing frame_pacing_start(bool software) {
@@ -15,8 +16,8 @@ float frame_pacing_scale(const FramePacing *e, int width, int height, bool still
     return (float)fmin(sqrt((still ? 8 : 1) * e->rays / width / height), 1);
 }
 
-/* It moves by small steps, since compiling a shader or a busy moment tells nothing; and not at all
- * when it is near, or the grain would crawl. */
+/* The budget changes in small steps, because compiling a shader or a busy moment distorts one
+ * timing. Near its target it does not change, or the picture's grain would crawl. */
 void frame_pacing_update(FramePacing *e, double rays, double seconds, double ray_seconds) {
     const double budget = e->software ? SOFTWARE_SECONDS : HARDWARE_SECONDS;
     const double for_rays = fmax(budget - (seconds - ray_seconds), budget / 4);

@@ -1,4 +1,4 @@
-/* What the hands do, as plain data. */
+/* Keyboard and mouse events, as plain data. */
 #ifndef WISP_RENDER_UI_INPUT_H
 #define WISP_RENDER_UI_INPUT_H
 

@@ -7,7 +7,7 @@
 
 static const Rgba CLEAR = {{0}}, PALE = {{0.86f, 0.89f, 0.93f, 1}};
 
-/* With `align` of its width to the left of x. */
+/* Draws text with a drop shadow. The fraction `align` of its width lies to the left of x. */
 static void label(Draw2d *s, int x, int y, double align, const char *text) {
     x -= (int)(align * draw2d_text(s, 0, 0, s->width, text, CLEAR).width);
     draw2d_text(s, x + 1, y + 1, s->width, text, (Rgba){{0, 0, 0, 0.8f}});

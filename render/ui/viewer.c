@@ -21,7 +21,7 @@ struct Viewer {
     int64_t frame, pictures;
     Rate picture_rate;
     bool has_view, has_snapshot, is_stale, is_refined;
-    double drawn, changed, touched, stirred; /* times of the clock */
+    double drawn, changed, touched, stirred; /* in clock_seconds() */
     char note[1024], error_text[2048];
     double note_ends;
 };
@@ -66,7 +66,8 @@ int64_t viewer_pictures(const Viewer *v) {
     return v->pictures;
 }
 
-/* Bit for bit, since NaN is a value here. */
+/* Keeps the user's `current` value if the scene's has not changed from `initial`. It compares bits,
+ * since NaN is a valid value here. */
 static void keep_if_same(void *now, const void *current, const void *initial, size_t bytes) {
     if (memcmp(now, initial, bytes) == 0)
         memcpy(now, current, bytes);
@@ -139,7 +140,8 @@ static void present(Viewer *v, const Caption *caption) {
     v->pictures++;
 }
 
-/* Until a field arrives, which after a failure it never does, the last picture's look stays. */
+/* Keeps the previous layers and slice until the fields that the new view needs have arrived. After
+ * a failure they never do. */
 static const WispView *view_to_draw(Viewer *v) {
     const Controls *c = &v->controls;
     const WispView before = v->drawn_view;
@@ -186,7 +188,7 @@ static void handle_print_and_screenshot(Viewer *v, WindowSize size, FILE *out) {
     c->wants_print = c->wants_screenshot = false;
 }
 
-/* A picture that has stood for a moment is drawn once more, finer. */
+/* A paused picture is drawn once more after a moment, at a higher resolution. */
 bool viewer_draw(Viewer *v, const Caption *caption, FILE *out, WispError *error) {
     const WindowSize size = window_size(v->window);
     const bool visible = v->has_snapshot && size.width > 0 && size.height > 0;

@@ -1,4 +1,5 @@
-/* The live view: a window that shows shots and takes wishes. For the main thread. */
+/* The live view: a window that shows snapshots and collects the user's requests. Main thread
+ * only. */
 #ifndef WISP_RENDER_UI_VIEWER_H
 #define WISP_RENDER_UI_VIEWER_H
 
@@ -11,15 +12,15 @@ typedef struct Viewer Viewer;
 
 typedef enum {
     VIEWER_OF_DEMO,
-    VIEWER_OF_RUN, /* whose speed comes first */
+    VIEWER_OF_RUN, /* the simulation's speed has priority over drawing */
     VIEWER_OF_FILE
 } ViewerKind;
 
-/* What the text on screen says, beside what the shot tells. */
+/* What the status text shows, apart from the snapshot's frame and time. */
 typedef struct {
     const char *name, *engine, *device; /* the last two are NULL for a frame file */
     double steps_per_second;
-    double position;        /* of a frame file, that is played */
+    double position;        /* of playback in a frame file, from 0 to 1 */
     const char *error_text; /* empty if there is none */
 } Caption;
 
@@ -29,7 +30,8 @@ void viewer_close(Viewer *v);
 Window *viewer_window(const Viewer *v);
 int64_t viewer_pictures(const Viewer *v); /* drawn so far */
 
-/* Takes a look for the shots to come. Where it is as the last one was, the hands' changes stay. */
+/* Sets the view for the snapshots to come. Where it equals the previous view, the user's own
+ * changes are kept. */
 void viewer_set_view(Viewer *v, const WispView *view, const SceneContents *contents);
 
 void viewer_pause(Viewer *v, bool paused);
@@ -39,10 +41,10 @@ void viewer_note(Viewer *v, const char *text);
 
 bool viewer_show(Viewer *v, const Snapshot *snapshot, WispError *error);
 
-/* Draws what has changed. A printed view goes to `out`. */
+/* Redraws if anything has changed. A view that the user asks to print goes to `out`. */
 bool viewer_draw(Viewer *v, const Caption *caption, FILE *out, WispError *error);
 
-/* Takes input until the next picture is due. */
+/* Processes input until the next picture is due, and returns the user's requests. */
 UserRequests viewer_process_input(Viewer *v);
 
 #endif

@@ -14,7 +14,7 @@ struct Window {
     GLFWwindow *glfw, *shared_context;
     InputHandler *handler;
     void *data;
-    double cursor[2]; /* as of the input at hand; GLFW would give the latest */
+    double cursor[2]; /* at the event being handled; GLFW would give the latest */
     bool shown;
 };
 

@@ -1,4 +1,4 @@
-/* A window with an OpenGL 3.3 context. For the main thread, but for window_lend. */
+/* A window with an OpenGL 3.3 context. Main thread only, except for window_bind_shared_context. */
 #ifndef WISP_RENDER_UI_WINDOW_H
 #define WISP_RENDER_UI_WINDOW_H
 
@@ -21,13 +21,13 @@ typedef struct {
 WindowSize window_size(const Window *w);
 void window_present(Window *w, const char *title);
 
-/* Hands on input until that time of clock_seconds. */
+/* Passes input to the handler until clock_seconds() reaches `until`. */
 void window_process_events(double until);
 
 /* Makes a second context that shares the window's buffers. */
 bool window_create_shared_context(Window *w);
 
-/* Makes that current on the calling thread, or lets it go. */
+/* Makes the shared context current on the calling thread, or releases it. */
 void window_bind_shared_context(Window *w, bool bind);
 
 #endif

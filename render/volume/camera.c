@@ -10,7 +10,7 @@ static void box_corner(const vec3 size, int corner, vec3 x) {
         x[axis] = corner >> axis & 1 ? size[axis] : 0;
 }
 
-/* To the right, up, and forward. */
+/* The camera's axes: right, up and forward. */
 static void find_axes(double yaw, double pitch, mat3 axes) {
     const float round = glm_rad((float)remainder(yaw, 360)), down = glm_rad((float)pitch);
     glm_vec3_copy((vec3){-sinf(round) * cosf(down), -sinf(down), -cosf(round) * cosf(down)},
@@ -19,8 +19,8 @@ static void find_axes(double yaw, double pitch, mat3 axes) {
     glm_vec3_cross(axes[0], axes[2], axes[1]);
 }
 
-/* From where all corners are in view. It is found for the usual angles, so that an orbit keeps its
- * distance. A 2D scene leaves room for its colour bar. */
+/* The distance from which the whole box is visible. It uses the default angles, so that orbiting
+ * keeps the distance. A 2D scene leaves room for its colour bar. */
 static float framing_distance(const WispGrid *grid, const vec2 tangents) {
     const bool is_2d = grid->dimensions == 2;
     mat3 axes;

@@ -49,7 +49,7 @@ void colormap_sample(WispColors map, double place, float rgb[3]) {
         ramp_at(&ramps[map], place, rgb);
 }
 
-/* The next round number, less a sliver for rounding. */
+/* Rounds up to a round number, with 1% of slack for rounding errors. */
 static double rounded_up(double x) {
     static const double rounds[] = {1, 1.5, 2, 3, 4, 6, 8, 10};
     if (!(x > 1e-30 && x < 1e37))

@@ -4,10 +4,10 @@
 
 #include "base/view.h"
 
-/* Between sRGB's encoding and light. */
+/* Decodes an sRGB component to linear intensity. */
 float srgb_to_linear(double encoded);
 
-/* The sRGB colour at a place from 0 to 1. */
+/* Gives a map's sRGB colour at `place`, from 0 to 1. */
 void colormap_sample(WispColors map, double place, float rgb[3]);
 
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
     double low, high;
 } Legend;
 
-/* The look's own range and map, or else ones for these values. So that it does not flicker, the
- * range of `before` stays for as long as it suits them. Start that as {0}. */
+/* Uses the view's range and map, or else chooses them for these values. To avoid flicker, the range
+ * of `before` is kept while it still suits them. The first `before` is {0}. */
 Legend colormap_legend(const WispView *view, WispSpan values, const Legend *before);
 
 #endif

@@ -4,8 +4,8 @@
 
 enum { MAX_SKIP = 170 }; /* OpenGL may refuse a stride above 2,048 bytes */
 
-/* All the points together give the same light whatever their count, until one alone would glare.
- * A brighter point is a wider one. */
+/* The total light does not depend on the number of particles, up to a cap on each one's brightness.
+ * Brighter particles are drawn larger. */
 static void set_light(const WispView *view, const int size[3], int64_t count) {
     const double area = pow(fmin(size[0], size[1]), 2);
     const double light = 1.5 * area * fmin(0.05 / (double)count, 3e-6);

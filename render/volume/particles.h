@@ -5,18 +5,19 @@
 
 #include "render/volume/volume_textures.h"
 
-/* Start it as {0}. */
+/* Initialise it to {0}. */
 typedef struct {
     GLuint splat_program, blur_program, framebuffer;
     Texture splats;
 } ParticleRenderer;
 
-/* Sums their light, of at most so many, evenly chosen. UNIT_DEPTHS holds what may hide them. */
+/* Adds up the light of at most `most` particles, evenly chosen, in a texture. UNIT_DEPTHS holds the
+ * depths of what may hide them. */
 bool particle_renderer_splat(ParticleRenderer *p, const VolumeTextures *s, const WispView *view,
                              const Camera *camera, const int size[3], int64_t most,
                              WispError *error);
 
-/* Lays that over the target. */
+/* Blurs that texture, and blends it over the target. */
 bool particle_renderer_composite(ParticleRenderer *p, WispError *error);
 
 #endif

@@ -5,7 +5,7 @@
 #include "render/shader.h"
 #include "render/volume/view_settings.h"
 
-/* A variant of the program is its layers, and these. */
+/* A shader variant is a mask of the view's layers and of these bits. */
 enum { WITH_HEAT = 64, IS_2D = 128, IS_FINE = 256 };
 static const char *const variant_names[] = {"SMOKE", "SOLIDS", "PARTICLES", "SLICE", "FLOOR",
                                             "BOX",   "HEAT",   "IS_2D",     "FINE"};
@@ -97,7 +97,7 @@ static void set_scene_uniforms(const VolumeTextures *s, const WispView *view, co
     uniform_int("is_film", view->tone == WISP_TONE_FILM);
 }
 
-/* The picture, and for the points' sake what each of its rays met. */
+/* Renders into the picture, and `with_depths` also into the depths that hide particles. */
 static void target_picture(Renderer *r, const int size[3], bool with_depths) {
     texture_bind(&r->picture, UNIT_ANY, GL_RGBA8, size);
     texture_set_as_target(&r->picture, &r->framebuffer);

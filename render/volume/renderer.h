@@ -1,4 +1,4 @@
-/* From a shot and a look to a picture, in the current OpenGL 3.3 context. */
+/* The volume renderer: draws a snapshot with a view, in the current OpenGL 3.3 context. */
 #ifndef WISP_RENDER_VOLUME_RENDERER_H
 #define WISP_RENDER_VOLUME_RENDERER_H
 
@@ -8,15 +8,15 @@
 
 enum { RENDERER_VARIANTS = 1 << 9 };
 
-/* Start it as {0}. */
+/* Initialise it to {0}. */
 typedef struct {
     VolumeTextures textures;
     Shadows shadows;
     ParticleRenderer particles;
     Legend legend;  /* of the last slice */
     int layers;     /* of the last picture */
-    int shadow_key; /* what the shadows were cast for; 0 once they are stale */
-    double seconds; /* that the last picture's rays and points took */
+    int shadow_key; /* the variant bits that the shadows were cast for; 0 if they are stale */
+    double seconds; /* the time of the last picture's rays and particles */
     GLuint programs[RENDERER_VARIANTS], vertex_array, framebuffer;
     Texture picture, depths, colors;
 } Renderer;
@@ -24,14 +24,14 @@ typedef struct {
 typedef struct {
     GLuint framebuffer;
     int width, height;
-    float scale; /* rays along a pixel; at most 1 */
-    bool draft;  /* longer strides, coarser shadows and fewer points */
+    float scale; /* the resolution scale; at most 1 */
+    bool draft;  /* longer ray steps, coarser shadows and fewer particles */
 } Canvas;
 
-/* A look's light and smoke may change only together with a shot. */
+/* Uploads a snapshot. The view's light and smoke settings may change only with a new snapshot. */
 bool renderer_load(Renderer *r, const Snapshot *snapshot, const WispView *view, WispError *error);
 
-/* Leaves the canvas as the target. */
+/* Draws the last snapshot, and leaves the canvas bound as the target. */
 bool renderer_draw(Renderer *r, const WispView *view, Canvas canvas, WispError *error);
 
 #endif

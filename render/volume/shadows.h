@@ -1,11 +1,11 @@
-/* How much light reaches each place, on a lattice that faces the key light. One sweep away from the
- * light fills it, a layer at a time; see shaders/sweep.glsl. */
+/* The shadow volume: how much light reaches each voxel of a lattice that faces the key light. One
+ * sweep away from the light fills it, a layer at a time; see render/shaders/shadow_sweep.glsl. */
 #ifndef WISP_RENDER_VOLUME_SHADOWS_H
 #define WISP_RENDER_VOLUME_SHADOWS_H
 
 #include "render/volume/volume_textures.h"
 
-/* Start it as {0}. */
+/* Initialise it to {0}. */
 typedef struct {
     GLuint programs[4], framebuffer;
     Texture volume, layers[2];
@@ -14,7 +14,8 @@ typedef struct {
     float voxel;
 } Shadows;
 
-/* Of the smoke and the obstacles among `layers`, with about so many voxels along an edge. */
+/* Casts the shadows of the smoke and the obstacles, if `layers` has them, with about `voxels`
+ * voxels along an edge. */
 bool shadows_cast(Shadows *s, const VolumeTextures *textures, const WispView *view, int layers,
                   int voxels, WispError *error);
 

@@ -6,7 +6,8 @@
 #include "base/view_names.h"
 #include "render/volume/camera.h"
 
-static const double EXTINCTION = 70; /* over the longest side */
+/* The default optical depth of the longest side, at density 1. */
+static const double EXTINCTION = 70;
 
 static void default_if_nan(double *value, double otherwise) {
     *value = isnan(*value) ? otherwise : *value;
@@ -113,7 +114,7 @@ int view_settings_parts(const WispView *view, const SceneContents *contents) {
     return parts & contents->parts;
 }
 
-/* To a ten-thousandth of the box, wherever that is. */
+/* Rounds a coordinate to about a ten-thousandth of the box's size. */
 static Phrase text_of_place(double x, const WispGrid *grid) {
     const double digits = pow(10, 4 - floor(log10(longest_side(grid))));
     return text_of_number(round(x * digits) / digits + 0.0);

@@ -3,8 +3,7 @@
 #include "base/text.h"
 #include "render/shader.h"
 
-static const double MIN_OPTICAL_DEPTH =
-    0.003; /* an optical depth, over the longest side, that is not seen */
+static const double MIN_OPTICAL_DEPTH = 0.003; /* invisible, even over the longest side */
 
 int volume_textures_max_cells(void) {
     GLint most;
@@ -19,8 +18,8 @@ bool volume_textures_check_grid(const WispGrid *grid, int max_cells, WispError *
                      text_of_grid(grid).text, max_cells);
 }
 
-/* Around the cells where sign · value > least, and their neighbours. Where the values never reach
- * the host, a GPU draws them, and it can afford the whole box. */
+/* Finds the bounding box of the cells where sign · value > threshold, and of their neighbours. With
+ * interop the values are not on the host, but then a GPU draws, and can afford the whole box. */
 static void find_bounds(const VolumeTextures *s, const float *values, const int n[3], float sign,
                         float threshold, vec3 bounds[2]) {
     glm_vec3_zero(bounds[0]);

@@ -1,11 +1,11 @@
-/* Subject: a shot as OpenGL holds it, and the medium that the shaders make of it. */
+/* A snapshot's fields as 3D textures, and its particles as a vertex buffer. */
 #ifndef WISP_RENDER_VOLUME_VOLUME_TEXTURES_H
 #define WISP_RENDER_VOLUME_VOLUME_TEXTURES_H
 
 #include "render/context.h"
 #include "render/volume/camera.h"
 
-/* Start it as {0}. */
+/* Initialise it to {0}. */
 typedef struct {
     SceneContents contents;
     int parts;
@@ -13,14 +13,15 @@ typedef struct {
     Texture fields[SNAPSHOT_PARTS];
     WispSpan spans[SNAPSHOT_PARTS];
     GLuint positions;
-    vec3 smoke_bounds[2], solid_bounds[2]; /* outside which there is none to see */
+    vec3 smoke_bounds[2], solid_bounds[2]; /* boxes around all that is visible */
 } VolumeTextures;
 
-/* Along a side, that the current context takes. The check needs no context. */
+/* The first gives the current context's limit on cells along a side. The second checks a grid
+ * against it, and needs no context. */
 int volume_textures_max_cells(void);
 bool volume_textures_check_grid(const WispGrid *grid, int max_cells, WispError *error);
 
-/* When it returns, the shot may be overwritten. */
+/* Copies a snapshot to OpenGL. The snapshot may be overwritten once this returns. */
 bool volume_textures_upload(VolumeTextures *s, const Snapshot *snapshot, const WispView *view,
                             WispError *error);
 

@@ -1,4 +1,4 @@
-"""A display of the test's own, with a window of wisp's on it."""
+"""A private X display with a wisp window on it."""
 
 import os
 import re
@@ -54,7 +54,7 @@ class Desk:
         self.do("mousemove 400 360")
 
     def quit(self, status=0):
-        """What it printed, and what it said."""
+        """Returns its standard output and standard error."""
         self.do("key Escape")
         out, err = self.process.communicate(timeout=60)
         assert self.process.returncode == status, err
@@ -67,7 +67,7 @@ class Desk:
         return int(re.search(r"frame (\d+)", self.title())[1])
 
     def pause(self):
-        """Gives the frame at which it comes to rest."""
+        """Returns the frame at which it stops."""
         self.do("key space")
         eventually(lambda: "paused" in self.title(), "it pauses")
 
@@ -92,7 +92,7 @@ class Desk:
         eventually(lambda: condition(self.pixels()), what)
 
     def see_smoke(self, condition):
-        """Until the green pixels' middle, as shares right and up, and their count are as wanted."""
+        """Waits until the green pixels' count and centre (fractions right and up) are as wanted."""
 
         def is_there(image):
             rows, columns = np.nonzero(image[..., 1] - image[..., 0] > 60)

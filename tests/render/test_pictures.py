@@ -54,7 +54,7 @@ def middle(image):
 
 
 def centroid(mask):
-    """As shares of the picture, rightward and upward."""
+    """As fractions of the picture, rightward and upward."""
     rows, columns = np.nonzero(mask)
     assert len(rows) > 10
     return (columns.mean() + 0.5) / mask.shape[1], 1 - (rows.mean() + 0.5) / mask.shape[0]
@@ -101,7 +101,7 @@ def test_the_camera_goes_round_by_the_right_hand_rule(wisp):
 
 
 def test_smoke_has_no_bands(wisp):
-    """A wedge's depth grows evenly with x, so the strides along a ray must not show as stairs."""
+    """A wedge's depth grows evenly with x, so the steps along a ray must not show as stairs."""
     view = {**ON_WHITE, "layers": ["smoke"], "smoke": {"color": [0, 0, 0], "extinction": 4}}
     density = "clamp(16*(0.4 + 0.25*x - z) + 0.5, 0, 1)"
     image = picture(wisp, size=(300, 300), initial={"density": density}, view=view)

@@ -7,12 +7,12 @@
 #include "base/fields.h"
 #include "base/host_matrix.h"
 
-/* Of a square matrix that no cache holds. */
+/* The side of a square matrix that is too large for any cache. */
 static int64_t dense_side(const Bench *b) {
     return bench_size(sqrt(b->bytes / precision_bytes(b->info->precision)), 2);
 }
 
-/* A round reads the matrix once. */
+/* An iteration reads the matrix once. */
 void bench_power(const Bench *b, WispError *error) {
     const double n = (double)dense_side(b);
     WispPowerOptions options = wisp_power_defaults(b->engine);
@@ -22,7 +22,8 @@ void bench_power(const Bench *b, WispError *error) {
         return;
     wisp_matrix_free(&result.values);
     wisp_matrix_free(&result.vectors);
-    const double seconds = result.seconds / (result.iterations + 1); /* and one for the quotient */
+    /* Plus one product for the Rayleigh quotient. */
+    const double seconds = result.seconds / (result.iterations + 1);
     const double share = n * n * precision_bytes(b->info->precision) / seconds / b->bandwidth;
     if (b->options->json) {
         json_open("power", '{');
@@ -31,7 +32,7 @@ void bench_power(const Bench *b, WispError *error) {
         json_number("share_of_bandwidth", share);
         json_close('}');
     } else {
-        printf("power iteration, N = %-7.0f %9.3g ms a round, %.0f%% of that bandwidth\n", n,
+        printf("power iteration, N = %-7.0f %9.3g ms an iteration, %.0f%% of that bandwidth\n", n,
                1e3 * seconds, 100 * share);
     }
 }
@@ -56,7 +57,8 @@ static WispSolveResult time_solve(const Bench *b, const WispMatrix *A, WispMetho
     return best;
 }
 
-/* Scattered numbers in [0, 1) and a heavy antidiagonal: well conditioned, but in need of pivots. */
+/* Pseudo-random numbers in [0, 1) plus a large antidiagonal: well conditioned, but it needs
+ * pivoting. */
 static WispMatrix dense_matrix(int64_t n, WispError *error) {
     const WispMatrix A = host_matrix_dense(n, n, false, error);
     uint32_t state = 1;
@@ -90,7 +92,7 @@ void bench_lu(const Bench *b, WispError *error) {
     }
 }
 
-/* The seven-point Laplacian of a cube with zero all round it. */
+/* The seven-point Laplacian on a cube, with homogeneous Dirichlet boundary conditions. */
 static WispMatrix laplacian_matrix(int64_t side, WispError *error) {
     const int64_t rows = side * side * side, strides[] = {1, side, side * side};
     const WispMatrix A = host_matrix_sparse(rows, rows, 7 * rows - 6 * side * side, false, error);
@@ -110,7 +112,8 @@ static WispMatrix laplacian_matrix(int64_t side, WispError *error) {
     return A;
 }
 
-/* The matrix with its indices, and three sweeps over vectors, of which d is the diagonal. */
+/* The bytes that a CG iteration moves: the CSR matrix, and three sweeps over vectors. d is the
+ * diagonal. */
 static double cg_bytes(const Bench *b, const WispMatrix *A) {
     const double real = precision_bytes(b->info->precision), index = sizeof(int32_t);
     const int turn = 4;    /* p = r / d + β p */
@@ -120,8 +123,8 @@ static double cg_bytes(const Bench *b, const WispMatrix *A) {
            (double)A->rows * (index + (turn + apply + advance) * real);
 }
 
-/* A solve that stops at once has the same setup on the host, so the difference is the iterations
- * alone. The longer one also stops before it converges, and so before any refinement. */
+/* A one-iteration solve has the same setup on the host as a long one, so their difference times the
+ * iterations alone. The long one stops before it converges, and so before any refinement. */
 void bench_cg(const Bench *b, WispError *error) {
     const int64_t side = bench_size(fmin(cbrt(b->bytes / 256), 256), 8);
     WispMatrix A = laplacian_matrix(side, error);

@@ -8,11 +8,12 @@ typedef struct {
     const Options *options;
     WispEngine *engine;
     const WispEngineInfo *info;
-    double bytes;     /* of an array that no cache holds; all sizes but the plume's follow it */
+    /* The size of an array too large for any cache; it sets all sizes but the plume's. */
+    double bytes;
     double bandwidth; /* bytes a second */
 } Bench;
 
-/* The greatest power of two up to x, and at least `least`. */
+/* The largest power of two up to x, but at least `minimum`. */
 int64_t bench_size(double x, double minimum);
 
 void bench_power(const Bench *b, WispError *error);

@@ -49,7 +49,7 @@ static const char *unmodelled(const WispSceneInfo *scene, const WispProgress *pr
     return scene->particles > 0 ? "particles" : NULL;
 }
 
-/* A scalar that nothing sets is not carried. */
+/* A scalar is advected only if something in the scene sets it. */
 static bool carries(const WispSceneInfo *scene, WispField scalar) {
     Phrase pattern;
     text_format(pattern.text, sizeof pattern.text, "@(initial|emitters|domain.*).%s" NONZERO,
@@ -65,7 +65,7 @@ static bool is_buoyant(const WispSceneInfo *scene, WispField scalar) {
     return carries(scene, scalar) && scene_matches(scene, pattern.text);
 }
 
-/* The functions below count whole fields. */
+/* The functions below count the whole fields that a phase reads and writes. */
 
 static int advect_fields(const WispSceneInfo *scene, int carried) {
     const int trace = 2 * carried;   /* old → guess */
@@ -73,7 +73,7 @@ static int advect_fields(const WispSceneInfo *scene, int carried) {
     return trace + correct * scene_matches(scene, "solver.advection: maccormack");
 }
 
-/* Confinement takes u → ω and then reads ω, in the one sweep that changes u. */
+/* Vorticity confinement computes ω from u, and then reads ω in the sweep that updates u. */
 static int force_fields(const WispSceneInfo *scene, int buoyant) {
     const int d = scene->grid.dimensions, curl = d == 3 ? 3 : 1;
     if (scene_matches(scene, "fluid.vorticity" NONZERO))
@@ -81,7 +81,8 @@ static int force_fields(const WispSceneInfo *scene, int buoyant) {
     return buoyant + 2 * (buoyant > 0);
 }
 
-/* Each sweep that applies the Laplacian or the gradient also reads any faces' weights. */
+/* With obstacles, each sweep that applies the Laplacian or the gradient also reads the face
+ * weights. */
 static double project_fields(const WispSceneInfo *scene, double iterations) {
     const int d = scene->grid.dimensions, weights = scene->obstacles > 0 ? d : 0;
     const int residual = d + 2 + weights;     /* u, p → r */
@@ -89,7 +90,7 @@ static double project_fields(const WispSceneInfo *scene, double iterations) {
     const int down = 2 + 2 + 2 * weights;    /* r → z, smoothed twice from 0; the residual of z */
     const int up = 3 + 3 + 2 * weights;      /* r, z → z, twice */
     const int cg = 4 + 6 + weights;          /* z, s → s, q; then p, r, s, q → p, r */
-    const double coarse = 1 / (exp2(d) - 1); /* all the coarser levels, over the finest */
+    const double coarse = 1 / (exp2(d) - 1); /* the cells of all coarser levels / the finest's */
     const double cycle = (down + up) * (1 + coarse) + 2 * coarse; /* with the two transfers */
     return residual + iterations * (cycle + cg) + gradient;
 }

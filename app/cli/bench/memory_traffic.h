@@ -1,5 +1,5 @@
-/* The least bytes that each phase of a smoke step moves, by the model of docs/commands.md: a whole
- * field counts once for each sweep in which the method reads it, and once where it writes it. */
+/* The minimum memory traffic of each phase of a smoke step, by the model in docs/commands.md: a
+ * whole field counts once for each sweep that reads it, and once for each that writes it. */
 #ifndef WISP_APP_CLI_BENCH_MEMORY_TRAFFIC_H
 #define WISP_APP_CLI_BENCH_MEMORY_TRAFFIC_H
 

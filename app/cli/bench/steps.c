@@ -13,10 +13,10 @@
 
 extern const EmbeddedFile bench_scenes[];
 
-/* A phase, or the whole step. */
+/* A line of the table: one phase, or the whole step. */
 typedef struct {
     const char *name;
-    double ms, bytes, share; /* the share is NaN where there are no bytes to set it by */
+    double ms, bytes, share; /* the share of the bandwidth is NaN if no bytes are modelled */
 } Line;
 
 enum { WHOLE_STEP = WISP_PHASE_COUNT };
@@ -72,7 +72,7 @@ static void print_table(const Bench *b, const WispProgress *p, const MemoryTraff
         puts("  Above 100%, the fields came from a cache, or sweeps were merged or skipped.");
 }
 
-/* `key` is the run's in the JSON, or NULL in a list. */
+/* `key` names the run in the JSON, and is NULL inside a list. */
 static void report(const Bench *b, const char *title, const char *key, const WispSceneInfo *scene,
                    const WispProgress *p) {
     const MemoryTraffic traffic = memory_traffic_of_step(scene, b->info->precision, p);
@@ -114,7 +114,7 @@ static bool fits(const Bench *b, const WispScene *scene) {
     return too_large.status == WISP_OK;
 }
 
-/* At the resolution of the flags if `resolution` is NULL. */
+/* If `resolution` is NULL, the command line gives it. */
 static void time_plume(const Bench *b, const char *resolution, WispError *error) {
     WispSetting settings[64] = {{"domain.resolution", resolution ? resolution : "1", "bench"}};
     const int count = b->options->setting_count;
@@ -144,8 +144,8 @@ void bench_plumes(const Bench *b, WispError *error) {
         json_close(']');
 }
 
-/* ħ goes with the cells' size, so that any grid carries the jet's speed. The particles are as many
- * as the cells, and all in use from the start, so that every step does the same work. */
+/* ħ scales with the cell size, so that every grid resolves the jet's speed. There are as many
+ * particles as cells, all in use from the start, so that every step does the same work. */
 void bench_schroedinger(const Bench *b, WispError *error) {
     const double n = (double)bench_size(cbrt(b->bytes / 256), 16);
     char text[512];

@@ -1,3 +1,4 @@
+/* wisp check: validates a scene, and prints the memory and disk space that it needs. */
 #include <stdio.h>
 
 #include "app/cli/commands/commands.h"
@@ -23,7 +24,7 @@ static void print_needs(const Job *job, double memory) {
         json_number("disk_bytes", disk);
         return;
     }
-    printf("%s is a sound scene\n", job->name);
+    printf("%s is a valid scene\n", job->name);
     printf("  grid    %s cells of %.4g m\n", text_of_grid(&scene->grid).text, scene->grid.spacing);
     printf("  time    %lld frames, %.4g s\n", (long long)scene->frames,
            (double)scene->frames / scene->fps);

@@ -1,4 +1,4 @@
-/* The subcommands, a file each. One that fails leaves the reporting to main. */
+/* The subcommands. One that fails fills in `error`, which main reports. */
 #ifndef WISP_APP_CLI_COMMANDS_COMMANDS_H
 #define WISP_APP_CLI_COMMANDS_COMMANDS_H
 

@@ -1,5 +1,4 @@
-/* wisp demo: shows a scene in a window, or writes its frames and a picture if there is no display.
- */
+/* wisp demo: shows a scene in a window, or with no display writes its frames and a picture. */
 #include <math.h>
 #include <stdio.h>
 

@@ -1,3 +1,4 @@
+/* wisp engines: lists each engine's devices, or why it cannot run. */
 #include <stdio.h>
 
 #include "app/cli/commands/commands.h"

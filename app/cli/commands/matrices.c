@@ -36,7 +36,7 @@ void matrices_prefix_error(const Options *options, WispError *error) {
               two ? options->arguments[1] : "", bare.message);
 }
 
-/* Adding zero drops the sign of a zero. */
+/* Adding 0.0 turns −0 into 0. */
 Phrase text_of_complex(Number z, int digits, bool is_complex) {
     Phrase phrase;
     text_format(phrase.text, sizeof phrase.text, "%.*g", digits, creal(z) + 0.0);

@@ -6,19 +6,20 @@
 #include "base/host_algebra.h"
 #include "base/text.h"
 
-/* Says the reader's notes. */
+/* Reads a matrix, and prints the reader's notes. */
 bool matrices_read(const Options *options, const char *name, WispMatrix *A, WispError *error);
 
-/* Whether -o, if it is given, can be written: asked before the work, so that none is lost. */
+/* Checks that the file of -o, if any, can be written. Call it before the solve, so that no work is
+ * lost. */
 bool matrices_can_write(const Options *options, WispError *error);
 
 /* Writes to -o, and adds its name to the JSON. */
 void matrices_write(const Options *options, const WispMatrix *A, WispError *error);
 
-/* Leads a refusal with the files that it is about. */
+/* Puts the names of the input files in front of a WISP_BAD_INPUT message. */
 void matrices_prefix_error(const Options *options, WispError *error);
 
-/* "2" or "2-0.5i", to so many significant digits. */
+/* Formats z as "2" or "2-0.5i", to `digits` significant digits. */
 Phrase text_of_complex(Number z, int digits, bool is_complex);
 
 #endif

@@ -1,3 +1,4 @@
+/* wisp power: finds the dominant eigenvalues, or those nearest a shift. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include "app/cli/console.h"
 #include "app/cli/json.h"
 
-/* "2", "2i" or "1-2i", also with j. The program never leaves the C locale. */
+/* Parses "2", "2i" or "1-2i", also with j for i. The program always runs in the C locale. */
 static bool read_shift(const char *text, double shift[2], WispError *error) {
     char *end;
     shift[0] = strtod(text, &end);
@@ -31,9 +32,9 @@ static bool check_usage(const Options *options, WispError *error) {
     if (!options->random == !options->argument_count)
         return error_set(error, WISP_BAD_INPUT, "usage: wisp power MATRIX|--random N [FLAGS]");
     if (options->iterations && options->max_iterations)
-        return error_set(
-            error, WISP_BAD_INPUT,
-            "--iterations runs exactly so many rounds, so it does not go with --max-iterations");
+        return error_set(error, WISP_BAD_INPUT,
+                         "--iterations runs an exact number of iterations, so it does not go with "
+                         "--max-iterations");
     return matrices_can_write(options, error);
 }
 
@@ -59,7 +60,8 @@ static void json_values(const char *key, const WispMatrix *values, int64_t count
     json_close(']');
 }
 
-/* What has failed to converge stands under another key, where no script takes it for the answer. */
+/* Values that have not converged go under another key, so that no script takes them for the
+ * answer. */
 static void print_json(const WispEngineInfo *engine, const WispPowerResult *result, bool failed) {
     json_open_result(engine);
     json_values("eigenvalues", &result->values, failed ? 0 : result->values.rows);
@@ -75,7 +77,7 @@ static void print_json(const WispEngineInfo *engine, const WispPowerResult *resu
     json_number("seconds", result->seconds);
 }
 
-/* x rounded at the decimal place of 10^place, with a sign if it is an imaginary part. */
+/* Prints x rounded to a multiple of 10^place. An imaginary part always gets its sign, and an i. */
 static void print_rounded(double x, int place, bool is_imaginary) {
     const int digits = x == 0 ? 0 : (int)floor(log10(fabs(x))) - place + 1;
     if (digits < 1)
@@ -83,8 +85,8 @@ static void print_rounded(double x, int place, bool is_imaginary) {
     printf(is_imaginary ? "%+.*gi" : "%.*g", digits < 1 ? 1 : digits, x + 0.0);
 }
 
-/* The number that it prints is within one unit of its last digit of the eigenvalue. Gives false if
- * no digit is that sure; it then prints one. */
+/* Prints only the digits that the error bound guarantees, to within one unit of the last. If it
+ * guarantees none, prints one digit and returns false. */
 static bool print_certain_digits(Number lambda, double bound, int max_digits) {
     if (lambda == 0 || !isfinite(cabs(lambda))) {
         printf("%g", cabs(lambda));

@@ -1,3 +1,4 @@
+/* wisp run: simulates a scene, and optionally exports or shows it. */
 #include "app/cli/commands/commands.h"
 #include "app/cli/pictures.h"
 

@@ -1,3 +1,4 @@
+/* wisp scenes: lists the built-in scenes, or prints one. */
 #include <stdio.h>
 #include <string.h>
 

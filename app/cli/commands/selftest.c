@@ -1,3 +1,4 @@
+/* wisp selftest: checks an engine against known answers. */
 #include <stdio.h>
 
 #include "app/cli/commands/commands.h"
@@ -48,7 +49,7 @@ static void print_head(const Options *options, const WispEngineInfo *engine) {
     }
 }
 
-/* Both precisions, unless one is named. */
+/* Tests both precisions, unless --precision names one. */
 void command_selftest(const Options *options, WispError *error) {
     WispEngine *engine = options_open_engine(options, WISP_F32, error);
     if (!engine)

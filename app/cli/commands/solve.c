@@ -1,3 +1,4 @@
+/* wisp solve: solves a linear system or a least-squares problem. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -39,7 +40,7 @@ static void print_json(const WispEngineInfo *engine, const WispSolveResult *resu
     json_number("seconds", result->seconds);
 }
 
-/* As a comment, so that all of the output reads back as a table. */
+/* The summary is a # comment, so that the whole output can be read back as a table. */
 static void print_summary(const WispSolveResult *result) {
     printf("# %s: residual %.2g", method_names[result->method], result->residual);
     if (!isnan(result->normal_residual))

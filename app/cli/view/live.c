@@ -1,4 +1,4 @@
-/* A source in a window: for `wisp demo`, `wisp run --view` and `wisp view`. */
+/* The window's main loop, for `wisp demo`, `wisp run --view` and `wisp view`. */
 #include <sched.h>
 #include <stdlib.h>
 
@@ -23,8 +23,8 @@ static int cores(void) {
     return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
 }
 
-/* Software OpenGL takes up to half of the cores. Mesa reads this as it starts; at 0 it draws on the
- * window's own thread. */
+/* Software OpenGL gets half of the cores, up to 8. Mesa reads LP_NUM_THREADS when it starts, and
+ * with 0 draws on the window's own thread. */
 static int drawing_cores(void) {
     const int half = cores() / 2;
     return half < 8 ? half : 8;
@@ -60,7 +60,8 @@ static bool show_newest(Live *live, Producer *producer, int *view_version, Capti
     return viewer_show(live->viewer, &newest->snapshot, error);
 }
 
-/* Until the feed ends or the window is closed. Meanwhile the source is the feed's. */
+/* Runs the window until it is closed or the producer ends. Meanwhile the producer owns the
+ * source. */
 static void watch(Live *live, bool paced, bool paused, WispError *error) {
     const Job *job = live->source.job;
     const WispEngineInfo *engine = wisp_engine_info(job->engine);
@@ -100,14 +101,16 @@ static void json_view(const Live *live) {
     json_text("handover", live->source.uses_interop ? "interop" : "copy");
 }
 
-/* A thread that shares its core with the drawing would hold up all the others. */
+/* Leaves cores for software OpenGL: a simulation thread that shared one would hold up all the
+ * others. */
 static int demo_threads(const Live *live) {
     const int asked = live->source.job->options->threads;
     return asked || !live->source.is_draft || getenv("OMP_NUM_THREADS") ? asked
                                                                         : cores() - drawing_cores();
 }
 
-/* A built-in scene's resolution is made for pictures, and is no one's choice. */
+/* Whether the user chose the resolution, by a flag or in a scene file. That of a built-in scene is
+ * meant for offline pictures, and does not count. */
 static bool resolution_is_chosen(const Job *job) {
     return options_sets_key(job->options, "domain.resolution") ||
            options_sets_key(job->options, "domain") ||

@@ -8,8 +8,8 @@
 #include "render/context.h"
 #include "render/volume/view_settings.h"
 
-static const double STIR_SECONDS = 0.12;      /* outlasts the gap between two wishes */
-static const double SNAPSHOT_SECONDS = 0.015; /* after which a shot that still waits is replaced */
+static const double STIR_SECONDS = 0.12;      /* longer than the gap between two requests */
+static const double SNAPSHOT_SECONDS = 0.015; /* a snapshot not taken by then is replaced */
 
 void producer_exchange(Producer *p, const UserRequests *requests, ProducerStatus *status) {
     pthread_mutex_lock(&p->lock);
@@ -28,7 +28,8 @@ void producer_exchange(Producer *p, const UserRequests *requests, ProducerStatus
     pthread_mutex_unlock(&p->lock);
 }
 
-/* A simulation's steps are taken one at a time, so that each is shown. */
+/* Takes the pending requests. A simulation's single steps are taken one at a time, so that each is
+ * shown. */
 static UserRequests take_requests(Producer *p) {
     pthread_mutex_lock(&p->lock);
     const UserRequests taken = p->posted;
@@ -42,7 +43,7 @@ static UserRequests take_requests(Producer *p) {
     return taken;
 }
 
-/* NULL leaves either as it is. */
+/* Sets the error text and the note. NULL leaves either unchanged. */
 static void post_status(Producer *p, const char *error_text, const char *note) {
     pthread_mutex_lock(&p->lock);
     if (error_text)
@@ -112,7 +113,7 @@ static void apply_to_playback(Producer *p, const UserRequests *requests) {
     s->record = record;
 }
 
-/* A file plays round and round. Gives the seconds to the next record. */
+/* Moves to the next record, and wraps at the end. Returns the seconds for which to show it. */
 static double advance_playback(Producer *p) {
     Source *s = p->source;
     const int64_t before = s->record;
@@ -126,7 +127,7 @@ static double advance_playback(Producer *p) {
     return fmin(next - now, 1);
 }
 
-/* Gives whether there was a frame to take. */
+/* Returns whether a frame was simulated. */
 static bool advance_simulation(Producer *p) {
     Job *job = p->source->job;
     if (p->stir_pending || clock_seconds() < p->stir_ends)
@@ -152,7 +153,8 @@ static void publish_snapshot(Producer *p) {
     p->snapshot_at = clock_seconds();
 }
 
-/* One that has no last frame shows its failure, and waits to be mended. */
+/* Shows a new failure, and returns whether to continue. An endless run does, since the user may fix
+ * the scene. */
 static bool check_failure(Producer *p) {
     if (p->error.status == WISP_OK || p->has_failed)
         return true;
@@ -161,7 +163,8 @@ static bool check_failure(Producer *p) {
     return p->source->job->is_endless;
 }
 
-/* One that falls behind does not race to catch up. Gives whether to go on. */
+/* One pass of the producer's loop. Returns whether to continue. A run that falls behind real time
+ * catches up by at most 0.25 s. */
 static bool iterate(Producer *p, const UserRequests *requests) {
     const bool is_playback = p->source->frames;
     (is_playback ? apply_to_playback : apply_to_simulation)(p, requests);

@@ -1,4 +1,5 @@
-/* Feed: the thread that owns a source, grants wishes, and hands over shots. */
+/* Producer: the thread that advances a source, applies the user's requests, and passes snapshots to
+ * the window's thread. */
 #ifndef WISP_APP_CLI_VIEW_PRODUCER_H
 #define WISP_APP_CLI_VIEW_PRODUCER_H
 
@@ -10,8 +11,8 @@
 #include "render/ui/window.h"
 
 typedef struct {
-    char error_text[2048]; /* stands until it is mended */
-    char note[256];        /* is told once */
+    char error_text[2048]; /* shown until the error is fixed */
+    char note[256];        /* delivered once */
     int64_t steps;
     bool ended;
 } ProducerStatus;
@@ -19,19 +20,19 @@ typedef struct {
 typedef struct {
     Source *source;
     Window *window;
-    bool paced; /* no faster than the clock */
+    bool paced; /* runs no faster than real time */
     TripleBuffer snapshots;
 
     pthread_t thread;
-    pthread_mutex_t lock; /* of these two, and held only to copy them */
+    pthread_mutex_t lock; /* guards the next two, and is held only to copy them */
     UserRequests posted;
     ProducerStatus status;
 
-    /* The rest is the thread's own. */
+    /* Only the producer's thread uses the rest. */
     FileWatch watch;
     int parts;
     bool needs_snapshot, has_failed, reload_failed;
-    double due, snapshot_at; /* times of the clock, as is the next */
+    double due, snapshot_at; /* in clock_seconds(), as is the next */
     double stir_ends;
     bool stir_pending;
     WispStir stir;
@@ -41,10 +42,10 @@ typedef struct {
 bool producer_start(Producer *p, Source *source, Window *window, bool paced, UserRequests first,
                     WispError *error);
 
-/* For the window's thread: leaves wishes, and takes news. */
+/* Called on the window's thread: merges in its requests, and reads the producer's status. */
 void producer_exchange(Producer *p, const UserRequests *requests, ProducerStatus *status);
 
-/* Waits for the frame in hand, and passes on the failure that the feed ended in, if any. */
+/* Waits for the current frame, joins the thread, and passes on its failure, if any. */
 void producer_stop(Producer *p, WispError *error);
 
 #endif

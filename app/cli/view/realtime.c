@@ -7,19 +7,19 @@
 #include "base/text.h"
 #include "render/snapshot.h"
 
-/* Products of 2, 3 and 5, for the Fourier transforms' sake. */
+/* Products of 2, 3 and 5, for which FFTs are fast. */
 static const int resolutions[] = {16,  20,  24,  30,  32,  36,  40,  48,  54,  60,  64,
                                   72,  80,  90,  96,  108, 120, 128, 144, 160, 192, 216,
                                   240, 256, 288, 320, 384, 480, 512, 768, 1024};
 
-static const double TARGET_LOAD = 0.7;     /* the share of the clock's time to plan for */
-static const double PARTICLE_BUDGET = 0.5; /* the most, of that */
+static const double TARGET_LOAD = 0.7;     /* the fraction of real time to use */
+static const double PARTICLE_BUDGET = 0.5; /* the most of that for particles */
 static const double MAX_CELLS = 1 << 24;
 enum { TRIAL_PARTICLES = 32768 };
 
 typedef struct {
     double cell_seconds, particle_seconds; /* of one step */
-    double steps_per_cell;                 /* in a frame, for each cell along the longest side */
+    double steps_per_cell;                 /* steps per frame, divided by the resolution */
     double least_steps;
 } Costs;
 
@@ -27,7 +27,7 @@ static double cells_of(const WispSceneInfo *info) {
     return (double)field_count(&info->grid, WISP_DENSITY);
 }
 
-/* NULL if the scene cannot run, or warns of more, at this resolution. */
+/* Returns NULL if at this resolution the scene cannot run, or gives more warnings. */
 static WispScene *load_at(const Job *job, int resolution, const WispSetting *more, int count) {
     const Phrase number = text_of_number(resolution);
     WispSetting settings[3] = {{"domain.resolution", number.text, NULL}};
@@ -42,7 +42,7 @@ static WispScene *load_at(const Job *job, int resolution, const WispSetting *mor
     return NULL;
 }
 
-/* Particles everywhere from the start, as they will be later. */
+/* A trial's particles fill the box from the start, as they will later in the real run. */
 static WispScene *load_trial(const Job *job, int resolution) {
     char yaml[512];
     const WispGrid *grid = &job->info->grid;
@@ -61,7 +61,8 @@ static WispScene *load_trial(const Job *job, int resolution) {
                    job->info->particles > 0);
 }
 
-/* Runs for so many seconds of the scene or of the clock, whichever ends first. */
+/* Measures the costs over at least three frames, and then until `seconds` of simulated time or
+ * `wall_seconds` have passed. */
 static void run_trial(const Job *job, int resolution, double seconds, double wall_seconds,
                       Costs *costs) {
     WispError ignored = {0};
@@ -80,7 +81,7 @@ static void run_trial(const Job *job, int resolution, double seconds, double wal
     }
     if (after.frame > 0) {
         costs->cell_seconds = quickest / cells_of(wisp_scene_info(scene));
-        costs->particle_seconds = /* many cost more each than these few, which stay in the cache */
+        costs->particle_seconds = /* with a margin, since only these few fit in the cache */
             1.5 * after.phase_seconds[WISP_PHASE_PARTICLES] / (double)after.steps / TRIAL_PARTICLES;
         costs->steps_per_cell = fmax(costs->steps_per_cell, after.steps_wanted / resolution);
         costs->least_steps = after.steps_wanted > 0 ? 1 : (double)after.steps / (double)after.frame;
@@ -89,7 +90,8 @@ static void run_trial(const Job *job, int resolution, double seconds, double wal
     wisp_scene_free(scene);
 }
 
-/* A finer grid keeps faster eddies, and a flow that has grown costs more than its first frames. */
+/* The steps per frame, with a margin: a finer grid resolves faster eddies, and a developed flow
+ * costs more than its first frames. */
 static double steps_at(const Costs *costs, int resolution) {
     return fmax(costs->least_steps, ceil(1.15 * costs->steps_per_cell * resolution));
 }
@@ -109,7 +111,7 @@ static bool keeps_up(const Job *job, const Costs *costs, int resolution) {
     return cells <= MAX_CELLS && step * steps_at(costs, resolution) <= TARGET_LOAD / job->info->fps;
 }
 
-/* The first that the scene takes, from this index downward, and then upward; or 0. */
+/* The first resolution that the scene accepts, searching down from `index` and then up; or 0. */
 static int nearest_valid_resolution(const Job *job, int index) {
     for (int n = 0; n < COUNT_OF(resolutions); n++) {
         const int resolution = resolutions[n <= index ? index - n : n];

@@ -7,7 +7,7 @@
 #include "base/clock.h"
 #include "render/volume/volume_textures.h"
 
-/* Looking, unlike inotify, also sees a save by renaming, through a link, or over a network. */
+/* Polling, unlike inotify, also detects a save by renaming, through a link, or over a network. */
 static const double POLL_SECONDS = 0.1;
 
 static struct stat status_of(const char *path) {

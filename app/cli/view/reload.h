@@ -1,4 +1,4 @@
-/* Noticing that a scene's file was saved, and taking it up again. */
+/* Detects that a scene's file was saved, and reloads it. */
 #ifndef WISP_APP_CLI_VIEW_RELOAD_H
 #define WISP_APP_CLI_VIEW_RELOAD_H
 
@@ -9,24 +9,25 @@
 typedef struct {
     const char *path;
     struct stat read, seen;
-    double polled_at; /* a time of the clock */
+    double polled_at; /* in clock_seconds() */
 } FileWatch;
 
 FileWatch file_watch(const char *path);
 
-/* True once for each change, when the file has come to rest. It may be called at any rate. */
+/* True once for each change, when the file has stopped changing. It may be called at any rate. */
 bool file_watch_changed(FileWatch *watch);
 
 typedef enum { RELOADED_NOTHING, RELOADED_VIEW, RELOADED_SCENE } ReloadResult;
 
-/* For Source.physics. */
+/* The scene's YAML without its view, for Source.physics_yaml. The caller frees it. */
 char *physics_yaml_of(const WispSceneInfo *info);
 
-/* Where the simulation stands. Saving a sound one with no change at all restarts it, which rereads
- * its meshes. */
+/* The simulation's state before a reload. Saving an unchanged file in RUN_OK restarts the
+ * simulation, which rereads its meshes. */
 typedef enum { RUN_OK, RUN_AFTER_FAILED_RELOAD, RUN_FAILED } RunState;
 
-/* If only the view has changed, the simulation goes on. After a mistake all is as it was. */
+/* Reloads the scene. If only the view has changed, the simulation continues. After an error nothing
+ * has changed. */
 ReloadResult source_reload(Source *s, RunState state, WispError *reload_error);
 
 #endif

@@ -9,7 +9,7 @@
 
 enum { MAX_PIXELS = 16384 }; /* along a side */
 
-/* A place is a scene's frame, or a file's record. */
+/* An index is a frame of a scene, or a record of a frame file. */
 typedef struct {
     Recorder recorder;
     MovieKind kind;

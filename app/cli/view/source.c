@@ -30,7 +30,8 @@ int64_t source_records(const Source *s) {
     return wisp_frames_info(s->frames)->records;
 }
 
-/* Obstacles that move are sampled anew for every shot. */
+/* How much finer than the scene's grid the obstacles' SDF is. Moving obstacles get a coarser one,
+ * since they are resampled for every snapshot. */
 static int fineness_of(const Source *s, const WispSceneInfo *info) {
     const WispGrid *grid = &info->grid;
     const int solid = (info->has_formula_obstacle ? 128

@@ -1,26 +1,25 @@
-/* Source: where shots come from, which is a simulation or a frame file. */
+/* Source: a simulation or a frame file, from which snapshots are taken. */
 #ifndef WISP_APP_CLI_VIEW_SOURCE_H
 #define WISP_APP_CLI_VIEW_SOURCE_H
 
 #include "app/cli/job.h"
 #include "render/snapshot.h"
 
-/* Start it with its job, and zeros. For a frame file the job has a scene and an engine, which give
- * the obstacles, and no simulation. */
+/* Initialise `job`, and set the rest to zero. For a frame file the job has no simulation, only the
+ * scene and the engine that give the obstacles. */
 typedef struct {
     Job *job;
     WispFrames *frames;
     int64_t record;
-    bool is_draft;        /* so that coarser obstacles will do */
-    bool uses_interop;    /* whether shots go into OpenGL's buffers */
-    bool auto_resolution; /* whether a scene that leaves its resolution open is to run in real time
-                           */
-    int max_cells;        /* along a side, that OpenGL takes */
+    bool is_draft;        /* obstacles are sampled more coarsely */
+    bool uses_interop;    /* the engine writes snapshots directly into OpenGL buffers */
+    bool auto_resolution; /* a scene with no resolution gets one that runs in real time */
+    int max_cells;        /* OpenGL's limit along one side */
     SceneContents contents;
-    char *physics_yaml; /* its scene as YAML, less the view and before it was fitted to the clock */
+    char *physics_yaml; /* the scene without its view, and before realtime_fit */
     WispView scene_view;
     WispView view;    /* with the defaults filled in */
-    int view_version; /* counts them */
+    int view_version; /* grows with each change of the view */
     WispScenery *scenery;
 } Source;
 
@@ -28,15 +27,16 @@ typedef struct {
 bool source_open_frames(Source *s, const Options *options, const char *path, WispError *error);
 void source_close(Source *s);
 
-/* Takes up the job's scene, at the start and whenever that is replaced. */
+/* Call it at the start, and whenever the job's scene is replaced. */
 void source_update_scene(Source *s);
 
-/* Takes another look at the same scene. */
+/* Replaces the view of the current scene. */
 void source_set_view(Source *s, const WispView *view);
 
 int64_t source_records(const Source *s);
 
-/* Fills these parts of a shot, which starts as zeros and may be used again. */
+/* Fills the parts of a snapshot whose bits are in `parts`. A snapshot starts as {0}, and may be
+ * reused. */
 bool source_snapshot(Source *s, Snapshot *snapshot, int parts, WispError *error);
 void source_free_snapshot(const Source *s, Snapshot *snapshot);
 

@@ -1,5 +1,6 @@
-/* Hands the newest shot from one thread to another, and neither waits. Of three slots, the giver
- * has one and the taker one; each trades its own for the third. */
+/* A lock-free triple buffer, which passes the newest snapshot from one thread to another. The
+ * producer owns the back slot and the consumer the front one; each swaps its own with the
+ * middle. */
 #ifndef WISP_APP_CLI_VIEW_TRIPLE_BUFFER_H
 #define WISP_APP_CLI_VIEW_TRIPLE_BUFFER_H
 
@@ -11,7 +12,7 @@ typedef struct {
     Snapshot snapshot;
     WispView view;
     int view_version;
-    double position; /* of a frame file, that is played */
+    double position; /* of playback in a frame file, from 0 to 1 */
 } TripleBufferSlot;
 
 enum { TRIPLE_BUFFER_SLOTS = 3, TRIPLE_BUFFER_FRESH = 4 };
@@ -19,7 +20,7 @@ enum { TRIPLE_BUFFER_SLOTS = 3, TRIPLE_BUFFER_FRESH = 4 };
 typedef struct {
     TripleBufferSlot slots[TRIPLE_BUFFER_SLOTS];
     int back, front;
-    atomic_int middle; /* plus HANDOVER_FRESH until it is taken */
+    atomic_int middle; /* plus TRIPLE_BUFFER_FRESH until it is acquired */
 } TripleBuffer;
 
 #define TRIPLE_BUFFER_INITIALIZER \
@@ -37,7 +38,7 @@ static inline bool triple_buffer_is_fresh(TripleBuffer *h) {
     return atomic_load(&h->middle) & TRIPLE_BUFFER_FRESH;
 }
 
-/* NULL if nothing is new. It is the taker's until the next one. */
+/* Returns the newest slot, or NULL if none is new. It stays valid until another is returned. */
 static inline const TripleBufferSlot *triple_buffer_acquire(TripleBuffer *h) {
     if (!triple_buffer_is_fresh(h))
         return NULL;
