@@ -25,7 +25,8 @@ def test_run_reports_what_it_did(wisp):
 def test_check_foretells_the_run(wisp):
     needs = wisp.json("check", *SMALL, "--fields=density,velocity", "--set=output.every=2")
     assert (needs["grid"], needs["records"]) == ([12, 18, 12], 3)
-    assert needs["disk_bytes"] == 3 * 12 * 18 * 12 * 4 * 4
+    component = 3 * 12 * 18 * 12 * 4  # its bytes in three records
+    assert 4 * component < needs["disk_bytes"] < 4.5 * component  # with the diagnostics
     used = wisp.json("run", *SMALL)["peak_memory_bytes"]
     assert needs["memory_bytes"] == pytest.approx(used, rel=0.01)
     assert "12×18×12" in wisp("check", *SMALL).stdout
