@@ -1,4 +1,4 @@
-/* A frame file as a viewer sees it. */
+/* Reads a frame file for a viewer: the wisp_frames_* calls of wisp.h. */
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -107,11 +107,12 @@ static bool check_settings(const WispFrames *frames, const WispSetting *settings
     return true;
 }
 
-/* Empties whatever may name a file that a viewer does not need, and then applies the settings. */
+/* Parses the stored scene without the sections that a viewer does not need, since they may name
+ * missing files. The caller's settings are applied last. */
 static WispScene *parse_stored(const char *yaml, const char *name, const StoredScene *stored,
                                const WispSetting *settings, int count, WispError *error) {
-    enum { MOST_OWN = 5 };
-    WispSetting *all = error_calloc(error, (int64_t)count + MOST_OWN, sizeof *all), *end = all;
+    enum { MAX_OVERRIDES = 5 };
+    WispSetting *all = error_calloc(error, (int64_t)count + MAX_OVERRIDES, sizeof *all), *end = all;
     if (!all)
         return NULL;
     *end++ = (WispSetting){"initial", "{}", name};
@@ -128,13 +129,14 @@ static WispScene *parse_stored(const char *yaml, const char *name, const StoredS
     return scene;
 }
 
-/* The run has given the stored scene's own warnings, which start with its name. */
-static void replace_warnings(WispScene *scene, const char *name, Warnings *news) {
+/* Drops the stored scene's own warnings, which start with its name: the original run has already
+ * printed them. */
+static void replace_warnings(WispScene *scene, const char *name, Warnings *replacement) {
     char *rest = scene->warnings.text;
     for (const char *line; (line = strsep(&rest, "\n")) && *line;)
         if (strncmp(line, name, strlen(name)) != 0)
-            text_append(news->text, sizeof news->text, "%s\n", line);
-    scene->warnings = *news;
+            text_append(replacement->text, sizeof replacement->text, "%s\n", line);
+    scene->warnings = *replacement;
 }
 
 static bool check_grid(const WispFrames *frames, const WispGrid *grid, WispError *error) {

@@ -42,10 +42,10 @@ void console_engine(const Options *options, const WispEngineInfo *engine) {
     if (engine->threads > 0)
         text_format(threads, sizeof threads, ", %d thread%s", engine->threads,
                     engine->threads == 1 ? "" : "s");
-    const bool settled = strcmp(options->engine, "auto") == 0 && !engine->is_gpu;
+    const bool fell_back_to_cpu = strcmp(options->engine, "auto") == 0 && !engine->is_gpu;
     console_note(options, "engine %s (%s%s), %s%s", engine->name, engine->device, threads,
                  precision_name(engine->precision),
-                 settled ? "; no GPU works here, see 'wisp engines'" : "");
+                 fell_back_to_cpu ? "; no GPU works here, see 'wisp engines'" : "");
 }
 
 ProgressBar progress_start(const Options *options, int64_t frames) {
@@ -88,8 +88,8 @@ void progress_erase(ProgressBar *bar) {
 static atomic_int caught;
 static _Atomic double caught_at;
 
-/* Some senders, such as timeout, signal twice at once. Only a Ctrl-C that is repeated after a
- * second ends the program on the spot. */
+/* Some senders, such as timeout(1), signal twice at once. So only a Ctrl-C that is repeated more
+ * than a second later kills the program. */
 static void note_signal(int number) {
     int none = 0;
     if (atomic_compare_exchange_strong(&caught, &none, number)) {
@@ -100,7 +100,8 @@ static void note_signal(int number) {
     }
 }
 
-/* A signal that nohup or a batch system has set to be ignored stays so. */
+/* A signal that nohup or a batch system has set to be ignored stays ignored, except SIGINT and
+ * SIGTERM. */
 void console_catch_signals(void) {
     static const int stops[] = {SIGINT,  SIGTERM, SIGHUP,  SIGPIPE,
                                 SIGXCPU, SIGUSR1, SIGUSR2, SIGALRM};

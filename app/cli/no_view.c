@@ -1,4 +1,4 @@
-/* Stands in for cli/view/ in a build with no graphics libraries. */
+/* Replaces app/cli/view/ in a build without the graphics libraries. */
 #include "app/cli/commands/commands.h"
 #include "app/cli/pictures.h"
 
@@ -7,13 +7,21 @@ static bool refuse(const char *what, WispError *error) {
                      "there is no %s in this wisp, which was built with -DWISP_VIEW=OFF", what);
 }
 
-bool watch_demo(Job *job, WispError *no_window, WispError *error) {
+bool window_run_demo(Job *job, WispError *no_window, WispError *error) {
     (void)job, (void)error;
     return refuse("display", no_window);
 }
 
-bool watch_run(Job *job, WispError *no_window, WispError *error) {
-    return watch_demo(job, no_window, error);
+bool window_run_job(Job *job, WispError *no_window, WispError *error) {
+    return window_run_demo(job, no_window, error);
+}
+
+const char *demo_complete_with_picture(Job *job, const char *gif, const char *png,
+                                       WispError *no_picture, WispError *error) {
+    (void)gif, (void)png;
+    refuse("renderer", no_picture);
+    job_complete(job, error);
+    return NULL;
 }
 
 void command_view(const Options *options, WispError *error) {

@@ -1,4 +1,4 @@
-/* A window with an OpenGL 3.3 context. For the main thread, but for window_lend. */
+/* A window with an OpenGL 3.3 context. Main thread only, except for window_bind_shared_context. */
 #ifndef WISP_RENDER_UI_WINDOW_H
 #define WISP_RENDER_UI_WINDOW_H
 
@@ -14,20 +14,20 @@ void window_close(Window *w);
 void window_hide(Window *w);
 
 typedef struct {
-    int width, height; /* in pixels; 0 while it is minimised */
-    float density;     /* 2 on a HiDPI screen */
+    int width, height;   /* in pixels; 0 while it is minimised */
+    float content_scale; /* 2 on a HiDPI screen */
 } WindowSize;
 
 WindowSize window_size(const Window *w);
 void window_present(Window *w, const char *title);
 
-/* Hands on input until that time of clock_seconds. */
-void window_listen(double until);
+/* Passes input to the handler until clock_seconds() reaches `until`. */
+void window_process_events(double until);
 
 /* Makes a second context that shares the window's buffers. */
-bool window_make_twin(Window *w);
+bool window_create_shared_context(Window *w);
 
-/* Makes that current on the calling thread, or lets it go. */
-void window_lend(Window *w, bool lent);
+/* Makes the shared context current on the calling thread, or releases it. */
+void window_bind_shared_context(Window *w, bool bind);
 
 #endif

@@ -1,32 +1,34 @@
-/* Subject: a shot as OpenGL holds it, and the medium that the shaders make of it. */
+/* A snapshot's fields as 3D textures, and its particles as a vertex buffer. */
 #ifndef WISP_RENDER_VOLUME_VOLUME_TEXTURES_H
 #define WISP_RENDER_VOLUME_VOLUME_TEXTURES_H
 
 #include "render/context.h"
 #include "render/volume/camera.h"
 
-/* Start it as {0}. */
+/* Initialise it to {0}. */
 typedef struct {
-    Offer offer;
+    SceneContents contents;
     int parts;
     double time;
-    Texture fields[SHOT_PARTS];
-    WispSpan spans[SHOT_PARTS];
+    Texture fields[SNAPSHOT_PARTS];
+    WispSpan spans[SNAPSHOT_PARTS];
     GLuint positions;
-    vec3 smoke_bounds[2], solid_bounds[2]; /* outside which there is none to see */
-} Subject;
+    vec3 smoke_bounds[2], solid_bounds[2]; /* boxes around all that is visible */
+} VolumeTextures;
 
-/* Along a side, that the current context takes. The check needs no context. */
-int subject_most_cells(void);
-bool subject_fits(const WispGrid *grid, int most_cells, WispError *error);
+/* The first gives the current context's limit on cells along a side. The second checks a grid
+ * against it, and needs no context. */
+int volume_textures_max_cells(void);
+bool volume_textures_check_grid(const WispGrid *grid, int max_cells, WispError *error);
 
-/* When it returns, the shot may be overwritten. */
-bool subject_load(Subject *s, const Shot *shot, const WispView *look, WispError *error);
+/* Copies a snapshot to OpenGL. The snapshot may be overwritten once this returns. */
+bool volume_textures_upload(VolumeTextures *s, const Snapshot *snapshot, const WispView *view,
+                            WispError *error);
 
 /* Sets the uniforms of shaders/medium.glsl. */
-void subject_set_medium(const Subject *s, const WispView *look);
+void volume_textures_set_uniforms(const VolumeTextures *s, const WispView *view);
 
 /* The unit vector toward the key light. */
-void light_direction(const WispView *look, vec3 direction);
+void light_direction(const WispView *view, vec3 direction);
 
 #endif

@@ -13,15 +13,16 @@
 
 extern const EmbeddedFile bench_scenes[];
 
-/* A phase, or the whole step. */
+/* A line of the table: one phase, or the whole step. */
 typedef struct {
     const char *name;
-    double ms, bytes, share; /* the share is NaN where there are no bytes to set it by */
+    double ms, bytes, share; /* the share of the bandwidth is NaN if no bytes are modelled */
 } Line;
 
 enum { WHOLE_STEP = WISP_PHASE_COUNT };
 
-static Line line_of(const Bench *b, const WispProgress *p, const Traffic *traffic, int phase) {
+static Line line_of(const Bench *b, const WispProgress *p, const MemoryTraffic *traffic,
+                    int phase) {
     const bool whole = phase == WHOLE_STEP;
     const double seconds = per_step(p, whole ? p->seconds : p->phase_seconds[phase]);
     double bytes = 0;
@@ -31,7 +32,7 @@ static Line line_of(const Bench *b, const WispProgress *p, const Traffic *traffi
                   bytes > 0 && seconds > 0 ? bytes / seconds / b->bandwidth : (double)NAN};
 }
 
-static void json_traffic(const Bench *b, const WispProgress *p, const Traffic *traffic) {
+static void json_traffic(const Bench *b, const WispProgress *p, const MemoryTraffic *traffic) {
     if (traffic->unmodelled) {
         json_text("no_model_for", traffic->unmodelled);
         return;
@@ -49,7 +50,7 @@ static void json_traffic(const Bench *b, const WispProgress *p, const Traffic *t
     json_close('}');
 }
 
-static void print_table(const Bench *b, const WispProgress *p, const Traffic *traffic) {
+static void print_table(const Bench *b, const WispProgress *p, const MemoryTraffic *traffic) {
     printf("  %-10s %10s", "phase", "ms a step");
     if (!traffic->unmodelled)
         printf(" %10s %14s", "least MB", "of bandwidth");
@@ -71,10 +72,10 @@ static void print_table(const Bench *b, const WispProgress *p, const Traffic *tr
         puts("  Above 100%, the fields came from a cache, or sweeps were merged or skipped.");
 }
 
-/* `key` is the run's in the JSON, or NULL in a list. */
+/* `key` names the run in the JSON, and is NULL inside a list. */
 static void report(const Bench *b, const char *title, const char *key, const WispSceneInfo *scene,
                    const WispProgress *p) {
-    const Traffic traffic = traffic_of_step(scene, b->info->precision, p);
+    const MemoryTraffic traffic = memory_traffic_of_step(scene, b->info->precision, p);
     if (b->options->json) {
         json_open(key, '{');
         json_progress(&scene->grid, p);
@@ -113,7 +114,7 @@ static bool fits(const Bench *b, const WispScene *scene) {
     return too_large.status == WISP_OK;
 }
 
-/* At the resolution of the flags if `resolution` is NULL. */
+/* If `resolution` is NULL, the command line gives it. */
 static void time_plume(const Bench *b, const char *resolution, WispError *error) {
     WispSetting settings[64] = {{"domain.resolution", resolution ? resolution : "1", "bench"}};
     const int count = b->options->setting_count;
@@ -134,7 +135,7 @@ void bench_plumes(const Bench *b, WispError *error) {
     static const char *const usual[2][2] = {{"64", "128"}, {"256", "512"}};
     if (b->options->json)
         json_open("plumes", '[');
-    if (options_set_key(b->options, "domain.resolution"))
+    if (options_sets_key(b->options, "domain.resolution"))
         time_plume(b, NULL, error);
     else
         for (int n = 0; n < 2 && error->status == WISP_OK; n++)
@@ -143,8 +144,8 @@ void bench_plumes(const Bench *b, WispError *error) {
         json_close(']');
 }
 
-/* ħ goes with the cells' size, so that any grid carries the jet's speed. The particles are as many
- * as the cells, and all in use from the start, so that every step does the same work. */
+/* ħ scales with the cell size, so that every grid resolves the jet's speed. There are as many
+ * particles as cells, all in use from the start, so that every step does the same work. */
 void bench_schroedinger(const Bench *b, WispError *error) {
     const double n = (double)bench_size(cbrt(b->bytes / 256), 16);
     char text[512];

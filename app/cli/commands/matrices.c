@@ -26,7 +26,7 @@ void matrices_write(const Options *options, const WispMatrix *A, WispError *erro
         json_text("output", options->output);
 }
 
-void matrices_blame(const Options *options, WispError *error) {
+void matrices_prefix_error(const Options *options, WispError *error) {
     if (error->status != WISP_BAD_INPUT || options->argument_count == 0)
         return;
     const WispError bare = *error;
@@ -36,7 +36,7 @@ void matrices_blame(const Options *options, WispError *error) {
               two ? options->arguments[1] : "", bare.message);
 }
 
-/* Adding zero drops the sign of a zero. */
+/* Adding 0.0 turns −0 into 0. */
 Phrase text_of_complex(Number z, int digits, bool is_complex) {
     Phrase phrase;
     text_format(phrase.text, sizeof phrase.text, "%.*g", digits, creal(z) + 0.0);

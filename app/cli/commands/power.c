@@ -1,3 +1,4 @@
+/* wisp power: finds the dominant eigenvalues, or those nearest a shift. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,22 +9,22 @@
 #include "app/cli/console.h"
 #include "app/cli/json.h"
 
-/* "2", "2i" or "1-2i", also with j. The program never leaves the C locale. */
+/* Parses "2", "2i" or "1-2i", also with j for i. The program always runs in the C locale. */
 static bool read_shift(const char *text, double shift[2], WispError *error) {
     char *end;
     shift[0] = strtod(text, &end);
-    bool sound = end > text;
-    if (sound && (*end == '+' || *end == '-')) {
+    bool ok = end > text;
+    if (ok && (*end == '+' || *end == '-')) {
         text = end;
         shift[1] = strtod(text, &end);
-        sound = end > text && (*end == 'i' || *end == 'j');
-        end += sound;
-    } else if (sound && (*end == 'i' || *end == 'j')) {
+        ok = end > text && (*end == 'i' || *end == 'j');
+        end += ok;
+    } else if (ok && (*end == 'i' || *end == 'j')) {
         shift[1] = shift[0];
         shift[0] = 0;
         end++;
     }
-    return (sound && !*end && isfinite(shift[0]) && isfinite(shift[1])) ||
+    return (ok && !*end && isfinite(shift[0]) && isfinite(shift[1])) ||
            error_set(error, WISP_BAD_INPUT, "--shift takes a number such as 0.5, 2i or 1-2i");
 }
 
@@ -31,9 +32,9 @@ static bool check_usage(const Options *options, WispError *error) {
     if (!options->random == !options->argument_count)
         return error_set(error, WISP_BAD_INPUT, "usage: wisp power MATRIX|--random N [FLAGS]");
     if (options->iterations && options->max_iterations)
-        return error_set(
-            error, WISP_BAD_INPUT,
-            "--iterations runs exactly so many rounds, so it does not go with --max-iterations");
+        return error_set(error, WISP_BAD_INPUT,
+                         "--iterations runs an exact number of iterations, so it does not go with "
+                         "--max-iterations");
     return matrices_can_write(options, error);
 }
 
@@ -59,7 +60,8 @@ static void json_values(const char *key, const WispMatrix *values, int64_t count
     json_close(']');
 }
 
-/* What has failed to converge stands under another key, where no script takes it for the answer. */
+/* Values that have not converged go under another key, so that no script takes them for the
+ * answer. */
 static void print_json(const WispEngineInfo *engine, const WispPowerResult *result, bool failed) {
     json_open_result(engine);
     json_values("eigenvalues", &result->values, failed ? 0 : result->values.rows);
@@ -75,7 +77,7 @@ static void print_json(const WispEngineInfo *engine, const WispPowerResult *resu
     json_number("seconds", result->seconds);
 }
 
-/* x rounded at the decimal place of 10^place, with a sign if it is an imaginary part. */
+/* Prints x rounded to a multiple of 10^place. An imaginary part always gets its sign, and an i. */
 static void print_rounded(double x, int place, bool is_imaginary) {
     const int digits = x == 0 ? 0 : (int)floor(log10(fabs(x))) - place + 1;
     if (digits < 1)
@@ -83,15 +85,15 @@ static void print_rounded(double x, int place, bool is_imaginary) {
     printf(is_imaginary ? "%+.*gi" : "%.*g", digits < 1 ? 1 : digits, x + 0.0);
 }
 
-/* The number that it prints is within one unit of its last digit of the eigenvalue. Gives false if
- * no digit is that sure; it then prints one. */
-static bool print_sure_digits(Number lambda, double bound, int most) {
+/* Prints only the digits that the error bound guarantees, to within one unit of the last. If it
+ * guarantees none, prints one digit and returns false. */
+static bool print_certain_digits(Number lambda, double bound, int max_digits) {
     if (lambda == 0 || !isfinite(cabs(lambda))) {
         printf("%g", cabs(lambda));
         return true;
     }
     const int first = (int)floor(log10(fmax(fabs(creal(lambda)), fabs(cimag(lambda)))));
-    const double sure = fmax(ceil(log10(2 * bound)), first - most + 1);
+    const double sure = fmax(ceil(log10(2 * bound)), first - max_digits + 1);
     const int place = sure > first || isnan(bound) ? first : (int)sure;
     print_rounded(creal(lambda), place, false);
     if (cimag(lambda) != 0)
@@ -104,8 +106,8 @@ static void print_text(const WispEngineInfo *engine, const WispPowerResult *resu
     for (int64_t k = 0; k < result->values.rows; k++) {
         printf("%s ", result->converged ? "eigenvalue" : "estimate, not converged:");
         const bool sure =
-            print_sure_digits(host_matrix_value(&result->values, k), result->error_bounds[k],
-                              engine->precision == WISP_F32 ? 7 : 13);
+            print_certain_digits(host_matrix_value(&result->values, k), result->error_bounds[k],
+                                 engine->precision == WISP_F32 ? 7 : 13);
         puts(sure ? "" : " (no digit is sure)");
         worst = fmax(worst, result->error_bounds[k]);
     }
@@ -139,7 +141,7 @@ static void run(const Options *options, WispEngine *engine, const WispPowerOptio
                         : wisp_power(engine, &A, power, &result, error))
         report(options, wisp_engine_info(engine), &result, error);
     else
-        matrices_blame(options, error);
+        matrices_prefix_error(options, error);
     wisp_matrix_free(&result.values);
     wisp_matrix_free(&result.vectors);
     wisp_matrix_free(&A);

@@ -7,19 +7,19 @@
 #include "base/text.h"
 #include "render/snapshot.h"
 
-/* Products of 2, 3 and 5, for the Fourier transforms' sake. */
+/* Products of 2, 3 and 5, for which FFTs are fast. */
 static const int resolutions[] = {16,  20,  24,  30,  32,  36,  40,  48,  54,  60,  64,
                                   72,  80,  90,  96,  108, 120, 128, 144, 160, 192, 216,
                                   240, 256, 288, 320, 384, 480, 512, 768, 1024};
 
-static const double BUSY = 0.7;          /* the share of the clock's time to plan for */
-static const double FOR_PARTICLES = 0.5; /* the most, of that */
-static const double MOST_CELLS = 1 << 24;
+static const double TARGET_LOAD = 0.7;     /* the fraction of real time to use */
+static const double PARTICLE_BUDGET = 0.5; /* the most of that for particles */
+static const double MAX_CELLS = 1 << 24;
 enum { TRIAL_PARTICLES = 32768 };
 
 typedef struct {
     double cell_seconds, particle_seconds; /* of one step */
-    double steps_per_cell;                 /* in a frame, for each cell along the longest side */
+    double steps_per_cell;                 /* steps per frame, divided by the resolution */
     double least_steps;
 } Costs;
 
@@ -27,7 +27,7 @@ static double cells_of(const WispSceneInfo *info) {
     return (double)field_count(&info->grid, WISP_DENSITY);
 }
 
-/* NULL if the scene cannot run, or warns of more, at this resolution. */
+/* Returns NULL if at this resolution the scene cannot run, or gives more warnings. */
 static WispScene *load_at(const Job *job, int resolution, const WispSetting *more, int count) {
     const Phrase number = text_of_number(resolution);
     WispSetting settings[3] = {{"domain.resolution", number.text, NULL}};
@@ -42,7 +42,7 @@ static WispScene *load_at(const Job *job, int resolution, const WispSetting *mor
     return NULL;
 }
 
-/* Particles everywhere from the start, as they will be later. */
+/* A trial's particles fill the box from the start, as they will later in the real run. */
 static WispScene *load_trial(const Job *job, int resolution) {
     char yaml[512];
     const WispGrid *grid = &job->info->grid;
@@ -61,14 +61,16 @@ static WispScene *load_trial(const Job *job, int resolution) {
                    job->info->particles > 0);
 }
 
-/* Runs for so many seconds of the scene or of the clock, whichever ends first. */
-static void try_at(const Job *job, int resolution, double seconds, double patience, Costs *costs) {
+/* Measures the costs over at least three frames, and then until `seconds` of simulated time or
+ * `wall_seconds` have passed. */
+static void run_trial(const Job *job, int resolution, double seconds, double wall_seconds,
+                      Costs *costs) {
     WispError ignored = {0};
     WispScene *scene = load_trial(job, resolution);
     WispSimulation *s = scene ? wisp_simulation_create(job->engine, scene, &ignored) : NULL;
     WispProgress before = {0}, after = {0};
     double quickest = (double)INFINITY;
-    while (s && (after.frame < 3 || (after.time < seconds && after.seconds < patience)) &&
+    while (s && (after.frame < 3 || (after.time < seconds && after.seconds < wall_seconds)) &&
            wisp_simulation_advance(s, &ignored)) {
         after = wisp_simulation_progress(s);
         const double steps = (double)(after.steps - before.steps);
@@ -79,7 +81,7 @@ static void try_at(const Job *job, int resolution, double seconds, double patien
     }
     if (after.frame > 0) {
         costs->cell_seconds = quickest / cells_of(wisp_scene_info(scene));
-        costs->particle_seconds = /* many cost more each than these few, which stay in the cache */
+        costs->particle_seconds = /* with a margin, since only these few fit in the cache */
             1.5 * after.phase_seconds[WISP_PHASE_PARTICLES] / (double)after.steps / TRIAL_PARTICLES;
         costs->steps_per_cell = fmax(costs->steps_per_cell, after.steps_wanted / resolution);
         costs->least_steps = after.steps_wanted > 0 ? 1 : (double)after.steps / (double)after.frame;
@@ -88,14 +90,16 @@ static void try_at(const Job *job, int resolution, double seconds, double patien
     wisp_scene_free(scene);
 }
 
-/* A finer grid keeps faster eddies, and a flow that has grown costs more than its first frames. */
+/* The steps per frame, with a margin: a finer grid resolves faster eddies, and a developed flow
+ * costs more than its first frames. */
 static double steps_at(const Costs *costs, int resolution) {
     return fmax(costs->least_steps, ceil(1.15 * costs->steps_per_cell * resolution));
 }
 
 static double particles_at(const Job *job, const Costs *costs, int resolution) {
-    const double step = BUSY / job->info->fps / steps_at(costs, resolution);
-    return fmin((double)job->info->particles, ceil(FOR_PARTICLES * step / costs->particle_seconds));
+    const double step = TARGET_LOAD / job->info->fps / steps_at(costs, resolution);
+    return fmin((double)job->info->particles,
+                ceil(PARTICLE_BUDGET * step / costs->particle_seconds));
 }
 
 static bool keeps_up(const Job *job, const Costs *costs, int resolution) {
@@ -104,17 +108,17 @@ static bool keeps_up(const Job *job, const Costs *costs, int resolution) {
     const double cells = cells_of(job->info) * pow(resolution / longest, grid->dimensions);
     const double step = cells * costs->cell_seconds +
                         particles_at(job, costs, resolution) * costs->particle_seconds;
-    return cells <= MOST_CELLS && step * steps_at(costs, resolution) <= BUSY / job->info->fps;
+    return cells <= MAX_CELLS && step * steps_at(costs, resolution) <= TARGET_LOAD / job->info->fps;
 }
 
-/* The first that the scene takes, from this index downward, and then upward; or 0. */
-static int nearest_taken(const Job *job, int index) {
+/* The first resolution that the scene accepts, searching down from `index` and then up; or 0. */
+static int nearest_valid_resolution(const Job *job, int index) {
     for (int n = 0; n < COUNT_OF(resolutions); n++) {
         const int resolution = resolutions[n <= index ? index - n : n];
         WispScene *scene = load_at(job, resolution, NULL, 0);
-        const bool taken = scene;
+        const bool is_valid = scene;
         wisp_scene_free(scene);
-        if (taken)
+        if (is_valid)
             return resolution;
     }
     return 0;
@@ -124,12 +128,12 @@ static int choose(const Job *job, const Costs *costs) {
     int index = 0;
     while (index + 1 < COUNT_OF(resolutions) && keeps_up(job, costs, resolutions[index + 1]))
         index++;
-    return nearest_taken(job, index);
+    return nearest_valid_resolution(job, index);
 }
 
 static WispScene *load_chosen(const Job *job, const Costs *costs, int resolution) {
     const double count = particles_at(job, costs, resolution), all = (double)job->info->particles;
-    const bool thins = count < all && !options_set_key(job->options, "particles.count");
+    const bool thins = count < all && !options_sets_key(job->options, "particles.count");
     const Phrase counted = text_of_number(count);
     const Phrase rate = text_of_number(job->info->particle_rate * count / fmax(all, 1));
     const WispSetting fewer[] = {{"particles.count", counted.text, NULL},
@@ -139,11 +143,11 @@ static WispScene *load_chosen(const Job *job, const Costs *costs, int resolution
 
 void realtime_fit(Job *job) {
     Costs costs = {.least_steps = 1};
-    const int resolution = nearest_taken(job, job->info->grid.dimensions == 2 ? 10 : 3);
+    const int resolution = nearest_valid_resolution(job, job->info->grid.dimensions == 2 ? 10 : 3);
     if (resolution > 0) /* a coarse run finds how fast the flow gets */
-        try_at(job, resolution, 3, 0.4, &costs);
+        run_trial(job, resolution, 3, 0.4, &costs);
     for (int round = 0; round < 2 && costs.cell_seconds > 0; round++)
-        try_at(job, choose(job, &costs), 0, 0, &costs);
+        run_trial(job, choose(job, &costs), 0, 0, &costs);
     WispScene *scene =
         costs.cell_seconds > 0 ? load_chosen(job, &costs, choose(job, &costs)) : NULL;
     if (!scene)

@@ -25,7 +25,8 @@ def test_run_reports_what_it_did(wisp):
 def test_check_foretells_the_run(wisp):
     needs = wisp.json("check", *SMALL, "--fields=density,velocity", "--set=output.every=2")
     assert (needs["grid"], needs["records"]) == ([12, 18, 12], 3)
-    assert needs["disk_bytes"] == 3 * 12 * 18 * 12 * 4 * 4
+    component = 3 * 12 * 18 * 12 * 4  # its bytes in three records
+    assert 4 * component < needs["disk_bytes"] < 4.5 * component  # with the diagnostics
     used = wisp.json("run", *SMALL)["peak_memory_bytes"]
     assert needs["memory_bytes"] == pytest.approx(used, rel=0.01)
     assert "12×18×12" in wisp("check", *SMALL).stdout
@@ -158,6 +159,15 @@ def test_the_demo_with_no_display_writes_a_new_file(wisp):
     assert (wisp.folder / "wisp-demo.h5").read_text() == "mine"
     with h5py.File(wisp.folder / "wisp-demo-2.h5") as file:
         assert file["VTKHDF/Steps/Values"][-1] == 3
+
+
+def test_git_ignores_what_the_demo_writes(wisp):
+    shutil.copy(ROOT / ".gitignore", wisp.folder)
+    subprocess.run(["git", "init", "--quiet"], cwd=wisp.folder, check=True)
+    for flags in [], [], ["--overwrite"]:
+        wisp("demo", "--resolution=9", "--frames=2", *flags)
+    status = subprocess.check_output(["git", "status", "--porcelain"], cwd=wisp.folder, text=True)
+    assert status == "?? .gitignore\n"
 
 
 def test_view_with_no_display_is_unavailable(wisp):
