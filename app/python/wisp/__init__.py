@@ -1,11 +1,11 @@
 """wisp, a simulation engine: smoke, eigenvalues and linear systems on a CPU or a GPU."""
 
 from ._algebra import Eigenpairs, Solution, power, solve
+from ._diagnostics import Diagnostics, Probe
 from ._engines import EngineInfo, engines
 from ._errors import Error, InputError, NotConvergedError, UnavailableError, WispWarning
 from ._frame import Frame
 from ._library import lib as _lib
-from ._measures import Diagnostics, Probe
 from ._scenes import Grid, scenes
 from ._simulation import Simulation
 

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import FilePath, c_string, choice, whole
+from ._diagnostics import Diagnostics, diagnose
 from ._engines import EngineInfo, engine_info, open_engine
 from ._errors import InputError, checked, text, warn
 from ._frame import Field, Frame
 from ._library import lib
-from ._measures import Diagnostics, diagnose
 from ._run import Run, staged_path
 from ._scenes import Grid, Scene, grid_of, load_scene
 from ._signals import uninterrupted
