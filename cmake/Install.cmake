@@ -15,6 +15,8 @@ set_target_properties(wisp PROPERTIES INSTALL_RPATH "${search_path}")
 set_target_properties(wisp libwisp PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 install(TARGETS wisp RUNTIME COMPONENT program)
 install(TARGETS libwisp EXPORT wisp-library LIBRARY COMPONENT library NAMELINK_COMPONENT development)
+install(FILES "${PROJECT_BINARY_DIR}/lib/wisp/wisp.cdef"
+  DESTINATION "${engine_folder}" COMPONENT library)
 install(DIRECTORY scenes DESTINATION "${data_folder}" COMPONENT program)
 install(FILES docs/scene.schema.json DESTINATION "${data_folder}" COMPONENT program)
 install(FILES README.md LICENSE TYPE DOC COMPONENT program)

@@ -101,7 +101,7 @@ add_subdirectory(fuzz)
 
 # The Python tests use the program as a user would, with h5py as an outside reader.
 function(has_test_modules found python)
-  execute_process(COMMAND "${python}" -c "import h5py, jsonschema, PIL, pytest, scipy, yaml"
+  execute_process(COMMAND "${python}" -c "import cffi, h5py, jsonschema, PIL, pytest, scipy, yaml"
                   RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
   if(NOT status EQUAL 0)
     set(${found} FALSE PARENT_SCOPE)

@@ -6,10 +6,11 @@ from ._engines import EngineInfo, engines
 from ._errors import Error, InputError, NotConvergedError, UnavailableError, WispWarning
 from ._frame import Frame
 from ._library import lib as _lib
+from ._library import text as _text
 from ._scenes import Grid, scenes
 from ._simulation import Simulation
 
-__version__: str = _lib.wisp_version().decode()
+__version__: str = _text(_lib.wisp_version())
 
 __all__ = [
     "Diagnostics",

@@ -8,21 +8,27 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ._arguments import choice, whole
+from ._arguments import index_of_choice, integer_in_range
 from ._engines import EngineInfo, engine_info, open_engine
-from ._errors import InputError, NotConvergedError, checked, text, warn
-from ._library import lib
-from ._matrices import Numbers, is_sparse, lend, take
-from ._structs import METHODS, VERDICTS, WispPowerResult, WispSolveResult
+from ._errors import InputError, NotConvergedError, checked, warn
+from ._library import CData, enum_names, ffi, lib, text
+from ._matrices import InputMatrix, Numbers, is_sparse, move_to_numpy
 
 Result = TypeVar("Result")
+
+METHODS = enum_names("WispMethod", "WISP_METHOD_")
+VERDICTS = [name.replace("_", " ") for name in enum_names("WispVerdict")]
+VERDICTS[lib.WISP_SHORT_OF_TOLERANCE] = "not converged"  # as the wisp command says it
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """`residual` is ‖b − Ax‖/‖b‖. `normal_residual` is NaN except in least squares, and
-    `condition` unless the method is direct. `backward_error` is componentwise. `forward_error`
-    estimates max |x − the true x| / max |x| from above, and is NaN if x is one of many."""
+    """The result of `solve`.
+
+    `residual` is ‖b − Ax‖/‖b‖. `normal_residual` is NaN except in least squares, and `condition`
+    is NaN unless the method is direct. `backward_error` is componentwise. `forward_error` is an
+    upper estimate of max |x − the true x| / max |x|, and is NaN if the solution is not unique.
+    """
 
     x: Numbers
     method: str
@@ -40,8 +46,12 @@ class Solution:
 
 @dataclass(frozen=True, eq=False)
 class Eigenpairs:
-    """Eigenvalues by modulus or by distance from the shift, real if all of them are, and a column
-    of `eigenvectors` for each. `error_bound` has for each a bound on its absolute error."""
+    """The result of `power`.
+
+    `eigenvalues` is sorted by modulus, or by distance from the shift, and is a real array if all
+    of them are real. Each has a column in `eigenvectors`, and in `error_bound` a bound on its
+    absolute error.
+    """
 
     eigenvalues: Numbers
     eigenvectors: Numbers
@@ -53,9 +63,10 @@ class Eigenpairs:
     error_bound: Numbers
 
 
-def interruptibly(engine: int, work: Callable[[int], Result]) -> Result:
-    """Works on another thread, so that this one hears Ctrl-C. That thread closes the engine: a
-    factorisation cannot be cut short, and only the end of the program waits for it."""
+def interruptibly(engine: CData, work: Callable[[CData], Result]) -> Result:
+    """Runs `work` on another thread, so that this one can receive Ctrl-C. The worker closes the
+    engine, because a factorisation cannot be interrupted: after Ctrl-C it runs on in the
+    background, and Python waits for it only at exit."""
     still_open, lock = [engine], Lock()
 
     def work_and_close() -> Result:
@@ -75,11 +86,13 @@ def interruptibly(engine: int, work: Callable[[int], Result]) -> Result:
         worker.shutdown(wait=False)
 
 
-def with_limits(options: Any, tolerance: float | None, max_iterations: int | None) -> Any:
+def with_limits(defaults: CData, tolerance: float | None, max_iterations: int | None) -> CData:
+    """Returns a pointer to a solver's default options, changed by the limits that are given."""
+    options = ffi.new(ffi.getctype(ffi.typeof(defaults), "*"), defaults)
     if tolerance is not None:
         options.tolerance = tolerance
     if max_iterations is not None:
-        options.max_iterations = whole("max_iterations", max_iterations, 1)
+        options.max_iterations = integer_in_range("max_iterations", max_iterations, 1)
     return options
 
 
@@ -98,14 +111,15 @@ def solve(
     """Solves a x = b, or least squares if `a` is not square, as `wisp solve` does. `a` is dense or
     SciPy sparse; `b` is a vector, or has a column for each right-hand side."""
     is_vector = not is_sparse(b) and np.ndim(b) == 1
-    matrices = lend("a", a), lend("b", np.reshape(b, (-1, 1)) if is_vector else b)
-    number, r = choice("method", method, METHODS), WispSolveResult()
+    matrix = InputMatrix("a", a)
+    rhs = InputMatrix("b", np.reshape(b, (-1, 1)) if is_vector else b)
+    method_index, r = index_of_choice("method", method, METHODS), ffi.new("WispSolveResult *")
 
-    def work(e: int) -> Solution:
+    def work(e: CData) -> Solution:
         options = with_limits(lib.wisp_solve_defaults(e), tolerance, max_iterations)
-        options.method = number
-        checked(lib.wisp_solve, e, *matrices, options, r)
-        x = take(r.x)
+        options.method = method_index
+        checked(lib.wisp_solve, e, matrix.pointer, rhs.pointer, options, r)
+        x = move_to_numpy(r.x)
         return Solution(
             x.ravel() if is_vector else x,
             METHODS[r.method],
@@ -113,7 +127,7 @@ def solve(
             r.normal_residual,
             r.condition,
             r.iterations,
-            r.verdict == 0,
+            r.verdict == lib.WISP_SOLVED,
             VERDICTS[r.verdict],
             r.seconds,
             engine_info(e),
@@ -123,8 +137,8 @@ def solve(
 
     solution = interruptibly(open_engine(engine, device, precision, threads), work)
     if not solution.converged:
-        raise NotConvergedError(text(r.notes.text + r.cause), solution)
-    warn(r.warning)
+        raise NotConvergedError(text(r.notes.text) + text(r.cause), solution)
+    warn(text(r.warning))
     return solution
 
 
@@ -142,24 +156,28 @@ def power(
     precision: str = "f64",
     threads: int | None = None,
 ) -> Eigenpairs:
-    """The `count` greatest eigenvalues, or those nearest `shift`, as `wisp power` finds them. With
-    `iterations` and no tolerance it runs exactly so many rounds, and raises nothing."""
+    """Finds the `count` eigenvalues of greatest modulus, or those nearest `shift`, as `wisp power`
+    does. With `iterations` it runs exactly that many, and raises NotConvergedError only if
+    `tolerance` is given too."""
     if iterations is not None and max_iterations is not None:
         raise InputError("give iterations or max_iterations, not both")
-    matrix, r = lend("a", a), WispPowerResult()
+    matrix, r = InputMatrix("a", a), ffi.new("WispPowerResult *")
 
-    def work(e: int) -> Eigenpairs:
+    def work(e: CData) -> Eigenpairs:
         options = with_limits(lib.wisp_power_defaults(e), tolerance, max_iterations)
-        options.count, options.seed = whole("count", count, 1), whole("seed", seed, 0)
-        options.iterations = 0 if iterations is None else whole("iterations", iterations, 1)
+        options.count = integer_in_range("count", count, 1)
+        options.seed = integer_in_range("seed", seed, 0)
+        options.iterations = (
+            0 if iterations is None else integer_in_range("iterations", iterations, 1)
+        )
         if shift is not None:
             options.shifted, options.shift = True, (shift.real, shift.imag)
-        checked(lib.wisp_power, e, matrix, options, r)
-        bounds = np.array(r.error_bounds[: r.values.rows], float)  # freed with the values
-        values = take(r.values).ravel()
+        checked(lib.wisp_power, e, matrix.pointer, options, r)
+        bounds = np.array(list(r.error_bounds[0 : r.values.rows]))  # freed with the values
+        values = move_to_numpy(r.values).ravel()
         return Eigenpairs(
             values if values.imag.any() else values.real,
-            take(r.vectors),
+            move_to_numpy(r.vectors),
             r.residual,
             r.iterations,
             r.converged,

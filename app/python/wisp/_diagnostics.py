@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ._errors import checked
-from ._library import lib
-from ._structs import WispDiagnostics
+from ._library import CData, ffi, lib
 
 SIDES = (("left", "right"), ("bottom", "top"), ("back", "front"))
 Vector = tuple[float, ...]
@@ -13,7 +12,7 @@ Vector = tuple[float, ...]
 
 @dataclass(frozen=True)
 class Probe:
-    """The fields at one place."""
+    """The values of the fields at one point."""
 
     density: float
     temperature: float
@@ -24,7 +23,8 @@ class Probe:
 
 @dataclass(frozen=True)
 class Diagnostics:
-    """As in a frame file. Forces and probes are in the scene's order."""
+    """One frame's diagnostics, as a frame file has them. Forces and probes are in the order of
+    the scene's obstacles and probes."""
 
     time: float
     smoke: float
@@ -40,8 +40,8 @@ class Diagnostics:
     divergence_rate: float
 
 
-def diagnose(simulation: int) -> Diagnostics:
-    d = WispDiagnostics()
+def diagnose(simulation: CData) -> Diagnostics:
+    d = ffi.new("WispDiagnostics *")
     checked(lib.wisp_simulation_diagnose, simulation, d)
     flux = {SIDES[axis][end]: d.heat_flux[axis][end] for axis in range(3) for end in range(2)}
     return Diagnostics(
@@ -54,10 +54,10 @@ def diagnose(simulation: int) -> Diagnostics:
         d.divergence,
         d.pressure_iterations,
         {side: value for side, value in flux.items() if not math.isnan(value)},
-        [tuple(force) for force in d.forces[: d.obstacle_count]],
+        [tuple(force) for force in d.forces[0 : d.obstacle_count]],
         [
             Probe(p.density, p.temperature, p.pressure, tuple(p.velocity), tuple(p.vorticity))
-            for p in d.probes[: d.probe_count]
+            for p in d.probes[0 : d.probe_count]
         ],
         lib.wisp_simulation_divergence_rate(simulation),
     )

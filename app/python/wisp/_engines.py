@@ -1,11 +1,12 @@
-"""Listing engines, and opening one."""
+"""Lists the engines, and opens one."""
 
 from dataclasses import dataclass
 
-from ._arguments import c_string, choice, whole
-from ._errors import checked, text
-from ._library import lib
-from ._structs import PRECISIONS, WispEngineInfo, WispEngineOptions
+from ._arguments import c_string, index_of_choice, integer_in_range
+from ._errors import checked
+from ._library import CData, enum_names, ffi, lib, text
+
+PRECISIONS = enum_names("WispPrecision")
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class EngineInfo:
         return not self.reason
 
 
-def describe(info: WispEngineInfo) -> EngineInfo:
+def info_from_c(info: CData) -> EngineInfo:
     return EngineInfo(
         text(info.name),
         info.index,
@@ -39,20 +40,22 @@ def describe(info: WispEngineInfo) -> EngineInfo:
 
 def engines(precision: str = "f32") -> list[EngineInfo]:
     """Each device of each engine, as `wisp engines` lists them."""
-    found = (WispEngineInfo * 256)()
-    count = lib.wisp_engine_list(choice("precision", precision, PRECISIONS), found, len(found))
-    return [describe(info) for info in found[:count]]
-
-
-def open_engine(name: str, device: int, precision: str, threads: int | None) -> int:
-    options = WispEngineOptions(
-        c_string(name),
-        whole("device", device, 0),
-        choice("precision", precision, PRECISIONS),
-        0 if threads is None else whole("threads", threads, 1, 256),
+    found = ffi.new("WispEngineInfo[]", 256)
+    count = lib.wisp_engine_list(
+        index_of_choice("precision", precision, PRECISIONS), found, len(found)
     )
-    return int(checked(lib.wisp_engine_open, options))
+    return [info_from_c(found[n]) for n in range(count)]
 
 
-def engine_info(engine: int) -> EngineInfo:
-    return describe(lib.wisp_engine_info(engine).contents)
+def open_engine(name: str, device: int, precision: str, threads: int | None) -> CData:
+    c_name = ffi.new("char[]", c_string(name))  # must outlive the call
+    options = ffi.new("WispEngineOptions *")
+    options.name = c_name
+    options.device = integer_in_range("device", device, 0)
+    options.precision = index_of_choice("precision", precision, PRECISIONS)
+    options.threads = 0 if threads is None else integer_in_range("threads", threads, 1, 256)
+    return checked(lib.wisp_engine_open, options)
+
+
+def engine_info(engine: CData) -> EngineInfo:
+    return info_from_c(lib.wisp_engine_info(engine))

@@ -5,31 +5,31 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from ._structs import WispError
+from ._library import ffi, lib, text
 
 
 class Error(Exception):
     """A failure, such as a full disk or a blow-up. `status` is what the command would exit with."""
 
-    status = 1
+    status: int = lib.WISP_FAILED
 
 
 class InputError(Error, ValueError):
     """Bad input, or input past a limit."""
 
-    status = 2
+    status = lib.WISP_BAD_INPUT
 
 
 class UnavailableError(Error):
     """The engine cannot run here."""
 
-    status = 3
+    status = lib.WISP_UNAVAILABLE
 
 
 class NotConvergedError(Error, ArithmeticError):
     """No convergence, or a singular matrix. `result` has the figures that were reached."""
 
-    status = 4
+    status = lib.WISP_NOT_CONVERGED
 
     def __init__(self, message: str, result: Any = None) -> None:
         super().__init__(message)
@@ -37,29 +37,25 @@ class NotConvergedError(Error, ArithmeticError):
 
 
 class WispWarning(UserWarning):
-    """What a user should know although nothing failed."""
+    """A warning from the library, about something that did not make the call fail."""
 
 
 BY_STATUS = {kind.status: kind for kind in (Error, InputError, UnavailableError, NotConvergedError)}
 
 
-def text(raw: bytes) -> str:
-    return raw.decode(errors="replace")
-
-
 def checked(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Calls a function whose last argument is a WispError."""
-    error = WispError()
+    """Calls a function whose last argument is a WispError, and raises if it fails."""
+    error = ffi.new("WispError *")
     result = function(*arguments, error)
     if error.status:
         raise BY_STATUS[error.status](text(error.message))
     return result
 
 
-def warn(lines: bytes) -> None:
-    """In the name of the user's line, and not the package's."""
+def warn(lines: str) -> None:
+    """Issues a warning for each line, attributed to the first caller outside this package."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__package__") == __package__:
         frame, level = frame.f_back, level + 1
-    for line in text(lines).splitlines():
+    for line in lines.splitlines():
         warnings.warn(line, WispWarning, stacklevel=level)

@@ -12,8 +12,8 @@ Field = NDArray[np.floating[Any]]
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`frame["density"]` is a NumPy array. It keeps `fields` for good, and can fetch any other
-    until its simulation moves on."""
+    """`frame["density"]` is a NumPy array. A frame holds copies of its `fields`, and can
+    read any other field until its simulation advances."""
 
     number: int
     time: float

@@ -1,70 +1,61 @@
-"""libwisp and its prototypes. ctypes lets go of the GIL during each call."""
+"""The binding to libwisp, which cffi makes from the declarations of wisp.h.
+
+The build puts those beside the library as wisp/wisp.cdef; see cmake/Header.cmake. cffi releases
+the GIL during each call. A C struct does not keep alive the memory that its pointers refer to, so
+whoever fills one in must hold on to that memory.
+"""
 
 import os
-from ctypes import CDLL, POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_void_p
+import re
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, TypeAlias
 
-from . import _structs as c
+import cffi
 
-HANDLE = c_void_p
-ERROR = POINTER(c.WispError)
-MATRIX = POINTER(c.WispMatrix)
-SETTINGS = POINTER(c.WispSetting), c_int
-EXPORT = POINTER(c.WispExportOptions)
-POWER = POINTER(c.WispPowerOptions), POINTER(c.WispPowerResult)
-SOLVE = POINTER(c.WispSolveOptions), POINTER(c.WispSolveResult)
+CData: TypeAlias = Any  # a C pointer, array or struct
 
-# The result, and then the arguments.
-PROTOTYPES: dict[str, tuple[Any, ...]] = {
-    "wisp_version": (c_char_p,),
-    "wisp_engine_list": (c_int, c_int, POINTER(c.WispEngineInfo), c_int),
-    "wisp_engine_open": (HANDLE, POINTER(c.WispEngineOptions), ERROR),
-    "wisp_engine_info": (POINTER(c.WispEngineInfo), HANDLE),
-    "wisp_engine_interrupt": (None, HANDLE),
-    "wisp_engine_close": (None, HANDLE),
-    "wisp_matrix_free": (None, MATRIX),
-    "wisp_power_defaults": (c.WispPowerOptions, HANDLE),
-    "wisp_power": (c_bool, HANDLE, MATRIX, *POWER, ERROR),
-    "wisp_solve_defaults": (c.WispSolveOptions, HANDLE),
-    "wisp_solve": (c_bool, HANDLE, MATRIX, MATRIX, *SOLVE, ERROR),
-    "wisp_scene_load": (HANDLE, c_char_p, *SETTINGS, ERROR),
-    "wisp_scene_parse": (HANDLE, c_char_p, c_size_t, c_char_p, *SETTINGS, ERROR),
-    "wisp_scene_info": (POINTER(c.WispSceneInfo), HANDLE),
-    "wisp_scene_free": (None, HANDLE),
-    "wisp_builtin_name": (c_char_p, c_int),
-    "wisp_builtin_text": (c_char_p, c_int),
-    "wisp_simulation_create": (HANDLE, HANDLE, HANDLE, ERROR),
-    "wisp_simulation_destroy": (None, HANDLE),
-    "wisp_simulation_advance_for": (c_bool, HANDLE, c_double, ERROR),
-    "wisp_simulation_progress": (c.WispProgress, HANDLE),
-    "wisp_simulation_diagnose": (c_bool, HANDLE, POINTER(c.WispDiagnostics), ERROR),
-    "wisp_simulation_divergence_rate": (c_double, HANDLE),
-    "wisp_simulation_judge": (None, HANDLE, ERROR, ERROR),
-    "wisp_field_read": (c_bool, HANDLE, c_int, c_void_p, c_size_t, ERROR),
-    "wisp_field_write": (c_bool, HANDLE, c_int, c_void_p, c_size_t, ERROR),
-    "wisp_particles_read": (c_bool, HANDLE, c_void_p, c_size_t, ERROR),
-    "wisp_export_open": (HANDLE, HANDLE, c_char_p, EXPORT, ERROR),
-    "wisp_export_resume": (HANDLE, HANDLE, HANDLE, c_char_p, EXPORT, POINTER(HANDLE), ERROR),
-    "wisp_export_frame": (c_bool, HANDLE, ERROR),
-    "wisp_export_checkpoint": (c_bool, HANDLE, ERROR),
-    "wisp_export_close": (c_bool, HANDLE, ERROR),
-}
+ffi = cffi.FFI()
 
 
-def load() -> CDLL:
-    path = os.environ.get("WISP_LIBRARY") or Path(__file__).with_name("lib") / "libwisp.so.0"
+def loaded_file(name: str) -> Path:
+    """The file that dlopen loaded for `name`, which is a path or a name that it searched for."""
+    if os.sep not in name:
+        mapped = re.findall(r"/.*", os.fsdecode(Path("/proc/self/maps").read_bytes()))
+        name = next((path for path in mapped if os.path.basename(path).startswith(name)), name)
+    return Path(name).resolve()
+
+
+def load() -> SimpleNamespace:
+    """Opens the library, and returns all its functions and constants."""
+    name = os.environ.get("WISP_LIBRARY") or str(Path(__file__).with_name("lib") / "libwisp.so.0")
+    part = "its library"
     try:
-        library = CDLL(str(path))
-    except OSError as error:
+        # Without RTLD_NODELETE, cffi unloads it at exit, while its threads may still be running.
+        library = ffi.dlopen(name, os.RTLD_NOW | os.RTLD_NODELETE)
+        part = "its library's declarations"
+        ffi.cdef((loaded_file(name).parent / "wisp/wisp.cdef").read_text(encoding="utf-8"))
+        # cffi takes a lock at the first use of each name. Using them all now keeps a finalizer
+        # from waiting for that lock in the thread that holds it.
+        return SimpleNamespace(**{symbol: getattr(library, symbol) for symbol in dir(library)})
+    except (OSError, AttributeError, cffi.CDefError) as error:
+        cause = str(error).partition(".  Additionally")[0]  # the rest is about cffi's own search
         raise ImportError(
-            f"wisp cannot load its library: {error}; install the package with pip, "
+            f"wisp cannot load {part}: {cause}; install the package with pip, "
             "or set WISP_LIBRARY to a built libwisp.so"
         ) from None
-    for name, (result, *arguments) in PROTOTYPES.items():
-        function = getattr(library, name)
-        function.restype, function.argtypes = result, arguments
-    return library
 
 
 lib = load()
+
+
+def enum_names(enum: str, prefix: str = "WISP_") -> tuple[str, ...]:
+    """The members of an enum that counts from 0, in lower case and without their prefix."""
+    members = ffi.typeof(enum).elements
+    names = (members[value].removeprefix(prefix).lower() for value in range(len(members)))
+    return tuple(name for name in names if not name.endswith("count"))
+
+
+def text(string: CData) -> str:
+    """Copies a C string."""
+    return str(ffi.string(string), errors="replace")

@@ -1,6 +1,5 @@
-"""Between NumPy's and SciPy's matrices and WispMatrix."""
+"""Converts between NumPy's and SciPy's matrices and WispMatrix."""
 
-from ctypes import POINTER, c_double, c_int32
 from typing import Any
 
 import numpy as np
@@ -8,8 +7,7 @@ from numpy.typing import NDArray
 
 from ._arguments import INT_MAX
 from ._errors import InputError
-from ._library import lib
-from ._structs import WispMatrix
+from ._library import CData, ffi, lib
 
 Numbers = NDArray[Any]  # float64 or complex128
 
@@ -25,36 +23,37 @@ def is_sparse(a: Any) -> bool:
     return hasattr(a, "tocsr")
 
 
-def lend(name: str, a: Any) -> WispMatrix:
-    """The result keeps its arrays alive, and they are the caller's own where no copy is needed."""
-    if len(np.shape(a)) != 2:
-        raise InputError(f"{name} must have two axes, and its shape is {np.shape(a)}")
-    indices = []
-    if is_sparse(a):
-        a = a.tocsr()
-        if not a.has_canonical_format:
-            a = a.copy()
-            a.sum_duplicates()
-        if a.nnz > INT_MAX:
-            raise InputError(f"{name} has {a.nnz} entries, and the most is {INT_MAX}")
-        indices = [np.ascontiguousarray(x, np.int32) for x in (a.indptr, a.indices)]
-    values = as_numbers(name, a.data if indices else a)
-    matrix = WispMatrix(
-        *np.shape(a),
-        values.dtype.kind == "c",
-        values.ctypes.data_as(POINTER(c_double)),
-        *(x.ctypes.data_as(POINTER(c_int32)) for x in indices),
-    )
-    vars(matrix)["arrays"] = values, indices
-    return matrix
+class InputMatrix:
+    """A matrix as the library reads it. `pointer` is valid as long as this object lives, and
+    refers to the caller's own arrays unless they had to be converted."""
+
+    def __init__(self, name: str, a: Any) -> None:
+        if len(np.shape(a)) != 2:
+            raise InputError(f"{name} must have two axes, and its shape is {np.shape(a)}")
+        self.buffers: dict[str, CData] = {}
+        if is_sparse(a):
+            a = a.tocsr()
+            if not a.has_canonical_format:
+                a = a.copy()
+                a.sum_duplicates()
+            if a.nnz > INT_MAX:
+                raise InputError(f"{name} has {a.nnz} entries, and the most is {INT_MAX}")
+            for member, indices in ("starts", a.indptr), ("columns", a.indices):
+                narrowed = np.ascontiguousarray(indices, np.int32)
+                self.buffers[member] = ffi.from_buffer("int32_t[]", narrowed)
+        values = as_numbers(name, a.data if is_sparse(a) else a)
+        self.buffers["values"] = ffi.from_buffer("double[]", values.T)  # a buffer is in C order
+        self.pointer = ffi.new("WispMatrix *", self.buffers)
+        self.pointer.rows, self.pointer.cols = np.shape(a)
+        self.pointer.is_complex = values.dtype.kind == "c"
 
 
-def take(matrix: WispMatrix) -> Numbers:
-    """A copy of a dense result, which it frees."""
+def move_to_numpy(matrix: CData) -> Numbers:
+    """Copies a dense WispMatrix that the library allocated, and frees it."""
     if not matrix.values:
         return np.empty((0, 0))
-    doubles = matrix.rows * (2 if matrix.is_complex else 1)
-    by_columns = np.ctypeslib.as_array(matrix.values, (matrix.cols, doubles)).copy()
-    array = by_columns.view(np.complex128 if matrix.is_complex else np.float64).T
-    lib.wisp_matrix_free(matrix)
+    dtype = np.dtype(np.complex128 if matrix.is_complex else np.float64)
+    values = ffi.buffer(matrix.values, matrix.rows * matrix.cols * dtype.itemsize)
+    array = np.frombuffer(values, dtype).reshape(matrix.cols, matrix.rows).copy().T
+    lib.wisp_matrix_free(ffi.addressof(matrix))
     return array

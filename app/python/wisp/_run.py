@@ -1,17 +1,15 @@
-"""The library's objects behind a Simulation, in the order that they must be closed."""
+"""Owns the C simulation and the frame file behind a Simulation, and closes them in order."""
 
 import os
 import sys
 import time
 from contextlib import ExitStack
-from ctypes import c_void_p, pointer
 
 from ._errors import checked, warn
-from ._library import lib
-from ._structs import WispError, WispExportOptions, WispNotes
+from ._library import CData, ffi, lib, text
 
 CHECKPOINT_SECONDS = 180
-SECONDS_BETWEEN_INTERRUPTS = 1.0
+SECONDS_BETWEEN_INTERRUPTS = 1.0  # how often a long frame returns to Python, for Ctrl-C
 
 
 def staged_path(path: bytes) -> bytes:
@@ -20,75 +18,80 @@ def staged_path(path: bytes) -> bytes:
 
 
 def uncaught_exception() -> BaseException | None:
-    """The one that is ending a script. At a prompt, an exception ends nothing."""
+    """The exception that is ending the script, if any. An interactive session has none."""
     return None if hasattr(sys, "ps1") else getattr(sys, "last_value", None)
 
 
 class Run:
-    """A simulation with its frame file, if `path` names one. `owned` closes all that it made."""
+    """A simulation with its frame file, if `path` names one. Each C object that it creates
+    is registered with `cleanup`."""
 
-    def __init__(self, owned: ExitStack, path: bytes | None, options: WispExportOptions) -> None:
-        self.owned, self.path, self.options = owned, path, options
-        self.notes = WispNotes()
-        options.notes = pointer(self.notes)
-        self.simulation = 0
-        self.file = 0
+    def __init__(self, cleanup: ExitStack, path: bytes | None, overwrite: bool, level: int) -> None:
+        self.cleanup, self.path = cleanup, path
+        self.notes = ffi.new("WispNotes *")
+        self.options = ffi.new(
+            "WispExportOptions *",
+            {"overwrite": bool(overwrite), "compression": level, "notes": self.notes},
+        )
+        self.simulation: CData = ffi.NULL
+        self.file: CData = ffi.NULL
         self.checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
         self.has_failed = False
-        self.exception: BaseException | None = None  # that ended its `with` block
+        self.exception: BaseException | None = None  # the one that ended the `with` block
         self.earlier_exception = uncaught_exception()
-        self.owner = os.getpid()
+        self.owner_pid = os.getpid()
 
-    def start(self, engine: int, scene: int) -> None:
+    def start(self, engine: CData, scene: CData) -> None:
         self.simulation = checked(lib.wisp_simulation_create, engine, scene)
-        self.owned.callback(lib.wisp_simulation_destroy, self.simulation)
+        self.cleanup.callback(lib.wisp_simulation_destroy, self.simulation)
         if not self.path:
             return
         is_taken = os.path.lexists(self.path) and not self.options.overwrite
         if is_taken or not os.access(os.path.dirname(self.path), os.W_OK):
-            self.open_file()  # for the library's refusal, before any work is done
-        self.owned.callback(self.finish)
+            self.open_file()  # raises the library's error now, before any work is done
+        self.cleanup.callback(self.finish)
 
-    def resume(self, engine: int, scene: int) -> None:
-        made = c_void_p()
-        self.owned.callback(lib.wisp_simulation_destroy, made)
+    def resume(self, engine: CData, scene: CData) -> None:
+        made = ffi.new("WispSimulation **")  # may be set even if the call fails
+        self.cleanup.callback(lambda: lib.wisp_simulation_destroy(made[0]))
         self.file = checked(lib.wisp_export_resume, engine, scene, self.path, self.options, made)
-        self.owned.callback(self.finish)
-        self.simulation = made.value or 0
-        warn(self.notes.text)
+        self.cleanup.callback(self.finish)
+        self.simulation = made[0]
+        warn(text(self.notes.text))
 
     def open_file(self) -> None:
-        """As late as can be, so that frame 0 has the fields that the user set."""
+        """Opens the frame file, if it is not open yet. That is put off as long as possible, so
+        that frame 0 has the fields that the user set."""
         if self.path and not self.file:
             self.file = checked(lib.wisp_export_open, self.simulation, self.path, self.options)
-            warn(self.notes.text)
+            warn(text(self.notes.text))
 
     @property
     def frame(self) -> int:
         return int(lib.wisp_simulation_progress(self.simulation).frame)
 
     def advance(self, last_frame: int) -> bool:
-        """Returns whether it reached the next frame. A long one takes several calls."""
+        """Returns whether it reached the next frame. A long frame takes several calls."""
         had_failed, self.has_failed = self.has_failed, True
         self.open_file()
         before = self.frame
         checked(lib.wisp_simulation_advance_for, self.simulation, SECONDS_BETWEEN_INTERRUPTS)
-        is_whole = self.frame > before
-        if self.file and is_whole:
+        frame_done = self.frame > before
+        if self.file and frame_done:
             checked(lib.wisp_export_frame, self.file)
             replaces = self.frame == last_frame and self.is_staged
             if time.monotonic() > self.checkpoint_due or replaces:
                 self.checkpoint()
         self.has_failed = had_failed
-        return is_whole
+        return frame_done
 
     @property
     def is_staged(self) -> bool:
-        """Whether a file that it is to replace is still there."""
+        """Whether the run is to overwrite a file, and has not replaced it yet."""
         if not self.path:
             return False
         if not self.file:
-            return bool(self.options.overwrite) and os.path.exists(self.path)
+            return self.options.overwrite and os.path.exists(self.path)
         return os.path.lexists(staged_path(self.path))
 
     def checkpoint(self) -> None:
@@ -97,9 +100,10 @@ class Run:
         self.checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
 
     def finish(self) -> None:
-        """A run that ends in an exception, other than Ctrl-C, replaces no file."""
+        """Closes the frame file. A run that ends in an exception other than Ctrl-C does not
+        replace the file that it was to overwrite."""
         if isinstance(self.exception, Exception) and self.is_staged:
-            lib.wisp_export_close(self.file, WispError(status=1))
+            lib.wisp_export_close(self.file, ffi.new("WispError *", {"status": lib.WISP_FAILED}))
         else:
             try:
                 if not self.has_failed:
@@ -108,12 +112,12 @@ class Run:
                 checked(lib.wisp_export_close, self.file)
         if self.path and self.file and self.is_staged:
             advice = b"%s holds an unfinished run; resume=True finishes it, and then it replaces %s"
-            warn(advice % (staged_path(self.path), self.path))
+            warn((advice % (staged_path(self.path), self.path)).decode(errors="replace"))
 
-    def close(self, owned: ExitStack) -> None:
-        """A forked child leaves all of it to its parent."""
-        if os.getpid() != self.owner:
+    def close(self, cleanup: ExitStack) -> None:
+        """Closes everything, except in a forked child, which leaves that to its parent."""
+        if os.getpid() != self.owner_pid:
             return
         if uncaught_exception() is not self.earlier_exception:
             self.exception = uncaught_exception()
-        owned.close()
+        cleanup.close()

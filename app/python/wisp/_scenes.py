@@ -1,4 +1,4 @@
-"""Scenes from files, text and dicts."""
+"""Loads scenes from files, text and dicts."""
 
 import json
 import os
@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from ._arguments import FilePath, c_string
-from ._errors import InputError, checked, text
-from ._library import lib
-from ._structs import WispGrid, WispSetting
+from ._errors import InputError, checked
+from ._library import CData, ffi, lib, text
 
 Scene = FilePath | Mapping[str, Any]
 
@@ -29,11 +28,11 @@ class Grid:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """Of a scalar field: (nz, ny, nx)."""
+        """The shape of a scalar field: (nz, ny, nx)."""
         return self.cells[::-1]
 
 
-def grid_of(grid: WispGrid) -> Grid:
+def grid_from_c(grid: CData) -> Grid:
     return Grid(grid.dimensions, tuple(grid.cells), tuple(grid.origin), grid.spacing)
 
 
@@ -43,7 +42,8 @@ def scenes() -> dict[str, str]:
     return {text(name): text(lib.wisp_builtin_text(n)) for n, name in enumerate(names)}
 
 
-def plain(value: object) -> object:
+def json_default(value: object) -> object:
+    """Converts a value that the json module cannot write into one that it can."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, os.PathLike):
@@ -53,18 +53,22 @@ def plain(value: object) -> object:
     raise InputError(f"a scene cannot hold {value!r}")
 
 
-def yaml_of(value: object) -> bytes:
-    """JSON, which is YAML too."""
-    return json.dumps(value, default=plain).encode()
+def to_yaml(value: object) -> bytes:
+    """Writes JSON, which is also YAML."""
+    return json.dumps(value, default=json_default).encode()
 
 
-def load_scene(scene: Scene, changes: Mapping[str, Any]) -> int:
-    pairs = [WispSetting(c_string(key), yaml_of(value)) for key, value in changes.items()]
-    settings = (WispSetting * len(pairs))(*pairs), len(pairs)
+def load_scene(scene: Scene, changes: Mapping[str, Any]) -> CData:
+    strings = [  # must outlive the call
+        {"key": ffi.new("char[]", c_string(key)), "value": ffi.new("char[]", to_yaml(value))}
+        for key, value in changes.items()
+    ]
+    settings = ffi.new("WispSetting[]", strings), len(strings)
     if isinstance(scene, Mapping):
-        source = yaml_of(scene)
+        source = to_yaml(scene)
     elif isinstance(scene, str) and re.search(r"\n|: |^\s*{", scene) and not os.path.exists(scene):
-        source = scene.encode(errors="surrogatepass")  # the library names the line of a lone one
+        # A lone surrogate is let through, so that the library's error gives its line.
+        source = scene.encode(errors="surrogatepass")
     else:
-        return int(checked(lib.wisp_scene_load, c_string(scene), *settings))
-    return int(checked(lib.wisp_scene_parse, source, len(source), b"scene", *settings))
+        return checked(lib.wisp_scene_load, c_string(scene), *settings)
+    return checked(lib.wisp_scene_parse, source, len(source), b"scene", *settings)

@@ -1,4 +1,4 @@
-"""Holding Ctrl-C back."""
+"""Defers Ctrl-C."""
 
 import signal
 import threading
@@ -8,16 +8,17 @@ from contextlib import contextmanager
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Ctrl-C comes after the block, so that it never parts a call from the note of what it did."""
+    """Defers Ctrl-C to the end of the block, so that it cannot come between a library call and
+    the code that records its effect."""
     handler = signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(handler):
         yield
         return
-    held = []
-    signal.signal(signal.SIGINT, lambda *arguments: held.append(arguments))
+    deferred = []
+    signal.signal(signal.SIGINT, lambda *arguments: deferred.append(arguments))
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
-        if held:
-            handler(*held[0])
+        if deferred:
+            handler(*deferred[0])

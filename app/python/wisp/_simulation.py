@@ -1,4 +1,4 @@
-"""A scene through time."""
+"""The Simulation class, which advances a scene and reads and writes its fields."""
 
 import os
 import weakref
@@ -10,22 +10,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._arguments import FilePath, c_string, choice, whole
+from ._arguments import FilePath, c_string, index_of_choice, integer_in_range
 from ._diagnostics import Diagnostics, diagnose
 from ._engines import EngineInfo, engine_info, open_engine
-from ._errors import InputError, checked, text, warn
+from ._errors import InputError, checked, warn
 from ._frame import Field, Frame
-from ._library import lib
+from ._library import CData, enum_names, ffi, lib, text
 from ._run import Run, staged_path
-from ._scenes import Grid, Scene, grid_of, load_scene
+from ._scenes import Grid, Scene, grid_from_c, load_scene
 from ._signals import uninterrupted
-from ._structs import FIELDS, USUAL_COMPRESSION, WispError, WispExportOptions
 
+FIELDS = enum_names("WispField")
 NAMES = (*FIELDS, "particles")
 
 
 class Simulation:
-    """A scene on an engine, at frame 0 or where `resume` finds it.
+    """A scene running on an engine. It starts at frame 0, or with `resume` at its checkpoint.
 
     `scene` is a file, a built-in scene's name, YAML text or a dict. `set` changes its keys, as in
     {"emitters.0.rate": 2}. The other arguments are the flags of `wisp run`. With `output`, close
@@ -55,25 +55,29 @@ class Simulation:
         if compression is not None and output is None:
             raise InputError("compression needs an output")
         level = (
-            USUAL_COMPRESSION if compression is None else whole("compression", compression, 0, 9)
+            lib.WISP_USUAL_COMPRESSION
+            if compression is None
+            else integer_in_range("compression", compression, 0, 9)
         )
         path = None if output is None else c_string(os.path.abspath(output))
-        with uninterrupted(), ExitStack() as owned:
+        with uninterrupted(), ExitStack() as cleanup:
             loaded = load_scene(scene, set or {})
-            owned.callback(lib.wisp_scene_free, loaded)
-            info = lib.wisp_scene_info(loaded).contents
-            warn(info.warnings)
+            cleanup.callback(lib.wisp_scene_free, loaded)
+            info = lib.wisp_scene_info(loaded)
+            warn(text(info.warnings))
             opened = open_engine(engine, device, precision, threads)
-            owned.callback(lib.wisp_engine_close, opened)
-            self._run = Run(owned, path, WispExportOptions(overwrite, level))
+            cleanup.callback(lib.wisp_engine_close, opened)
+            self._run = Run(cleanup, path, overwrite, level)
             resumes = resume and path and any(map(os.path.lexists, (path, staged_path(path))))
             (self._run.resume if resumes else self._run.start)(opened, loaded)
-            self._close = weakref.finalize(self, self._run.close, owned.pop_all())
-        self.grid, self.yaml, self.engine = grid_of(info.grid), text(info.yaml), engine_info(opened)
+            self._close = weakref.finalize(self, self._run.close, cleanup.pop_all())
+        self.grid = grid_from_c(info.grid)
+        self.yaml = text(info.yaml)
+        self.engine = engine_info(opened)
         self._last_frame, self._particles = int(info.frames), int(info.particles)
         bits = info.fields | info.exports_particles << len(FIELDS)
         self._output_fields = [name for bit, name in enumerate(NAMES) if bits >> bit & 1]
-        self._lock = RLock()  # the library takes a simulation from one thread at a time
+        self._lock = RLock()  # only one thread at a time may use a C simulation
         self._warned = [False, False]
 
     def close(self) -> None:
@@ -89,36 +93,36 @@ class Simulation:
         self.close()
 
     @property
-    def _handle(self) -> int:
+    def _handle(self) -> CData:
         if not self._close.alive:
             raise InputError("this simulation is closed")
         return self._run.simulation
 
     @property
     def frame(self) -> int:
-        """The number of the frame that it is at."""
+        """The number of the current frame."""
         with self._lock:
             return int(lib.wisp_simulation_progress(self._handle).frame)
 
     @property
     def time(self) -> float:
-        """In simulated seconds."""
+        """The simulated time, in seconds."""
         with self._lock:
             return float(lib.wisp_simulation_progress(self._handle).time)
 
     def advance(self) -> None:
-        """One frame on. Ctrl-C may leave a long frame unfinished, and the next call finishes it."""
-        troubles = WispError(), WispError()
+        """Advances one frame. If Ctrl-C leaves a long frame unfinished, the next call ends it."""
+        shortfalls = ffi.new("WispError *"), ffi.new("WispError *")  # imbalance, missed tolerance
         with self._lock:
-            handle, is_whole = self._handle, False
-            while not is_whole:
+            handle, frame_done = self._handle, False
+            while not frame_done:
                 with uninterrupted():
-                    is_whole = self._run.advance(self._last_frame)
-            lib.wisp_simulation_judge(handle, *troubles)
-        for kind, trouble in enumerate(troubles):
-            if trouble.status and not self._warned[kind]:
+                    frame_done = self._run.advance(self._last_frame)
+            lib.wisp_simulation_judge(handle, *shortfalls)
+        for kind, shortfall in enumerate(shortfalls):
+            if shortfall.status and not self._warned[kind]:
                 self._warned[kind] = True
-                warn(trouble.message)
+                warn(text(shortfall.message))
 
     def frames(
         self, count: int | None = None, fields: Sequence[str] | None = None
@@ -128,13 +132,13 @@ class Simulation:
         count = max(self._last_frame - self.frame, 0) if count is None else count
         kept = self._output_fields if fields is None else fields
         for name in kept:
-            choice("a field", name, NAMES)
-        for _ in range(whole("count", count, 0)):
+            index_of_choice("a field", name, NAMES)
+        for _ in range(integer_in_range("count", count, 0)):
             self.advance()
             yield Frame(self.frame, self.time, {name: self[name] for name in kept}, self._read_at)
 
     def run(self, count: int | None = None) -> None:
-        """The same, without looking at the frames."""
+        """Advances `count` frames, or to the scene's last, without reading any field."""
         for _ in self.frames(count, ()):
             pass
 
@@ -144,25 +148,25 @@ class Simulation:
 
     def __getitem__(self, name: str) -> Field:
         """A copy of a field as (nz, ny, nx) or (nz, ny, nx, 3), or of the particles as (n, 3)."""
-        field = choice("a field", name, NAMES)
+        field = index_of_choice("a field", name, NAMES)
         with self._lock:
             handle, array = self._handle, self._new_array(name)
             if name == "particles":
-                checked(lib.wisp_particles_read, handle, array.ctypes.data, array.nbytes)
+                checked(lib.wisp_particles_read, handle, ffi.from_buffer(array), array.nbytes)
             else:
-                checked(lib.wisp_field_read, handle, field, array.ctypes.data, array.nbytes)
+                checked(lib.wisp_field_read, handle, field, ffi.from_buffer(array), array.nbytes)
         return array
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
         """Sets the density, the temperature or the velocity to anything that broadcasts to it."""
-        field = choice("a field", name, FIELDS)
+        field = index_of_choice("a field", name, FIELDS)
         with self._lock:
             handle, array = self._handle, self._new_array(name)
             try:
                 np.copyto(array, values, casting="same_kind")
             except (TypeError, ValueError) as error:
                 raise InputError(f"the {name} is {array.shape} real numbers: {error}") from None
-            checked(lib.wisp_field_write, handle, field, array.ctypes.data, array.nbytes)
+            checked(lib.wisp_field_write, handle, field, ffi.from_buffer(array), array.nbytes)
 
     def _new_array(self, name: str) -> Field:
         shape = (*self.grid.shape, 3) if name in ("velocity", "vorticity") else self.grid.shape

@@ -1,4 +1,4 @@
-"""The package of the checkout, on the library of the build."""
+"""Imports the checkout's package, with the build's library."""
 
 import importlib
 import os

@@ -16,8 +16,8 @@ A = RANDOM.normal(size=(9, 9)) + 9 * np.eye(9)
 X = RANDOM.normal(size=(9, 2))
 
 
-def unsorted_with_twins(a):
-    """Each entry in two halves, by falling column."""
+def unsorted_with_duplicates(a):
+    """A CSR matrix that has each entry twice, halved, with its columns in descending order."""
     n = len(a)
     columns = np.tile(np.arange(n)[::-1], 2 * n)
     return sparse.csr_matrix(
@@ -33,9 +33,10 @@ def unsorted_with_twins(a):
         np.ndarray.tolist,
         lambda a: np.repeat(a, 2, 1)[:, ::2],
         lambda a: a.astype(a.dtype.newbyteorder()),
+        lambda a: np.broadcast_to(np.asfortranarray(a), a.shape),  # read-only
         sparse.csc_matrix,
         sparse.coo_array,
-        unsorted_with_twins,
+        unsorted_with_duplicates,
     ],
 )
 @pytest.mark.parametrize("a", [A, A + 1j * A.T])
@@ -46,7 +47,7 @@ def test_a_solve_takes_any_layout(form, a, x):
     np.testing.assert_allclose(solution.x, x, atol=1e-9)
 
 
-def test_a_copy_that_is_lent_outlives_the_call_that_made_it():
+def test_a_converted_matrix_stays_alive_during_the_solve():
     n = 600  # large enough for a freed copy to be unmapped
     np.testing.assert_allclose(wisp.solve(2 * np.eye(n, dtype=int), [4] * n).x, 2)
 
@@ -58,6 +59,21 @@ def test_least_squares_and_a_named_method():
     assert 0 < solution.residual <= 1e-4
     assert 0 < solution.backward_error <= 1e-4
     assert np.abs(solution.x - X).max() / np.abs(X).max() <= solution.forward_error <= 1e-4
+
+
+@pytest.mark.parametrize(
+    ("a", "options", "verdict"),
+    [
+        (np.ones((9, 9)), {"method": "lu"}, "singular"),
+        (-np.eye(9), {"method": "cholesky"}, "not positive definite"),
+        (A, {"method": "gmres", "max_iterations": 1}, "not converged"),
+    ],
+)
+def test_a_solve_that_fails_gives_its_verdict(a, options, verdict):
+    with pytest.raises(wisp.NotConvergedError) as failure:
+        wisp.solve(a, X, **options)
+    result = failure.value.result
+    assert (result.verdict, result.method, result.converged) == (verdict, options["method"], False)
 
 
 def test_eigenvalues_of_the_second_difference():
@@ -99,7 +115,7 @@ def test_failures_raise_with_the_cause(call, kind, message):
 
 
 def test_one_thread_starts_no_other_and_leaves_the_callers_openmp_setting():
-    """OpenMP keeps the threads of a region until their starter ends, so they can be counted."""
+    """OpenMP's threads live as long as the thread that started them, so they can be counted."""
     script = (
         "import ctypes, os, numpy, wisp\n"
         "from wisp import _algebra\n"

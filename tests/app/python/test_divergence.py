@@ -28,7 +28,7 @@ def stored_divergence(path, spacing):
 @pytest.mark.parametrize("precision", ["f32", "f64"])
 @pytest.mark.parametrize(("scene", "error"), [(PLUME, 0.01), (JET, 0.5)], ids=["smoke", "wave"])
 def test_the_rate_is_that_of_the_worst_cell_also_after_a_resume(tmp_path, scene, error, precision):
-    """Schrödinger's smoke leaves only rounding, which the order of a sum changes."""
+    """The Schrödinger model's divergence is only rounding, which depends on the order of a sum."""
     options = {"engine": "cpu", "precision": precision, "output": tmp_path / "out.h5"}
     with wisp.Simulation(scene, **options) as sim:
         sim.run(4)

@@ -1,4 +1,4 @@
-"""What Python's ways of ending, forking and resuming leave in a frame file."""
+"""What a frame file holds after a Python script ends, fails, forks or resumes it."""
 
 import shutil
 import subprocess

@@ -125,7 +125,7 @@ def test_a_bad_field_raises_and_harms_nothing(name, values, message):
     assert not sim["density"].any()
 
 
-def test_troubles_warn_and_a_blow_up_raises():
+def test_an_imbalance_warns_and_a_blow_up_raises():
     sealed = {"domain": {"resolution": 8, "boundary": {"left": {"type": "inflow"}}}}
     sim = wisp.Simulation(sealed, set={"domain.boundary.left.velocity": ["t", 0, 0]})
     with pytest.warns(wisp.WispWarning, match="cannot balance") as said:
