@@ -1,7 +1,7 @@
 """Times `wisp power` and `wisp solve` beside bare BLAS and LAPACK, NumPy and SciPy, in turns.
 
 Needs NumPy and SciPy on the system's OpenBLAS (Debian's are), and a built wisp. Prints a Markdown
-table. wisp's times are its `seconds`: all but the reading of files.
+table. wisp's times are the `seconds` that it reports, which leave out the reading of files.
 """
 
 import argparse
@@ -35,7 +35,7 @@ def wisp_seconds(program: Path, *words: object) -> float:
 
 
 def blas_of(program: Path) -> ctypes.CDLL:
-    """The very library that the CPU engine loads."""
+    """Loads the same OpenBLAS as the CPU engine does."""
     module = program.parents[1] / "lib/wisp/cpu-f64.so"
     lines = subprocess.check_output(["ldd", module], text=True).splitlines()
     return ctypes.CDLL(next(line.split()[2] for line in lines if "libopenblas" in line))
@@ -46,7 +46,7 @@ def address(array: Any) -> ctypes.c_void_p:
 
 
 def bare_power(blas: ctypes.CDLL, a: Any) -> float:
-    """One more product than rounds, as the Rayleigh quotient needs."""
+    """Times power iteration in plain BLAS calls. The Rayleigh quotient takes one more product."""
     n, real = len(a), ctypes.c_float
     row_major, no_transpose = 101, 111
     blas.cblas_snrm2.restype = real

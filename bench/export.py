@@ -1,7 +1,7 @@
 """Times whole runs that export every frame, beside the same runs with no output.
 
-The first table is the benchmark plume. The second is a grid of 16², where the cost is that of the
-file's structure, with many frames or many probes. Needs a built wisp. Prints Markdown.
+The first table is the benchmark plume. The second has many frames or many probes on a grid of 16²,
+so that it measures the overhead of the file's structure. Needs a built wisp. Prints Markdown.
 """
 
 import argparse
@@ -41,10 +41,10 @@ def scaling_row(args: argparse.Namespace, frames: int, probes: int, output: Path
     run = [args.wisp, "run", *scene, "--engine=cpu", "--quiet"]
     plain = [seconds_of(*run) for _ in range(args.rounds)]
     exported = [seconds_of(*run, "-o", output, "--overwrite") for _ in range(args.rounds)]
-    told = result_of(args.wisp, "check", *scene)["disk_bytes"]
+    estimated = result_of(args.wisp, "check", *scene)["disk_bytes"]
     return (
         f"| {frames:,} | {probes:,} | {spread(plain)} | {spread(exported)} "
-        f"| {output.stat().st_size / 2**20:.1f} | {told / 2**20:.1f} |"
+        f"| {output.stat().st_size / 2**20:.1f} | {estimated / 2**20:.1f} |"
     )
 
 

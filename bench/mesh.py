@@ -1,4 +1,4 @@
-"""Times a mesh from its file to its distance field, on one core.
+"""Times the reading of a mesh and the baking of its signed distance field, on one core.
 
 Needs wisp built with its tests. Prints a Markdown table.
 """
@@ -29,7 +29,7 @@ SHAPES: dict[str, list[Surface]] = {
 }
 
 
-def records(surface: Surface, n: int) -> Iterator[bytes]:
+def stl_records(surface: Surface, n: int) -> Iterator[bytes]:
     for i in range(n):
         for j in range(n):
             corners = ((i, j), (i + 1, j), (i + 1, j + 1), (i, j + 1))
@@ -55,7 +55,7 @@ def main() -> None:
     print("| mesh | triangles | seconds |\n|---|---|---|")
     for name, surfaces in SHAPES.items():
         n = isqrt(args.triangles // (2 * len(surfaces))) + 1
-        triangles = [record for surface in surfaces for record in records(surface, n)]
+        triangles = [record for surface in surfaces for record in stl_records(surface, n)]
         with tempfile.NamedTemporaryFile(suffix=".stl") as file:
             file.write(struct.pack("<80xI", len(triangles)) + b"".join(triangles))
             file.flush()

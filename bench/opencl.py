@@ -12,7 +12,7 @@ from common import BENCH, result_of
 
 PLUME = "run", BENCH / "benchmark-plume.yaml"
 
-# Each task's command, and the key of its time with the milliseconds in a unit of that.
+# For each task: its command, the JSON key of its time, and the factor that makes that milliseconds.
 TASKS: dict[str, tuple[tuple[object, ...], str, float]] = {
     "a step of the plume, 64³": ((*PLUME, "--resolution=64", "--frames=30"), "ms_per_step", 1),
     "the same, 128³": ((*PLUME, "--resolution=128", "--frames=8"), "ms_per_step", 1),

@@ -23,7 +23,7 @@ from peers_rows import Result, Round, Row, Run, Setup, short
 
 ROOT = BENCH.parent
 
-# It says when it spins, and ends by itself if this script is killed.
+# A busy loop on one core. It prints a line once it runs, and exits if this script is killed.
 SPINNER = """
 import os, sys
 os.sched_setaffinity(0, [int(sys.argv[1])])
@@ -57,7 +57,8 @@ def perform(run: Run) -> Result:
 
 
 def measure_round(rows: Sequence[Row]) -> Iterator[tuple[Row, Round]]:
-    """A row's runs follow each other directly, and the one that ends it may begin the next."""
+    """Measures each row once, with its runs back to back. A row reuses the last run of the row
+    before it, if it needs the same one."""
     latest: dict[Run, Result] = {}
     for row in rows:
         results = [latest.get(run) or perform(run) for run in row.runs]
@@ -71,7 +72,7 @@ def machine_of(setup: Setup) -> str:
     cpu = next(engine for engine in engines if engine["engine"] == "cpu")
     found = re.match(r"(\w+);", cpu.get("libraries", ""))
     if not found:
-        sys.exit(f"peers.py: wisp's CPU engine does not name its vectors: {cpu}")
+        sys.exit(f"peers.py: wisp's CPU engine does not name its instruction set: {cpu}")
     vectors = found[1].upper().replace("AVX512", "AVX-512")
     shrunk = f", shrunk {setup.shrink} times" if setup.shrink > 1 else ""
     return f"{cpu['device']} with {vectors}, {setup.threads} threads{shrunk}"
@@ -87,13 +88,19 @@ def parse_arguments() -> argparse.Namespace:
     names = [row.name for row in Setup(Path(), Path(), 1, 1).rows()]
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    add("--build", type=Path, default=ROOT / "build", help="CMake's folder")
+    add("--build", type=Path, default=ROOT / "build", help="the build folder")
     add("--wisp", type=Path, help="the program; BUILD/bin/wisp by default")
-    rows_help = f"of {', '.join(names)}; with none, it only writes the page"
+    rows_help = f"any of {', '.join(names)}; with none, it only writes the page"
     add("--rows", nargs="*", choices=names, default=names, metavar="ROW", help=rows_help)
     add("--rounds", type=int, default=3)
-    add("--threads", type=int, default=2, help="and cores, and MPI ranks")
-    add("--shrink", type=int, choices=[1, 2, 4, 8], default=1, help="sizes and frames, as a trial")
+    add("--threads", type=int, default=2, help="also the number of cores and of MPI ranks")
+    add(
+        "--shrink",
+        type=int,
+        choices=[1, 2, 4, 8],
+        default=1,
+        help="divides sizes and frames, for a quick trial",
+    )
     add("--results", type=Path, help="BUILD/peers.json by default")
     add("--page", type=Path, help="docs/performance.md by default, or BUILD/peers.md if shrunk")
     args = parser.parse_args()

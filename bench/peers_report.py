@@ -58,7 +58,7 @@ def table_of(rows: Sequence[Row], results: Results) -> str:
 
 
 def plot(path: Path, machine: str, rows: Sequence[Row], results: Results) -> None:
-    """Each figure over its target, turned so that better is to the right."""
+    """Plots each figure relative to its target, with better to the right."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 

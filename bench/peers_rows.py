@@ -16,7 +16,7 @@ Round = Sequence[Result]  # a result for each run of a row
 
 PLUME = BENCH / "benchmark-plume.yaml"
 TAYLOR_GREEN = BENCH.parent / "validation/taylor-green-3d.yaml"
-FLAT = ("--set=domain.size=[1, 1]", "--set=emitters.0.sphere.center=[0.5, 0.15]")
+TWO_D = ("--set=domain.size=[1, 1]", "--set=emitters.0.sphere.center=[0.5, 0.15]")
 SPHERE = "--set=obstacles=[{sphere: {center: [0.5, 0.5, 0.5], radius: 0.15}}]"
 
 FRAMES = 120  # the whole plume, since its early steps are cheaper
@@ -39,12 +39,12 @@ class Row:
     detail: Callable[[Sequence[Round]], str]
     least: float | None = None
     most: float | None = None
-    ideal: str = ""  # for a row with no bound
+    ideal: str = ""  # the value to expect, for a row with no bound
     lacks: str = ""  # why it cannot be measured here
 
 
 def short(number: float) -> str:
-    """Three significant digits, or all that come before the point."""
+    """Formats a number to three significant digits, or from 100 up as an integer."""
     return f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}"
 
 
@@ -118,7 +118,7 @@ class Setup:
             name,
             f"the plume at {n}{'³' if dimensions == 3 else '²'}: Mantaflow over wisp",
             Run((blender, *flags, BENCH / "manta_plume.py", "--", *size.split())),
-            self.plume(n, *(FLAT if dimensions == 2 else ())),
+            self.plume(n, *(TWO_D if dimensions == 2 else ())),
             least=least,
             lacks="" if blender else "there is no Blender (Debian: blender)",
         )

@@ -19,7 +19,7 @@ SHAPE, H, HBAR, DT, THREADS = (64, 64, 128), 1 / 32, 0.1, 1 / 48, 2
 EVERYWHERE = "--set=particles={count: 1000000, region: {box: {min: [0, 0, 0], max: [4, 2, 2]}}}"
 
 
-def turned(angle: Any) -> Any:
+def exp_i(angle: Any) -> Any:
     """exp(i angle), by NumPy's vectorised cosine and sine."""
     z = np.empty(angle.shape, np.complex64)
     z.real, z.imag = np.cos(angle), np.sin(angle)
@@ -31,16 +31,16 @@ class Jet:
         z, y, x = np.meshgrid(*((np.arange(n) + 0.5) * H for n in SHAPE), indexing="ij")
         self.nozzle = (abs(x - 0.3) < 0.25) & (np.hypot(y - 0.966, z - 1.066) < 0.5)
         self.x = x[self.nozzle].astype(np.float32)
-        turns = np.meshgrid(*(np.fft.fftfreq(n) for n in SHAPE), indexing="ij")
-        squares = np.sum(np.square(turns), axis=0) * (2 * np.pi / H) ** 2
-        self.evolution = turned(-HBAR * DT / 2 * squares)
-        eigenvalues = -4 * np.sum(np.sin(np.pi * np.array(turns)) ** 2, axis=0)
+        frequencies = np.meshgrid(*(np.fft.fftfreq(n) for n in SHAPE), indexing="ij")
+        squares = np.sum(np.square(frequencies), axis=0) * (2 * np.pi / H) ** 2
+        self.evolution = exp_i(-HBAR * DT / 2 * squares)
+        eigenvalues = -4 * np.sum(np.sin(np.pi * np.array(frequencies)) ** 2, axis=0)
         eigenvalues[0, 0, 0] = np.inf
         self.inverse = (1 / eigenvalues[..., : SHAPE[2] // 2 + 1]).astype(np.float32)
         self.psi = [np.full(SHAPE, part, np.complex64) for part in (1, 0.01)]
         self.t = 0.0
         for _ in range(10):
-            self.hold()
+            self.constrain_nozzle()
 
     def angles(self) -> list[Any]:
         a, b = self.psi
@@ -54,18 +54,18 @@ class Jet:
             angle - np.roll(angle, 1, axis) for axis, angle in enumerate(self.angles())
         )
         spectrum = scipy.fft.rfftn(divergence, workers=THREADS) * self.inverse
-        gauge = turned(-scipy.fft.irfftn(spectrum, SHAPE, workers=THREADS))
+        gauge = exp_i(-scipy.fft.irfftn(spectrum, SHAPE, workers=THREADS))
         for part in self.psi:
             part *= gauge
 
-    def hold(self) -> None:
-        wave = turned((self.x - np.float32(self.t / 2)) / np.float32(HBAR))
+    def constrain_nozzle(self) -> None:
+        wave = exp_i((self.x - np.float32(self.t / 2)) / np.float32(HBAR))
         for part in self.psi:
             part[self.nozzle] = abs(part[self.nozzle]) * wave
         self.project()
 
     def step(self) -> list[Any]:
-        """Returns the velocity, by z, y and x."""
+        """Advances one step, and returns the velocity's z, y and x components."""
         self.t += DT
         for n, part in enumerate(self.psi):
             spectrum = scipy.fft.fftn(part, workers=THREADS, overwrite_x=True)
@@ -75,12 +75,12 @@ class Jet:
         for part in self.psi:
             part *= scale
         self.project()
-        self.hold()
+        self.constrain_nozzle()
         return [np.float32(HBAR / H) * angle for angle in self.angles()]
 
 
 def runge_kutta(u: list[Any], x: Any) -> Any:
-    """For positions in cells, as [3][count]."""
+    """One RK4 step of the positions `x`, which are in cells and of shape (3, count)."""
 
     def drift(at: Any) -> Any:
         shifts = np.eye(3, dtype=np.float32)[:, :, None] / 2

@@ -1,4 +1,4 @@
-"""Checks that includes point one way, and that the algorithms name no engine.
+"""Checks that a layer includes only those below it, and that the algorithms name no engine.
 
 Usage: layers.py [ROOT]
 """
@@ -10,8 +10,8 @@ from pathlib import Path
 
 PLAIN_DATA = ("physics/scene.h", "physics/scene_enums.h")
 
-# What each layer may include of the project, beside itself and base/. A file belongs to the layer
-# with the longest name that its path starts with.
+# The project's headers that each layer may include, besides its own and those of base/. A file
+# belongs to the layer with the longest name that its path starts with.
 MAY_INCLUDE = {
     "base": (),
     "engine": (),

@@ -13,7 +13,7 @@ from pathlib import Path
 
 
 def one_command_each(build: Path) -> dict[str, dict[str, str]]:
-    """The first of a file's commands, which is that of cpu-f32 if it has one."""
+    """Picks one compile command for each source: that of cpu-f32, or else the first."""
     commands = json.loads((build / "compile_commands.json").read_text())
     chosen: dict[str, dict[str, str]] = {}
     for entry in sorted(commands, key=lambda entry: "cpu_f32" not in entry["command"]):

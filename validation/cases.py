@@ -1,4 +1,4 @@
-"""Each case runs a scene, and returns its figures and the curves behind them."""
+"""The validation cases. Each runs a scene, and returns the figures to check and curves to plot."""
 
 import subprocess
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ class Runner:
     folder: Path
 
     def __call__(self, scene: str, resolution: int, settings: dict[str, object]) -> Any:
-        """The open frame file."""
+        """Runs a scene, and returns its frame file, opened with h5py."""
         output = self.folder / f"{scene}-{len(list(self.folder.glob('*.h5')))}.h5"
         words = ["run", SCENES / f"{scene}.yaml", f"--resolution={resolution}", "-o", output]
         words += [f"--set={key}={value}" for key, value in settings.items()]
@@ -30,26 +30,28 @@ class Runner:
 
 @dataclass
 class Figure:
+    """A computed value, and the range in which it is accepted."""
+
     name: str
     value: float
     low: float
     high: float
 
     @property
-    def holds(self) -> bool:
+    def passes(self) -> bool:
         return self.low <= self.value <= self.high
 
 
-def near(name: str, value: float, wanted: float, share: float) -> Figure:
-    return Figure(name, value, wanted * (1 - share), wanted * (1 + share))
+def near(name: str, value: float, wanted: float, rtol: float) -> Figure:
+    return Figure(name, value, wanted * (1 - rtol), wanted * (1 + rtol))
 
 
 @dataclass
 class Outcome:
     figures: list[Figure] = field(default_factory=list)
     axes: tuple[str, str] = ("", "")
-    curves: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # ours
-    marks: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # the reference
+    curves: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # wisp's results
+    marks: dict[str, tuple[Any, Any]] = field(default_factory=dict)  # the reference values
     is_log: bool = False
 
 
@@ -75,7 +77,7 @@ def channel_velocity(x: Any, y: Any, t: float) -> Any:
 
 
 def convergence(run: Runner, resolutions: Sequence[int] = (32, 64, 128, 256)) -> Outcome:
-    """The steps shrink with the cells, so the order is that in space and time together."""
+    """The time step is proportional to the cell size, so the order is that in space and time."""
     outcome = Outcome(axes=("cells", "RMS error of u"), is_log=True)
     exact: dict[str, Callable[[Any, Any, float], Any]] = {
         "taylor-green-2d": taylor_green_velocity,
@@ -96,7 +98,7 @@ def convergence(run: Runner, resolutions: Sequence[int] = (32, 64, 128, 256)) ->
 
 
 def centre_lines(frames: Any) -> tuple[CubicSpline, CubicSpline]:
-    """u(0.5, y) and v(x, 0.5), out to the walls."""
+    """Splines of u(0.5, y) and v(x, 0.5), which include the values at the walls."""
     (x, _), velocity = centres(frames), last_velocity(frames)
     u, v = CubicSpline(x, velocity[..., 0], 1)(0.5), CubicSpline(x, velocity[..., 1])(0.5)
     return CubicSpline([0, *x, 1], [0, *u, 1]), CubicSpline([0, *x, 1], [0, *v, 0])
@@ -113,7 +115,7 @@ def cavity(run: Runner, resolution: int = 128, reynolds: Sequence[int] = (100, 1
             worst = max(worst, *(abs(float(line(at)) - value) for at, value in table.items()))
             outcome.curves[f"{name}, Re {re}"] = fine, line(fine)
             outcome.marks[f"published {name}, Re {re}"] = list(table), list(table.values())
-        outcome.figures.append(Figure(f"cavity, Re {re}: worst distance", worst, 0, 0.012))
+        outcome.figures.append(Figure(f"cavity, Re {re}: largest velocity error", worst, 0, 0.012))
     return outcome
 
 
@@ -158,7 +160,7 @@ def steady_cylinder(run: Runner, resolution: int = 880) -> Outcome:
 
 
 def shedding_cylinder(run: Runner, resolution: int = 880) -> Outcome:
-    """Over the last three periods of the lift."""
+    """Measures the Strouhal number and the peak drag over the last three periods of the lift."""
     t, drag, lift = coefficients(run("cylinder", resolution, {}), 1)
     rises = np.flatnonzero((lift[:-1] < 0) & (lift[1:] >= 0))[-4:]
     zeros = t[rises] - lift[rises] * (t[rises + 1] - t[rises]) / (lift[rises + 1] - lift[rises])

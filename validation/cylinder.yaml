@@ -1,5 +1,5 @@
-# Schäfer and Turek's cylinder in a channel, with 40 cells across it. A mean inflow of 1 makes
-# Re = 100, and one of 0.2 makes Re = 20.
+# Schäfer and Turek's cylinder in a channel, with 40 cells across its diameter. A mean inflow of 1
+# makes Re = 100, and one of 0.2 makes Re = 20.
 domain:
   size: [2.2, 0.41]
   resolution: 880

@@ -1,6 +1,6 @@
-"""The published values that the cases are held to."""
+"""The published values that the cases are compared with."""
 
-# The lid-driven cavity, by Re: u by y on the line x = 0.5, and v by x on the line y = 0.5.
+# The lid-driven cavity, by Re: u(y) on the line x = 0.5, and v(x) on the line y = 0.5.
 CAVITY = {
     # Ghia, Ghia and Shin, J. Comput. Phys. 48 (1982), tables I and II.
     100: (

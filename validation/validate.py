@@ -1,6 +1,7 @@
-"""Runs the validation cases, prints their table and draws their plots. Fails if a figure is out.
+"""Runs the validation cases, prints their table and draws their plots.
 
-Needs a built wisp, h5py, SciPy and matplotlib. Flags that it does not know go to wisp.
+Exits with 1 if a figure is outside its accepted range. Needs a built wisp, h5py, SciPy and
+matplotlib. Flags that it does not know are passed on to wisp.
 """
 
 import argparse
@@ -29,7 +30,7 @@ def draw(outcome: Outcome, path: Path) -> None:
 
 def row(figure: Figure) -> str:
     wanted = f"{figure.low:.4g} to {figure.high:.4g}".replace("to inf", "or more")
-    return f"| {figure.name} | {figure.value:.4g} | {wanted} | {'yes' if figure.holds else 'NO'} |"
+    return f"| {figure.name} | {figure.value:.4g} | {wanted} | {'yes' if figure.passes else 'NO'} |"
 
 
 def main() -> int:
@@ -39,7 +40,7 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=CASES, default=CASES)
     args, flags = parser.parse_known_args()
     args.plots.mkdir(exist_ok=True)
-    print("| case | wisp | must reach | holds |\n|---|---|---|---|")
+    print("| case | wisp | accepted range | passes |\n|---|---|---|---|")
     figures = []
     for name in args.only:
         with tempfile.TemporaryDirectory() as folder:
@@ -47,7 +48,7 @@ def main() -> int:
         draw(outcome, args.plots / f"{name}.png")
         print(*map(row, outcome.figures), sep="\n", flush=True)
         figures += outcome.figures
-    return 0 if all(figure.holds for figure in figures) else 1
+    return 0 if all(figure.passes for figure in figures) else 1
 
 
 if __name__ == "__main__":
