@@ -11,15 +11,15 @@ typedef enum {
     ARCHIVE_COUNT /* int64_t, never negative */
 } ArchiveType;
 
-enum { ARCHIVE_MOST_AXES = 4 };
+enum { ARCHIVE_MAX_RANK = 4 };
 
 /* A hyperslab of a named array. The last axis varies fastest. */
 typedef struct {
     const char *name; /* a path, such as "flow/velocity/x" */
     ArchiveType type;
     int rank;
-    int64_t shape[ARCHIVE_MOST_AXES]; /* of the whole array */
-    int64_t start[ARCHIVE_MOST_AXES], count[ARCHIVE_MOST_AXES];
+    int64_t shape[ARCHIVE_MAX_RANK]; /* of the whole array */
+    int64_t start[ARCHIVE_MAX_RANK], count[ARCHIVE_MAX_RANK];
 } ArchivePiece;
 
 /* The pieces of one array are passed consecutively. The first starts at index 0, and no later piece
@@ -32,7 +32,7 @@ typedef struct {
      * fails too. */
     bool (*move)(void *self, const ArchivePiece *piece, void *values);
     /* whether the array exists; only called when restoring */
-    bool (*holds)(void *self, const char *name);
+    bool (*contains)(void *self, const char *name);
 } Archive;
 
 #endif

@@ -8,100 +8,100 @@
 
 #include "base/temp_file.h"
 
-bool replacement_fail(const Replacement *file, WispError *error) {
+bool atomic_file_fail(const AtomicFile *file, WispError *error) {
     return error_set(error, WISP_FAILED, "%s: cannot write: %s", file->name,
                      errno ? strerror(errno) : "the format's library refused");
 }
 
-static bool cannot_create(const Replacement *file, WispError *error) {
+static bool cannot_create(const AtomicFile *file, WispError *error) {
     const bool is_disk = errno == ENOSPC || errno == EDQUOT || errno == EIO;
     return error_set(error, is_disk ? WISP_FAILED : WISP_BAD_INPUT, "%s: cannot create it: %s",
                      file->name, strerror(errno));
 }
 
-bool replacement_begin(Replacement *file, const char *name, bool overwrite, WispError *error) {
-    *file = (Replacement){.name = name, .claim = -1, .descriptor = -1};
+bool atomic_file_begin(AtomicFile *file, const char *name, bool overwrite, WispError *error) {
+    *file = (AtomicFile){.name = name, .target_descriptor = -1, .descriptor = -1};
     memcpy(file->target, path_resolved(name).text, sizeof file->target);
-    if (!output_is_free(name, overwrite, error))
+    if (!output_check_overwrite(name, overwrite, error))
         return false;
     struct stat status;
     const bool exists = stat(name, &status) == 0;
-    if (!exists && (errno != ENOENT || !*path_without_folder(name)))
+    if (!exists && (errno != ENOENT || !*path_basename(name)))
         return cannot_create(file, error);
-    if (exists && (file->claim = output_claim(name, error)) < 0)
+    if (exists && (file->target_descriptor = output_open_locked(name, error)) < 0)
         return false;
     Path temp;
-    if ((file->descriptor = draft_create(file->target, &temp)) < 0) {
+    if ((file->descriptor = temp_file_create(file->target, &temp)) < 0) {
         cannot_create(file, error);
-        output_release(file->claim);
+        output_close(file->target_descriptor);
         return false;
     }
-    memcpy(file->draft, temp.text, sizeof file->draft);
+    memcpy(file->temp_path, temp.text, sizeof file->temp_path);
     if (exists) /* unchecked, because some file systems have no modes */
         fchmod(file->descriptor, status.st_mode & ACCESSPERMS);
     return true;
 }
 
-bool replacement_copy(const Replacement *file, WispError *error) {
+bool atomic_file_copy_target(const AtomicFile *file, WispError *error) {
     ssize_t copied;
     do
-        copied = sendfile(file->descriptor, file->claim, NULL, 1 << 30);
+        copied = sendfile(file->descriptor, file->target_descriptor, NULL, 1 << 30);
     while (copied > 0);
-    return copied == 0 || replacement_fail(file, error);
+    return copied == 0 || atomic_file_fail(file, error);
 }
 
-bool replacement_commit_open(Replacement *file, WispError *error) {
+bool atomic_file_commit_open(AtomicFile *file, WispError *error) {
     if (fsync(file->descriptor) == 0 &&
-        output_rename(file->draft, file->target, file->claim >= 0)) {
-        output_release(file->claim);
+        output_rename(file->temp_path, file->target, file->target_descriptor >= 0)) {
+        output_close(file->target_descriptor);
         return true;
     }
     if (errno == EEXIST)
         error_set(error, WISP_BAD_INPUT, "%s: another run is writing this file", file->name);
-    return replacement_fail(file, error);
+    return atomic_file_fail(file, error);
 }
 
-bool replacement_commit(Replacement *file, WispError *error) {
-    const bool committed = replacement_commit_open(file, error);
+bool atomic_file_commit(AtomicFile *file, WispError *error) {
+    const bool committed = atomic_file_commit_open(file, error);
     if (committed)
-        output_release(file->descriptor);
+        output_close(file->descriptor);
     else
-        replacement_abandon(file);
+        atomic_file_abandon(file);
     return committed;
 }
 
-void replacement_abandon(Replacement *file) {
-    unlink(file->draft);
-    output_release(file->descriptor);
-    output_release(file->claim);
+void atomic_file_abandon(AtomicFile *file) {
+    unlink(file->temp_path);
+    output_close(file->descriptor);
+    output_close(file->target_descriptor);
 }
 
-bool replacement_is_possible(const char *name, bool overwrite, WispError *error) {
-    Replacement file;
-    if (!replacement_begin(&file, name, overwrite, error))
+bool atomic_file_can_write(const char *name, bool overwrite, WispError *error) {
+    AtomicFile file;
+    if (!atomic_file_begin(&file, name, overwrite, error))
         return false;
-    replacement_abandon(&file);
+    atomic_file_abandon(&file);
     return true;
 }
 
-static bool fill(const Replacement *file, AtomicFileWriter *content, const void *data,
+static bool fill(const AtomicFile *file, AtomicFileWriter *content, const void *data,
                  WispError *error) {
     errno = 0;
-    FILE *out = fopen(file->draft, "wbe");
+    FILE *out = fopen(file->temp_path, "wbe");
     if (!out)
-        return replacement_fail(file, error);
+        return atomic_file_fail(file, error);
     const bool written =
-        (content(out, data) && fflush(out) == 0 && !ferror(out)) || replacement_fail(file, error);
-    return (fclose(out) == 0 || replacement_fail(file, error)) && written;
+        (content(out, data) && fflush(out) == 0 && !ferror(out)) || atomic_file_fail(file, error);
+    return (fclose(out) == 0 || atomic_file_fail(file, error)) && written;
 }
 
-bool replacement_write(const char *name, bool overwrite, AtomicFileWriter *content,
+bool atomic_file_write(const char *name, bool overwrite, AtomicFileWriter *content,
                        const void *data, WispError *error) {
-    Replacement file;
-    if (!replacement_begin(&file, name, overwrite, error))
+    AtomicFile file;
+    if (!atomic_file_begin(&file, name, overwrite, error))
         return false;
     if (fill(&file, content, data, error))
-        return replacement_commit(&file, error);
-    replacement_abandon(&file);
+        return atomic_file_commit(&file, error);
+    atomic_file_abandon(&file);
     return false;
 }

@@ -13,7 +13,7 @@ bool error_set_at(WispError *error, WispStatus status, const char *place, const 
     char cause[sizeof error->message];
     vsnprintf(cause, sizeof cause, format, arguments);
     text_format(error->message, sizeof error->message, "%s%s%s", place, *place ? ": " : "", cause);
-    text_flatten(error->message);
+    text_to_one_line(error->message);
     return false;
 }
 

@@ -17,9 +17,9 @@ static size_t placeholder_length(const char *text) {
     return text[0] == '%' && text[1 + digits] == 'd' ? digits + 2 : 0;
 }
 
-static bool parse_placeholder(const char *name, const char *placeholder, Numbered *sequence,
+static bool parse_placeholder(const char *name, const char *placeholder, FileSequence *sequence,
                               WispError *error) {
-    if (sequence->has_place)
+    if (sequence->has_placeholder)
         return error_set(error, WISP_BAD_INPUT,
                          "%s: the name has two places for a number; keep one, and write %%%% for a "
                          "percent sign",
@@ -29,16 +29,16 @@ static bool parse_placeholder(const char *name, const char *placeholder, Numbere
         return error_set(error, WISP_BAD_INPUT,
                          "%s: a number's place is %%d, or like %%04d with at most %d digits", name,
                          MAX_DIGITS);
-    sequence->has_place = true;
+    sequence->has_placeholder = true;
     sequence->digits = (int)digits;
     return true;
 }
 
-bool numbered_parse(const char *name, Numbered *sequence, WispError *error) {
-    *sequence = (Numbered){0};
+bool file_sequence_parse(const char *name, FileSequence *sequence, WispError *error) {
+    *sequence = (FileSequence){0};
     if (strlen(name) >= PATH_MAX)
         return error_set(error, WISP_BAD_INPUT, "%.60s…: this path is too long", name);
-    const char *const file = path_without_folder(name);
+    const char *const file = path_basename(name);
     char *to = sequence->before;
     for (const char *from = name; *from;) {
         const size_t placeholder = from >= file ? placeholder_length(from) : 0;
@@ -55,7 +55,7 @@ bool numbered_parse(const char *name, Numbered *sequence, WispError *error) {
     return true;
 }
 
-SequencePath file_sequence_path(const Numbered *sequence, int64_t number) {
+SequencePath file_sequence_path(const FileSequence *sequence, int64_t number) {
     SequencePath path;
     text_format(path.text, sizeof path.text, "%s%0*lld%s", sequence->before, sequence->digits,
                 (long long)number, sequence->after);
@@ -64,26 +64,26 @@ SequencePath file_sequence_path(const Numbered *sequence, int64_t number) {
 
 /* Returns whether `file` belongs to the sequence, and sets its number. The suffix is cut off first,
  * because it may start with digits. */
-static bool number_in_name(const Numbered *sequence, const char *file, int64_t *number) {
-    const int before = (int)strlen(path_without_folder(sequence->before));
+static bool number_in_name(const FileSequence *sequence, const char *file, int64_t *number) {
+    const int before = (int)strlen(path_basename(sequence->before));
     const int length = (int)strlen(file) - before - (int)strlen(sequence->after);
     if (length < 1)
         return false;
-    Phrase digits;
+    ShortText digits;
     text_format(digits.text, sizeof digits.text, "%.*s", length, file + before);
     *number = strtoll(digits.text, NULL, 10);
-    return strcmp(path_without_folder(file_sequence_path(sequence, *number).text), file) == 0;
+    return strcmp(path_basename(file_sequence_path(sequence, *number).text), file) == 0;
 }
 
-static bool range_contains(Numbers numbers, int64_t n) {
+static bool range_contains(NumberRange numbers, int64_t n) {
     return n == numbers.last ||
            (n >= numbers.first && n < numbers.last && (n - numbers.first) % numbers.every == 0);
 }
 
 /* Lists the folder instead of trying each number, since there may be far more numbers than
  * files. */
-bool numbered_visit(const Numbered *sequence, Numbers numbers, SequenceVisitor *visit,
-                    const void *data, WispError *error) {
+bool file_sequence_for_each(const FileSequence *sequence, NumberRange numbers,
+                            SequenceVisitor *visit, const void *data, WispError *error) {
     const Path path = path_dirname(sequence->before);
     DIR *folder = opendir(path.text);
     if (!folder)

@@ -34,18 +34,18 @@ static inline bool quantity_is_set(Quantity q) {
     return q.formula || !isnan(q.value);
 }
 
-static inline bool quantity_changes(Quantity q) {
+static inline bool quantity_depends_on_time(Quantity q) {
     return q.formula && q.formula->uses_time;
 }
 
 /* Whether it may be nonzero at some place or time. */
-static inline bool quantity_matters(Quantity q) {
+static inline bool quantity_is_nonzero(Quantity q) {
     return q.formula || fabs(q.value) > 0;
 }
 
-static inline bool vector_matters(const VectorQuantity *v) {
-    return quantity_matters(quantity_along(v, 0)) || quantity_matters(quantity_along(v, 1)) ||
-           quantity_matters(quantity_along(v, 2));
+static inline bool vector_quantity_is_nonzero(const VectorQuantity *v) {
+    return quantity_is_nonzero(quantity_along(v, 0)) || quantity_is_nonzero(quantity_along(v, 1)) ||
+           quantity_is_nonzero(quantity_along(v, 2));
 }
 
 #endif

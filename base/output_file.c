@@ -15,20 +15,20 @@ bool path_exists(const char *path) {
     return lstat(path, &(struct stat){0}) == 0;
 }
 
-bool paths_are_one_file(const char *a, const char *b) {
+bool paths_are_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
 }
 
-const char *path_without_folder(const char *path) {
+const char *path_basename(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
 static Path beside(const char *path, const char *name) {
     Path joined;
-    const int folder = name[0] == '/' ? 0 : (int)(path_without_folder(path) - path);
+    const int folder = name[0] == '/' ? 0 : (int)(path_basename(path) - path);
     text_format(joined.text, sizeof joined.text, "%.*s%s", folder, path, name);
     return joined;
 }
@@ -55,9 +55,9 @@ Path path_staged(const char *path) {
     return staged;
 }
 
-bool output_spares_inputs(const char *path, const char *const *inputs, WispError *error) {
+bool output_check_not_input(const char *path, const char *const *inputs, WispError *error) {
     for (; *inputs; inputs++)
-        if (paths_are_one_file(path, *inputs))
+        if (paths_are_same_file(path, *inputs))
             return error_set(error, WISP_BAD_INPUT,
                              "%s: this is the input %s, which no output may replace; choose "
                              "another name",
@@ -65,7 +65,7 @@ bool output_spares_inputs(const char *path, const char *const *inputs, WispError
     return true;
 }
 
-bool output_is_free(const char *path, bool overwrite, WispError *error) {
+bool output_check_overwrite(const char *path, bool overwrite, WispError *error) {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
         return error_set(error, WISP_BAD_INPUT,
@@ -81,15 +81,15 @@ bool output_lock(int descriptor) {
     return fcntl(descriptor, F_OFD_SETLK, &whole) == 0 || (errno != EAGAIN && errno != EACCES);
 }
 
-int output_release(int descriptor) {
+int output_close(int descriptor) {
     if (descriptor < 0)
         return 0;
     fcntl(descriptor, F_OFD_SETLK, &(struct flock){.l_type = F_UNLCK, .l_whence = SEEK_SET});
     return close(descriptor);
 }
 
-int output_claim(const char *path, WispError *error) {
-    if (!output_is_free(path, true, error))
+int output_open_locked(const char *path, WispError *error) {
+    if (!output_check_overwrite(path, true, error))
         return -1;
     const int descriptor = open(path, O_RDWR | O_CLOEXEC);
     if (descriptor < 0) {

@@ -7,27 +7,28 @@
 #include "base/file_sequence.h"
 
 typedef struct {
-    Numbered names;
-    Numbers planned;
+    FileSequence names;
+    NumberRange planned;
     bool is_staged;
-} SeriesOutput;
+} SequenceOutput;
 
 /* Checks in advance that the planned files can be written, and leaves no file behind. `inputs` ends
  * with NULL. */
-bool series_check(const SeriesOutput *sequence, bool overwrite, const char *const *inputs,
-                  WispError *error);
+bool sequence_output_check(const SequenceOutput *sequence, bool overwrite,
+                           const char *const *inputs, WispError *error);
 
 /* Starts the output of a new run. It is staged if it would overwrite any planned file. */
-void series_start(SeriesOutput *sequence, bool overwrite);
+void sequence_output_start(SequenceOutput *sequence, bool overwrite);
 
 /* The path at which to write file `number`. */
-SequencePath series_path(const SeriesOutput *sequence, int64_t number);
+SequencePath sequence_output_path(const SequenceOutput *sequence, int64_t number);
 
 /* Renames any staged files to their final names. Old files with planned numbers above
  * `last_written` are removed, so that the sequence does not mix two runs. */
-bool series_publish(const SeriesOutput *sequence, int64_t last_written, WispError *error);
+bool sequence_output_publish(const SequenceOutput *sequence, int64_t last_written,
+                             WispError *error);
 
 /* Removes any staged files. */
-void series_discard(const SeriesOutput *sequence);
+void sequence_output_discard(const SequenceOutput *sequence);
 
 #endif

@@ -16,13 +16,13 @@ static const char LETTERS[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVW
 enum { RANDOM_LETTERS = 6, TAG_LENGTH = 9, SECONDS_UNTIL_STALE = 24 * 3600 };
 
 /* A dash and the FNV-1a hash of the host's name. */
-static Phrase host_tag(void) {
+static ShortText host_tag(void) {
     char host[HOST_NAME_MAX + 1] = "";
     gethostname(host, sizeof host - 1);
     uint32_t hash = 2166136261;
     for (const char *c = host; *c; c++)
         hash = (hash ^ (unsigned char)*c) * 16777619;
-    Phrase tag;
+    ShortText tag;
     text_format(tag.text, sizeof tag.text, "-%08x", hash);
     return tag;
 }
@@ -35,13 +35,13 @@ static bool choose_temp_name(const char *path, Path *temp) {
     for (int n = 0; n < RANDOM_LETTERS; n++)
         letters[n] = LETTERS[noise[n] % (sizeof LETTERS - 1)];
     text_format(temp->text, sizeof temp->text, "%.*s" PREFIX "%s%s",
-                (int)(path_without_folder(path) - path), path, letters, host_tag().text);
+                (int)(path_basename(path) - path), path, letters, host_tag().text);
     return true;
 }
 
 /* mkstemp is not used because its mode ignores the umask. Until the file is locked, another process
  * may remove it as stale; the loop then creates a new one. */
-int draft_create(const char *path, Path *temp) {
+int temp_file_create(const char *path, Path *temp) {
     while (choose_temp_name(path, temp)) {
         const int descriptor = open(temp->text, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (descriptor < 0 && errno == EEXIST)
@@ -81,7 +81,7 @@ static void remove_if_stale(int folder, const char *name, const char *tag) {
     close(descriptor);
 }
 
-void drafts_remove_stale(const char *path) {
+void temp_files_remove_stale(const char *path) {
     DIR *folder = opendir(path_dirname(path_resolved(path).text).text);
     if (!folder)
         return;

@@ -7,9 +7,9 @@
 
 /* Creates an empty, locked file in the folder of `path`. Returns its descriptor, or -1 with errno
  * set. */
-int draft_create(const char *path, Path *temp);
+int temp_file_create(const char *path, Path *temp);
 
 /* Removes the temporary files that dead processes have left in the folder of `path`. */
-void drafts_remove_stale(const char *path);
+void temp_files_remove_stale(const char *path);
 
 #endif

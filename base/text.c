@@ -21,7 +21,7 @@ void text_append(char *text, size_t size, const char *format, ...) {
     va_end(arguments);
 }
 
-void text_flatten(char *text) {
+void text_to_one_line(char *text) {
     for (; *text; text++)
         if ((unsigned char)*text < ' ' || *text == '\x7f')
             *text = ' ';
@@ -59,8 +59,8 @@ bool text_to_number(const char *text, double *number) {
     return end != text && *end == '\0';
 }
 
-Phrase text_of_number(double number) {
-    Phrase result;
+ShortText text_of_number(double number) {
+    ShortText result;
     const locale_t before = enter_c_locale();
     for (int digits = 15; digits <= 17; digits++) {
         text_format(result.text, sizeof result.text, "%.*g", digits, number);
@@ -71,19 +71,19 @@ Phrase text_of_number(double number) {
     return result;
 }
 
-Phrase text_of_bytes(double bytes) {
+ShortText text_of_bytes(double bytes) {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
     int unit = 0;
     for (; bytes >= 1024 && unit < COUNT_OF(units) - 1; unit++)
         bytes /= 1024;
-    Phrase result;
+    ShortText result;
     const double shown = bytes < 10 ? round(10 * bytes) / 10 : round(bytes);
     text_format(result.text, sizeof result.text, "%s %s", text_of_number(shown).text, units[unit]);
     return result;
 }
 
-Phrase text_of_grid(const WispGrid *grid) {
-    Phrase result = {""};
+ShortText text_of_grid(const WispGrid *grid) {
+    ShortText result = {""};
     for (int axis = 0; axis < grid->dimensions; axis++)
         text_append(result.text, sizeof result.text, "%s%lld", axis ? "×" : "",
                     (long long)grid->cells[axis]);
@@ -118,7 +118,7 @@ static int edit_distance(const char *a, int m, const char *b, int n) {
     return d[m][n];
 }
 
-void guess_offer(Guess *suggestion, const char *candidate) {
+void suggestion_consider(Suggestion *suggestion, const char *candidate) {
     const size_t m = strlen(suggestion->word), n = strlen(candidate);
     if (m > LONGEST_WORD || n > LONGEST_WORD)
         return;
@@ -129,8 +129,8 @@ void guess_offer(Guess *suggestion, const char *candidate) {
     }
 }
 
-Phrase guess_hint(const Guess *suggestion) {
-    Phrase result = {""};
+ShortText suggestion_hint(const Suggestion *suggestion) {
+    ShortText result = {""};
     if (suggestion->nearest)
         text_format(result.text, sizeof result.text, "; did you mean '%s'?", suggestion->nearest);
     return result;

@@ -19,7 +19,7 @@ install(FILES "${PROJECT_BINARY_DIR}/lib/wisp/wisp.cdef"
   DESTINATION "${engine_folder}" COMPONENT library)
 install(DIRECTORY scenes DESTINATION "${data_folder}" COMPONENT program)
 install(FILES docs/scene.schema.json DESTINATION "${data_folder}" COMPONENT program)
-install(FILES README.md LICENSE TYPE DOC COMPONENT program)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT program)
 install(DIRECTORY docs TYPE DOC COMPONENT program)
 
 add_custom_command(TARGET wisp POST_BUILD VERBATIM BYPRODUCTS "${generated}/wisp.1"

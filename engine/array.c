@@ -17,7 +17,7 @@ static void count_bytes(Engine *e, int64_t change) {
         usage->peak_bytes = usage->bytes;
 }
 
-Array array_if_room(Engine *e, int64_t count, int64_t size, WispError *error) {
+Array array_try_new(Engine *e, int64_t count, int64_t size, WispError *error) {
     const Array empty = {.size = size};
     if (!(count >= 0 && size > 0 && count <= INT64_MAX / 2 / size)) {
         error_set(error, WISP_BAD_INPUT, "there is no array of %lld elements of %lld bytes",
@@ -46,7 +46,7 @@ Array array_if_room(Engine *e, int64_t count, int64_t size, WispError *error) {
 
 Array array_new(Engine *e, int64_t count, int64_t size) {
     WispError lack = {0};
-    const Array array = array_if_room(e, count, size, &lack);
+    const Array array = array_try_new(e, count, size, &lack);
     if (lack.status != WISP_OK)
         engine_fail(e, lack.status, __func__, "%s", lack.message);
     return array;

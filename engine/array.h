@@ -16,7 +16,7 @@ Array array_new(Engine *e, int64_t count, int64_t size);
 Array array_zeros(Engine *e, int64_t count); /* of Real */
 
 /* As array_new, but running out of memory is reported in `error` and does not fail the engine. */
-Array array_if_room(Engine *e, int64_t count, int64_t size, WispError *error);
+Array array_try_new(Engine *e, int64_t count, int64_t size, WispError *error);
 
 void array_free(Engine *e, Array *array);
 

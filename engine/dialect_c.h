@@ -10,6 +10,7 @@
 
 #define DIALECT_IS_HOST
 #define INLINE static inline __attribute__((always_inline, unused))
+#define SUBROUTINE static __attribute__((noinline, unused))
 #define GLOBAL
 
 #ifdef __clang__

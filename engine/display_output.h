@@ -9,17 +9,18 @@ typedef struct {
     Engine *e;
     WispTarget target;
     /* Where kernels write floats, from index 0: the whole OpenGL buffer, or the staging array. */
-    Array room;
-} Outlet;
+    Array floats;
+} DisplayOutput;
 
 /* Maps a shared target, or selects `staging` for a host target. A failure does not fail the engine,
  * and needs no close. */
-bool outlet_open(Outlet *o, Engine *e, WispTarget target, Array staging, WispError *error);
+bool display_output_open(DisplayOutput *o, Engine *e, WispTarget target, Array staging,
+                         WispError *error);
 
 /* Delivers the first `count` floats written, as the target's elements from `first` on. A shared
  * target needs no copy. */
-void outlet_send(const Outlet *o, int64_t first, int64_t count);
+void display_output_send(const DisplayOutput *o, int64_t first, int64_t count);
 
-void outlet_close(const Outlet *o);
+void display_output_close(const DisplayOutput *o);
 
 #endif

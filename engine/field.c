@@ -22,7 +22,7 @@ Grid field_grid(const int64_t cells[3], int dimensions) {
     return (Grid){.n = {(int)cells[0], (int)cells[1], (int)cells[2]},
                   .row = row,
                   .plane = dimensions == 3 ? row * ((int)cells[1] + MARGIN) : 0,
-                  .flat = dimensions == 2};
+                  .is_2d = dimensions == 2};
 }
 
 static int64_t storage_of(const Grid *g) {

@@ -7,11 +7,11 @@
 typedef struct {
     int n[3];
     int row, plane; /* the strides of j and k, in elements; `plane` is 0 in 2D */
-    int flat;       /* 1 in 2D, else 0; an int, so that it can be a kernel's tag */
+    int is_2d;      /* 1 in 2D, else 0; an int, so that it can be a kernel's tag */
 } Grid;
 
 INLINE int grid_dimensions(const Grid *g) {
-    return 3 - g->flat;
+    return 3 - g->is_2d;
 }
 
 /* Loops over the grid's axes, unrolled. */
@@ -40,8 +40,8 @@ INLINE Box grid_cells(const Grid *g) {
 /* A box with one point for each grid line along `axis`, including one layer of ghost cells and the
  * last faces. Its i and j index the other two axes. */
 INLINE Box grid_lines(const Grid *g, int axis) {
-    const Box box = {{-1, g->flat - 1, 0},
-                     {g->n[axis == 0 ? 1 : 0] + 2, g->flat ? 1 : g->n[axis == 2 ? 1 : 2] + 2, 1}};
+    const Box box = {{-1, g->is_2d - 1, 0},
+                     {g->n[axis == 0 ? 1 : 0] + 2, g->is_2d ? 1 : g->n[axis == 2 ? 1 : 2] + 2, 1}};
     return box;
 }
 

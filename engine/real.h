@@ -6,6 +6,12 @@
  * also defines ATOMIC_ADD and ATOMIC_OR on a Uint64, which only fixed.h may use. */
 #include WISP_DIALECT
 
+/* In place of INLINE, for a large function that only branching kernels call. A dialect may compile
+ * it once, and not into each caller. */
+#ifndef SUBROUTINE
+#define SUBROUTINE INLINE
+#endif
+
 #ifndef VECTOR_MATH
 #define VECTOR_MATH MATH
 #endif
@@ -33,7 +39,7 @@ typedef float Real;
 
 /* The initial value for a sum. Adding −0 changes no bit, so the compiler can drop the addition,
  * which it cannot do for +0. */
-#define REAL_NOTHING ((Real)-0.0)
+#define REAL_NEGATIVE_ZERO ((Real)-0.0)
 
 INLINE Real real_abs(Real x) {
     return MATH(fabs)(x);

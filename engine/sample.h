@@ -38,7 +38,7 @@ INLINE Stencil stencil_at(const Grid *g, int location, Point at, Vec3 shift) {
     const Between x = between(at.i, shift.x, -1, g->n[0] + (location == 0));
     const Between y = between(at.j, shift.y, -1, g->n[1] + (location == 1));
     const Between z = between(at.k, shift.z, -1, g->n[2] + (location == 2));
-    const Stencil s = {grid_index(g, point_of(x.index, y.index, g->flat ? 0 : z.index)),
+    const Stencil s = {grid_index(g, point_of(x.index, y.index, g->is_2d ? 0 : z.index)),
                        {x.fraction, y.fraction, z.fraction}};
     return s;
 }
@@ -69,7 +69,7 @@ INLINE Sample sample_face(const Grid *g, View field, int c, Vec3 fraction) {
 INLINE Sample sample_field(const Grid *g, View field, int location, Point at, Vec3 shift) {
     const Stencil s = stencil_at(g, location, at, shift);
     const Sample near = sample_face(g, field, s.corner, s.fraction);
-    if (g->flat)
+    if (g->is_2d)
         return near;
     return sample_mix(near, sample_face(g, field, s.corner + g->plane, s.fraction), s.fraction.z);
 }

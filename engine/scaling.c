@@ -10,7 +10,7 @@ double scaling_for(double size) {
     return abs(exponent) <= limit / 6 ? 1 : ldexp(1, -exponent);
 }
 
-bool scaling_corrects(Real *scale, Wide peak) {
+bool scaling_adjust(Real *scale, Wide peak) {
     const Real wanted = SQUARES_NEED_SCALING ? (Real)scaling_for((double)peak) : 1;
     const bool changes = wanted != *scale;
     *scale = wanted;

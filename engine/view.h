@@ -81,7 +81,7 @@ INLINE Int64 box_points(Box box) {
 }
 
 /* The points that are in both. */
-INLINE Box box_within(Box box, Box other) {
+INLINE Box box_intersection(Box box, Box other) {
     for (int axis = 0; axis < 3; axis++) {
         box.low[axis] = int_max(box.low[axis], other.low[axis]);
         box.high[axis] = int_min(box.high[axis], other.high[axis]);
@@ -90,7 +90,7 @@ INLINE Box box_within(Box box, Box other) {
 }
 
 /* The smallest box that contains both. */
-INLINE Box box_around(Box box, Box other) {
+INLINE Box box_union(Box box, Box other) {
     if (box_points(box) == 0 || box_points(other) == 0)
         return box_points(box) == 0 ? other : box;
     for (int axis = 0; axis < 3; axis++) {

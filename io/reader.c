@@ -119,7 +119,7 @@ bool reader_close(Reader *r, WispError *error) {
     return error_pass(error, &r->error);
 }
 
-bool reader_sees(Reader *r, const char *magic) {
+bool reader_starts_with(Reader *r, const char *magic) {
     if (unread_size(r) < strlen(magic))
         refill(r);
     return reader_ok(r) && strncmp(unread(r), magic, strlen(magic)) == 0;
@@ -180,11 +180,11 @@ char *reader_line(Reader *r) {
     return NULL;
 }
 
-Phrase excerpt(const char *text, size_t length) {
+ShortText excerpt(const char *text, size_t length) {
     size_t shown = length < 40 ? length : 40;
     while (shown > 0 && shown < length && (text[shown] & 0xc0) == 0x80) /* within a character */
         shown--;
-    Phrase phrase;
+    ShortText phrase;
     text_format(phrase.text, sizeof phrase.text, "%.*s%s", (int)shown, text,
                 shown < length ? "…" : "");
     return phrase;
@@ -193,7 +193,7 @@ Phrase excerpt(const char *text, size_t length) {
 static bool refuse_word(Reader *r, const char *word, const char *what) {
     if (!*word)
         return reader_fail(r, "the line ends before %s", what);
-    const Phrase shown = excerpt(word, strcspn(word, BLANKS));
+    const ShortText shown = excerpt(word, strcspn(word, BLANKS));
     return reader_fail(r, "%s is '%s', which is not a finite number%s", what, shown.text,
                        strchr(shown.text, ',') ? "; this format takes no commas" : "");
 }

@@ -40,7 +40,7 @@ static inline bool reader_ok(const Reader *r) {
 void *reader_extend(Reader *r, Buffer *buffer, size_t size);
 
 /* Returns whether the unread input starts with `magic`, without consuming it. */
-bool reader_sees(Reader *r, const char *magic);
+bool reader_starts_with(Reader *r, const char *magic);
 
 /* Copies up to `size` of the next bytes, which stay unread. Returns how many. */
 size_t reader_peek(Reader *r, void *bytes, size_t size);
@@ -60,7 +60,7 @@ bool reader_integer(Reader *r, const char **text, const char *what, int64_t leas
                     int64_t *integer);
 
 /* Shortens a piece of a file so that a message can quote it. */
-Phrase excerpt(const char *text, size_t length);
+ShortText excerpt(const char *text, size_t length);
 
 #define BLANKS " \t"
 

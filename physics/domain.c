@@ -27,7 +27,7 @@ Box domain_points(const Domain *d, int location) {
 }
 
 Box domain_nodes(const Domain *d) {
-    return box_of(d->grid.n[0] + 1, d->grid.n[1] + 1, d->grid.flat ? 1 : d->grid.n[2] + 1);
+    return box_of(d->grid.n[0] + 1, d->grid.n[1] + 1, d->grid.is_2d ? 1 : d->grid.n[2] + 1);
 }
 
 Box domain_grow(const Domain *d, Box box, int cells) {

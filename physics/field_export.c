@@ -38,15 +38,15 @@ void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array
     }
 }
 
-void field_display(const Domain *d, const Obstacles *o, FieldSource source, const Outlet *to,
+void field_display(const Domain *d, const Obstacles *o, FieldSource source, const DisplayOutput *to,
                    WispSpan *span) {
     const int *n = d->grid.n, rows = n[1] * n[2];
-    ExportArgs args = export_args(d, o, source, to->room.view);
+    ExportArgs args = export_args(d, o, source, to->floats.view);
     Extremes all = extremes_none(), part = all;
     while (args.first_row < rows && engine_ok(d->e)) {
-        const int count = int_min((int)(to->room.count / n[0]), rows - args.first_row);
+        const int count = int_min((int)(to->floats.count / n[0]), rows - args.first_row);
         REDUCE(d->e, d->result, export_for_display, box_of(n[0], count, 1), &args);
-        outlet_send(to, (int64_t)args.first_row * n[0], (int64_t)count * n[0]);
+        display_output_send(to, (int64_t)args.first_row * n[0], (int64_t)count * n[0]);
         if (span)
             scalar_download(d->e, &part, d->result, sizeof part);
         all = extremes_join(all, part);

@@ -21,7 +21,7 @@ void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array
 
 /* Writes one float for each cell: a vector's length, or in 2D the vorticity's z. The field is not
  * WISP_SOLID. `span` gets the least and the greatest value, unless it is NULL. */
-void field_display(const Domain *d, const Obstacles *o, FieldSource source, const Outlet *to,
+void field_display(const Domain *d, const Obstacles *o, FieldSource source, const DisplayOutput *to,
                    WispSpan *span);
 
 #endif

@@ -41,7 +41,7 @@ INLINE Vec3 export_vector(const ExportArgs *a, int c) {
     return vec3_of(0, 0, 0);
 }
 
-KERNEL_BY(export_pack, ExportArgs, TAGS(grid.flat, 2, kind, EXPORT_KINDS)) {
+KERNEL_BY(export_pack, ExportArgs, TAGS(grid.is_2d, 2, kind, EXPORT_KINDS)) {
     const int c = export_cell(a, at);
     const Int64 n = at.i + (Int64)at.j * a->grid.n[0];
     if (a->kind == EXPORT_SCALAR || a->kind == EXPORT_SOLID) {
@@ -75,7 +75,7 @@ INLINE Real export_magnitude(const ExportArgs *a, int c) {
     if (a->kind == EXPORT_SCALAR)
         return export_scalar(a, c);
     const Vec3 v = export_vector(a, c);
-    return a->kind == EXPORT_VORTICITY && a->grid.flat ? v.z : vec3_length(v);
+    return a->kind == EXPORT_VORTICITY && a->grid.is_2d ? v.z : vec3_length(v);
 }
 
 /* A float for each cell, of any kind before EXPORT_SOLID. */

@@ -17,7 +17,7 @@ bool field_import_check(const Domain *d, WispField field, const Real *values, Wi
         for (int part = 0; part < parts; part++) {
             const Real value = values[parts * cell_number(&d->grid, at) + part];
             const bool is_in_range = fabs((double)value) <= HUGE_NUMBER;
-            if (!is_in_range || (part == 2 && d->grid.flat && value != 0))
+            if (!is_in_range || (part == 2 && d->grid.is_2d && value != 0))
                 return error_set(error, WISP_BAD_INPUT, "the %s of cell x = %d, y = %d, z = %d %s",
                                  field_names[field], at.i, at.j, at.k,
                                  is_in_range ? "has a third component, in a 2D scene"

@@ -109,7 +109,7 @@ void flow_read(Flow *f, WispField field, Real *to) {
     scratch_release(&f->scratch, spare);
 }
 
-void flow_show(Flow *f, WispChannel channel, const Outlet *to, WispSpan *span) {
+void flow_show(Flow *f, WispChannel channel, const DisplayOutput *to, WispSpan *span) {
     static const WispField fields[] = {[WISP_SHOW_DENSITY] = WISP_DENSITY,
                                        [WISP_SHOW_TEMPERATURE] = WISP_TEMPERATURE,
                                        [WISP_SHOW_SPEED] = WISP_VELOCITY,

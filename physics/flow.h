@@ -60,6 +60,6 @@ View flow_output_pressure(const Flow *f, View spare);
 void flow_read(Flow *f, WispField field, Real *to);
 
 /* Writes any channel but the particles for display. `span` may be NULL. */
-void flow_show(Flow *f, WispChannel channel, const Outlet *to, WispSpan *span);
+void flow_show(Flow *f, WispChannel channel, const DisplayOutput *to, WispSpan *span);
 
 #endif

@@ -40,8 +40,8 @@ static void reduce(Sizing *s, int *setting) {
     *setting = low;
 }
 
-static Phrase shortage(const Sizing *s) {
-    Phrase cause = {"are past the limit of 2^31 in a field"};
+static ShortText shortage(const Sizing *s) {
+    ShortText cause = {"are past the limit of 2^31 in a field"};
     if (bytes_of(s) > s->free_bytes)
         text_format(cause.text, sizeof cause.text, "need %s of memory and %s are free",
                     text_of_bytes(bytes_of(s)).text, text_of_bytes(s->free_bytes).text);
@@ -49,7 +49,7 @@ static Phrase shortage(const Sizing *s) {
 }
 
 static bool refuse_grid(Sizing s, WispError *error) {
-    const Phrase cause = shortage(&s);
+    const ShortText cause = shortage(&s);
     reduce(&s, &s.resolution);
     return error_set(error, WISP_BAD_INPUT, "%s cells %s; the most that fits is --resolution=%d",
                      text_of_grid(&s.scene->grid).text, cause.text, s.resolution);
@@ -57,8 +57,8 @@ static bool refuse_grid(Sizing s, WispError *error) {
 
 /* If the grid leaves no room for any particle, it gets half of the memory. */
 static bool refuse_particles(Sizing s, WispError *error) {
-    const Phrase cause = shortage(&s);
-    Phrase coarser = {""};
+    const ShortText cause = shortage(&s);
+    ShortText coarser = {""};
     Sizing grid = s;
     grid.particles = 1;
     if (!fits(&grid)) {
@@ -83,10 +83,10 @@ static bool particles_are_to_blame(const Sizing *s) {
 }
 
 bool memory_estimate(const Model *model, const Scene *scene, int64_t free_bytes,
-                     Footprint *estimate, WispError *error) {
+                     MemoryEstimate *estimate, WispError *error) {
     const Sizing s = {model, scene, scene->domain.resolution, scene->particles.count,
                       (double)free_bytes};
-    *estimate = (Footprint){.bytes = bytes_of(&s)};
+    *estimate = (MemoryEstimate){.bytes = bytes_of(&s)};
     if (fits(&s))
         return true;
     estimate->blames_particles = particles_are_to_blame(&s);

@@ -7,6 +7,6 @@
 
 /* Fails if the scene does not fit in `free_bytes`, with the largest setting that would. */
 bool memory_estimate(const Model *model, const Scene *scene, int64_t free_bytes,
-                     Footprint *estimate, WispError *error);
+                     MemoryEstimate *estimate, WispError *error);
 
 #endif

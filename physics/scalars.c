@@ -5,15 +5,15 @@
 /* Whether the scene ever makes this scalar anything but zero. */
 static bool scene_sets(const Scene *scene, int index) {
     bool sets =
-        quantity_matters(scene->initial.scalar[index]) || scene->initial.stored_scalar[index];
+        quantity_is_nonzero(scene->initial.scalar[index]) || scene->initial.stored_scalar[index];
     sets |= index == WISP_DENSITY && scene->model == MODEL_SCHROEDINGER;
     for (int n = 0; n < scene->emitters.count; n++) {
         const Emitter *emitter = scene_emitter(scene, n);
-        sets |= quantity_matters(emitter->scalar[index]) ||
-                (index == WISP_DENSITY && quantity_matters(emitter->rate));
+        sets |= quantity_is_nonzero(emitter->scalar[index]) ||
+                (index == WISP_DENSITY && quantity_is_nonzero(emitter->rate));
     }
     for (int side = 0; side < 2 * scene->grid.dimensions; side++)
-        sets |= quantity_matters(scene->domain.sides[side / 2][side % 2].scalar[index]);
+        sets |= quantity_is_nonzero(scene->domain.sides[side / 2][side % 2].scalar[index]);
     return sets;
 }
 

@@ -151,9 +151,9 @@ static inline bool scene_is_conservative(const Scene *scene) {
 }
 
 static inline bool shape_moves(const Shape *s) {
-    bool moves = quantity_changes(s->rotate.degrees);
+    bool moves = quantity_depends_on_time(s->rotate.degrees);
     for (int axis = 0; axis < 3; axis++)
-        moves |= quantity_changes(quantity_along(&s->offset, axis));
+        moves |= quantity_depends_on_time(quantity_along(&s->offset, axis));
     return moves;
 }
 

@@ -7,13 +7,13 @@ enum { PIECE_ELEMENTS = 1 << 18 };
 
 enum { STORED_GHOSTS = 2 }; /* layers, on each side of a field */
 
-Phrase serializer_path(const char *group, const char *name) {
-    Phrase path;
+ShortText serializer_path(const char *group, const char *name) {
+    ShortText path;
     text_format(path.text, sizeof path.text, "%s/%s", group, name);
     return path;
 }
 
-Phrase serializer_path_along(const char *group, int axis) {
+ShortText serializer_path_along(const char *group, int axis) {
     return serializer_path(group, axis == 0 ? "x" : axis == 1 ? "y" : "z");
 }
 

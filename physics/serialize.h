@@ -24,11 +24,11 @@ static inline bool serializer_has_restored(const Serializer *s) {
 
 /* Whether an item is there to be restored. */
 static inline bool serializer_finds(const Serializer *s, const char *name) {
-    return serializer_has_restored(s) && s->archive->holds(s->archive->self, name);
+    return serializer_has_restored(s) && s->archive->contains(s->archive->self, name);
 }
 
-Phrase serializer_path(const char *group, const char *name); /* "group/name" */
-Phrase serializer_path_along(const char *group, int axis);   /* "group/x" */
+ShortText serializer_path(const char *group, const char *name); /* "group/name" */
+ShortText serializer_path_along(const char *group, int axis);   /* "group/x" */
 
 /* On the host. */
 void serialize_doubles(Serializer *s, const char *name, double *values, int count);

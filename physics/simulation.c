@@ -41,7 +41,7 @@ static const Model *model_of(const Scene *scene) {
     return scene->model == MODEL_SCHROEDINGER ? &schroedinger_model : &smoke_model;
 }
 
-bool simulation_fits(Engine *e, const Scene *scene, Footprint *estimate, WispError *error) {
+bool simulation_fits(Engine *e, const Scene *scene, MemoryEstimate *estimate, WispError *error) {
     return memory_estimate(model_of(scene), scene, engine_free_bytes(e), estimate, error) &&
            error_pass(error, engine_error(e));
 }
@@ -114,7 +114,7 @@ static void require_finite_scalars(Simulation *s, int64_t frame) {
 }
 
 Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
-    if (!simulation_fits(e, scene, &(Footprint){0}, error))
+    if (!simulation_fits(e, scene, &(MemoryEstimate){0}, error))
         return NULL;
     Simulation *s = error_calloc(error, 1, sizeof *s);
     Flow *f = error_calloc(error, 1, model_of(scene)->size);
@@ -308,18 +308,19 @@ bool simulation_read_particles(Simulation *s, void *to, WispError *error) {
 
 bool simulation_show(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
                      WispError *error) {
-    Outlet outlet;
+    DisplayOutput output;
     if (span)
         *span = (WispSpan){0, 0};
-    if (!simulation_ok(s, error) || !outlet_open(&outlet, s->e, to, s->flow->staging, error))
+    if (!simulation_ok(s, error) ||
+        !display_output_open(&output, s->e, to, s->flow->staging, error))
         return false;
     if (channel == WISP_SHOW_DENSITY)
         update_density(s);
     if (channel == WISP_SHOW_PARTICLES)
-        particles_show(&s->flow->domain, &s->particles, &outlet);
+        particles_show(&s->flow->domain, &s->particles, &output);
     else
-        flow_show(s->flow, channel, &outlet, span);
-    outlet_close(&outlet);
+        flow_show(s->flow, channel, &output, span);
+    display_output_close(&output);
     return simulation_ok(s, error);
 }
 
@@ -375,7 +376,7 @@ static void serialize_stir(Simulation *s, Serializer *serializer) {
                    s->model->max_stir_speed(s->scene));
 }
 
-bool simulation_visit(Simulation *s, const Archive *archive, WispError *error) {
+bool simulation_serialize(Simulation *s, const Archive *archive, WispError *error) {
     if (!simulation_ok(s, error))
         return false;
     Serializer serializer = {s->e, archive, false};

@@ -12,7 +12,7 @@
 typedef struct Simulation Simulation;
 
 /* The engine's memory that the scene needs. Fails, before any allocation, if it cannot run. */
-bool simulation_fits(Engine *e, const Scene *scene, Footprint *footprint, WispError *error);
+bool simulation_fits(Engine *e, const Scene *scene, MemoryEstimate *footprint, WispError *error);
 
 /* At frame 0. The engine and the scene must outlive it. */
 Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error);
@@ -52,7 +52,7 @@ bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error);
 /* Saves all of its state, or restores that into a new simulation of the same scene. If the archive
  * fails, so does this, and the archive has the cause. A failed save leaves the simulation usable.
  */
-bool simulation_visit(Simulation *s, const Archive *archive, WispError *error);
+bool simulation_serialize(Simulation *s, const Archive *archive, WispError *error);
 
 WispProgress simulation_progress(const Simulation *s);
 DiffusionMisses simulation_diffusion_misses(const Simulation *s);

@@ -8,7 +8,7 @@
 typedef struct {
     double bytes;          /* on the engine */
     bool blames_particles; /* and not the grid, if the scene does not fit */
-} Footprint;
+} MemoryEstimate;
 
 /* The steps in which a diffusion solve stopped short of its tolerance, for each field. */
 typedef struct {

@@ -17,7 +17,7 @@ typedef struct {
 INLINE Vec3 position_of(const Grid *g, int location, Point at) {
     const Real half_cell = (Real)0.5;
     const Vec3 center = vec3_of((Real)at.i + half_cell, (Real)at.j + half_cell,
-                                g->flat ? 0 : (Real)at.k + half_cell);
+                                g->is_2d ? 0 : (Real)at.k + half_cell);
     return vec3_moved(center, vec3_unit(location), -half_cell);
 }
 
@@ -47,7 +47,7 @@ INLINE Vec3 velocity_at(const Grid *g, const Velocity *u, int location, int c) {
 }
 
 INLINE Real velocity_divergence(const Grid *g, const Velocity *u, int c) {
-    Real sum = REAL_NOTHING;
+    Real sum = REAL_NEGATIVE_ZERO;
     FOR_AXES (axis, g)
         sum += AT(u->along[axis], c + grid_step(g, axis)) - AT(u->along[axis], c);
     return sum;

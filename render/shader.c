@@ -10,7 +10,7 @@ static void attach(GLuint program, GLenum stage, const char *prelude, const char
                    WispError *error) {
     const char *parts[12] = {"#version 330 core\n", prelude};
     int count = 2;
-    Phrase list;
+    ShortText list;
     text_format(list.text, sizeof list.text, "%s", names);
     for (char *rest = list.text; rest && count < COUNT_OF(parts);)
         parts[count++] = embedded_text(shader_sources, strsep(&rest, " "));

@@ -3,9 +3,12 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+if command -v ninja >/dev/null || command -v apt-get >/dev/null; then
+    export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} # only a new build folder takes it
+fi
 
 declare -A packages=(
-    [core]="build-essential cmake pkg-config libyaml-dev libhdf5-dev libopenblas-openmp-dev
+    [core]="build-essential cmake ninja-build pkg-config libyaml-dev libhdf5-dev libopenblas-openmp-dev
             liblapacke-dev libfftw3-dev zlib1g-dev libdeflate-dev libmuparser-dev"
     [view]="libglfw3-dev libepoxy-dev libcglm-dev libgl1-mesa-dri libpng-dev libfreetype-dev
             libfontconfig-dev fonts-dejavu-core libegl1"
@@ -50,5 +53,6 @@ install_wheels() {
 
 # configure PRESET [FLAG...]
 configure() {
+    [[ $1 == demo || ! -L $root/build/bin/wisp ]] || rm "$root/build/bin/wisp" # see scripts/demo
     cmake -S "$root" --preset "$@" >&2
 }

@@ -176,8 +176,8 @@ static void solve_block(Engine *e, Pool *pool, Power *p, const WispPowerOptions 
         result_from_subspace(e, pool, &s, result);
 }
 
-Eigenpairs eigen_solve(Engine *e, Pool *pool, const Eigenproblem *problem,
-                       const WispPowerOptions *options) {
+static Eigenpairs solve_greatest(Engine *e, Pool *pool, const Eigenproblem *problem,
+                                 const WispPowerOptions *options) {
     const int64_t n = problem->A.rows;
     Eigenpairs result = {.iterations = options->iterations};
     if (!ENGINE_REQUIRE(e,
@@ -203,4 +203,58 @@ Eigenpairs eigen_solve(Engine *e, Pool *pool, const Eigenproblem *problem,
     else if (options->iterations > 0)
         EXPLAIN(&result, "that many rounds are too few, or several eigenvalues share a modulus");
     return result;
+}
+
+/* product = A v on the host, where v may be complex although A is real. */
+static void apply_to_host_vector(Engine *e, Operator A, Number *product, const Number *v) {
+    Pool pool = {0};
+    const Array x = operator_columns(e, &pool, A, 1).values,
+                y = operator_columns(e, &pool, A, 1).values;
+    Number *part = pool_numbers(e, &pool, A.rows);
+    for (int imaginary = 0; imaginary <= !A.is_complex && engine_ok(e); imaginary++) {
+        for (int64_t i = 0; i < A.rows; i++)
+            part[i] = imaginary ? cimag(v[i]) : v[i];
+        numbers_upload(e, x, part);
+        operator_apply(e, y, A, x);
+        numbers_download(e, part, y);
+        for (int64_t i = 0; i < A.rows; i++)
+            product[i] = imaginary ? product[i] + number_of(0, creal(part[i])) : part[i];
+    }
+    pool_free(e, &pool);
+}
+
+/* The inverse has the eigenvectors of A, whose Rayleigh quotients are then A's eigenvalues. Their
+ * residuals show whether the inverse is that of A − shift I. */
+static Eigenpairs solve_nearest(Engine *e, Pool *pool, const Eigenproblem *problem,
+                                const WispPowerOptions *options) {
+    const int64_t n = problem->A.rows;
+    const Eigenproblem inverted = {problem->inverse, .is_inverse = true,
+                                   .is_hermitian =
+                                       problem->is_hermitian && cimag(problem->shift) == 0};
+    Eigenpairs result = solve_greatest(e, pool, &inverted, options);
+    Estimate *estimates = pool_host(e, pool, result.count * (int64_t)sizeof *estimates, NULL);
+    for (int k = 0; k < result.count && engine_ok(e); k++) {
+        const Number *v = result.vectors + k * n;
+        Number *product = result.products + k * n;
+        apply_to_host_vector(e, problem->A, product, v);
+        const Number quotient = numbers_dot(v, product, n) / numbers_dot(v, v, n);
+        estimates[k].value = problem->is_hermitian ? creal(quotient) : quotient;
+        for (int64_t i = 0; i < n; i++)
+            estimates[k].gap =
+                hypot(estimates[k].gap, cabs(product[i] - estimates[k].value * v[i]));
+        const double scale = cabs(estimates[k].value) + cabs(estimates[k].value - problem->shift);
+        if (result.converged && !(estimates[k].gap <= sqrt(options->tolerance) * scale)) {
+            result.converged = false;
+            EXPLAIN(&result,
+                    "the inverse has converged, but its vectors are not eigenvectors of A");
+        }
+    }
+    result.estimates = estimates;
+    result.count = engine_ok(e) ? result.count : 0;
+    return result;
+}
+
+Eigenpairs eigen_solve(Engine *e, Pool *pool, const Eigenproblem *problem,
+                       const WispPowerOptions *options) {
+    return (problem->inverse.apply ? solve_nearest : solve_greatest)(e, pool, problem, options);
 }

@@ -1,4 +1,4 @@
-/* The eigenvalues of greatest modulus of any operator. */
+/* The eigenvalues of any operator that have the greatest modulus, or are nearest a shift. */
 #ifndef WISP_SOLVERS_EIGEN_H
 #define WISP_SOLVERS_EIGEN_H
 
@@ -14,8 +14,8 @@ typedef struct {
     char cause[512]; /* why it has not converged */
 } Eigenpairs;
 
-/* Finds options->count eigenpairs by power and subspace iteration. It ignores the shift in the
- * options; see SpectralTransform. The result lives as long as the pool. */
+/* Finds options->count eigenpairs by power and subspace iteration. It takes any shift from the
+ * problem, and not from the options. The result lives as long as the pool. */
 Eigenpairs eigen_solve(Engine *e, Pool *pool, const Eigenproblem *problem,
                        const WispPowerOptions *options);
 

@@ -124,3 +124,11 @@ foreach(script IN LISTS python_tests)
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "WISP_BUILD=${PROJECT_BINARY_DIR};WISP_SANITIZE=${WISP_SANITIZE};WISP_CUDA=${CUDAToolkit_BIN_DIR}")
 endforeach()
+
+# The longest tests start first, so that no core is left to finish one alone.
+foreach(name install.from_git physics.obstacles.obstacles engine.cuda.toolchain
+             opencl_f32.conformance opencl_f64.conformance render.window)
+  if(TEST ${name})
+    set_tests_properties(${name} PROPERTIES COST 100)
+  endif()
+endforeach()

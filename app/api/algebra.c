@@ -28,5 +28,5 @@ WispSolveOptions wisp_solve_defaults(const WispEngine *engine) {
 
 bool wisp_solve(WispEngine *engine, const WispMatrix *A, const WispMatrix *B,
                 const WispSolveOptions *options, WispSolveResult *result, WispError *error) {
-    return engine->module->system_solve(engine->e, A, B, options, result, error);
+    return engine->module->linear_system_solve(engine->e, A, B, options, result, error);
 }

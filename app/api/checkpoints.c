@@ -12,7 +12,7 @@ static CheckpointHeader header_of(const WispEngine *engine, const WispScene *sce
 
 static bool serialize(void *state, const Archive *archive, WispError *error) {
     const WispSimulation *simulation = state;
-    return simulation->engine->module->simulation_visit(simulation->s, archive, error);
+    return simulation->engine->module->simulation_serialize(simulation->s, archive, error);
 }
 
 bool wisp_checkpoint_write(WispSimulation *simulation, const char *path, WispError *error) {

@@ -52,10 +52,10 @@ static bool commit(WispExport *file, WispError *error) {
 static bool write_batch(void *owner, void *slot, WispError *error) {
     WispExport *file = owner;
     ExportBatch *batch = slot;
-    if (batch && !frames_put_diagnostics(file->writer, batch->rows, batch->count, error))
+    if (batch && !frames_write_diagnostics(file->writer, batch->rows, batch->count, error))
         return false;
     if (batch && batch->has_record &&
-        !frames_put_record(file->writer, record_of(file, batch), batch->frame, error))
+        !frames_write_record(file->writer, record_of(file, batch), batch->frame, error))
         return false;
     const bool waits = batch && clock_seconds() < file->commit_due;
     worker_set_alarm(file->worker, waits ? file->commit_due : (double)INFINITY);
@@ -240,7 +240,7 @@ static bool may_unstage(const WispExport *file) {
 void export_discard(WispExport *file) {
     worker_stop(file->worker, &(WispError){0});
     frames_close(file->writer, &(WispError){0});
-    output_release(file->old_file_lock);
+    output_close(file->old_file_lock);
     free(file);
 }
 

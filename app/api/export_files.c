@@ -30,7 +30,7 @@ const RunPaths *export_paths(const WispExport *file) {
 
 static bool starts_from_its_output(const WispExport *file) {
     const char *start = file->header.scene->initial.file;
-    return start && paths_are_one_file(start, file->published.frames.text);
+    return start && paths_are_same_file(start, file->published.frames.text);
 }
 
 /* A run may replace the frame file that it starts from. */
@@ -39,7 +39,7 @@ static bool check_not_an_input(const WispExport *file, WispError *error) {
                                  file->xdmf.text, file->staged.frames.text,
                                  file->staged.checkpoint.text};
     for (int n = starts_from_its_output(file); n < COUNT_OF(paths); n++)
-        if (!output_spares_inputs(paths[n], file->scene->info.inputs, error))
+        if (!output_check_not_input(paths[n], file->scene->info.inputs, error))
             return false;
     return true;
 }
@@ -54,28 +54,29 @@ static bool check_side_files_unshared(const WispExport *file, WispError *error) 
         return true;
     for (int n = 0; n < COUNT_OF(endings); n++) {
         const Path other = with_extension(path, endings[n]);
-        if (!paths_are_one_file(other.text, path) && frame_file_is_hdf5(other.text))
+        if (!paths_are_same_file(other.text, path) && frame_file_is_hdf5(other.text))
             return error_set(error, WISP_BAD_INPUT,
-                             "%s: its side files %s and %s are those of %s; choose another name",
-                             path, path_without_folder(file->published.checkpoint.text),
-                             path_without_folder(file->xdmf.text), other.text);
+                             "%s: its sidecars %s and %s are those of %s; choose another name",
+                             path, path_basename(file->published.checkpoint.text),
+                             path_basename(file->xdmf.text), other.text);
     }
     return true;
 }
 
 bool export_may_start(const WispExport *file, bool overwrite, WispError *error) {
     const char *path = file->published.frames.text;
-    if (!check_not_an_input(file, error) || !output_is_free(path, true, error))
+    if (!check_not_an_input(file, error) || !output_check_overwrite(path, true, error))
         return false;
     if (!overwrite && frame_file_is_hdf5(path))
         return error_set(error, WISP_BAD_INPUT,
                          "%s: this file exists; --overwrite replaces it, and --resume goes on with "
                          "it",
                          path);
-    return output_is_free(path, overwrite, error) && check_side_files_unshared(file, error) &&
-           output_is_free(file->published.checkpoint.text, overwrite, error) &&
-           output_is_free(file->xdmf.text, overwrite, error) &&
-           output_is_free(file->staged.frames.text, overwrite, error);
+    return output_check_overwrite(path, overwrite, error) &&
+           check_side_files_unshared(file, error) &&
+           output_check_overwrite(file->published.checkpoint.text, overwrite, error) &&
+           output_check_overwrite(file->xdmf.text, overwrite, error) &&
+           output_check_overwrite(file->staged.frames.text, overwrite, error);
 }
 
 bool export_may_resume(const WispExport *file, WispError *error) {
@@ -92,7 +93,7 @@ bool export_stage(WispExport *file, WispError *error) {
     file->is_staged = true;
     file->must_be_complete = file->was_resumed || starts_from_its_output(file);
     return access(file->published.frames.text, F_OK) != 0 ||
-           (file->old_file_lock = output_claim(file->published.frames.text, error)) >= 0;
+           (file->old_file_lock = output_open_locked(file->published.frames.text, error)) >= 0;
 }
 
 static bool remove_file(const char *path, WispError *error) {
@@ -102,7 +103,7 @@ static bool remove_file(const char *path, WispError *error) {
 
 /* The old checkpoint is removed first, so that it never lies beside another run's frames. */
 bool export_clear_names(const WispExport *file, WispError *error) {
-    drafts_remove_stale(file->published.frames.text);
+    temp_files_remove_stale(file->published.frames.text);
     return remove_file(file->staged.checkpoint.text, error) &&
            (file->is_staged || (remove_file(file->published.checkpoint.text, error) &&
                                 remove_file(file->staged.frames.text, error)));
@@ -122,7 +123,7 @@ bool export_unstage(WispExport *file, WispError *error) {
         !remove_file(file->xdmf.text, error) || !move_file(&from->frames, &to->frames, error))
         return false;
     file->is_staged = false;
-    output_release(file->old_file_lock);
+    output_close(file->old_file_lock);
     file->old_file_lock = -1;
     return true;
 }

@@ -30,7 +30,7 @@ WispFrames *wisp_frames_open(const char *path, WispError *error) {
     frames->info = (WispFramesInfo){.grid = c->grid,
                                     .records = c->records,
                                     .fields = c->fields,
-                                    .channels = frame_channels_held(c),
+                                    .channels = frame_channels_available(c),
                                     .particles = c->particles,
                                     .yaml = reader ? frame_reader_scene(reader, error) : NULL};
     if (frames->info.yaml)
@@ -59,7 +59,7 @@ bool wisp_frames_find(WispFrames *frames, int64_t frame, int64_t *record, WispEr
 
 bool wisp_frames_when(WispFrames *frames, int64_t record, int64_t *frame, double *time,
                       WispError *error) {
-    return frame_reader_when(frames->file.reader, record, frame, time, error);
+    return frame_reader_time(frames->file.reader, record, frame, time, error);
 }
 
 static bool check_channel(const WispFrames *frames, WispChannel channel, WispError *error) {
@@ -155,7 +155,7 @@ WispScene *wisp_frames_scene(const WispFrames *frames, const WispSetting *settin
     StoredScene stored = {0};
     WispScene *scene = NULL;
     if (check_settings(frames, settings, count, error) &&
-        scene_survey_stored(frames->info.yaml, name, &stored, error))
+        scene_inspect_stored(frames->info.yaml, name, &stored, error))
         scene = parse_stored(frames->info.yaml, name, &stored, settings, count, error);
     free(stored.obstacles);
     if (scene && check_grid(frames, &scene->info.grid, error) &&

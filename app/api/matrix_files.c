@@ -29,19 +29,19 @@ static bool read_text(Reader *r, const MatrixName *name, WispMatrix *A) {
 }
 
 static bool read_any(Reader *r, const MatrixName *name, WispMatrix *A) {
-    if (reader_sees(r, "PK\x03\x04"))
+    if (reader_starts_with(r, "PK\x03\x04"))
         return reader_fail(r, "this is a zip archive, such as .npz or .xlsx; save the matrix as "
                               ".npy or .csv");
-    if (matlab_sees_hdf5(r))
-        return dataset_read(r, name->dataset, A);
-    if (matlab_sees_older(r, name->format == FORMAT_MATLAB))
+    if (matlab_is_v73(r))
+        return hdf5_matrix_read(r, name->dataset, A);
+    if (matlab_is_before_v73(r, name->format == FORMAT_MATLAB))
         return reader_fail(r, "this is a MAT-file older than version 7.3; save it again with "
                               "save(…, '-v7.3'), or as Matrix Market");
-    if (!name->dataset && reader_sees(r, NPY_MAGIC))
+    if (!name->dataset && reader_starts_with(r, NPY_MAGIC))
         return npy_read(r, A);
     /* HDF5's signature may follow a user block, so the file's name counts too. */
-    if (name->dataset || name->format == FORMAT_HDF5 || reader_sees(r, HDF5_MAGIC))
-        return dataset_read(r, name->dataset, A);
+    if (name->dataset || name->format == FORMAT_HDF5 || reader_starts_with(r, HDF5_MAGIC))
+        return hdf5_matrix_read(r, name->dataset, A);
     return read_text(r, name, A);
 }
 
@@ -55,30 +55,30 @@ bool wisp_matrix_read(const char *name, WispMatrix *A, WispNotes *notes, WispErr
 }
 
 /* A new dataset replaces nothing, so it may join an existing file without `overwrite`. */
-static bool begin(Replacement *file, const MatrixName *name, bool overwrite, WispError *error) {
+static bool begin(AtomicFile *file, const MatrixName *name, bool overwrite, WispError *error) {
     if (!matrix_name_is_writable(name, error) ||
-        !replacement_begin(file, name->path, overwrite || name->dataset, error))
+        !atomic_file_begin(file, name->path, overwrite || name->dataset, error))
         return false;
-    if (dataset_can_write(file, name->dataset, overwrite, error))
+    if (hdf5_matrix_can_write(file, name->dataset, overwrite, error))
         return true;
-    replacement_abandon(file);
+    atomic_file_abandon(file);
     return false;
 }
 
 bool wisp_matrix_can_write(const char *name, bool overwrite, WispError *error) {
     const MatrixName parts = matrix_name(name);
-    Replacement file;
+    AtomicFile file;
     if (!begin(&file, &parts, overwrite, error))
         return false;
-    replacement_abandon(&file);
+    atomic_file_abandon(&file);
     return true;
 }
 
-static bool write_stream(const Replacement *file, const MatrixName *name, const WispMatrix *A,
+static bool write_stream(const AtomicFile *file, const MatrixName *name, const WispMatrix *A,
                          WispError *error) {
-    gzFile out = gzopen(file->draft, name->is_gzipped ? "we" : "weT");
+    gzFile out = gzopen(file->temp_path, name->is_gzipped ? "we" : "weT");
     if (!out)
-        return replacement_fail(file, error);
+        return atomic_file_fail(file, error);
     if (name->format == FORMAT_MARKET)
         market_write(out, A);
     else if (name->format == FORMAT_NPY)
@@ -87,18 +87,18 @@ static bool write_stream(const Replacement *file, const MatrixName *name, const 
         table_write(out, A, name->separator);
     int status;
     gzerror(out, &status);
-    return (gzclose(out) == Z_OK && status == Z_OK) || replacement_fail(file, error);
+    return (gzclose(out) == Z_OK && status == Z_OK) || atomic_file_fail(file, error);
 }
 
 /* All formats but Matrix Market are row-major, which is the layout of the column-major
  * transpose. */
-static bool write_any(const Replacement *file, const MatrixName *name, const WispMatrix *A,
+static bool write_any(const AtomicFile *file, const MatrixName *name, const WispMatrix *A,
                       WispError *error) {
     if (name->format == FORMAT_MARKET)
         return write_stream(file, name, A, error);
-    WispMatrix T = arrange_transpose(A, error);
+    WispMatrix T = matrix_dense_transpose(A, error);
     const bool done =
-        T.values && (name->format == FORMAT_HDF5 ? dataset_write(file, name->dataset, &T, error)
+        T.values && (name->format == FORMAT_HDF5 ? hdf5_matrix_write(file, name->dataset, &T, error)
                                                  : write_stream(file, name, &T, error));
     host_matrix_free(&T);
     return done;
@@ -106,13 +106,13 @@ static bool write_any(const Replacement *file, const MatrixName *name, const Wis
 
 bool wisp_matrix_write(const char *name, const WispMatrix *A, bool overwrite, WispError *error) {
     const MatrixName parts = matrix_name(name);
-    Replacement file;
+    AtomicFile file;
     if (!host_matrix_check(A, "the matrix", error) || !begin(&file, &parts, overwrite, error))
         return false;
-    drafts_remove_stale(file.target);
+    temp_files_remove_stale(file.target);
     if (write_any(&file, &parts, A, error))
-        return replacement_commit(&file, error);
-    replacement_abandon(&file);
+        return atomic_file_commit(&file, error);
+    atomic_file_abandon(&file);
     return false;
 }
 

@@ -14,7 +14,7 @@ enum { MODULE_VERSION = 6 };
 typedef struct AnyEngine Engine;
 #endif
 typedef struct Simulation Simulation;
-typedef struct Scenery Scenery;
+typedef struct RenderSdf RenderSdf;
 
 typedef struct {
     int version;
@@ -33,11 +33,12 @@ typedef struct {
                                WispPowerResult *result, WispError *error);
     bool (*spectrum_of_random)(Engine *e, int64_t n, const WispPowerOptions *options,
                                WispPowerResult *result, WispError *error);
-    bool (*system_solve)(Engine *e, const WispMatrix *A, const WispMatrix *B,
-                         const WispSolveOptions *options, WispSolveResult *result,
-                         WispError *error);
+    bool (*linear_system_solve)(Engine *e, const WispMatrix *A, const WispMatrix *B,
+                                const WispSolveOptions *options, WispSolveResult *result,
+                                WispError *error);
 
-    bool (*simulation_fits)(Engine *e, const Scene *scene, Footprint *footprint, WispError *error);
+    bool (*simulation_fits)(Engine *e, const Scene *scene, MemoryEstimate *footprint,
+                            WispError *error);
     Simulation *(*simulation_create)(Engine *e, const Scene *scene, WispError *error);
     bool (*simulation_advance_for)(Simulation *s, double seconds, WispError *error);
     bool (*simulation_diagnose)(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
@@ -48,14 +49,14 @@ typedef struct {
     bool (*simulation_show)(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
                             WispError *error);
     bool (*simulation_stir)(Simulation *s, const WispStir *stir, WispError *error);
-    bool (*simulation_visit)(Simulation *s, const Archive *archive, WispError *error);
+    bool (*simulation_serialize)(Simulation *s, const Archive *archive, WispError *error);
     WispProgress (*simulation_progress)(const Simulation *s);
     DiffusionMisses (*simulation_diffusion_misses)(const Simulation *s);
     void (*simulation_destroy)(Simulation *s);
 
-    Scenery *(*scenery_create)(Engine *e, const Scene *scene, int fineness, WispError *error);
-    bool (*scenery_read)(Scenery *s, double t, WispTarget to, WispError *error);
-    void (*scenery_destroy)(Scenery *s);
+    RenderSdf *(*render_sdf_create)(Engine *e, const Scene *scene, int fineness, WispError *error);
+    bool (*render_sdf_read)(RenderSdf *s, double t, WispTarget to, WispError *error);
+    void (*render_sdf_destroy)(RenderSdf *s);
 
     bool (*gl_buffer_offered)(void);
     WispGlBuffer *(*gl_buffer_share)(Engine *e, unsigned name, WispError *error);

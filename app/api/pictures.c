@@ -7,7 +7,7 @@
 
 struct WispScenery {
     WispEngine *engine;
-    Scenery *s;
+    RenderSdf *s;
     size_t bytes;
 };
 
@@ -45,8 +45,8 @@ WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int
     if (!NOT_NULL(engine, error) || !NOT_NULL(scene, error))
         return NULL;
     WispScenery *scenery = error_calloc(error, 1, sizeof *scenery);
-    if (!scenery ||
-        !(scenery->s = engine->module->scenery_create(engine->e, &scene->data, fineness, error))) {
+    if (!scenery || !(scenery->s = engine->module->render_sdf_create(engine->e, &scene->data,
+                                                                     fineness, error))) {
         free(scenery);
         return NULL;
     }
@@ -59,7 +59,7 @@ WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int
 
 void wisp_scenery_destroy(WispScenery *scenery) {
     if (scenery)
-        scenery->engine->module->scenery_destroy(scenery->s);
+        scenery->engine->module->render_sdf_destroy(scenery->s);
     free(scenery);
 }
 
@@ -67,7 +67,7 @@ bool wisp_scenery_read(WispScenery *scenery, double t, WispTarget to, WispError 
     if (!isfinite(t))
         return error_set(error, WISP_BAD_INPUT, "%s: the time must be finite, not %g", __func__, t);
     return NOT_NULL(scenery, error) && check_target(__func__, to, scenery->bytes, error) &&
-           scenery->engine->module->scenery_read(scenery->s, t, to, error);
+           scenery->engine->module->render_sdf_read(scenery->s, t, to, error);
 }
 
 bool wisp_gl_offered(const WispEngine *engine) {

@@ -23,7 +23,7 @@ static bool read_stored(const char *path, const FramesHeader *header, Stored *st
     *stored = (Stored){.records.count = contents.records, .frames = contents.frames};
     const bool fits = yaml && scene_may_resume(yaml, header->yaml, path, error) &&
                       scene_hash(header->scene, yaml, header->precision, &stored->hash, error) &&
-                      frame_reader_when(reader, contents.records - 1, &stored->records.last_frame,
+                      frame_reader_time(reader, contents.records - 1, &stored->records.last_frame,
                                         &(double){0}, error);
     free(yaml);
     frame_reader_close(reader);
@@ -47,7 +47,7 @@ static bool resumes_staged_run(const WispExport *file) {
 static bool claim(WispExport *file, Stored *stored, WispError *error) {
     const char *path = export_paths(file)->frames.text;
     const int frames = file->header.scene->time.frames;
-    return (file->writer = frames_claim(path, &file->header, error)) &&
+    return (file->writer = frames_open_for_resume(path, &file->header, error)) &&
            read_stored(path, &file->header, stored, error) &&
            (stored->records.last_frame <= frames ||
             error_set(error, WISP_BAD_INPUT,
@@ -90,7 +90,7 @@ static bool resume(WispExport *file, WispEngine *engine, WispSimulation **simula
                              : wisp_simulation_create(engine, file->scene, error);
     if (!*simulation || !resume_at_checkpoint(file, &stored, error))
         return false;
-    drafts_remove_stale(file->published.frames.text);
+    temp_files_remove_stale(file->published.frames.text);
     return true;
 }
 

@@ -12,7 +12,7 @@ bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, 
     if (!NOT_NULL(scene, error) || !NOT_NULL(engine, error) || !NOT_NULL(bytes, error))
         return false;
     WispError cause = {0};
-    Footprint footprint;
+    MemoryEstimate footprint;
     const bool fits = engine->module->simulation_fits(engine->e, &scene->data, &footprint, &cause);
     const char *place = footprint.blames_particles ? "particles.count" : scene->resolution.text;
     *bytes = footprint.bytes;
@@ -62,7 +62,7 @@ WispProgress wisp_simulation_progress(const WispSimulation *simulation) {
 
 static void describe_imbalance(const WispGrid *grid, const WispProgress *p, WispError *error) {
     const bool is_2d = grid->dimensions == 2;
-    Phrase place = {""};
+    ShortText place = {""};
     for (int axis = 0; axis < grid->dimensions; axis++)
         text_append(place.text, sizeof place.text, "%s%.4g", axis ? ", " : "",
                     p->imbalance_at[axis]);

@@ -13,7 +13,7 @@
 static const WispField fields[] = {WISP_DENSITY, WISP_TEMPERATURE, WISP_VELOCITY};
 
 struct WispVdb {
-    SeriesOutput series;
+    SequenceOutput series;
     pid_t owner;
     bool overwrite;
     bool was_resumed;
@@ -30,18 +30,18 @@ typedef struct {
     double values[]; /* of each field in turn, in the engine's precision */
 } Slot;
 
-static bool plan(const WispScene *scene, const char *pattern, SeriesOutput *series,
+static bool plan(const WispScene *scene, const char *pattern, SequenceOutput *series,
                  WispError *error) {
-    *series = (SeriesOutput){.planned = {0, scene->info.frames, scene->data.output.every}};
-    return numbered_parse(pattern, &series->names, error) &&
-           (series->names.has_place ||
+    *series = (SequenceOutput){.planned = {0, scene->info.frames, scene->data.output.every}};
+    return file_sequence_parse(pattern, &series->names, error) &&
+           (series->names.has_placeholder ||
             error_set(error, WISP_BAD_INPUT,
                       "%s: each frame is a file, so the name needs a place for its number, as in "
                       "f_%%04d.vdb",
                       pattern));
 }
 
-static WispVdb *new_files(const SeriesOutput *series, bool overwrite, WispError *error) {
+static WispVdb *new_files(const SequenceOutput *series, bool overwrite, WispError *error) {
     WispVdb *files = error_calloc(error, 1, sizeof *files);
     if (files)
         *files = (WispVdb){*series, getpid(), overwrite, .frame = -1};
@@ -50,9 +50,9 @@ static WispVdb *new_files(const SeriesOutput *series, bool overwrite, WispError 
 
 WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwrite,
                        WispError *error) {
-    SeriesOutput series;
+    SequenceOutput series;
     return plan(scene, pattern, &series, error) &&
-                   series_check(&series, overwrite, scene->info.inputs, error)
+                   sequence_output_check(&series, overwrite, scene->info.inputs, error)
                ? new_files(&series, overwrite, error)
                : NULL;
 }
@@ -73,7 +73,7 @@ static bool check_own(const char *path, int64_t frame, const void *data, WispErr
     uint64_t hash;
     if (frame < run->frames->frame)
         return true;
-    if (vdb_read_origin(path, &hash) &&
+    if (vdb_read_scene_hash(path, &hash) &&
         (hash ? is_own_hash(run, hash)
               : frame == run->frames->frame || frames_was_left_open(run->frames->writer)))
         return true;
@@ -81,22 +81,24 @@ static bool check_own(const char *path, int64_t frame, const void *data, WispErr
                      "%s: this file is not this run's; move it away, or choose other names", path);
 }
 
-static bool was_staged(SeriesOutput series, const ResumedRun *run) {
+static bool was_staged(SequenceOutput series, const ResumedRun *run) {
     series.is_staged = true;
     uint64_t hash;
-    return vdb_read_origin(series_path(&series, 0).text, &hash) && is_own_hash(run, hash);
+    return vdb_read_scene_hash(sequence_output_path(&series, 0).text, &hash) &&
+           is_own_hash(run, hash);
 }
 
 WispVdb *wisp_vdb_resume(const WispExport *file, const char *pattern, WispError *error) {
     const WispScene *scene = file->scene;
     ResumedRun run = {.frames = file};
-    SeriesOutput series;
+    SequenceOutput series;
     if (!plan(scene, pattern, &series, error) ||
-        !series_check(&series, true, scene->info.inputs, error) ||
+        !sequence_output_check(&series, true, scene->info.inputs, error) ||
         !scene_hash(&scene->data, scene->info.yaml, file->header.precision, &run.scene_hash, error))
         return NULL;
     series.is_staged = was_staged(series, &run);
-    if (!series.is_staged && !numbered_visit(&series.names, series.planned, check_own, &run, error))
+    if (!series.is_staged &&
+        !file_sequence_for_each(&series.names, series.planned, check_own, &run, error))
         return NULL;
     WispVdb *files = new_files(&series, true, error);
     if (files)
@@ -107,8 +109,8 @@ WispVdb *wisp_vdb_resume(const WispExport *file, const char *pattern, WispError 
 static bool write_slot(void *owner, void *slot, WispError *error) {
     const WispVdb *files = owner;
     const VdbFrame *frame = &((const Slot *)slot)->frame;
-    return vdb_write(series_path(&files->series, frame->frame).text, files->overwrite, frame,
-                     error);
+    return vdb_write(sequence_output_path(&files->series, frame->frame).text, files->overwrite,
+                     frame, error);
 }
 
 /* One slot is enough for a file to be written while the next frame is simulated. */
@@ -116,9 +118,9 @@ static bool start(WispVdb *files, const WispSimulation *simulation, int64_t slot
                   WispError *error) {
     const WispScene *scene = simulation->scene;
     if (files->was_resumed)
-        drafts_remove_stale(series_path(&files->series, 0).text);
+        temp_files_remove_stale(sequence_output_path(&files->series, 0).text);
     else
-        series_start(&files->series, files->overwrite);
+        sequence_output_start(&files->series, files->overwrite);
     files->slot_bytes = slot_bytes;
     return scene_hash(&scene->data, scene->info.yaml, simulation->engine->info.precision,
                       &files->scene_hash, error) &&
@@ -158,7 +160,7 @@ static bool is_owner(const WispVdb *files, WispError *error) {
     return getpid() == files->owner ||
            error_set(error, WISP_BAD_INPUT,
                      "%s: the parent of this forked process is writing these files",
-                     series_path(&files->series, 0).text);
+                     sequence_output_path(&files->series, 0).text);
 }
 
 bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, WispError *error) {
@@ -196,9 +198,9 @@ bool wisp_vdb_close(WispVdb *files, WispError *error) {
     bool ok = worker_stop(files->worker, error);
     const bool may_publish = !files->was_resumed || files->frame >= files->series.planned.last;
     if (error->status == WISP_OK && may_publish)
-        ok = series_publish(&files->series, files->frame, error);
+        ok = sequence_output_publish(&files->series, files->frame, error);
     else if (!files->was_drained && !files->was_resumed)
-        series_discard(&files->series);
+        sequence_output_discard(&files->series);
     free(files);
     return ok;
 }

@@ -247,7 +247,7 @@ typedef struct {
     WispNotes *notes; /* for warnings; may be NULL */
 } WispExportOptions;
 
-/* Creates a frame file and its XDMF side file, with the simulation's frame 0 as the first record.
+/* Creates a frame file and its XDMF sidecar, with the simulation's frame 0 as the first record.
  * When it overwrites a file, the run goes to PATH.wisp-new, and the old file stays until the run is
  * closed without a failure or has a checkpoint at the scene's last frame. */
 WispExport *wisp_export_open(WispSimulation *simulation, const char *path,

@@ -72,7 +72,7 @@ static bool apply_flag(Options *o, const Flag *flag, const char *text, WispError
 }
 
 /* Where two flags have the same name, finds the one that the subcommand takes. */
-static const Flag *find_flag(const Command *command, const char *word, Guess *guess) {
+static const Flag *find_flag(const Command *command, const char *word, Suggestion *guess) {
     const Flag *found = NULL;
     for (const Flag *flag = flags; flag->name; flag++) {
         const bool named =
@@ -80,7 +80,7 @@ static const Flag *find_flag(const Command *command, const char *word, Guess *gu
         if (named && (!found || command_takes(command, flag)))
             found = flag;
         if (command_takes(command, flag))
-            guess_offer(guess, flag->name);
+            suggestion_consider(guess, flag->name);
     }
     return found;
 }
@@ -90,11 +90,11 @@ static int read_flag(Options *o, char **argv, WispError *error) {
     char word[64];
     const size_t length = strcspn(argv[0], "=");
     text_format(word, sizeof word, "%.*s", (int)length, argv[0]);
-    Guess guess = {.word = word};
+    Suggestion guess = {.word = word};
     const Flag *flag = find_flag(o->command, word, &guess);
     if (!flag)
         BAD_USAGE(error, "unknown flag '%s'%s", word,
-                  guess.nearest ? guess_hint(&guess).text : "; --help lists the flags");
+                  guess.nearest ? suggestion_hint(&guess).text : "; --help lists the flags");
     else if (!o->command && !command_takes(NULL, flag))
         BAD_USAGE(error, "%s goes after a command; 'wisp --help' lists them", word);
     else if (!command_takes(o->command, flag))
@@ -115,15 +115,15 @@ static bool read_word(Options *o, const char *word, WispError *error) {
         o->arguments[o->argument_count++] = word;
         return true;
     }
-    Guess guess = {.word = word};
+    Suggestion guess = {.word = word};
     for (const Command *command = commands; command->name; command++) {
         if (strcmp(word, command->name) == 0)
             o->command = command;
-        guess_offer(&guess, command->name);
+        suggestion_consider(&guess, command->name);
     }
     return o->command ||
            BAD_USAGE(error, "unknown command '%s'%s", word,
-                     guess.nearest ? guess_hint(&guess).text : "; 'wisp --help' lists them");
+                     guess.nearest ? suggestion_hint(&guess).text : "; 'wisp --help' lists them");
 }
 
 bool options_parse(Options *o, int argc, char **argv, WispError *error) {

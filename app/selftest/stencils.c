@@ -116,7 +116,7 @@ static void check_sampling(Trial *t) {
         for (int location = 0; location < 4; location++) {
             const Grid g = field_grid(cells[n], cells[n][2] > 1 ? 3 : 2);
             check_lookups(t, g, location, vec3_of(0, 0, 0));
-            check_lookups(t, g, location, vec3_of((Real)g.n[0], 0, g.flat ? 0 : (Real)g.n[2]));
+            check_lookups(t, g, location, vec3_of((Real)g.n[0], 0, g.is_2d ? 0 : (Real)g.n[2]));
         }
 }
 
@@ -170,7 +170,7 @@ static void check_patch(Trial *t, Grid g, Box patch) {
         return;
     FOR_POINTS (at, grid_cells(&g)) {
         const Box point = {{at.i, at.j, at.k}, {at.i + 1, at.j + 1, at.k + 1}};
-        if (box_points(patch) > 0 && box_points(box_within(point, patch)) == 0)
+        if (box_points(patch) > 0 && box_points(box_intersection(point, patch)) == 0)
             weight.values[grid_index(&g, at)] = 1;
     }
     trial_put_field(t, &g, weight.view, weight.values);

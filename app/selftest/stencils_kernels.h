@@ -38,7 +38,7 @@ KERNEL(stencil_spread, SweepCheckArgs) {
 
 /* A point stands for two layers. */
 KERNEL_SUM(stencil_spread_pairs, SweepCheckArgs) {
-    const int first = grid_index(&a->grid, at) + (a->grid.flat ? at.j : at.k) * a->outer;
+    const int first = grid_index(&a->grid, at) + (a->grid.is_2d ? at.j : at.k) * a->outer;
     Wide sum = 0;
     for (int c = first; c <= first + a->outer; c += a->outer) {
         AT(a->to, c) = stencil_spread_at(a, c);
@@ -47,7 +47,7 @@ KERNEL_SUM(stencil_spread_pairs, SweepCheckArgs) {
     return sum;
 }
 
-KERNEL_SUM_BY(stencil_weigh, SweepCheckArgs, TAGS_WITHIN(grid.flat, 2, is_weighted, patch)) {
+KERNEL_SUM_BY(stencil_weigh, SweepCheckArgs, TAGS_WITHIN(grid.is_2d, 2, is_weighted, patch)) {
     const int c = grid_index(&a->grid, at);
     const Real term = AT(a->from, c) * (a->is_weighted ? AT(a->weight, c) : 1);
     AT(a->to, c) += term;

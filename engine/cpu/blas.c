@@ -2,9 +2,9 @@
 #include "engine/cpu/cpu.h"
 #include "engine/parts/openblas.h"
 
-Phrase cpu_blas_name(void) {
+ShortText cpu_blas_name(void) {
     char version[16] = "";
-    Phrase name;
+    ShortText name;
     sscanf(openblas_get_config(), "OpenBLAS %15s", version);
     text_format(name.text, sizeof name.text, "OpenBLAS %s for %s", version,
                 openblas_get_corename());

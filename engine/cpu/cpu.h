@@ -45,7 +45,7 @@ bool cpu_chain_enqueue(Engine *e, const CpuRun *run);
 void cpu_chain_run(Engine *e);
 
 /* The names and versions of the libraries. */
-Phrase cpu_blas_name(void);
-Phrase cpu_fft_name(void);
+ShortText cpu_blas_name(void);
+ShortText cpu_fft_name(void);
 
 #endif

@@ -40,6 +40,19 @@ static bool choose_vectors(CpuVectors *vectors, WispError *error) {
                      vector_names[0], vector_names[1], vector_names[2]);
 }
 
+static bool check_compiled(CpuVectors vectors, WispError *error) {
+#ifdef CPU_ONLY_VECTORS
+    const CpuVectors compiled = CPU_ONLY_VECTORS;
+#else
+    const CpuVectors compiled = vectors;
+#endif
+    return vectors == compiled ||
+           error_set(
+               error, WISP_UNAVAILABLE,
+               "this build has only %s code, and %s is needed here; build without WISP_NATIVE",
+               vector_names[compiled], vector_names[vectors]);
+}
+
 int engine_device_count(WispError *error) {
     (void)error;
     return 1;
@@ -47,7 +60,7 @@ int engine_device_count(WispError *error) {
 
 Engine *engine_create(int device, int threads, WispError *error) {
     CpuVectors vectors;
-    if (!choose_vectors(&vectors, error))
+    if (!choose_vectors(&vectors, error) || !check_compiled(vectors, error))
         return NULL;
     if (device != 0) {
         error_set(error, WISP_UNAVAILABLE, "there is no device %d; the CPU is device 0", device);

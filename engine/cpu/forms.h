@@ -91,9 +91,27 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
         KERNEL_WITH_TAG(form, tag, CPU_CALL_LOOP)                                          \
     }
 
-#if defined __x86_64__ && !defined CPU_NO_VECTORS
 #define CPU_AVX2_CODE __attribute__((target("avx2,fma")))
 #define CPU_AVX512_CODE __attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,fma")))
+#define CPU_ONE_TILE_LIST(form) form##_tile_only, form##_tile_only, form##_tile_only
+
+/* CPU_ONLY_VECTORS is the one CpuVectors of a build for this machine alone, as a number. A plain
+ * tile, for a kernel that is not vectorised, gains nothing from AVX-512. */
+#if !defined __x86_64__ || defined CPU_NO_VECTORS || (defined CPU_ONLY_VECTORS && !CPU_ONLY_VECTORS)
+#define CPU_TILES(form) CPU_TILE(form, only, CPU_BASELINE, )
+#define CPU_TILE_LIST CPU_ONE_TILE_LIST
+#define CPU_PLAIN_TILES CPU_TILES
+#define CPU_PLAIN_TILE_LIST CPU_ONE_TILE_LIST
+#elif defined CPU_ONLY_VECTORS
+#if CPU_ONLY_VECTORS == 1
+#define CPU_TILES(form) CPU_TILE(form, only, CPU_AVX2, CPU_AVX2_CODE)
+#else
+#define CPU_TILES(form) CPU_TILE(form, only, CPU_AVX512, CPU_AVX512_CODE)
+#endif
+#define CPU_TILE_LIST CPU_ONE_TILE_LIST
+#define CPU_PLAIN_TILES(form) CPU_TILE(form, only, CPU_BASELINE, CPU_AVX2_CODE)
+#define CPU_PLAIN_TILE_LIST CPU_ONE_TILE_LIST
+#else
 #define CPU_TILES(form)                           \
     CPU_TILE(form, baseline, CPU_BASELINE, )      \
     CPU_TILE(form, avx2, CPU_AVX2, CPU_AVX2_CODE) \
@@ -103,11 +121,6 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
     CPU_TILE(form, baseline, CPU_BASELINE, ) \
     CPU_TILE(form, avx2, CPU_BASELINE, CPU_AVX2_CODE)
 #define CPU_PLAIN_TILE_LIST(form) form##_tile_baseline, form##_tile_avx2, form##_tile_avx2
-#else /* one loop serves for all three */
-#define CPU_TILES(form) CPU_TILE(form, baseline, CPU_BASELINE, )
-#define CPU_TILE_LIST(form) form##_tile_baseline, form##_tile_baseline, form##_tile_baseline
-#define CPU_PLAIN_TILES CPU_TILES
-#define CPU_PLAIN_TILE_LIST CPU_TILE_LIST
 #endif
 
 #define CPU_MAP_LOOP(name, Args)                                                     \

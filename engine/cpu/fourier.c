@@ -28,9 +28,9 @@ struct FftPlan {
     Pass passes[2][3]; /* by direction and axis */
 };
 
-Phrase cpu_fft_name(void) {
+ShortText cpu_fft_name(void) {
     const char *version = FFTW(version) + strlen("fftw-");
-    Phrase name;
+    ShortText name;
     text_format(name.text, sizeof name.text, "FFTW %.*s", (int)strcspn(version, "-"), version);
     return name;
 }
@@ -157,8 +157,8 @@ void fourier_transform(Engine *e, const Fft *fft, Array to, Array from, bool inv
 
 #else
 
-Phrase cpu_fft_name(void) {
-    return (Phrase){"no FFT"};
+ShortText cpu_fft_name(void) {
+    return (ShortText){"no FFT"};
 }
 
 struct FftPlan *fourier_plan(Engine *e, Pool *pool, const Fft *fft) {

@@ -29,7 +29,7 @@ void cpu_run_tile(const void *context, int index) {
     const CpuRun *run = context;
     const CpuCall *call = &run->call;
     const Box tile = tiling_tile(&run->tiling, index);
-    Box inside = box_within(tile, call->patch);
+    Box inside = box_intersection(tile, call->patch);
     inside.low[0] = tile.low[0];
     inside.high[0] = tile.high[0];
     if (call->tag == call->plain_tag || box_points(call->patch) == 0)

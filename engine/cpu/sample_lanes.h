@@ -60,7 +60,7 @@ INLINE void sample_both(const Sampling *s, Point first, int dimensions, bool is_
 }
 
 void SAMPLER(const Sampling *s, int i, int j, int k, bool is_bounded, CpuSegment *r) {
-    if (s->grid.flat)
+    if (s->grid.is_2d)
         sample_both(s, point_of(i, j, k), 2, is_bounded, r);
     else
         sample_both(s, point_of(i, j, k), 3, is_bounded, r);

@@ -66,14 +66,20 @@ template <class Visit> INLINE void gpu_for_each_point(const GpuLaunchBox &s, Vis
 #define GPU_KERNEL static __global__ void __launch_bounds__(GPU_BLOCK, 2)
 #define GPU_RETURN_ENTRY(name, tag) return kernel_entry(name##_kernel<(tag) % name##_tags>)
 
-#define ENGINE_MAP(name, Args)                                            \
-    template <int tag> GPU_KERNEL name##_kernel(Args a, GpuLaunchBox s) { \
-        name##_fix_tag(&a, tag);                                          \
-        gpu_for_each_point(s, [&](Point at) { name##_body(&a, at); });    \
-    }                                                                     \
-    extern "C" const void *wisp_kernel_##name(int tag) {                  \
-        KERNEL_WITH_TAG(name, tag, GPU_RETURN_ENTRY)                      \
-        return nullptr;                                                   \
+#define ENGINE_MAP(name, Args) GPU_MAP(name, Args, GPU_KERNEL)
+
+/* A kernel that casts rays needs more than the 128 registers that two blocks would leave it. */
+#define ENGINE_BRANCHING(name, Args) \
+    GPU_MAP(name, Args, static __global__ void __launch_bounds__(GPU_BLOCK, 1))
+
+#define GPU_MAP(name, Args, Kernel)                                    \
+    template <int tag> Kernel name##_kernel(Args a, GpuLaunchBox s) {  \
+        name##_fix_tag(&a, tag);                                       \
+        gpu_for_each_point(s, [&](Point at) { name##_body(&a, at); }); \
+    }                                                                  \
+    extern "C" const void *wisp_kernel_##name(int tag) {               \
+        KERNEL_WITH_TAG(name, tag, GPU_RETURN_ENTRY)                   \
+        return nullptr;                                                \
     }
 
 /* Each block writes one partial result, and a second launch of one block combines them. */

@@ -29,6 +29,9 @@ set(engine STRUCT CLEngine DIALECT engine/opencl/dialect.h FORMS engine/opencl/f
   SOURCES ${sources} PARTS lapack sparse no_chain no_gl no_recording
   KERNELS fourier_kernels.h KERNEL_SUFFIX .cl LIBRARIES wisp_opencl_libraries)
 wisp_add_engine(opencl ${engine})
+if(WISP_PRECISION STREQUAL f64)
+  return()
+endif()
 wisp_add_engine(opencl_narrow ${engine} PRECISIONS f32 DEFINITIONS WISP_NO_DOUBLE)
 # Its host code reads each float Wide into a double, which clang counts as a promotion.
 target_compile_options(wisp_opencl_narrow_f32 PRIVATE $<$<C_COMPILER_ID:Clang>:-Wno-double-promotion>)

@@ -102,5 +102,5 @@ void cache_store(CacheKey key, const unsigned char *binary, size_t bytes) {
     char path[PATH_MAX];
     const Stored stored = {hash_onto(key, binary, bytes), binary, bytes};
     if (find_file(path, key))
-        replacement_write(path, true, write_stored, &stored, &(WispError){0});
+        atomic_file_write(path, true, write_stored, &stored, &(WispError){0});
 }

@@ -37,9 +37,9 @@ static void start_library(void) {
         (void)atexit(stop_library);
 }
 
-Phrase cl_fft_name(void) {
+ShortText cl_fft_name(void) {
     cl_uint major = 0, minor = 0, patch = 0;
-    Phrase name;
+    ShortText name;
     clfftGetVersion(&major, &minor, &patch);
     text_format(name.text, sizeof name.text, "clFFT %u.%u.%u", major, minor, patch);
     return name;

@@ -96,6 +96,6 @@ void cl_release_entries(Engine *e);
 
 void cl_release_marks(Engine *e);
 
-Phrase cl_fft_name(void);
+ShortText cl_fft_name(void);
 
 #endif

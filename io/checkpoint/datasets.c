@@ -44,7 +44,7 @@ typedef struct {
     const char *name;
     hid_t type;
     int rank;
-    hsize_t shape[ARCHIVE_MOST_AXES], start[ARCHIVE_MOST_AXES], count[ARCHIVE_MOST_AXES];
+    hsize_t shape[ARCHIVE_MAX_RANK], start[ARCHIVE_MAX_RANK], count[ARCHIVE_MAX_RANK];
     hsize_t elements;
     bool is_first;
 } Slab;

@@ -12,7 +12,7 @@ typedef struct {
 static bool serialize_shape(const MeshSerializer *v, const Shape *shape, const char *key) {
     if (shape->kind != SHAPE_MESH)
         return true;
-    Phrase name;
+    ShortText name;
     text_format(name.text, sizeof name.text, "meshes/%s", key);
     const ArchivePiece piece = {name.text, ARCHIVE_COUNT, 1, {1}, .count = {1}};
     const int64_t hash = mesh_hash(&shape->mesh, v->spacing);
@@ -28,7 +28,7 @@ static bool serialize_shape(const MeshSerializer *v, const Shape *shape, const c
 
 static bool serialize_list_item(const MeshSerializer *v, const Shape *shape, const char *list,
                                 int index) {
-    Phrase key;
+    ShortText key;
     text_format(key.text, sizeof key.text, "%s.%d", list, index);
     return serialize_shape(v, shape, key.text);
 }

@@ -31,7 +31,7 @@ static Value value_of(const Key *key, const Node *node, const Node *other) {
 }
 
 /* Returns component n as text. A number is formatted canonically into `buffer`. */
-static const char *component(const Value *v, int n, Phrase *buffer) {
+static const char *component(const Value *v, int n, ShortText *buffer) {
     const Node *node = v->node;
     if (node && node->kind == NODE_LIST)
         for (node = node->first; n > 0; n--)
@@ -47,7 +47,7 @@ static const char *component(const Value *v, int n, Phrase *buffer) {
 }
 
 static bool are_equal(const Value *a, const Value *b) {
-    Phrase buffers[2];
+    ShortText buffers[2];
     bool equal = a->count == b->count;
     for (int n = 0; equal && n < a->count; n++)
         equal = strcmp(component(a, n, &buffers[0]), component(b, n, &buffers[1])) == 0;
@@ -56,7 +56,7 @@ static bool are_equal(const Value *a, const Value *b) {
 
 static void describe(const Value *v, char *text, size_t size) {
     const bool is_list = v->count > 1 || (v->node && v->node->kind == NODE_LIST);
-    Phrase buffer;
+    ShortText buffer;
     text_format(text, size, "%s", is_list ? "[" : "");
     for (int n = 0; n < v->count; n++)
         text_append(text, size, "%s%s", n ? ", " : "", component(v, n, &buffer));
@@ -105,8 +105,8 @@ static bool compare_sections(Comparison *c, const Key *section, const Node *was,
     return knows_every_key(c, section, was);
 }
 
-static Phrase list_text(const Node *list) {
-    Phrase phrase = {"empty"};
+static ShortText list_text(const Node *list) {
+    ShortText phrase = {"empty"};
     if (list && list->first)
         text_format(phrase.text, sizeof phrase.text, "a list of %d", list->count);
     return phrase;
@@ -134,7 +134,7 @@ bool scene_key_may_change(const char *path) {
 /* The file in initial.file may move to another folder, but must keep its name. */
 static bool compare_initial_file(const Comparison *c, const Node *was, const Node *now) {
     const char *a = was ? was->text : "not set", *b = now ? now->text : "not set";
-    return strcmp(path_without_folder(a), path_without_folder(b)) == 0 || refuse(c, a, b);
+    return strcmp(path_basename(a), path_basename(b)) == 0 || refuse(c, a, b);
 }
 
 static bool compare_key(Comparison *c, const Key *key, const Node *was, const Node *now) {

@@ -55,12 +55,12 @@ static void write_temp_file(CheckpointFile *c, const char *temp_path,
 bool checkpoint_write(const char *path, const CheckpointHeader *header,
                       CheckpointSerializer *serialize, void *state, WispError *error) {
     CheckpointFile c = {.path = path, .precision = header->precision, .dataset = H5I_INVALID_HID};
-    Replacement file;
-    if (!replacement_begin(&file, path, true, error))
+    AtomicFile file;
+    if (!atomic_file_begin(&file, path, true, error))
         return false;
-    write_temp_file(&c, file.draft, header, serialize, state);
+    write_temp_file(&c, file.temp_path, header, serialize, state);
     if (error_pass(error, &c.error))
-        return replacement_commit(&file, error);
-    replacement_abandon(&file);
+        return atomic_file_commit(&file, error);
+    atomic_file_abandon(&file);
     return false;
 }

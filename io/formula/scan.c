@@ -16,8 +16,8 @@ typedef struct {
 
 #define REFUSE(scanner, ...) error_set((scanner)->error, WISP_BAD_INPUT, __VA_ARGS__)
 
-Phrase formula_variables_text(int variables) {
-    Phrase phrase = {""};
+ShortText formula_variables_text(int variables) {
+    ShortText phrase = {""};
     for (int n = 0; variables >> n; n++) {
         const char *joint = variables >> (n + 1) ? ", " : " and ";
         if (variables >> n & 1)
@@ -30,7 +30,7 @@ Phrase formula_variables_text(int variables) {
 /* Collapses runs of spaces, and removes any between a name and its bracket, which muparser
  * rejects. */
 static void normalize_spaces(char *text) {
-    text_flatten(text);
+    text_to_one_line(text);
     char *to = text;
     for (const char *from = text + strspn(text, " "); *from; from++) {
         const bool is_redundant =
@@ -43,7 +43,7 @@ static void normalize_spaces(char *text) {
 }
 
 static bool scan_name(Scanner *s, const char *text, size_t length) {
-    Phrase name;
+    ShortText name;
     text_format(name.text, sizeof name.text, "%.*s", length < 60 ? (int)length : 60, text);
     const char *variable = length == 1 ? strchr(FORMULA_VARIABLES, *text) : NULL;
     for (int n = 0; variable && FORMULA_VARIABLES[n]; n++)
@@ -52,14 +52,14 @@ static bool scan_name(Scanner *s, const char *text, size_t length) {
         return REFUSE(s, "it cannot depend on %s", name.text);
     if (variable || strcmp(name.text, "pi") == 0 || strcmp(name.text, "e") == 0)
         return true;
-    Guess guess = {.word = name.text};
-    guess_offer(&guess, "pi");
+    Suggestion guess = {.word = name.text};
+    suggestion_consider(&guess, "pi");
     for (const FormulaFunction *f = formula_functions; f->name; f++) {
         if (strcmp(f->name, name.text) == 0)
             return text[length] == '(' || REFUSE(s, "'%s' needs its argument in brackets", f->name);
-        guess_offer(&guess, f->name);
+        suggestion_consider(&guess, f->name);
     }
-    return REFUSE(s, "the name '%s' is unknown%s", name.text, guess_hint(&guess).text);
+    return REFUSE(s, "the name '%s' is unknown%s", name.text, suggestion_hint(&guess).text);
 }
 
 static bool scan_symbol(Scanner *s, const char *text) {

@@ -11,7 +11,7 @@ enum { FORMULA_MAX_LENGTH = 4096 };
 #define FORMULA_VARIABLES "xyzt"
 enum { USES_Z = 4, USES_SPACE = 7, USES_TIME = 8 };
 
-Phrase formula_variables_text(int variables); /* "x, y and t" */
+ShortText formula_variables_text(int variables); /* "x, y and t" */
 
 /* Normalises the white space of `text` in place, checks its tokens, and finds which of the
  * `allowed` variables it uses. An error message has only the cause, with no location. */

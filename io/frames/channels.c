@@ -20,7 +20,7 @@ static WispField source_of(const FrameContents *contents, WispChannel channel) {
     return derived ? WISP_VELOCITY : sources[channel];
 }
 
-int frame_channels_held(const FrameContents *contents) {
+int frame_channels_available(const FrameContents *contents) {
     int channels = (contents->particles > 0) << WISP_SHOW_PARTICLES;
     for (WispChannel channel = 0; channel < WISP_SHOW_PARTICLES; channel++)
         channels |= (contents->fields >> source_of(contents, channel) & 1) << channel;

@@ -15,7 +15,7 @@ typedef struct {
 /* Returns the name in `output.fields` that a channel is computed from. */
 const char *frame_channel_source(WispChannel channel);
 
-int frame_channels_held(const FrameContents *contents); /* a bit for each WispChannel */
+int frame_channels_available(const FrameContents *contents); /* a bit for each WispChannel */
 int64_t frame_channel_count(const FrameContents *contents, WispChannel channel); /* of floats */
 
 /* Reads one record of a channel, which must be available. */

@@ -9,14 +9,14 @@ bool frames_has_extension(const char *path) {
            text_ends_with(path, ".vtkhdf");
 }
 
-Phrase frames_field_path(WispField field) {
-    Phrase path;
+ShortText frames_field_path(WispField field) {
+    ShortText path;
     text_format(path.text, sizeof path.text, "/VTKHDF/CellData/%s", field_names[field]);
     return path;
 }
 
-Phrase layout_path(int part) {
-    return part < WISP_FIELD_COUNT ? frames_field_path(part) : (Phrase){FRAMES_POSITIONS};
+ShortText layout_path(int part) {
+    return part < WISP_FIELD_COUNT ? frames_field_path(part) : (ShortText){FRAMES_POSITIONS};
 }
 
 H5Series layout_series(const FramesHeader *header, int part) {

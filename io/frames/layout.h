@@ -13,7 +13,7 @@ enum { FRAMES_FORMAT = 1 };
 #define FRAMES_TIMES "/VTKHDF/Steps/Values"
 
 bool frames_has_extension(const char *path); /* .h5, .hdf5 or .vtkhdf */
-Phrase frames_field_path(WispField field);
+ShortText frames_field_path(WispField field);
 
 typedef struct {
     const Scene *scene; /* must outlive the writer */
@@ -32,7 +32,7 @@ enum { FRAMES_PARTS = WISP_FIELD_COUNT + 1 };
         if ((scene)->output.fields >> part & 1)
 
 /* A part's dataset path and shape, the series of record times, and a part's bytes per record. */
-Phrase layout_path(int part);
+ShortText layout_path(int part);
 H5Series layout_series(const FramesHeader *header, int part);
 H5Series layout_times(const FramesHeader *header);
 int64_t layout_bytes(const FramesHeader *header, int part);

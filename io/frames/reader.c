@@ -123,7 +123,7 @@ static bool read_grid(H5File *f, WispGrid *grid) {
 
 /* A dataset whose first axis counts records, and the shape of one of them. */
 typedef struct {
-    Phrase name;
+    ShortText name;
     int rank;
     hsize_t shape[5];
 } Series;
@@ -314,7 +314,7 @@ static bool check_record(FrameReader *r, int64_t record) {
                   (long long)r->contents.records - 1);
 }
 
-bool frame_reader_when(FrameReader *r, int64_t record, int64_t *frame, double *time,
+bool frame_reader_time(FrameReader *r, int64_t record, int64_t *frame, double *time,
                        WispError *error) {
     const H5ErrorHandler before = begin_call(r);
     if (check_record(r, record)) {
@@ -405,7 +405,7 @@ bool frame_read(const char *path, int64_t number, int fields, Frame *frame, Wisp
     *frame = (Frame){.grid = contents.grid};
     int64_t record = 0;
     bool ok = r && frame_reader_find(r, number, &record, error) &&
-              frame_reader_when(r, record, &frame->number, &(double){0}, error);
+              frame_reader_time(r, record, &frame->number, &(double){0}, error);
     for (WispField field = 0; ok && field < WISP_FIELD_COUNT; field++)
         if ((fields & contents.fields) >> field & 1)
             ok = read_field(r, record, field, frame, error);

@@ -24,7 +24,7 @@ void frame_reader_close(FrameReader *r);
 /* The first finds the record of a frame, where −1 is the last frame. The second gives a record's
  * frame number and time. */
 bool frame_reader_find(FrameReader *r, int64_t frame, int64_t *record, WispError *error);
-bool frame_reader_when(FrameReader *r, int64_t record, int64_t *frame, double *time,
+bool frame_reader_time(FrameReader *r, int64_t record, int64_t *frame, double *time,
                        WispError *error);
 
 /* These read a field as floats or doubles, failing if a value is not finite, and the particles'

@@ -8,9 +8,10 @@
 #include "io/frames/diagnostics.h"
 #include "io/frames/writer_state.h"
 
-FrameWriter *frames_claim(const char *path, const FramesHeader *header, WispError *error) {
+FrameWriter *frames_open_for_resume(const char *path, const FramesHeader *header,
+                                    WispError *error) {
     FrameWriter *w = writer_new(path, header, error);
-    const int descriptor = w ? output_claim(path, error) : -1;
+    const int descriptor = w ? output_open_locked(path, error) : -1;
     if (descriptor >= 0) {
         w->bytes = ordered_open(descriptor);
         if (writer_is_ok(w, error))
@@ -56,7 +57,7 @@ bool frames_has_diverged(const FrameWriter *w) {
 static void spool_open(FrameWriter *w) {
     Spool *spool = &w->spool;
     Path name;
-    const int descriptor = draft_create(path_resolved(w->path).text, &name);
+    const int descriptor = temp_file_create(path_resolved(w->path).text, &name);
     if (descriptor < 0) {
         h5_checked(&spool->file, -1);
         return;
@@ -71,7 +72,7 @@ void spool_close(Spool *spool) {
     spool->file.bytes = NULL; /* the spool never needs to be committed */
     h5_close(&spool->file);
     ordered_close(&spool->bytes);
-    output_release(spool->bytes.descriptor);
+    output_close(spool->bytes.descriptor);
     spool->bytes.descriptor = -1;
     spool->records = 0;
 }
@@ -116,7 +117,7 @@ static bool repeats_stored_record(FrameWriter *w, const char *values) {
     bool equal = true;
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        const Phrase name = layout_path(part);
+        const ShortText name = layout_path(part);
         equal =
             equal && h5_record_equals((H5Record){&w->file, name.text, &series, w->written.count},
                                       values, &w->compressor);

@@ -50,7 +50,7 @@ void writer_reopen(FrameWriter *w) {
 FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader *header,
                            WispError *error) {
     FrameWriter *w = writer_new(path, header, error);
-    if (w && (w->is_temporary = replacement_begin(&w->output, w->path, overwrite, error))) {
+    if (w && (w->is_temporary = atomic_file_begin(&w->output, w->path, overwrite, error))) {
         w->bytes = ordered_open(w->output.descriptor);
         h5_create_ordered(&w->file, w->path, &w->bytes, layout_node_entries(header));
         layout_create(&w->file, header);
@@ -64,11 +64,11 @@ FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader 
 bool frames_publish(FrameWriter *w, WispError *error) {
     frames_commit(w, error);
     writer_reopen(w);
-    w->is_temporary = !(writer_is_ok(w, error) && replacement_commit_open(&w->output, error));
+    w->is_temporary = !(writer_is_ok(w, error) && atomic_file_commit_open(&w->output, error));
     return !w->is_temporary;
 }
 
-bool frames_put_diagnostics(FrameWriter *w, const double *rows, int count, WispError *error) {
+bool frames_write_diagnostics(FrameWriter *w, const double *rows, int count, WispError *error) {
     for (int n = 0; n < count; n++) {
         if (w->row_count == w->row_capacity && !frames_commit(w, error))
             return false;
@@ -91,13 +91,13 @@ void writer_write_parts(FrameWriter *w, H5File *file, int64_t index, const void 
 void writer_copy_parts(FrameWriter *w, int64_t index, H5File *from, int64_t from_index) {
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        const Phrase name = layout_path(part);
+        const ShortText name = layout_path(part);
         h5_copy_record((H5Record){&w->file, name.text, &series, index},
                        (H5Record){from, name.text, &series, from_index}, &w->compressor);
     }
 }
 
-bool frames_put_record(FrameWriter *w, const void *parts, int64_t frame, WispError *error) {
+bool frames_write_record(FrameWriter *w, const void *parts, int64_t frame, WispError *error) {
     const bool was_catching_up = w->is_catching_up;
     if (was_catching_up && catch_up_takes_record(w, parts, frame))
         return writer_is_ok(w, error);
@@ -177,8 +177,8 @@ bool frames_close(FrameWriter *w, WispError *error) {
     h5_close(&w->file);
     ordered_close(&w->bytes);
     if (w->is_temporary)
-        replacement_abandon(&w->output);
-    else if (output_release(w->bytes.descriptor) != 0 && !w->bytes.error_number)
+        atomic_file_abandon(&w->output);
+    else if (output_close(w->bytes.descriptor) != 0 && !w->bytes.error_number)
         w->bytes.error_number = errno;
     const bool whole = writer_is_ok(w, error);
     compressor_free(&w->compressor);

@@ -13,10 +13,10 @@ FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader 
 bool frames_publish(FrameWriter *w, WispError *error);
 
 /* Appends `count` rows of diagnostics, as diagnostics_flatten makes them. */
-bool frames_put_diagnostics(FrameWriter *w, const double *rows, int count, WispError *error);
+bool frames_write_diagnostics(FrameWriter *w, const double *rows, int count, WispError *error);
 
 /* Appends a record, whose parts lie one after another. Write its frame's diagnostics first. */
-bool frames_put_record(FrameWriter *w, const void *parts, int64_t frame, WispError *error);
+bool frames_write_record(FrameWriter *w, const void *parts, int64_t frame, WispError *error);
 
 bool frames_commit(FrameWriter *w, WispError *error);
 
@@ -36,7 +36,7 @@ bool frames_close(FrameWriter *w, WispError *error); /* accepts NULL */
  * file, the spool, and replace the stored ones once the run has caught up. */
 
 /* Locks an existing file, and finishes any interrupted commit. The file can then be read. */
-FrameWriter *frames_claim(const char *path, const FramesHeader *header, WispError *error);
+FrameWriter *frames_open_for_resume(const char *path, const FramesHeader *header, WispError *error);
 
 /* Prepares to continue after `frame`, without changing the file yet. The file holds the `stored`
  * records, and diagnostics for `stored_frames` frames. The header's deflate level must be the

@@ -17,7 +17,7 @@ struct FrameWriter {
     FramesHeader header;
     H5File file;
     OrderedFile bytes;
-    Replacement output;
+    AtomicFile output;
     bool is_temporary;
     ChunkCompressor compressor;
 

@@ -36,7 +36,7 @@ static int character_bytes(const unsigned char *text) {
 }
 
 bool xdmf_can_name(const char *frames_path, WispError *error) {
-    const char *name = path_without_folder(frames_path);
+    const char *name = path_basename(frames_path);
     if (strchr(name, ':'))
         return error_set(error, WISP_BAD_INPUT, "%s: XDMF cannot name a file with a ':'",
                          frames_path);
@@ -81,7 +81,7 @@ static void put_mesh(FILE *out, const WispGrid *grid) {
 static void put_field(FILE *out, const Series *s, WispField field, int64_t record) {
     const bool vector = field_components(field) > 1;
     const int64_t *n = s->scene->grid.cells;
-    Phrase shape;
+    ShortText shape;
     text_format(shape.text, sizeof shape.text, "%lld %lld %lld%s", (long long)n[2], (long long)n[1],
                 (long long)n[0], vector ? " 3" : "");
     fprintf(out, "<Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Cell\">\n",
@@ -121,15 +121,15 @@ static bool put_series(FILE *out, const void *data) {
 
 bool xdmf_write(const char *path, const char *frames_path, const Scene *scene,
                 WispPrecision precision, int64_t records, int64_t last_frame, WispError *error) {
-    const Series series = {path_without_folder(frames_path), scene, precision, records, last_frame};
+    const Series series = {path_basename(frames_path), scene, precision, records, last_frame};
     return xdmf_can_name(frames_path, error) &&
-           replacement_write(path, true, put_series, &series, error);
+           atomic_file_write(path, true, put_series, &series, error);
 }
 
 /* Only the first 4 KiB are read: the first record names the frame file well within them. */
 XdmfOwner xdmf_inspect(const char *path, const char *frames_path) {
     char start[4096] = "", name[sizeof start] = "";
-    FILE *in = output_is_free(path, true, &(WispError){0}) ? fopen(path, "rbe") : NULL;
+    FILE *in = output_check_overwrite(path, true, &(WispError){0}) ? fopen(path, "rbe") : NULL;
     if (!in)
         return path_exists(path) ? XDMF_FOREIGN : XDMF_ABSENT;
     const bool is_wisps =
@@ -138,7 +138,7 @@ XdmfOwner xdmf_inspect(const char *path, const char *frames_path) {
     FILE *out = is_wisps ? fmemopen(name, sizeof name, "w") : NULL;
     if (!out)
         return XDMF_FOREIGN;
-    put_name(out, path_without_folder(frames_path));
+    put_name(out, path_basename(frames_path));
     fputc(':', out);
     fclose(out);
     return strstr(start, name) ? XDMF_OF_THIS_FILE : XDMF_OF_ANOTHER_FILE;

@@ -89,7 +89,7 @@ static bool read_variable(Reader *r, hid_t file, hid_t variable, WispMatrix *A) 
            matrix_check_finite(r, A);
 }
 
-bool dataset_read(Reader *r, const char *dataset, WispMatrix *A) {
+bool hdf5_matrix_read(Reader *r, const char *dataset, WispMatrix *A) {
     h5_init();
     const H5ErrorHandler before = h5_mute_errors();
     const hid_t file = open_file(r);
@@ -103,14 +103,14 @@ bool dataset_read(Reader *r, const char *dataset, WispMatrix *A) {
     return done;
 }
 
-static bool adds_to_existing_file(const Replacement *file, const char *dataset) {
+static bool adds_to_existing_file(const AtomicFile *file, const char *dataset) {
     struct stat status;
-    return dataset && fstat(file->claim, &status) == 0 && status.st_size > 0;
+    return dataset && fstat(file->target_descriptor, &status) == 0 && status.st_size > 0;
 }
 
 static bool is_mat_file(const char *path) {
     Reader r;
-    const bool found = reader_open(&r, path, NULL) && matlab_sees_hdf5(&r);
+    const bool found = reader_open(&r, path, NULL) && matlab_is_v73(&r);
     reader_close(&r, &(WispError){0});
     return found;
 }
@@ -132,8 +132,8 @@ static const char *why_unwritable(hid_t file, const char *dataset, bool overwrit
     return kind == H5I_BADID ? NULL : "this is a group; name a dataset within it";
 }
 
-bool dataset_can_write(const Replacement *file, const char *dataset, bool overwrite,
-                       WispError *error) {
+bool hdf5_matrix_can_write(const AtomicFile *file, const char *dataset, bool overwrite,
+                           WispError *error) {
     const char *cause = NULL;
     if (dataset && dataset[strlen(dataset) - 1] == '/') {
         cause = "this is a group; name a dataset within it";
@@ -165,20 +165,20 @@ static bool put_dataset(hid_t file, const char *name, const WispMatrix *T) {
     return written && closed;
 }
 
-bool dataset_write(const Replacement *file, const char *dataset, const WispMatrix *T,
-                   WispError *error) {
+bool hdf5_matrix_write(const AtomicFile *file, const char *dataset, const WispMatrix *T,
+                       WispError *error) {
     const bool joins = adds_to_existing_file(file, dataset);
-    if (joins && !replacement_copy(file, error))
+    if (joins && !atomic_file_copy_target(file, error))
         return false;
     h5_init();
     const H5ErrorHandler before = h5_mute_errors();
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true); /* on NFS it would clash with our own lock */
-    const hid_t id = joins ? H5Fopen(file->draft, H5F_ACC_RDWR, access)
-                           : H5Fcreate(file->draft, H5F_ACC_TRUNC, H5P_DEFAULT, access);
+    const hid_t id = joins ? H5Fopen(file->temp_path, H5F_ACC_RDWR, access)
+                           : H5Fcreate(file->temp_path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     H5Pclose(access);
     const bool written = put_dataset(id, dataset ? dataset : "/matrix", T);
-    const bool done = (H5Fclose(id) >= 0 && written) || replacement_fail(file, error);
+    const bool done = (H5Fclose(id) >= 0 && written) || atomic_file_fail(file, error);
     h5_restore_errors(before);
     return done;
 }

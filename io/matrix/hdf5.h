@@ -7,15 +7,15 @@
 #include "io/reader.h"
 
 /* Reads the dataset or MATLAB variable. The caller frees `A`, even after a failure. */
-bool dataset_read(Reader *r, const char *dataset, WispMatrix *A);
+bool hdf5_matrix_read(Reader *r, const char *dataset, WispMatrix *A);
 
 /* Checks that the dataset may be written into the output file. */
-bool dataset_can_write(const Replacement *file, const char *dataset, bool overwrite,
-                       WispError *error);
+bool hdf5_matrix_can_write(const AtomicFile *file, const char *dataset, bool overwrite,
+                           WispError *error);
 
 /* Writes the matrix whose dense transpose is `T`. A named dataset is added to the existing file.
  * With no name, a new file holds only /matrix. */
-bool dataset_write(const Replacement *file, const char *dataset, const WispMatrix *T,
-                   WispError *error);
+bool hdf5_matrix_write(const AtomicFile *file, const char *dataset, const WispMatrix *T,
+                       WispError *error);
 
 #endif

@@ -142,7 +142,7 @@ static void transpose_sparse(const WispMatrix *A, WispMatrix *T) {
             put(T, A->columns[k] + i * A->cols, value_at(A, k), GENERAL);
 }
 
-WispMatrix arrange_transpose(const WispMatrix *A, WispError *error) {
+WispMatrix matrix_dense_transpose(const WispMatrix *A, WispError *error) {
     WispMatrix T = host_matrix_dense(A->cols, A->rows, A->is_complex, error);
     if (T.values)
         (A->starts ? transpose_sparse : transpose_dense)(A, &T);
@@ -154,7 +154,7 @@ bool matrix_to_column_major(Reader *r, WispMatrix *A) {
         return true;
     WispMatrix T = {
         .rows = A->cols, .cols = A->rows, .is_complex = A->is_complex, .values = A->values};
-    *A = arrange_transpose(&T, &r->error);
+    *A = matrix_dense_transpose(&T, &r->error);
     host_matrix_free(&T);
     return reader_ok(r);
 }

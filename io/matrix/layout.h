@@ -39,6 +39,6 @@ bool matrix_check_sparse_size(Reader *r, int64_t rows, int64_t cols, int64_t ent
 bool matrix_check_finite(Reader *r, const WispMatrix *A);
 
 /* Returns Aᵀ as a dense matrix, whose values are those of A in row-major order. */
-WispMatrix arrange_transpose(const WispMatrix *A, WispError *error);
+WispMatrix matrix_dense_transpose(const WispMatrix *A, WispError *error);
 
 #endif

@@ -10,16 +10,16 @@
 
 enum { BANNER_BYTES = 512 };
 
-bool matlab_sees_hdf5(Reader *r) {
+bool matlab_is_v73(Reader *r) {
     char start[BANNER_BYTES + sizeof HDF5_MAGIC] = "";
     reader_peek(r, start, sizeof start - 1);
-    return reader_sees(r, "MATLAB") && strcmp(start + BANNER_BYTES, HDF5_MAGIC) == 0;
+    return reader_starts_with(r, "MATLAB") && strcmp(start + BANNER_BYTES, HDF5_MAGIC) == 0;
 }
 
 /* Version 4 starts with a small 32-bit integer. MATLAB also gives the name .mat to text tables. */
-bool matlab_sees_older(Reader *r, bool is_named_mat) {
+bool matlab_is_before_v73(Reader *r, bool is_named_mat) {
     char start[4];
-    if (reader_sees(r, "MATLAB 5.0 MAT"))
+    if (reader_starts_with(r, "MATLAB 5.0 MAT"))
         return true;
     return is_named_mat && reader_peek(r, start, sizeof start) == sizeof start &&
            (memcmp(start, "\0\0", 2) == 0 || memcmp(start + 2, "\0\0", 2) == 0);
@@ -52,8 +52,8 @@ static bool read_attribute(hid_t variable, const char *name, hid_t type, void *v
 }
 
 /* MATLAB stores the name with a fixed length, and h5py with a variable one. */
-static Phrase class_of(hid_t variable) {
-    Phrase name = {""};
+static ShortText class_of(hid_t variable) {
+    ShortText name = {""};
     const hid_t attribute = H5Aopen(variable, "MATLAB_class", H5P_DEFAULT);
     const hid_t type = H5Aget_type(attribute);
     char *text = NULL;
@@ -179,7 +179,7 @@ static bool read_sparse(Reader *r, hid_t file, hid_t group, WispMatrix *A) {
 }
 
 bool matlab_read(Reader *r, hid_t file, hid_t variable, WispMatrix *A) {
-    const Phrase class = class_of(variable);
+    const ShortText class = class_of(variable);
     char name[256] = "";
     H5Iget_name(variable, name, sizeof name);
     if (strcmp(class.text, "struct") == 0)

@@ -6,11 +6,11 @@
 #include "io/reader.h"
 
 /* Whether the file starts with MATLAB's banner of 512 bytes, and HDF5 follows. */
-bool matlab_sees_hdf5(Reader *r);
+bool matlab_is_v73(Reader *r);
 
 /* Whether it is a MAT-file of version 4 to 7. Version 4 has no banner, so it is known by its name.
  */
-bool matlab_sees_older(Reader *r, bool is_named_mat);
+bool matlab_is_before_v73(Reader *r, bool is_named_mat);
 
 /* Call the rest between h5_mute_errors and h5_restore_errors. */
 

@@ -63,7 +63,7 @@ static const char *entry(const char *header, const char *key) {
 static bool parse_type(Reader *r, const char *text, Type *type, WispMatrix *A) {
     static const char *const known[] = {"b1", "i1", "i2", "i4", "i8", "u1", "u2",
                                         "u4", "u8", "f2", "f4", "f8", "c8", "c16"};
-    const Phrase name = excerpt(text, strcspn(text, *text == '[' ? "]" : "'\""));
+    const ShortText name = excerpt(text, strcspn(text, *text == '[' ? "]" : "'\""));
     for (int k = 0; *text && strchr("<>|=", *text) && k < COUNT_OF(known); k++)
         if (strcmp(name.text + 1, known[k]) == 0) {
             A->is_complex = text[1] == 'c';

@@ -10,7 +10,7 @@ static bool find_object(hid_t file, const char *name, hobj_ref_t *object) {
 }
 
 bool matrix_names_overlap(const MatrixName *output, const MatrixName *input) {
-    if (!paths_are_one_file(output->path, input->path))
+    if (!paths_are_same_file(output->path, input->path))
         return false;
     if (!output->dataset)
         return true;

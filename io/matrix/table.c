@@ -245,7 +245,7 @@ bool table_read(Reader *r, char *line, WispMatrix *A) {
 
 /* A whole number gets a point, or "1,5" could be taken for one and a half. */
 static void write_number(gzFile out, double number) {
-    const Phrase digits = text_of_number(number);
+    const ShortText digits = text_of_number(number);
     gzputs(out, digits.text);
     if (!strpbrk(digits.text, ".en"))
         gzputs(out, ".0");

@@ -15,7 +15,7 @@ typedef struct {
 /* A line number and an excerpt, kept for a later message. `line` is 0 if the mark is unset. */
 typedef struct {
     int64_t line;
-    Phrase text;
+    ShortText text;
 } Mark;
 
 /* A line above the numbers. It may prove to be a damaged row, once the table's width is known. */

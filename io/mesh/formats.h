@@ -31,7 +31,7 @@ static inline bool take_word(const char **text, const char *word) {
     return found;
 }
 
-static inline Phrase quote_word(const char *text) {
+static inline ShortText quote_word(const char *text) {
     return excerpt(text, word_length(text));
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 } Property;
 
 typedef struct {
-    Phrase name;
+    ShortText name;
     enum { VERTEX, FACE, OTHER } kind;
     int64_t count;
     size_t first, end; /* of its properties */

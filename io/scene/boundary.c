@@ -47,7 +47,7 @@ static bool check_keys(const Checker *c, const Side *side, const Node *node) {
     if (side_is_heated(side) && c->scene->fluid.diffusivity[WISP_TEMPERATURE] == 0)
         node_warn(node_child(node, "temperature"), c->warnings,
                   "this side's temperature does nothing while fluid.diffusivity.temperature is 0");
-    if (vector_matters(&side->velocity) && c->scene->fluid.viscosity == 0)
+    if (vector_quantity_is_nonzero(&side->velocity) && c->scene->fluid.viscosity == 0)
         node_warn(node_child(node, "velocity"), c->warnings,
                   "this wall's velocity does nothing while fluid.viscosity is 0");
     return true;
@@ -66,7 +66,7 @@ static bool resolve_side(Checker *c, int axis, int end) {
         *side = c->scene->domain.all;
     if (is_named ? !check_keys(c, side, node) : !c->all_is_valid)
         return false;
-    if (side->type != SIDE_WALL || !quantity_matters(quantity_along(&side->velocity, axis)))
+    if (side->type != SIDE_WALL || !quantity_is_nonzero(quantity_along(&side->velocity, axis)))
         return true;
     c->all_is_valid &= is_named;
     return node_fail(node_child(node, "velocity"), c->errors,

@@ -54,7 +54,7 @@ static void check_emitters(Scene *scene, const Node *root, Warnings *warnings, E
             node_fail(node_child(node, "stop"), errors, "'stop' must be later than 'start'");
         if (!release && !quantity_is_set(e->scalar[WISP_DENSITY]) &&
             !quantity_is_set(e->scalar[WISP_TEMPERATURE]) && isnan(e->velocity.value[0]) &&
-            !quantity_matters(e->rate))
+            !quantity_is_nonzero(e->rate))
             node_warn(node, warnings, "this emitter does nothing; give it a %s",
                       scene->model == MODEL_SMOKE ? "density, temperature, velocity or rate"
                                                   : "velocity");
@@ -81,7 +81,7 @@ static void keep_name(void *name) {
 static bool resolve_name(Scene *scene, Names *names, const char **name, int index, const Node *item,
                          ErrorList *errors) {
     const Node *node = node_nearest(item, "name");
-    Phrase unnamed;
+    ShortText unnamed;
     text_format(unnamed.text, sizeof unnamed.text, "%s%d", names->noun, index);
     if (!node_is_valid_at(item, "name") ||
         (!*name && !(*name = scene_copy_text(scene, unnamed.text, &errors->failure))))

@@ -96,7 +96,7 @@ static bool use_stored_fields(Scene *scene, InitialFrame *start, const Node *ini
             continue;
         }
         set_up_samplers(scene, start, field);
-        if (field != WISP_VELOCITY && quantity_matters(scene->initial.scalar[field]))
+        if (field != WISP_VELOCITY && quantity_is_nonzero(scene->initial.scalar[field]))
             node_warn(node_child(initial, name), warnings,
                       "this %s does nothing, since that of %s replaces it", name, file->text);
     }

@@ -10,9 +10,9 @@ static const Range fraction = {0, 1, true}, only_one = {1, 1, false};
 static const Range from_zero = {0, 1e9, false}, from_one = {1, 1e9, false};
 static const Range step_counts = {1, 1e6, false}, frame_numbers = {-1, 1e9, false};
 
-Phrase range_text(const Range *r) {
-    const Phrase low = text_of_number(r->low), high = text_of_number(r->high);
-    Phrase phrase;
+ShortText range_text(const Range *r) {
+    const ShortText low = text_of_number(r->low), high = text_of_number(r->high);
+    ShortText phrase;
     if (r->low == r->high)
         return low;
     if (r->high > 1e300)
@@ -45,7 +45,7 @@ double key_default(const Key *key, int component) {
     const char *text = key->default_text ? key->default_text : "auto";
     for (int n = text[0] == '[' ? component : -1; n >= 0; n--)
         text = strpbrk(text, "[ ") + 1;
-    Phrase word;
+    ShortText word;
     text_format(word.text, sizeof word.text, "%.*s", (int)strcspn(text, ",]"), text);
     double number;
     return text_to_number(word.text, &number) ? number : (double)NAN;

@@ -29,7 +29,7 @@ typedef struct {
 
 extern const Range positive, not_negative;
 
-Phrase range_text(const Range *range); /* "above 0" */
+ShortText range_text(const Range *range); /* "above 0" */
 
 enum { SMOKE_ONLY = 1 << MODEL_SMOKE, SCHROEDINGER_ONLY = 1 << MODEL_SCHROEDINGER };
 

@@ -55,7 +55,7 @@ static double box_end(const WispGrid *grid, int axis) {
 /* A rotated shape is bounded by the sphere that it sweeps. An axis along which the shape moves is
  * ignored, since it may enter the box later. */
 static bool is_outside(const WispGrid *grid, const Shape *s, const Extent *e) {
-    const bool is_ball = s->kind == SHAPE_SPHERE || quantity_matters(s->rotate.degrees);
+    const bool is_ball = s->kind == SHAPE_SPHERE || quantity_is_nonzero(s->rotate.degrees);
     double reach = 0, distance = 0;
     for (int axis = 0; axis < grid->dimensions; axis++) {
         const double half = (e->high[axis] - e->low[axis]) / 2;
@@ -79,7 +79,7 @@ bool shape_misses_box(const WispGrid *grid, const Shape *s) {
 /* A thin axis-aligned box, such as a layer on the floor, works as long as it contains cell
  * centres. */
 static bool is_layer_of_cells(const WispGrid *grid, const Shape *s) {
-    if (s->kind != SHAPE_BOX || shape_moves(s) || quantity_matters(s->rotate.degrees))
+    if (s->kind != SHAPE_BOX || shape_moves(s) || quantity_is_nonzero(s->rotate.degrees))
         return false;
     for (int axis = 0; axis < grid->dimensions; axis++) {
         const double first = grid->origin[axis] + grid->spacing / 2 - shift_along(s, axis);
@@ -140,7 +140,7 @@ static void check_region(ShapeChecker *v, Shape s, const Node *node) {
     }
     if (s.kind != SHAPE_SDF
             ? shape_misses_box(v->grid, &s)
-            : moves && !quantity_matters(s.rotate.degrees) && holds_no_centre(v, &s))
+            : moves && !quantity_is_nonzero(s.rotate.degrees) && holds_no_centre(v, &s))
         node_warn(node, v->warnings,
                   "this region is outside the box at t = 0, and particles start only inside it");
 }
@@ -152,7 +152,8 @@ void scene_warn_about_shapes(const Scene *scene, const Node *root, Warnings *war
         const Shape *s = &scene_emitter(scene, n)->shape;
         if (s->kind != SHAPE_SDF)
             check_emitter(&v, s, node);
-        else if (!shape_moves(s) && !quantity_matters(s->rotate.degrees) && holds_no_centre(&v, s))
+        else if (!shape_moves(s) && !quantity_is_nonzero(s->rotate.degrees) &&
+                 holds_no_centre(&v, s))
             node_warn(node, warnings,
                       "this emitter is outside the box or smaller than a cell: its 'sdf' is "
                       "negative at no cell's centre, so it does nothing");

@@ -19,14 +19,14 @@ static int read_file(const char *path, char *text, size_t *size) {
     return cause;
 }
 
-static bool read_builtin(const char *name, char *text, size_t *size, Guess *guess) {
+static bool read_builtin(const char *name, char *text, size_t *size, Suggestion *guess) {
     for (const EmbeddedFile *scene = builtin_scenes; scene->name; scene++) {
         if (strcmp(scene->name, name) == 0) {
             *size = strlen(scene->text);
             memcpy(text, scene->text, *size);
             return true;
         }
-        guess_offer(guess, scene->name);
+        suggestion_consider(guess, scene->name);
     }
     return false;
 }
@@ -35,13 +35,13 @@ char *scene_source(const char *name, size_t *size, WispError *error) {
     char *text = error_calloc(error, DOCUMENT_MAX_BYTES + 1, 1);
     if (!text)
         return NULL;
-    Guess guess = {.word = name};
+    Suggestion guess = {.word = name};
     const int cause = read_file(name, text, size);
     if (!cause || ((cause == ENOENT || cause == EISDIR) && read_builtin(name, text, size, &guess)))
         return text;
     if (cause == ENOENT)
         error_set(error, WISP_BAD_INPUT, "%s: no such file or built-in scene%s", name,
-                  guess_hint(&guess).text);
+                  suggestion_hint(&guess).text);
     else
         error_set(error, WISP_BAD_INPUT, "%s: cannot read the scene: %s", name, strerror(cause));
     free(text);

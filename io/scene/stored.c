@@ -81,8 +81,8 @@ static bool leave_out_missing(Node *obstacles, StoredScene *stored, WispError *e
     return !any || node_to_yaml(obstacles, &stored->obstacles, error);
 }
 
-bool scene_survey_stored(const char *yaml, const char *name, StoredScene *stored,
-                         WispError *error) {
+bool scene_inspect_stored(const char *yaml, const char *name, StoredScene *stored,
+                          WispError *error) {
     *stored = (StoredScene){0};
     Document d = {0};
     bool ok = document_parse(&d, yaml, strlen(yaml), name, error);

@@ -11,6 +11,7 @@ typedef struct {
     Warnings left_out;
 } StoredScene;
 
-bool scene_survey_stored(const char *yaml, const char *name, StoredScene *stored, WispError *error);
+bool scene_inspect_stored(const char *yaml, const char *name, StoredScene *stored,
+                          WispError *error);
 
 #endif

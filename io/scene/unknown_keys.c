@@ -47,10 +47,10 @@ static const char *report(const Key *section, Node *map, const Node *entry, Erro
     const Node *name = entry->key;
     if (!typos_check_characters(name, errors))
         return NULL;
-    Guess guess = {.word = name->text};
+    Suggestion guess = {.word = name->text};
     char hint[256] = "; it takes";
     for (const Key *key = section->keys; key->name; key++) {
-        guess_offer(&guess, key->name);
+        suggestion_consider(&guess, key->name);
         text_append(hint, sizeof hint, "%s %s", key == section->keys ? "" : ",", key->name);
     }
     Node *parent = find_intended_parent(section, map, entry);
@@ -60,7 +60,7 @@ static const char *report(const Key *section, Node *map, const Node *entry, Erro
     } else if (strchr(name->text, ':')) {
         text_format(hint, sizeof hint, "; a ':' needs a space after it");
     } else if (guess.nearest) {
-        text_format(hint, sizeof hint, "%s", guess_hint(&guess).text);
+        text_format(hint, sizeof hint, "%s", suggestion_hint(&guess).text);
     }
     node_fail(name, errors, "unknown key %s in %s%s", node_describe(name).text, section->title,
               hint);

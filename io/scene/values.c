@@ -23,8 +23,8 @@ static int variables_of(const Binder *b, const Key *key) {
     return b->dimensions == 2 ? key->variables & ~USES_Z : key->variables;
 }
 
-static Phrase number_wanted(const Binder *b, const Key *key) {
-    Phrase phrase;
+static ShortText number_wanted(const Binder *b, const Key *key) {
+    ShortText phrase;
     text_format(phrase.text, sizeof phrase.text, "a %s number%s%s",
                 key->type == KEY_COUNT ? "whole" : "finite",
                 key->variables ? " or a formula of " : "",
@@ -120,19 +120,19 @@ static bool bind_text(Binder *b, const Key *key, const Node *node, const char **
 }
 
 static bool bind_choice(Binder *b, const Key *key, const Node *node, int *value) {
-    Guess guess = {.word = node->text};
+    Suggestion guess = {.word = node->text};
     char choices[256] = "";
     for (int n = 0; key->choices[n]; n++) {
         if (text_is_word(node->text, strlen(node->text), key->choices[n])) {
             *value = n;
             return true;
         }
-        guess_offer(&guess, key->choices[n]);
+        suggestion_consider(&guess, key->choices[n]);
         const char *joint = key->choices[n + 1] ? ", " : " or ";
         text_append(choices, sizeof choices, "%s%s", n ? joint : "", key->choices[n]);
     }
     return node_fail(node, b->errors, "'%s' must be %s, not %s%s", key->name, choices,
-                     node_describe(node).text, guess_hint(&guess).text);
+                     node_describe(node).text, suggestion_hint(&guess).text);
 }
 
 /* A list, or one choice alone. */

@@ -15,7 +15,7 @@ void node_warn(const Node *node, Warnings *warnings, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(line + strlen(line), sizeof line - strlen(line), format, arguments);
     va_end(arguments);
-    text_flatten(line);
+    text_to_one_line(line);
     if (strlen(warnings->text) + strlen(line) + 1 + sizeof more <= sizeof warnings->text)
         text_append(warnings->text, sizeof warnings->text, "%s\n", line);
     else

@@ -65,7 +65,7 @@ static void put_header(FILE *out, const VdbFrame *frame) {
     put_u32(out, LIBRARY_MINOR);
     fputc(1, out); /* grids have offsets, so a reader can skip to one */
     put_uuid(out, frame);
-    Phrase creator;
+    ShortText creator;
     text_format(creator.text, sizeof creator.text, "wisp %s", frame->version);
     const Meta list[] = {text_meta("creator", creator.text),
                          {"frame", "int64", &frame->frame, sizeof frame->frame},
@@ -133,7 +133,7 @@ static bool put_frame(FILE *out, const void *data) {
 }
 
 bool vdb_write(const char *path, bool overwrite, const VdbFrame *frame, WispError *error) {
-    return replacement_write(path, overwrite, put_frame, frame, error);
+    return atomic_file_write(path, overwrite, put_frame, frame, error);
 }
 
 /* Returns the start of a metadata item's value, or NULL. An item is a name, a type and a value,
@@ -143,10 +143,10 @@ static const char *find_meta(const char *head, size_t bytes, const char *name, c
     return found ? found + strlen(name) + 4 + strlen(type) + 4 : NULL;
 }
 
-bool vdb_read_origin(const char *path, uint64_t *scene_hash) {
+bool vdb_read_scene_hash(const char *path, uint64_t *scene_hash) {
     enum { HEAD_BYTES = 256 };
     char head[2 * HEAD_BYTES] = "";
-    FILE *in = output_is_free(path, true, &(WispError){0}) ? fopen(path, "rbe") : NULL;
+    FILE *in = output_check_overwrite(path, true, &(WispError){0}) ? fopen(path, "rbe") : NULL;
     if (!in)
         return false;
     const size_t bytes = fread(head, 1, HEAD_BYTES, in);

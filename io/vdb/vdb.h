@@ -17,6 +17,6 @@ typedef struct {
 bool vdb_write(const char *path, bool overwrite, const VdbFrame *frame, WispError *error);
 
 /* Returns whether wisp wrote the file. If so, sets the hash of its scene, or 0 if it has none. */
-bool vdb_read_origin(const char *path, uint64_t *scene_hash);
+bool vdb_read_scene_hash(const char *path, uint64_t *scene_hash);
 
 #endif

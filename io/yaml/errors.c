@@ -59,7 +59,7 @@ static void format_errors(const ErrorList *m, char *message) {
         char line[MESSAGE_BYTES - TAIL_BYTES];
         text_format(line, sizeof line, "%s: %s", node_place(&m->found[shown]->at).text,
                     m->found[shown]->cause);
-        text_flatten(line);
+        text_to_one_line(line);
         if (shown > 0 && strlen(message) + strlen(line) >= sizeof line)
             break;
         text_append(message, MESSAGE_BYTES, "%s%s", shown ? "\n" : "", line);

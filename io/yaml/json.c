@@ -108,7 +108,7 @@ static bool respell(Copier *c) {
     const int code = peek(after) == '\\' ? take_pair(&after) : take_special(&after);
     if (!code)
         return false;
-    Phrase escape;
+    ShortText escape;
     text_format(escape.text, sizeof escape.text, code > 0xffff ? "\\U%08X" : "\\u%04X", code);
     put(c, escape.text);
     c->in = after;

@@ -71,8 +71,8 @@ Place node_place(const Node *node) {
     return place;
 }
 
-Phrase node_describe(const Node *node) {
-    Phrase phrase;
+ShortText node_describe(const Node *node) {
+    ShortText phrase;
     int length = (int)strnlen(node->written, 60);
     while (length > 0 && (node->written[length] & 0xc0) == 0x80) /* within a UTF-8 character */
         length--;

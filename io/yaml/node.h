@@ -52,8 +52,8 @@ typedef struct {
     char text[1024];
 } Place;
 
-Place node_place(const Node *node);     /* "plume.yaml:12:5" */
-Phrase node_describe(const Node *node); /* "'radious'", "a list of 2" */
+Place node_place(const Node *node);        /* "plume.yaml:12:5" */
+ShortText node_describe(const Node *node); /* "'radious'", "a list of 2" */
 
 /* Sets `error` to WISP_BAD_INPUT at the node's location, and returns false. */
 bool node_refuse(const Node *node, WispError *error, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -6,7 +6,7 @@ Box backtrace_clipping_box(const Domain *d, const Obstacles *o, double speed, do
     const double reach = fmin(speed * dt / d->h + 3, 1e9); /* also if the speed is NaN */
     Box box = domain_grow(d, o->near, (int)ceil(reach) - MAX_WALL_DISTANCE + 1);
     if (o->move) /* fresh cells may be anywhere in it */
-        box = box_around(box, o->near);
+        box = box_union(box, o->near);
     FOR_AXES (axis, &d->grid) {
         const int n = d->grid.n[axis];
         const bool wraps =
@@ -32,5 +32,5 @@ void backtrace_clip(const Domain *d, const Obstacles *o, Box box, const Backtrac
                                .keep = (Real)b->keep,
                                .from = b->from,
                                .to = b->to};
-    LAUNCH(d->e, backtrace_clipped, box_within(box, domain_points(d, b->location)), &args);
+    LAUNCH(d->e, backtrace_clipped, box_intersection(box, domain_points(d, b->location)), &args);
 }

@@ -172,7 +172,7 @@ KERNEL_BRANCHING(backtrace_clipped, ClippingArgs, TAG(location, LOCATIONS)) {
     const int seen = visible_corners(a, end);
     const Sample s = sample_visible(a, end, seen);
     /* A straight trace that ends on a centre may have taken its bounds from the other neighbour. */
-    const int was_straight = !end.was_stopped && seen == (g->flat ? 0xf : 0xff);
+    const int was_straight = !end.was_stopped && seen == (g->is_2d ? 0xf : 0xff);
     const Real value = was_straight ? AT(a->to, grid_index(g, at)) : a->keep * s.value;
     AT(a->to, grid_index(g, at)) = real_min(a->keep * s.high, real_max(a->keep * s.low, value));
 }

@@ -9,7 +9,7 @@ typedef struct {
 } AdvectingVelocityArgs;
 
 KERNEL_BY(flux_advecting_velocity, AdvectingVelocityArgs,
-          TAGS(grid.flat, 2, cut_cells.present, 2)) {
+          TAGS(grid.is_2d, 2, cut_cells.present, 2)) {
     const int c = grid_index(&a->grid, at);
     FOR_AXES (axis, &a->grid) {
         const Real u = AT(a->u.along[axis], c),
@@ -65,9 +65,9 @@ INLINE int momentum_stencil_fits(const FluxArgs *a, int axis, int index) {
            ((index >= 2) & (index < a->grid.n[axis] - 1 + (axis == a->axis)));
 }
 
-KERNEL_BY(flux_of_momentum, FluxArgs, TAGS(grid.flat, 2, axis, 3)) {
+KERNEL_BY(flux_of_momentum, FluxArgs, TAGS(grid.is_2d, 2, axis, 3)) {
     const int c = grid_index(&a->grid, at);
-    Real outflow = REAL_NOTHING;
+    Real outflow = REAL_NEGATIVE_ZERO;
     FOR_AXES (axis, &a->grid) {
         const int index = point_along(at, axis);
         outflow += momentum_flux(a, axis, c + grid_step(&a->grid, axis),
@@ -80,7 +80,7 @@ KERNEL_BY(flux_of_momentum, FluxArgs, TAGS(grid.flat, 2, axis, 3)) {
 /* The projection weighs a cut face's energy by its aperture and the fluxes do not, so there they
  * could create energy. This makes the fluxes at such a face upwind, unless viscosity does as much.
  */
-KERNEL_BY(flux_upwind_at_cuts, FluxArgs, TAGS(grid.flat, 2, axis, 3)) {
+KERNEL_BY(flux_upwind_at_cuts, FluxArgs, TAGS(grid.is_2d, 2, axis, 3)) {
     const int c = grid_index(&a->grid, at), back = grid_step(&a->grid, a->axis);
     const View open = a->cut_cells.aperture.along[a->axis];
     Real loss = 0;
@@ -127,7 +127,7 @@ INLINE Real scalar_outflow(const FluxArgs *a, int c) {
     return outflow;
 }
 
-KERNEL_BY(flux_of_scalar, FluxArgs, TAGS(grid.flat, 2, cut_cells.present, 2)) {
+KERNEL_BY(flux_of_scalar, FluxArgs, TAGS(grid.is_2d, 2, cut_cells.present, 2)) {
     const int c = grid_index(&a->grid, at);
     flux_stage(a, c, scalar_outflow(a, c));
 }
@@ -165,7 +165,7 @@ INLINE Real flux_speed_sum_of(const FluxArgs *a, int c) {
 }
 
 /* Σ |speed| over the outer faces of a control volume. */
-KERNEL_MAX_BY(flux_speed_sum, FluxArgs, TAGS(grid.flat, 2, cut_cells.present, 2)) {
+KERNEL_MAX_BY(flux_speed_sum, FluxArgs, TAGS(grid.is_2d, 2, cut_cells.present, 2)) {
     const int c = grid_index(&a->grid, at);
     Real sum = flux_speed_sum_of(a, c);
     FOR_DIRECTIONS (direction, &a->grid)

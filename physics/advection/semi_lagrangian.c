@@ -8,7 +8,7 @@
 static void trace(const Domain *d, const Backtrace *b, const Field *model) {
     const Box points = domain_points(d, b->location);
     const Lookup upstream = {b->from, (Real)(-b->dt / d->h)};
-    const View next_w = d->grid.flat ? b->from : view_from(b->u.along[2], d->grid.plane);
+    const View next_w = d->grid.is_2d ? b->from : view_from(b->u.along[2], d->grid.plane);
     AdvectArgs args = {.sampling = {d->grid,
                                     b->location,
                                     domain_period(d),

@@ -8,7 +8,7 @@ typedef struct {
     View to;
 } AdvectArgs;
 
-#define ADVECT_TAGS TAGS(sampling.grid.flat, 2, sampling.location, LOCATIONS)
+#define ADVECT_TAGS TAGS(sampling.grid.is_2d, 2, sampling.location, LOCATIONS)
 
 INLINE Vec3 advect_velocity(const AdvectArgs *a, Point at) {
     const Grid *g = &a->sampling.grid;

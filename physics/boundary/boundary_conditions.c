@@ -37,7 +37,7 @@ static SideCondition velocity_rules(const Scene *scene, const Side *side, bool i
 static void set_side(Boundary *b, SideCondition condition, BoundaryValues values) {
     condition.values = values;
     b->sides[values.axis][values.end] = condition;
-    b->changes |= quantity_changes(values.given);
+    b->changes |= quantity_depends_on_time(values.given);
 }
 
 /* Fluid enters an open side with the initial velocity. If it copied the velocity inside instead, an

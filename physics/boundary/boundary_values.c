@@ -40,22 +40,22 @@ BoundaryValues boundary_values_create(const Domain *d, Pool *pool, Quantity give
     v.staging = pool_host(d->e, pool, lines * (int64_t)sizeof(Real), NULL);
     if (varies_in_space(given))
         v.now.per_line = pool_zeros(d->e, pool, lines);
-    if (varies_in_space(given) && quantity_changes(given))
+    if (varies_in_space(given) && quantity_depends_on_time(given))
         v.change.per_line = pool_zeros(d->e, pool, lines);
     update(d, &v, &v.now, 0, 0);
     return v;
 }
 
 void boundary_values_set_time(const Domain *d, BoundaryValues *v, double t) {
-    if (quantity_changes(v->given))
+    if (quantity_depends_on_time(v->given))
         update(d, v, &v->now, t, 0);
 }
 
 void boundary_values_set_change(const Domain *d, BoundaryValues *v, double t, double dt) {
-    if (quantity_changes(v->given))
+    if (quantity_depends_on_time(v->given))
         update(d, v, &v->change, t, dt);
 }
 
 double boundary_values_greatest(const Domain *d, const BoundaryValues *v, double t) {
-    return quantity_changes(v->given) ? evaluate(d, v, t, 0) : v->now.greatest;
+    return quantity_depends_on_time(v->given) ? evaluate(d, v, t, 0) : v->now.greatest;
 }

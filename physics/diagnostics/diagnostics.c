@@ -38,7 +38,7 @@ VelocityNorms velocity_norms(const Domain *d, const Obstacles *o, VectorField *u
     do {
         REDUCE(d->e, d->result, measure_velocity, grid_cells(&d->grid), &args);
         scalar_download(d->e, &squares, d->result, sizeof squares);
-    } while (scaling_corrects(&args.scale, squares.divergence.peak));
+    } while (scaling_adjust(&args.scale, squares.divergence.peak));
     const double divergence = scaling_root(squares.divergence.sum, args.scale);
     return (VelocityNorms){sqrt(squares.speed), divergence,
                            isnan(divergence) ? divergence : (double)squares.divergence.peak / d->h};

@@ -36,7 +36,7 @@ INLINE Wide measure_speed_square(const MeasureArgs *a, int c) {
     return (Wide)square;
 }
 
-KERNEL_MAX_BY(measure_speed_bound, MeasureArgs, TAG(grid.flat, 2)) {
+KERNEL_MAX_BY(measure_speed_bound, MeasureArgs, TAG(grid.is_2d, 2)) {
     return measure_speed_square(a, grid_index(&a->grid, at));
 }
 
@@ -55,7 +55,7 @@ INLINE VelocitySquares velocity_squares_join(VelocitySquares x, VelocitySquares 
 }
 
 KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares, velocity_squares(0, square_sum(0, 0)),
-              velocity_squares_join, TAGS_WITHIN(grid.flat, 2, cut_cells.present, near)) {
+              velocity_squares_join, TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)) {
     const Grid *g = &a->grid;
     const int c = grid_index(g, at);
     const Real divergence = a->cut_cells.present
@@ -83,7 +83,7 @@ INLINE Motion motion_join(Motion x, Motion y) {
 
 /* The energy is taken on the faces, where the projection is orthogonal. */
 KERNEL_REDUCE(measure_motion, MeasureArgs, Motion, motion_of(0, 0, 0), motion_join,
-              TAGS(grid.flat, 2, cut_cells.present, 2)) {
+              TAGS(grid.is_2d, 2, cut_cells.present, 2)) {
     const int c = grid_index(&a->grid, at);
     Real energy = 0;
     FOR_AXES (axis, &a->grid) {

@@ -53,9 +53,9 @@ INLINE CellSums probe_visible_cells(const ProbeArgs *a, const Viewpoint *v, int 
     const Point low = stencil_corner(&w->grid, AT_CENTERS, v->x);
     const int back = width / 2 - 1;
     CellSums sums = {{0, 0, 0}, {0, 0, 0}, 0};
-    for (int n = 0; n < width * width * (w->grid.flat ? 1 : width); n++) {
+    for (int n = 0; n < width * width * (w->grid.is_2d ? 1 : width); n++) {
         const Point at = point_of(low.i - back + n % width, low.j - back + n / width % width,
-                                  w->grid.flat ? 0 : low.k - back + n / width / width);
+                                  w->grid.is_2d ? 0 : low.k - back + n / width / width);
         const int c = probe_cell(w, at);
         if (w->cut_cells.present &&
             (!cell_is_fluid(&w->cut_cells, c) || is_hit(viewpoint_hit(w, v, AT_CENTERS, at))))

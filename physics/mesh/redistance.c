@@ -85,7 +85,7 @@ static void sweep(Nodes nodes, int direction,
     }
 }
 
-void distances_tighten(DistanceSample *samples, const int n[3]) {
+void distances_reinitialize(DistanceSample *samples, const int n[3]) {
     const Nodes nodes = {samples, n};
     sweep(nodes, 1, find_crossings);
     sweep(nodes, 1, propagate_ahead);

@@ -8,6 +8,6 @@
 /* Lowers each distance to that of the closest surface point known to a neighbour, in a forward and
  * a backward sweep (a vector distance transform). Signs are kept, and so are distances that were
  * exact or too small. */
-void distances_tighten(DistanceSample *samples, const int n[3]);
+void distances_reinitialize(DistanceSample *samples, const int n[3]);
 
 #endif

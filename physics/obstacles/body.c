@@ -33,7 +33,7 @@ Body body_create(const Domain *d, Pool *pool, const Shape *shape) {
 
 Body body_create_with_band(const Domain *d, Pool *pool, const Shape *shape, double band) {
     Body body = {shape, band,
-                 .rest = {shape->kind, d->grid.flat,
+                 .rest = {shape->kind, d->grid.is_2d,
                           .hollow = (Real)(shape->hollow > 0 ? shape->hollow / d->h : 0)}};
     if (shape_is_baked(shape))
         sdf_bake(d, pool, &body);
@@ -81,7 +81,7 @@ GridShape body_moved(const Domain *d, const Body *body, GridShape now, double t)
     now.velocity = vec3_from(velocity);
     rotate(d, &now, body->shape, t);
     /* With no rotation the pivot is not needed, and a distant one would cost precision. */
-    if (!quantity_matters(body->shape->rotate.degrees)) {
+    if (!quantity_is_nonzero(body->shape->rotate.degrees)) {
         now.pivot = vec3_of(0, 0, 0);
         now.place = vec3_from((double[]){place[0] - body->pivot[0], place[1] - body->pivot[1],
                                          place[2] - body->pivot[2]});

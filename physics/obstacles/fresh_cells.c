@@ -12,10 +12,10 @@ void fresh_cells_find(const Domain *d, Obstacles *o, double t) {
             continue;
         const FreshCellArgs args = {d->grid,   o->cut_cells, o->donors, n,
                                     m->before, m->after,     m->travel};
-        const Box swept = box_around(body_box(d, body, &m->after, (double)m->travel + 3),
-                                     body_box(d, body, &m->before, 2));
-        LAUNCH(d->e, fresh_cell_find_donor, box_within(swept, grid_cells(&d->grid)), &args);
-        o->near = box_around(o->near, swept);
+        const Box swept = box_union(body_box(d, body, &m->after, (double)m->travel + 3),
+                                    body_box(d, body, &m->before, 2));
+        LAUNCH(d->e, fresh_cell_find_donor, box_intersection(swept, grid_cells(&d->grid)), &args);
+        o->near = box_union(o->near, swept);
     }
 }
 

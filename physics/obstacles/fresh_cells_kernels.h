@@ -75,7 +75,7 @@ KERNEL_BRANCHING(fresh_cell_find_donor, FreshCellArgs, NO_TAG) {
     for (int reach = 1; reach <= 4 && best >= 1000; reach++) {
         const int width = 2 * reach + 1;
         const Vec3 middle = reach % 2 ? then : x;
-        for (int n = 0; n < width * width * (a->grid.flat ? 1 : width); n++) {
+        for (int n = 0; n < width * width * (a->grid.is_2d ? 1 : width); n++) {
             const Point cell = point_of(index_near(a, middle, n % width - reach, at, 0),
                                         index_near(a, middle, n / width % width - reach, at, 1),
                                         index_near(a, middle, n / width / width - reach, at, 2));

@@ -27,7 +27,7 @@ static Box box_wrapped(const Domain *d, Box near) {
 static Box box_near(const Domain *d, const Obstacles *o) {
     Box near = box_of(0, 0, 0);
     for (int n = 0; n < o->count; n++)
-        near = box_around(near, body_box(d, &o->bodies[n], &o->now[n], MAX_WALL_DISTANCE));
+        near = box_union(near, body_box(d, &o->bodies[n], &o->now[n], MAX_WALL_DISTANCE));
     return box_wrapped(d, near);
 }
 
@@ -62,7 +62,7 @@ static void update_cut_cells(const Domain *d, const Obstacles *o, Box changed) {
         if (domain_is_periodic(d, args.axis))
             LAUNCH(d->e, cut_cells_join_periodic, grid_lines(&d->grid, args.axis), &args);
     wrap_reals(d, o->cut_cells.distance);
-    LAUNCH(d->e, cut_cells_merge, box_within(changed, grid_cells(&d->grid)), &args);
+    LAUNCH(d->e, cut_cells_merge, box_intersection(changed, grid_cells(&d->grid)), &args);
     wrap_indices(d, args);
     LAUNCH(d->e, cut_cells_close_unmerged, changed, &args);
     wrap_faces(d, o->cut_cells.aperture);
@@ -105,7 +105,8 @@ void obstacles_place(const Domain *d, Obstacles *o, double t) {
     for (int n = 0; n < o->count; n++)
         o->now[n] = o->motions[n].after;
     o->near = box_near(d, o);
-    update_cut_cells(d, o, box_wrapped(d, box_around(before, o->near)));
+    o->placements++;
+    update_cut_cells(d, o, box_wrapped(d, box_union(before, o->near)));
 }
 
 static void allocate(const Domain *d, Pool *pool, Obstacles *o) {

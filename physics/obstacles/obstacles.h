@@ -15,6 +15,7 @@ typedef struct {
     ShapeMotion *motions; /* over the last step, or over the next once that is planned */
     Array motions_on_engine;
 
+    int64_t placements; /* counts the updates of the cut cells */
     CutCells cut_cells;
     Box near; /* holds every cell and face within MAX_WALL_DISTANCE of an obstacle */
     WallStencil stencils[LOCATIONS]; /* for each location at which a field diffuses */
@@ -43,7 +44,7 @@ Walls obstacles_walls(const Domain *d, const Obstacles *o);
 
 /* The points of a field at this location that are near an obstacle. */
 static inline Box obstacles_points(const Domain *d, const Obstacles *o, int location) {
-    return box_within(o->near, domain_points(d, location));
+    return box_intersection(o->near, domain_points(d, location));
 }
 
 #endif

@@ -16,53 +16,69 @@ typedef struct {
 /* The cosine below which two normals belong to the two faces of one wall. */
 #define WALL_OPPOSED ((Real)-0.3)
 
-/* Positive if a surface is convex between two points, as its normals then diverge. */
-INLINE Real surface_bend(Vec3 x, Surface s, Vec3 y, Surface t) {
-    return vec3_dot(vec3_minus(t.normal, s.normal), vec3_minus(y, x));
+/* The tangent plane that one node of a shape's lattice holds, with its distance from some point. */
+typedef struct {
+    Vec3 node;
+    Surface plane;
+} NodePlane;
+
+/* Positive if the surface is convex between two nodes, since their normals then diverge. */
+INLINE Real surface_bend(NodePlane p, NodePlane q) {
+    return vec3_dot(vec3_minus(q.plane.normal, p.plane.normal), vec3_minus(q.node, p.node));
 }
 
-/* The nodes of the cell of a shape's lattice that holds some point, the nearest first. */
+/* A cell of a shape's lattice. Its points are counted from the lattice's first node. */
 typedef struct {
-    Vec3 nodes[8];
-    Surface planes[8];
+    Vec3 nearest; /* the node nearest to the point that the cell holds */
+    Vec3 inward;  /* ±1 along each axis, from that node into the cell */
+    Vec3 from;    /* the point whose distances the planes give */
 } SampleCell;
 
-/* The planes hold their distances from d. Both points are counted from the first node. */
-INLINE void sample_cell_load(SampleCell *cell, const GridShape *s, Vec3 around, Vec3 d) {
-    const Vec3 nearest = samples_node(s, around);
-    for (int k = 0; k < (s->flat ? 4 : 8); k++) {
-        const Vec3 step = vec3_of((Real)((k & 1) * (around.x < nearest.x ? -1 : 1)),
-                                  (Real)((k >> 1 & 1) * (around.y < nearest.y ? -1 : 1)),
-                                  (Real)((k >> 2 & 1) * (around.z < nearest.z ? -1 : 1)));
-        cell->nodes[k] = samples_node(s, vec3_plus(nearest, step));
-        cell->planes[k] = surface_of_node(s, cell->nodes[k], d);
-    }
+INLINE SampleCell sample_cell_around(const GridShape *s, Vec3 x, Vec3 from) {
+    const Vec3 nearest = samples_node(s, x);
+    const SampleCell cell = {
+        nearest,
+        vec3_of(x.x < nearest.x ? -1 : 1, x.y < nearest.y ? -1 : 1, x.z < nearest.z ? -1 : 1),
+        from};
+    return cell;
 }
 
-INLINE Real sample_cell_bend(const SampleCell *cell, int k, int m) {
-    return surface_bend(cell->nodes[k], cell->planes[k], cell->nodes[m], cell->planes[m]);
+/* Corner 0 is the nearest node. Each is read when needed, since a GPU has no room for all eight. */
+INLINE NodePlane sample_cell_corner(const GridShape *s, SampleCell cell, int k) {
+    const Vec3 step = vec3_of((Real)(k & 1) * cell.inward.x, (Real)(k >> 1 & 1) * cell.inward.y,
+                              (Real)(k >> 2 & 1) * cell.inward.z);
+    const Vec3 node = samples_node(s, vec3_plus(cell.nearest, step));
+    const NodePlane corner = {node, surface_of_node(s, node, cell.from)};
+    return corner;
 }
 
-/* Returns which plane of the cell gives the distance near node k. Plane k alone would extend a thin
- * sheet or an edge without end. So the solid is taken as its intersection with the planes that meet
- * it at a convex edge. Where those are concave to each other, as inside a cup, their union counts.
+/* The plane that gives the distance near the corner `own`. That corner's plane alone would extend a
+ * thin sheet or an edge without end. So the solid is taken as its intersection with the planes that
+ * meet it at a convex edge. Where those are concave to each other, as in a cup, their union counts.
  */
-INLINE int sample_cell_bound(const SampleCell *cell, int count, int k) {
+SUBROUTINE NodePlane sample_cell_bound(const GridShape *s, SampleCell cell, NodePlane own) {
     const Real least = (Real)1e-3;
-    const Surface *planes = cell->planes;
-    int partners = 0, furthest = k;
-    for (int m = 0; m < count; m++)
-        if (vec3_dot(planes[m].normal, planes[m].normal) > 0 &&
-            sample_cell_bend(cell, k, m) > least) {
-            partners |= 1 << m;
-            furthest = planes[m].distance > planes[furthest].distance ? m : furthest;
+    int convex = 0;
+    NodePlane furthest = own;
+    for (int k = 0; k < (s->is_2d ? 4 : 8); k++) {
+        const NodePlane other = sample_cell_corner(s, cell, k);
+        if (vec3_dot(other.plane.normal, other.plane.normal) > 0 &&
+            surface_bend(own, other) > least) {
+            convex |= 1 << k;
+            if (other.plane.distance > furthest.plane.distance)
+                furthest = other;
         }
-    int bound = furthest;
-    for (int m = 0; m < count; m++)
-        if ((partners >> m & 1) && planes[m].distance < planes[bound].distance &&
-            sample_cell_bend(cell, furthest, m) < -least)
-            bound = m;
-    return planes[bound].distance > planes[k].distance ? bound : k;
+    }
+    NodePlane bound = furthest;
+    for (int k = 0; convex >> k != 0 && furthest.plane.distance > own.plane.distance; k++) {
+        const NodePlane other = sample_cell_corner(s, cell, k);
+        if ((convex >> k & 1) && other.plane.distance < bound.plane.distance &&
+            surface_bend(furthest, other) < -least)
+            bound = other;
+    }
+    if (bound.plane.distance > own.plane.distance)
+        return bound;
+    return own;
 }
 
 /* How far a ray goes until it meets a plane. Planes that it never meets rank by their distance. */
@@ -73,21 +89,19 @@ INLINE Real ray_plane_distance(Surface plane, Vec3 way) {
 /* The samples along a floor do not show a wall that stands on it. So near a surface, the samples
  * one cell further out are searched for a plane that meets it at a concave edge. */
 INLINE FineSurface fine_surface_of_samples(const GridShape *s, Vec3 d, Vec3 way) {
-    const int count = s->flat ? 4 : 8;
-    SampleCell cell;
-    sample_cell_load(&cell, s, d, d);
-    const int first = sample_cell_bound(&cell, count, 0);
-    const Vec3 node = cell.nodes[first];
-    const Surface own = cell.planes[first];
+    const SampleCell cell = sample_cell_around(s, d, d);
+    const NodePlane first = sample_cell_bound(s, cell, sample_cell_corner(s, cell, 0));
+    const Surface own = first.plane;
     FineSurface fine = {own, 1, {0, 0, 0}};
     if (own.distance <= 0 || own.distance >= 1)
         return fine;
-    sample_cell_load(&cell, s, vec3_plus(d, own.normal), d);
-    for (int k = 0; k < count; k++) {
-        if (vec3_dot(own.normal, cell.planes[k].normal) > (Real)0.7 ||
-            surface_bend(node, own, cell.nodes[k], cell.planes[k]) >= 0)
+    const SampleCell outer = sample_cell_around(s, vec3_plus(d, own.normal), d);
+    for (int k = 0; k < (s->is_2d ? 4 : 8); k++) {
+        const NodePlane corner = sample_cell_corner(s, outer, k);
+        if (vec3_dot(own.normal, corner.plane.normal) > (Real)0.7 ||
+            surface_bend(first, corner) >= 0)
             continue;
-        const Surface other = cell.planes[sample_cell_bound(&cell, count, k)];
+        const Surface other = sample_cell_bound(s, outer, corner).plane;
         const int is_first = ray_plane_distance(other, way) < ray_plane_distance(fine.near, way);
         if (vec3_dot(own.normal, other.normal) > WALL_OPPOSED)
             fine.beside = is_first ? own.normal : other.normal;
@@ -99,7 +113,7 @@ INLINE FineSurface fine_surface_of_samples(const GridShape *s, Vec3 d, Vec3 way)
 }
 
 /* In a concave corner, the face that a ray along `way` meets first; with no way, the nearest. */
-INLINE FineSurface fine_surface_along(const GridShape *s, Vec3 now, Vec3 way) {
+SUBROUTINE FineSurface fine_surface_along(const GridShape *s, Vec3 now, Vec3 way) {
     const Vec3 x = shape_to_rest(s, now);
     FineSurface fine = {surface_at_rest(s, x), 1, {0, 0, 0}};
     if (shape_has_samples(s) && fine.near.distance < 2 && fine.near.distance > -2 - s->hollow)
@@ -291,7 +305,7 @@ INLINE Hit walls_hit_in_box(const Walls *w, Vec3 from, Vec3 to, Real start, Real
 
 /* The first hit of a point that goes from a place in the box to `to`, round the periodic sides. It
  * leaves at the share `start` of the obstacles' step, so with 1 they stand still. */
-INLINE Hit walls_hit(const Walls *w, Vec3 from, Vec3 to, Real start) {
+SUBROUTINE Hit walls_hit(const Walls *w, Vec3 from, Vec3 to, Real start) {
     enum { MOST_WRAPS = 1 << 16 };
     Vec3 wrap = vec3_of(0, 0, 0), side = wrap;
     for (int wraps = 0;; wraps++) {
@@ -325,7 +339,7 @@ typedef struct {
 
 #define WALLS_NEAR ((Real)2)
 
-INLINE Clearance walls_clearance(const Walls *w, Vec3 x) {
+SUBROUTINE Clearance walls_clearance(const Walls *w, Vec3 x) {
     Clearance c = {{{WALLS_NEAR, {0, 0, 0}, 0}, 1, {0, 0, 0}}, 0, WALLS_NEAR};
     for (int n = 0; n < w->cut_cells.count; n++) {
         if (!motion_is_near(w, n, x, x, WALLS_NEAR))
@@ -342,7 +356,7 @@ INLINE Clearance walls_clearance(const Walls *w, Vec3 x) {
 }
 
 /* Of the piece of an obstacle that is at x, m/s. */
-INLINE Vec3 walls_velocity(const Walls *w, int obstacle, Vec3 x) {
+SUBROUTINE Vec3 walls_velocity(const Walls *w, int obstacle, Vec3 x) {
     const GridShape shape = AT_AS(ShapeMotion, w->cut_cells.motions, obstacle).after;
     return shape_velocity(&shape, x);
 }

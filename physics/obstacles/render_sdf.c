@@ -14,7 +14,7 @@ typedef struct {
     Box box; /* the cells that it is near */
 } PlacedBody;
 
-struct Scenery {
+struct RenderSdf {
     Scene scene; /* with the finer grid; all that it points to is the original's */
     Domain domain;
     WispError fault;
@@ -44,22 +44,22 @@ static Grid without_ghosts(const WispGrid *grid) {
     return (Grid){{nx, ny, (int)grid->cells[2]}, nx, flat ? 0 : nx * ny, flat};
 }
 
-static void allocate(Scenery *s, Engine *e) {
+static void allocate(RenderSdf *s, Engine *e) {
     const WispGrid *grid = &s->scene.grid;
     const int count = s->scene.obstacles.count;
     s->domain = domain_of(e, &s->scene, without_ghosts(grid), &s->fault);
     s->distance = pool_keep(
         e, &s->pool,
-        array_if_room(e, box_points(grid_cells(&s->domain.grid)), sizeof(float), &s->fault));
+        array_try_new(e, box_points(grid_cells(&s->domain.grid)), sizeof(float), &s->fault));
     s->bodies = pool_host(e, &s->pool, count * (int64_t)sizeof *s->bodies, NULL);
     for (int n = 0; n < count && domain_ok(&s->domain); n++)
         s->bodies[n].body = body_create_with_band(
             &s->domain, &s->pool, &scene_obstacle(&s->scene, n)->shape, WISP_SCENERY_FAR);
 }
 
-Scenery *scenery_create(Engine *e, const Scene *scene, int fineness, WispError *error) {
+RenderSdf *render_sdf_create(Engine *e, const Scene *scene, int fineness, WispError *error) {
     WispGrid grid = scene->grid;
-    Scenery *s = refine(&grid, fineness, error) ? error_calloc(error, 1, sizeof *s) : NULL;
+    RenderSdf *s = refine(&grid, fineness, error) ? error_calloc(error, 1, sizeof *s) : NULL;
     if (!s)
         return NULL;
     s->scene = *scene;
@@ -70,52 +70,54 @@ Scenery *scenery_create(Engine *e, const Scene *scene, int fineness, WispError *
     if (error_pass(error, engine_error(e)))
         error_set(error, s->fault.status, "the scenery's %s cells: %s", text_of_grid(&grid).text,
                   s->fault.message);
-    scenery_destroy(s);
+    render_sdf_destroy(s);
     return NULL;
 }
 
-void scenery_destroy(Scenery *s) {
+void render_sdf_destroy(RenderSdf *s) {
     if (s)
         pool_free(s->domain.e, &s->pool);
     free(s);
 }
 
 /* Returns the cells whose distance may change. */
-static Box place_bodies(Scenery *s, double t) {
+static Box place_bodies(RenderSdf *s, double t) {
     const Box all = grid_cells(&s->domain.grid);
     Box changed = s->is_current ? box_of(0, 0, 0) : all;
     for (int n = 0; n < s->scene.obstacles.count; n++) {
         PlacedBody *p = &s->bodies[n];
         if (s->is_current && !shape_moves(p->body.shape))
             continue;
-        changed = box_around(changed, p->box);
+        changed = box_union(changed, p->box);
         p->now = body_at(&s->domain, &p->body, t);
-        p->box = box_within(body_box(&s->domain, &p->body, &p->now, WISP_SCENERY_FAR + 1), all);
-        changed = box_around(changed, p->box);
+        p->box =
+            box_intersection(body_box(&s->domain, &p->body, &p->now, WISP_SCENERY_FAR + 1), all);
+        changed = box_union(changed, p->box);
     }
     return changed;
 }
 
-static void update_distance(Scenery *s, Box changed) {
+static void update_distance(RenderSdf *s, Box changed) {
     RenderSdfArgs args = {s->domain.grid, s->distance.view, .most = WISP_SCENERY_FAR};
     LAUNCH(s->domain.e, render_sdf_clear, changed, &args);
     for (int n = 0; n < s->scene.obstacles.count; n++) {
         args.shape = s->bodies[n].now;
-        LAUNCH(s->domain.e, render_sdf_add_shape, box_within(s->bodies[n].box, changed), &args);
+        LAUNCH(s->domain.e, render_sdf_add_shape, box_intersection(s->bodies[n].box, changed),
+               &args);
     }
     s->is_current = true;
 }
 
 /* A shared OpenGL buffer loses its values when it is mapped, so all of them are copied to it. */
-bool scenery_read(Scenery *s, double t, WispTarget to, WispError *error) {
+bool render_sdf_read(RenderSdf *s, double t, WispTarget to, WispError *error) {
     Engine *e = s->domain.e;
-    Outlet outlet;
+    DisplayOutput output;
     s->fault = (WispError){0};
     update_distance(s, place_bodies(s, t));
-    if (!error_pass(error, &s->fault) || !outlet_open(&outlet, e, to, s->distance, error))
+    if (!error_pass(error, &s->fault) || !display_output_open(&output, e, to, s->distance, error))
         return false;
-    array_copy(e, outlet.room, s->distance);
-    outlet_send(&outlet, 0, s->distance.count);
-    outlet_close(&outlet);
+    array_copy(e, output.floats, s->distance);
+    display_output_send(&output, 0, s->distance.count);
+    display_output_close(&output);
     return error_pass(error, engine_error(e));
 }

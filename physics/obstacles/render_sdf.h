@@ -6,13 +6,13 @@
 #include "engine/engine.h"
 #include "physics/scene.h"
 
-typedef struct Scenery Scenery;
+typedef struct RenderSdf RenderSdf;
 
 /* The engine and the scene must outlive it. A lack of memory does not harm the engine. */
-Scenery *scenery_create(Engine *e, const Scene *scene, int fineness, WispError *error);
-void scenery_destroy(Scenery *s);
+RenderSdf *render_sdf_create(Engine *e, const Scene *scene, int fineness, WispError *error);
+void render_sdf_destroy(RenderSdf *s);
 
 /* A float for each of its cells, in those cells, and at most WISP_SCENERY_FAR. */
-bool scenery_read(Scenery *s, double t, WispTarget to, WispError *error);
+bool render_sdf_read(RenderSdf *s, double t, WispTarget to, WispError *error);
 
 #endif

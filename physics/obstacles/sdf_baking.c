@@ -101,7 +101,7 @@ static Vec3 to_rest(const GridShape *now, Vec3 x) {
 
 static Bounds whole_box(const Domain *d) {
     const int *n = d->grid.n;
-    return (Bounds){.high = {{n[0], n[1], d->grid.flat ? 0 : n[2]}}};
+    return (Bounds){.high = {{n[0], n[1], d->grid.is_2d ? 0 : n[2]}}};
 }
 
 /* The part of the shape at rest that is in the box at t = 0. */
@@ -190,9 +190,9 @@ static void upload(const Domain *d, const Body *body, Window *w, const DistanceS
         b->low.x[axis] = b->high.x[axis] = w->first[axis];
     for (int64_t n = 0, count = node_count(body); n < count; n++) {
         const bool is_non_finite = isnan(samples[n].distance);
-        const DistanceSample s = is_non_finite  ? (DistanceSample){.distance = band}
-                                 : d->grid.flat ? slice_to_2d(samples[n], band)
-                                                : samples[n];
+        const DistanceSample s = is_non_finite   ? (DistanceSample){.distance = band}
+                                 : d->grid.is_2d ? slice_to_2d(samples[n], band)
+                                                 : samples[n];
         w->has_non_finite |= is_non_finite;
         reals[n][0] = (Real)s.distance;
         for (int axis = 0; axis < 3; axis++)
@@ -211,7 +211,7 @@ static void upload(const Domain *d, const Body *body, Window *w, const DistanceS
 }
 
 static Array new_samples(const Domain *d, Pool *pool, const Body *body) {
-    return pool_keep(d->e, pool, array_if_room(d->e, 4 * node_count(body), sizeof(Real), d->fault));
+    return pool_keep(d->e, pool, array_try_new(d->e, 4 * node_count(body), sizeof(Real), d->fault));
 }
 
 /* A formula must be finite only where it is in the box. */
@@ -235,7 +235,7 @@ static void redistance_samples(const Body *body, DistanceSample *to, const Dista
     for (int64_t n = 0; n < count; n++)
         to[n] =
             isnan(from[n].distance) ? (DistanceSample){.distance = (float)band_of(body)} : from[n];
-    distances_tighten(to, body->rest.counts);
+    distances_reinitialize(to, body->rest.counts);
     for (int64_t n = 0; n < count; n++)
         if (isnan(from[n].distance))
             to[n] = from[n];
@@ -261,7 +261,7 @@ static void evaluate(const Domain *d, const Body *body, struct Windows *all, con
     for (int64_t node = 0; node < count; node++) {
         const Point at = node_point(body, node);
         if (box_points(
-                box_within(known, (Box){{at.i, at.j, at.k}, {at.i + 1, at.j + 1, at.k + 1}})))
+                box_intersection(known, (Box){{at.i, at.j, at.k}, {at.i + 1, at.j + 1, at.k + 1}})))
             continue;
         double cells[3];
         node_position(w, at, cells);
@@ -338,11 +338,11 @@ static void create_windows(const Domain *d, Pool *pool, Body *body, bool is_encl
     all->is_enclosed = is_enclosed;
     Bounds extent = seen_at_start(d, body);
     FOR_AXES (axis, &d->grid) {
-        all->slides[axis] = quantity_matters(s->rotate.degrees) ||
-                            quantity_changes(quantity_along(&s->offset, axis));
+        all->slides[axis] = quantity_is_nonzero(s->rotate.degrees) ||
+                            quantity_depends_on_time(quantity_along(&s->offset, axis));
         if (!all->slides[axis])
             continue;
-        all->half[axis] = WINDOW_MARGIN + (quantity_changes(s->rotate.degrees)
+        all->half[axis] = WINDOW_MARGIN + (quantity_depends_on_time(s->rotate.degrees)
                                                ? rotation_extent(d, s, axis)
                                                : (extent.high.x[axis] - extent.low.x[axis]) / 2);
         extent.low.x[axis] = 0;
@@ -363,7 +363,8 @@ void sdf_bake(const Domain *d, Pool *pool, Body *body) {
         bake_once(d, pool, body, mesh_extent(d, body), true);
         return;
     }
-    const bool is_placed = vector_matters(&s->offset) || quantity_matters(s->rotate.degrees);
+    const bool is_placed =
+        vector_quantity_is_nonzero(&s->offset) || quantity_is_nonzero(s->rotate.degrees);
     const bool is_enclosed = is_placed && find_centroid(d, body);
     if (shape_moves(s))
         create_windows(d, pool, body, is_enclosed);

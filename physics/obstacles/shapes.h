@@ -9,7 +9,7 @@
 
 typedef struct {
     int kind; /* ShapeKind */
-    int flat;
+    int is_2d;
     /* At rest: a sphere's centre, a box's corners, a cylinder's ends, or the first sample. */
     Vec3 p, q;
     Real radius;
@@ -72,7 +72,7 @@ INLINE Surface surface_of_slab(const GridShape *s, Vec3 x, Vec3 axis) {
 INLINE Surface surface_of_box(const GridShape *s, Vec3 x) {
     const Surface flat =
         surface_cornered(surface_of_slab(s, x, vec3_unit(0)), surface_of_slab(s, x, vec3_unit(1)));
-    return s->flat ? flat : surface_cornered(flat, surface_of_slab(s, x, vec3_unit(2)));
+    return s->is_2d ? flat : surface_cornered(flat, surface_of_slab(s, x, vec3_unit(2)));
 }
 
 INLINE Surface surface_of_cylinder(const GridShape *s, Vec3 x) {

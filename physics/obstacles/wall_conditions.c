@@ -37,7 +37,7 @@ void wall_stencils_update(const Domain *d, const Obstacles *o, Velocity face_dis
     }
     const WallArgs args = wall_args(d, o, AT_CENTERS);
     if (scene_diffuses_scalars(d->scene))
-        LAUNCH(d->e, wall_stencil_of_cell, box_within(changed, grid_cells(&d->grid)), &args);
+        LAUNCH(d->e, wall_stencil_of_cell, box_intersection(changed, grid_cells(&d->grid)), &args);
 }
 
 void wall_conditions_apply(const Domain *d, const Obstacles *o, Field *field) {

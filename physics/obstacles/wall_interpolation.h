@@ -50,7 +50,7 @@ INLINE Viewpoint viewpoint_at(const Walls *w, Vec3 x) {
 
 /* The wall, if any, that hides a point of a field. A ghost beyond a side is as hidden as the point
  * inside that it follows. */
-INLINE Hit viewpoint_hit(const Walls *w, const Viewpoint *v, int location, Point at) {
+SUBROUTINE Hit viewpoint_hit(const Walls *w, const Viewpoint *v, int location, Point at) {
     int is_wrapped = 0;
     FOR_AXES (axis, &w->grid) {
         const int index = point_along(at, axis), last = w->grid.n[axis] - (axis != location);
@@ -90,7 +90,7 @@ typedef struct {
     Real hidden; /* that weight, or 0 */
 } FaceMean;
 
-INLINE FaceMean visible_faces(const Walls *w, const Viewpoint *v, View component, int axis) {
+SUBROUTINE FaceMean visible_faces(const Walls *w, const Viewpoint *v, View component, int axis) {
     const Point low = stencil_corner(&w->grid, axis, v->x);
     FaceMean mean = {0, 0, {0, 0, 0}, hit_none(), 0};
     for (int corner = 0; corner < 1 << grid_dimensions(&w->grid); corner++) {
@@ -131,7 +131,10 @@ INLINE Vec3 viewpoint_velocity(const Walls *w, const Viewpoint *v, const Velocit
     for (int axis = 0; axis < grid_dimensions(&w->grid); axis++) {
         const FaceMean mean = visible_faces(w, v, velocity_along(u, axis), axis);
         seen = vec3_with(seen, axis, mean.value);
-        offsets[axis] = mean.offset;
+        UNROLL
+        for (int n = 0; n < 3; n++) /* a variable index would put them on a GPU's stack */
+            if (n == axis)
+                offsets[n] = mean.offset;
         unseen |= (mean.weight == 0) << axis;
         if (mean.hidden > hidden) {
             hidden = mean.hidden;

@@ -37,7 +37,7 @@ static Box in_use(const Particles *p) {
 /* Sets the shape at time t, and the part of the box that is within a cell of it. */
 static void set_release_shape(const Domain *d, TracerArgs *args, const Body *body, double t) {
     args->shape = body_at(d, body, t);
-    const Box box = box_within(body_box(d, body, &args->shape, 1), grid_cells(&d->grid));
+    const Box box = box_intersection(body_box(d, body, &args->shape, 1), grid_cells(&d->grid));
     args->is_in_box = box_points(box) > 0;
     FOR_AXES (axis, &d->grid) {
         args->corner = vec3_with(args->corner, axis, (Real)box.low[axis]);
@@ -92,14 +92,14 @@ static void refill(const Domain *d, Particles *p, TracerArgs args, double t) {
 static Vec3 find_start(const Domain *d, TracerArgs args) {
     enum { TRIALS = 256 };
     Real x[4][TRIALS] = {{0}};
-    Array room = array_zeros(d->e, 4 * TRIALS);
+    Array trial = array_zeros(d->e, 4 * TRIALS);
     for (int axis = 0; axis < 3; axis++)
-        args.position[axis] = view_from(room.view, axis * TRIALS);
-    args.life = view_from(room.view, 3 * TRIALS);
+        args.position[axis] = view_from(trial.view, axis * TRIALS);
+    args.life = view_from(trial.view, 3 * TRIALS);
     args.count = TRIALS;
     LAUNCH(d->e, tracer_release, box_of(TRIALS, 1, 1), &args);
-    array_download(d->e, x, room);
-    array_free(d->e, &room);
+    array_download(d->e, x, trial);
+    array_free(d->e, &trial);
     int n = 0;
     while (n < TRIALS - 1 && isnan(x[0][n]))
         n++;
@@ -214,7 +214,7 @@ void particles_read(const Domain *d, const Particles *p, Array staging, Real *to
     const double *origin = d->scene->grid.origin;
     TracerArgs args = tracer_args(d, &(Obstacles){0}, p);
     args.to = staging.view;
-    args.origin = vec3_of((Real)origin[0], (Real)origin[1], d->grid.flat ? 0 : (Real)origin[2]);
+    args.origin = vec3_of((Real)origin[0], (Real)origin[1], d->grid.is_2d ? 0 : (Real)origin[2]);
     args.h = (Real)d->h;
     while (args.first < p->count && engine_ok(d->e)) {
         const int count = int_min((int)(staging.count / 3), p->count - args.first);
@@ -225,13 +225,13 @@ void particles_read(const Domain *d, const Particles *p, Array staging, Real *to
     }
 }
 
-void particles_show(const Domain *d, const Particles *p, const Outlet *to) {
+void particles_show(const Domain *d, const Particles *p, const DisplayOutput *to) {
     TracerArgs args = tracer_args(d, &(Obstacles){0}, p);
-    args.to = to->room.view;
+    args.to = to->floats.view;
     while (args.first < p->count && engine_ok(to->e)) {
-        const int count = int_min((int)(to->room.count / 3), p->count - args.first);
+        const int count = int_min((int)(to->floats.count / 3), p->count - args.first);
         LAUNCH(to->e, tracer_show, box_of(count, 1, 1), &args);
-        outlet_send(to, 3 * (int64_t)args.first, 3 * (int64_t)count);
+        display_output_send(to, 3 * (int64_t)args.first, 3 * (int64_t)count);
         args.first += count;
     }
 }

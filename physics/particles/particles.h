@@ -37,6 +37,6 @@ void particles_deposit(const Domain *d, const Particles *p, Field *density);
 void particles_read(const Domain *d, const Particles *p, Array staging, Real *to);
 
 /* The same for display: floats, in cells. */
-void particles_show(const Domain *d, const Particles *p, const Outlet *to);
+void particles_show(const Domain *d, const Particles *p, const DisplayOutput *to);
 
 #endif

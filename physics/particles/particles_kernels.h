@@ -56,7 +56,7 @@ INLINE Vec3 tracer_displacement(const TracerArgs *a, Vec3 x) {
 }
 
 /* The classical Runge–Kutta method. */
-KERNEL_BY(tracer_move, TracerArgs, TAG(walls.grid.flat, 2)) {
+KERNEL_BY(tracer_move, TracerArgs, TAG(walls.grid.is_2d, 2)) {
     const Vec3 x = tracer_at(a->position, at.i), k1 = tracer_displacement(a, x);
     const Vec3 k2 = tracer_displacement(a, vec3_moved(x, k1, (Real)0.5)),
                k3 = tracer_displacement(a, vec3_moved(x, k2, (Real)0.5));
@@ -149,7 +149,7 @@ KERNEL(tracer_finish_step, TracerArgs) {
 /* The distance is positive if a particle can start at x. Otherwise this is the surface that forbids
  * it: an obstacle's, or the release shape's with its normal inward. That shape counts without
  * SHAPE_GROWTH, so one that only touches the box or an obstacle has no room. */
-INLINE Surface tracer_barrier(const TracerArgs *a, Vec3 x) {
+SUBROUTINE Surface tracer_barrier(const TracerArgs *a, Vec3 x) {
     const Surface own = shape_surface(&a->shape, x);
     Surface barrier = surface_of(-own.distance - 2 * SHAPE_GROWTH, vec3_scaled(own.normal, -1));
     for (int n = 0; n < a->walls.cut_cells.count && barrier.distance > 0; n++) {

@@ -79,10 +79,11 @@ static void apply_constraint(Schroedinger *s, WaveArgs args, Constraint *c, cons
     c->phase -= pow((double)vec3_length(velocity), 2) * s->last_dt / (2 * d->scene->fluid.hbar);
     args.phase = (Real)fmod(c->phase, 2 * M_PI);
     Box box = body_box(d, body, &args.shape, 2);
-    LAUNCH(d->e, wave_constrain, box_within(box, grid_cells(&d->grid)), &args);
+    LAUNCH(d->e, wave_constrain, box_intersection(box, grid_cells(&d->grid)), &args);
     FOR_AXES (axis, &d->grid)
         box.low[axis] = box.high[axis] > d->grid.n[axis] ? 0 : box.low[axis]; /* round the side */
-    REDUCE(d->e, c->impulse, wave_update_velocity, box_within(box, grid_cells(&d->grid)), &args);
+    REDUCE(d->e, c->impulse, wave_update_velocity, box_intersection(box, grid_cells(&d->grid)),
+           &args);
 }
 
 static bool is_nozzle(const Emitter *emitter, double t) {
@@ -230,7 +231,7 @@ static void measure_forces(Flow *f, View pressure, double t) {
 
 static void serialize_constraint(Serializer *serializer, Constraint *c, const char *list,
                                  int index) {
-    Phrase group;
+    ShortText group;
     text_format(group.text, sizeof group.text, "wave/%s/%d", list, index);
     serialize_doubles(serializer, serializer_path(group.text, "phase").text, &c->phase, 1);
     WideVec3 sum;

@@ -96,7 +96,7 @@ KERNEL(wave_evolve, WaveArgs) {
     psi_set(a, 1, node_of(a, at), complex_times(psi_at(a, 1, node_of(a, at)), factor));
 }
 
-KERNEL_BY(wave_velocity, WaveArgs, TAG(grid.flat, 2)) {
+KERNEL_BY(wave_velocity, WaveArgs, TAG(grid.is_2d, 2)) {
     FOR_AXES (axis, &a->grid) {
         const Complex turn = psi_overlap(a, node_before(a, at, axis), node_of(a, at));
         AT(a->u.along[axis], grid_index(&a->grid, at)) = a->unit * real_atan2(turn.im, turn.re);
@@ -104,7 +104,7 @@ KERNEL_BY(wave_velocity, WaveArgs, TAG(grid.flat, 2)) {
 }
 
 /* q = h div u. Sums its squares in radians, which are in range whatever the scene's units. */
-KERNEL_SUM_BY(wave_divergence, WaveArgs, TAG(grid.flat, 2)) {
+KERNEL_SUM_BY(wave_divergence, WaveArgs, TAG(grid.is_2d, 2)) {
     const Real divergence = velocity_divergence(&a->grid, &a->u, grid_index(&a->grid, at));
     AT(a->q, node_of(a, at)) = divergence;
     const Real angle = divergence * (1 / a->unit);
@@ -124,7 +124,7 @@ KERNEL(wave_constrain, WaveArgs) {
 /* Recomputes the velocity, with each angle taken within ±π as it would be after that gauge; sums
  * the change. */
 KERNEL_REDUCE(wave_update_velocity, WaveArgs, WideVec3, wide_vec3(0, 0, 0), wide_vec3_add,
-              TAG(grid.flat, 2)) {
+              TAG(grid.is_2d, 2)) {
     const int c = grid_index(&a->grid, at);
     Vec3 change = vec3_of(0, 0, 0);
     FOR_AXES (axis, &a->grid) {
@@ -139,7 +139,7 @@ KERNEL_REDUCE(wave_update_velocity, WaveArgs, WideVec3, wide_vec3(0, 0, 0), wide
 }
 
 /* ψ = e^(−i q h/ħ) ψ / |ψ|, which takes ∇q off the velocity. */
-KERNEL_BY(wave_gauge, WaveArgs, TAG(grid.flat, 2)) {
+KERNEL_BY(wave_gauge, WaveArgs, TAG(grid.is_2d, 2)) {
     const int c = grid_index(&a->grid, at);
     const Int64 node = node_of(a, at);
     const Complex x = psi_at(a, 0, node), y = psi_at(a, 1, node);

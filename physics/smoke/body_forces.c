@@ -57,7 +57,7 @@ void add_body_forces(const Domain *d, ScalarList *scalars, VectorField *to, doub
 }
 
 bool scene_has_body_forces(const Scene *scene) {
-    bool has_forces = vector_matters(&scene->fluid.force);
+    bool has_forces = vector_quantity_is_nonzero(&scene->fluid.force);
     for (int n = 0; n < SCALAR_FIELDS; n++)
         has_forces |= scene->fluid.buoyancy[n] != 0;
     return has_forces;

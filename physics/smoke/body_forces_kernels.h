@@ -37,7 +37,7 @@ INLINE void confine_store(const ConfineArgs *a, int c, Vec3 v) {
     AT(a->vector[2], c) = v.z;
 }
 
-KERNEL_BY(confine_curl, ConfineArgs, TAG(grid.flat, 2)) {
+KERNEL_BY(confine_curl, ConfineArgs, TAG(grid.is_2d, 2)) {
     const int c = grid_index(&a->grid, at);
     const Vec3 omega = velocity_curl(&a->grid, &a->u, c);
     confine_store(a, c, omega);

@@ -72,7 +72,7 @@ static double residual_norm(const Diffusion *diffusion, const Helmholtz *m) {
     DiffuseArgs args = {d->grid, .x = diffusion->cg.r, .scale = 1};
     for (SquareSum squares;;) {
         scalar_download(d->e, &squares, d->result, sizeof squares);
-        if (!scaling_corrects(&args.scale, squares.peak))
+        if (!scaling_adjust(&args.scale, squares.peak))
             return scaling_root(squares.sum, args.scale);
         REDUCE(d->e, d->result, diffuse_measure, m->unknowns, &args);
     }

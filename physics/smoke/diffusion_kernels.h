@@ -13,7 +13,7 @@ typedef struct {
     Real scale; /* of a sum of squares */
 } DiffuseArgs;
 
-#define DIFFUSE_TAGS TAGS(grid.flat, 2, is_cut, 2)
+#define DIFFUSE_TAGS TAGS(grid.is_2d, 2, is_cut, 2)
 
 INLINE Real diffuse_link(const DiffuseArgs *a, int c, int direction) {
     return a->is_cut ? (Real)(AT_AS(int, a->stencil.neighbors, c) >> direction & 1) : 1;

@@ -42,7 +42,8 @@ static void set_inside(const Domain *d, const Region *region, Field *field, doub
                        double add) {
     const EmitArgs args = {d->grid,         region->shape, field_write(field),
                            field->location, (Real)keep,    (Real)add};
-    LAUNCH(d->e, emit_inside, box_within(region->box, domain_points(d, field->location)), &args);
+    LAUNCH(d->e, emit_inside, box_intersection(region->box, domain_points(d, field->location)),
+           &args);
 }
 
 /* Returns whether it set the velocity. */
@@ -54,7 +55,7 @@ static bool emit(const Domain *d, const Emitter *emitter, const Body *body, Vect
         const Quantity held = emitter->scalar[q->index];
         if (quantity_is_set(held))
             set_inside(d, &region, &q->field, 0, quantity_at_time(d, held, on.start));
-        if (q->index == WISP_DENSITY && quantity_matters(emitter->rate))
+        if (q->index == WISP_DENSITY && quantity_is_nonzero(emitter->rate))
             set_inside(d, &region, &q->field, 1, added_by_rate(d, emitter, q, on));
     }
     if (!quantity_is_set(quantity_along(&emitter->velocity, 0)))

@@ -21,8 +21,9 @@ double null_space_storage(const Scene *scene, const WispGrid *grid) {
 }
 
 static void update_regions(const Domain *d, const Obstacles *o, NullSpace *space) {
-    if (space->regions.labels && !o->move)
+    if (space->placement == o->placements)
         return;
+    space->placement = o->placements;
     pool_free(d->e, &space->pool);
     space->regions = sealed_regions_find(d, o, &space->pool);
     if (space->regions.count > 0)

@@ -9,6 +9,7 @@
 typedef struct {
     Array labels;          /* those of the regions, on the engine */
     SealedRegions regions; /* as they were last found */
+    int64_t placement;     /* the obstacles' count of placements then */
     Pool pool;             /* of the regions */
 } NullSpace;
 

@@ -28,7 +28,7 @@ void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pr
     pressure->p = domain_zeros(d, pool);
     pressure->unknown = pressure->is_incremental ? domain_zeros(d, pool) : pressure->p;
     pressure->cg = cg_create(d->e, pool, d->grid, (View[CG_VECTORS]){{0}});
-    multigrid_init_in(d->e, pool, &pressure->multigrid, &A, (View){0});
+    multigrid_init_with_scratch(d->e, pool, &pressure->multigrid, &A, (View){0});
 }
 
 double pressure_storage(const Scene *scene, const WispGrid *grid) {
@@ -38,7 +38,7 @@ double pressure_storage(const Scene *scene, const WispGrid *grid) {
 }
 
 void pressure_update_matrix(const Domain *d, const Obstacles *o, Pressure *pressure) {
-    multigrid_cut(&pressure->multigrid, o->near);
+    multigrid_set_cut_box(&pressure->multigrid, o->near);
     multigrid_update(d->e, &pressure->multigrid);
 }
 
@@ -72,7 +72,7 @@ static PressureNorms compute_residual(const Poisson *poisson) {
     do {
         REDUCE(d->e, d->result, pressure_residual, grid_cells(&d->grid), &args);
         scalar_download(d->e, &squares, d->result, sizeof squares);
-    } while (scaling_corrects(&args.scale, squares.peak));
+    } while (scaling_adjust(&args.scale, squares.peak));
     return (PressureNorms){scaling_root(squares.b, args.scale), scaling_root(squares.r, args.scale),
                            scaling_root(squares.u, args.scale),
                            scaling_root(squares.p, args.scale)};

@@ -54,7 +54,7 @@ INLINE Real pressure_divergence(const PressureArgs *a, int c) {
 INLINE Real pressure_has_equation(const PressureArgs *a, Point at) {
     Real opening = 0;
     FOR_DIRECTIONS (direction, &a->A.grid)
-        opening += laplacian_opening(&a->A, at, direction / 2, direction % 2);
+        opening += laplacian_stored_weight(&a->A, at, direction / 2, direction % 2);
     return (Real)(opening > 0);
 }
 

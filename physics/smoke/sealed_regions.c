@@ -89,7 +89,7 @@ static void find_bounds(const Domain *d, const SealedRegions *regions) {
         const int n = regions->labels[slot_in_box(regions, at)] - 1;
         const Box cell = {{at.i, at.j, at.k}, {at.i + 1, at.j + 1, at.k + 1}};
         if (n >= 0)
-            regions->bounds[n] = box_around(regions->bounds[n], cell);
+            regions->bounds[n] = box_union(regions->bounds[n], cell);
     }
     for (Box *bounds = regions->bounds; bounds < regions->bounds + regions->count; bounds++)
         FOR_AXES (axis, &d->grid) {

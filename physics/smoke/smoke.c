@@ -269,7 +269,7 @@ static void serialize(Flow *f, Serializer *serializer) {
     Smoke *s = (Smoke *)f;
     const Domain *d = &f->domain;
     FOR_SCALARS (q, &f->scalars) {
-        const Phrase name = serializer_path("flow", q->name);
+        const ShortText name = serializer_path("flow", q->name);
         q->is_active |= serializer_finds(serializer, name.text); /* a program may have set it */
         if (q->is_active)
             field_serialize(d, &q->field, serializer, name.text);

@@ -70,7 +70,7 @@ void stir_begin(const Domain *d, Emitters *emitters, const WispStir *stir, doubl
     FOR_AXES (axis, &d->grid) /* Schrödinger's smoke counts its phase from the pivot */
         body->pivot[axis] = fmin(fmax(body->pivot[axis], 0), d->grid.n[axis]);
     const GridShape now = body_at(d, body, 0);
-    const Box near = box_within(body_box(d, body, &now, 0), grid_cells(&d->grid));
+    const Box near = box_intersection(body_box(d, body, &now, 0), grid_cells(&d->grid));
     emitters->is_stirring = emitters->stir.shape.radius > 0 && box_points(near) > 0;
 }
 

@@ -12,7 +12,7 @@
 struct Movie {
     MovieKind kind;
     MoviePlan plan;
-    SeriesOutput series;
+    SequenceOutput series;
     int64_t last_frame; /* the last one added */
     Video video;
     char name[];
@@ -28,9 +28,9 @@ bool movie_kind(const char *name, MovieKind *kind, WispError *error) {
                          "%s: the name gives no format to write; end it in .png, .mp4 or .gif, or "
                          "give a series such as f_%%04d.png",
                          name);
-    Numbered series;
-    const bool ok = numbered_parse(name, &series, error);
-    *kind = series.has_place ? MOVIE_SERIES : MOVIE_STILL;
+    FileSequence series;
+    const bool ok = file_sequence_parse(name, &series, error);
+    *kind = series.has_placeholder ? MOVIE_SERIES : MOVIE_STILL;
     return ok;
 }
 
@@ -42,11 +42,11 @@ static bool check_plan(const char *name, const MoviePlan *plan, WispError *error
 
 static bool prepare_series(Movie *m, WispError *error) {
     const MoviePlan *plan = &m->plan;
-    m->series.planned = (Numbers){plan->first, plan->last, plan->every};
-    if (!numbered_parse(m->name, &m->series.names, error) ||
-        !series_check(&m->series, plan->overwrite, plan->inputs, error))
+    m->series.planned = (NumberRange){plan->first, plan->last, plan->every};
+    if (!file_sequence_parse(m->name, &m->series.names, error) ||
+        !sequence_output_check(&m->series, plan->overwrite, plan->inputs, error))
         return false;
-    series_start(&m->series, plan->overwrite);
+    sequence_output_start(&m->series, plan->overwrite);
     return true;
 }
 
@@ -54,11 +54,11 @@ static bool prepare(Movie *m, WispError *error) {
     const MoviePlan *plan = &m->plan;
     if (m->kind == MOVIE_SERIES)
         return prepare_series(m, error);
-    if (!output_spares_inputs(m->name, plan->inputs, error) ||
-        !(m->kind == MOVIE_STILL ? replacement_is_possible(m->name, plan->overwrite, error)
+    if (!output_check_not_input(m->name, plan->inputs, error) ||
+        !(m->kind == MOVIE_STILL ? atomic_file_can_write(m->name, plan->overwrite, error)
                                  : video_open(&m->video, m->name, m->kind, plan, error)))
         return false;
-    drafts_remove_stale(m->name);
+    temp_files_remove_stale(m->name);
     return true;
 }
 
@@ -89,7 +89,7 @@ bool movie_add(Movie *m, int64_t frame, const unsigned char *rgb, WispError *err
         return true;
     case MOVIE_SERIES:
         m->last_frame = frame;
-        return save(m, series_path(&m->series, frame).text, rgb, error);
+        return save(m, sequence_output_path(&m->series, frame).text, rgb, error);
     default:
         return video_add(&m->video, rgb, error);
     }
@@ -99,8 +99,8 @@ static bool finish(Movie *m, WispError *error) {
     if (m->kind != MOVIE_SERIES)
         return m->kind == MOVIE_STILL || video_close(&m->video, error);
     if (error->status == WISP_OK)
-        return series_publish(&m->series, m->last_frame, error);
-    series_discard(&m->series);
+        return sequence_output_publish(&m->series, m->last_frame, error);
+    sequence_output_discard(&m->series);
     return true;
 }
 

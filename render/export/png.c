@@ -21,5 +21,5 @@ static bool put_picture(FILE *out, const void *data) {
 
 bool png_save(const char *name, int width, int height, const unsigned char *rgb, bool overwrite,
               WispError *error) {
-    return replacement_write(name, overwrite, put_picture, &(Picture){width, height, rgb}, error);
+    return atomic_file_write(name, overwrite, put_picture, &(Picture){width, height, rgb}, error);
 }

@@ -5,7 +5,7 @@
 
 #include "render/export/movie.h"
 
-bool screenshot_save(Compositor *s, const WispView *view, int width, int height, Phrase *name,
+bool screenshot_save(Compositor *s, const WispView *view, int width, int height, ShortText *name,
                      WispError *error) {
     int number = 0;
     do

@@ -6,7 +6,7 @@
 #include "render/compositor.h"
 
 /* Saves the picture as the first of wisp-0001.png, wisp-0002.png … that is not there yet. */
-bool screenshot_save(Compositor *s, const WispView *view, int width, int height, Phrase *name,
+bool screenshot_save(Compositor *s, const WispView *view, int width, int height, ShortText *name,
                      WispError *error);
 
 #endif

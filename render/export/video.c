@@ -73,10 +73,10 @@ static Encoding gif_encoding(const MoviePlan *plan) {
  * option or a protocol. Without -xerror it exits with 0 after failing to write the end of a
  * file. */
 static bool start(Video *v, const Encoding *encoding, const MoviePlan *plan, WispError *error) {
-    const Phrase rate = text_of_number(rate_of(plan));
+    const ShortText rate = text_of_number(rate_of(plan));
     char size[32], output[PATH_MAX + 8];
     text_format(size, sizeof size, "%dx%d", plan->width, plan->height);
-    text_format(output, sizeof output, "file:%s", v->file.draft);
+    text_format(output, sizeof output, "file:%s", v->file.temp_path);
     const char *argv[40] = {
         "ffmpeg",        "-v",    "error",          "-xerror", "-y",         "-f",      "rawvideo",
         "-pixel_format", "rgb24", "-video_size",    size,      "-framerate", rate.text, "-i",
@@ -94,12 +94,12 @@ bool video_open(Video *v, const char *name, MovieKind kind, const MoviePlan *pla
                 WispError *error) {
     *v = (Video){.picture_bytes = 3 * (size_t)plan->width * (size_t)plan->height};
     if (!check_fit(name, kind, plan, error) ||
-        !replacement_begin(&v->file, name, plan->overwrite, error))
+        !atomic_file_begin(&v->file, name, plan->overwrite, error))
         return false;
     const Encoding encoding = kind == MOVIE_GIF ? gif_encoding(plan) : mp4_encoding(plan);
     if (start(v, &encoding, plan, error))
         return true;
-    replacement_abandon(&v->file);
+    atomic_file_abandon(&v->file);
     return false;
 }
 
@@ -109,7 +109,7 @@ bool video_add(Video *v, const unsigned char *rgb, WispError *error) {
         if (ffmpeg_finish(&v->ffmpeg, &v->failure))
             error_set(&v->failure, WISP_FAILED, "%s: ffmpeg ended before the last picture",
                       v->file.name);
-        replacement_abandon(&v->file);
+        atomic_file_abandon(&v->file);
     }
     return error_pass(error, &v->failure);
 }
@@ -120,7 +120,7 @@ bool video_close(Video *v, WispError *error) {
     if (!v->has_pictures || error->status != WISP_OK)
         ffmpeg_kill(&v->ffmpeg);
     else if (ffmpeg_finish(&v->ffmpeg, error))
-        return replacement_commit(&v->file, error);
-    replacement_abandon(&v->file);
+        return atomic_file_commit(&v->file, error);
+    atomic_file_abandon(&v->file);
     return !v->has_pictures;
 }

@@ -7,7 +7,7 @@
 #include "render/export/movie.h"
 
 typedef struct {
-    Replacement file;
+    AtomicFile file;
     Ffmpeg ffmpeg;
     size_t picture_bytes;
     bool has_pictures;

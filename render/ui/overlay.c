@@ -15,7 +15,7 @@ static void label(Draw2d *s, int x, int y, double align, const char *text) {
 }
 
 static void label_value(Draw2d *s, Rect bar, const Legend *legend, double place) {
-    Phrase value;
+    ShortText value;
     text_format(value.text, sizeof value.text, "%.4g",
                 legend->low + place * (legend->high - legend->low));
     label(s, bar.x + (int)(place * bar.width), bar.y + bar.height + 1, place, value.text);
@@ -36,7 +36,7 @@ void overlay_legend(Draw2d *s, const Legend *legend) {
     label_value(s, bar, legend, 1);
     if (width >= 20 * s->font.width)
         label_value(s, bar, legend, 0.5);
-    Phrase name;
+    ShortText name;
     text_format(name.text, sizeof name.text, "%s%s", slice_names[legend->field],
                 units[legend->field]);
     label(s, bar.x - s->font.width, bar.y - line / 6, 1, name.text);

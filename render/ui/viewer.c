@@ -178,7 +178,7 @@ static void handle_print_and_screenshot(Viewer *v, WindowSize size, FILE *out) {
         viewer_note(v, "the view is printed in the terminal");
     }
     if (c->wants_screenshot) {
-        Phrase name;
+        ShortText name;
         WispError failure = {0};
         if (screenshot_save(v->compositor, &c->view, size.width, size.height, &name, &failure))
             text_format(failure.message, sizeof failure.message, "saved %s", name.text);

@@ -52,7 +52,7 @@ static void sweep(Shadows *s, const int n[3]) {
 bool shadows_cast(Shadows *s, const VolumeTextures *textures, const WispView *view, int layers,
                   int voxels, WispError *error) {
     const bool smoke = layers & WISP_LAYER_SMOKE, solids = layers & WISP_LAYER_OBSTACLES;
-    Phrase prelude;
+    ShortText prelude;
     text_format(prelude.text, sizeof prelude.text, "#define SMOKE %d\n#define SOLIDS %d\n", smoke,
                 solids);
     if (!shader_use(&s->programs[2 * smoke + solids], "fullscreen", prelude.text,

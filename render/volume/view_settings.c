@@ -115,7 +115,7 @@ int view_settings_parts(const WispView *view, const SceneContents *contents) {
 }
 
 /* Rounds a coordinate to about a ten-thousandth of the box's size. */
-static Phrase text_of_place(double x, const WispGrid *grid) {
+static ShortText text_of_place(double x, const WispGrid *grid) {
     const double digits = pow(10, 4 - floor(log10(longest_side(grid))));
     return text_of_number(round(x * digits) / digits + 0.0);
 }

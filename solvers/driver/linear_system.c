@@ -168,8 +168,9 @@ static bool prepare(Engine *e, Pool *pool, System *s, const WispMatrix *A, const
     return engine_ok(e);
 }
 
-bool system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
-                  const WispSolveOptions *options, WispSolveResult *result, WispError *error) {
+bool linear_system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
+                         const WispSolveOptions *options, WispSolveResult *result,
+                         WispError *error) {
     const double started = clock_seconds();
     *result = (WispSolveResult){0};
     Pool pool = {0};

@@ -6,7 +6,8 @@
 #include "engine/engine.h"
 
 /* Implements wisp_solve. */
-bool system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
-                  const WispSolveOptions *options, WispSolveResult *result, WispError *error);
+bool linear_system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
+                         const WispSolveOptions *options, WispSolveResult *result,
+                         WispError *error);
 
 #endif

@@ -15,7 +15,13 @@ typedef struct {
 typedef struct {
     Operator A;
     bool is_hermitian; /* if known; the eigenvalues are then exactly real */
-    /* Whether A is the inverse of a shifted matrix, as `transform` describes. */
+
+    /* To find the eigenvalues nearest `shift` in place of the greatest: any multiple of
+     * (A − shift I)⁻¹. Otherwise its `apply` is NULL. */
+    Operator inverse;
+    Number shift;
+
+    /* For shift_invert.h, which refines the pairs itself: whether A is already such an inverse. */
     bool is_inverse;
     SpectralTransform transform;
 } Eigenproblem;

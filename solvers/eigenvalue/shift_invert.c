@@ -137,7 +137,7 @@ ShiftInvert *pool_shift_invert(Engine *e, Pool *pool, const Problem *p, Number s
     s->tolerance = fmax(tolerance / 100, 8 * (double)REAL_EPSILON);
     const double resolution = place_pole(e, s, p, shift, count);
     s->problem =
-        (Eigenproblem){inverse, p->is_hermitian && cimag(shift) == 0, true,
+        (Eigenproblem){inverse, p->is_hermitian && cimag(shift) == 0, .is_inverse = true,
                        .transform = {s->pole / s->unit, shift / s->unit, resolution / s->unit}};
     return engine_ok(e) ? s : NULL;
 }

@@ -21,7 +21,7 @@ typedef struct {
     Box cut;
 } Laplacian;
 
-#define LAPLACIAN_TAGS(member) TAGS_WITHIN(member.grid.flat, 2, member.stored, member.cut)
+#define LAPLACIAN_TAGS(member) TAGS_WITHIN(member.grid.is_2d, 2, member.stored, member.cut)
 
 /* For a cell's lower (end = 0) or upper (end = 1) face, these three return the boundary factor, the
  * stored weight, and their product. */
@@ -30,13 +30,13 @@ INLINE Real laplacian_side(const Laplacian *A, Point at, int axis, int end) {
     return point_along(at, axis) == end * (A->grid.n[axis] - 1) ? side : 1;
 }
 
-INLINE Real laplacian_opening(const Laplacian *A, Point at, int axis, int end) {
+INLINE Real laplacian_stored_weight(const Laplacian *A, Point at, int axis, int end) {
     const int face = grid_index(&A->grid, at) + end * grid_step(&A->grid, axis);
     return A->stored ? AT(A->weight[axis], face) : 1;
 }
 
 INLINE Real laplacian_weight(const Laplacian *A, Point at, int axis, int end) {
-    return laplacian_side(A, at, axis, end) * laplacian_opening(A, at, axis, end);
+    return laplacian_side(A, at, axis, end) * laplacian_stored_weight(A, at, axis, end);
 }
 
 /* The diagonal D for the Jacobi smoother: half of the row's Gershgorin bound, with boundary faces
@@ -46,7 +46,7 @@ INLINE Real laplacian_diagonal(const Laplacian *A, Point at) {
     Real sum = 0;
     FOR_AXES (axis, &A->grid)
         for (int end = 0; end < 2; end++)
-            sum += laplacian_opening(A, at, axis, end) *
+            sum += laplacian_stored_weight(A, at, axis, end) *
                    (A->grid.n[axis] > 1 ? 1 : A->side[axis][end] / 2);
     return sum;
 }
@@ -60,7 +60,7 @@ INLINE Real laplacian_across(const Laplacian *A, Point at, int axis, Real below,
 
 INLINE Real laplacian_at(const Laplacian *A, View x, Point at) {
     const int c = grid_index(&A->grid, at);
-    Real sum = REAL_NOTHING;
+    Real sum = REAL_NEGATIVE_ZERO;
     FOR_AXES (axis, &A->grid) {
         const int step = grid_step(&A->grid, axis);
         sum += laplacian_across(A, at, axis, AT(x, c - step), AT(x, c), AT(x, c + step));

@@ -62,19 +62,20 @@ static MultigridLevel coarse_level_create(Engine *e, Pool *pool, const Multigrid
 
 static RecordedWork coarse_cycle;
 
-void multigrid_init_in(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A, View work) {
+void multigrid_init_with_scratch(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A,
+                                 View work) {
     mg->levels[0] = level_create(e, pool, A, work);
     int64_t n[3] = {A->grid.n[0], A->grid.n[1], A->grid.n[2]};
     for (mg->count = 1; halve(n); mg->count++)
         mg->levels[mg->count] = coarse_level_create(e, pool, &mg->levels[mg->count - 1],
                                                     field_grid(n, grid_dimensions(&A->grid)));
-    multigrid_cut(mg, A->cut);
+    multigrid_set_cut_box(mg, A->cut);
     multigrid_update(e, mg);
     mg->coarse_cycle = pool_recording(e, pool, coarse_cycle, mg);
 }
 
 void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
-    multigrid_init_in(e, pool, mg, A, field_zeros(e, pool, &A->grid));
+    multigrid_init_with_scratch(e, pool, mg, A, field_zeros(e, pool, &A->grid));
 }
 
 static Box parents_of(Box box) {
@@ -100,7 +101,7 @@ static Box coarse_cut(const Laplacian *fine, const Grid *coarse) {
     return cut;
 }
 
-void multigrid_cut(Multigrid *mg, Box cut) {
+void multigrid_set_cut_box(Multigrid *mg, Box cut) {
     mg->levels[0].A.cut = cut;
     for (int l = 1; l < mg->count; l++)
         mg->levels[l].A.cut = coarse_cut(&mg->levels[l - 1].A, &mg->levels[l].A.grid);
@@ -114,7 +115,7 @@ static Real uniform_inverse(Laplacian A) {
 
 /* Four faces merge into one, or two in 2D, and the cells are twice as far apart. */
 static Real coarse_gain(const Grid *g) {
-    return g->flat ? 1 : (Real)0.5;
+    return g->is_2d ? 1 : (Real)0.5;
 }
 
 /* The smoother is two Jacobi sweeps whose weights are the inverse Chebyshev nodes of [4/(3d), 2],

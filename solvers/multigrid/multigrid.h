@@ -26,13 +26,14 @@ void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A);
 
 /* The same, but uses the caller's scratch field as levels[0].work. The caller may swap it for
  * another at any time. */
-void multigrid_init_in(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A, View work);
+void multigrid_init_with_scratch(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A,
+                                 View work);
 
 /* The number of Reals that multigrid_init allocates for a grid, not counting A's weights. */
 double multigrid_storage(const int64_t cells[3], int dimensions, bool stored);
 
 /* Sets the Laplacian's `cut` box, and derives that of each coarse level. */
-void multigrid_cut(Multigrid *mg, Box cut);
+void multigrid_set_cut_box(Multigrid *mg, Box cut);
 
 /* Derives the coarse levels again, after A's stored weights have changed. */
 void multigrid_update(Engine *e, const Multigrid *mg);

@@ -50,7 +50,7 @@ INLINE Real level_scaled(const LevelArgs *a, int c) {
 KERNEL_BY(multigrid_presmooth, LevelArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
     const Real s = level_scaled(a, c);
-    Real as = REAL_NOTHING;
+    Real as = REAL_NEGATIVE_ZERO;
     FOR_AXES (axis, &a->A.grid) {
         const int step = grid_step(&a->A.grid, axis);
         as += laplacian_across(&a->A, at, axis, level_scaled(a, c - step), s,
@@ -62,7 +62,7 @@ KERNEL_BY(multigrid_presmooth, LevelArgs, LAPLACIAN_TAGS(A)) {
 
 /* Stores 1/D. A cell with no open face has no equation, and keeps x = 0. A level with partial cells
  * uses the true diagonal, since the mirror argument of laplacian_diagonal does not hold there. */
-KERNEL_BY(multigrid_invert_diagonal, LevelArgs, TAG(A.grid.flat, 2)) {
+KERNEL_BY(multigrid_invert_diagonal, LevelArgs, TAG(A.grid.is_2d, 2)) {
     Real open = 0;
     FOR_AXES (axis, &a->A.grid)
         open += laplacian_weight(&a->A, at, axis, 0) + laplacian_weight(&a->A, at, axis, 1);
@@ -81,12 +81,12 @@ typedef struct {
 
 /* Restriction sums the residual over a coarse cell's children, in two passes of unit stride.
  * First over j and k, for each fine i. On an odd axis the last coarse cell has one child. */
-KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.flat, 2, A.stored, cut)) {
+KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.is_2d, 2, A.stored, cut)) {
     const Grid *g = &a->A.grid;
-    Real sum = REAL_NOTHING;
+    Real sum = REAL_NEGATIVE_ZERO;
     UNROLL
     for (int child = 0; child < 4; child++) {
-        if (g->flat && child >= 2)
+        if (g->is_2d && child >= 2)
             continue;
         const int j = 2 * at.j + child % 2, k = 2 * at.k + child / 2;
         const Point fine = point_of(at.i, int_min(j, g->n[1] - 1), int_min(k, g->n[2] - 1));
@@ -152,7 +152,7 @@ KERNEL_BRANCHING(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
         const Point fine = point_moved(point_moved(first, (a->axis + 1) % 3, child % 2),
                                        (a->axis + 2) % 3, child / 2);
         if (fine.i < g->n[0] && fine.j < g->n[1] && fine.k < g->n[2])
-            sum += laplacian_opening(&a->A, fine, a->axis, end);
+            sum += laplacian_stored_weight(&a->A, fine, a->axis, end);
     }
     AT(a->weight, grid_index(&a->coarse, at)) =
         a->gain * sum * coarsen_span(a, cell + end, g->n[a->axis], a->width) /

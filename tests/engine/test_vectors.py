@@ -21,7 +21,7 @@ ARITHMETIC = re.compile(r"v(?:add|sub|mul|div|min|max|fn?m(?:add|sub)\d+)([sp])[
 
 PROJECTION = [
     "pressure_residual",
-    "pressure_push",
+    "pressure_subtract_gradient",
     "pressure_remove_mean",
     "cg_update_direction",
     "cg_update_solution",
@@ -33,8 +33,8 @@ PROJECTION = [
     "multigrid_relax_dot",
     "multigrid_apply",
 ]
-TRACING = ["advect_trace_back", "advect_correct", "cpu_sample", "force_push", "measure_sum"]
-FLUXES = ["flux_carrier", "flux_of_momentum", "flux_of_scalar", "pressure_accumulate"]
+TRACING = ["advect_trace_back", "advect_correct", "cpu_sample", "force_add", "measure_sum"]
+FLUXES = ["flux_advecting_velocity", "flux_of_momentum", "flux_of_scalar", "pressure_accumulate"]
 DIFFUSION = ["diffuse_explicitly", "diffuse_apply", "diffuse_precondition"]
 SPHERE = "obstacles=[{sphere: {center: [.5, .3, .3], radius: .08}}]"
 
@@ -46,7 +46,7 @@ RUNS = {
         TRACING + PROJECTION,
         [],
     ),
-    "sphere": (["--set", SPHERE], PROJECTION + ["measure_speed_bound"], ["detour_trace"]),
+    "sphere": (["--set", SPHERE], PROJECTION + ["measure_speed_bound"], ["backtrace_clipped"]),
     "conservative": (
         ["--set=solver.advection=conservative", "--set=fluid.viscosity=0.002"],
         FLUXES + DIFFUSION,

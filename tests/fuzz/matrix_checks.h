@@ -22,7 +22,7 @@ static inline void require_sound(const WispMatrix *A) {
 /* Any bytes must give a valid matrix, or an error that names the file. */
 static inline int fuzz_matrix(const uint8_t *data, size_t size,
                               bool (*parse)(Reader *, WispMatrix *)) {
-    const Phrase name = fuzz_file(data, size);
+    const ShortText name = fuzz_file(data, size);
     WispMatrix A = {0};
     WispNotes notes = {""};
     WispError error = {0};

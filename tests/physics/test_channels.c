@@ -86,16 +86,16 @@ static void particles_are_shown_in_cells(void **state) {
 
 static void the_span_joins_the_parts_of_a_large_field(void **state) {
     Trial *t = *state;
-    const World *w =
+    Flow *f =
         &smoke_on(t->e, scene_from("{domain: {size: [3, 5], resolution: 5}, initial: {density: "
                                    "x - 10 * y}}"))
-             ->world;
+             ->flow;
     float shown[5][3];
-    Outlet outlet;
+    DisplayOutput output;
     WispSpan span;
-    assert_true(outlet_open(&outlet, t->e, (WispTarget){shown[0], NULL, sizeof shown},
-                            array_part(t->e, w->staging, 0, 4), &(WispError){0}));
-    world_show(w, WISP_SHOW_DENSITY, &outlet, &span);
+    assert_true(display_output_open(&output, t->e, (WispTarget){shown[0], NULL, sizeof shown},
+                                    array_part(t->e, f->staging, 0, 4), &(WispError){0}));
+    flow_show(f, WISP_SHOW_DENSITY, &output, &span);
     for (int j = 0; j < 5; j++)
         for (int i = 0; i < 3; i++)
             assert_near(shown[j][i], i - 10 * j - 4.5, 0);

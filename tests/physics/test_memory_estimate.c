@@ -25,8 +25,8 @@ static Advice advice_for(const Model *model, const Scene *base, int resolution, 
     scene.grid = scene_grid(&scene, resolution);
     scene.particles.count = particles;
     WispError error = {0};
-    Footprint footprint;
-    const bool fits = footprint_fits(model, &scene, FREE_BYTES, &footprint, &error);
+    MemoryEstimate footprint;
+    const bool fits = memory_estimate(model, &scene, FREE_BYTES, &footprint, &error);
     return (Advice){fits, footprint.blames_particles,
                     number_after(&error, "--resolution=", resolution),
                     number_after(&error, "particles.count=", particles)};
@@ -62,7 +62,7 @@ static void obstacles_take_the_memory_that_is_foretold(void **state) {
     Trial *t = *state;
     const Scene *scene = scene_from("{domain: {resolution: 20}, obstacles: "
                                     "[{sphere: {center: [.5, .5, .5], radius: .2}}]}");
-    Footprint foretold;
+    MemoryEstimate foretold;
     assert_true(simulation_fits(t->e, scene, &foretold, &(WispError){0}));
     smoke_field(t, smoke_on(t->e, scene), WISP_PRESSURE);
     assert_near((double)engine_usage(t->e).peak_bytes, foretold.bytes, 16 * SCALAR_BYTES);

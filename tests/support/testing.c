@@ -5,6 +5,7 @@
 
 #include "base/fields.h"
 #include "io/scene/load.h"
+#include "physics/diagnostics/diagnostics.h"
 
 void check_between(double value, double low, double high, const char *what, const char *file,
                    int line) {
@@ -51,7 +52,7 @@ int trial_teardown(void **state) {
     Trial *t = *state;
     engine_synchronize(t->e);
     for (int n = 0; n < owned.smoke_count; n++)
-        world_free(&owned.smokes[n].world);
+        flow_free(&owned.smokes[n].flow);
     for (int n = 0; n < owned.scene_count; n++)
         scene_free(&owned.scenes[n]);
     pool_free(t->e, &t->pool);
@@ -92,21 +93,37 @@ Smoke *smoke_on(Engine *e, const Scene *scene) {
     assert_true(owned.smoke_count < MOST);
     Smoke *s = &owned.smokes[owned.smoke_count++];
     *s = (Smoke){0};
-    world_init(&s->world, e, scene);
-    assert_true(smoke_model.start(&s->world).converged);
+    flow_init(&s->flow, e, scene);
+    assert_true(smoke_model.start(&s->flow).converged);
     return s;
 }
 
-Real *smoke_field(Trial *t, const Smoke *s, WispField field) {
-    Real *values = trial_host(t, field_count(&s->world.flow.scene->grid, field), sizeof *values);
-    world_read(&s->world, field, values);
+Real *smoke_field(Trial *t, Smoke *s, WispField field) {
+    Real *values = trial_host(t, field_count(&s->flow.domain.scene->grid, field), sizeof *values);
+    flow_read(&s->flow, field, values);
     return values;
 }
 
+Real *values_of(Trial *t, const Flow *f, Field *field) {
+    return trial_get_field(t, &f->domain.grid, field_read(&f->domain, field, GHOSTS_FOR_ADVECTION));
+}
+
+void set_values(Trial *t, const Flow *f, Field *field, const Real *values) {
+    trial_put_field(t, &f->domain.grid, field_write(field), values);
+}
+
+double total_smoke(const Flow *f) {
+    return scalar_integral(&f->domain, &f->obstacles, &f->scalars.items[WISP_DENSITY]);
+}
+
+void emit(Flow *f, double t, double dt) {
+    emitters_apply(&f->domain, &f->obstacles, &f->emitters, &f->u, &f->scalars, t, dt);
+}
+
 void smoke_run(Smoke *s, int steps) {
-    const double dt = 1 / s->world.flow.scene->time.fps;
+    const double dt = 1 / s->flow.domain.scene->time.fps;
     for (int n = 0; n < steps; n++)
-        assert_true(smoke_model.step(&s->world, n * dt, dt).converged);
+        assert_true(smoke_model.step(&s->flow, n * dt, dt).converged);
 }
 
 static struct {

@@ -38,10 +38,20 @@ const Scene *scene_from(const char *format, ...) PRINTF_LIKE(1, 2);
 Smoke *smoke_on(Engine *e, const Scene *scene);
 
 /* A field as it is exported. */
-Real *smoke_field(Trial *t, const Smoke *s, WispField field);
+Real *smoke_field(Trial *t, Smoke *s, WispField field);
 
 /* Takes `steps` steps from t = 0, each of 1/fps. */
 void smoke_run(Smoke *s, int steps);
+
+/* A host copy of a field with its ghost cells filled, indexed as the field is; and the way back. */
+Real *values_of(Trial *t, const Flow *f, Field *field);
+void set_values(Trial *t, const Flow *f, Field *field, const Real *values);
+
+/* ∫ density */
+double total_smoke(const Flow *f);
+
+/* Applies the flow's emitters from t to t + dt. */
+void emit(Flow *f, double t, double dt);
 
 /* Registers a group, which `test_VARIANT name` runs. */
 #define TEST_GROUP(name, ...)                                         \

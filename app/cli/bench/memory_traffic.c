@@ -51,7 +51,7 @@ static const char *unmodelled(const WispSceneInfo *scene, const WispProgress *pr
 
 /* A scalar is advected only if something in the scene sets it. */
 static bool carries(const WispSceneInfo *scene, WispField scalar) {
-    Phrase pattern;
+    ShortText pattern;
     text_format(pattern.text, sizeof pattern.text, "@(initial|emitters|domain.*).%s" NONZERO,
                 field_names[scalar]);
     return scene_matches(scene, pattern.text) ||
@@ -59,7 +59,7 @@ static bool carries(const WispSceneInfo *scene, WispField scalar) {
 }
 
 static bool is_buoyant(const WispSceneInfo *scene, WispField scalar) {
-    Phrase pattern;
+    ShortText pattern;
     text_format(pattern.text, sizeof pattern.text, "fluid.buoyancy.%s" NONZERO,
                 field_names[scalar]);
     return carries(scene, scalar) && scene_matches(scene, pattern.text);

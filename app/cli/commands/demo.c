@@ -11,8 +11,8 @@
 static const double SECONDS_WITH_NO_DISPLAY = 3;
 
 /* Number 1 is wisp-demo.EXTENSION, number 2 is wisp-demo-2.EXTENSION, and so on. */
-static Phrase file_name(int number, const char *extension) {
-    Phrase name = {"wisp-demo"};
+static ShortText file_name(int number, const char *extension) {
+    ShortText name = {"wisp-demo"};
     if (number > 1)
         text_append(name.text, sizeof name.text, "-%d", number);
     text_append(name.text, sizeof name.text, ".%s", extension);
@@ -26,11 +26,23 @@ static int free_number(const Options *options, int number, const char *extension
     return number;
 }
 
+/* A frame file's name is also taken if only a sidecar or a checkpoint is left of it. */
+static int free_run_number(const Options *options) {
+    static const char *const extensions[] = {"h5", "xdmf", "checkpoint.h5"};
+    int number = 1;
+    for (int before = 0; before != number;) {
+        before = number;
+        for (int n = 0; n < COUNT_OF(extensions); n++)
+            number = free_number(options, number, extensions[n]);
+    }
+    return number;
+}
+
 /* The picture has the frame file's number, unless that name is taken. */
 static void complete_with_picture(Job *job, int number, WispError *error) {
     const Options *options = job->options;
-    const Phrase gif = file_name(free_number(options, number, "gif"), "gif");
-    const Phrase png = file_name(free_number(options, number, "png"), "png");
+    const ShortText gif = file_name(free_number(options, number, "gif"), "gif");
+    const ShortText png = file_name(free_number(options, number, "png"), "png");
     WispError no_picture = {0};
     const char *picture = demo_complete_with_picture(job, gif.text, png.text, &no_picture, error);
     if (picture && options->json)
@@ -42,8 +54,8 @@ static void complete_with_picture(Job *job, int number, WispError *error) {
 }
 
 static void demo_to_file(Job *job, const char *why, WispError *error) {
-    const int number = free_number(job->options, 1, "h5");
-    const Phrase output = file_name(number, "h5");
+    const int number = free_run_number(job->options);
+    const ShortText output = file_name(number, "h5");
     if (!options_sets_key(job->options, "time.frames"))
         job->last_frame =
             (int64_t)fmin((double)job->last_frame, ceil(SECONDS_WITH_NO_DISPLAY * job->info->fps));

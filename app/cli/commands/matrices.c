@@ -37,8 +37,8 @@ void matrices_prefix_error(const Options *options, WispError *error) {
 }
 
 /* Adding 0.0 turns −0 into 0. */
-Phrase text_of_complex(Number z, int digits, bool is_complex) {
-    Phrase phrase;
+ShortText text_of_complex(Number z, int digits, bool is_complex) {
+    ShortText phrase;
     text_format(phrase.text, sizeof phrase.text, "%.*g", digits, creal(z) + 0.0);
     if (is_complex)
         text_append(phrase.text, sizeof phrase.text, "%+.*gi", digits, cimag(z) + 0.0);

@@ -20,6 +20,6 @@ void matrices_write(const Options *options, const WispMatrix *A, WispError *erro
 void matrices_prefix_error(const Options *options, WispError *error);
 
 /* Formats z as "2" or "2-0.5i", to `digits` significant digits. */
-Phrase text_of_complex(Number z, int digits, bool is_complex);
+ShortText text_of_complex(Number z, int digits, bool is_complex);
 
 #endif

@@ -44,14 +44,14 @@ void command_scenes(const Options *options, WispError *error) {
         list_scenes(options->json);
         return;
     }
-    Guess guess = {.word = options->arguments[0]};
+    Suggestion guess = {.word = options->arguments[0]};
     for (int n = 0; wisp_builtin_name(n); n++) {
         if (strcmp(guess.word, wisp_builtin_name(n)) == 0) {
             print_scene(n, options->json);
             return;
         }
-        guess_offer(&guess, wisp_builtin_name(n));
+        suggestion_consider(&guess, wisp_builtin_name(n));
     }
     error_set(error, WISP_BAD_INPUT, "there is no built-in scene '%s'%s", guess.word,
-              guess.nearest ? guess_hint(&guess).text : "; 'wisp scenes' lists them");
+              guess.nearest ? suggestion_hint(&guess).text : "; 'wisp scenes' lists them");
 }

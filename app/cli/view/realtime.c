@@ -29,7 +29,7 @@ static double cells_of(const WispSceneInfo *info) {
 
 /* Returns NULL if at this resolution the scene cannot run, or gives more warnings. */
 static WispScene *load_at(const Job *job, int resolution, const WispSetting *more, int count) {
-    const Phrase number = text_of_number(resolution);
+    const ShortText number = text_of_number(resolution);
     WispSetting settings[3] = {{"domain.resolution", number.text, NULL}};
     for (int n = 0; n < count; n++)
         settings[n + 1] = more[n];
@@ -134,8 +134,8 @@ static int choose(const Job *job, const Costs *costs) {
 static WispScene *load_chosen(const Job *job, const Costs *costs, int resolution) {
     const double count = particles_at(job, costs, resolution), all = (double)job->info->particles;
     const bool thins = count < all && !options_sets_key(job->options, "particles.count");
-    const Phrase counted = text_of_number(count);
-    const Phrase rate = text_of_number(job->info->particle_rate * count / fmax(all, 1));
+    const ShortText counted = text_of_number(count);
+    const ShortText rate = text_of_number(job->info->particle_rate * count / fmax(all, 1));
     const WispSetting fewer[] = {{"particles.count", counted.text, NULL},
                                  {"particles.rate", rate.text, NULL}};
     return load_at(job, resolution, fewer, !thins ? 0 : isnan(job->info->particle_rate) ? 1 : 2);
@@ -153,7 +153,7 @@ void realtime_fit(Job *job) {
     if (!scene)
         return;
     job_set_scene(job, scene);
-    Phrase particles = {""};
+    ShortText particles = {""};
     if (job->info->particles > 0)
         text_format(particles.text, sizeof particles.text, " and %lld particles",
                     (long long)job->info->particles);

@@ -29,7 +29,9 @@ def test_no_f32_kernel_spills_or_uses_a_stack_on_an_h100(tmp_path):
     assert any("advect_correct" in name for name, _, _ in kernels)
     assert [name for name, _, spilled in kernels if spilled != "0"] == []
     # CUDA's own sine keeps 32 bytes there, to reduce very large angles.
-    takes_sines = re.compile(r"own_functions|wave_(start|add_ring|evolve|hold|retake|gauge)")
+    takes_sines = re.compile(
+        r"own_functions|wave_(start|add_ring|evolve|constrain|update_velocity|gauge)"
+    )
     assert [k for k in kernels if int(k[1]) > (32 if takes_sines.search(k[0]) else 0)] == []
 
 

@@ -13,9 +13,10 @@
 #define __forceinline__ inline __attribute__((always_inline))
 #define __launch_bounds__(threads, blocks)
 // NOLINTEND(bugprone-reserved-identifier)
+#define SUBROUTINE static __attribute__((noinline, unused))
 #define UNROLL
 #define ROLLED
-#define ATOMIC_ADD(pointer, bits) (*(pointer) += (bits))
+#define ATOMIC_ADD(pointer, bits) __atomic_fetch_add(pointer, bits, __ATOMIC_RELAXED)
 #define ATOMIC_OR(pointer, bits) (*(pointer) |= (bits))
 
 extern uint3 threadIdx, blockIdx;

@@ -12,7 +12,7 @@ static void check_step(Trial *t, int resolution) {
     Smoke *s = smoke_on(t->e, scene);
     for (int step = 0; step < 3; step++) {
         const CudasimCounts before = cudasim_counts();
-        const long iterations = smoke_model.step(&s->world, step / 60.0, 1 / 60.0).iterations;
+        const long iterations = smoke_model.step(&s->flow, step / 60.0, 1 / 60.0).iterations;
         assert_in_range(iterations, 1, 6);
         assert_in_range(SPENT(launches), 1, 47 + 13 * iterations);
         assert_in_range(SPENT(downloads), 1, 2 + iterations); /* two for the first residual */

@@ -83,7 +83,7 @@ static void in_a_simulation(void **state) {
 static void scenery_that_does_not_fit_leaves_the_engine_sound(void **state) {
     Trial *t = *state;
     WispError error = {0};
-    assert_null(scenery_create(t->e, scene_from("domain: {resolution: 100}"), 7, &error));
+    assert_null(render_sdf_create(t->e, scene_from("domain: {resolution: 100}"), 7, &error));
     assert_contains(error.message, "the scenery's 700×700×700 cells: out of memory");
     assert_true(error.status == WISP_BAD_INPUT && engine_ok(t->e));
 }

@@ -78,18 +78,18 @@ static void a_channel_reaches_its_buffer_with_no_download_but_its_span(void **st
 static void scenery_reaches_its_buffer_whole_each_time(void **state) {
     Engine *e = ((Trial *)*state)->e;
     WispError error = {0};
-    Scenery *s = scenery_create(e, small_scene(), 2, &error);
+    RenderSdf *s = render_sdf_create(e, small_scene(), 2, &error);
     const WispTarget to = shared_floats(e, 4 * CELLS);
     for (int t = 0; t < 2; t++) {
         const CudasimCounts before = cudasim_counts();
-        assert_true(scenery_read(s, t, to, &error));
+        assert_true(render_sdf_read(s, t, to, &error));
         assert_int_equal(SPENT(downloads), 0);
         float wanted[MOST];
-        assert_true(scenery_read(s, t, (WispTarget){wanted, NULL, to.bytes}, &error));
+        assert_true(render_sdf_read(s, t, (WispTarget){wanted, NULL, to.bytes}, &error));
         assert_buffer_holds(wanted, to.bytes);
     }
     gl_buffer_release(e, to.shared);
-    scenery_destroy(s);
+    render_sdf_destroy(s);
 }
 
 static void a_wrong_buffer_is_an_error_that_passes(void **state) {
@@ -115,11 +115,11 @@ static void a_wrong_buffer_is_an_error_that_passes(void **state) {
 static const char *show_failing(const Scene *scene, GLuint name, long call) {
     WispError error = {0};
     Engine *e = engine_create(0, 0, &error);
-    Scenery *s = scenery_create(e, scene, 1, &error);
+    RenderSdf *s = render_sdf_create(e, scene, 1, &error);
     cudaGetLastError();
     cudasim_fail_call(cudasim_counts().calls + call);
     const WispTarget to = {NULL, gl_buffer_share(e, name, &error), CELLS * sizeof(float)};
-    const bool is_read = to.shared && scenery_read(s, 0, to, &error);
+    const bool is_read = to.shared && render_sdf_read(s, 0, to, &error);
     const char *failed = cudasim_failed_call();
     cudasim_fail_call(0);
     assert_int_equal(is_read, !*failed);
@@ -129,7 +129,7 @@ static const char *show_failing(const Scene *scene, GLuint name, long call) {
     }
     if (to.shared)
         gl_buffer_release(e, to.shared);
-    scenery_destroy(s);
+    render_sdf_destroy(s);
     engine_destroy(e);
     return failed;
 }

@@ -21,7 +21,7 @@ static void put_frame(FrameWriter *w, const Scene *scene, double f, WispError *e
                                .probe_count = 2};
     double row[64];
     diagnostics_flatten(scene, &d, f + 200, row);
-    frames_put_diagnostics(w, row, 1, error);
+    frames_write_diagnostics(w, row, 1, error);
 }
 
 int main(int argc, char **argv) {

@@ -17,8 +17,8 @@ static bool put_record(FrameWriter *w, int width, int record, int batch, WispErr
             rows[frame * width + n] = record * FRAMES + frame;
     for (int n = 0; n < CELLS; n++)
         values[n] = (float)(100 * record + n);
-    return frames_put_diagnostics(w, rows, FRAMES, error) &&
-           frames_put_record(w, values, record, error) &&
+    return frames_write_diagnostics(w, rows, FRAMES, error) &&
+           frames_write_record(w, values, record, error) &&
            (record % batch != 0 || frames_commit(w, error));
 }
 

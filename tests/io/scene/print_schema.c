@@ -7,8 +7,8 @@
 
 static const int variable_sets[] = {0, USES_SPACE, USES_TIME, USES_SPACE | USES_TIME};
 
-static Phrase formula_name(int variables) {
-    Phrase name = {"constant"};
+static ShortText formula_name(int variables) {
+    ShortText name = {"constant"};
     if (variables)
         text_format(name.text, sizeof name.text, "formula_%s%s",
                     variables & USES_SPACE ? "xyz" : "", variables & USES_TIME ? "t" : "");

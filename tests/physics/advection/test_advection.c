@@ -1,5 +1,4 @@
 #include "physics/advection/semi_lagrangian.h"
-#include "physics/boundary/boundary_conditions.h"
 #include "tests/support/testing.h"
 
 static const char *const methods[] = {"semi-lagrangian", "maccormack"};
@@ -15,17 +14,18 @@ static Smoke *stream(Trial *t, const char *size, int resolution, const char *vel
 static void whole_cells_of_travel_copy_the_field(void **state) {
     Trial *t = *state;
     for (int method = 0; method < 2; method++) {
-        Flow *f = &stream(t, "[1, 1, 1]", 16, "[2, -1, 3]", method)->world.flow;
-        Real *before = trial_get_field(t, &f->grid, f->scalar[WISP_TEMPERATURE]);
-        FOR_POINTS (at, grid_cells(&f->grid))
-            before[grid_index(&f->grid, at)] = (Real)trial_uniform(t);
-        trial_put_field(t, &f->grid, f->scalar[WISP_TEMPERATURE], before);
-        flow_advect(f, 1.0 / 16);
-        const Real *after = trial_get_field(t, &f->grid, f->scalar[WISP_TEMPERATURE]);
+        Flow *f = &stream(t, "[1, 1, 1]", 16, "[2, -1, 3]", method)->flow;
+        Real *before = values_of(t, f, &f->scalars.items[WISP_TEMPERATURE].field);
+        FOR_POINTS (at, grid_cells(&f->domain.grid))
+            before[grid_index(&f->domain.grid, at)] = (Real)trial_uniform(t);
+        set_values(t, f, &f->scalars.items[WISP_TEMPERATURE].field, before);
+        semi_lagrangian_advect(&f->domain, &f->obstacles, &f->u, &f->scalars, 1.0 / 16);
+        const Real *after = values_of(t, f, &f->scalars.items[WISP_TEMPERATURE].field);
         const Box inner = {{2, 1, 3}, {14, 15, 13}};
         FOR_POINTS (at, inner)
-            assert_near(after[grid_index(&f->grid, at)],
-                        before[grid_index(&f->grid, point_of(at.i - 2, at.j + 1, at.k - 3))], 0);
+            assert_near(after[grid_index(&f->domain.grid, at)],
+                        before[grid_index(&f->domain.grid, point_of(at.i - 2, at.j + 1, at.k - 3))],
+                        0);
     }
 }
 
@@ -36,21 +36,20 @@ static double front(double x) {
 /* The L1 error of a smooth front after 0.3 s in the stream (1, 0). It is either the density or the
  * velocity across the stream, which the same equation carries. */
 static double front_error(Trial *t, int n, int method, bool in_velocity) {
-    Flow *f = &stream(t, "[1, 1]", n, "[1, 0]", method)->world.flow;
-    View *field = in_velocity ? &f->u.along[1] : &f->scalar[WISP_DENSITY];
-    Real *values = trial_get_field(t, &f->grid, *field);
-    FOR_POINTS (at, domain_points(f, in_velocity ? 1 : AT_CENTERS))
-        values[grid_index(&f->grid, at)] = (Real)front((at.i + 0.5) / n);
-    trial_put_field(t, &f->grid, *field, values);
+    Flow *f = &stream(t, "[1, 1]", n, "[1, 0]", method)->flow;
+    Field *field = in_velocity ? &f->u.along[1] : &f->scalars.items[WISP_DENSITY].field;
+    Real *values = values_of(t, f, field);
+    FOR_POINTS (at, domain_points(&f->domain, in_velocity ? 1 : AT_CENTERS))
+        values[grid_index(&f->domain.grid, at)] = (Real)front((at.i + 0.5) / n);
+    set_values(t, f, field, values);
     for (int step = 0; step < n / 2; step++) {
-        ghosts_fill_velocity(f);
-        ghosts_fill_scalars(f);
-        flow_advect(f, 0.6 / n);
+        semi_lagrangian_advect(&f->domain, &f->obstacles, &f->u, &f->scalars, 0.6 / n);
     }
-    values = trial_get_field(t, &f->grid, *field);
+    values = values_of(t, f, field);
     double error = 0;
     for (int i = n / 2; i < n; i++) /* ahead of the clean fluid that has come in */
-        error += fabs((double)values[i + (n - 4) * f->grid.row] - front((i + 0.5) / n - 0.3)) / n;
+        error +=
+            fabs((double)values[i + (n - 4) * f->domain.grid.row] - front((i + 0.5) / n - 0.3)) / n;
     return error;
 }
 
@@ -68,23 +67,23 @@ static void the_methods_have_first_and_second_order(void **state) {
 static void a_linear_flow_carries_itself_exactly(void **state) {
     Trial *t = *state;
     const double rate[3] = {0.7, -0.4, 0.9}, dt = 0.11, h = 1.0 / 12;
-    Flow *f = &stream(t, "[1, 1, 1]", 12, "[0, 0, 0]", 0)->world.flow;
-    FOR_AXES (axis, &f->grid) {
-        Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
-        FOR_POINTS (at, domain_points(f, axis))
-            u[grid_index(&f->grid, at)] =
+    Flow *f = &stream(t, "[1, 1, 1]", 12, "[0, 0, 0]", 0)->flow;
+    FOR_AXES (axis, &f->domain.grid) {
+        Real *u = values_of(t, f, &f->u.along[axis]);
+        FOR_POINTS (at, domain_points(&f->domain, axis))
+            u[grid_index(&f->domain.grid, at)] =
                 (Real)(rate[axis] * (point_along(at, (axis + 1) % 3) + 0.5) * h);
-        trial_put_field(t, &f->grid, f->u.along[axis], u);
+        set_values(t, f, &f->u.along[axis], u);
     }
-    flow_advect(f, dt);
+    semi_lagrangian_advect(&f->domain, &f->obstacles, &f->u, &f->scalars, dt);
     const Box inner = {{3, 3, 3}, {10, 10, 10}};
-    FOR_AXES (axis, &f->grid) {
-        const Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
+    FOR_AXES (axis, &f->domain.grid) {
+        const Real *u = values_of(t, f, &f->u.along[axis]);
         const int next = (axis + 1) % 3, last = (axis + 2) % 3;
         FOR_POINTS (at, inner) {
             const double from = (point_along(at, next) + 0.5) * h -
                                 dt * rate[next] * (point_along(at, last) + 0.5) * h;
-            assert_near(u[grid_index(&f->grid, at)], rate[axis] * from, 4 * EPSILON);
+            assert_near(u[grid_index(&f->domain.grid, at)], rate[axis] * from, 4 * EPSILON);
         }
     }
 }

@@ -18,11 +18,11 @@ static Miss miss_of(Trial *t, const Scene *scene, int fineness, Distance *truth)
     float *read = trial_host(t, box_points(box), sizeof *read);
     const WispTarget to = {read, NULL, (size_t)box_points(box) * sizeof *read};
     WispError error = {0};
-    Scenery *s = scenery_create(t->e, scene, fineness, &error);
+    RenderSdf *s = render_sdf_create(t->e, scene, fineness, &error);
     assert_string_equal(error.message, "");
     Miss miss = {0, 0};
     for (int time = 0; time < 3; time++) {
-        assert_true(scenery_read(s, time, to, &error));
+        assert_true(render_sdf_read(s, time, to, &error));
         const float *next = read;
         FOR_POINTS (at, box) {
             double x[3] = {0};
@@ -33,7 +33,7 @@ static Miss miss_of(Trial *t, const Scene *scene, int fineness, Distance *truth)
             miss = (Miss){wide_max(miss.below, wanted - got), wide_max(miss.above, got - wanted)};
         }
     }
-    scenery_destroy(s);
+    render_sdf_destroy(s);
     return miss;
 }
 
@@ -111,11 +111,11 @@ static void too_much_is_refused_and_the_engine_stays_sound(void **state) {
     Trial *t = *state;
     const Scene *scene = scene_from("{domain: {resolution: 10}}");
     WispError none = {0}, many = {0}, lack = {0};
-    assert_null(scenery_create(t->e, scene, 0, &none));
+    assert_null(render_sdf_create(t->e, scene, 0, &none));
     assert_contains(none.message, "at least 1, not 0");
-    assert_null(scenery_create(t->e, scene, 130, &many));
+    assert_null(render_sdf_create(t->e, scene, 130, &many));
     assert_contains(many.message, "1300×1300×1300 cells are past the limit");
-    assert_int_equal(array_if_room(t->e, (int64_t)1 << 50, 1, &lack).count, 0);
+    assert_int_equal(array_try_new(t->e, (int64_t)1 << 50, 1, &lack).count, 0);
     assert_contains(lack.message, "out of memory");
     assert_true(engine_ok(t->e));
 }

@@ -7,29 +7,28 @@ enum { COUNT = 37 };
  * interpolated exactly. It turns from axis `from` toward the next one. */
 static double turn_error(Trial *t, int from, int steps) {
     const int to = (from + 1) % 3;
-    World *w =
+    Flow *f =
         &smoke_on(
              t->e,
              scene_from(
                  "{domain: {resolution: 11, boundary: open},"
                  "particles: {count: %d, region: {sphere: {center: [.5, .5, .5], radius: .3}}}}",
                  COUNT))
-             ->world;
-    const Flow *f = &w->flow;
-    Particles p = particles_create(w, false);
-    Real *u = trial_get_field(t, &f->grid, f->u.along[from]),
-         *v = trial_get_field(t, &f->grid, f->u.along[to]);
-    FOR_POINTS (at, domain_nodes(f)) {
-        u[grid_index(&f->grid, at)] = (Real)(0.5 - (point_along(at, to) + 0.5) / 11);
-        v[grid_index(&f->grid, at)] = (Real)((point_along(at, from) + 0.5) / 11 - 0.5);
+             ->flow;
+    const Domain *d = &f->domain;
+    Particles p = particles_create(d, &f->obstacles, &f->pool, false);
+    Real *u = values_of(t, f, &f->u.along[from]), *v = values_of(t, f, &f->u.along[to]);
+    FOR_POINTS (at, domain_nodes(&f->domain)) {
+        u[grid_index(&f->domain.grid, at)] = (Real)(0.5 - (point_along(at, to) + 0.5) / 11);
+        v[grid_index(&f->domain.grid, at)] = (Real)((point_along(at, from) + 0.5) / 11 - 0.5);
     }
-    trial_put_field(t, &f->grid, f->u.along[from], u);
-    trial_put_field(t, &f->grid, f->u.along[to], v);
+    set_values(t, f, &f->u.along[from], u);
+    set_values(t, f, &f->u.along[to], v);
     Real before[COUNT][3], after[COUNT][3];
-    particles_read(w, &p, before[0]);
+    particles_read(d, &p, f->staging, before[0]);
     for (int n = 0; n < steps; n++)
-        particles_step(w, &p, 0, 2 * M_PI / steps);
-    particles_read(w, &p, after[0]);
+        particles_step(d, &f->obstacles, &f->emitters, &p, &f->u, 0, 2 * M_PI / steps);
+    particles_read(d, &p, f->staging, after[0]);
     double worst = 0;
     for (int n = 0; n < COUNT; n++)
         worst = wide_max(worst, hypot((double)(after[n][from] - before[n][from]),

@@ -5,14 +5,14 @@
 
 static Schroedinger *flow_of(Trial *t, const char *rest) {
     Schroedinger *s = trial_host(t, 1, sizeof *s);
-    world_init(&s->world, t->e, scene_from("{model: schroedinger, %s}", rest));
-    assert_true(schroedinger_model.start(&s->world).converged);
+    flow_init(&s->flow, t->e, scene_from("{model: schroedinger, %s}", rest));
+    assert_true(schroedinger_model.start(&s->flow).converged);
     return s;
 }
 
 static void run(Schroedinger *s, int steps, double dt) {
     for (int n = 0; n < steps; n++)
-        assert_true(schroedinger_model.step(&s->world, n * dt, dt).converged);
+        assert_true(schroedinger_model.step(&s->flow, n * dt, dt).converged);
 }
 
 static Number psi_of(const Complex *psi, int64_t node) {
@@ -29,13 +29,13 @@ static void a_plane_wave_has_its_velocity_and_its_phase(void **state) {
     const Complex *after = trial_download(t, s->psi[0]);
     const Number factor = cexp(number_of(0, -0.1 * (k[0] * k[0] + k[1] * k[1] + k[2] * k[2]) / 2));
     Real *u = trial_host(t, 3 * s->psi[0].count, sizeof *u);
-    world_read(&s->world, WISP_VELOCITY, u);
+    flow_read(&s->flow, WISP_VELOCITY, u);
     for (int64_t n = 0; n < s->psi[0].count; n++) {
         assert_near(cabs(psi_of(after, n) - factor * psi_of(before, n)), 0, 500 * EPSILON);
         for (int axis = 0; axis < 3; axis++)
             assert_near(u[3 * n + axis], 0.1 * k[axis], 100 * EPSILON);
     }
-    world_free(&s->world);
+    flow_free(&s->flow);
 }
 
 /* From ψ itself: the angle across a node's lower face. */
@@ -49,14 +49,14 @@ static double angle_at(Complex *const psi[2], const int n[3], Point at, int axis
 }
 
 /* Where a corrected angle passes ±π, ψ's own differs from the velocity's by a whole turn. */
-static void check_projected(Trial *t, const Schroedinger *s) {
-    const Flow *f = &s->world.flow;
-    const Grid *g = &f->grid;
+static void check_projected(Trial *t, Schroedinger *s) {
+    Flow *f = &s->flow;
+    const Grid *g = &f->domain.grid;
     Complex *psi[2] = {trial_download(t, s->psi[0]), trial_download(t, s->psi[1])};
     const Real *u[3];
     for (int axis = 0; axis < 3; axis++)
-        u[axis] = trial_get_field(t, g, f->u.along[axis % grid_dimensions(g)]);
-    const double unit = f->scene->fluid.hbar / f->h;
+        u[axis] = values_of(t, f, &f->u.along[axis % grid_dimensions(g)]);
+    const double unit = f->domain.scene->fluid.hbar / f->domain.h;
     int64_t node = 0;
     double norm = 0, peak = 0;
     FOR_POINTS (at, grid_cells(g)) {
@@ -73,9 +73,10 @@ static void check_projected(Trial *t, const Schroedinger *s) {
         assert_near(hypot(cabs(psi_of(psi[0], node)), cabs(psi_of(psi[1], node))), 1, 8 * EPSILON);
         node++;
     }
-    const VelocityNorms reported = flow_velocity_norms(f); /* these are all rounding */
+    const VelocityNorms reported =
+        velocity_norms(&f->domain, &f->obstacles, &f->u); /* these are all rounding */
     assert_between(reported.divergence, norm / 2, 2 * norm);
-    assert_between(reported.divergence_rate * f->h, peak / 2, 2 * peak);
+    assert_between(reported.divergence_rate * f->domain.h, peak / 2, 2 * peak);
 }
 
 static void psi_stays_of_length_one_and_free_of_divergence(void **state) {
@@ -90,22 +91,22 @@ static void psi_stays_of_length_one_and_free_of_divergence(void **state) {
         check_projected(*state, s);
         run(s, 12, 0.2);
         check_projected(*state, s);
-        world_free(&s->world);
+        flow_free(&s->flow);
     }
 }
 
 /* Σ u h along the line in x through cell (j, k). */
-static double line_sum(const Flow *f, const Real *u, int j, int k) {
+static double line_sum(Flow *f, const Real *u, int j, int k) {
     double sum = 0;
-    for (int i = 0; i < f->grid.n[0]; i++)
-        sum += (double)u[grid_index(&f->grid, point_of(i, j, k))] * f->h;
+    for (int i = 0; i < f->domain.grid.n[0]; i++)
+        sum += (double)u[grid_index(&f->domain.grid, point_of(i, j, k))] * f->domain.h;
     return sum;
 }
 
 /* The middle of the enstrophy. */
-static double core_x(Trial *t, const Schroedinger *s) {
+static double core_x(Trial *t, Schroedinger *s) {
     Real *omega = trial_host(t, 3 * s->psi[0].count, sizeof *omega);
-    world_read(&s->world, WISP_VORTICITY, omega);
+    flow_read(&s->flow, WISP_VORTICITY, omega);
     double sum = 0, total = 0;
     for (int64_t n = 0; n < 3 * s->psi[0].count; n++) {
         const double weight = pow((double)omega[n], 2);
@@ -124,18 +125,18 @@ static void a_ring_has_its_circulation_and_travels_along_its_normal(void **state
                     "initial: {rings: [{center: [2.5, 2, 2], normal: [%d, 0, 0], radius: 1}]}",
                     3 * sign);
         Schroedinger *s = flow_of(t, scene);
-        const Flow *f = &s->world.flow;
+        Flow *f = &s->flow;
         double before = 0;
         for (int second = 0; second < 3; second++) { /* it sets off once ψ₂ has filled its core */
             before = core_x(t, s);
-            const Real *u = trial_get_field(t, &f->grid, f->u.along[0]);
+            const Real *u = values_of(t, f, &f->u.along[0]);
             assert_near((line_sum(f, u, 16, 16) - line_sum(f, u, 0, 0)) / (0.2 * M_PI), sign, 1e-3);
             run(s, 16, 1.0 / 16);
         }
         /* Kelvin: Γ/4πR (ln(8R/a) − 1/4) is 0.16 to 0.26 m/s for a core of two cells to a quarter.
          */
         assert_between(sign * (core_x(t, s) - before), 0.16, 0.27);
-        world_free(&s->world);
+        flow_free(&s->flow);
     }
 }
 

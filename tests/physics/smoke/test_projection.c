@@ -1,20 +1,21 @@
 #include "base/fields.h"
 #include "engine/vector.h"
-#include "physics/boundary/boundary_conditions.h"
 #include "physics/diagnostics/diagnostics.h"
 #include "physics/smoke/body_forces.h"
 #include "tests/support/testing.h"
 
 /* By a plain loop over the faces: ‖h div u‖₂ and max |div u|. */
-static VelocityNorms divergence_of(Trial *t, const Flow *f) {
-    const Grid *g = &f->grid;
+static VelocityNorms divergence_of(Trial *t, Flow *f) {
+    const Grid *g = &f->domain.grid;
     const Real *u[3] = {0}, *open[3] = {0}, *wall[3] = {0};
     FOR_AXES (axis, g) {
-        u[axis] = trial_get_field(t, g, f->u.along[axis]);
-        open[axis] =
-            f->cut_cells.present ? trial_get_field(t, g, f->cut_cells.aperture.along[axis]) : NULL;
-        wall[axis] =
-            f->cut_cells.present ? trial_get_field(t, g, f->cut_cells.velocity.along[axis]) : NULL;
+        u[axis] = values_of(t, f, &f->u.along[axis]);
+        open[axis] = f->obstacles.cut_cells.present
+                         ? trial_get_field(t, g, f->obstacles.cut_cells.aperture.along[axis])
+                         : NULL;
+        wall[axis] = f->obstacles.cut_cells.present
+                         ? trial_get_field(t, g, f->obstacles.cut_cells.wall_velocity.along[axis])
+                         : NULL;
     }
     VelocityNorms norms = {0};
     FOR_POINTS (at, grid_cells(g)) {
@@ -30,38 +31,38 @@ static VelocityNorms divergence_of(Trial *t, const Flow *f) {
             }
         outflow = opening > 0 ? fabs(outflow) : 0;
         norms.divergence = hypot(norms.divergence, outflow);
-        norms.divergence_rate = fmax(norms.divergence_rate, outflow / f->h);
+        norms.divergence_rate = fmax(norms.divergence_rate, outflow / f->domain.h);
     }
     return norms;
 }
 
-static void shake_by(Trial *t, const Flow *f, double size) {
-    FOR_AXES (axis, &f->grid) {
-        Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
-        FOR_POINTS (at, domain_points(f, axis))
-            u[grid_index(&f->grid, at)] =
+static void shake_by(Trial *t, Flow *f, double size) {
+    FOR_AXES (axis, &f->domain.grid) {
+        Real *u = values_of(t, f, &f->u.along[axis]);
+        FOR_POINTS (at, domain_points(&f->domain, axis))
+            u[grid_index(&f->domain.grid, at)] =
                 (Real)(size * (trial_uniform(t) + sin(0.2 * at.j + axis)));
-        trial_put_field(t, &f->grid, f->u.along[axis], u);
+        set_values(t, f, &f->u.along[axis], u);
     }
-    ghosts_fill_velocity(f);
 }
 
-static void shake(Trial *t, const Flow *f) {
+static void shake(Trial *t, Flow *f) {
     shake_by(t, f, 1);
 }
 
 static void check_projection(Trial *t, Smoke *s, double size) {
-    const Flow *f = &s->world.flow;
+    Flow *f = &s->flow;
     shake_by(t, f, size);
     const double before = divergence_of(t, f).divergence;
-    const Projection projection = flow_project(f, &s->pressure, 0.3);
-    const VelocityNorms wanted = divergence_of(t, f), got = flow_velocity_norms(f);
+    const Projection projection = project(&f->domain, &f->obstacles, &s->pressure, &f->u, 0.3);
+    const VelocityNorms wanted = divergence_of(t, f),
+                        got = velocity_norms(&f->domain, &f->obstacles, &f->u);
     assert_true(projection.converged);
-    assert_near(projection.before / before, 1, 30 * EPSILON);
+    assert_near(projection.divergence_before / before, 1, 30 * EPSILON);
     assert_between(wanted.divergence / before, 1e-7, 1e-4);
     assert_near(got.divergence / before, wanted.divergence / before, EPSILON);
-    assert_near(got.divergence_rate * f->h / size, wanted.divergence_rate * f->h / size,
-                8 * EPSILON);
+    assert_near(got.divergence_rate * f->domain.h / size,
+                wanted.divergence_rate * f->domain.h / size, 8 * EPSILON);
 }
 
 static void the_reported_divergence_is_the_true_one(void **state) {
@@ -99,8 +100,8 @@ static void a_scalar_of_any_size_diffuses(void **state) {
                    "fluid: {diffusivity: {density: 3}}, solver: {tolerance: 1e-5}}");
     for (int n = 0; n < COUNT_OF(EXTREME_SIZES); n++) {
         Smoke *s = smoke_on(t->e, scene);
-        const Flow *f = &s->world.flow;
-        Real *q = trial_get_field(t, &f->grid, f->scalar[WISP_DENSITY]);
+        Flow *f = &s->flow;
+        Real *q = values_of(t, f, &f->scalars.items[WISP_DENSITY].field);
         double wanted[16] = {0}, given[16] = {0};
         for (int i = 0; i < 16; i++)
             for (int mode = 1; mode <= 5; mode += 4) {
@@ -108,29 +109,30 @@ static void a_scalar_of_any_size_diffuses(void **state) {
                 given[i] += cos(k * (i + 0.5));
                 wanted[i] += cos(k * (i + 0.5)) / (1 + 3 * (2 - 2 * cos(k)));
             }
-        FOR_POINTS (at, grid_cells(&f->grid))
-            q[grid_index(&f->grid, at)] = (Real)(EXTREME_SIZES[n] * given[at.i]);
-        trial_put_field(t, &f->grid, f->scalar[WISP_DENSITY], q);
-        diffusion_step_scalars(f, &s->diffusion, 1);
-        assert_int_equal(s->diffusion.missed, 0);
-        q = trial_get_field(t, &f->grid, f->scalar[WISP_DENSITY]);
-        FOR_POINTS (at, grid_cells(&f->grid))
-            assert_near((double)q[grid_index(&f->grid, at)] / EXTREME_SIZES[n], wanted[at.i], 1e-5);
+        FOR_POINTS (at, grid_cells(&f->domain.grid))
+            q[grid_index(&f->domain.grid, at)] = (Real)(EXTREME_SIZES[n] * given[at.i]);
+        set_values(t, f, &f->scalars.items[WISP_DENSITY].field, q);
+        diffuse_scalars(&f->domain, &f->obstacles, &s->diffusion, &f->scalars, 1);
+        assert_int_equal(f->scalars.items[WISP_DENSITY].diffusion_misses, 0);
+        q = values_of(t, f, &f->scalars.items[WISP_DENSITY].field);
+        FOR_POINTS (at, grid_cells(&f->domain.grid))
+            assert_near((double)q[grid_index(&f->domain.grid, at)] / EXTREME_SIZES[n], wanted[at.i],
+                        1e-5);
     }
 }
 
 static void no_fluid_crosses_a_slip_side(void **state) {
     Trial *t = *state;
     Smoke *s = smoke_on(t->e, scene_from("{domain: {resolution: 9}, fluid: {force: [1, 2, 3]}}"));
-    const Flow *f = &s->world.flow;
+    Flow *f = &s->flow;
     shake(t, f);
     smoke_run(s, 2);
-    FOR_AXES (axis, &f->grid) {
-        const Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
-        FOR_POINTS (at, grid_cells(&f->grid))
+    FOR_AXES (axis, &f->domain.grid) {
+        const Real *u = values_of(t, f, &f->u.along[axis]);
+        FOR_POINTS (at, grid_cells(&f->domain.grid))
             if (point_along(at, axis) == 0) {
-                assert_near(u[grid_index(&f->grid, at)], 0, 0);
-                assert_near(u[grid_index(&f->grid, point_moved(at, axis, 9))], 0, 0);
+                assert_near(u[grid_index(&f->domain.grid, at)], 0, 0);
+                assert_near(u[grid_index(&f->domain.grid, point_moved(at, axis, 9))], 0, 0);
             }
     }
 }
@@ -155,17 +157,18 @@ static void still_fluid_has_hydrostatic_pressure(void **state) {
 static void a_flow_with_no_divergence_stops_at_rounding(void **state) {
     Trial *t = *state;
     Smoke *s = smoke_on(t->e, scene_from("{domain: {resolution: 14}, solver: {tolerance: 1e-30}}"));
-    shake(t, &s->world.flow);
-    const double before = divergence_of(t, &s->world.flow).divergence;
+    shake(t, &s->flow);
+    const double before = divergence_of(t, &s->flow).divergence;
     for (int n = 0; n < 4; n++) {
-        const Projection projection = flow_project(&s->world.flow, &s->pressure, 0.1);
+        const Projection projection =
+            project(&s->flow.domain, &s->flow.obstacles, &s->pressure, &s->flow.u, 0.1);
         assert_true(projection.converged);
-        assert_between(divergence_of(t, &s->world.flow).divergence / before, 0, 10 * EPSILON);
+        assert_between(divergence_of(t, &s->flow).divergence / before, 0, 10 * EPSILON);
         assert_in_range(projection.iterations, 0, n == 0 ? 20 : 2);
     }
 }
 
-/* It borrows the spares, ghosts and all. */
+/* It works in the scratch fields, whose ghost cells hold what other operators left. */
 static void what_other_phases_left_does_not_matter(void **state) {
     Trial *t = *state;
     static const char *const sides[] = {"slip", "open", "{all: periodic, left: open, right: wall}"};
@@ -177,11 +180,13 @@ static void what_other_phases_left_does_not_matter(void **state) {
         const Real *p[2];
         for (int left = 0; left < 2; left++) {
             Smoke *s = smoke_on(t->e, scene);
-            const Flow *f = &s->world.flow;
-            flow_accelerate(f, f->u, 0, 1);
-            for (int spare = 0; spare < FLOW_SPARES; spare++)
-                array_fill(t->e, field_array(&f->grid, f->spare[spare]), left * 1e20);
-            assert_in_range(flow_project(f, &s->pressure, 1).iterations, 1, 6);
+            Flow *f = &s->flow;
+            add_body_forces(&f->domain, &f->scalars, &f->u, 0, 1);
+            for (int spare = 0; spare < SCRATCH_FIELDS; spare++)
+                array_fill(t->e, field_array(&f->domain.grid, f->scratch.fields[spare]),
+                           left * 1e20);
+            assert_in_range(project(&f->domain, &f->obstacles, &s->pressure, &f->u, 1).iterations,
+                            1, 6);
             p[left] = smoke_field(t, s, WISP_PRESSURE);
         }
         assert_memory_equal(p[0], p[1], field_count(&scene->grid, WISP_PRESSURE) * sizeof(Real));

@@ -1,6 +1,5 @@
 /* Whole steps and frames. */
 #include "base/fields.h"
-#include "physics/boundary/boundary_conditions.h"
 #include "physics/diagnostics/diagnostics.h"
 #include "physics/simulation.h"
 #include "tests/support/testing.h"
@@ -77,18 +76,18 @@ static void the_measures_of_a_taylor_green_cell(void **state) {
     const double h = M_PI / 64;
     Smoke *s = smoke_on(
         t->e, scene_from("{domain: {size: [%.17g, %.17g]}, initial: {density: 2}}", M_PI, M_PI));
-    const Flow *f = &s->world.flow;
-    FOR_AXES (axis, &f->grid) {
-        Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
-        FOR_POINTS (at, grid_cells(&f->grid))
-            u[grid_index(&f->grid, at)] = (Real)((1 - 2 * axis) * sin(point_along(at, axis) * h) *
-                                                 cos((point_along(at, 1 - axis) + 0.5) * h));
-        trial_put_field(t, &f->grid, f->u.along[axis], u);
+    Flow *f = &s->flow;
+    FOR_AXES (axis, &f->domain.grid) {
+        Real *u = values_of(t, f, &f->u.along[axis]);
+        FOR_POINTS (at, grid_cells(&f->domain.grid))
+            u[grid_index(&f->domain.grid, at)] =
+                (Real)((1 - 2 * axis) * sin(point_along(at, axis) * h) *
+                       cos((point_along(at, 1 - axis) + 0.5) * h));
+        set_values(t, f, &f->u.along[axis], u);
     }
-    ghosts_fill_velocity(f);
     WispDiagnostics d;
-    flow_diagnose(f, &d);
-    assert_near(d.smoke, 2 * M_PI * M_PI, 1e-12);
+    velocity_diagnose(&f->domain, &f->obstacles, &f->u, &d);
+    assert_near(total_smoke(f), 2 * M_PI * M_PI, 1e-12);
     assert_near(d.kinetic_energy, 0.25, 4 * EPSILON);
     assert_near(d.enstrophy, 0.5, h * h);
     assert_near(d.max_speed, 1, h * h);
@@ -103,7 +102,7 @@ static void memory_is_as_foretold_and_a_step_takes_none(void **state) {
     const Scene *scene = busy_scene(31, false);
     Smoke *s = smoke_on(t->e, scene);
     const EngineUsage usage = engine_usage(t->e);
-    Footprint foretold;
+    MemoryEstimate foretold;
     assert_true(simulation_fits(t->e, scene, &foretold, &(WispError){0}));
     assert_near((double)usage.peak_bytes, foretold.bytes, 16 * SCALAR_BYTES);
     smoke_run(s, 2);
@@ -118,20 +117,20 @@ static void a_stirred_flow_in_an_open_box_runs_down(void **state) {
         Smoke *s = smoke_on(
             t->e, scene_from("{domain: {size: %s, resolution: 12, boundary: %s}, time: {fps: 8}}",
                              n % 2 ? "[1, 1]" : "[1, 1, 1]", sides[n / 2]));
-        const Flow *f = &s->world.flow;
-        FOR_AXES (axis, &f->grid) {
-            Real *u = trial_get_field(t, &f->grid, f->u.along[axis]);
+        Flow *f = &s->flow;
+        FOR_AXES (axis, &f->domain.grid) {
+            Real *u = values_of(t, f, &f->u.along[axis]);
             const double phase = 3 * trial_uniform(t);
-            FOR_POINTS (at, domain_points(f, axis))
-                u[grid_index(&f->grid, at)] =
+            FOR_POINTS (at, domain_points(&f->domain, axis))
+                u[grid_index(&f->domain.grid, at)] =
                     (Real)sin(0.3 * at.i - 0.4 * at.j + 0.2 * at.k + phase);
-            trial_put_field(t, &f->grid, f->u.along[axis], u);
+            set_values(t, f, &f->u.along[axis], u);
         }
-        flow_project(f, &s->pressure, 1);
+        project(&f->domain, &f->obstacles, &s->pressure, &f->u, 1);
         WispDiagnostics before, after;
-        flow_diagnose(f, &before);
+        velocity_diagnose(&f->domain, &f->obstacles, &f->u, &before);
         smoke_run(s, 40);
-        flow_diagnose(f, &after);
+        velocity_diagnose(&f->domain, &f->obstacles, &f->u, &after);
         assert_between(after.kinetic_energy, 0, 0.7 * before.kinetic_energy);
     }
 }

@@ -33,7 +33,7 @@ static void an_emitter_holds_the_cells_whose_centres_it_holds(void **state) {
             t->e, scene_from("{domain: {origin: [-1, 2, 0], resolution: 20, boundary: open},"
                              "emitters: [{%s, temperature: 3, velocity: [1, 2, -4]}]}",
                              cases[n].shape));
-        flow_emit(&s->world.flow, s->world.emitters, 0, 0.1);
+        emit(&s->flow, 0, 0.1);
         const Real *heat = smoke_field(t, s, WISP_TEMPERATURE),
                    *u = smoke_field(t, s, WISP_VELOCITY);
         int64_t c = 0, held = 0;
@@ -59,8 +59,7 @@ static void a_rate_gives_the_same_total_at_any_step(void **state) {
                        "[{box: {min: [.2, .2], max: [.5, .6]}, rate: 2, start: .13, stop: .77}]}",
                        steps[n]));
         smoke_run(s, steps[n]);
-        assert_near(flow_integral(&s->world.flow, WISP_DENSITY), 2 * (0.77 - 0.13) * 0.3 * 0.4,
-                    10 * EPSILON);
+        assert_near(total_smoke(&s->flow), 2 * (0.77 - 0.13) * 0.3 * 0.4, 10 * EPSILON);
     }
 }
 
@@ -71,8 +70,8 @@ static void an_emitter_is_on_from_its_start_until_its_stop(void **state) {
                    "density: 1, start: 0.3, stop: 0.6}]}");
     for (int step = 0; step < 8; step++) {
         Smoke *s = smoke_on(t->e, scene);
-        flow_emit(&s->world.flow, s->world.emitters, step * 0.1, 0.1);
-        assert_near(flow_integral(&s->world.flow, WISP_DENSITY), step >= 3 && step < 6, 0);
+        emit(&s->flow, step * 0.1, 0.1);
+        assert_near(total_smoke(&s->flow), step >= 3 && step < 6, 0);
     }
 }
 
@@ -93,22 +92,22 @@ static void open_fluid_accelerates_by_its_buoyancy_and_the_force(void **state) {
  * +x, and N × ω = −(3x² + h²) along `of`. */
 static void confines_shear(Trial *t, const char *size, int of, int by) {
     const double h = 0.1, dt = 0.5, strength = 3;
-    const Flow *f =
-        &smoke_on(t->e, scene_from("{domain: {size: %s, resolution: 10, boundary: open},"
-                                   "fluid: {vorticity: %g}}",
-                                   size, strength))
-             ->world.flow;
-    Real *u = trial_get_field(t, &f->grid, f->u.along[of]);
-    FOR_POINTS (at, domain_points(f, of))
-        u[grid_index(&f->grid, at)] = (Real)pow((point_along(at, by) + 0.5) * h, 3);
-    trial_put_field(t, &f->grid, f->u.along[of], u);
-    flow_confine(f, f->u, dt);
-    u = trial_get_field(t, &f->grid, f->u.along[of]);
-    FOR_POINTS (at, grid_cells(&f->grid)) {
+    Flow *f = &smoke_on(t->e, scene_from("{domain: {size: %s, resolution: 10, boundary: open},"
+                                         "fluid: {vorticity: %g}}",
+                                         size, strength))
+                   ->flow;
+    Real *u = values_of(t, f, &f->u.along[of]);
+    FOR_POINTS (at, domain_points(&f->domain, of))
+        u[grid_index(&f->domain.grid, at)] = (Real)pow((point_along(at, by) + 0.5) * h, 3);
+    set_values(t, f, &f->u.along[of], u);
+    add_vorticity_confinement(&f->domain, &f->u, &f->u, dt);
+    u = values_of(t, f, &f->u.along[of]);
+    FOR_POINTS (at, grid_cells(&f->domain.grid)) {
         const double x = (point_along(at, by) + 0.5) * h,
                      change = -dt * strength * h * (3 * x * x + h * h);
         if (x > 0.2 && x < 0.8)
-            assert_near(u[grid_index(&f->grid, at)], x * x * x + change, 1e-3 * fabs(change));
+            assert_near(u[grid_index(&f->domain.grid, at)], x * x * x + change,
+                        1e-3 * fabs(change));
     }
 }
 

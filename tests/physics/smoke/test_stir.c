@@ -27,12 +27,13 @@ static WispStir everywhere(double speed) {
 }
 
 static void a_rod_from_far_away_holds_the_cells_on_its_line(void **state) {
-    World *w = &smoke_on(((Trial *)*state)->e,
-                         scene_from("{domain: {resolution: 9}, initial: {density: 1}}"))
-                    ->world;
-    stir_begin(w, &(WispStir){{-1e7, -1e7, .5}, {3e7, 3e7, .5}, .2, {0, 0, 0}, 4}, 1);
-    flow_emit(&w->flow, w->emitters, 0, 0.1);
-    const Real *density = smoke_field(*state, (Smoke *)w, WISP_DENSITY);
+    Flow *f = &smoke_on(((Trial *)*state)->e,
+                        scene_from("{domain: {resolution: 9}, initial: {density: 1}}"))
+                   ->flow;
+    stir_begin(&f->domain, &f->emitters,
+               &(WispStir){{-1e7, -1e7, .5}, {3e7, 3e7, .5}, .2, {0, 0, 0}, 4}, 1);
+    emit(f, 0, 0.1);
+    const Real *density = smoke_field(*state, (Smoke *)f, WISP_DENSITY);
     FOR_POINTS (at, box_of(9, 9, 9))
         assert_near(*density++, hypot((at.i - at.j) / sqrt(2), at.k - 4) < .2 * 9 ? 4 : 1, 0);
 }

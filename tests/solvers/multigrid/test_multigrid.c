@@ -159,7 +159,7 @@ static void the_cycle_is_the_same_with_a_cut(void **state) {
         double norm;
         right_hand_side(t, p, p->cg.r, &norm);
         M.apply_dot(t->e, M.self, p->cg.z, p->cg.r, p->cg.rr);
-        multigrid_cut(&p->mg, cut);
+        multigrid_set_cut_box(&p->mg, cut);
         M.apply_dot(t->e, M.self, p->cg.p, p->cg.r, p->cg.rr);
         const Real *whole = trial_get_field(t, &p->g, p->cg.z),
                    *cropped = trial_get_field(t, &p->g, p->cg.p);
