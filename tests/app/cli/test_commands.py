@@ -161,6 +161,12 @@ def test_the_demo_with_no_display_writes_a_new_file(wisp):
         assert file["VTKHDF/Steps/Values"][-1] == 3
 
 
+def test_the_demo_passes_over_what_is_left_of_an_earlier_one(wisp):
+    for name in "wisp-demo.xdmf", "wisp-demo-2.checkpoint.h5":
+        wisp.write(name, "mine")
+    assert "wisp-demo-3.h5" in wisp("demo", "--resolution=9", "--frames=2").stdout
+
+
 def test_git_ignores_what_the_demo_writes(wisp):
     shutil.copy(ROOT / ".gitignore", wisp.folder)
     subprocess.run(["git", "init", "--quiet"], cwd=wisp.folder, check=True)
