@@ -56,7 +56,7 @@ Path path_staged(const char *path) {
 }
 
 bool output_check_not_input(const char *path, const char *const *inputs, WispError *error) {
-    for (; *inputs; inputs++)
+    for (; inputs && *inputs; inputs++)
         if (paths_are_same_file(path, *inputs))
             return error_set(error, WISP_BAD_INPUT,
                              "%s: this is the input %s, which no output may replace; choose "
