@@ -18,10 +18,10 @@ static void drift(WispSimulation *simulation, const char *path, WispError *error
         return;
     const WispExportOptions options = {.overwrite = true, .compression = WISP_USUAL_COMPRESSION};
     WispExport *file = wisp_export_open(simulation, path, &options, error);
-    bool sound = file != NULL;
-    for (int frame = 1; sound && frame <= 8; frame++)
-        sound = wisp_simulation_advance(simulation, error) && wisp_export_frame(file, error);
-    if (sound && wisp_field_read(simulation, WISP_DENSITY, density, sizeof density, error))
+    bool ok = file != NULL;
+    for (int frame = 1; ok && frame <= 8; frame++)
+        ok = wisp_simulation_advance(simulation, error) && wisp_export_frame(file, error);
+    if (ok && wisp_field_read(simulation, WISP_DENSITY, density, sizeof density, error))
         printf("8 cells on, the density is %g\n", density[16][12]);
     wisp_export_close(file, error);
 }
