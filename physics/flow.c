@@ -88,25 +88,25 @@ void flow_diagnose(Flow *f, View pressure, WispDiagnostics *diagnostics) {
     diagnostics->obstacle_count = d->scene->obstacles.count;
 }
 
-View flow_output_pressure(const Flow *f, View spare) {
-    return null_space_remove(&f->domain, &f->obstacles, f->null_space, f->pressure, spare);
+View flow_output_pressure(const Flow *f, View scratch) {
+    return null_space_remove(&f->domain, &f->obstacles, f->null_space, f->pressure, scratch);
 }
 
-static FieldSource source_of(Flow *f, WispField field, View spare) {
+static FieldSource source_of(Flow *f, WispField field, View scratch) {
     FieldSource source = {.field = field};
     if (field == WISP_VELOCITY || field == WISP_VORTICITY)
         source.u = velocity_read(&f->domain, &f->u, GHOSTS_FOR_ADVECTION);
     else if (field == WISP_PRESSURE)
-        source.values = flow_output_pressure(f, spare);
+        source.values = flow_output_pressure(f, scratch);
     else if (field != WISP_SOLID)
         source.values = field_interior(&f->scalars.items[field].field);
     return source;
 }
 
 void flow_read(Flow *f, WispField field, Real *to) {
-    const View spare = scratch_acquire(&f->scratch, "output pressure");
-    field_export(&f->domain, &f->obstacles, source_of(f, field, spare), f->staging, to);
-    scratch_release(&f->scratch, spare);
+    const View scratch = scratch_acquire(&f->scratch, "output pressure");
+    field_export(&f->domain, &f->obstacles, source_of(f, field, scratch), f->staging, to);
+    scratch_release(&f->scratch, scratch);
 }
 
 void flow_show(Flow *f, WispChannel channel, const DisplayOutput *to, WispSpan *span) {
@@ -115,7 +115,7 @@ void flow_show(Flow *f, WispChannel channel, const DisplayOutput *to, WispSpan *
                                        [WISP_SHOW_SPEED] = WISP_VELOCITY,
                                        [WISP_SHOW_VORTICITY] = WISP_VORTICITY,
                                        [WISP_SHOW_PRESSURE] = WISP_PRESSURE};
-    const View spare = scratch_acquire(&f->scratch, "output pressure");
-    field_display(&f->domain, &f->obstacles, source_of(f, fields[channel], spare), to, span);
-    scratch_release(&f->scratch, spare);
+    const View scratch = scratch_acquire(&f->scratch, "output pressure");
+    field_display(&f->domain, &f->obstacles, source_of(f, fields[channel], scratch), to, span);
+    scratch_release(&f->scratch, scratch);
 }

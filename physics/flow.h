@@ -53,8 +53,9 @@ void flow_serialize(Flow *f, Serializer *s, double t);
  * `pressure` comes from flow_output_pressure. */
 void flow_diagnose(Flow *f, View pressure, WispDiagnostics *diagnostics);
 
-/* The pressure with a mean of zero in each sealed region. It may be put into the field `spare`. */
-View flow_output_pressure(const Flow *f, View spare);
+/* The pressure with a mean of zero in each sealed region. It may be put into the field `scratch`.
+ */
+View flow_output_pressure(const Flow *f, View scratch);
 
 /* Copies a field to the host, laid out as in a frame file. */
 void flow_read(Flow *f, WispField field, Real *to);

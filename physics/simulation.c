@@ -266,11 +266,11 @@ bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError 
                                      .divergence = s->frame_divergence,
                                      .pressure_iterations =
                                          (double)s->frame_iterations / int_max(s->frame_steps, 1)};
-    const View spare = scratch_acquire(&s->flow->scratch, "output pressure");
-    const View pressure = flow_output_pressure(s->flow, spare);
+    const View scratch = scratch_acquire(&s->flow->scratch, "output pressure");
+    const View pressure = flow_output_pressure(s->flow, scratch);
     s->model->measure_forces(s->flow, pressure, s->progress.time);
     flow_diagnose(s->flow, pressure, diagnostics);
-    scratch_release(&s->flow->scratch, spare);
+    scratch_release(&s->flow->scratch, scratch);
     require_finite(s, s->progress.frame, "kinetic energy", diagnostics->kinetic_energy);
     require_finite(s, s->progress.frame, "enstrophy", diagnostics->enstrophy);
     return simulation_ok(s, error);

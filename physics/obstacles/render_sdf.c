@@ -40,8 +40,8 @@ static bool refine(WispGrid *grid, int fineness, WispError *error) {
 }
 
 static Grid without_ghosts(const WispGrid *grid) {
-    const int nx = (int)grid->cells[0], ny = (int)grid->cells[1], flat = grid->dimensions == 2;
-    return (Grid){{nx, ny, (int)grid->cells[2]}, nx, flat ? 0 : nx * ny, flat};
+    const int nx = (int)grid->cells[0], ny = (int)grid->cells[1], is_2d = grid->dimensions == 2;
+    return (Grid){{nx, ny, (int)grid->cells[2]}, nx, is_2d ? 0 : nx * ny, is_2d};
 }
 
 static void allocate(RenderSdf *s, Engine *e) {

@@ -182,9 +182,8 @@ static void what_other_phases_left_does_not_matter(void **state) {
             Smoke *s = smoke_on(t->e, scene);
             Flow *f = &s->flow;
             add_body_forces(&f->domain, &f->scalars, &f->u, 0, 1);
-            for (int spare = 0; spare < SCRATCH_FIELDS; spare++)
-                array_fill(t->e, field_array(&f->domain.grid, f->scratch.fields[spare]),
-                           left * 1e20);
+            for (int n = 0; n < SCRATCH_FIELDS; n++)
+                array_fill(t->e, field_array(&f->domain.grid, f->scratch.fields[n]), left * 1e20);
             assert_in_range(project(&f->domain, &f->obstacles, &s->pressure, &f->u, 1).iterations,
                             1, 6);
             p[left] = smoke_field(t, s, WISP_PRESSURE);

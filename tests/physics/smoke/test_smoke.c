@@ -54,7 +54,7 @@ static void swapping_x_and_z_swaps_the_result(void **state) {
 static void a_2d_scene_is_a_3d_one_that_does_not_vary_in_z(void **state) {
     Trial *t = *state;
     const char *rest = "fluid: {buoyancy: {density: 20}, vorticity: 1}, solver: {tolerance: 1e-12}";
-    Smoke *flat =
+    Smoke *planar =
         smoke_on(t->e, scene_from("{domain: {size: [1, 1], resolution: 21}, %s, emitters: "
                                   "[{sphere: {center: [.4, .3], radius: .15}, density: 1}]}",
                                   rest));
@@ -63,9 +63,9 @@ static void a_2d_scene_is_a_3d_one_that_does_not_vary_in_z(void **state) {
         scene_from("{domain: {size: [1, 1, 0.142857], resolution: 21}, %s, emitters: "
                    "[{cylinder: {from: [.4, .3, -1], to: [.4, .3, 1], radius: .15}, density: 1}]}",
                    rest));
-    smoke_run(flat, 8);
+    smoke_run(planar, 8);
     smoke_run(deep, 8);
-    const Real *a = smoke_field(t, flat, WISP_DENSITY), *b = smoke_field(t, deep, WISP_DENSITY);
+    const Real *a = smoke_field(t, planar, WISP_DENSITY), *b = smoke_field(t, deep, WISP_DENSITY);
     for (int c = 0; c < 3 * 21 * 21; c++)
         assert_near(b[c], a[c % (21 * 21)], fmax(500 * EPSILON, 1e-11));
 }
