@@ -21,7 +21,7 @@ INLINE Vec3 position_of(const Grid *g, int location, Point at) {
     return vec3_moved(center, vec3_unit(location), -half_cell);
 }
 
-/* u->along[axis]. Unlike a variable index, this lets a GPU keep the views in registers. */
+/* u->along[axis]. Unlike a variable index, this lets the views stay in registers. */
 INLINE View velocity_along(const Velocity *u, int axis) {
     return axis == 0 ? u->along[0] : axis == 1 ? u->along[1] : u->along[2];
 }

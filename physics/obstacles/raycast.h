@@ -43,7 +43,7 @@ INLINE SampleCell sample_cell_around(const GridShape *s, Vec3 x, Vec3 from) {
     return cell;
 }
 
-/* Corner 0 is the nearest node. Each is read when needed, since a GPU has no room for all eight. */
+/* Corner 0 is the nearest node. Each is read when needed, since registers cannot hold all eight. */
 INLINE NodePlane sample_cell_corner(const GridShape *s, SampleCell cell, int k) {
     const Vec3 step = vec3_of((Real)(k & 1) * cell.inward.x, (Real)(k >> 1 & 1) * cell.inward.y,
                               (Real)(k >> 2 & 1) * cell.inward.z);

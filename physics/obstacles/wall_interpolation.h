@@ -132,7 +132,7 @@ INLINE Vec3 viewpoint_velocity(const Walls *w, const Viewpoint *v, const Velocit
         const FaceMean mean = visible_faces(w, v, velocity_along(u, axis), axis);
         seen = vec3_with(seen, axis, mean.value);
         UNROLL
-        for (int n = 0; n < 3; n++) /* a variable index would put them on a GPU's stack */
+        for (int n = 0; n < 3; n++) /* a variable index would put them on the stack */
             if (n == axis)
                 offsets[n] = mean.offset;
         unseen |= (mean.weight == 0) << axis;
