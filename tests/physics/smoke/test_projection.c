@@ -182,8 +182,9 @@ static void what_other_phases_left_does_not_matter(void **state) {
             Smoke *s = smoke_on(t->e, scene);
             Flow *f = &s->flow;
             add_body_forces(&f->domain, &f->scalars, &f->u, 0, 1);
-            for (int n = 0; n < SCRATCH_FIELDS; n++)
-                array_fill(t->e, field_array(&f->domain.grid, f->scratch.fields[n]), left * 1e20);
+            for (int field = 0; field < SCRATCH_FIELDS; field++)
+                array_fill(t->e, field_array(&f->domain.grid, f->scratch.fields[field]),
+                           left * 1e20);
             assert_in_range(project(&f->domain, &f->obstacles, &s->pressure, &f->u, 1).iterations,
                             1, 6);
             p[left] = smoke_field(t, s, WISP_PRESSURE);
