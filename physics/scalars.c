@@ -22,13 +22,14 @@ void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars, const Vector
     scalars->count = SCALAR_FIELDS;
     for (int n = 0; n < scalars->count; n++) {
         CarriedScalar *q = &scalars->items[n];
-        *q = (CarriedScalar){.name = field_names[n],
-                             .index = n,
-                             .is_active = scene_sets(scene, n),
-                             .diffusivity = scene->fluid.diffusivity[n],
-                             .decay = scene->fluid.decay[n],
-                             .buoyancy = scene->fluid.buoyancy[n],
-                             .field = {domain_zeros(d, pool), AT_CENTERS, &q->boundary},
-                             .boundary = boundary_of_scalar(d, pool, n, u->along)};
+        *q = (CarriedScalar){
+            .name = field_names[n],
+            .index = n,
+            .is_active = scene_sets(scene, n),
+            .diffusivity = scene->fluid.diffusivity[n],
+            .decay = scene->fluid.decay[n],
+            .buoyancy = scene->fluid.buoyancy[n],
+            .field = {domain_zeros(d, pool), AT_CENTERS, &q->boundary, GHOSTS_STALE},
+            .boundary = boundary_of_scalar(d, pool, n, u->along)};
     }
 }

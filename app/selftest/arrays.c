@@ -209,7 +209,7 @@ static void check_scatter_carries(Trial *t) {
     for (int n = 0; n < N; n++) {
         regions[n] = n % REGIONS;
         const bool is_negative = regions[n] == 1 || (regions[n] == 2 && n > N / 2);
-        terms[n] = (Real)(1 + n % 7) / (is_negative ? -8 : 8);
+        terms[n] = (Real)(1 + n % 7) / (Real)(is_negative ? -8 : 8);
         want[regions[n]] += LAUNCHES * (double)terms[n];
     }
     const Array sums = poisoned(t, REGIONS, sizeof(Fixed));

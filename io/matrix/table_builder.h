@@ -29,23 +29,22 @@ typedef struct {
 
 typedef struct {
     Reader *r;
-    int separator;
+    int separator, title_count;
     int64_t rows, cols;
-    bool is_complex;
     Buffer values; /* by rows */
     Title titles[MAX_TITLES];
-    int title_count;
     Mark first_row, first_comma;
-    bool has_point, has_sure_comma; /* seen in numbers; a sure comma cannot mark thousands */
-    bool has_sure_pair;             /* some row cannot be one number with a decimal comma */
-    Title indented_labels;          /* the first row, if it is an indented 0 1 2 … */
-    int64_t tabs;                   /* in the first row's indentation */
-    bool is_padded;                 /* the first row ends in empty cells */
-    bool is_delimited;              /* by commas, semicolons or tabs with no spaces added */
-    Labels header, index;           /* the first row and the first column */
-    Mark first_thousands;           /* a space that may stand between thousands, as in 1 234 */
+    Title indented_labels; /* the first row, if it is an indented 0 1 2 … */
+    int64_t tabs;          /* in the first row's indentation */
+    Labels header, index;  /* the first row and the first column */
+    Mark first_thousands;  /* a space that may stand between thousands, as in 1 234 */
     int64_t rows_with_thousands, line_of_thousands; /* the latest such line */
     bool has_padded_thousands;                      /* as in 1 050 */
+    bool is_complex;
+    bool has_point, has_sure_comma; /* seen in numbers; a sure comma cannot mark thousands */
+    bool has_sure_pair;             /* some row cannot be one number with a decimal comma */
+    bool is_padded;                 /* the first row ends in empty cells */
+    bool is_delimited;              /* by commas, semicolons or tabs with no spaces added */
 } Table;
 
 /* Decides what needs the whole table: headers, labels, and the meaning of commas and spaces within

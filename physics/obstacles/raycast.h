@@ -211,7 +211,7 @@ INLINE Hit ray_march(const GridShape *s, Vec3 from, Vec3 to, Vec3 side) {
         if (!is_convex)
             step = real_min(step, ray_max_step(s, here.near.distance));
         if (crossed < REAL_MAX)
-            step = (crossed - reached) / (crossed - reached > 2 * touch ? 2 : 1);
+            step = (crossed - reached) / (Real)(crossed - reached > 2 * touch ? 2 : 1);
         next = crossed - reached <= 2 * touch ? crossed : step < left ? reached + step : length;
     }
     const int has_normal = vec3_dot(here.near.normal, here.near.normal) > 0;
@@ -239,7 +239,7 @@ INLINE int motion_is_near(const Walls *w, int n, Vec3 from, Vec3 to, Real margin
     int is_near = 1;
     FOR_AXES (axis, &w->grid) {
         const Real p = vec3_along(from, axis), q = vec3_along(to, axis);
-        is_near &= (real_max(p, q) + margin >= vec3_along(low, axis)) &
+        is_near &= (real_max(p, q) + margin >= vec3_along(low, axis)) &&
                    (real_min(p, q) - margin <= vec3_along(high, axis));
     }
     return is_near;
@@ -256,8 +256,8 @@ INLINE int walls_are_within(const Walls *w, Vec3 x, Real margin) {
             const Real below = vec3_along(low, axis) - vec3_along(x, axis),
                        above = vec3_along(x, axis) - vec3_along(high, axis);
             const Real round_the_side = vec3_along(w->period, axis) + real_min(below, above);
-            is_near &= (real_max(below, above) < margin) |
-                       ((vec3_along(w->period, axis) > 0) & (round_the_side < margin));
+            is_near &= (real_max(below, above) < margin) ||
+                       ((vec3_along(w->period, axis) > 0) && (round_the_side < margin));
         }
     }
     return is_near;
