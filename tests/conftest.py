@@ -79,7 +79,8 @@ class Wisp:
 @pytest.fixture
 def wisp(tmp_path, request):
     program = Wisp(tmp_path)
-    if area_of(request.path) == "render":  # Mesa keeps memory to the end
+    draws = area_of(request.path) == "render" or "the_demo" in request.node.name
+    if draws:  # Mesa keeps memory to the end
         program.env["ASAN_OPTIONS"] = "detect_leaks=0"
     return program
 
