@@ -162,7 +162,7 @@ typedef enum {
 
 typedef struct {
     WispMethod method;
-    double tolerance; /* of the residual, or for least squares of the normal residual */
+    double tolerance; /* of the backward error and of the forward error */
     int max_iterations;
 } WispSolveOptions;
 

@@ -98,7 +98,7 @@ static void explain_failure(const Subspace *s, Trend trend, Eigenpairs *result) 
     else if (trend.is_drifting)
         EXPLAIN(result, "the residual is small, but λ does not settle: it is ill-conditioned, and "
                         "needs a --shift near it, or more precision");
-    else if (worst_of(s).gap <= convergence_rounding(s->convergence))
+    else if (worst_of(s).residual_norm <= convergence_rounding(s->convergence))
         EXPLAIN(result, "rounding allows no smaller residual for this λ; raise --tolerance%s",
                 REAL_PRECISION == WISP_F32 ? ", or use --precision=f64" : "");
     else if (trend.least < trend.halfway / 2 || result->iterations < 4 * SINGLE_ROUNDS)
@@ -133,7 +133,7 @@ static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result)
         if (trend.idle > (trend.is_drifting        ? 250
                           : s->ritz.is_at_rounding ? 8
                                                    : 25) &&
-            worst.gap <= convergence_rounding(s->convergence))
+            worst.residual_norm <= convergence_rounding(s->convergence))
             break;
     } while (s->ritz.chosen && !s->ritz.converged && result->iterations < most && engine_ok(e));
     if (!s->ritz.converged && engine_ok(e))
@@ -156,7 +156,7 @@ static bool is_nilpotent(Engine *e, Power *p, const Subspace *s, int rounds_of_b
  * nonzero one, which is the eigenvector. */
 static void run_single(Engine *e, Power *p, const WispPowerOptions *options) {
     power_run(e, p, options->iterations);
-    if (p->has_vanished && p->estimate.gap == 0) {
+    if (p->has_vanished && p->estimate.residual_norm == 0) {
         power_start(e, p, ~options->seed);
         power_converge(e, p, options->iterations, &(int){0});
     }
@@ -240,10 +240,10 @@ static Eigenpairs solve_nearest(Engine *e, Pool *pool, const Eigenproblem *probl
         const Number quotient = numbers_dot(v, product, n) / numbers_dot(v, v, n);
         estimates[k].value = problem->is_hermitian ? creal(quotient) : quotient;
         for (int64_t i = 0; i < n; i++)
-            estimates[k].gap =
-                hypot(estimates[k].gap, cabs(product[i] - estimates[k].value * v[i]));
+            estimates[k].residual_norm =
+                hypot(estimates[k].residual_norm, cabs(product[i] - estimates[k].value * v[i]));
         const double scale = cabs(estimates[k].value) + cabs(estimates[k].value - problem->shift);
-        if (result.converged && !(estimates[k].gap <= sqrt(options->tolerance) * scale)) {
+        if (result.converged && !(estimates[k].residual_norm <= sqrt(options->tolerance) * scale)) {
             result.converged = false;
             EXPLAIN(&result,
                     "the inverse has converged, but its vectors are not eigenvectors of A");

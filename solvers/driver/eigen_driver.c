@@ -60,7 +60,7 @@ static void snap_to_zero(Engine *e, const Problem *p, double resolution, HostEig
             continue;
         for (int64_t i = 0; i < all->n; i++)
             pair->r[i] += pair->value * pair->v[i];
-        pair->gap = numbers_norm(pair->r, all->n);
+        pair->residual_norm = numbers_norm(pair->r, all->n);
         pair->error_bound += cabs(pair->value);
         pair->value = 0;
     }
@@ -93,7 +93,7 @@ static void reject_if_ill_conditioned(HostEigenpairs *all, double tolerance) {
 static void accept_by_residuals(HostEigenpairs *all, double tolerance) {
     bool all_meet = all->found.count > 0;
     for (const HostEigenpair *pair = all->pairs; pair < all->pairs + all->found.count; pair++)
-        all_meet &= pair->is_zero || pair->gap <= tolerance * cabs(pair->value);
+        all_meet &= pair->is_zero || pair->residual_norm <= tolerance * cabs(pair->value);
     if (all_meet) {
         all->found.converged = true;
         all->found.cause[0] = '\0';

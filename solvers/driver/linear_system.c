@@ -59,6 +59,11 @@ static double unscaled_norm(Number *v, const int *exponents, int64_t count) {
     return numbers_norm(v, count);
 }
 
+/* Unlike fmax, it keeps a NaN, which stands for a figure that is not known. */
+static double worse_of(double x, double y) {
+    return isnan(x) || x > y ? x : y;
+}
+
 /* Updates the result's worst ‖b − Ax‖/‖b‖ and ‖Aᴴ(b − Ax)‖/‖Aᴴb‖, in the user's original
  * scaling. */
 static void record_residuals(const Equilibration *q, Refinement *f, WispSolveResult *result) {
@@ -67,12 +72,12 @@ static void record_residuals(const Equilibration *q, Refinement *f, WispSolveRes
     const double plain = unscaled_norm(r->rounded, q->rows, rows);
     const double normal = rows > cols ? unscaled_norm(r->values, q->cols, cols) : 0;
     residual_start(r, f->b, NULL);
-    result->residual =
-        fmax(result->residual, plain == 0 ? 0 : plain / unscaled_norm(r->rounded, q->rows, rows));
+    result->residual = worse_of(result->residual,
+                                plain == 0 ? 0 : plain / unscaled_norm(r->rounded, q->rows, rows));
     if (rows > cols)
         result->normal_residual =
-            fmax(result->normal_residual,
-                 normal == 0 ? 0 : normal / unscaled_norm(r->values, q->cols, cols));
+            worse_of(result->normal_residual,
+                     normal == 0 ? 0 : normal / unscaled_norm(r->values, q->cols, cols));
 }
 
 /* Stops at the first right-hand side that fails. */
@@ -83,6 +88,9 @@ static SolveOutcome solve_columns(Engine *e, Pool *pool, const System *s, const 
     f.known = s->B ? NULL : pool_numbers(e, pool, f.A->cols);
     WispMatrix *X = &result->x;
     SolveOutcome outcome = engine_ok(e) ? SOLVE_CONVERGED : SOLVE_NOT_FINITE;
+    result->residual = result->backward_error = result->forward_error = 0;
+    if (f.A->rows > f.A->cols)
+        result->normal_residual = 0;
     for (int64_t column = 0; column < X->cols && outcome == SOLVE_CONVERGED; column++) {
         const int exponent = s->B ? load_column(s, &f, column) : load_row_sums(s, &f);
         const RefinementResult one = refinement_solve(e, &f);
@@ -91,8 +99,8 @@ static SolveOutcome solve_columns(Engine *e, Pool *pool, const System *s, const 
                             number_scaled(f.solution.x[i], exponent + q->cols[i]));
         outcome = one.outcome;
         record_residuals(q, &f, result);
-        result->backward_error = fmax(result->backward_error, one.backward_error);
-        result->forward_error = fmax(result->forward_error, one.forward_error);
+        result->backward_error = worse_of(result->backward_error, one.backward_error);
+        result->forward_error = worse_of(result->forward_error, one.forward_error);
         result->iterations = int_max(result->iterations, one.iterations);
     }
     return outcome;

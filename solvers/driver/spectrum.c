@@ -55,8 +55,9 @@ static void store(const HostEigenpairs *all, bool is_complex, int exponent, Wisp
         host_matrix_set(&result->values, k, value);
         store_vector(&result->vectors, k, pair->v);
         bounds[k] = ldexp(pair->error_bound + DBL_EPSILON * cabs(pair->value), -exponent);
-        result->residual = fmax(result->residual, value == 0 ? ldexp(pair->gap, -exponent)
-                                                             : pair->gap / cabs(pair->value));
+        result->residual =
+            fmax(result->residual, value == 0 ? ldexp(pair->residual_norm, -exponent)
+                                              : pair->residual_norm / cabs(pair->value));
     }
 }
 

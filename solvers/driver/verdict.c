@@ -93,7 +93,7 @@ void verdict_after_solve(Engine *e, WispSolveResult *result, const Problem *p, c
                     precision_hint);
     else if (fault)
         SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE,
-                    INDEFINITE "its leading minor of order %lld is not", fault);
+                    INDEFINITE "its leading minor of order %lld is not positive", fault);
     else if (outcome == SOLVE_CONVERGED)
         warn(result, p, solver->condition);
     else if (solver->condition * (double)REAL_EPSILON >= 0.1)

@@ -47,6 +47,6 @@ void balancing_undo(const Balancing *b, HostEigenpairs *all) {
             pair->v[i] /= length;
             pair->r[i] /= length;
         }
-        pair->gap = numbers_norm(pair->r, all->n);
+        pair->residual_norm = numbers_norm(pair->r, all->n);
     }
 }

@@ -18,8 +18,9 @@ static HostEigenpairs pairs_create(Engine *e, Pool *pool, Eigenpairs found, int6
     if (!engine_ok(e))
         all.found.count = 0;
     for (int k = 0; k < all.found.count; k++)
-        all.pairs[k] = (HostEigenpair){found.estimates[k].value, found.vectors + k * n,
-                                       found.products + k * n, .gap = found.estimates[k].gap};
+        all.pairs[k] =
+            (HostEigenpair){found.estimates[k].value, found.vectors + k * n, found.products + k * n,
+                            .residual_norm = found.estimates[k].residual_norm};
     return all;
 }
 
@@ -39,11 +40,11 @@ static void evaluate(const Workspace *w, HostEigenpair *pair) {
     const WispMatrix column = {n, 1, true, .values = (double *)pair->v};
     accumulator_add(w->sum, -1, &column, false, &pair->value);
     accumulator_high(pair->r, w->sum);
-    pair->gap = numbers_norm(pair->r, n);
+    pair->residual_norm = numbers_norm(pair->r, n);
 }
 
 static bool is_accurate(const Workspace *w, const HostEigenpair *pair) {
-    return pair->gap <= w->tolerance * cabs(pair->value);
+    return pair->residual_norm <= w->tolerance * cabs(pair->value);
 }
 
 static void start_trial(Workspace *w, const HostEigenpair *pair) {
@@ -55,7 +56,7 @@ static void start_trial(Workspace *w, const HostEigenpair *pair) {
  * did. */
 static bool keep_better(Workspace *w, HostEigenpair *pair) {
     evaluate(w, &w->trial);
-    if (!(w->trial.gap < pair->gap))
+    if (!(w->trial.residual_norm < pair->residual_norm))
         return false;
     const HostEigenpair worse = *pair;
     *pair = w->trial;
@@ -69,11 +70,11 @@ static bool keep_better(Workspace *w, HostEigenpair *pair) {
 static void deflate(Workspace *w, const HostEigenpairs *all, HostEigenpair *pair) {
     for (const HostEigenpair *other = all->pairs; other < all->pairs + all->found.count; other++) {
         const Number apart = other->value - pair->value;
-        if (cabs(apart) <= 100 * (other->gap + pair->gap))
+        if (cabs(apart) <= 100 * (other->residual_norm + pair->residual_norm))
             continue;
-        const Number trace = numbers_dot(other->v, pair->r, all->n) / apart;
+        const Number component = numbers_dot(other->v, pair->r, all->n) / apart;
         for (int64_t i = 0; i < all->n; i++)
-            w->trial.v[i] -= trace * other->v[i];
+            w->trial.v[i] -= component * other->v[i];
     }
 }
 
@@ -85,9 +86,9 @@ static void purify(Engine *e, Workspace *w, const ShiftInvert *inverse, const Ho
     shift_invert_solve(e, inverse, w->trial.v);
     for (const HostEigenpair *other = all->pairs; w->problem->is_hermitian && other < pair;
          other++) {
-        const Number trace = numbers_dot(other->v, w->trial.v, all->n);
+        const Number component = numbers_dot(other->v, w->trial.v, all->n);
         for (int64_t i = 0; i < all->n; i++)
-            w->trial.v[i] -= trace * other->v[i];
+            w->trial.v[i] -= component * other->v[i];
     }
     keep_better(w, pair);
 }
@@ -114,10 +115,10 @@ static void improve(Engine *e, Pool *pool, Workspace *w, const ShiftInvert *inve
         if (inverse && !is_accurate(w, pair))
             purify(e, w, inverse, all, pair);
         for (int n = 0; n < DEFLATIONS && w->problem->is_hermitian && !is_accurate(w, pair); n++) {
-            const double before = pair->gap;
+            const double before = pair->residual_norm;
             start_trial(w, pair);
             deflate(w, all, pair);
-            if (!keep_better(w, pair) || pair->gap > before / 2)
+            if (!keep_better(w, pair) || pair->residual_norm > before / 2)
                 break;
         }
         if (inverse && !is_accurate(w, pair))

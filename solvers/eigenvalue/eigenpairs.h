@@ -7,9 +7,9 @@
 
 typedef struct {
     Number value;
-    Number *v;  /* of unit norm */
-    Number *r;  /* A v − λ v; or moduli that bound it, if the engine has rounded it */
-    double gap; /* ‖A v − λ v‖ */
+    Number *v;            /* of unit norm */
+    Number *r;            /* A v − λ v; or moduli that bound it, if the engine has rounded it */
+    double residual_norm; /* ‖A v − λ v‖ */
     /* With a shift, 2 (λ − pole) (A − pole I)⁻¹ r, or NULL. It bounds the error of λ as r does, and
      * is far smaller where A's large entries magnify the rounding of v. */
     Number *preconditioned;

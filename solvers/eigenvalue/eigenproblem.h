@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     Number value;
-    double gap; /* the residual norm ‖Av − λv‖, for ‖v‖ = 1 */
+    double residual_norm; /* the residual norm ‖Av − λv‖, for ‖v‖ = 1 */
 } Estimate;
 
 /* The parameters of the convergence test. */
@@ -44,7 +44,7 @@ static inline double convergence_rounding(ConvergenceTest s) {
 }
 
 static inline double estimate_residual(Estimate x) {
-    return x.value == 0 ? x.gap : x.gap / cabs(x.value);
+    return x.value == 0 ? x.residual_norm : x.residual_norm / cabs(x.value);
 }
 
 /* The tolerance is relative to λ. With shift-and-invert, the tolerance for θ is therefore |λθ|
@@ -54,8 +54,8 @@ static inline bool estimate_has_converged(Estimate x, ConvergenceTest s) {
     const double size = cabs(x.value), least = fmax(s.tolerance / 100, 20 * (double)REAL_EPSILON);
     const double tolerance =
         fmax(s.tolerance * cabs(1 + s.transform.pole * x.value), fmin(s.tolerance, least));
-    return size == 0 ? x.gap <= 0x1p-500 * s.norm_estimate
-                     : x.gap <= (tolerance + s.transform.resolution * size) * size;
+    return size == 0 ? x.residual_norm <= 0x1p-500 * s.norm_estimate
+                     : x.residual_norm <= (tolerance + s.transform.resolution * size) * size;
 }
 
 /* Whether λ is lost in the rounding of A v. It may be zero, or a small eigenvalue of a graded
@@ -63,7 +63,7 @@ static inline bool estimate_has_converged(Estimate x, ConvergenceTest s) {
 static inline bool estimate_is_noise(Estimate x, ConvergenceTest s) {
     return !estimate_has_converged(x, s) &&
            cabs(x.value) <= 8 * (double)REAL_EPSILON * s.norm_estimate &&
-           x.gap <= convergence_rounding(s);
+           x.residual_norm <= convergence_rounding(s);
 }
 
 #endif

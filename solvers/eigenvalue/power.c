@@ -42,7 +42,7 @@ static void update_estimate(Engine *e, Power *p) {
     scalar_download(e, &sums, p->sums, sizeof sums);
     const Estimate x = {number_of(sums.inner.re, p->problem->is_hermitian ? 0 : sums.inner.im),
                         sqrt(sums.squares)};
-    const double length = hypot(cabs(x.value), x.gap); /* ‖Av‖ */
+    const double length = hypot(cabs(x.value), x.residual_norm); /* ‖Av‖ */
     p->convergence.norm_estimate = fmax(p->convergence.norm_estimate, length);
     p->has_vanished = !p->problem->is_inverse && has_vanished(e, p, length);
     p->estimate = p->has_vanished ? (Estimate){0, length} : x;
@@ -63,7 +63,7 @@ void power_run(Engine *e, Power *p, int rounds) {
 /* For a highly non-normal matrix the residual can be small while λ is still changing, so both must
  * meet the tolerance. */
 bool power_converge(Engine *e, Power *p, int most, int *rounds) {
-    for (int n = 0; isfinite(p->estimate.gap); n++, ++*rounds) {
+    for (int n = 0; isfinite(p->estimate.residual_norm); n++, ++*rounds) {
         if (p->has_vanished)
             return true;
         if (n >= most)

@@ -40,7 +40,8 @@ static double priority_of(const Eigenproblem *problem, Number value) {
     return cabs(value) / fmax(cabs(1 + offset * value), DBL_EPSILON);
 }
 
-/* Priorities are only as accurate as the eigenvalues, so a tie is judged by the tolerance. */
+/* A priority is the key by which eigenvalues are sorted. It is only as accurate as they are, so a
+ * tie is judged by the tolerance. */
 static bool are_tied(const RitzPair *a, const RitzPair *b, ConvergenceTest s) {
     return fabs(a->priority - b->priority) <=
            fmin(10 * s.tolerance, 1e-3) * fmax(a->priority, b->priority);
@@ -99,12 +100,12 @@ static void choose(Ritz *r, int count, ConvergenceTest s) {
     const RitzPair last = r->pairs[r->chosen - 1];
     for (int n = r->chosen; n < r->small.n; n++) {
         const RitzPair *rival = &r->pairs[n];
-        const double gap = rival->estimate.gap;
-        if (!is_new(r, rival) || gap > sqrt(s.tolerance) * cabs(rival->estimate.value))
+        const double residual_norm = rival->estimate.residual_norm;
+        if (!is_new(r, rival) || residual_norm > sqrt(s.tolerance) * cabs(rival->estimate.value))
             continue;
         if (are_tied(rival, &last, s))
             move_up(r->pairs, n, r->chosen++);
-        else if (rival->priority + gap >= last.priority &&
+        else if (rival->priority + residual_norm >= last.priority &&
                  !estimate_has_converged(rival->estimate, s))
             r->converged = false;
     }

@@ -53,7 +53,7 @@ static void apply_givens(const Gmres *s, int i, Number *x) {
 
 /* Applies Givens rotations to `column`, and stores it as column j of R. Returns false if it is
  * linearly dependent on the earlier columns, to rounding. */
-static bool triangulate(const Gmres *s, int j) {
+static bool update_givens_qr(const Gmres *s, int j) {
     Number *h = s->column;
     double size = 0;
     for (int i = 0; i < j; i++) {
@@ -97,7 +97,7 @@ SolveResult gmres_cycle(Engine *e, const Gmres *s, Operator A, Operator M, Array
     s->g[0] = residual;
     while (solve_goes_on(&result, goal)) {
         arnoldi_step(e, s, A, M, result.iterations + 1);
-        if (!triangulate(s, result.iterations)) {
+        if (!update_givens_qr(s, result.iterations)) {
             result.outcome = SOLVE_STALLED;
             break;
         }

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (int64_t i = 0; i < 3 * mesh.triangle_count; i++)
         REQUIRE(mesh.triangles[i / 3][i % 3] >= 0 &&
                 mesh.triangles[i / 3][i % 3] < mesh.vertex_count);
-    require_sound_field(&mesh);
+    require_valid_field(&mesh);
     mesh_free(&mesh);
     return 0;
 }

@@ -11,6 +11,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         triangles[i / 3][i % 3] = data[i] % COUNT_OF(vertices);
         mesh.triangle_count += i % 3 == 2;
     }
-    require_sound_field(&mesh);
+    require_valid_field(&mesh);
     return 0;
 }

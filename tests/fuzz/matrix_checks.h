@@ -8,7 +8,7 @@
 #include "io/reader.h"
 #include "tests/fuzz/fuzz.h"
 
-static inline void require_sound(const WispMatrix *A) {
+static inline void require_valid(const WispMatrix *A) {
     REQUIRE(A->rows >= 1 && A->cols >= 1);
     for (int64_t k = 0; k < host_matrix_entries(A) * host_matrix_parts(A); k++)
         REQUIRE(isfinite(A->values[k]));
@@ -30,7 +30,7 @@ static inline int fuzz_matrix(const uint8_t *data, size_t size,
     const bool done = reader_open(&r, name.text, &notes) && parse(&r, &A);
     REQUIRE(reader_close(&r, &error) == done);
     if (done)
-        require_sound(&A);
+        require_valid(&A);
     else
         REQUIRE(error.status == WISP_BAD_INPUT && strstr(error.message, name.text));
     host_matrix_free(&A);

@@ -7,7 +7,7 @@
 #include "tests/fuzz/fuzz.h"
 
 /* Any mesh must give finite distances with unit normals, or a refusal. */
-static inline void require_sound_field(const Mesh *mesh) {
+static inline void require_valid_field(const Mesh *mesh) {
     enum { N = 4, BAND = 2 };
     DistanceSample samples[N * N * N];
     WispError error = {0};

@@ -201,3 +201,10 @@ def test_published_matrices(wisp, row):
         assert wisp.json("solve", SHARED / row["file"])["residual"] <= 1e-10
     else:
         assert wisp.json("solve", SHARED / row["file"], status=4)["verdict"] == "singular"
+
+
+def test_a_zero_right_hand_side_does_not_vouch_for_one_that_fails(wisp):
+    a = sp.diags([-1.0, 2, -1], [-1, 0, 1], (200, 200), format="csr")
+    b = np.stack([np.zeros(200), np.ones(200)], axis=1)
+    result = run(wisp, a, b, "--method=cg", "--max-iterations=3", status=4)
+    assert result["forward_error"] is None or result["forward_error"] > 0.5
