@@ -152,7 +152,7 @@ class Setup:
             large.runs[:1],
             lambda results: max(bytes_per_cell(results[0])),
             memories,
-            most=80,
+            most=64,
         )
         odd = [row("size127", n - 1, FRAMES, 1.2), row("size130", n + 2, FRAMES, 1.2)]
         return [memory, large, *odd]
@@ -176,9 +176,9 @@ class Setup:
         n = 128 // self.shrink
         sphere, vortex = self.plume(n, SPHERE), self.scene(TAYLOR_GREEN, n, VORTEX_FRAMES)
         return [
-            self.mantaflow_row("plume64", n // 2, 3, least=35),
+            self.mantaflow_row("plume64", n // 2, 3, least=30),
             self.mantaflow_row("plume2d", 4 * n, 2, least=30),
-            self.mantaflow_row("plume128", n, 3, least=25),
+            self.mantaflow_row("plume128", n, 3, least=30),
             step_row("sphere", f"{n}³: with a sphere, over none", sphere, self.plume(n), most=1.6),
             step_row("vortex", f"{n}³: Taylor–Green over the plume", vortex, self.plume(n), most=2),
             self.poisson_row(n),

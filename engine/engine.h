@@ -30,8 +30,8 @@ void engine_synchronize(Engine *e);
  * calls layer by layer, while their data is in its cache.
  *
  * Layers lie along k, or along j if the first box has one plane. On that axis each box must start
- * at 0, and be as long as the first box, or half as long with one point for two layers. Points of
- * different launches that are more than one layer apart must not touch the same element, unless
+ * at 0, and be as long as the first box, or half as long on a grid that is twice as coarse. Points
+ * of different launches that are more than one layer apart must not touch the same element, unless
  * both only read it. Only launches may come between the two calls. */
 void engine_chain(Engine *e);
 void engine_unchain(Engine *e);

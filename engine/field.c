@@ -2,14 +2,15 @@
 
 #include "engine/field_kernels.h"
 
-/* Long rows start on a cache line. A line of padding also lies before and after the field, so a
- * kernel may read a little past the ends of a row. */
-enum { LINE = 64 / sizeof(Real) };
+/* Long rows start on half a cache line. A line of padding also lies before and after the field, so
+ * a kernel may read a little past the ends of a row. */
+enum { LINE = 64 / sizeof(Real), HALF_LINE = LINE / 2 };
 
 enum { MARGIN = 5 }; /* the ghosts, and one more layer that a kernel may read and ignore */
 
 static int64_t row_length(int64_t nx) {
-    return nx < (int64_t)2 * LINE ? nx + MARGIN : (nx + MARGIN + LINE - 1) / LINE * LINE;
+    return nx < (int64_t)2 * LINE ? nx + MARGIN
+                                  : (nx + MARGIN + HALF_LINE - 1) / HALF_LINE * HALF_LINE;
 }
 
 double field_storage(const int64_t cells[3], int dimensions) {

@@ -57,14 +57,13 @@
 /* A plain kernel whose body also sees `sample`, a field interpolated at a displaced point.
  *
  * Its arguments have a Sampling named `sampling`, and `displacement(a, at)` returns a Vec3.
- * sample.value comes from sampling.value. If `is_bounded`, sample.low and sample.high come from
- * sampling.bounds. Where the displacement varies slowly from point to point, an engine can do this
+ * Where the displacement varies slowly from point to point, an engine can do this
  * faster than sample_field. */
-#define KERNEL_SAMPLING(name, Args, displacement, is_bounded, tags) \
-    KERNEL_TAG_FUNCTIONS(name, Args, tags)                          \
-    INLINE void name##_use(const Args *a, Point at, Sample sample); \
-    ENGINE_SAMPLING(name, Args, displacement, is_bounded)           \
-    INLINE void name##_use(const Args *a, Point at, Sample sample)
+#define KERNEL_SAMPLING(name, Args, displacement, tags)           \
+    KERNEL_TAG_FUNCTIONS(name, Args, tags)                        \
+    INLINE void name##_use(const Args *a, Point at, Real sample); \
+    ENGINE_SAMPLING(name, Args, displacement)                     \
+    INLINE void name##_use(const Args *a, Point at, Real sample)
 
 /* Both return at once, perhaps before the work is done; later calls see its results. The last
  * argument points to the kernel's Args, and may be a compound literal. */
@@ -135,18 +134,10 @@
 #endif
 
 #ifndef ENGINE_SAMPLING
-#define ENGINE_SAMPLING(name, Args, displacement, is_bounded)                             \
-    INLINE void name##_body(const Args *a, Point at) {                                    \
-        const Vec3 along = displacement(a, at);                                           \
-        Sample sample = sampling_interpolate(&a->sampling, a->sampling.value, at, along); \
-        if (is_bounded) {                                                                 \
-            const Sample other =                                                          \
-                sampling_interpolate(&a->sampling, a->sampling.bounds, at, along);        \
-            sample.low = other.low;                                                       \
-            sample.high = other.high;                                                     \
-        }                                                                                 \
-        name##_use(a, at, sample);                                                        \
-    }                                                                                     \
+#define ENGINE_SAMPLING(name, Args, displacement)                                       \
+    INLINE void name##_body(const Args *a, Point at) {                                  \
+        name##_use(a, at, sampling_interpolate(&a->sampling, at, displacement(a, at))); \
+    }                                                                                   \
     ENGINE_MAP(name, Args)
 #endif
 

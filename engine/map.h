@@ -25,7 +25,7 @@ Broadcast matrix_broadcast(Engine *e, Matrix A, Matrix like);
 
 Slices matrix_slices(Engine *e, Matrix A, int axis);
 
-/* Runs a plain kernel once for each slice of A. Slices run side by side, and each by itself. */
+/* Runs a plain kernel once for each slice of A. Slices run in parallel, and each one serially. */
 #define LAUNCH_SLICES(e, name, A, axis, ...)                                               \
     LAUNCH_HEAVY(e, name, matrix_slices_box(e, A, axis), matrix_slices(e, A, axis).length, \
                  __VA_ARGS__)

@@ -43,59 +43,41 @@ INLINE Stencil stencil_at(const Grid *g, int location, Point at, Vec3 shift) {
     return s;
 }
 
-/* An interpolated value, with the minimum and maximum of the values in its stencil. */
-typedef struct {
-    Real value, low, high;
-} Sample;
-
-INLINE Sample sample_mix(Sample s, Sample t, Real fraction) {
-    const Sample mixed = {real_mix(s.value, t.value, fraction), real_min(s.low, t.low),
-                          real_max(s.high, t.high)};
-    return mixed;
-}
-
-INLINE Sample sample_edge(View field, int c, Real fraction) {
+INLINE Real sample_edge(View field, int c, Real fraction) {
     const RealPair p = view_pair(field, c);
-    const Sample s = {real_mix(p.first, p.second, fraction), real_min(p.first, p.second),
-                      real_max(p.first, p.second)};
-    return s;
+    return real_mix(p.first, p.second, fraction);
 }
 
-INLINE Sample sample_face(const Grid *g, View field, int c, Vec3 fraction) {
-    return sample_mix(sample_edge(field, c, fraction.x), sample_edge(field, c + g->row, fraction.x),
-                      fraction.y);
+INLINE Real sample_face(const Grid *g, View field, int c, Vec3 fraction) {
+    return real_mix(sample_edge(field, c, fraction.x), sample_edge(field, c + g->row, fraction.x),
+                    fraction.y);
 }
 
-INLINE Sample sample_field(const Grid *g, View field, int location, Point at, Vec3 shift) {
+INLINE Real sample_field(const Grid *g, View field, int location, Point at, Vec3 shift) {
     const Stencil s = stencil_at(g, location, at, shift);
-    const Sample near = sample_face(g, field, s.corner, s.fraction);
+    const Real near = sample_face(g, field, s.corner, s.fraction);
     if (g->is_2d)
         return near;
-    return sample_mix(near, sample_face(g, field, s.corner + g->plane, s.fraction), s.fraction.z);
+    return real_mix(near, sample_face(g, field, s.corner + g->plane, s.fraction), s.fraction.z);
 }
 
-/* A field to interpolate, and the factor that converts a displacement into cells. */
-typedef struct {
-    View field;
-    Real gain;
-} Lookup;
-
-/* The inputs of a KERNEL_SAMPLING. The fields must come from field_zeros, which pads them. On a
- * periodic axis their ghost cells must be filled periodically. */
+/* The inputs of a KERNEL_SAMPLING. The field must come from field_zeros, which pads it. On a
+ * periodic axis its ghost cells must be filled periodically. */
 typedef struct {
     Grid grid;
     int location;
     Vec3 period; /* in cells; 0 on an axis that is not periodic */
-    Lookup value, bounds;
+    View field;
+    Real gain;       /* converts a displacement into cells */
     View streams[4]; /* a prefetch hint: four fields that a point accesses at its own index */
 } Sampling;
 
-INLINE Sample sampling_interpolate(const Sampling *s, Lookup lookup, Point at, Vec3 displacement) {
-    Vec3 shift = vec3_scaled(displacement, lookup.gain);
+INLINE Real sampling_interpolate(const Sampling *s, Point at, Vec3 displacement) {
+    Vec3 shift = vec3_scaled(displacement, s->gain);
     if (s->period.x + s->period.y + s->period.z > 0)
         shift = vec3_of(wrapped(at.i, shift.x, s->period.x), wrapped(at.j, shift.y, s->period.y),
                         wrapped(at.k, shift.z, s->period.z));
-    return sample_field(&s->grid, lookup.field, s->location, at, shift);
+    return sample_field(&s->grid, s->field, s->location, at, shift);
 }
 
 #endif

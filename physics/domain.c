@@ -1,5 +1,7 @@
 #include "physics/domain.h"
 
+#include "engine/vector.h"
+
 Domain domain_of(Engine *e, const Scene *scene, Grid grid, WispError *fault) {
     Domain d = {e, scene, fault, grid, .h = scene->grid.spacing};
     for (int side = 0; side < 6; side++)
@@ -37,6 +39,19 @@ Box domain_grow(const Domain *d, Box box, int cells) {
         box.low[axis] -= cells;
         box.high[axis] += cells;
     }
+    return box;
+}
+
+Box domain_cells_near(const Domain *d, Box box, int cells) {
+    if (box_points(box) == 0)
+        return box_of(0, 0, 0);
+    box = box_intersection(domain_grow(d, box, cells), grid_cells(&d->grid));
+    FOR_AXES (axis, &d->grid)
+        if (domain_is_periodic(d, axis) &&
+            (box.low[axis] == 0 || box.high[axis] == d->grid.n[axis])) {
+            box.low[axis] = 0;
+            box.high[axis] = d->grid.n[axis];
+        }
     return box;
 }
 
@@ -85,6 +100,10 @@ Velocity domain_zero_velocity(const Domain *d, Pool *pool) {
     FOR_AXES (axis, &d->grid)
         u.along[axis] = domain_zeros(d, pool);
     return u;
+}
+
+void domain_add(const Domain *d, View to, double factor, View from) {
+    array_axpy(d->e, field_array(&d->grid, to), factor, field_array(&d->grid, from));
 }
 
 void domain_clear(const Domain *d, View field) {

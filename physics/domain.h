@@ -57,6 +57,23 @@ Box domain_nodes(const Domain *d);
 /* The box with `cells` more at both ends of each axis. An empty box stays empty. */
 Box domain_grow(const Domain *d, Box box, int cells);
 
+/* The cells within `cells` of a box. If they reach a periodic side, they span that whole axis. */
+Box domain_cells_near(const Domain *d, Box box, int cells);
+
+/* The layer of cells beside a side. */
+static inline Box domain_side_cells(const Domain *d, int axis, int end) {
+    Box layer = grid_cells(&d->grid);
+    layer.low[axis] = end * (layer.high[axis] - 1);
+    layer.high[axis] = layer.low[axis] + 1;
+    return layer;
+}
+
+/* The box with the upper faces of its last cells along one axis. */
+static inline Box box_with_faces(Box cells, int axis) {
+    cells.high[axis] += box_points(cells) > 0;
+    return cells;
+}
+
 /* Converts between metres and cells, which count from the domain's lowest corner. */
 double domain_to_cells(const Domain *d, const double x[3], int axis);
 void domain_to_metres(const Domain *d, const double cells[3], double x[3]);
@@ -74,6 +91,7 @@ View domain_zeros_of(const Domain *d, Pool *pool, int64_t size);
 Velocity domain_zero_velocity(const Domain *d, Pool *pool);
 
 /* These take all of a field's storage, ghost cells included. */
+void domain_add(const Domain *d, View to, double factor, View from);
 void domain_clear(const Domain *d, View field);
 void domain_copy(const Domain *d, View to, View from);
 Array domain_array_of(const Domain *d, View field, int64_t size);

@@ -13,4 +13,16 @@ double quantity_at_time(const Domain *d, Quantity q, double t);
 Vec3 vector_at_time(const Domain *d, const VectorQuantity *v, double t);
 double vector_length_at_time(const Domain *d, const VectorQuantity *v, double t);
 
+/* The rate of change, per second. A jump does not count. */
+double quantity_derivative(const Domain *d, Quantity q, double t);
+
+/* The integral from t to t + dt. */
+double quantity_integral(const Domain *d, Quantity q, double t, double dt);
+
+/* Into how many pieces a time must be cut, so that samples at their ends miss no pulse that lasts a
+ * twentieth of a frame. */
+static inline int samples_in(const Domain *d, double seconds) {
+    return (int)fmax(ceil(160 * seconds * d->scene->time.fps), 1);
+}
+
 #endif

@@ -3,10 +3,19 @@
 View field_read(const Domain *d, Field *field, GhostMode mode) {
     if (field->ghosts == mode)
         return field->storage;
-    boundary_fill_ghosts(d, field, mode);
+    FOR_AXES (axis, &d->grid) /* in turn, so that edges and corners get the earlier axes' ghosts */
+        boundary_fill_ghosts(d, field, mode, axis);
     /* Only these two modes last. A projection must see the boundary values of its own time. */
     const bool lasts = mode == GHOSTS_FOR_ADVECTION || mode == GHOSTS_FOR_DIFFUSION;
     field->ghosts = lasts ? mode : GHOSTS_STALE;
+    return field->storage;
+}
+
+View field_read_along(const Domain *d, Field *field, GhostMode mode, int axis, Box cells) {
+    if (field->ghosts != mode && (cells.low[axis] < 2 || cells.high[axis] > d->grid.n[axis] - 2)) {
+        boundary_fill_ghosts(d, field, mode, axis);
+        field->ghosts = GHOSTS_STALE;
+    }
     return field->storage;
 }
 
@@ -41,11 +50,6 @@ Field field_like(const Field *model, View storage) {
 
 Field field_at_centers(View storage) {
     return (Field){storage, AT_CENTERS, NULL, GHOSTS_STALE};
-}
-
-void field_replace(const Domain *d, Field *field, View scratch) {
-    scratch_exchange(d->scratch, scratch, field->storage);
-    *field = field_like(field, scratch);
 }
 
 void field_serialize(const Domain *d, Field *field, Serializer *s, const char *name) {

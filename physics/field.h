@@ -1,7 +1,7 @@
 /* Field: values on the grid, with their location and their boundary conditions.
  *
  * A field knows whether its ghost cells are up to date. Operators reach its values only through the
- * three calls below: field_write marks the ghosts stale, and field_read fills them if they are. So
+ * calls below: field_write marks the ghosts stale, and field_read fills them if they are. So
  * no stencil can meet a stale ghost, and no ghost is filled twice. */
 #ifndef WISP_PHYSICS_FIELD_H
 #define WISP_PHYSICS_FIELD_H
@@ -21,8 +21,11 @@ typedef struct {
     Field along[3];
 } VectorField;
 
-/* For a kernel that reads neighbours. This is the one call that fills ghost cells. */
+/* For a kernel that reads neighbours. Only this call and the next fill ghost cells. */
 View field_read(const Domain *d, Field *field, GhostMode mode);
+
+/* For a kernel that reads, along one axis, up to two cells beyond `cells`. */
+View field_read_along(const Domain *d, Field *field, GhostMode mode, int axis, Box cells);
 
 /* For a kernel that changes the values. */
 View field_write(Field *field);
@@ -30,7 +33,7 @@ View field_write(Field *field);
 /* For a kernel that reads no ghost cell, and no face on a side that is not open. */
 View field_interior(const Field *field);
 
-/* The same three for a velocity. */
+/* The same for a velocity. */
 Velocity velocity_read(const Domain *d, VectorField *u, GhostMode mode);
 Velocity velocity_write(VectorField *u);
 Velocity velocity_interior(const VectorField *u);
@@ -39,9 +42,6 @@ Velocity velocity_interior(const VectorField *u);
  * the cell centres with a zero gradient. Its ghosts are stale. */
 Field field_like(const Field *model, View storage);
 Field field_at_centers(View storage);
-
-/* Makes an acquired scratch field the storage of `field`, whose old storage becomes scratch. */
-void field_replace(const Domain *d, Field *field, View scratch);
 
 /* Saves or restores it, with its ghost cells. */
 void field_serialize(const Domain *d, Field *field, Serializer *s, const char *name);

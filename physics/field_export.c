@@ -5,7 +5,8 @@
 
 int64_t field_export_storage(const WispGrid *grid) {
     const int64_t row = 3 * grid->cells[0], rows = grid->cells[1] * grid->cells[2];
-    const int64_t fitting = (1 << 22) / row + 1;
+    const int64_t wanted = (int64_t)fmin(fmax((double)(row * rows) / 24, 1 << 18), 1 << 22);
+    const int64_t fitting = wanted / row + 1;
     return row * (rows < fitting ? rows : fitting);
 }
 
@@ -17,9 +18,8 @@ static int kind_of(WispField field) {
 }
 
 static ExportArgs export_args(const Domain *d, const Obstacles *o, FieldSource source, View to) {
-    ExportArgs args = {
-        d->grid, kind_of(source.field), o->cut_cells, source.u, source.values, to, (Real)(1 / d->h),
-        0};
+    ExportArgs args = {d->grid, kind_of(source.field), o->cut_cells,  source.u, source.values,
+                       to,      (Real)(1 / d->h),      .first_row = 0};
     if (o->are_permeable)
         args.cut_cells.wall_velocity = source.u;
     return args;
@@ -30,6 +30,7 @@ void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array
     const int *n = d->grid.n, rows = n[1] * n[2];
     const int64_t row = (int64_t)n[0] * field_components(source.field);
     ExportArgs args = export_args(d, o, source, staging.view);
+    args.in_solids = source.field == WISP_PRESSURE ? (Real)NAN : 0;
     while (args.first_row < rows && engine_ok(d->e)) {
         const int count = int_min((int)(staging.count / row), rows - args.first_row);
         LAUNCH(d->e, export_pack, box_of(n[0], count, 1), &args);

@@ -16,7 +16,8 @@ typedef struct {
 /* The Reals of staging that field_export needs. A large field passes through it in parts. */
 int64_t field_export_storage(const WispGrid *grid);
 
-/* In a solid cell, the velocity is the obstacle's and every other field is zero. */
+/* Where a centre is solid, the velocity is the obstacle's and the vorticity is zero. In a closed
+ * cell the pressure is NaN, and the scalars are zero. */
 void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array staging, Real *to);
 
 /* Writes one float for each cell: a vector's length, or in 2D the vorticity's z. The field is not

@@ -10,7 +10,8 @@ typedef struct {
     Velocity u;
     View scalar, to;
     Real inverse_h;
-    int first_row; /* counted through the whole box */
+    Real in_solids; /* a scalar's value in a closed cell */
+    int first_row;  /* counted through the whole box */
 } ExportArgs;
 
 /* A point is cell i of row first_row + j. */
@@ -24,10 +25,11 @@ INLINE Real export_distance(const ExportArgs *a, int c) {
 }
 
 INLINE Real export_scalar(const ExportArgs *a, int c) {
-    const Real distance = export_distance(a, c);
-    return a->kind == EXPORT_SOLID ? real_clamp((Real)0.5 - distance, 0, 1)
-           : distance > 0          ? AT(a->scalar, c)
-                                   : 0;
+    const Real open = cell_volume(&a->cut_cells, c);
+    if (a->kind == EXPORT_SOLID)
+        return real_max(1 - open, 0);
+    const Real value = AT(a->scalar, c);
+    return open > 0 ? value : a->in_solids;
 }
 
 INLINE Vec3 export_vector(const ExportArgs *a, int c) {

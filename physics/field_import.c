@@ -26,52 +26,72 @@ bool field_import_check(const Domain *d, WispField field, const Real *values, Wi
     return true;
 }
 
-void field_import_scalar(const Domain *d, CarriedScalar *q, const Real *values) {
-    Pool pool = {0};
-    Real *copy = field_download(d->e, &pool, &d->grid, field_interior(&q->field));
+void field_import_scalar(const Domain *d, const Obstacles *o, Pool *pool, ScalarList *scalars,
+                         int index, const Real *values) {
+    CarriedScalar *q = &scalars->items[index];
+    const Box cells = grid_cells(&d->grid);
+    scalars_absorb_excess(d, o, scalars);
+    scalar_activate(d, pool, q);
+    Pool host = {0};
+    Real *copy = field_download(d->e, &host, &d->grid, field_interior(&q->field));
     if (copy) {
-        const Box cells = grid_cells(&d->grid);
         FOR_POINTS (at, cells)
             copy[grid_index(&d->grid, at)] = values[cell_number(&d->grid, at)];
-        field_upload(d->e, &d->grid, field_write(&q->field), copy);
-        q->is_active = true;
+        field_upload(d->e, &d->grid, scalar_write(q, cells), copy);
+        scalar_output(d, o, scalars, index, field_write(&q->field)); /* which empties the solids */
     }
-    pool_free(d->e, &pool);
+    pool_free(d->e, &host);
 }
 
-/* The cell below (−1) or above (0) a face. Past a side that is the nearest cell. */
-static int64_t cell_beside(const Domain *d, Point face, int axis, int offset) {
+/* The component along `axis` in the cell `offset` cells above a face. Past a side that is the
+ * nearest cell. */
+static double value_beside(const Domain *d, const Real *values, Point face, int axis, int offset) {
     const int n = d->grid.n[axis];
     int at[3] = {face.i, face.j, face.k};
     at[axis] += offset;
     at[axis] =
-        domain_is_periodic(d, axis) ? (at[axis] + n) % n : int_max(0, int_min(at[axis], n - 1));
-    return cell_number(&d->grid, point_of(at[0], at[1], at[2]));
+        domain_is_periodic(d, axis) ? (at[axis] + 4 * n) % n : int_max(0, int_min(at[axis], n - 1));
+    return (double)values[3 * cell_number(&d->grid, point_of(at[0], at[1], at[2])) + axis];
 }
 
-static bool import_component(const Domain *d, Field *u, const Real *now, const Real *wanted) {
+/* The detail that a mean hides is nearly a second difference. This is the factor by which those
+ * around a face have changed, by least squares. */
+static double detail_kept(const Domain *d, const Real *now, const Real *wanted, Point face,
+                          int axis) {
+    double both = 0, squares = 0;
+    for (int offset = -2; offset < 2; offset++) {
+        double before = 0, after = 0;
+        for (int n = -1; n <= 1; n++) {
+            before += (n ? 1 : -2) * value_beside(d, now, face, axis, offset + n);
+            after += (n ? 1 : -2) * value_beside(d, wanted, face, axis, offset + n);
+        }
+        both += before * after;
+        squares += before * before;
+    }
+    return squares > 0 ? fmin(fmax(both / squares, 0), 2) : 1;
+}
+
+static double face_mean(const Domain *d, const Real *values, Point face, int axis) {
+    return (value_beside(d, values, face, axis, -1) + value_beside(d, values, face, axis, 0)) / 2;
+}
+
+static void import_component(const Domain *d, Field *u, const Real *now, const Real *wanted) {
     const int axis = u->location;
     Pool pool = {0};
     Real *copy = field_download(d->e, &pool, &d->grid, field_interior(u));
     const Box faces = copy ? domain_points(d, axis) : box_of(0, 0, 0);
-    bool changed = false;
     FOR_POINTS (at, faces) {
-        const int64_t below = 3 * cell_beside(d, at, axis, -1) + axis;
-        const int64_t above = 3 * cell_beside(d, at, axis, 0) + axis;
-        if (wanted[below] == now[below] && wanted[above] == now[above])
-            continue;
-        copy[grid_index(&d->grid, at)] = wanted[below] / 2 + wanted[above] / 2;
-        changed = true;
+        Real *face = &copy[grid_index(&d->grid, at)];
+        const double before = face_mean(d, now, at, axis), after = face_mean(d, wanted, at, axis);
+        if (after != before)
+            *face =
+                (Real)(after + detail_kept(d, now, wanted, at, axis) * ((double)*face - before));
     }
-    if (changed)
-        field_upload(d->e, &d->grid, field_write(u), copy);
+    field_upload(d->e, &d->grid, field_write(u), copy);
     pool_free(d->e, &pool);
-    return changed;
 }
 
-bool field_import_velocity(const Domain *d, VectorField *u, const Real *now, const Real *wanted) {
-    bool changed = false;
+void field_import_velocity(const Domain *d, VectorField *u, const Real *now, const Real *wanted) {
     FOR_AXES (axis, &d->grid)
-        changed |= import_component(d, &u->along[axis], now, wanted);
-    return changed;
+        import_component(d, &u->along[axis], now, wanted);
 }

@@ -8,11 +8,13 @@
 bool field_import_check(const Domain *d, WispField field, const Real *values, WispError *error);
 
 /* The scalar is active from then on. */
-void field_import_scalar(const Domain *d, CarriedScalar *q, const Real *values);
+void field_import_scalar(const Domain *d, const Obstacles *o, Pool *pool, ScalarList *scalars,
+                         int index, const Real *values);
 
-/* `now` is the velocity as it is exported. Where `wanted` differs from that, a cell's faces take
- * the mean of the wanted values on their two sides. The other faces keep their values, which hold
- * more detail than the cells' means do. Returns whether any face changed. */
-bool field_import_velocity(const Domain *d, VectorField *u, const Real *now, const Real *wanted);
+/* `now` is the velocity as it is exported. Where `wanted` differs from that, a face takes the mean
+ * of the wanted values on its two sides. Faces hold more detail than the cells' means do. That
+ * detail is kept as far as the wanted velocity has the same shape, so a small change damps nothing.
+ */
+void field_import_velocity(const Domain *d, VectorField *u, const Real *now, const Real *wanted);
 
 #endif

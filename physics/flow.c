@@ -4,7 +4,7 @@
 #include "physics/diagnostics/surface_forces.h"
 #include "physics/field_export.h"
 
-void flow_init(Flow *f, Engine *e, const Scene *scene) {
+void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields) {
     Pool *pool = &f->pool;
     Domain *d = &f->domain;
     *d = domain_of(e, scene, field_grid(scene->grid.cells, scene->grid.dimensions), &f->fault);
@@ -16,7 +16,7 @@ void flow_init(Flow *f, Engine *e, const Scene *scene) {
             (Field){domain_zeros(d, pool), axis, &f->velocity_boundaries[axis], GHOSTS_STALE};
     }
     scalars_init(d, pool, &f->scalars, &f->u);
-    f->scratch = scratch_create(e, pool, &d->grid, &f->fault);
+    f->scratch = scratch_create(e, pool, &d->grid, scratch_fields, &f->fault);
     f->staging = pool_zeros(e, pool, field_export_storage(&scene->grid));
     f->emitters = emitters_create(d, pool);
     f->obstacles = obstacles_create(d, pool);
@@ -38,27 +38,18 @@ static int baked_shapes(const Scene *scene) {
     return count;
 }
 
-double flow_storage(const Scene *scene, const WispGrid *grid) {
-    const double fields = grid->dimensions + SCALAR_FIELDS + SCRATCH_FIELDS +
+double flow_storage(const Scene *scene, const WispGrid *grid, int scratch_fields) {
+    const double fields = grid->dimensions + scalars_storage_in_fields(scene) + scratch_fields +
                           obstacles_storage_in_fields(scene) + 4 * baked_shapes(scene);
     return fields * field_storage(grid->cells, grid->dimensions) +
-           (double)field_export_storage(grid) + null_space_storage(scene, grid);
+           (double)field_export_storage(grid) + null_space_storage(scene, grid) +
+           emitters_storage(scene, grid);
 }
 
 void flow_set_boundary_time(Flow *f, double t) {
     FOR_AXES (axis, &f->domain.grid)
         boundary_set_time(&f->domain, &f->velocity_boundaries[axis], t);
-    FOR_SCALARS (q, &f->scalars) {
-        boundary_set_time(&f->domain, &q->boundary, t);
-        field_write(&q->field); /* makes its ghosts stale */
-    }
-}
-
-void flow_set_boundary_change(Flow *f, double t, double dt) {
-    FOR_AXES (axis, &f->domain.grid)
-        boundary_set_change(&f->domain, &f->velocity_boundaries[axis], t, dt);
-    FOR_SCALARS (q, &f->scalars)
-        boundary_set_change(&f->domain, &q->boundary, t, dt);
+    scalars_set_boundary_time(&f->domain, &f->scalars, t);
 }
 
 void flow_serialize(Flow *f, Serializer *s, double t) {
@@ -77,7 +68,7 @@ void flow_diagnose(Flow *f, View pressure, WispDiagnostics *diagnostics) {
     const Domain *d = &f->domain;
     const Obstacles *o = &f->obstacles;
     velocity_diagnose(d, o, &f->u, diagnostics);
-    diagnostics->smoke = scalar_integral(d, o, &f->scalars.items[WISP_DENSITY]);
+    diagnostics->smoke = scalar_integral(d, o, &f->scalars, WISP_DENSITY);
     for (int side = 0; side < 6; side++)
         diagnostics->heat_flux[side / 2][side % 2] =
             side_heat_flux(d, o, &f->u, &f->scalars.items[WISP_TEMPERATURE], side / 2, side % 2);
@@ -99,12 +90,12 @@ static FieldSource source_of(Flow *f, WispField field, View scratch) {
     else if (field == WISP_PRESSURE)
         source.values = flow_output_pressure(f, scratch);
     else if (field != WISP_SOLID)
-        source.values = field_interior(&f->scalars.items[field].field);
+        source.values = scalar_output(&f->domain, &f->obstacles, &f->scalars, (int)field, scratch);
     return source;
 }
 
 void flow_read(Flow *f, WispField field, Real *to) {
-    const View scratch = scratch_acquire(&f->scratch, "output pressure");
+    const View scratch = scratch_acquire(&f->scratch, "output");
     field_export(&f->domain, &f->obstacles, source_of(f, field, scratch), f->staging, to);
     scratch_release(&f->scratch, scratch);
 }
@@ -115,7 +106,7 @@ void flow_show(Flow *f, WispChannel channel, const DisplayOutput *to, WispSpan *
                                        [WISP_SHOW_SPEED] = WISP_VELOCITY,
                                        [WISP_SHOW_VORTICITY] = WISP_VORTICITY,
                                        [WISP_SHOW_PRESSURE] = WISP_PRESSURE};
-    const View scratch = scratch_acquire(&f->scratch, "output pressure");
+    const View scratch = scratch_acquire(&f->scratch, "output");
     field_display(&f->domain, &f->obstacles, source_of(f, fields[channel], scratch), to, span);
     scratch_release(&f->scratch, scratch);
 }

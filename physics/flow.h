@@ -32,18 +32,15 @@ typedef struct {
 } Flow;
 
 /* `f` starts as zeros, and so do its fields. The scene must outlive it. */
-void flow_init(Flow *f, Engine *e, const Scene *scene);
+void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields);
 void flow_free(Flow *f);
 
 /* The Reals that it takes on a grid. Each formula or mesh counts as filling that grid. */
-double flow_storage(const Scene *scene, const WispGrid *grid);
+double flow_storage(const Scene *scene, const WispGrid *grid, int scratch_fields);
 
 /* Sets the boundary values to those of time t. The velocity's ghost cells keep the values that they
  * have until it next changes, since they belong to the velocity's own time. */
 void flow_set_boundary_time(Flow *f, double t);
-
-/* Sets the change of the boundary values from t to t + dt. */
-void flow_set_boundary_change(Flow *f, double t, double dt);
 
 /* Saves or restores it between two steps. The boundary values and the obstacles' places follow from
  * t, the end of the last step. */

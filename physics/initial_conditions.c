@@ -2,6 +2,8 @@
 
 #include "engine/vector.h"
 #include "physics/evaluate.h"
+#include "physics/initial_conditions_kernels.h"
+#include "physics/obstacles/wall_conditions.h"
 
 static void set_field(const Domain *d, Field *field, Quantity given, const Formula *stored) {
     const Quantity q = stored ? (Quantity){0, stored} : given;
@@ -22,12 +24,22 @@ static void set_field(const Domain *d, Field *field, Quantity given, const Formu
     pool_free(d->e, &pool);
 }
 
-void set_initial_conditions(const Domain *d, VectorField *u, ScalarList *scalars) {
+static void fit_to_obstacles(const Domain *d, const Obstacles *o, CarriedScalar *q) {
+    const InitialArgs args = {d->grid, o->cut_cells, domain_periodic_axes(d),
+                              scalar_write(q, grid_cells(&d->grid))};
+    LAUNCH(d->e, initial_solid_cells, obstacles_points(d, o, AT_CENTERS), &args);
+}
+
+void set_initial_conditions(const Domain *d, const Obstacles *o, VectorField *u,
+                            ScalarList *scalars) {
     const Scene *scene = d->scene;
     FOR_AXES (axis, &d->grid)
         set_field(d, &u->along[axis], quantity_along(&scene->initial.velocity, axis),
                   scene->initial.stored_velocity[axis]);
-    FOR_SCALARS (q, scalars)
+    wall_conditions_apply_velocity(d, o, u);
+    FOR_ACTIVE_SCALARS (q, scalars) {
         set_field(d, &q->field, scene->initial.scalar[q->index],
                   scene->initial.stored_scalar[q->index]);
+        fit_to_obstacles(d, o, q);
+    }
 }

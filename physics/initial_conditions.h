@@ -6,6 +6,7 @@
 
 /* Sets the whole box to the scene's initial values, or to those of the frame that it starts from.
  */
-void set_initial_conditions(const Domain *d, VectorField *u, ScalarList *scalars);
+void set_initial_conditions(const Domain *d, const Obstacles *o, VectorField *u,
+                            ScalarList *scalars);
 
 #endif

@@ -18,7 +18,8 @@ static double bytes_of(const Sizing *s) {
     Scene scene = *s->scene;
     scene.particles.count = s->particles;
     return (double)sizeof(Real) *
-           (flow_storage(&scene, &grid) + s->model->storage(&scene, &grid) +
+           (flow_storage(&scene, &grid, s->model->scratch_fields(&scene)) +
+            s->model->storage(&scene, &grid) +
             particles_storage(&scene, &grid, s->model->is_made_of_particles));
 }
 

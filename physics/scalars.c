@@ -1,6 +1,7 @@
 #include "physics/scalars.h"
 
 #include "base/fields.h"
+#include "physics/scalars_kernels.h"
 
 /* Whether the scene ever makes this scalar anything but zero. */
 static bool scene_sets(const Scene *scene, int index) {
@@ -20,16 +21,145 @@ static bool scene_sets(const Scene *scene, int index) {
 void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars, const VectorField *u) {
     const Scene *scene = d->scene;
     scalars->count = SCALAR_FIELDS;
+    scalars->excess = field_at_centers(domain_zeros(d, pool));
     for (int n = 0; n < scalars->count; n++) {
         CarriedScalar *q = &scalars->items[n];
-        *q = (CarriedScalar){
-            .name = field_names[n],
-            .index = n,
-            .is_active = scene_sets(scene, n),
-            .diffusivity = scene->fluid.diffusivity[n],
-            .decay = scene->fluid.decay[n],
-            .buoyancy = scene->fluid.buoyancy[n],
-            .field = {domain_zeros(d, pool), AT_CENTERS, &q->boundary, GHOSTS_STALE},
-            .boundary = boundary_of_scalar(d, pool, n, u->along)};
+        *q = (CarriedScalar){.name = field_names[n],
+                             .index = n,
+                             .diffusivity = scene->fluid.diffusivity[n],
+                             .decay = scene->fluid.decay[n],
+                             .buoyancy = scene->fluid.buoyancy[n],
+                             .boundary = boundary_of_scalar(d, pool, n, velocity_interior(u))};
+        if (scene_sets(scene, n))
+            scalar_activate(d, pool, q);
     }
+}
+
+int scalars_storage_in_fields(const Scene *scene) {
+    int fields = 1;
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        fields += scene_sets(scene, n);
+    return fields;
+}
+
+void scalar_activate(const Domain *d, Pool *pool, CarriedScalar *q) {
+    if (q->is_active)
+        return;
+    q->is_active = true;
+    q->field = (Field){domain_zeros(d, pool), AT_CENTERS, &q->boundary, GHOSTS_STALE};
+    q->support = grid_cells(&d->grid);
+}
+
+View scalar_write(CarriedScalar *q, Box changed) {
+    q->support = box_union(q->support, changed);
+    q->is_surveyed = false;
+    return field_write(&q->field);
+}
+
+/* An excess is safe if the next step cannot well take it past what is shown. Steps add more to it
+ * among obstacles, where a cut cell also takes that of its small cells. */
+static ScalarArgs scalar_args(const Domain *d, const Obstacles *o, const ScalarList *scalars,
+                              const CarriedScalar *q) {
+    return (ScalarArgs){d->grid,
+                        o->cut_cells,
+                        o->near,
+                        field_interior(&q->field),
+                        field_interior(&scalars->excess),
+                        .buoyancy = (Real)q->buoyancy,
+                        (Real)scalars_shown_excess(d),
+                        (Real)(scalars_shown_excess(d) / (o->cut_cells.present ? 4 : 2))};
+}
+
+static Box find_support(const Domain *d, const ScalarArgs *args, Box within) {
+    Support s;
+    REDUCE(d->e, d->result, scalar_support, within, args);
+    scalar_download(d->e, &s, d->result, sizeof s);
+    if (!engine_ok(d->e) || s.high.i < 0)
+        return box_of(0, 0, 0);
+    return (Box){{s.low.i, s.low.j, s.low.k}, {s.high.i + 1, s.high.j + 1, s.high.k + 1}};
+}
+
+ScalarRange scalar_survey(const Domain *d, const Obstacles *o, const ScalarList *scalars,
+                          CarriedScalar *q) {
+    if (q->is_surveyed)
+        return q->range;
+    const ScalarArgs args = scalar_args(d, o, scalars, q);
+    q->is_surveyed = true;
+    q->support = find_support(d, &args, q->support);
+    Survey s;
+    REDUCE(d->e, d->result, scalar_extremes, domain_cells_near(d, q->support, 1), &args);
+    scalar_download(d->e, &s, d->result, sizeof s);
+    q->range = s.size > 0
+                   ? (ScalarRange){(double)-s.most.x, (double)s.most.y,
+                                   fmax((double)s.most.z, 0) / d->h, (double)(s.hidden / s.size)}
+                   : (ScalarRange){0};
+    return q->range;
+}
+
+void scalars_set_boundary_time(const Domain *d, ScalarList *scalars, double t) {
+    FOR_SCALARS (q, scalars) {
+        boundary_set_time(d, &q->boundary, t);
+        field_write(&q->field); /* makes its ghosts stale */
+    }
+}
+
+View scalar_output(const Domain *d, const Obstacles *o, const ScalarList *scalars, int index,
+                   View to) {
+    ScalarArgs args = scalar_args(d, o, scalars, &scalars->items[index]);
+    args.to = to;
+    if (scalars->items[index].is_active)
+        LAUNCH(d->e, scalar_per_open_volume, grid_cells(&d->grid), &args);
+    else
+        domain_clear(d, to);
+    return to;
+}
+
+void scalars_absorb_excess(const Domain *d, const Obstacles *o, ScalarList *scalars) {
+    FOR_ACTIVE_SCALARS (q, scalars)
+        scalar_output(d, o, scalars, q->index, scalar_write(q, q->support));
+    domain_clear(d, field_write(&scalars->excess));
+}
+
+double scalar_integral(const Domain *d, const Obstacles *o, const ScalarList *scalars, int index) {
+    const CarriedScalar *q = &scalars->items[index];
+    if (!q->is_active)
+        return 0;
+    ScalarArgs args = scalar_args(d, o, scalars, q);
+    REDUCE(d->e, d->result, scalar_content, q->support, &args);
+    return scalar_read(d->e, d->result) * pow(d->h, grid_dimensions(&d->grid));
+}
+
+static void serialize_support(const Domain *d, CarriedScalar *q, Serializer *s) {
+    const ShortText name = serializer_path("transport/support", q->name);
+    double ends[2][3];
+    for (int axis = 0; axis < 3; axis++) {
+        ends[0][axis] = q->support.low[axis];
+        ends[1][axis] = q->support.high[axis];
+    }
+    if (serializer_has(s, name.text))
+        serialize_doubles(s, name.text, (double *)ends, 6);
+    for (int axis = 0; axis < 3; axis++) {
+        q->support.low[axis] = (int)fmin(fmax(ends[0][axis], 0), d->grid.n[axis]);
+        q->support.high[axis] = (int)fmin(fmax(ends[1][axis], 0), d->grid.n[axis]);
+    }
+}
+
+/* The first release stored no excess and no supports. They stay zero and the whole grid. */
+void scalars_serialize(const Domain *d, Pool *pool, ScalarList *scalars, Serializer *s) {
+    FOR_SCALARS (q, scalars) {
+        const ShortText name = serializer_path("flow", q->name);
+        if (serializer_finds(s, name.text))
+            scalar_activate(d, pool, q);
+        if (!q->is_active)
+            continue;
+        if (s->archive->restores)
+            scalar_write(q, grid_cells(&d->grid));
+        Field plain =
+            field_at_centers(field_interior(&q->field)); /* so no old flux picks its ghosts */
+        field_serialize(d, &plain, s, name.text);
+        field_write(&q->field);
+        serialize_support(d, q, s);
+    }
+    if (serializer_has(s, "transport/excess"))
+        serialize_field(s, "transport/excess", &d->grid, field_write(&scalars->excess));
 }

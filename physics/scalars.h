@@ -1,23 +1,41 @@
-/* The scalars that the flow carries. Operators treat them all alike. */
+/* The scalars that the flow carries. Operators treat them all alike.
+ *
+ * A field holds the concentration q. A cell's fluid has the volume V = W + E, in cells: W is the
+ * cell's open volume, and the excess E is what the fluxes have left there, since no solve makes
+ * them exactly free of divergence. Transport conserves Σ q V and keeps the bounds of q, both to
+ * rounding.
+ */
 #ifndef WISP_PHYSICS_SCALARS_H
 #define WISP_PHYSICS_SCALARS_H
 
 #include "physics/field.h"
+#include "physics/obstacles/obstacles.h"
+
+typedef struct {
+    double low, high;      /* of the values in the fluid */
+    double stratification; /* the greatest N², where N is the buoyancy frequency in 1/s */
+    double hidden;         /* the share of Σ |q| that scalar_output is at risk of leaving out */
+} ScalarRange;
 
 typedef struct {
     const char *name;
     int index;      /* in the list, and in the scene's arrays of values for each scalar */
-    bool is_active; /* false while nothing has set it; it is then zero, and is skipped */
+    bool is_active; /* false while nothing has set it; it is then zero, and has no storage */
     double diffusivity, decay, buoyancy;
     int64_t diffusion_misses; /* the steps in which its diffusion solve stopped short */
+    bool has_missed;          /* whether one has in this step */
     Field field;
     Boundary boundary;
+    Box support;       /* it is zero in every cell outside */
+    ScalarRange range; /* as scalar_survey last found it */
+    bool is_surveyed;  /* whether it has not changed since then */
 } CarriedScalar;
 
 /* Density and temperature are the first two, at their WispField. It may not move. */
 typedef struct {
     int count;
     CarriedScalar items[SCALAR_FIELDS];
+    Field excess; /* E; it is kept up to date only where some scalar is not zero */
 } ScalarList;
 
 #define FOR_SCALARS(q, list) \
@@ -27,7 +45,51 @@ typedef struct {
     FOR_SCALARS (q, list)           \
         if (q->is_active)
 
-/* The fields start as zeros. `u` decides where fluid enters an open side. */
+/* The fields start as zeros. */
 void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars, const VectorField *u);
+int scalars_storage_in_fields(const Scene *scene);
+
+void scalar_activate(const Domain *d, Pool *pool, CarriedScalar *q);
+
+static inline bool scalars_are_active(ScalarList *scalars) {
+    FOR_ACTIVE_SCALARS (q, scalars)
+        return true;
+    return false;
+}
+
+/* As field_write, for a kernel that changes no value outside `changed`. */
+View scalar_write(CarriedScalar *q, Box changed);
+
+/* Finds the range of an active scalar, and shrinks its support. It waits for the engine. */
+ScalarRange scalar_survey(const Domain *d, const Obstacles *o, const ScalarList *scalars,
+                          CarriedScalar *q);
+
+static inline double range_magnitude(ScalarRange range) {
+    return fmax(-range.low, range.high);
+}
+
+/* Sets the boundary values to those of time t. */
+void scalars_set_boundary_time(const Domain *d, ScalarList *scalars, double t);
+
+/* The largest E / W that output shows. */
+static inline double scalars_shown_excess(const Domain *d) {
+    return fmax(0.9 * d->scene->solver.tolerance, 16 * (double)REAL_EPSILON);
+}
+
+/* Puts q V / W into the field `to`, and returns it. These are the values that users see, so their
+ * sum over the open volumes is the conserved total. So that they also keep their bounds to the
+ * tolerance, E counts only up to the limit above. Transport corrects its fluxes before that hides
+ * much. */
+View scalar_output(const Domain *d, const Obstacles *o, const ScalarList *scalars, int index,
+                   View to);
+
+/* Makes those values the concentrations, and the excess zero. */
+void scalars_absorb_excess(const Domain *d, const Obstacles *o, ScalarList *scalars);
+
+/* Σ q V, times the volume of a cell. It waits for the engine. */
+double scalar_integral(const Domain *d, const Obstacles *o, const ScalarList *scalars, int index);
+
+/* Restoring activates any scalar that a program had set. */
+void scalars_serialize(const Domain *d, Pool *pool, ScalarList *scalars, Serializer *s);
 
 #endif

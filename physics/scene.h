@@ -13,7 +13,7 @@
 
 enum { SCENE_UNSET = -1 };
 
-/* The most cells that a conservative step may cross. */
+/* The most cells that a step may cross, if momentum is carried in flux form. */
 #define CONSERVATIVE_CFL_LIMIT 1.0
 
 typedef struct {
@@ -110,7 +110,7 @@ typedef struct {
         double rate, lifetime; /* with no rate, all start in the region at t = 0 */
         int seed;
         Shape region; /* if its kind is unset, they come from the emitters, and there is a rate */
-        const char *place; /* of the region in the scene file, for messages */
+        const char *source_location; /* "plume.yaml:12:5", of the region, for messages */
     } particles;
     struct {
         int fields; /* bit f is set for WispField f, and bit WISP_FIELD_COUNT for the particles */
@@ -146,8 +146,30 @@ static inline bool scene_is_mid_frame(const Scene *scene, const WispProgress *pr
     return progress->time != scene_frame_time(scene, progress->frame);
 }
 
-static inline bool scene_is_conservative(const Scene *scene) {
-    return scene->solver.advection == ADVECTION_CONSERVATIVE;
+/* The operator that carries momentum, with `auto` resolved. */
+static inline Advection scene_advection(const Scene *scene) {
+    if (scene->solver.advection != ADVECTION_AUTO)
+        return (Advection)scene->solver.advection;
+    const bool takes_long_steps =
+        scene->time.steps_per_frame != SCENE_UNSET || scene->time.cfl > CONSERVATIVE_CFL_LIMIT;
+    return scene->fluid.viscosity > 0 && !takes_long_steps ? ADVECTION_CONSERVATIVE
+                                                           : ADVECTION_MACCORMACK;
+}
+
+static inline bool scene_has_flux_form(const Scene *scene) {
+    return scene_advection(scene) == ADVECTION_CONSERVATIVE;
+}
+
+/* A fan is an emitter that holds a velocity. */
+static inline bool emitter_is_fan(const Emitter *emitter) {
+    return quantity_is_set(quantity_along(&emitter->velocity, 0));
+}
+
+static inline bool scene_has_fans(const Scene *scene) {
+    bool has_fans = false;
+    for (int n = 0; n < scene->emitters.count; n++)
+        has_fans |= emitter_is_fan(scene_emitter(scene, n));
+    return has_fans;
 }
 
 static inline bool shape_moves(const Shape *s) {

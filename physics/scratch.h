@@ -5,19 +5,22 @@
 
 #include "engine/field.h"
 
-enum { SCRATCH_FIELDS = 4 };
+enum { MAX_SCRATCH_FIELDS = 7 };
 
 typedef struct {
-    View fields[SCRATCH_FIELDS];
-    const char *names[SCRATCH_FIELDS]; /* what each one holds, or NULL if it is free */
+    int count;
+    View fields[MAX_SCRATCH_FIELDS];
+    const char *names[MAX_SCRATCH_FIELDS]; /* what each one holds, or NULL if it is free */
     WispError *fault;
 } Scratch;
 
-Scratch scratch_create(Engine *e, Pool *pool, const Grid *grid, WispError *fault);
+Scratch scratch_create(Engine *e, Pool *pool, const Grid *grid, int count, WispError *fault);
 
 /* A field of arbitrary values. If none is free, that is a fault, whose message names them all. */
 View scratch_acquire(Scratch *s, const char *name);
 void scratch_release(Scratch *s, View field);
+
+bool scratch_has_free(const Scratch *s);
 
 /* Lets the caller keep the acquired field, and takes `replacement` as a free one in its place. */
 void scratch_exchange(Scratch *s, View field, View replacement);

@@ -27,6 +27,11 @@ static inline bool serializer_finds(const Serializer *s, const char *name) {
     return serializer_has_restored(s) && s->archive->contains(s->archive->self, name);
 }
 
+/* The same, and true when saving. It guards an item that older checkpoints lack. */
+static inline bool serializer_has(const Serializer *s, const char *name) {
+    return !s->archive->restores || serializer_finds(s, name);
+}
+
 ShortText serializer_path(const char *group, const char *name); /* "group/name" */
 ShortText serializer_path_along(const char *group, int axis);   /* "group/x" */
 

@@ -104,13 +104,14 @@ static void measure_divergence(Simulation *s) {
 }
 
 static MotionBounds bounds_ahead(Simulation *s, double t, double ahead) {
-    return motion_bounds(s->flow, cached_norms(s).speed_bound, t, ahead);
+    return motion_bounds(s->flow, cached_norms(s).speeds.length, t, ahead);
 }
 
 static void require_finite_scalars(Simulation *s, int64_t frame) {
     FOR_SCALARS (q, &s->flow->scalars)
-        require_finite(s, frame, q->name,
-                       scalar_integral(&s->flow->domain, &s->flow->obstacles, q));
+        require_finite(
+            s, frame, q->name,
+            scalar_integral(&s->flow->domain, &s->flow->obstacles, &s->flow->scalars, q->index));
 }
 
 Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
@@ -124,7 +125,7 @@ Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
         return NULL;
     }
     *s = (Simulation){e, scene, model_of(scene), .flow = f};
-    flow_init(f, e, scene);
+    flow_init(f, e, scene, s->model->scratch_fields(scene));
     record_step(s, 0, s->model->start(f));
     s->particles =
         particles_create(&f->domain, &f->obstacles, &f->pool, s->model->is_made_of_particles);
@@ -145,45 +146,52 @@ void simulation_destroy(Simulation *s) {
     free(s);
 }
 
-/* What is left of the scene's steps_per_frame. If conservative advection needs more, that is an
- * error of the scene, unless a stir has sped the flow up: then it takes more. */
-static double fixed_steps(Simulation *s, double t, double rest) {
-    const int steps = int_max(s->scene->time.steps_per_frame - s->frame_steps, 1);
-    if (!scene_is_conservative(s->scene))
-        return steps;
-    const double dt = rest / steps;
-    const double cells = bounds_ahead(s, t, dt).speed * dt / s->scene->grid.spacing;
+/* A frame over the scene's steps_per_frame. If the flux form needs shorter steps, that is an error
+ * of the scene, unless a stir has sped the flow up. */
+static double fixed_step(Simulation *s, double t, double span) {
+    const int steps = s->scene->time.steps_per_frame;
+    const double dt = 1 / s->scene->time.fps / steps;
+    if (!scene_has_flux_form(s->scene))
+        return dt;
+    const double cells = bounds_ahead(s, t, fmin(dt, span)).speed * dt / s->scene->grid.spacing;
     if (!(cells > CONSERVATIVE_CFL_LIMIT * (1 + 1e-5)))
-        return steps;
+        return dt;
     if (s->was_stirred)
-        return ceil(steps * cells / CONSERVATIVE_CFL_LIMIT);
+        return dt * CONSERVATIVE_CFL_LIMIT / cells;
     error_set(&s->error, WISP_BAD_INPUT,
               "time.steps_per_frame: in frame %lld a step would cross %.3g cells, and conservative "
               "advection is stable up to %g; take at least %.0f steps, or use cfl",
               (long long)s->progress.frame + 1, cells, CONSERVATIVE_CFL_LIMIT,
-              ceil(s->scene->time.steps_per_frame * cells / CONSERVATIVE_CFL_LIMIT));
-    return steps;
+              ceil(steps * cells / CONSERVATIVE_CFL_LIMIT));
+    return dt;
 }
 
-static double cfl_steps(Simulation *s, double t, double rest) {
+static double cfl_step(Simulation *s, double t, double span) {
     const double cfl =
         isnan(s->scene->time.cfl) ? s->model->default_cfl(s->scene) : s->scene->time.cfl;
-    if (isinf(cfl))
-        return 1;
-    const double wanted =
-        rest / max_time_step(bounds_ahead(s, t, rest), cfl * s->scene->grid.spacing);
-    if (s->frame_steps == 0)
-        s->progress.steps_wanted = fmax(s->progress.steps_wanted, wanted);
-    return ceil(wanted - 1e-9);
+    return isinf(cfl) ? cfl : max_time_step(bounds_ahead(s, t, span), cfl * s->scene->grid.spacing);
 }
 
-/* Into how many equal steps the rest of the frame should be split, as the flow is now. */
-static double steps_left(Simulation *s, double t, double rest) {
+/* The longest step that the scene and the flow allow, in the `span` seconds from t. */
+static double longest_step(Simulation *s, double t, double span) {
     const int fixed = s->scene->time.steps_per_frame;
-    const double steps = fixed == SCENE_UNSET ? cfl_steps(s, t, rest) : fixed_steps(s, t, rest);
-    if (!(s->frame_steps + steps <= fmax(MAX_STEPS_PER_FRAME, fixed)))
+    const double dt = fixed == SCENE_UNSET ? cfl_step(s, t, span) : fixed_step(s, t, span);
+    if (s->frame_steps == 0 && fixed == SCENE_UNSET)
+        s->progress.steps_wanted = fmax(s->progress.steps_wanted, 1 / s->scene->time.fps / dt);
+    const double stable = s->model->stable_step ? s->model->stable_step(s->flow, t, span) : dt;
+    return stable < dt ? stable : dt;
+}
+
+/* The rest of the frame over the next step. The time until something changes course, or else that
+ * rest, is split evenly. No sliver is left for the frame's last step. */
+static double steps_left(Simulation *s, double t, double rest) {
+    double span = s->model->resolved_step ? s->model->resolved_step(s->flow, t, rest) : rest;
+    if (span < rest && span > 0.9 * rest)
+        span = rest / 2;
+    const double steps = ceil(span / longest_step(s, t, span) - 1e-4);
+    if (!(s->frame_steps + steps <= fmax(MAX_STEPS_PER_FRAME, s->scene->time.steps_per_frame)))
         blow_up(s, s->progress.frame + 1, "it needs over a million steps to keep its cfl");
-    return fmax(steps, 1);
+    return fmax(steps, 1) * (rest / span);
 }
 
 /* Takes one step at least, and then stops at the deadline. Returns whether it reached `end`. */
@@ -195,7 +203,7 @@ static bool step_toward(Simulation *s, double end, double deadline) {
         measure_divergence(s);
         steps = steps_left(s, t, end - t);
         const double dt = (end - t) / steps;
-        record_step(s, s->progress.frame + 1, s->model->step(f, t, dt));
+        record_step(s, s->progress.frame + 1, s->model->step(f, t, dt, cached_norms(s).speeds));
         particles_step(&f->domain, &f->obstacles, &f->emitters, &s->particles, &f->u, t, dt);
         scratch_require_released(&f->scratch);
         s->is_deposited = false;
@@ -352,8 +360,7 @@ static void serialize_progress(Serializer *serializer, WispProgress *p) {
 /* Older checkpoints lack these. */
 static void serialize_diffusion_misses(Serializer *serializer, Flow *f) {
     static const char *const group = "progress/missed_diffusion";
-    if (serializer->archive->restores &&
-        !serializer_finds(serializer, serializer_path(group, "velocity").text))
+    if (!serializer_has(serializer, serializer_path(group, "velocity").text))
         return;
     serialize_count(serializer, serializer_path(group, "velocity").text, &f->viscosity_misses);
     FOR_SCALARS (q, &f->scalars)
@@ -388,7 +395,7 @@ bool simulation_serialize(Simulation *s, const Archive *archive, WispError *erro
     serialize_doubles(&serializer, "frame/divergence", &s->frame_divergence, 1);
     serialize_doubles(&serializer, "frame/step_end", &s->step_end, 1);
     flow_serialize(s->flow, &serializer, s->step_end);
-    s->model->serialize(s->flow, &serializer);
+    s->model->serialize(s->flow, &serializer, s->step_end);
     particles_serialize(&s->particles, &serializer);
     serialize_stir(s, &serializer);
     s->is_deposited &= !archive->restores;

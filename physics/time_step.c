@@ -1,6 +1,5 @@
 #include "physics/time_step.h"
 
-#include "physics/diagnostics/diagnostics.h"
 #include "physics/evaluate.h"
 
 /* Of the sides and the obstacles, at time t. */
@@ -18,11 +17,13 @@ MotionBounds motion_bounds(Flow *f, double speed, double t, double span) {
                                fmax(boundary_speed(f, t + span / 2), boundary_speed(f, t + span)));
     MotionBounds bounds = {speed < driven ? driven : speed,
                            vector_length_at_time(d, &d->scene->fluid.force, t + span / 2)};
-    FOR_SCALARS (q, &f->scalars)
+    FOR_ACTIVE_SCALARS (q, &f->scalars)
         if (q->buoyancy != 0) {
             const double supplied = fmax(emitters_greatest_value(d, &f->emitters, q, t, span),
                                          boundary_greatest(d, &q->boundary, t + span));
-            bounds.acceleration += fabs(q->buoyancy) * fmax(scalar_peak(d, q), supplied);
+            bounds.acceleration +=
+                fabs(q->buoyancy) *
+                fmax(range_magnitude(scalar_survey(d, &f->obstacles, &f->scalars, q)), supplied);
         }
     return bounds;
 }
@@ -31,4 +32,18 @@ MotionBounds motion_bounds(Flow *f, double speed, double t, double span) {
  * long frame in one step. */
 double max_time_step(MotionBounds b, double distance) {
     return 2 * distance / (b.speed + sqrt(b.speed * b.speed + 4 * b.acceleration * distance));
+}
+
+double buoyancy_time_step(Flow *f) {
+    double square = 0;
+    FOR_ACTIVE_SCALARS (q, &f->scalars)
+        square += scalar_survey(&f->domain, &f->obstacles, &f->scalars, q).stratification;
+    return 1.5 / sqrt(square);
+}
+
+double obstacle_time_step(const Flow *f, double t, double span) {
+    double speed = 0;
+    for (int halves = 0; halves < 3; halves++)
+        speed = fmax(speed, obstacles_speed(&f->domain, &f->obstacles, t + halves * span / 2));
+    return f->domain.h / speed;
 }

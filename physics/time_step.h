@@ -1,4 +1,4 @@
-/* The CFL condition: how fast things move, and so how long a step may be. */
+/* How fast things move, and so how long a step may be. */
 #ifndef WISP_PHYSICS_TIME_STEP_H
 #define WISP_PHYSICS_TIME_STEP_H
 
@@ -15,5 +15,12 @@ MotionBounds motion_bounds(Flow *f, double speed, double t, double span);
 
 /* The longest step in which nothing goes further than `distance`. Infinite if nothing will move. */
 double max_time_step(MotionBounds bounds, double distance);
+
+/* The longest step that resolves the buoyancy frequency N. Layers at rest are stable up to N dt
+ * = 2. */
+double buoyancy_time_step(Flow *f);
+
+/* The longest step in which no obstacle moves over a cell, between t and t + span. */
+double obstacle_time_step(const Flow *f, double t, double span);
 
 #endif

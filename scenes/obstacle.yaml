@@ -8,6 +8,7 @@ fluid:
   buoyancy: {temperature: 1.2}
   decay: {density: 0.5, temperature: 0.3}
   viscosity: 3e-5
+solver: {advection: maccormack}                 # long steps, though it is viscous
 emitters:
   - sphere: {center: [0.5, 0.12, 0.5], radius: 0.1}
     density: 1

@@ -8,6 +8,7 @@ fluid:
   buoyancy: {density: -0.1, temperature: 1.2}  # smoke is heavy, heat is light
   decay: {density: 0.55, temperature: 1}
   viscosity: 5e-5                               # calms the air around it
+solver: {advection: maccormack}                 # long steps, though it is viscous
 emitters:
   - sphere: {center: [0.5, 0.06, 0.5], radius: 0.15}
     density: 1

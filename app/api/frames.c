@@ -92,6 +92,9 @@ bool wisp_frames_channel(WispFrames *frames, int64_t record, WispChannel channel
                          "wisp_frames_channel: this channel needs %zu bytes on the host", bytes);
     if (!frame_channel_read(&frames->file, record, channel, to.host, error))
         return false;
+    float *values = to.host;
+    for (int64_t k = 0; channel == WISP_SHOW_PRESSURE && k < count; k++)
+        values[k] = isnan(values[k]) ? 0 : values[k]; /* in a solid, as a running scene shows it */
     if (span)
         *span = channel == WISP_SHOW_PARTICLES ? (WispSpan){0, 0} : span_of(to.host, count);
     return true;

@@ -21,7 +21,7 @@ static bool read_stored(const char *path, const FramesHeader *header, Stored *st
     FrameReader *reader = frame_reader_open(path, &contents, error);
     char *yaml = reader ? frame_reader_scene(reader, error) : NULL;
     *stored = (Stored){.records.count = contents.records, .frames = contents.frames};
-    const bool fits = yaml && scene_may_resume(yaml, header->yaml, path, error) &&
+    const bool fits = yaml && scene_may_resume(yaml, header->yaml, true, path, error) &&
                       scene_hash(header->scene, yaml, header->precision, &stored->hash, error) &&
                       frame_reader_time(reader, contents.records - 1, &stored->records.last_frame,
                                         &(double){0}, error);

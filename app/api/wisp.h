@@ -228,7 +228,7 @@ WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwri
                        WispError *error);
 
 /* Call it at the first frame and after each advance. A background thread writes a file if one is
- * due or the frame `is_last`, but never twice in a row for one frame. */
+ * due or the frame `is_last`. A second call at the same frame writes nothing. */
 bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, WispError *error);
 
 /* Both wait until every queued file is on disk. */

@@ -19,10 +19,9 @@ static TestField random_field(Trial *t, const Grid *g) {
 }
 
 /* The reference interpolation: wraps and clamps the position, and weights each corner around it. */
-static Sample sample_by_corners(const Sampling *s, const Real *field, Point at,
-                                const double *shift) {
+static Real sample_by_corners(const Sampling *s, const Real *field, Point at, const double *shift) {
     int lowest[3] = {0};
-    double fraction[3] = {0}, value = 0, low = (double)INFINITY, high = -low;
+    double fraction[3] = {0}, value = 0;
     FOR_AXES (axis, &s->grid) {
         const int n = s->grid.n[axis], last = n + (s->location == axis);
         double x = point_along(at, axis) + shift[axis];
@@ -39,10 +38,8 @@ static Sample sample_by_corners(const Sampling *s, const Real *field, Point at,
             c += (lowest[axis] + (corner >> axis & 1)) * grid_step(&s->grid, axis);
         }
         value += weight * (double)field[c];
-        low = fmin(low, (double)field[c]);
-        high = fmax(high, (double)field[c]);
     }
-    return (Sample){(Real)value, (Real)low, (Real)high};
+    return (Real)value;
 }
 
 /* Displacements that are smooth or random in alternate rows, from a fraction of a cell to far
@@ -74,8 +71,7 @@ static void check_lookups(Trial *t, Grid g, int location, Vec3 period) {
     Box box = grid_cells(&g);
     if (location < grid_dimensions(&g))
         box.high[location]++;
-    const TestField values = repeating_field(t, &g, period),
-                    bounds = repeating_field(t, &g, period);
+    const TestField values = repeating_field(t, &g, period);
     const TestField displacement[3] = {random_displacement(t, &g, box),
                                        random_displacement(t, &g, box),
                                        random_displacement(t, &g, box)};
@@ -83,30 +79,21 @@ static void check_lookups(Trial *t, Grid g, int location, Vec3 period) {
         {g,
          location,
          period,
-         {values.view, 1},
-         {bounds.view, -3},
+         values.view,
+         -3,
          {displacement[0].view, displacement[1].view, displacement[2].view, values.view}},
         {displacement[0].view, displacement[1].view, displacement[2].view},
-        random_field(t, &g).view,
-        random_field(t, &g).view,
         random_field(t, &g).view};
     if (!engine_ok(t->e))
         return;
     LAUNCH(t->e, stencil_look, box, &args);
-    const Real *value = trial_get_field(t, &g, args.value), *low = trial_get_field(t, &g, args.low),
-               *high = trial_get_field(t, &g, args.high);
+    const Real *value = trial_get_field(t, &g, args.value);
     FOR_POINTS (at, box) {
         const int c = grid_index(&g, at);
-        double ahead[3], back[3];
-        for (int axis = 0; axis < 3; axis++) {
-            ahead[axis] = (double)displacement[axis].values[c];
-            back[axis] = -3 * ahead[axis];
-        }
-        const Sample range = sample_by_corners(&args.sampling, bounds.values, at, back);
-        trial_compare(t, value[c],
-                      sample_by_corners(&args.sampling, values.values, at, ahead).value, 8);
-        trial_compare(t, low[c], range.low, 1);
-        trial_compare(t, high[c], range.high, 1);
+        double shift[3];
+        for (int axis = 0; axis < 3; axis++)
+            shift[axis] = -3 * (double)displacement[axis].values[c];
+        trial_compare(t, value[c], sample_by_corners(&args.sampling, values.values, at, shift), 8);
     }
 }
 

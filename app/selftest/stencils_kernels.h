@@ -3,7 +3,7 @@
 
 typedef struct {
     Sampling sampling;
-    View displacement[3], value, low, high;
+    View displacement[3], value;
 } LookArgs;
 
 INLINE Vec3 look_displacement(const LookArgs *a, Point at) {
@@ -11,11 +11,8 @@ INLINE Vec3 look_displacement(const LookArgs *a, Point at) {
     return vec3_of(AT(a->displacement[0], c), AT(a->displacement[1], c), AT(a->displacement[2], c));
 }
 
-KERNEL_SAMPLING(stencil_look, LookArgs, look_displacement, 1, NO_TAG) {
-    const int c = grid_index(&a->sampling.grid, at);
-    AT(a->value, c) = sample.value;
-    AT(a->low, c) = sample.low;
-    AT(a->high, c) = sample.high;
+KERNEL_SAMPLING(stencil_look, LookArgs, look_displacement, NO_TAG) {
+    AT(a->value, grid_index(&a->sampling.grid, at)) = sample;
 }
 
 typedef struct {

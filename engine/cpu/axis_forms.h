@@ -23,7 +23,7 @@ enum { CPU_RUNS = 32 };
     INLINE Type name##_column(const Args *a, int i, int end, int j) {                    \
         Type value = name##_identity();                                                  \
         if (end - i >= CPU_RUNS) {                                                       \
-            _Alignas(64) uint64_t runs[name##_words][CPU_STRIP];                         \
+            _Alignas(64) name##_Word runs[name##_words][CPU_STRIP];                      \
             for (int run = 0; run < CPU_RUNS; run++)                                     \
                 name##_put(runs, run, value);                                            \
             for (; end - i >= CPU_RUNS; i += CPU_RUNS) {                                 \

@@ -157,38 +157,40 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
  * by word (structure of arrays), so that each member of a struct forms its own vector. */
 enum { CPU_STRIP = 256, CPU_LANES = 8 };
 
-#define CPU_COLUMNS(name, Type)                                                \
-    enum { name##_words = (sizeof(Type) + 7) / 8 };                            \
-    typedef union {                                                            \
-        uint64_t word[name##_words];                                           \
-        Type value;                                                            \
-    } name##_Words;                                                            \
-    INLINE Type name##_get(uint64_t(*columns)[CPU_STRIP], int i) {             \
-        name##_Words u;                                                        \
-        UNROLL                                                                 \
-        for (int w = 0; w < name##_words; w++)                                 \
-            u.word[w] = columns[w][i];                                         \
-        return u.value;                                                        \
-    }                                                                          \
-    INLINE void name##_put(uint64_t(*columns)[CPU_STRIP], int i, Type value) { \
-        name##_Words u = {{0}};                                                \
-        u.value = value;                                                       \
-        UNROLL                                                                 \
-        for (int w = 0; w < name##_words; w++)                                 \
-            columns[w][i] = u.word[w];                                         \
-    }                                                                          \
-    INLINE void name##_add(uint64_t(*columns)[CPU_STRIP], int i, Type value) { \
-        name##_put(columns, i, name##_combine(name##_get(columns, i), value)); \
-    }                                                                          \
-    INLINE Type name##_join(uint64_t(*columns)[CPU_STRIP], int width) {        \
-        for (int from = CPU_LANES; from < width; from += CPU_LANES) {          \
-            CPU_INDEPENDENT                                                    \
-            for (int i = 0; i < CPU_LANES; i++)                                \
-                name##_add(columns, i, name##_get(columns, from + i));         \
-        }                                                                      \
-        for (int i = 1; i < CPU_LANES; i++)                                    \
-            name##_add(columns, 0, name##_get(columns, i));                    \
-        return name##_get(columns, 0);                                         \
+#define CPU_COLUMNS(name, Type)                                                   \
+    typedef __typeof__(__builtin_choose_expr(_Alignof(Type) < 8, (uint32_t)0,     \
+                                             (uint64_t)0)) name##_Word;           \
+    enum { name##_words = (sizeof(Type) - 1) / sizeof(name##_Word) + 1 };         \
+    typedef union {                                                               \
+        name##_Word word[name##_words];                                           \
+        Type value;                                                               \
+    } name##_Words;                                                               \
+    INLINE Type name##_get(name##_Word(*columns)[CPU_STRIP], int i) {             \
+        name##_Words u;                                                           \
+        UNROLL                                                                    \
+        for (int w = 0; w < name##_words; w++)                                    \
+            u.word[w] = columns[w][i];                                            \
+        return u.value;                                                           \
+    }                                                                             \
+    INLINE void name##_put(name##_Word(*columns)[CPU_STRIP], int i, Type value) { \
+        name##_Words u = {{0}};                                                   \
+        u.value = value;                                                          \
+        UNROLL                                                                    \
+        for (int w = 0; w < name##_words; w++)                                    \
+            columns[w][i] = u.word[w];                                            \
+    }                                                                             \
+    INLINE void name##_add(name##_Word(*columns)[CPU_STRIP], int i, Type value) { \
+        name##_put(columns, i, name##_combine(name##_get(columns, i), value));    \
+    }                                                                             \
+    INLINE Type name##_join(name##_Word(*columns)[CPU_STRIP], int width) {        \
+        for (int from = CPU_LANES; from < width; from += CPU_LANES) {             \
+            CPU_INDEPENDENT                                                       \
+            for (int i = 0; i < CPU_LANES; i++)                                   \
+                name##_add(columns, i, name##_get(columns, from + i));            \
+        }                                                                         \
+        for (int i = 1; i < CPU_LANES; i++)                                       \
+            name##_add(columns, 0, name##_get(columns, i));                       \
+        return name##_get(columns, 0);                                            \
     }
 
 #define ENGINE_REDUCE(name, Args, Type)                                                          \
@@ -197,7 +199,7 @@ enum { CPU_STRIP = 256, CPU_LANES = 8 };
                             void *result) {                                                      \
         Args a = *args;                                                                          \
         name##_fix_tag(&a, tag);                                                                 \
-        _Alignas(64) uint64_t columns[name##_words][CPU_STRIP];                                  \
+        _Alignas(64) name##_Word columns[name##_words][CPU_STRIP];                               \
         const int length = box_length(box, 0);                                                   \
         const int width = int_min(length, CPU_STRIP - 1) / CPU_LANES * CPU_LANES + CPU_LANES;    \
         for (int i = 0; i < int_max(width, CPU_LANES); i++)                                      \

@@ -1,18 +1,12 @@
 /* The scalar sampler, which interpolates a segment of a row point by point. */
 #include "engine/kernel.h"
 
-void cpu_sample_baseline(const Sampling *s, int first, int j, int k, bool is_bounded,
-                         CpuSegment *r) {
+void cpu_sample_baseline(const Sampling *s, int first, int j, int k, CpuSegment *r) {
     for (int i = 0; i < r->count; i++) {
         const Point at = point_of(first + i, j, k);
         const Vec3 displacement =
             vec3_of(r->displacement[0][i], r->displacement[1][i], r->displacement[2][i]);
-        const Sample sample = sampling_interpolate(s, s->value, at, displacement);
-        const Sample bounds =
-            is_bounded ? sampling_interpolate(s, s->bounds, at, displacement) : sample;
-        r->value[i] = sample.value;
-        r->low[i] = bounds.low;
-        r->high[i] = bounds.high;
+        r->value[i] = sampling_interpolate(s, at, displacement);
     }
 }
 

@@ -15,10 +15,10 @@ typedef struct {
     Real period[3];
 } Row;
 
-INLINE Row row_of(const Sampling *s, Lookup lookup, Point first) {
-    Row row = {s->grid,     &AT(lookup.field, grid_index(&s->grid, first)),
-               lookup.gain, {first.i, first.j, first.k},
-               {0},         {s->period.x, s->period.y, s->period.z}};
+INLINE Row row_of(const Sampling *s, Point first) {
+    Row row = {s->grid, &AT(s->field, grid_index(&s->grid, first)),
+               s->gain, {first.i, first.j, first.k},
+               {0},     {s->period.x, s->period.y, s->period.z}};
     for (int axis = 0; axis < 3; axis++)
         row.last[axis] = s->grid.n[axis] + (s->location == axis);
     return row;
@@ -46,8 +46,7 @@ typedef struct {
     Real fraction[3][CPU_SEGMENT];
 } Places;
 
-INLINE void find_places(const Row *row, int count, int dimensions, bool for_bounds,
-                        const CpuSegment *r, Places *p) {
+INLINE void find_places(const Row *row, int count, int dimensions, const CpuSegment *r, Places *p) {
     for (int i = 0; i < count; i += WIDTH) {
         Offsets offsets = OFFSETS(set1_epi32)(0);
         UNROLL
@@ -57,8 +56,7 @@ INLINE void find_places(const Row *row, int count, int dimensions, bool for_boun
             const Offsets step = OFFSETS(set1_epi32)(grid_step(&row->grid, axis));
             offsets =
                 axis == 0 ? cells : OFFSETS(add_epi32)(offsets, OFFSETS(mullo_epi32)(cells, step));
-            if (!for_bounds)
-                LANES(store)(p->fraction[axis] + i, shift);
+            LANES(store)(p->fraction[axis] + i, shift);
         }
         memcpy(p->offset + i, &offsets, sizeof offsets);
     }
@@ -89,36 +87,35 @@ INLINE void load_corners(const Row *row, const Real *start, const int *each, uns
     }
 }
 
-INLINE Samples mix_corners(const Lanes corners[8], int dimensions, const Places *p, int i) {
+INLINE Lanes mix_corners(const Lanes corners[8], int dimensions, const Places *p, int i) {
     const int count = 1 << dimensions;
-    Samples s[8];
+    Lanes s[8];
     UNROLL
     for (int n = 0; n < count; n++)
-        s[n] = samples_of(corners[n]);
+        s[n] = corners[n];
     UNROLL
     for (int axis = 0; axis < dimensions; axis++) {
         const size_t pairs = (size_t)1 << (dimensions - 1 - axis);
         UNROLL
         for (size_t n = 0; n < pairs; n++)
-            s[n] = samples_mix(s[2 * n], s[2 * n + 1], LANES(load)(p->fraction[axis] + i));
+            s[n] = lanes_mix(s[2 * n], s[2 * n + 1], LANES(load)(p->fraction[axis] + i));
     }
     return s[0];
 }
 
 /* Uses two loops, because the dependency chain of a single one would be too long for the processor
  * to overlap iterations. */
-INLINE void sample_far(const Sampling *given, Lookup lookup, Point first, int dimensions,
-                       bool for_bounds, CpuSegment *r) {
+INLINE void sample_far(const Sampling *given, Point first, int dimensions, CpuSegment *r) {
     const Sampling s = *given; /* a local copy, which the stores cannot alias */
-    const Row row = row_of(&s, lookup, first);
+    const Row row = row_of(&s, first);
     const int c = grid_index(&s.grid, first), count = r->count;
     Places p;
-    find_places(&row, count, dimensions, for_bounds, r, &p);
+    find_places(&row, count, dimensions, r, &p);
     for (int i = 0; i < count; i += WIDTH) {
         Lanes corners[8];
-        fetch_ahead(&s, lookup, c + i, for_bounds);
+        fetch_ahead(&s, c + i);
         load_corners(&row, row.start + i, p.offset + i, lanes_in_row(count, i), dimensions,
                      corners);
-        samples_store(r, i, for_bounds, mix_corners(corners, dimensions, &p, i));
+        LANES(store)(r->value + i, mix_corners(corners, dimensions, &p, i));
     }
 }

@@ -10,13 +10,13 @@ enum { CPU_SEGMENT = 256 };
 
 typedef struct {
     _Alignas(64) Real displacement[3][CPU_SEGMENT];
-    Real value[CPU_SEGMENT], low[CPU_SEGMENT], high[CPU_SEGMENT];
+    Real value[CPU_SEGMENT];
     int count;
 } CpuSegment;
 
 /* Interpolates the segment that starts at (i, j, k). It takes three ints because a Point would be
  * passed in memory, and stall behind the stores of the previous row. */
-typedef void CpuSampler(const Sampling *s, int i, int j, int k, bool is_bounded, CpuSegment *r);
+typedef void CpuSampler(const Sampling *s, int i, int j, int k, CpuSegment *r);
 CpuSampler cpu_sample_baseline, cpu_sample_avx2, cpu_sample_avx512;
 extern CpuSampler *const cpu_samplers[CPU_VECTOR_KINDS];
 
@@ -26,7 +26,7 @@ INLINE void cpu_put_displacement(CpuSegment *r, int i, Vec3 displacement) {
     r->displacement[2][i] = displacement.z;
 }
 
-#define ENGINE_SAMPLING(name, Args, displacement, is_bounded)                                      \
+#define ENGINE_SAMPLING(name, Args, displacement)                                                  \
     INLINE void name##_loop(const Args *args, Box box, int tag, CpuVectors vectors,                \
                             void *result) {                                                        \
         (void)result;                                                                              \
@@ -41,10 +41,8 @@ INLINE void cpu_put_displacement(CpuSegment *r, int i, Vec3 displacement) {
                         i, count,                                                                  \
                         cpu_put_displacement(&r, i, displacement(&a, point_of(first + i, j, k)))); \
                     r.count = count;                                                               \
-                    cpu_samplers[vectors](&args->sampling, first, j, k, is_bounded, &r);           \
-                    CPU_ROW(i, count,                                                              \
-                            name##_use(&a, point_of(first + i, j, k),                              \
-                                       (Sample){r.value[i], r.low[i], r.high[i]}));                \
+                    cpu_samplers[vectors](&args->sampling, first, j, k, &r);                       \
+                    CPU_ROW(i, count, name##_use(&a, point_of(first + i, j, k), r.value[i]));      \
                 }                                                                                  \
     }                                                                                              \
     CPU_MAP_LAUNCH(name, Args, CPU_TILES, CPU_TILE_LIST)

@@ -10,7 +10,7 @@ INLINE bool row_stays_near(const Sampling *s, Point first, int dimensions, const
     const int *n = s->grid.n;
     if (first.i + r->count > n[0] || first.j >= n[1] || first.k >= n[2])
         return false;
-    const Lanes most = all(1 / real_max(real_abs(s->value.gain), real_abs(s->bounds.gain)));
+    const Lanes most = all(1 / real_abs(s->gain));
     for (int i = 0; i < r->count; i += WIDTH) {
         Lanes longest = lanes_abs(LANES(load)(r->displacement[0] + i));
         UNROLL
@@ -29,50 +29,43 @@ typedef struct {
     ptrdiff_t step;
 } Move;
 
-INLINE Samples along_i(const Real *from, const Move *moves) {
+INLINE Lanes along_i(const Real *from, const Move *moves) {
     const Lanes beside = lanes_merge(LANES(loadu)(from + 1), moves->goes_down, from - 1);
-    return samples_mix(samples_of(LANES(loadu)(from)), samples_of(beside), moves->distance);
-}
-
-INLINE Samples samples_choose(Samples s, Mask mask, Samples t) {
-    return (Samples){lanes_choose(s.value, mask, t.value), lanes_choose(s.low, mask, t.low),
-                     lanes_choose(s.high, mask, t.high)};
+    return lanes_mix(LANES(loadu)(from), beside, moves->distance);
 }
 
 /* In most vectors all lanes move in one direction, so only one neighbouring row or plane is
  * read. */
-#define ALONG(name, axis, inner)                                                \
-    INLINE Samples name(const Real *from, const Move *moves) {                  \
-        const Move *m = moves + (axis);                                         \
-        const unsigned downs = mask_bits(m->goes_down);                         \
-        Samples beside;                                                         \
-        if (downs == 0)                                                         \
-            beside = inner(from + m->step, moves);                              \
-        else if (downs == ALL_LANES)                                            \
-            beside = inner(from - m->step, moves);                              \
-        else                                                                    \
-            beside = samples_choose(inner(from + m->step, moves), m->goes_down, \
-                                    inner(from - m->step, moves));              \
-        return samples_mix(inner(from, moves), beside, m->distance);            \
+#define ALONG(name, axis, inner)                                              \
+    INLINE Lanes name(const Real *from, const Move *moves) {                  \
+        const Move *m = moves + (axis);                                       \
+        const unsigned downs = mask_bits(m->goes_down);                       \
+        Lanes beside;                                                         \
+        if (downs == 0)                                                       \
+            beside = inner(from + m->step, moves);                            \
+        else if (downs == ALL_LANES)                                          \
+            beside = inner(from - m->step, moves);                            \
+        else                                                                  \
+            beside = lanes_choose(inner(from + m->step, moves), m->goes_down, \
+                                  inner(from - m->step, moves));              \
+        return lanes_mix(inner(from, moves), beside, m->distance);            \
     }
 ALONG(along_j, 1, along_i)
 ALONG(along_k, 2, along_j)
 
-INLINE void sample_near(const Sampling *given, Lookup lookup, Point first, int dimensions,
-                        bool for_bounds, CpuSegment *r) {
+INLINE void sample_near(const Sampling *given, Point first, int dimensions, CpuSegment *r) {
     const Sampling s = *given; /* a local copy, which the stores cannot alias */
     const int c = grid_index(&s.grid, first), count = r->count;
     for (int i = 0; i < count; i += WIDTH) {
         Move moves[3];
         UNROLL
         for (int axis = 0; axis < dimensions; axis++) {
-            const Lanes shift = lookup.gain * LANES(load)(r->displacement[axis] + i);
+            const Lanes shift = s.gain * LANES(load)(r->displacement[axis] + i);
             moves[axis] =
                 (Move){lanes_abs(shift), lanes_less(shift, all(0)), grid_step(&s.grid, axis)};
         }
-        const Real *from = &AT(lookup.field, c + i);
-        fetch_ahead(&s, lookup, c + i, for_bounds);
-        samples_store(r, i, for_bounds,
-                      dimensions == 2 ? along_j(from, moves) : along_k(from, moves));
+        const Real *from = &AT(s.field, c + i);
+        fetch_ahead(&s, c + i);
+        LANES(store)(r->value + i, dimensions == 2 ? along_j(from, moves) : along_k(from, moves));
     }
 }

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "physics/scene.h"
 
-enum { CHECKPOINT_FORMAT = 1 };
+enum { CHECKPOINT_FORMAT = 2 };
 
 /* The root attribute that holds the format number. Only checkpoints have it. */
 #define CHECKPOINT_FORMAT_ATTRIBUTE "wisp_checkpoint_format"

@@ -59,19 +59,18 @@ static bool read_attribute(const CheckpointFile *c, const char *name, hid_t type
     return read;
 }
 
-static bool check_format(CheckpointFile *c) {
-    int format = 0;
+static bool check_format(CheckpointFile *c, int *format) {
     if (H5Aexists(c->file, CHECKPOINT_FORMAT_ATTRIBUTE) == 0)
         return checkpoint_refuse(c, H5Aexists(c->file, "wisp_format") > 0
                                         ? "this is a frame file, not a checkpoint"
                                         : "this HDF5 file is not a checkpoint of wisp's");
-    if (!read_attribute(c, CHECKPOINT_FORMAT_ATTRIBUTE, H5T_NATIVE_INT, &format) || format < 1)
+    if (!read_attribute(c, CHECKPOINT_FORMAT_ATTRIBUTE, H5T_NATIVE_INT, format) || *format < 1)
         return checkpoint_damaged(c, "format number");
-    return format <= CHECKPOINT_FORMAT ||
+    return *format <= CHECKPOINT_FORMAT ||
            checkpoint_refuse(
                c,
                "this checkpoint has format %d, from a newer wisp; this one reads up to format %d",
-               format, CHECKPOINT_FORMAT);
+               *format, CHECKPOINT_FORMAT);
 }
 
 static bool check_precision(CheckpointFile *c) {
@@ -90,9 +89,10 @@ static bool check_precision(CheckpointFile *c) {
     return (read && strcmp(stored, own) == 0) || checkpoint_damaged(c, "precision");
 }
 
-static bool check_scene(CheckpointFile *c, const CheckpointHeader *header) {
+static bool check_scene(CheckpointFile *c, const CheckpointHeader *header, int format) {
     char *stored = checkpoint_read_text(c, "scene");
-    const bool may = stored && scene_may_resume(stored, header->yaml, c->path, &c->error);
+    const bool may =
+        stored && scene_may_resume(stored, header->yaml, format == 1, c->path, &c->error);
     free(stored);
     return may && checkpoint_serialize_meshes(c, header->scene, true);
 }
@@ -101,10 +101,11 @@ bool checkpoint_read(const char *path, const CheckpointHeader *header,
                      CheckpointSerializer *serialize, void *state, WispError *error) {
     CheckpointFile c = {H5I_INVALID_HID, path, header->precision, .dataset = H5I_INVALID_HID};
     const Archive archive = checkpoint_archive(&c, true);
+    int format = 0;
     h5_init();
     const H5ErrorHandler before = h5_mute_errors();
-    if (check_superblock(&c) && open_file(&c) && check_format(&c) && check_precision(&c) &&
-        check_scene(&c, header))
+    if (check_superblock(&c) && open_file(&c) && check_format(&c, &format) && check_precision(&c) &&
+        check_scene(&c, header, format))
         serialize(state, &archive, &c.error);
     checkpoint_close(&c);
     h5_restore_errors(before);

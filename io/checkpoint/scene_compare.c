@@ -11,6 +11,7 @@ typedef struct {
     const char *name;
     char path[256]; /* of the key being compared */
     WispError *error;
+    bool may_be_first_release; /* whether the stored scene may spell out that one's defaults */
 } Comparison;
 
 /* The value of a key in one scene. A NULL node stands for the key's default. */
@@ -70,9 +71,16 @@ static bool refuse(const Comparison *c, const char *was, const char *now) {
                      c->name, c->path, was, now);
 }
 
+static bool is_former_default(const Value *was, const Value *now) {
+    const Key *key = was->key;
+    ShortText buffers[2];
+    return key->first_default && strcmp(component(was, 0, &buffers[0]), key->first_default) == 0 &&
+           strcmp(component(now, 0, &buffers[1]), key->default_text) == 0;
+}
+
 static bool compare_values(const Comparison *c, const Key *key, const Node *was, const Node *now) {
     const Value a = value_of(key, was, now), b = value_of(key, now, was);
-    if (are_equal(&a, &b))
+    if (are_equal(&a, &b) || (c->may_be_first_release && is_former_default(&a, &b)))
         return true;
     char texts[2][400];
     describe(&a, texts[0], sizeof texts[0]);
@@ -147,11 +155,12 @@ static bool compare_key(Comparison *c, const Key *key, const Node *was, const No
     return key->keys ? compare_sections(c, key, was, now) : compare_values(c, key, was, now);
 }
 
-bool scene_may_resume(const char *stored, const char *now, const char *name, WispError *error) {
+bool scene_may_resume(const char *stored, const char *now, bool may_be_first_release,
+                      const char *name, WispError *error) {
     if (strcmp(stored, now) == 0)
         return true;
     Document a = {0}, b = {0};
-    Comparison c = {name, "", error};
+    Comparison c = {name, "", error, may_be_first_release};
     const bool may = document_parse(&a, stored, strlen(stored), name, error) &&
                      document_parse(&b, now, strlen(now), "the scene", error) &&
                      compare_sections(&c, &scene_root, a.root, b.root);

@@ -6,8 +6,10 @@
 
 /* Returns whether the resolved scene `stored`, read from the file `name`, may be resumed as the
  * scene `now`. They may differ only in time.frames and view. Otherwise the error names the first
- * key that differs, and both values. */
-bool scene_may_resume(const char *stored, const char *now, const char *name, WispError *error);
+ * key that differs, and both values. The first release spelled out a default that has since
+ * changed; if it may have written the scene, that value matches today's default. */
+bool scene_may_resume(const char *stored, const char *now, bool may_be_first_release,
+                      const char *name, WispError *error);
 
 /* Returns whether a resumed run may change this key, such as "time.frames". Paths may change, since
  * files can move: a mesh is identified by the hash of its triangles. */

@@ -54,7 +54,8 @@ double key_default(const Key *key, int component) {
 static const char *const outputs[] = {"density",   "temperature", "velocity",  "pressure",
                                       "vorticity", "solid",       "particles", NULL};
 _Static_assert(COUNT_OF(outputs) == WISP_FIELD_COUNT + 2, "each WispField, then the particles");
-static const char *const advections[] = {"maccormack", "semi-lagrangian", "conservative", NULL};
+static const char *const advections[] = {"auto", "maccormack", "semi-lagrangian", "conservative",
+                                         NULL};
 
 const char *const model_names[] = {"smoke", "schroedinger", NULL};
 const char *const side_types[] = {"slip", "open", "wall", "periodic", "inflow", NULL};
@@ -113,7 +114,9 @@ static const Key timing[] = {
         .help = "the CFL limit, in cells per step; auto is 3, or 0.5 if conservative, "
                 "or for schroedinger one step a frame"),
     KEY("steps_per_frame", KEY_COUNT, Scene, time.steps_per_frame, .default_text = "auto",
-        .range = &step_counts, .help = "a fixed number of steps per frame, in place of cfl"),
+        .range = &step_counts,
+        .help = "the steps per frame, in place of cfl; fast walls, steep layers and sudden changes "
+                "get more"),
     {0}};
 
 static const Key buoyancy[] = {
@@ -157,8 +160,10 @@ static const Key fluid[] = {
 
 static const Key solver[] = {
     KEY("advection", KEY_CHOICE, Scene, solver.advection, .choices = advections,
-        .default_text = "maccormack",
-        .help = "maccormack is sharp, semi-lagrangian is fast, conservative is for measuring"),
+        .default_text = "auto", .first_default = "maccormack",
+        .help = "how momentum is carried; auto is conservative if there is viscosity, no "
+                "steps_per_frame "
+                "and no cfl above 1, and else maccormack"),
     KEY("tolerance", KEY_NUMBER, Scene, solver.tolerance, .default_text = "1e-3",
         .range = &fraction,
         .help = "the target ratio of ‖div u‖₂ after the projection to ‖div u‖₂ before it"),
@@ -310,7 +315,7 @@ static const Key scene[] = {
     SECTION("initial", initial, "the state at t = 0"),
     KEY("emitters", KEY_LIST, Scene, emitters, .keys = emitter, .title = "an emitter",
         .item_bytes = sizeof(Emitter),
-        .help = "sources; each is one shape, and acts on the cells whose centres it contains"),
+        .help = "sources; each is one shape, and acts on a cell by the share that it covers"),
     KEY("obstacles", KEY_LIST, Scene, obstacles, .keys = obstacle, .title = "an obstacle",
         .item_bytes = sizeof(Obstacle),
         .help = "solid bodies; each is one shape, with the keys of an emitter's shape"),

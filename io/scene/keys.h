@@ -38,8 +38,9 @@ struct Key {
     const char *name; /* NULL ends a table */
     size_t offset;    /* of the value, relative to that of the enclosing section */
     const char *unit;
-    const char *default_text; /* as YAML; with NULL or "auto" the value stays unset */
-    const Range *range;       /* NULL: any finite number */
+    const char *default_text;  /* as YAML; with NULL or "auto" the value stays unset */
+    const char *first_default; /* the default of the first release, if that was another */
+    const Range *range;        /* NULL: any finite number */
     const char *const *choices;
     const char *help;
     const Key *keys;   /* of a section, a shape or a list's items */

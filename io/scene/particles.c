@@ -62,7 +62,7 @@ void scene_resolve_particles(Scene *scene, const Node *root, ErrorList *errors) 
     }
     if (scene->particles.seed == SCENE_UNSET)
         scene->particles.seed = 0;
-    scene->particles.place = scene_copy_text(
+    scene->particles.source_location = scene_copy_text(
         scene, node_place(node_nearest(root, "particles.region")).text, &errors->failure);
     if (region) {
         const int earlier = errors->count;

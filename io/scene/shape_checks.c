@@ -6,6 +6,8 @@ typedef struct {
     const WispGrid *grid;
     int64_t budget; /* characters of formulas that may still be evaluated */
     Warnings *warnings;
+    bool acts_on_centres; /* as a nozzle does, where smoke acts on any share of a cell */
+    bool wraps; /* whether some axis is periodic, so that a shape outside may come round */
 } ShapeChecker;
 
 /* A shape's bounds before rotation and offset, in metres. */
@@ -94,12 +96,12 @@ static void check_emitter(const ShapeChecker *v, const Shape *s, const Node *nod
     const Extent e = extent_of(s, v->grid->dimensions);
     const double h = v->grid->spacing, least = h * (1 - 1e-9);
     const bool is_small = e.longest < least;
-    if (is_outside(v->grid, s, &e))
+    if (!v->wraps && is_outside(v->grid, s, &e))
         node_warn(node, v->warnings,
                   "this emitter is outside the box, so it does nothing; see domain.size and "
                   "domain.origin");
-    else if (is_small ||
-             (e.thinnest < least && s->kind != SHAPE_MESH && !is_layer_of_cells(v->grid, s)))
+    else if (v->acts_on_centres && (is_small || (e.thinnest < least && s->kind != SHAPE_MESH &&
+                                                 !is_layer_of_cells(v->grid, s))))
         node_warn(node, v->warnings,
                   "this emitter is %s than a cell (%.3g m against %.3g m), so it may miss their "
                   "centres; enlarge it, or raise domain.resolution",
@@ -123,7 +125,8 @@ static bool holds_no_centre(ShapeChecker *v, const Shape *s) {
         for (int axis = 0; axis < v->grid->dimensions; cell /= n[axis++])
             x[axis] = v->grid->origin[axis] + ((double)(cell % n[axis]) + 0.5) * v->grid->spacing -
                       shift_along(s, axis);
-        if ((v->budget -= cost) < 0 || !(f->evaluate(f, x, 0) > 2e-4 * v->grid->spacing))
+        if ((v->budget -= cost) < 0 ||
+            !(f->evaluate(f, x, 0) > (v->acts_on_centres ? 2e-4 : 1) * v->grid->spacing))
             return false;
     }
     return true;
@@ -133,6 +136,8 @@ static bool holds_no_centre(ShapeChecker *v, const Shape *s) {
  * when the run starts. */
 static void check_region(ShapeChecker *v, Shape s, const Node *node) {
     const bool moves = shape_moves(&s);
+    if (v->wraps && s.kind != SHAPE_SDF)
+        return;
     for (int axis = 0; axis < 3; axis++) {
         const Formula *f = s.offset.formula[axis];
         s.offset.value[axis] = f ? f->evaluate(f, v->grid->origin, 0) : s.offset.value[axis];
@@ -146,7 +151,9 @@ static void check_region(ShapeChecker *v, Shape s, const Node *node) {
 }
 
 void scene_warn_about_shapes(const Scene *scene, const Node *root, Warnings *warnings) {
-    ShapeChecker v = {&scene->grid, 1 << 27, warnings};
+    ShapeChecker v = {&scene->grid, 1 << 27, warnings, scene->model == MODEL_SCHROEDINGER, false};
+    for (int axis = 0; axis < scene->grid.dimensions; axis++)
+        v.wraps |= scene->domain.sides[axis][0].type == SIDE_PERIODIC;
     const Node *node = node_nearest(root, "emitters")->first;
     for (int n = 0; n < scene->emitters.count; n++, node = node->next) {
         const Shape *s = &scene_emitter(scene, n)->shape;
@@ -156,7 +163,7 @@ void scene_warn_about_shapes(const Scene *scene, const Node *root, Warnings *war
                  holds_no_centre(&v, s))
             node_warn(node, warnings,
                       "this emitter is outside the box or smaller than a cell: its 'sdf' is "
-                      "negative at no cell's centre, so it does nothing");
+                      "negative at no cell's centre, so it may do nothing");
     }
     const Node *region = node_child(node_child(root, "particles"), "region");
     if (region)

@@ -9,8 +9,8 @@
  * a cylinder or a loaded mesh. */
 bool shape_misses_box(const WispGrid *grid, const Shape *s);
 
-/* Warns about each emitter that is outside the box or smaller than a cell, and about a particle
- * region that starts outside. The scene must be valid, with its meshes loaded. */
+/* Warns about each emitter that is outside the box, about a nozzle that is smaller than a cell, and
+ * about a particle region that starts outside. The scene must be valid, with its meshes loaded. */
 void scene_warn_about_shapes(const Scene *scene, const Node *root, Warnings *warnings);
 
 #endif

@@ -2,6 +2,7 @@
  * cells. Within a node, z varies fastest. */
 #include "io/vdb/tree.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -46,7 +47,8 @@ static Node child_of(Node node, int child) {
     return node;
 }
 
-/* Returns whether the cell is active. One outside the grid is not. */
+/* Returns whether the cell is active. One outside the grid is not, nor the pressure's NaN in a
+ * solid. */
 static bool read_cell(const VdbField *f, const int64_t at[3], int components, float *to) {
     const int64_t *n = f->grid->cells;
     if (at[0] >= n[0] || at[1] >= n[1] || at[2] >= n[2])
@@ -56,6 +58,7 @@ static bool read_cell(const VdbField *f, const int64_t at[3], int components, fl
     for (int c = 0; c < components; c++) {
         to[c] = f->precision == WISP_F64 ? (float)((const double *)f->values)[first + c]
                                          : ((const float *)f->values)[first + c];
+        to[c] = isnan(to[c]) ? 0 : to[c];
         active |= to[c] != 0;
     }
     return active;

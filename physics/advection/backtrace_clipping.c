@@ -2,11 +2,10 @@
 
 #include "physics/advection/backtrace_clipping_kernels.h"
 
-Box backtrace_clipping_box(const Domain *d, const Obstacles *o, double speed, double dt) {
+/* The points whose backtraces could meet an obstacle. */
+static Box clipping_box(const Domain *d, const Obstacles *o, double speed, double dt) {
     const double reach = fmin(speed * dt / d->h + 3, 1e9); /* also if the speed is NaN */
     Box box = domain_grow(d, o->near, (int)ceil(reach) - MAX_WALL_DISTANCE + 1);
-    if (o->move) /* fresh cells may be anywhere in it */
-        box = box_union(box, o->near);
     FOR_AXES (axis, &d->grid) {
         const int n = d->grid.n[axis];
         const bool wraps =
@@ -20,16 +19,15 @@ Box backtrace_clipping_box(const Domain *d, const Obstacles *o, double speed, do
     return box;
 }
 
-void backtrace_clip(const Domain *d, const Obstacles *o, Box box, const Backtrace *b) {
+void backtrace_clip(const Domain *d, const Obstacles *o, double speed, const Backtrace *b) {
+    const Box box = clipping_box(d, o, speed, b->dt);
     const ClippingArgs args = {.grid = d->grid,
                                .cut_cells = o->cut_cells,
                                .location = b->location,
                                .periodic = domain_periodic_axes(d),
-                               .moves = o->move,
-                               .donors = o->donors,
                                .u = b->u,
                                .courant = (Real)(b->dt / d->h),
-                               .keep = (Real)b->keep,
+                               .base = b->base,
                                .from = b->from,
                                .to = b->to};
     LAUNCH(d->e, backtrace_clipped, box_intersection(box, domain_points(d, b->location)), &args);

@@ -4,19 +4,17 @@
 
 #include "physics/obstacles/obstacles.h"
 
-/* to(x) = keep · from(x − u dt). The ghost cells of u and of `from` are filled. */
+/* to(x) = base(x) + from(x − u dt) − from(x), for one component of the velocity. The ghost cells of
+ * u and of `from` are filled. */
 typedef struct {
     Velocity u;
-    View from, to;
+    View from, base, to;
     int location;
-    double dt, keep;
+    double dt;
 } Backtrace;
 
-/* The points whose backtraces could meet an obstacle, if no speed is above `speed`. */
-Box backtrace_clipping_box(const Domain *d, const Obstacles *o, double speed, double dt);
-
-/* Where a straight backtrace from `box` met an obstacle, replaces its value by a clipped one, which
- * is of first order. */
-void backtrace_clip(const Domain *d, const Obstacles *o, Box box, const Backtrace *b);
+/* Where a straight backtrace met an obstacle, replaces its value by a clipped one, which is of
+ * first order. `speed` bounds u. */
+void backtrace_clip(const Domain *d, const Obstacles *o, double speed, const Backtrace *b);
 
 #endif

@@ -6,11 +6,9 @@ typedef struct {
     CutCells cut_cells;
     int location;
     int periodic; /* a bit for each axis */
-    int moves;
-    View donors;
     Velocity u;
-    Real courant, keep;
-    View from, to;
+    Real courant;
+    View from, base, to;
 } ClippingArgs;
 
 /* A position on a backtrace: a cell that the fluid can reach, and the offset from its centre. */
@@ -20,12 +18,11 @@ typedef struct {
     int was_stopped;
 } Walk;
 
-/* A scalar's backtrace stays in the fluid cells. The velocity's passes any open face, as the
- * projection does. Otherwise a face in a cut cell would only ever copy itself while its neighbours
- * sampled it, and the flow would gain energy without bound. */
+/* A backtrace passes any open face, as the projection does, also into a solid cell. Otherwise a
+ * face in a cut cell would only ever copy itself while its neighbours sampled it, and the flow
+ * would gain energy without bound. */
 INLINE int is_passable(const ClippingArgs *a, int c, int direction) {
-    return a->location == AT_CENTERS ? cell_reaches(&a->grid, &a->cut_cells, c, direction)
-                                     : cell_aperture(&a->grid, &a->cut_cells, c, direction) > 0;
+    return cell_aperture(&a->grid, &a->cut_cells, c, direction) > 0;
 }
 
 /* The axis whose next face the path meets first, or −1 if the path ends in this cell. */
@@ -79,7 +76,7 @@ INLINE int corner_offset(const ClippingArgs *a, Walk w, int corner) {
 /* A bit for each corner to which every path is open. Along its own axis, a velocity component's two
  * points are the faces of one cell, so no wall lies between them. */
 INLINE int visible_corners(const ClippingArgs *a, Walk w) {
-    const int c = grid_index(&a->grid, w.cell), own = (1 << a->location) & 7;
+    const int c = grid_index(&a->grid, w.cell), own = 1 << a->location;
     int seen = 1;
     for (int corner = 1; corner < 1 << grid_dimensions(&a->grid); corner++) {
         int is_seen = 1;
@@ -96,9 +93,13 @@ INLINE int visible_corners(const ClippingArgs *a, Walk w) {
     return seen;
 }
 
-/* The weighted mean of those corners. It sums differences from the first, so that a uniform field
- * stays exact. */
-INLINE Sample sample_visible(const ClippingArgs *a, Walk w, int seen) {
+typedef struct {
+    Real value, low, high;
+} VisibleSample;
+
+/* The weighted mean of those corners, and their range. It sums differences from the first, so that
+ * a uniform field stays exact. */
+INLINE VisibleSample sample_visible(const ClippingArgs *a, Walk w, int seen) {
     const int c = grid_index(&a->grid, w.cell);
     const Real first = AT(a->from, c);
     Real sum = 0, total = 0, low = first, high = first;
@@ -118,7 +119,7 @@ INLINE Sample sample_visible(const ClippingArgs *a, Walk w, int seen) {
         low = real_min(low, value);
         high = real_max(high, value);
     }
-    const Sample s = {total > 0 ? first + sum / total : first, low, high};
+    const VisibleSample s = {total > 0 ? first + sum / total : first, low, high};
     return s;
 }
 
@@ -132,9 +133,9 @@ INLINE int is_clear(const ClippingArgs *a, Point cell, Real reach) {
     return clear;
 }
 
-/* The cell in which a backtrace starts. For a face it is the one above, unless that is solid. */
+/* The cell in which a backtrace starts: the one above the face, unless that is solid. */
 INLINE Point start_cell_of(const ClippingArgs *a, Point at) {
-    if (a->location == AT_CENTERS || point_along(at, a->location) == 0)
+    if (point_along(at, a->location) == 0)
         return at;
     const Point below = point_moved(at, a->location, -1);
     const int is_last = point_along(at, a->location) == grid_length(&a->grid, a->location);
@@ -153,26 +154,25 @@ INLINE Vec3 backtrace_displacement(const ClippingArgs *a, int c) {
     return shift;
 }
 
-KERNEL_BRANCHING(backtrace_clipped, ClippingArgs, TAG(location, LOCATIONS)) {
+KERNEL_BRANCHING(backtrace_clipped, ClippingArgs, TAG(location, 3)) {
     const Grid *g = &a->grid;
+    const int c = grid_index(g, at);
     Point cell = start_cell_of(a, at);
-    const Point donor = a->moves ? donor_offset(a->donors, grid_index(g, cell)) : point_of(0, 0, 0);
-    const int is_fresh = donor.i != 0 || donor.j != 0 || donor.k != 0;
-    if (!is_fresh && AT(a->cut_cells.distance, grid_index(g, cell)) < -1)
+    if (AT(a->cut_cells.distance, grid_index(g, cell)) < -1)
         return;
-    const Vec3 shift = backtrace_displacement(a, grid_index(g, at));
-    if (!is_fresh && is_clear(a, cell, vec3_length(shift) + (Real)2.75))
+    const Vec3 shift = backtrace_displacement(a, c);
+    if (is_clear(a, cell, vec3_length(shift) + (Real)2.75))
         return;
-    cell = point_of(cell.i + donor.i, cell.j + donor.j, cell.k + donor.k);
     const int parent = cell_parent(&a->cut_cells, grid_index(g, cell));
     if (parent != NO_PARENT)
         cell = direction_moved(cell, parent);
     const Vec3 back = vec3_minus(position_of(g, a->location, at), position_of(g, AT_CENTERS, cell));
     const Walk start = {cell, vec3_plus(back, shift), 0}, end = walk_cells(a, start);
     const int seen = visible_corners(a, end);
-    const Sample s = sample_visible(a, end, seen);
-    /* A straight trace that ends on a centre may have taken its bounds from the other neighbour. */
+    const VisibleSample s = sample_visible(a, end, seen);
+    /* The correction of a straight trace may have read beyond a wall, so it is limited too. */
     const int was_straight = !end.was_stopped && seen == (g->is_2d ? 0xf : 0xff);
-    const Real value = was_straight ? AT(a->to, grid_index(g, at)) : a->keep * s.value;
-    AT(a->to, grid_index(g, at)) = real_min(a->keep * s.high, real_max(a->keep * s.low, value));
+    const Real rest = AT(a->base, c) - AT(a->from, c);
+    AT(a->to, c) = real_min(rest + s.high,
+                            real_max(rest + s.low, was_straight ? AT(a->to, c) : rest + s.value));
 }

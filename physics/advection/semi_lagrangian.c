@@ -1,61 +1,97 @@
 #include "physics/advection/semi_lagrangian.h"
 
 #include "physics/advection/backtrace_clipping.h"
+#include "physics/advection/finite_volume.h"
 #include "physics/advection/semi_lagrangian_kernels.h"
-#include "physics/diagnostics/diagnostics.h"
 
-/* Along straight lines, with no regard for obstacles. */
-static void trace(const Domain *d, const Backtrace *b, const Field *model) {
+/* Along straight lines, with no regard for obstacles. A point reads the advecting velocity of its
+ * own component only at its own face, so the result may take that one's place. */
+static View trace(const Domain *d, const Backtrace *b, const Field *model) {
     const Box points = domain_points(d, b->location);
-    const Lookup upstream = {b->from, (Real)(-b->dt / d->h)};
     const View next_w = d->grid.is_2d ? b->from : view_from(b->u.along[2], d->grid.plane);
-    AdvectArgs args = {.sampling = {d->grid,
-                                    b->location,
-                                    domain_period(d),
-                                    upstream,
-                                    upstream,
-                                    {b->to, b->u.along[0], b->u.along[1], next_w}},
-                       .u = b->u,
-                       .keep = (Real)b->keep,
-                       .to = b->to};
-    if (d->scene->solver.advection != ADVECTION_MACCORMACK) {
-        LAUNCH(d->e, advect_trace_back, points, &args);
-        return;
+    Field predicted = field_like(model, scratch_acquire(d->scratch, "traced velocity"));
+    AdvectArgs args = {
+        .sampling = {d->grid,
+                     b->location,
+                     domain_period(d),
+                     b->from,
+                     (Real)(-b->dt / d->h),
+                     {field_write(&predicted), b->u.along[0], b->u.along[1], next_w}},
+        .u = b->u,
+        .from = b->from,
+        .base = b->base,
+        .to = field_write(&predicted)};
+    LAUNCH(d->e, advect_trace_back, points, &args);
+    if (scene_advection(d->scene) != ADVECTION_MACCORMACK) {
+        LAUNCH(d->e, advect_add_change, points, &args);
+        return args.to;
     }
-    Field predicted = field_like(model, scratch_acquire(d->scratch, "MacCormack's predictor"));
-    AdvectArgs predictor = {args.sampling, b->u, 1, field_write(&predicted)};
-    predictor.sampling.streams[0] = predictor.to;
-    LAUNCH(d->e, advect_trace_back, points, &predictor);
-    args.sampling.value = (Lookup){field_read(d, &predicted, GHOSTS_FOR_ADVECTION), -upstream.gain};
+    args.sampling.field = field_read(d, &predicted, GHOSTS_FOR_ADVECTION);
+    args.sampling.gain *= -1;
+    args.sampling.streams[0] = args.to = scratch_has_free(d->scratch)
+                                             ? scratch_acquire(d->scratch, "advected velocity")
+                                             : b->u.along[b->location];
     LAUNCH(d->e, advect_correct, points, &args);
-    scratch_release(d->scratch, predictor.to);
+    scratch_release(d->scratch, field_interior(&predicted));
+    return args.to;
 }
 
-/* Returns the advected values, in a scratch field. */
-static View advect(const Domain *d, const Obstacles *o, Box clipped, Backtrace b, Field *field) {
-    b.location = field->location;
-    b.from = field_read(d, field, GHOSTS_FOR_ADVECTION);
-    b.to = scratch_acquire(d->scratch, "advected field");
-    trace(d, &b, field);
-    if (o->cut_cells.present)
-        backtrace_clip(d, o, clipped, &b);
+/* Linear interpolation leaves an error of order h dt, which would outweigh all others in a short
+ * step. There MacCormack's predictor and corrector need no trace, and take differences. Beside an
+ * obstacle only a trace can be clipped. */
+static bool takes_differences(const MomentumStep *step) {
+    return scene_advection(step->d->scene) == ADVECTION_MACCORMACK && !step->o->cut_cells.present &&
+           step->speeds.sum * step->dt <= PREDICTOR_CORRECTOR_CFL_LIMIT * step->d->h;
+}
+
+/* Returns u + A(from) − from in a scratch field. `from` is one too, which this releases. */
+static View add_advection(const MomentumStep *step, const Field *u, Field *from) {
+    const Domain *d = step->d;
+    if (takes_differences(step))
+        return finite_volume_predict_and_correct(step, u, from);
+    Backtrace b = {step->advecting, field_read(d, from, GHOSTS_FOR_ADVECTION), field_interior(u),
+                   .location = u->location, .dt = step->dt};
+    b.to = trace(d, &b, u);
+    if (step->o->cut_cells.present) /* extrapolation may have tripled the speed */
+        backtrace_clip(d, step->o, 3 * step->speeds.length, &b);
+    scratch_release(d->scratch, b.from);
     return b.to;
 }
 
-void semi_lagrangian_advect(const Domain *d, const Obstacles *o, VectorField *u,
-                            ScalarList *scalars, double dt) {
-    Backtrace b = {velocity_read(d, u, GHOSTS_FOR_ADVECTION), .dt = dt};
-    const Box clipped = o->cut_cells.present
-                            ? backtrace_clipping_box(d, o, velocity_speed_bound(d, u), dt)
-                            : box_of(0, 0, 0);
-    FOR_ACTIVE_SCALARS (q, scalars) {
-        b.keep = exp(-q->decay * dt);
-        field_replace(d, &q->field, advect(d, o, clipped, b, &q->field));
-    }
-    Velocity next = {0};
-    b.keep = 1;
-    FOR_AXES (axis, &d->grid)
-        next.along[axis] = advect(d, o, clipped, b, &u->along[axis]);
-    FOR_AXES (axis, &d->grid)
-        field_replace(d, &u->along[axis], next.along[axis]);
+View semi_lagrangian_step(const MomentumStep *step, const Field *u) {
+    const Domain *d = step->d;
+    Field halfway = field_like(u, scratch_acquire(d->scratch, "u + a/2"));
+    apply_forces(d, &step->forces, u->location, field_interior(u), field_write(&halfway),
+                 step->dt / 2);
+    const View next = add_advection(step, u, &halfway);
+    Forces without_pressure = step->forces;
+    without_pressure.has_pressure = false;
+    apply_forces(d, &without_pressure, u->location, next, next, step->dt);
+    return next;
+}
+
+/* The forces and −∇p go into the implicit viscous solve. At low Re the pressure and the friction
+ * nearly cancel, and adding them to u one after the other would lose digits. */
+View semi_lagrangian_viscous_step(const MomentumStep *step, Field *u) {
+    const Domain *d = step->d;
+    const double alpha = diffusion_number(d, d->scene->fluid.viscosity, step->dt);
+    const View forcing = scratch_acquire(d->scratch, "change by the forces");
+    domain_clear(d, forcing);
+    apply_forces(d, &step->forces, u->location, forcing, forcing, step->dt);
+
+    Field halfway = field_like(u, scratch_acquire(d->scratch, "u + a/2"));
+    domain_copy(d, field_write(&halfway), forcing);
+    *step->converged &=
+        viscous_estimate(d, step->o, step->diffusion, u, field_write(&halfway), alpha);
+    AdvectArgs args = {{.grid = d->grid}, .base = field_interior(u), .to = field_write(&halfway)};
+    LAUNCH(d->e, advect_go_halfway, domain_points(d, u->location), &args);
+    const View next = add_advection(step, u, &halfway);
+
+    args.to = forcing;
+    args.from = next;
+    LAUNCH(d->e, advect_add_difference, domain_points(d, u->location), &args);
+    scratch_release(d->scratch, next);
+    *step->converged &= viscous_change(d, step->o, step->diffusion, u, forcing, alpha);
+    domain_add(d, forcing, 1, field_interior(u));
+    return forcing;
 }

@@ -1,12 +1,17 @@
-/* Semi-Lagrangian advection, plain or with MacCormack's correction. It is stable at any step. */
+/* Momentum by tracing, plain or with MacCormack's correction. It is stable at any step.
+ *
+ * With a the change that a parcel feels in the step, and A the trace, the change by advection is
+ * A(u + a/2) − (u + a/2). Tracing u alone would be of first order, and a vortex would fade. */
 #ifndef WISP_PHYSICS_ADVECTION_SEMI_LAGRANGIAN_H
 #define WISP_PHYSICS_ADVECTION_SEMI_LAGRANGIAN_H
 
-#include "physics/obstacles/obstacles.h"
-#include "physics/scalars.h"
+#include "physics/advection/momentum.h"
 
-/* Advects the scalars and u itself along u for dt seconds, and decays the scalars. */
-void semi_lagrangian_advect(const Domain *d, const Obstacles *o, VectorField *u,
-                            ScalarList *scalars, double dt);
+/* Both return one component after the step, in a scratch field.
+ *
+ * Without viscosity the result has yet to feel the pressure. If no scratch is left for the last
+ * component, it replaces that component of the advecting velocity. */
+View semi_lagrangian_step(const MomentumStep *step, const Field *u);
+View semi_lagrangian_viscous_step(const MomentumStep *step, Field *u);
 
 #endif

@@ -28,7 +28,7 @@ static SideCondition velocity_rules(const Scene *scene, const Side *side, bool i
     if (is_normal)
         return rules(GHOST_ON_FACE, GHOST_ON_FACE);
     if (side->type == SIDE_INFLOW)
-        return rules(scene_is_conservative(scene) ? GHOST_DIRICHLET : GHOST_VALUE, GHOST_DIRICHLET);
+        return rules(scene_has_flux_form(scene) ? GHOST_DIRICHLET : GHOST_VALUE, GHOST_DIRICHLET);
     const bool is_no_slip = side->type == SIDE_WALL && scene->fluid.viscosity > 0;
     return is_no_slip ? rules(GHOST_DIRICHLET, GHOST_DIRICHLET)
                       : rules(GHOST_ZERO_GRADIENT, GHOST_ZERO_GRADIENT);
@@ -61,8 +61,8 @@ Boundary boundary_of_velocity(const Domain *d, Pool *pool, int component, const 
     return b;
 }
 
-Boundary boundary_of_scalar(const Domain *d, Pool *pool, int index, const Field *velocity) {
-    Boundary b = {.ghost_layers = scene_is_conservative(d->scene) ? 2 : 1, .velocity = velocity};
+Boundary boundary_of_scalar(const Domain *d, Pool *pool, int index, Velocity flux) {
+    Boundary b = {.ghost_layers = 2, .flux = flux};
     FOR_SIDES (axis, end, d) {
         const Side *side = &d->scene->domain.sides[axis][end];
         set_side(&b, scalar_rules(side, index),
@@ -87,9 +87,17 @@ double boundary_greatest(const Domain *d, const Boundary *b, double t) {
     FOR_SIDES (axis, end, d) {
         const BoundaryValues *v = &b->sides[axis][end].values;
         if (d->sides[axis][end] != SIDE_OPEN)
-            greatest = fmax(greatest, fmax(v->now.greatest, boundary_values_greatest(d, v, t)));
+            greatest = fmax(greatest, boundary_values_greatest(d, v, t));
     }
     return greatest;
+}
+
+void boundary_widen_range(const Domain *d, const Boundary *b, double *low, double *high) {
+    FOR_SIDES (axis, end, d)
+        if (b->sides[axis][end].diffusion_rule == GHOST_DIRICHLET && !domain_is_periodic(d, axis)) {
+            *low = fmin(*low, b->sides[axis][end].values.now.low);
+            *high = fmax(*high, b->sides[axis][end].values.now.high);
+        }
 }
 
 static GhostSide ghost_side_of(const Boundary *b, int axis, int end, GhostMode mode) {
@@ -115,12 +123,16 @@ static bool is_uniform(GhostSide side) {
     return side.rule != GHOST_OPEN && !side.varies;
 }
 
+static View normal_flow(const Boundary *b, int axis) {
+    return !b ? (View){0} : b->velocity ? b->velocity[axis].storage : b->flux.along[axis];
+}
+
 static void fill_sides(const Domain *d, const Field *field, GhostMode mode, int axis) {
     const Boundary *b = field->boundary;
     GhostArgs args = {.grid = d->grid,
                       .field = field->storage,
                       .location = field->location,
-                      .normal_velocity = b ? b->velocity[axis].storage : (View){0},
+                      .normal_velocity = normal_flow(b, axis),
                       .axis = axis,
                       .ambient_gain = b && b->ambient_gain ? (Real)*b->ambient_gain : 0,
                       .sides = {ghost_side_of(b, axis, 0, mode), ghost_side_of(b, axis, 1, mode)}};
@@ -128,14 +140,11 @@ static void fill_sides(const Domain *d, const Field *field, GhostMode mode, int 
     LAUNCH_HEAVY(d->e, ghosts_across, grid_lines(&d->grid, axis), grid_line_work(axis), &args);
 }
 
-/* One axis after another, so that edges and corners are filled from the earlier axes' ghosts. */
-void boundary_fill_ghosts(const Domain *d, const Field *field, GhostMode mode) {
-    FOR_AXES (axis, &d->grid) {
-        if (mode == GHOSTS_FOR_DIVERGENCE && axis != field->location)
-            continue;
-        if (domain_is_periodic(d, axis))
-            field_wrap(d->e, &d->grid, field->storage, axis);
-        else if (mode != GHOSTS_PERIODIC_ONLY)
-            fill_sides(d, field, mode, axis);
-    }
+void boundary_fill_ghosts(const Domain *d, const Field *field, GhostMode mode, int axis) {
+    if (mode == GHOSTS_FOR_DIVERGENCE && axis != field->location)
+        return;
+    if (domain_is_periodic(d, axis))
+        field_wrap(d->e, &d->grid, field->storage, axis);
+    else if (mode != GHOSTS_PERIODIC_ONLY)
+        fill_sides(d, field, mode, axis);
 }

@@ -25,8 +25,10 @@ typedef struct {
     int ghost_layers; /* how many its advection reads: 1 or 2 */
     bool changes;     /* whether any value depends on t */
 
-    /* The velocity's three components, which decide where fluid enters an open side. */
+    /* These decide where fluid enters an open side: for a velocity, its own three components, and
+     * for a scalar, the fluxes of its last transport. */
     const struct Field *velocity;
+    Velocity flux;
 
     /* The speed that the fluid outside the box has gained along this component, m/s; or NULL. */
     const double *ambient_gain;
@@ -36,7 +38,7 @@ typedef struct {
  * the velocity must outlive the result. */
 Boundary boundary_of_velocity(const Domain *d, Pool *pool, int component,
                               const struct Field *velocity, const double impulse[3]);
-Boundary boundary_of_scalar(const Domain *d, Pool *pool, int index, const struct Field *velocity);
+Boundary boundary_of_scalar(const Domain *d, Pool *pool, int index, Velocity flux);
 
 /* Ghost cells that are filled afterwards take the values at time t. */
 void boundary_set_time(const Domain *d, Boundary *b, double t);
@@ -47,7 +49,10 @@ void boundary_set_change(const Domain *d, Boundary *b, double t, double dt);
 /* The greatest magnitude that the sides impose, now or at time t. */
 double boundary_greatest(const Domain *d, const Boundary *b, double t);
 
-/* Only field_read calls this. */
-void boundary_fill_ghosts(const Domain *d, const struct Field *field, GhostMode mode);
+/* Widens a range to hold the values that the sides now impose. */
+void boundary_widen_range(const Domain *d, const Boundary *b, double *low, double *high);
+
+/* At both ends of one axis. Only field.c calls this. */
+void boundary_fill_ghosts(const Domain *d, const struct Field *field, GhostMode mode, int axis);
 
 #endif

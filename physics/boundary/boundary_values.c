@@ -1,6 +1,7 @@
 #include "physics/boundary/boundary_values.h"
 
 #include "physics/evaluate.h"
+#include "physics/quadrature.h"
 
 static bool varies_in_space(Quantity q) {
     return q.formula && q.formula->uses_space;
@@ -10,25 +11,88 @@ static Box lines_of(const Domain *d, const BoundaryValues *v) {
     return varies_in_space(v->given) ? grid_lines(&d->grid, v->axis) : box_of(1, 1, 1);
 }
 
-/* Fills the staging with the values at t, or if dt > 0 with their change from t to t + dt. Returns
- * the greatest magnitude. */
-static double evaluate(const Domain *d, const BoundaryValues *v, double t, double dt) {
-    const Box lines = v->staging ? lines_of(d, v) : box_of(0, 0, 0);
-    double greatest = 0, x[3];
-    Real *to = v->staging;
-    FOR_POINTS (line, lines) {
-        const int beyond = v->end ? d->grid.n[v->axis] : -1;
-        domain_position(d, v->location, point_moved(line_start(line, v->axis), v->axis, beyond), x);
-        *to = (Real)(quantity_at(d, v->given, x, t + dt) -
-                     (dt > 0 ? quantity_at(d, v->given, x, t) : 0));
-        greatest = fmax(greatest, fabs((double)*to++));
-    }
-    return greatest;
+/* The mean over a face of `value` times the magnitude of `weight`. */
+typedef struct {
+    const Domain *d;
+    Quantity value, weight;
+    double t, x[3];
+    int across[2]; /* the face's axes */
+    int axes_left, pieces;
+} FaceMean;
+
+static double face_mean(FaceMean *m);
+
+static double face_mean_at(const void *self, double along) {
+    FaceMean inner = *(const FaceMean *)self;
+    inner.x[inner.across[--inner.axes_left]] = along;
+    return face_mean(&inner);
 }
 
+/* It keeps just inside the face, where a formula may jump at the edge. */
+static double face_mean(FaceMean *m) {
+    if (m->axes_left == 0)
+        return quantity_at(m->d, m->value, m->x, m->t) *
+               fabs(quantity_at(m->d, m->weight, m->x, m->t));
+    const double middle = m->x[m->across[m->axes_left - 1]], half = m->d->h / 2 * (1 - 1e-9);
+    return quadrature_mean(face_mean_at, m, middle - half, middle + half, m->pieces);
+}
+
+static bool is_inflow_face(const Domain *d, const BoundaryValues *v, Point at) {
+    bool is_face = d->sides[v->axis][v->end] == SIDE_INFLOW && varies_in_space(v->given) &&
+                   (v->location == v->axis || v->location == AT_CENTERS);
+    FOR_AXES (axis, &d->grid)
+        is_face &= axis == v->axis ||
+                   (point_along(at, axis) >= 0 && point_along(at, axis) < d->grid.n[axis]);
+    return is_face;
+}
+
+/* A scalar is weighted by the flow that carries it in. A side of a 3D box that changes in each step
+ * gets fewer samples. */
+static double inflow_mean(const Domain *d, const BoundaryValues *v, const double x[3], double t) {
+    const Quantity one = {.value = 1};
+    const Quantity speed =
+        quantity_along(&d->scene->domain.sides[v->axis][v->end].velocity, v->axis);
+    FaceMean m = {d,
+                  v->given,
+                  one,
+                  t,
+                  {x[0], x[1], x[2]},
+                  {v->axis == 0 ? 1 : 0, v->axis == 2 ? 1 : 2},
+                  grid_dimensions(&d->grid) - 1,
+                  quantity_depends_on_time(v->given) && !d->grid.is_2d ? 1 : 4};
+    if (v->location != AT_CENTERS || !varies_in_space(speed))
+        return face_mean(&m);
+    FaceMean flow = m, carried = m;
+    flow.value = one;
+    flow.weight = carried.weight = speed;
+    const double total = face_mean(&flow);
+    return total > 0 ? face_mean(&carried) / total : face_mean(&m);
+}
+
+static Point ghost_of(const Domain *d, const BoundaryValues *v, Point line) {
+    return point_moved(line_start(line, v->axis), v->axis, v->end ? d->grid.n[v->axis] : -1);
+}
+
+static double value_at(const Domain *d, const BoundaryValues *v, Point line, double t) {
+    double x[3];
+    domain_position(d, v->location, ghost_of(d, v, line), x);
+    return is_inflow_face(d, v, ghost_of(d, v, line)) ? inflow_mean(d, v, x, t)
+                                                      : quantity_at(d, v->given, x, t);
+}
+
+/* Sets the values at t, or if dt > 0 their change from t to t + dt. */
 static void update(const Domain *d, const BoundaryValues *v, SideValues *to, double t, double dt) {
-    to->greatest = evaluate(d, v, t, dt);
-    to->uniform = v->staging ? v->staging[0] : 0;
+    if (!v->staging)
+        return;
+    const Box lines = lines_of(d, v);
+    Real *value = v->staging;
+    to->high = -(to->low = (double)INFINITY);
+    FOR_POINTS (line, lines) {
+        *value = (Real)(value_at(d, v, line, t + dt) - (dt > 0 ? value_at(d, v, line, t) : 0));
+        to->low = fmin(to->low, (double)*value);
+        to->high = fmax(to->high, (double)*value++);
+    }
+    to->uniform = v->staging[0];
     if (to->per_line.count > 0)
         array_upload(d->e, to->per_line, v->staging);
 }
@@ -57,5 +121,11 @@ void boundary_values_set_change(const Domain *d, BoundaryValues *v, double t, do
 }
 
 double boundary_values_greatest(const Domain *d, const BoundaryValues *v, double t) {
-    return quantity_depends_on_time(v->given) ? evaluate(d, v, t, 0) : v->now.greatest;
+    const Box lines = quantity_depends_on_time(v->given) ? lines_of(d, v) : box_of(0, 0, 0);
+    double greatest = fmax(-v->now.low, v->now.high), x[3];
+    FOR_POINTS (line, lines) {
+        domain_position(d, v->location, ghost_of(d, v, line), x);
+        greatest = fmax(greatest, fabs(quantity_at(d, v->given, x, t)));
+    }
+    return greatest;
 }

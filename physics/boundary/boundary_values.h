@@ -1,4 +1,5 @@
-/* The values that a scene gives one field on one side of the box, as they change with time. */
+/* The values that a scene gives one field on one side of the box, as they change with time.
+ * What an inflow brings is averaged over each face, so that a vent has its true size. */
 #ifndef WISP_PHYSICS_BOUNDARY_BOUNDARY_VALUES_H
 #define WISP_PHYSICS_BOUNDARY_BOUNDARY_VALUES_H
 
@@ -8,14 +9,14 @@
 typedef struct {
     Real uniform;
     Array per_line;
-    double greatest; /* in magnitude */
+    double low, high;
 } SideValues;
 
 typedef struct {
     Quantity given;
     int location, axis, end;
     SideValues now;
-    SideValues change; /* over a finite-volume step */
+    SideValues change; /* over a step */
     Real *staging;     /* on the host */
 } BoundaryValues;
 
@@ -29,7 +30,7 @@ void boundary_values_set_time(const Domain *d, BoundaryValues *v, double t);
 /* Sets `change` to the values at t + dt less those at t. */
 void boundary_values_set_change(const Domain *d, BoundaryValues *v, double t, double dt);
 
-/* The greatest magnitude that they will have at time t. */
+/* The greatest magnitude that they have now or, as an estimate, at time t. */
 double boundary_values_greatest(const Domain *d, const BoundaryValues *v, double t);
 
 #endif

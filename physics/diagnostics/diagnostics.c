@@ -3,27 +3,6 @@
 #include "engine/scaling.h"
 #include "physics/diagnostics/diagnostics_kernels.h"
 
-double scalar_sum(const Domain *d, const Obstacles *o, const CarriedScalar *q) {
-    if (!q->is_active)
-        return 0;
-    const MeasureArgs args = {
-        .grid = d->grid, .scalar = field_interior(&q->field), .cut_cells = o->cut_cells};
-    REDUCE(d->e, d->result, measure_sum, grid_cells(&d->grid), &args);
-    return scalar_read(d->e, d->result);
-}
-
-double scalar_integral(const Domain *d, const Obstacles *o, const CarriedScalar *q) {
-    return scalar_sum(d, o, q) * pow(d->h, grid_dimensions(&d->grid));
-}
-
-double scalar_peak(const Domain *d, const CarriedScalar *q) {
-    if (!q->is_active)
-        return 0;
-    const MeasureArgs args = {.grid = d->grid, .scalar = field_interior(&q->field)};
-    REDUCE(d->e, d->result, measure_peak, grid_cells(&d->grid), &args);
-    return scalar_read(d->e, d->result);
-}
-
 double velocity_speed_bound(const Domain *d, VectorField *u) {
     const MeasureArgs args = {.grid = d->grid, .u = velocity_read(d, u, GHOSTS_FOR_ADVECTION)};
     REDUCE(d->e, d->result, measure_speed_bound, grid_cells(&d->grid), &args);
@@ -40,7 +19,8 @@ VelocityNorms velocity_norms(const Domain *d, const Obstacles *o, VectorField *u
         scalar_download(d->e, &squares, d->result, sizeof squares);
     } while (scaling_adjust(&args.scale, squares.divergence.peak));
     const double divergence = scaling_root(squares.divergence.sum, args.scale);
-    return (VelocityNorms){sqrt(squares.speed), divergence,
+    return (VelocityNorms){{sqrt(squares.speed), (double)squares.sum},
+                           divergence,
                            isnan(divergence) ? divergence : (double)squares.divergence.peak / d->h};
 }
 

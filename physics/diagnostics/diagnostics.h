@@ -2,26 +2,24 @@
 #ifndef WISP_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
 #define WISP_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
 
+#include "physics/field.h"
 #include "physics/obstacles/obstacles.h"
-#include "physics/scalars.h"
-
-/* Over the fluid cells. */
-double scalar_sum(const Domain *d, const Obstacles *o, const CarriedScalar *q);
-double scalar_integral(const Domain *d, const Obstacles *o, const CarriedScalar *q);
-
-/* The greatest magnitude in any cell. */
-double scalar_peak(const Domain *d, const CarriedScalar *q);
 
 /* An upper bound on the speed at any point of the box, m/s. */
 double velocity_speed_bound(const Domain *d, VectorField *u);
 
 typedef struct {
-    double speed_bound;     /* as above */
+    double length; /* as above */
+    double sum;    /* the same for |u| + |v| + |w| */
+} SpeedBounds;
+
+typedef struct {
+    SpeedBounds speeds;
     double divergence;      /* ‖h div u‖₂, m/s */
     double divergence_rate; /* max |div u|, 1/s */
 } VelocityNorms;
 
-/* All three in one pass. The divergence is the one that the model's projection removes. */
+/* All in one pass. The divergence is the one that the model's projection removes. */
 VelocityNorms velocity_norms(const Domain *d, const Obstacles *o, VectorField *u);
 
 /* Sets the kinetic energy, the enstrophy and the greatest speed. */

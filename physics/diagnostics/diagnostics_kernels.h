@@ -5,7 +5,6 @@
 typedef struct {
     Grid grid;
     Velocity u;
-    View scalar;
     CutCells cut_cells;
     Box near;   /* holds the cells that the obstacles cut */
     Real scale; /* of a sum of squares */
@@ -14,15 +13,6 @@ typedef struct {
 /* 1 in a fluid cell, and 0 in a solid one. */
 INLINE Real measure_share(const MeasureArgs *a, int c) {
     return !a->cut_cells.present || cell_is_fluid(&a->cut_cells, c) ? 1 : 0;
-}
-
-KERNEL_SUM_BY(measure_sum, MeasureArgs, TAG(cut_cells.present, 2)) {
-    const int c = grid_index(&a->grid, at);
-    return (Wide)(measure_share(a, c) * AT(a->scalar, c));
-}
-
-KERNEL_MAX(measure_peak, MeasureArgs) {
-    return (Wide)real_abs(AT(a->scalar, grid_index(&a->grid, at)));
 }
 
 /* |u|², with each component the faster of the cell's two faces. */
@@ -42,27 +32,34 @@ KERNEL_MAX_BY(measure_speed_bound, MeasureArgs, TAG(grid.is_2d, 2)) {
 
 typedef struct {
     Wide speed;           /* the bound on |u|² */
+    Wide sum;             /* that on |u| + |v| + |w| */
     SquareSum divergence; /* of h div u */
 } VelocitySquares;
 
-INLINE VelocitySquares velocity_squares(Wide speed, SquareSum divergence) {
-    const VelocitySquares squares = {speed, divergence};
+INLINE VelocitySquares velocity_squares(Wide speed, Wide sum, SquareSum divergence) {
+    const VelocitySquares squares = {speed, sum, divergence};
     return squares;
 }
 
 INLINE VelocitySquares velocity_squares_join(VelocitySquares x, VelocitySquares y) {
-    return velocity_squares(wide_max(x.speed, y.speed), square_sum_add(x.divergence, y.divergence));
+    return velocity_squares(wide_max(x.speed, y.speed), x.sum > y.sum ? x.sum : y.sum,
+                            square_sum_add(x.divergence, y.divergence));
 }
 
-KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares, velocity_squares(0, square_sum(0, 0)),
-              velocity_squares_join, TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)) {
+KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares,
+              velocity_squares(0, 0, square_sum(0, 0)), velocity_squares_join,
+              TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)) {
     const Grid *g = &a->grid;
     const int c = grid_index(g, at);
     const Real divergence = a->cut_cells.present
                                 ? cut_cell_divergence(g, &a->u, a->cut_cells.aperture.along,
                                                       &a->cut_cells.wall_velocity, c)
                                 : velocity_divergence(g, &a->u, c);
-    return velocity_squares(measure_speed_square(a, c), square_sum_of(divergence, a->scale));
+    Real sum = 0;
+    FOR_AXES (axis, g)
+        sum += real_abs(AT(a->u.along[axis], c));
+    return velocity_squares(measure_speed_square(a, c), (Wide)sum,
+                            square_sum_of(divergence, a->scale));
 }
 
 typedef struct {

@@ -21,13 +21,17 @@ void probes_read(const Domain *d, const Obstacles *o, const Probes *p, VectorFie
     const int count = d->scene->probes.count;
     if (count == 0)
         return;
-    const ProbeArgs args = {obstacles_walls(d, o),
-                            velocity_read(d, u, GHOSTS_FOR_ADVECTION),
-                            {field_interior(&scalars->items[WISP_DENSITY].field),
-                             field_interior(&scalars->items[WISP_TEMPERATURE].field), pressure},
-                            p->positions.view,
-                            p->readings.view};
+    const ProbeArgs args = {
+        obstacles_walls(d, o),
+        velocity_read(d, u, GHOSTS_FOR_ADVECTION),
+        {scalar_output(d, o, scalars, WISP_DENSITY, scratch_acquire(d->scratch, "density")),
+         scalar_output(d, o, scalars, WISP_TEMPERATURE, scratch_acquire(d->scratch, "temperature")),
+         pressure},
+        p->positions.view,
+        p->readings.view};
     LAUNCH(d->e, probe_read, box_of(count, 1, 1), &args);
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        scratch_release(d->scratch, args.centred[n]);
     array_download(d->e, p->readings_on_host, p->readings);
     for (int n = 0; n < count; n++) {
         const Real *r = p->readings_on_host + n * PROBE_REALS;

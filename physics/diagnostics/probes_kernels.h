@@ -79,7 +79,8 @@ INLINE void probe_put(const ProbeArgs *a, int first, Vec3 v) {
 }
 
 /* The velocity is interpolated from its faces, so it is right up to the sides. If walls hide all
- * the cells around a probe, as in a corner, it looks one cell further. */
+ * the cells around a probe, as in a corner, it looks one cell further. Inside an obstacle there is
+ * no pressure. */
 KERNEL_BRANCHING(probe_read, ProbeArgs, NO_TAG) {
     const Walls *w = &a->walls;
     Viewpoint v =
@@ -90,7 +91,9 @@ KERNEL_BRANCHING(probe_read, ProbeArgs, NO_TAG) {
     for (int width = 2; width <= 4 && sums.weight <= 0 && !v.is_inside; width += 2)
         sums = probe_visible_cells(a, &v, width);
     const Real scale = sums.weight > 0 ? 1 / sums.weight : 0;
-    probe_put(a, PROBE_REALS * at.i, vec3_scaled(sums.centred, scale));
+    probe_put(a, PROBE_REALS * at.i,
+              vec3_with(vec3_scaled(sums.centred, scale), 2,
+                        sums.weight > 0 ? sums.centred.z * scale : (Real)NAN));
     probe_put(a, PROBE_REALS * at.i + 3,
               v.is_inside && w->condition == WALL_PERMEABLE
                   ? velocity_anywhere(&w->grid, &a->u, v.x)

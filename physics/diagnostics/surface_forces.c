@@ -33,7 +33,7 @@ void surface_forces(const Domain *d, const Obstacles *o, VectorField *u, ScalarL
                              .is_viscous = d->scene->fluid.viscosity > 0,
                              .friction = (Real)(d->scene->fluid.viscosity / d->h),
                              .periodic = domain_periodic_axes(d)};
-    FOR_SCALARS (q, scalars) {
+    FOR_ACTIVE_SCALARS (q, scalars) {
         args.scalar[q->index] = field_read(d, &q->field, GHOSTS_FOR_DIFFUSION);
         args.buoyancy[q->index] = (Real)(d->h * q->buoyancy);
     }
@@ -49,9 +49,9 @@ double side_heat_flux(const Domain *d, const Obstacles *o, VectorField *u,
                       CarriedScalar *temperature, int axis, int end) {
     if (axis >= grid_dimensions(&d->grid) || !side_is_heated(&d->scene->domain.sides[axis][end]))
         return (double)NAN;
-    Box layer = grid_cells(&d->grid);
-    layer.low[axis] = end * (layer.high[axis] - 1);
-    layer.high[axis] = layer.low[axis] + 1;
+    if (!temperature->is_active)
+        return 0;
+    const Box layer = domain_side_cells(d, axis, end);
     const HeatFluxArgs args = {
         .grid = d->grid,
         .cut_cells = o->cut_cells,

@@ -16,10 +16,27 @@ typedef struct {
     int periodic;                 /* a bit for each axis */
 } SurfaceForceArgs;
 
-/* The fraction of a face on which the pressure acts on fluid, and not on the wall. */
+/* The fraction of a face on which the pressure acts on fluid, and not on the wall. A face that is
+ * very near the wall counts partly as the wall's. Its friction is a huge coefficient times a tiny
+ * slip, and is better known from the forces that it balances. Nor does the sum then jump as a wall
+ * passes. */
 INLINE Real surface_free_fraction(const SurfaceForceArgs *a, int axis, int face) {
-    return a->is_viscous ? (Real)!point_is_in_wall(&a->stencils[axis], face)
-                         : AT(a->cut_cells.aperture.along[axis], face);
+    if (!a->is_viscous)
+        return AT(a->cut_cells.aperture.along[axis], face);
+    const WallStencil *k = &a->stencils[axis];
+    return point_is_in_wall(k, face) ? 0 : 2 / real_max(AT(k->diagonal, face), 2);
+}
+
+/* The viscous stress that the wall takes from one face, in units of ν/h. */
+INLINE Real surface_shear(const SurfaceForceArgs *a, int axis, int c) {
+    const WallStencil *k = &a->stencils[axis];
+    const View u = a->u.along[axis];
+    Real from_fluid = 0;
+    FOR_DIRECTIONS (direction, &a->grid)
+        if (AT_AS(int, k->neighbors, c) >> direction & 1)
+            from_fluid += AT(u, c + direction_step(&a->grid, direction)) - AT(u, c);
+    return real_mix(from_fluid, AT(k->diagonal, c) * AT(u, c) - AT(k->source, c),
+                    surface_free_fraction(a, axis, c));
 }
 
 /* The body force on the fluid around a face that is fixed to the wall. The wall bears all of it. */
@@ -28,8 +45,11 @@ INLINE Wide surface_weight(const SurfaceForceArgs *a, int axis, Point at) {
     const Real here = AT(a->cut_cells.distance, c), there = AT(a->cut_cells.distance, below);
     const Real fluid = real_clamp((1 + here + there) / 2, 0, 1);
     const int source = here > there ? c : below;
-    const Real lift =
-        a->buoyancy[0] * AT(a->scalar[0], source) + a->buoyancy[1] * AT(a->scalar[1], source);
+    Real lift = 0;
+    UNROLL
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        if (a->buoyancy[n] != 0)
+            lift += a->buoyancy[n] * AT(a->scalar[n], source);
     if (point_along(at, axis) == 0 && !(a->periodic >> axis & 1))
         return 0;
     return wide_product(fluid - surface_free_fraction(a, axis, c),
@@ -44,9 +64,7 @@ INLINE Wide surface_momentum(const SurfaceForceArgs *a, int axis, Point at) {
         return 0;
     const Real blocked = surface_free_fraction(a, axis, c) -
                          surface_free_fraction(a, axis, c + grid_step(&a->grid, axis));
-    const WallStencil *k = &a->stencils[axis];
-    const Real shear =
-        a->is_viscous ? AT(k->diagonal, c) * AT(a->u.along[axis], c) - AT(k->source, c) : 0;
+    const Real shear = a->is_viscous ? surface_shear(a, axis, c) : 0;
     return wide_product(blocked, AT(a->p, c)) + wide_product(a->friction, shear) +
            surface_weight(a, axis, at);
 }
@@ -76,7 +94,7 @@ KERNEL_SUM(surface_heat_flux, HeatFluxArgs) {
         (Real)(1 - 2 * end) * AT(a->normal_velocity, c + end * grid_step(&a->grid, axis));
     const Real open =
         a->cut_cells.present ? cell_aperture(&a->grid, &a->cut_cells, c, a->direction) : 1;
-    const int conducts = open > 0 && (!a->cut_cells.present || cell_is_fluid(&a->cut_cells, c));
-    return (Wide)((conducts ? a->conductance * (ghost - inside) : 0) +
+    const Real link = real_min(open, 4 * cell_volume(&a->cut_cells, c)); /* as in diffusion */
+    return (Wide)(link * a->conductance * (ghost - inside) +
                   open * speed * (speed > 0 ? (ghost + inside) / 2 : inside));
 }

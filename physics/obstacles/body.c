@@ -34,7 +34,10 @@ Body body_create(const Domain *d, Pool *pool, const Shape *shape) {
 Body body_create_with_band(const Domain *d, Pool *pool, const Shape *shape, double band) {
     Body body = {shape, band,
                  .rest = {shape->kind, d->grid.is_2d,
-                          .hollow = (Real)(shape->hollow > 0 ? shape->hollow / d->h : 0)}};
+                          .hollow = (Real)(shape->hollow > 0 ? shape->hollow / d->h : 0),
+                          .fineness = 1}};
+    FOR_AXES (axis, &d->grid)
+        body.wraps[axis] = domain_is_periodic(d, axis);
     if (shape_is_baked(shape))
         sdf_bake(d, pool, &body);
     else
@@ -42,15 +45,51 @@ Body body_create_with_band(const Domain *d, Pool *pool, const Shape *shape, doub
     return body;
 }
 
-/* A central difference, or next to a jump the one-sided difference that avoids it. A formula need
- * not be defined before t = 0. */
-static double time_derivative(const Domain *d, Quantity q, double t) {
-    const double step = 1e-4 / d->scene->time.fps, now = quantity_at_time(d, q, t);
-    const double ahead = (quantity_at_time(d, q, t + step) - now) / step;
-    const double behind = t < step ? ahead : (now - quantity_at_time(d, q, t - step)) / step;
-    if (fabs(ahead - behind) < fabs(ahead + behind) / 2)
-        return (ahead + behind) / 2;
-    return fabs(ahead) < fabs(behind) ? ahead : behind;
+/* Bakes the shape at rest again, on a domain of its own: the cells around its bounds, each cut up.
+ */
+static void refine(const Domain *d, Pool *pool, Body *body) {
+    enum { MAX_FINENESS = 32 };
+    double low[3] = {0}, length[3] = {1, 1, 1}, cells = 1, ends[2][3];
+    const bool is_mesh = body->shape->kind == SHAPE_MESH;
+    if (is_mesh)
+        mesh_bounds(&body->shape->mesh, ends[0], ends[1]);
+    FOR_AXES (axis, &d->grid) {
+        const double first = (double)vec3_along(body->rest.p, axis) - 0.5;
+        const double from = is_mesh ? domain_to_cells(d, ends[0], axis) - 0.1
+                                    : body->bounds.low.x[axis] - 1,
+                     to = is_mesh ? domain_to_cells(d, ends[1], axis) + 0.1
+                                  : body->bounds.high.x[axis] + 1;
+        low[axis] = fmax(from, first);
+        cells *= length[axis] = fmax(fmin(to, first + body->rest.counts[axis]) - low[axis], 0.2);
+    }
+    const double fineness =
+        fmin(floor(pow(MAX_FINE_SAMPLES / cells, 1.0 / grid_dimensions(&d->grid))), MAX_FINENESS);
+    if (fineness < 2)
+        return;
+    Scene scene = *d->scene;
+    Shape at_rest = *body->shape;
+    at_rest.offset = (VectorQuantity){0};
+    at_rest.rotate.degrees = (Quantity){0};
+    Domain fine = {d->e, &scene, d->fault, d->grid, .h = d->h / fineness};
+    domain_to_metres(d, low, scene.grid.origin);
+    FOR_AXES (axis, &d->grid)
+        fine.grid.n[axis] = (int)ceil(length[axis] * fineness);
+    const Body baked = body_create(&fine, pool, &at_rest);
+    body->rest.samples = baked.rest.samples;
+    body->rest.fineness = (Real)fineness;
+    body->rest.p = vec3_moved(vec3_from(low), baked.rest.p, (Real)(1 / fineness));
+    FOR_AXES (axis, &d->grid) {
+        body->rest.counts[axis] = baked.rest.counts[axis];
+        body->bounds.low.x[axis] = low[axis] + baked.bounds.low.x[axis] / fineness;
+        body->bounds.high.x[axis] = low[axis] + baked.bounds.high.x[axis] / fineness;
+    }
+}
+
+Body body_create_fine(const Domain *d, Pool *pool, const Shape *shape) {
+    Body body = body_create(d, pool, shape);
+    if (shape_is_baked(shape) && !body.windows && domain_ok(d))
+        refine(d, pool, &body);
+    return body;
 }
 
 /* Rodrigues' rotation formula: v cos θ + (k × v) sin θ + k (k·v)(1 − cos θ), for each axis v. */
@@ -66,15 +105,18 @@ static void rotate(const Domain *d, GridShape *now, const Shape *s, double t) {
             vec3_moved(vec3_scaled(v, (Real)cos(angle)), vec3_cross(unit, v), (Real)sin(angle));
         now->axes[axis] = vec3_moved(swung, unit, vec3_dot(unit, v) * (Real)(1 - cos(angle)));
     }
-    now->spin = vec3_scaled(unit, (Real)(radian * time_derivative(d, s->rotate.degrees, t) * d->h));
+    now->spin =
+        vec3_scaled(unit, (Real)(radian * quantity_derivative(d, s->rotate.degrees, t) * d->h));
 }
 
 GridShape body_moved(const Domain *d, const Body *body, GridShape now, double t) {
     double place[3] = {0}, velocity[3] = {0};
     FOR_AXES (axis, &d->grid) {
         const Quantity offset = quantity_along(&body->shape->offset, axis);
-        place[axis] = body->pivot[axis] + quantity_at_time(d, offset, t) / d->h;
-        velocity[axis] = time_derivative(d, offset, t);
+        const double cells = quantity_at_time(d, offset, t) / d->h;
+        place[axis] =
+            body->pivot[axis] + (body->wraps[axis] ? remainder(cells, d->grid.n[axis]) : cells);
+        velocity[axis] = quantity_derivative(d, offset, t);
     }
     now.pivot = vec3_from(body->pivot);
     now.place = vec3_from(place);
@@ -138,7 +180,56 @@ Box body_box(const Domain *d, const Body *body, const GridShape *now, double mar
     return box;
 }
 
-double body_speed(const Domain *d, const Body *body, const GridShape *now) {
+static GridShape shifted(GridShape shape, int axis, double cells) {
+    shape.place = vec3_moved(shape.place, vec3_unit(axis), (Real)cells);
+    return shape;
+}
+
+/* A shape that reaches well past both sides of an axis, as a floor does, needs only one image. */
+Images body_images(const Domain *d, const Body *body, const GridShape *now, double margin) {
+    const Bounds b = body_bounds_now(body, now);
+    Images all = {1, {*now}};
+    FOR_AXES (axis, &d->grid) {
+        if (!body->wraps[axis])
+            continue;
+        const double n = d->grid.n[axis], low = b.low.x[axis], high = b.high.x[axis];
+        const double home = -n * floor((low + high) / 2 / n);
+        const bool spans = low + home < -1 && high + home > n + 1;
+        const int count = all.count;
+        for (int k = 0; k < count; k++)
+            all.shapes[k] = shifted(all.shapes[k], axis, home);
+        for (int side = -1; side <= 1 && !spans; side += 2)
+            if (low + home + side * n < n + margin && high + home + side * n > -margin)
+                for (int k = 0; k < count; k++)
+                    all.shapes[all.count++] = shifted(all.shapes[k], axis, side * n);
+    }
+    return all;
+}
+
+GridShape body_image_near(const Domain *d, const Body *body, GridShape shape,
+                          const GridShape *other) {
+    FOR_AXES (axis, &d->grid) {
+        const double n = d->grid.n[axis];
+        const double apart = (double)vec3_along(vec3_minus(other->place, shape.place), axis);
+        if (body->wraps[axis])
+            shape = shifted(shape, axis, n * round(apart / n));
+    }
+    return shape;
+}
+
+/* No part of a body goes further than a corner of its bounds. */
+double body_travel(const Body *body, const GridShape *before, const GridShape *after) {
+    const Bounds bounds[2] = {body_bounds(body, before), body_bounds(body, after)};
+    double travel = 0;
+    for (int corner = 0; corner < 16; corner++) {
+        const Vec3 x = bounds_corner(&bounds[corner / 8], corner % 8);
+        const Vec3 way = vec3_minus(shape_from_rest(after, x), shape_from_rest(before, x));
+        travel = fmax(travel, (double)vec3_length(way));
+    }
+    return travel;
+}
+
+static double image_speed(const Domain *d, const Body *body, const GridShape *now) {
     const Box box = body_box(d, body, now, 0);
     const Bounds inside = {{{box.low[0], box.low[1], box.low[2]}},
                            {{box.high[0], box.high[1], box.high[2]}}};
@@ -151,4 +242,12 @@ double body_speed(const Domain *d, const Body *body, const GridShape *now) {
         at_rest = fmax(at_rest, (double)vec3_length(shape_velocity(now, own)));
     }
     return fmin(in_box, at_rest);
+}
+
+double body_speed(const Domain *d, const Body *body, const GridShape *now) {
+    const Images images = body_images(d, body, now, 0);
+    double speed = 0;
+    FOR_IMAGES(image, images)
+    speed = fmax(speed, image_speed(d, body, image));
+    return speed;
 }

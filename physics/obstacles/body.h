@@ -13,6 +13,7 @@ typedef struct {
     GridShape rest;
     double pivot[3];         /* the centre of rotation */
     Bounds bounds;           /* at rest; read it through body_bounds */
+    bool wraps[3];           /* whether it goes round the sides of each axis */
     struct Windows *windows; /* the baked distances of a formula that moves, or NULL */
 } Body;
 
@@ -22,6 +23,10 @@ Body body_create(const Domain *d, Pool *pool, const Shape *shape);
 /* The same, with a distance that is less than a cell too large up to `band` cells from the surface.
  * Pictures need that; a flow needs it only next to the surface. */
 Body body_create_with_band(const Domain *d, Pool *pool, const Shape *shape, double band);
+
+/* The same as body_create, but a small mesh or formula is baked finer than the grid, so that its
+ * size is right down to a fraction of a cell. A formula that moves is not. */
+Body body_create_fine(const Domain *d, Pool *pool, const Shape *shape);
 
 /* The shape at time t. For a moving formula it covers the part that is in the box then, and it
  * stays valid through one more call. */
@@ -43,6 +48,27 @@ Bounds bounds_moved(Bounds bounds, const GridShape *now, Vec3 (*move)(const Grid
 
 /* The indices from 0 to n that are within `margin` cells of the body's bounds. */
 Box body_box(const Domain *d, const Body *body, const GridShape *now, double margin);
+
+enum { MAX_IMAGES = 27, MAX_FINE_SAMPLES = 1 << 18 };
+
+typedef struct {
+    int count;
+    GridShape shapes[MAX_IMAGES];
+} Images;
+
+/* `now`, or if it wraps, those of its periodic images that are within `margin` cells of the box. */
+Images body_images(const Domain *d, const Body *body, const GridShape *now, double margin);
+
+#define FOR_IMAGES(image, images)                                                            \
+    for (const GridShape *image = (images).shapes; image < (images).shapes + (images).count; \
+         image++)
+
+/* The periodic image of `shape` that is nearest to `other`. */
+GridShape body_image_near(const Domain *d, const Body *body, GridShape shape,
+                          const GridShape *other);
+
+/* The most cells that any part of the body goes between two placements. */
+double body_travel(const Body *body, const GridShape *before, const GridShape *after);
 
 /* An upper bound on the speed of any part of it that is in the box, m/s. */
 double body_speed(const Domain *d, const Body *body, const GridShape *now);

@@ -1,8 +1,8 @@
 /* Cut cells: the obstacles as the grid sees them. For kernels and host. Lengths are in cells.
  *
- * A cell is solid if its centre is. A solid cell that still has an open face takes part in the
- * projection. It is merged with its parent, the fluid cell beyond its most open face, and shares
- * that cell's scalars. */
+ * A cell is solid if its centre is. A solid cell that still has an open face is a small cell: it
+ * has a volume, a pressure and scalars of its own. Its parent is the fluid cell beyond its most
+ * open face. Every other solid cell is closed. */
 #ifndef WISP_PHYSICS_OBSTACLES_CUT_CELLS_H
 #define WISP_PHYSICS_OBSTACLES_CUT_CELLS_H
 
@@ -14,11 +14,12 @@ enum { NO_PARENT = -1 };
 
 typedef struct {
     int present;            /* whether there are any obstacles; if not, the views are empty */
-    int count;              /* of the obstacles */
-    View motions;           /* ShapeMotion, for each obstacle: its exact shape */
+    int count;              /* of the motions */
+    View motions;           /* ShapeMotion: each obstacle's exact shape, and its periodic images */
     View distance;          /* Real: from a centre to the nearest obstacle, at most; ≤ 0 inside */
     View nearest;           /* int: the index of that obstacle */
     View parent;            /* int: the direction of a cell's parent, or NO_PARENT */
+    View volume;            /* Real: the open volume; 0 if and only if the cell is closed */
     Velocity aperture;      /* Real: the open fraction of each face */
     Velocity wall_velocity; /* Real: the obstacle's, on the faces in it and next to it, m/s */
 } CutCells;
@@ -52,8 +53,31 @@ INLINE int cell_is_fluid(const CutCells *s, int c) {
     return AT(s->distance, c) > 0;
 }
 
+/* These two are 1 if there are no obstacles. */
+INLINE Real cell_volume(const CutCells *s, int c) {
+    return s->present ? AT(s->volume, c) : 1;
+}
+
+INLINE Real face_aperture(const CutCells *s, int axis, int face) {
+    return s->present ? AT(velocity_along(&s->aperture, axis), face) : 1;
+}
+
+/* The next cell in that direction, round any axis whose bit is set in `periodic`. Past another side
+ * it is the cell itself. */
+INLINE Point cell_neighbor(const Grid *g, int periodic, Point at, int direction) {
+    const int axis = direction / 2, n = grid_length(g, axis), index = point_along(at, axis);
+    const int next = index + (direction % 2 ? 1 : -1);
+    return next >= 0 && next < n  ? point_moved(at, axis, next - index)
+           : periodic >> axis & 1 ? point_moved(at, axis, (next + n) % n - index)
+                                  : at;
+}
+
 INLINE int cell_parent(const CutCells *s, int c) {
     return AT_AS(int, s->parent, c);
+}
+
+INLINE int cell_is_closed(const CutCells *s, int c) {
+    return !cell_is_fluid(s, c) && cell_parent(s, c) == NO_PARENT;
 }
 
 /* The open fraction of a cell's face in that direction. */
@@ -73,7 +97,7 @@ INLINE int cell_is_parent_of(const Grid *g, const CutCells *s, int c, int direct
     return cell_parent(s, c + direction_step(g, direction)) == (direction ^ 1);
 }
 
-/* How the obstacles change the Laplacian's stencil at the points of one field. A wall that is θ
+/* How the obstacles change the Laplacian's stencil at the faces across one axis. A wall that is θ
  * cells away replaces the neighbour in its direction. */
 typedef struct {
     View neighbors; /* int: a bit for each direction with no wall; or POINT_IN_WALL */
@@ -85,19 +109,6 @@ enum { POINT_IN_WALL = 1 << 6 };
 
 INLINE int point_is_in_wall(const WallStencil *stencil, int c) {
     return AT_AS(int, stencil->neighbors, c) == POINT_IN_WALL;
-}
-
-/* A fresh cell is one that a moving obstacle uncovers or passes over in a step. It takes its values
- * from a donor cell nearby. This is the offset to that donor; it is zero for any other cell. */
-typedef struct {
-    signed char i, j, k, padding;
-} DonorOffset;
-
-enum { MAX_DONOR_OFFSET = 127 };
-
-INLINE Point donor_offset(View donors, int c) {
-    const DonorOffset offset = AT_AS(DonorOffset, donors, c);
-    return point_of(offset.i, offset.j, offset.k);
 }
 
 #endif

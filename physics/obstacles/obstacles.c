@@ -2,14 +2,15 @@
 
 #include "physics/field.h"
 #include "physics/obstacles/obstacles_kernels.h"
+#include "physics/obstacles/open_volumes.h"
 #include "physics/obstacles/wall_conditions.h"
 
 double obstacles_storage_in_fields(const Scene *scene) {
     if (scene->obstacles.count == 0)
         return 0;
     const int dimensions = scene->grid.dimensions, move = scene_obstacles_move(scene);
-    const double reals = 1 + dimensions + (move ? dimensions : 1);
-    return reals + (2.0 * sizeof(int) + move * (double)sizeof(DonorOffset)) / sizeof(Real) +
+    const double reals = 2 + dimensions + (move ? dimensions : 1);
+    return reals + (2.0 + move) * sizeof(int) / sizeof(Real) +
            wall_stencils_storage_in_fields(scene);
 }
 
@@ -24,11 +25,24 @@ static Box box_wrapped(const Domain *d, Box near) {
     return near;
 }
 
+static Box box_around(const Domain *d, const Obstacles *o, const ShapeMotion *m, double margin) {
+    return body_box(d, &o->bodies[m->obstacle], &m->after, margin);
+}
+
 static Box box_near(const Domain *d, const Obstacles *o) {
     Box near = box_of(0, 0, 0);
-    for (int n = 0; n < o->count; n++)
-        near = box_union(near, body_box(d, &o->bodies[n], &o->now[n], MAX_WALL_DISTANCE));
+    for (int n = 0; n < o->cut_cells.count; n++)
+        near = box_union(near, box_around(d, o, &o->motions[n], MAX_WALL_DISTANCE));
     return box_wrapped(d, near);
+}
+
+Box obstacles_swept_cells(const Domain *d, const Obstacles *o) {
+    Box swept = box_of(0, 0, 0);
+    for (int n = 0; n < o->cut_cells.count; n++)
+        if (o->motions[n].moves)
+            swept = box_union(swept,
+                              box_around(d, o, &o->motions[n], (double)o->motions[n].travel + 3));
+    return domain_cells_near(d, swept, 0);
 }
 
 static void wrap_reals(const Domain *d, View values) {
@@ -53,76 +67,85 @@ static void update_cut_cells(const Domain *d, const Obstacles *o, Box changed) {
     FOR_AXES (axis, &d->grid)
         args.face_distance.along[axis] = scratch_acquire(d->scratch, "face distance");
     LAUNCH(d->e, cut_cells_clear, domain_grow(d, changed, 1), &args);
-    for (args.obstacle = 0; args.obstacle < o->count; args.obstacle++) {
-        args.shape = o->now[args.obstacle];
-        LAUNCH(d->e, cut_cells_add_shape,
-               body_box(d, &o->bodies[args.obstacle], &args.shape, MAX_WALL_DISTANCE), &args);
+    for (int n = 0; n < o->cut_cells.count; n++) {
+        args.shape = o->motions[n].after;
+        args.obstacle = o->motions[n].obstacle;
+        LAUNCH(d->e, cut_cells_add_shape, box_around(d, o, &o->motions[n], MAX_WALL_DISTANCE),
+               &args);
     }
     for (args.axis = 0; args.axis < 3; args.axis++)
         if (domain_is_periodic(d, args.axis))
             LAUNCH(d->e, cut_cells_join_periodic, grid_lines(&d->grid, args.axis), &args);
     wrap_reals(d, o->cut_cells.distance);
-    LAUNCH(d->e, cut_cells_merge, box_intersection(changed, grid_cells(&d->grid)), &args);
+    LAUNCH(d->e, cut_cells_choose_parent, box_intersection(changed, grid_cells(&d->grid)), &args);
     wrap_indices(d, args);
-    LAUNCH(d->e, cut_cells_close_unmerged, changed, &args);
+    LAUNCH(d->e, cut_cells_close_faces, changed, &args);
     wrap_faces(d, o->cut_cells.aperture);
     wrap_faces(d, o->cut_cells.wall_velocity);
     wrap_faces(d, args.face_distance);
     wall_stencils_update(d, o, args.face_distance, changed);
     FOR_AXES (axis, &d->grid)
         scratch_release(d->scratch, args.face_distance.along[axis]);
+    open_volumes_update(d, &o->cut_cells, box_intersection(changed, grid_cells(&d->grid)));
+    wrap_reals(d, o->cut_cells.volume);
 }
 
-/* No part of a body goes further than a corner of its bounds. */
-static double travel_of(Bounds bounds, const ShapeMotion *m) {
-    double travel = 0;
-    for (int corner = 0; corner < 8; corner++) {
-        const Vec3 x = bounds_corner(&bounds, corner);
-        travel = fmax(travel, (double)vec3_length(vec3_minus(shape_from_rest(&m->after, x),
-                                                             shape_from_rest(&m->before, x))));
-    }
-    return travel;
-}
-
-void obstacles_plan_motion(const Domain *d, const Obstacles *o, double t) {
+static void add_motions(const Domain *d, Obstacles *o, int obstacle, double t) {
     const Vec3 margin = vec3_of(1, 1, 1); /* a baked shape reaches up to a cell past its bounds */
-    for (int n = 0; n < o->count; n++) {
-        const Body *body = &o->bodies[n];
-        ShapeMotion *m = &o->motions[n];
-        *m = (ShapeMotion){o->now[n], body_at(d, body, t), .moves = shape_moves(body->shape)};
-        const Bounds b = body_bounds_now(body, &m->after);
-        m->low = vec3_minus(bounds_corner(&b, 0), margin);
-        m->high = vec3_plus(bounds_corner(&b, 7), margin);
-        m->travel = (Real)fmax(travel_of(body_bounds(body, &m->before), m),
-                               travel_of(body_bounds(body, &m->after), m));
+    const Body *body = &o->bodies[obstacle];
+    const GridShape before = o->now[obstacle], after = o->now[obstacle] = body_at(d, body, t);
+    const GridShape start = body_image_near(d, body, before, &after);
+    const double travel = body_travel(body, &start, &after);
+    const Images images = body_images(d, body, &after, MAX_WALL_DISTANCE + travel);
+    FOR_IMAGES(image, images) {
+        const Bounds b = body_bounds_now(body, image);
+        o->motions[o->cut_cells.count++] = (ShapeMotion){body_image_near(d, body, before, image),
+                                                         *image,
+                                                         vec3_minus(bounds_corner(&b, 0), margin),
+                                                         vec3_plus(bounds_corner(&b, 7), margin),
+                                                         (Real)travel,
+                                                         shape_moves(body->shape),
+                                                         obstacle};
     }
-    array_upload(d->e, o->motions_on_engine, o->motions);
 }
 
-void obstacles_place(const Domain *d, Obstacles *o, double t) {
-    const Box before = o->near;
-    obstacles_plan_motion(d, o, t);
+void obstacles_move(const Domain *d, Obstacles *o, double t) {
+    o->cut_cells.count = 0;
     for (int n = 0; n < o->count; n++)
-        o->now[n] = o->motions[n].after;
+        add_motions(d, o, n, t);
+    array_upload(d->e, array_part(d->e, o->motions_on_engine, 0, o->cut_cells.count), o->motions);
+}
+
+void obstacles_cut(const Domain *d, Obstacles *o) {
+    const Box before = o->near;
     o->near = box_near(d, o);
     o->placements++;
     update_cut_cells(d, o, box_wrapped(d, box_union(before, o->near)));
 }
 
+void obstacles_place(const Domain *d, Obstacles *o, double t) {
+    obstacles_move(d, o, t);
+    obstacles_cut(d, o);
+}
+
 static void allocate(const Domain *d, Pool *pool, Obstacles *o) {
     o->bodies = pool_host(d->e, pool, o->count * (int64_t)sizeof *o->bodies, NULL);
     o->now = pool_host(d->e, pool, o->count * (int64_t)sizeof *o->now, NULL);
-    o->motions = pool_host(d->e, pool, o->count * (int64_t)sizeof *o->motions, NULL);
-    o->motions_on_engine = pool_keep(d->e, pool, array_new(d->e, o->count, sizeof *o->motions));
+    int64_t images = o->count;
+    FOR_AXES (axis, &d->grid)
+        images *= domain_is_periodic(d, axis) ? 3 : 1;
+    o->motions = pool_host(d->e, pool, images * (int64_t)sizeof *o->motions, NULL);
+    o->motions_on_engine = pool_keep(d->e, pool, array_new(d->e, images, sizeof *o->motions));
     CutCells *cells = &o->cut_cells;
-    *cells = (CutCells){1, o->count, .motions = o->motions_on_engine.view};
+    *cells = (CutCells){1, .motions = o->motions_on_engine.view};
     cells->aperture = domain_zero_velocity(d, pool);
     cells->distance = domain_zeros(d, pool);
+    cells->volume = domain_zeros(d, pool);
     cells->parent = domain_zeros_of(d, pool, sizeof(int));
     cells->nearest = domain_zeros_of(d, pool, sizeof(int));
     if (o->move) {
         cells->wall_velocity = domain_zero_velocity(d, pool);
-        o->donors = domain_zeros_of(d, pool, sizeof(DonorOffset));
+        o->donors = domain_zeros_of(d, pool, sizeof(int));
     } else {
         const View zeros = domain_zeros(d, pool);
         cells->wall_velocity = (Velocity){{zeros, zeros, zeros}};
@@ -150,7 +173,7 @@ Obstacles obstacles_create(const Domain *d, Pool *pool) {
 
 double obstacles_travel(const Obstacles *o) {
     double most = 0;
-    for (int n = 0; n < o->count; n++)
+    for (int n = 0; n < o->cut_cells.count; n++)
         most = fmax(most, (double)o->motions[n].travel);
     return most;
 }

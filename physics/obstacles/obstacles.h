@@ -12,14 +12,14 @@ typedef struct {
     bool are_permeable; /* whether the flow goes on inside them, only slowed */
     Body *bodies;
     GridShape *now;
-    ShapeMotion *motions; /* over the last step, or over the next once that is planned */
+    ShapeMotion *motions; /* of their last move, for each periodic image */
     Array motions_on_engine;
 
     int64_t placements; /* counts the updates of the cut cells */
     CutCells cut_cells;
-    Box near; /* holds every cell and face within MAX_WALL_DISTANCE of an obstacle */
-    WallStencil stencils[LOCATIONS]; /* for each location at which a field diffuses */
-    View donors;                     /* DonorOffset, for each cell, if they move */
+    Box near;                /* holds every cell and face within MAX_WALL_DISTANCE of an obstacle */
+    WallStencil stencils[3]; /* of each velocity component, if the fluid is viscous */
+    View donors;             /* int: see fresh_cells.h; only if they move */
 } Obstacles;
 
 /* Placed at t = 0. */
@@ -28,11 +28,15 @@ Obstacles obstacles_create(const Domain *d, Pool *pool);
 /* The memory that they take, in fields of Reals, apart from any baked distances. */
 double obstacles_storage_in_fields(const Scene *scene);
 
-/* Sets their motions, from where they are to where they will be at t. */
-void obstacles_plan_motion(const Domain *d, const Obstacles *o, double t);
+/* Moves them to time t, and sets their motions. The cut cells are stale until obstacles_cut. */
+void obstacles_move(const Domain *d, Obstacles *o, double t);
+void obstacles_cut(const Domain *d, Obstacles *o);
 
-/* Moves them to time t, and updates the cut cells. */
+/* Both of those. */
 void obstacles_place(const Domain *d, Obstacles *o, double t);
+
+/* Holds the cells that their motions change, and those cells' neighbours. */
+Box obstacles_swept_cells(const Domain *d, const Obstacles *o);
 
 /* The furthest that any part of them goes in their motions, in cells. */
 double obstacles_travel(const Obstacles *o);

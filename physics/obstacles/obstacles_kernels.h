@@ -1,6 +1,5 @@
 #include "engine/kernel.h"
-#include "physics/obstacles/cut_cells.h"
-#include "physics/obstacles/shapes.h"
+#include "physics/obstacles/nearest_wall.h"
 
 typedef struct {
     Grid grid;
@@ -16,6 +15,7 @@ KERNEL(cut_cells_clear, CutCellArgs) {
     const int c = grid_index(&a->grid, at);
     AT(a->cut_cells.distance, c) = MAX_WALL_DISTANCE;
     AT_AS(int, a->cut_cells.parent, c) = NO_PARENT;
+    AT(a->cut_cells.volume, c) = 1;
     FOR_AXES (axis, &a->grid) {
         AT(a->cut_cells.aperture.along[axis], c) = 1;
         AT(a->face_distance.along[axis], c) = MAX_WALL_DISTANCE;
@@ -27,15 +27,7 @@ KERNEL(cut_cells_clear, CutCellArgs) {
 /* The open fraction of a face across `axis`, taking the surface as the plane that is nearest to the
  * face's middle. */
 INLINE Real aperture_of(Surface s, int axis) {
-    const Real u = real_abs(vec3_along(s.normal, (axis + 1) % 3)),
-               v = real_abs(vec3_along(s.normal, (axis + 2) % 3));
-    const Real wide = real_max(u, v), narrow = real_min(u, v), depth = real_abs(s.distance);
-    const Real corner = (wide + narrow) / 2 - depth;
-    Real far_side = 0;
-    if (corner > 0)
-        far_side =
-            corner < narrow ? corner * corner / (2 * wide * narrow) : (Real)0.5 - depth / wide;
-    return s.distance > 0 ? 1 - far_side : far_side;
+    return share_outside(s, vec3_with(vec3_of(1, 1, 1), axis, 0));
 }
 
 /* Whether a wall, however thin, lies between two neighbouring centres: their nearest surfaces are
@@ -93,9 +85,19 @@ KERNEL_BY(cut_cells_join_periodic, CutCellArgs, TAG(axis, 3)) {
     AT(open, first) = real_min(AT(open, first), AT(open, last));
 }
 
-/* Cell merging: chooses a solid cell's parent. One that fluid could pass straight through gets no
- * parent, and so is closed. */
-KERNEL_BRANCHING(cut_cells_merge, CutCellArgs, NO_TAG) {
+/* Whether the two neighbours along an axis lie on opposite sides of a wall, and not around a
+ * corner. */
+INLINE int is_wall_across(const CutCellArgs *a, Point at, int axis) {
+    const Vec3 x = position_of(&a->grid, AT_CENTERS, at);
+    const Surface below = nearest_wall(&a->cut_cells, vec3_minus(x, vec3_unit(axis))).surface,
+                  above = nearest_wall(&a->cut_cells, vec3_plus(x, vec3_unit(axis))).surface;
+    return surfaces_are_opposed(below, above) ||
+           vec3_length(below.normal) * vec3_length(above.normal) == 0;
+}
+
+/* Chooses a solid cell's parent. One through which fluid could cross a wall gets none, and so is
+ * closed. */
+KERNEL_BRANCHING(cut_cells_choose_parent, CutCellArgs, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     if (cell_is_fluid(&a->cut_cells, c))
         return;
@@ -111,8 +113,10 @@ KERNEL_BRANCHING(cut_cells_merge, CutCellArgs, NO_TAG) {
         widest = real_max(opening, widest);
         open_directions |= 1 << direction;
     }
-    const int has_opposite_pair = open_directions & open_directions >> 1 & 0x15;
-    AT_AS(int, a->cut_cells.parent, c) = has_opposite_pair ? NO_PARENT : parent;
+    for (int axis = 0; axis < grid_dimensions(&a->grid); axis++)
+        if ((open_directions >> 2 * axis & 3) == 3 && is_wall_across(a, at, axis))
+            parent = NO_PARENT;
+    AT_AS(int, a->cut_cells.parent, c) = parent;
 }
 
 INLINE void wrap_ints(View values, int first, int end, int step) {
@@ -129,15 +133,11 @@ KERNEL_BRANCHING(cut_cells_wrap_indices, CutCellArgs, TAG(axis, 3)) {
     wrap_ints(a->cut_cells.nearest, first, first + a->grid.n[a->axis] * step, step);
 }
 
-INLINE int is_unmerged(const CutCells *s, int c) {
-    return !cell_is_fluid(s, c) && cell_parent(s, c) == NO_PARENT;
-}
-
 /* Closes the faces of solid cells that have no parent. */
-KERNEL(cut_cells_close_unmerged, CutCellArgs) {
+KERNEL(cut_cells_close_faces, CutCellArgs) {
     const int c = grid_index(&a->grid, at);
     FOR_AXES (axis, &a->grid)
-        if (is_unmerged(&a->cut_cells, c) ||
-            is_unmerged(&a->cut_cells, c - grid_step(&a->grid, axis)))
+        if (cell_is_closed(&a->cut_cells, c) ||
+            cell_is_closed(&a->cut_cells, c - grid_step(&a->grid, axis)))
             AT(a->cut_cells.aperture.along[axis], c) = 0;
 }

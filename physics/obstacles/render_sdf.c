@@ -80,6 +80,11 @@ void render_sdf_destroy(RenderSdf *s) {
     free(s);
 }
 
+static Box image_cells(const RenderSdf *s, const Body *body, const GridShape *image) {
+    return box_intersection(body_box(&s->domain, body, image, WISP_SCENERY_FAR + 1),
+                            grid_cells(&s->domain.grid));
+}
+
 /* Returns the cells whose distance may change. */
 static Box place_bodies(RenderSdf *s, double t) {
     const Box all = grid_cells(&s->domain.grid);
@@ -90,8 +95,10 @@ static Box place_bodies(RenderSdf *s, double t) {
             continue;
         changed = box_union(changed, p->box);
         p->now = body_at(&s->domain, &p->body, t);
-        p->box =
-            box_intersection(body_box(&s->domain, &p->body, &p->now, WISP_SCENERY_FAR + 1), all);
+        const Images images = body_images(&s->domain, &p->body, &p->now, WISP_SCENERY_FAR + 1);
+        p->box = box_of(0, 0, 0);
+        FOR_IMAGES(image, images)
+        p->box = box_union(p->box, image_cells(s, &p->body, image));
         changed = box_union(changed, p->box);
     }
     return changed;
@@ -101,9 +108,14 @@ static void update_distance(RenderSdf *s, Box changed) {
     RenderSdfArgs args = {s->domain.grid, s->distance.view, .most = WISP_SCENERY_FAR};
     LAUNCH(s->domain.e, render_sdf_clear, changed, &args);
     for (int n = 0; n < s->scene.obstacles.count; n++) {
-        args.shape = s->bodies[n].now;
-        LAUNCH(s->domain.e, render_sdf_add_shape, box_intersection(s->bodies[n].box, changed),
-               &args);
+        const Body *body = &s->bodies[n].body;
+        const Images images =
+            body_images(&s->domain, body, &s->bodies[n].now, WISP_SCENERY_FAR + 1);
+        FOR_IMAGES(image, images) {
+            args.shape = *image;
+            LAUNCH(s->domain.e, render_sdf_add_shape,
+                   box_intersection(image_cells(s, body, image), changed), &args);
+        }
     }
     s->is_current = true;
 }

@@ -121,7 +121,7 @@ static Bounds mesh_extent(const Domain *d, Body *body) {
     }
     const Bounds seen = seen_at_start(d, body);
     FOR_AXES (axis, &d->grid)
-        if (!shape_moves(body->shape)) {
+        if (!shape_moves(body->shape) && domain_periodic_axes(d) == 0) {
             own.low.x[axis] = fmin(fmax(own.low.x[axis], seen.low.x[axis]), seen.high.x[axis]);
             own.high.x[axis] = fmax(fmin(own.high.x[axis], seen.high.x[axis]), seen.low.x[axis]);
         }
@@ -357,6 +357,59 @@ static void create_windows(const Domain *d, Pool *pool, Body *body, bool is_encl
         body->windows = all;
 }
 
+/* The box around a formula's solid, as seen at every other cell of `searched`. */
+static Bounds formula_extent(const Domain *d, const Shape *s, Bounds searched) {
+    Bounds found = {searched.high, searched.low};
+    Box nodes = box_of(1, 1, 1);
+    FOR_AXES (axis, &d->grid)
+        nodes.high[axis] = (int)(searched.high.x[axis] - searched.low.x[axis]) / 2 + 1;
+    FOR_POINTS (at, nodes) {
+        double cells[3];
+        for (int axis = 0; axis < 3; axis++)
+            cells[axis] = searched.low.x[axis] + 2 * point_along(at, axis);
+        if (formula_sample(d, s, cells, 2).distance < 1.8F)
+            for (int axis = 0; axis < 3; axis++) {
+                found.low.x[axis] = fmin(found.low.x[axis], cells[axis]);
+                found.high.x[axis] = fmax(found.high.x[axis], cells[axis]);
+            }
+    }
+    return found;
+}
+
+static bool moves_along(const Shape *s, int axis) {
+    const double *k = s->rotate.axis;
+    return quantity_depends_on_time(quantity_along(&s->offset, axis)) ||
+           (quantity_is_nonzero(s->rotate.degrees) &&
+            (k[(axis + 1) % 3] != 0 || k[(axis + 2) % 3] != 0));
+}
+
+/* A formula wraps round a periodic axis if its solid ends within half a period of the box. It is
+ * then baked whole, like a mesh, so it must also end along each axis on which it moves. Returns
+ * whether it wraps at all, and then sets the extent to bake. */
+static bool choose_wraps(const Domain *d, Body *body, Bounds *extent) {
+    Bounds searched = whole_box(d);
+    FOR_AXES (axis, &d->grid) {
+        searched.low.x[axis] -= d->grid.n[axis] / 2.0 * body->wraps[axis];
+        searched.high.x[axis] += d->grid.n[axis] / 2.0 * body->wraps[axis];
+    }
+    const Bounds found = formula_extent(d, body->shape, searched);
+    *extent = seen_at_start(d, body);
+    bool wraps = false, can_bake = found.low.x[0] <= found.high.x[0];
+    FOR_AXES (axis, &d->grid) {
+        const bool ends = found.low.x[axis] > searched.low.x[axis] &&
+                          found.high.x[axis] < searched.high.x[axis] - 2;
+        wraps |= body->wraps[axis] &= ends;
+        can_bake &= ends || !moves_along(body->shape, axis);
+        if (ends) {
+            extent->low.x[axis] = found.low.x[axis] - band_of(body) - 2;
+            extent->high.x[axis] = found.high.x[axis] + band_of(body) + 2;
+        }
+    }
+    FOR_AXES (axis, &d->grid)
+        body->wraps[axis] &= can_bake;
+    return wraps && can_bake;
+}
+
 void sdf_bake(const Domain *d, Pool *pool, Body *body) {
     const Shape *s = body->shape;
     if (s->kind == SHAPE_MESH) {
@@ -366,7 +419,10 @@ void sdf_bake(const Domain *d, Pool *pool, Body *body) {
     const bool is_placed =
         vector_quantity_is_nonzero(&s->offset) || quantity_is_nonzero(s->rotate.degrees);
     const bool is_enclosed = is_placed && find_centroid(d, body);
-    if (shape_moves(s))
+    Bounds whole;
+    if (domain_periodic_axes(d) != 0 && choose_wraps(d, body, &whole))
+        bake_once(d, pool, body, whole, is_enclosed);
+    else if (shape_moves(s))
         create_windows(d, pool, body, is_enclosed);
     else
         bake_once(d, pool, body, seen_at_start(d, body), is_enclosed);

@@ -14,8 +14,9 @@ typedef struct {
     Vec3 p, q;
     Real radius;
     Real hollow;  /* the thickness of its shell, or 0 if it is solid */
-    View samples; /* of a formula or a mesh, a cell apart: the distance and the normal */
+    View samples; /* of a formula or a mesh, the distance and the normal */
     int counts[3];
+    Real fineness; /* samples to a cell; 1 for an obstacle */
 
     Vec3 pivot, place; /* the centre of rotation, at rest and now */
     Vec3 axes[3];      /* where the three axes point now */
@@ -29,6 +30,7 @@ typedef struct {
     Vec3 low, high; /* a box that holds it after the step */
     Real travel;    /* the most cells that any part of it goes */
     int moves;
+    int obstacle; /* its index in the scene */
 } ShapeMotion;
 
 INLINE int point_is_within(Vec3 x, Vec3 low, Vec3 high) {
@@ -100,8 +102,9 @@ INLINE Surface surface_of_node(const GridShape *s, Vec3 node, Vec3 d) {
 
 /* The plane of the nearest sample. Interpolating between samples would lose a thin sheet. */
 INLINE Surface surface_of_samples(const GridShape *s, Vec3 x) {
-    const Vec3 d = vec3_minus(x, s->p);
-    return surface_of_node(s, samples_node(s, d), d);
+    const Vec3 d = vec3_scaled(vec3_minus(x, s->p), s->fineness);
+    const Surface plane = surface_of_node(s, samples_node(s, d), d);
+    return surface_of(plane.distance / s->fineness, plane.normal);
 }
 
 INLINE Vec3 shape_turned(const GridShape *s, Vec3 v) {
@@ -148,6 +151,41 @@ INLINE Surface shape_surface(const GridShape *s, Vec3 now) {
 
 INLINE Vec3 shape_velocity(const GridShape *s, Vec3 x) {
     return vec3_plus(s->velocity, vec3_cross(s->spin, vec3_minus(x, s->place)));
+}
+
+/* Whether the two are the faces of one wall, or of one gap. */
+INLINE int surfaces_are_opposed(Surface s, Surface t) {
+    return s.is_inner != t.is_inner || vec3_dot(s.normal, t.normal) < (Real)-0.3;
+}
+
+/* (x³ − (x − m)³)/3m, where a cube counts only if it is positive. */
+INLINE Real cube_difference(Real x, Real m) {
+    return x <= 0 ? 0 : x < m ? x * x * x / (3 * m) : x * (x - m) + m * m / 3;
+}
+
+/* The share of a box that lies outside a plane, given the plane as seen from the box's centre.
+ * Scardovelli and Zaleski, J. Comput. Phys. 164 (2000). */
+INLINE Real share_outside(Surface s, Vec3 size) {
+    const Real x = real_abs(s.normal.x * size.x), y = real_abs(s.normal.y * size.y),
+               z = real_abs(s.normal.z * size.z);
+    const Real least = real_min(x, real_min(y, z)), most = real_max(x, real_max(y, z)),
+               middle = real_max(real_min(x, y), real_min(real_max(x, y), z));
+    const Real depth = real_abs(s.distance), corner = (x + y + z) / 2 - depth;
+    Real far_side = 0;
+    if (corner > 0)
+        far_side = corner >= least + middle
+                       ? (Real)0.5 - depth / most
+                       : (cube_difference(corner, least) - cube_difference(corner - middle, least) -
+                          cube_difference(corner - most, least)) /
+                             (2 * middle * most);
+    return s.distance > 0 ? 1 - far_side : far_side;
+}
+
+/* The centre of piece n, when a box is cut into `cuts` pieces of this size along each axis. */
+INLINE Vec3 piece_center(Vec3 low, Vec3 size, int cuts, int n) {
+    const int i = n % cuts, j = n / cuts % cuts, k = n / cuts / cuts;
+    return vec3_of(low.x + ((Real)i + (Real)0.5) * size.x, low.y + ((Real)j + (Real)0.5) * size.y,
+                   low.z + ((Real)k + (Real)0.5) * size.z);
 }
 
 #endif

@@ -4,8 +4,7 @@
 
 double wall_stencils_storage_in_fields(const Scene *scene) {
     const double flags = (double)sizeof(int) / sizeof(Real);
-    return (scene->fluid.viscosity > 0) * scene->grid.dimensions * (2 + flags) +
-           scene_diffuses_scalars(scene) * (1 + flags);
+    return (scene->fluid.viscosity > 0) * scene->grid.dimensions * (2 + flags);
 }
 
 void wall_stencils_allocate(const Domain *d, Pool *pool, Obstacles *o) {
@@ -15,11 +14,6 @@ void wall_stencils_allocate(const Domain *d, Pool *pool, Obstacles *o) {
             o->stencils[axis].diagonal = domain_zeros(d, pool);
             o->stencils[axis].source = domain_zeros(d, pool);
         }
-    if (scene_diffuses_scalars(d->scene)) { /* obstacles are insulated */
-        const View zeros = domain_zeros(d, pool);
-        o->stencils[AT_CENTERS] =
-            (WallStencil){domain_zeros_of(d, pool, sizeof(int)), zeros, zeros};
-    }
 }
 
 static WallArgs wall_args(const Domain *d, const Obstacles *o, int location) {
@@ -31,13 +25,12 @@ void wall_stencils_update(const Domain *d, const Obstacles *o, Velocity face_dis
                           Box changed) {
     FOR_AXES (axis, &d->grid) {
         WallArgs args = wall_args(d, o, axis);
+        if (!args.is_viscous)
+            return;
         args.face_distance = face_distance.along[axis];
-        if (args.is_viscous)
-            LAUNCH(d->e, wall_stencil_of_face, changed, &args);
+        args.inverse_viscous = (Real)fmin(d->h / d->scene->fluid.viscosity, HUGE_NUMBER);
+        LAUNCH(d->e, wall_stencil_of_face, changed, &args);
     }
-    const WallArgs args = wall_args(d, o, AT_CENTERS);
-    if (scene_diffuses_scalars(d->scene))
-        LAUNCH(d->e, wall_stencil_of_cell, box_intersection(changed, grid_cells(&d->grid)), &args);
 }
 
 void wall_conditions_apply(const Domain *d, const Obstacles *o, Field *field) {
@@ -45,19 +38,10 @@ void wall_conditions_apply(const Domain *d, const Obstacles *o, Field *field) {
         return;
     WallArgs args = wall_args(d, o, field->location);
     args.field = field_write(field);
-    const Box points = obstacles_points(d, o, field->location);
-    if (field->location == AT_CENTERS)
-        LAUNCH(d->e, wall_copy_parent, points, &args);
-    else
-        LAUNCH(d->e, wall_impose_velocity, points, &args);
+    LAUNCH(d->e, wall_impose_velocity, obstacles_points(d, o, field->location), &args);
 }
 
 void wall_conditions_apply_velocity(const Domain *d, const Obstacles *o, VectorField *u) {
     FOR_AXES (axis, &d->grid)
         wall_conditions_apply(d, o, &u->along[axis]);
-}
-
-void wall_conditions_apply_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars) {
-    FOR_ACTIVE_SCALARS (q, scalars)
-        wall_conditions_apply(d, o, &q->field);
 }

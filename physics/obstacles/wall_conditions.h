@@ -2,8 +2,8 @@
 #ifndef WISP_PHYSICS_OBSTACLES_WALL_CONDITIONS_H
 #define WISP_PHYSICS_OBSTACLES_WALL_CONDITIONS_H
 
+#include "physics/field.h"
 #include "physics/obstacles/obstacles.h"
-#include "physics/scalars.h"
 
 void wall_stencils_allocate(const Domain *d, Pool *pool, Obstacles *o);
 double wall_stencils_storage_in_fields(const Scene *scene);
@@ -12,9 +12,8 @@ double wall_stencils_storage_in_fields(const Scene *scene);
 void wall_stencils_update(const Domain *d, const Obstacles *o, Velocity face_distance, Box changed);
 
 /* A velocity component takes the obstacle's velocity on closed faces, and with viscosity on every
- * face whose middle is inside. At the centres, a solid cell takes its parent's value, or zero. */
+ * face whose middle is inside. */
 void wall_conditions_apply(const Domain *d, const Obstacles *o, Field *field);
 void wall_conditions_apply_velocity(const Domain *d, const Obstacles *o, VectorField *u);
-void wall_conditions_apply_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars);
 
 #endif

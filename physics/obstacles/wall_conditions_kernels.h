@@ -9,17 +9,8 @@ typedef struct {
     int is_viscous;
     View face_distance;
     View field;
+    Real inverse_viscous; /* h / ν */
 } WallArgs;
-
-/* Obstacles are insulated: a neighbour behind a wall just drops out. */
-KERNEL(wall_stencil_of_cell, WallArgs) {
-    const int c = grid_index(&a->grid, at);
-    int neighbors = 0;
-    FOR_DIRECTIONS (direction, &a->grid)
-        neighbors |= cell_reaches(&a->grid, &a->cut_cells, c, direction) << direction;
-    AT_AS(int, a->stencil.neighbors, c) =
-        cell_is_fluid(&a->cut_cells, c) ? neighbors : POINT_IN_WALL;
-}
 
 INLINE int face_is_in_wall(const WallArgs *a, int c) {
     return AT(a->face_distance, c) <= 0 ||
@@ -41,13 +32,34 @@ INLINE Real wall_distance(const WallArgs *a, int c, int direction) {
     return is_blocked ? real_max(here / (here + there), (Real)0.05) : 0;
 }
 
+/* A wall that approaches a face must bring it to its own velocity by the time that it arrives.
+ * Advection would do that, but the grid cannot resolve it within a cell. The face would jump when
+ * it is covered, and so would the pressure. So there the slip also decays as the cube of the
+ * distance d, at the rate 3 (1/d − 1) times the speed of approach. This returns that as a term of
+ * the diagonal. */
+INLINE Real wall_approach_friction(const WallArgs *a, int c) {
+    const Real distance = AT(a->face_distance, c);
+    if (distance >= 1)
+        return 0;
+    Real approach = 0;
+    FOR_AXES (axis, &a->grid) {
+        const int step = grid_step(&a->grid, axis);
+        approach +=
+            velocity_component(&a->grid, &a->cut_cells.wall_velocity, axis, a->axis, c) *
+            real_clamp((AT(a->face_distance, c + step) - AT(a->face_distance, c - step)) / 2, -1,
+                       1);
+    }
+    return 3 * real_max(approach, 0) * a->inverse_viscous *
+           (1 / real_max(distance, (Real)1 / 64) - 1);
+}
+
 /* No slip at the wall's true position, by linear extrapolation through it, which keeps the matrix
  * symmetric. Gibou, Fedkiw, Cheng and Kang, J. Comput. Phys. 176 (2002). */
 KERNEL_BRANCHING(wall_stencil_of_face, WallArgs, NO_TAG) {
     const int c = grid_index(&a->grid, at), is_in_wall = face_is_in_wall(a, c);
     const View wall = velocity_along(&a->cut_cells.wall_velocity, a->axis);
     int neighbors = 0;
-    Real diagonal = 0, source = 0;
+    Real diagonal = is_in_wall ? 0 : wall_approach_friction(a, c), source = diagonal * AT(wall, c);
     for (int direction = 0; !is_in_wall && direction < 2 * grid_dimensions(&a->grid); direction++) {
         const Real theta = wall_distance(a, c, direction);
         neighbors |= (theta == 0) << direction;
@@ -71,12 +83,4 @@ KERNEL_BY(wall_impose_velocity, WallArgs, TAG(is_viscous, 2)) {
     const Real wall = AT(velocity_along(&a->cut_cells.wall_velocity, a->axis), c),
                own = AT(a->field, c);
     AT(a->field, c) = is_in_wall ? wall : own;
-}
-
-/* Parents are fluid cells, so this launch does not write what it reads. */
-KERNEL(wall_copy_parent, WallArgs) {
-    const int c = grid_index(&a->grid, at), parent = cell_parent(&a->cut_cells, c);
-    if (!cell_is_fluid(&a->cut_cells, c))
-        AT(a->field, c) =
-            parent == NO_PARENT ? 0 : AT(a->field, c + direction_step(&a->grid, parent));
 }

@@ -164,8 +164,7 @@ INLINE Real component_anywhere(const Grid *g, const Velocity *u, Vec3 x, int axi
     const Point first = point_of(0, 0, 0);
     if (axis >= grid_dimensions(g))
         return 0;
-    return sample_field(g, u->along[axis], axis, first, vec3_minus(x, position_of(g, axis, first)))
-        .value;
+    return sample_field(g, u->along[axis], axis, first, vec3_minus(x, position_of(g, axis, first)));
 }
 
 /* With no regard for obstacles. */

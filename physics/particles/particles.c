@@ -36,8 +36,18 @@ static Box in_use(const Particles *p) {
 
 /* Sets the shape at time t, and the part of the box that is within a cell of it. */
 static void set_release_shape(const Domain *d, TracerArgs *args, const Body *body, double t) {
-    args->shape = body_at(d, body, t);
-    const Box box = box_intersection(body_box(d, body, &args->shape, 1), grid_cells(&d->grid));
+    const GridShape now = body_at(d, body, t);
+    const Images images = body_images(d, body, &now, 0);
+    const Bounds bounds = body_bounds_now(body, &images.shapes[0]);
+    Box box = box_of(0, 0, 0);
+    FOR_IMAGES(image, images)
+    box = box_union(box, box_intersection(body_box(d, body, image, 1), grid_cells(&d->grid)));
+    args->shape = images.shapes[0];
+    FOR_AXES (axis, &d->grid)
+        args->middle =
+            vec3_with(args->middle, axis,
+                      body->wraps[axis] ? (Real)((bounds.low.x[axis] + bounds.high.x[axis]) / 2)
+                                        : (Real)d->grid.n[axis] / 2);
     args->is_in_box = box_points(box) > 0;
     FOR_AXES (axis, &d->grid) {
         args->corner = vec3_with(args->corner, axis, (Real)box.low[axis]);
@@ -122,7 +132,7 @@ static void anchor_region(const Domain *d, const Obstacles *o, Particles *p) {
                             ? "has no volume inside the box; see domain.size and domain.origin"
                             : "lies wholly inside obstacles; move it into the fluid";
     error_set(d->fault, WISP_BAD_INPUT, "%s: no particle can start, since their region %s",
-              d->scene->particles.place, cause);
+              d->scene->particles.source_location, cause);
 }
 
 /* Only particles within `reach` of an obstacle are tested. No Runge–Kutta stage goes further than

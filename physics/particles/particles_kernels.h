@@ -12,6 +12,7 @@ typedef struct {
     Real reach;     /* the cells from a wall within which a step may feel it */
     Vec3 low, high; /* where walls stop them; beyond an open side they are lost before that */
 
+    Vec3 middle;         /* of the shape below, along each axis round which it wraps */
     GridShape shape;     /* in which new ones start */
     Vec3 corner, extent; /* of the box in which they are drawn */
     int is_in_box;       /* whether that box has any volume */
@@ -150,7 +151,14 @@ KERNEL(tracer_finish_step, TracerArgs) {
  * it: an obstacle's, or the release shape's with its normal inward. That shape counts without
  * SHAPE_GROWTH, so one that only touches the box or an obstacle has no room. */
 SUBROUTINE Surface tracer_barrier(const TracerArgs *a, Vec3 x) {
-    const Surface own = shape_surface(&a->shape, x);
+    Vec3 image = x; /* the periodic image that is nearest to the shape */
+    FOR_AXES (axis, &a->walls.grid) {
+        const Real period = vec3_along(a->walls.period, axis),
+                   away = vec3_along(vec3_minus(x, a->middle), axis);
+        if (period > 0 && real_abs(away) > period / 2)
+            image = vec3_moved(image, vec3_unit(axis), away > 0 ? -period : period);
+    }
+    const Surface own = shape_surface(&a->shape, image);
     Surface barrier = surface_of(-own.distance - 2 * SHAPE_GROWTH, vec3_scaled(own.normal, -1));
     for (int n = 0; n < a->walls.cut_cells.count && barrier.distance > 0; n++) {
         if (!motion_is_near(&a->walls, n, x, x, 0) ||

@@ -78,8 +78,14 @@ static void apply_constraint(Schroedinger *s, WaveArgs args, Constraint *c, cons
         c->phase = (double)vec3_dot(args.wave, args.pivot);
     c->phase -= pow((double)vec3_length(velocity), 2) * s->last_dt / (2 * d->scene->fluid.hbar);
     args.phase = (Real)fmod(c->phase, 2 * M_PI);
-    Box box = body_box(d, body, &args.shape, 2);
-    LAUNCH(d->e, wave_constrain, box_intersection(box, grid_cells(&d->grid)), &args);
+    const Images images = body_images(d, body, &args.shape, 2);
+    Box box = box_of(0, 0, 0);
+    FOR_IMAGES(image, images) {
+        const Box near = body_box(d, body, image, 2);
+        args.shape = *image;
+        LAUNCH(d->e, wave_constrain, box_intersection(near, grid_cells(&d->grid)), &args);
+        box = box_union(box, near);
+    }
     FOR_AXES (axis, &d->grid)
         box.low[axis] = box.high[axis] > d->grid.n[axis] ? 0 : box.low[axis]; /* round the side */
     REDUCE(d->e, c->impulse, wave_update_velocity, box_intersection(box, grid_cells(&d->grid)),
@@ -87,7 +93,7 @@ static void apply_constraint(Schroedinger *s, WaveArgs args, Constraint *c, cons
 }
 
 static bool is_nozzle(const Emitter *emitter, double t) {
-    return quantity_is_set(quantity_along(&emitter->velocity, 0)) && emitter_is_on(emitter, t);
+    return emitter_is_fan(emitter) && emitter_is_on(emitter, t);
 }
 
 static bool has_constraints(const Flow *f, double t) {
@@ -158,7 +164,8 @@ static void follow_stir(Schroedinger *s, const WaveArgs *args) {
     s->stirred_at = pivot;
 }
 
-static Projection step(Flow *f, double t, double dt) {
+static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
+    (void)speeds;
     Schroedinger *s = (Schroedinger *)f;
     const WaveArgs args = wave_args(s, dt);
     s->last_dt = dt;
@@ -244,7 +251,8 @@ static void serialize_constraint(Serializer *serializer, Constraint *c, const ch
 }
 
 /* The density is not state: it is deposited from the particles. */
-static void serialize(Flow *f, Serializer *serializer) {
+static void serialize(Flow *f, Serializer *serializer, double t) {
+    (void)t;
     Schroedinger *s = (Schroedinger *)f;
     const Domain *d = &f->domain;
     serialize_cells(serializer, "wave/psi1", &d->grid, s->psi[0]);
@@ -262,6 +270,11 @@ static void serialize(Flow *f, Serializer *serializer) {
 }
 
 /* The pressure's field; and for each cell ψ, q and half a complex spectrum. */
+static int scratch_fields(const Scene *scene) {
+    (void)scene;
+    return 4;
+}
+
 static double storage(const Scene *scene, const WispGrid *grid) {
     (void)scene;
     const double lines = (double)grid->cells[1] * (double)grid->cells[2];
@@ -281,6 +294,7 @@ static double max_stir_speed(const Scene *scene) {
 
 const Model schroedinger_model = {.size = sizeof(Schroedinger),
                                   .is_made_of_particles = true,
+                                  .scratch_fields = scratch_fields,
                                   .storage = storage,
                                   .default_cfl = default_cfl,
                                   .max_stir_speed = max_stir_speed,

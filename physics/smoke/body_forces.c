@@ -3,24 +3,51 @@
 #include "physics/evaluate.h"
 #include "physics/smoke/body_forces_kernels.h"
 
-enum { UP = 1 };
-
-static void apply_force(const Domain *d, ForceArgs *force, VectorField *to) {
-    if (force->uniform == 0 && force->sources == 0)
-        return;
-    force->u = field_write(&to->along[force->axis]);
-    LAUNCH(d->e, force_add, domain_points(d, force->axis), force);
-    *force = (ForceArgs){.grid = d->grid, .axis = force->axis};
+Forces forces_during(const Domain *d, ScalarList *scalars, const Pressure *pressure, double t,
+                     double dt) {
+    Forces forces = {scalars, .pressure = pressure, .has_pressure = true};
+    FOR_AXES (axis, &d->grid)
+        forces.uniform[axis] =
+            quantity_integral(d, quantity_along(&d->scene->fluid.force, axis), t, dt) / dt;
+    return forces;
 }
 
 /* On an open side's face, the force is that on the half cell inside, whichever way the fluid flows.
  * The ghosts for diffusion give that. */
-static void add_source(const Domain *d, ForceArgs *force, Field *source, double gain) {
-    force->source[force->sources] = field_read(d, source, GHOSTS_FOR_DIFFUSION);
-    force->gain[force->sources++] = (Real)gain;
+static void set_source(const Domain *d, ForceArgs *force, int n, Field *source, double gain,
+                       Box cells) {
+    force->source[n] = field_read_along(d, source, GHOSTS_FOR_DIFFUSION, force->axis, cells);
+    force->gain[n] = (Real)gain;
 }
 
-void add_vorticity_confinement(const Domain *d, VectorField *u, VectorField *to, double dt) {
+void apply_forces(const Domain *d, const Forces *forces, int axis, View from, View to, double dt) {
+    const Pressure *pressure = forces->pressure;
+    ForceArgs args = {pressure->multigrid.levels[0].A,
+                      pressure->aperture.along[axis],
+                      axis,
+                      from,
+                      to,
+                      (Real)(forces->uniform[axis] * dt),
+                      pressure->p,
+                      (Real)(dt / d->h),
+                      .source = {pressure->p, pressure->p}};
+    const bool is_everywhere =
+        forces->has_pressure || args.uniform != 0 || from.address != to.address;
+    Box cells = is_everywhere ? grid_cells(&d->grid) : box_of(0, 0, 0);
+    FOR_ACTIVE_SCALARS (q, forces->scalars)
+        if (axis == UP && q->buoyancy != 0)
+            cells = box_union(cells, domain_cells_near(d, q->support, 1));
+    FOR_ACTIVE_SCALARS (q, forces->scalars)
+        if (axis == UP && q->buoyancy != 0)
+            set_source(d, &args, q->index, &q->field, q->buoyancy * dt, cells);
+    const Box faces = box_intersection(box_with_faces(cells, axis), domain_points(d, axis));
+    if (forces->has_pressure)
+        LAUNCH(d->e, force_add_with_pressure, faces, &args);
+    else
+        LAUNCH(d->e, force_add, faces, &args);
+}
+
+void add_vorticity_confinement(const Domain *d, VectorField *u, double dt) {
     if (d->scene->fluid.vorticity == 0)
         return;
     Field magnitude = field_at_centers(scratch_acquire(d->scratch, "magnitude of the vorticity"));
@@ -32,28 +59,16 @@ void add_vorticity_confinement(const Domain *d, VectorField *u, VectorField *to,
     args.magnitude = field_read(d, &magnitude, GHOSTS_FOR_DIFFUSION);
     LAUNCH(d->e, confine_force, grid_cells(&d->grid), &args);
     FOR_AXES (axis, &d->grid) {
-        ForceArgs force = {.grid = d->grid, .axis = axis};
+        ForceArgs force = {
+            .A.grid = d->grid, .axis = axis, .source = {args.vector[axis], args.vector[axis]}};
         Field component = field_at_centers(args.vector[axis]);
-        add_source(d, &force, &component, d->scene->fluid.vorticity * dt);
-        apply_force(d, &force, to);
+        set_source(d, &force, 0, &component, d->scene->fluid.vorticity * dt, grid_cells(&d->grid));
+        force.from = force.to = field_write(&u->along[axis]);
+        LAUNCH(d->e, force_add, domain_points(d, axis), &force);
     }
     for (int axis = 0; axis < 3; axis++)
         scratch_release(d->scratch, args.vector[axis]);
     scratch_release(d->scratch, args.magnitude);
-}
-
-void add_body_forces(const Domain *d, ScalarList *scalars, VectorField *to, double t, double dt) {
-    FOR_AXES (axis, &d->grid) {
-        const double uniform = quantity_at_time(d, quantity_along(&d->scene->fluid.force, axis), t);
-        ForceArgs force = {.grid = d->grid, .axis = axis, .uniform = (Real)(uniform * dt)};
-        FOR_ACTIVE_SCALARS (q, scalars) {
-            if (axis == UP && q->buoyancy != 0)
-                add_source(d, &force, &q->field, q->buoyancy * dt);
-            if (force.sources == MAX_FORCE_SOURCES)
-                apply_force(d, &force, to);
-        }
-        apply_force(d, &force, to);
-    }
 }
 
 bool scene_has_body_forces(const Scene *scene) {

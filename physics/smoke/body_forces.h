@@ -1,16 +1,29 @@
-/* Body forces. Each call adds their effect over dt seconds to the velocity `to`. */
+/* The forces on the fluid. */
 #ifndef WISP_PHYSICS_SMOKE_BODY_FORCES_H
 #define WISP_PHYSICS_SMOKE_BODY_FORCES_H
 
 #include "physics/scalars.h"
+#include "physics/smoke/pressure.h"
 
-/* ε h (N × ω), which restores eddies that advection has smoothed. `to` may be u itself. */
-void add_vorticity_confinement(const Domain *d, VectorField *u, VectorField *to, double dt);
+/* Buoyancy, a uniform force and the pressure's gradient. */
+typedef struct {
+    ScalarList *scalars;
+    double uniform[3]; /* m/s² */
+    const Pressure *pressure;
+    bool has_pressure; /* if not, its gradient is left out */
+} Forces;
 
-/* Buoyancy, and the scene's uniform force at time t. */
-void add_body_forces(const Domain *d, ScalarList *scalars, VectorField *to, double t, double dt);
+/* With the mean of the scene's uniform force from t to t + dt. */
+Forces forces_during(const Domain *d, ScalarList *scalars, const Pressure *pressure, double t,
+                     double dt);
 
-/* Whether the scene has either of those two. */
+/* to = from + dt · force, on the faces across one axis. The two may be one field. */
+void apply_forces(const Domain *d, const Forces *forces, int axis, View from, View to, double dt);
+
+/* u += dt ε h (N × ω), which restores eddies that advection has smoothed. */
+void add_vorticity_confinement(const Domain *d, VectorField *u, double dt);
+
+/* Whether the scene has buoyancy or a uniform force. */
 bool scene_has_body_forces(const Scene *scene);
 
 #endif

@@ -1,27 +1,46 @@
 #include "engine/kernel.h"
+#include "physics/scene_enums.h"
 #include "physics/staggered.h"
+#include "solvers/multigrid/laplacian.h"
 
-enum { MAX_FORCE_SOURCES = 2 };
+enum { UP = 1 };
 
 typedef struct {
-    Grid grid;
+    Laplacian A; /* the pressure's */
+    View aperture;
     int axis;
-    View u; /* the component along the axis */
+    View from, to;
     Real uniform;
-    int sources; /* how many of those below are set */
-    View source[MAX_FORCE_SOURCES];
-    Real gain[MAX_FORCE_SOURCES];
+    View p;
+    Real courant;               /* dt / h */
+    View source[SCALAR_FIELDS]; /* each is some finite field, even if its gain is 0 */
+    Real gain[SCALAR_FIELDS];
 } ForceArgs;
 
-/* u += uniform + Σ gain · source, with each source averaged from the centres to the face. */
-KERNEL_BY(force_add, ForceArgs, TAG(sources, MAX_FORCE_SOURCES + 1)) {
-    const int c = grid_index(&a->grid, at), below = c - grid_step(&a->grid, a->axis);
+/* uniform + Σ gain · source, with each source averaged from the centres to the face. */
+INLINE Real force_at(const ForceArgs *a, int c) {
+    const int below = c - grid_step(&a->A.grid, a->axis);
     Real change = a->uniform;
     UNROLL
-    for (int n = 0; n < MAX_FORCE_SOURCES; n++)
-        if (n < a->sources)
-            change += a->gain[n] * (AT(a->source[n], below) + AT(a->source[n], c)) / 2;
-    AT(a->u, c) += change;
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        change += a->gain[n] * (AT(a->source[n], below) + AT(a->source[n], c)) / 2;
+    return change;
+}
+
+KERNEL(force_add, ForceArgs) {
+    const int c = grid_index(&a->A.grid, at);
+    AT(a->to, c) = AT(a->from, c) + force_at(a, c);
+}
+
+/* The sum is multiplied by the face's mobility, which is 0 if it is closed. */
+KERNEL_BY(force_add_with_pressure, ForceArgs, TAGS_WITHIN(axis, 3, A.stored, A.cut)) {
+    const int c = grid_index(&a->A.grid, at);
+    const Real side = laplacian_face_side(&a->A, at, a->axis);
+    const Real drop = AT(a->p, c - grid_step(&a->A.grid, a->axis)) - AT(a->p, c);
+    const Real mobility =
+        a->A.stored ? AT(a->A.weight[a->axis], c) / real_max(AT(a->aperture, c), REAL_MIN) : 1;
+    AT(a->to, c) = AT(a->from, c) + mobility * ((a->axis == UP ? force_at(a, c) : a->uniform) +
+                                                a->courant * side * drop);
 }
 
 typedef struct {

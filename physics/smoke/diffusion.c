@@ -2,7 +2,6 @@
 
 #include "engine/scaling.h"
 #include "engine/vector.h"
-#include "physics/obstacles/wall_conditions.h"
 #include "physics/smoke/diffusion_kernels.h"
 
 bool scene_diffuses(const Scene *scene) {
@@ -32,15 +31,23 @@ typedef struct {
 } Helmholtz;
 
 static Helmholtz helmholtz_of(const Domain *d, const Obstacles *o, Field *field, double alpha) {
-    const int location = field->location, has_walls = o->cut_cells.present;
+    const int location = field->location;
     Helmholtz m = {d, field, domain_points(d, location),
-                   .args = {d->grid, has_walls, o->stencils[location],
-                            has_walls && location != AT_CENTERS, .alpha = (Real)alpha}};
+                   .args = {d->grid, .cut_cells = o->cut_cells, .alpha = (Real)alpha}};
+    m.args.kind =
+        (location == AT_CENTERS ? DIFFUSE_SCALAR : DIFFUSE_VELOCITY) + o->cut_cells.present;
+    if (location != AT_CENTERS)
+        m.args.stencil = o->stencils[location];
     if (location != AT_CENTERS && d->sides[location][0] != SIDE_OPEN &&
         !domain_is_periodic(d, location)) { /* the first face is a boundary value */
         m.unknowns.low[location] = 1;
         m.first = grid_step(&d->grid, location);
     }
+    return m;
+}
+
+static Helmholtz helmholtz_scaled(Helmholtz m, double factor) {
+    m.args.alpha *= (Real)factor;
     return m;
 }
 
@@ -130,7 +137,7 @@ static void add_boundary_change(const Diffusion *diffusion, Helmholtz m, View to
     domain_clear(m.d, field_write(&zeros));
     m.args.x = field_read(m.d, &zeros, GHOSTS_OF_CHANGE);
     m.args.to = to;
-    m.args.alpha *= (Real)gain;
+    m = helmholtz_scaled(m, gain);
     LAUNCH(m.d->e, diffuse_explicitly, m.unknowns, &m.args);
 }
 
@@ -138,12 +145,11 @@ static void add_boundary_change(const Diffusion *diffusion, Helmholtz m, View to
  * γ = 1 − 1/√2. The first solve gives x = M⁻¹ b. The second is for γ b + (1 − γ) x, and starts from
  * x, whose residual is (1 − γ)(x − b). Boundary values that change add (γ/2)(M⁻¹ − M⁻²) g, so that
  * the shortest waves end at the values of the step's end. */
-bool diffusion_rosenbrock(const Domain *d, const Obstacles *o, Diffusion *diffusion, Field *field,
-                          View change, double alpha) {
+static bool rosenbrock(const Diffusion *diffusion, Helmholtz whole, View change) {
+    const Domain *d = whole.d;
     const double gamma = 1 - M_SQRT1_2;
-    const Helmholtz m = helmholtz_of(d, o, field, gamma * alpha);
+    const Helmholtz m = helmholtz_scaled(whole, gamma);
     double target;
-    add_explicit_change(helmholtz_of(d, o, field, alpha), change);
     add_boundary_change(diffusion, m, change, -0.5 / (1 - gamma));
     const bool converged = solve(diffusion, &m, change, &target);
     add_boundary_change(diffusion, m, diffusion->rhs, -0.5 / (1 - gamma) / (1 - gamma));
@@ -153,26 +159,91 @@ bool diffusion_rosenbrock(const Domain *d, const Obstacles *o, Diffusion *diffus
     return iterate(diffusion, &m, change, residual_norm(diffusion, &m), target) && converged;
 }
 
-bool diffusion_backward_euler(const Domain *d, const Obstacles *o, Diffusion *diffusion,
-                              Field *field, View change, double alpha) {
-    const Helmholtz m = helmholtz_of(d, o, field, alpha);
+/* Whether explicit steps make no new extreme. Walls make the diagonal up to 132 α, where it is else
+ * at most 12 α. Those that move add more to a velocity's. */
+static bool is_mild(const Helmholtz *m) {
+    if (m->args.kind == DIFFUSE_VELOCITY_CUT && scene_obstacles_move(m->d->scene))
+        return false;
+    return m->args.alpha * (Real)(m->args.cut_cells.present ? 132 : 12) <= 1;
+}
+
+/* Heun's method: φ = 1 + z/2. */
+static void heun(const Diffusion *diffusion, Helmholtz m, View change) {
+    const Domain *d = m.d;
+    Field first = field_like(m.field, diffusion->cg.p);
+    domain_copy(d, field_write(&first), change);
+    m = helmholtz_scaled(m, 0.5);
+    m.args.x = field_read(d, &first, GHOSTS_HOMOGENEOUS);
+    m.args.to = change;
+    LAUNCH(d->e, diffuse_explicitly, m.unknowns, &m.args);
+}
+
+static bool second_order_change(const Diffusion *diffusion, Helmholtz m, View change) {
     add_explicit_change(m, change);
-    const bool converged = solve(diffusion, &m, change, &(double){0});
-    const DiffuseArgs args = {d->grid, .x = change, .to = field_write(field)};
-    LAUNCH(d->e, diffuse_finish, m.unknowns, &args);
-    return converged;
+    if (!is_mild(&m))
+        return rosenbrock(diffusion, m, change);
+    heun(diffusion, m, change);
+    return true;
+}
+
+/* Backward Euler, which makes no new extreme at any α. */
+static bool first_order_change(const Diffusion *diffusion, Helmholtz m, View change) {
+    add_explicit_change(m, change);
+    return is_mild(&m) || solve(diffusion, &m, change, &(double){0});
+}
+
+bool viscous_change(const Domain *d, const Obstacles *o, Diffusion *diffusion, Field *field,
+                    View change, double alpha) {
+    return second_order_change(diffusion, helmholtz_of(d, o, field, alpha), change);
+}
+
+bool viscous_estimate(const Domain *d, const Obstacles *o, Diffusion *diffusion, Field *field,
+                      View change, double alpha) {
+    return first_order_change(diffusion, helmholtz_of(d, o, field, alpha), change);
+}
+
+/* Whether adding the change would take a scalar out of its range, and that of its sides. */
+static bool overshoots(const CarriedScalar *q, Helmholtz m, View change) {
+    const Domain *d = m.d;
+    ScalarRange range = q->range;
+    boundary_widen_range(d, &q->boundary, &range.low, &range.high);
+    m.args.x = change;
+    m.args.to = field_interior(&q->field);
+    m.args.gain = (Real)((range.low + range.high) / 2);
+    REDUCE(d->e, d->result, diffuse_deviation, m.unknowns, &m.args);
+    return scalar_read(d->e, d->result) >
+           (range.high - range.low) * (0.5 + d->scene->solver.tolerance / 8) +
+               4 * (double)REAL_EPSILON * range_magnitude(range);
+}
+
+/* No method of second order keeps the bounds at every α. So where a sharp edge would overshoot, the
+ * step is taken again by backward Euler. */
+static void diffuse_scalar(const Diffusion *diffusion, CarriedScalar *q, Helmholtz m) {
+    const Domain *d = m.d;
+    const View change = scratch_acquire(d->scratch, "change by diffusion");
+    domain_clear(d, change);
+    bool converged = second_order_change(diffusion, m, change);
+    if (!is_mild(&m) && overshoots(q, m, change)) {
+        domain_clear(d, change);
+        converged = first_order_change(diffusion, m, change);
+    }
+    q->has_missed |= !converged;
+    domain_add(d, scalar_write(q, m.unknowns), 1, change);
+    scratch_release(d->scratch, change);
 }
 
 void diffuse_scalars(const Domain *d, const Obstacles *o, Diffusion *diffusion, ScalarList *scalars,
-                     double dt) {
+                     double t, double dt) {
     FOR_ACTIVE_SCALARS (q, scalars) {
         if (!(q->diffusivity > 0))
             continue;
-        const View change = scratch_acquire(d->scratch, "change by diffusion");
-        domain_clear(d, change);
-        q->diffusion_misses += !diffusion_backward_euler(d, o, diffusion, &q->field, change,
-                                                         diffusion_number(d, q->diffusivity, dt));
-        scratch_release(d->scratch, change);
-        wall_conditions_apply(d, o, &q->field);
+        boundary_set_time(d, &q->boundary, t + dt / 2);
+        boundary_set_change(d, &q->boundary, t, dt);
+        field_write(&q->field); /* makes its ghosts stale */
+        Helmholtz m = helmholtz_of(d, o, &q->field, diffusion_number(d, q->diffusivity, dt));
+        m.args.excess = field_interior(&scalars->excess);
+        if (!is_mild(&m))
+            scalar_survey(d, o, scalars, q);
+        diffuse_scalar(diffusion, q, m);
     }
 }

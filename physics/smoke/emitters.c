@@ -1,16 +1,55 @@
 #include "physics/smoke/emitters.h"
 
 #include "physics/evaluate.h"
-#include "physics/obstacles/wall_conditions.h"
 #include "physics/smoke/emitters_kernels.h"
+
+static bool gives_scalars(const Emitter *emitter) {
+    bool gives = quantity_is_nonzero(emitter->rate);
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        gives |= quantity_is_set(emitter->scalar[n]);
+    return gives;
+}
+
+static bool stores_coverage(const Scene *scene, const Emitter *emitter, int location) {
+    return scene->model == MODEL_SMOKE && !shape_moves(&emitter->shape) &&
+           (location == AT_CENTERS ? gives_scalars(emitter)
+                                   : emitter_is_fan(emitter) && location < scene->grid.dimensions);
+}
 
 Emitters emitters_create(const Domain *d, Pool *pool) {
     const int count = d->scene->emitters.count;
     Emitters all = {d->scene,
                     .bodies = pool_host(d->e, pool, (count + 1) * (int64_t)sizeof(Body), NULL)};
-    for (int n = 0; n < count && domain_ok(d); n++)
-        all.bodies[n] = body_create(d, pool, &scene_emitter(d->scene, n)->shape);
+    all.coverages = pool_host(d->e, pool, count * (int64_t)sizeof *all.coverages, NULL);
+    for (int n = 0; n < count && domain_ok(d); n++) {
+        const Shape *shape = &scene_emitter(d->scene, n)->shape;
+        all.bodies[n] = d->scene->model == MODEL_SMOKE ? body_create_fine(d, pool, shape)
+                                                       : body_create(d, pool, shape);
+        for (int location = 0; location < LOCATIONS && domain_ok(d); location++)
+            if (stores_coverage(d->scene, scene_emitter(d->scene, n), location))
+                all.coverages[n][location] = coverage_create(d, pool, &all.bodies[n], location);
+    }
     return all;
+}
+
+double emitters_storage(const Scene *scene, const WispGrid *grid) {
+    double reals = 0;
+    for (int n = 0; n < scene->emitters.count; n++) {
+        const Shape *shape = &scene_emitter(scene, n)->shape;
+        reals += shape_is_baked(shape) * 2 * 4.0 * MAX_FINE_SAMPLES; /* with their margins */
+        for (int location = 0; location < LOCATIONS; location++)
+            if (stores_coverage(scene, scene_emitter(scene, n), location))
+                reals += coverage_storage(shape, grid, scene);
+    }
+    return reals;
+}
+
+Coverage emitter_coverage(const Domain *d, const Emitters *all, int index, double t, int location,
+                          View scratch) {
+    if (index < d->scene->emitters.count &&
+        stores_coverage(d->scene, emitters_at(all, index), location))
+        return all->coverages[index][location];
+    return coverage_at(d, &all->bodies[index], t, location, scratch);
 }
 
 /* The part of a step in which an emitter is on. */
@@ -24,68 +63,85 @@ static OnTime on_time(const Emitter *emitter, double t, double dt) {
     return (OnTime){start, seconds > 1e-9 * dt ? seconds : 0};
 }
 
-/* What its rate adds to a scalar in that time, by the midpoint rule. */
 static double added_by_rate(const Domain *d, const Emitter *emitter, const CarriedScalar *q,
                             OnTime on) {
-    if (q->index != WISP_DENSITY)
-        return 0;
-    return quantity_at_time(d, emitter->rate, on.start + on.seconds / 2) * on.seconds;
+    return q->index == WISP_DENSITY ? quantity_integral(d, emitter->rate, on.start, on.seconds) : 0;
 }
 
+/* One emitter on its path. */
 typedef struct {
-    GridShape shape;
-    Box box;
-} Region;
+    const Domain *d;
+    const Emitters *all;
+    int index;
+    const Obstacles *o;
+    ScalarList *scalars;
+    Box cells;
+} Emission;
 
-/* field = keep · field + add, inside the region. */
-static void set_inside(const Domain *d, const Region *region, Field *field, double keep,
-                       double add) {
-    const EmitArgs args = {d->grid,         region->shape, field_write(field),
-                           field->location, (Real)keep,    (Real)add};
-    LAUNCH(d->e, emit_inside, box_intersection(region->box, domain_points(d, field->location)),
-           &args);
-}
-
-/* Returns whether it set the velocity. */
-static bool emit(const Domain *d, const Emitter *emitter, const Body *body, VectorField *u,
-                 ScalarList *scalars, OnTime on) {
-    Region region = {.shape = body_at(d, body, on.start)};
-    region.box = body_box(d, body, &region.shape, 2);
-    FOR_ACTIVE_SCALARS (q, scalars) {
-        const Quantity held = emitter->scalar[q->index];
-        if (quantity_is_set(held))
-            set_inside(d, &region, &q->field, 0, quantity_at_time(d, held, on.start));
-        if (q->index == WISP_DENSITY && quantity_is_nonzero(emitter->rate))
-            set_inside(d, &region, &q->field, 1, added_by_rate(d, emitter, q, on));
+static void visit_emitters(Emission *e, double t, double dt, PathVisitor *visit) {
+    for (e->index = 0; e->index < emitters_count(e->all); e->index++) {
+        const Emitter *emitter = emitters_at(e->all, e->index);
+        const OnTime on = on_time(emitter, t, dt);
+        if (on.seconds > 0 && gives_scalars(emitter))
+            visit_path(e->d, &e->all->bodies[e->index], on.start, on.seconds, visit, e);
     }
-    if (!quantity_is_set(quantity_along(&emitter->velocity, 0)))
-        return false;
-    FOR_AXES (axis, &d->grid)
-        set_inside(d, &region, &u->along[axis], 0,
-                   quantity_at_time(d, quantity_along(&emitter->velocity, axis), on.start));
-    return true;
 }
 
-void emitters_apply(const Domain *d, const Obstacles *o, const Emitters *all, VectorField *u,
-                    ScalarList *scalars, double t, double dt) {
-    bool has_set_velocity = false;
-    for (int n = 0; n < emitters_count(all); n++) {
-        const OnTime on = on_time(emitters_at(all, n), t, dt);
-        if (on.seconds > 0)
-            has_set_velocity |= emit(d, emitters_at(all, n), &all->bodies[n], u, scalars, on);
+static void emit(void *self, double t, double dt) {
+    const Emission *e = self;
+    const Domain *d = e->d;
+    const Emitter *emitter = emitters_at(e->all, e->index);
+    const View scratch = scratch_acquire(d->scratch, "coverage");
+    const Coverage coverage =
+        emitter_coverage(d, e->all, e->index, t + dt / 2, AT_CENTERS, scratch);
+    FOR_ACTIVE_SCALARS (q, e->scalars) {
+        const bool holds = quantity_is_set(emitter->scalar[q->index]);
+        const double held = quantity_at_time(d, emitter->scalar[q->index], t + dt / 2),
+                     added = added_by_rate(d, emitter, q, (OnTime){t, dt});
+        if (!holds && added == 0)
+            continue;
+        q->range.low = holds ? fmin(q->range.low, held) : q->range.low;
+        q->range.high = holds ? fmax(q->range.high, held) : q->range.high;
+        const EmitArgs args = {d->grid,
+                               e->o->cut_cells,
+                               coverage.shares,
+                               scalar_write(q, coverage.box),
+                               field_interior(&e->scalars->excess),
+                               holds,
+                               (Real)held,
+                               (Real)q->range.low,
+                               (Real)q->range.high,
+                               (Real)added};
+        LAUNCH(d->e, emit_scalar, coverage.box, &args);
     }
-    if (has_set_velocity)
-        wall_conditions_apply_velocity(d, o, u);
-    wall_conditions_apply_scalars(d, o, scalars);
+    scratch_release(d->scratch, scratch);
 }
 
-/* These two evaluate a formula at the start and in the middle of the time that it is on. */
+void emit_scalars(const Domain *d, const Obstacles *o, const Emitters *all, ScalarList *scalars,
+                  double t, double dt) {
+    visit_emitters(&(Emission){d, all, .o = o, .scalars = scalars}, t, dt, emit);
+}
+
+static void add_cells(void *self, double t, double dt) {
+    Emission *e = self;
+    e->cells =
+        box_union(e->cells, coverage_box(e->d, &e->all->bodies[e->index], t + dt / 2, AT_CENTERS));
+}
+
+Box emitters_cells(const Domain *d, const Emitters *all, double t, double dt) {
+    Emission e = {.d = d, .all = all};
+    visit_emitters(&e, t, dt, add_cells);
+    return e.cells;
+}
+
+/* These two evaluate a formula at the start, in the middle and at the end of the time that it is
+ * on. */
 double emitters_greatest_speed(const Domain *d, const Emitters *all, double t, double dt) {
     double greatest = 0;
     for (int n = 0; n < emitters_count(all); n++) {
         const Emitter *emitter = emitters_at(all, n);
         const OnTime on = on_time(emitter, t, dt);
-        for (int halves = 0; on.seconds > 0 && halves < 2; halves++)
+        for (int halves = 0; on.seconds > 0 && halves < 3; halves++)
             greatest = fmax(greatest, vector_length_at_time(d, &emitter->velocity,
                                                             on.start + halves * on.seconds / 2));
     }
@@ -100,7 +156,7 @@ double emitters_greatest_value(const Domain *d, const Emitters *all, const Carri
         const OnTime on = on_time(emitter, t, dt);
         if (on.seconds == 0)
             continue;
-        for (int halves = 0; halves < 2; halves++)
+        for (int halves = 0; halves < 3; halves++)
             greatest = fmax(greatest, fabs(quantity_at_time(d, emitter->scalar[q->index],
                                                             on.start + halves * on.seconds / 2)));
         greatest += fabs(added_by_rate(d, emitter, q, on));

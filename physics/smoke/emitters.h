@@ -1,19 +1,22 @@
-/* Emitters: shapes in which scalars and velocity are set or added. */
+/* Emitters: shapes in which scalars are held or added. Each acts on a cell by the share that it
+ * covers, along its whole path. fans.h has those that hold a velocity. */
 #ifndef WISP_PHYSICS_SMOKE_EMITTERS_H
 #define WISP_PHYSICS_SMOKE_EMITTERS_H
 
-#include "physics/obstacles/obstacles.h"
 #include "physics/scalars.h"
+#include "physics/smoke/coverage.h"
 
 /* The scene's emitters, and after them the stir while there is one. It may not move. */
 typedef struct {
     const Scene *scene;
-    Body *bodies; /* for each of them */
+    Body *bodies;                     /* for each of them */
+    Coverage (*coverages)[LOCATIONS]; /* for each of the scene's that stands still */
     Emitter stir;
     bool is_stirring;
 } Emitters;
 
 Emitters emitters_create(const Domain *d, Pool *pool);
+double emitters_storage(const Scene *scene, const WispGrid *grid); /* in Reals, at most */
 
 static inline int emitters_count(const Emitters *all) {
     return all->scene->emitters.count + all->is_stirring;
@@ -29,9 +32,16 @@ static inline bool emitter_is_on(const Emitter *emitter, double t) {
     return now >= emitter->start && !(now >= emitter->stop);
 }
 
+/* Of one emitter at time t. It may be put into the field `scratch`. */
+Coverage emitter_coverage(const Domain *d, const Emitters *all, int index, double t, int location,
+                          View scratch);
+
 /* Applies, in order, those that are on at some time between t and t + dt. */
-void emitters_apply(const Domain *d, const Obstacles *o, const Emitters *all, VectorField *u,
-                    ScalarList *scalars, double t, double dt);
+void emit_scalars(const Domain *d, const Obstacles *o, const Emitters *all, ScalarList *scalars,
+                  double t, double dt);
+
+/* Holds the cells that this would change. */
+Box emitters_cells(const Domain *d, const Emitters *all, double t, double dt);
 
 /* Estimates of the greatest speed, and of the greatest magnitude of a scalar, that they put into
  * the flow between t and t + dt. */

@@ -1,28 +1,29 @@
 #include "engine/kernel.h"
-#include "physics/obstacles/shapes.h"
-#include "physics/staggered.h"
+#include "physics/obstacles/cut_cells.h"
+#include "physics/smoke/shares.h"
 
 typedef struct {
     Grid grid;
-    GridShape shape;
-    View field;
-    int location;
-    Real keep, add; /* the field becomes keep · field + add */
+    CutCells cut_cells;
+    Shares shares;
+    View q, excess;
+    int holds;
+    Real held, low, high; /* the value that it holds, and the range of the field */
+    Real added;
 } EmitArgs;
 
-INLINE int emit_holds_cell(const EmitArgs *a, Point at) {
-    return shape_surface(&a->shape, position_of(&a->grid, AT_CENTERS, at)).distance <= 0;
-}
-
-/* Acts on the cells whose centres the shape holds, or on both faces of each. */
-KERNEL(emit_inside, EmitArgs) {
+/* The covered share of a cell has the held value, and the rest may have any value in the field's
+ * range. Only a cell that is outside those limits changes, so the result does not depend on how
+ * often this is done. What is added is divided among the fluid that the cell holds at that moment.
+ */
+KERNEL_BY(emit_scalar, EmitArgs, TAGS(holds, 2, cut_cells.present, 2)) {
     const int c = grid_index(&a->grid, at);
-    int inside = emit_holds_cell(a, at);
-    if (a->location != AT_CENTERS) {
-        const int face = point_along(at, a->location);
-        inside = (inside & (face < grid_length(&a->grid, a->location))) |
-                 (emit_holds_cell(a, point_moved(at, a->location, -1)) & (face > 0));
-    }
-    if (inside)
-        AT(a->field, c) = a->keep * AT(a->field, c) + a->add;
+    const Real share = share_at(&a->shares, at), open = cell_volume(&a->cut_cells, c);
+    const Real before = AT(a->q, c), rest = 1 - share;
+    /* In this order a held value that has overflowed gives NaN, and so is reported. */
+    const Real limited = real_clamp(before, a->held + rest * (a->low - a->held),
+                                    a->held + rest * (a->high - a->held));
+    const Real q = (a->holds & (share > 0) & (open > 0)) ? limited : before;
+    AT(a->q, c) =
+        q + a->added * share * open / real_max(open + AT(a->excess, c), open / 16 + REAL_MIN);
 }

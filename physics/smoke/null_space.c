@@ -39,7 +39,7 @@ View null_space_remove(const Domain *d, const Obstacles *o, NullSpace *space, Vi
     const SealedRegions *regions = &space->regions;
     if (regions->count == 0)
         return pressure;
-    NullSpaceArgs args = {regions->index, space->labels.view, .distance = o->cut_cells.distance,
+    NullSpaceArgs args = {regions->index, space->labels.view, .volume = o->cut_cells.volume,
                           .p = copy, .mean = d->result};
     domain_copy(d, copy, pressure);
     for (args.label = 1; args.label <= regions->count; args.label++) {

@@ -6,7 +6,7 @@ typedef struct {
     RegionIndex index;
     View labels;
     int label; /* of the region at hand */
-    View distance, p;
+    View volume, p;
     Scalar mean;
 } NullSpaceArgs;
 
@@ -14,12 +14,10 @@ INLINE Real null_space_holds(const NullSpaceArgs *a, Point at) {
     return (Real)(AT_AS(int, a->labels, region_slot(&a->index, at)) == a->label);
 }
 
-/* A cell's weight is its fluid fraction, 1 − `solid` of a frame file; or 0 if its centre is solid.
- */
+/* A cell's weight is 1 − `solid` of a frame file. */
 KERNEL_REDUCE(null_space_mean, NullSpaceArgs, Mean, mean_of(0, 0), mean_add, NO_TAG) {
     const int c = grid_index(&a->index.grid, at);
-    const Real distance = AT(a->distance, c);
-    const Real fluid = (Real)(distance > 0) * real_min((Real)0.5 + distance, 1);
+    const Real fluid = real_min(AT(a->volume, c), 1);
     return mean_term(AT(a->p, c), fluid * null_space_holds(a, at));
 }
 

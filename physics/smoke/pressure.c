@@ -1,6 +1,7 @@
 #include "physics/smoke/pressure.h"
 
 #include "engine/scaling.h"
+#include "engine/vector.h"
 #include "physics/smoke/diffusion.h"
 #include "physics/smoke/pressure_kernels.h"
 
@@ -12,14 +13,26 @@ enum { MAX_ITERATIONS = 200, ITERATIONS_BEFORE_COMPATIBILITY = 40 };
 static const double MAX_REDUCTION = 64 * (double)REAL_EPSILON;
 
 static bool scene_is_incremental(const Scene *scene) {
-    return scene->fluid.viscosity > 0 || scene_is_conservative(scene);
+    return scene->fluid.viscosity > 0 || scene_has_flux_form(scene);
 }
 
 /* The solver has no vectors of its own: each projection lends it scratch fields. */
 void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pressure) {
-    Laplacian A = {.grid = d->grid, .stored = o->cut_cells.present, .cut = o->near};
+    const bool has_fans = scene_has_fans(d->scene);
+    Laplacian A = {.grid = d->grid, .stored = o->cut_cells.present || has_fans, .cut = o->near};
+    pressure->aperture = o->cut_cells.aperture;
+    pressure->wall_velocity = o->cut_cells.wall_velocity;
+    if (has_fans && !o->cut_cells.present) {
+        const View ones = domain_zeros(d, pool);
+        array_fill(d->e, field_array(&d->grid, ones), 1);
+        pressure->aperture = (Velocity){{ones, ones, ones}};
+        const View zeros = domain_zeros(d, pool);
+        pressure->wall_velocity = (Velocity){{zeros, zeros, zeros}};
+    }
     FOR_AXES (axis, &d->grid) {
-        A.weight[axis] = o->cut_cells.aperture.along[axis];
+        A.weight[axis] = has_fans ? domain_zeros(d, pool) : pressure->aperture.along[axis];
+        if (has_fans)
+            domain_copy(d, A.weight[axis], pressure->aperture.along[axis]);
         A.periodic[axis] = domain_is_periodic(d, axis);
         for (int end = 0; end < 2; end++) /* an open side has p = 0 half a cell away */
             A.side[axis][end] = d->sides[axis][end] == SIDE_OPEN ? 2 : (Real)A.periodic[axis];
@@ -32,22 +45,25 @@ void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pr
 }
 
 double pressure_storage(const Scene *scene, const WispGrid *grid) {
-    const int own = 1 + scene_is_incremental(scene), borrowed = 1; /* the V-cycle's scratch */
+    const bool has_fans = scene_has_fans(scene), has_obstacles = scene->obstacles.count > 0;
+    const int own =
+        1 + scene_is_incremental(scene) + has_fans * (grid->dimensions + 2 * !has_obstacles);
+    const int borrowed = 1; /* the V-cycle's scratch */
     return (own - borrowed) * field_storage(grid->cells, grid->dimensions) +
-           multigrid_storage(grid->cells, grid->dimensions, scene->obstacles.count > 0);
+           multigrid_storage(grid->cells, grid->dimensions, has_obstacles || has_fans);
 }
 
-void pressure_update_matrix(const Domain *d, const Obstacles *o, Pressure *pressure) {
-    multigrid_set_cut_box(&pressure->multigrid, o->near);
+void pressure_update_matrix(const Domain *d, Pressure *pressure, Box cut) {
+    multigrid_set_cut_box(&pressure->multigrid, cut);
     multigrid_update(d->e, &pressure->multigrid);
 }
 
-void pressure_serialize(const Domain *d, const Obstacles *o, Pressure *pressure, Serializer *s) {
+void pressure_serialize(const Domain *d, Pressure *pressure, Serializer *s) {
     if (pressure->is_incremental)
         serialize_field(s, "projection/change", &d->grid, pressure->unknown);
     serialize_flag(s, "projection/balances", &pressure->enforces_compatibility);
     if (serializer_has_restored(s))
-        pressure_update_matrix(d, o, pressure);
+        laplacian_wrap(d->e, &pressure->multigrid.levels[0].A, pressure->p);
 }
 
 /* One solve of the Poisson equation A p = b. */
@@ -103,7 +119,14 @@ static bool run_cg(const Poisson *poisson, PressureNorms norms, int max_iteratio
     if (pressure->enforces_compatibility)
         made = enforce_compatibility(d, poisson->o, poisson->args.r, courant, target);
     const Multigrid *mg = &pressure->multigrid;
-    const SolveGoal goal = {fmax(target, MAX_REDUCTION * made.remaining), max_iterations};
+    /* Where b is mostly hydrostatic, the last pressure meets the target by itself. Its error would
+     * then grow up to that target, and layers at rest would creep. So it must still gain a digit.
+     */
+    const double progress = pressure->is_incremental || projection->iterations > 0
+                                ? target
+                                : fmax(norms.r / 10, rounding_level(d, norms, courant));
+    const SolveGoal goal = {fmax(fmin(target, progress), MAX_REDUCTION * made.remaining),
+                            max_iterations};
     const SolveResult cg =
         cg_iterate(d->e, &pressure->cg, multigrid_laplacian(mg), multigrid_preconditioner(mg),
                    poisson->args.p, made.remaining, goal);
@@ -149,6 +172,8 @@ static Projection solve(const Poisson *poisson) {
 
 static PressureArgs pressure_args(const Domain *d, const Pressure *pressure, View p, double dt) {
     return (PressureArgs){.A = pressure->multigrid.levels[0].A,
+                          .aperture = pressure->aperture,
+                          .wall = pressure->wall_velocity,
                           .p = p,
                           .courant = (Real)(dt / d->h),
                           .scale = 1,
@@ -165,15 +190,9 @@ static void subtract_gradient(const Domain *d, PressureArgs args, VectorField *u
     REDUCE(d->e, args.mean, pressure_subtract_gradient, grid_cells(&d->grid), &args);
     FOR_AXES (axis, &d->grid)
         if (d->sides[axis][1] == SIDE_OPEN) {
-            Box last = grid_cells(&d->grid);
-            last.low[axis] = last.high[axis] - 1;
             args.axis = axis;
-            LAUNCH(d->e, pressure_subtract_gradient_open, last, &args);
+            LAUNCH(d->e, pressure_subtract_gradient_open, domain_side_cells(d, axis, 1), &args);
         }
-}
-
-void add_pressure_gradient(const Domain *d, const Pressure *pressure, VectorField *to, double dt) {
-    subtract_gradient(d, pressure_args(d, pressure, pressure->p, dt), to);
 }
 
 /* Returns the four vectors. The solver needs zeros in their ghost cells at the open sides. */
@@ -199,7 +218,6 @@ Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, Vect
     const ClearArgs vectors = acquire_vectors(d, pressure);
     PressureArgs args = pressure_args(d, pressure, pressure->unknown, dt);
     args.u = velocity_read(d, u, GHOSTS_FOR_DIVERGENCE);
-    args.wall = o->cut_cells.wall_velocity;
     args.r = pressure->cg.r;
     const Projection projection = solve(&(Poisson){d, o, pressure, args});
     for (int n = 0; n < PRESSURE_VECTORS; n++)
@@ -213,5 +231,6 @@ Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, Vect
         laplacian_wrap(d->e, &args.A, args.p);
         LAUNCH(d->e, pressure_accumulate, grid_cells(&d->grid), &args);
     }
+    laplacian_wrap(d->e, &args.A, pressure->p);
     return projection;
 }

@@ -12,9 +12,14 @@ typedef struct {
     View p;       /* per unit of fluid density, m²/s² */
     View unknown; /* p itself, or its last increment; the next solve's initial guess */
 
-    /* Whether a step applies the last pressure as a force, so that the projection solves only for
-     * its increment. Viscosity and second order in time both need that. */
+    /* Whether the velocity that is projected has felt the last pressure, so that the projection
+     * solves only for its increment. That takes one more field. Viscosity and the flux form need
+     * it. */
     bool is_incremental;
+
+    /* Set if the matrix has stored weights. A weight is the face's aperture times its mobility,
+     * which is 1 except in a fan. */
+    Velocity aperture, wall_velocity;
 
     bool enforces_compatibility; /* set for good once a solve has failed without that */
     Multigrid multigrid;
@@ -32,16 +37,14 @@ typedef struct {
 void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pressure);
 double pressure_storage(const Scene *scene, const WispGrid *grid); /* in Reals */
 
-/* Call it after the obstacles have moved. */
-void pressure_update_matrix(const Domain *d, const Obstacles *o, Pressure *pressure);
+/* Call it after the weights have changed. `cut` holds the cells with a weight other than 1, and
+ * their neighbours. */
+void pressure_update_matrix(const Domain *d, Pressure *pressure, Box cut);
 
-/* Everything but p, which the flow stores. The obstacles must be in place. */
-void pressure_serialize(const Domain *d, const Obstacles *o, Pressure *pressure, Serializer *s);
+/* Everything but p, which the flow stores. */
+void pressure_serialize(const Domain *d, Pressure *pressure, Serializer *s);
 
-/* to −= dt ∇p */
-void add_pressure_gradient(const Domain *d, const Pressure *pressure, VectorField *to, double dt);
-
-/* Makes u free of divergence, and updates p. */
+/* Makes u free of divergence, and updates p and its periodic ghost cells. */
 Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, VectorField *u,
                    double dt);
 

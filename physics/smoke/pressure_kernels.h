@@ -6,7 +6,8 @@
 
 typedef struct {
     Laplacian A;
-    Velocity u, wall; /* the fluid's, and if the weights are stored, the obstacles' */
+    Velocity u;
+    Velocity aperture, wall; /* if the weights are stored */
     View p, r;
     Real courant; /* dt / h */
     Real scale;   /* of the sums of squares */
@@ -46,7 +47,7 @@ INLINE PressureSquares pressure_squares_add(PressureSquares x, PressureSquares y
 }
 
 INLINE Real pressure_divergence(const PressureArgs *a, int c) {
-    return a->A.stored ? cut_cell_divergence(&a->A.grid, &a->u, a->A.weight, &a->wall, c)
+    return a->A.stored ? cut_cell_divergence(&a->A.grid, &a->u, a->aperture.along, &a->wall, c)
                        : velocity_divergence(&a->A.grid, &a->u, c);
 }
 
@@ -58,10 +59,11 @@ INLINE Real pressure_has_equation(const PressureArgs *a, Point at) {
     return (Real)(opening > 0);
 }
 
-/* The gradient acts in full on any face that is at all open. */
+/* The gradient acts on a face by its mobility, however little of it is open. */
 INLINE Real pressure_face_weight(const PressureArgs *a, Point at, int axis, int end) {
-    const Real side = laplacian_side(&a->A, at, axis, end);
-    return !a->A.stored || laplacian_weight(&a->A, at, axis, end) > 0 ? side : 0;
+    const int face = grid_index(&a->A.grid, at) + end * grid_step(&a->A.grid, axis);
+    const Real weight = laplacian_weight(&a->A, at, axis, end);
+    return a->A.stored ? weight / real_max(AT(a->aperture.along[axis], face), REAL_MIN) : weight;
 }
 
 /* r = b − A p for the equation A p = b = −(h²/dt) div u. */

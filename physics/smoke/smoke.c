@@ -1,200 +1,209 @@
 #include "physics/smoke/smoke.h"
 
-#include "physics/advection/semi_lagrangian.h"
-#include "physics/diagnostics/diagnostics.h"
+#include <string.h>
+
+#include "physics/advection/momentum.h"
+#include "physics/advection/transport.h"
 #include "physics/diagnostics/surface_forces.h"
-#include "physics/evaluate.h"
 #include "physics/field_import.h"
 #include "physics/initial_conditions.h"
 #include "physics/obstacles/fresh_cells.h"
 #include "physics/obstacles/wall_conditions.h"
-#include "physics/smoke/body_forces.h"
-
-/* Moves the obstacles to time t, after fresh_cells_find. Fresh cells get their donors' pressure, as
- * the next solve's initial guess. */
-static void move_obstacles(Smoke *s, double t) {
-    const Domain *d = &s->flow.domain;
-    Obstacles *o = &s->flow.obstacles;
-    Field p = field_at_centers(s->pressure.p);
-    fresh_cells_fill(d, o, &p);
-    obstacles_place(d, o, t);
-    wall_conditions_apply(d, o, &p);
-    pressure_update_matrix(d, o, &s->pressure);
-}
-
-static void apply_wall_conditions(Flow *f) {
-    wall_conditions_apply_velocity(&f->domain, &f->obstacles, &f->u);
-    wall_conditions_apply_scalars(&f->domain, &f->obstacles, &f->scalars);
-}
-
-/* Other storage with the velocity's locations, for the sum of the forces. */
-static VectorField forcing_in(const Flow *f, Velocity storage) {
-    VectorField forcing = {0};
-    FOR_AXES (axis, &f->domain.grid)
-        forcing.along[axis] = field_like(&f->u.along[axis], storage.along[axis]);
-    return forcing;
-}
-
-/* Puts the forces and −∇p into the implicit viscous solve. At low Re the pressure and the friction
- * nearly cancel, and adding them to u one after the other would lose digits. */
-static void add_forces_and_viscosity(Smoke *s, double t, double dt) {
-    Flow *f = &s->flow;
-    const Domain *d = &f->domain;
-    Velocity change = {0};
-    FOR_AXES (axis, &d->grid)
-        domain_clear(d, change.along[axis] = scratch_acquire(d->scratch, "change of velocity"));
-    VectorField forcing = forcing_in(f, change);
-    add_body_forces(d, &f->scalars, &forcing, t + dt / 2, dt);
-    add_pressure_gradient(d, &s->pressure, &forcing, dt);
-    const double alpha = diffusion_number(d, d->scene->fluid.viscosity, dt);
-    bool converged = true;
-    FOR_AXES (axis, &d->grid) {
-        converged &= diffusion_backward_euler(d, &f->obstacles, &s->diffusion, &f->u.along[axis],
-                                              change.along[axis], alpha);
-        scratch_release(d->scratch, change.along[axis]);
-    }
-    f->viscosity_misses += !converged;
-}
-
-/* Everything but the projection, by operator splitting with semi-Lagrangian advection. */
-static void semi_lagrangian_step(Smoke *s, double t, double dt) {
-    Flow *f = &s->flow;
-    const Domain *d = &f->domain;
-    Obstacles *o = &f->obstacles;
-    engine_charge(d->e, WISP_PHASE_EMIT);
-    flow_set_boundary_time(f, t + dt);
-    emitters_apply(d, o, &f->emitters, &f->u, &f->scalars, t, dt);
-
-    engine_charge(d->e, WISP_PHASE_ADVECT);
-    if (o->move)
-        fresh_cells_find(d, o, t + dt);
-    semi_lagrangian_advect(d, o, &f->u, &f->scalars, dt);
-    if (o->move)
-        move_obstacles(s, t + dt);
-    apply_wall_conditions(f);
-
-    engine_charge(d->e, WISP_PHASE_FORCES);
-    add_vorticity_confinement(d, &f->u, &f->u, dt);
-    if (d->scene->fluid.viscosity > 0)
-        add_forces_and_viscosity(s, t, dt);
-    else
-        add_body_forces(d, &f->scalars, &f->u, t + dt / 2, dt);
-    wall_conditions_apply_velocity(d, o, &f->u);
-    diffuse_scalars(d, o, &s->diffusion, &f->scalars, dt);
-}
-
-/* Moves the obstacles to time t. What that takes from each scalar goes to the mass fixer. */
-static void move_obstacles_conservatively(Smoke *s, double t) {
-    Flow *f = &s->flow;
-    const Domain *d = &f->domain;
-    double *deficit = s->finite_volume.mass_deficit;
-    fresh_cells_find(d, &f->obstacles, t);
-    FOR_ACTIVE_SCALARS (q, &f->scalars) {
-        deficit[q->index] += scalar_sum(d, &f->obstacles, q);
-        fresh_cells_fill(d, &f->obstacles, &q->field);
-    }
-    move_obstacles(s, t);
-    FOR_ACTIVE_SCALARS (q, &f->scalars)
-        deficit[q->index] -= scalar_sum(d, &f->obstacles, q);
-    apply_wall_conditions(f);
-}
-
-/* Everything but the projection, by finite volumes. The buoyancy is the mean of that before and
- * after the scalars' step. */
-static void finite_volume_step(Smoke *s, double t, double dt) {
-    Flow *f = &s->flow;
-    const Domain *d = &f->domain;
-    const Obstacles *o = &f->obstacles;
-    FiniteVolume *fv = &s->finite_volume;
-    VectorField forcing = forcing_in(f, fv->forcing);
-    engine_charge(d->e, WISP_PHASE_ADVECT);
-    if (o->move)
-        move_obstacles_conservatively(s, t + dt);
-    finite_volume_begin(d, o, fv, &f->u, dt);
-
-    engine_charge(d->e, WISP_PHASE_EMIT);
-    flow_set_boundary_time(f, t + dt / 2);
-    flow_set_boundary_change(f, t, dt);
-    emitters_apply(d, o, &f->emitters, &f->u, &f->scalars, t, dt);
-
-    engine_charge(d->e, WISP_PHASE_FORCES);
-    if (d->scene->fluid.vorticity != 0)
-        velocity_write(&f->u); /* so that confinement sees the boundary values of mid-step */
-    add_vorticity_confinement(d, &f->u, &forcing, dt);
-    add_pressure_gradient(d, &s->pressure, &forcing, dt);
-    add_body_forces(d, &f->scalars, &forcing, t + dt / 2, dt / 2);
-
-    engine_charge(d->e, WISP_PHASE_ADVECT);
-    finite_volume_step_scalars(d, o, fv, &s->diffusion, &f->scalars, dt);
-    add_body_forces(d, &f->scalars, &forcing, t + dt / 2, dt / 2);
-    f->viscosity_misses += !finite_volume_step_velocity(d, o, fv, &s->diffusion, &f->u, dt);
-    flow_set_boundary_time(f, t + dt);
-}
+#include "physics/smoke/fans.h"
+#include "physics/time_step.h"
 
 static Projection project_flow(Smoke *s, double dt) {
+    engine_charge(s->flow.domain.e, WISP_PHASE_PROJECT);
     return project(&s->flow.domain, &s->flow.obstacles, &s->pressure, &s->flow.u, dt);
 }
 
-static Projection step(Flow *f, double t, double dt) {
-    Smoke *s = (Smoke *)f;
-    const Domain *d = &f->domain;
-    velocity_read(d, &f->u, GHOSTS_FOR_ADVECTION); /* while the boundary values are those of t */
-    FOR_AXES (axis, &d->grid)
-        f->impulse[axis] +=
-            dt * quantity_at_time(d, quantity_along(&d->scene->fluid.force, axis), t + dt / 2);
-    if (scene_is_conservative(d->scene))
-        finite_volume_step(s, t, dt);
-    else
-        semi_lagrangian_step(s, t, dt);
-
-    engine_charge(d->e, WISP_PHASE_PROJECT);
-    return project_flow(s, dt);
-}
-
-/* Sets p to the hydrostatic pressure, by projecting one step of the forces alone. The projection
- * takes all the scratch, so u waits meanwhile in fields that are idle between steps. */
-static void find_hydrostatic_pressure(Smoke *s, double dt) {
+/* Sets p to what holds the fluid up at time t, by projecting one frame of the forces alone.
+ * Meanwhile u waits in the previous velocity, so the next step does not extrapolate. */
+static void restart_pressure(Smoke *s, double t) {
     Flow *f = &s->flow;
     const Domain *d = &f->domain;
-    const Cg *idle = &s->diffusion.cg;
-    const Velocity saved = scene_is_conservative(d->scene)
-                               ? s->finite_volume.forcing
-                               : (Velocity){{idle->r, idle->p, idle->z}};
-    FOR_AXES (axis, &d->grid)
-        domain_copy(d, saved.along[axis], field_interior(&f->u.along[axis]));
-    add_body_forces(d, &f->scalars, &f->u, 0, dt);
-    project_flow(s, dt);
-    domain_copy(d, s->pressure.p, s->pressure.unknown);
-    domain_clear(d, s->pressure.unknown);
-    FOR_AXES (axis, &d->grid)
-        domain_copy(d, field_write(&f->u.along[axis]), saved.along[axis]);
-}
-
-/* Nothing has moved at t = 0, so the only pressure is what holds the fluid up. */
-static void set_initial_pressure(Smoke *s) {
-    const Domain *d = &s->flow.domain;
+    const double dt = 1 / d->scene->time.fps;
+    s->last_dt = 0;
     domain_clear(d, s->pressure.p);
     domain_clear(d, s->pressure.unknown);
-    if (s->pressure.is_incremental && scene_has_body_forces(d->scene))
-        find_hydrostatic_pressure(s, 1 / d->scene->time.fps);
+    if (!scene_has_body_forces(d->scene))
+        return;
+    const Forces forces = forces_during(d, &f->scalars, &s->pressure, t, 1e-6 * dt);
+    FOR_AXES (axis, &d->grid) {
+        const View u = field_write(&f->u.along[axis]);
+        domain_copy(d, s->previous.along[axis], u);
+        apply_forces(d, &forces, axis, u, u, dt);
+    }
+    project_flow(s, dt);
+    if (s->pressure.is_incremental) {
+        domain_copy(d, s->pressure.p, s->pressure.unknown);
+        domain_clear(d, s->pressure.unknown);
+    }
+    FOR_AXES (axis, &d->grid)
+        domain_copy(d, field_write(&f->u.along[axis]), s->previous.along[axis]);
+}
+
+/* A fan that starts sets the fluid in motion at once. What does that is an impulse, not a pressure.
+ */
+static void switch_fans(Smoke *s, double t, double dt, double speed) {
+    Flow *f = &s->flow;
+    const Domain *d = &f->domain;
+    const double instant = 1e-6 * dt;
+    fans_set_mobility(d, &f->obstacles, &f->emitters, &s->pressure, t, instant);
+    fans_hold(d, &f->obstacles, &f->emitters, NULL, &f->u, speed, t, instant);
+    domain_clear(d, s->pressure.unknown);
+    project_flow(s, dt);
+    restart_pressure(s, t);
+}
+
+/* To the end of the step. Without viscosity, the fluid that fills a fresh cell keeps its slip. */
+static void move_walls(Smoke *s, double t, double dt) {
+    Flow *f = &s->flow;
+    const Domain *d = &f->domain;
+    Obstacles *o = &f->obstacles;
+    engine_charge(d->e, WISP_PHASE_ADVECT);
+    if (o->move) {
+        move_obstacles(d, o, &f->scalars, t + dt);
+        Field p = field_at_centers(s->pressure.p);
+        fresh_cells_fill(d, o, &p);
+        field_read(d, &p, GHOSTS_PERIODIC_ONLY);
+        FOR_AXES (axis, &d->grid) {
+            Field previous = field_like(&f->u.along[axis], s->previous.along[axis]);
+            if (!(d->scene->fluid.viscosity > 0)) {
+                fresh_cells_fill(d, o, &f->u.along[axis]);
+                fresh_cells_fill(d, o, &previous);
+            }
+            wall_conditions_apply(d, o, &f->u.along[axis]);
+            wall_conditions_apply(d, o, &previous);
+            field_read(d, &previous, GHOSTS_PERIODIC_ONLY);
+        }
+    }
+    const bool is_disturbed = fans_are_disturbed(d, o, &f->emitters, t, dt);
+    if (o->move || is_disturbed)
+        fans_set_mobility(d, o, &f->emitters, &s->pressure, t, dt);
+    if (is_disturbed) { /* the pressure of a blocked fan would burst out where it is now free */
+        domain_clear(d, s->pressure.p);
+        domain_clear(d, s->pressure.unknown);
+    }
+}
+
+static void diffuse(Smoke *s, double t, double dt) {
+    Flow *f = &s->flow;
+    engine_charge(f->domain.e, WISP_PHASE_FORCES);
+    diffuse_scalars(&f->domain, &f->obstacles, &s->diffusion, &f->scalars, t, dt);
+}
+
+/* In the mean of the velocity `from` and the present one. */
+static void transport(Smoke *s, Velocity from, double t, double dt, bool ends_step) {
+    Flow *f = &s->flow;
+    engine_charge(f->domain.e, WISP_PHASE_ADVECT);
+    const Velocity to = velocity_read(&f->domain, &f->u, GHOSTS_FOR_ADVECTION);
+    s->sweeps_backward = transport_scalars(&(Transport){&f->domain, &f->obstacles, &f->emitters,
+                                                        &s->pressure.multigrid, &f->scalars, from,
+                                                        to, s->sweeps_backward, ends_step},
+                                           t, dt);
+}
+
+static bool has_buoyancy(ScalarList *scalars) {
+    bool has = false;
+    FOR_ACTIVE_SCALARS (q, scalars)
+        has |= q->buoyancy != 0;
+    return has;
+}
+
+static void advance_velocity(Smoke *s, double t, double dt, SpeedBounds speeds) {
+    Flow *f = &s->flow;
+    const Domain *d = &f->domain;
+    const Obstacles *o = &f->obstacles;
+    const Forces forces = forces_during(d, &f->scalars, &s->pressure, t, dt);
+    bool converged = true;
+    velocity_read(d, &f->u, GHOSTS_FOR_ADVECTION); /* while the boundary values are those of t */
+    FOR_AXES (axis, &d->grid) {
+        f->impulse[axis] += dt * forces.uniform[axis];
+        boundary_set_time(d, &f->velocity_boundaries[axis], t + dt / 2);
+        boundary_set_change(d, &f->velocity_boundaries[axis], t, dt);
+    }
+    advance_momentum((MomentumStep){d, o, &s->diffusion, forces, .dt = dt, speeds, &converged},
+                     &f->u, &s->previous, s->last_dt);
+    s->last_dt = dt;
+    f->viscosity_misses += !converged;
+    flow_set_boundary_time(f, t + dt);
+
+    engine_charge(d->e, WISP_PHASE_FORCES);
+    add_vorticity_confinement(d, &f->u, dt);
+    wall_conditions_apply_velocity(d, o, &f->u);
+    engine_charge(d->e, WISP_PHASE_EMIT);
+    fans_hold(d, o, &f->emitters, s->pressure.is_incremental ? &s->pressure : NULL, &f->u,
+              speeds.length, t, dt);
+}
+
+/* Strang splitting, which is symmetric in time and so of second order. Buoyancy must be that of
+ * mid-step, so there the scalars take half a step in the old velocity, and half in the new. Without
+ * it they take one step in the mean of the two, which blurs them less. */
+static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
+    Smoke *s = (Smoke *)f;
+    const double half = dt / 2;
+    const bool is_buoyant = has_buoyancy(&f->scalars);
+    FOR_ACTIVE_SCALARS (q, &f->scalars)
+        scalar_survey(&f->domain, &f->obstacles, &f->scalars, q);
+    if (fans_switch_at(f->domain.scene, t))
+        switch_fans(s, t, dt, speeds.length);
+
+    diffuse(s, t, half);
+    move_walls(s, t, dt);
+    if (is_buoyant)
+        transport(s, velocity_interior(&f->u), t, half, false);
+    advance_velocity(s, t, dt, speeds);
+    const Projection projection = project_flow(s, dt);
+    if (is_buoyant)
+        transport(s, velocity_interior(&f->u), t + half, half, true);
+    else
+        transport(s, s->previous, t, dt, true);
+    diffuse(s, t + half, half);
+
+    scalars_set_boundary_time(&f->domain, &f->scalars, t + dt);
+    FOR_SCALARS (q, &f->scalars) {
+        q->diffusion_misses += q->has_missed;
+        q->has_missed = false;
+    }
+    return projection;
+}
+
+/* After a sudden change the last pressure holds an impulse, which a far longer step would magnify.
+ */
+static double stable_step(Flow *f, double t, double span) {
+    const Smoke *s = (const Smoke *)f;
+    const double limit = fmin(buoyancy_time_step(f), obstacle_time_step(f, t, span));
+    return s->last_dt > 0 ? fmin(limit, 4 * s->last_dt) : limit;
+}
+
+static double resolved_step(Flow *f, double t, double span) {
+    return time_formulas_resolve(&f->domain, &((Smoke *)f)->time_formulas, t,
+                                 fans_next_switch(f->domain.scene, t, span));
 }
 
 static Projection start(Flow *f) {
     Smoke *s = (Smoke *)f;
     const Domain *d = &f->domain;
-    if (scene_is_conservative(d->scene))
-        s->finite_volume = finite_volume_create(d, &f->pool);
+    s->previous = domain_zero_velocity(d, &f->pool);
+    s->time_formulas = time_formulas_create(d, &f->pool);
     if (scene_diffuses(d->scene))
         s->diffusion = diffusion_create(d, &f->pool);
     pressure_init(d, &f->obstacles, &f->pool, &s->pressure);
     f->pressure = s->pressure.p;
     if (!domain_ok(d))
         return (Projection){0};
-    set_initial_conditions(d, &f->u, &f->scalars);
-    apply_wall_conditions(f);
+    set_initial_conditions(d, &f->obstacles, &f->u, &f->scalars);
     const Projection projection = project_flow(s, 1 / d->scene->time.fps);
-    set_initial_pressure(s);
+    restart_pressure(s, 0);
     return projection;
+}
+
+static void add_velocity_to_previous(Smoke *s, double sign) {
+    const Domain *d = &s->flow.domain;
+    const Velocity u = velocity_read(d, &s->flow.u, GHOSTS_FOR_ADVECTION);
+    FOR_AXES (axis, &d->grid)
+        domain_add(d, s->previous.along[axis], sign, u.along[axis]);
 }
 
 /* Projects a velocity that the user has set. What the solve finds for such a sudden change is an
@@ -205,57 +214,68 @@ static Projection project_imported_velocity(Smoke *s) {
     const Real *p = field_download(d->e, &pool, &d->grid, s->pressure.p);
     const Real *unknown = field_download(d->e, &pool, &d->grid, s->pressure.unknown);
     wall_conditions_apply_velocity(d, &s->flow.obstacles, &s->flow.u);
+    domain_clear(d, s->pressure.unknown);
     const Projection projection = project_flow(s, 1 / d->scene->time.fps);
     field_upload(d->e, &d->grid, s->pressure.p, p);
     field_upload(d->e, &d->grid, s->pressure.unknown, unknown);
     pool_free(d->e, &pool);
-    s->finite_volume.last_dt = 0; /* the next step must not extrapolate across the change */
     return projection;
 }
 
-static bool import_velocity(Flow *f, const Real *values) {
+/* The previous velocity changes alike, so that the next step does not extrapolate the change. */
+static Projection import_velocity(Smoke *s, const Real *values) {
+    Flow *f = &s->flow;
     const Domain *d = &f->domain;
+    const int64_t bytes = box_points(grid_cells(&d->grid)) * (int64_t)sizeof(Real[3]);
+    Projection projection = {.converged = true};
     Pool pool = {0};
-    Real *now =
-        pool_host(d->e, &pool, box_points(grid_cells(&d->grid)) * (int64_t)sizeof(Real[3]), NULL);
+    Real *now = pool_host(d->e, &pool, bytes, NULL);
     if (now)
         flow_read(f, WISP_VELOCITY, now);
-    const bool changed = now && field_import_velocity(d, &f->u, now, values);
+    if (now && memcmp(now, values, (size_t)bytes) != 0) {
+        add_velocity_to_previous(s, -1);
+        field_import_velocity(d, &f->u, now, values);
+        projection = project_imported_velocity(s);
+        add_velocity_to_previous(s, 1);
+    }
     pool_free(d->e, &pool);
-    return changed;
+    return projection;
 }
 
 static Projection write_field(Flow *f, WispField field, const Real *values, double t) {
     Smoke *s = (Smoke *)f;
     Projection projection = {.converged = true};
-    if (field != WISP_VELOCITY) {
-        field_import_scalar(&f->domain, &f->scalars.items[field], values);
-        wall_conditions_apply_scalars(&f->domain, &f->obstacles, &f->scalars);
-        s->finite_volume.mass_deficit[field] = 0;
-    } else if (import_velocity(f, values)) {
-        projection = project_imported_velocity(s);
-    }
+    if (field == WISP_VELOCITY)
+        projection = import_velocity(s, values);
+    else
+        field_import_scalar(&f->domain, &f->obstacles, &f->pool, &f->scalars, (int)field, values);
     if (t == 0)
-        set_initial_pressure(s);
+        restart_pressure(s, 0);
     return projection;
 }
 
+/* The leanest step, with no obstacle and no viscosity, gets by with the four of a projection. */
+static int scratch_fields(const Scene *scene) {
+    const bool is_lean =
+        scene->obstacles.count == 0 && !(scene->fluid.viscosity > 0) && !scene_has_flux_form(scene);
+    return is_lean ? 4 : scene->fluid.viscosity > 0 && !scene_has_flux_form(scene) ? 7 : 6;
+}
+
 static double storage(const Scene *scene, const WispGrid *grid) {
-    const int fields = grid->dimensions * FINITE_VOLUME_VELOCITIES * scene_is_conservative(scene) +
-                       DIFFUSION_FIELDS * scene_diffuses(scene);
+    const int fields = grid->dimensions + DIFFUSION_FIELDS * scene_diffuses(scene);
     return fields * field_storage(grid->cells, grid->dimensions) + pressure_storage(scene, grid);
 }
 
 /* A backtrace is stable at any step, but past about three cells the curls visibly straighten. */
 static double default_cfl(const Scene *scene) {
-    return scene_is_conservative(scene) ? CONSERVATIVE_CFL_LIMIT / 2 : 3;
+    return scene_has_flux_form(scene) ? CONSERVATIVE_CFL_LIMIT / 2 : 3;
 }
 
-/* The length of the box in one frame. With a fixed number of conservative steps it is a quarter of
+/* The length of the box in one frame. With a fixed number of steps in flux form it is a quarter of
  * what they allow, since the flow around a rod is faster than the rod. */
 static double max_stir_speed(const Scene *scene) {
     const int steps = scene->time.steps_per_frame;
-    const double cells = scene_is_conservative(scene) && steps != SCENE_UNSET
+    const double cells = scene_has_flux_form(scene) && steps != SCENE_UNSET
                              ? steps * CONSERVATIVE_CFL_LIMIT / 4
                              : scene->domain.resolution;
     return cells * scene->grid.spacing * scene->time.fps;
@@ -265,24 +285,31 @@ static void measure_forces(Flow *f, View pressure, double t) {
     surface_forces(&f->domain, &f->obstacles, &f->u, &f->scalars, pressure, t, f->forces);
 }
 
-static void serialize(Flow *f, Serializer *serializer) {
+/* The first release kept the previous velocity only for its flux form. Without it, the next step
+ * does not extrapolate. */
+static void serialize(Flow *f, Serializer *serializer, double t) {
     Smoke *s = (Smoke *)f;
     const Domain *d = &f->domain;
-    FOR_SCALARS (q, &f->scalars) {
-        const ShortText name = serializer_path("flow", q->name);
-        q->is_active |= serializer_finds(serializer, name.text); /* a program may have set it */
-        if (q->is_active)
-            field_serialize(d, &q->field, serializer, name.text);
-    }
+    scalars_serialize(d, &f->pool, &f->scalars, serializer);
     serialize_doubles(serializer, "flow/impulse", f->impulse, 3);
-    if (scene_is_conservative(d->scene))
-        finite_volume_serialize(d, &s->finite_volume, serializer);
-    pressure_serialize(d, &f->obstacles, &s->pressure, serializer);
+    if (serializer_has(serializer, "fluxes/last_dt")) {
+        serialize_velocity(serializer, "fluxes/previous", &d->grid, s->previous);
+        serialize_doubles(serializer, "fluxes/last_dt", &s->last_dt, 1);
+    }
+    if (serializer_has(serializer, "transport/backward"))
+        serialize_flag(serializer, "transport/backward", &s->sweeps_backward);
+    pressure_serialize(d, &s->pressure, serializer);
+    const double before = s->last_dt > 0 ? s->last_dt : 1e-6 / d->scene->time.fps;
+    if (serializer_has_restored(serializer))
+        fans_set_mobility(d, &f->obstacles, &f->emitters, &s->pressure, t - before, before);
 }
 
 const Model smoke_model = {.size = sizeof(Smoke),
+                           .scratch_fields = scratch_fields,
                            .storage = storage,
                            .default_cfl = default_cfl,
+                           .stable_step = stable_step,
+                           .resolved_step = resolved_step,
                            .max_stir_speed = max_stir_speed,
                            .start = start,
                            .step = step,

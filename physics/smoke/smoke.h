@@ -2,14 +2,18 @@
 #ifndef WISP_PHYSICS_SMOKE_SMOKE_H
 #define WISP_PHYSICS_SMOKE_SMOKE_H
 
-#include "physics/advection/finite_volume.h"
 #include "physics/model.h"
+#include "physics/smoke/diffusion.h"
+#include "physics/time_formulas.h"
 
 typedef struct {
     Flow flow;
-    FiniteVolume finite_volume; /* for conservative advection */
-    Diffusion diffusion;        /* if anything diffuses */
+    Velocity previous;    /* the velocity at the start of the last step */
+    double last_dt;       /* 0 if the next step must not extrapolate from that */
+    bool sweeps_backward; /* the order of the axes in the scalars' next substep */
     Pressure pressure;
+    Diffusion diffusion; /* if anything diffuses */
+    TimeFormulas time_formulas;
 } Smoke;
 
 extern const Model smoke_model;

@@ -78,7 +78,7 @@ void viewer_set_view(Viewer *v, const WispView *view, const SceneContents *conte
     const WispView current = c->view, *initial = &c->initial_view;
     c->view = *view;
     if (v->has_view && contents->grid.dimensions == c->contents.grid.dimensions) {
-        /* Its angles and its zoom come before its target, which moves with the box. */
+        /* The members before `target` are compared apart from it, since it moves with the box. */
         keep_if_same(&c->view.camera, &current.camera, &initial->camera,
                      offsetof(__typeof__(current.camera), target));
         keep_if_same(c->view.camera.target, current.camera.target, initial->camera.target,

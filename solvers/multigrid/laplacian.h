@@ -39,6 +39,13 @@ INLINE Real laplacian_weight(const Laplacian *A, Point at, int axis, int end) {
     return laplacian_side(A, at, axis, end) * laplacian_stored_weight(A, at, axis, end);
 }
 
+/* The boundary factor of a face, whose index on its axis may be anything from 0 to n. */
+INLINE Real laplacian_face_side(const Laplacian *A, Point face, int axis) {
+    const Real lower = A->side[axis][0], upper = A->side[axis][1];
+    const int index = point_along(face, axis);
+    return index == 0 ? lower : index == A->grid.n[axis] ? upper : 1;
+}
+
 /* The diagonal D for the Jacobi smoother: half of the row's Gershgorin bound, with boundary faces
  * counted as interior ones. The smoother then acts at a boundary as it would on a mirror image of
  * the interior. */

@@ -35,7 +35,7 @@ double multigrid_storage(const int64_t cells[3], int dimensions, bool stored);
 /* Sets the Laplacian's `cut` box, and derives that of each coarse level. */
 void multigrid_set_cut_box(Multigrid *mg, Box cut);
 
-/* Derives the coarse levels again, after A's stored weights have changed. */
+/* Derives the diagonals and the coarse levels again, after A's stored weights have changed. */
 void multigrid_update(Engine *e, const Multigrid *mg);
 
 /* Fills a field's ghosts on A's periodic axes. */

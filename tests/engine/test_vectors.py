@@ -16,7 +16,7 @@ from conftest import BUILD, ROOT, SANITIZED
 
 MODULE = BUILD / "lib/wisp/cpu-f32.so"
 PLUME = [ROOT / "bench/benchmark-plume.yaml", "--frames=2", "--set=domain.size=[1, .5, .5]"]
-PLUME.append("--set=emitters.0.sphere.center=[.5, .2, .2]")
+PLUME += ["--set=emitters.0.sphere.center=[.5, .2, .2]", "--set=time.fps=8"]
 ARITHMETIC = re.compile(r"v(?:add|sub|mul|div|min|max|fn?m(?:add|sub)\d+)([sp])[sd] ")
 
 PROJECTION = [
@@ -33,8 +33,10 @@ PROJECTION = [
     "multigrid_relax_dot",
     "multigrid_apply",
 ]
-TRACING = ["advect_trace_back", "advect_correct", "cpu_sample", "force_add", "measure_sum"]
-FLUXES = ["flux_advecting_velocity", "flux_of_momentum", "flux_of_scalar", "pressure_accumulate"]
+SCALARS = ["sweep_face_values", "sweep_update", "transport_demand"]
+MOMENTUM = ["momentum_extrapolate", "force_add_with_pressure"]
+TRACING = ["advect_trace_back", "advect_correct", "cpu_sample", "force_add", *MOMENTUM, *SCALARS]
+FLUXES = ["flux_of_momentum", "pressure_accumulate", *MOMENTUM, *SCALARS]
 DIFFUSION = ["diffuse_explicitly", "diffuse_apply", "diffuse_precondition"]
 SPHERE = "obstacles=[{sphere: {center: [.5, .3, .3], radius: .08}}]"
 
@@ -46,9 +48,9 @@ RUNS = {
         TRACING + PROJECTION,
         [],
     ),
-    "sphere": (["--set", SPHERE], PROJECTION + ["measure_speed_bound"], ["backtrace_clipped"]),
+    "sphere": (["--set", SPHERE], PROJECTION + SCALARS, ["backtrace_clipped"]),
     "conservative": (
-        ["--set=solver.advection=conservative", "--set=fluid.viscosity=0.002"],
+        ["--set=solver.advection=conservative", "--set=fluid.viscosity=0.002", "--set=time.fps=60"],
         FLUXES + DIFFUSION,
         [],
     ),

@@ -26,7 +26,8 @@ static void check_channel(Trial *t, Simulation *s, const WispGrid *grid, WispCha
     assert_int_equal(engine_usage(t->e).allocations, allocations);
     assert_true(simulation_read(s, field, values, &(WispError){0}));
     for (int64_t c = 0; c < cells; c++) {
-        const double value = wanted_of(values, field, grid->dimensions, c);
+        const double stored = wanted_of(values, field, grid->dimensions, c);
+        const double value = field == WISP_PRESSURE && isnan(stored) ? 0 : stored; /* in a solid */
         assert_near(shown[c], value, 4 * FLOAT_EPSILON * (1 + fabs(value)));
         wanted = (WispSpan){fminf(wanted.low, shown[c]), fmaxf(wanted.high, shown[c])};
     }

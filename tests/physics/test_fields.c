@@ -35,7 +35,7 @@ static void a_misused_scratch_field_is_named(void **state) {
     assert_contains(f->fault.message, "'kept' was not released");
 
     f->fault = (WispError){0};
-    for (int n = 1; n < SCRATCH_FIELDS; n++)
+    for (int n = 1; n < f->scratch.count; n++)
         assert_true(scratch_acquire(&f->scratch, "other").address != kept.address);
     assert_string_equal(f->fault.message, "");
     scratch_acquire(&f->scratch, "one too many");

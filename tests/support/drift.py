@@ -6,7 +6,7 @@ speed. The numbers are exact in binary, so the run is too."""
 import numpy as np
 
 H, FPS = 0.125, 16
-CELLS, ORIGIN, SHIFT = (11, 17, 5), (-1, 2, 0.5), (1, 2, -1)  # SHIFT in cells a frame
+CELLS, ORIGIN, SHIFT = (11, 17, 5), (-1, 2, 0.5), (1, -1, 0)  # SHIFT in cells a frame
 RAMPS = {"density": "1 + x + 16*y + 512*z", "temperature": "y - 3*x + 5*z"}
 
 

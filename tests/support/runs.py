@@ -32,6 +32,11 @@ class Run:
         self.z, self.y, self.x = np.meshgrid(*axes[::-1], indexing="ij")
         self.speed = np.linalg.norm(self.velocity, axis=-1)
 
+    def total(self, field="density", region=1):
+        """Of each frame, over the open volume."""
+        volume = self.h ** (2 if len(self.z) == 1 else 3)
+        return (getattr(self, field) * (1 - self.solid) * region).sum(axis=(1, 2, 3)) * volume
+
     def keep(self, name, item):
         if isinstance(item, h5py.Dataset):
             self.series[name] = item[:]

@@ -5,7 +5,7 @@
 
 #include "base/fields.h"
 #include "io/scene/load.h"
-#include "physics/diagnostics/diagnostics.h"
+#include "physics/smoke/fans.h"
 
 void check_between(double value, double low, double high, const char *what, const char *file,
                    int line) {
@@ -93,7 +93,7 @@ Smoke *smoke_on(Engine *e, const Scene *scene) {
     assert_true(owned.smoke_count < MOST);
     Smoke *s = &owned.smokes[owned.smoke_count++];
     *s = (Smoke){0};
-    flow_init(&s->flow, e, scene);
+    flow_init(&s->flow, e, scene, smoke_model.scratch_fields(scene));
     assert_true(smoke_model.start(&s->flow).converged);
     return s;
 }
@@ -108,22 +108,29 @@ Real *values_of(Trial *t, const Flow *f, Field *field) {
     return trial_get_field(t, &f->domain.grid, field_read(&f->domain, field, GHOSTS_FOR_ADVECTION));
 }
 
-void set_values(Trial *t, const Flow *f, Field *field, const Real *values) {
+void set_values(Trial *t, Flow *f, Field *field, const Real *values) {
+    FOR_ACTIVE_SCALARS (q, &f->scalars)
+        scalar_write(q, grid_cells(&f->domain.grid));
     trial_put_field(t, &f->domain.grid, field_write(field), values);
 }
 
 double total_smoke(const Flow *f) {
-    return scalar_integral(&f->domain, &f->obstacles, &f->scalars.items[WISP_DENSITY]);
+    return scalar_integral(&f->domain, &f->obstacles, &f->scalars, WISP_DENSITY);
 }
 
 void emit(Flow *f, double t, double dt) {
-    emitters_apply(&f->domain, &f->obstacles, &f->emitters, &f->u, &f->scalars, t, dt);
+    emit_scalars(&f->domain, &f->obstacles, &f->emitters, &f->scalars, t, dt);
+    fans_hold(&f->domain, &f->obstacles, &f->emitters, NULL, &f->u, 0, t, dt);
+}
+
+SpeedBounds speeds_of(Flow *f) {
+    return velocity_norms(&f->domain, &f->obstacles, &f->u).speeds;
 }
 
 void smoke_run(Smoke *s, int steps) {
     const double dt = 1 / s->flow.domain.scene->time.fps;
     for (int n = 0; n < steps; n++)
-        assert_true(smoke_model.step(&s->flow, n * dt, dt).converged);
+        assert_true(smoke_model.step(&s->flow, n * dt, dt, speeds_of(&s->flow)).converged);
 }
 
 static struct {

@@ -45,9 +45,10 @@ void smoke_run(Smoke *s, int steps);
 
 /* A host copy of a field with its ghost cells filled, indexed as the field is; and the way back. */
 Real *values_of(Trial *t, const Flow *f, Field *field);
-void set_values(Trial *t, const Flow *f, Field *field, const Real *values);
+void set_values(Trial *t, Flow *f, Field *field, const Real *values);
 
 /* ∫ density */
+SpeedBounds speeds_of(Flow *f);
 double total_smoke(const Flow *f);
 
 /* Applies the flow's emitters from t to t + dt. */

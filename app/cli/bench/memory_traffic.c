@@ -67,24 +67,26 @@ static bool is_buoyant(const WispSceneInfo *scene, WispField scalar) {
 
 /* The functions below count the whole fields that a phase reads and writes. */
 
-static int advect_fields(const WispSceneInfo *scene, int carried) {
-    const int trace = 2 * carried;   /* old → guess */
-    const int correct = 3 * carried; /* old, guess → new */
-    return trace + correct * scene_matches(scene, "solver.advection: maccormack");
+/* The scalars are left out, since their sweeps cover only the cells that they have reached. */
+static int advect_fields(const WispSceneInfo *scene, int buoyant) {
+    const int extrapolate = 3; /* u, previous → advecting */
+    const int halfway = 3;     /* u, p → u + a/2 */
+    const int trace = 2;       /* that → guess */
+    const int correct = 4;     /* u, u + a/2, guess → new */
+    return scene->grid.dimensions * (extrapolate + halfway + trace + correct) + buoyant;
 }
 
 /* Vorticity confinement computes ω from u, and then reads ω in the sweep that updates u. */
-static int force_fields(const WispSceneInfo *scene, int buoyant) {
+static int force_fields(const WispSceneInfo *scene) {
     const int d = scene->grid.dimensions, curl = d == 3 ? 3 : 1;
-    if (scene_matches(scene, "fluid.vorticity" NONZERO))
-        return buoyant + d + 2 * curl + 2 * d;
-    return buoyant + 2 * (buoyant > 0);
+    return scene_matches(scene, "fluid.vorticity" NONZERO) ? d + 2 * curl + 2 * d : 0;
 }
 
-/* With obstacles, each sweep that applies the Laplacian or the gradient also reads the face
+/* With obstacles or fans, each sweep that applies the Laplacian or the gradient also reads the face
  * weights. */
 static double project_fields(const WispSceneInfo *scene, double iterations) {
-    const int d = scene->grid.dimensions, weights = scene->obstacles > 0 ? d : 0;
+    const int d = scene->grid.dimensions,
+              weights = scene->obstacles > 0 || scene_matches(scene, "emitters.velocity:*") ? d : 0;
     const int residual = d + 2 + weights;     /* u, p → r */
     const int gradient = 2 * d + 1 + weights; /* u, p → u */
     const int down = 2 + 2 + 2 * weights;    /* r → z, smoothed twice from 0; the residual of z */
@@ -100,14 +102,12 @@ MemoryTraffic memory_traffic_of_step(const WispSceneInfo *scene, WispPrecision p
     MemoryTraffic traffic = {.unmodelled = unmodelled(scene, progress)};
     const double steps = fmax((double)progress->steps, 1);
     const int d = scene->grid.dimensions;
-    const int scalars = carries(scene, WISP_DENSITY) + carries(scene, WISP_TEMPERATURE);
     const int buoyant = is_buoyant(scene, WISP_DENSITY) + is_buoyant(scene, WISP_TEMPERATURE);
-    const int cfl_fields = scene_matches(scene, "time.steps_per_frame: auto") ? d + buoyant : 0;
     const double fields[WISP_PHASE_COUNT] = {
-        [WISP_PHASE_ADVECT] = advect_fields(scene, d + scalars),
-        [WISP_PHASE_FORCES] = force_fields(scene, buoyant),
+        [WISP_PHASE_ADVECT] = advect_fields(scene, buoyant),
+        [WISP_PHASE_FORCES] = force_fields(scene),
         [WISP_PHASE_PROJECT] = project_fields(scene, (double)progress->pressure_iterations / steps),
-        [WISP_PHASE_MEASURE] = cfl_fields + scalars * (double)progress->frame / steps};
+        [WISP_PHASE_MEASURE] = d};
     const double field_bytes =
         (double)field_count(&scene->grid, WISP_DENSITY) * precision_bytes(precision);
     for (int phase = 0; phase < WISP_PHASE_COUNT; phase++)

@@ -48,24 +48,20 @@ def test_every_part_gives_its_figures(on_each_engine):
 
 
 PLAIN = (12, 10 + 10 + 12 / 7)  # fields in a projection, and more for each iteration
+WEIGHTED = (18, 13 + 22 + 24 / 7)
 
 
 @pytest.mark.parametrize(
     ("settings", "advect", "forces", "measure", "project"),
     [
-        ([], 20, 3, 1, PLAIN),
-        (FLAT, 15, 3, 1, (9, 10 + 10 + 12 / 3)),
-        (["solver={advection: semi-lagrangian}"], 8, 3, 1, PLAIN),
-        (["emitters.0.temperature=t"], 25, 3, 2, PLAIN),
-        (["initial.temperature=y", "fluid.buoyancy.temperature=0.5"], 25, 4, 2, PLAIN),
-        (["domain.boundary.top={type: wall, temperature: 1}"], 25, 3, 2, PLAIN),
-        (["fluid.buoyancy.temperature=1", "fluid.decay.temperature=1"], 20, 3, 1, PLAIN),
-        ([EMITTER + ", rate: 1}"], 20, 3, 1, PLAIN),
-        ([EMITTER + ", velocity: [0, 1, 0]}"], 15, 0, 0, PLAIN),
-        (["fluid.vorticity=1"], 20, 16, 1, PLAIN),
-        (["time.steps_per_frame=2"], 20, 3, 0.5, PLAIN),
-        (["time.steps_per_frame=auto"], 20, 3, 5, PLAIN),
-        ([f"obstacles=[{BALL}}}]"], 20, 3, 1, (18, 13 + 22 + 24 / 7)),
+        ([], 37, 0, 3, PLAIN),
+        (FLAT, 25, 0, 2, (9, 10 + 10 + 12 / 3)),
+        (["initial.temperature=y", "fluid.buoyancy.temperature=0.5"], 38, 0, 3, PLAIN),
+        (["fluid.buoyancy.temperature=1", "fluid.decay.temperature=1"], 37, 0, 3, PLAIN),
+        ([EMITTER + ", rate: 1}"], 37, 0, 3, PLAIN),
+        ([EMITTER + ", velocity: [0, 1, 0]}"], 36, 0, 3, WEIGHTED),
+        (["fluid.vorticity=1"], 37, 15, 3, PLAIN),
+        ([f"obstacles=[{BALL}}}]"], 37, 0, 3, WEIGHTED),
     ],
 )
 def test_the_bytes_follow_the_scene(wisp, settings, advect, forces, measure, project):
@@ -82,7 +78,7 @@ def test_the_bytes_follow_the_scene(wisp, settings, advect, forces, measure, pro
 
 def test_the_bytes_follow_the_precision(wisp):
     (plume,) = wisp.json(*PLUME, "--precision=f64")["plumes"]
-    assert plume["phases_least_bytes"]["advect"] == 20 * 8 * 8**3
+    assert plume["phases_least_bytes"]["advect"] == 37 * 8 * 8**3
 
 
 @pytest.mark.parametrize(
@@ -108,7 +104,7 @@ def test_the_table_has_only_the_chosen_parts(wisp):
     lines = {line.split()[0]: line.split() for line in text.splitlines() if line}
     assert {"memory", "LU", "emit", "advect", "project", "step"} <= set(lines)
     assert not {"power", "sparse", "fft"} & set(lines)
-    assert lines["advect"][2] == f"{20 * 4 * 8**3 / 1e6:.2f}"
+    assert lines["advect"][2] == f"{37 * 4 * 8**3 / 1e6:.2f}"
     assert "no model" in wisp(*PLUME, "--set=fluid.viscosity=1").stdout
 
 

@@ -166,3 +166,19 @@ def test_ctrl_c_leaves_a_file_that_resumes_to_the_same_bits(tmp_path):
         sim.run()
     whole = [frame["density"] for frame in wisp.Simulation("plume", set=settings).frames()]
     np.testing.assert_array_equal(densities(tmp_path / "out.h5")[1:], whole)
+
+
+def test_a_small_change_to_the_velocity_in_each_frame_damps_nothing():
+    scene = {
+        "domain": {"size": [2 * np.pi] * 2, "resolution": 32, "boundary": "periodic"},
+        "time": {"fps": 30, "frames": 90},
+        "initial": {"velocity": ["sin(x)*cos(y)", "-cos(x)*sin(y)"]},
+    }
+    noise = np.random.default_rng(0)
+    with wisp.Simulation(scene) as left_alone, wisp.Simulation(scene) as nudged:
+        left_alone.run()
+        for _ in range(90):
+            nudged["velocity"] += 1e-5 * noise.standard_normal((1, 32, 32, 3)) * [1, 1, 0]
+            nudged.advance()
+        energies = [sim.diagnostics().kinetic_energy for sim in (left_alone, nudged)]
+    assert energies[1] == pytest.approx(energies[0], rel=1e-3)

@@ -11,11 +11,16 @@ static void check_step(Trial *t, int resolution) {
                    resolution);
     Smoke *s = smoke_on(t->e, scene);
     for (int step = 0; step < 3; step++) {
+        engine_collect_timers(t->e, (double[ENGINE_TIMERS]){0}); /* as each frame does */
+        const SpeedBounds speeds = speeds_of(&s->flow);
         const CudasimCounts before = cudasim_counts();
-        const long iterations = smoke_model.step(&s->flow, step / 60.0, 1 / 60.0).iterations;
+        const long iterations =
+            smoke_model.step(&s->flow, step / 60.0, 1 / 60.0, speeds).iterations;
         assert_in_range(iterations, 1, 6);
-        assert_in_range(SPENT(launches), 1, 47 + 13 * iterations);
-        assert_in_range(SPENT(downloads), 1, 2 + iterations); /* two for the first residual */
+        assert_in_range(SPENT(launches), 1, 80 + 13 * iterations);
+        assert_in_range(
+            SPENT(downloads), 1,
+            6 + iterations); /* two each for the first residual, the survey and the substeps */
         assert_int_equal(SPENT(waits), SPENT(downloads));
         assert_int_equal(SPENT(uploads), 0);
         assert_int_equal(SPENT(allocations), 0);

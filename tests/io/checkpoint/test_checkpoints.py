@@ -67,16 +67,22 @@ def test_another_engine_goes_on_from_the_same_state(wisp, scene):
 
 @pytest.mark.parametrize("scene", ["smoke", "conservative", "schroedinger"])
 def test_a_checkpoint_of_format_1_is_read_whole(wisp, scene):
-    """Saved again at once, it has every value that it had."""
+    """Saved again at once, it has all that it had but ghost cells and the mass fixer."""
     with h5py.File(STORED / f"{scene}.checkpoint.h5") as old:
         text = wisp.write("scene.yaml", old["scene"][0])
         wisp("cpu", "f32", text, "read", old.filename, "write", "c.h5", "advance")
         names = []
         old.visit(names.append)
         with h5py.File(wisp.folder / "c.h5") as new:
-            for name in set(names) - {"scene"}:
+            for name in set(names) - {"scene", "fluxes/owed"}:
                 if isinstance(old[name], h5py.Dataset):
-                    np.testing.assert_array_equal(new[name], old[name], name)
+                    has_ghosts = name in ("flow/pressure", "flow/density", "flow/temperature")
+                    cells = [
+                        slice(2, -2) if has_ghosts and n > 1 else slice(n) for n in old[name].shape
+                    ]
+                    np.testing.assert_array_equal(
+                        new[name][tuple(cells)], old[name][tuple(cells)], name
+                    )
         assert old["progress/frame"][0] == 3
 
 
@@ -98,8 +104,8 @@ def test_a_truncated_checkpoint_is_named_as_such(wisp, kept, share):
 def test_a_newer_or_foreign_checkpoint_is_named_as_such(wisp, kept):
     assert "resume with --precision=f32" in refusal(wisp, "f64")
     with h5py.File(kept, "r+") as file:
-        file.attrs["wisp_checkpoint_format"] = 2
-    assert "format 2, from a newer wisp" in refusal(wisp)
+        file.attrs["wisp_checkpoint_format"] = 3
+    assert "format 3, from a newer wisp" in refusal(wisp)
     shutil.copy(STORED / "stream.h5", kept)
     assert "a frame file, not a checkpoint" in refusal(wisp)
     h5py.File(kept, "w").close()

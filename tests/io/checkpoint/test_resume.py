@@ -220,15 +220,25 @@ def test_these_flags_need_a_frame_file(wisp, flag):
     assert "needs a frame file" in refusal(wisp, *SMALL, flag)
 
 
-def test_a_run_of_format_1_is_read_and_goes_on(wisp):
-    """One cell of smoke rides a stream at one cell a frame."""
+def test_a_chosen_advection_may_not_become_auto(wisp):
+    wisp(*SMALL, "--frames=2", "--set=solver.advection=maccormack", "-o", "out.h5")
+    said = wisp.refusal(*SMALL, "--set=solver.advection=auto", "-o", "out.h5", "--resume")
+    assert "solver.advection was maccormack and is now auto" in said
+
+
+@pytest.mark.parametrize("advection", ["maccormack", "auto"])
+def test_a_run_of_format_1_is_read_and_goes_on(wisp, advection):
+    """One cell of smoke rides a stream at one cell a frame. The stored scene spells out what was
+    then the default advection, which its user may have left out."""
     for path in (ROOT / "tests/io/format1").glob("stream.*"):
         shutil.copy(path, wisp.folder)
     stream, wanted = wisp.folder / "stream.h5", np.zeros((6, 2, 3, 8))
     for frame in range(1, 6):
         wanted[frame, 1, 2, 1 + frame] = 4
     with h5py.File(stream) as file:
-        scene = wisp.write("scene.yaml", file["scene"][()])
+        text = file["scene"].asstr()[()]
+    assert "advection: maccormack" in text
+    scene = wisp.write("scene.yaml", text.replace("maccormack", advection))
     wisp("run", scene, "--frames=0", "--set=initial={file: stream.h5}", "-o", "started.h5")
     started = series_of(wisp.folder / "started.h5")["VTKHDF/CellData/density"]
     np.testing.assert_allclose(started[0], wanted[2], atol=1e-5)

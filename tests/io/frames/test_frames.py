@@ -14,7 +14,7 @@ STREAM = """
 domain: {size: [1.7, 3.1, 1.3], origin: [-1, 2, 0.5], resolution: 31, boundary: open}
 time: {fps: 10, frames: 5}
 initial: {velocity: [1, 0, 0]}
-emitters: [{box: {min: [-0.8, 2.5, 1.2], max: [-0.7, 2.6, 1.3]}, density: 4, stop: 0.1}]
+emitters: [{box: {min: [-0.8, 2.5, 1.2], max: [-0.7, 2.6, 1.3]}, density: 4, stop: 0.04}]
 output: {fields: [density, temperature, velocity, pressure, vorticity], every: 2}
 """
 ENDLESS = ("run", "plume", "--resolution=18", "--frames=1000000", "-o", "out.h5")

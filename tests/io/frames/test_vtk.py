@@ -31,7 +31,7 @@ def test_every_field_has_the_bits_that_h5py_finds(wisp):
     ball = "--set=obstacles=[{sphere: {center: [0.4, 0.6, 0.5], radius: 0.2}}]"
     wisp("run", "plume", *words, ball, "-o", "out.h5")
     wanted, *others = (read(wisp.folder / "out.h5") for read in READERS)
-    assert [values.std() > 0 for values in wanted[-1].fields.values()] == [True] * 6
+    assert [np.nanstd(values) > 0 for values in wanted[-1].fields.values()] == [True] * 6
     for records in others:
         np.testing.assert_equal(records, wanted)
 

@@ -194,6 +194,10 @@ SHAPES = [  # in the unit box, with cells of 0.1
     ("sdf: x + 1", OUTSIDE),
     ("sdf: x + 1, offset: [1.5, 0, 0]", None),
     ("sdf: x + 1, offset: [t, 0, 0]", None),
+    ("sdf: 'hypot(x - 0.5, y - 0.5, z - 0.5) - 0.04'", None),
+    ("sphere: {center: [0.5, 0.5, 0.5], radius: 0.01}", None),
+]
+NOZZLES = [
     ("sdf: 'hypot(x - 0.5, y - 0.5, z - 0.5) - 0.04'", SMALL),
     ("sdf: 'hypot(x - 0.95, y - 0.25, z - 0.65) - 0.06'", None),
     ("sphere: {center: [0.5, 0.5, 0.5], radius: 0.049}", f"{SMALL} (0.098 m against 0.1 m)"),
@@ -205,10 +209,16 @@ SHAPES = [  # in the unit box, with cells of 0.1
 ]
 
 
-@pytest.mark.parametrize(("shape", "cause"), SHAPES)
-def test_an_emitter_that_the_grid_cannot_show_gets_a_warning(wisp, shape, cause):
+@pytest.mark.parametrize(
+    ("model", "shape", "cause"),
+    [("smoke", *case) for case in SHAPES] + [("schroedinger", *case) for case in NOZZLES],
+)
+def test_an_emitter_that_the_grid_cannot_show_gets_a_warning(wisp, model, shape, cause):
     wisp.write("a.obj", TETRAHEDRON)
-    text = emitter(f"{{{shape}, density: 1}}", "{resolution: 10}")
+    text = (
+        emitter(f"{{{shape}, velocity: [0.1, 0, 0]}}", "{resolution: 10}")
+        + f"\nmodel: {model}\noutput: {{fields: [velocity]}}\nparticles: {{count: 1}}"
+    )
     lines = wisp("check", wisp.write("s.yaml", text)).stderr.splitlines()
     assert len(lines) == (cause is not None)
     assert all(line.startswith("s.yaml:3:5: warning: ") and cause in line for line in lines)

@@ -183,7 +183,7 @@ def test_the_defaults(wisp):
     assert [side["type"] for side in sides.values()] == ["slip"] * 6
     assert scene["domain"] == {"size": [1, 1, 1], "origin": [0, 0, 0], "resolution": 64}
     assert scene["time"] == {"fps": 60, "frames": 0, "cfl": "auto", "steps_per_frame": "auto"}
-    assert scene["solver"] == {"advection": "maccormack", "tolerance": 1e-3}
+    assert scene["solver"] == {"advection": "auto", "tolerance": 1e-3}
     assert scene["output"] == {"fields": ["density"], "every": 1}
 
 

@@ -138,9 +138,12 @@ def test_a_wall_that_swings_makes_stokes_layer(wisp):
     assert abs(run.velocity[-1, ..., 0] - wanted).max() < 2e-3
 
 
-@pytest.mark.parametrize("number", [0.06, 0.065])
-def test_a_shear_wave_fades_alike_with_explicit_and_implicit_viscosity(on_each_engine, number):
-    """The method changes at ν dt/h² = 1/16. Between walls the sine is a mode of the grid."""
+@pytest.mark.parametrize(("number", "error"), [(0.06, 2e-5), (0.065, 5e-5), (0.085, 2e-5)])
+def test_a_shear_wave_fades_alike_with_explicit_and_implicit_viscosity(
+    on_each_engine, number, error
+):
+    """The method changes at ν dt/h² = 1/16, and from Heun's to Rosenbrock's at 1/12. Heun's errs by
+    z³/6 in a step. Between walls the sine is a mode of the grid."""
     run = Run(
         on_each_engine,
         f"""
@@ -154,7 +157,7 @@ def test_a_shear_wave_fades_alike_with_explicit_and_implicit_viscosity(on_each_e
         method="conservative",
     )
     wanted = np.sin(np.pi * run.y / 4) * np.exp(-30 * number * (2 - 2 * np.cos(np.pi / 4)))
-    assert abs(run.velocity[-1] - wanted[..., None] * [0.5, 0, 0.25]).max() < 2e-5
+    assert abs(run.velocity[-1] - wanted[..., None] * [0.5, 0, 0.25]).max() < error
 
 
 def test_explicit_viscosity_is_stable_in_the_fastest_stream(wisp):
@@ -298,4 +301,6 @@ def test_emitter_values_follow_their_formulas(wisp):
           - {box: {min: [0, 0], max: [0.5, 0.5]}, rate: 2*t, temperature: 1 + t, stop: 0.75}""",
     )
     assert run["smoke"][-1] == pytest.approx(0.25 * 0.75**2)
-    assert run.temperature[-1].max() == pytest.approx(1.7)
+    assert run.temperature[-1].max() == pytest.approx(
+        1.75, abs=0.05 / 2
+    )  # mid-way through the last 0.05 s

@@ -62,7 +62,7 @@ def test_a_thin_wall_hides_the_other_side(wisp, kind, degrees, dimensions, moves
     run = Run(
         wisp,
         f"""
-        {domain(dimensions, "open")}
+        {domain(dimensions, "{left: open, right: open}")}
         time: {{fps: 3, frames: 3}}
         initial:
           velocity: [{speed}, 0{z}]

@@ -69,11 +69,11 @@ def test_an_obstacle_is_where_its_formula_says(on_each_engine, name):
 
 @pytest.mark.parametrize("name", SHAPES)
 def test_an_emitter_is_where_its_formula_says(wisp, name):
-    """The smoke of earlier steps has faded, so each frame shows the shape at its step's start."""
-    flags = "--set=fluid.decay.density=50", "--set=time.steps_per_frame=1"
+    """The smoke of earlier steps has faded, so each frame shows the shape at its end."""
+    flags = "--set=fluid.decay.density=1e4", "--set=time.steps_per_frame=40"
     run = Run(wisp, scene(name, "emitters", ", density: 1"), *flags)
     held = run.density[1:]
-    assert_shape(run, name, held > 0.5 * held.max(), run["time"][:-1])
+    assert_shape(run, name, held > 0.5 * held.max(), run["time"][1:])
 
 
 def contents(path):

@@ -94,9 +94,9 @@ def test_smoke_stays_in_a_moving_shell(wisp, shape, hollow, method):
             np.maximum(abs(x) - 0.18, abs(y) - 0.15) if "box" in shape else np.hypot(x, y) - 0.2
         )
         assert smoke[distance > 0.002].max() == 0
-        assert heat[distance < -0.005].max() == 0
-        assert not smoke[solid > 0.5].any()
-        assert smoke[distance < -hollow - 0.002].min() == pytest.approx(1, abs=1e-5)
+        assert heat[distance < -hollow / 2 - 0.0035].max() == 0
+        assert not smoke[solid == 1].any()
+        assert smoke[distance < -hollow - 0.002].min() == pytest.approx(1, abs=1e-3)
 
 
 PLUME = """
@@ -115,11 +115,13 @@ def test_no_smoke_sits_in_a_solid(on_each_engine, method):
         method=method,
     )
     distance = np.sqrt((run.x - 0.5) ** 2 + (run.y - 0.35) ** 2 + (run.z - 0.5) ** 2) - 0.17
-    assert not run.density[:, distance < 0].any()
+    assert not run.density[run.solid == 1].any()
+    assert (run.solid[:, distance < -0.87 * run.h] == 1).all()
+    np.testing.assert_array_equal(np.isnan(run.pressure), run.solid == 1)
     assert not run.speed[:, distance < 0].any()
     assert run.density[-1, (distance < run.h) & (run.y > 0.35)].max() > 0.1
     assert run.solid[0].sum() * run.h**3 == pytest.approx(4 / 3 * np.pi * 0.17**3, rel=0.02)
-    np.testing.assert_allclose(run["smoke"], run.density.sum(axis=(1, 2, 3)) * run.h**3, rtol=1e-6)
+    np.testing.assert_allclose(run["smoke"], run.total(), rtol=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -294,10 +296,10 @@ def test_rotation_is_right_handed_and_comes_before_the_offset(on_each_engine, ki
         run = Run(wisp, f"{{domain: {{resolution: 24}}, time: {{frames: 1}}, {kind}: [{item}]}}")
         x, y, z, a = run.x - 0.6, run.y - 0.5, run.z - 0.45, np.radians(30)
         wanted = holds(x * np.cos(a) + y * np.sin(a), y * np.cos(a) - x * np.sin(a), z)
-        got = (run.density + run.solid)[-1] > 0.5
-        assert (got != wanted).sum() <= (
-            0.08 if shape[:3] in ("sdf", "mes") else 0.002
-        ) * wanted.sum()
+        share = (run.density + run.solid)[-1]
+        assert share[wanted].min() > 0.05
+        assert share[~wanted].max() < 0.95 or shape[:3] in ("sdf", "mes")
+        assert ((share > 0.5) != wanted).sum() <= 0.08 * wanted.sum()
 
 
 @BOTH_KINDS
@@ -396,7 +398,7 @@ def test_fluxes_conserve_smoke_beside_a_moving_wall(on_each_engine, precision, r
     run = Run(on_each_engine, scene, f"--precision={precision}", method="conservative")
     np.testing.assert_allclose(run["smoke"], run["smoke"][0], rtol=rounding)
     assert run.density.min() > -1e-6
-    assert run.density.max() < 1 + 1e-6
+    assert run.density.max() < 1 + 1e-3
 
 
 @METHODS

@@ -172,7 +172,7 @@ def test_they_never_pass_a_wall_that_lies_beyond_a_periodic_side(wisp):
     assert not np.isnan(x).any()
 
 
-REGION = """domain: {size: [1, 1], resolution: 32, boundary: periodic}
+REGION = """domain: {size: [1, 1], resolution: 32}
 obstacles: [{sphere: {center: [0.3, 0.3], radius: 0.2}}]
 time: {frames: 1}
 particles:
@@ -201,6 +201,8 @@ OUTSIDE, COVERED = "has no volume inside the box", "lies wholly inside obstacles
     ],
 )
 def test_a_region_with_no_room_is_refused(wisp, shape, cause, setting):
+    if "schroedinger" in setting and cause == OUTSIDE and "sdf" not in shape:
+        setting = "domain.boundary=open"  # in that model's periodic box, the shape would wrap round
     name = wisp.write("s.yaml", REGION % shape)
     said = wisp("run", name, f"--set={setting}", "-o", "out.h5", status=2).stderr
     assert f"s.yaml:6:11: no particle can start, since their region {cause}" in said
@@ -229,6 +231,13 @@ def test_a_region_with_little_room_holds_all_its_particles(on_each_engine, shape
     assert np.hypot(x - 0.3, y - 0.3).min() > 0.2
     assert max(x.max(), y.max()) <= 1
     assert len(set(zip(x, y, strict=True))) > 1000
+
+
+def test_a_region_wraps_round_a_periodic_side(wisp):
+    scene = REGION % "box: {min: [0.9, 0.6], max: [1.3, 0.8]}"
+    x = paths(wisp, scene.replace("domain: {", "domain: {boundary: periodic, "))[0, :, 0]
+    assert ((x > 0.9) | (x < 0.3)).all()
+    assert (x < 0.3).mean() == pytest.approx(0.75, abs=0.04)
 
 
 def test_a_region_that_comes_in_later_is_used_from_then_on(wisp):

@@ -5,14 +5,15 @@
 
 static Schroedinger *flow_of(Trial *t, const char *rest) {
     Schroedinger *s = trial_host(t, 1, sizeof *s);
-    flow_init(&s->flow, t->e, scene_from("{model: schroedinger, %s}", rest));
+    const Scene *scene = scene_from("{model: schroedinger, %s}", rest);
+    flow_init(&s->flow, t->e, scene, schroedinger_model.scratch_fields(scene));
     assert_true(schroedinger_model.start(&s->flow).converged);
     return s;
 }
 
 static void run(Schroedinger *s, int steps, double dt) {
     for (int n = 0; n < steps; n++)
-        assert_true(schroedinger_model.step(&s->flow, n * dt, dt).converged);
+        assert_true(schroedinger_model.step(&s->flow, n * dt, dt, (SpeedBounds){0}).converged);
 }
 
 static Number psi_of(const Complex *psi, int64_t node) {

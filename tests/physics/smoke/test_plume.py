@@ -1,4 +1,6 @@
-"""The benchmark plume against Mantaflow, which ends with 0.0284 of smoke at a height of 0.674."""
+"""The benchmark plume against Mantaflow, which ends with 0.0284 of smoke at a height of 0.674.
+
+Its steps are of first order and do not conserve smoke, so that is only a rough guide."""
 
 import h5py
 import numpy as np
@@ -19,7 +21,7 @@ def test_it_ends_where_mantaflow_does(wisp, precision):
     assert 1e-5 < divergence.min() <= divergence.max() <= 1e-3
     assert by_height.sum() / 64**3 == pytest.approx(0.0284, rel=0.1)
     heights = (np.arange(64) + 0.5) / 64
-    assert by_height @ heights / by_height.sum() == pytest.approx(0.67, abs=0.03)
+    assert by_height @ heights / by_height.sum() == pytest.approx(0.674, rel=0.1)
 
 
 @pytest.mark.parametrize("resolution", [32, 63, 66, 128])

@@ -107,13 +107,14 @@ static void a_scalar_of_any_size_diffuses(void **state) {
             for (int mode = 1; mode <= 5; mode += 4) {
                 const double k = mode * M_PI / 16;
                 given[i] += cos(k * (i + 0.5));
-                wanted[i] += cos(k * (i + 0.5)) / (1 + 3 * (2 - 2 * cos(k)));
+                const double z = -3 * (2 - 2 * cos(k)), gamma = 1 - M_SQRT1_2; /* Rosenbrock's */
+                wanted[i] += cos(k * (i + 0.5)) * (1 + (1 - 2 * gamma) * z) / pow(1 - gamma * z, 2);
             }
         FOR_POINTS (at, grid_cells(&f->domain.grid))
             q[grid_index(&f->domain.grid, at)] = (Real)(EXTREME_SIZES[n] * given[at.i]);
         set_values(t, f, &f->scalars.items[WISP_DENSITY].field, q);
-        diffuse_scalars(&f->domain, &f->obstacles, &s->diffusion, &f->scalars, 1);
-        assert_int_equal(f->scalars.items[WISP_DENSITY].diffusion_misses, 0);
+        diffuse_scalars(&f->domain, &f->obstacles, &s->diffusion, &f->scalars, 0, 1);
+        assert_false(f->scalars.items[WISP_DENSITY].has_missed);
         q = values_of(t, f, &f->scalars.items[WISP_DENSITY].field);
         FOR_POINTS (at, grid_cells(&f->domain.grid))
             assert_near((double)q[grid_index(&f->domain.grid, at)] / EXTREME_SIZES[n], wanted[at.i],
@@ -181,8 +182,12 @@ static void what_other_phases_left_does_not_matter(void **state) {
         for (int left = 0; left < 2; left++) {
             Smoke *s = smoke_on(t->e, scene);
             Flow *f = &s->flow;
-            add_body_forces(&f->domain, &f->scalars, &f->u, 0, 1);
-            for (int field = 0; field < SCRATCH_FIELDS; field++)
+            const Forces forces = forces_during(&f->domain, &f->scalars, &s->pressure, 0, 1);
+            FOR_AXES (axis, &f->domain.grid) {
+                const View u = field_write(&f->u.along[axis]);
+                apply_forces(&f->domain, &forces, axis, u, u, 1);
+            }
+            for (int field = 0; field < f->scratch.count; field++)
                 array_fill(t->e, field_array(&f->domain.grid, f->scratch.fields[field]),
                            left * 1e20);
             assert_in_range(project(&f->domain, &f->obstacles, &s->pressure, &f->u, 1).iterations,

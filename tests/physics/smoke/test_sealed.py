@@ -10,7 +10,7 @@ def assert_mean_is_zero(run, region):
     for pressure, fluid in zip(run.pressure[1:], (1 - run.solid[1:]) * region, strict=True):
         spread = np.ptp(pressure[fluid > 0.5])
         assert spread > 0.01
-        assert abs(np.average(pressure, weights=fluid)) < 1e-5 * spread
+        assert abs(np.average(pressure[fluid > 0], weights=fluid[fluid > 0])) < 1e-5 * spread
 
 
 @METHODS

@@ -1,5 +1,4 @@
 /* Emitters and forces. */
-#include "physics/diagnostics/diagnostics.h"
 #include "physics/smoke/body_forces.h"
 #include "physics/smoke/emitters.h"
 #include "tests/support/testing.h"
@@ -19,33 +18,45 @@ static bool in_cylinder(double x, double y, double z) {
     return along > 0 && along < 0.5 && hypot(across, z - 0.5) < 0.17;
 }
 
-static void an_emitter_holds_the_cells_whose_centres_it_holds(void **state) {
+typedef bool Holds(double x, double y, double z);
+
+/* By counting 20³ points in the cell. */
+static double share_of(Holds *holds, Point at) {
+    double count = 0;
+    FOR_POINTS (sub, box_of(20, 20, 20))
+        count += holds(-1 + (at.i + (sub.i + 0.5) / 20) / 10, 2 + (at.j + (sub.j + 0.5) / 20) / 10,
+                       (at.k + (sub.k + 0.5) / 20) / 10);
+    return count / 8000;
+}
+
+static void an_emitter_holds_the_share_of_a_cell_that_it_covers(void **state) {
     Trial *t = *state;
     static const struct {
         const char *shape;
-        bool (*holds)(double, double, double);
+        Holds *holds;
     } cases[] = {
         {"sphere: {center: [-0.93, 2.41, 0.37], radius: 0.33}", in_sphere},
         {"box: {min: [-0.72, 2.5, 0.14], max: [-0.31, 9, 0.28]}", in_box},
         {"cylinder: {from: [-0.82, 2.2, 0.5], to: [-0.52, 2.6, 0.5], radius: 0.17}", in_cylinder}};
     for (int n = 0; n < COUNT_OF(cases); n++) {
         Smoke *s = smoke_on(
-            t->e, scene_from("{domain: {origin: [-1, 2, 0], resolution: 20, boundary: open},"
+            t->e, scene_from("{domain: {origin: [-1, 2, 0], resolution: 10, boundary: open},"
                              "emitters: [{%s, temperature: 3, velocity: [1, 2, -4]}]}",
                              cases[n].shape));
         emit(&s->flow, 0, 0.1);
         const Real *heat = smoke_field(t, s, WISP_TEMPERATURE),
                    *u = smoke_field(t, s, WISP_VELOCITY);
-        int64_t c = 0, held = 0;
-        FOR_POINTS (at, box_of(20, 20, 20)) {
-            const bool in =
-                cases[n].holds(-1 + (at.i + 0.5) / 20, 2 + (at.j + 0.5) / 20, (at.k + 0.5) / 20);
-            assert_near(heat[c], in ? 3 : 0, 0);
-            assert_true(!in || (u[3 * c] == 1 && u[3 * c + 1] == 2 && u[3 * c + 2] == -4));
-            held += in;
+        int64_t c = 0;
+        double held = 0;
+        FOR_POINTS (at, box_of(10, 10, 10)) {
+            const double share = share_of(cases[n].holds, at);
+            assert_near(heat[c] / 3, share, 0.03);
+            for (int axis = 0; axis < 3 && share == 1; axis++)
+                assert_near(u[3 * c + axis], ((double[]){1, 2, -4})[axis], 0.01);
+            held += share;
             c++;
         }
-        assert_true(held > 100);
+        assert_true(held > 20);
     }
 }
 
@@ -100,7 +111,7 @@ static void confines_shear(Trial *t, const char *size, int of, int by) {
     FOR_POINTS (at, domain_points(&f->domain, of))
         u[grid_index(&f->domain.grid, at)] = (Real)pow((point_along(at, by) + 0.5) * h, 3);
     set_values(t, f, &f->u.along[of], u);
-    add_vorticity_confinement(&f->domain, &f->u, &f->u, dt);
+    add_vorticity_confinement(&f->domain, &f->u, dt);
     u = values_of(t, f, &f->u.along[of]);
     FOR_POINTS (at, grid_cells(&f->domain.grid)) {
         const double x = (point_along(at, by) + 0.5) * h,
@@ -120,7 +131,7 @@ static void confinement_adds_h_n_cross_omega(void **state) {
     confines_shear(*state, "[1, 1]", 1, 0);
 }
 
-TEST_GROUP(sources, TEST(an_emitter_holds_the_cells_whose_centres_it_holds),
+TEST_GROUP(sources, TEST(an_emitter_holds_the_share_of_a_cell_that_it_covers),
            TEST(a_rate_gives_the_same_total_at_any_step),
            TEST(an_emitter_is_on_from_its_start_until_its_stop),
            TEST(open_fluid_accelerates_by_its_buoyancy_and_the_force),

@@ -34,8 +34,12 @@ static void a_rod_from_far_away_holds_the_cells_on_its_line(void **state) {
                &(WispStir){{-1e7, -1e7, .5}, {3e7, 3e7, .5}, .2, {0, 0, 0}, 4}, 1);
     emit(f, 0, 0.1);
     const Real *density = smoke_field(*state, (Smoke *)f, WISP_DENSITY);
-    FOR_POINTS (at, box_of(9, 9, 9))
-        assert_near(*density++, hypot((at.i - at.j) / sqrt(2), at.k - 4) < .2 * 9 ? 4 : 1, 0);
+    FOR_POINTS (at, box_of(9, 9, 9)) {
+        const double outside = hypot((at.i - at.j) / sqrt(2), at.k - 4) - .2 * 9;
+        assert_between(*density, outside < -0.87 ? 4 : 1, outside > 0.87 ? 1 : 4);
+        assert_true(fabs(outside) < 0.1 || (*density > (Real)2.5) == (outside < 0));
+        density++;
+    }
 }
 
 static void a_stir_acts_for_one_frame_and_sets_the_pace(void **state) {
@@ -50,7 +54,7 @@ static void a_stir_acts_for_one_frame_and_sets_the_pace(void **state) {
     assert_near(stirred.max_speed, 0.6, 1e-5);
     assert_near(stirred.steps, 3, 0);
     assert_near(simulation_progress(s).steps_wanted, 0.6 * 8 / 2, 1e-5);
-    assert_near(stirred.smoke, 3 * exp(-2.0 / 6), 1e-5);
+    assert_near(stirred.smoke, 3, 1e-5);
     assert_near(advance(s, NULL).smoke, stirred.smoke * exp(-1), 1e-5);
     Real particle[3];
     assert_true(simulation_read_particles(s, particle, &(WispError){0}) && isnan(particle[0]));

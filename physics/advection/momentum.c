@@ -1,0 +1,47 @@
+#include "physics/advection/momentum.h"
+
+#include "physics/advection/finite_volume.h"
+#include "physics/advection/momentum_kernels.h"
+#include "physics/advection/semi_lagrangian.h"
+
+/* Overwrites `previous`. Fluxes need the mean through the whole of a cut face. */
+static void extrapolate(const MomentumStep *step, VectorField *u, Velocity previous, double lead) {
+    const Domain *d = step->d;
+    ExtrapolateArgs args = {d->grid, step->o->cut_cells, .lead = (Real)lead};
+    args.cut_cells.present &= scene_has_flux_form(d->scene);
+    FOR_AXES (axis, &d->grid) {
+        args.axis = axis;
+        args.u = field_read(d, &u->along[axis], GHOSTS_FOR_ADVECTION);
+        args.previous = previous.along[axis];
+        LAUNCH(d->e, momentum_extrapolate, domain_grow(d, domain_nodes(d), 1), &args);
+    }
+}
+
+/* The fluxes and the viscous solve fill ghost cells of their own, so they work on a copy. */
+static View advance_component(const MomentumStep *step, const Field *u) {
+    const Domain *d = step->d;
+    if (!scene_has_flux_form(d->scene) && !(d->scene->fluid.viscosity > 0))
+        return semi_lagrangian_step(step, u);
+    Field copy = field_like(u, scratch_acquire(d->scratch, "velocity"));
+    domain_copy(d, field_write(&copy), field_interior(u));
+    const View next = scene_has_flux_form(d->scene) ? finite_volume_step(step, &copy)
+                                                    : semi_lagrangian_viscous_step(step, &copy);
+    scratch_release(d->scratch, field_interior(&copy));
+    return next;
+}
+
+void advance_momentum(MomentumStep step, VectorField *u, Velocity *previous, double last_dt) {
+    const Domain *d = step.d;
+    const double lead = last_dt > 0 ? fmin(step.dt / 2 / last_dt, 1) : 0;
+    extrapolate(&step, u, *previous, lead);
+    step.advecting = *previous;
+    Velocity next = {0};
+    FOR_AXES (axis, &d->grid)
+        next.along[axis] = advance_component(&step, &u->along[axis]);
+    FOR_AXES (axis, &d->grid) {
+        if (next.along[axis].address != previous->along[axis].address)
+            scratch_exchange(d->scratch, next.along[axis], previous->along[axis]);
+        previous->along[axis] = field_interior(&u->along[axis]);
+        u->along[axis] = field_like(&u->along[axis], next.along[axis]);
+    }
+}

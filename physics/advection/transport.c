@@ -1,0 +1,211 @@
+#include "physics/advection/transport.h"
+
+#include "physics/advection/sweep.h"
+#include "physics/advection/transport_kernels.h"
+#include "physics/advection/volume_correction.h"
+
+/* Only a flow that has blown up needs more substeps than this. */
+enum { MAX_SUBSTEPS = 1 << 12 };
+
+/* Where outflows must be cut back, a cell keeps a little, so that its value stays well defined. */
+static const Real MOST_OUTFLOW = (Real)(15.0 / 16);
+
+/* How one transport is taken. */
+typedef struct {
+    Box cells; /* no scalar can reach any other */
+    Velocity flux;
+    double gain;       /* the volume that crosses a face in all substeps, over its flux */
+    bool has_own_flux; /* whether that is in scratch fields, and not the velocity itself */
+    int substeps;
+    bool runs_dry; /* whether even those would take more from some cell than it holds */
+} Plan;
+
+/* The cells in which some scalar is not zero, or is about to be supplied or remapped. */
+static Box occupied_cells(const Transport *tr, double t, double dt) {
+    const Domain *d = tr->d;
+    Box cells = box_union(emitters_cells(d, tr->emitters, t, dt), obstacles_swept_cells(d, tr->o));
+    FOR_ACTIVE_SCALARS (q, tr->scalars) {
+        cells = box_union(cells, q->support);
+        for (int side = 0; side < 2 * grid_dimensions(&d->grid); side++) {
+            const int axis = side / 2, end = side % 2;
+            const SideValues *given = &q->boundary.sides[axis][end].values.now;
+            if (d->sides[axis][end] == SIDE_INFLOW && (given->low != 0 || given->high != 0))
+                cells = box_union(cells, domain_side_cells(d, axis, end));
+        }
+    }
+    return cells;
+}
+
+static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
+    return (TransportArgs){.grid = tr->d->grid,
+                           .cut_cells = tr->o->cut_cells,
+                           .near = tr->o->near,
+                           .flux = plan->flux,
+                           .earlier = plan->has_own_flux ? plan->flux : tr->from,
+                           .gain = (Real)plan->gain,
+                           .is_velocity = !plan->has_own_flux,
+                           .excess = field_interior(&tr->scalars->excess),
+                           .substeps = (Real)plan->substeps};
+}
+
+static void count_substeps(const Transport *tr, Plan *plan) {
+    const Domain *d = tr->d;
+    const TransportArgs args = transport_args(tr, plan);
+    Demand all = {0}, parents = {0};
+    REDUCE(d->e, d->result, transport_demand, plan->cells, &args);
+    scalar_download(d->e, &all, d->result, sizeof all);
+    if (tr->o->cut_cells.present) {
+        REDUCE(d->e, d->result, transport_demand_of_parents,
+               box_intersection(domain_cells_near(d, plan->cells, 1), tr->o->near), &args);
+        scalar_download(d->e, &parents, d->result, sizeof parents);
+    }
+    all = demand_join(all, parents);
+    plan->substeps = (int)fmin(fmax(ceil((double)all.substeps - 1e-5), 1), MAX_SUBSTEPS);
+    plan->runs_dry = all.shortage > 0 || !(all.substeps < MAX_SUBSTEPS);
+}
+
+/* Rows that start and end on a multiple of eight cells are faster, though longer. */
+static Box in_whole_vectors(Box box) {
+    box.low[0] &= -8;
+    box.high[0] = (box.high[0] + 7) & -8;
+    return box;
+}
+
+/* A scalar spreads by up to a cell in a substep, and the number of those depends on the cells. */
+static void find_reach(const Transport *tr, Plan *plan, Box occupied) {
+    for (int reach = 2;; reach = plan->substeps) {
+        plan->cells =
+            domain_cells_near(tr->d, in_whole_vectors(domain_grow(tr->d, occupied, reach)), 0);
+        count_substeps(tr, plan);
+        if (plan->substeps <= reach ||
+            box_points(plan->cells) == box_points(grid_cells(&tr->d->grid)))
+            return;
+    }
+}
+
+/* Gives the plan fluxes of its own: the velocity through the open part of each face, less the
+ * gradient of `potential` if that is given. */
+static void store_fluxes(const Transport *tr, Plan *plan, Box cells, View potential) {
+    const Domain *d = tr->d;
+    FaceFluxArgs args = {tr->poisson->levels[0].A, tr->o->cut_cells, .potential = potential,
+                         .gain = (Real)plan->gain};
+    FOR_AXES (axis, &d->grid) {
+        args.axis = axis;
+        args.u = plan->flux.along[axis];
+        args.earlier = tr->from.along[axis];
+        args.to = plan->flux.along[axis] = scratch_acquire(d->scratch, "volume flux");
+        LAUNCH(d->e, transport_face_flux, box_with_faces(cells, axis), &args);
+        if (potential.address)
+            LAUNCH(d->e, transport_subtract_gradient, box_with_faces(cells, axis), &args);
+    }
+    plan->gain = 1;
+    plan->has_own_flux = true;
+}
+
+/* Whether the output of some scalar was at risk of missing part of its total, at its last survey.
+ */
+static bool excess_shows(const Transport *tr) {
+    const double allowed = fmax(tr->d->scene->solver.tolerance / 500, (double)REAL_EPSILON);
+    bool shows = false;
+    FOR_ACTIVE_SCALARS (q, tr->scalars)
+        shows |= q->range.hidden > allowed;
+    return shows;
+}
+
+static void correct_fluxes(const Transport *tr, Plan *plan) {
+    const Domain *d = tr->d;
+    const View residual = scratch_acquire(d->scratch, "excess of volume");
+    TransportArgs args = transport_args(tr, plan);
+    args.to = residual;
+    domain_clear(d, residual);
+    LAUNCH(d->e, transport_final_excess, grid_cells(&d->grid), &args);
+    const View potential = volume_correction(d, tr->poisson, residual, scalars_shown_excess(d) / 4);
+    scratch_release(d->scratch, residual);
+    store_fluxes(tr, plan, grid_cells(&d->grid), potential);
+    scratch_release(d->scratch, potential);
+}
+
+/* Without obstacles a cell runs dry only if a side drains a sealed box. Its volume is then reset.
+ */
+static Plan make_plan(const Transport *tr, Box occupied, double dt) {
+    const Domain *d = tr->d;
+    const bool is_cut = tr->o->cut_cells.present;
+    Plan plan = {.flux = tr->to, .gain = dt / d->h};
+    if (tr->ends_step && (obstacles_travel(tr->o) > 0 || excess_shows(tr)))
+        correct_fluxes(tr, &plan);
+    find_reach(tr, &plan, occupied);
+    if (plan.runs_dry && !is_cut) {
+        scalars_absorb_excess(d, tr->o, tr->scalars);
+        plan.runs_dry = false;
+    }
+    if (!plan.has_own_flux && (is_cut || tr->from.along[0].address != tr->to.along[0].address))
+        store_fluxes(tr, &plan, domain_cells_near(d, plan.cells, 1), (View){0});
+    return plan;
+}
+
+/* A small cell would need tiny substeps. So it borrows from its parent the fluid that one substep
+ * takes from it, and afterwards gives back all but its own volume. At rest nothing is mixed. */
+static void exchange_with_parents(const Transport *tr, const Plan *plan, bool borrows) {
+    const Domain *d = tr->d;
+    const Box cells = box_intersection(plan->cells, tr->o->near);
+    if (box_points(cells) == 0)
+        return;
+    TransportArgs args = transport_args(tr, plan);
+    args.borrows = borrows;
+    args.to = scratch_acquire(d->scratch, "flux to small cells");
+    FOR_AXES (axis, &d->grid) {
+        args.axis = axis;
+        LAUNCH(d->e, transport_loan, box_with_faces(cells, axis), &args);
+        sweep_scalars(d, tr->o, tr->scalars,
+                      (Sweep){axis, cells, args.to, 1, true, .most_outflow = MOST_OUTFLOW});
+    }
+    scratch_release(d->scratch, args.to);
+}
+
+static void substep(const Transport *tr, const Plan *plan, bool is_reversed, double dt) {
+    const int dimensions = grid_dimensions(&tr->d->grid);
+    for (int n = 0; n < dimensions; n++) {
+        const int axis = is_reversed ? dimensions - 1 - n : n;
+        sweep_scalars(tr->d, tr->o, tr->scalars,
+                      (Sweep){axis, plan->cells, plan->flux.along[axis],
+                              (Real)(plan->gain / plan->substeps), .seconds = n == 0 ? dt : 0,
+                              .most_outflow = plan->runs_dry ? MOST_OUTFLOW : 0});
+    }
+}
+
+static void emit(const Transport *tr, double t, double dt) {
+    engine_charge(tr->d->e, WISP_PHASE_EMIT);
+    emit_scalars(tr->d, tr->o, tr->emitters, tr->scalars, t, dt);
+    engine_charge(tr->d->e, WISP_PHASE_ADVECT);
+}
+
+/* Strang splitting: the emitters act for half a substep before each and after it. */
+static void take_substeps(const Transport *tr, const Plan *plan, double t, double dt) {
+    const double each = dt / plan->substeps;
+    emit(tr, t, each / 2);
+    exchange_with_parents(tr, plan, true);
+    for (int n = 0; n < plan->substeps; n++) {
+        if (n > 0)
+            emit(tr, t + (n - 0.5) * each, each);
+        substep(tr, plan, (n + tr->is_reversed) % 2, each);
+    }
+    exchange_with_parents(tr, plan, false);
+    emit(tr, t + dt - each / 2, each / 2);
+}
+
+bool transport_scalars(const Transport *tr, double t, double dt) {
+    const Domain *d = tr->d;
+    scalars_set_boundary_time(d, tr->scalars, t + dt / 2);
+    const Box occupied =
+        scalars_are_active(tr->scalars) ? occupied_cells(tr, t, dt) : box_of(0, 0, 0);
+    if (box_points(occupied) == 0)
+        return tr->is_reversed;
+    const Plan plan = make_plan(tr, occupied, dt);
+    FOR_ACTIVE_SCALARS (q, tr->scalars)
+        q->boundary.flux = plan.flux;
+    take_substeps(tr, &plan, t, dt);
+    FOR_AXES (axis, &d->grid)
+        if (plan.has_own_flux)
+            scratch_release(d->scratch, plan.flux.along[axis]);
+    return (plan.substeps + tr->is_reversed) % 2;
+}

@@ -1,0 +1,22 @@
+/* Transport of the scalars: advection by fluxes, emission and decay, at any length of step. */
+#ifndef WISP_PHYSICS_ADVECTION_TRANSPORT_H
+#define WISP_PHYSICS_ADVECTION_TRANSPORT_H
+
+#include "physics/smoke/emitters.h"
+#include "solvers/multigrid/multigrid.h"
+
+typedef struct {
+    const Domain *d;
+    const Obstacles *o;
+    const Emitters *emitters;
+    Multigrid *poisson; /* the pressure's */
+    ScalarList *scalars;
+    Velocity from, to; /* with their ghost cells; the fluid moves at the mean of the two */
+    bool is_reversed;  /* whether its first substep sweeps the axes backward */
+    bool ends_step;    /* if so, it restores the cells' volumes where that is needed */
+} Transport;
+
+/* From t for dt seconds. Returns whether the next substep should be reversed. */
+bool transport_scalars(const Transport *transport, double t, double dt);
+
+#endif

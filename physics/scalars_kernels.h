@@ -1,0 +1,91 @@
+#include "engine/kernel.h"
+#include "physics/obstacles/cut_cells.h"
+
+typedef struct {
+    Grid grid;
+    CutCells cut_cells;
+    Box near; /* holds the cells that the obstacles cut */
+    View q, excess, to;
+    Real buoyancy;
+    Real largest_excess, safe_excess; /* as shares of the open volume */
+} ScalarArgs;
+
+#define SCALAR_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
+
+INLINE Vec3 maxima_join(Vec3 u, Vec3 v) {
+    return vec3_of(real_max(u.x, v.x), real_max(u.y, v.y), real_max(u.z, v.z));
+}
+
+INLINE Vec3 maxima_none(void) {
+    return vec3_of((Real)-INFINITY, (Real)-INFINITY, (Real)-INFINITY);
+}
+
+typedef struct {
+    Vec3 most;         /* of −q, of q, and of the rise in buoyancy from the cell below */
+    Real size, hidden; /* Σ |q|, and the same weighted by the excess over what is safe */
+} Survey;
+
+INLINE Survey survey_of(Vec3 most, Real size, Real hidden) {
+    const Survey survey = {most, size, hidden};
+    return survey;
+}
+
+INLINE Survey survey_join(Survey s, Survey t) {
+    return survey_of(maxima_join(s.most, t.most), s.size + t.size, s.hidden + t.hidden);
+}
+
+KERNEL_REDUCE(scalar_extremes, ScalarArgs, Survey, survey_of(maxima_none(), 0, 0), survey_join,
+              SCALAR_TAGS) {
+    const int c = grid_index(&a->grid, at);
+    const Real q = AT(a->q, c), open = cell_volume(&a->cut_cells, c);
+    const Real rise = a->buoyancy * (q - AT(a->q, c - a->grid.row));
+    const Real is_above_fluid =
+        (Real)int_min(at.j, 1) * (Real)(face_aperture(&a->cut_cells, 1, c) > 0);
+    const Real ignored = open > 0 ? 0 : (Real)INFINITY;
+    const Real hidden = real_max(real_abs(AT(a->excess, c)) - a->safe_excess * open, 0);
+    return survey_of(vec3_of(-q - ignored, q - ignored, is_above_fluid * rise), real_abs(q),
+                     real_abs(q) * hidden);
+}
+
+/* The least index on each axis, and the greatest. */
+typedef struct {
+    Point low, high;
+} Support;
+
+INLINE Support support_of(Point low, Point high) {
+    const Support support = {low, high};
+    return support;
+}
+
+enum { NO_INDEX = 1 << 30 };
+
+INLINE Support support_join(Support s, Support t) {
+    return support_of(
+        point_of(int_min(s.low.i, t.low.i), int_min(s.low.j, t.low.j), int_min(s.low.k, t.low.k)),
+        point_of(int_max(s.high.i, t.high.i), int_max(s.high.j, t.high.j),
+                 int_max(s.high.k, t.high.k)));
+}
+
+/* That of the point `at` if `away` is 0, and none if it is NO_INDEX. */
+INLINE Support support_at(Point at, int away) {
+    return support_of(point_of(at.i + away, at.j + away, at.k + away),
+                      point_of(at.i - away, at.j - away, at.k - away));
+}
+
+KERNEL_REDUCE(scalar_support, ScalarArgs, Support, support_at(point_of(0, 0, 0), NO_INDEX),
+              support_join, NO_TAG) {
+    return support_at(at, AT(a->q, grid_index(&a->grid, at)) == 0 ? NO_INDEX : 0);
+}
+
+KERNEL_BY(scalar_per_open_volume, ScalarArgs, SCALAR_TAGS) {
+    const int c = grid_index(&a->grid, at);
+    const Real open = cell_volume(&a->cut_cells, c), q = AT(a->q, c);
+    const Real share = real_clamp(AT(a->excess, c) / real_max(open, REAL_MIN), -a->largest_excess,
+                                  a->largest_excess);
+    AT(a->to, c) = open > 0 ? q + q * share : 0;
+}
+
+KERNEL_SUM_BY(scalar_content, ScalarArgs, SCALAR_TAGS) {
+    const int c = grid_index(&a->grid, at);
+    return (Wide)AT(a->q, c) * ((Wide)cell_volume(&a->cut_cells, c) + (Wide)AT(a->excess, c));
+}

@@ -1,0 +1,22 @@
+/* A share from 0 to 1 for each point of a box. For kernels and host. */
+#ifndef WISP_PHYSICS_SMOKE_SHARES_H
+#define WISP_PHYSICS_SMOKE_SHARES_H
+
+#include "engine/grid.h"
+
+typedef struct {
+    View values;
+    Grid layout; /* only its strides count */
+    Point first; /* the point of values[0] */
+} Shares;
+
+INLINE int share_index(const Shares *s, Point at) {
+    return grid_index(&s->layout,
+                      point_of(at.i - s->first.i, at.j - s->first.j, at.k - s->first.k));
+}
+
+INLINE Real share_at(const Shares *s, Point at) {
+    return AT(s->values, share_index(s, at));
+}
+
+#endif
