@@ -18,12 +18,13 @@ SCENES = Path(__file__).resolve().parent
 class Runner:
     command: Sequence[str | Path]  # the program, and any flags for every run
     folder: Path
+    overrides: dict[str, object] = field(default_factory=dict)  # applied after a case's settings
 
     def __call__(self, scene: str, resolution: int, settings: dict[str, object]) -> Any:
         """Runs a scene, and returns its frame file, opened with h5py."""
         output = self.folder / f"{scene}-{len(list(self.folder.glob('*.h5')))}.h5"
         words = ["run", SCENES / f"{scene}.yaml", f"--resolution={resolution}", "-o", output]
-        words += [f"--set={key}={value}" for key, value in settings.items()]
+        words += [f"--set={key}={value}" for key, value in (settings | self.overrides).items()]
         subprocess.run([*self.command, *map(str, words)], check=True, stdout=subprocess.DEVNULL)
         return h5py.File(output)
 
@@ -173,6 +174,30 @@ def shedding_cylinder(run: Runner, resolution: int = 880) -> Outcome:
     return Outcome(figures, ("t", "coefficient"), curves, marks)
 
 
+def sphere(run: Runner, resolution: int = 288) -> Outcome:
+    diagnostics = run("sphere", resolution, {})["diagnostics"]
+    t, drag = diagnostics["time"][:], 4 * diagnostics["forces/sphere"][:, 0] / (np.pi / 8)
+    figure = near("sphere, Re 100: drag", drag[-1], published.SPHERE_DRAG, 0.03)
+    marks = {"Fornberg": ([t[-1]], [published.SPHERE_DRAG])}
+    return Outcome([figure], ("t", "drag coefficient"), {"Re 100": (t[2:], drag[2:])}, marks)
+
+
+def oscillating_cylinder(run: Runner, resolution: int = 640) -> Outcome:
+    """Fits Morison's equation to the first Fourier mode of the force in the sixth period."""
+    diagnostics = run("oscillating-cylinder", resolution, {})["diagnostics"]
+    t, force = diagnostics["time"][-100:], 4 * diagnostics["forces/cylinder"][-100:, 0]
+    cos, sin = np.cos(2 * np.pi * t / 5), np.sin(2 * np.pi * t / 5)
+    drag, added_mass = 3 * np.pi / 4 * np.mean(force * cos), -10 / np.pi**2 * np.mean(force * sin)
+    wanted_drag, wanted_mass = published.OSCILLATING_CYLINDER
+    figures = [
+        near("oscillating cylinder: drag", drag, wanted_drag, 0.05),
+        near("oscillating cylinder: added mass", added_mass, wanted_mass, 0.05),
+    ]
+    morison = wanted_drag * cos * abs(cos) - np.pi**2 / 5 * wanted_mass * sin
+    marks = {"Morison's equation, with Dütsch's coefficients": (t[::4], morison[::4])}
+    return Outcome(figures, ("t", "force coefficient"), {"wisp": (t, force)}, marks)
+
+
 def taylor_green(run: Runner, resolution: int = 128, frames: int = 100) -> Outcome:
     diagnostics = run("taylor-green-3d", resolution, {"time.frames": frames})["diagnostics"]
     t, energy = diagnostics["time"][:], diagnostics["kinetic_energy"][:]
@@ -197,6 +222,8 @@ CASES: dict[str, Callable[[Runner], Outcome]] = {
         heated_cavity,
         steady_cylinder,
         shedding_cylinder,
+        sphere,
+        oscillating_cylinder,
         taylor_green,
     )
 }

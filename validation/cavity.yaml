@@ -7,5 +7,4 @@ domain:
     top: {type: wall, velocity: [1, 0]}
 time: {fps: 1, frames: 80, cfl: 1}
 fluid: {viscosity: 1/1000}
-solver: {advection: conservative}
 output: {fields: [velocity], every: 1000}

@@ -5,5 +5,4 @@ domain:
   boundary: {all: periodic, bottom: wall, top: wall}
 time: {fps: 1, frames: 2}
 fluid: {viscosity: 0.1, force: [0.8, 0]}
-solver: {advection: conservative}
 output: {fields: [velocity]}

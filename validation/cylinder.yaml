@@ -9,7 +9,6 @@ domain:
     right: open
 time: {fps: 200, frames: 1400, cfl: 1}
 fluid: {viscosity: 0.001}
-solver: {advection: conservative}
 obstacles:
   - {name: cylinder, sphere: {center: [0.2, 0.2], radius: 0.05}}
 output: {fields: [vorticity], every: 10000}

@@ -12,5 +12,4 @@ fluid:
   viscosity: sqrt(0.71/1e6)
   diffusivity: {temperature: 1/sqrt(0.71*1e6)}
   buoyancy: {temperature: 1}
-solver: {advection: conservative}
 output: {fields: [temperature, velocity], every: 1000}

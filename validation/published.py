@@ -89,6 +89,13 @@ STEADY_DRAG = 5.58
 PEAK_DRAG = 3.23
 STROUHAL = (0.295, 0.305)
 
+# A sphere's drag coefficient at Re 100. Fornberg, J. Fluid Mech. 190 (1988).
+SPHERE_DRAG = 1.0852
+
+# The coefficients of drag and added mass of a cylinder that oscillates at Re 100 and KC 5.
+# Dütsch, Durst, Becker and Lienhart, J. Fluid Mech. 360 (1998), table 1, set C.
+OSCILLATING_CYLINDER = (2.09, 1.45)
+
 # The Taylor–Green vortex at Re 1600: energy and −dE/dt by time, and the latter's peak, from the
 # 512³ spectral solution in Wang et al., Int. J. Numer. Meth. Fluids 72 (2013), case C3.5.
 TAYLOR_GREEN = {

@@ -2,7 +2,6 @@
 domain: {size: [2*pi, 2*pi], resolution: 64, boundary: periodic}
 time: {fps: 1, frames: 2}
 fluid: {viscosity: 0.05}
-solver: {advection: conservative}
 initial:
   velocity: ["1 + sin(x)*cos(y)", "0.5 - cos(x)*sin(y)"]
 output: {fields: [velocity]}

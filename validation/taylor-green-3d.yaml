@@ -2,7 +2,6 @@
 domain: {size: [2*pi, 2*pi, 2*pi], resolution: 128, boundary: periodic}
 time: {fps: 10, frames: 100, cfl: 1}
 fluid: {viscosity: 1/1600}
-solver: {advection: conservative}
 initial:
   velocity: ["sin(x)*cos(y)*cos(z)", "-cos(x)*sin(y)*cos(z)", 0]
 output: {fields: [], every: 1000}

@@ -1,7 +1,8 @@
 """Runs the validation cases, prints their table and draws their plots.
 
-Exits with 1 if a figure is outside its accepted range. Needs a built wisp, h5py, SciPy and
-matplotlib. Flags that it does not know are passed on to wisp.
+Each case runs as its scene is written, and again with MacCormack's advection at its long steps.
+Exits with 1 if a figure of the first is outside its accepted range. Needs a built wisp, h5py,
+SciPy and matplotlib. Flags that it does not know are passed on to wisp.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import matplotlib.figure
 from cases import CASES, Figure, Outcome, Runner
 
 ROOT = Path(__file__).resolve().parents[1]
+MACCORMACK: dict[str, object] = {"solver.advection": "maccormack", "time.cfl": "auto"}
 
 
 def draw(outcome: Outcome, path: Path) -> None:
@@ -28,9 +30,13 @@ def draw(outcome: Outcome, path: Path) -> None:
     picture.savefig(path, dpi=90)
 
 
-def row(figure: Figure) -> str:
+def cell(figure: Figure) -> str:
+    return f"{figure.value:.4g}" + ("" if figure.passes else " (outside)")
+
+
+def row(figure: Figure, fast: Figure) -> str:
     wanted = f"{figure.low:.4g} to {figure.high:.4g}".replace("to inf", "or more")
-    return f"| {figure.name} | {figure.value:.4g} | {wanted} | {'yes' if figure.passes else 'NO'} |"
+    return f"| {figure.name} | {wanted} | {cell(figure)} | {cell(fast)} |"
 
 
 def main() -> int:
@@ -40,13 +46,14 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=CASES, default=CASES)
     args, flags = parser.parse_known_args()
     args.plots.mkdir(exist_ok=True)
-    print("| case | wisp | accepted range | passes |\n|---|---|---|---|")
+    print("| case | accepted range | wisp | with `maccormack` |\n|---|---|---|---|")
     figures = []
     for name in args.only:
         with tempfile.TemporaryDirectory() as folder:
-            outcome = CASES[name](Runner([args.wisp, *flags], Path(folder)))
+            outcome = CASES[name](Runner([args.wisp, "--quiet", *flags], Path(folder)))
+            fast = CASES[name](Runner([args.wisp, "--quiet", *flags], Path(folder), MACCORMACK))
         draw(outcome, args.plots / f"{name}.png")
-        print(*map(row, outcome.figures), sep="\n", flush=True)
+        print(*map(row, outcome.figures, fast.figures), sep="\n", flush=True)
         figures += outcome.figures
     return 0 if all(figure.passes for figure in figures) else 1
 

@@ -45,6 +45,15 @@ def test_the_cylinder(run):
     assert drag == pytest.approx(published.PEAK_DRAG, rel=4 * 0.03)
 
 
+def test_the_sphere(run):
+    assert values(cases.sphere(run, 96)) == [pytest.approx(published.SPHERE_DRAG, rel=4 * 0.03)]
+
+
+def test_the_oscillating_cylinder(run):
+    coefficients = values(cases.oscillating_cylinder(run, 200))
+    assert coefficients == pytest.approx(published.OSCILLATING_CYLINDER, rel=4 * 0.05)
+
+
 def test_the_taylor_green_vortex_while_a_coarse_grid_resolves_it(run):
     """Its loss of energy, held as the full case's peak is."""
     t, loss = cases.taylor_green(run, 64, frames=26).curves["−10 dE/dt"]
