@@ -56,8 +56,6 @@ View scalar_write(CarriedScalar *q, Box changed) {
     return field_write(&q->field);
 }
 
-/* An excess is safe if the next step cannot well take it past what is shown. Steps add more to it
- * among obstacles, where a cut cell also takes that of its small cells. */
 static ScalarArgs scalar_args(const Domain *d, const Obstacles *o, const ScalarList *scalars,
                               const CarriedScalar *q) {
     return (ScalarArgs){d->grid,
@@ -66,8 +64,7 @@ static ScalarArgs scalar_args(const Domain *d, const Obstacles *o, const ScalarL
                         field_interior(&q->field),
                         field_interior(&scalars->excess),
                         .buoyancy = (Real)q->buoyancy,
-                        (Real)scalars_shown_excess(d),
-                        (Real)(scalars_shown_excess(d) / (o->cut_cells.present ? 4 : 2))};
+                        (Real)scalars_shown_excess(d)};
 }
 
 static Box find_support(const Domain *d, const ScalarArgs *args, Box within) {
@@ -86,12 +83,11 @@ ScalarRange scalar_survey(const Domain *d, const Obstacles *o, const ScalarList 
     const ScalarArgs args = scalar_args(d, o, scalars, q);
     q->is_surveyed = true;
     q->support = find_support(d, &args, q->support);
-    Survey s;
+    Vec3 most;
     REDUCE(d->e, d->result, scalar_extremes, domain_cells_near(d, q->support, 1), &args);
-    scalar_download(d->e, &s, d->result, sizeof s);
-    q->range = s.size > 0
-                   ? (ScalarRange){(double)-s.most.x, (double)s.most.y,
-                                   fmax((double)s.most.z, 0) / d->h, (double)(s.hidden / s.size)}
+    scalar_download(d->e, &most, d->result, sizeof most);
+    q->range = most.y >= -most.x
+                   ? (ScalarRange){(double)-most.x, (double)most.y, fmax((double)most.z, 0) / d->h}
                    : (ScalarRange){0};
     return q->range;
 }

@@ -14,7 +14,6 @@
 typedef struct {
     double low, high;      /* of the values in the fluid */
     double stratification; /* the greatest N², where N is the buoyancy frequency in 1/s */
-    double hidden;         /* the share of Σ |q| that scalar_output is at risk of leaving out */
 } ScalarRange;
 
 typedef struct {

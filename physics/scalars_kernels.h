@@ -7,7 +7,7 @@ typedef struct {
     Box near; /* holds the cells that the obstacles cut */
     View q, excess, to;
     Real buoyancy;
-    Real largest_excess, safe_excess; /* as shares of the open volume */
+    Real largest_excess; /* as a share of the open volume */
 } ScalarArgs;
 
 #define SCALAR_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
@@ -20,31 +20,15 @@ INLINE Vec3 maxima_none(void) {
     return vec3_of((Real)-INFINITY, (Real)-INFINITY, (Real)-INFINITY);
 }
 
-typedef struct {
-    Vec3 most;         /* of −q, of q, and of the rise in buoyancy from the cell below */
-    Real size, hidden; /* Σ |q|, and the same weighted by the excess over what is safe */
-} Survey;
-
-INLINE Survey survey_of(Vec3 most, Real size, Real hidden) {
-    const Survey survey = {most, size, hidden};
-    return survey;
-}
-
-INLINE Survey survey_join(Survey s, Survey t) {
-    return survey_of(maxima_join(s.most, t.most), s.size + t.size, s.hidden + t.hidden);
-}
-
-KERNEL_REDUCE(scalar_extremes, ScalarArgs, Survey, survey_of(maxima_none(), 0, 0), survey_join,
-              SCALAR_TAGS) {
+/* The maxima of −q, of q, and of the rise in buoyancy from the cell below. */
+KERNEL_REDUCE(scalar_extremes, ScalarArgs, Vec3, maxima_none(), maxima_join, SCALAR_TAGS) {
     const int c = grid_index(&a->grid, at);
     const Real q = AT(a->q, c), open = cell_volume(&a->cut_cells, c);
     const Real rise = a->buoyancy * (q - AT(a->q, c - a->grid.row));
     const Real is_above_fluid =
         (Real)int_min(at.j, 1) * (Real)(face_aperture(&a->cut_cells, 1, c) > 0);
     const Real ignored = open > 0 ? 0 : (Real)INFINITY;
-    const Real hidden = real_max(real_abs(AT(a->excess, c)) - a->safe_excess * open, 0);
-    return survey_of(vec3_of(-q - ignored, q - ignored, is_above_fluid * rise), real_abs(q),
-                     real_abs(q) * hidden);
+    return vec3_of(-q - ignored, q - ignored, is_above_fluid * rise);
 }
 
 /* The least index on each axis, and the greatest. */

@@ -102,14 +102,22 @@ static void store_fluxes(const Transport *tr, Plan *plan, Box cells, View potent
     plan->has_own_flux = true;
 }
 
-/* Whether the output of some scalar was at risk of missing part of its total, at its last survey.
- */
-static bool excess_shows(const Transport *tr) {
-    const double allowed = fmax(tr->d->scene->solver.tolerance / 500, (double)REAL_EPSILON);
-    bool shows = false;
-    FOR_ACTIVE_SCALARS (q, tr->scalars)
-        shows |= q->range.hidden > allowed;
-    return shows;
+/* Whether the plan might leave so much excess that some scalar's output would miss part of its
+ * total. Only half of what output shows counts as safe, since the scalar will have moved. */
+static bool excess_would_show(const Transport *tr, const Plan *plan) {
+    const Domain *d = tr->d;
+    const double allowed = fmax(d->scene->solver.tolerance / 500, (double)REAL_EPSILON);
+    TransportArgs args = transport_args(tr, plan);
+    args.safe_excess = (Real)(scalars_shown_excess(d) / 2);
+    FOR_ACTIVE_SCALARS (q, tr->scalars) {
+        RealPair sums;
+        args.q = field_interior(&q->field);
+        REDUCE(d->e, d->result, transport_unsafe_excess, q->support, &args);
+        scalar_download(d->e, &sums, d->result, sizeof sums);
+        if ((double)sums.second > allowed * (double)sums.first)
+            return true;
+    }
+    return false;
 }
 
 static void correct_fluxes(const Transport *tr, Plan *plan) {
@@ -131,7 +139,7 @@ static Plan make_plan(const Transport *tr, Box occupied, double dt) {
     const Domain *d = tr->d;
     const bool is_cut = tr->o->cut_cells.present;
     Plan plan = {.flux = tr->to, .gain = dt / d->h};
-    if (tr->ends_step && (obstacles_travel(tr->o) > 0 || excess_shows(tr)))
+    if (tr->ends_step && (obstacles_travel(tr->o) > 0 || excess_would_show(tr, &plan)))
         correct_fluxes(tr, &plan);
     find_reach(tr, &plan, occupied);
     if (plan.runs_dry && !is_cut) {

@@ -12,6 +12,8 @@ typedef struct {
     View excess, to;
     Real substeps;
     int axis, borrows;
+    View q;
+    Real safe_excess; /* as a share of the open volume */
 } TransportArgs;
 
 #define TRANSPORT_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
@@ -99,6 +101,23 @@ KERNEL_REDUCE(transport_demand_of_parents, TransportArgs, Demand, demand_of(0, 0
             children++;
         }
     return children > 0 ? demand_for(budget) : demand_of(0, 0);
+}
+
+INLINE RealPair pair_of(Real first, Real second) {
+    const RealPair pair = {first, second};
+    return pair;
+}
+
+INLINE RealPair pair_add(RealPair x, RealPair y) {
+    return pair_of(x.first + y.first, x.second + y.second);
+}
+
+/* Σ |q|, and the same weighted by the final excess over what is safe. */
+KERNEL_REDUCE(transport_unsafe_excess, TransportArgs, RealPair, pair_of(0, 0), pair_add,
+              TRANSPORT_TAGS) {
+    const int c = grid_index(&a->grid, at);
+    const Real size = real_abs(AT(a->q, c)), safe = a->safe_excess * cell_volume(&a->cut_cells, c);
+    return pair_of(size, size * real_max(real_abs(cell_budget(a, c).excess) - safe, 0));
 }
 
 /* It is zero in a closed cell, which has no equation. */
