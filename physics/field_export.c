@@ -5,7 +5,7 @@
 
 int64_t field_export_storage(const WispGrid *grid) {
     const int64_t row = 3 * grid->cells[0], rows = grid->cells[1] * grid->cells[2];
-    const int64_t wanted = (int64_t)fmin(fmax((double)(row * rows) / 24, 1 << 18), 1 << 22);
+    const int64_t wanted = (int64_t)fmin(fmax((double)row * (double)rows / 24, 1 << 18), 1 << 22);
     const int64_t fitting = wanted / row + 1;
     return row * (rows < fitting ? rows : fitting);
 }
