@@ -54,6 +54,30 @@
     KERNEL_REDUCTION(name, Args, Type, identity, combine, tags)  \
     KERNEL_BODY(name, Args, Type)
 
+/* A sum whose terms are Reals, and whose result is a Wide. An engine may add the terms in short
+ * runs before it widens them, which is faster. So they must be far from overflow. */
+#define KERNEL_DOT(name, Args, tags)                       \
+    KERNEL_TAG_FUNCTIONS(name, Args, tags)                 \
+    KERNEL_MONOID(name, Wide, (Wide)0, wide_add)           \
+    INLINE Real name##_term_body(const Args *a, Point at); \
+    ENGINE_DOT(name, Args)                                 \
+    KERNEL_BODY(name##_term, Args, Real)
+
+/* A plain kernel and a reduction that run, in each row of the box, only over the RowSpan that
+ * `span(a, j, k)` returns. */
+#define KERNEL_SPARSE(name, Args, span, tags)               \
+    KERNEL_TAG_FUNCTIONS(name, Args, tags)                  \
+    INLINE void name##_point_body(const Args *a, Point at); \
+    ENGINE_SPARSE(name, Args, span)                         \
+    KERNEL_BODY(name##_point, Args, void)
+
+#define KERNEL_SPARSE_REDUCE(name, Args, span, Type, identity, combine, tags) \
+    KERNEL_TAG_FUNCTIONS(name, Args, tags)                                    \
+    KERNEL_MONOID(name, Type, identity, combine)                              \
+    INLINE Type name##_point_body(const Args *a, Point at);                   \
+    ENGINE_SPARSE_REDUCE(name, Args, span, Type)                              \
+    KERNEL_BODY(name##_point, Args, Type)
+
 /* A plain kernel whose body also sees `sample`, a field interpolated at a displaced point.
  *
  * Its arguments have a Sampling named `sampling`, and `displacement(a, at)` returns a Vec3.
@@ -75,16 +99,19 @@
 #define KERNEL_BODY(name, Args, Type) \
     INLINE Type name##_body(const Args *a __attribute__((unused)), Point at __attribute__((unused)))
 
-#define KERNEL_REDUCTION(name, Args, Type, identity, combine, tags)           \
-    KERNEL_TAG_FUNCTIONS(name, Args, tags)                                    \
+#define KERNEL_MONOID(name, Type, identity, combine)                          \
     typedef char name##_fits_a_scalar[sizeof(Type) <= SCALAR_BYTES ? 1 : -1]; \
     INLINE Type name##_identity(void) {                                       \
         return identity;                                                      \
     }                                                                         \
     INLINE Type name##_combine(Type x, Type y) {                              \
         return combine(x, y);                                                 \
-    }                                                                         \
-    INLINE Type name##_body(const Args *a, Point at);                         \
+    }
+
+#define KERNEL_REDUCTION(name, Args, Type, identity, combine, tags) \
+    KERNEL_TAG_FUNCTIONS(name, Args, tags)                          \
+    KERNEL_MONOID(name, Type, identity, combine)                    \
+    INLINE Type name##_body(const Args *a, Point at);               \
     ENGINE_REDUCE(name, Args, Type)
 
 #define TAGS_OF(count, read, write) (count, read, write, read, box_of(0, 0, 0))
@@ -134,11 +161,35 @@
 #endif
 
 #ifndef ENGINE_SAMPLING
-#define ENGINE_SAMPLING(name, Args, displacement)                                       \
-    INLINE void name##_body(const Args *a, Point at) {                                  \
-        name##_use(a, at, sampling_interpolate(&a->sampling, at, displacement(a, at))); \
-    }                                                                                   \
+#define ENGINE_SAMPLING(name, Args, displacement)                              \
+    INLINE void name##_body(const Args *a, Point at) {                         \
+        const Vec3 shift = vec3_scaled(displacement(a, at), a->sampling.gain); \
+        name##_use(a, at, sampling_interpolate(&a->sampling, at, shift));      \
+    }                                                                          \
     ENGINE_MAP(name, Args)
+#endif
+
+#ifndef ENGINE_DOT
+#define ENGINE_DOT(name, Args)                         \
+    INLINE Wide name##_body(const Args *a, Point at) { \
+        return (Wide)name##_term_body(a, at);          \
+    }                                                  \
+    ENGINE_REDUCE(name, Args, Wide)
+#endif
+
+#ifndef ENGINE_SPARSE
+#define ENGINE_SPARSE(name, Args, span)                \
+    INLINE void name##_body(const Args *a, Point at) { \
+        if (row_span_holds(span(a, at.j, at.k), at.i)) \
+            name##_point_body(a, at);                  \
+    }                                                  \
+    ENGINE_MAP(name, Args)
+#define ENGINE_SPARSE_REDUCE(name, Args, span, Type)                                \
+    INLINE Type name##_body(const Args *a, Point at) {                              \
+        return row_span_holds(span(a, at.j, at.k), at.i) ? name##_point_body(a, at) \
+                                                         : name##_identity();       \
+    }                                                                               \
+    ENGINE_REDUCE(name, Args, Type)
 #endif
 
 /* As LAUNCH, with the hint that one point costs as much as `work` ordinary ones. */

@@ -100,6 +100,10 @@ INLINE Real real_clamp(Real x, Real low, Real high) {
     return real_min(real_max(x, low), high);
 }
 
+INLINE Real real_add(Real x, Real y) {
+    return x + y;
+}
+
 INLINE Real real_mix(Real x, Real y, Real t) {
     return x + t * (y - x);
 }

@@ -72,8 +72,8 @@ typedef struct {
     View streams[4]; /* a prefetch hint: four fields that a point accesses at its own index */
 } Sampling;
 
-INLINE Real sampling_interpolate(const Sampling *s, Point at, Vec3 displacement) {
-    Vec3 shift = vec3_scaled(displacement, s->gain);
+/* `shift` is a displacement times the gain. */
+INLINE Real sampling_interpolate(const Sampling *s, Point at, Vec3 shift) {
     if (s->period.x + s->period.y + s->period.z > 0)
         shift = vec3_of(wrapped(at.i, shift.x, s->period.x), wrapped(at.j, shift.y, s->period.y),
                         wrapped(at.k, shift.z, s->period.z));

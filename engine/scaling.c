@@ -10,8 +10,8 @@ double scaling_for(double size) {
     return abs(exponent) <= limit / 6 ? 1 : ldexp(1, -exponent);
 }
 
-bool scaling_adjust(Real *scale, Wide peak) {
-    const Real wanted = SQUARES_NEED_SCALING ? (Real)scaling_for((double)peak) : 1;
+bool scaling_adjust(Real *scale, Real peak) {
+    const Real wanted = (Real)scaling_for((double)peak);
     const bool changes = wanted != *scale;
     *scale = wanted;
     return changes;

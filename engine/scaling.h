@@ -13,10 +13,10 @@ double scaling_for(double size);
 /* Call it after a reduction that summed (*scale · x)² and found `peak` = max |x|. If a square may
  * have overflowed or underflowed, it corrects *scale and returns true, and the reduction must be
  * repeated. Start with a scale of 1. */
-bool scaling_adjust(Real *scale, Wide peak);
+bool scaling_adjust(Real *scale, Real peak);
 
 /* The norm from a sum of squares that was taken at that scale. */
-static inline double scaling_root(Wide squares, Real scale) {
+static inline double scaling_root(Real squares, Real scale) {
     return sqrt((double)squares) / (double)scale;
 }
 

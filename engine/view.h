@@ -80,6 +80,29 @@ INLINE Int64 box_points(Box box) {
     return (Int64)box_length(box, 0) * box_length(box, 1) * box_length(box, 2);
 }
 
+/* The points of one row with first ≤ i < end. */
+typedef struct {
+    int first, end;
+} RowSpan;
+
+INLINE RowSpan row_span(int first, int end) {
+    const RowSpan span = {first, end};
+    return span;
+}
+
+/* The neutral value of row_span_join. */
+INLINE RowSpan row_span_empty(void) {
+    return row_span(1 << 29, -(1 << 29));
+}
+
+INLINE RowSpan row_span_join(RowSpan x, RowSpan y) {
+    return row_span(int_min(x.first, y.first), int_max(x.end, y.end));
+}
+
+INLINE int row_span_holds(RowSpan span, int i) {
+    return i >= span.first && i < span.end;
+}
+
 /* The points that are in both. */
 INLINE Box box_intersection(Box box, Box other) {
     for (int axis = 0; axis < 3; axis++) {

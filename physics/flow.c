@@ -39,9 +39,9 @@ static int baked_shapes(const Scene *scene) {
 }
 
 double flow_storage(const Scene *scene, const WispGrid *grid, int scratch_fields) {
-    const double fields = grid->dimensions + scalars_storage_in_fields(scene) + scratch_fields +
-                          obstacles_storage_in_fields(scene) + 4 * baked_shapes(scene);
-    return fields * field_storage(grid->cells, grid->dimensions) +
+    const double fields = grid->dimensions + scratch_fields + obstacles_storage_in_fields(scene) +
+                          4 * baked_shapes(scene);
+    return fields * field_storage(grid->cells, grid->dimensions) + scalars_storage(scene, grid) +
            (double)field_export_storage(grid) + null_space_storage(scene, grid) +
            emitters_storage(scene, grid);
 }

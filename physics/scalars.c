@@ -22,6 +22,9 @@ void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars, const Vector
     const Scene *scene = d->scene;
     scalars->count = SCALAR_FIELDS;
     scalars->excess = field_at_centers(domain_zeros(d, pool));
+    const int64_t rows = (int64_t)d->grid.n[1] * d->grid.n[2];
+    for (int n = 0; n < 2; n++)
+        scalars->spans[n] = pool_keep(d->e, pool, array_new(d->e, rows, sizeof(RowSpan))).view;
     for (int n = 0; n < scalars->count; n++) {
         CarriedScalar *q = &scalars->items[n];
         *q = (CarriedScalar){.name = field_names[n],
@@ -35,11 +38,13 @@ void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars, const Vector
     }
 }
 
-int scalars_storage_in_fields(const Scene *scene) {
+double scalars_storage(const Scene *scene, const WispGrid *grid) {
     int fields = 1;
     for (int n = 0; n < SCALAR_FIELDS; n++)
         fields += scene_sets(scene, n);
-    return fields;
+    const double rows = (double)grid->cells[1] * (double)grid->cells[2];
+    return fields * field_storage(grid->cells, grid->dimensions) +
+           2 * rows * sizeof(RowSpan) / sizeof(Real);
 }
 
 void scalar_activate(const Domain *d, Pool *pool, CarriedScalar *q) {
@@ -52,6 +57,7 @@ void scalar_activate(const Domain *d, Pool *pool, CarriedScalar *q) {
 
 View scalar_write(CarriedScalar *q, Box changed) {
     q->support = box_union(q->support, changed);
+    q->reached = (Region){0};
     q->is_surveyed = false;
     return field_write(&q->field);
 }

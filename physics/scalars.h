@@ -8,6 +8,7 @@
 #ifndef WISP_PHYSICS_SCALARS_H
 #define WISP_PHYSICS_SCALARS_H
 
+#include "physics/advection/region.h"
 #include "physics/field.h"
 #include "physics/obstacles/obstacles.h"
 
@@ -26,6 +27,7 @@ typedef struct {
     Field field;
     Boundary boundary;
     Box support;       /* it is zero in every cell outside */
+    Region reached;    /* the same, if transport was the last to change it; else it has no spans */
     ScalarRange range; /* as scalar_survey last found it */
     bool is_surveyed;  /* whether it has not changed since then */
 } CarriedScalar;
@@ -34,7 +36,8 @@ typedef struct {
 typedef struct {
     int count;
     CarriedScalar items[SCALAR_FIELDS];
-    Field excess; /* E; it is kept up to date only where some scalar is not zero */
+    Field excess;  /* E; it is kept up to date only where some scalar is not zero */
+    View spans[2]; /* for the Region that they occupy: a RowSpan for each row of the grid */
 } ScalarList;
 
 #define FOR_SCALARS(q, list) \
@@ -46,7 +49,7 @@ typedef struct {
 
 /* The fields start as zeros. */
 void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars, const VectorField *u);
-int scalars_storage_in_fields(const Scene *scene);
+double scalars_storage(const Scene *scene, const WispGrid *grid); /* in Reals */
 
 void scalar_activate(const Domain *d, Pool *pool, CarriedScalar *q);
 

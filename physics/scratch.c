@@ -23,13 +23,6 @@ View scratch_acquire(Scratch *s, const char *name) {
     return s->fields[0];
 }
 
-bool scratch_has_free(const Scratch *s) {
-    bool has_free = false;
-    for (int n = 0; n < s->count; n++)
-        has_free |= !s->names[n];
-    return has_free;
-}
-
 void scratch_exchange(Scratch *s, View field, View replacement) {
     for (int n = 0; n < s->count; n++)
         if (s->names[n] && s->fields[n].address == field.address) {

@@ -20,8 +20,6 @@ Scratch scratch_create(Engine *e, Pool *pool, const Grid *grid, int count, WispE
 View scratch_acquire(Scratch *s, const char *name);
 void scratch_release(Scratch *s, View field);
 
-bool scratch_has_free(const Scratch *s);
-
 /* Lets the caller keep the acquired field, and takes `replacement` as a free one in its place. */
 void scratch_exchange(Scratch *s, View field, View replacement);
 

@@ -123,16 +123,28 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
 #define CPU_PLAIN_TILE_LIST(form) form##_tile_baseline, form##_tile_avx2, form##_tile_avx2
 #endif
 
-#define CPU_MAP_LOOP(name, Args)                                                     \
-    INLINE void name##_loop(const Args *args, Box box, int tag, CpuVectors vectors,  \
-                            void *result) {                                          \
-        (void)result;                                                                \
-        Args a = *args;                                                              \
-        name##_fix_tag(&a, tag);                                                     \
-        const int length = box_length(box, 0);                                       \
-        for (int k = box.low[2]; k < box.high[2]; k++)                               \
-            for (int j = box.low[1]; j < box.high[1]; j++)                           \
-                CPU_ROW(i, length, name##_body(&a, point_of(box.low[0] + i, j, k))); \
+/* The part of a row that lies in both a span and a box; its end is not before its first point. */
+INLINE RowSpan cpu_span_within(RowSpan span, Box box) {
+    const int first = int_max(span.first, box.low[0]);
+    return row_span(first, int_max(int_min(span.end, box.high[0]), first));
+}
+
+#define CPU_WHOLE_ROW row_span(box.low[0], box.low[0] + box_length(box, 0))
+#define CPU_PART_OF_ROW(span) cpu_span_within(span(&a, j, k), box)
+
+/* Runs `body` over the RowSpan `part` of each row. */
+#define CPU_MAP_LOOP(name, Args, body, part)                                        \
+    INLINE void name##_loop(const Args *args, Box box, int tag, CpuVectors vectors, \
+                            void *result) {                                         \
+        (void)result;                                                               \
+        Args a = *args;                                                             \
+        name##_fix_tag(&a, tag);                                                    \
+        for (int k = box.low[2]; k < box.high[2]; k++)                              \
+            for (int j = box.low[1]; j < box.high[1]; j++) {                        \
+                const RowSpan row = part;                                           \
+                const int length = row.end - row.first;                             \
+                CPU_ROW(i, length, body(&a, point_of(row.first + i, j, k)));        \
+            }                                                                       \
     }
 
 #define CPU_MAP_LAUNCH(name, Args, TILES, TILE_LIST)                                   \
@@ -145,10 +157,15 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
         name##_heavy(e, box, 1, args);                                                 \
     }
 
-#define ENGINE_MAP(name, Args) \
-    CPU_MAP_LOOP(name, Args) CPU_MAP_LAUNCH(name, Args, CPU_TILES, CPU_TILE_LIST)
-#define ENGINE_BRANCHING(name, Args) \
-    CPU_MAP_LOOP(name, Args) CPU_MAP_LAUNCH(name, Args, CPU_PLAIN_TILES, CPU_PLAIN_TILE_LIST)
+#define ENGINE_MAP(name, Args)                           \
+    CPU_MAP_LOOP(name, Args, name##_body, CPU_WHOLE_ROW) \
+    CPU_MAP_LAUNCH(name, Args, CPU_TILES, CPU_TILE_LIST)
+#define ENGINE_BRANCHING(name, Args)                     \
+    CPU_MAP_LOOP(name, Args, name##_body, CPU_WHOLE_ROW) \
+    CPU_MAP_LAUNCH(name, Args, CPU_PLAIN_TILES, CPU_PLAIN_TILE_LIST)
+#define ENGINE_SPARSE(name, Args, span)                                \
+    CPU_MAP_LOOP(name, Args, name##_point_body, CPU_PART_OF_ROW(span)) \
+    CPU_MAP_LAUNCH(name, Args, CPU_TILES, CPU_TILE_LIST)
 
 #define LAUNCH_HEAVY(e, name, box, work, ...) name##_heavy(e, box, work, __VA_ARGS__)
 
@@ -193,35 +210,47 @@ enum { CPU_STRIP = 256, CPU_LANES = 8 };
         return name##_get(columns, 0);                                            \
     }
 
-#define ENGINE_REDUCE(name, Args, Type)                                                          \
-    CPU_COLUMNS(name, Type)                                                                      \
-    INLINE void name##_loop(const Args *args, Box box, int tag, CpuVectors vectors,              \
-                            void *result) {                                                      \
-        Args a = *args;                                                                          \
-        name##_fix_tag(&a, tag);                                                                 \
-        _Alignas(64) name##_Word columns[name##_words][CPU_STRIP];                               \
-        const int length = box_length(box, 0);                                                   \
-        const int width = int_min(length, CPU_STRIP - 1) / CPU_LANES * CPU_LANES + CPU_LANES;    \
-        for (int i = 0; i < int_max(width, CPU_LANES); i++)                                      \
-            name##_put(columns, i, name##_identity());                                           \
-        for (int k = box.low[2]; k < box.high[2]; k++)                                           \
-            for (int j = box.low[1]; j < box.high[1]; j++)                                       \
-                for (int left = length; left > 0; left -= CPU_STRIP) {                           \
-                    const int first = box.high[0] - left, count = int_min(left, CPU_STRIP);      \
-                    CPU_ROW(i, count,                                                            \
-                            name##_add(columns, i, name##_body(&a, point_of(first + i, j, k)))); \
-                }                                                                                \
-        *(Type *)result = name##_join(columns, width);                                           \
-    }                                                                                            \
-    CPU_TILES(name)                                                                              \
-    static void name##_merge(void *into, const void *from) {                                     \
-        *(Type *)into = name##_combine(*(Type *)into, *(const Type *)from);                      \
-    }                                                                                            \
-    INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) {             \
-        static const CpuKernel kernel = {                                                        \
-            #name, name##_tags, {CPU_TILE_LIST(name)}, name##_merge, sizeof(Type)};              \
-        cpu_launch(e, &kernel, CPU_CALL(name, args), box, 1, result.address);                    \
+/* A tile combines the values of `body` by the monoid `terms`, and the tiles' Results are combined
+ * by the kernel's own. */
+#define CPU_REDUCE(name, Args, Result, terms, Type, body, part)                             \
+    CPU_COLUMNS(terms, Type)                                                                \
+    INLINE void name##_loop(const Args *args, Box box, int tag, CpuVectors vectors,         \
+                            void *result) {                                                 \
+        Args a = *args;                                                                     \
+        name##_fix_tag(&a, tag);                                                            \
+        _Alignas(64) terms##_Word columns[terms##_words][CPU_STRIP];                        \
+        const int width =                                                                   \
+            int_min(box_length(box, 0), CPU_STRIP - 1) / CPU_LANES * CPU_LANES + CPU_LANES; \
+        for (int i = 0; i < int_max(width, CPU_LANES); i++)                                 \
+            terms##_put(columns, i, terms##_identity());                                    \
+        for (int k = box.low[2]; k < box.high[2]; k++)                                      \
+            for (int j = box.low[1]; j < box.high[1]; j++) {                                \
+                const RowSpan row = part;                                                   \
+                for (int left = row.end - row.first; left > 0; left -= CPU_STRIP) {         \
+                    const int first = row.end - left, count = int_min(left, CPU_STRIP);     \
+                    CPU_ROW(i, count,                                                       \
+                            terms##_add(columns, i, body(&a, point_of(first + i, j, k))));  \
+                }                                                                           \
+            }                                                                               \
+        *(Result *)result = terms##_join(columns, width);                                   \
+    }                                                                                       \
+    CPU_TILES(name)                                                                         \
+    static void name##_merge(void *into, const void *from) {                                \
+        *(Result *)into = name##_combine(*(Result *)into, *(const Result *)from);           \
+    }                                                                                       \
+    INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) {        \
+        static const CpuKernel kernel = {                                                   \
+            #name, name##_tags, {CPU_TILE_LIST(name)}, name##_merge, sizeof(Result)};       \
+        cpu_launch(e, &kernel, CPU_CALL(name, args), box, 1, result.address);               \
     }
+
+#define ENGINE_REDUCE(name, Args, Type) \
+    CPU_REDUCE(name, Args, Type, name, Type, name##_body, CPU_WHOLE_ROW)
+#define ENGINE_SPARSE_REDUCE(name, Args, span, Type) \
+    CPU_REDUCE(name, Args, Type, name, Type, name##_point_body, CPU_PART_OF_ROW(span))
+#define ENGINE_DOT(name, Args)                          \
+    KERNEL_MONOID(name##_term, Real, (Real)0, real_add) \
+    CPU_REDUCE(name, Args, Wide, name##_term, Real, name##_term_body, CPU_WHOLE_ROW)
 
 #include "engine/cpu/axis_forms.h"
 #include "engine/cpu/sample_forms.h"

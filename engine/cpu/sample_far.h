@@ -10,15 +10,16 @@ static const Real lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13
 typedef struct {
     Grid grid;
     const Real *start; /* of the first point */
-    Real gain;
     int index[3], last[3];
     Real period[3];
 } Row;
 
 INLINE Row row_of(const Sampling *s, Point first) {
-    Row row = {s->grid, &AT(s->field, grid_index(&s->grid, first)),
-               s->gain, {first.i, first.j, first.k},
-               {0},     {s->period.x, s->period.y, s->period.z}};
+    Row row = {s->grid,
+               &AT(s->field, grid_index(&s->grid, first)),
+               {first.i, first.j, first.k},
+               {0},
+               {s->period.x, s->period.y, s->period.z}};
     for (int axis = 0; axis < 3; axis++)
         row.last[axis] = s->grid.n[axis] + (s->location == axis);
     return row;
@@ -51,7 +52,7 @@ INLINE void find_places(const Row *row, int count, int dimensions, const CpuSegm
         Offsets offsets = OFFSETS(set1_epi32)(0);
         UNROLL
         for (int axis = 0; axis < dimensions; axis++) {
-            Lanes shift = row->gain * LANES(load)(r->displacement[axis] + i);
+            Lanes shift = LANES(load)(r->shift[axis] + i);
             const Offsets cells = split(row, axis, i, &shift);
             const Offsets step = OFFSETS(set1_epi32)(grid_step(&row->grid, axis));
             offsets =

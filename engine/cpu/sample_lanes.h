@@ -28,7 +28,7 @@ INLINE void fetch_ahead(const Sampling *s, int c) {
 #include "engine/cpu/sample_near.h"
 
 INLINE void sample_row(const Sampling *s, Point first, int dimensions, CpuSegment *r) {
-    if (row_stays_near(s, first, dimensions, r))
+    if (row_stays_near(s, first, r))
         sample_near(s, first, dimensions, r);
     else
         sample_far(s, first, dimensions, r);

@@ -6,20 +6,9 @@ INLINE Lanes lanes_abs(Lanes x) {
 }
 
 /* Whether sample_near applies. It excludes the last face, which has no ghost above it. */
-INLINE bool row_stays_near(const Sampling *s, Point first, int dimensions, const CpuSegment *r) {
+INLINE bool row_stays_near(const Sampling *s, Point first, const CpuSegment *r) {
     const int *n = s->grid.n;
-    if (first.i + r->count > n[0] || first.j >= n[1] || first.k >= n[2])
-        return false;
-    const Lanes most = all(1 / real_abs(s->gain));
-    for (int i = 0; i < r->count; i += WIDTH) {
-        Lanes longest = lanes_abs(LANES(load)(r->displacement[0] + i));
-        UNROLL
-        for (int axis = 1; axis < dimensions; axis++)
-            longest = LANES(max)(longest, lanes_abs(LANES(load)(r->displacement[axis] + i)));
-        if (~mask_bits(lanes_less(longest, most)) & lanes_in_row(r->count, i))
-            return false;
-    }
-    return true;
+    return !r->is_far && first.i + r->count <= n[0] && first.j < n[1] && first.k < n[2];
 }
 
 /* A move along one axis. */
@@ -60,7 +49,7 @@ INLINE void sample_near(const Sampling *given, Point first, int dimensions, CpuS
         Move moves[3];
         UNROLL
         for (int axis = 0; axis < dimensions; axis++) {
-            const Lanes shift = s.gain * LANES(load)(r->displacement[axis] + i);
+            const Lanes shift = LANES(load)(r->shift[axis] + i);
             moves[axis] =
                 (Move){lanes_abs(shift), lanes_less(shift, all(0)), grid_step(&s.grid, axis)};
         }

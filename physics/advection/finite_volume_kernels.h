@@ -15,6 +15,7 @@ typedef struct {
     Real explicit_viscous; /* the same if viscosity is one of the fluxes, or else 0 */
     View to, from, base, source;
     Real state, gain, share;
+    Real zero; /* against a constant, compilers take a maximum in two instructions */
 } FluxArgs;
 
 INLINE void flux_stage(const FluxArgs *a, int c, Real outflow) {
@@ -23,18 +24,19 @@ INLINE void flux_stage(const FluxArgs *a, int c, Real outflow) {
     AT(a->to, c) = a->state * base + (a->gain * change + a->share * AT(a->source, c));
 }
 
-/* The flux between points c − step and c. A central flux conserves kinetic energy (Harlow and
- * Welch, Phys. Fluids 8, 1965), so it would never damp ripples of two cells. Where viscosity is too
- * weak for that, a third difference damps them. It leaves smooth flow alone. */
+/* Four times the flux between points c − step and c. A central flux conserves kinetic energy
+ * (Harlow and Welch, Phys. Fluids 8, 1965), so it would never damp ripples of two cells. Where
+ * viscosity is too weak for that, a third difference damps them. It leaves smooth flow alone. */
 INLINE Real momentum_flux(const FluxArgs *a, int axis, int c, int fits) {
     const int step = grid_step(&a->grid, axis), back = grid_step(&a->grid, a->axis);
-    const Real speed =
-        (AT(a->advecting.along[axis], c) + AT(a->advecting.along[axis], c - back)) / 2;
+    const Real twice_speed =
+        AT(a->advecting.along[axis], c) + AT(a->advecting.along[axis], c - back);
     const Real below = AT(a->from, c - step), above = AT(a->from, c);
     const Real ripple = AT(a->from, c + step) - AT(a->from, c - 2 * step) - 3 * (above - below);
-    const Real damping = real_max(real_abs(speed) * a->damping - a->viscous / 4, 0);
-    return speed * (below + above) / 2 - a->explicit_viscous * (above - below) +
-           (fits ? damping * ripple : 0);
+    const Real damping =
+        real_max(real_abs(twice_speed) * ((Real)(2 * fits) * a->damping) - a->viscous, a->zero);
+    return twice_speed * (below + above) - 4 * a->explicit_viscous * (above - below) +
+           damping * ripple;
 }
 
 /* Whether the four points of that flux all lie in the box. */
@@ -52,7 +54,7 @@ KERNEL_BY(flux_of_momentum, FluxArgs, TAGS(grid.is_2d, 2, axis, 3)) {
                                  momentum_stencil_fits(a, axis, index + 1)) -
                    momentum_flux(a, axis, c, momentum_stencil_fits(a, axis, index));
     }
-    flux_stage(a, c, outflow);
+    flux_stage(a, c, outflow / 4);
 }
 
 /* The projection weighs a cut face's energy by its aperture and the fluxes do not, so there they

@@ -4,9 +4,9 @@
 #include "physics/advection/finite_volume.h"
 #include "physics/advection/semi_lagrangian_kernels.h"
 
-/* Along straight lines, with no regard for obstacles. A point reads the advecting velocity of its
- * own component only at its own face, so the result may take that one's place. */
-static View trace(const Domain *d, const Backtrace *b, const Field *model) {
+/* Along straight lines, with no regard for obstacles. A point reads `from` only at its own place
+ * once that has been sampled, so the result may take its place. */
+static void trace(const Domain *d, const Backtrace *b, const Field *model) {
     const Box points = domain_points(d, b->location);
     const View next_w = d->grid.is_2d ? b->from : view_from(b->u.along[2], d->grid.plane);
     Field predicted = field_like(model, scratch_acquire(d->scratch, "traced velocity"));
@@ -22,18 +22,16 @@ static View trace(const Domain *d, const Backtrace *b, const Field *model) {
         .base = b->base,
         .to = field_write(&predicted)};
     LAUNCH(d->e, advect_trace_back, points, &args);
-    if (scene_advection(d->scene) != ADVECTION_MACCORMACK) {
+    args.sampling.field = field_interior(&predicted);
+    args.sampling.streams[0] = args.to = b->to;
+    if (scene_advection(d->scene) == ADVECTION_MACCORMACK) {
+        field_read(d, &predicted, GHOSTS_FOR_ADVECTION);
+        args.sampling.gain *= -1;
+        LAUNCH(d->e, advect_correct, points, &args);
+    } else {
         LAUNCH(d->e, advect_add_change, points, &args);
-        return args.to;
     }
-    args.sampling.field = field_read(d, &predicted, GHOSTS_FOR_ADVECTION);
-    args.sampling.gain *= -1;
-    args.sampling.streams[0] = args.to = scratch_has_free(d->scratch)
-                                             ? scratch_acquire(d->scratch, "advected velocity")
-                                             : b->u.along[b->location];
-    LAUNCH(d->e, advect_correct, points, &args);
     scratch_release(d->scratch, field_interior(&predicted));
-    return args.to;
 }
 
 /* Linear interpolation leaves an error of order h dt, which would outweigh all others in a short
@@ -44,17 +42,22 @@ static bool takes_differences(const MomentumStep *step) {
            step->speeds.sum * step->dt <= PREDICTOR_CORRECTOR_CFL_LIMIT * step->d->h;
 }
 
-/* Returns u + A(from) − from in a scratch field. `from` is one too, which this releases. */
+/* Returns u + A(from) − from in a scratch field. `from` is one too, which this uses up. */
 static View add_advection(const MomentumStep *step, const Field *u, Field *from) {
     const Domain *d = step->d;
     if (takes_differences(step))
         return finite_volume_predict_and_correct(step, u, from);
-    Backtrace b = {step->advecting, field_read(d, from, GHOSTS_FOR_ADVECTION), field_interior(u),
-                   .location = u->location, .dt = step->dt};
-    b.to = trace(d, &b, u);
-    if (step->o->cut_cells.present) /* extrapolation may have tripled the speed */
+    const View halfway = field_read(d, from, GHOSTS_FOR_ADVECTION);
+    const bool is_clipped = step->o->cut_cells.present;
+    const Backtrace b = {
+        step->advecting,   halfway,
+        field_interior(u), is_clipped ? scratch_acquire(d->scratch, "advected velocity") : halfway,
+        u->location,       step->dt};
+    trace(d, &b, u);
+    if (is_clipped) { /* extrapolation may have tripled the speed */
         backtrace_clip(d, step->o, 3 * step->speeds.length, &b);
-    scratch_release(d->scratch, b.from);
+        scratch_release(d->scratch, halfway);
+    }
     return b.to;
 }
 

@@ -20,10 +20,10 @@ KERNEL_SAMPLING(advect_trace_back, AdvectArgs, advect_velocity, ADVECT_TAGS) {
     AT(a->to, grid_index(&a->sampling.grid, at)) = sample;
 }
 
-/* Turns φ̂ into base + φ̂ − φ. */
+/* base + φ̂ − φ, where φ̂ is the sampling's field. */
 KERNEL(advect_add_change, AdvectArgs) {
     const int c = grid_index(&a->sampling.grid, at);
-    AT(a->to, c) = AT(a->base, c) + (AT(a->to, c) - AT(a->from, c));
+    AT(a->to, c) = AT(a->base, c) + (AT(a->sampling.field, c) - AT(a->from, c));
 }
 
 /* A trace takes the velocity at the point itself, where a flux takes it on either side. Only the

@@ -9,22 +9,22 @@ static Real negligible(const CarriedScalar *q) {
 }
 
 static void sweep_each(const Domain *d, ScalarList *scalars, const Sweep *sweep, SweepArgs args) {
-    const Box faces = box_with_faces(sweep->cells, sweep->axis);
+    const Box cells = sweep->cells.box, faces = box_with_faces(cells, sweep->axis);
     const CarriedScalar *last = NULL;
     FOR_ACTIVE_SCALARS (q, scalars)
         last = q;
     args.face_values = scratch_acquire(d->scratch, "face values");
     FOR_ACTIVE_SCALARS (q, scalars) {
-        args.q = field_read_along(d, &q->field, GHOSTS_FOR_ADVECTION, sweep->axis, sweep->cells);
+        args.q = field_read_along(d, &q->field, GHOSTS_FOR_ADVECTION, sweep->axis, cells);
         if (sweep->is_upwind)
             LAUNCH(d->e, sweep_upwind_values, faces, &args);
         else
             LAUNCH(d->e, sweep_face_values, faces, &args);
-        args.q = scalar_write(q, sweep->cells);
+        args.q = scalar_write(q, cells);
         args.moves_volume = q == last;
         args.keep = (Real)exp(-q->decay * sweep->seconds);
         args.negligible = negligible(q);
-        LAUNCH(d->e, sweep_update, sweep->cells, &args);
+        LAUNCH(d->e, sweep_update, cells, &args);
     }
     scratch_release(d->scratch, args.face_values);
     field_write(&scalars->excess);
@@ -40,15 +40,16 @@ void sweep_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars, Swe
                       .flux = sweep.flux,
                       .gain = sweep.gain,
                       .most_outflow = sweep.most_outflow,
-                      .most_courant = 1,
+                      .least_volume = (Real)0x1p-20,
+                      .one = 1,
                       .excess = field_read_along(d, &scalars->excess, GHOSTS_PERIODIC_ONLY,
-                                                 sweep.axis, sweep.cells)};
+                                                 sweep.axis, sweep.cells.box)};
     if (!(sweep.most_outflow > 0)) {
         sweep_each(d, scalars, &sweep, args);
         return;
     }
     args.limited = scratch_acquire(d->scratch, "limited flux");
-    LAUNCH(d->e, sweep_limit_outflow, box_with_faces(sweep.cells, sweep.axis), &args);
+    LAUNCH(d->e, sweep_limit_outflow, box_with_faces(sweep.cells.box, sweep.axis), &args);
     args.flux = args.limited;
     sweep_each(d, scalars, &sweep, args);
     scratch_release(d->scratch, args.limited);

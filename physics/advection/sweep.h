@@ -8,11 +8,12 @@
 #ifndef WISP_PHYSICS_ADVECTION_SWEEP_H
 #define WISP_PHYSICS_ADVECTION_SWEEP_H
 
+#include "physics/advection/region.h"
 #include "physics/scalars.h"
 
 typedef struct {
     int axis;
-    Box cells;
+    Region cells;
     View flux; /* on the faces of those cells */
     Real gain; /* F, in cells, is this times the flux */
 

@@ -1,27 +1,34 @@
 #include "engine/kernel.h"
+#include "physics/advection/region.h"
 #include "physics/obstacles/cut_cells.h"
 
 typedef struct {
     Grid grid;
     CutCells cut_cells;
     Box near; /* holds the cells that the obstacles cut */
-    Box cells;
+    Region cells;
     int axis;
     int periodic; /* a bit for each axis */
     View flux, limited;
     Real gain, most_outflow;
-    Real most_courant; /* 1; as a constant, it would make compilers branch */
+    Real least_volume; /* less fluid than this is rounding */
+    Real zero, one; /* against a constant, compilers take a minimum by a comparison or a branch */
     View q, excess, face_values;
     int moves_volume; /* whether this is the last scalar, after which V′ replaces V */
     Real keep;        /* the fraction that decay leaves */
     Real negligible;
 } SweepArgs;
 
-/* Less fluid than this is rounding. */
-#define LEAST_VOLUME ((Real)0x1p-20)
-
 INLINE Real sweep_volume(const SweepArgs *a, int c) {
     return cell_volume(&a->cut_cells, c) + AT(a->excess, c);
+}
+
+INLINE RowSpan sweep_cells(const SweepArgs *a, int j, int k) {
+    return region_cells(&a->cells, j, k);
+}
+
+INLINE RowSpan sweep_faces(const SweepArgs *a, int j, int k) {
+    return region_faces(&a->cells, a->axis, j, k);
 }
 
 KERNEL_BRANCHING(sweep_limit_outflow, SweepArgs, NO_TAG) {
@@ -31,8 +38,8 @@ KERNEL_BRANCHING(sweep_limit_outflow, SweepArgs, NO_TAG) {
         return;
     const int n = grid_length(&a->grid, axis), from = point_along(at, axis) - (flux > 0);
     const int index = a->periodic >> axis & 1 ? (from + n) % n : from;
-    const Point low = point_of(a->cells.low[0], a->cells.low[1], a->cells.low[2]),
-                high = point_of(a->cells.high[0], a->cells.high[1], a->cells.high[2]);
+    const Point low = point_of(a->cells.box.low[0], a->cells.box.low[1], a->cells.box.low[2]),
+                high = point_of(a->cells.box.high[0], a->cells.box.high[1], a->cells.box.high[2]);
     if (index < point_along(low, axis) || index >= point_along(high, axis))
         return;
     const int step = grid_step(&a->grid, axis), c = face + (index - point_along(at, axis)) * step;
@@ -44,24 +51,25 @@ KERNEL_BRANCHING(sweep_limit_outflow, SweepArgs, NO_TAG) {
 }
 
 /* x, but no further from 0 than either limit; and 0 if those differ in sign. */
-INLINE Real limited_by(Real x, Real limit, Real other) {
-    return real_min(real_max(x, real_min(real_max(limit, other), 0)),
-                    real_max(real_min(limit, other), 0));
+INLINE Real limited_by(const SweepArgs *a, Real x, Real limit, Real other) {
+    return real_min(real_max(x, real_min(real_max(limit, other), a->zero)),
+                    real_max(real_min(limit, other), a->zero));
 }
 
 /* The mean of a cell's parabola over the share `courant` of it that is about to leave, less the
  * cell's own mean. `before` and `after` are the differences to its upwind and downwind neighbours.
  * The parabola is of third order where that makes no new extreme, and is monotone everywhere.
  * Colella and Woodward, J. Comput. Phys. 54 (1984); Koren's limiter (1993). */
-INLINE Real parabola_outflow(Real before, Real after, Real courant) {
+INLINE Real parabola_outflow(const SweepArgs *a, Real before, Real after, Real courant) {
     const Real third = (Real)(1.0 / 3), sixth = (Real)(1.0 / 6);
-    const Real ahead = limited_by(sixth * before + third * after, after, 2 * before);
-    const Real behind = limited_by(third * before + sixth * after, before, 2 * after);
+    const Real ahead = limited_by(a, sixth * before + third * after, after, 2 * before);
+    const Real behind = limited_by(a, third * before + sixth * after, before, 2 * after);
     return (1 - courant) * real_mix(ahead, behind, courant);
 }
 
 /* No slope is taken across a closed face. */
-KERNEL_BY(sweep_face_values, SweepArgs, TAGS_WITHIN(axis, 3, cut_cells.present, near)) {
+KERNEL_SPARSE(sweep_face_values, SweepArgs, sweep_faces,
+              TAGS_WITHIN(axis, 3, cut_cells.present, near)) {
     const int c = grid_index(&a->grid, at), step = grid_step(&a->grid, a->axis);
     const Real flux = AT(a->flux, c), below = AT(a->q, c - step), above = AT(a->q, c);
     const Real from_below = (Real)(face_aperture(&a->cut_cells, a->axis, c - step) > 0) *
@@ -69,11 +77,11 @@ KERNEL_BY(sweep_face_values, SweepArgs, TAGS_WITHIN(axis, 3, cut_cells.present, 
     const Real from_above =
         (Real)(face_aperture(&a->cut_cells, a->axis, c + step) > 0) * (above - AT(a->q, c + step));
     const Real volume_below = sweep_volume(a, c - step), volume_above = sweep_volume(a, c);
-    const Real volume = real_max(flux > 0 ? volume_below : volume_above, LEAST_VOLUME);
-    const Real courant = real_min(real_abs(a->gain * flux) / volume, a->most_courant);
+    const Real volume = real_max(flux > 0 ? volume_below : volume_above, a->least_volume);
+    const Real courant = real_min(real_abs(a->gain * flux) / volume, a->one);
     const Real upwind = flux > 0 ? below : above, downwind = flux > 0 ? above : below;
-    AT(a->face_values, c) =
-        upwind + parabola_outflow(flux > 0 ? from_below : from_above, downwind - upwind, courant);
+    AT(a->face_values, c) = upwind + parabola_outflow(a, flux > 0 ? from_below : from_above,
+                                                      downwind - upwind, courant);
 }
 
 KERNEL(sweep_upwind_values, SweepArgs) {
@@ -83,11 +91,12 @@ KERNEL(sweep_upwind_values, SweepArgs) {
 }
 
 /* It sums differences from q, so that a uniform field stays exact. */
-KERNEL_BY(sweep_update, SweepArgs, TAGS_WITHIN(moves_volume, 2, cut_cells.present, near)) {
+KERNEL_SPARSE(sweep_update, SweepArgs, sweep_cells,
+              TAGS_WITHIN(moves_volume, 2, cut_cells.present, near)) {
     const int c = grid_index(&a->grid, at), above = c + grid_step(&a->grid, a->axis);
     const Real low = a->gain * AT(a->flux, c), high = a->gain * AT(a->flux, above), q = AT(a->q, c);
     const Real excess = AT(a->excess, c) + (low - high);
-    const Real volume = real_max(cell_volume(&a->cut_cells, c) + excess, LEAST_VOLUME);
+    const Real volume = real_max(cell_volume(&a->cut_cells, c) + excess, a->least_volume);
     const Real gained = low * (AT(a->face_values, c) - q) - high * (AT(a->face_values, above) - q);
     const Real value = a->keep * (q + gained / volume);
     AT(a->q, c) = real_abs(value) < a->negligible ? 0 : value;

@@ -1,5 +1,6 @@
 #include "physics/advection/transport.h"
 
+#include "physics/advection/occupancy.h"
 #include "physics/advection/sweep.h"
 #include "physics/advection/transport_kernels.h"
 #include "physics/advection/volume_correction.h"
@@ -12,7 +13,8 @@ static const Real MOST_OUTFLOW = (Real)(15.0 / 16);
 
 /* How one transport is taken. */
 typedef struct {
-    Box cells; /* no scalar can reach any other */
+    Region cells; /* no scalar can reach any other */
+    int reach;    /* by how many cells that exceeds what they occupy */
     Velocity flux;
     double gain;       /* the volume that crosses a face in all substeps, over its flux */
     bool has_own_flux; /* whether that is in scratch fields, and not the velocity itself */
@@ -20,19 +22,17 @@ typedef struct {
     bool runs_dry; /* whether even those would take more from some cell than it holds */
 } Plan;
 
-/* The cells in which some scalar is not zero, or is about to be supplied or remapped. */
-static Box occupied_cells(const Transport *tr, double t, double dt) {
+/* The cells that are about to be supplied or remapped. */
+static Box supplied_cells(const Transport *tr, double t, double dt) {
     const Domain *d = tr->d;
     Box cells = box_union(emitters_cells(d, tr->emitters, t, dt), obstacles_swept_cells(d, tr->o));
-    FOR_ACTIVE_SCALARS (q, tr->scalars) {
-        cells = box_union(cells, q->support);
+    FOR_ACTIVE_SCALARS (q, tr->scalars)
         for (int side = 0; side < 2 * grid_dimensions(&d->grid); side++) {
             const int axis = side / 2, end = side % 2;
             const SideValues *given = &q->boundary.sides[axis][end].values.now;
             if (d->sides[axis][end] == SIDE_INFLOW && (given->low != 0 || given->high != 0))
                 cells = box_union(cells, domain_side_cells(d, axis, end));
         }
-    }
     return cells;
 }
 
@@ -40,6 +40,7 @@ static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
     return (TransportArgs){.grid = tr->d->grid,
                            .cut_cells = tr->o->cut_cells,
                            .near = tr->o->near,
+                           .cells = plan->cells,
                            .flux = plan->flux,
                            .earlier = plan->has_own_flux ? plan->flux : tr->from,
                            .gain = (Real)plan->gain,
@@ -52,11 +53,11 @@ static void count_substeps(const Transport *tr, Plan *plan) {
     const Domain *d = tr->d;
     const TransportArgs args = transport_args(tr, plan);
     Demand all = {0}, parents = {0};
-    REDUCE(d->e, d->result, transport_demand, plan->cells, &args);
+    REDUCE(d->e, d->result, transport_demand, plan->cells.box, &args);
     scalar_download(d->e, &all, d->result, sizeof all);
     if (tr->o->cut_cells.present) {
         REDUCE(d->e, d->result, transport_demand_of_parents,
-               box_intersection(domain_cells_near(d, plan->cells, 1), tr->o->near), &args);
+               box_intersection(domain_cells_near(d, plan->cells.box, 1), tr->o->near), &args);
         scalar_download(d->e, &parents, d->result, sizeof parents);
     }
     all = demand_join(all, parents);
@@ -64,39 +65,36 @@ static void count_substeps(const Transport *tr, Plan *plan) {
     plan->runs_dry = all.shortage > 0 || !(all.substeps < MAX_SUBSTEPS);
 }
 
-/* Rows that start and end on a multiple of eight cells are faster, though longer. */
-static Box in_whole_vectors(Box box) {
-    box.low[0] &= -8;
-    box.high[0] = (box.high[0] + 7) & -8;
-    return box;
-}
-
-/* A scalar spreads by up to a cell in a substep, and the number of those depends on the cells. */
-static void find_reach(const Transport *tr, Plan *plan, Box occupied) {
-    for (int reach = 2;; reach = plan->substeps) {
-        plan->cells =
-            domain_cells_near(tr->d, in_whole_vectors(domain_grow(tr->d, occupied, reach)), 0);
+/* A scalar spreads by up to a cell in a substep, and the number of those depends on the cells. An
+ * exchange with small cells, before the substeps and after, spreads it by one more. */
+static void find_reach(const Transport *tr, Plan *plan) {
+    const Domain *d = tr->d;
+    const int exchanges = 2 * tr->o->cut_cells.present;
+    do {
+        const int wanted = plan->substeps + exchanges;
+        if (wanted > plan->reach)
+            region_grow(d, tr->scalars, &plan->cells, wanted - plan->reach);
+        plan->reach = int_max(plan->reach, wanted);
         count_substeps(tr, plan);
-        if (plan->substeps <= reach ||
-            box_points(plan->cells) == box_points(grid_cells(&tr->d->grid)))
-            return;
-    }
+    } while (plan->substeps + exchanges > plan->reach);
 }
 
 /* Gives the plan fluxes of its own: the velocity through the open part of each face, less the
  * gradient of `potential` if that is given. */
 static void store_fluxes(const Transport *tr, Plan *plan, Box cells, View potential) {
     const Domain *d = tr->d;
-    FaceFluxArgs args = {tr->poisson->levels[0].A, tr->o->cut_cells, .potential = potential,
+    FaceFluxArgs args = {tr->pressure->multigrid.levels[0].A, .potential = potential,
                          .gain = (Real)plan->gain};
     FOR_AXES (axis, &d->grid) {
         args.axis = axis;
+        args.aperture = tr->pressure->aperture.along[axis];
         args.u = plan->flux.along[axis];
         args.earlier = tr->from.along[axis];
         args.to = plan->flux.along[axis] = scratch_acquire(d->scratch, "volume flux");
-        LAUNCH(d->e, transport_face_flux, box_with_faces(cells, axis), &args);
         if (potential.address)
-            LAUNCH(d->e, transport_subtract_gradient, box_with_faces(cells, axis), &args);
+            LAUNCH(d->e, transport_corrected_flux, box_with_faces(cells, axis), &args);
+        else
+            LAUNCH(d->e, transport_face_flux, box_with_faces(cells, axis), &args);
     }
     plan->gain = 1;
     plan->has_own_flux = true;
@@ -125,9 +123,9 @@ static void correct_fluxes(const Transport *tr, Plan *plan) {
     const View residual = scratch_acquire(d->scratch, "excess of volume");
     TransportArgs args = transport_args(tr, plan);
     args.to = residual;
-    domain_clear(d, residual);
     LAUNCH(d->e, transport_final_excess, grid_cells(&d->grid), &args);
-    const View potential = volume_correction(d, tr->poisson, residual, scalars_shown_excess(d) / 4);
+    const View potential =
+        volume_correction(d, &tr->pressure->multigrid, residual, scalars_shown_excess(d) / 4);
     scratch_release(d->scratch, residual);
     store_fluxes(tr, plan, grid_cells(&d->grid), potential);
     scratch_release(d->scratch, potential);
@@ -135,19 +133,21 @@ static void correct_fluxes(const Transport *tr, Plan *plan) {
 
 /* Without obstacles a cell runs dry only if a side drains a sealed box. Its volume is then reset.
  */
-static Plan make_plan(const Transport *tr, Box occupied, double dt) {
+static Plan make_plan(const Transport *tr, Region occupied, double dt) {
     const Domain *d = tr->d;
     const bool is_cut = tr->o->cut_cells.present;
-    Plan plan = {.flux = tr->to, .gain = dt / d->h};
+    Plan plan = {occupied, .flux = tr->to, .gain = dt / d->h};
+    plan.substeps =
+        (int)fmin(1 + (double)OUTFLOW_MARGIN * tr->speed * plan.gain, MAX_SUBSTEPS); /* a guess */
     if (tr->ends_step && (obstacles_travel(tr->o) > 0 || excess_would_show(tr, &plan)))
         correct_fluxes(tr, &plan);
-    find_reach(tr, &plan, occupied);
+    find_reach(tr, &plan);
     if (plan.runs_dry && !is_cut) {
         scalars_absorb_excess(d, tr->o, tr->scalars);
         plan.runs_dry = false;
     }
     if (!plan.has_own_flux && (is_cut || tr->from.along[0].address != tr->to.along[0].address))
-        store_fluxes(tr, &plan, domain_cells_near(d, plan.cells, 1), (View){0});
+        store_fluxes(tr, &plan, domain_cells_near(d, plan.cells.box, 1), (View){0});
     return plan;
 }
 
@@ -155,7 +155,7 @@ static Plan make_plan(const Transport *tr, Box occupied, double dt) {
  * takes from it, and afterwards gives back all but its own volume. At rest nothing is mixed. */
 static void exchange_with_parents(const Transport *tr, const Plan *plan, bool borrows) {
     const Domain *d = tr->d;
-    const Box cells = box_intersection(plan->cells, tr->o->near);
+    const Box cells = box_intersection(plan->cells.box, tr->o->near);
     if (box_points(cells) == 0)
         return;
     TransportArgs args = transport_args(tr, plan);
@@ -164,8 +164,9 @@ static void exchange_with_parents(const Transport *tr, const Plan *plan, bool bo
     FOR_AXES (axis, &d->grid) {
         args.axis = axis;
         LAUNCH(d->e, transport_loan, box_with_faces(cells, axis), &args);
-        sweep_scalars(d, tr->o, tr->scalars,
-                      (Sweep){axis, cells, args.to, 1, true, .most_outflow = MOST_OUTFLOW});
+        sweep_scalars(
+            d, tr->o, tr->scalars,
+            (Sweep){axis, {.box = cells}, args.to, 1, true, .most_outflow = MOST_OUTFLOW});
     }
     scratch_release(d->scratch, args.to);
 }
@@ -204,14 +205,17 @@ static void take_substeps(const Transport *tr, const Plan *plan, double t, doubl
 bool transport_scalars(const Transport *tr, double t, double dt) {
     const Domain *d = tr->d;
     scalars_set_boundary_time(d, tr->scalars, t + dt / 2);
-    const Box occupied =
-        scalars_are_active(tr->scalars) ? occupied_cells(tr, t, dt) : box_of(0, 0, 0);
-    if (box_points(occupied) == 0)
+    if (!scalars_are_active(tr->scalars))
+        return tr->is_reversed;
+    const Region occupied = occupied_region(d, tr->scalars, supplied_cells(tr, t, dt));
+    if (box_points(occupied.box) == 0)
         return tr->is_reversed;
     const Plan plan = make_plan(tr, occupied, dt);
     FOR_ACTIVE_SCALARS (q, tr->scalars)
         q->boundary.flux = plan.flux;
     take_substeps(tr, &plan, t, dt);
+    FOR_ACTIVE_SCALARS (q, tr->scalars)
+        q->reached = plan.cells;
     FOR_AXES (axis, &d->grid)
         if (plan.has_own_flux)
             scratch_release(d->scratch, plan.flux.along[axis]);

@@ -3,17 +3,18 @@
 #define WISP_PHYSICS_ADVECTION_TRANSPORT_H
 
 #include "physics/smoke/emitters.h"
-#include "solvers/multigrid/multigrid.h"
+#include "physics/smoke/pressure.h"
 
 typedef struct {
     const Domain *d;
     const Obstacles *o;
     const Emitters *emitters;
-    Multigrid *poisson; /* the pressure's */
+    Pressure *pressure; /* for its matrix and its V-cycle */
     ScalarList *scalars;
     Velocity from, to; /* with their ghost cells; the fluid moves at the mean of the two */
     bool is_reversed;  /* whether its first substep sweeps the axes backward */
     bool ends_step;    /* if so, it restores the cells' volumes where that is needed */
+    double speed;      /* about the greatest speed, from which it guesses how far the scalars get */
 } Transport;
 
 /* From t for dt seconds. Returns whether the next substep should be reversed. */

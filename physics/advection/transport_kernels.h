@@ -1,11 +1,13 @@
 #include "engine/kernel.h"
+#include "physics/advection/region.h"
 #include "physics/obstacles/cut_cells.h"
 #include "solvers/multigrid/laplacian.h"
 
 typedef struct {
     Grid grid;
     CutCells cut_cells;
-    Box near;               /* holds the cells that the obstacles cut */
+    Box near; /* holds the cells that the obstacles cut */
+    Region cells;
     Velocity flux, earlier; /* their mean counts */
     Real gain;
     int is_velocity; /* whether the flux has yet to be multiplied by the aperture */
@@ -17,6 +19,10 @@ typedef struct {
 } TransportArgs;
 
 #define TRANSPORT_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
+
+INLINE RowSpan transport_cells(const TransportArgs *a, int j, int k) {
+    return region_cells(&a->cells, j, k);
+}
 
 /* The fluid that the sweeps take from a cell is multiplied by this, so that some is always left. */
 #define OUTFLOW_MARGIN ((Real)1.25)
@@ -75,8 +81,8 @@ INLINE Demand demand_for(CellBudget budget) {
                      least_usable - budget.least);
 }
 
-KERNEL_REDUCE(transport_demand, TransportArgs, Demand, demand_of(0, 0), demand_join,
-              TRANSPORT_TAGS) {
+KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Demand, demand_of(0, 0),
+                     demand_join, TRANSPORT_TAGS) {
     const int c = grid_index(&a->grid, at);
     const int is_fluid = !a->cut_cells.present || cell_is_fluid(&a->cut_cells, c);
     CellBudget budget = cell_budget(a, c);
@@ -113,8 +119,8 @@ INLINE RealPair pair_add(RealPair x, RealPair y) {
 }
 
 /* Σ |q|, and the same weighted by the final excess over what is safe. */
-KERNEL_REDUCE(transport_unsafe_excess, TransportArgs, RealPair, pair_of(0, 0), pair_add,
-              TRANSPORT_TAGS) {
+KERNEL_SPARSE_REDUCE(transport_unsafe_excess, TransportArgs, transport_cells, RealPair,
+                     pair_of(0, 0), pair_add, TRANSPORT_TAGS) {
     const int c = grid_index(&a->grid, at);
     const Real size = real_abs(AT(a->q, c)), safe = a->safe_excess * cell_volume(&a->cut_cells, c);
     return pair_of(size, size * real_max(real_abs(cell_budget(a, c).excess) - safe, 0));
@@ -145,21 +151,26 @@ KERNEL_BRANCHING(transport_loan, TransportArgs, NO_TAG) {
 
 typedef struct {
     Laplacian A;
-    CutCells cut_cells;
+    View aperture; /* if A's weights are stored */
     View u, earlier, potential, to;
     int axis;
     Real gain;
 } FaceFluxArgs;
 
-KERNEL_BY(transport_face_flux, FaceFluxArgs, TAGS(axis, 3, cut_cells.present, 2)) {
-    const int c = grid_index(&a->A.grid, at);
-    AT(a->to, c) = a->gain * face_aperture(&a->cut_cells, a->axis, c) *
-                   ((AT(a->u, c) + AT(a->earlier, c)) / 2);
+INLINE Real face_flux(const FaceFluxArgs *a, int c) {
+    return a->gain * (a->A.stored ? AT(a->aperture, c) : 1) *
+           ((AT(a->u, c) + AT(a->earlier, c)) / 2);
 }
 
-KERNEL_BY(transport_subtract_gradient, FaceFluxArgs, TAGS(axis, 3, A.stored, 2)) {
+KERNEL_BY(transport_face_flux, FaceFluxArgs, TAG(A.stored, 2)) {
     const int c = grid_index(&a->A.grid, at);
-    AT(a->to, c) -= laplacian_face_side(&a->A, at, a->axis) *
-                    laplacian_stored_weight(&a->A, at, a->axis, 0) *
-                    (AT(a->potential, c) - AT(a->potential, c - grid_step(&a->A.grid, a->axis)));
+    AT(a->to, c) = face_flux(a, c);
+}
+
+KERNEL_BY(transport_corrected_flux, FaceFluxArgs, TAGS(axis, 3, A.stored, 2)) {
+    const int c = grid_index(&a->A.grid, at);
+    AT(a->to, c) = face_flux(a, c) -
+                   laplacian_face_side(&a->A, at, a->axis) *
+                       laplacian_stored_weight(&a->A, at, a->axis, 0) *
+                       (AT(a->potential, c) - AT(a->potential, c - grid_step(&a->A.grid, a->axis)));
 }

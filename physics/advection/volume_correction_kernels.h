@@ -6,6 +6,7 @@ typedef struct {
     Laplacian A;
     View residual, direction, potential;
     Real length; /* of the step along the direction z */
+    Real kept;   /* of the potential: 0 at first, and then 1 */
 } CorrectionArgs;
 
 /* r·Az and Az·Az. */
@@ -34,6 +35,6 @@ KERNEL_REDUCE(correction_advance, CorrectionArgs, Leftover, leftover_of(0, 0), l
     const int c = grid_index(&a->A.grid, at);
     const Real r = AT(a->residual, c) - a->length * laplacian_at(&a->A, a->direction, at);
     AT(a->residual, c) = r;
-    AT(a->potential, c) += a->length * AT(a->direction, c);
+    AT(a->potential, c) = a->kept * AT(a->potential, c) + a->length * AT(a->direction, c);
     return leftover_of(wide_product(r, r), (Wide)real_abs(r));
 }

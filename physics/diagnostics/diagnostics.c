@@ -19,9 +19,11 @@ VelocityNorms velocity_norms(const Domain *d, const Obstacles *o, VectorField *u
         scalar_download(d->e, &squares, d->result, sizeof squares);
     } while (scaling_adjust(&args.scale, squares.divergence.peak));
     const double divergence = scaling_root(squares.divergence.sum, args.scale);
-    return (VelocityNorms){{sqrt(squares.speed), (double)squares.sum},
+    if (isnan(divergence)) /* a maximum may have dropped the NaN */
+        return (VelocityNorms){{divergence, divergence}, divergence, divergence};
+    return (VelocityNorms){{sqrt((double)squares.speed), (double)squares.sum},
                            divergence,
-                           isnan(divergence) ? divergence : (double)squares.divergence.peak / d->h};
+                           (double)squares.divergence.peak / d->h};
 }
 
 void velocity_diagnose(const Domain *d, const Obstacles *o, VectorField *u,

@@ -16,33 +16,33 @@ INLINE Real measure_share(const MeasureArgs *a, int c) {
 }
 
 /* |u|², with each component the faster of the cell's two faces. */
-INLINE Wide measure_speed_square(const MeasureArgs *a, int c) {
+INLINE Real measure_speed_square(const MeasureArgs *a, int c) {
     Real square = 0;
     FOR_AXES (axis, &a->grid) {
         const Real below = AT(a->u.along[axis], c);
         const Real above = AT(a->u.along[axis], c + grid_step(&a->grid, axis));
         square += real_max(below * below, above * above);
     }
-    return (Wide)square;
+    return square;
 }
 
 KERNEL_MAX_BY(measure_speed_bound, MeasureArgs, TAG(grid.is_2d, 2)) {
-    return measure_speed_square(a, grid_index(&a->grid, at));
+    return (Wide)measure_speed_square(a, grid_index(&a->grid, at));
 }
 
 typedef struct {
-    Wide speed;           /* the bound on |u|² */
-    Wide sum;             /* that on |u| + |v| + |w| */
+    Real speed;           /* the bound on |u|² */
+    Real sum;             /* that on |u| + |v| + |w| */
     SquareSum divergence; /* of h div u */
 } VelocitySquares;
 
-INLINE VelocitySquares velocity_squares(Wide speed, Wide sum, SquareSum divergence) {
+INLINE VelocitySquares velocity_squares(Real speed, Real sum, SquareSum divergence) {
     const VelocitySquares squares = {speed, sum, divergence};
     return squares;
 }
 
 INLINE VelocitySquares velocity_squares_join(VelocitySquares x, VelocitySquares y) {
-    return velocity_squares(wide_max(x.speed, y.speed), x.sum > y.sum ? x.sum : y.sum,
+    return velocity_squares(real_max(x.speed, y.speed), real_max(x.sum, y.sum),
                             square_sum_add(x.divergence, y.divergence));
 }
 
@@ -58,8 +58,7 @@ KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares,
     Real sum = 0;
     FOR_AXES (axis, g)
         sum += real_abs(AT(a->u.along[axis], c));
-    return velocity_squares(measure_speed_square(a, c), (Wide)sum,
-                            square_sum_of(divergence, a->scale));
+    return velocity_squares(measure_speed_square(a, c), sum, square_sum_of(divergence, a->scale));
 }
 
 typedef struct {

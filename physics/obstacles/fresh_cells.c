@@ -54,7 +54,7 @@ static void transfer(const Domain *d, const Obstacles *o, ScalarList *scalars, F
             args.axis = axis;
             launch(d->e, box_with_faces(args.cells, axis), &args);
             sweep_scalars(d, o, scalars,
-                          (Sweep){axis, args.cells, args.to, 1, true, .most_outflow = 1});
+                          (Sweep){axis, {.box = args.cells}, args.to, 1, true, .most_outflow = 1});
         }
     scratch_release(d->scratch, args.to);
 }

@@ -41,7 +41,7 @@ void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pr
     pressure->p = domain_zeros(d, pool);
     pressure->unknown = pressure->is_incremental ? domain_zeros(d, pool) : pressure->p;
     pressure->cg = cg_create(d->e, pool, d->grid, (View[CG_VECTORS]){{0}});
-    multigrid_init_with_scratch(d->e, pool, &pressure->multigrid, &A, (View){0});
+    multigrid_init_without_scratch(d->e, pool, &pressure->multigrid, &A);
 }
 
 double pressure_storage(const Scene *scene, const WispGrid *grid) {
@@ -195,33 +195,21 @@ static void subtract_gradient(const Domain *d, PressureArgs args, VectorField *u
         }
 }
 
-/* Returns the four vectors. The solver needs zeros in their ghost cells at the open sides. */
-static ClearArgs acquire_vectors(const Domain *d, Pressure *pressure) {
-    ClearArgs vectors = {.grid = d->grid};
-    vectors.fields[0] = pressure->cg.r = scratch_acquire(d->scratch, "pressure residual");
-    vectors.fields[1] = pressure->cg.p = scratch_acquire(d->scratch, "search direction");
-    vectors.fields[2] = pressure->cg.z = scratch_acquire(d->scratch, "preconditioned residual");
-    vectors.fields[3] = pressure->multigrid.levels[0].work = scratch_acquire(d->scratch, "V-cycle");
-    FOR_AXES (axis, &d->grid)
-        for (int end = 0; end < 2; end++) {
-            Box beyond = grid_cells(&d->grid);
-            beyond.low[axis] = end ? beyond.high[axis] : -1;
-            beyond.high[axis] = beyond.low[axis] + 1;
-            if (d->sides[axis][end] == SIDE_OPEN)
-                LAUNCH(d->e, pressure_clear, beyond, &vectors);
-        }
-    return vectors;
-}
-
 Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, VectorField *u,
                    double dt) {
-    const ClearArgs vectors = acquire_vectors(d, pressure);
+    View vectors[CG_VECTORS];
+    vectors[0] = pressure->cg.r = scratch_acquire(d->scratch, "pressure residual");
+    vectors[1] = pressure->cg.p = scratch_acquire(d->scratch, "search direction");
+    vectors[2] = pressure->cg.z = scratch_acquire(d->scratch, "preconditioned residual");
+    const View work = scratch_acquire(d->scratch, "V-cycle");
+    multigrid_adopt(d->e, &pressure->multigrid, work, vectors);
     PressureArgs args = pressure_args(d, pressure, pressure->unknown, dt);
     args.u = velocity_read(d, u, GHOSTS_FOR_DIVERGENCE);
     args.r = pressure->cg.r;
     const Projection projection = solve(&(Poisson){d, o, pressure, args});
-    for (int n = 0; n < PRESSURE_VECTORS; n++)
-        scratch_release(d->scratch, vectors.fields[n]);
+    for (int n = 0; n < CG_VECTORS; n++)
+        scratch_release(d->scratch, vectors[n]);
+    scratch_release(d->scratch, work);
 
     subtract_gradient(d, args, u);
     /* A sealed box fixes p only up to a constant, which would drift and cost p its digits. */

@@ -18,32 +18,18 @@ typedef struct {
     Real alpha;        /* ν dt / h² */
 } PressureArgs;
 
-enum { PRESSURE_VECTORS = 4 };
-
 typedef struct {
-    Grid grid;
-    View fields[PRESSURE_VECTORS];
-} ClearArgs;
-
-KERNEL(pressure_clear, ClearArgs) {
-    UNROLL
-    for (int n = 0; n < PRESSURE_VECTORS; n++)
-        AT(a->fields[n], grid_index(&a->grid, at)) = 0;
-}
-
-typedef struct {
-    Wide b, r, u, p; /* sums of squares */
-    Wide peak;       /* of b, u and p, if the squares need scaling */
+    Real b, r, u, p; /* sums of squares */
+    Real peak;       /* of b, u and p */
 } PressureSquares;
 
-INLINE PressureSquares pressure_squares(Wide b, Wide r, Wide u, Wide p, Wide peak) {
-    const PressureSquares squares = {b, r, u, p, SQUARES_NEED_SCALING ? peak : 0};
+INLINE PressureSquares pressure_squares(Real b, Real r, Real u, Real p, Real peak) {
+    const PressureSquares squares = {b, r, u, p, peak};
     return squares;
 }
 
 INLINE PressureSquares pressure_squares_add(PressureSquares x, PressureSquares y) {
-    return pressure_squares(x.b + y.b, x.r + y.r, x.u + y.u, x.p + y.p,
-                            x.peak > y.peak ? x.peak : y.peak);
+    return pressure_squares(x.b + y.b, x.r + y.r, x.u + y.u, x.p + y.p, real_max(x.peak, y.peak));
 }
 
 INLINE Real pressure_divergence(const PressureArgs *a, int c) {
@@ -79,7 +65,7 @@ KERNEL_REDUCE(pressure_residual, PressureArgs, PressureSquares, pressure_squares
     AT(a->r, c) = r;
     return pressure_squares(scaled_square(b, a->scale), scaled_square(r, a->scale),
                             scaled_square(speed, a->scale), scaled_square(p, a->scale),
-                            (Wide)real_max(real_max(real_abs(b), real_abs(p)), speed));
+                            real_max(real_max(real_abs(b), real_abs(p)), speed));
 }
 
 /* u −= dt ∇p on the lower faces of a cell; takes the mean of the new pressure. */

@@ -94,14 +94,14 @@ static void diffuse(Smoke *s, double t, double dt) {
 }
 
 /* In the mean of the velocity `from` and the present one. */
-static void transport(Smoke *s, Velocity from, double t, double dt, bool ends_step) {
+static void transport(Smoke *s, Velocity from, double t, double dt, bool ends_step, double speed) {
     Flow *f = &s->flow;
     engine_charge(f->domain.e, WISP_PHASE_ADVECT);
     const Velocity to = velocity_read(&f->domain, &f->u, GHOSTS_FOR_ADVECTION);
-    s->sweeps_backward = transport_scalars(&(Transport){&f->domain, &f->obstacles, &f->emitters,
-                                                        &s->pressure.multigrid, &f->scalars, from,
-                                                        to, s->sweeps_backward, ends_step},
-                                           t, dt);
+    s->sweeps_backward =
+        transport_scalars(&(Transport){&f->domain, &f->obstacles, &f->emitters, &s->pressure,
+                                       &f->scalars, from, to, s->sweeps_backward, ends_step, speed},
+                          t, dt);
 }
 
 static bool has_buoyancy(ScalarList *scalars) {
@@ -152,13 +152,13 @@ static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
     diffuse(s, t, half);
     move_walls(s, t, dt);
     if (is_buoyant)
-        transport(s, velocity_interior(&f->u), t, half, false);
+        transport(s, velocity_interior(&f->u), t, half, false, speeds.length);
     advance_velocity(s, t, dt, speeds);
     const Projection projection = project_flow(s, dt);
     if (is_buoyant)
-        transport(s, velocity_interior(&f->u), t + half, half, true);
+        transport(s, velocity_interior(&f->u), t + half, half, true, speeds.length);
     else
-        transport(s, s->previous, t, dt, true);
+        transport(s, s->previous, t, dt, true, speeds.length);
     diffuse(s, t + half, half);
 
     scalars_set_boundary_time(&f->domain, &f->scalars, t + dt);

@@ -30,9 +30,12 @@ static double iteration(Engine *e, const Cg *cg, Operator A, Operator M, View x,
     if (factor != 1)
         LAUNCH(e, cg_rescale, box, &args);
     operator_apply_dot(e, n == 0 ? cg->p : cg->z, M, cg->r, args.rz); /* z = M r */
+    if (A.is_stencil)
+        engine_chain(e);
     if (n > 0)
-        LAUNCH(e, cg_update_direction, box, &args);    /* p = z + β p, which at first is z */
-    operator_apply_dot(e, cg->z, A, cg->p, cg->pq);    /* z = A p */
+        LAUNCH(e, cg_update_direction, box, &args); /* p = z + β p, which at first is z */
+    operator_apply_dot(e, cg->z, A, cg->p, cg->pq); /* z = A p */
+    engine_unchain(e);
     REDUCE(e, cg->rr, cg_update_solution, box, &args); /* x += α p, r −= α A p */
     return scalar_read(e, cg->rr);
 }

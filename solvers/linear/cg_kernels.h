@@ -24,7 +24,7 @@ KERNEL(cg_update_direction, CgArgs) {
 
 /* x += α p and r −= α A p, with α = r·z / p·Ap; sums r·r. If p·Ap ≤ 0, then α = 0 and the sum is
  * negated, so the host learns both the residual and the breakdown from one scalar. */
-KERNEL_SUM(cg_update_solution, CgArgs) {
+KERNEL_DOT(cg_update_solution, CgArgs, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     const Wide pq = SCALAR(a->pq);
     const Wide curved = pq <= 0 ? (Wide)0 : (Wide)1;
@@ -32,5 +32,5 @@ KERNEL_SUM(cg_update_solution, CgArgs) {
     const Real r = AT(a->r, c) - alpha * AT(a->z, c);
     AT(a->x, c) += alpha * AT(a->p, c) * a->unit;
     AT(a->r, c) = r;
-    return (2 * curved - 1) * wide_product(r, r);
+    return (Real)(2 * curved - 1) * r * r;
 }

@@ -12,9 +12,10 @@
 
 typedef struct {
     Grid grid;
-    int stored;      /* 1 if the weights are in memory; 0 if they are 1 */
-    View weight[3];  /* if stored: of each cell's lower face, boundary faces included */
-    Real side[3][2]; /* an extra factor on the lower and upper boundary faces */
+    int stored;        /* 1 if the weights are in memory; 0 if they are 1 */
+    View weight[3];    /* if stored: of each cell's lower face, boundary faces included */
+    Real side[3][2];   /* an extra factor on the lower and upper boundary faces */
+    View side_along_i; /* that factor for each face of a row, or else 1; multigrid makes it */
     int periodic[3];
     /* A hint. If not empty, it contains every cell with a stored weight other than 1, and their
      * neighbours. */
@@ -27,6 +28,8 @@ typedef struct {
  * stored weight, and their product. */
 INLINE Real laplacian_side(const Laplacian *A, Point at, int axis, int end) {
     const Real side = A->side[axis][end];
+    if (axis == 0) /* in vectors, a load is cheaper than a comparison */
+        return AT(A->side_along_i, at.i + end);
     return point_along(at, axis) == end * (A->grid.n[axis] - 1) ? side : 1;
 }
 
@@ -43,6 +46,8 @@ INLINE Real laplacian_weight(const Laplacian *A, Point at, int axis, int end) {
 INLINE Real laplacian_face_side(const Laplacian *A, Point face, int axis) {
     const Real lower = A->side[axis][0], upper = A->side[axis][1];
     const int index = point_along(face, axis);
+    if (axis == 0)
+        return AT(A->side_along_i, index);
     return index == 0 ? lower : index == A->grid.n[axis] ? upper : 1;
 }
 

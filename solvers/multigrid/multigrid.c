@@ -1,6 +1,7 @@
 #include "solvers/multigrid/multigrid.h"
 
 #include "engine/field.h"
+#include "engine/vector.h"
 #include "solvers/multigrid/multigrid_kernels.h"
 
 /* Halves the cell counts, rounding up. Returns false if there was only one cell. */
@@ -18,7 +19,7 @@ static bool is_even(const int64_t cells[3], int dimensions) {
 
 double multigrid_storage(const int64_t cells[3], int dimensions, bool stored) {
     int64_t n[3] = {cells[0], cells[1], cells[2]};
-    double storage = (1 + stored) * field_storage(n, dimensions);
+    double storage = (1 + stored) * field_storage(n, dimensions) + 2 * (double)n[0];
     for (stored |= !is_even(n, dimensions); halve(n); stored |= !is_even(n, dimensions))
         storage += (3 + stored * (1 + dimensions)) * field_storage(n, dimensions);
     return storage;
@@ -35,6 +36,12 @@ static MultigridLevel level_create(Engine *e, Pool *pool, const Laplacian *A, Vi
     FOR_AXES (axis, &A->grid)
         if (A->periodic[axis] && A->grid.n[axis] == 1) /* a cell that is its own neighbour */
             level.A.side[axis][0] = level.A.side[axis][1] = 0;
+    const int n = A->grid.n[0];
+    const Array faces = pool_zeros(e, pool, n + 1);
+    array_fill(e, faces, 1);
+    for (int end = 0; end < 2; end++)
+        array_fill(e, array_part(e, faces, (int64_t)end * n, 1), (double)level.A.side[0][end]);
+    level.A.side_along_i = faces.view;
     if (A->stored)
         level.inverse_diagonal = field_zeros(e, pool, &A->grid);
     return level;
@@ -62,9 +69,8 @@ static MultigridLevel coarse_level_create(Engine *e, Pool *pool, const Multigrid
 
 static RecordedWork coarse_cycle;
 
-void multigrid_init_with_scratch(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A,
-                                 View work) {
-    mg->levels[0] = level_create(e, pool, A, work);
+void multigrid_init_without_scratch(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
+    mg->levels[0] = level_create(e, pool, A, (View){0});
     int64_t n[3] = {A->grid.n[0], A->grid.n[1], A->grid.n[2]};
     for (mg->count = 1; halve(n); mg->count++)
         mg->levels[mg->count] = coarse_level_create(e, pool, &mg->levels[mg->count - 1],
@@ -75,7 +81,22 @@ void multigrid_init_with_scratch(Engine *e, Pool *pool, Multigrid *mg, const Lap
 }
 
 void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
-    multigrid_init_with_scratch(e, pool, mg, A, field_zeros(e, pool, &A->grid));
+    multigrid_init_without_scratch(e, pool, mg, A);
+    mg->levels[0].work = field_zeros(e, pool, &A->grid);
+}
+
+void multigrid_adopt(Engine *e, Multigrid *mg, View work, const View vectors[3]) {
+    const Laplacian *A = &mg->levels[0].A;
+    const ClearArgs args = {A->grid, {work, vectors[0], vectors[1], vectors[2]}};
+    mg->levels[0].work = work;
+    FOR_AXES (axis, &A->grid)
+        for (int end = 0; end < 2; end++) {
+            Box beyond = grid_cells(&A->grid);
+            beyond.low[axis] = end ? beyond.high[axis] : -1;
+            beyond.high[axis] = beyond.low[axis] + 1;
+            if (!A->periodic[axis] && A->side[axis][end] != 0)
+                LAUNCH(e, multigrid_clear, beyond, &args);
+        }
 }
 
 static Box parents_of(Box box) {
@@ -180,10 +201,13 @@ static TransferArgs transfer_args(const MultigridLevel *fine, View x, View b) {
                           coarse_gain(&fine->A.grid)};
 }
 
-/* Starts a chain of launches, unless an axis is periodic: its ghost cells would make each sweep
- * depend on the whole of the previous one. */
+/* The ghost cells of a periodic axis make each sweep depend on the whole of the previous one. */
+static bool can_chain(const Laplacian *A) {
+    return !A->periodic[0] && !A->periodic[1] && !A->periodic[2];
+}
+
 static void chain_sweeps(Engine *e, const Laplacian *A) {
-    if (!A->periodic[0] && !A->periodic[1] && !A->periodic[2])
+    if (can_chain(A))
         engine_chain(e);
 }
 
@@ -251,7 +275,8 @@ static void apply_laplacian(Engine *e, const void *self, View y, View x, Scalar 
 }
 
 Operator multigrid_laplacian(const Multigrid *mg) {
-    return (Operator){.self = mg, .apply_dot = apply_laplacian};
+    return (Operator){
+        .self = mg, .apply_dot = apply_laplacian, .is_stencil = can_chain(&mg->levels[0].A)};
 }
 
 Operator multigrid_preconditioner(const Multigrid *mg) {

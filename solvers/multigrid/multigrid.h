@@ -24,10 +24,9 @@ typedef struct {
 
 void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A);
 
-/* The same, but uses the caller's scratch field as levels[0].work. The caller may swap it for
- * another at any time. */
-void multigrid_init_with_scratch(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A,
-                                 View work);
+/* The same, but with no scratch field of the finest level: call multigrid_adopt before each solve.
+ */
+void multigrid_init_without_scratch(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A);
 
 /* The number of Reals that multigrid_init allocates for a grid, not counting A's weights. */
 double multigrid_storage(const int64_t cells[3], int dimensions, bool stored);
@@ -40,6 +39,10 @@ void multigrid_update(Engine *e, const Multigrid *mg);
 
 /* Fills a field's ghosts on A's periodic axes. */
 void laplacian_wrap(Engine *e, const Laplacian *A, View field);
+
+/* Takes `work` as the scratch field, and gives it and three vectors of the caller's the ghost
+ * cells that the operators below need. All four may hold any finite numbers. */
+void multigrid_adopt(Engine *e, Multigrid *mg, View work, const View vectors[3]);
 
 /* Both operators take fields whose ghost cells hold zero on Dirichlet boundaries and any finite
  * number on Neumann ones, and keep them so. The scratch field must meet the same condition. */

@@ -16,11 +16,11 @@ INLINE Real level_inverse(const LevelArgs *a, int c) {
 }
 
 /* to = A x; sums x·Ax. */
-KERNEL_SUM_BY(multigrid_apply, LevelArgs, LAPLACIAN_TAGS(A)) {
+KERNEL_DOT(multigrid_apply, LevelArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
     const Real x = AT(a->x, c), ax = laplacian_at(&a->A, a->x, at);
     AT(a->to, c) = ax;
-    return wide_product(x, ax);
+    return x * ax;
 }
 
 /* A Jacobi sweep: x + ω D⁻¹ (b − A x). */
@@ -35,29 +35,30 @@ KERNEL_BY(multigrid_relax, LevelArgs, LAPLACIAN_TAGS(A)) {
 }
 
 /* The same, summing b·to. */
-KERNEL_SUM_BY(multigrid_relax_dot, LevelArgs, LAPLACIAN_TAGS(A)) {
+KERNEL_DOT(multigrid_relax_dot, LevelArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
     const Real b = AT(a->b, c), x = level_relaxed(a, at);
     AT(a->to, c) = x;
-    return wide_product(b, x);
+    return b * x;
 }
 
+/* D⁻¹ b, but for a uniform D, which is cheaper to apply once at the end. */
 INLINE Real level_scaled(const LevelArgs *a, int c) {
-    return level_inverse(a, c) * AT(a->b, c);
+    return a->A.stored ? AT(a->inverse_diagonal, c) * AT(a->b, c) : AT(a->b, c);
 }
 
 /* Two sweeps from x = 0 in one pass: with s = D⁻¹ b, to = (ω + ω′) s − ω ω′ D⁻¹ A s. */
 KERNEL_BY(multigrid_presmooth, LevelArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
-    const Real s = level_scaled(a, c);
+    const Real s = level_scaled(a, c), rest = a->A.stored ? 1 : a->uniform_inverse;
     Real as = REAL_NEGATIVE_ZERO;
     FOR_AXES (axis, &a->A.grid) {
         const int step = grid_step(&a->A.grid, axis);
         as += laplacian_across(&a->A, at, axis, level_scaled(a, c - step), s,
                                level_scaled(a, c + step));
     }
-    AT(a->to, c) =
-        (a->omega + a->omega_next) * s - a->omega * a->omega_next * level_inverse(a, c) * as;
+    AT(a->to, c) = rest * (a->omega + a->omega_next) * s -
+                   rest * a->omega * a->omega_next * level_inverse(a, c) * as;
 }
 
 /* Stores 1/D. A cell with no open face has no equation, and keeps x = 0. A level with partial cells
@@ -79,8 +80,16 @@ typedef struct {
     Real gain; /* scales the coarse equation, so that a fully open face has weight 1 again */
 } TransferArgs;
 
+/* The term of (A x)(at) from its lower or upper face across an axis. */
+INLINE Real transfer_outflow(const TransferArgs *a, Point at, int axis, int end) {
+    const int c = grid_index(&a->A.grid, at), step = grid_step(&a->A.grid, axis);
+    return laplacian_weight(&a->A, at, axis, end) *
+           (AT(a->x, c) - AT(a->x, end ? c + step : c - step));
+}
+
 /* Restriction sums the residual over a coarse cell's children, in two passes of unit stride.
- * First over j and k, for each fine i. On an odd axis the last coarse cell has one child. */
+ * First over j and k, for each fine i; the terms of the faces between children cancel. On an odd
+ * axis the last coarse cell has one child, which then has both of the outer faces. */
 KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.is_2d, 2, A.stored, cut)) {
     const Grid *g = &a->A.grid;
     Real sum = REAL_NEGATIVE_ZERO;
@@ -90,8 +99,12 @@ KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.is_2d, 2, A.st
             continue;
         const int j = 2 * at.j + child % 2, k = 2 * at.k + child / 2;
         const Point fine = point_of(at.i, int_min(j, g->n[1] - 1), int_min(k, g->n[2] - 1));
-        const Real exists = (Real)((j == fine.j) & (k == fine.k));
-        sum += exists * (AT(a->b, grid_index(g, fine)) - laplacian_at(&a->A, a->x, fine));
+        const Real has_j = child % 2 ? (Real)(j == fine.j) : 1,
+                   has_k = child / 2 ? (Real)(k == fine.k) : 1;
+        Real own = AT(a->b, grid_index(g, fine)) - transfer_outflow(a, fine, 0, 0) -
+                   transfer_outflow(a, fine, 0, 1);
+        own = has_j * own - transfer_outflow(a, fine, 1, child % 2);
+        sum += g->is_2d ? own : has_k * own - has_j * transfer_outflow(a, fine, 2, child / 2);
     }
     AT(a->rows, grid_index(g, at)) = sum;
 }
@@ -157,4 +170,15 @@ KERNEL_BRANCHING(multigrid_coarsen, CoarsenArgs, TAG(axis, 3)) {
     AT(a->weight, grid_index(&a->coarse, at)) =
         a->gain * sum * coarsen_span(a, cell + end, g->n[a->axis], a->width) /
         coarsen_span(a, face, a->coarse.n[a->axis], 2 * a->width);
+}
+
+typedef struct {
+    Grid grid;
+    View fields[4];
+} ClearArgs;
+
+KERNEL(multigrid_clear, ClearArgs) {
+    UNROLL
+    for (int n = 0; n < 4; n++)
+        AT(a->fields[n], grid_index(&a->grid, at)) = 0;
 }
