@@ -108,8 +108,8 @@ typedef struct {
     double seconds; /* wall-clock time spent advancing */
     double phase_seconds[WISP_PHASE_COUNT];
     int64_t peak_memory_bytes; /* on the engine */
-    /* The most steps that the CFL condition asked for at the start of a frame, unrounded; 0 if it
-     * does not set the time step. */
+    /* The most steps that the limits on a step asked for at the start of a frame, unrounded; 0 with
+     * steps_per_frame. */
     double steps_wanted;
 } WispProgress;
 

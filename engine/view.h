@@ -22,6 +22,15 @@ typedef struct {
     Real first, second;
 } RealPair;
 
+INLINE RealPair pair_of(Real first, Real second) {
+    const RealPair pair = {first, second};
+    return pair;
+}
+
+INLINE RealPair pair_add(RealPair x, RealPair y) {
+    return pair_of(x.first + y.first, x.second + y.second);
+}
+
 /* Elements `index` and `index + 1`. */
 INLINE RealPair view_pair(View view, int index) {
     RealPair pair;

@@ -41,6 +41,11 @@ static inline bool domain_is_periodic(const Domain *d, int axis) {
     return axis < grid_dimensions(&d->grid) && d->sides[axis][0] == SIDE_PERIODIC;
 }
 
+/* Whether a side sets the flow through it, as a wall or an inflow does. */
+static inline bool domain_side_is_closed(const Domain *d, int axis, int end) {
+    return d->sides[axis][end] != SIDE_OPEN && d->sides[axis][end] != SIDE_PERIODIC;
+}
+
 /* Bit n is set if axis n is periodic. */
 int domain_periodic_axes(const Domain *d);
 
@@ -53,6 +58,10 @@ Box domain_points(const Domain *d, int location);
 
 /* The indices of all cells and faces, from 0 to n on each axis. */
 Box domain_nodes(const Domain *d);
+
+/* The same with a layer of ghosts, and the padding between them, as one line along i. For a kernel
+ * that treats all points alike, that is faster than rows of an odd length. */
+Box domain_line(const Domain *d);
 
 /* The box with `cells` more at both ends of each axis. An empty box stays empty. */
 Box domain_grow(const Domain *d, Box box, int cells);

@@ -13,7 +13,8 @@ typedef struct {
     Domain domain;
     VectorField u; /* m/s */
     ScalarList scalars;
-    View pressure; /* the model's, per unit of fluid density, m²/s² */
+    View pressure;            /* the model's, per unit of fluid density, m²/s² */
+    const Velocity *previous; /* at the start of the last step, if the model keeps that */
     Obstacles obstacles;
     Emitters emitters;
 

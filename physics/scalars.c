@@ -62,13 +62,13 @@ View scalar_write(CarriedScalar *q, Box changed) {
     return field_write(&q->field);
 }
 
-static ScalarArgs scalar_args(const Domain *d, const Obstacles *o, const ScalarList *scalars,
+static ScalarArgs scalar_args(const Domain *d, const Obstacles *o, View excess,
                               const CarriedScalar *q) {
     return (ScalarArgs){d->grid,
                         o->cut_cells,
                         o->near,
                         field_interior(&q->field),
-                        field_interior(&scalars->excess),
+                        excess,
                         .buoyancy = (Real)q->buoyancy,
                         (Real)scalars_shown_excess(d)};
 }
@@ -82,11 +82,10 @@ static Box find_support(const Domain *d, const ScalarArgs *args, Box within) {
     return (Box){{s.low.i, s.low.j, s.low.k}, {s.high.i + 1, s.high.j + 1, s.high.k + 1}};
 }
 
-ScalarRange scalar_survey(const Domain *d, const Obstacles *o, const ScalarList *scalars,
-                          CarriedScalar *q) {
+ScalarRange scalar_survey(const Domain *d, const Obstacles *o, CarriedScalar *q) {
     if (q->is_surveyed)
         return q->range;
-    const ScalarArgs args = scalar_args(d, o, scalars, q);
+    const ScalarArgs args = scalar_args(d, o, (View){0}, q);
     q->is_surveyed = true;
     q->support = find_support(d, &args, q->support);
     Vec3 most;
@@ -107,7 +106,7 @@ void scalars_set_boundary_time(const Domain *d, ScalarList *scalars, double t) {
 
 View scalar_output(const Domain *d, const Obstacles *o, const ScalarList *scalars, int index,
                    View to) {
-    ScalarArgs args = scalar_args(d, o, scalars, &scalars->items[index]);
+    ScalarArgs args = scalar_args(d, o, field_interior(&scalars->excess), &scalars->items[index]);
     args.to = to;
     if (scalars->items[index].is_active)
         LAUNCH(d->e, scalar_per_open_volume, grid_cells(&d->grid), &args);
@@ -126,7 +125,7 @@ double scalar_integral(const Domain *d, const Obstacles *o, const ScalarList *sc
     const CarriedScalar *q = &scalars->items[index];
     if (!q->is_active)
         return 0;
-    ScalarArgs args = scalar_args(d, o, scalars, q);
+    ScalarArgs args = scalar_args(d, o, field_interior(&scalars->excess), q);
     REDUCE(d->e, d->result, scalar_content, q->support, &args);
     return scalar_read(d->e, d->result) * pow(d->h, grid_dimensions(&d->grid));
 }

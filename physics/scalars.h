@@ -63,8 +63,7 @@ static inline bool scalars_are_active(ScalarList *scalars) {
 View scalar_write(CarriedScalar *q, Box changed);
 
 /* Finds the range of an active scalar, and shrinks its support. It waits for the engine. */
-ScalarRange scalar_survey(const Domain *d, const Obstacles *o, const ScalarList *scalars,
-                          CarriedScalar *q);
+ScalarRange scalar_survey(const Domain *d, const Obstacles *o, CarriedScalar *q);
 
 static inline double range_magnitude(ScalarRange range) {
     return fmax(-range.low, range.high);

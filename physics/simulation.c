@@ -176,10 +176,11 @@ static double cfl_step(Simulation *s, double t, double span) {
 static double longest_step(Simulation *s, double t, double span) {
     const int fixed = s->scene->time.steps_per_frame;
     const double dt = fixed == SCENE_UNSET ? cfl_step(s, t, span) : fixed_step(s, t, span);
-    if (s->frame_steps == 0 && fixed == SCENE_UNSET)
-        s->progress.steps_wanted = fmax(s->progress.steps_wanted, 1 / s->scene->time.fps / dt);
     const double stable = s->model->stable_step ? s->model->stable_step(s->flow, t, span) : dt;
-    return stable < dt ? stable : dt;
+    const double longest = stable < dt ? stable : dt;
+    if (s->frame_steps == 0 && fixed == SCENE_UNSET)
+        s->progress.steps_wanted = fmax(s->progress.steps_wanted, 1 / s->scene->time.fps / longest);
+    return longest;
 }
 
 /* The rest of the frame over the next step. The time until something changes course, or else that
@@ -204,7 +205,8 @@ static bool step_toward(Simulation *s, double end, double deadline) {
         steps = steps_left(s, t, end - t);
         const double dt = (end - t) / steps;
         record_step(s, s->progress.frame + 1, s->model->step(f, t, dt, cached_norms(s).speeds));
-        particles_step(&f->domain, &f->obstacles, &f->emitters, &s->particles, &f->u, t, dt);
+        particles_step(&f->domain, &f->obstacles, &f->emitters, &s->particles, &f->u, f->previous,
+                       t, dt);
         scratch_require_released(&f->scratch);
         s->is_deposited = false;
         s->frame_steps++;

@@ -23,7 +23,7 @@ MotionBounds motion_bounds(Flow *f, double speed, double t, double span) {
                                          boundary_greatest(d, &q->boundary, t + span));
             bounds.acceleration +=
                 fabs(q->buoyancy) *
-                fmax(range_magnitude(scalar_survey(d, &f->obstacles, &f->scalars, q)), supplied);
+                fmax(range_magnitude(scalar_survey(d, &f->obstacles, q)), supplied);
         }
     return bounds;
 }
@@ -37,7 +37,7 @@ double max_time_step(MotionBounds b, double distance) {
 double buoyancy_time_step(Flow *f) {
     double square = 0;
     FOR_ACTIVE_SCALARS (q, &f->scalars)
-        square += scalar_survey(&f->domain, &f->obstacles, &f->scalars, q).stratification;
+        square += scalar_survey(&f->domain, &f->obstacles, q).stratification;
     return 1.5 / sqrt(square);
 }
 

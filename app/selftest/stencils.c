@@ -181,7 +181,36 @@ static void check_patches(Trial *t) {
     check_patch(t, field_grid((int64_t[]){150, 90, 1}, 2), (Box){{7, 25, 0}, {8, 50, 1}});
 }
 
+static void check_spans_and_dot_on(Trial *t, Grid g) {
+    const TestField from = random_field(t, &g), to = random_field(t, &g);
+    const Scalar in_spans = pool_scalar(t->e, &t->pool), product = pool_scalar(t->e, &t->pool);
+    if (!engine_ok(t->e))
+        return;
+    const SparseCheckArgs args = {g, from.view, to.view};
+    LAUNCH(t->e, stencil_add_in_spans, grid_cells(&g), &args);
+    REDUCE(t->e, in_spans, stencil_sum_in_spans, grid_cells(&g), &args);
+    REDUCE(t->e, product, stencil_dot, grid_cells(&g), &args);
+    const Real *got = trial_get_field(t, &g, to.view);
+    double sum = 0, dot = 0;
+    FOR_POINTS (at, grid_cells(&g)) {
+        const int c = grid_index(&g, at);
+        const Real added =
+            row_span_holds(stencil_span(&args, at.j, at.k), at.i) ? from.values[c] : 0;
+        trial_compare(t, got[c], to.values[c] + added, 1);
+        sum += (double)added;
+        dot += (double)wide_product(from.values[c], to.values[c] + added);
+    }
+    trial_compare(t, scalar_read(t->e, in_spans), sum, 1);
+    trial_compare(t, scalar_read(t->e, product), dot, 1);
+}
+
+static void check_spans_and_dot(Trial *t) {
+    check_spans_and_dot_on(t, field_grid((int64_t[]){33, 20, 29}, 3));
+    check_spans_and_dot_on(t, field_grid((int64_t[]){300, 90, 1}, 2));
+}
+
 const Check stencil_checks[] = {{"kernel: sampling", check_sampling, 2},
                                 {"kernel: chains", check_chains, 0},
                                 {"kernel: tags within a box", check_patches, 0},
+                                {"kernel: spans of rows, and dot", check_spans_and_dot, 0},
                                 {0}};

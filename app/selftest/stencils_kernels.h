@@ -50,3 +50,29 @@ KERNEL_SUM_BY(stencil_weigh, SweepCheckArgs, TAGS_WITHIN(grid.is_2d, 2, is_weigh
     AT(a->to, c) += term;
     return (Wide)term;
 }
+
+typedef struct {
+    Grid grid;
+    View from, to;
+} SparseCheckArgs;
+
+/* Of many lengths; some are empty or reversed, and some go past the box. */
+INLINE RowSpan stencil_span(const SparseCheckArgs *a, int j, int k) {
+    const int n = a->grid.n[0], first = (7 * j + 3 * k) % (n + 4) - 2;
+    return row_span(first, first + (11 * j + 5 * k) % (n + 6) - 3);
+}
+
+KERNEL_SPARSE(stencil_add_in_spans, SparseCheckArgs, stencil_span, NO_TAG) {
+    const int c = grid_index(&a->grid, at);
+    AT(a->to, c) += AT(a->from, c);
+}
+
+KERNEL_SPARSE_REDUCE(stencil_sum_in_spans, SparseCheckArgs, stencil_span, Wide, (Wide)0, wide_add,
+                     NO_TAG) {
+    return (Wide)AT(a->from, grid_index(&a->grid, at));
+}
+
+KERNEL_DOT(stencil_dot, SparseCheckArgs, NO_TAG) {
+    const int c = grid_index(&a->grid, at);
+    return AT(a->from, c) * AT(a->to, c);
+}

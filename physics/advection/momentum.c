@@ -9,17 +9,11 @@ static void extrapolate(const MomentumStep *step, VectorField *u, Velocity previ
     const Domain *d = step->d;
     ExtrapolateArgs args = {d->grid, step->o->cut_cells, .lead = (Real)lead};
     args.cut_cells.present &= scene_has_flux_form(d->scene);
-    /* One line from the first ghost to the last, which is faster than rows of an odd length. */
-    const Box ghosts = domain_grow(d, domain_nodes(d), 1);
-    Box points = box_of(
-        grid_index(&d->grid, point_of(ghosts.high[0], ghosts.high[1] - 1, ghosts.high[2] - 1)), 1,
-        1);
-    points.low[0] = grid_index(&d->grid, point_of(-8, ghosts.low[1], ghosts.low[2]));
     FOR_AXES (axis, &d->grid) {
         args.axis = axis;
         args.u = field_read(d, &u->along[axis], GHOSTS_FOR_ADVECTION);
         args.previous = previous.along[axis];
-        LAUNCH(d->e, momentum_extrapolate, points, &args);
+        LAUNCH(d->e, momentum_extrapolate, domain_line(d), &args);
     }
 }
 

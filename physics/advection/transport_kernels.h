@@ -109,15 +109,6 @@ KERNEL_REDUCE(transport_demand_of_parents, TransportArgs, Demand, demand_of(0, 0
     return children > 0 ? demand_for(budget) : demand_of(0, 0);
 }
 
-INLINE RealPair pair_of(Real first, Real second) {
-    const RealPair pair = {first, second};
-    return pair;
-}
-
-INLINE RealPair pair_add(RealPair x, RealPair y) {
-    return pair_of(x.first + y.first, x.second + y.second);
-}
-
 /* Σ |q|, and the same weighted by the final excess over what is safe. */
 KERNEL_SPARSE_REDUCE(transport_unsafe_excess, TransportArgs, transport_cells, RealPair,
                      pair_of(0, 0), pair_add, TRANSPORT_TAGS) {

@@ -3,8 +3,8 @@
 #include "engine/scaling.h"
 #include "physics/diagnostics/diagnostics_kernels.h"
 
-double velocity_speed_bound(const Domain *d, VectorField *u) {
-    const MeasureArgs args = {.grid = d->grid, .u = velocity_read(d, u, GHOSTS_FOR_ADVECTION)};
+double velocity_speed_bound(const Domain *d, Velocity u) {
+    const MeasureArgs args = {.grid = d->grid, .u = u};
     REDUCE(d->e, d->result, measure_speed_bound, grid_cells(&d->grid), &args);
     return sqrt(scalar_read(d->e, d->result));
 }

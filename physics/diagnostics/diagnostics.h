@@ -5,8 +5,8 @@
 #include "physics/field.h"
 #include "physics/obstacles/obstacles.h"
 
-/* An upper bound on the speed at any point of the box, m/s. */
-double velocity_speed_bound(const Domain *d, VectorField *u);
+/* An upper bound on the speed at any point of the box, m/s. u has its ghost cells. */
+double velocity_speed_bound(const Domain *d, Velocity u);
 
 typedef struct {
     double length; /* as above */

@@ -39,7 +39,7 @@ INLINE int has_wall_between(Surface below, Surface above, int axis) {
     if (below.is_inner != above.is_inner ||
         (below.distance <= 0 && above.distance <= 0 && facing < (Real)0.5))
         return 1;
-    return facing < (Real)-0.3 && apart > (Real)-0.3 &&
+    return facing < WALL_OPPOSED && apart > (Real)-0.3 &&
            below.distance + above.distance <= apart + (Real)0.25;
 }
 

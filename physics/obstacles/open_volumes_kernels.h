@@ -11,8 +11,6 @@ typedef struct {
     int periodic;           /* a bit for each axis */
 } OpenVolumeArgs;
 
-#define HALF_DIAGONAL ((Real)0.87) /* of a cell */
-
 typedef struct {
     Real near, far; /* on the side of the cell's centre, and beyond a wall from it */
 } OpenParts;

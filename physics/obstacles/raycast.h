@@ -13,9 +13,6 @@ typedef struct {
     Vec3 beside;   /* the normal of the other face of a concave corner, or 0 */
 } FineSurface;
 
-/* The cosine below which two normals belong to the two faces of one wall. */
-#define WALL_OPPOSED ((Real)-0.3)
-
 /* The tangent plane that one node of a shape's lattice holds, with its distance from some point. */
 typedef struct {
     Vec3 node;

@@ -153,9 +153,14 @@ INLINE Vec3 shape_velocity(const GridShape *s, Vec3 x) {
     return vec3_plus(s->velocity, vec3_cross(s->spin, vec3_minus(x, s->place)));
 }
 
+/* The cosine below which two normals belong to the two faces of one wall. */
+#define WALL_OPPOSED ((Real)-0.3)
+
+#define HALF_DIAGONAL ((Real)0.87) /* of a cell */
+
 /* Whether the two are the faces of one wall, or of one gap. */
 INLINE int surfaces_are_opposed(Surface s, Surface t) {
-    return s.is_inner != t.is_inner || vec3_dot(s.normal, t.normal) < (Real)-0.3;
+    return s.is_inner != t.is_inner || vec3_dot(s.normal, t.normal) < WALL_OPPOSED;
 }
 
 /* (x³ − (x − m)³)/3m, where a cube counts only if it is positive. */

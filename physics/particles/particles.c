@@ -137,26 +137,39 @@ static void anchor_region(const Domain *d, const Obstacles *o, Particles *p) {
 
 /* Only particles within `reach` of an obstacle are tested. No Runge–Kutta stage goes further than
  * the fastest flow, and no obstacle further than its travel. */
-static void collide(const Domain *d, const Obstacles *o, const Particles *p, VectorField *u,
-                    TracerArgs args, double dt) {
-    args.reach = (Real)(2 + 2 * velocity_speed_bound(d, u) * dt / d->h + obstacles_travel(o));
+static void collide(const Domain *d, const Obstacles *o, const Particles *p, TracerArgs args,
+                    double dt) {
+    args.reach = (Real)(2 + 2 * velocity_speed_bound(d, args.u) * dt / d->h + obstacles_travel(o));
     LAUNCH_HEAVY(d->e, tracer_collide, in_use(p), 4, &args);
 }
 
+/* In a scratch field, with the ghost cells. */
+static View mean_of_fields(const Domain *d, View x, View y) {
+    const MeanArgs args = {x, y, scratch_acquire(d->scratch, "velocity at mid-step")};
+    LAUNCH(d->e, tracer_mean_velocity, domain_line(d), &args);
+    return args.to;
+}
+
 void particles_step(const Domain *d, const Obstacles *o, const Emitters *emitters, Particles *p,
-                    VectorField *u, double t, double dt) {
+                    VectorField *u, const Velocity *before, double t, double dt) {
     if (p->count == 0)
         return;
     engine_charge(d->e, WISP_PHASE_PARTICLES);
     TracerArgs args = tracer_args(d, o, p);
     args.u = velocity_read(d, u, GHOSTS_FOR_ADVECTION);
+    FOR_AXES (axis, &d->grid)
+        if (before)
+            args.u.along[axis] = mean_of_fields(d, before->along[axis], args.u.along[axis]);
     args.courant = (Real)(dt / d->h);
     args.dt = (Real)dt;
     for (int axis = 0; axis < 3 && o->count > 0; axis++)
         array_copy(d->e, p->previous[axis], p->position[axis]);
     LAUNCH(d->e, tracer_move, in_use(p), &args);
     if (o->count > 0)
-        collide(d, o, p, u, args, dt);
+        collide(d, o, p, args, dt);
+    FOR_AXES (axis, &d->grid)
+        if (before)
+            scratch_release(d->scratch, args.u.along[axis]);
     LAUNCH(d->e, tracer_finish_step, in_use(p), &args);
     if (isnan(d->scene->particles.rate))
         refill(d, p, args, t + dt);

@@ -25,9 +25,10 @@ double particles_storage(const Scene *scene, const WispGrid *grid, bool make_den
 
 void particles_serialize(Particles *p, Serializer *s);
 
-/* Moves and releases them from t to t + dt. u is the velocity at t + dt. */
+/* Moves and releases them from t to t + dt. u is the velocity at t + dt. If `before` gives that at
+ * t, with its ghost cells, they move in the mean of the two. */
 void particles_step(const Domain *d, const Obstacles *o, const Emitters *emitters, Particles *p,
-                    VectorField *u, double t, double dt);
+                    VectorField *u, const Velocity *before, double t, double dt);
 
 /* Sets `density` from their positions. It is 1 where they lie as densely as all of them would, if
  * they were spread over the box. */

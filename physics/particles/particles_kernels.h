@@ -269,3 +269,11 @@ KERNEL(tracer_show, TracerArgs) {
     for (int axis = 0; axis < 3; axis++)
         AT_AS(float, a->to, 3 * (Int64)at.i + axis) = (float)AT(a->position[axis], a->first + at.i);
 }
+
+typedef struct {
+    View x, y, to;
+} MeanArgs;
+
+KERNEL(tracer_mean_velocity, MeanArgs) {
+    AT(a->to, at.i) = (AT(a->x, at.i) + AT(a->y, at.i)) / 2;
+}

@@ -69,7 +69,7 @@ INLINE Real covered_share(const CoverageArgs *a, Vec3 x) {
 
 KERNEL_BRANCHING(coverage_add_shape, CoverageArgs, NO_TAG) {
     const Vec3 x = position_of(&a->grid, a->location, at);
-    const Real distance = coverage_surface(a, x).distance, reach = (Real)0.87;
+    const Real distance = coverage_surface(a, x).distance, reach = HALF_DIAGONAL;
     const int index = share_index(&a->shares, at);
     if (distance < reach)
         AT(a->shares.values, index) = real_min(

@@ -243,7 +243,7 @@ void diffuse_scalars(const Domain *d, const Obstacles *o, Diffusion *diffusion, 
         Helmholtz m = helmholtz_of(d, o, &q->field, diffusion_number(d, q->diffusivity, dt));
         m.args.excess = field_interior(&scalars->excess);
         if (!is_mild(&m))
-            scalar_survey(d, o, scalars, q);
+            scalar_survey(d, o, q);
         diffuse_scalar(diffusion, q, m);
     }
 }

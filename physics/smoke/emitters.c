@@ -2,6 +2,7 @@
 
 #include "physics/evaluate.h"
 #include "physics/smoke/emitters_kernels.h"
+#include "physics/smoke/nozzle.h"
 
 static bool gives_scalars(const Emitter *emitter) {
     bool gives = quantity_is_nonzero(emitter->rate);
@@ -16,18 +17,30 @@ static bool stores_coverage(const Scene *scene, const Emitter *emitter, int loca
                                    : emitter_is_fan(emitter) && location < scene->grid.dimensions);
 }
 
+/* Velocity lies on the faces. */
+static Body acting_body(const Domain *d, const Emitters *all, int index, int location) {
+    const bool is_nozzle = location != AT_CENTERS && index < d->scene->emitters.count;
+    return is_nozzle ? nozzle_of(d, emitters_at(all, index), all->bodies[index])
+                     : all->bodies[index];
+}
+
 Emitters emitters_create(const Domain *d, Pool *pool) {
     const int count = d->scene->emitters.count;
     Emitters all = {d->scene,
                     .bodies = pool_host(d->e, pool, (count + 1) * (int64_t)sizeof(Body), NULL)};
     all.coverages = pool_host(d->e, pool, count * (int64_t)sizeof *all.coverages, NULL);
+    all.fan_ends = pool_host(d->e, pool, (count + 1) * (int64_t)sizeof *all.fan_ends, NULL);
+    for (int n = 0; n <= count && domain_ok(d); n++)
+        all.fan_ends[n].blocked_axis = FAN_IS_FREE;
     for (int n = 0; n < count && domain_ok(d); n++) {
         const Shape *shape = &scene_emitter(d->scene, n)->shape;
         all.bodies[n] = d->scene->model == MODEL_SMOKE ? body_create_fine(d, pool, shape)
                                                        : body_create(d, pool, shape);
         for (int location = 0; location < LOCATIONS && domain_ok(d); location++)
-            if (stores_coverage(d->scene, scene_emitter(d->scene, n), location))
-                all.coverages[n][location] = coverage_create(d, pool, &all.bodies[n], location);
+            if (stores_coverage(d->scene, scene_emitter(d->scene, n), location)) {
+                const Body body = acting_body(d, &all, n, location);
+                all.coverages[n][location] = coverage_create(d, pool, &body, location);
+            }
     }
     return all;
 }
@@ -49,7 +62,8 @@ Coverage emitter_coverage(const Domain *d, const Emitters *all, int index, doubl
     if (index < d->scene->emitters.count &&
         stores_coverage(d->scene, emitters_at(all, index), location))
         return all->coverages[index][location];
-    return coverage_at(d, &all->bodies[index], t, location, scratch);
+    const Body body = acting_body(d, all, index, location);
+    return coverage_at(d, &body, t, location, scratch);
 }
 
 /* The part of a step in which an emitter is on. */

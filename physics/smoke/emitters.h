@@ -6,11 +6,21 @@
 #include "physics/scalars.h"
 #include "physics/smoke/coverage.h"
 
+/* What the pressure's matrix knows of a fan. */
+typedef struct {
+    double end_area[3][2]; /* by which its two ends along each axis meet the fluid, in faces */
+    double centroid[3];    /* of its open faces across each axis, as an index along that */
+    int blocked_axis;      /* along which those differ, or FAN_IS_FREE */
+} FanEnds;
+
+enum { FAN_IS_FREE = -1 };
+
 /* The scene's emitters, and after them the stir while there is one. It may not move. */
 typedef struct {
     const Scene *scene;
     Body *bodies;                     /* for each of them */
     Coverage (*coverages)[LOCATIONS]; /* for each of the scene's that stands still */
+    FanEnds *fan_ends;                /* for each; the stir is never blocked */
     Emitter stir;
     bool is_stirring;
 } Emitters;

@@ -12,17 +12,11 @@ typedef struct {
     Real added;
 } EmitArgs;
 
-/* The covered share of a cell has the held value, and the rest may have any value in the field's
- * range. Only a cell that is outside those limits changes, so the result does not depend on how
- * often this is done. What is added is divided among the fluid that the cell holds at that moment.
- */
+/* What is added is divided among the fluid that the cell holds at that moment. */
 KERNEL_BY(emit_scalar, EmitArgs, TAGS(holds, 2, cut_cells.present, 2)) {
     const int c = grid_index(&a->grid, at);
     const Real share = share_at(&a->shares, at), open = cell_volume(&a->cut_cells, c);
-    const Real before = AT(a->q, c), rest = 1 - share;
-    /* In this order a held value that has overflowed gives NaN, and so is reported. */
-    const Real limited = real_clamp(before, a->held + rest * (a->low - a->held),
-                                    a->held + rest * (a->high - a->held));
+    const Real before = AT(a->q, c), limited = share_hold(before, share, a->held, a->low, a->high);
     const Real q = (a->holds & (share > 0) & (open > 0)) ? limited : before;
     AT(a->q, c) =
         q + a->added * share * open / real_max(open + AT(a->excess, c), open / 16 + REAL_MIN);

@@ -35,40 +35,105 @@ static bool blows(const Emitter *emitter, double t, double dt) {
     return emitter_is_fan(emitter) && emitter_is_on(emitter, t + dt / 2);
 }
 
+/* The axis that most unbalances what the fan would take in and blow out at time t, if those differ
+ * by over a tenth. */
+static int blocked_axis(const Domain *d, const Emitter *fan, const FanEnds *ends, double t) {
+    double excess[3] = {0}, flow = 0;
+    int worst = 0;
+    FOR_AXES (axis, &d->grid) {
+        const double held = quantity_at_time(d, quantity_along(&fan->velocity, axis), t);
+        const double *area = ends->end_area[axis];
+        excess[axis] = held * (area[1] - area[0]);
+        flow += fabs(held) * fmax(area[0], area[1]);
+        worst = fabs(excess[axis]) > fabs(excess[worst]) ? axis : worst;
+    }
+    return fabs(excess[0] + excess[1] + excess[2]) > flow / 10 ? worst : FAN_IS_FREE;
+}
+
 bool fans_are_disturbed(const Domain *d, const Obstacles *o, const Emitters *all, double t,
                         double dt) {
     const Box swept = obstacles_travel(o) > 0 ? obstacles_swept_cells(d, o) : box_of(0, 0, 0);
-    for (int n = 0; n < d->scene->emitters.count; n++)
+    for (int n = 0; n < d->scene->emitters.count; n++) {
+        const FanEnds *ends = &all->fan_ends[n];
         if (blows(emitters_at(all, n), t, dt) &&
             (shape_moves(all->bodies[n].shape) ||
-             box_points(box_intersection(swept, all->coverages[n][0].box)) > 0))
+             box_points(box_intersection(swept, all->coverages[n][0].box)) > 0 ||
+             blocked_axis(d, emitters_at(all, n), ends, t + dt) != ends->blocked_axis))
             return true;
+    }
     return false;
 }
 
-void fans_set_mobility(const Domain *d, const Obstacles *o, const Emitters *all, Pressure *pressure,
-                       double t, double dt) {
-    Box cut = o->near;
-    const View scratch = scratch_acquire(d->scratch, "coverage");
+/* `pressure` may be NULL. */
+static FanArgs fan_args(const Domain *d, const Pressure *pressure, Coverage coverage, int axis) {
+    FanArgs args = {d->grid, coverage.shares, coverage.box, .axis = axis};
+    for (int end = 0; end < 2; end++)
+        args.is_closed[end] = domain_side_is_closed(d, axis, end);
+    if (pressure) {
+        args.aperture = pressure->aperture.along[axis];
+        args.weight = pressure->multigrid.levels[0].A.weight[axis];
+        args.p = pressure->p;
+    }
+    return args;
+}
+
+/* Of a blocked fan, only the faces at its centroid or on its open side act. */
+static Box acting_faces(Box box, int location, const FanEnds *ends) {
+    const int axis = ends->blocked_axis;
+    if (axis == FAN_IS_FREE)
+        return box;
+    const double index = ends->centroid[axis] - (location == axis ? 0 : 0.5), rounding = 0.01;
+    if (ends->end_area[axis][1] > ends->end_area[axis][0])
+        box.low[axis] = int_max(box.low[axis], (int)ceil(index - rounding));
+    else
+        box.high[axis] = int_min(box.high[axis], (int)floor(index + rounding) + 1);
+    return box;
+}
+
+/* Of one fan, as it is at time t. Returns the cells whose faces have changed, and their neighbours.
+ */
+static Box lower_mobility(const Domain *d, const Emitters *all, int index, const Pressure *pressure,
+                          double t) {
+    FanEnds *ends = &all->fan_ends[index];
+    FanArgs args[3];
+    View scratch[3];
     FOR_AXES (axis, &d->grid) {
-        if (!scene_has_fans(d->scene))
-            break;
-        FanArgs args = {d->grid, .aperture = pressure->aperture.along[axis],
-                        .weight = pressure->multigrid.levels[0].A.weight[axis]};
-        domain_copy(d, args.weight, args.aperture);
-        for (int n = 0; n < d->scene->emitters.count; n++) {
-            if (!blows(emitters_at(all, n), t, dt))
-                continue;
-            const Coverage coverage = emitter_coverage(d, all, n, t + dt, axis, scratch);
-            args.shares = coverage.shares;
-            LAUNCH(d->e, fan_lower_mobility, coverage.box, &args);
-            cut = box_union(cut, domain_cells_near(d, coverage.box, 2));
-        }
-        Field weight = field_at_centers(args.weight);
+        FanSums sums;
+        scratch[axis] = scratch_acquire(d->scratch, "coverage");
+        args[axis] =
+            fan_args(d, pressure, emitter_coverage(d, all, index, t, axis, scratch[axis]), axis);
+        REDUCE(d->e, d->result, fan_measure, args[axis].box, &args[axis]);
+        scalar_download(d->e, &sums, d->result, sizeof sums);
+        ends->end_area[axis][0] = (double)sums.ends.first;
+        ends->end_area[axis][1] = (double)sums.ends.second;
+        ends->centroid[axis] =
+            args[axis].box.low[axis] + (double)(sums.open.second / sums.open.first);
+    }
+    ends->blocked_axis = blocked_axis(d, emitters_at(all, index), ends, t);
+    Box cells = box_of(0, 0, 0);
+    FOR_AXES (axis, &d->grid) {
+        const Box faces = acting_faces(args[axis].box, axis, ends);
+        LAUNCH(d->e, fan_lower_mobility, faces, &args[axis]);
+        cells = box_union(cells, domain_cells_near(d, faces, 2));
+        scratch_release(d->scratch, scratch[axis]);
+    }
+    return cells;
+}
+
+Box fans_set_mobility(const Domain *d, const Emitters *all, const Pressure *pressure, double t,
+                      double dt) {
+    const View *weights = pressure->multigrid.levels[0].A.weight;
+    Box cells = box_of(0, 0, 0);
+    FOR_AXES (axis, &d->grid)
+        domain_copy(d, weights[axis], pressure->aperture.along[axis]);
+    for (int n = 0; n < d->scene->emitters.count; n++)
+        if (blows(emitters_at(all, n), t, dt))
+            cells = box_union(cells, lower_mobility(d, all, n, pressure, t + dt));
+    FOR_AXES (axis, &d->grid) {
+        Field weight = field_at_centers(weights[axis]);
         field_read(d, &weight, GHOSTS_PERIODIC_ONLY);
     }
-    scratch_release(d->scratch, scratch);
-    pressure_update_matrix(d, pressure, cut);
+    return cells;
 }
 
 typedef struct {
@@ -89,17 +154,15 @@ static void hold_at(const Hold *hold, double t) {
         const Coverage coverage = emitter_coverage(d, hold->all, hold->index, t, axis, scratch);
         const double held = quantity_at_time(d, quantity_along(velocity, axis), t);
         const double fastest = fmax(hold->speed, fabs(held));
-        FanArgs args = {d->grid,
-                        coverage.shares,
-                        .u = field_write(&hold->u->along[axis]),
-                        .axis = axis,
-                        .held = (Real)held,
-                        .low = held > 0 ? 0 : (Real)-fastest,
-                        .high = held < 0 ? 0 : (Real)fastest,
-                        .feels_pressure = hold->pressure != NULL,
-                        .p = hold->pressure ? hold->pressure->p : (View){0},
-                        .courant = (Real)(hold->dt / d->h)};
-        LAUNCH(d->e, fan_hold, coverage.box, &args);
+        FanArgs args = fan_args(d, hold->pressure, coverage, axis);
+        args.u = field_write(&hold->u->along[axis]);
+        args.held = (Real)held;
+        args.low = held > 0 ? 0 : (Real)-fastest;
+        args.high = held < 0 ? 0 : (Real)fastest;
+        args.feels_pressure = hold->pressure != NULL;
+        args.courant = (Real)(hold->dt / d->h);
+        LAUNCH(d->e, fan_hold, acting_faces(coverage.box, axis, &hold->all->fan_ends[hold->index]),
+               &args);
     }
     scratch_release(d->scratch, scratch);
 }

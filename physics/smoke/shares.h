@@ -19,4 +19,12 @@ INLINE Real share_at(const Shares *s, Point at) {
     return AT(s->values, share_index(s, at));
 }
 
+/* Limits a value to what it can be if `share` of it is `held`, and the rest is from low to high.
+ * Doing that again changes nothing. A held value that has overflowed gives NaN, and so is reported.
+ */
+INLINE Real share_hold(Real value, Real share, Real held, Real low, Real high) {
+    const Real rest = 1 - share;
+    return real_clamp(value, held + rest * (low - held), held + rest * (high - held));
+}
+
 #endif

@@ -43,13 +43,22 @@ static void restart_pressure(Smoke *s, double t) {
         domain_copy(d, field_write(&f->u.along[axis]), s->previous.along[axis]);
 }
 
+/* For the obstacles as they are, and the fans of the step from t to t + dt. */
+static void update_matrix(Smoke *s, double t, double dt) {
+    const Flow *f = &s->flow;
+    Box cut = f->obstacles.near;
+    if (scene_has_fans(f->domain.scene))
+        cut = box_union(cut, fans_set_mobility(&f->domain, &f->emitters, &s->pressure, t, dt));
+    pressure_update_matrix(&f->domain, &s->pressure, cut);
+}
+
 /* A fan that starts sets the fluid in motion at once. What does that is an impulse, not a pressure.
  */
 static void switch_fans(Smoke *s, double t, double dt, double speed) {
     Flow *f = &s->flow;
     const Domain *d = &f->domain;
     const double instant = 1e-6 * dt;
-    fans_set_mobility(d, &f->obstacles, &f->emitters, &s->pressure, t, instant);
+    update_matrix(s, t, instant);
     fans_hold(d, &f->obstacles, &f->emitters, NULL, &f->u, speed, t, instant);
     domain_clear(d, s->pressure.unknown);
     project_flow(s, dt);
@@ -80,7 +89,7 @@ static void move_walls(Smoke *s, double t, double dt) {
     }
     const bool is_disturbed = fans_are_disturbed(d, o, &f->emitters, t, dt);
     if (o->move || is_disturbed)
-        fans_set_mobility(d, o, &f->emitters, &s->pressure, t, dt);
+        update_matrix(s, t, dt);
     if (is_disturbed) { /* the pressure of a blocked fan would burst out where it is now free */
         domain_clear(d, s->pressure.p);
         domain_clear(d, s->pressure.unknown);
@@ -145,7 +154,7 @@ static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
     const double half = dt / 2;
     const bool is_buoyant = has_buoyancy(&f->scalars);
     FOR_ACTIVE_SCALARS (q, &f->scalars)
-        scalar_survey(&f->domain, &f->obstacles, &f->scalars, q);
+        scalar_survey(&f->domain, &f->obstacles, q);
     if (fans_switch_at(f->domain.scene, t))
         switch_fans(s, t, dt, speeds.length);
 
@@ -191,6 +200,7 @@ static Projection start(Flow *f) {
         s->diffusion = diffusion_create(d, &f->pool);
     pressure_init(d, &f->obstacles, &f->pool, &s->pressure);
     f->pressure = s->pressure.p;
+    f->previous = &s->previous;
     if (!domain_ok(d))
         return (Projection){0};
     set_initial_conditions(d, &f->obstacles, &f->u, &f->scalars);
@@ -301,7 +311,7 @@ static void serialize(Flow *f, Serializer *serializer, double t) {
     pressure_serialize(d, &s->pressure, serializer);
     const double before = s->last_dt > 0 ? s->last_dt : 1e-6 / d->scene->time.fps;
     if (serializer_has_restored(serializer))
-        fans_set_mobility(d, &f->obstacles, &f->emitters, &s->pressure, t - before, before);
+        update_matrix(s, t - before, before);
 }
 
 const Model smoke_model = {.size = sizeof(Smoke),

@@ -27,7 +27,7 @@ static double turn_error(Trial *t, int from, int steps) {
     Real before[COUNT][3], after[COUNT][3];
     particles_read(d, &p, f->staging, before[0]);
     for (int n = 0; n < steps; n++)
-        particles_step(d, &f->obstacles, &f->emitters, &p, &f->u, 0, 2 * M_PI / steps);
+        particles_step(d, &f->obstacles, &f->emitters, &p, &f->u, NULL, 0, 2 * M_PI / steps);
     particles_read(d, &p, f->staging, after[0]);
     double worst = 0;
     for (int n = 0; n < COUNT; n++)

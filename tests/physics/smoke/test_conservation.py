@@ -109,6 +109,25 @@ def test_a_thin_shell_that_moves_and_turns_keeps_its_smoke_even(wisp, z):
         np.testing.assert_allclose(density[beyond < -run.h / 2], 1, atol=1e-3)
 
 
+@pytest.mark.parametrize("velocity", ["3, -2, 1", "-1, 4, -5"])
+def test_blobs_far_apart_go_round_a_periodic_box_whole(on_each_engine, velocity):
+    """Only cells near a scalar are swept, so any that were missed would lose some of it."""
+    run = Run(
+        on_each_engine,
+        f"""
+        domain: {{size: [1, 0.75, 0.75], resolution: 48, boundary: periodic}}
+        time: {{fps: 10, frames: 3, steps_per_frame: 3}}
+        initial:
+          velocity: [{velocity}]
+          density: hypot(x - 0.9, y - 0.07, z - 0.6) < 0.06
+          temperature: hypot(x - 0.1, y - 0.6, z - 0.1) < 0.05
+        output: {{fields: [density, temperature, solid]}}""",
+    )
+    assert_constant(run.density.sum(axis=(1, 2, 3), dtype=float), 1e-6)
+    assert_constant(run.temperature.sum(axis=(1, 2, 3), dtype=float), 1e-6)
+    assert (run.density[0] * run.density[1]).max() < 1e-6
+
+
 def test_an_open_box_holds_what_came_in_less_what_left(wisp):
     """A slug of smoke enters a duct at 1 m/s for 0.5 s, and leaves 2 s later."""
     run = Run(

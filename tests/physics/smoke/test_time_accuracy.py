@@ -126,19 +126,60 @@ def test_a_shake_within_a_frame_pumps_its_stroke(wisp):
     assert run["smoke"][0] - run["smoke"][1] == pytest.approx(0.25 * 0.5, rel=0.02)
 
 
-def test_a_jets_speed_does_not_depend_on_the_frame_rate(wisp):
-    scene = """
-        domain: {size: [2, 1], resolution: 64, boundary: open}
-        emitters: [{box: {min: [0.375, 0.375], max: [0.4375, 0.625]}, velocity: [1, 0]}]
-        probes: [{name: jet, at: [0.75, 0.5]}]
-        output: {every: 10000}"""
+@pytest.mark.parametrize(
+    ("shape", "left"),
+    [
+        ("box: {min: [0.375, 0.375], max: [0.4375, 0.625]}", "open"),
+        ("box: {min: [0.38, 0.375], max: [0.39, 0.625]}", "open"),
+        ("cylinder: {from: [0.39, 0.5], to: [0.38, 0.5], radius: 0.12}", "open"),
+        ("box: {min: [-1, 0.375], max: [0.01, 0.625]}", "wall"),
+        ("box: {min: [0, 0.4], max: [0.25, 0.6]}", "wall"),
+    ],
+    ids=["free", "thin", "thin disc", "flat on a wall", "on a wall"],
+)
+def test_a_jet_has_its_fans_speed_at_any_frame_rate(wisp, shape, left):
+    scene = f"""
+        domain: {{size: [2, 1], resolution: 64, boundary: {{all: open, left: {left}}}}}
+        emitters: [{{{shape}, velocity: [1, 0]}}]
+        probes: [{{name: jet, at: [0.75, 0.5]}}]
+        output: {{every: 10000}}"""
     slow, fast = (
-        Run(wisp, scene, f"--set=time={{fps: {fps}, frames: {4 * fps}}}")["probes/jet/velocity"][
-            2 * fps :, 0
+        Run(wisp, scene, f"--set=time={{fps: {fps}, frames: {6 * fps}}}")["probes/jet/velocity"][
+            3 * fps :, 0
         ].mean()
         for fps in (10, 240)
     )
     assert slow == pytest.approx(fast, rel=0.03)
+    assert slow == pytest.approx(1, abs=0.12)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_fan_on_an_obstacle_moves_air_at_its_speed_with_a_modest_pressure(on_each_engine, sign):
+    run = Run(
+        on_each_engine,
+        f"""
+        domain: {{size: [1, 1, 1], resolution: 20, boundary: open}}
+        time: {{fps: 10, frames: 3}}
+        obstacles: [{{box: {{min: [0.2, 0.8, 0.2], max: [0.8, 2, 0.8]}}}}]
+        emitters: [{{box: {{min: [0.35, 0.5, 0.35], max: [0.65, 0.9, 0.65]}}, velocity: [0, {sign}, 0]}}]
+        probes: [{{name: mouth, at: [0.5, 0.55, 0.5]}}]
+        output: {{fields: [pressure]}}""",
+    )
+    np.testing.assert_allclose(run["probes/mouth/velocity"][1:, 1], sign, rtol=0.01)
+    assert np.nanmax(abs(run.pressure)) < 10  # in units of the fan's speed squared
+
+
+def test_particles_in_a_stream_that_speeds_up_go_half_a_t_squared(wisp):
+    run = Run(
+        wisp,
+        """
+        domain: {size: [2, 1], resolution: 16, boundary: periodic}
+        time: {fps: 4, frames: 4}
+        fluid: {force: [1, 0]}
+        particles: {count: 10, region: {box: {min: [0.1, 0.1], max: [0.9, 0.9]}}}
+        output: {fields: [particles]}""",
+    )
+    np.testing.assert_allclose(run.particles[-1, :, 0] - run.particles[0, :, 0], 0.5, rtol=1e-4)
 
 
 @pytest.mark.parametrize("fps", [10, 240])
