@@ -32,13 +32,6 @@ Box domain_nodes(const Domain *d) {
     return box_of(d->grid.n[0] + 1, d->grid.n[1] + 1, d->grid.is_2d ? 1 : d->grid.n[2] + 1);
 }
 
-Box domain_line(const Domain *d) {
-    const Box all = domain_grow(d, domain_nodes(d), 1);
-    const Point first = {-8, all.low[1], all.low[2]}; /* at the start of a vector */
-    const Point end = {all.high[0], all.high[1] - 1, all.high[2] - 1};
-    return (Box){{grid_index(&d->grid, first)}, {grid_index(&d->grid, end), 1, 1}};
-}
-
 Box domain_grow(const Domain *d, Box box, int cells) {
     if (box_points(box) == 0)
         return box;

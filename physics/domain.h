@@ -59,10 +59,6 @@ Box domain_points(const Domain *d, int location);
 /* The indices of all cells and faces, from 0 to n on each axis. */
 Box domain_nodes(const Domain *d);
 
-/* The same with a layer of ghosts, and the padding between them, as one line along i. For a kernel
- * that treats all points alike, that is faster than rows of an odd length. */
-Box domain_line(const Domain *d);
-
 /* The box with `cells` more at both ends of each axis. An empty box stays empty. */
 Box domain_grow(const Domain *d, Box box, int cells);
 

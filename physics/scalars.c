@@ -73,11 +73,8 @@ static ScalarArgs scalar_args(const Domain *d, const Obstacles *o, View excess,
                         (Real)scalars_shown_excess(d)};
 }
 
-static Box find_support(const Domain *d, const ScalarArgs *args, Box within) {
-    Support s;
-    REDUCE(d->e, d->result, scalar_support, within, args);
-    scalar_download(d->e, &s, d->result, sizeof s);
-    if (!engine_ok(d->e) || s.high.i < 0)
+static Box box_of_support(Support s) {
+    if (s.high.i < 0)
         return box_of(0, 0, 0);
     return (Box){{s.low.i, s.low.j, s.low.k}, {s.high.i + 1, s.high.j + 1, s.high.k + 1}};
 }
@@ -87,10 +84,11 @@ ScalarRange scalar_survey(const Domain *d, const Obstacles *o, CarriedScalar *q)
         return q->range;
     const ScalarArgs args = scalar_args(d, o, (View){0}, q);
     q->is_surveyed = true;
-    q->support = find_support(d, &args, q->support);
-    Vec3 most;
-    REDUCE(d->e, d->result, scalar_extremes, domain_cells_near(d, q->support, 1), &args);
-    scalar_download(d->e, &most, d->result, sizeof most);
+    Survey survey;
+    REDUCE(d->e, d->result, scalar_take_survey, domain_cells_near(d, q->support, 1), &args);
+    scalar_download(d->e, &survey, d->result, sizeof survey);
+    q->support = engine_ok(d->e) ? box_of_support(survey.support) : box_of(0, 0, 0);
+    const Vec3 most = survey.most;
     q->range = most.y >= -most.x
                    ? (ScalarRange){(double)-most.x, (double)most.y, fmax((double)most.z, 0) / d->h}
                    : (ScalarRange){0};

@@ -21,7 +21,7 @@ INLINE Vec3 maxima_none(void) {
 }
 
 /* The maxima of −q, of q, and of the rise in buoyancy from the cell below. */
-KERNEL_REDUCE(scalar_extremes, ScalarArgs, Vec3, maxima_none(), maxima_join, SCALAR_TAGS) {
+INLINE Vec3 scalar_maxima(const ScalarArgs *a, Point at) {
     const int c = grid_index(&a->grid, at);
     const Real q = AT(a->q, c), open = cell_volume(&a->cut_cells, c);
     const Real rise = a->buoyancy * (q - AT(a->q, c - a->grid.row));
@@ -56,9 +56,25 @@ INLINE Support support_at(Point at, int away) {
                       point_of(at.i - away, at.j - away, at.k - away));
 }
 
-KERNEL_REDUCE(scalar_support, ScalarArgs, Support, support_at(point_of(0, 0, 0), NO_INDEX),
-              support_join, NO_TAG) {
-    return support_at(at, AT(a->q, grid_index(&a->grid, at)) == 0 ? NO_INDEX : 0);
+typedef struct {
+    Vec3 most;
+    Support support;
+} Survey;
+
+INLINE Survey survey_of(Vec3 most, Support support) {
+    const Survey survey = {most, support};
+    return survey;
+}
+
+INLINE Survey survey_join(Survey s, Survey t) {
+    return survey_of(maxima_join(s.most, t.most), support_join(s.support, t.support));
+}
+
+KERNEL_REDUCE(scalar_take_survey, ScalarArgs, Survey,
+              survey_of(maxima_none(), support_at(point_of(0, 0, 0), NO_INDEX)), survey_join,
+              SCALAR_TAGS) {
+    return survey_of(scalar_maxima(a, at),
+                     support_at(at, AT(a->q, grid_index(&a->grid, at)) == 0 ? NO_INDEX : 0));
 }
 
 KERNEL_BY(scalar_per_open_volume, ScalarArgs, SCALAR_TAGS) {

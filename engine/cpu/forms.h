@@ -174,6 +174,8 @@ INLINE RowSpan cpu_span_within(RowSpan span, Box box) {
  * by word (structure of arrays), so that each member of a struct forms its own vector. */
 enum { CPU_STRIP = 256, CPU_LANES = 8 };
 
+#define CPU_ALL_WORDS _Pragma("GCC unroll 16") /* of SCALAR_BYTES */
+
 #define CPU_COLUMNS(name, Type)                                                   \
     typedef __typeof__(__builtin_choose_expr(_Alignof(Type) < 8, (uint32_t)0,     \
                                              (uint64_t)0)) name##_Word;           \
@@ -184,7 +186,7 @@ enum { CPU_STRIP = 256, CPU_LANES = 8 };
     } name##_Words;                                                               \
     INLINE Type name##_get(name##_Word(*columns)[CPU_STRIP], int i) {             \
         name##_Words u;                                                           \
-        UNROLL                                                                    \
+        CPU_ALL_WORDS                                                             \
         for (int w = 0; w < name##_words; w++)                                    \
             u.word[w] = columns[w][i];                                            \
         return u.value;                                                           \
@@ -192,7 +194,7 @@ enum { CPU_STRIP = 256, CPU_LANES = 8 };
     INLINE void name##_put(name##_Word(*columns)[CPU_STRIP], int i, Type value) { \
         name##_Words u = {{0}};                                                   \
         u.value = value;                                                          \
-        UNROLL                                                                    \
+        CPU_ALL_WORDS                                                             \
         for (int w = 0; w < name##_words; w++)                                    \
             columns[w][i] = u.word[w];                                            \
     }                                                                             \

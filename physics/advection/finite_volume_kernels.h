@@ -33,10 +33,9 @@ INLINE Real momentum_flux(const FluxArgs *a, int axis, int c, int fits) {
         AT(a->advecting.along[axis], c) + AT(a->advecting.along[axis], c - back);
     const Real below = AT(a->from, c - step), above = AT(a->from, c);
     const Real ripple = AT(a->from, c + step) - AT(a->from, c - 2 * step) - 3 * (above - below);
-    const Real damping =
-        real_max(real_abs(twice_speed) * ((Real)(2 * fits) * a->damping) - a->viscous, a->zero);
+    const Real damping = real_max(real_abs(twice_speed) * (2 * a->damping) - a->viscous, a->zero);
     return twice_speed * (below + above) - 4 * a->explicit_viscous * (above - below) +
-           damping * ripple;
+           damping * (fits ? ripple : 0);
 }
 
 /* Whether the four points of that flux all lie in the box. */

@@ -7,14 +7,10 @@
 /* Overwrites `previous`. Fluxes need the mean through the whole of a cut face. */
 static void extrapolate(const MomentumStep *step, VectorField *u, Velocity previous, double lead) {
     const Domain *d = step->d;
-    ExtrapolateArgs args = {d->grid, step->o->cut_cells, .lead = (Real)lead};
+    ExtrapolateArgs args = {d->grid, step->o->cut_cells, velocity_read(d, u, GHOSTS_FOR_ADVECTION),
+                            previous, (Real)lead};
     args.cut_cells.present &= scene_has_flux_form(d->scene);
-    FOR_AXES (axis, &d->grid) {
-        args.axis = axis;
-        args.u = field_read(d, &u->along[axis], GHOSTS_FOR_ADVECTION);
-        args.previous = previous.along[axis];
-        LAUNCH(d->e, momentum_extrapolate, domain_line(d), &args);
-    }
+    LAUNCH(d->e, momentum_extrapolate, domain_grow(d, domain_nodes(d), 1), &args);
 }
 
 /* The fluxes and the viscous solve fill ghost cells of their own, so they work on a copy. */

@@ -22,7 +22,7 @@ View volume_correction(const Domain *d, Multigrid *poisson, View excess, double 
         REDUCE(d->e, d->result, correction_dots, cells, &args);
         scalar_download(d->e, &dots, d->result, sizeof dots);
         args.length = dots.y > 0 ? (Real)(dots.x / dots.y) : 0;
-        args.kept = (Real)(n > 0);
+        args.is_first = n == 0;
         REDUCE(d->e, d->result, correction_advance, cells, &args);
         scalar_download(d->e, &left, d->result, sizeof left);
         if (!((double)left.largest > target && (double)left.squares < 0.9 * (double)before.squares))

@@ -5,8 +5,8 @@
 typedef struct {
     Laplacian A;
     View residual, direction, potential;
-    Real length; /* of the step along the direction z */
-    Real kept;   /* of the potential: 0 at first, and then 1 */
+    Real length;  /* of the step along the direction z */
+    int is_first; /* if so, the potential is yet to be set */
 } CorrectionArgs;
 
 /* r·Az and Az·Az. */
@@ -35,6 +35,7 @@ KERNEL_REDUCE(correction_advance, CorrectionArgs, Leftover, leftover_of(0, 0), l
     const int c = grid_index(&a->A.grid, at);
     const Real r = AT(a->residual, c) - a->length * laplacian_at(&a->A, a->direction, at);
     AT(a->residual, c) = r;
-    AT(a->potential, c) = a->kept * AT(a->potential, c) + a->length * AT(a->direction, c);
+    const Real before = AT(a->potential, c);
+    AT(a->potential, c) = (a->is_first ? 0 : before) + a->length * AT(a->direction, c);
     return leftover_of(wide_product(r, r), (Wide)real_abs(r));
 }

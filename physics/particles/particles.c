@@ -145,8 +145,8 @@ static void collide(const Domain *d, const Obstacles *o, const Particles *p, Tra
 
 /* In a scratch field, with the ghost cells. */
 static View mean_of_fields(const Domain *d, View x, View y) {
-    const MeanArgs args = {x, y, scratch_acquire(d->scratch, "velocity at mid-step")};
-    LAUNCH(d->e, tracer_mean_velocity, domain_line(d), &args);
+    const MeanArgs args = {d->grid, x, y, scratch_acquire(d->scratch, "velocity at mid-step")};
+    LAUNCH(d->e, tracer_mean_velocity, domain_grow(d, domain_nodes(d), 1), &args);
     return args.to;
 }
 

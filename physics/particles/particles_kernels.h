@@ -271,9 +271,11 @@ KERNEL(tracer_show, TracerArgs) {
 }
 
 typedef struct {
+    Grid grid;
     View x, y, to;
 } MeanArgs;
 
 KERNEL(tracer_mean_velocity, MeanArgs) {
-    AT(a->to, at.i) = (AT(a->x, at.i) + AT(a->y, at.i)) / 2;
+    const int c = grid_index(&a->grid, at);
+    AT(a->to, c) = (AT(a->x, c) + AT(a->y, c)) / 2;
 }

@@ -1,5 +1,6 @@
 """What a flow does must not depend on its frame rate."""
 
+import h5py
 import numpy as np
 import pytest
 from conftest import SANITIZED
@@ -170,16 +171,16 @@ def test_a_fan_on_an_obstacle_moves_air_at_its_speed_with_a_modest_pressure(on_e
 
 
 def test_particles_in_a_stream_that_speeds_up_go_half_a_t_squared(wisp):
-    run = Run(
-        wisp,
-        """
+    scene = """
         domain: {size: [2, 1], resolution: 16, boundary: periodic}
         time: {fps: 4, frames: 4}
         fluid: {force: [1, 0]}
         particles: {count: 10, region: {box: {min: [0.1, 0.1], max: [0.9, 0.9]}}}
-        output: {fields: [particles]}""",
-    )
-    np.testing.assert_allclose(run.particles[-1, :, 0] - run.particles[0, :, 0], 0.5, rtol=1e-4)
+        output: {fields: [particles]}"""
+    wisp("run", wisp.write("scene.yaml", scene), "-o", "out.h5")
+    with h5py.File(wisp.folder / "out.h5") as frames:
+        x = frames["particles/position"][:, :, 0]
+    np.testing.assert_allclose(x[-1] - x[0], 0.5, rtol=1e-4)
 
 
 @pytest.mark.parametrize("fps", [10, 240])
