@@ -213,8 +213,8 @@ enum { CPU_STRIP = 256, CPU_LANES = 8 };
     }
 
 /* A tile combines the values of `body` by the monoid `terms`, and the tiles' Results are combined
- * by the kernel's own. */
-#define CPU_REDUCE(name, Args, Result, terms, Type, body, part)                             \
+ * by the kernel's own. `cast` makes a Result of a Type, and is empty if they are the same. */
+#define CPU_REDUCE(name, Args, Result, cast, terms, Type, body, part)                       \
     CPU_COLUMNS(terms, Type)                                                                \
     INLINE void name##_loop(const Args *args, Box box, int tag, CpuVectors vectors,         \
                             void *result) {                                                 \
@@ -234,7 +234,7 @@ enum { CPU_STRIP = 256, CPU_LANES = 8 };
                             terms##_add(columns, i, body(&a, point_of(first + i, j, k))));  \
                 }                                                                           \
             }                                                                               \
-        *(Result *)result = terms##_join(columns, width);                                   \
+        *(Result *)result = cast terms##_join(columns, width);                              \
     }                                                                                       \
     CPU_TILES(name)                                                                         \
     static void name##_merge(void *into, const void *from) {                                \
@@ -247,12 +247,12 @@ enum { CPU_STRIP = 256, CPU_LANES = 8 };
     }
 
 #define ENGINE_REDUCE(name, Args, Type) \
-    CPU_REDUCE(name, Args, Type, name, Type, name##_body, CPU_WHOLE_ROW)
+    CPU_REDUCE(name, Args, Type, , name, Type, name##_body, CPU_WHOLE_ROW)
 #define ENGINE_SPARSE_REDUCE(name, Args, span, Type) \
-    CPU_REDUCE(name, Args, Type, name, Type, name##_point_body, CPU_PART_OF_ROW(span))
+    CPU_REDUCE(name, Args, Type, , name, Type, name##_point_body, CPU_PART_OF_ROW(span))
 #define ENGINE_DOT(name, Args)                          \
     KERNEL_MONOID(name##_term, Real, (Real)0, real_add) \
-    CPU_REDUCE(name, Args, Wide, name##_term, Real, name##_term_body, CPU_WHOLE_ROW)
+    CPU_REDUCE(name, Args, Wide, (Wide), name##_term, Real, name##_term_body, CPU_WHOLE_ROW)
 
 #include "engine/cpu/axis_forms.h"
 #include "engine/cpu/sample_forms.h"

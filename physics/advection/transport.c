@@ -19,7 +19,8 @@ typedef struct {
     double gain;       /* the volume that crosses a face in all substeps, over its flux */
     bool has_own_flux; /* whether that is in scratch fields, and not the velocity itself */
     int substeps;
-    bool runs_dry; /* whether even those would take more from some cell than it holds */
+    bool runs_dry;          /* whether even those would take more from some cell than it holds */
+    bool excess_would_show; /* whether some scalar's output might then miss part of its total */
 } Plan;
 
 /* The cells that are about to be supplied or remapped. */
@@ -49,12 +50,30 @@ static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
                            .substeps = (Real)plan->substeps};
 }
 
+/* Only half of the excess that output shows counts as safe, since the scalars will have moved. */
+static Forecast forecast(const Transport *tr, TransportArgs args) {
+    const Domain *d = tr->d;
+    args.safe_excess = (Real)(scalars_shown_excess(d) / 2);
+    FOR_ACTIVE_SCALARS (q, tr->scalars)
+        for (int n = 0; n < SCALAR_FIELDS; n++)
+            if (n == q->index || !tr->scalars->items[n].is_active)
+                args.q[n] = field_interior(&q->field);
+    Forecast result;
+    REDUCE(d->e, d->result, transport_demand, args.cells.box, &args);
+    scalar_download(d->e, &result, d->result, sizeof result);
+    return result;
+}
+
 static void count_substeps(const Transport *tr, Plan *plan) {
     const Domain *d = tr->d;
     const TransportArgs args = transport_args(tr, plan);
-    Demand all = {0}, parents = {0};
-    REDUCE(d->e, d->result, transport_demand, plan->cells.box, &args);
-    scalar_download(d->e, &all, d->result, sizeof all);
+    const Forecast ahead = forecast(tr, args);
+    const double allowed = fmax(d->scene->solver.tolerance / 500, (double)REAL_EPSILON);
+    plan->excess_would_show = false;
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        plan->excess_would_show |=
+            (double)ahead.sums[n].second > allowed * (double)ahead.sums[n].first;
+    Demand all = ahead.demand, parents = {0};
     if (tr->o->cut_cells.present) {
         REDUCE(d->e, d->result, transport_demand_of_parents,
                box_intersection(domain_cells_near(d, plan->cells.box, 1), tr->o->near), &args);
@@ -100,24 +119,6 @@ static void store_fluxes(const Transport *tr, Plan *plan, Box cells, View potent
     plan->has_own_flux = true;
 }
 
-/* Whether the plan might leave so much excess that some scalar's output would miss part of its
- * total. Only half of what output shows counts as safe, since the scalar will have moved. */
-static bool excess_would_show(const Transport *tr, const Plan *plan) {
-    const Domain *d = tr->d;
-    const double allowed = fmax(d->scene->solver.tolerance / 500, (double)REAL_EPSILON);
-    TransportArgs args = transport_args(tr, plan);
-    args.safe_excess = (Real)(scalars_shown_excess(d) / 2);
-    FOR_ACTIVE_SCALARS (q, tr->scalars) {
-        RealPair sums;
-        args.q = field_interior(&q->field);
-        REDUCE(d->e, d->result, transport_unsafe_excess, q->support, &args);
-        scalar_download(d->e, &sums, d->result, sizeof sums);
-        if ((double)sums.second > allowed * (double)sums.first)
-            return true;
-    }
-    return false;
-}
-
 static void correct_fluxes(const Transport *tr, Plan *plan) {
     const Domain *d = tr->d;
     const View residual = scratch_acquire(d->scratch, "excess of volume");
@@ -139,9 +140,13 @@ static Plan make_plan(const Transport *tr, Region occupied, double dt) {
     Plan plan = {occupied, .flux = tr->to, .gain = dt / d->h};
     plan.substeps =
         (int)fmin(1 + (double)OUTFLOW_MARGIN * tr->speed * plan.gain, MAX_SUBSTEPS); /* a guess */
-    if (tr->ends_step && (obstacles_travel(tr->o) > 0 || excess_would_show(tr, &plan)))
+    const bool walls_move = tr->ends_step && obstacles_travel(tr->o) > 0;
+    if (!walls_move)
+        find_reach(tr, &plan);
+    if (walls_move || (tr->ends_step && plan.excess_would_show)) {
         correct_fluxes(tr, &plan);
-    find_reach(tr, &plan);
+        find_reach(tr, &plan);
+    }
     if (plan.runs_dry && !is_cut) {
         scalars_absorb_excess(d, tr->o, tr->scalars);
         plan.runs_dry = false;

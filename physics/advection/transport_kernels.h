@@ -1,6 +1,7 @@
 #include "engine/kernel.h"
 #include "physics/advection/region.h"
 #include "physics/obstacles/cut_cells.h"
+#include "physics/scene_enums.h"
 #include "solvers/multigrid/laplacian.h"
 
 typedef struct {
@@ -14,8 +15,8 @@ typedef struct {
     View excess, to;
     Real substeps;
     int axis, borrows;
-    View q;
-    Real safe_excess; /* as a share of the open volume */
+    View q[SCALAR_FIELDS]; /* an active scalar stands in for any that is not */
+    Real safe_excess;      /* as a share of the open volume */
 } TransportArgs;
 
 #define TRANSPORT_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
@@ -81,14 +82,41 @@ INLINE Demand demand_for(CellBudget budget) {
                      least_usable - budget.least);
 }
 
-KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Demand, demand_of(0, 0),
-                     demand_join, TRANSPORT_TAGS) {
+typedef struct {
+    Demand demand;
+    RealPair sums[SCALAR_FIELDS]; /* Σ |q|, and the same weighted by the final excess over what is
+                                     safe */
+} Forecast;
+
+INLINE Forecast forecast_of(Demand demand) {
+    const Forecast forecast = {{demand.substeps, demand.shortage}, {{0, 0}}};
+    return forecast;
+}
+
+INLINE Forecast forecast_join(Forecast x, Forecast y) {
+    Forecast both = forecast_of(demand_join(x.demand, y.demand));
+    UNROLL
+    for (int n = 0; n < SCALAR_FIELDS; n++)
+        both.sums[n] = pair_add(x.sums[n], y.sums[n]);
+    return both;
+}
+
+KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Forecast,
+                     forecast_of(demand_of(0, 0)), forecast_join, TRANSPORT_TAGS) {
     const int c = grid_index(&a->grid, at);
     const int is_fluid = !a->cut_cells.present || cell_is_fluid(&a->cut_cells, c);
     CellBudget budget = cell_budget(a, c);
     budget.need = is_fluid ? budget.need : 0;
     budget.least = is_fluid ? budget.least : 1;
-    return demand_for(budget);
+    Forecast forecast = forecast_of(demand_for(budget));
+    const Real unsafe =
+        real_max(real_abs(budget.excess) - a->safe_excess * cell_volume(&a->cut_cells, c), 0);
+    UNROLL
+    for (int n = 0; n < SCALAR_FIELDS; n++) {
+        const Real size = real_abs(AT(a->q[n], c));
+        forecast.sums[n] = pair_of(size, size * unsafe);
+    }
+    return forecast;
 }
 
 /* A parent must also afford its small cells' loans. */
@@ -107,14 +135,6 @@ KERNEL_REDUCE(transport_demand_of_parents, TransportArgs, Demand, demand_of(0, 0
             children++;
         }
     return children > 0 ? demand_for(budget) : demand_of(0, 0);
-}
-
-/* Σ |q|, and the same weighted by the final excess over what is safe. */
-KERNEL_SPARSE_REDUCE(transport_unsafe_excess, TransportArgs, transport_cells, RealPair,
-                     pair_of(0, 0), pair_add, TRANSPORT_TAGS) {
-    const int c = grid_index(&a->grid, at);
-    const Real size = real_abs(AT(a->q, c)), safe = a->safe_excess * cell_volume(&a->cut_cells, c);
-    return pair_of(size, size * real_max(real_abs(cell_budget(a, c).excess) - safe, 0));
 }
 
 /* It is zero in a closed cell, which has no equation. */

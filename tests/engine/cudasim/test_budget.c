@@ -17,10 +17,9 @@ static void check_step(Trial *t, int resolution) {
         const long iterations =
             smoke_model.step(&s->flow, step / 60.0, 1 / 60.0, speeds).iterations;
         assert_in_range(iterations, 1, 6);
-        assert_in_range(SPENT(launches), 1, 82 + 13 * iterations);
-        /* Two each for the first residual and the substeps; one each for the survey and the excess.
-         */
-        assert_in_range(SPENT(downloads), 1, 6 + iterations);
+        assert_in_range(SPENT(launches), 1, 81 + 13 * iterations);
+        /* Two each for the first residual and the substeps, and one for the survey. */
+        assert_in_range(SPENT(downloads), 1, 5 + iterations);
         assert_int_equal(SPENT(waits), SPENT(downloads));
         assert_int_equal(SPENT(uploads), 0);
         assert_int_equal(SPENT(allocations), 0);

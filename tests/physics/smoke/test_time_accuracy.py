@@ -162,7 +162,9 @@ def test_a_fan_on_an_obstacle_moves_air_at_its_speed_with_a_modest_pressure(on_e
         domain: {{size: [1, 1, 1], resolution: 20, boundary: open}}
         time: {{fps: 10, frames: 3}}
         obstacles: [{{box: {{min: [0.2, 0.8, 0.2], max: [0.8, 2, 0.8]}}}}]
-        emitters: [{{box: {{min: [0.35, 0.5, 0.35], max: [0.65, 0.9, 0.65]}}, velocity: [0, {sign}, 0]}}]
+        emitters:
+          - box: {{min: [0.35, 0.5, 0.35], max: [0.65, 0.9, 0.65]}}
+            velocity: [0, {sign}, 0]
         probes: [{{name: mouth, at: [0.5, 0.55, 0.5]}}]
         output: {{fields: [pressure]}}""",
     )
