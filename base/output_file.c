@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/platform.h"
 #include "base/text.h"
 
 enum { MAX_LINKS = 40 }; /* the most symbolic links that Linux follows */
@@ -116,8 +117,7 @@ static bool sync_folder_of(const char *path) {
 }
 
 bool output_rename(const char *from, const char *to, bool replaces) {
-    if (renameat2(AT_FDCWD, from, AT_FDCWD, to, replaces ? 0 : RENAME_NOREPLACE) == 0)
+    if (platform_rename(from, to, replaces))
         return sync_folder_of(to);
-    /* Some file systems do not support the flags of renameat2. */
     return errno == EINVAL && rename(from, to) == 0 && sync_folder_of(to);
 }

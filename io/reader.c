@@ -4,10 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/platform.h"
 #include "base/system.h"
 #include "io/decimal.h"
 
@@ -103,7 +103,7 @@ bool reader_open(Reader *r, const char *name, WispNotes *notes) {
 /* zlib detects gzip only when it reads a file, so the bytes are copied to an anonymous one. */
 bool reader_open_memory(Reader *r, const char *name, const void *bytes, size_t size,
                         WispNotes *notes) {
-    const int copy = memfd_create("wisp", MFD_CLOEXEC);
+    const int copy = platform_anonymous_file("wisp");
     size_t done = 0;
     for (ssize_t part = 1; copy >= 0 && done < size && part > 0; done += part > 0 ? part : 0)
         part = pwrite(copy, (const char *)bytes + done, size - done, (off_t)done);

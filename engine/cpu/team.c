@@ -1,17 +1,14 @@
 #include "engine/cpu/team.h"
 
-#include <limits.h>
-#include <linux/futex.h>
 #include <omp.h>
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "base/clock.h"
+#include "base/platform.h"
+#include "base/text.h"
 #include "base/thread.h"
 
 #ifdef __x86_64__
@@ -71,7 +68,7 @@ static void wait_while(Signal *s, int value) {
             continue;
         atomic_fetch_add(&s->sleepers, 1);
         while (atomic_load(&s->value) == value)
-            syscall(SYS_futex, &s->value, FUTEX_WAIT_PRIVATE, value, NULL, NULL, 0);
+            platform_sleep_on(&s->value, value);
         atomic_fetch_sub(&s->sleepers, 1);
     }
 }
@@ -79,7 +76,7 @@ static void wait_while(Signal *s, int value) {
 static void signal_add(Signal *s, int change) {
     atomic_fetch_add(&s->value, change);
     if (atomic_load(&s->sleepers) > 0)
-        syscall(SYS_futex, &s->value, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+        platform_wake_all(&s->value);
 }
 
 /* Work stealing: the owner takes from the front, and others from the back. Returns −1 if no task is
@@ -107,16 +104,13 @@ static void work(Team *team, int own) {
 /* With OMP_PROC_BIND the first thread is bound to an OpenMP place, which a new thread would
  * inherit. This binds the thread to a place of its own. */
 static void bind_to_place(int own) {
-    int ids[CPU_SETSIZE];
+    int ids[1024];
     const int places = omp_get_num_places(), place = places > 0 ? own % places : 0;
     const int count = omp_get_place_num_procs(place);
-    if (omp_get_proc_bind() == omp_proc_bind_false || count < 1 || count > CPU_SETSIZE)
+    if (omp_get_proc_bind() == omp_proc_bind_false || count < 1 || count > COUNT_OF(ids))
         return;
     omp_get_place_proc_ids(place, ids);
-    cpu_set_t set = {0};
-    for (int n = 0; n < count; n++)
-        CPU_SET(ids[n], &set);
-    sched_setaffinity(0, sizeof set, &set);
+    platform_bind_thread(ids, count);
 }
 
 static void *thread_main(void *member) {

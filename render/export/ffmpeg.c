@@ -5,10 +5,10 @@
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/platform.h"
 #include "base/text.h"
 
 /* Spawns ffmpeg in its own process group, which a terminal's Ctrl-C does not reach. Returns errno,
@@ -32,7 +32,7 @@ static int spawn(Ffmpeg *f, const char *const *argv, int input) {
 bool ffmpeg_start(Ffmpeg *f, const char *name, const char *const *argv, WispError *error) {
     int ends[2] = {-1, -1};
     /* The log is a memory file: a second pipe could fill up and deadlock with the first. */
-    *f = (Ffmpeg){.name = name, .log_file = memfd_create("ffmpeg", MFD_CLOEXEC)};
+    *f = (Ffmpeg){.name = name, .log_file = platform_anonymous_file("ffmpeg")};
     const int cause =
         f->log_file < 0 || pipe2(ends, O_CLOEXEC) != 0 ? errno : spawn(f, argv, ends[0]);
     close(ends[0]);

@@ -1,5 +1,4 @@
 /* The window's main loop, for `wisp demo`, `wisp run --view` and `wisp view`. */
-#include <sched.h>
 #include <stdlib.h>
 
 #include "app/cli/commands/commands.h"
@@ -7,6 +6,7 @@
 #include "app/cli/pictures.h"
 #include "app/cli/view/producer.h"
 #include "app/cli/view/realtime.h"
+#include "base/platform.h"
 #include "base/rate.h"
 #include "base/text.h"
 #include "render/ui/viewer.h"
@@ -18,15 +18,10 @@ typedef struct {
     double seconds; /* from the first picture to the last */
 } Live;
 
-static int cores(void) {
-    cpu_set_t set;
-    return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
-}
-
 /* Software OpenGL gets half of the cores, up to 8. Mesa reads LP_NUM_THREADS when it starts, and
  * with 0 draws on the window's own thread. */
 static int drawing_cores(void) {
-    const int half = cores() / 2;
+    const int half = platform_cores() / 2;
     return half < 8 ? half : 8;
 }
 
@@ -105,8 +100,9 @@ static void json_view(const Live *live) {
  * others. */
 static int demo_threads(const Live *live) {
     const int asked = live->source.job->options->threads;
-    return asked || !live->source.is_draft || getenv("OMP_NUM_THREADS") ? asked
-                                                                        : cores() - drawing_cores();
+    return asked || !live->source.is_draft || getenv("OMP_NUM_THREADS")
+               ? asked
+               : platform_cores() - drawing_cores();
 }
 
 /* Whether the user chose the resolution, by a flag or in a scene file. That of a built-in scene is

@@ -1,0 +1,38 @@
+#include "base/platform.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+void platform_sleep_on(atomic_int *word, int value) {
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, value, NULL, NULL, 0);
+}
+
+void platform_wake_all(atomic_int *word) {
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+}
+
+int platform_anonymous_file(const char *label) {
+    return memfd_create(label, MFD_CLOEXEC);
+}
+
+int platform_cores(void) {
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
+}
+
+void platform_bind_thread(const int *cores, int count) {
+    cpu_set_t set = {0};
+    for (int n = 0; n < count; n++)
+        CPU_SET(cores[n], &set);
+    sched_setaffinity(0, sizeof set, &set);
+}
+
+bool platform_rename(const char *from, const char *to, bool replaces) {
+    return renameat2(AT_FDCWD, from, AT_FDCWD, to, replaces ? 0 : RENAME_NOREPLACE) == 0;
+}

@@ -1,0 +1,25 @@
+/* The calls that only Linux has. A port to another system replaces platform.c. */
+#ifndef WISP_BASE_PLATFORM_H
+#define WISP_BASE_PLATFORM_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* Sleeps if *word is `value`, until platform_wake_all. It may return for no reason. */
+void platform_sleep_on(atomic_int *word, int value);
+void platform_wake_all(atomic_int *word);
+
+/* The descriptor of a file that has no name and lives in memory; or −1, with errno. */
+int platform_anonymous_file(const char *label);
+
+/* How many cores this thread may run on. */
+int platform_cores(void);
+
+/* Keeps the calling thread on these cores. */
+void platform_bind_thread(const int *cores, int count);
+
+/* As rename, but unless it `replaces`, it fails with EEXIST if `to` exists. EINVAL means that the
+ * file system cannot do that. */
+bool platform_rename(const char *from, const char *to, bool replaces);
+
+#endif
