@@ -22,19 +22,31 @@ INLINE Wide fixed_scale(Wide bound) {
                                   : (Wide)NAN;
 }
 
+/* An engine whose atomic operations are narrower defines this in its dialect. */
+#ifndef ATOMIC_WORD
+#define ATOMIC_WORD Uint64
+#endif
+
 /* sums[index] += term. A term that is NaN, or too large for the scale, makes that sum NaN. */
 INLINE void fixed_add(View sums, Int64 index, Wide term, Wide scale) {
     const Wide units = (Wide)rint(term * scale);
+    GLOBAL ATOMIC_WORD *words = (GLOBAL ATOMIC_WORD *)&AT_AS(Fixed, sums, index);
     if (!((Wide)fabs(units) < (Wide)0x1p61)) {
-        ATOMIC_OR(&AT_AS(Fixed, sums, index).low, (Uint64)1);
+        ATOMIC_OR(words, (ATOMIC_WORD)1);
         return;
     }
-    /* Each add sees its own carry, in whatever order the adds come. */
-    const Uint64 bits = 2 * (Uint64)(Int64)units;
-    const Uint64 before = ATOMIC_ADD(&AT_AS(Fixed, sums, index).low, bits);
-    const Uint64 carry = (Uint64)(before + bits < before) - (Uint64)(units < 0);
-    if (carry != 0)
-        ATOMIC_ADD(&AT_AS(Fixed, sums, index).high, carry);
+    /* Word by word, from the lowest. Each add sees its own carry, in whatever order the adds come.
+     */
+    const Uint64 bits = 2 * (Uint64)(Int64)units, sign = units < 0 ? ~(Uint64)0 : 0;
+    const int width = 8 * (int)sizeof(ATOMIC_WORD);
+    ATOMIC_WORD carry = 0;
+    UNROLL
+    for (int n = 0; n < 128 / width; n++) {
+        const ATOMIC_WORD own = (ATOMIC_WORD)(n * width < 64 ? bits >> (n * width % 64) : sign);
+        const ATOMIC_WORD added = own + carry,
+                          before = added != 0 ? ATOMIC_ADD(words + n, added) : 0;
+        carry = (added < own) | (before + added < before);
+    }
 }
 
 /* The low word is taken as signed, so that a small negative sum keeps its digits. */

@@ -3,7 +3,8 @@
 #define WISP_ENGINE_REAL_H
 
 /* The engine's dialect defines INLINE, UNROLL, GLOBAL, MATH, Address, Wide, Int64 and Uint64. It
- * also defines ATOMIC_ADD and ATOMIC_OR on a Uint64, which only fixed.h may use. */
+ * also defines ATOMIC_ADD and ATOMIC_OR on a Uint64, or on a narrower ATOMIC_WORD, which only
+ * fixed.h may use. */
 #include WISP_DIALECT
 
 /* In place of INLINE, for a large function that only branching kernels call. A dialect may compile

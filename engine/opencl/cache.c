@@ -1,6 +1,7 @@
 /* A file is named by its key, and holds a checksum and then the driver's binary. */
 #include "engine/opencl/cache.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -12,7 +13,7 @@
 #include "base/atomic_file.h"
 #include "base/text.h"
 
-enum { LARGEST_FILE = 1 << 28 };
+enum { LARGEST_FILE = 1 << 28, MOST_BYTES = 1 << 28 /* in all the files */, NAME_LENGTH = 16 };
 
 /* FNV-1a, of Fowler, Noll and Vo. */
 static uint64_t hash_onto(uint64_t hash, const void *data, size_t bytes) {
@@ -68,6 +69,7 @@ unsigned char *cache_load(CacheKey key, size_t *bytes) {
     if (file < 0)
         return NULL;
     unsigned char *binary = read_checked(file, key, bytes);
+    futimens(file, NULL); /* marks it as used */
     close(file);
     return binary;
 }
@@ -98,9 +100,57 @@ static bool write_stored(FILE *out, const void *data) {
            fwrite(s->binary, s->bytes, 1, out) == 1;
 }
 
+typedef struct {
+    const char *name;
+    struct stat status;
+} Entry;
+
+static int is_entry(const struct dirent *file) {
+    return strlen(file->d_name) == NAME_LENGTH &&
+           strspn(file->d_name, "0123456789abcdef") == NAME_LENGTH;
+}
+
+static int newest_first(const void *x, const void *y) {
+    const time_t first = ((const Entry *)x)->status.st_mtime,
+                 second = ((const Entry *)y)->status.st_mtime;
+    return (first < second) - (first > second);
+}
+
+/* Removes the least recently used files, until the rest fit the limit. */
+static void evict(int folder, Entry *entries, int count) {
+    qsort(entries, (size_t)count, sizeof *entries, newest_first);
+    off_t bytes = 0;
+    for (int n = 0; n < count; n++)
+        if (S_ISREG(entries[n].status.st_mode) && (bytes += entries[n].status.st_size) > MOST_BYTES)
+            unlinkat(folder, entries[n].name, 0);
+}
+
+static void trim(void) {
+    char path[PATH_MAX];
+    find_folder(path);
+    struct dirent **files = NULL;
+    const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return;
+    const int count = scandir(path, &files, is_entry, NULL);
+    Entry *entries = count > 0 ? calloc((size_t)count, sizeof *entries) : NULL;
+    for (int n = 0; entries && n < count; n++) {
+        entries[n].name = files[n]->d_name;
+        fstatat(folder, entries[n].name, &entries[n].status, AT_SYMLINK_NOFOLLOW);
+    }
+    if (entries)
+        evict(folder, entries, count);
+    for (int n = 0; n < count; n++)
+        free(files[n]);
+    free(files);
+    free(entries);
+    close(folder);
+}
+
 void cache_store(CacheKey key, const unsigned char *binary, size_t bytes) {
     char path[PATH_MAX];
     const Stored stored = {hash_onto(key, binary, bytes), binary, bytes};
-    if (find_file(path, key))
-        atomic_file_write(path, true, write_stored, &stored, &(WispError){0});
+    if (find_file(path, key) &&
+        atomic_file_write(path, true, write_stored, &stored, &(WispError){0}))
+        trim();
 }

@@ -48,9 +48,29 @@ static bool has_svm(cl_device_id id) {
     return number_of_device(id, CL_DEVICE_SVM_CAPABILITIES) & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
 }
 
-/* Device 0 is the default, so GPUs come first, and among them those that can be used. */
+static bool has_f64(cl_device_id id) {
+    return strstr(text_of_device(id, CL_DEVICE_EXTENSIONS).text, "cl_khr_fp64");
+}
+
+/* Returns the name of a feature that this precision needs and the device lacks, or NULL. */
+static const char *missing_feature(cl_device_id id) {
+    if (!has_svm(id))
+        return "shared virtual memory (SVM)";
+    if (number_of_device(id, CL_DEVICE_ADDRESS_BITS) != 8 * sizeof(Address) || sizeof(Address) != 8)
+        return "64-bit addresses";
+    if (!number_of_device(id, CL_DEVICE_COMPILER_AVAILABLE))
+        return "compiler";
+    if (sizeof(Real) == sizeof(double) && !has_f64(id))
+        return "f64; --precision=f32 needs none";
+    return NULL;
+}
+
+enum { RANKS = 8 };
+
+/* Device 0 is the default, so it is the best: a GPU, usable, and with memory of its own. */
 static int rank_of(cl_device_id id) {
-    return 2 * !is_gpu(id) + !has_svm(id);
+    const bool is_integrated = number_of_device(id, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    return 4 * !is_gpu(id) + 2 * (missing_feature(id) != NULL) + is_integrated;
 }
 
 static void list_devices(void) {
@@ -65,7 +85,7 @@ static void list_devices(void) {
                            &more) == CL_SUCCESS)
             count += more < MAX_DEVICES - count ? more : MAX_DEVICES - count;
     }
-    for (int rank = 0; rank < 4; rank++)
+    for (int rank = 0; rank < RANKS; rank++)
         for (cl_uint n = 0; n < count; n++)
             if (rank_of(found[n]) == rank)
                 all.ids[all.count++] = found[n];
@@ -104,24 +124,6 @@ int engine_device_count(WispError *error) {
     return (int)all.count;
 }
 
-/* Returns the name of a required feature that the device lacks, or NULL. */
-static const char *missing_feature(cl_device_id id) {
-    const InfoString extensions = text_of_device(id, CL_DEVICE_EXTENSIONS);
-    if (!has_svm(id))
-        return "shared virtual memory (SVM)";
-    if (number_of_device(id, CL_DEVICE_ADDRESS_BITS) != 8 * sizeof(Address) || sizeof(Address) != 8)
-        return "64-bit addresses";
-    if (!number_of_device(id, CL_DEVICE_COMPILER_AVAILABLE))
-        return "compiler";
-    if (!strstr(extensions.text, "cl_khr_int64_base_atomics") ||
-        !strstr(extensions.text, "cl_khr_int64_extended_atomics"))
-        return "64-bit atomics";
-    if (sizeof(Wide) == sizeof(double) && !strstr(extensions.text, "cl_khr_fp64"))
-        return sizeof(Real) == sizeof(double) ? "f64; --precision=f32 needs none"
-                                              : "f64 for its sums";
-    return NULL;
-}
-
 static ClDevice describe(cl_device_id id) {
     ClDevice d = {.id = id,
                   .is_gpu = is_gpu(id),
@@ -150,6 +152,8 @@ bool cl_device_open(ClDevice *device, int index, WispError *error) {
                          index, count - 1);
     *device = describe(all.ids[index]);
     const char *lack = missing_feature(device->id);
+    if (!lack && sizeof(Wide) == sizeof(double) && !has_f64(device->id))
+        lack = "f64 for its sums";
     if (lack)
         return error_set(error, WISP_UNAVAILABLE, "device %d (%s) has no %s", index, device->name,
                          lack);

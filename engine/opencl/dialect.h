@@ -6,15 +6,13 @@
 #ifndef WISP_FOR_DEVICE
 #include "engine/dialect_c.h"
 #else
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
-
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define UNROLL _Pragma("unroll")
 #define MATH(function) function
-#define ATOMIC_ADD atom_add
-#define ATOMIC_OR atom_or
+#define ATOMIC_WORD uint /* wider ones are an extension, which Mesa lacks */
+#define ATOMIC_ADD atomic_add
+#define ATOMIC_OR atomic_or
 
 /* A struct argument may not contain pointers, so an SVM address is passed as an integer. */
 typedef ulong Address;

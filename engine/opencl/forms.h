@@ -25,10 +25,17 @@ void cl_map(Engine *e, const ClKernel *kernel, int tag, const void *args, Box bo
 void cl_reduce(Engine *e, const ClKernel *kernel, int tag, const void *args, Box box,
                Scalar result);
 
+/* OpenCL promises 1,024 bytes for a kernel's arguments, and ROCm gives no more. entry.cl adds a
+ * Box, and to a reduction 40 bytes more. */
+#define CL_CHECK_SIZE(name, Args, added)                         \
+    _Static_assert(sizeof(Args) + sizeof(Box) + (added) <= 1024, \
+                   "the arguments of the kernel " #name " exceed OpenCL's 1,024 bytes");
+
 #define CL_KERNEL_OF(name, Args, value_bytes) \
     { #name, &wisp_kernel_##name, name##_tags, sizeof(Args), value_bytes }
 
 #define ENGINE_MAP(name, Args)                                        \
+    CL_CHECK_SIZE(name, Args, 0)                                      \
     extern const char *const wisp_kernel_##name;                      \
     INLINE void name##_launch(Engine *e, Box box, const Args *args) { \
         static const ClKernel kernel = CL_KERNEL_OF(name, Args, 0);   \
@@ -36,6 +43,7 @@ void cl_reduce(Engine *e, const ClKernel *kernel, int tag, const void *args, Box
     }
 
 #define ENGINE_REDUCE(name, Args, Type)                                              \
+    CL_CHECK_SIZE(name, Args, 40)                                                    \
     extern const char *const wisp_kernel_##name;                                     \
     INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) { \
         static const ClKernel kernel = CL_KERNEL_OF(name, Args, sizeof(Type));       \

@@ -2,6 +2,7 @@
  * not need. The environment says what to do:
  *
  *     DISGUISE   any of the words gpu, no-svm, no-f64, no-atomics, small, strict, and new-driver
+ *     DISCRETE, NO_F64   part of the name of the one device that has memory of its own, or no f64
  *     FAIL_CALL  "NAME N": that call fails from its N-th time on
  *     CALL_LOG   a file, to which each compilation from source adds a line */
 #define CL_TARGET_OPENCL_VERSION 200
@@ -31,6 +32,13 @@ static void hide(char *text, const char *word) {
         memset(at, ' ', strlen(word));
 }
 
+static bool is_named(cl_device_id device, const char *variable) {
+    char name[256] = "";
+    DRIVERS(clGetDeviceInfo)(device, CL_DEVICE_NAME, sizeof name, name, NULL);
+    const char *part = getenv(variable);
+    return part && strstr(name, part);
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
                        void *param_value, size_t *param_value_size_ret) {
     if (param_name == CL_DEVICE_SVM_CAPABILITIES && is("no-svm"))
@@ -45,10 +53,12 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t pa
         *(cl_ulong *)param_value = 64 << 20;
     if (param_name == CL_DEVICE_MAX_MEM_ALLOC_SIZE && is("small"))
         *(cl_ulong *)param_value = 16 << 20;
-    if (param_name == CL_DEVICE_EXTENSIONS && is("no-f64"))
+    if (param_name == CL_DEVICE_EXTENSIONS && (is("no-f64") || is_named(device, "NO_F64")))
         hide(param_value, "cl_khr_fp64");
     if (param_name == CL_DEVICE_EXTENSIONS && is("no-atomics"))
         hide(param_value, "cl_khr_int64_base_atomics");
+    if (param_name == CL_DEVICE_HOST_UNIFIED_MEMORY && is_named(device, "DISCRETE"))
+        *(cl_bool *)param_value = CL_FALSE;
     if (param_name == CL_DRIVER_VERSION && is("new-driver"))
         *(char *)param_value = '9';
     return status;
@@ -62,7 +72,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
         fputs("compiled\n", log);
         fclose(log);
     }
-    if (fails(__func__))
+    if (fails(__func__) || (is("no-atomics") && strstr(strings[0], "atom_")))
         return DRIVERS(clCreateProgramWithSource)(context, 1, (const char *[]){"no C at all"}, NULL,
                                                   errcode_ret);
     return DRIVERS(clCreateProgramWithSource)(context, count, strings, lengths, errcode_ret);

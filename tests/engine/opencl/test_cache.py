@@ -45,6 +45,21 @@ def test_a_program_is_compiled_once_for_each_source_and_driver(wisp, solve):
     assert len(kept(wisp)) == both + own
 
 
+def test_the_files_that_were_used_longest_ago_go_beyond_256_mib(wisp, solve):
+    solve()
+    used = kept(wisp)
+    newer, older, other = (used[0].with_name(name) for name in ("1" * 16, "2" * 16, "notes"))
+    for file in newer, older, other:
+        file.touch()
+        os.truncate(file, 150 << 20)
+    for time, file in enumerate([*used, other, older, newer]):
+        os.utime(file, (time, time))
+    solve()
+    solve("--precision=f32")
+    assert set(kept(wisp)) > {*used, newer, other}
+    assert not older.exists()
+
+
 DAMAGES = {
     "empty": lambda whole, other: b"",
     "cut": lambda whole, other: whole[: len(whole) // 2],

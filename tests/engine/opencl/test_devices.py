@@ -4,6 +4,7 @@ import resource
 import shlex
 import subprocess
 
+import h5py
 import pytest
 from conftest import BUILD, FULL, OPENCL
 
@@ -53,7 +54,6 @@ def test_a_gpu_is_taken(wisp, choice):
     ("words", "precision", "reason"),
     [
         ("gpu no-svm", "f32", "has no shared virtual memory"),
-        ("gpu no-atomics", "f32", "has no 64-bit atomics"),
         ("gpu no-f64", "f64", "has no f64"),
     ],
 )
@@ -67,6 +67,26 @@ def test_a_device_that_lacks_something_is_listed_with_that(wisp, words, precisio
     for choice in "opencl", "gpu":
         assert reason in wisp.refusal(*PLUME, flag, f"--engine={choice}", status=3)
     assert wisp.json(*PLUME, flag)["engine"] == "cpu"
+
+
+@pytest.mark.parametrize(("best", "other"), [("basic", "pthread"), ("pthread", "basic")])
+def test_the_best_usable_gpu_is_taken(wisp, best, other):
+    disguise(wisp, "gpu")
+    wisp.env |= {"POCL_DEVICES": "pthread basic", "DISCRETE": best, "NO_F64": best}
+    assert best in wisp.json("check", "plume")["device"]
+    assert other in wisp.json("check", "plume", "--precision=f64")["device"]
+
+
+def test_particles_are_deposited_with_no_64_bit_atomics(wisp):
+    disguise(wisp, "gpu no-atomics")
+    words = ["run", "jet", "--resolution=16", "--frames=1", "--set=particles.count=5000"]
+    totals = []
+    for engine in "gpu", "cpu":
+        wisp(*words, f"--engine={engine}", "-o", f"{engine}.h5")
+        with h5py.File(wisp.folder / f"{engine}.h5") as frames:
+            totals.append(frames["diagnostics/smoke"][-1])
+    assert totals[0] == pytest.approx(totals[1], rel=1e-5)
+    assert totals[0] > 0
 
 
 def test_f32_needs_no_f64(wisp):
