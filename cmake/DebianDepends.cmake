@@ -33,7 +33,7 @@ if(EXISTS "${CPACK_WISP_BUILD}/lib/wisp/opencl-f32.so")
   list(APPEND suggests opencl-icd)
 endif()
 if(EXISTS "${CPACK_WISP_BUILD}/lib/wisp/cuda-f32.so")
-  list(APPEND suggests cuda-libraries-13-0 "libcuda1 | libcuda.so.1")
+  list(APPEND suggests cuda-libraries-${CPACK_WISP_CUDA} "libcuda1 | libcuda.so.1")
 endif()
 
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)

@@ -16,9 +16,10 @@ typedef struct {
     WispError error;
     EngineUsage usage;
     Array workspace;
-    int64_t largest_bytes; /* in one array; 0 if there is no limit */
-    int is_interrupted;    /* the one member that another thread may set */
-    void *extension;       /* see extension.h */
+    int64_t largest_bytes;                          /* in one array; 0 if there is no limit */
+    bool offers_unified_memory, has_unified_memory; /* the engine sets the first */
+    int is_interrupted;                             /* the one member that another thread may set */
+    void *extension;                                /* see extension.h */
 } EngineState;
 
 /* Device memory. Sizes are in bytes, and positive. Allocation returns 0 if memory has run out. */

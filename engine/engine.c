@@ -20,6 +20,15 @@ void engine_interrupt(Engine *e) {
     __atomic_store_n(&((EngineState *)e)->is_interrupted, 1, __ATOMIC_RELAXED);
 }
 
+bool engine_use_unified_memory(Engine *e, WispError *error) {
+    EngineState *state = (EngineState *)e;
+    state->has_unified_memory = state->offers_unified_memory;
+    return state->has_unified_memory ||
+           error_set(error, WISP_UNAVAILABLE,
+                     "unified memory needs the CUDA engine, on a system that can page a card's "
+                     "memory, as WSL cannot");
+}
+
 EngineUsage engine_usage(const Engine *e) {
     const EngineState *state = (const EngineState *)e;
     EngineUsage usage = state->usage;

@@ -23,6 +23,10 @@ void engine_destroy(Engine *e);
 void engine_describe(Engine *e, WispEngineInfo *info);
 int64_t engine_free_bytes(Engine *e);
 
+/* Makes later arrays able to spill from the device's memory into the host's, or says that the
+ * engine cannot do that. */
+bool engine_use_unified_memory(Engine *e, WispError *error);
+
 /* Waits until all the work that was asked for is done. */
 void engine_synchronize(Engine *e);
 

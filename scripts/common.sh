@@ -53,6 +53,13 @@ install_wheels() {
 
 # configure PRESET [FLAG...]
 configure() {
+    local version
+    version=$(cmake --version | sed -n '1s/.*version //p')
+    if ! printf '3.25\n%s\n' "$version" | sort -C -V; then
+        echo "wisp needs CMake 3.25 or later, and this is $version." \
+            "Run 'pipx install cmake' or 'sudo snap install cmake --classic', and put it first on the PATH." >&2
+        exit 1
+    fi
     [[ $1 == demo || ! -L $root/build/bin/wisp ]] || rm "$root/build/bin/wisp" # see scripts/demo
     cmake -S "$root" --preset "$@" >&2
 }

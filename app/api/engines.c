@@ -43,6 +43,14 @@ void wisp_engine_close(WispEngine *engine) {
     free(engine);
 }
 
+bool wisp_engine_use_unified_memory(WispEngine *engine, WispError *error) {
+    engine->has_unified_memory = engine->module->engine_use_unified_memory(engine->e, error);
+    WispEngineInfo now;
+    engine->module->engine_describe(engine->e, &now);
+    engine->info.free_bytes = now.free_bytes;
+    return engine->has_unified_memory;
+}
+
 void wisp_engine_interrupt(WispEngine *engine) {
     engine->module->engine_interrupt(engine->e);
 }

@@ -14,6 +14,7 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .engine_device_count = engine_device_count,
     .engine_create = engine_create,
     .engine_describe = engine_describe,
+    .engine_use_unified_memory = engine_use_unified_memory,
     .engine_destroy = engine_destroy,
     .engine_interrupt = engine_interrupt,
     .engine_bandwidth = engine_bandwidth,

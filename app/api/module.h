@@ -8,7 +8,7 @@
 #include "physics/simulation_report.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 6 };
+enum { MODULE_VERSION = 7 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
@@ -22,6 +22,7 @@ typedef struct {
     int (*engine_device_count)(WispError *error);
     Engine *(*engine_create)(int device, int threads, WispError *error);
     void (*engine_describe)(Engine *e, WispEngineInfo *info);
+    bool (*engine_use_unified_memory)(Engine *e, WispError *error);
     void (*engine_destroy)(Engine *e);
     void (*engine_interrupt)(Engine *e);
     double (*engine_bandwidth)(Engine *e, int64_t bytes, WispError *error);

@@ -11,6 +11,7 @@ struct WispEngine {
     const Module *module;
     Engine *e;
     WispEngineInfo info;
+    bool has_unified_memory;
 };
 
 struct WispScene {

@@ -146,7 +146,7 @@ WispCheck wisp_selftest_run(const WispEngine *engine, int index) {
     }
     WispEngine own = *engine;
     own.e = own.module->engine_create(own.info.index, own.info.threads, &check.failure);
-    if (own.e)
+    if (own.e && (!own.has_unified_memory || wisp_engine_use_unified_memory(&own, &check.failure)))
         run_check(&own, index, &check);
     own.module->engine_destroy(own.e);
     check.passed = check.failure.status == WISP_OK && check.error <= check.bound;

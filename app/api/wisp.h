@@ -29,6 +29,10 @@ WispEngine *wisp_engine_open(const WispEngineOptions *options, WispError *error)
 const WispEngineInfo *wisp_engine_info(const WispEngine *engine);
 void wisp_engine_close(WispEngine *engine); /* destroy its simulations first */
 
+/* Lets what is created afterwards outgrow the card, in CUDA managed memory. Other engines refuse.
+ */
+bool wisp_engine_use_unified_memory(WispEngine *engine, WispError *error);
+
 /* Makes the call in progress fail at its next kernel, and all later calls except wisp_engine_close.
  * It is safe to call from another thread or a signal handler. */
 void wisp_engine_interrupt(WispEngine *engine);

@@ -90,6 +90,8 @@ const Flag flags[] = {
      INTO(FLAG_TEXT, engine)},
     {"--device", NULL, "N", "which of that engine's devices, from 0", INTO(FLAG_COUNT, device),
      .max = 1023},
+    {"--memory", NULL, "device|unified", "for CUDA: unified lets a job outgrow the card",
+     INTO(FLAG_TEXT, memory)},
     {"--precision", NULL, "f32|f64", "floating-point precision", INTO(FLAG_TEXT, precision)},
     {"--threads", NULL, "N", "CPU threads; all by default", INTO(FLAG_COUNT, threads), .min = 1,
      .max = 256},

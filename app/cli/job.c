@@ -36,7 +36,7 @@ bool job_read(Job *job, const Options *options, const char *name, WispError *err
 bool job_open_engine(Job *job, int threads, WispError *error) {
     WispEngineOptions engine = options_engine(job->options, WISP_F32);
     engine.threads = threads;
-    job->engine = wisp_engine_open(&engine, error);
+    job->engine = options_open(job->options, engine, error);
     return job->engine != NULL;
 }
 

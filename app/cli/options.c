@@ -164,10 +164,21 @@ WispEngineOptions options_engine(const Options *o, WispPrecision default_precisi
     return (WispEngineOptions){o->engine, o->device, default_precision, o->threads};
 }
 
+WispEngine *options_open(const Options *o, WispEngineOptions wanted, WispError *error) {
+    WispEngine *engine = wisp_engine_open(&wanted, error);
+    WispError reason = {0};
+    if (!engine || !o->memory || strcmp(o->memory, "unified") != 0 ||
+        wisp_engine_use_unified_memory(engine, &reason))
+        return engine;
+    error_set(error, reason.status, "--memory=unified, on engine %s: %s",
+              wisp_engine_info(engine)->name, reason.message);
+    wisp_engine_close(engine);
+    return NULL;
+}
+
 WispEngine *options_open_engine(const Options *o, WispPrecision default_precision,
                                 WispError *error) {
-    const WispEngineOptions engine = options_engine(o, default_precision);
-    return wisp_engine_open(&engine, error);
+    return options_open(o, options_engine(o, default_precision), error);
 }
 
 bool options_sets_key(const Options *o, const char *key) {

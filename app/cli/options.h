@@ -32,7 +32,7 @@ struct Options {
     const Command *command;
     const char *arguments[2];
     int argument_count;
-    const char *engine, *precision, *output, *method, *shift, *size, *vdb, *parts;
+    const char *engine, *memory, *precision, *output, *method, *shift, *size, *vdb, *parts;
     int device, threads;
     int frame, from, to, every, compression;
     int random, iterations, max_iterations, count, seed, megabytes;
@@ -52,6 +52,9 @@ void options_print_help(const Options *options);
 
 /* The engine that the flags ask for, in `default_precision` unless they name another. */
 WispEngineOptions options_engine(const Options *options, WispPrecision default_precision);
+
+/* Opens that engine, or a variation of it, with the memory that the flags ask for. */
+WispEngine *options_open(const Options *options, WispEngineOptions engine, WispError *error);
 WispEngine *options_open_engine(const Options *options, WispPrecision default_precision,
                                 WispError *error);
 

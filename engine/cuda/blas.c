@@ -9,17 +9,17 @@
 #define COMPLEX_CALL(name) cublasC##name##_64
 #endif
 
-#define BLAS(e, A, name, ...)                                                    \
-    (open_blas(e), array_is_complex((A).values)                                  \
-                       ? GPU_CALL(e, COMPLEX_CALL(name), (e)->blas, __VA_ARGS__) \
-                       : GPU_CALL(e, REAL_CALL(name), (e)->blas, __VA_ARGS__))
+#define BLAS(e, A, name, ...)                                                            \
+    (open_blas(e), array_is_complex((A).values)                                          \
+                       ? GPU_LIBRARY_CALL(e, COMPLEX_CALL(name), (e)->blas, __VA_ARGS__) \
+                       : GPU_LIBRARY_CALL(e, REAL_CALL(name), (e)->blas, __VA_ARGS__))
 
 /* A real routine reads only the first member. */
 #define FACTOR(z) ((const void *)&(z))
 
 static void open_blas(Engine *e) {
-    if (!e->blas && GPU_CALL(e, cublasCreate, &e->blas))
-        GPU_CALL(e, cublasSetStream, e->blas, e->stream);
+    if (!e->blas && GPU_LIBRARY_CALL(e, cublasCreate, &e->blas))
+        GPU_LIBRARY_CALL(e, cublasSetStream, e->blas, e->stream);
 }
 
 void blas_gemv(Engine *e, Array y, Complex alpha, Matrix A, MatrixOp op, Array x, Complex beta) {

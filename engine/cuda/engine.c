@@ -1,6 +1,7 @@
 /* Opening and describing the CUDA engine. */
 #include <stdlib.h>
 
+#include "base/system.h"
 #include "base/text.h"
 #include "engine/cuda/gpu.h"
 
@@ -40,14 +41,18 @@ static bool identify(Engine *e) {
         return false;
     text_format(e->name, sizeof e->name, "%s, sm_%d%d", card.name, card.major, card.minor);
     struct cudaFuncAttributes attributes;
+    gpu_enter(e);
     const cudaError_t status = cudaFuncGetAttributes(&attributes, wisp_kernel_vector_root(0));
+    gpu_leave(e, true);
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
         status == cudaErrorUnsupportedPtxVersion)
         engine_fail(e, WISP_UNAVAILABLE, e->name,
-                    "this build has no code that the card and its driver can run; for sm_75 or "
-                    "later, rebuild with -DCMAKE_CUDA_ARCHITECTURES=%d%d",
-                    card.major, card.minor);
-    return gpu_check(e, "cudaFuncGetAttributes", status);
+                    "this build has no code that the card and its driver can run; rebuild with "
+                    "-DCMAKE_CUDA_ARCHITECTURES=%d%d%s",
+                    card.major, card.minor,
+                    10 * card.major + card.minor < 75 ? " and CUDA 12" : "");
+    e->state.offers_unified_memory = card.concurrentManagedAccess;
+    return gpu_check(e, "cudaFuncGetAttributes", status) && engine_ok(e);
 }
 
 static bool create_resources(Engine *e) {
@@ -75,6 +80,8 @@ Engine *engine_create(int device, int threads, WispError *error) {
     if (!e)
         return NULL;
     e->device = device;
+    e->get_context = GPU_FUNCTION(e, cuCtxGetCurrent);
+    e->set_context = GPU_FUNCTION(e, cuCtxSetCurrent);
     if (identify(e) && create_resources(e))
         return e;
     if (e->state.error.status == WISP_FAILED) /* a failure at start-up means unavailable */
@@ -84,17 +91,17 @@ Engine *engine_create(int device, int threads, WispError *error) {
     return NULL;
 }
 
-#define RELEASE(function, object) ((object) ? (void)function(object) : (void)0)
+#define RELEASE(function, object) ((object) ? GPU_RELEASE(e, function, object) : (void)0)
 
 void engine_destroy(Engine *e) {
     if (!e)
         return;
     gpu_drain(e);
     array_free(e, &e->state.workspace);
-    RELEASE(cusparseDestroy, e->sparse);
-    RELEASE(cusolverDnDestroyParams, e->solver_params);
-    RELEASE(cusolverDnDestroy, e->solver);
-    RELEASE(cublasDestroy, e->blas);
+    RELEASE(GPU_FUNCTION(e, cusparseDestroy), e->sparse);
+    RELEASE(GPU_FUNCTION(e, cusolverDnDestroyParams), e->solver_params);
+    RELEASE(GPU_FUNCTION(e, cusolverDnDestroy), e->solver);
+    RELEASE(GPU_FUNCTION(e, cublasDestroy), e->blas);
     for (int n = 0; n < GPU_MARKS; n++)
         RELEASE(cudaEventDestroy, e->marks[n].event);
     for (int n = 0; n < COUNT_OF(e->stages); n++) {
@@ -111,7 +118,7 @@ void engine_destroy(Engine *e) {
 int64_t engine_free_bytes(Engine *e) {
     size_t free_bytes = 0, total = 0;
     GPU_CALL(e, cudaMemGetInfo, &free_bytes, &total);
-    return (int64_t)free_bytes;
+    return (int64_t)free_bytes + (e->state.has_unified_memory ? host_free_bytes() : 0);
 }
 
 void engine_describe(Engine *e, WispEngineInfo *info) {
@@ -123,7 +130,7 @@ void engine_describe(Engine *e, WispEngineInfo *info) {
     GPU_CALL(e, cudaDriverGetVersion, &driver);
     text_format(info->device, sizeof info->device, "%s", e->name);
     text_format(info->libraries, sizeof info->libraries,
-                "CUDA %d.%d with cuBLAS, cuSOLVER, cuSPARSE and cuFFT, on a driver for %d.%d",
+                "CUDA %d.%d on a driver for %d.%d; cuBLAS, cuSOLVER, cuSPARSE and cuFFT as needed",
                 CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10, driver / 1000,
                 driver % 1000 / 10);
 }

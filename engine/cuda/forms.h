@@ -12,6 +12,7 @@ typedef struct {
     int low[3];
     unsigned length[3];
     int shift[3];
+    unsigned planes; /* that each block takes */
 } GpuLaunchBox;
 
 /* The tag of a reduction's second pass. */
@@ -46,15 +47,16 @@ void gpu_reduce(Engine *e, const GpuKernel *kernel, int tag, const void *args, B
 
 #else
 
-/* Calls `visit` for this thread's points, in a grid-stride loop. Adjacent threads take neighbours
- * in i. */
+/* Calls `visit` for this thread's points, in a grid-stride loop along i and j. Adjacent threads
+ * take neighbours in i. */
 template <class Visit> INLINE void gpu_for_each_point(const GpuLaunchBox &s, Visit visit) {
     const unsigned t = threadIdx.x;
     const unsigned i0 = (blockIdx.x << s.shift[0]) + (t & ((1U << s.shift[0]) - 1));
     const unsigned j0 = (blockIdx.y << s.shift[1]) + ((t >> s.shift[0]) & ((1U << s.shift[1]) - 1));
-    const unsigned k0 = (blockIdx.z << s.shift[2]) + (t >> (s.shift[0] + s.shift[1]));
+    const unsigned first = blockIdx.z * s.planes, k0 = first + (t >> (s.shift[0] + s.shift[1]));
+    const unsigned end = first + s.planes < s.length[2] ? first + s.planes : s.length[2];
     ROLLED
-    for (unsigned k = k0; k < s.length[2]; k += gridDim.z << s.shift[2])
+    for (unsigned k = k0; k < end; k += 1U << s.shift[2])
         ROLLED
     for (unsigned j = j0; j < s.length[1]; j += gridDim.y << s.shift[1])
         ROLLED

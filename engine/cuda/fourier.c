@@ -22,7 +22,7 @@ static void release_plan(Engine *e, void *object) {
     struct FftPlan *plan = object;
     gpu_drain(e);
     for (int n = 0; n < plan->count; n++)
-        cufftDestroy(plan->handles[n]);
+        GPU_RELEASE(e, GPU_FUNCTION(e, cufftDestroy), plan->handles[n]);
     array_free(e, &plan->work);
 }
 
@@ -34,13 +34,13 @@ static size_t add_handle(Engine *e, struct FftPlan *plan, const Fft *fft, cufftT
         if (fft->n[axis] > 1 || axis == 0)
             lengths[rank++] = fft->n[axis];
     size_t bytes = 0;
-    if (!GPU_CALL(e, cufftCreate, &plan->handles[plan->count]))
+    if (!GPU_LIBRARY_CALL(e, cufftCreate, &plan->handles[plan->count]))
         return 0;
     const cufftHandle handle = plan->handles[plan->count++];
-    GPU_CALL(e, cufftSetAutoAllocation, handle, 0);
-    GPU_CALL(e, cufftMakePlanMany64, handle, rank, lengths, NULL, 1, 0, NULL, 1, 0, type, 1,
-             &bytes);
-    GPU_CALL(e, cufftSetStream, handle, e->stream);
+    GPU_LIBRARY_CALL(e, cufftSetAutoAllocation, handle, 0);
+    GPU_LIBRARY_CALL(e, cufftMakePlanMany64, handle, rank, lengths, NULL, 1, 0, NULL, 1, 0, type, 1,
+                     &bytes);
+    GPU_LIBRARY_CALL(e, cufftSetStream, handle, e->stream);
     return bytes;
 }
 
@@ -53,17 +53,17 @@ struct FftPlan *fourier_plan(Engine *e, Pool *pool, const Fft *fft) {
     const size_t back = real ? add_handle(e, plan, fft, TO_REAL(CUFFT_)) : 0;
     plan->work = array_new(e, (int64_t)(there > back ? there : back) + 1, 1);
     for (int n = 0; n < plan->count; n++)
-        GPU_CALL(e, cufftSetWorkArea, plan->handles[n], GPU_DATA(plan->work));
+        GPU_LIBRARY_CALL(e, cufftSetWorkArea, plan->handles[n], GPU_DATA(plan->work));
     return plan;
 }
 
 void fourier_transform(Engine *e, const Fft *fft, Array to, Array from, bool inverse) {
     const cufftHandle *handles = fft->plan->handles;
     if (fft->kind == FFT_COMPLEX)
-        GPU_CALL(e, COMPLEX(cufftExec), handles[0], GPU_DATA(from), GPU_DATA(to),
-                 inverse ? CUFFT_INVERSE : CUFFT_FORWARD);
+        GPU_LIBRARY_CALL(e, COMPLEX(cufftExec), handles[0], GPU_DATA(from), GPU_DATA(to),
+                         inverse ? CUFFT_INVERSE : CUFFT_FORWARD);
     else if (inverse)
-        GPU_CALL(e, TO_REAL(cufftExec), handles[1], GPU_DATA(from), GPU_DATA(to));
+        GPU_LIBRARY_CALL(e, TO_REAL(cufftExec), handles[1], GPU_DATA(from), GPU_DATA(to));
     else
-        GPU_CALL(e, FROM_REAL(cufftExec), handles[0], GPU_DATA(from), GPU_DATA(to));
+        GPU_LIBRARY_CALL(e, FROM_REAL(cufftExec), handles[0], GPU_DATA(from), GPU_DATA(to));
 }

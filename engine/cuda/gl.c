@@ -22,19 +22,16 @@ static bool check_interop(const char *call, cudaError_t status, WispError *error
                      cudaGetErrorString(status), (int)status);
 }
 
-#define INTEROP_CALL(error, function, ...) check_interop(#function, function(__VA_ARGS__), error)
-
-static bool enter(Engine *e, WispError *error) {
-    gpu_enter(e);
-    return error_pass(error, engine_error(e));
-}
+#define INTEROP_CALL(error, function, ...) \
+    gpu_leave(e, (gpu_enter(e), check_interop(#function, function(__VA_ARGS__), error)))
 
 bool gl_buffer_offered(void) {
     return true;
 }
 
 WispGlBuffer *gl_buffer_share(Engine *e, unsigned name, WispError *error) {
-    WispGlBuffer *buffer = enter(e, error) ? error_calloc(error, 1, sizeof *buffer) : NULL;
+    WispGlBuffer *buffer =
+        error_pass(error, engine_error(e)) ? error_calloc(error, 1, sizeof *buffer) : NULL;
     if (!buffer || !INTEROP_CALL(error, cudaGraphicsGLRegisterBuffer, &buffer->resource, name,
                                  cudaGraphicsRegisterFlagsWriteDiscard)) {
         free(buffer);
@@ -53,7 +50,7 @@ void gl_buffer_release(Engine *e, WispGlBuffer *buffer) {
 bool gl_buffer_map(Engine *e, WispGlBuffer *buffer, Array *bytes, WispError *error) {
     if (buffer->owner != e)
         return error_set(error, WISP_BAD_INPUT, "the OpenGL buffer is shared with another engine");
-    if (!enter(e, error) ||
+    if (!error_pass(error, engine_error(e)) ||
         !INTEROP_CALL(error, cudaGraphicsMapResources, 1, &buffer->resource, e->stream))
         return false;
     void *address = NULL;
@@ -70,7 +67,7 @@ bool gl_buffer_map(Engine *e, WispGlBuffer *buffer, Array *bytes, WispError *err
 /* Unmaps even after a failure. It then waits, because unmapping only orders the current context,
  * and another context may draw. */
 void gl_buffer_unmap(Engine *e, WispGlBuffer *buffer) {
-    gpu_check(e, "cudaGraphicsUnmapResources",
-              cudaGraphicsUnmapResources(1, &buffer->resource, e->stream));
+    GPU_ALWAYS(e, "cudaGraphicsUnmapResources",
+               cudaGraphicsUnmapResources(1, &buffer->resource, e->stream));
     engine_synchronize(e);
 }

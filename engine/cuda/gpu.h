@@ -3,6 +3,7 @@
 #define WISP_ENGINE_CUDA_GPU_H
 
 #include <cublas_v2.h>
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <cufft.h>
 #include <cusolverDn.h>
@@ -21,7 +22,8 @@ cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t *resource, unsig
 
 enum {
     GPU_MAX_PARTIALS = 4096, /* blocks of a reduction: a few waves of the largest card */
-    GPU_MARKS = 64
+    GPU_MARKS = 64,
+    GPU_LIBRARIES = 5
 };
 
 /* A pinned staging buffer for transfers, and the event that marks its last use. */
@@ -41,6 +43,10 @@ struct GPUEngine {
     EngineState state;
     int device;
     char name[128];
+    void *libraries[GPU_LIBRARIES]; /* from dlopen */
+    __typeof__(cuCtxGetCurrent) *get_context;
+    __typeof__(cuCtxSetCurrent) *set_context;
+    CUcontext callers_context; /* between gpu_enter and gpu_leave */
     cudaStream_t stream;
     Address partials; /* GPU_MAX_PARTIALS scalars */
     Address info;     /* cuSOLVER's devInfo */
@@ -62,10 +68,30 @@ struct GPUEngine {
     size_t host_workspace_bytes;
 };
 
-/* Calls a CUDA library function with the engine's device current, unless the engine has failed.
- * Evaluates to engine_ok. */
-#define GPU_CALL(e, function, ...) \
-    (gpu_enter(e) ? GPU_CHECK(e, GPU_NAME(function), function(__VA_ARGS__)) : false)
+/* A pointer to a function that is not the runtime's. */
+#ifdef GPU_LIBRARIES_ARE_LINKED
+#define GPU_FUNCTION(e, function) ((void)(e), &(function))
+#else
+#define GPU_FUNCTION(e, function) ((__typeof__(function) *)gpu_find(e, GPU_NAME(function)))
+#endif
+
+/* Makes a call with the engine's device current, even after a failure. Evaluates to its success. */
+#define GPU_ALWAYS(e, name, call) gpu_leave(e, (gpu_enter(e), GPU_CHECK(e, name, call)))
+
+/* Call a function of the runtime, or of a library, unless the engine has failed. They evaluate to
+ * engine_ok. */
+#define GPU_CALL(e, function, ...) GPU_TRY(e, GPU_NAME(function), function(__VA_ARGS__))
+#define GPU_LIBRARY_CALL(e, function, ...) \
+    ((void)GPU_FUNCTION(e, function),      \
+     GPU_TRY(e, GPU_NAME(function), GPU_FUNCTION(e, function)(__VA_ARGS__)))
+#define GPU_TRY(e, name, call) \
+    (engine_ok(e) ? gpu_leave(e, gpu_enter(e) && GPU_CHECK(e, name, call)) : false)
+
+/* Releases an object with the engine's device current, even after a failure. `function` may be a
+ * GPU_FUNCTION. */
+#define GPU_RELEASE(e, function, object) \
+    ((void)gpu_enter(e), (void)(function)(object), (void)gpu_leave(e, true))
+
 // clang-format off
 #define GPU_CHECK(e, name, call)                     \
     _Generic(call, cudaError_t: gpu_check,           \
@@ -76,7 +102,14 @@ struct GPUEngine {
 // clang-format on
 #define GPU_NAME(function) #function
 
+/* The current device belongs to the thread, which other code may share. The first makes the
+ * engine's current, and the second puts back what was. It returns `result`. They do not nest. */
 bool gpu_enter(Engine *e);
+bool gpu_leave(Engine *e, bool result);
+
+/* Returns a function of the driver or of a library; or NULL, having failed the engine. */
+void *gpu_find(Engine *e, const char *function);
+
 bool gpu_check(Engine *e, const char *call, cudaError_t status);
 bool gpu_check_blas(Engine *e, const char *call, cublasStatus_t status);
 bool gpu_check_solver(Engine *e, const char *call, cusolverStatus_t status);

@@ -12,16 +12,16 @@
 #endif
 
 #define SOLVER(e, function, ...) \
-    (open_solver(e), GPU_CALL(e, function, (e)->solver, (e)->solver_params, __VA_ARGS__))
+    (open_solver(e), GPU_LIBRARY_CALL(e, function, (e)->solver, (e)->solver_params, __VA_ARGS__))
 #define TYPED(A) gpu_type((A).values), GPU_STORED(A)
 #define INFO(e) ((int *)(e)->info)
 
 static void open_solver(Engine *e) {
     if (e->solver)
         return;
-    GPU_CALL(e, cusolverDnCreate, &e->solver);
-    GPU_CALL(e, cusolverDnSetStream, e->solver, e->stream);
-    GPU_CALL(e, cusolverDnCreateParams, &e->solver_params);
+    GPU_LIBRARY_CALL(e, cusolverDnCreate, &e->solver);
+    GPU_LIBRARY_CALL(e, cusolverDnSetStream, e->solver, e->stream);
+    GPU_LIBRARY_CALL(e, cusolverDnCreateParams, &e->solver_params);
 }
 
 /* A call's two workspaces, with their sizes in bytes. */
@@ -94,9 +94,9 @@ void lapack_geqrf(Engine *e, Factors qr) {
            INFO(e));
 }
 
-#define APPLY_Q(suffix, ...)                                                           \
-    (array_is_complex(B.values) ? GPU_CALL(e, UNMQR(suffix), Q_ARGUMENTS, __VA_ARGS__) \
-                                : GPU_CALL(e, ORMQR(suffix), Q_ARGUMENTS, __VA_ARGS__))
+#define APPLY_Q(suffix, ...)                                                                   \
+    (array_is_complex(B.values) ? GPU_LIBRARY_CALL(e, UNMQR(suffix), Q_ARGUMENTS, __VA_ARGS__) \
+                                : GPU_LIBRARY_CALL(e, ORMQR(suffix), Q_ARGUMENTS, __VA_ARGS__))
 #define Q_ARGUMENTS                                                                              \
     e->solver, CUBLAS_SIDE_LEFT, gpu_operation(B, op), (int)B.rows, (int)B.cols, (int)qr.A.cols, \
         GPU_DATA(qr.A.values), (int)qr.A.stride, GPU_DATA(qr.extra), GPU_DATA(B.values),         \

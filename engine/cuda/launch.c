@@ -30,11 +30,17 @@ static unsigned blocks_along(const GpuLaunchBox *s, int axis, unsigned most) {
     return blocks > 0 ? blocks : 1;
 }
 
+/* A block takes consecutive planes, so a stencil finds the last plane's lines in the cache. */
+static unsigned blocks_of_planes(GpuLaunchBox *s, unsigned most) {
+    const unsigned wanted = blocks_along(s, 2, UINT32_MAX), rounds = (wanted - 1) / most + 1;
+    s->planes = rounds << s->shift[2];
+    return (wanted - 1) / rounds + 1;
+}
+
 static void start(Engine *e, const GpuKernel *kernel, int tag, dim3 grid, void **parameters) {
     const dim3 block = {GPU_BLOCK, 1, 1};
-    if (gpu_enter(e))
-        gpu_check(e, kernel->name,
-                  cudaLaunchKernel(kernel->entry(tag), grid, block, parameters, 0, e->stream));
+    GPU_TRY(e, kernel->name,
+            cudaLaunchKernel(kernel->entry(tag), grid, block, parameters, 0, e->stream));
 }
 
 void gpu_map(Engine *e, const GpuKernel *kernel, int tag, const void *args, Box box) {
@@ -42,7 +48,7 @@ void gpu_map(Engine *e, const GpuKernel *kernel, int tag, const void *args, Box 
         return;
     GpuLaunchBox s = launch_box_of(box);
     const dim3 grid = {blocks_along(&s, 0, INT32_MAX), blocks_along(&s, 1, MAX_GRID_HEIGHT),
-                       blocks_along(&s, 2, MAX_GRID_HEIGHT)};
+                       blocks_of_planes(&s, MAX_GRID_HEIGHT)};
     start(e, kernel, tag, grid, (void *[]){(void *)args, &s});
 }
 
@@ -55,7 +61,7 @@ void gpu_reduce(Engine *e, const GpuKernel *kernel, int tag, const void *args, B
     dim3 grid;
     grid.x = blocks_along(&s, 0, GPU_MAX_PARTIALS);
     grid.y = blocks_along(&s, 1, GPU_MAX_PARTIALS / grid.x);
-    grid.z = blocks_along(&s, 2, GPU_MAX_PARTIALS / grid.x / grid.y);
+    grid.z = blocks_of_planes(&s, GPU_MAX_PARTIALS / grid.x / grid.y);
     unsigned blocks = grid.x * grid.y * grid.z;
     Address *first_pass = blocks == 1 ? &result.address : &e->partials;
     start(e, kernel, tag, grid, (void *[]){(void *)args, &s, first_pass});

@@ -11,7 +11,7 @@ static void release_plan(Engine *e, void *object) {
     const struct RecordingPlan *plan = object;
     gpu_drain(e);
     if (plan->graph)
-        cudaGraphExecDestroy(plan->graph);
+        GPU_RELEASE(e, cudaGraphExecDestroy, plan->graph);
 }
 
 Recording pool_recording(Engine *e, Pool *pool, RecordedWork *work, const void *self) {
@@ -20,10 +20,10 @@ Recording pool_recording(Engine *e, Pool *pool, RecordedWork *work, const void *
         return recording;
     work(e, self);
     cudaGraph_t graph = NULL; /* the capture must end even if the work failed */
-    gpu_check(e, "cudaStreamEndCapture", cudaStreamEndCapture(e->stream, &graph));
+    GPU_ALWAYS(e, "cudaStreamEndCapture", cudaStreamEndCapture(e->stream, &graph));
     GPU_CALL(e, cudaGraphInstantiate, &recording.plan->graph, graph, 0);
     if (graph)
-        cudaGraphDestroy(graph);
+        GPU_RELEASE(e, cudaGraphDestroy, graph);
     return recording;
 }
 

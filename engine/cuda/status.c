@@ -17,8 +17,9 @@ bool gpu_check(Engine *e, const char *call, cudaError_t status) {
 }
 
 bool gpu_check_blas(Engine *e, const char *call, cublasStatus_t status) {
-    return status == CUBLAS_STATUS_SUCCESS || fail(e, call, status == CUBLAS_STATUS_ALLOC_FAILED,
-                                                   cublasGetStatusString(status), (int)status);
+    return status == CUBLAS_STATUS_SUCCESS ||
+           fail(e, call, status == CUBLAS_STATUS_ALLOC_FAILED,
+                GPU_FUNCTION(e, cublasGetStatusString)(status), (int)status);
 }
 
 bool gpu_check_solver(Engine *e, const char *call, cusolverStatus_t status) {
@@ -29,8 +30,8 @@ bool gpu_check_solver(Engine *e, const char *call, cusolverStatus_t status) {
 
 bool gpu_check_sparse(Engine *e, const char *call, cusparseStatus_t status) {
     return status == CUSPARSE_STATUS_SUCCESS ||
-           fail(e, call, status == CUSPARSE_STATUS_ALLOC_FAILED, cusparseGetErrorString(status),
-                (int)status);
+           fail(e, call, status == CUSPARSE_STATUS_ALLOC_FAILED,
+                GPU_FUNCTION(e, cusparseGetErrorString)(status), (int)status);
 }
 
 bool gpu_check_fft(Engine *e, const char *call, cufftResult status) {
@@ -38,13 +39,20 @@ bool gpu_check_fft(Engine *e, const char *call, cufftResult status) {
            fail(e, call, status == CUFFT_ALLOC_FAILED, "see cufftResult", (int)status);
 }
 
-/* The current device belongs to the thread, and an engine may pass from one thread to another. */
+/* It saves the context and not the device's number. A thread may have no context yet, and setting
+ * device 0 for it would take hundreds of megabytes on that card. */
 bool gpu_enter(Engine *e) {
-    return engine_ok(e) && gpu_check(e, "cudaSetDevice", cudaSetDevice(e->device));
+    e->callers_context = NULL;
+    e->get_context(&e->callers_context);
+    return gpu_check(e, "cudaSetDevice", cudaSetDevice(e->device));
+}
+
+bool gpu_leave(Engine *e, bool result) {
+    e->set_context(e->callers_context);
+    return result;
 }
 
 void gpu_drain(Engine *e) {
-    gpu_check(e, "cudaSetDevice", cudaSetDevice(e->device));
     if (e->stream)
-        gpu_check(e, "cudaStreamSynchronize", cudaStreamSynchronize(e->stream));
+        GPU_ALWAYS(e, "cudaStreamSynchronize", cudaStreamSynchronize(e->stream));
 }

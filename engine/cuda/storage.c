@@ -3,19 +3,24 @@
 
 Address storage_allocate(Engine *e, int64_t bytes) {
     void *address = NULL;
-    if (!gpu_enter(e))
+    const bool is_unified = e->state.has_unified_memory;
+    if (is_unified && bytes > engine_free_bytes(e)) /* the driver would overcommit */
         return NULL;
-    const cudaError_t status = cudaMalloc(&address, (size_t)bytes);
+    const cudaError_t status = !gpu_enter(e) ? cudaSuccess
+                               : is_unified
+                                   ? cudaMallocManaged(&address, (size_t)bytes, cudaMemAttachGlobal)
+                                   : cudaMalloc(&address, (size_t)bytes);
+    gpu_leave(e, true);
     if (status == cudaErrorMemoryAllocation) {
         cudaGetLastError(); /* clears the error, which a library would mistake for its own */
         return NULL;
     }
-    return gpu_check(e, "cudaMalloc", status) ? address : NULL;
+    return gpu_check(e, is_unified ? "cudaMallocManaged" : "cudaMalloc", status) ? address : NULL;
 }
 
 void storage_release(Engine *e, Address address) {
     gpu_drain(e);
-    gpu_check(e, "cudaFree", cudaFree(address));
+    GPU_ALWAYS(e, "cudaFree", cudaFree(address));
 }
 
 void storage_zero(Engine *e, Address to, int64_t bytes) {

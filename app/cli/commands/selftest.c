@@ -60,7 +60,7 @@ void command_selftest(const Options *options, WispError *error) {
     run_checks(options, engine, &tally);
     wisp_engine_close(engine);
     const WispEngineOptions wide = {info.name, info.index, WISP_F64, options->threads};
-    if (!options->precision && (engine = wisp_engine_open(&wide, error))) {
+    if (!options->precision && (engine = options_open(options, wide, error))) {
         run_checks(options, engine, &tally);
         wisp_engine_close(engine);
     }

@@ -4,10 +4,13 @@ The simulator's module, copied under the real one's name beside a stand-in for t
 command down the paths that a machine with a card would.
 """
 
+import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
+import h5py
 import pytest
 from conftest import BUILD, CUDA, ROOT, SANITIZED, SIMULATOR
 
@@ -73,7 +76,7 @@ def test_a_missing_library(wisp, folder):
     ("setting", "reason"),
     [
         ({"CUDASIM_FAIL": "cudaGetDeviceCount:100"}, "sees no device"),
-        ({"CUDASIM_DRIVER": "12040"}, "too old: it runs CUDA 12.4, and wisp needs CUDA 13"),
+        ({"CUDASIM_DRIVER": "11080"}, "too old: it runs CUDA 11.8, and wisp needs CUDA 1"),
         ({"CUDASIM_FAIL": "cudaFuncGetAttributes:209"}, "-DCMAKE_CUDA_ARCHITECTURES=90"),
         ({"CUDASIM_FAIL": "cudaSetDevice:46"}, "cudaSetDevice"),
     ],
@@ -100,6 +103,25 @@ def test_too_little_memory(card):
 
 
 @needs_cuda
+def test_unified_memory_runs_what_the_card_cannot_hold(card):
+    words = [*PLUME, "--engine=gpu", "--resolution=48", "--overwrite", "-o"]
+    card(*words, "device.h5")
+    card.env["CUDASIM_MEGABYTES"] = "2"
+    assert "the most that fits" in card.refusal(*words, "none.h5", "--memory=device")
+    assert card.json(*words, "unified.h5", "--memory=unified")["peak_memory_bytes"] > 2 << 20
+    with h5py.File(card.folder / "device.h5") as a, h5py.File(card.folder / "unified.h5") as b:
+        assert a["VTKHDF/CellData/density"][-1].max() > 0
+        assert (a["VTKHDF/CellData/density"][:] == b["VTKHDF/CellData/density"][:]).all()
+    card.env["CUDASIM_PAGING"] = "0"
+    assert "WSL" in card.refusal(*words, "none.h5", "--memory=unified", status=3)
+
+
+def test_other_engines_refuse_unified_memory(wisp):
+    said = wisp.refusal(*PLUME, "--engine=cpu", "--memory=unified", status=3)
+    assert "--memory=unified, on engine cpu" in said
+
+
+@needs_cuda
 def test_a_fault_ends_the_run_and_fails_the_selftest(card):
     card.env["CUDASIM_FAIL"] = "cudaGraphLaunch:700"
     assert "cudaGraphLaunch" in card.json(*PLUME, status=1)["error"]
@@ -122,6 +144,39 @@ def test_the_program_links_no_cuda_library():
     linked = subprocess.check_output(["ldd", BUILD / "bin/wisp"], text=True)
     assert "libwisp" in linked
     assert not any(f"libcu{name}" in linked for name in ("da", "blas", "solver", "sparse", "fft"))
+
+
+@needs_module
+@pytest.mark.parametrize("precision", ["f32", "f64"])
+def test_the_module_links_none_either_and_finds_all_their_functions(wisp, precision):
+    module = BUILD / f"lib/wisp/cuda-{precision}.so"
+    assert "libcu" not in subprocess.check_output(["ldd", module], text=True)
+    names = re.findall(rb"\0(cu(?:blas|solver|sparse|fft)[A-Z]\w+)(?=\0)", module.read_bytes())
+    assert {b"cublasCreate_v2", b"cusolverDnXgetrf", b"cusparseSpMV", b"cufftCreate"} < set(names)
+    wisp.program = BUILD / "tests/find_functions"
+    assert wisp(*(name.decode() for name in names)).stdout == "\n"
+
+
+@needs_module
+def test_a_library_that_does_not_load_is_named_by_the_call_that_needs_it(wisp, folder):
+    for major in range(11, 15):
+        (folder / f"libcufft.so.{major}").write_text("")
+    wisp.program = BUILD / "tests/find_functions"
+    said = wisp("cusparseCreate", "cufftCreate", status=3).stdout
+    assert said.startswith("cufftCreate: it needs cuFFT")
+    assert "libcufft.so" in said
+
+
+@needs_module
+def test_a_build_whose_nvcc_fails_shows_its_words(tmp_path):
+    compiler = tmp_path / "c++"
+    compiler.write_text("#!/bin/sh\necho 'this compiler is too new' >&2\nexit 1\n")
+    compiler.chmod(0o755)
+    command = ["cmake", "-S", ROOT, "-B", tmp_path / "build", "-DWISP_CUDA=ON"]
+    env = {**os.environ, "CUDAHOSTCXX": str(compiler)}
+    result = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert result.returncode != 0
+    assert "this compiler is too new" in result.stderr
 
 
 @pytest.mark.skipif(SANITIZED, reason="the same as in the plain build")

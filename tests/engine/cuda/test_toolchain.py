@@ -1,11 +1,13 @@
 """What nvcc makes of the kernels, and the archive that carries them to a GPU."""
 
+import os
 import re
+import shutil
 import subprocess
 import tarfile
 
 import pytest
-from conftest import BUILD, CUDA, ROOT, SANITIZED, SIMULATOR
+from conftest import BUILD, CUDA, FULL, ROOT, SANITIZED, SIMULATOR
 
 pytestmark = pytest.mark.skipif(not CUDA or SANITIZED, reason="the real module was not built")
 
@@ -35,6 +37,28 @@ def test_no_f32_kernel_spills_or_uses_a_stack_on_an_h100(tmp_path):
     assert [k for k in kernels if int(k[1]) > (32 if takes_sines.search(k[0]) else 0)] == []
 
 
+@pytest.mark.skipif(
+    not FULL or not shutil.which("micromamba"), reason="for --full, with micromamba"
+)
+def test_the_engine_builds_and_links_with_cuda_12_4_for_a_gtx_1080(tmp_path):
+    toolkit, build = BUILD / "cuda-12.4", tmp_path / "build"
+    packages = ["cuda-version=12.4", "cuda-nvcc-impl", "cuda-cudart-static", "cuda-cccl"]
+    packages += [f"libcu{name}-dev" for name in ("blas", "solver", "sparse", "fft")]
+    if not toolkit.exists():
+        subprocess.run(
+            ["micromamba", "create", "-qy", "-p", toolkit, "-c", "conda-forge", *packages],
+            check=True,
+        )
+    flags = ["-DWISP_CUDA=ON", "-DCMAKE_CUDA_ARCHITECTURES=61", "-DWISP_PRECISION=f32"]
+    flags += [f"-DCUDAToolkit_ROOT={toolkit}", "-DWISP_VIEW=OFF", "-DWISP_OPENCL=OFF"]
+    env = {k: v for k, v in os.environ.items() if not k.startswith("CUDA")}
+    subprocess.run(["cmake", "-S", ROOT, "-B", build, *flags], env=env, check=True)
+    subprocess.run(["cmake", "--build", build, "--target", "module_cuda_f32"], check=True)
+    module = (build / "lib/wisp/cuda-f32.so").read_bytes()
+    assert b"libcublas.so.12" in module
+    assert b".target sm_61" in module
+
+
 @pytest.mark.parametrize("libc", ["glibc 0", "glibc 99"], ids=["host's libc", "bundled libc"])
 def test_the_bundle_runs_from_another_folder(wisp, archive, libc):
     with tarfile.open(archive) as tar:
@@ -58,7 +82,11 @@ def test_its_script_reports_each_stage(wisp, archive):
     sanitizer.chmod(0o755)
     wisp.env |= {"PATH": f"{wisp.folder}:{wisp.env['PATH']}", "CUDASIM_MEGABYTES": "40"}
     wisp.env["WISP_ENGINE_PATH"] = str(SIMULATOR)
-    assert wisp("--engine=cudasim", "--precision=f32", status=1).stdout.splitlines()[-3:] == [
+    said = wisp("--engine=cudasim", "--precision=f32", status=1).stdout
+    report = said.split("paste everything from here on")[1]
+    for part in "simulated card 0", "on a driver for", "kernel: sampling", "ms a step":
+        assert part in report
+    assert report.splitlines()[-3:] == [
         "passed  self-test",
         "FAILED  compute-sanitizer (exit status 7)",
         "passed  benchmark",

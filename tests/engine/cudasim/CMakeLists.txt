@@ -4,6 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(wisp_simulator STATIC ${sources})
 target_compile_features(wisp_simulator PUBLIC cxx_std_17)
 target_compile_definitions(wisp_simulator PUBLIC WISP_CUDA_DEVICE="tests/engine/cudasim/device.h")
+target_compile_definitions(wisp_simulator PUBLIC GPU_LIBRARIES_ARE_LINKED)
 # Tests open thousands of engines, and small stages also make most transfers go in pieces.
 target_compile_definitions(wisp_simulator PUBLIC GPU_STAGE_BYTES=65536)
 target_include_directories(wisp_simulator PUBLIC "${PROJECT_SOURCE_DIR}")

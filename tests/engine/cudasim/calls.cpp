@@ -1,4 +1,6 @@
 /* Counting calls and making them fail; the devices. */
+#include <cuda.h>
+
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -14,6 +16,13 @@ static const char *current_call = "", *failed_call = "";
 static long failing_call;
 
 enum { DEVICES = 2 };
+
+struct CUctx_st {
+    int device;
+};
+
+static CUctx_st contexts[DEVICES] = {{0}, {1}};
+static CUcontext current_context;
 
 CudasimCounts cudasim_counts(void) {
     return sim::counts;
@@ -81,9 +90,21 @@ cudaError_t cudaGetDeviceCount(int *count) {
 
 cudaError_t cudaSetDevice(int device) {
     REQUIRE(device >= 0 && device < DEVICES, "there is no such device");
-    sim::current_device = device;
+    cuCtxSetCurrent(&contexts[device]);
     RUNTIME_CALL;
     return cudaSuccess;
+}
+
+/* A thread starts with no context, and so on device 0. */
+CUresult cuCtxGetCurrent(CUcontext *context) {
+    *context = current_context;
+    return CUDA_SUCCESS;
+}
+
+CUresult cuCtxSetCurrent(CUcontext context) {
+    current_context = context;
+    sim::current_device = context ? context->device : 0;
+    return CUDA_SUCCESS;
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp *card, int device) {
@@ -91,5 +112,6 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *card, int device) {
     *card = {};
     snprintf(card->name, sizeof card->name, "simulated card %d", device);
     card->major = 9;
+    card->concurrentManagedAccess = static_cast<int>(sim::setting("CUDASIM_PAGING", 1));
     return cudaSuccess;
 }

@@ -2,7 +2,8 @@
  * breaks one prints why and aborts. It serves one thread at a time.
  *
  * CUDASIM_FAIL=call:status makes every such call fail, CUDASIM_DRIVER sets the driver's version,
- * and CUDASIM_MEGABYTES the memory of each of the two devices. */
+ * and CUDASIM_MEGABYTES the memory of each of the two devices. With CUDASIM_PAGING=0 managed memory
+ * cannot exceed that, as on WSL. */
 #ifndef WISP_TESTS_ENGINE_CUDASIM_CUDASIM_H
 #define WISP_TESTS_ENGINE_CUDASIM_CUDASIM_H
 

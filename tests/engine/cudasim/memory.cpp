@@ -134,6 +134,16 @@ cudaError_t cudaMalloc(void **address, size_t bytes) {
     return cudaSuccess;
 }
 
+/* It fills the card first. The host may touch real managed memory, but the engine never does. */
+cudaError_t cudaMallocManaged(void **address, size_t bytes, unsigned flags) {
+    RUNTIME_CALL;
+    REQUIRE(flags == cudaMemAttachGlobal, "that attachment is not simulated");
+    if (bytes > free_bytes() && !sim::setting("CUDASIM_PAGING", 1))
+        return sim::last_error = cudaErrorMemoryAllocation;
+    *address = allocate(device_blocks, bytes, PROT_NONE);
+    return cudaSuccess;
+}
+
 cudaError_t cudaHostAlloc(void **address, size_t bytes, unsigned) {
     RUNTIME_CALL;
     *address = allocate(pinned_blocks, bytes, PROT_READ | PROT_WRITE);

@@ -1,5 +1,6 @@
 /* Whichever call of CUDA fails, the engine says so and releases all that it holds. */
 #include "engine/csr.h"
+#include "engine/cuda/gpu.h"
 #include "engine/factors.h"
 #include "engine/fft.h"
 #include "physics/obstacles/render_sdf.h"
@@ -80,6 +81,22 @@ static void in_a_simulation(void **state) {
     fail_each_call(scene_from("domain: {size: [1, 1], resolution: 2}\nfluid: {force: [1, 0]}"));
 }
 
+static void the_callers_device_stays_current(void **state) {
+    (void)state;
+    for (int has_device = 0; has_device < 2; has_device++) {
+        CUcontext before = NULL, after = NULL;
+        WispError error = {0};
+        has_device ? (void)cudaSetDevice(0) : (void)cuCtxSetCurrent(NULL);
+        cuCtxGetCurrent(&before);
+        use_engine(NULL, &error);
+        use_engine(scene_from("domain: {size: [1, 1], resolution: 2}"), &error);
+        cuCtxGetCurrent(&after);
+        assert_string_equal(error.message, "");
+        assert_int_equal(before != NULL, has_device);
+        assert_ptr_equal(after, before);
+    }
+}
+
 static void scenery_that_does_not_fit_leaves_the_engine_sound(void **state) {
     Trial *t = *state;
     WispError error = {0};
@@ -89,4 +106,5 @@ static void scenery_that_does_not_fit_leaves_the_engine_sound(void **state) {
 }
 
 TEST_GROUP(failures, TEST(in_the_libraries), TEST(in_a_simulation),
+           TEST(the_callers_device_stays_current),
            TEST(scenery_that_does_not_fit_leaves_the_engine_sound))
