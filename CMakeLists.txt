@@ -39,7 +39,8 @@ include(cmake/Variants.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(IO REQUIRED IMPORTED_TARGET yaml-0.1 hdf5 zlib libdeflate muparser)
+pkg_check_modules(IO REQUIRED IMPORTED_TARGET yaml-0.1 zlib libdeflate muparser)
+find_package(HDF5 1.10 REQUIRED COMPONENTS C)
 
 file(GLOB sources CONFIGURE_DEPENDS base/*.c)
 add_library(wisp_base STATIC ${sources})
@@ -64,7 +65,7 @@ add_subdirectory(engine/opencl)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS io/*.c)
 add_library(wisp_io STATIC ${sources})
-target_link_libraries(wisp_io PUBLIC wisp_geometry PkgConfig::IO Threads::Threads)
+target_link_libraries(wisp_io PUBLIC wisp_geometry PkgConfig::IO hdf5::hdf5 Threads::Threads)
 wisp_embed(wisp_io builtin_scenes scenes/*.yaml)
 wisp_embed(wisp_io builtin_meshes scenes/*.obj)
 

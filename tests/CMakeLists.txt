@@ -93,6 +93,13 @@ add_library(watch_writes MODULE io/frames/watch_writes.c)
 target_compile_definitions(watch_writes PRIVATE _GNU_SOURCE)
 target_compile_options(watch_writes PRIVATE -fno-sanitize=all)
 
+add_library(watch_hdf5 MODULE io/frames/watch_hdf5.c)
+target_compile_definitions(watch_hdf5 PRIVATE _GNU_SOURCE)
+
+if(TARGET wisp::cuda_f32)
+  add_drivers(wisp::cuda_f32 engine/cuda/find_functions.c)
+endif()
+
 if(WISP_VIEW)
   add_subdirectory(render)
 endif()

@@ -147,6 +147,7 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
     file->old_file_lock = -1;
     file->row_width = diagnostics_width(&scene->data);
     file->header = (FramesHeader){.scene = &scene->data,
+                                  .threads = engine->info.threads,
                                   .precision = engine->info.precision,
                                   .level = options->compression,
                                   .records = scene->info.records,

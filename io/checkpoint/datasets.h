@@ -1,5 +1,5 @@
 /* Presents the datasets of an open checkpoint as an Archive. Call these functions between
- * h5_mute_errors and h5_restore_errors. */
+ * h5_enter and h5_leave. */
 #ifndef WISP_IO_CHECKPOINT_DATASETS_H
 #define WISP_IO_CHECKPOINT_DATASETS_H
 

@@ -102,12 +102,11 @@ bool checkpoint_read(const char *path, const CheckpointHeader *header,
     CheckpointFile c = {H5I_INVALID_HID, path, header->precision, .dataset = H5I_INVALID_HID};
     const Archive archive = checkpoint_archive(&c, true);
     int format = 0;
-    h5_init();
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     if (check_superblock(&c) && open_file(&c) && check_format(&c, &format) && check_precision(&c) &&
         check_scene(&c, header, format))
         serialize(state, &archive, &c.error);
     checkpoint_close(&c);
-    h5_restore_errors(before);
+    h5_leave(before);
     return error_pass(error, &c.error);
 }

@@ -37,8 +37,7 @@ static void write_text_attribute(CheckpointFile *c, const char *name, const char
 static void write_temp_file(CheckpointFile *c, const char *temp_path,
                             const CheckpointHeader *header, CheckpointSerializer *serialize,
                             void *state) {
-    h5_init();
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const Archive archive = checkpoint_archive(c, false);
     c->file = create_file(c, temp_path);
     write_attribute(c, CHECKPOINT_FORMAT_ATTRIBUTE, H5T_NATIVE_INT, &(int){CHECKPOINT_FORMAT});
@@ -49,7 +48,7 @@ static void write_temp_file(CheckpointFile *c, const char *temp_path,
     if (checkpoint_serialize_meshes(c, header->scene, false) && c->error.status == WISP_OK)
         serialize(state, &archive, &c->error);
     checkpoint_check_write(c, checkpoint_close(c) ? 0 : -1);
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
 bool checkpoint_write(const char *path, const CheckpointHeader *header,

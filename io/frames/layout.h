@@ -22,6 +22,7 @@ typedef struct {
     int64_t records;  /* the planned number; more may be written */
     int node_entries; /* per B-tree node of a chunk index; 0 chooses from `records` */
     const char *version, *engine, *yaml;
+    int threads; /* that compress; 0 for one on each core */
 } FramesHeader;
 
 /* A record is one stored frame. Its parts are the fields, followed by the particles' positions. */

@@ -39,20 +39,19 @@ static bool damaged(H5File *f, const char *part) {
 
 static H5ErrorHandler begin_call(FrameReader *r) {
     r->file.error.status = WISP_OK;
-    return h5_mute_errors();
+    return h5_enter();
 }
 
 static bool end_call(const FrameReader *r, H5ErrorHandler before, WispError *error) {
-    h5_restore_errors(before);
+    h5_leave(before);
     return error_pass(error, &r->file.error);
 }
 
 bool frame_file_is_hdf5(const char *path) {
     struct stat status;
-    h5_init();
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const bool is = stat(path, &status) == 0 && S_ISREG(status.st_mode) && H5Fis_hdf5(path) > 0;
-    h5_restore_errors(before);
+    h5_leave(before);
     return is;
 }
 
@@ -247,7 +246,6 @@ FrameReader *frame_reader_open(const char *path, FrameContents *contents, WispEr
         return NULL;
     H5File *f = &r->file;
     *f = (H5File){.id = -1, .path = memcpy(r->path, path, path_bytes)};
-    h5_init();
     const H5ErrorHandler before = begin_call(r);
     if (open_file(f) && check_format(f) && read_grid(f, &r->contents.grid) && count_records(r) &&
         open_again(f) && find_series(r))

@@ -18,8 +18,8 @@ FrameWriter *writer_new(const char *path, const FramesHeader *header, WispError 
     FrameWriter *w = error_calloc(error, 1, (int64_t)(sizeof *w + path_bytes));
     if (!w)
         return NULL;
-    h5_init();
     w->header = *header;
+    w->compressor.threads = header->threads;
     w->bytes.descriptor = w->spool.bytes.descriptor = -1;
     w->file = w->spool.file = (H5File){.id = -1, .path = memcpy(w->path, path, path_bytes)};
     w->row_width = diagnostics_width(header->scene);
@@ -93,7 +93,7 @@ void writer_copy_parts(FrameWriter *w, int64_t index, H5File *from, int64_t from
         const H5Series series = layout_series(&w->header, part);
         const ShortText name = layout_path(part);
         h5_copy_record((H5Record){&w->file, name.text, &series, index},
-                       (H5Record){from, name.text, &series, from_index}, &w->compressor);
+                       (H5Record){from, name.text, &series, from_index});
     }
 }
 

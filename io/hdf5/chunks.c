@@ -1,32 +1,9 @@
 #include "io/hdf5/chunks.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    CHUNK_VALUES = 1 << 18,
-    CHUNK_BYTES = CHUNK_VALUES * sizeof(double),
-    PACKED_BYTES = CHUNK_BYTES + CHUNK_BYTES / 8
-};
-
-void compressor_free(ChunkCompressor *p) {
-    libdeflate_free_compressor(p->compressor);
-    free(p->shuffled);
-    free(p->packed);
-    free(p->stored);
-}
-
-static bool compressor_prepare(ChunkCompressor *p, int level, WispError *error) {
-    if (p->compressor)
-        return true;
-    p->shuffled = error_calloc(error, CHUNK_BYTES, 1);
-    p->packed = error_calloc(error, PACKED_BYTES, 1);
-    p->stored = error_calloc(error, PACKED_BYTES, 1);
-    p->compressor =
-        p->shuffled && p->packed && p->stored ? libdeflate_alloc_compressor(level) : NULL;
-    return p->compressor || error_set(error, WISP_FAILED, "the host is out of memory");
-}
+enum { CHUNK_VALUES = 1 << 18 };
 
 static hsize_t product(const hsize_t *sizes, int first, int end) {
     hsize_t all = 1;
@@ -40,32 +17,6 @@ void h5_choose_chunks(H5Series *s) {
     for (int axis = 1; axis < s->rank; axis++)
         while (s->chunk[axis] > 1 && product(s->chunk, 1, s->rank) > CHUNK_VALUES)
             s->chunk[axis] = (s->chunk[axis] + 1) / 2;
-}
-
-/* HDF5's shuffle filter: the first byte of every value, then the second, and so on. */
-static inline void shuffle(unsigned char *restrict to, const unsigned char *restrict from,
-                           size_t count, size_t capacity, size_t size) {
-    for (size_t n = 0; n < count; n++)
-        for (size_t byte = 0; byte < size; byte++)
-            to[byte * capacity + n] = from[n * size + byte];
-}
-
-/* Compresses a chunk of `count` values, padded with zeros to `capacity`. Returns its size in
- * bytes. */
-static size_t pack(ChunkCompressor *p, int level, const unsigned char *values, size_t count,
-                   size_t capacity, size_t size) {
-    unsigned char *first = level > 0 ? p->shuffled : p->packed;
-    if (count < capacity)
-        memset(first, 0, capacity * size);
-    if (level == 0)
-        memcpy(first, values, count * size);
-    else if (size == sizeof(float))
-        shuffle(first, values, count, capacity, sizeof(float));
-    else
-        shuffle(first, values, count, capacity, sizeof(double));
-    return level == 0 ? capacity * size
-                      : libdeflate_zlib_compress(p->compressor, first, capacity * size, p->packed,
-                                                 PACKED_BYTES);
 }
 
 /* One chunk of a record: where it starts in the dataset, and which of the record's values it has.
@@ -100,76 +51,104 @@ static Chunk next_chunk(const H5Series *s, Chunk c) {
     return c;
 }
 
-#define FOR_CHUNKS(c, record)                                              \
-    for (Chunk c = first_chunk(record); (c).count && h5_ok((record).file); \
-         (c) = next_chunk((record).series, c))
+/* Consecutive chunks of a record, which are compressed together. */
+typedef struct {
+    int count;
+    Chunk chunks[COMPRESSOR_LANES];
+    ChunkBytes bytes[COMPRESSOR_LANES];
+} Batch;
 
-/* Compresses a chunk into p->packed, and returns its size in bytes. */
-static size_t pack_chunk(ChunkCompressor *p, const H5Series *s, Chunk c, const void *values) {
-    const size_t size = H5Tget_size(s->type);
-    return pack(p, s->level, (const unsigned char *)values + c.first * size, c.count,
-                product(s->chunk, 1, s->rank), size);
+/* Compresses the chunks from *next on, as many as there are lanes, and moves *next past them. It
+ * returns false at the record's end, or after an error. */
+static bool pack_batch(H5Record r, const void *values, ChunkCompressor *p, Chunk *next,
+                       Batch *batch) {
+    const H5ErrorHandler before = h5_enter();
+    const size_t size = H5Tget_size(r.series->type);
+    h5_leave(before);
+    const ChunkFormat format = {product(r.series->chunk, 1, r.series->rank), size, r.series->level};
+    for (batch->count = 0; next->count && batch->count < compressor_lanes(p); batch->count++) {
+        batch->chunks[batch->count] = *next;
+        batch->bytes[batch->count] =
+            (ChunkBytes){(const char *)values + next->first * size, next->count * size};
+        *next = next_chunk(r.series, *next);
+    }
+    return batch->count > 0 && h5_ok(r.file) &&
+           compressor_pack(p, format, batch->bytes, batch->count, &r.file->error);
 }
 
-/* Reads a raw chunk into p->stored. Returns its size in bytes, or 0 on failure. */
-static size_t read_chunk(ChunkCompressor *p, hid_t set, Chunk c) {
-    hsize_t bytes = 0;
-    const bool read = H5Dget_chunk_storage_size(set, c.at, &bytes) >= 0 && bytes <= PACKED_BYTES &&
-                      H5Dread_chunk(set, H5P_DEFAULT, c.at, &(uint32_t){0}, p->stored) >= 0;
-    return read ? bytes : 0;
+/* Returns a raw chunk, which the caller frees, or NULL. */
+static void *read_chunk(hid_t set, Chunk c, hsize_t *bytes) {
+    enum { LARGEST = 2 * sizeof(double) * CHUNK_VALUES };
+    const bool exists =
+        H5Dget_chunk_storage_size(set, c.at, bytes) >= 0 && *bytes > 0 && *bytes <= LARGEST;
+    void *stored = exists ? malloc(*bytes) : NULL;
+    if (stored && H5Dread_chunk(set, H5P_DEFAULT, c.at, &(uint32_t){0}, stored) >= 0)
+        return stored;
+    free(stored);
+    return NULL;
 }
 
-static void write_chunk(H5File *f, hid_t set, Chunk c, const void *bytes, size_t size) {
+static void write_chunk(H5File *f, hid_t set, Chunk c, ChunkBytes bytes) {
+    const H5ErrorHandler before = h5_enter();
     const hid_t transfer = h5_checked(f, H5Pcreate(H5P_DATASET_XFER));
     h5_checked(f, H5Pset_btree_ratios(transfer, 0, 1, 1)); /* a split moves only one entry */
-    h5_checked(f, H5Dwrite_chunk(set, transfer, 0, c.at, size, bytes));
+    h5_checked(f, H5Dwrite_chunk(set, transfer, 0, c.at, bytes.size, bytes.data));
     h5_release(f, transfer);
+    h5_leave(before);
 }
 
-static bool can_start(H5Record r, ChunkCompressor *p) {
-    return h5_ok(r.file) && compressor_prepare(p, r.series->level, &r.file->error);
-}
-
+/* Other threads may use HDF5 while this one compresses. */
 void h5_write_record(H5Record to, const void *values, ChunkCompressor *p) {
-    if (!can_start(to, p))
+    if (!h5_ok(to.file))
         return;
-    const H5ErrorHandler before = h5_mute_errors();
+    H5ErrorHandler before = h5_enter();
     const hid_t set = h5_open_series(to.file, to.name, to.series, to.index + 1);
-    FOR_CHUNKS (c, to)
-        write_chunk(to.file, set, c, p->packed, pack_chunk(p, to.series, c, values));
+    h5_leave(before);
+    Batch batch;
+    for (Chunk next = first_chunk(to); pack_batch(to, values, p, &next, &batch);)
+        for (int n = 0; n < batch.count && h5_ok(to.file); n++)
+            write_chunk(to.file, set, batch.chunks[n], batch.bytes[n]);
+    before = h5_enter();
     h5_release(to.file, set);
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
-void h5_copy_record(H5Record to, H5Record from, ChunkCompressor *p) {
-    if (!can_start(to, p))
+void h5_copy_record(H5Record to, H5Record from) {
+    if (!h5_ok(to.file))
         return;
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t set = h5_open_series(to.file, to.name, to.series, to.index + 1);
     const hid_t source = h5_checked(to.file, H5Dopen2(from.file->id, from.name, H5P_DEFAULT));
-    FOR_CHUNKS (c, to) {
-        Chunk stored = c;
-        stored.at[0] = (hsize_t)from.index;
-        const size_t bytes = read_chunk(p, source, stored);
-        if (h5_checked(to.file, bytes ? 0 : -1) == 0)
-            write_chunk(to.file, set, c, p->stored, bytes);
+    for (Chunk c = first_chunk(to); c.count && h5_ok(to.file); c = next_chunk(to.series, c)) {
+        Chunk original = c;
+        original.at[0] = (hsize_t)from.index;
+        hsize_t bytes;
+        void *stored = read_chunk(source, original, &bytes);
+        if (h5_checked(to.file, stored ? 0 : -1) == 0)
+            write_chunk(to.file, set, c, (ChunkBytes){stored, bytes});
+        free(stored);
     }
     h5_release(to.file, source);
     h5_release(to.file, set);
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
-bool h5_record_equals(H5Record stored, const void *values, ChunkCompressor *p) {
-    if (!can_start(stored, p))
+bool h5_record_equals(H5Record r, const void *values, ChunkCompressor *p) {
+    if (!h5_ok(r.file))
         return false;
-    const H5ErrorHandler before = h5_mute_errors();
-    const hid_t set = h5_checked(stored.file, H5Dopen2(stored.file->id, stored.name, H5P_DEFAULT));
+    const H5ErrorHandler before = h5_enter();
+    const hid_t set = h5_checked(r.file, H5Dopen2(r.file->id, r.name, H5P_DEFAULT));
     bool equal = true;
-    FOR_CHUNKS (c, stored) {
-        const size_t bytes = pack_chunk(p, stored.series, c, values);
-        equal &= read_chunk(p, set, c) == bytes && memcmp(p->stored, p->packed, bytes) == 0;
-    }
-    h5_release(stored.file, set);
-    h5_restore_errors(before);
-    return equal && h5_ok(stored.file);
+    Batch batch;
+    for (Chunk next = first_chunk(r); equal && pack_batch(r, values, p, &next, &batch);)
+        for (int n = 0; n < batch.count; n++) {
+            hsize_t bytes;
+            void *stored = read_chunk(set, batch.chunks[n], &bytes);
+            equal &= stored && bytes == batch.bytes[n].size &&
+                     memcmp(stored, batch.bytes[n].data, bytes) == 0;
+            free(stored);
+        }
+    h5_release(r.file, set);
+    h5_leave(before);
+    return equal && h5_ok(r.file);
 }

@@ -1,7 +1,6 @@
 #include "io/hdf5/driver.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -159,14 +158,9 @@ static const H5FD_class_t driver_class = {
     .write = write_bytes,
     .fl_map = H5FD_FLMAP_DICHOTOMY};
 
-static hid_t driver;
-
-static void register_driver(void) {
-    driver = H5FDregister(&driver_class);
-}
-
 herr_t h5_driver_use(hid_t access, OrderedFile *file) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, register_driver);
+    static hid_t driver; /* h5_enter guards it */
+    if (driver <= 0)
+        driver = H5FDregister(&driver_class);
     return H5Pset_driver(access, driver, (const void *)&file);
 }

@@ -1,21 +1,49 @@
 #include "io/hdf5/file.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "io/hdf5/driver.h"
 
-H5ErrorHandler h5_mute_errors(void) {
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local int depth;
+
+static void lock(void) {
+    if (depth++ == 0)
+        pthread_mutex_lock(&mutex);
+}
+
+static void unlock(void) {
+    if (--depth == 0)
+        pthread_mutex_unlock(&mutex);
+}
+
+static void start_library(void) {
+    H5dont_atexit(); /* HDF5 1.10's exit handler crashes on a file that failed to close */
+    H5open();
+    pthread_atfork(lock, unlock, unlock); /* or a child could find the mutex locked for good */
+}
+
+void h5_init(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_library);
+}
+
+H5ErrorHandler h5_enter(void) {
     H5ErrorHandler before = {0};
+    h5_init();
+    lock();
     H5Eget_auto2(H5E_DEFAULT, &before.report, &before.data);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     errno = 0;
     return before;
 }
 
-void h5_restore_errors(H5ErrorHandler before) {
+void h5_leave(H5ErrorHandler before) {
     H5Eset_auto2(H5E_DEFAULT, before.report, before.data);
+    unlock();
 }
 
 bool h5_ok(const H5File *f) {
@@ -33,11 +61,6 @@ hid_t h5_checked(H5File *f, hid_t result) {
 void h5_release(H5File *f, hid_t id) {
     if (id >= 0)
         h5_checked(f, H5Idec_ref(id));
-}
-
-/* HDF5 1.10's exit handler crashes on a file that failed to close. */
-void h5_init(void) {
-    H5dont_atexit();
 }
 
 /* Turns off cache eviction, so that HDF5 writes each piece of metadata once per commit and never
@@ -63,18 +86,18 @@ static hid_t ordered_access(H5File *f, const char *path, OrderedFile *bytes) {
 }
 
 void h5_create_ordered(H5File *f, const char *path, OrderedFile *bytes, int node_entries) {
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t access = ordered_access(f, path, bytes);
     const hid_t creation = h5_checked(f, H5Pcreate(H5P_FILE_CREATE));
     h5_checked(f, H5Pset_istore_k(creation, (unsigned)(node_entries + 1) / 2));
     f->id = h5_checked(f, H5Fcreate(path, H5F_ACC_TRUNC, creation, access));
     h5_release(f, creation);
     h5_release(f, access);
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
 void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes) {
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t access = ordered_access(f, path, bytes);
     const int64_t known_end = bytes->used; /* may be less than the end that HDF5 reads */
     bytes->committed = bytes->length;
@@ -82,10 +105,10 @@ void h5_open_ordered(H5File *f, const char *path, OrderedFile *bytes) {
     bytes->superblock_end = bytes->used;
     bytes->committed = bytes->used = known_end ? known_end : bytes->used;
     h5_release(f, access);
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
-/* Runs outside any HDF5 call, so that HDF5's global lock is not held during fsync. */
+/* Runs after h5_leave, so that other threads do not wait for the fsync. */
 static void commit(H5File *f) {
     if (f->bytes && h5_ok(f)) {
         ordered_commit(f->bytes);
@@ -94,52 +117,52 @@ static void commit(H5File *f) {
 }
 
 void h5_flush(H5File *f) {
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     if (h5_ok(f))
         h5_checked(f, H5Fflush(f->id, H5F_SCOPE_LOCAL));
-    h5_restore_errors(before);
+    h5_leave(before);
     commit(f);
 }
 
 void h5_close(H5File *f) {
     if (f->id < 0)
         return;
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     while (f->open_count > 0)
         h5_release(f, f->open_datasets[--f->open_count]);
     h5_release(f, f->id);
     f->id = -1;
-    h5_restore_errors(before);
+    h5_leave(before);
     commit(f);
 }
 
 int64_t h5_cached_bytes(const H5File *f) {
     size_t bytes = 0;
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     H5Fget_mdc_size(f->id, NULL, NULL, &bytes, NULL);
-    h5_restore_errors(before);
+    h5_leave(before);
     return (int64_t)bytes;
 }
 
 void h5_keep_open(H5File *f, const char *name) {
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     if (h5_ok(f) && f->open_count < H5_MAX_OPEN_DATASETS)
         f->open_datasets[f->open_count++] = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT));
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
 bool h5_exists(const H5File *f, const char *name) {
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const bool holds = H5Lexists(f->id, name, H5P_DEFAULT) > 0;
-    h5_restore_errors(before);
+    h5_leave(before);
     return holds;
 }
 
 void h5_use_extensible_arrays(H5File *f) {
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     if (h5_ok(f))
         h5_checked(f, H5Fset_libver_bounds(f->id, H5F_LIBVER_V110, H5F_LIBVER_V110));
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
 void h5_start_page(H5File *f) {
@@ -147,11 +170,11 @@ void h5_start_page(H5File *f) {
 }
 
 void h5_create_group(H5File *f, const char *name) {
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     if (h5_ok(f))
         h5_release(f,
                    h5_checked(f, H5Gcreate2(f->id, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
 static hid_t text_type(H5File *f, size_t size) {
@@ -178,11 +201,11 @@ static hid_t new_text(H5File *f, const char *text) {
 void h5_write_text(H5File *f, const char *name, const char *text) {
     if (!h5_ok(f))
         return;
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t set = new_text(f, text);
     h5_checked(f, H5Olink(set, f->id, name, H5P_DEFAULT, H5P_DEFAULT));
     h5_release(f, set);
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
 /* A string dataset holds only a heap reference, and HDF5 would erase the old string before updating
@@ -191,13 +214,13 @@ void h5_write_text(H5File *f, const char *name, const char *text) {
 void h5_replace_text(H5File *f, const char *name, const char *text) {
     if (!h5_ok(f))
         return;
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t old = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT)), set = new_text(f, text);
     const haddr_t from = H5Dget_offset(set), to = H5Dget_offset(old);
     h5_checked(f, from == HADDR_UNDEF || to == HADDR_UNDEF ? -1 : H5Oincr_refcount(set));
     h5_release(f, set);
     h5_release(f, old);
-    h5_restore_errors(before);
+    h5_leave(before);
     h5_flush(f);
     if (!h5_ok(f))
         return;
@@ -211,7 +234,7 @@ void h5_write_attribute(H5File *f, const char *object, const char *name, hid_t t
                         const void *values) {
     if (!h5_ok(f))
         return;
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t owner = h5_checked(f, H5Oopen(f->id, object, H5P_DEFAULT));
     const hid_t space = h5_checked(f, H5Screate_simple(count > 0, &(hsize_t){count}, NULL));
     const hid_t attribute =
@@ -222,19 +245,24 @@ void h5_write_attribute(H5File *f, const char *object, const char *name, hid_t t
     h5_release(f, attribute);
     h5_release(f, space);
     h5_release(f, owner);
-    h5_restore_errors(before);
+    h5_leave(before);
+}
+
+static void write_string(H5File *f, const char *object, const char *name, size_t size,
+                         const void *value) {
+    const H5ErrorHandler before = h5_enter();
+    const hid_t type = text_type(f, size);
+    h5_write_attribute(f, object, name, type, 0, value);
+    h5_release(f, type);
+    h5_leave(before);
 }
 
 void h5_write_text_attribute(H5File *f, const char *object, const char *name, const char *text) {
-    const hid_t type = text_type(f, H5T_VARIABLE);
-    h5_write_attribute(f, object, name, type, 0, &text);
-    h5_release(f, type);
+    write_string(f, object, name, H5T_VARIABLE, (const void *)&text);
 }
 
 void h5_write_ascii_attribute(H5File *f, const char *object, const char *name, const char *text) {
-    const hid_t type = text_type(f, strlen(text));
-    h5_write_attribute(f, object, name, type, 0, text);
-    h5_release(f, type);
+    write_string(f, object, name, strlen(text), text);
 }
 
 static void shape_with(const H5Series *series, hsize_t records, hsize_t shape[5]) {
@@ -245,7 +273,7 @@ static void shape_with(const H5Series *series, hsize_t records, hsize_t shape[5]
 void h5_create_series(H5File *f, const char *name, const H5Series *series) {
     if (!h5_ok(f))
         return;
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     hsize_t now[5], most[5];
     shape_with(series, 0, now);
     shape_with(series, H5S_UNLIMITED, most);
@@ -264,7 +292,7 @@ void h5_create_series(H5File *f, const char *name, const H5Series *series) {
     h5_release(f, links);
     h5_release(f, creation);
     h5_release(f, space);
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
 hid_t h5_open_series(H5File *f, const char *name, const H5Series *series, int64_t records) {
@@ -276,21 +304,21 @@ hid_t h5_open_series(H5File *f, const char *name, const H5Series *series, int64_
 }
 
 void h5_truncate_series(H5File *f, const char *name, const H5Series *series, int64_t records) {
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     if (h5_ok(f))
         h5_release(f, h5_open_series(f, name, series, records));
-    h5_restore_errors(before);
+    h5_leave(before);
 }
 
 int h5_deflate_level(H5File *f, const char *name) {
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t set = h5_checked(f, H5Dopen2(f->id, name, H5P_DEFAULT));
     const hid_t creation = h5_checked(f, H5Dget_create_plist(set));
     unsigned level = 0;
     H5Pget_filter_by_id2(creation, H5Z_FILTER_DEFLATE, NULL, &(size_t){1}, &level, 0, NULL, NULL);
     h5_release(f, creation);
     h5_release(f, set);
-    h5_restore_errors(before);
+    h5_leave(before);
     return (int)level;
 }
 
@@ -307,7 +335,7 @@ void h5_write_rows(H5File *f, const char *name, const H5Series *series, Rows row
         h5_ok(f) && rows.count > 0 ? gather(rows, (int)series->shape[1], &f->error) : NULL;
     if (!values)
         return;
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hsize_t start[2] = {(hsize_t)rows.first},
                   taken[2] = {(hsize_t)rows.count, series->shape[1]};
     const hid_t set = h5_open_series(f, name, series, rows.length);
@@ -318,6 +346,6 @@ void h5_write_rows(H5File *f, const char *name, const H5Series *series, Rows row
     h5_release(f, from);
     h5_release(f, to);
     h5_release(f, set);
-    h5_restore_errors(before);
+    h5_leave(before);
     free(values);
 }

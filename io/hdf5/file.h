@@ -25,18 +25,22 @@ typedef struct {
 
 bool h5_ok(const H5File *f);
 
-/* Call this before any other use of HDF5, even of a macro such as H5T_NATIVE_INT. */
+/* HDF5's constants, such as H5T_NATIVE_INT, would each call into the library. With this they only
+ * start it once, so they may be used anywhere. */
 void h5_init(void);
+#undef H5OPEN
+#define H5OPEN h5_init(),
 
-/* libwisp never prints, so raw HDF5 calls go between h5_mute_errors and h5_restore_errors, which
- * turn HDF5's error printing off and on. The wrappers below do that themselves. */
+/* Raw HDF5 calls go between h5_enter and h5_leave, which may nest. They keep other threads out,
+ * since most builds of HDF5 are not thread-safe, and turn off its printing of errors. The wrappers
+ * below do that themselves. */
 typedef struct {
     H5E_auto2_t report;
     void *data;
 } H5ErrorHandler;
 
-H5ErrorHandler h5_mute_errors(void);
-void h5_restore_errors(H5ErrorHandler before);
+H5ErrorHandler h5_enter(void);
+void h5_leave(H5ErrorHandler before);
 
 /* The first creates an HDF5 file in an empty OrderedFile, with `node_entries` in each B-tree node
  * of a chunk index. The second opens such a file. The path is only for messages. */
@@ -100,7 +104,7 @@ typedef struct {
 /* Writes rows to a series of numbers or of vectors. */
 void h5_write_rows(H5File *f, const char *name, const H5Series *series, Rows rows);
 
-/* Call these three with errors muted. h5_checked returns its argument, and records an error if that
+/* Call these three after h5_enter. h5_checked returns its argument, and records an error if that
  * is negative. h5_release closes an identifier of any kind. h5_open_series opens a series and
  * resizes it to `records`. */
 hid_t h5_checked(H5File *f, hid_t result);

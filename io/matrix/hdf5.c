@@ -90,8 +90,7 @@ static bool read_variable(Reader *r, hid_t file, hid_t variable, WispMatrix *A) 
 }
 
 bool hdf5_matrix_read(Reader *r, const char *dataset, WispMatrix *A) {
-    h5_init();
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t file = open_file(r);
     if (file < 0)
         reader_fail(r, "HDF5 cannot open it: it is of another format, damaged, or being written");
@@ -99,7 +98,7 @@ bool hdf5_matrix_read(Reader *r, const char *dataset, WispMatrix *A) {
     const bool done = reader_ok(r) && read_variable(r, file, variable, A);
     H5Oclose(variable);
     H5Fclose(file);
-    h5_restore_errors(before);
+    h5_leave(before);
     return done;
 }
 
@@ -140,12 +139,11 @@ bool hdf5_matrix_can_write(const AtomicFile *file, const char *dataset, bool ove
     } else if (adds_to_existing_file(file, dataset) && is_mat_file(file->target)) {
         cause = "this is a MAT-file, which wisp only reads; write to another file";
     } else if (adds_to_existing_file(file, dataset)) {
-        h5_init();
-        const H5ErrorHandler before = h5_mute_errors();
+        const H5ErrorHandler before = h5_enter();
         const hid_t id = H5Fopen(file->target, H5F_ACC_RDONLY, H5P_DEFAULT);
         cause = why_unwritable(id, dataset, overwrite);
         H5Fclose(id);
-        h5_restore_errors(before);
+        h5_leave(before);
     }
     return !cause || error_set(error, WISP_BAD_INPUT, "%s:%s: %s", file->name, dataset, cause);
 }
@@ -170,8 +168,7 @@ bool hdf5_matrix_write(const AtomicFile *file, const char *dataset, const WispMa
     const bool joins = adds_to_existing_file(file, dataset);
     if (joins && !atomic_file_copy_target(file, error))
         return false;
-    h5_init();
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true); /* on NFS it would clash with our own lock */
     const hid_t id = joins ? H5Fopen(file->temp_path, H5F_ACC_RDWR, access)
@@ -179,6 +176,6 @@ bool hdf5_matrix_write(const AtomicFile *file, const char *dataset, const WispMa
     H5Pclose(access);
     const bool written = put_dataset(id, dataset ? dataset : "/matrix", T);
     const bool done = (H5Fclose(id) >= 0 && written) || atomic_file_fail(file, error);
-    h5_restore_errors(before);
+    h5_leave(before);
     return done;
 }

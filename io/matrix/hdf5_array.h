@@ -1,4 +1,4 @@
-/* Reads a numeric HDF5 dataset. Call these between h5_mute_errors and h5_restore_errors. */
+/* Reads a numeric HDF5 dataset. Call these between h5_enter and h5_leave. */
 #ifndef WISP_IO_MATRIX_HDF5_ARRAY_H
 #define WISP_IO_MATRIX_HDF5_ARRAY_H
 

@@ -12,7 +12,7 @@ bool matlab_is_v73(Reader *r);
  */
 bool matlab_is_before_v73(Reader *r, bool is_named_mat);
 
-/* Call the rest between h5_mute_errors and h5_restore_errors. */
+/* Call the rest between h5_enter and h5_leave. */
 
 /* Whether the named dataset or group is marked with a MATLAB class. */
 bool matlab_is_variable(hid_t place, const char *name);

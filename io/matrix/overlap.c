@@ -14,8 +14,7 @@ bool matrix_names_overlap(const MatrixName *output, const MatrixName *input) {
         return false;
     if (!output->dataset)
         return true;
-    h5_init();
-    const H5ErrorHandler before = h5_mute_errors();
+    const H5ErrorHandler before = h5_enter();
     const hid_t file = H5Fopen(output->path, H5F_ACC_RDONLY, H5P_DEFAULT);
     hobj_ref_t replaced, read;
     /* An input that names no dataset is the only matrix in its file. */
@@ -23,6 +22,6 @@ bool matrix_names_overlap(const MatrixName *output, const MatrixName *input) {
         find_object(file, output->dataset, &replaced) &&
         (!input->dataset || (find_object(file, input->dataset, &read) && read == replaced));
     H5Fclose(file);
-    h5_restore_errors(before);
+    h5_leave(before);
     return overlap;
 }
