@@ -41,6 +41,10 @@ inline Value load(cudaDataType type, const void *data, int64_t n) {
     return (is_single(type) ? load_as<float> : load_as<double>)(data, n, is_complex(type));
 }
 
+inline void store(cudaDataType type, void *data, int64_t n, Value value) {
+    (is_single(type) ? store_as<float> : store_as<double>)(data, n, is_complex(type), value);
+}
+
 /* α or β. The pointer mode stays at its default, the host. */
 inline Value host_factor(cudaDataType type, const void *address) {
     sim::require_host(address);
@@ -73,8 +77,7 @@ struct Operand {
     }
 
     void set(int64_t i, int64_t j, Value value) const {
-        (is_single(type) ? store_as<float> : store_as<double>)(data, i + j * stride,
-                                                               is_complex(type), value);
+        store(type, data, i + j * stride, value);
     }
 
     std::vector<Value> read() const {
