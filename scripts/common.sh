@@ -12,9 +12,9 @@ declare -A packages=(
             liblapacke-dev libfftw3-dev zlib1g-dev libdeflate-dev libmuparser-dev"
     [view]="libglfw3-dev libepoxy-dev libcglm-dev libgl1-mesa-dri libpng-dev libfreetype-dev
             libfontconfig-dev fonts-dejavu-core libegl1"
-    [opencl]="ocl-icd-opencl-dev libclblast-dev libclfft-dev"
+    [opencl]="ocl-icd-opencl-dev libclblast-dev libvkfft-dev"
     [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
-            xvfb xdotool x11-utils libclang-rt-dev locales ffmpeg
+            xvfb xdotool x11-utils weston libclang-rt-dev locales ffmpeg
             valgrind python3-jsonschema python3-openvdb python3-matplotlib python3-venv
             python3-cffi pocl-opencl-icd git file"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck python3-venv"
@@ -49,6 +49,21 @@ install_wheels() {
     /usr/bin/python3 -m venv "$1" &&
         "$1/bin/pip" install --quiet --requirement "$2" "${@:3}" >&2 &&
         cp "$2" "$1/installed"
+}
+
+# Debian 12 has GLFW for Wayland in a package that conflicts with the usual one, so it is only unpacked.
+unpack_wayland_glfw() {
+    local folder=$root/build/glfw-wayland
+    [[ -d $folder/usr ]] || ! command -v apt-get >/dev/null ||
+        (mkdir -p "$folder" && cd "$folder" && apt-get download -qq libglfw3-wayland && dpkg -x ./*.deb .) >&2 ||
+        echo "GLFW for Wayland could not be unpacked, so the window is tested only on X11" >&2
+}
+
+# The MAGMA example is tested and linted only where its headers are.
+install_magma_headers() {
+    [[ -d $root/build/magma ]] || ! command -v micromamba >/dev/null ||
+        micromamba create -qy --no-deps -p "$root/build/magma" -c conda-forge magma=2.9.0 >&2 ||
+        echo "MAGMA's headers could not be installed, so its example is not tested" >&2
 }
 
 # configure PRESET [FLAG...]

@@ -97,7 +97,9 @@ static bool create(Window *w, WispError *error) {
     if (!(w->glfw = glfwCreateWindow(800, 720, "wisp", NULL, NULL)))
         return unavailable("display with OpenGL 3.3", error);
     glfwMakeContextCurrent(w->glfw);
-    glfwSwapInterval(1);
+    /* On Wayland, a swap that waits for the screen never returns while the window is hidden. Its
+     * compositors show no tearing anyway. */
+    glfwSwapInterval(getenv("WAYLAND_DISPLAY") || !getenv("DISPLAY") ? 0 : 1);
     glfwSetWindowUserPointer(w->glfw, w);
     glfwSetCursorPosCallback(w->glfw, on_cursor);
     glfwSetMouseButtonCallback(w->glfw, on_button);
