@@ -3,127 +3,122 @@
 #include <string.h>
 
 #include "app/api/objects.h"
+#include "app/api/selftest_runs.h"
 #include "base/fields.h"
-#include "base/text.h"
-
-/* A run is compared with the known value of a diagnostic, or else with the CPU engine in f64. */
-typedef struct {
-    const char *name, *scene;
-    double known_smoke, known_energy;
-} Run;
-
-#define FOUR_STEPS "time: {fps: 20, frames: 4, steps_per_frame: 1}\n"
-
-static const Run runs[] = {
-    {"smoke: an emitter's rate, against r V t",
-     FOUR_STEPS "domain: {resolution: 16}\n"
-                "emitters: [{box: {min: [0, 0, 0], max: [0.5, 0.25, 1]}, rate: 2}]",
-     .known_smoke = 2 * 0.125 * 0.2},
-    {"smoke: a stream through open sides is kept",
-     FOUR_STEPS "domain: {size: [1, 0.5], resolution: 18, boundary: {left: open, right: open}}\n"
-                "initial: {velocity: [3, 0]}\nsolver: {tolerance: 1e-12}",
-     .known_energy = 3 * 3 / 2.0},
-    {"smoke: a 3D plume, against cpu f64",
-     FOUR_STEPS
-     "domain: {size: [17, 31, 13], resolution: 31, boundary: {top: open}}\n"
-     "fluid: {buoyancy: {density: -9, temperature: 99}, decay: {temperature: 1}}\n"
-     "solver: {tolerance: 1e-12}\n"
-     "emitters: [{sphere: {center: [8.2, 7.1, 6.3], radius: 4}, rate: 9, temperature: 1}]",
-     0, 0},
-    {"smoke: a confined 2D jet, against cpu f64",
-     FOUR_STEPS "domain: {size: [67, 40], resolution: 67}\nfluid: {vorticity: 0.5}\n"
-                "solver: {tolerance: 1e-12, advection: semi-lagrangian}\n"
-                "emitters: [{sphere: {center: [20.3, 19.1], radius: 6}, density: 1,\n"
-                "            velocity: [30, 7]}]",
-     0, 0},
-    {"smoke: fluxes keep it beside a paddle",
-     FOUR_STEPS
-     "domain: {size: [21, 13, 9], resolution: 21, boundary: wall}\n"
-     "fluid: {viscosity: 9, diffusivity: {density: 5}}\n"
-     "solver: {tolerance: 1e-12, advection: conservative}\ninitial: {density: x < 7}\n"
-     "obstacles: [{box: {min: [8.2, 5.9, 2.2], max: [15.3, 7.3, 7.1]}, rotate: {degrees: 20*t}}]",
-     .known_smoke = 7 * 13 * 9},
-    {"smoke: traces round a sphere, against cpu f64",
-     FOUR_STEPS "domain: {size: [21, 13, 9], resolution: 21, boundary: periodic}\n"
-                "solver: {tolerance: 1e-12}\ninitial: {velocity: [30, 3, 1], density: x*y}\n"
-                "obstacles: [{sphere: {center: [9.2, 6.1, 4.3], radius: 3.3}}]",
-     0, 0},
-    {"Schroedinger: a plane wave keeps its energy",
-     FOUR_STEPS "model: schroedinger\ndomain: {resolution: 9}\ninitial: {velocity: [0, 0.4*pi, 0]}",
-     .known_energy = 0.08 * M_PI * M_PI},
-    {"Schroedinger: jet and tracers, against cpu f64",
-     FOUR_STEPS
-     "model: schroedinger\ndomain: {size: [21, 13, 10], resolution: 21}\nfluid: {hbar: 9}\n"
-     "emitters: [{sphere: {center: [8.2, 6.1, 5.3], radius: 3}, velocity: [8, 2, 0]}]\n"
-     "particles: {count: 5000, region: {box: {min: [0, 0, 0], max: [21, 13, 10]}}}",
-     0, 0}};
 
 /* The tolerance is the rounding error, as amplified by four steps and their pressure solves. */
-static double run_bound(WispPrecision precision) {
-    return precision == WISP_F32 ? 1e-4 : 1e-9;
+static double run_bound(const Run *run, WispPrecision precision) {
+    return fmax(run->truncation_error, precision == WISP_F32 ? 1e-4 : 1e-9);
 }
 
-static WispSimulation *simulate(WispEngine *engine, const WispScene *scene, WispError *error) {
-    WispSimulation *s = engine ? wisp_simulation_create(engine, scene, error) : NULL;
-    for (int frame = 0; s && frame < scene->info.frames; frame++)
+static void advance_to_end(WispSimulation *s, WispError *error) {
+    for (int frame = 0; s && frame < s->scene->info.frames; frame++)
         wisp_simulation_advance(s, error);
-    return s;
 }
 
-static double *read_doubles(WispSimulation *s, WispField field, WispError *error) {
-    const int64_t count = field_count(&s->scene->info.grid, field);
+typedef struct {
+    double *values;
+    int64_t count; /* 0 if they could not be read */
+} Values;
+
+enum { PARTICLES = WISP_FIELD_COUNT };
+
+/* `what` is a WispField, or PARTICLES. The caller frees the values. */
+static Values read_values(WispSimulation *s, int what, WispError *error) {
+    const bool is_float = s->engine->info.precision == WISP_F32;
+    const size_t bytes = what == PARTICLES ? wisp_particles_bytes(s) : wisp_field_bytes(s, what);
+    const int64_t count = (int64_t)(bytes / (is_float ? sizeof(float) : sizeof(double)));
     double *values = error_calloc(error, count, sizeof *values);
-    if (values && wisp_field_read(s, field, values, wisp_field_bytes(s, field), error) &&
-        s->engine->info.precision == WISP_F32)
-        for (int64_t n = count - 1; n >= 0; n--) {
-            float value;
-            memcpy(&value, (const char *)values + n * sizeof value, sizeof value);
-            values[n] = (double)value;
-        }
-    return values;
+    if (!values || !(what == PARTICLES ? wisp_particles_read(s, values, bytes, error)
+                                       : wisp_field_read(s, what, values, bytes, error)))
+        return (Values){values, 0};
+    for (int64_t n = count - 1; is_float && n >= 0; n--) {
+        float value;
+        memcpy(&value, (const char *)values + n * sizeof value, sizeof value);
+        values[n] = (double)value;
+    }
+    return (Values){values, count};
 }
 
-/* ‖got − want‖₂ / ‖want‖₂ */
-static double field_error(WispSimulation *s, WispSimulation *reference, WispField field,
-                          WispError *error) {
-    double *got = read_doubles(s, field, error), *want = read_doubles(reference, field, error);
+/* ‖got − want‖₂ / ‖want‖₂. It frees both. */
+static double relative_error(Values got, Values want) {
     double difference = 0, size = 0;
-    for (int64_t n = 0; got && want && n < field_count(&s->scene->info.grid, field); n++) {
-        difference = hypot(difference, got[n] - want[n]);
-        size = hypot(size, want[n]);
+    for (int64_t n = 0; n < got.count && n < want.count; n++) {
+        difference = hypot(difference, got.values[n] - want.values[n]);
+        size = hypot(size, want.values[n]);
     }
-    free(got);
-    free(want);
+    free(got.values);
+    free(want.values);
     return difference / size;
+}
+
+static double fields_error(WispSimulation *s, Values density, Values velocity, WispError *error) {
+    return relative_error(read_values(s, WISP_DENSITY, error), density) +
+           relative_error(read_values(s, WISP_VELOCITY, error), velocity);
+}
+
+static double against_solution(WispSimulation *s, const Run *run, WispError *error) {
+    const WispGrid *grid = &s->scene->info.grid;
+    const Values density = read_values(s, WISP_DENSITY, error),
+                 velocity = read_values(s, WISP_VELOCITY, error); /* as room for the solution */
+    for (int64_t n = 0; n < density.count && velocity.count > 0; n++) {
+        const int64_t cell[3] = {n % grid->cells[0], n / grid->cells[0] % grid->cells[1],
+                                 n / grid->cells[0] / grid->cells[1]};
+        double x[3];
+        for (int axis = 0; axis < 3; axis++)
+            x[axis] = ((double)cell[axis] + 0.5) * grid->spacing;
+        run->solution(x, &density.values[n], &velocity.values[3 * n]);
+    }
+    return fields_error(s, density, velocity, error);
 }
 
 static double against_cpu(WispSimulation *s, WispError *error) {
     WispEngine *cpu = wisp_engine_open(&(WispEngineOptions){"cpu", 0, WISP_F64, 1}, error);
-    WispSimulation *reference = simulate(cpu, s->scene, error);
-    const double difference = reference ? field_error(s, reference, WISP_DENSITY, error) +
-                                              field_error(s, reference, WISP_VELOCITY, error)
-                                        : (double)NAN;
+    WispSimulation *reference = cpu ? wisp_simulation_create(cpu, s->scene, error) : NULL;
+    advance_to_end(reference, error);
+    const double difference =
+        reference ? fields_error(s, read_values(reference, WISP_DENSITY, error),
+                                 read_values(reference, WISP_VELOCITY, error), error)
+                  : (double)NAN;
     wisp_simulation_destroy(reference);
     wisp_engine_close(cpu);
     return difference;
 }
 
+static double drift_error(WispSimulation *s, double drift, WispError *error) {
+    const Values want = read_values(s, PARTICLES, error);
+    for (int64_t n = 0; n < want.count; n += 3)
+        want.values[n] += drift;
+    advance_to_end(s, error);
+    return relative_error(read_values(s, PARTICLES, error), want);
+}
+
+static double error_at_end(WispSimulation *s, const Run *run, WispError *error) {
+    if (run->drift != 0)
+        return drift_error(s, run->drift, error);
+    advance_to_end(s, error);
+    WispDiagnostics d;
+    if (!wisp_simulation_diagnose(s, &d, error))
+        return (double)NAN;
+    return run->smoke != 0    ? fabs(d.smoke / run->smoke - 1)
+           : run->energy != 0 ? fabs(d.kinetic_energy / run->energy - 1)
+           : run->solution    ? against_solution(s, run, error)
+                              : against_cpu(s, error);
+}
+
 static double run_error(WispEngine *engine, const Run *run, WispError *error) {
     WispScene *scene = wisp_scene_parse(run->scene, strlen(run->scene), run->name, NULL, 0, error);
-    WispSimulation *s = scene ? simulate(engine, scene, error) : NULL;
-    WispDiagnostics d;
-    double difference = (double)NAN;
-    if (s && wisp_simulation_diagnose(s, &d, error))
-        difference = run->known_smoke    ? fabs(d.smoke / run->known_smoke - 1)
-                     : run->known_energy ? fabs(d.kinetic_energy / run->known_energy - 1)
-                                         : against_cpu(s, error);
+    WispSimulation *s = scene ? wisp_simulation_create(engine, scene, error) : NULL;
+    const double difference = s ? error_at_end(s, run, error) : (double)NAN;
     wisp_simulation_destroy(s);
     wisp_scene_free(scene);
     return difference;
 }
 
 int wisp_selftest_count(const WispEngine *engine) {
-    return engine->module->check_count() + COUNT_OF(runs);
+    const bool is_reference =
+        !strcmp(engine->info.name, "cpu") && engine->info.precision == WISP_F64;
+    return engine->module->check_count() + selftest_run_count(!is_reference);
 }
 
 static void run_check(WispEngine *engine, int index, WispCheck *check) {
@@ -132,9 +127,10 @@ static void run_check(WispEngine *engine, int index, WispCheck *check) {
         engine->module->check_report(engine->e, index, check);
         return;
     }
-    check->name = runs[index - own].name;
-    check->bound = run_bound(engine->info.precision);
-    check->error = run_error(engine, &runs[index - own], &check->failure);
+    const Run *run = &selftest_runs[index - own];
+    check->name = run->name;
+    check->bound = run_bound(run, engine->info.precision);
+    check->error = run_error(engine, run, &check->failure);
 }
 
 /* Each check gets a new engine, because an engine keeps its first error. */

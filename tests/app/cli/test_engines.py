@@ -11,6 +11,8 @@ def test_the_selftest_passes_in_both_precisions(on_each_engine):
     assert result["passed"]
     assert {check["precision"] for check in result["checks"]} == {"f32", "f64"}
     assert all(check["worst"] <= check["bound"] for check in result["checks"])
+    compared = {check["precision"] for check in result["checks"] if "cpu f64" in check["name"]}
+    assert compared == ({"f32"} if result["engine"] == "cpu" else {"f32", "f64"})
 
 
 def splitmix_matrix(n, seed):
