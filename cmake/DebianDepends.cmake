@@ -28,7 +28,7 @@ if(CPACK_WISP_VIEW) # what it opens at run time
 endif()
 if(EXISTS "${CPACK_WISP_BUILD}/lib/wisp/opencl-f32.so")
   linked_packages(opencl lib/wisp/opencl-f32.so)
-  list(FILTER opencl INCLUDE REGEX "opencl|clblast|clfft")
+  list(FILTER opencl INCLUDE REGEX "opencl|clblast")
   list(APPEND recommends ${opencl})
   list(APPEND suggests opencl-icd)
 endif()

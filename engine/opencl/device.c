@@ -8,7 +8,7 @@
 
 enum { MAX_DEVICES = 64 };
 
-/* Each device has one context for the life of the process, because CLBlast and clFFT cache their
+/* Each device has one context for the life of the process, because CLBlast caches its
  * programs by context. */
 static struct {
     pthread_mutex_t lock;

@@ -1,56 +1,31 @@
-/* The kernels that rearrange data between FFT passes, and that apply Bluestein's filter. */
+/* Copies between a whole complex array and the part of it that a real transform takes or gives:
+ * real values, or the half of a spectrum. */
 #include "engine/complex.h"
 #include "engine/kernel.h"
 
-/* The source or destination of a copy between layouts. Steps are in elements, along the launch's
- * axes. */
 typedef struct {
-    View values;
-    Int64 steps[3];
-    View chirp; /* if there is one, it multiplies the values along the launch's `chirp_axis` */
-    int chirp_axis;
-    int is_complex;
-    Real im_sign;
-} LineLayout;
+    int n[3];
+    View whole, part;
+    int row; /* the length of the part's rows */
+    int is_spectrum;
+} FourierArgs;
 
-/* Each row of the launch writes one line. The first `stored` of its `length` values are read, and
- * the rest follow by Hermitian symmetry. The line is then padded with zeros. */
-typedef struct {
-    LineLayout to, from;
-    int length, stored;
-} LineMoveArgs;
-
-INLINE Int64 layout_index(const LineLayout *layout, Point at) {
-    return at.i * layout->steps[0] + at.j * layout->steps[1] + at.k * layout->steps[2];
+INLINE int fourier_index(const FourierArgs *a, Point at, int row) {
+    return at.i + row * (at.j + a->n[1] * at.k);
 }
 
-INLINE Complex layout_chirped(const LineLayout *layout, Point at, Complex z) {
-    if (!layout->chirp.address)
-        return z;
-    return complex_times(z, AT_AS(Complex, layout->chirp, point_along(at, layout->chirp_axis)));
+/* The other half of a spectrum follows by Hermitian symmetry. */
+KERNEL(fourier_load, FourierArgs) {
+    const int mirrors = at.i >= a->row;
+    const Point opposite =
+        point_of(a->n[0] - at.i, at.j ? a->n[1] - at.j : 0, at.k ? a->n[2] - at.k : 0);
+    Complex z =
+        element_at(a->part, fourier_index(a, mirrors ? opposite : at, a->row), a->is_spectrum);
+    z.im = mirrors ? -z.im : z.im;
+    AT_AS(Complex, a->whole, fourier_index(a, at, a->n[0])) = z;
 }
 
-KERNEL(fourier_move, LineMoveArgs) {
-    Complex z = {0, 0};
-    if (at.i < a->length) {
-        const int mirrors = at.i >= a->stored;
-        const Point source = point_of(mirrors ? a->length - at.i : at.i, at.j, at.k);
-        z = element_at(a->from.values, layout_index(&a->from, source), a->from.is_complex);
-        z = layout_chirped(&a->from, source, z);
-        z.im *= mirrors ? -a->from.im_sign : a->from.im_sign;
-        z = layout_chirped(&a->to, at, z);
-        z.im *= a->to.im_sign;
-    }
-    element_set(a->to.values, layout_index(&a->to, at), a->to.is_complex, z);
-}
-
-typedef struct {
-    View lines, response;
-    Int64 length;
-} LineFilterArgs;
-
-KERNEL(fourier_filter, LineFilterArgs) {
-    const Int64 n = at.i + at.j * a->length;
-    AT_AS(Complex, a->lines, n) =
-        complex_times(AT_AS(Complex, a->lines, n), AT_AS(Complex, a->response, at.i));
+KERNEL(fourier_store, FourierArgs) {
+    element_set(a->part, fourier_index(a, at, a->row), a->is_spectrum,
+                AT_AS(Complex, a->whole, fourier_index(a, at, a->n[0])));
 }

@@ -1,4 +1,4 @@
-/* CLEngine: shared virtual memory, one queue, CLBlast, clFFT, and the host's LAPACK. */
+/* CLEngine: shared virtual memory, one queue, CLBlast, VkFFT, and the host's LAPACK. */
 #ifndef WISP_ENGINE_OPENCL_OPENCL_H
 #define WISP_ENGINE_OPENCL_OPENCL_H
 
@@ -66,7 +66,7 @@ struct CLEngine {
     double seconds[ENGINE_TIMERS];
 };
 
-/* Calls an OpenCL, CLBlast or clFFT function, unless the engine has failed. Evaluates to
+/* Calls an OpenCL or CLBlast function, unless the engine has failed. Evaluates to
  * engine_ok. */
 #define CL_CALL(e, function, ...) \
     (engine_ok(e) ? cl_check(e, CL_NAME(function), function(__VA_ARGS__)) : false)
@@ -95,7 +95,5 @@ ClEntry *cl_entry(Engine *e, const ClKernel *kernel, int tag);
 void cl_release_entries(Engine *e);
 
 void cl_release_marks(Engine *e);
-
-ShortText cl_fft_name(void);
 
 #endif
