@@ -110,11 +110,19 @@ static Array scalar_storage(Scalar scalar, int64_t bytes) {
     return (Array){{scalar.address}, bytes, 1};
 }
 
-void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes) {
-    if (ENGINE_REQUIRE(e, bytes <= SCALAR_BYTES, "a scalar holds %d bytes", SCALAR_BYTES))
-        array_download(e, to, scalar_storage(scalar, bytes));
+static void download_or_nan(Engine *e, void *to, Scalar scalar, int64_t bytes) {
+    array_download(e, to, scalar_storage(scalar, bytes));
     if (!engine_ok(e))
         memset(to, 0xff, (size_t)bytes); /* NaN in either precision */
+}
+
+void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes) {
+    ENGINE_REQUIRE(e, bytes <= SCALAR_BYTES, "a scalar holds %d bytes", SCALAR_BYTES);
+    download_or_nan(e, to, scalar, bytes);
+}
+
+void scalar_download_many(Engine *e, ScalarValue *to, Scalar first, int count) {
+    download_or_nan(e, to, first, count * (int64_t)sizeof *to);
 }
 
 void scalar_upload(Engine *e, Scalar scalar, const void *from, int64_t bytes) {

@@ -32,6 +32,18 @@ void array_download(Engine *e, void *to, Array from);
 double scalar_read(Engine *e, Scalar scalar);
 void scalar_download(Engine *e, void *to, Scalar scalar, int64_t bytes);
 
+/* Consecutive scalars, from pool_scalars, take only one wait together. */
+typedef union {
+    Wide wide;
+    char bytes[SCALAR_BYTES];
+} ScalarValue;
+
+void scalar_download_many(Engine *e, ScalarValue *to, Scalar first, int count);
+
+static inline Scalar scalar_after(Scalar first, int count) {
+    return (Scalar){first.address ? first.address + count * sizeof(ScalarValue) : NULL};
+}
+
 void scalar_upload(Engine *e, Scalar scalar, const void *from, int64_t bytes);
 
 /* Owns allocations that are freed together, the newest first. Initialise it to {0}. */
@@ -44,6 +56,7 @@ Array pool_keep(Engine *e, Pool *pool, Array array);
 Array pool_zeros(Engine *e, Pool *pool, int64_t count);
 Array pool_upload(Engine *e, Pool *pool, const void *from, int64_t count, int64_t size);
 Scalar pool_scalar(Engine *e, Pool *pool);
+Scalar pool_scalars(Engine *e, Pool *pool, int count); /* returns the first */
 
 /* pool_host returns zeroed host memory, or NULL after a failure. `release`, unless NULL, is called
  * on it just before it is freed. */

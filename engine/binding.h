@@ -17,6 +17,7 @@ typedef struct {
     EngineUsage usage;
     Array workspace;
     int64_t largest_bytes;                          /* in one array; 0 if there is no limit */
+    bool has_latency;                               /* see engine_has_latency */
     bool offers_unified_memory, has_unified_memory; /* the engine sets the first */
     int is_interrupted;                             /* the one member that another thread may set */
     void *extension;                                /* see extension.h */

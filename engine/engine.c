@@ -20,6 +20,10 @@ void engine_interrupt(Engine *e) {
     __atomic_store_n(&((EngineState *)e)->is_interrupted, 1, __ATOMIC_RELAXED);
 }
 
+bool engine_has_latency(const Engine *e) {
+    return ((const EngineState *)e)->has_latency;
+}
+
 bool engine_use_unified_memory(Engine *e, WispError *error) {
     EngineState *state = (EngineState *)e;
     state->has_unified_memory = state->offers_unified_memory;

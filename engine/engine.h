@@ -30,6 +30,10 @@ bool engine_use_unified_memory(Engine *e, WispError *error);
 /* Waits until all the work that was asked for is done. */
 void engine_synchronize(Engine *e);
 
+/* Whether each launch and each read costs microseconds, however little it does, as on a GPU. An
+ * algorithm should then take fewer of both, even for some more arithmetic. */
+bool engine_has_latency(const Engine *e);
+
 /* A hint that allows temporal blocking: an engine may interleave the launches between these two
  * calls layer by layer, while their data is in its cache.
  *

@@ -50,6 +50,16 @@ void field_wrap(Engine *e, const Grid *g, View field, int axis) {
     LAUNCH_HEAVY(e, field_wrap_line, grid_lines(g, axis), grid_line_work(axis), &args);
 }
 
+void field_wrap_axes(Engine *e, const Grid *g, View field, int periodic) {
+    if (engine_has_latency(e) && periodic) {
+        LAUNCH(e, field_wrap_at_once, wrap_box(g), &(Wrap){*g, field, periodic});
+        return;
+    }
+    FOR_AXES (axis, g)
+        if (periodic >> axis & 1)
+            field_wrap(e, g, field, axis);
+}
+
 Real *field_download(Engine *e, Pool *pool, const Grid *g, View field) {
     const Array all = field_array(g, field);
     Real *copy = pool_host(e, pool, all.count * all.size, NULL);

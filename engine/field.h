@@ -43,4 +43,7 @@ static inline Point next_point(Point at, Box box) {
 /* Applies periodic boundary conditions on one axis: fills the ghost cells and the last face. */
 void field_wrap(Engine *e, const Grid *g, View field, int axis);
 
+/* The same on each axis whose bit is set. */
+void field_wrap_axes(Engine *e, const Grid *g, View field, int periodic);
+
 #endif

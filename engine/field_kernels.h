@@ -1,6 +1,6 @@
-/* The kernel that fills periodic ghost cells. */
-#include "engine/grid.h"
+/* The kernels that fill periodic ghost cells. */
 #include "engine/kernel.h"
+#include "engine/wrap.h"
 
 typedef struct {
     Grid grid;
@@ -8,13 +8,16 @@ typedef struct {
     int axis;
 } WrapArgs;
 
-/* The order of the assignments also makes a line of a single cell correct. */
 KERNEL_BY(field_wrap_line, WrapArgs, TAG(axis, 3)) {
-    const int step = grid_step(&a->grid, a->axis),
+    const int step = grid_step(&a->grid, a->axis), n = a->grid.n[a->axis],
               first = grid_index(&a->grid, line_start(at, a->axis));
-    const int end = first + a->grid.n[a->axis] * step;
-    AT(a->field, end) = AT(a->field, first);
-    AT(a->field, first - step) = AT(a->field, end - step);
-    AT(a->field, end + step) = AT(a->field, first + step);
-    AT(a->field, first - 2 * step) = AT(a->field, end - 2 * step);
+    UNROLL
+    for (int layer = -2; layer < 2; layer++) {
+        const int ghost = layer + (layer >= 0) * n;
+        AT(a->field, first + ghost * step) = AT(a->field, first + wrap_index(ghost, n) * step);
+    }
+}
+
+KERNEL_BRANCHING(field_wrap_at_once, Wrap, NO_TAG) {
+    wrap_line(a, at.j, at.i);
 }

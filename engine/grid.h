@@ -41,8 +41,17 @@ INLINE Box grid_cells(const Grid *g) {
  * last faces. Its i and j index the other two axes. */
 INLINE Box grid_lines(const Grid *g, int axis) {
     const Box box = {{-1, g->is_2d - 1, 0},
-                     {g->n[axis == 0 ? 1 : 0] + 2, g->is_2d ? 1 : g->n[axis == 2 ? 1 : 2] + 2, 1}};
+                     {(axis == 0 ? g->n[1] : g->n[0]) + 2,
+                      g->is_2d ? 1 : (axis == 2 ? g->n[1] : g->n[2]) + 2, 1}};
     return box;
+}
+
+/* The most points that any of those boxes has. */
+INLINE int grid_most_lines(const Grid *g) {
+    int most = 0;
+    FOR_AXES (axis, g)
+        most = int_max(most, (int)box_points(grid_lines(g, axis)));
+    return most;
 }
 
 /* The LAUNCH_HEAVY cost of touching both ends of a line. Along i, each end is in a cache line of
@@ -56,6 +65,11 @@ INLINE Point line_start(Point line, int axis) {
     return axis == 0   ? point_of(0, line.i, line.j)
            : axis == 1 ? point_of(line.i, 0, line.j)
                        : point_of(line.i, line.j, 0);
+}
+
+/* The line of grid_lines that passes through a point. */
+INLINE Point line_through(Point at, int axis) {
+    return point_of(axis == 0 ? at.j : at.i, axis == 2 ? at.j : at.k, 0);
 }
 
 /* A plain vector of n elements. */

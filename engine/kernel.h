@@ -89,6 +89,17 @@
     ENGINE_SAMPLING(name, Args, displacement)                     \
     INLINE void name##_use(const Args *a, Point at, Real sample)
 
+/* A kernel whose planes are stages. LAUNCH_STAGES runs them in turn, so a point may read what an
+ * earlier plane wrote. A device takes one launch for all, on a single group of threads, so a plane
+ * should have at most STAGE_POINTS. */
+#define KERNEL_STAGED(name, Args)                     \
+    KERNEL_TAG_FUNCTIONS(name, Args, NO_TAG)          \
+    INLINE void name##_body(const Args *a, Point at); \
+    ENGINE_STAGED(name, Args)                         \
+    KERNEL_BODY(name, Args, void)
+
+enum { STAGE_POINTS = 4096 };
+
 /* Both return at once, perhaps before the work is done; later calls see its results. The last
  * argument points to the kernel's Args, and may be a compound literal. */
 #define LAUNCH(e, name, box, ...) name##_launch(e, box, __VA_ARGS__)
@@ -158,6 +169,15 @@
 
 #ifndef ENGINE_BRANCHING
 #define ENGINE_BRANCHING ENGINE_MAP
+#endif
+
+#ifdef ENGINE_STAGED
+#define LAUNCH_STAGES LAUNCH
+#else
+#define ENGINE_STAGED ENGINE_BRANCHING
+#define LAUNCH_STAGES(e, name, box, ...)                           \
+    for (int stage = (box).low[2]; stage < (box).high[2]; stage++) \
+    LAUNCH(e, name, box_plane(box, stage), __VA_ARGS__)
 #endif
 
 #ifndef ENGINE_SAMPLING

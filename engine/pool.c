@@ -39,7 +39,12 @@ Array pool_upload(Engine *e, Pool *pool, const void *from, int64_t count, int64_
 }
 
 Scalar pool_scalar(Engine *e, Pool *pool) {
-    return (Scalar){pool_zeros(e, pool, SCALAR_BYTES / sizeof(Real)).view.address};
+    return pool_scalars(e, pool, 1);
+}
+
+Scalar pool_scalars(Engine *e, Pool *pool, int count) {
+    return (Scalar){
+        pool_zeros(e, pool, count * (int64_t)(SCALAR_BYTES / sizeof(Real))).view.address};
 }
 
 void *pool_host(Engine *e, Pool *pool, int64_t bytes, PoolRelease *release) {

@@ -114,6 +114,21 @@ INLINE Wide wide_product(Real x, Real y) {
     return (Wide)x * (Wide)y;
 }
 
+/* x / y. Many GPUs are very slow to divide doubles, so a device divides Reals, after it has scaled
+ * both by the power of two that brings y near 1. */
+INLINE Real wide_ratio(Wide x, Wide y) {
+#if WISP_REAL_BITS == 64 || defined WISP_NO_DOUBLE || defined DIALECT_IS_HOST
+    return (Real)(x / y);
+#else
+    union {
+        Wide value;
+        Uint64 bits;
+    } scale = {y};
+    scale.bits = ((Uint64)0x7fe << 52) - (scale.bits & (Uint64)0x7ff << 52);
+    return (Real)(x * scale.value) / (Real)(y * scale.value);
+#endif
+}
+
 INLINE Wide wide_add(Wide x, Wide y) {
     return x + y;
 }

@@ -74,5 +74,5 @@ KERNEL(vector_root, VectorArgs) {
 
 KERNEL(vector_divide, VectorArgs) {
     const Wide norm = SCALAR(a->norm);
-    AT(a->y, at.i) = (Real)((Wide)AT(a->x, at.i) / (norm == 0 ? (Wide)1 : norm));
+    AT(a->y, at.i) = wide_ratio((Wide)AT(a->x, at.i), norm == 0 ? (Wide)1 : norm);
 }

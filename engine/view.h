@@ -89,6 +89,19 @@ INLINE Int64 box_points(Box box) {
     return (Int64)box_length(box, 0) * box_length(box, 1) * box_length(box, 2);
 }
 
+INLINE Box box_plane(Box box, int k) {
+    box.low[2] = k;
+    box.high[2] = k + 1;
+    return box;
+}
+
+/* Point number n of a box, counted along i first. From box_points on, it lies beyond the box in k.
+ */
+INLINE Point box_point(Box box, int n) {
+    const int ni = box_length(box, 0), nj = box_length(box, 1);
+    return point_of(box.low[0] + n % ni, box.low[1] + n / ni % nj, box.low[2] + n / ni / nj);
+}
+
 /* The points of one row with first ≤ i < end. */
 typedef struct {
     int first, end;

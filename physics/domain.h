@@ -10,6 +10,8 @@
 /* The largest value that a user may set. Its square still fits in a float. */
 #define HUGE_NUMBER 1e18
 
+enum { DOMAIN_RESULTS = 1 + SCALAR_FIELDS };
+
 typedef struct {
     Engine *e;
     const Scene *scene;
@@ -19,7 +21,7 @@ typedef struct {
     double h;        /* the side of a cell, m */
     int sides[3][2]; /* the SideType at the lower and the upper end of each axis */
     Scratch *scratch;
-    Scalar result; /* holds a reduction that the host reads at once */
+    Scalar result; /* the first of DOMAIN_RESULTS, for reductions that the host reads at once */
 } Domain;
 
 /* The whole of the scene's grid, with no scratch and no result. The scene and the fault must

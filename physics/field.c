@@ -1,19 +1,27 @@
 #include "physics/field.h"
 
-View field_read(const Domain *d, Field *field, GhostMode mode) {
-    if (field->ghosts == mode)
-        return field->storage;
-    FOR_AXES (axis, &d->grid) /* in turn, so that edges and corners get the earlier axes' ghosts */
-        boundary_fill_ghosts(d, field, mode, axis);
+static void refresh(const Domain *d, Field *fields, int count, GhostMode mode) {
     /* Only these two modes last. A projection must see the boundary values of its own time. */
     const bool lasts = mode == GHOSTS_FOR_ADVECTION || mode == GHOSTS_FOR_DIFFUSION;
-    field->ghosts = lasts ? mode : GHOSTS_STALE;
+    Field *stale[3];
+    int found = 0;
+    for (Field *field = fields; field < fields + count; field++)
+        if (field->ghosts != mode) {
+            field->ghosts = lasts ? mode : GHOSTS_STALE;
+            stale[found++] = field;
+        }
+    if (found > 0)
+        boundary_fill_ghosts(d, stale, found, mode);
+}
+
+View field_read(const Domain *d, Field *field, GhostMode mode) {
+    refresh(d, field, 1, mode);
     return field->storage;
 }
 
 View field_read_along(const Domain *d, Field *field, GhostMode mode, int axis, Box cells) {
     if (field->ghosts != mode && (cells.low[axis] < 2 || cells.high[axis] > d->grid.n[axis] - 2)) {
-        boundary_fill_ghosts(d, field, mode, axis);
+        boundary_fill_ghosts_across(d, field, mode, axis);
         field->ghosts = GHOSTS_STALE;
     }
     return field->storage;
@@ -29,8 +37,7 @@ View field_interior(const Field *field) {
 }
 
 Velocity velocity_read(const Domain *d, VectorField *u, GhostMode mode) {
-    FOR_AXES (axis, &d->grid)
-        field_read(d, &u->along[axis], mode);
+    refresh(d, u->along, grid_dimensions(&d->grid), mode);
     return velocity_interior(u);
 }
 

@@ -8,7 +8,7 @@ void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields) {
     Pool *pool = &f->pool;
     Domain *d = &f->domain;
     *d = domain_of(e, scene, field_grid(scene->grid.cells, scene->grid.dimensions), &f->fault);
-    d->result = pool_scalar(e, pool);
+    d->result = pool_scalars(e, pool, DOMAIN_RESULTS);
     d->scratch = &f->scratch;
     FOR_AXES (axis, &d->grid) {
         f->velocity_boundaries[axis] = boundary_of_velocity(d, pool, axis, f->u.along, f->impulse);
@@ -43,7 +43,8 @@ double flow_storage(const Scene *scene, const WispGrid *grid, int scratch_fields
                           4 * baked_shapes(scene);
     return fields * field_storage(grid->cells, grid->dimensions) + scalars_storage(scene, grid) +
            (double)field_export_storage(grid) + null_space_storage(scene, grid) +
-           emitters_storage(scene, grid);
+           emitters_storage(scene, grid) +
+           (double)sizeof(ScalarValue[DOMAIN_RESULTS]) / sizeof(Real);
 }
 
 void flow_set_boundary_time(Flow *f, double t) {

@@ -1,5 +1,7 @@
 #include "physics/scalars.h"
 
+#include <string.h>
+
 #include "base/fields.h"
 #include "physics/scalars_kernels.h"
 
@@ -79,19 +81,45 @@ static Box box_of_support(Support s) {
     return (Box){{s.low.i, s.low.j, s.low.k}, {s.high.i + 1, s.high.j + 1, s.high.k + 1}};
 }
 
-ScalarRange scalar_survey(const Domain *d, const Obstacles *o, CarriedScalar *q) {
-    if (q->is_surveyed)
-        return q->range;
+static void start_survey(const Domain *d, const Obstacles *o, const CarriedScalar *q,
+                         Scalar result) {
     const ScalarArgs args = scalar_args(d, o, (View){0}, q);
-    q->is_surveyed = true;
+    REDUCE(d->e, result, scalar_take_survey, domain_cells_near(d, q->support, 1), &args);
+}
+
+static void finish_survey(const Domain *d, CarriedScalar *q, const ScalarValue *result) {
     Survey survey;
-    REDUCE(d->e, d->result, scalar_take_survey, domain_cells_near(d, q->support, 1), &args);
-    scalar_download(d->e, &survey, d->result, sizeof survey);
+    memcpy(&survey, result, sizeof survey);
+    q->is_surveyed = true;
     q->support = engine_ok(d->e) ? box_of_support(survey.support) : box_of(0, 0, 0);
     const Vec3 most = survey.most;
     q->range = most.y >= -most.x
                    ? (ScalarRange){(double)-most.x, (double)most.y, fmax((double)most.z, 0) / d->h}
                    : (ScalarRange){0};
+}
+
+int scalars_start_surveys(const Domain *d, const Obstacles *o, ScalarList *scalars,
+                          Scalar results) {
+    int count = 0;
+    FOR_ACTIVE_SCALARS (q, scalars)
+        if (!q->is_surveyed)
+            start_survey(d, o, q, scalar_after(results, count++));
+    return count;
+}
+
+void scalars_finish_surveys(const Domain *d, ScalarList *scalars, const ScalarValue *results) {
+    FOR_ACTIVE_SCALARS (q, scalars)
+        if (!q->is_surveyed)
+            finish_survey(d, q, results++);
+}
+
+ScalarRange scalar_survey(const Domain *d, const Obstacles *o, CarriedScalar *q) {
+    if (q->is_surveyed)
+        return q->range;
+    ScalarValue result;
+    start_survey(d, o, q, d->result);
+    scalar_download_many(d->e, &result, d->result, 1);
+    finish_survey(d, q, &result);
     return q->range;
 }
 

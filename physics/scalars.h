@@ -13,7 +13,7 @@
 #include "physics/obstacles/obstacles.h"
 
 typedef struct {
-    double low, high;      /* of the values in the fluid */
+    double low, high;      /* of the values in the fluid; `high` is infinite if any is not finite */
     double stratification; /* the greatest N², where N is the buoyancy frequency in 1/s */
 } ScalarRange;
 
@@ -64,6 +64,11 @@ View scalar_write(CarriedScalar *q, Box changed);
 
 /* Finds the range of an active scalar, and shrinks its support. It waits for the engine. */
 ScalarRange scalar_survey(const Domain *d, const Obstacles *o, CarriedScalar *q);
+
+/* The same for all that have changed, in two parts, so that the caller can read other results in
+ * the same wait. The first returns how many consecutive results it writes. */
+int scalars_start_surveys(const Domain *d, const Obstacles *o, ScalarList *scalars, Scalar results);
+void scalars_finish_surveys(const Domain *d, ScalarList *scalars, const ScalarValue *results);
 
 static inline double range_magnitude(ScalarRange range) {
     return fmax(-range.low, range.high);

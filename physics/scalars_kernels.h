@@ -28,7 +28,8 @@ INLINE Vec3 scalar_maxima(const ScalarArgs *a, Point at) {
     const Real is_above_fluid =
         (Real)int_min(at.j, 1) * (Real)(face_aperture(&a->cut_cells, 1, c) > 0);
     const Real ignored = open > 0 ? 0 : (Real)INFINITY;
-    return vec3_of(-q - ignored, q - ignored, is_above_fluid * rise);
+    return vec3_of(-q - ignored, real_abs(q) <= REAL_MAX ? q - ignored : (Real)INFINITY,
+                   is_above_fluid * rise);
 }
 
 /* The least index on each axis, and the greatest. */

@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "base/fields.h"
 #include "base/text.h"
+#include "engine/recording.h"
 #include "physics/diagnostics/diagnostics.h"
 #include "physics/field_import.h"
 #include "physics/memory_estimate.h"
@@ -23,6 +24,7 @@ struct Simulation {
     const Scene *scene;
     const Model *model;
     Flow *flow; /* the first member of the model's state */
+    Recording step;
     Particles particles;
     bool is_deposited; /* whether the density is that of the particles as they are */
     bool was_stirred;
@@ -88,7 +90,8 @@ static void record_step(Simulation *s, int64_t frame, Projection projection) {
  * the next step's length and the divergence that the last projection left. */
 static VelocityNorms cached_norms(Simulation *s) {
     if (!s->has_norms)
-        s->norms = velocity_norms(&s->flow->domain, &s->flow->obstacles, &s->flow->u);
+        s->norms =
+            flow_survey(&s->flow->domain, &s->flow->obstacles, &s->flow->u, &s->flow->scalars);
     s->has_norms = true;
     return s->norms;
 }
@@ -108,10 +111,26 @@ static MotionBounds bounds_ahead(Simulation *s, double t, double ahead) {
 }
 
 static void require_finite_scalars(Simulation *s, int64_t frame) {
-    FOR_SCALARS (q, &s->flow->scalars)
-        require_finite(
-            s, frame, q->name,
-            scalar_integral(&s->flow->domain, &s->flow->obstacles, &s->flow->scalars, q->index));
+    cached_norms(s); /* which the next step needs, and which surveys them in the same wait */
+    FOR_ACTIVE_SCALARS (q, &s->flow->scalars)
+        require_finite(s, frame, q->name,
+                       scalar_survey(&s->flow->domain, &s->flow->obstacles, q).high);
+}
+
+typedef struct {
+    Simulation *s;
+    double t, dt;
+} Step;
+
+static void take_step(Engine *e, const void *self) {
+    const Step *step = self;
+    Simulation *s = step->s;
+    Flow *f = s->flow;
+    (void)e;
+    record_step(s, s->progress.frame + 1,
+                s->model->step(f, step->t, step->dt, cached_norms(s).speeds));
+    particles_step(&f->domain, &f->obstacles, &f->emitters, &s->particles, &f->u, f->previous,
+                   step->t, step->dt);
 }
 
 Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
@@ -126,6 +145,7 @@ Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
     }
     *s = (Simulation){e, scene, model_of(scene), .flow = f};
     flow_init(f, e, scene, s->model->scratch_fields(scene));
+    s->step = pool_recording(e, &f->pool, take_step);
     record_step(s, 0, s->model->start(f));
     s->particles =
         particles_create(&f->domain, &f->obstacles, &f->pool, s->model->is_made_of_particles);
@@ -197,17 +217,14 @@ static double steps_left(Simulation *s, double t, double rest) {
 
 /* Takes one step at least, and then stops at the deadline. Returns whether it reached `end`. */
 static bool step_toward(Simulation *s, double end, double deadline) {
-    Flow *f = s->flow;
     double t = s->progress.time, steps;
     do {
         engine_charge(s->e, WISP_PHASE_MEASURE);
         measure_divergence(s);
         steps = steps_left(s, t, end - t);
         const double dt = (end - t) / steps;
-        record_step(s, s->progress.frame + 1, s->model->step(f, t, dt, cached_norms(s).speeds));
-        particles_step(&f->domain, &f->obstacles, &f->emitters, &s->particles, &f->u, f->previous,
-                       t, dt);
-        scratch_require_released(&f->scratch);
+        recording_play(s->e, s->step, &(Step){s, t, dt});
+        scratch_require_released(&s->flow->scratch);
         s->is_deposited = false;
         s->frame_steps++;
         t += dt;
@@ -263,8 +280,7 @@ bool simulation_advance_for(Simulation *s, double seconds, WispError *error) {
 /* The particles are deposited only when the density is read. */
 static void update_density(Simulation *s) {
     if (s->model->is_made_of_particles && !s->is_deposited)
-        particles_deposit(&s->flow->domain, &s->particles,
-                          &s->flow->scalars.items[WISP_DENSITY].field);
+        particles_deposit(&s->flow->domain, &s->particles, &s->flow->scalars.items[WISP_DENSITY]);
     s->is_deposited = true;
 }
 

@@ -2,6 +2,7 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 if(WISP_HAS_CUDA)
   add_subdirectory(engine/cudasim cudasim)
+  add_subdirectory(engine/magma magma)
 elseif(DEFINED ENV{CI})
   message(FATAL_ERROR "CI must test the CUDA engine, and this build has none")
 else()
@@ -48,8 +49,8 @@ foreach(variant IN LISTS variants)
   target_link_libraries(test_${variant} PRIVATE wisp::${variant} wisp_io PkgConfig::CMOCKA)
   foreach(source IN LISTS sources)
     string(REGEX REPLACE ".*/test_(.*)\\.c" "\\1" group "${source}")
-    if(variant MATCHES "^opencl" AND NOT source MATCHES "/engine/test_" AND NOT DEFINED ENV{WISP_FULL})
-      continue() # PoCL takes a second to compile each kernel
+    if(variant STREQUAL opencl_f64 AND NOT source MATCHES "/engine/test_" AND NOT DEFINED ENV{WISP_FULL})
+      continue() # PoCL takes half a second to compile each kernel
     endif()
     add_test(NAME ${variant}.${group} COMMAND test_${variant} ${group})
     if(variant MATCHES "^cuda_") # skipped where there is no card

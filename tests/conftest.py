@@ -98,7 +98,7 @@ def opencl(wisp):
     wisp.env["POCL_CACHE_DIR"] = str(CACHE / "pocl/kcache")
 
 
-@pytest.fixture(params=["cpu", *["cudasim"] * bool(CUDA), *["opencl"] * (OPENCL and FULL)])
+@pytest.fixture(params=["cpu", *["cudasim"] * bool(CUDA), *["opencl"] * OPENCL])
 def on_each_engine(request, wisp, simulator):
     if request.param == "opencl":
         request.getfixturevalue("opencl")

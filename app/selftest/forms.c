@@ -2,6 +2,7 @@
 #include "app/selftest/forms_kernels.h"
 #include "app/selftest/trial.h"
 #include "base/text.h"
+#include "engine/recording.h"
 
 /* Empty, tiny, odd, offset, and longer on each axis than a GPU's launch grid allows. */
 static const Box boxes[] = {{{0, 0, 0}, {0, 3, 2}},     {{0, 0, 0}, {1, 1, 1}},
@@ -143,6 +144,76 @@ static void check_resident_scalar(Trial *t) {
         trial_compare(t, got[n], x[n] / 8, 1);
 }
 
+static void check_stages(Trial *t) {
+    enum { N = STAGE_POINTS - 3, STAGES = 9 };
+    Real *x = trial_host(t, N * (STAGES + 1), sizeof *x);
+    for (int n = 0; n < N; n++)
+        x[n] = (Real)n;
+    const Array y = trial_reals(t, x, N * (STAGES + 1));
+    LAUNCH_STAGES(t->e, form_reverse, box_of(N, 1, STAGES), &(FormArgs){grid_line(N), .y = y.view});
+    const Real *got = trial_download(t, y);
+    for (int n = 0; n < N; n++)
+        trial_compare(t, got[STAGES * N + n], N - 1 - n + STAGES, 1);
+}
+
+enum { PLAYS = 6, PLAYED_LAUNCHES = 5, PLAYED_POINTS = 700 };
+
+typedef struct {
+    Array y;
+    int play;
+} Play;
+
+/* The odd launches differ from play to play, in their box and their arguments. */
+static int played_points(int play, int launch) {
+    return PLAYED_POINTS - launch % 2 * 100 * play;
+}
+
+static int played_term(int play, int launch) {
+    return launch + launch % 2 * play;
+}
+
+static void play_launches(Engine *e, const void *self) {
+    const Play *p = self;
+    array_clear(e, p->y);
+    for (int n = 0; n < PLAYED_LAUNCHES; n++)
+        LAUNCH(e, form_accumulate, box_of(played_points(p->play, n), 1, 1),
+               &(FormArgs){.y = p->y.view, .power = played_term(p->play, n)});
+}
+
+static void check_recording(Trial *t) {
+    const Recording recording = pool_recording(t->e, &t->pool, play_launches);
+    Array y[PLAYS];
+    for (int play = 0; play < PLAYS; play++)
+        y[play] = trial_nans(t, PLAYED_POINTS);
+    for (int play = 0; play < PLAYS; play++)
+        recording_play(t->e, recording, &(Play){y[play], play});
+    for (int play = 0; play < PLAYS; play++) {
+        const Real *got = trial_download(t, y[play]);
+        for (int i = 0; i < PLAYED_POINTS; i++) {
+            int want = 0;
+            for (int n = 0; n < PLAYED_LAUNCHES; n++)
+                want = i < played_points(play, n) ? 2 * want + played_term(play, n) : want;
+            trial_compare(t, got[i], want, 1);
+        }
+    }
+}
+
+/* With doubles, most of these operands are far outside a float's range. */
+static void check_ratio(Trial *t) {
+    enum { N = 201 };
+    Wide *x = trial_host(t, 2 * N, sizeof *x);
+    for (int n = 0; n < 2 * N; n++)
+        x[n] = (Wide)ldexp(trial_uniform(t), (n / 2 - N / 2) * (sizeof(Wide) == 8 ? 9 : 1));
+    const Array y = trial_nans(t, N);
+    LAUNCH(t->e, form_ratio, box_of(N, 1, 1),
+           &(FormArgs){.x = trial_upload(t, x, 2 * N, sizeof *x).view, .y = y.view});
+    const Real *got = trial_download(t, y);
+    for (int64_t n = 0; n < N; n++) {
+        const double want = (double)x[2 * n] / (double)x[2 * n + 1];
+        trial_compare(t, got[n], want, fabs(want));
+    }
+}
+
 const Check kernel_checks[] = {{"upload, copy, clear, download", check_storage, 0},
                                {"kernel: each point once", check_visits, 0},
                                {"kernel: tags", check_tags, 2},
@@ -151,4 +222,7 @@ const Check kernel_checks[] = {{"upload, copy, clear, download", check_storage, 
                                {"kernel: max passes NaN on", check_max_of_nan, 0},
                                {"kernel: a reduction of one's own", check_own_reduction, 0},
                                {"kernel: reads the last one's scalar", check_resident_scalar, 0},
+                               {"kernel: stages", check_stages, 0},
+                               {"kernel: a recording, as it changes", check_recording, 0},
+                               {"kernel: the ratio of two sums", check_ratio, 4},
                                {0}};

@@ -42,3 +42,17 @@ KERNEL_MAX(form_max, FormArgs) {
 KERNEL_REDUCE(form_lowest, FormArgs, Lowest, lowest_of(REAL_MAX, 0, 0), lowest_join, NO_TAG) {
     return lowest_of(AT(a->x, at.i), at.i, 1);
 }
+
+/* Row k + 1 of y is row k, backwards, plus one. */
+KERNEL_STAGED(form_reverse, FormArgs) {
+    const int n = a->grid.n[0];
+    AT(a->y, (at.k + 1) * n + at.i) = AT(a->y, at.k * n + n - 1 - at.i) + 1;
+}
+
+KERNEL(form_accumulate, FormArgs) {
+    AT(a->y, at.i) = 2 * AT(a->y, at.i) + (Real)a->power;
+}
+
+KERNEL(form_ratio, FormArgs) {
+    AT(a->y, at.i) = wide_ratio(AT_AS(Wide, a->x, 2 * at.i), AT_AS(Wide, a->x, 2 * at.i + 1));
+}

@@ -25,4 +25,29 @@ static __device__ __forceinline__ void block_reduce(Type *result, Type value, Co
         *result = total;
 }
 
+/* Runs `rest` in all threads of the block that arrives last, which sees what thread 0 of each block
+ * wrote before. The count of arrivals wraps to zero for the next launch. */
+template <class Rest>
+static __device__ __forceinline__ void in_last_block(unsigned *arrivals, unsigned blocks,
+                                                     Rest rest) {
+    bool is_last = false;
+    if (threadIdx.x == 0) {
+        __threadfence();
+        is_last = atomicInc(arrivals, blocks - 1) == blocks - 1;
+        __threadfence();
+    }
+    if (__syncthreads_or(is_last))
+        rest();
+}
+
+/* Runs stage(0), stage(1), … in all threads of the block, with a barrier after each. */
+template <class Stage>
+static __device__ __forceinline__ void in_stages(unsigned count, Stage stage) {
+    ROLLED
+    for (unsigned n = 0; n < count; n++) {
+        stage(n);
+        __syncthreads();
+    }
+}
+
 #endif

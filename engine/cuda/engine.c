@@ -58,6 +58,8 @@ static bool identify(Engine *e) {
 static bool create_resources(Engine *e) {
     GPU_CALL(e, cudaStreamCreateWithFlags, &e->stream, cudaStreamNonBlocking);
     GPU_CALL(e, cudaMalloc, (void **)&e->partials, (size_t)GPU_MAX_PARTIALS * SCALAR_BYTES);
+    GPU_CALL(e, cudaMalloc, (void **)&e->arrivals, sizeof(unsigned));
+    GPU_CALL(e, cudaMemsetAsync, e->arrivals, 0, sizeof(unsigned), e->stream);
     GPU_CALL(e, cudaMalloc, (void **)&e->info, sizeof(int));
     for (int n = 0; n < COUNT_OF(e->stages); n++) {
         GPU_CALL(e, cudaHostAlloc, &e->stages[n].memory, GPU_STAGE_BYTES, cudaHostAllocDefault);
@@ -80,6 +82,7 @@ Engine *engine_create(int device, int threads, WispError *error) {
     if (!e)
         return NULL;
     e->device = device;
+    e->state.has_latency = true;
     e->get_context = GPU_FUNCTION(e, cuCtxGetCurrent);
     e->set_context = GPU_FUNCTION(e, cuCtxSetCurrent);
     if (identify(e) && create_resources(e))
@@ -109,6 +112,7 @@ void engine_destroy(Engine *e) {
         RELEASE(cudaFreeHost, e->stages[n].memory);
     }
     RELEASE(cudaFree, e->info);
+    RELEASE(cudaFree, e->arrivals);
     RELEASE(cudaFree, e->partials);
     RELEASE(cudaStreamDestroy, e->stream);
     free(e->host_workspace);

@@ -39,6 +39,14 @@ typedef struct {
     int timer;
 } GpuMark;
 
+typedef struct {
+    const GpuKernel *kernel;
+    const void *entry, *args;
+    dim3 grid;
+    unsigned threads;
+    GpuLaunchBox box;
+} GpuLaunch;
+
 struct GPUEngine {
     EngineState state;
     int device;
@@ -49,7 +57,10 @@ struct GPUEngine {
     CUcontext callers_context; /* between gpu_enter and gpu_leave */
     cudaStream_t stream;
     Address partials; /* GPU_MAX_PARTIALS scalars */
+    Address arrivals; /* a reduction's count of its finished blocks, and else 0 */
     Address info;     /* cuSOLVER's devInfo */
+
+    struct RecordingPlan *recording; /* while one is playing */
 
     GpuStagingBuffer stages[2]; /* the host works on one while the other is in flight */
     int next_stage;
@@ -103,9 +114,17 @@ struct GPUEngine {
 #define GPU_NAME(function) #function
 
 /* The current device belongs to the thread, which other code may share. The first makes the
- * engine's current, and the second puts back what was. It returns `result`. They do not nest. */
+ * engine's current, and the second puts back what was. It returns `result`. They do not nest.
+ * All work that was asked for before gpu_enter is in the stream when it returns. */
 bool gpu_enter(Engine *e);
 bool gpu_leave(Engine *e, bool result);
+
+void gpu_start(Engine *e, const GpuLaunch *launch);
+
+/* While a recording plays, gpu_hold keeps a launch back, and returns true. gpu_flush starts those
+ * that are held. */
+bool gpu_hold(Engine *e, const GpuLaunch *launch);
+void gpu_flush(Engine *e);
 
 /* Returns a function of the driver or of a library; or NULL, having failed the engine. */
 void *gpu_find(Engine *e, const char *function);

@@ -37,35 +37,50 @@ static unsigned blocks_of_planes(GpuLaunchBox *s, unsigned most) {
     return (wanted - 1) / rounds + 1;
 }
 
-static void start(Engine *e, const GpuKernel *kernel, int tag, dim3 grid, void **parameters) {
-    const dim3 block = {GPU_BLOCK, 1, 1};
-    GPU_TRY(e, kernel->name,
-            cudaLaunchKernel(kernel->entry(tag), grid, block, parameters, 0, e->stream));
+/* Returns a launch of one block, or one with no entry if the kernel must not run. */
+static GpuLaunch launch_of(Engine *e, const GpuKernel *kernel, int tag, const void *args, Box box) {
+    const bool may_run = engine_may_launch(e, kernel->name, tag, kernel->tags);
+    return (GpuLaunch){kernel,    may_run ? kernel->entry(tag) : NULL,
+                       args,      {1, 1, 1},
+                       GPU_BLOCK, launch_box_of(box)};
+}
+
+void gpu_start(Engine *e, const GpuLaunch *l) {
+    void *parameters[] = {(void *)l->args, (void *)&l->box};
+    GPU_TRY(
+        e, l->kernel->name,
+        cudaLaunchKernel(l->entry, l->grid, (dim3){l->threads, 1, 1}, parameters, 0, e->stream));
+}
+
+static void submit(Engine *e, const GpuLaunch *l) {
+    if (l->entry && !gpu_hold(e, l))
+        gpu_start(e, l);
 }
 
 void gpu_map(Engine *e, const GpuKernel *kernel, int tag, const void *args, Box box) {
-    if (!engine_may_launch(e, kernel->name, tag, kernel->tags) || box_points(box) == 0)
-        return;
-    GpuLaunchBox s = launch_box_of(box);
-    const dim3 grid = {blocks_along(&s, 0, INT32_MAX), blocks_along(&s, 1, MAX_GRID_HEIGHT),
-                       blocks_of_planes(&s, MAX_GRID_HEIGHT)};
-    start(e, kernel, tag, grid, (void *[]){(void *)args, &s});
+    GpuLaunch l = launch_of(e, kernel, tag, args, box);
+    l.grid = (dim3){blocks_along(&l.box, 0, INT32_MAX), blocks_along(&l.box, 1, MAX_GRID_HEIGHT),
+                    blocks_of_planes(&l.box, MAX_GRID_HEIGHT)};
+    if (box_points(box) > 0)
+        submit(e, &l);
+}
+
+void gpu_stages(Engine *e, const GpuKernel *kernel, int tag, const void *args, Box box) {
+    GpuLaunch l = launch_of(e, kernel, tag, args, box);
+    l.threads = GPU_STAGED_BLOCK;
+    if (box_points(box) > 0)
+        submit(e, &l);
 }
 
 /* The grid depends on the box alone, and so does the order of combining. */
 void gpu_reduce(Engine *e, const GpuKernel *kernel, int tag, const void *args, Box box,
                 Scalar result) {
-    if (!engine_may_launch(e, kernel->name, tag, kernel->tags))
-        return;
-    GpuLaunchBox s = launch_box_of(box);
-    dim3 grid;
-    grid.x = blocks_along(&s, 0, GPU_MAX_PARTIALS);
-    grid.y = blocks_along(&s, 1, GPU_MAX_PARTIALS / grid.x);
-    grid.z = blocks_of_planes(&s, GPU_MAX_PARTIALS / grid.x / grid.y);
-    unsigned blocks = grid.x * grid.y * grid.z;
-    Address *first_pass = blocks == 1 ? &result.address : &e->partials;
-    start(e, kernel, tag, grid, (void *[]){(void *)args, &s, first_pass});
-    if (blocks > 1)
-        start(e, kernel, GPU_JOIN, (dim3){1, 1, 1},
-              (void *[]){&result.address, &e->partials, &blocks});
+    GpuLaunch l = launch_of(e, kernel, tag, args, box);
+    l.grid.x = blocks_along(&l.box, 0, GPU_MAX_PARTIALS);
+    l.grid.y = blocks_along(&l.box, 1, GPU_MAX_PARTIALS / l.grid.x);
+    l.grid.z = blocks_of_planes(&l.box, GPU_MAX_PARTIALS / l.grid.x / l.grid.y);
+    l.box.result = result.address;
+    l.box.partials = e->partials;
+    l.box.arrivals = e->arrivals;
+    submit(e, &l);
 }

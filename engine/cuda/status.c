@@ -42,6 +42,7 @@ bool gpu_check_fft(Engine *e, const char *call, cufftResult status) {
 /* It saves the context and not the device's number. A thread may have no context yet, and setting
  * device 0 for it would take hundreds of megabytes on that card. */
 bool gpu_enter(Engine *e) {
+    gpu_flush(e);
     e->callers_context = NULL;
     e->get_context(&e->callers_context);
     return gpu_check(e, "cudaSetDevice", cudaSetDevice(e->device));

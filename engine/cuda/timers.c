@@ -17,7 +17,11 @@ static void accumulate_timers(Engine *e) {
     e->mark_count = 1;
 }
 
-void engine_charge(Engine *e, int timer) {
+static int current_timer(const Engine *e) {
+    return e->mark_count > 0 ? e->marks[e->mark_count - 1].timer : ENGINE_NO_TIMER;
+}
+
+static void add_mark(Engine *e, int timer) {
     if (e->mark_count == GPU_MARKS)
         accumulate_timers(e);
     GpuMark *mark = &e->marks[e->mark_count++];
@@ -25,8 +29,13 @@ void engine_charge(Engine *e, int timer) {
     GPU_CALL(e, cudaEventRecord, mark->event, e->stream);
 }
 
+void engine_charge(Engine *e, int timer) {
+    if (timer != current_timer(e))
+        add_mark(e, timer);
+}
+
 void engine_collect_timers(Engine *e, double seconds[ENGINE_TIMERS]) {
-    engine_charge(e, e->mark_count > 0 ? e->marks[e->mark_count - 1].timer : ENGINE_NO_TIMER);
+    add_mark(e, current_timer(e));
     accumulate_timers(e);
     for (int timer = 0; timer < ENGINE_TIMERS; timer++) {
         seconds[timer] += e->seconds[timer];

@@ -4,6 +4,7 @@
 
 #include "base/system.h"
 #include "engine/opencl/opencl.h"
+#include "engine/opencl/vkfft.h"
 
 /* Work is asynchronous, so the call that reports an error may not be the one that caused it. */
 bool cl_check(Engine *e, const char *call, int status) {
@@ -22,6 +23,7 @@ void cl_drain(Engine *e) {
 }
 
 static bool create_resources(Engine *e) {
+    e->state.has_latency = true;
     e->state.largest_bytes = e->device.largest_bytes;
     const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     cl_int status = CL_SUCCESS;
@@ -75,10 +77,12 @@ void engine_describe(Engine *e, WispEngineInfo *info) {
                              .precision = REAL_PRECISION,
                              .free_bytes = engine_free_bytes(e)};
     text_format(info->device, sizeof info->device, "%s", e->device.name);
-    text_format(info->libraries, sizeof info->libraries,
-                "driver %.*s; CLBlast; %s; dense factorisations by LAPACKE on the host%s",
-                (int)strcspn(e->device.driver, "\n"), e->device.driver, cl_fft_name().text,
-                sizeof(Wide) < sizeof(double) ? "; sums in f32" : "");
+    text_format(
+        info->libraries, sizeof info->libraries,
+        "driver %.*s; CLBlast; VkFFT %d.%d.%d; dense factorisations by LAPACKE on the host%s",
+        (int)strcspn(e->device.driver, "\n"), e->device.driver, vk_version() / 10000,
+        vk_version() / 100 % 100, vk_version() % 100,
+        sizeof(Wide) < sizeof(double) ? "; sums in f32" : "");
 }
 
 void engine_synchronize(Engine *e) {

@@ -1,10 +1,22 @@
 /* Appended to the kernel headers, this turns one body, with one tag value, into an OpenCL kernel.
- * program.c defines NAMED, TAG_VALUE, ARGS_BYTES, VALUE_BYTES and GROUP. */
+ * program.c defines NAMED, TAG_VALUE, ARGS_BYTES, VALUE_BYTES, IS_STAGED and GROUP. */
 
 typedef NAMED(arguments_type) EntryArgs;
 typedef char arguments_have_the_size_that_the_host_gives[sizeof(EntryArgs) == ARGS_BYTES ? 1 : -1];
 
-#if VALUE_BYTES == 0
+#if IS_STAGED
+
+/* One group takes all the planes in turn. */
+__kernel void entry(EntryArgs a, Box box) {
+    for (int k = box.low[2]; k < box.high[2]; k++) {
+        for (int j = box.low[1]; j < box.high[1]; j++)
+            for (int i = box.low[0] + get_local_id(0); i < box.high[0]; i += get_local_size(0))
+                NAMED(body)(&a, point_of(i, j, k));
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}
+
+#elif VALUE_BYTES == 0
 
 /* One work-item for each point. Those that only pad the last groups do nothing. */
 __kernel void entry(EntryArgs a, Box box) {

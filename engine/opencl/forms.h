@@ -9,6 +9,7 @@
 #ifdef WISP_FOR_DEVICE
 
 #define ENGINE_MAP(name, Args) typedef Args name##_arguments_type;
+#define ENGINE_STAGED ENGINE_MAP
 #define ENGINE_REDUCE(name, Args, Type) ENGINE_MAP(name, Args) typedef Type name##_value_type;
 
 #else
@@ -19,6 +20,7 @@ typedef struct {
     const char *const *source;
     int tags, args_bytes;
     int value_bytes; /* 0 unless it reduces */
+    bool is_staged;
 } ClKernel;
 
 void cl_map(Engine *e, const ClKernel *kernel, int tag, const void *args, Box box);
@@ -31,23 +33,26 @@ void cl_reduce(Engine *e, const ClKernel *kernel, int tag, const void *args, Box
     _Static_assert(sizeof(Args) + sizeof(Box) + (added) <= 1024, \
                    "the arguments of the kernel " #name " exceed OpenCL's 1,024 bytes");
 
-#define CL_KERNEL_OF(name, Args, value_bytes) \
-    { #name, &wisp_kernel_##name, name##_tags, sizeof(Args), value_bytes }
+#define CL_KERNEL_OF(name, Args, ...) \
+    { #name, &wisp_kernel_##name, name##_tags, sizeof(Args), __VA_ARGS__ }
 
-#define ENGINE_MAP(name, Args)                                        \
-    CL_CHECK_SIZE(name, Args, 0)                                      \
-    extern const char *const wisp_kernel_##name;                      \
-    INLINE void name##_launch(Engine *e, Box box, const Args *args) { \
-        static const ClKernel kernel = CL_KERNEL_OF(name, Args, 0);   \
-        cl_map(e, &kernel, name##_tag(args), args, box);              \
+#define CL_MAP(name, Args, is_staged)                                          \
+    CL_CHECK_SIZE(name, Args, 0)                                               \
+    extern const char *const wisp_kernel_##name;                               \
+    INLINE void name##_launch(Engine *e, Box box, const Args *args) {          \
+        static const ClKernel kernel = CL_KERNEL_OF(name, Args, 0, is_staged); \
+        cl_map(e, &kernel, name##_tag(args), args, box);                       \
     }
 
-#define ENGINE_REDUCE(name, Args, Type)                                              \
-    CL_CHECK_SIZE(name, Args, 40)                                                    \
-    extern const char *const wisp_kernel_##name;                                     \
-    INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) { \
-        static const ClKernel kernel = CL_KERNEL_OF(name, Args, sizeof(Type));       \
-        cl_reduce(e, &kernel, name##_tag(args), args, box, result);                  \
+#define ENGINE_MAP(name, Args) CL_MAP(name, Args, false)
+#define ENGINE_STAGED(name, Args) CL_MAP(name, Args, true)
+
+#define ENGINE_REDUCE(name, Args, Type)                                               \
+    CL_CHECK_SIZE(name, Args, 40)                                                     \
+    extern const char *const wisp_kernel_##name;                                      \
+    INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) {  \
+        static const ClKernel kernel = CL_KERNEL_OF(name, Args, sizeof(Type), false); \
+        cl_reduce(e, &kernel, name##_tag(args), args, box, result);                   \
     }
 
 #endif

@@ -3,6 +3,7 @@
 
 enum {
     MAX_HEIGHT = 65535,  /* groups along the second and third axes, on some devices */
+    STAGED_GROUP = 256,  /* work-items */
     ENOUGH_GROUPS = 512, /* to keep a large GPU busy */
     ENOUGH_TERMS = 32    /* of one work-item, to outweigh the combining */
 };
@@ -48,10 +49,22 @@ static void map_part(Engine *e, const ClKernel *kernel, const ClEntry *entry, Bo
     start(e, kernel, entry, box, groups, group);
 }
 
+static void run_stages(Engine *e, const ClKernel *kernel, const ClEntry *entry, Box box) {
+    size_t most = 0;
+    if (CL_CALL(e, clGetKernelWorkGroupInfo, entry->kernel, e->device.id, CL_KERNEL_WORK_GROUP_SIZE,
+                sizeof most, &most, NULL))
+        start(e, kernel, entry, box, (const int64_t[3]){1, 1, 1},
+              (const size_t[3]){most < STAGED_GROUP ? most : STAGED_GROUP, 1, 1});
+}
+
 void cl_map(Engine *e, const ClKernel *kernel, int tag, const void *args, Box box) {
     if (!engine_may_launch(e, kernel->name, tag, kernel->tags) || box_points(box) == 0)
         return;
     const ClEntry *entry = prepare(e, kernel, tag, args);
+    if (entry && kernel->is_staged) {
+        run_stages(e, kernel, entry, box);
+        return;
+    }
     for (int64_t k = box.low[2]; entry && k < box.high[2]; k += MAX_HEIGHT)
         for (int64_t j = box.low[1]; j < box.high[1]; j += MAX_HEIGHT) {
             const Box part = {{box.low[0], (int)j, (int)k},

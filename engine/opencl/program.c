@@ -76,8 +76,9 @@ static cl_kernel compile(Engine *e, const ClKernel *kernel, int tag) {
     char choice[512];
     text_format(choice, sizeof choice,
                 "\n#define NAMED(part) %s_##part\n#define TAG_VALUE %d\n#define ARGS_BYTES %d\n"
-                "#define VALUE_BYTES %d\n#define GROUP %d\n",
-                kernel->name, tag, kernel->args_bytes, kernel->value_bytes, CL_GROUP);
+                "#define VALUE_BYTES %d\n#define IS_STAGED %d\n#define GROUP %d\n",
+                kernel->name, tag, kernel->args_bytes, kernel->value_bytes, kernel->is_staged,
+                CL_GROUP);
     const char *texts[] = {
         *kernel->source,         choice,         embedded_text(opencl_sources, "entry"),
         options_for(&e->device), e->device.name, e->device.driver};

@@ -28,7 +28,7 @@ void cl_release_marks(Engine *e) {
         clReleaseEvent(e->marks[--e->mark_count].event);
 }
 
-void engine_charge(Engine *e, int timer) {
+static void add_mark(Engine *e, int timer) {
     if (e->mark_count == CL_MARKS)
         accumulate_timers(e);
     cl_event event = NULL;
@@ -36,9 +36,14 @@ void engine_charge(Engine *e, int timer) {
         e->marks[e->mark_count++] = (ClMark){event, timer};
 }
 
+void engine_charge(Engine *e, int timer) {
+    if (e->mark_count == 0 || timer != e->marks[e->mark_count - 1].timer)
+        add_mark(e, timer);
+}
+
 void engine_collect_timers(Engine *e, double seconds[ENGINE_TIMERS]) {
     if (e->mark_count > 0)
-        engine_charge(e, e->marks[e->mark_count - 1].timer);
+        add_mark(e, e->marks[e->mark_count - 1].timer);
     accumulate_timers(e);
     for (int timer = 0; timer < ENGINE_TIMERS; timer++)
         seconds[timer] += e->seconds[timer];

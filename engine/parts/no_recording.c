@@ -1,8 +1,8 @@
 /* For an engine that plays a recording by making its launches again. */
 #include "engine/recording.h"
 
-Recording pool_recording(Engine *e, Pool *pool, RecordedWork *work, const void *self) {
-    (void)e, (void)pool, (void)self;
+Recording pool_recording(Engine *e, Pool *pool, RecordedWork *work) {
+    (void)e, (void)pool;
     return (Recording){work, NULL};
 }
 

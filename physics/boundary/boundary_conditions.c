@@ -127,24 +127,51 @@ static View normal_flow(const Boundary *b, int axis) {
     return !b ? (View){0} : b->velocity ? b->velocity[axis].storage : b->flux.along[axis];
 }
 
-static void fill_sides(const Domain *d, const Field *field, GhostMode mode, int axis) {
+static GhostField ghost_field_of(const Domain *d, const Field *field, GhostMode mode) {
     const Boundary *b = field->boundary;
-    GhostArgs args = {.grid = d->grid,
-                      .field = field->storage,
-                      .location = field->location,
-                      .normal_velocity = normal_flow(b, axis),
-                      .axis = axis,
-                      .ambient_gain = b && b->ambient_gain ? (Real)*b->ambient_gain : 0,
-                      .sides = {ghost_side_of(b, axis, 0, mode), ghost_side_of(b, axis, 1, mode)}};
-    args.is_uniform = is_uniform(args.sides[0]) && is_uniform(args.sides[1]);
-    LAUNCH_HEAVY(d->e, ghosts_across, grid_lines(&d->grid, axis), grid_line_work(axis), &args);
+    GhostField f = {field->storage, field->location,
+                    .ambient_gain = b && b->ambient_gain ? (Real)*b->ambient_gain : 0};
+    for (int axis = 0; axis < 3; axis++) {
+        const bool is_filled = axis < grid_dimensions(&d->grid) &&
+                               (mode != GHOSTS_FOR_DIVERGENCE || axis == field->location);
+        f.axes[axis].normal_velocity = normal_flow(b, axis);
+        for (int end = 0; end < 2; end++)
+            f.axes[axis].sides[end] =
+                is_filled && domain_is_periodic(d, axis)    ? (GhostSide){.rule = GHOST_PERIODIC}
+                : is_filled && mode != GHOSTS_PERIODIC_ONLY ? ghost_side_of(b, axis, end, mode)
+                                                            : (GhostSide){.rule = GHOST_KEPT};
+    }
+    return f;
 }
 
-void boundary_fill_ghosts(const Domain *d, const Field *field, GhostMode mode, int axis) {
-    if (mode == GHOSTS_FOR_DIVERGENCE && axis != field->location)
-        return;
-    if (domain_is_periodic(d, axis))
+void boundary_fill_ghosts_across(const Domain *d, const Field *field, GhostMode mode, int axis) {
+    GhostArgs args = {d->grid, ghost_field_of(d, field, mode), .axis = axis};
+    const GhostSide *sides = args.field.axes[axis].sides;
+    args.is_uniform = is_uniform(sides[0]) && is_uniform(sides[1]);
+    if (sides->rule == GHOST_PERIODIC)
         field_wrap(d->e, &d->grid, field->storage, axis);
-    else if (mode != GHOSTS_PERIODIC_ONLY)
-        fill_sides(d, field, mode, axis);
+    else if (sides->rule != GHOST_KEPT)
+        LAUNCH_HEAVY(d->e, ghosts_across, grid_lines(&d->grid, axis), grid_line_work(axis), &args);
+}
+
+static void fill_at_once(const Domain *d, Field *const fields[], int count, GhostMode mode) {
+    AllGhostsArgs args = {.grid = d->grid};
+    Box box = wrap_box(&d->grid);
+    box.high[2] = count;
+    for (int n = 0; n < count; n++)
+        args.fields[n] = ghost_field_of(d, fields[n], mode);
+    LAUNCH(d->e, ghosts_at_once, box, &args);
+}
+
+/* The axes go in turn, so that edges and corners get the earlier axes' ghosts. */
+void boundary_fill_ghosts(const Domain *d, Field *const fields[], int count, GhostMode mode) {
+    if (mode == GHOSTS_PERIODIC_ONLY && !domain_periodic_axes(d))
+        return;
+    if (engine_has_latency(d->e)) {
+        fill_at_once(d, fields, count, mode);
+        return;
+    }
+    for (int n = 0; n < count; n++)
+        FOR_AXES (axis, &d->grid)
+            boundary_fill_ghosts_across(d, fields[n], mode, axis);
 }

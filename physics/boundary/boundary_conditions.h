@@ -52,7 +52,10 @@ double boundary_greatest(const Domain *d, const Boundary *b, double t);
 /* Widens a range to hold the values that the sides now impose. */
 void boundary_widen_range(const Domain *d, const Boundary *b, double *low, double *high);
 
-/* At both ends of one axis. Only field.c calls this. */
-void boundary_fill_ghosts(const Domain *d, const struct Field *field, GhostMode mode, int axis);
+/* All the ghost cells of up to three fields, or those at both ends of one axis. Only field.c calls
+ * these. */
+void boundary_fill_ghosts(const Domain *d, struct Field *const fields[], int count, GhostMode mode);
+void boundary_fill_ghosts_across(const Domain *d, const struct Field *field, GhostMode mode,
+                                 int axis);
 
 #endif

@@ -1,4 +1,5 @@
 #include "engine/kernel.h"
+#include "engine/wrap.h"
 #include "physics/staggered.h"
 
 /* How a ghost cell follows from the last value inside and from the side's own value. */
@@ -7,70 +8,153 @@ enum {
     GHOST_OPEN,          /* the same where fluid leaves; the side's value where it enters */
     GHOST_VALUE,         /* it is the side's value */
     GHOST_DIRICHLET,     /* the mean of it and the last value is the side's value */
-    GHOST_ON_FACE        /* it and the face on the side are both the side's value */
+    GHOST_ON_FACE,       /* it and the face on the side are both the side's value */
+    GHOST_PERIODIC,      /* it copies the far end */
+    GHOST_KEPT           /* it is not filled */
 };
 
 typedef struct {
     int rule;
     int varies; /* whether `values` has one for each line, in place of `uniform` */
-    Real uniform;
     View values;
+    Real uniform;
     Real inner_weight; /* w, where ghost = w · the last value + (1 − w) · the side's value */
     int second_layer;  /* the ghost is also written this far out: 0 is the last point itself */
 } GhostSide;
 
+/* One field's conditions at both ends of one axis. */
 typedef struct {
-    Grid grid;
-    View field;
-    int location;
     View normal_velocity; /* the component along the axis */
-    int axis;
-    Real ambient_gain; /* what enters an open side may follow the value inside by this much */
-    int is_uniform;    /* whether neither side is open or varies */
     GhostSide sides[2];
-} GhostArgs;
+} GhostAxis;
+
+typedef struct {
+    View values;
+    int location;
+    Real ambient_gain; /* what enters an open side may follow the value inside by this much */
+    GhostAxis axes[3];
+} GhostField;
 
 /* It reads no ghost, so the order in which fields are filled does not matter. */
-INLINE Real ghost_normal_velocity(const GhostArgs *a, Point at, int end) {
-    const int *n = a->grid.n;
+INLINE Real ghost_normal_velocity(const Grid *g, const GhostField *f, int axis, Point at, int end) {
     const Point cell =
-        point_of(int_min(int_max(at.i, 0), n[0] - 1), int_min(int_max(at.j, 0), n[1] - 1),
-                 int_min(int_max(at.k, 0), n[2] - 1));
-    return AT(a->normal_velocity,
-              grid_index(&a->grid, point_moved(cell, a->axis, end * n[a->axis])));
+        point_of(int_min(int_max(at.i, 0), g->n[0] - 1), int_min(int_max(at.j, 0), g->n[1] - 1),
+                 int_min(int_max(at.k, 0), g->n[2] - 1));
+    return AT(f->axes[axis].normal_velocity,
+              grid_index(g, point_moved(cell, axis, end * grid_length(g, axis))));
 }
 
-INLINE int ghost_is_inflow(const GhostArgs *a, Point line, int end) {
-    const Real flow = ghost_normal_velocity(a, line, end) +
-                      ghost_normal_velocity(a, point_moved(line, a->location, -1), end);
+INLINE int ghost_is_inflow(const Grid *g, const GhostField *f, int axis, Point start, int end) {
+    const Real flow = ghost_normal_velocity(g, f, axis, start, end) +
+                      ghost_normal_velocity(g, f, axis, point_moved(start, f->location, -1), end);
     return end ? flow < 0 : flow > 0;
 }
 
-INLINE Real ghost_side_value(const GhostArgs *a, Point at, int end) {
-    if (a->is_uniform || !a->sides[end].varies)
-        return a->sides[end].uniform;
-    const Box lines = grid_lines(&a->grid, a->axis);
-    return AT(a->sides[end].values,
-              at.i - lines.low[0] + (at.j - lines.low[1]) * box_length(lines, 0));
+INLINE int ghost_last_index(const Grid *g, const GhostField *f, int axis, int end) {
+    return end * (grid_length(g, axis) + (f->location == axis) - 1);
 }
 
-INLINE void ghost_fill_end(const GhostArgs *a, Point at, int end) {
-    const Point line = line_start(at, a->axis);
+/* The ghost at one end of a line of grid_lines, whose last value is given. `is_uniform` promises
+ * that the side is not open and does not vary. */
+INLINE Real ghost_value(const Grid *g, const GhostField *f, int axis, Point line, int end,
+                        Real last, int is_uniform) {
+    const GhostSide *side = &f->axes[axis].sides[end];
+    const Box lines = grid_lines(g, axis);
+    const Real given = is_uniform || !side->varies
+                           ? side->uniform
+                           : AT(side->values, line.i - lines.low[0] +
+                                                  (line.j - lines.low[1]) * box_length(lines, 0));
+    const Real ghost = side->inner_weight * last + (1 - side->inner_weight) * given;
+    if (!is_uniform && side->rule == GHOST_OPEN &&
+        ghost_is_inflow(g, f, axis, line_start(line, axis), end))
+        return real_clamp(ghost, given + real_min(f->ambient_gain, 0),
+                          given + real_max(f->ambient_gain, 0));
+    return ghost;
+}
+
+typedef struct {
+    Grid grid;
+    GhostField field;
+    int axis, is_uniform;
+} GhostArgs;
+
+INLINE void ghost_fill_end(const GhostArgs *a, Point line, int end) {
+    const GhostField *f = &a->field;
     const int step = grid_step(&a->grid, a->axis), out = end ? step : -step;
-    const int length = a->grid.n[a->axis] + (a->location == a->axis);
-    const int last = grid_index(&a->grid, line) + end * (length - 1) * step;
-    const GhostSide *side = &a->sides[end];
-    const Real given = ghost_side_value(a, at, end);
-    Real ghost = side->inner_weight * AT(a->field, last) + (1 - side->inner_weight) * given;
-    if (!a->is_uniform && side->rule == GHOST_OPEN && ghost_is_inflow(a, line, end))
-        ghost = real_clamp(ghost, given + real_min(a->ambient_gain, 0),
-                           given + real_max(a->ambient_gain, 0));
-    AT(a->field, last + out) = ghost;
-    AT(a->field, last + side->second_layer * out) = ghost;
+    const int last = grid_index(&a->grid, line_start(line, a->axis)) +
+                     ghost_last_index(&a->grid, f, a->axis, end) * step;
+    const Real ghost =
+        ghost_value(&a->grid, f, a->axis, line, end, AT(f->values, last), a->is_uniform);
+    AT(f->values, last + out) = ghost;
+    AT(f->values, last + f->axes[a->axis].sides[end].second_layer * out) = ghost;
 }
 
 /* Fills both ends of one line along the axis. */
 KERNEL_BY(ghosts_across, GhostArgs, TAGS(axis, 3, is_uniform, 2)) {
     ghost_fill_end(a, at, 0);
     ghost_fill_end(a, at, 1);
+}
+
+/* The rest of this file gives what those passes would, axis after axis, in one launch. */
+
+enum { NO_END = -1 };
+
+/* The end of an axis whose pass writes the points with this index. */
+INLINE int ghost_end_at(const Grid *g, const GhostField *f, int axis, int index) {
+    const int end = index > 0;
+    const GhostSide *side = &f->axes[axis].sides[end];
+    const int out = end ? index - ghost_last_index(g, f, axis, 1) : -index;
+    const int is_written =
+        side->rule == GHOST_PERIODIC
+            ? index < 0 || index >= grid_length(g, axis)
+            : side->rule != GHOST_KEPT && (out == 1 || out == side->second_layer);
+    return is_written ? end : NO_END;
+}
+
+/* Follows a point back, through the passes that write it, to a value that none writes. Then it
+ * applies their rules in order. */
+INLINE Real ghost_after_passes(const Grid *g, const GhostField *f, Point at) {
+    Point lines[3];
+    int ends[3], is_on_face = 0;
+    UNROLL
+    for (int axis = 2; axis >= 0; axis--) {
+        const int index = point_along(at, axis), end = ghost_end_at(g, f, axis, index);
+        const int rule = end == NO_END ? GHOST_KEPT : f->axes[axis].sides[end].rule;
+        const int source = rule == GHOST_KEPT       ? index
+                           : rule == GHOST_PERIODIC ? wrap_index(index, grid_length(g, axis))
+                                                    : ghost_last_index(g, f, axis, end);
+        lines[axis] = line_through(at, axis);
+        ends[axis] = rule == GHOST_PERIODIC ? NO_END : end;
+        is_on_face |= rule == GHOST_ON_FACE;
+        at = point_moved(at, axis, source - index);
+    }
+    Real value = is_on_face ? 0 : AT(f->values, grid_index(g, at));
+    UNROLL
+    for (int axis = 0; axis < 3; axis++)
+        if (ends[axis] != NO_END)
+            value = ghost_value(g, f, axis, lines[axis], ends[axis], value, 0);
+    return value;
+}
+
+typedef struct {
+    Grid grid;
+    GhostField fields[3];
+} AllGhostsArgs;
+
+/* A point is a line of wrap_box, and its k is the field. An edge or a corner belongs to the last of
+ * its axes. */
+KERNEL_BRANCHING(ghosts_at_once, AllGhostsArgs, NO_TAG) {
+    const Grid *g = &a->grid;
+    const GhostField *f = &a->fields[at.k];
+    const int axis = at.j;
+    const Point line = box_point(grid_lines(g, axis), at.i), start = line_start(line, axis);
+    if (line.k > 0 || (axis < 1 && ghost_end_at(g, f, 1, start.j) != NO_END) ||
+        (axis < 2 && ghost_end_at(g, f, 2, start.k) != NO_END))
+        return;
+    for (int layer = -2; layer <= 2; layer++) { /* from −2 to 0, then n and n + 1 */
+        const int index = layer <= 0 ? layer : grid_length(g, axis) + layer - 1;
+        const Point ghost = point_moved(start, axis, index);
+        if (ghost_end_at(g, f, axis, index) != NO_END)
+            AT(f->values, grid_index(g, ghost)) = ghost_after_passes(g, f, ghost);
+    }
 }

@@ -1,5 +1,7 @@
 #include "physics/diagnostics/diagnostics.h"
 
+#include <string.h>
+
 #include "engine/scaling.h"
 #include "physics/diagnostics/diagnostics_kernels.h"
 
@@ -9,14 +11,19 @@ double velocity_speed_bound(const Domain *d, Velocity u) {
     return sqrt(scalar_read(d->e, d->result));
 }
 
-VelocityNorms velocity_norms(const Domain *d, const Obstacles *o, VectorField *u) {
+VelocityNorms flow_survey(const Domain *d, const Obstacles *o, VectorField *u,
+                          ScalarList *scalars) {
     MeasureArgs args = {d->grid, velocity_read(d, u, GHOSTS_FOR_ADVECTION),
                         .cut_cells = o->cut_cells, .near = o->near, .scale = 1};
     args.cut_cells.present &= !o->are_permeable;
     VelocitySquares squares;
     do {
         REDUCE(d->e, d->result, measure_velocity, grid_cells(&d->grid), &args);
-        scalar_download(d->e, &squares, d->result, sizeof squares);
+        const int surveys = scalars_start_surveys(d, o, scalars, scalar_after(d->result, 1));
+        ScalarValue results[DOMAIN_RESULTS];
+        scalar_download_many(d->e, results, d->result, 1 + surveys);
+        scalars_finish_surveys(d, scalars, results + 1);
+        memcpy(&squares, results, sizeof squares);
     } while (scaling_adjust(&args.scale, squares.divergence.peak));
     const double divergence = scaling_root(squares.divergence.sum, args.scale);
     if (isnan(divergence)) /* a maximum may have dropped the NaN */

@@ -2,8 +2,7 @@
 #ifndef WISP_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
 #define WISP_PHYSICS_DIAGNOSTICS_DIAGNOSTICS_H
 
-#include "physics/field.h"
-#include "physics/obstacles/obstacles.h"
+#include "physics/scalars.h"
 
 /* An upper bound on the speed at any point of the box, m/s. u has its ghost cells. */
 double velocity_speed_bound(const Domain *d, Velocity u);
@@ -19,8 +18,9 @@ typedef struct {
     double divergence_rate; /* max |div u|, 1/s */
 } VelocityNorms;
 
-/* All in one pass. The divergence is the one that the model's projection removes. */
-VelocityNorms velocity_norms(const Domain *d, const Obstacles *o, VectorField *u);
+/* All in one pass. The divergence is the one that the model's projection removes. The same wait
+ * brings the scalars' surveys up to date. */
+VelocityNorms flow_survey(const Domain *d, const Obstacles *o, VectorField *u, ScalarList *scalars);
 
 /* Sets the kinetic energy, the enstrophy and the greatest speed. */
 void velocity_diagnose(const Domain *d, const Obstacles *o, VectorField *u,

@@ -23,7 +23,7 @@ INLINE Mean mean_add(Mean x, Mean y) {
 
 /* Zero if nothing has any weight. */
 INLINE Real mean_value(Mean mean) {
-    return (Real)(mean.sum / (mean.weight + (Wide)(mean.weight == 0)));
+    return wide_ratio(mean.sum, mean.weight + (Wide)(mean.weight == 0));
 }
 
 #endif

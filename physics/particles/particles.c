@@ -220,14 +220,14 @@ void particles_serialize(Particles *p, Serializer *s) {
     serialize_doubles(s, "particles/due", &p->due, 1);
 }
 
-void particles_deposit(const Domain *d, const Particles *p, Field *density) {
+void particles_deposit(const Domain *d, const Particles *p, CarriedScalar *density) {
     if (p->count == 0)
         return;
     TracerArgs args = tracer_args(d, &(Obstacles){0}, p);
     args.sums = p->sums.view;
-    args.to = field_write(density);
+    args.to = scalar_write(density, grid_cells(&d->grid));
     args.scale = fixed_scale(p->count);
-    args.weight = (Wide)p->sums.count / p->count;
+    args.weight = (Wide)p->sums.count / p->count / args.scale;
     array_clear(d->e, p->sums);
     LAUNCH(d->e, tracer_deposit, in_use(p), &args);
     LAUNCH(d->e, tracer_density, grid_cells(&d->grid), &args);

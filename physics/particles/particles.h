@@ -32,7 +32,7 @@ void particles_step(const Domain *d, const Obstacles *o, const Emitters *emitter
 
 /* Sets `density` from their positions. It is 1 where they lie as densely as all of them would, if
  * they were spread over the box. */
-void particles_deposit(const Domain *d, const Particles *p, Field *density);
+void particles_deposit(const Domain *d, const Particles *p, CarriedScalar *density);
 
 /* Copies their positions to the host, as [count][3] in metres, by way of `staging`. */
 void particles_read(const Domain *d, const Particles *p, Array staging, Real *to);

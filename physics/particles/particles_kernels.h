@@ -254,7 +254,7 @@ KERNEL_BRANCHING(tracer_deposit, TracerArgs, NO_TAG) {
 KERNEL(tracer_density, TracerArgs) {
     const Int64 cell = at.i + a->walls.grid.n[0] * (at.j + (Int64)a->walls.grid.n[1] * at.k);
     AT(a->to, grid_index(&a->walls.grid, at)) =
-        (Real)(a->weight * fixed_value(AT_AS(Fixed, a->sums, cell), a->scale));
+        (Real)(a->weight * fixed_value(AT_AS(Fixed, a->sums, cell), 1));
 }
 
 KERNEL(tracer_pack, TracerArgs) {

@@ -50,7 +50,8 @@ double pressure_storage(const Scene *scene, const WispGrid *grid) {
         1 + scene_is_incremental(scene) + has_fans * (grid->dimensions + 2 * !has_obstacles);
     const int borrowed = 1; /* the V-cycle's scratch */
     return (own - borrowed) * field_storage(grid->cells, grid->dimensions) +
-           multigrid_storage(grid->cells, grid->dimensions, has_obstacles || has_fans);
+           multigrid_storage(grid->cells, grid->dimensions, has_obstacles || has_fans) +
+           (double)sizeof(ScalarValue[CG_BATCH]) / sizeof(Real);
 }
 
 void pressure_update_matrix(const Domain *d, Pressure *pressure, Box cut) {

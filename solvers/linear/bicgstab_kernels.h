@@ -21,11 +21,11 @@ typedef struct {
 /* x / y, or 0 if y is: a breakdown then leaves the iterate as it is. Both are first divided by the
  * size of y, whose square may be out of range. */
 INLINE Complex bicgstab_ratio(WideComplex x, WideComplex y) {
-    const Wide shrink = 1 / ((Wide)fabs(y.re) + (Wide)fabs(y.im) + (Wide)REAL_MIN);
-    const Wide re = y.re * shrink, im = y.im * shrink, size = re * re + im * im;
-    const Wide inverse = 1 / (size + (Wide)(size == 0));
-    return complex_of((Real)((x.re * re + x.im * im) * shrink * inverse),
-                      (Real)((x.im * re - x.re * im) * shrink * inverse));
+    const Wide size = (Wide)fabs(y.re) + (Wide)fabs(y.im), divisor = size + (Wide)(size == 0);
+    const Complex over = complex_of(wide_ratio(x.re, divisor), wide_ratio(x.im, divisor));
+    const Real re = wide_ratio(y.re, divisor), im = wide_ratio(y.im, divisor);
+    const Real inverse = 1 / (re * re + im * im + (Real)(size == 0));
+    return complex_times(over, complex_of(re * inverse, -im * inverse));
 }
 
 INLINE Complex bicgstab_alpha(const BicgstabArgs *a) {

@@ -4,6 +4,8 @@
 #include "engine/vector.h"
 #include "solvers/multigrid/multigrid_kernels.h"
 
+enum { PASSES_OF_A_LEVEL = 9 }; /* at most, in a V-cycle */
+
 /* Halves the cell counts, rounding up. Returns false if there was only one cell. */
 static bool halve(int64_t cells[3]) {
     const bool more = cells[0] > 1 || cells[1] > 1 || cells[2] > 1;
@@ -20,15 +22,23 @@ static bool is_even(const int64_t cells[3], int dimensions) {
 double multigrid_storage(const int64_t cells[3], int dimensions, bool stored) {
     int64_t n[3] = {cells[0], cells[1], cells[2]};
     double storage = (1 + stored) * field_storage(n, dimensions) + 2 * (double)n[0];
-    for (stored |= !is_even(n, dimensions); halve(n); stored |= !is_even(n, dimensions))
+    for (stored |= !is_even(n, dimensions); halve(n); stored |= !is_even(n, dimensions)) {
         storage += (3 + stored * (1 + dimensions)) * field_storage(n, dimensions);
+        if ((double)n[0] * (double)n[1] * (double)n[2] <= STAGE_POINTS)
+            storage += (double)sizeof(CyclePass[PASSES_OF_A_LEVEL]) / sizeof(Real);
+    }
     return storage;
 }
 
-void laplacian_wrap(Engine *e, const Laplacian *A, View field) {
+static int periodic_axes(const Laplacian *A) {
+    int axes = 0;
     FOR_AXES (axis, &A->grid)
-        if (A->periodic[axis])
-            field_wrap(e, &A->grid, field, axis);
+        axes |= (A->periodic[axis] != 0) << axis;
+    return axes;
+}
+
+void laplacian_wrap(Engine *e, const Laplacian *A, View field) {
+    field_wrap_axes(e, &A->grid, field, periodic_axes(A));
 }
 
 static MultigridLevel level_create(Engine *e, Pool *pool, const Laplacian *A, View work) {
@@ -67,7 +77,7 @@ static MultigridLevel coarse_level_create(Engine *e, Pool *pool, const Multigrid
     return level;
 }
 
-static RecordedWork coarse_cycle;
+static void list_small_passes(Engine *e, Pool *pool, Multigrid *mg);
 
 void multigrid_init_without_scratch(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
     mg->levels[0] = level_create(e, pool, A, (View){0});
@@ -77,7 +87,7 @@ void multigrid_init_without_scratch(Engine *e, Pool *pool, Multigrid *mg, const 
                                                     field_grid(n, grid_dimensions(&A->grid)));
     multigrid_set_cut_box(mg, A->cut);
     multigrid_update(e, mg);
-    mg->coarse_cycle = pool_recording(e, pool, coarse_cycle, mg);
+    list_small_passes(e, pool, mg);
 }
 
 void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A) {
@@ -206,6 +216,45 @@ static bool can_chain(const Laplacian *A) {
     return !A->periodic[0] && !A->periodic[1] && !A->periodic[2];
 }
 
+/* Where the passes of a V-cycle go: to the engine, or into a table if there is one. */
+typedef struct {
+    Engine *e;
+    const Multigrid *mg;
+    CyclePass *table;
+    int count;
+} Cycle;
+
+static void restrict_residual(Engine *e, Box coarse, const TransferArgs *args) {
+    if (engine_has_latency(e)) {
+        LAUNCH(e, multigrid_restrict, coarse, args);
+        return;
+    }
+    LAUNCH(e, multigrid_restrict_jk, box_of(args->A.grid.n[0], coarse.high[1], coarse.high[2]),
+           args);
+    LAUNCH(e, multigrid_restrict_i, coarse, args);
+}
+
+static void run_pass(Cycle *c, const CyclePass *p) {
+    if (c->table)
+        c->table[c->count++] = *p;
+    else if (p->kind == PASS_WRAP)
+        field_wrap_axes(c->e, &p->args.wrap.grid, p->args.wrap.field, p->args.wrap.periodic);
+    else if (p->kind == PASS_PRESMOOTH)
+        LAUNCH(c->e, multigrid_presmooth, p->box, &p->args.level);
+    else if (p->kind == PASS_RESTRICT)
+        restrict_residual(c->e, p->box, &p->args.transfer);
+    else if (p->kind == PASS_PROLONG)
+        LAUNCH(c->e, multigrid_prolong, p->box, &p->args.transfer);
+    else
+        LAUNCH(c->e, multigrid_relax, p->box, &p->args.level);
+}
+
+static void wrap(Cycle *c, const Laplacian *A, View field) {
+    if (periodic_axes(A))
+        run_pass(c, &(CyclePass){PASS_WRAP, wrap_box(&A->grid),
+                                 .args.wrap = {A->grid, field, periodic_axes(A)}});
+}
+
 static void chain_sweeps(Engine *e, const Laplacian *A) {
     if (can_chain(A))
         engine_chain(e);
@@ -213,58 +262,81 @@ static void chain_sweeps(Engine *e, const Laplacian *A) {
 
 /* The downward leg on one level: two smoothing sweeps from x = 0, and restriction of the
  * residual. */
-static void smooth_and_restrict(Engine *e, const Multigrid *mg, int l, View x, View b) {
-    const MultigridLevel *level = &mg->levels[l];
-    const LevelArgs start = level_args(level, x, x, b, 0);
-    laplacian_wrap(e, &level->A, b);
-    chain_sweeps(e, &level->A);
-    LAUNCH(e, multigrid_presmooth, grid_cells(&level->A.grid), &start);
-    if (l + 1 < mg->count) {
-        const TransferArgs args = transfer_args(level, x, b);
-        const int *n = level->A.grid.n, *m = args.coarse.n;
-        laplacian_wrap(e, &level->A, x);
-        LAUNCH(e, multigrid_restrict_jk, box_of(n[0], m[1], m[2]), &args);
-        LAUNCH(e, multigrid_restrict_i, box_of(m[0], m[1], m[2]), &args);
+static void smooth_and_restrict(Cycle *c, int l, View x, View b) {
+    const MultigridLevel *level = &c->mg->levels[l];
+    wrap(c, &level->A, b);
+    chain_sweeps(c->e, &level->A);
+    run_pass(c, &(CyclePass){PASS_PRESMOOTH, grid_cells(&level->A.grid),
+                             .args.level = level_args(level, x, x, b, 0)});
+    if (l + 1 < c->mg->count) {
+        wrap(c, &level->A, x);
+        run_pass(c, &(CyclePass){PASS_RESTRICT, grid_cells(&level[1].A.grid),
+                                 .args.transfer = transfer_args(level, x, b)});
     }
-    engine_unchain(e);
+    engine_unchain(c->e);
 }
 
 /* The upward leg on one level: adds the coarse correction, and repeats the same two sweeps, which
  * makes the cycle symmetric. Stores b·x in `bx` unless that is NULL. */
-static void prolong_and_smooth(Engine *e, const Multigrid *mg, int l, View x, View b,
-                               const Scalar *bx) {
-    const MultigridLevel *level = &mg->levels[l];
+static void prolong_and_smooth(Cycle *c, int l, View x, View b, const Scalar *bx) {
+    const MultigridLevel *level = &c->mg->levels[l];
     const Box cells = grid_cells(&level->A.grid);
-    chain_sweeps(e, &level->A);
-    if (l + 1 < mg->count) {
-        const TransferArgs args = transfer_args(level, x, b);
-        LAUNCH(e, multigrid_prolong, box_of(args.coarse.n[0], cells.high[1], cells.high[2]), &args);
-    }
-    const LevelArgs first = level_args(level, level->work, x, b, 0);
+    chain_sweeps(c->e, &level->A);
+    if (l + 1 < c->mg->count)
+        run_pass(c, &(CyclePass){PASS_PROLONG,
+                                 box_of(level[1].A.grid.n[0], cells.high[1], cells.high[2]),
+                                 .args.transfer = transfer_args(level, x, b)});
+    wrap(c, &level->A, x);
+    run_pass(
+        c, &(CyclePass){PASS_RELAX, cells, .args.level = level_args(level, level->work, x, b, 0)});
+    wrap(c, &level->A, level->work);
     const LevelArgs second = level_args(level, x, level->work, b, 1);
-    laplacian_wrap(e, &level->A, x);
-    LAUNCH(e, multigrid_relax, cells, &first);
-    laplacian_wrap(e, &level->A, level->work);
     if (bx)
-        REDUCE(e, *bx, multigrid_relax_dot, cells, &second);
+        REDUCE(c->e, *bx, multigrid_relax_dot, cells, &second);
     else
-        LAUNCH(e, multigrid_relax, cells, &second);
-    engine_unchain(e);
+        run_pass(c, &(CyclePass){PASS_RELAX, cells, .args.level = second});
+    engine_unchain(c->e);
 }
 
-static void coarse_cycle(Engine *e, const void *self) {
-    const Multigrid *mg = self;
-    for (int l = 1; l < mg->count; l++)
-        smooth_and_restrict(e, mg, l, mg->levels[l].x, mg->levels[l].b);
-    for (int l = mg->count - 1; l >= 1; l--)
-        prolong_and_smooth(e, mg, l, mg->levels[l].x, mg->levels[l].b, NULL);
+/* The part of the V-cycle on a coarse level and all below it. */
+static void coarse_cycle(Cycle *c, int l) {
+    const Multigrid *mg = c->mg;
+    if (l == mg->count)
+        return;
+    if (l == mg->first_small && !c->table && engine_has_latency(c->e)) {
+        LAUNCH_STAGES(c->e, multigrid_small_levels,
+                      box_of(mg->small_points, 1, (int)mg->small_passes.count),
+                      &(SmallLevelsArgs){mg->small_passes.view});
+        return;
+    }
+    smooth_and_restrict(c, l, mg->levels[l].x, mg->levels[l].b);
+    coarse_cycle(c, l + 1);
+    prolong_and_smooth(c, l, mg->levels[l].x, mg->levels[l].b, NULL);
+}
+
+static void list_small_passes(Engine *e, Pool *pool, Multigrid *mg) {
+    mg->first_small = mg->count;
+    while (mg->first_small > 1 &&
+           box_points(grid_cells(&mg->levels[mg->first_small - 1].A.grid)) <= STAGE_POINTS)
+        mg->first_small--;
+    const int64_t most = PASSES_OF_A_LEVEL * (int64_t)(mg->count - mg->first_small);
+    Pool scratch = {0};
+    Cycle c = {e, mg, .table = pool_host(e, &scratch, most * (int64_t)sizeof *c.table, NULL)};
+    if (c.table)
+        coarse_cycle(&c, mg->first_small);
+    mg->small_passes =
+        array_part(e, pool_upload(e, pool, c.table, most, sizeof *c.table), 0, c.count);
+    mg->small_points = 0;
+    for (int n = 0; n < c.count; n++)
+        mg->small_points = int_max(mg->small_points, (int)box_points(c.table[n].box));
+    pool_free(e, &scratch);
 }
 
 static void v_cycle(Engine *e, const void *self, View x, View b, Scalar bx) {
-    const Multigrid *mg = self;
-    smooth_and_restrict(e, mg, 0, x, b);
-    recording_play(e, mg->coarse_cycle, mg);
-    prolong_and_smooth(e, mg, 0, x, b, &bx);
+    Cycle c = {e, .mg = self};
+    smooth_and_restrict(&c, 0, x, b);
+    coarse_cycle(&c, 1);
+    prolong_and_smooth(&c, 0, x, b, &bx);
 }
 
 static void apply_laplacian(Engine *e, const void *self, View y, View x, Scalar xy) {

@@ -3,7 +3,6 @@
 #ifndef WISP_SOLVERS_MULTIGRID_MULTIGRID_H
 #define WISP_SOLVERS_MULTIGRID_MULTIGRID_H
 
-#include "engine/recording.h"
 #include "solvers/multigrid/laplacian.h"
 #include "solvers/operator.h"
 
@@ -19,7 +18,12 @@ typedef struct {
 typedef struct {
     int count;
     MultigridLevel levels[32];
-    Recording coarse_cycle; /* the coarse levels, where launch overhead exceeds the work */
+
+    /* On an engine with latency, the levels from this one on take one launch, which follows a table
+     * of their passes. */
+    int first_small;
+    Array small_passes;
+    int small_points; /* the most that such a pass has */
 } Multigrid;
 
 void multigrid_init(Engine *e, Pool *pool, Multigrid *mg, const Laplacian *A);

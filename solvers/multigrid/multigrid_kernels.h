@@ -1,5 +1,6 @@
 /* The smoother, restriction, prolongation and coarsening kernels of multigrid. */
 #include "engine/kernel.h"
+#include "engine/wrap.h"
 #include "solvers/multigrid/laplacian.h"
 
 typedef struct {
@@ -87,10 +88,10 @@ INLINE Real transfer_outflow(const TransferArgs *a, Point at, int axis, int end)
            (AT(a->x, c) - AT(a->x, end ? c + step : c - step));
 }
 
-/* Restriction sums the residual over a coarse cell's children, in two passes of unit stride.
- * First over j and k, for each fine i; the terms of the faces between children cancel. On an odd
- * axis the last coarse cell has one child, which then has both of the outer faces. */
-KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.is_2d, 2, A.stored, cut)) {
+/* Restriction sums the residual over a coarse cell's children. This is the sum over j and k, for
+ * one fine i; the terms of the faces between children cancel. On an odd axis the last coarse cell
+ * has one child, which then has both of the outer faces. */
+INLINE Real transfer_residual_jk(const TransferArgs *a, Point at) {
     const Grid *g = &a->A.grid;
     Real sum = REAL_NEGATIVE_ZERO;
     UNROLL
@@ -106,15 +107,27 @@ KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.is_2d, 2, A.st
         own = has_j * own - transfer_outflow(a, fine, 1, child % 2);
         sum += g->is_2d ? own : has_k * own - has_j * transfer_outflow(a, fine, 2, child / 2);
     }
-    AT(a->rows, grid_index(g, at)) = sum;
+    return sum;
 }
 
-/* The second pass of restriction, which sums over i. */
+/* Restriction in two passes of unit stride, which vectorise. */
+KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.is_2d, 2, A.stored, cut)) {
+    AT(a->rows, grid_index(&a->A.grid, at)) = transfer_residual_jk(a, at);
+}
+
 KERNEL(multigrid_restrict_i, TransferArgs) {
     const int c = grid_index(&a->A.grid, point_of(2 * at.i, at.j, at.k));
     const Real second = AT(a->rows, c + 1);
     AT(a->coarse_b, grid_index(&a->coarse, at)) =
         a->gain * (AT(a->rows, c) + (2 * at.i + 1 < a->A.grid.n[0] ? second : 0));
+}
+
+/* The same in one. */
+KERNEL_BRANCHING(multigrid_restrict, TransferArgs, TAGS(A.grid.is_2d, 2, A.stored, 2)) {
+    Real sum = REAL_NEGATIVE_ZERO;
+    for (int i = 2 * at.i; i < int_min(2 * at.i + 2, a->A.grid.n[0]); i++)
+        sum += transfer_residual_jk(a, point_of(i, at.j, at.k));
+    AT(a->coarse_b, grid_index(&a->coarse, at)) = a->gain * sum;
 }
 
 /* Adds a coarse cell's value to its children. A point is a pair of them: coarse i, fine j and k. */
@@ -124,6 +137,47 @@ KERNEL(multigrid_prolong, TransferArgs) {
     const Real second = 2 * at.i + 1 < a->A.grid.n[0] ? x : 0;
     AT(a->x, c) += x;
     AT(a->x, c + 1) += second;
+}
+
+enum { PASS_WRAP, PASS_PRESMOOTH, PASS_RESTRICT, PASS_PROLONG, PASS_RELAX };
+
+/* One launch of a V-cycle. */
+typedef struct {
+    int kind;
+    Box box;
+    union {
+        Wrap wrap;
+        LevelArgs level;
+        TransferArgs transfer;
+    } args;
+} CyclePass;
+
+typedef struct {
+    View passes;
+} SmallLevelsArgs;
+
+/* Stage k is pass k of the table, and i numbers the points of its box. */
+KERNEL_STAGED(multigrid_small_levels, SmallLevelsArgs) {
+    GLOBAL const CyclePass *pass = &AT_AS(CyclePass, a->passes, at.k);
+    if (at.i >= box_points(pass->box))
+        return;
+    const Point point = box_point(pass->box, at.i);
+    if (pass->kind == PASS_WRAP) {
+        const Wrap wrap = pass->args.wrap;
+        wrap_line(&wrap, point.j, point.i);
+    } else if (pass->kind == PASS_PRESMOOTH || pass->kind == PASS_RELAX) {
+        const LevelArgs level = pass->args.level;
+        if (pass->kind == PASS_PRESMOOTH)
+            multigrid_presmooth_body(&level, point);
+        else
+            multigrid_relax_body(&level, point);
+    } else {
+        const TransferArgs transfer = pass->args.transfer;
+        if (pass->kind == PASS_RESTRICT)
+            multigrid_restrict_body(&transfer, point);
+        else
+            multigrid_prolong_body(&transfer, point);
+    }
 }
 
 typedef struct {

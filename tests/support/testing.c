@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/fields.h"
+#include "engine/binding.h"
 #include "io/scene/load.h"
 #include "physics/smoke/fans.h"
 
@@ -72,6 +73,10 @@ void expect_failure(Trial *t, const char *part_of_message) {
     assert_contains(engine_error(t->e)->message, part_of_message);
 }
 
+void set_latency(Engine *e, bool has_latency) {
+    ((EngineState *)e)->has_latency = has_latency;
+}
+
 const Scene *scene_from(const char *format, ...) {
     char text[2048];
     va_list arguments;
@@ -124,7 +129,7 @@ void emit(Flow *f, double t, double dt) {
 }
 
 SpeedBounds speeds_of(Flow *f) {
-    return velocity_norms(&f->domain, &f->obstacles, &f->u).speeds;
+    return flow_survey(&f->domain, &f->obstacles, &f->u, &f->scalars).speeds;
 }
 
 void smoke_run(Smoke *s, int steps) {

@@ -32,6 +32,9 @@ int trial_setup(void **state);
 int trial_teardown(void **state);
 void expect_failure(Trial *t, const char *part_of_message);
 
+/* Makes any engine take the path of one with latency, or of one without. */
+void set_latency(Engine *e, bool has_latency);
+
 /* Each lives until the end of the test. */
 Engine *another_engine(int threads);
 const Scene *scene_from(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -12,19 +12,33 @@ from conftest import BUILD, CUDA, FULL, ROOT, SANITIZED, SIMULATOR
 pytestmark = pytest.mark.skipif(not CUDA or SANITIZED, reason="the real module was not built")
 
 
-def test_no_f32_kernel_spills_or_uses_a_stack_on_an_h100(tmp_path):
+@pytest.fixture(scope="module")
+def compiled(tmp_path_factory):
+    """The f32 kernels for an H100: what ptxas says of them, and their PTX."""
+    folder = tmp_path_factory.mktemp("nvcc")
     defines = {
         "WISP_REAL_BITS": 32,
         "WISP_DIALECT": '"engine/cuda/dialect.h"',
         "WISP_KERNEL_FORMS": '"engine/cuda/forms.h"',
         "WISP_CUDA_DEVICE": '"engine/cuda/device.cuh"',
     }
-    command = [f"{CUDA}/nvcc", "-cubin", "-arch=sm_90", "-Xptxas=-v", f"-I{ROOT}"]
+    command = [f"{CUDA}/nvcc", "-cubin", "-keep", "-arch=sm_90", "-Xptxas=-v", f"-I{ROOT}"]
     command += [f"-D{name}={value}" for name, value in defines.items()]
     command += [BUILD / "engine/cuda/generated/wisp_cuda_f32_kernels.cu"]
-    report = subprocess.run(
-        command, cwd=tmp_path, capture_output=True, text=True, check=True
-    ).stderr
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    return done.stderr, (folder / "wisp_cuda_f32_kernels.ptx").read_text()
+
+
+def test_no_f32_kernel_divides_doubles_at_each_point(compiled):
+    bodies = dict(re.findall(r"\.entry (\w+)(.*?)\n}", compiled[1], re.DOTALL))
+    assert any("div.rn.f32" in body for name, body in bodies.items() if "cg_update" in name)
+    slow = [name for name, body in bodies.items() if re.search(r"(div|rcp|sqrt)\S*\.f64", body)]
+    assert [name for name in slow if "vector_root" not in name] == []  # which runs on one point
+    assert len(slow) == 1
+
+
+def test_no_f32_kernel_spills_or_uses_a_stack_on_an_h100(compiled):
+    report = compiled[0]
     kernels = re.findall(
         r"Function properties for (\S+)\s+(\d+) bytes stack.*?(\d+) bytes spill", report
     )

@@ -14,10 +14,12 @@ extern "C" {
 typedef struct {
     long calls;
     long launches; /* a graph counts once */
+    long kernels;
     long uploads, downloads;
     long waits;
     long allocations;
-    long alive; /* allocations, handles and the like that are not yet released */
+    long graphs; /* that were instantiated */
+    long alive;  /* allocations, handles and the like that are not yet released */
 } CudasimCounts;
 
 CudasimCounts cudasim_counts(void);

@@ -32,6 +32,11 @@ void add_kernel(const void *kernel, Binder binder, size_t parameter_bytes);
 /* Whether this is the last of the block's `threads` to arrive at its reduction. */
 bool arrives_last(int threads);
 
+/* A barrier as a kernel's last act. The thread that runs last then runs what follows it, for each
+ * thread of the block. */
+bool is_last_thread();
+void run_threads(const std::function<void()> &thread);
+
 template <class... P, size_t... n>
 std::function<void()> bind(const void *kernel, void **parameters, std::index_sequence<n...>) {
     return std::bind(reinterpret_cast<void (*)(P...)>(const_cast<void *>(kernel)),
@@ -59,6 +64,18 @@ static void block_reduce(Type *result, Type value, Combine combine) {
         for (int n = 0; n < half; n++)
             values[n] = combine(values[n], values[n + half]);
     *result = values[0];
+}
+
+template <class Rest> static void in_last_block(unsigned *arrivals, unsigned blocks, Rest rest) {
+    if (!sim::is_last_thread() || ++*arrivals < blocks)
+        return;
+    *arrivals = 0;
+    sim::run_threads(rest);
+}
+
+template <class Stage> static void in_stages(unsigned count, Stage stage) {
+    for (unsigned n = 0; n < count && sim::is_last_thread(); n++)
+        sim::run_threads([&] { stage(n); });
 }
 
 #endif

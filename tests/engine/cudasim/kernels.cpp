@@ -12,7 +12,8 @@ uint3 threadIdx, blockIdx;
 dim3 gridDim;
 
 static std::map<const void *, sim::Binder> binders;
-static int block_threads, arrived;
+static std::vector<unsigned> thread_order;
+static int arrived;
 
 void sim::add_kernel(const void *kernel, Binder binder, size_t parameter_bytes) {
     REQUIRE(parameter_bytes <= 4096, "a kernel's parameters take over 4 KiB");
@@ -20,8 +21,22 @@ void sim::add_kernel(const void *kernel, Binder binder, size_t parameter_bytes) 
 }
 
 bool sim::arrives_last(int threads) {
-    REQUIRE(threads == block_threads, "a reduction was compiled for another size of block");
-    return ++arrived == threads;
+    REQUIRE(threads == static_cast<int>(thread_order.size()),
+            "a reduction was compiled for another size of block");
+    arrived = (arrived + 1) % threads;
+    return arrived == 0;
+}
+
+bool sim::is_last_thread() {
+    return threadIdx.x == thread_order.back();
+}
+
+void sim::run_threads(const Work &thread) {
+    for (const unsigned t : thread_order) {
+        threadIdx.x = t;
+        thread();
+    }
+    REQUIRE(arrived == 0, "some threads missed a reduction");
 }
 
 static std::vector<unsigned> shuffled(size_t count) {
@@ -34,16 +49,10 @@ static std::vector<unsigned> shuffled(size_t count) {
 
 static void run(const Work &thread, dim3 grid, unsigned threads) {
     gridDim = grid;
-    block_threads = static_cast<int>(threads);
-    const std::vector<unsigned> thread_order = shuffled(threads);
+    thread_order = shuffled(threads);
     for (const unsigned block : shuffled(size_t{grid.x} * grid.y * grid.z)) {
         blockIdx = {block % grid.x, block / grid.x % grid.y, block / grid.x / grid.y};
-        arrived = 0;
-        for (const unsigned t : thread_order) {
-            threadIdx.x = t;
-            thread();
-        }
-        REQUIRE(arrived == 0 || arrived == block_threads, "some threads missed a reduction");
+        sim::run_threads(thread);
     }
 }
 
@@ -54,16 +63,21 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
     return cudaSuccess;
 }
 
-cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **parameters,
-                             size_t shared_bytes, cudaStream_t stream) {
-    RUNTIME_CALL;
+Work sim::kernel_work(const void *kernel, dim3 grid, dim3 block, void **parameters,
+                      size_t shared_bytes) {
     REQUIRE(binders.count(kernel), "that is no kernel");
     REQUIRE(grid.x >= 1 && grid.y >= 1 && grid.z >= 1 && grid.x <= INT32_MAX && grid.y <= 65535 &&
                 grid.z <= 65535 && block.x >= 1 && block.x <= 1024,
             "the grid or the block is outside CUDA's limits");
     REQUIRE(block.y == 1 && block.z == 1 && shared_bytes == 0, "that launch is not simulated");
-    sim::enqueue(stream,
-                 [=, thread = binders[kernel](kernel, parameters)] { run(thread, grid, block.x); });
-    sim::counts.launches += !stream->capture;
+    return [=, thread = binders[kernel](kernel, parameters)] { run(thread, grid, block.x); };
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **parameters,
+                             size_t shared_bytes, cudaStream_t stream) {
+    RUNTIME_CALL;
+    sim::enqueue(stream, sim::kernel_work(kernel, grid, block, parameters, shared_bytes));
+    sim::counts.launches++;
+    sim::counts.kernels++;
     return cudaSuccess;
 }

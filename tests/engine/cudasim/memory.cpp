@@ -52,7 +52,6 @@ size_t free_bytes() {
 
 /* Full of NaN. */
 char *allocate(Blocks &blocks, size_t bytes, int protection) {
-    sim::require_no_capture();
     const size_t page_bytes = round_up(bytes, PAGE);
     void *mapping = mmap(nullptr, page_bytes + 2 * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
     REQUIRE(mapping != MAP_FAILED, "the host is out of memory");

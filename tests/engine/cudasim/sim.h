@@ -16,7 +16,6 @@ struct CUstream_st {
     int device = 0;
     std::deque<Work> queue = {};
     long done = 0;
-    cudaGraph_t capture = nullptr;
 };
 
 namespace sim {
@@ -43,11 +42,13 @@ template <class Object> void destroy(Object *object) {
     delete object;
 }
 
+/* Checks a launch, and copies its parameters. */
+Work kernel_work(const void *kernel, dim3 grid, dim3 block, void **parameters, size_t shared_bytes);
+
 void enqueue(cudaStream_t stream, Work work);
 void finish(cudaStream_t stream); /* runs its work, though the host does not wait */
 void require_idle();              /* nothing is waiting on this device */
-void require_no_capture();
-void open_memory(bool open); /* device memory faults unless work is running */
+void open_memory(bool open);      /* device memory faults unless work is running */
 
 /* Device memory that is not the program's allocation. Its addresses fault for good afterwards. */
 char *lend(size_t bytes);

@@ -1,7 +1,6 @@
-/* Streams, events and graphs. Work runs only when the host waits, and only as far as it waits. */
+/* Streams and events. Work runs only when the host waits, and only as far as it waits. */
 #include <chrono>
 #include <set>
-#include <vector>
 
 #include "tests/engine/cudasim/sim.h"
 
@@ -10,14 +9,6 @@ struct CUevent_st {
     cudaStream_t stream = nullptr;
     long position = 0; /* it has happened when the stream has done this much */
     std::chrono::steady_clock::time_point time = {};
-};
-
-struct CUgraph_st {
-    std::vector<Work> nodes;
-};
-
-struct CUgraphExec_st {
-    std::vector<Work> nodes;
 };
 
 static std::set<cudaStream_t> streams;
@@ -40,7 +31,6 @@ static void advance(cudaStream_t stream, long position, bool is_lost) {
 static cudaError_t wait(const char *call, cudaStream_t stream, long position) {
     const int status = sim::enter(call, cudaErrorIllegalAddress);
     REQUIRE(streams.count(stream), "there is no such stream, or the event was never recorded");
-    sim::require_no_capture();
     sim::counts.waits++;
     advance(stream, status ? end_of(stream) : position, status != 0);
     return static_cast<cudaError_t>(status);
@@ -49,26 +39,17 @@ static cudaError_t wait(const char *call, cudaStream_t stream, long position) {
 void sim::enqueue(cudaStream_t stream, Work work) {
     REQUIRE(streams.count(stream), "work must go to the engine's own stream");
     REQUIRE(stream->device == current_device, "the stream's device is not the current one");
-    if (stream->capture)
-        stream->capture->nodes.push_back(std::move(work));
-    else
-        stream->queue.push_back(std::move(work));
+    stream->queue.push_back(std::move(work));
 }
 
 void sim::finish(cudaStream_t stream) {
     REQUIRE(streams.count(stream), "work must go to the engine's own stream");
-    require_no_capture();
     advance(stream, end_of(stream), false);
 }
 
 /* With several streams, whose work uses an allocation is not known. */
 void sim::require_idle() {
     REQUIRE(streams.size() != 1 || (*streams.begin())->queue.empty(), "work may still be using it");
-}
-
-void sim::require_no_capture() {
-    for (cudaStream_t stream : streams)
-        REQUIRE(!stream->capture, "that is not allowed during a capture");
 }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned) {
@@ -98,7 +79,6 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     RUNTIME_CALL;
-    sim::require_no_capture();
     sim::enqueue(stream, [=] { event->time = std::chrono::steady_clock::now(); });
     event->stream = stream;
     event->position = end_of(stream);
@@ -116,46 +96,4 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
                 "an event keeps no time, or has not happened yet");
     *milliseconds = std::chrono::duration<float, std::milli>(end->time - start->time).count();
     return cudaSuccess;
-}
-
-cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
-    RUNTIME_CALL;
-    sim::require_no_capture();
-    stream->capture = sim::create(CUgraph_st{});
-    return cudaSuccess;
-}
-
-cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
-    const int status = sim::enter(__func__, cudaErrorStreamCaptureInvalidated);
-    REQUIRE(stream->capture, "nothing is being captured");
-    *graph = status ? nullptr : stream->capture;
-    if (status)
-        sim::destroy(stream->capture);
-    stream->capture = nullptr;
-    return static_cast<cudaError_t>(status);
-}
-
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t *made, cudaGraph_t graph, unsigned long long) {
-    RUNTIME_CALL;
-    sim::counts.allocations++;
-    *made = sim::create(CUgraphExec_st{graph->nodes});
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream) {
-    RUNTIME_CALL;
-    sim::counts.launches++;
-    sim::enqueue(stream, [=] {
-        for (const Work &node : graph->nodes)
-            node();
-    });
-    return cudaSuccess;
-}
-
-cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
-    RELEASE(cudaError_t, cudaErrorUnknown, graph);
-}
-
-cudaError_t cudaGraphExecDestroy(cudaGraphExec_t graph) {
-    RELEASE(cudaError_t, cudaErrorUnknown, graph);
 }

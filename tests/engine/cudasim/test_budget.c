@@ -1,34 +1,46 @@
 /* What a step may ask of a device, however large its grid. */
+#include "physics/simulation.h"
 #include "solvers/eigen.h"
 #include "solvers/krylov.h"
 #include "tests/engine/cudasim/cudasim.h"
 #include "tests/support/testing.h"
 
-static void check_step(Trial *t, int resolution) {
-    const Scene *scene =
-        scene_from("domain: {resolution: %d}\nfluid: {buoyancy: {density: 2}}\n"
-                   "emitters: [{sphere: {center: [0.5, 0.2, 0.5], radius: 0.15}, density: 1}]",
-                   resolution);
-    Smoke *s = smoke_on(t->e, scene);
-    for (int step = 0; step < 3; step++) {
-        engine_collect_timers(t->e, (double[ENGINE_TIMERS]){0}); /* as each frame does */
-        const SpeedBounds speeds = speeds_of(&s->flow);
-        const CudasimCounts before = cudasim_counts();
-        const long iterations =
-            smoke_model.step(&s->flow, step / 60.0, 1 / 60.0, speeds).iterations;
-        assert_in_range(iterations, 1, 6);
-        assert_in_range(SPENT(launches), 1, 81 + 13 * iterations);
-        /* Two each for the first residual and the substeps, and one for the survey. */
-        assert_in_range(SPENT(downloads), 1, 5 + iterations);
-        assert_int_equal(SPENT(waits), SPENT(downloads));
-        assert_int_equal(SPENT(uploads), 0);
-        assert_int_equal(SPENT(allocations), 0);
-    }
+/* The benchmark's plume, whose frames are one step each. `levels` counts those of its multigrid
+ * that have more than 16³ cells. */
+static void check_steps(Trial *t, int resolution, long levels, long reads) {
+    enum { WARM_UP = 6, STEPS = 6 };
+    WispError error = {0};
+    Simulation *s = simulation_create(
+        t->e,
+        scene_from("domain: {resolution: %d, boundary: slip}\ntime: {steps_per_frame: 1}\n"
+                   "fluid: {buoyancy: {density: 2}}\n"
+                   "emitters: [{sphere: {center: [0.5, 0.15, 0.5], radius: 0.1}, density: 1}]",
+                   resolution),
+        &error);
+    for (int step = 0; step < WARM_UP; step++)
+        simulation_advance(s, &error);
+    const CudasimCounts before = cudasim_counts();
+    long iterations = -simulation_progress(s).pressure_iterations;
+    for (int step = 0; step < STEPS; step++)
+        simulation_advance(s, &error);
+    iterations += simulation_progress(s).pressure_iterations;
+    assert_in_range(iterations, STEPS, 4 * STEPS);
+    assert_in_range(SPENT(kernels), 1, 53 * STEPS + (4 + 5 * levels) * iterations);
+    assert_in_range(SPENT(launches), 1, 17 * STEPS);
+    assert_in_range(SPENT(downloads), 1, reads * STEPS);
+    assert_int_equal(SPENT(waits), SPENT(downloads) + STEPS); /* and one for each frame's timers */
+    assert_int_equal(SPENT(uploads), 0);
+    assert_int_equal(SPENT(allocations), 0);
+    assert_in_range(SPENT(graphs), 0, 1);
+    simulation_destroy(s);
+    assert_string_equal(error.message, "");
 }
 
+/* The reads are the survey, each half step's substeps, the first residual, and all the iterations.
+ * On the second grid the last of those is a close call, and takes a read of its own. */
 static void a_step_keeps_to_its_budget(void **state) {
-    check_step(*state, 8);
-    check_step(*state, 40);
+    check_steps(*state, 20, 1, 5);
+    check_steps(*state, 40, 2, 6);
 }
 
 static long waits_of_power(Trial *t, int iterations) {

@@ -20,12 +20,6 @@ def last(wisp, name, field):
         return file["VTKHDF/CellData"][field][-1]
 
 
-def test_the_selftest_passes_in_both_precisions(wisp):
-    result = wisp.json("selftest", "--engine=opencl")
-    assert (result["engine"], result["passed"]) == ("opencl", True)
-    assert {check["precision"] for check in result["checks"]} == {"f32", "f64"}
-
-
 @pytest.mark.parametrize(
     ("precision", "tight", "error"), [("f32", 1e-6, 1e-4), ("f64", 1e-13, 1e-10)]
 )

@@ -75,7 +75,7 @@ static void check_projected(Trial *t, Schroedinger *s) {
         node++;
     }
     const VelocityNorms reported =
-        velocity_norms(&f->domain, &f->obstacles, &f->u); /* these are all rounding */
+        flow_survey(&f->domain, &f->obstacles, &f->u, &f->scalars); /* these are all rounding */
     assert_between(reported.divergence, norm / 2, 2 * norm);
     assert_between(reported.divergence_rate * f->domain.h, peak / 2, 2 * peak);
 }

@@ -56,7 +56,7 @@ static void check_projection(Trial *t, Smoke *s, double size) {
     const double before = divergence_of(t, f).divergence;
     const Projection projection = project(&f->domain, &f->obstacles, &s->pressure, &f->u, 0.3);
     const VelocityNorms wanted = divergence_of(t, f),
-                        got = velocity_norms(&f->domain, &f->obstacles, &f->u);
+                        got = flow_survey(&f->domain, &f->obstacles, &f->u, &f->scalars);
     assert_true(projection.converged);
     assert_near(projection.divergence_before / before, 1, 30 * EPSILON);
     assert_between(wanted.divergence / before, 1e-7, 1e-4);

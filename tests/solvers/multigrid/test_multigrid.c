@@ -188,7 +188,68 @@ static void a_negative_matrix_is_told_apart(void **state) {
         SOLVE_INDEFINITE);
 }
 
-TEST_GROUP(multigrid, TEST(any_grid_gains_four_digits_in_six_iterations),
+static Real *cycle_of_noise(Trial *t, const int64_t cells[3], int periodic, bool has_latency) {
+    set_latency(t->e, has_latency);
+    Laplacian A = {.grid = field_grid(cells, cells[2] > 1 ? 3 : 2)};
+    FOR_AXES (axis, &A.grid) {
+        A.periodic[axis] = periodic >> axis & 1;
+        A.side[axis][0] = (Real)A.periodic[axis];
+        A.side[axis][1] = A.periodic[axis] ? 1 : 2;
+    }
+    Multigrid mg;
+    multigrid_init(t->e, &t->pool, &mg, &A);
+    assert_in_range(mg.first_small, 1, mg.count - 1);
+    const View x = field_zeros(t->e, &t->pool, &A.grid), b = field_zeros(t->e, &t->pool, &A.grid);
+    Real *noise = trial_get_field(t, &A.grid, b);
+    t->random = 1;
+    FOR_POINTS (at, grid_cells(&A.grid))
+        noise[grid_index(&A.grid, at)] = (Real)trial_uniform(t);
+    trial_put_field(t, &A.grid, b, noise);
+    operator_apply_dot(t->e, x, multigrid_preconditioner(&mg), b, pool_scalar(t->e, &t->pool));
+    return trial_get_field(t, &A.grid, x);
+}
+
+static void the_small_levels_give_the_same_in_one_launch(void **state) {
+    static const int64_t grids[][3] = {{40, 37, 30}, {7, 2, 12}, {140, 131, 1}};
+    for (int n = 0; n < COUNT_OF(grids); n++)
+        for (int periodic = 0; periodic < 8; periodic += n == 1 ? 1 : 5) {
+            const Grid g = field_grid(grids[n], grids[n][2] > 1 ? 3 : 2);
+            const Real *apart = cycle_of_noise(*state, grids[n], periodic, false),
+                       *together = cycle_of_noise(*state, grids[n], periodic, true);
+            FOR_POINTS (at, grid_cells(&g))
+                assert_near(together[grid_index(&g, at)], apart[grid_index(&g, at)], 100 * EPSILON);
+        }
+}
+
+/* A run must repeat bit for bit, whatever the solver remembers of earlier solves. */
+static void iterations_past_the_goal_change_nothing(void **state) {
+    Trial *t = *state;
+    set_latency(t->e, true);
+    const int64_t grids[][3] = {{17, 31, 13}, {2, 1, 1}}; /* the second ends with r = 0 */
+    for (int n = 0; n < COUNT_OF(grids); n++) {
+        SolveResult results[3];
+        const Real *x[3];
+        const double rates[] = {0, 0.02, 0.9};
+        for (int r = 0; r < COUNT_OF(rates); r++) {
+            Problem *p = problem(t, grids[n], 0, 0);
+            double norm;
+            t->random = 1;
+            right_hand_side(t, p, p->cg.r, &norm);
+            *p->cg.rate = rates[r];
+            results[r] = iterate(t, p, norm, 50);
+            x[r] = trial_get_field(t, &p->g, p->x);
+            assert_int_equal(results[r].outcome, SOLVE_CONVERGED);
+            assert_int_equal(results[r].iterations, results[0].iterations);
+            assert_near(results[r].residual, results[0].residual, 0);
+            FOR_POINTS (at, grid_cells(&p->g))
+                assert_near(x[r][grid_index(&p->g, at)], x[0][grid_index(&p->g, at)], 0);
+        }
+    }
+}
+
+TEST_GROUP(multigrid, TEST(the_small_levels_give_the_same_in_one_launch),
+           TEST(iterations_past_the_goal_change_nothing),
+           TEST(any_grid_gains_four_digits_in_six_iterations),
            TEST(a_ball_in_the_way_costs_at_most_two_more),
            TEST(the_size_of_the_right_hand_side_costs_nothing),
            TEST(the_cycle_is_symmetric_and_positive), TEST(the_cycle_is_the_same_with_a_cut),
