@@ -22,9 +22,11 @@ install(FILES docs/scene.schema.json DESTINATION "${data_folder}" COMPONENT prog
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC COMPONENT program)
 install(DIRECTORY docs TYPE DOC COMPONENT program)
 
-add_custom_command(TARGET wisp POST_BUILD VERBATIM BYPRODUCTS "${generated}/wisp.1"
-  COMMAND "${PROJECT_SOURCE_DIR}/cmake/packaging/man-page" "$<TARGET_FILE:wisp>" "${generated}/wisp.1")
-install(FILES "${generated}/wisp.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT program)
+if(NOT CMAKE_CROSSCOMPILING) # the page is made from the program's own help
+  add_custom_command(TARGET wisp POST_BUILD VERBATIM BYPRODUCTS "${generated}/wisp.1"
+    COMMAND "${PROJECT_SOURCE_DIR}/cmake/packaging/man-page" "$<TARGET_FILE:wisp>" "${generated}/wisp.1")
+  install(FILES "${generated}/wisp.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" COMPONENT program)
+endif()
 install(FILES cmake/packaging/completion.bash RENAME wisp
   DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" COMPONENT program)
 

@@ -118,6 +118,11 @@ function(wisp_add_engine engine)
     # -ffinite-math-only: it would hide a blow-up.
     target_compile_options(wisp_${variant} PUBLIC
       "$<$<COMPILE_LANGUAGE:C>:-fno-trapping-math;-fno-math-errno>")
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_C_COMPILER_ID STREQUAL GNU
+       AND CMAKE_C_COMPILER_VERSION VERSION_LESS 13) # it crashes as it vectorises a loop of these
+      target_compile_options(wisp_${variant} PRIVATE
+        "$<$<COMPILE_LANGUAGE:C>:-fno-builtin-fmax;-fno-builtin-fmin>")
+    endif()
     target_link_libraries(wisp_${variant} PUBLIC wisp::geometry wisp::host_lapack ${arg_LIBRARIES})
     wisp_add_variant(${engine} ${precision} "${arg_KERNEL_SUFFIX}" "${arg_MODULE_FOLDER}")
     if(arg_KERNEL_SUFFIX STREQUAL ".cl") # a driver parses the whole source again for each kernel

@@ -21,9 +21,20 @@ declare -A packages=(
 )
 packages[build]="${packages[core]} ${packages[view]} ${packages[opencl]}"
 
+require_new_cmake() {
+    local version
+    version=$(cmake --version | sed -n '1s/.*version //p')
+    if ! printf '3.25\n%s\n' "$version" | sort -C -V; then
+        echo "wisp needs CMake 3.25 or later, and this is $version." \
+            "Run 'pipx install cmake' or 'sudo snap install cmake --classic', and put it first on the PATH." >&2
+        exit 1
+    fi
+}
+
 # install_packages JOB...: installs what those jobs need and the system lacks.
 install_packages() {
     local job package missing=() as_root=()
+    ! command -v cmake >/dev/null || require_new_cmake
     for job; do
         for package in ${packages[$job]}; do
             [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
@@ -68,13 +79,7 @@ install_magma_headers() {
 
 # configure PRESET [FLAG...]
 configure() {
-    local version
-    version=$(cmake --version | sed -n '1s/.*version //p')
-    if ! printf '3.25\n%s\n' "$version" | sort -C -V; then
-        echo "wisp needs CMake 3.25 or later, and this is $version." \
-            "Run 'pipx install cmake' or 'sudo snap install cmake --classic', and put it first on the PATH." >&2
-        exit 1
-    fi
+    require_new_cmake
     [[ $1 == demo || ! -L $root/build/bin/wisp ]] || rm "$root/build/bin/wisp" # see scripts/demo
     cmake -S "$root" --preset "$@" >&2
 }

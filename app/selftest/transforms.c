@@ -44,9 +44,26 @@ static void check_size(Trial *t, FftKind kind, const int n[3]) {
     reference_compare(t, back, reference_sum(t, count, x, 0, x), count);
 }
 
+/* Of an array that starts within its allocation. A unit impulse at 1 gives e^(−2πik/n). */
+static void check_part(Trial *t) {
+    enum { N = 64, FIRST = 3 };
+    const Fft fft = pool_fft(t->e, &t->pool, FFT_COMPLEX, (int[]){N, 1, 1});
+    Complex *x = trial_host(t, FIRST + N, sizeof *x);
+    x[0].re = x[FIRST + 1].re = 1;
+    const Array whole = trial_upload(t, x, FIRST + N, sizeof *x),
+                part = array_part(t->e, whole, FIRST, N);
+    fft_forward(t->e, &fft, part, part);
+    const Complex *got = trial_download(t, whole);
+    for (int k = -FIRST; k < N; k++) {
+        trial_compare(t, got[FIRST + k].re, k < 0 ? k == -FIRST : cos(2 * M_PI * k / N), 1);
+        trial_compare(t, got[FIRST + k].im, k < 0 ? 0 : -sin(2 * M_PI * k / N), 1);
+    }
+}
+
 static void check_complex(Trial *t) {
     for (int s = 0; s < COUNT_OF(sizes); s++)
         check_size(t, FFT_COMPLEX, sizes[s]);
+    check_part(t);
 }
 
 static void check_real(Trial *t) {

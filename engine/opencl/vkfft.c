@@ -24,7 +24,6 @@ static VkFFTResult initialize(VkPlan *plan, const int n[3], bool is_double) {
                             .context = &plan->context,
                             .bufferSize = &plan->bytes,
                             .doublePrecision = is_double,
-                            .specifyOffsetsAtLaunch = 1,
                             .useLUT = 1}; /* a device's fast sine has too few digits */
     plan->bytes = is_double ? sizeof(cl_double2) : sizeof(cl_float2);
     for (int axis = 0; axis < 3; axis++)
@@ -55,10 +54,9 @@ void vk_plan_destroy(VkPlan *plan) {
     free(plan);
 }
 
-int vk_plan_run(VkPlan *plan, cl_command_queue queue, cl_mem buffer, size_t offset, bool inverse) {
+int vk_plan_run(VkPlan *plan, cl_command_queue queue, cl_mem buffer, bool inverse) {
     plan->buffer = buffer;
-    VkFFTLaunchParams launch = {
-        .commandQueue = &queue, .buffer = &plan->buffer, .bufferOffset = offset};
+    VkFFTLaunchParams launch = {.commandQueue = &queue, .buffer = &plan->buffer};
     return (int)VkFFTAppend(&plan->application, inverse ? 1 : -1, &launch);
 }
 

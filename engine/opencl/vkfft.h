@@ -15,8 +15,7 @@ int vk_plan_create(VkPlan **plan, cl_device_id device, cl_context context, const
                    bool is_double);
 void vk_plan_destroy(VkPlan *plan);
 
-/* The values start `offset` bytes into the buffer. */
-int vk_plan_run(VkPlan *plan, cl_command_queue queue, cl_mem buffer, size_t offset, bool inverse);
+int vk_plan_run(VkPlan *plan, cl_command_queue queue, cl_mem buffer, bool inverse);
 
 int vk_version(void); /* such as 10226 for 1.2.26 */
 

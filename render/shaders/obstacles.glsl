@@ -24,8 +24,9 @@ vec3 solid_normal(vec3 x) {
     if (depth_in_box(x) < 1e-5 && solid_distance(x) < -0.3 * sdf_spacing)
         return normalize(step(size - 1e-5, x) - step(x, vec3(1e-5)));
     vec2 e = vec2(0.7, -0.7) * sdf_spacing;
-    return normalize(e.xyy * solid_distance(x + e.xyy) + e.yyx * solid_distance(x + e.yyx) +
-                     e.yxy * solid_distance(x + e.yxy) + e.xxx * solid_distance(x + e.xxx) + 1e-12);
+    vec3 slope = e.xyy * solid_distance(x + e.xyy) + e.yyx * solid_distance(x + e.yyx) +
+                 e.yxy * solid_distance(x + e.yxy) + e.xxx * solid_distance(x + e.xxx);
+    return slope * inversesqrt(max(dot(slope, slope), 1e-24)); // it is 0 far from any obstacle
 }
 
 // Lambertian diffuse light, a Blinn–Phong highlight, and a rim light.

@@ -85,6 +85,10 @@ static bool unavailable(const char *what, WispError *error) {
 }
 
 static bool create(Window *w, WispError *error) {
+    /* Without any of these, Wayland's library would print an error of its own. */
+    if (!getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY") && !getenv("XDG_RUNTIME_DIR"))
+        return error_set(error, WISP_UNAVAILABLE,
+                         "there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)");
     if (!glfwInit())
         return unavailable("display", error);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
