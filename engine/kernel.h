@@ -25,8 +25,7 @@
 
 /* As TAGS, where the second tag is a flag that matters only inside the Box `patch` of the
  * arguments. Outside it both values must give the same result, and an engine may use 0. An empty
- * box means everywhere. An engine that records launches must not use 0, since the box may change
- * between replays. */
+ * box means everywhere. */
 #define TAGS_WITHIN(member, count, flag, patch) \
     (2 * (count), a->member + (count)*a->flag, TAGS_WRITE(member, count, flag), a->member, a->patch)
 
