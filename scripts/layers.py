@@ -47,7 +47,8 @@ def include_fault(path: Path, header: str, system: bool) -> str | None:
         return f"<{header}> belongs in an engine's own folder" if vendor else None
     allowed = header.startswith((f"{folder}/", "base/", *MAY_INCLUDE[folder]))
     allowed |= folder == "examples" and "/" not in header  # so that a copy builds anywhere
-    if not allowed or ".." in header or (folder != "engine" and ENGINE_PRIVATE.match(header)):
+    is_engine = folder == "engine" or (folder == "examples" and path.parent.match("*_engine"))
+    if not allowed or ".." in header or (not is_engine and ENGINE_PRIVATE.match(header)):
         return f"{folder}/ may not include {header}"
     return None
 

@@ -21,6 +21,8 @@ from conftest import ROOT
         ("solvers/a.c", "#pragma omp parallel", False),
         ("solvers/a.c", "#include <cublas_v2.h>", False),
         ("physics/a.c", '#include "engine/cuda/gpu.h"', False),
+        ("examples/a.c", '#include "engine/cuda/gpu.h"', False),
+        ("examples/my_engine/a.c", '#include "engine/cuda/gpu.h"', True),
         ("io/a.c", '#include "engine/array.h"', False),
         ("app/cli/commands/a.c", '#include "app/api/objects.h"', False),
         ("app/cli/commands/a.c", '#include "app/api/wisp.h"', True),
