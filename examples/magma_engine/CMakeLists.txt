@@ -1,6 +1,6 @@
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   cmake_minimum_required(VERSION 3.25)
-  project(magma_engine C)
+  project(magma_engine C CXX CUDA)
   find_package(wisp REQUIRED COMPONENTS cuda)
   find_path(MAGMA_INCLUDE magma_v2.h REQUIRED)
   find_library(MAGMA_LIBRARY magma REQUIRED)
