@@ -62,6 +62,7 @@ if(WISP_HAS_CUDA)
   add_subdirectory(engine/cuda)
 endif()
 add_subdirectory(engine/opencl)
+add_subdirectory(engine/mpi)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS io/*.c)
 add_library(wisp_io STATIC ${sources})

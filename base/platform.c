@@ -26,6 +26,13 @@ int platform_cores(void) {
     return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
 }
 
+void platform_allowed_cores(int allowed[PLATFORM_MAX_CORES]) {
+    cpu_set_t set;
+    const bool is_known = sched_getaffinity(0, sizeof set, &set) == 0;
+    for (int core = 0; core < PLATFORM_MAX_CORES; core++)
+        allowed[core] = !is_known || CPU_ISSET(core, &set);
+}
+
 void platform_bind_thread(const int *cores, int count) {
     cpu_set_t set = {0};
     for (int n = 0; n < count; n++)

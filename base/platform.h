@@ -15,6 +15,9 @@ int platform_anonymous_file(const char *label);
 /* How many cores this thread may run on. */
 int platform_cores(void);
 
+/* Sets allowed[n] to 1 if it may run on core n, and else to 0. */
+enum { PLATFORM_MAX_CORES = 1024 };
+void platform_allowed_cores(int allowed[PLATFORM_MAX_CORES]);
 /* Keeps the calling thread on these cores. */
 void platform_bind_thread(const int *cores, int count);
 

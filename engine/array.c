@@ -59,6 +59,7 @@ Array array_zeros(Engine *e, int64_t count) {
 }
 
 void array_free(Engine *e, Array *array) {
+    engine_finish_exchange(e);
     if (array->view.address) {
         storage_release(e, array->view.address);
         count_bytes(e, -array_bytes(*array));
@@ -85,11 +86,13 @@ Array array_part(Engine *e, Array array, int64_t first, int64_t count) {
 }
 
 void array_clear(Engine *e, Array array) {
+    engine_finish_exchange(e);
     if (engine_ok(e) && array.count > 0)
         storage_zero(e, array.view.address, array_bytes(array));
 }
 
 void array_copy(Engine *e, Array to, Array from) {
+    engine_finish_exchange(e);
     if (ENGINE_REQUIRE(e, array_bytes(to) == array_bytes(from), "%lld bytes do not match %lld",
                        (long long)array_bytes(from), (long long)array_bytes(to)) &&
         to.count > 0 && to.view.address != from.view.address)
@@ -97,11 +100,13 @@ void array_copy(Engine *e, Array to, Array from) {
 }
 
 void array_upload(Engine *e, Array to, const void *from) {
+    engine_finish_exchange(e);
     if (engine_ok(e) && to.count > 0)
         storage_upload(e, to.view.address, from, array_bytes(to));
 }
 
 void array_download(Engine *e, void *to, Array from) {
+    engine_finish_exchange(e);
     if (engine_ok(e) && from.count > 0)
         storage_download(e, to, from.view.address, array_bytes(from));
 }

@@ -11,6 +11,9 @@
 #include "engine/factors.h"
 #include "engine/fft.h"
 
+/* What kind of address an array has, so that MPI can be handed those that it can use. */
+typedef enum { MEMORY_OPAQUE, MEMORY_HOST, MEMORY_CUDA } MemoryKind;
+
 /* The first member of every engine's struct. */
 typedef struct {
     WispError error;
@@ -21,6 +24,11 @@ typedef struct {
     bool offers_unified_memory, has_unified_memory; /* the engine sets the first */
     int is_interrupted;                             /* the one member that another thread may set */
     void *extension;                                /* see extension.h */
+    MemoryKind memory_kind;
+    struct Communicator *communicator; /* see ranks.h; NULL on one rank */
+    struct Exchange *exchange;         /* see halo.h */
+    /* Set while an exchange is in flight. The shared code calls it before any other work. */
+    void (*finish_exchange)(Engine *e);
 } EngineState;
 
 /* Device memory. Sizes are in bytes, and positive. Allocation returns 0 if memory has run out. */
@@ -54,6 +62,11 @@ struct FftPlan *fourier_plan(Engine *e, Pool *pool, const Fft *fft);
 void fourier_transform(Engine *e, const Fft *fft, Array to, Array from, bool inverse);
 
 /* Helpers that the shared code provides to engines. */
+
+static inline void engine_finish_exchange(Engine *e) {
+    if (((EngineState *)e)->finish_exchange)
+        ((EngineState *)e)->finish_exchange(e);
+}
 
 /* Returns whether a kernel should run: the engine has not failed, and the tag is in range. */
 bool engine_may_launch(Engine *e, const char *kernel, int tag, int tags);

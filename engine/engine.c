@@ -41,6 +41,7 @@ EngineUsage engine_usage(const Engine *e) {
 }
 
 bool engine_may_launch(Engine *e, const char *kernel, int tag, int tags) {
+    engine_finish_exchange(e);
     if (__atomic_load_n(&((EngineState *)e)->is_interrupted, __ATOMIC_RELAXED))
         engine_fail(e, WISP_FAILED, kernel, "the engine was interrupted");
     if (tag < 0 || tag >= tags)

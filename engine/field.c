@@ -1,5 +1,7 @@
 #include "engine/field.h"
 
+#include <limits.h>
+
 #include "engine/field_kernels.h"
 
 /* Long rows start on half a cache line. A line of padding also lies before and after the field, so
@@ -18,31 +20,52 @@ double field_storage(const int64_t cells[3], int dimensions) {
     return (double)row_length(cells[0]) * ((double)cells[1] + MARGIN) * planes + 2 * LINE;
 }
 
-Grid field_grid(const int64_t cells[3], int dimensions) {
-    const int row = (int)row_length(cells[0]);
-    return (Grid){.n = {(int)cells[0], (int)cells[1], (int)cells[2]},
-                  .row = row,
-                  .plane = dimensions == 3 ? row * ((int)cells[1] + MARGIN) : 0,
-                  .is_2d = dimensions == 2};
+/* The layers of the halo beyond those of the ghosts, at each end of an axis. Along a row they take
+ * whole halves of a line. */
+static int extra_layers(const Grid *g, int axis) {
+    const int extra = grid_is_split(g, axis) ? g->halo - FIELD_GHOSTS : 0;
+    return axis == 0 ? (extra + HALF_LINE - 1) / HALF_LINE * HALF_LINE : extra;
 }
 
-static int64_t storage_of(const Grid *g) {
-    return (int64_t)field_storage((int64_t[]){g->n[0], g->n[1], g->n[2]}, grid_dimensions(g));
+void field_stored_cells(const Grid *g, int64_t cells[3]) {
+    for (int axis = 0; axis < 3; axis++)
+        cells[axis] = box_length(grid_block(g), axis) + 2 * (int64_t)extra_layers(g, axis);
+}
+
+int64_t field_elements(const Grid *g) {
+    int64_t cells[3];
+    field_stored_cells(g, cells);
+    return (int64_t)fmin(field_storage(cells, grid_dimensions(g)), 0x1p60);
+}
+
+Grid field_layout(Grid g) {
+    int64_t cells[3];
+    field_stored_cells(&g, cells);
+    const bool fits = field_elements(&g) <= INT_MAX;
+    g.row = fits ? (int)row_length(cells[0]) : 0;
+    g.plane = fits && !g.is_2d ? g.row * ((int)cells[1] + MARGIN) : 0;
+    return g;
+}
+
+Grid field_grid(const int64_t cells[3], int dimensions) {
+    return field_layout(
+        (Grid){.n = {(int)cells[0], (int)cells[1], (int)cells[2]}, .is_2d = dimensions == 2});
 }
 
 int64_t field_first(const Grid *g) {
-    return (int64_t)LINE + 2 * ((int64_t)g->row + g->plane);
+    return LINE + extra_layers(g, 0) + (FIELD_GHOSTS + extra_layers(g, 1)) * (int64_t)g->row +
+           (FIELD_GHOSTS + extra_layers(g, 2)) * (int64_t)g->plane;
 }
 
 View field_zeros(Engine *e, Pool *pool, const Grid *g) {
-    const Array array = pool_zeros(e, pool, storage_of(g));
+    const Array array = pool_zeros(e, pool, field_elements(g));
     return engine_ok(e) ? view_from(array.view, field_first(g)) : array.view;
 }
 
 Array field_array(const Grid *g, View field) {
     if (!field.address)
         return (Array){.size = sizeof(Real)};
-    return (Array){view_from(field, -field_first(g)), storage_of(g), sizeof(Real)};
+    return (Array){view_from(field, -field_first(g)), field_elements(g), sizeof(Real)};
 }
 
 void field_wrap(Engine *e, const Grid *g, View field, int axis) {
@@ -51,6 +74,8 @@ void field_wrap(Engine *e, const Grid *g, View field, int axis) {
 }
 
 void field_wrap_axes(Engine *e, const Grid *g, View field, int periodic) {
+    FOR_AXES (axis, g)
+        periodic &= ~(grid_is_split(g, axis) << axis);
     if (engine_has_latency(e) && periodic) {
         LAUNCH(e, field_wrap_at_once, wrap_box(g), &(Wrap){*g, field, periodic});
         return;

@@ -8,19 +8,28 @@
 #include "engine/array.h"
 #include "engine/grid.h"
 
+enum { FIELD_GHOSTS = 2 };
+
 /* The number of Reals that a field occupies, as a double so that no grid overflows it. It must be
  * at most INT_MAX, because kernels use 32-bit indices. */
 double field_storage(const int64_t cells[3], int dimensions);
 
 Grid field_grid(const int64_t cells[3], int dimensions);
 
-/* Allocates a field of zeros. Index 0 of the view is cell (0, 0, 0). */
+/* The grid with the strides that its block and its halo need. */
+Grid field_layout(Grid g);
+/* The cells of a whole grid that would take as much storage as this rank's share, and that storage.
+ */
+void field_stored_cells(const Grid *g, int64_t cells[3]);
+int64_t field_elements(const Grid *g);
+
+/* Allocates a field of zeros. Index 0 of the view is the first cell of this rank's block. */
 View field_zeros(Engine *e, Pool *pool, const Grid *g);
 
 /* All of a field's storage, ghosts and padding too. */
 Array field_array(const Grid *g, View field);
 
-/* The index of cell (0, 0, 0) in field_array. */
+/* The index of that first cell in field_array. */
 int64_t field_first(const Grid *g);
 
 /* field_download returns a host copy that is indexed like the field, or NULL after a failure.
@@ -43,7 +52,7 @@ static inline Point next_point(Point at, Box box) {
 /* Applies periodic boundary conditions on one axis: fills the ghost cells and the last face. */
 void field_wrap(Engine *e, const Grid *g, View field, int axis);
 
-/* The same on each axis whose bit is set. */
+/* The same on each axis whose bit is set, unless it is split; halo.h serves those. */
 void field_wrap_axes(Engine *e, const Grid *g, View field, int periodic);
 
 #endif

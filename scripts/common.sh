@@ -16,7 +16,7 @@ declare -A packages=(
     [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
             xvfb xdotool x11-utils weston libclang-rt-dev locales ffmpeg
             valgrind python3-jsonschema python3-openvdb python3-matplotlib python3-venv
-            python3-cffi pocl-opencl-icd git file"
+            python3-cffi pocl-opencl-icd git file libopenmpi-dev openmpi-bin python3-mpi4py iproute2"
     [lint]="git clang-format clang-tidy libomp-dev shellcheck python3-venv"
 )
 packages[build]="${packages[core]} ${packages[view]} ${packages[opencl]}"

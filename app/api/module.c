@@ -2,6 +2,7 @@
 #include "app/selftest/trial.h"
 #include "engine/bandwidth.h"
 #include "engine/gl.h"
+#include "engine/ranks.h"
 #include "physics/obstacles/render_sdf.h"
 #include "physics/simulation.h"
 #include "solvers/driver/linear_system.h"
@@ -15,6 +16,8 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .engine_create = engine_create,
     .engine_describe = engine_describe,
     .engine_use_unified_memory = engine_use_unified_memory,
+    .engine_join = engine_join,
+    .engine_leave = engine_leave,
     .engine_destroy = engine_destroy,
     .engine_interrupt = engine_interrupt,
     .engine_bandwidth = engine_bandwidth,

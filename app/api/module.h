@@ -3,12 +3,13 @@
 #define WISP_APP_API_MODULE_H
 
 #include "base/archive.h"
+#include "base/communicator.h"
 #include "base/view.h"
 #include "physics/scene.h"
 #include "physics/simulation_report.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 7 };
+enum { MODULE_VERSION = 8 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
@@ -23,6 +24,8 @@ typedef struct {
     Engine *(*engine_create)(int device, int threads, WispError *error);
     void (*engine_describe)(Engine *e, WispEngineInfo *info);
     bool (*engine_use_unified_memory)(Engine *e, WispError *error);
+    void (*engine_join)(Engine *e, Communicator *communicator);
+    void (*engine_leave)(Engine *e);
     void (*engine_destroy)(Engine *e);
     void (*engine_interrupt)(Engine *e);
     double (*engine_bandwidth)(Engine *e, int64_t bytes, WispError *error);

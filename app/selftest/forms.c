@@ -12,7 +12,7 @@ static const Box boxes[] = {{{0, 0, 0}, {0, 3, 2}},     {{0, 0, 0}, {1, 1, 1}},
 
 static Grid padded(Box box) {
     const int row = box.high[0] + 1;
-    return (Grid){{box.high[0], box.high[1], box.high[2]}, row, row * box.high[1] + 1, 0};
+    return (Grid){{box.high[0], box.high[1], box.high[2]}, row, row * box.high[1] + 1, .is_2d = 0};
 }
 
 static int storage(const Grid *g) {

@@ -83,6 +83,7 @@ Engine *engine_create(int device, int threads, WispError *error) {
         return NULL;
     e->device = device;
     e->state.has_latency = true;
+    e->state.memory_kind = MEMORY_CUDA;
     e->get_context = GPU_FUNCTION(e, cuCtxGetCurrent);
     e->set_context = GPU_FUNCTION(e, cuCtxSetCurrent);
     if (identify(e) && create_resources(e))

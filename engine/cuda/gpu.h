@@ -9,6 +9,7 @@
 #include <cusolverDn.h>
 #include <cusparse.h>
 
+#include "base/communicator.h"
 #include "engine/binding.h"
 #include "engine/kernel.h"
 

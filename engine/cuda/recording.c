@@ -72,9 +72,10 @@ static void hold(HeldLaunch *held, const GpuLaunch *launch) {
     held->launch.args = memcpy(held->args, launch->args, (size_t)launch->kernel->args_bytes);
 }
 
+/* On several ranks a launch starts at once, so that it runs while the host waits for messages. */
 bool gpu_hold(Engine *e, const GpuLaunch *launch) {
     struct RecordingPlan *plan = e->recording;
-    if (!plan || launch->kernel->args_bytes > ARGS_BYTES)
+    if (!plan || e->state.communicator || launch->kernel->args_bytes > ARGS_BYTES)
         return false;
     hold(&plan->held[plan->count++], launch);
     if (plan->count == LONGEST_RUN)

@@ -48,8 +48,10 @@ bool gpu_enter(Engine *e) {
     return gpu_check(e, "cudaSetDevice", cudaSetDevice(e->device));
 }
 
+/* A CUDA-aware MPI works in the thread's current context, so then the engine's stays current. */
 bool gpu_leave(Engine *e, bool result) {
-    e->set_context(e->callers_context);
+    if (!e->state.communicator || !e->state.communicator->takes_cuda_memory)
+        e->set_context(e->callers_context);
     return result;
 }
 

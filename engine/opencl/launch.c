@@ -36,6 +36,8 @@ static void start(Engine *e, const ClKernel *kernel, const ClEntry *entry, Box b
         cl_check(
             e, kernel->name,
             clEnqueueNDRangeKernel(e->queue, entry->kernel, 3, NULL, items, group, 0, NULL, NULL));
+    if (e->state.communicator) /* so that it runs while the host waits for messages */
+        CL_CALL(e, clFlush, e->queue);
 }
 
 /* A group is part of a row, unless the rows are very short and very many. There are no more shapes

@@ -41,7 +41,7 @@ static bool refine(WispGrid *grid, int fineness, WispError *error) {
 
 static Grid without_ghosts(const WispGrid *grid) {
     const int nx = (int)grid->cells[0], ny = (int)grid->cells[1], is_2d = grid->dimensions == 2;
-    return (Grid){{nx, ny, (int)grid->cells[2]}, nx, is_2d ? 0 : nx * ny, is_2d};
+    return (Grid){{nx, ny, (int)grid->cells[2]}, nx, is_2d ? 0 : nx * ny, .is_2d = is_2d};
 }
 
 static void allocate(RenderSdf *s, Engine *e) {

@@ -26,7 +26,6 @@ typedef struct {
     const Domain *d;
     Field *field;
     Box unknowns;
-    int first; /* the index of the first unknown, from which CG's views count */
     DiffuseArgs args;
 } Helmholtz;
 
@@ -39,10 +38,8 @@ static Helmholtz helmholtz_of(const Domain *d, const Obstacles *o, Field *field,
     if (location != AT_CENTERS)
         m.args.stencil = o->stencils[location];
     if (location != AT_CENTERS && d->sides[location][0] != SIDE_OPEN &&
-        !domain_is_periodic(d, location)) { /* the first face is a boundary value */
+        !domain_is_periodic(d, location)) /* the first face is a boundary value */
         m.unknowns.low[location] = 1;
-        m.first = grid_step(&d->grid, location);
-    }
     return m;
 }
 
@@ -53,8 +50,8 @@ static Helmholtz helmholtz_scaled(Helmholtz m, double factor) {
 
 static DiffuseArgs args_between(const Helmholtz *m, View to, View x) {
     DiffuseArgs args = m->args;
-    args.to = view_from(to, -m->first);
-    args.x = view_from(x, -m->first);
+    args.to = to;
+    args.x = x;
     return args;
 }
 
@@ -89,16 +86,11 @@ static double residual_norm(const Diffusion *diffusion, const Helmholtz *m) {
 static bool iterate(const Diffusion *diffusion, const Helmholtz *m, View x, double residual,
                     double target) {
     Cg cg = diffusion->cg;
-    int length = 0;
-    for (int axis = 0; axis < 3; axis++)
-        length += cg.grid.n[axis] = box_length(m->unknowns, axis);
-    cg.r = view_from(cg.r, m->first);
-    cg.p = view_from(cg.p, m->first);
-    cg.z = view_from(cg.z, m->first);
-    const SolveResult result =
-        cg_iterate(m->d->e, &cg, (Operator){.self = m, .apply_dot = apply},
-                   (Operator){.self = m, .apply_dot = precondition}, view_from(x, m->first),
-                   residual, (SolveGoal){target, 100 + 20 * length});
+    cg.box = m->unknowns;
+    const int length = box_length(cg.box, 0) + box_length(cg.box, 1) + box_length(cg.box, 2);
+    const SolveResult result = cg_iterate(m->d->e, &cg, (Operator){.self = m, .apply_dot = apply},
+                                          (Operator){.self = m, .apply_dot = precondition}, x,
+                                          residual, (SolveGoal){target, 100 + 20 * length});
     if (result.outcome == SOLVE_NOT_FINITE) /* a finite x would hide the blow-up */
         array_fill(m->d->e, field_array(&m->d->grid, x), NAN);
     return result.outcome == SOLVE_CONVERGED || result.outcome == SOLVE_NOT_FINITE;

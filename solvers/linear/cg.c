@@ -1,5 +1,6 @@
 #include "solvers/linear/cg.h"
 
+#include "engine/halo.h"
 #include "engine/scaling.h"
 #include "solvers/linear/cg_kernels.h"
 
@@ -14,7 +15,7 @@ typedef struct {
 /* Iteration number `n` of a batch. It leaves r·r, at the scale of r, in scalar n of cg->rr. */
 static void iteration(Engine *e, const Batch *b, int n) {
     const Cg *cg = b->cg;
-    const Box box = grid_cells(&cg->grid);
+    const Grid *g = &cg->grid;
     const int number = b->first + n;
     CgArgs args = b->args;
     args.rz = cg->rz[number % 2];
@@ -23,15 +24,17 @@ static void iteration(Engine *e, const Batch *b, int n) {
     args.is_unchecked = n > 0;
     args.factor = n > 0 ? 1 : args.factor;
     if (args.factor != 1)
-        LAUNCH(e, cg_rescale, box, &args);
+        GRID_LAUNCH(e, g, cg_rescale, cg->box, &args);
     operator_apply_dot(e, number == 0 ? cg->p : cg->z, b->M, cg->r, args.rz); /* z = M r */
     if (b->A.is_stencil)
         engine_chain(e);
     if (number > 0)
-        LAUNCH(e, cg_update_direction, box, &args);    /* p = z + β p, which at first is z */
+        GRID_LAUNCH(e, g, cg_update_direction, cg->box,
+                    &args);                            /* p = z + β p, which at first is z */
     operator_apply_dot(e, cg->z, b->A, cg->p, cg->pq); /* z = A p */
     engine_unchain(e);
-    REDUCE(e, scalar_after(cg->rr, n), cg_update_solution, box, &args); /* x += α p, r −= α A p */
+    /* x += α p, r −= α A p */
+    GRID_REDUCE(e, g, scalar_after(cg->rr, n), cg_update_solution, cg->box, &args);
 }
 
 static void run_batch(Engine *e, const void *self) {
@@ -41,7 +44,7 @@ static void run_batch(Engine *e, const void *self) {
 }
 
 Cg cg_create(Engine *e, Pool *pool, Grid grid, const View vectors[CG_VECTORS]) {
-    Cg cg = {.grid = grid, .r = vectors[0], .p = vectors[1], .z = vectors[2]};
+    Cg cg = {grid, grid_cells(&grid), .r = vectors[0], .p = vectors[1], .z = vectors[2]};
     cg.rz[0] = pool_scalar(e, pool);
     cg.rz[1] = pool_scalar(e, pool);
     cg.pq = pool_scalar(e, pool);
@@ -52,10 +55,12 @@ Cg cg_create(Engine *e, Pool *pool, Grid grid, const View vectors[CG_VECTORS]) {
 }
 
 /* The iterations that would reach the target at the last rate, less a margin, since one too many
- * costs more than a read. A batch cannot rescale, so the target must be in range. */
+ * costs more than a read. A batch cannot rescale, so the target must be in range. On a distributed
+ * grid the host reads every sum anyway. */
 static int likely_iterations(Engine *e, const Cg *cg, double residual, double target,
                              double scale) {
-    if (!engine_has_latency(e) || target < (double)REAL_MIN || scaling_for(scale * target) != 1)
+    if (!engine_has_latency(e) || grid_is_distributed(&cg->grid) || target < (double)REAL_MIN ||
+        scaling_for(scale * target) != 1)
         return 1;
     const double needed = log(target / residual) / log(fmin(*cg->rate, 0.999));
     return (int)fmin(fmax(ceil(needed - 0.2), 1), CG_BATCH);

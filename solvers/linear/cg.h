@@ -11,7 +11,8 @@
 enum { CG_VECTORS = 3, CG_BATCH = 8 };
 
 typedef struct {
-    Grid grid; /* the layout of the vectors */
+    Grid grid; /* the layout of the vectors, which may be distributed */
+    Box box;   /* their points: all the grid's cells, unless the caller changes it */
     View r;    /* the residual */
     View p;    /* the search direction */
     View z;    /* M r, and then A p */
