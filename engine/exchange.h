@@ -42,7 +42,7 @@ typedef struct Exchange {
     int field_count, size, depth;
     Messages outgoing, incoming;
 
-    Array copies[EXCHANGE_COPIES]; /* for a Window, or for Visitors */
+    Array copies[EXCHANGE_COPIES]; /* for a DeepHalo; the last is for Visitors */
 } Exchange;
 
 static inline Exchange *engine_exchange(const Engine *e) {

@@ -154,6 +154,15 @@ bool ranks_any(Engine *e, bool condition) {
     return value;
 }
 
+int64_t ranks_free_bytes(Engine *e) {
+    const Communicator *c = engine_communicator(e);
+    const int devices = c ? int_max(engine_device_count(&(WispError){0}), 1) : 1;
+    const int sharers = c ? (c->node_size + devices - 1) / devices : 1;
+    double lack = -(double)engine_free_bytes(e) / sharers;
+    ranks_max(e, &lack, 1);
+    return engine_ok(e) ? (int64_t)-lack : 0;
+}
+
 static void negate_firsts(RowSpan *spans, int64_t count) {
     for (int64_t n = 0; n < count; n++)
         spans[n].first = -spans[n].first;

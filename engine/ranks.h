@@ -37,6 +37,9 @@ void ranks_sum(Engine *e, double *values, int64_t count);
 void ranks_max(Engine *e, double *values, int64_t count);
 bool ranks_any(Engine *e, bool condition);
 
+/* The least free memory of any rank, where the ranks that share a device share its memory. */
+int64_t ranks_free_bytes(Engine *e);
+
 /* Each RowSpan of the array becomes its join over the ranks. */
 void ranks_join_spans(Engine *e, Array spans);
 

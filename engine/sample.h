@@ -27,17 +27,29 @@ INLINE Between between(int index, Real shift, int first, int last) {
     return result;
 }
 
-/* Wraps a shift on a periodic axis, so that it ends between the first and the last ghost cell.
- * `period` is 0 on any other axis. */
+/* Wraps a shift on a periodic axis, so that it ends within half a cell of the period that starts at
+ * index 0. `period` is 0 on any other axis. */
 INLINE Real wrapped(int index, Real shift, Real period) {
     return shift - period * real_floor(((Real)index + (Real)0.5 + shift) / real_max(period, 1));
 }
 
+/* The indices that an interpolation may read along an axis: one layer of ghost cells, or as much of
+ * the halo as holds values. */
+INLINE int sample_first(const Grid *g, int axis) {
+    const int least = grid_least_stored(g, axis);
+    return !grid_is_split(g, axis) ? -1 : g->periodic >> axis & 1 ? least : int_max(least, -1);
+}
+INLINE int sample_last(const Grid *g, int location, int axis) {
+    const int most = grid_most_stored(g, axis) + 1,
+              ghost = grid_length(g, axis) + (location == axis);
+    return !grid_is_split(g, axis) ? ghost : g->periodic >> axis & 1 ? most : int_min(most, ghost);
+}
+
 /* A position beyond the ghost layer takes the ghost's value. */
 INLINE Stencil stencil_at(const Grid *g, int location, Point at, Vec3 shift) {
-    const Between x = between(at.i, shift.x, -1, g->n[0] + (location == 0));
-    const Between y = between(at.j, shift.y, -1, g->n[1] + (location == 1));
-    const Between z = between(at.k, shift.z, -1, g->n[2] + (location == 2));
+    const Between x = between(at.i, shift.x, sample_first(g, 0), sample_last(g, location, 0));
+    const Between y = between(at.j, shift.y, sample_first(g, 1), sample_last(g, location, 1));
+    const Between z = between(at.k, shift.z, sample_first(g, 2), sample_last(g, location, 2));
     const Stencil s = {grid_index(g, point_of(x.index, y.index, g->is_2d ? 0 : z.index)),
                        {x.fraction, y.fraction, z.fraction}};
     return s;
@@ -75,8 +87,9 @@ typedef struct {
 /* `shift` is a displacement times the gain. */
 INLINE Real sampling_interpolate(const Sampling *s, Point at, Vec3 shift) {
     if (s->period.x + s->period.y + s->period.z > 0)
-        shift = vec3_of(wrapped(at.i, shift.x, s->period.x), wrapped(at.j, shift.y, s->period.y),
-                        wrapped(at.k, shift.z, s->period.z));
+        shift = vec3_of(wrapped(at.i - grid_period_start(&s->grid, 0), shift.x, s->period.x),
+                        wrapped(at.j - grid_period_start(&s->grid, 1), shift.y, s->period.y),
+                        wrapped(at.k - grid_period_start(&s->grid, 2), shift.z, s->period.z));
     return sample_field(&s->grid, s->field, s->location, at, shift);
 }
 

@@ -6,11 +6,9 @@ Domain domain_of(Engine *e, const Scene *scene, Grid grid, WispError *fault) {
     Domain d = {e, scene, fault, grid, .h = scene->grid.spacing};
     for (int side = 0; side < 6; side++)
         d.sides[side / 2][side % 2] = scene->domain.sides[side / 2][side % 2].type;
+    FOR_AXES (axis, &grid)
+        d.grid.periodic |= domain_is_periodic(&d, axis) << axis;
     return d;
-}
-
-int domain_periodic_axes(const Domain *d) {
-    return domain_is_periodic(d, 0) | domain_is_periodic(d, 1) << 1 | domain_is_periodic(d, 2) << 2;
 }
 
 Vec3 domain_period(const Domain *d) {
@@ -30,6 +28,10 @@ Box domain_points(const Domain *d, int location) {
 
 Box domain_nodes(const Domain *d) {
     return box_of(d->grid.n[0] + 1, d->grid.n[1] + 1, d->grid.is_2d ? 1 : d->grid.n[2] + 1);
+}
+
+Box domain_ghost_nodes(const Domain *d) {
+    return grid_near(&d->grid, domain_grow(d, domain_nodes(d), 1), FIELD_GHOSTS);
 }
 
 Box domain_grow(const Domain *d, Box box, int cells) {
@@ -58,13 +60,13 @@ Box domain_cells_near(const Domain *d, Box box, int cells) {
 double domain_to_cells(const Domain *d, const double x[3], int axis) {
     if (axis >= grid_dimensions(&d->grid))
         return 0;
-    return (x[axis] - d->scene->grid.origin[axis]) / d->h - d->offset[axis];
+    return (x[axis] - d->scene->grid.origin[axis]) / d->h;
 }
 
 void domain_to_metres(const Domain *d, const double cells[3], double x[3]) {
     x[2] = 0;
     FOR_AXES (axis, &d->grid)
-        x[axis] = d->scene->grid.origin[axis] + d->h * (cells[axis] + d->offset[axis]);
+        x[axis] = d->scene->grid.origin[axis] + d->h * cells[axis];
 }
 
 void domain_position(const Domain *d, int location, Point at, double x[3]) {
@@ -84,13 +86,8 @@ View domain_zeros(const Domain *d, Pool *pool) {
     return field_zeros(d->e, pool, &d->grid);
 }
 
-static int64_t element_count(const Domain *d) {
-    return (int64_t)field_storage((int64_t[]){d->grid.n[0], d->grid.n[1], d->grid.n[2]},
-                                  grid_dimensions(&d->grid));
-}
-
 View domain_zeros_of(const Domain *d, Pool *pool, int64_t size) {
-    const Array all = pool_keep(d->e, pool, array_new(d->e, element_count(d), size));
+    const Array all = pool_keep(d->e, pool, array_new(d->e, field_elements(&d->grid), size));
     array_clear(d->e, all);
     return engine_ok(d->e) ? array_part(d->e, all, field_first(&d->grid), 1).view : (View){0};
 }
@@ -118,5 +115,5 @@ Array domain_array_of(const Domain *d, View field, int64_t size) {
     if (!field.address)
         return (Array){.size = size};
     field.address -= field_first(&d->grid) * size;
-    return (Array){field, element_count(d), size};
+    return (Array){field, field_elements(&d->grid), size};
 }

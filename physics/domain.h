@@ -1,8 +1,10 @@
-/* Domain: the part of the grid that this process simulates, and what every operator on it needs. */
+/* Domain: the grid, and what every operator on it needs. On several ranks, boxes and positions are
+ * still those of the whole grid and the same on every rank; only a launch is cut down to one block.
+ */
 #ifndef WISP_PHYSICS_DOMAIN_H
 #define WISP_PHYSICS_DOMAIN_H
 
-#include "engine/field.h"
+#include "engine/halo.h"
 #include "physics/scene.h"
 #include "physics/scratch.h"
 #include "physics/staggered.h"
@@ -17,16 +19,33 @@ typedef struct {
     const Scene *scene;
     WispError *fault; /* an error of the scene, such as a formula that gives NaN */
     Grid grid;
-    int offset[3];   /* the index of its first cell in the scene's whole grid */
     double h;        /* the side of a cell, m */
     int sides[3][2]; /* the SideType at the lower and the upper end of each axis */
     Scratch *scratch;
     Scalar result; /* the first of DOMAIN_RESULTS, for reductions that the host reads at once */
 } Domain;
 
-/* The whole of the scene's grid, with no scratch and no result. The scene and the fault must
- * outlive it. */
+/* With no scratch and no result. The scene and the fault must outlive it. */
 Domain domain_of(Engine *e, const Scene *scene, Grid grid, WispError *fault);
+
+/* The layers of a halo. A step that reaches further needs a DeepHalo, which is slower. */
+static inline int domain_halo(const Scene *scene) {
+    return scene->obstacles.count > 0 ? 8 : 6;
+}
+
+/* GRID_LAUNCH and GRID_REDUCE on its grid. */
+#define DOMAIN_LAUNCH(d, ...) GRID_LAUNCH((d)->e, &(d)->grid, __VA_ARGS__)
+#define DOMAIN_REDUCE(d, ...) GRID_REDUCE((d)->e, &(d)->grid, __VA_ARGS__)
+
+/* Fills a halo with the other ranks' values, and no ghost cell beyond a side. */
+static inline void domain_exchange(const Domain *d, View field, Halo halo) {
+    halo_exchange(d->e, &d->grid, &field, 1, halo);
+}
+
+/* Due after work in which only some ranks may have met a fault, so that all go on alike. */
+static inline void domain_share_fault(const Domain *d) {
+    ranks_share_error(d->e, d->fault);
+}
 
 static inline bool domain_ok(const Domain *d) {
     return engine_ok(d->e) && d->fault->status == WISP_OK;
@@ -48,8 +67,10 @@ static inline bool domain_side_is_closed(const Domain *d, int axis, int end) {
     return d->sides[axis][end] != SIDE_OPEN && d->sides[axis][end] != SIDE_PERIODIC;
 }
 
-/* Bit n is set if axis n is periodic. */
-int domain_periodic_axes(const Domain *d);
+/* Whether this rank's block lies on that side. */
+static inline bool domain_touches_side(const Domain *d, int axis, int end) {
+    return (end ? d->grid.after : d->grid.before)[axis] == 0;
+}
 
 /* The period of each axis in cells, or 0 for one that is not periodic. */
 Vec3 domain_period(const Domain *d);
@@ -61,6 +82,8 @@ Box domain_points(const Domain *d, int location);
 /* The indices of all cells and faces, from 0 to n on each axis. */
 Box domain_nodes(const Domain *d);
 
+/* Those that this rank has, with one layer of ghost cells and two of its halo. */
+Box domain_ghost_nodes(const Domain *d);
 /* The box with `cells` more at both ends of each axis. An empty box stays empty. */
 Box domain_grow(const Domain *d, Box box, int cells);
 

@@ -21,8 +21,10 @@ typedef struct {
     Field along[3];
 } VectorField;
 
-/* For a kernel that reads neighbours. Only this call and the next fill ghost cells. */
+/* For a kernel that reads neighbours. Only these three calls fill ghost cells and the halo. */
 View field_read(const Domain *d, Field *field, GhostMode mode);
+/* For a kernel that reads up to `cells` away. Beyond the grid's halo it also needs a DeepHalo. */
+View field_read_far(const Domain *d, Field *field, GhostMode mode, double cells);
 
 /* For a kernel that reads, along one axis, up to two cells beyond `cells`. */
 View field_read_along(const Domain *d, Field *field, GhostMode mode, int axis, Box cells);

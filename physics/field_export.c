@@ -4,7 +4,9 @@
 #include "physics/field_export_kernels.h"
 
 int64_t field_export_storage(const WispGrid *grid) {
-    const int64_t row = 3 * grid->cells[0], rows = grid->cells[1] * grid->cells[2];
+    const int64_t row =
+                      3 * grid->cells[0] + 3 * (grid->cells[0] == 0), /* a rank may have no cells */
+        rows = grid->cells[1] * grid->cells[2] + (grid->cells[1] * grid->cells[2] == 0);
     const int64_t wanted = (int64_t)fmin(fmax((double)row * (double)rows / 24, 1 << 18), 1 << 22);
     const int64_t fitting = wanted / row + 1;
     return row * (rows < fitting ? rows : fitting);
@@ -27,13 +29,14 @@ static ExportArgs export_args(const Domain *d, const Obstacles *o, FieldSource s
 
 void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array staging,
                   Real *to) {
-    const int *n = d->grid.n, rows = n[1] * n[2];
-    const int64_t row = (int64_t)n[0] * field_components(source.field);
+    const Box block = grid_block(&d->grid);
+    const int length = box_length(block, 0), rows = box_length(block, 1) * box_length(block, 2);
+    const int64_t row = (int64_t)length * field_components(source.field);
     ExportArgs args = export_args(d, o, source, staging.view);
     args.in_solids = source.field == WISP_PRESSURE ? (Real)NAN : 0;
     while (args.first_row < rows && engine_ok(d->e)) {
         const int count = int_min((int)(staging.count / row), rows - args.first_row);
-        LAUNCH(d->e, export_pack, box_of(n[0], count, 1), &args);
+        LAUNCH(d->e, export_pack, box_of(length, count, 1), &args);
         array_download(d->e, to + args.first_row * row, array_part(d->e, staging, 0, count * row));
         args.first_row += count;
     }
@@ -41,13 +44,14 @@ void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array
 
 void field_display(const Domain *d, const Obstacles *o, FieldSource source, const DisplayOutput *to,
                    WispSpan *span) {
-    const int *n = d->grid.n, rows = n[1] * n[2];
+    const Box block = grid_block(&d->grid);
+    const int length = box_length(block, 0), rows = box_length(block, 1) * box_length(block, 2);
     ExportArgs args = export_args(d, o, source, to->floats.view);
     Extremes all = extremes_none(), part = all;
     while (args.first_row < rows && engine_ok(d->e)) {
-        const int count = int_min((int)(to->floats.count / n[0]), rows - args.first_row);
-        REDUCE(d->e, d->result, export_for_display, box_of(n[0], count, 1), &args);
-        display_output_send(to, (int64_t)args.first_row * n[0], (int64_t)count * n[0]);
+        const int count = int_min((int)(to->floats.count / length), rows - args.first_row);
+        REDUCE(d->e, d->result, export_for_display, box_of(length, count, 1), &args);
+        display_output_send(to, (int64_t)args.first_row * length, (int64_t)count * length);
         if (span)
             scalar_download(d->e, &part, d->result, sizeof part);
         all = extremes_join(all, part);

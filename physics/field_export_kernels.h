@@ -11,13 +11,18 @@ typedef struct {
     View scalar, to;
     Real inverse_h;
     Real in_solids; /* a scalar's value in a closed cell */
-    int first_row;  /* counted through the whole box */
+    int first_row;  /* counted through this rank's block */
 } ExportArgs;
 
 /* A point is cell i of row first_row + j. */
 INLINE int export_cell(const ExportArgs *a, Point at) {
-    const int row = a->first_row + at.j, ny = a->grid.n[1];
-    return grid_index(&a->grid, point_of(at.i, row % ny, row / ny));
+    const int row = a->first_row + at.j, ny = box_length(grid_block(&a->grid), 1);
+    return at.i + row % ny * a->grid.row + row / ny * a->grid.plane;
+}
+
+/* Its place among the values that one launch writes. */
+INLINE Int64 export_place(const ExportArgs *a, Point at) {
+    return at.i + (Int64)at.j * box_length(grid_block(&a->grid), 0);
 }
 
 INLINE Real export_distance(const ExportArgs *a, int c) {
@@ -45,7 +50,7 @@ INLINE Vec3 export_vector(const ExportArgs *a, int c) {
 
 KERNEL_BY(export_pack, ExportArgs, TAGS(grid.is_2d, 2, kind, EXPORT_KINDS)) {
     const int c = export_cell(a, at);
-    const Int64 n = at.i + (Int64)at.j * a->grid.n[0];
+    const Int64 n = export_place(a, at);
     if (a->kind == EXPORT_SCALAR || a->kind == EXPORT_SOLID) {
         AT(a->to, n) = export_scalar(a, c);
         return;
@@ -84,6 +89,6 @@ INLINE Real export_magnitude(const ExportArgs *a, int c) {
 KERNEL_REDUCE(export_for_display, ExportArgs, Extremes, extremes_none(), extremes_join,
               TAG(kind, EXPORT_SOLID)) {
     const float value = (float)export_magnitude(a, export_cell(a, at));
-    AT_AS(float, a->to, at.i + (Int64)at.j * a->grid.n[0]) = value;
+    AT_AS(float, a->to, export_place(a, at)) = value;
     return extremes_of((Wide)value, (Wide)value);
 }

@@ -2,8 +2,11 @@
 
 #include "base/fields.h"
 
+/* Counted through this rank's block. */
 static int64_t cell_number(const Grid *g, Point at) {
-    return at.i + (int64_t)g->n[0] * (at.j + (int64_t)g->n[1] * at.k);
+    const Box block = grid_block(g);
+    const int64_t row = at.j - block.low[1] + (int64_t)box_length(block, 1) * (at.k - block.low[2]);
+    return at.i - block.low[0] + row * box_length(block, 0);
 }
 
 bool field_import_check(const Domain *d, WispField field, const Real *values, WispError *error) {
@@ -12,7 +15,7 @@ bool field_import_check(const Domain *d, WispField field, const Real *values, Wi
                          "the %s follows from the flow; set density, temperature or velocity",
                          field_names[field]);
     const int parts = field_components(field);
-    const Box cells = grid_cells(&d->grid);
+    const Box cells = grid_block(&d->grid);
     FOR_POINTS (at, cells)
         for (int part = 0; part < parts; part++) {
             const Real value = values[parts * cell_number(&d->grid, at) + part];
@@ -29,7 +32,7 @@ bool field_import_check(const Domain *d, WispField field, const Real *values, Wi
 void field_import_scalar(const Domain *d, const Obstacles *o, Pool *pool, ScalarList *scalars,
                          int index, const Real *values) {
     CarriedScalar *q = &scalars->items[index];
-    const Box cells = grid_cells(&d->grid);
+    const Box cells = grid_block(&d->grid);
     scalars_absorb_excess(d, o, scalars);
     scalar_activate(d, pool, q);
     Pool host = {0};
@@ -37,13 +40,27 @@ void field_import_scalar(const Domain *d, const Obstacles *o, Pool *pool, Scalar
     if (copy) {
         FOR_POINTS (at, cells)
             copy[grid_index(&d->grid, at)] = values[cell_number(&d->grid, at)];
-        field_upload(d->e, &d->grid, scalar_write(q, cells), copy);
+        field_upload(d->e, &d->grid, scalar_write(q, grid_cells(&d->grid)), copy);
         scalar_output(d, o, scalars, index, field_write(&q->field)); /* which empties the solids */
     }
     pool_free(d->e, &host);
 }
 
-/* The component along `axis` in the cell `offset` cells above a face. Past a side that is the
+/* One component of [cell][3] values, laid out as a field on the host, with its halo. */
+static const Real *component_of(const Domain *d, Pool *pool, const Real *values, int axis) {
+    const View scratch = scratch_acquire(d->scratch, "imported component");
+    Real *copy = field_download(d->e, pool, &d->grid, scratch);
+    const Box cells = copy ? grid_block(&d->grid) : box_of(0, 0, 0);
+    FOR_POINTS (at, cells)
+        copy[grid_index(&d->grid, at)] = values[3 * cell_number(&d->grid, at) + axis];
+    field_upload(d->e, &d->grid, scratch, copy);
+    domain_exchange(d, scratch, (Halo){3, .skipped_axes = ~(1 << axis)});
+    copy = field_download(d->e, pool, &d->grid, scratch);
+    scratch_release(d->scratch, scratch);
+    return copy;
+}
+
+/* That component in the cell `offset` cells above a face. Past a side that is the
  * nearest cell. */
 static double value_beside(const Domain *d, const Real *values, Point face, int axis, int offset) {
     const int n = d->grid.n[axis];
@@ -51,7 +68,7 @@ static double value_beside(const Domain *d, const Real *values, Point face, int 
     at[axis] += offset;
     at[axis] =
         domain_is_periodic(d, axis) ? (at[axis] + 4 * n) % n : int_max(0, int_min(at[axis], n - 1));
-    return (double)values[3 * cell_number(&d->grid, point_of(at[0], at[1], at[2])) + axis];
+    return (double)values[grid_stored_index(&d->grid, point_of(at[0], at[1], at[2]))];
 }
 
 /* The detail that a mean hides is nearly a second difference. This is the factor by which those
@@ -78,8 +95,10 @@ static double face_mean(const Domain *d, const Real *values, Point face, int axi
 static void import_component(const Domain *d, Field *u, const Real *now, const Real *wanted) {
     const int axis = u->location;
     Pool pool = {0};
+    now = component_of(d, &pool, now, axis);
+    wanted = component_of(d, &pool, wanted, axis);
     Real *copy = field_download(d->e, &pool, &d->grid, field_interior(u));
-    const Box faces = copy ? domain_points(d, axis) : box_of(0, 0, 0);
+    const Box faces = copy ? grid_own(&d->grid, domain_points(d, axis)) : box_of(0, 0, 0);
     FOR_POINTS (at, faces) {
         Real *face = &copy[grid_index(&d->grid, at)];
         const double before = face_mean(d, now, at, axis), after = face_mean(d, wanted, at, axis);

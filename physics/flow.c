@@ -7,7 +7,8 @@
 void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields) {
     Pool *pool = &f->pool;
     Domain *d = &f->domain;
-    *d = domain_of(e, scene, field_grid(scene->grid.cells, scene->grid.dimensions), &f->fault);
+    const Grid whole = field_grid(scene->grid.cells, scene->grid.dimensions);
+    *d = domain_of(e, scene, grid_distributed(e, whole, domain_halo(scene)), &f->fault);
     d->result = pool_scalars(e, pool, DOMAIN_RESULTS);
     d->scratch = &f->scratch;
     FOR_AXES (axis, &d->grid) {
@@ -17,7 +18,9 @@ void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields) {
     }
     scalars_init(d, pool, &f->scalars, &f->u);
     f->scratch = scratch_create(e, pool, &d->grid, scratch_fields, &f->fault);
-    f->staging = pool_zeros(e, pool, field_export_storage(&scene->grid));
+    WispGrid stored = scene->grid;
+    field_stored_cells(&d->grid, stored.cells);
+    f->staging = pool_zeros(e, pool, field_export_storage(&stored));
     f->emitters = emitters_create(d, pool);
     f->obstacles = obstacles_create(d, pool);
     f->null_space = null_space_create(d, &f->obstacles, pool);

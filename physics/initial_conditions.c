@@ -14,7 +14,8 @@ static void set_field(const Domain *d, Field *field, Quantity given, const Formu
     }
     Pool pool = {0};
     Real *values = pool_host(d->e, &pool, all.count * all.size, NULL);
-    const Box points = values ? domain_points(d, field->location) : box_of(0, 0, 0);
+    const Box points =
+        values ? grid_own(&d->grid, domain_points(d, field->location)) : box_of(0, 0, 0);
     FOR_POINTS (at, points) {
         double x[3];
         domain_position(d, field->location, at, x);
@@ -22,12 +23,14 @@ static void set_field(const Domain *d, Field *field, Quantity given, const Formu
     }
     array_upload(d->e, all, values);
     pool_free(d->e, &pool);
+    domain_share_fault(d);
 }
 
 static void fit_to_obstacles(const Domain *d, const Obstacles *o, CarriedScalar *q) {
-    const InitialArgs args = {d->grid, o->cut_cells, domain_periodic_axes(d),
-                              scalar_write(q, grid_cells(&d->grid))};
-    LAUNCH(d->e, initial_solid_cells, obstacles_points(d, o, AT_CENTERS), &args);
+    const InitialArgs args = {d->grid, o->cut_cells, scalar_write(q, grid_cells(&d->grid))};
+    if (o->cut_cells.present)
+        domain_exchange(d, args.q, (Halo){2, .skips_edges = true});
+    DOMAIN_LAUNCH(d, initial_solid_cells, obstacles_points(d, o, AT_CENTERS), &args);
 }
 
 void set_initial_conditions(const Domain *d, const Obstacles *o, VectorField *u,

@@ -4,7 +4,6 @@
 typedef struct {
     Grid grid;
     CutCells cut_cells;
-    int periodic; /* a bit for each axis */
     View q;
 } InitialArgs;
 
@@ -21,8 +20,7 @@ KERNEL_BRANCHING(initial_solid_cells, InitialArgs, NO_TAG) {
     }
     const Point parent = direction_moved(at, direction);
     const int p = grid_index(&a->grid, parent),
-              beyond =
-                  grid_index(&a->grid, cell_neighbor(&a->grid, a->periodic, parent, direction));
+              beyond = grid_index(&a->grid, cell_neighbor(&a->grid, parent, direction));
     const Real near = AT(a->q, p);
     const Real far =
         cell_reaches(&a->grid, &a->cut_cells, p, direction) && cell_is_fluid(&a->cut_cells, beyond)

@@ -9,14 +9,25 @@
 typedef struct {
     const Model *model;
     const Scene *scene;
-    int resolution, particles;
+    int resolution, particles, ranks;
     double free_bytes;
 } Sizing;
 
+/* A grid that takes as much memory as the largest block with its halo. */
+static WispGrid share_of(const Sizing *s) {
+    WispGrid grid = scene_grid(s->scene, s->resolution);
+    const Partition p = partition_choose(grid.cells, s->ranks);
+    const Grid last =
+        grid_partitioned(field_grid(grid.cells, grid.dimensions), p,
+                         p.parts[0] * p.parts[1] * p.parts[2] - 1, domain_halo(s->scene));
+    field_stored_cells(&last, grid.cells);
+    return grid;
+}
+
 static double bytes_of(const Sizing *s) {
-    const WispGrid grid = scene_grid(s->scene, s->resolution);
+    const WispGrid grid = share_of(s);
     Scene scene = *s->scene;
-    scene.particles.count = s->particles;
+    scene.particles.count = (int)ceil((double)s->particles / s->ranks);
     return (double)sizeof(Real) *
            (flow_storage(&scene, &grid, s->model->scratch_fields(&scene)) +
             s->model->storage(&scene, &grid) +
@@ -24,7 +35,7 @@ static double bytes_of(const Sizing *s) {
 }
 
 static bool fits(const Sizing *s) {
-    const WispGrid grid = scene_grid(s->scene, s->resolution);
+    const WispGrid grid = share_of(s);
     return field_storage(grid.cells, grid.dimensions) <= INT_MAX && bytes_of(s) <= s->free_bytes;
 }
 
@@ -46,6 +57,8 @@ static ShortText shortage(const Sizing *s) {
     if (bytes_of(s) > s->free_bytes)
         text_format(cause.text, sizeof cause.text, "need %s of memory and %s are free",
                     text_of_bytes(bytes_of(s)).text, text_of_bytes(s->free_bytes).text);
+    if (s->ranks > 1)
+        text_append(cause.text, sizeof cause.text, ", on each of %d ranks", s->ranks);
     return cause;
 }
 
@@ -83,11 +96,15 @@ static bool particles_are_to_blame(const Sizing *s) {
     return s->particles > 0 && (bytes_of(s) > 2 * bytes_of(&without) || !fits(&coarsest));
 }
 
-bool memory_estimate(const Model *model, const Scene *scene, int64_t free_bytes,
+bool memory_estimate(const Model *model, const Scene *scene, int ranks, int64_t free_bytes,
                      MemoryEstimate *estimate, WispError *error) {
-    const Sizing s = {model, scene, scene->domain.resolution, scene->particles.count,
-                      (double)free_bytes};
+    const Sizing s = {
+        model, scene, scene->domain.resolution, scene->particles.count, ranks, (double)free_bytes};
     *estimate = (MemoryEstimate){.bytes = bytes_of(&s)};
+    if (model->whole_grid_need && ranks != 1)
+        return error_set(error, WISP_BAD_INPUT,
+                         "%s need the whole grid on one rank; run it without mpirun",
+                         model->whole_grid_need);
     if (fits(&s))
         return true;
     estimate->blames_particles = particles_are_to_blame(&s);

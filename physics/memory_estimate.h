@@ -6,7 +6,7 @@
 #include "physics/simulation_report.h"
 
 /* Fails if the scene does not fit in `free_bytes`, with the largest setting that would. */
-bool memory_estimate(const Model *model, const Scene *scene, int64_t free_bytes,
+bool memory_estimate(const Model *model, const Scene *scene, int ranks, int64_t free_bytes,
                      MemoryEstimate *estimate, WispError *error);
 
 #endif

@@ -10,6 +10,8 @@ typedef struct {
     int64_t size;              /* of its state, which starts as zeros and begins with a Flow */
     bool is_made_of_particles; /* whether its density is deposited from the particles */
 
+    const char *whole_grid_need; /* what keeps it on one rank, or NULL */
+
     /* How many scratch fields its step needs. Reading a flow takes four. */
     int (*scratch_fields)(const Scene *scene);
 

@@ -84,7 +84,10 @@ static Box box_of_support(Support s) {
 static void start_survey(const Domain *d, const Obstacles *o, const CarriedScalar *q,
                          Scalar result) {
     const ScalarArgs args = scalar_args(d, o, (View){0}, q);
-    REDUCE(d->e, result, scalar_take_survey, domain_cells_near(d, q->support, 1), &args);
+    const Box cells = domain_cells_near(d, q->support, 1), read = domain_grow(d, cells, 1);
+    if (q->buoyancy != 0)
+        domain_exchange(d, args.q, (Halo){1, .skipped_axes = ~(1 << 1), .within = &read});
+    DOMAIN_REDUCE(d, result, scalar_take_survey, cells, &args);
 }
 
 static void finish_survey(const Domain *d, CarriedScalar *q, const ScalarValue *result) {
@@ -135,7 +138,7 @@ View scalar_output(const Domain *d, const Obstacles *o, const ScalarList *scalar
     ScalarArgs args = scalar_args(d, o, field_interior(&scalars->excess), &scalars->items[index]);
     args.to = to;
     if (scalars->items[index].is_active)
-        LAUNCH(d->e, scalar_per_open_volume, grid_cells(&d->grid), &args);
+        DOMAIN_LAUNCH(d, scalar_per_open_volume, grid_cells(&d->grid), &args);
     else
         domain_clear(d, to);
     return to;
@@ -152,7 +155,7 @@ double scalar_integral(const Domain *d, const Obstacles *o, const ScalarList *sc
     if (!q->is_active)
         return 0;
     ScalarArgs args = scalar_args(d, o, field_interior(&scalars->excess), q);
-    REDUCE(d->e, d->result, scalar_content, q->support, &args);
+    DOMAIN_REDUCE(d, d->result, scalar_content, q->support, &args);
     return scalar_read(d->e, d->result) * pow(d->h, grid_dimensions(&d->grid));
 }
 

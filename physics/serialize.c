@@ -1,7 +1,8 @@
 #include "physics/serialize.h"
 
 #include <limits.h>
-#include <string.h>
+
+#include "engine/gather.h"
 
 enum { PIECE_ELEMENTS = 1 << 18 };
 
@@ -21,17 +22,33 @@ static bool serializer_ok(const Serializer *s) {
     return !s->failed && engine_ok(s->e);
 }
 
+/* Only the rank that has the file has these functions of the archive. */
 static void move(Serializer *s, const ArchivePiece *piece, void *values) {
-    if (serializer_ok(s))
-        s->failed = !s->archive->move(s->archive->self, piece, values);
+    if (!serializer_ok(s))
+        return;
+    s->failed = s->archive->move && !s->archive->move(s->archive->self, piece, values);
+    ranks_broadcast(s->e, &s->failed, sizeof s->failed);
+}
+
+bool serializer_finds(const Serializer *s, const char *name) {
+    const Archive *archive = s->archive;
+    return serializer_has_restored(s) &&
+           ranks_any(s->e, archive->contains && archive->contains(archive->self, name));
+}
+
+static void move_numbers(Serializer *s, const char *name, ArchiveType type, void *values,
+                         int count) {
+    move(s, &(ArchivePiece){name, type, 1, {count}, .count = {count}}, values);
+    if (serializer_has_restored(s))
+        ranks_broadcast(s->e, values, 8 * (int64_t)count);
 }
 
 void serialize_doubles(Serializer *s, const char *name, double *values, int count) {
-    move(s, &(ArchivePiece){name, ARCHIVE_DOUBLE, 1, {count}, .count = {count}}, values);
+    move_numbers(s, name, ARCHIVE_DOUBLE, values, count);
 }
 
 void serialize_count(Serializer *s, const char *name, int64_t *value) {
-    move(s, &(ArchivePiece){name, ARCHIVE_COUNT, 1, {1}, .count = {1}}, value);
+    move_numbers(s, name, ARCHIVE_COUNT, value, 1);
 }
 
 void serialize_int(Serializer *s, const char *name, int *value) {
@@ -53,77 +70,60 @@ static int64_t piece_length(int64_t total, int64_t most) {
     return (total + pieces - 1) / pieces;
 }
 
-void serialize_array(Serializer *s, const char *name, Array reals) {
-    const int64_t length = piece_length(reals.count, PIECE_ELEMENTS);
+/* `values` has room for the rows. */
+static void move_rows(Serializer *s, const ArchivePiece *piece, const GridArray *array, Box rows,
+                      void *values) {
+    if (!s->archive->restores)
+        rows_gather(s->e, array, rows, values);
+    move(s, piece, values);
+    if (serializer_has_restored(s))
+        rows_scatter(s->e, array, rows, values);
+}
+
+void serialize_array(Serializer *s, const char *name, const Grid *line, Array reals) {
+    const int64_t total = line->n[0], length = piece_length(total, PIECE_ELEMENTS);
     Pool pool = {0};
     Real *values = pool_host(s->e, &pool, length * reals.size, NULL);
-    for (int64_t first = 0; first < reals.count && serializer_ok(s); first += length) {
-        const int64_t count = reals.count - first < length ? reals.count - first : length;
-        const Array part = array_part(s->e, reals, first, count);
-        if (!s->archive->restores)
-            array_download(s->e, values, part);
-        move(s, &(ArchivePiece){name, ARCHIVE_REAL, 1, {reals.count}, {first}, {count}}, values);
-        if (serializer_has_restored(s))
-            array_upload(s->e, part, values);
+    for (int64_t first = 0; first < total && serializer_ok(s); first += length) {
+        const int64_t count = total - first < length ? total - first : length;
+        move_rows(s, &(ArchivePiece){name, ARCHIVE_REAL, 1, {total}, {first}, {count}},
+                  &(GridArray){*line, reals, 0},
+                  (Box){{(int)first, 0, 0}, {(int)(first + count), 1, 1}}, values);
     }
     pool_free(s->e, &pool);
 }
 
-/* An item that is a box of points, and where they lie in an array. */
-typedef struct {
-    const char *name;
-    Box box;
-    Grid grid;
-    Array storage;
-    int64_t origin; /* the element of point (0, 0, 0) */
-} Block;
-
-/* Some rows of one plane. `values` has room for them with their padding, which is removed or
- * put back in place. */
-static void serialize_rows(Serializer *s, const Block *b, Point first, int rows, char *values) {
-    const int64_t size = b->storage.size, length = box_length(b->box, 0), stride = b->grid.row;
-    const int64_t reals = size / (int64_t)sizeof(Real);
-    const ArchivePiece piece = {b->name,
-                                ARCHIVE_REAL,
-                                reals > 1 ? 4 : 3,
-                                {box_length(b->box, 2), box_length(b->box, 1), length, reals},
-                                {first.k - b->box.low[2], first.j - b->box.low[1]},
-                                {1, rows, length, reals}};
-    const Array part = array_part(s->e, b->storage, b->origin + grid_index(&b->grid, first),
-                                  (rows - 1) * stride + length);
-    if (!s->archive->restores) {
-        array_download(s->e, values, part);
-        for (int j = 1; j < rows; j++)
-            memmove(values + j * length * size, values + j * stride * size, length * size);
-    }
-    move(s, &piece, values);
-    if (!serializer_has_restored(s))
-        return;
-    for (int j = rows - 1; j >= 0; j--) {
-        memmove(values + j * stride * size, values + j * length * size, length * size);
-        memset(values + (j * stride + length) * size, 0, (stride - length) * size);
-    }
-    array_upload(s->e, part, values);
-}
-
-static void serialize_block(Serializer *s, const Block *b) {
-    const int *low = b->box.low, *high = b->box.high;
-    const int rows = (int)piece_length(box_length(b->box, 1), PIECE_ELEMENTS / b->grid.row + 1);
+/* A box of points, in pieces of some rows of one plane. */
+static void serialize_box(Serializer *s, const char *name, const GridArray *array, Box box) {
+    const int64_t size = array->storage.size, reals = size / (int64_t)sizeof(Real);
+    const int length = box_length(box, 0), height = box_length(box, 1);
+    const int most = (int)piece_length(height, PIECE_ELEMENTS / length + 1);
     Pool pool = {0};
-    char *values = pool_host(s->e, &pool, b->storage.size * rows * b->grid.row, NULL);
-    for (int k = low[2]; k < high[2]; k++)
-        for (int j = low[1]; j < high[1] && serializer_ok(s); j += rows)
-            serialize_rows(s, b, point_of(low[0], j, k), int_min(rows, high[1] - j), values);
+    void *values = pool_host(s->e, &pool, size * most * length, NULL);
+    for (int k = box.low[2]; k < box.high[2]; k++)
+        for (int j = box.low[1]; j < box.high[1] && serializer_ok(s); j += most) {
+            const int count = int_min(most, box.high[1] - j);
+            const ArchivePiece piece = {name,
+                                        ARCHIVE_REAL,
+                                        reals > 1 ? 4 : 3,
+                                        {box_length(box, 2), height, length, reals},
+                                        {k - box.low[2], j - box.low[1]},
+                                        {1, count, length, reals}};
+            move_rows(s, &piece, array, (Box){{box.low[0], j, k}, {box.high[0], j + count, k + 1}},
+                      values);
+        }
     pool_free(s->e, &pool);
 }
 
 void serialize_field(Serializer *s, const char *name, const Grid *g, View field) {
-    Block block = {name, grid_cells(g), *g, field_array(g, field), field_first(g)};
+    Box box = grid_cells(g);
     FOR_AXES (axis, g) {
-        block.box.low[axis] -= STORED_GHOSTS;
-        block.box.high[axis] += STORED_GHOSTS;
+        box.low[axis] -= STORED_GHOSTS;
+        box.high[axis] += STORED_GHOSTS;
     }
-    serialize_block(s, &block);
+    serialize_box(s, name, &(GridArray){*g, field_array(g, field), field_first(g)}, box);
+    if (serializer_has_restored(s))
+        halo_exchange(s->e, g, &field, 1, (Halo){.depth = FIELD_GHOSTS});
 }
 
 void serialize_velocity(Serializer *s, const char *group, const Grid *g, Velocity u) {
@@ -132,8 +132,8 @@ void serialize_velocity(Serializer *s, const char *group, const Grid *g, Velocit
 }
 
 void serialize_cells(Serializer *s, const char *name, const Grid *g, Array cells) {
-    Block block = {name, grid_cells(g), *g, cells, 0};
-    block.grid.row = g->n[0];
-    block.grid.plane = g->n[0] * g->n[1];
-    serialize_block(s, &block);
+    GridArray array = {*g, cells, 0};
+    array.grid.row = box_length(grid_block(g), 0);
+    array.grid.plane = array.grid.row * box_length(grid_block(g), 1);
+    serialize_box(s, name, &array, grid_cells(g));
 }

@@ -23,10 +23,7 @@ static inline bool serializer_has_restored(const Serializer *s) {
 }
 
 /* Whether an item is there to be restored. */
-static inline bool serializer_finds(const Serializer *s, const char *name) {
-    return serializer_has_restored(s) && s->archive->contains(s->archive->self, name);
-}
-
+bool serializer_finds(const Serializer *s, const char *name);
 /* The same, and true when saving. It guards an item that older checkpoints lack. */
 static inline bool serializer_has(const Serializer *s, const char *name) {
     return !s->archive->restores || serializer_finds(s, name);
@@ -41,8 +38,8 @@ void serialize_count(Serializer *s, const char *name, int64_t *value);
 void serialize_int(Serializer *s, const char *name, int *value);
 void serialize_flag(Serializer *s, const char *name, bool *value);
 
-/* On the engine, a bounded piece at a time. */
-void serialize_array(Serializer *s, const char *name, Array reals);
+/* On the engine, a bounded piece at a time, which is gathered from the ranks. */
+void serialize_array(Serializer *s, const char *name, const Grid *line, Array reals);
 void serialize_field(Serializer *s, const char *name, const Grid *g,
                      View field); /* with its ghosts */
 void serialize_velocity(Serializer *s, const char *group, const Grid *g, Velocity u);

@@ -44,13 +44,23 @@ static const Model *model_of(const Scene *scene) {
 }
 
 bool simulation_fits(Engine *e, const Scene *scene, MemoryEstimate *estimate, WispError *error) {
-    return memory_estimate(model_of(scene), scene, engine_free_bytes(e), estimate, error) &&
-           error_pass(error, engine_error(e));
+    const Model *model = model_of(scene);
+    const int64_t free_bytes = ranks_free_bytes(e);
+    WispError cause = *engine_error(e);
+    memory_estimate(model, scene, engine_ranks(e), free_bytes, estimate, &cause);
+    ranks_agree(e, &cause);
+    return error_pass(error, &cause);
 }
 
+static bool has_failed(const Simulation *s) {
+    return s->error.status != WISP_OK || !domain_ok(&s->flow->domain);
+}
+
+/* Collective, so every public call ends with it. */
 static bool simulation_ok(Simulation *s, WispError *error) {
     error_pass(&s->error, engine_error(s->e));
     error_pass(&s->error, &s->flow->fault);
+    ranks_agree(s->e, &s->error);
     return error_pass(error, &s->error);
 }
 
@@ -138,7 +148,9 @@ Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
         return NULL;
     Simulation *s = error_calloc(error, 1, sizeof *s);
     Flow *f = error_calloc(error, 1, model_of(scene)->size);
-    if (!s || !f) {
+    WispError lack = s && f ? (WispError){0} : *error;
+    if (!ranks_agree(e, &lack) || !s || !f) {
+        error_pass(error, &lack);
         free(s);
         free(f);
         return NULL;
@@ -228,7 +240,7 @@ static bool step_toward(Simulation *s, double end, double deadline) {
         s->is_deposited = false;
         s->frame_steps++;
         t += dt;
-    } while (steps > 1 && simulation_ok(s, &(WispError){0}) && clock_seconds() < deadline);
+    } while (steps > 1 && !has_failed(s) && !ranks_any(s->e, clock_seconds() >= deadline));
     s->step_end = t;
     return !(steps > 1);
 }
@@ -319,8 +331,12 @@ bool simulation_write(Simulation *s, WispField field, const void *from, WispErro
         return error_set(error, WISP_BAD_INPUT,
                          "this model's fields follow from its wave and its particles, and cannot "
                          "be set; those of 'model: smoke' can");
-    if (!simulation_ok(s, error) || !field_import_check(&s->flow->domain, field, from, error))
+    if (!simulation_ok(s, error))
         return false;
+    WispError refusal = {0};
+    field_import_check(&s->flow->domain, field, from, &refusal);
+    if (!ranks_agree(s->e, &refusal))
+        return error_pass(error, &refusal);
     measure_divergence(s);
     record_projection(s, s->progress.frame,
                       s->model->write(s->flow, field, from, s->progress.time));

@@ -1,5 +1,8 @@
 /* Simulation: runs a scene's model frame by frame. It splits frames into steps, keeps the counts,
- * and detects a blow-up. */
+ * and detects a blow-up.
+ *
+ * On an engine with several ranks, every call that takes an error is collective. Fields are read
+ * and written as this rank's block, and particles as its share of the slots. */
 #ifndef WISP_PHYSICS_SIMULATION_H
 #define WISP_PHYSICS_SIMULATION_H
 

@@ -10,7 +10,7 @@ static const Real lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13
 typedef struct {
     Grid grid;
     const Real *start; /* of the first point */
-    int index[3], last[3];
+    int index[3], first[3], last[3], period_start[3];
     Real period[3];
 } Row;
 
@@ -18,10 +18,12 @@ INLINE Row row_of(const Sampling *s, Point first) {
     Row row = {s->grid,
                &AT(s->field, grid_index(&s->grid, first)),
                {first.i, first.j, first.k},
-               {0},
-               {s->period.x, s->period.y, s->period.z}};
-    for (int axis = 0; axis < 3; axis++)
-        row.last[axis] = s->grid.n[axis] + (s->location == axis);
+               .period = {s->period.x, s->period.y, s->period.z}};
+    for (int axis = 0; axis < 3; axis++) {
+        row.first[axis] = sample_first(&s->grid, axis);
+        row.last[axis] = sample_last(&s->grid, s->location, axis);
+        row.period_start[axis] = grid_period_start(&s->grid, axis);
+    }
     return row;
 }
 
@@ -34,8 +36,10 @@ INLINE Offsets split(const Row *row, int axis, int i, Lanes *shift) {
                 room = all((Real)(row->last[axis] - first)) - ahead;
     const Real period = row->period[axis];
     if (period > 0)
-        *shift -= period * LANES(floor)((index + (Real)0.5 + *shift) / period);
-    const Lanes held = LANES(min)(LANES(max)(*shift, -1 - index), room);
+        *shift -=
+            period *
+            LANES(floor)((index + ((Real)0.5 - (Real)row->period_start[axis]) + *shift) / period);
+    const Lanes held = LANES(min)(LANES(max)(*shift, (Real)row->first[axis] - index), room);
     const Lanes whole = LANES(min)(LANES(floor)(held), room - 1);
     *shift = held - whole;
     return offsets_of(whole);

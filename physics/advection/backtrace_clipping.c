@@ -1,5 +1,6 @@
 #include "physics/advection/backtrace_clipping.h"
 
+#include "engine/deep_halo.h"
 #include "physics/advection/backtrace_clipping_kernels.h"
 
 /* The points whose backtraces could meet an obstacle. */
@@ -21,14 +22,17 @@ static Box clipping_box(const Domain *d, const Obstacles *o, double speed, doubl
 
 void backtrace_clip(const Domain *d, const Obstacles *o, double speed, const Backtrace *b) {
     const Box box = clipping_box(d, o, speed, b->dt);
-    const ClippingArgs args = {.grid = d->grid,
-                               .cut_cells = o->cut_cells,
-                               .location = b->location,
-                               .periodic = domain_periodic_axes(d),
-                               .u = b->u,
-                               .courant = (Real)(b->dt / d->h),
-                               .base = b->base,
-                               .from = b->from,
-                               .to = b->to};
-    LAUNCH(d->e, backtrace_clipped, box_intersection(box, domain_points(d, b->location)), &args);
+    DeepHalo h = deep_halo_open(d->e, &d->grid, b->reach + CLIPPING_REACH);
+    ClippingArgs args = {.grid = h.grid,
+                         .cut_cells = cut_cells_far(&h, o->cut_cells),
+                         .location = b->location,
+                         .courant = (Real)(b->dt / d->h),
+                         .base = deep_halo_view(&h, b->base, READ_NEAR),
+                         .from = deep_halo_view(&h, b->from, READ_FAR_FILLED),
+                         .to = deep_halo_view(&h, b->to, WRITTEN)};
+    FOR_AXES (axis, &d->grid)
+        args.u.along[axis] = deep_halo_view(&h, b->u.along[axis], READ_NEAR);
+    GRID_LAUNCH(d->e, &h.grid, backtrace_clipped,
+                box_intersection(box, domain_points(d, b->location)), &args);
+    deep_halo_close(&h);
 }

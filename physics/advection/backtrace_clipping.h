@@ -11,7 +11,11 @@ typedef struct {
     View from, base, to;
     int location;
     double dt;
+    double reach; /* as in MomentumStep */
 } Backtrace;
+
+/* Clipping reads `from` this many cells further than a trace goes. */
+enum { CLIPPING_REACH = 4 };
 
 /* Where a straight backtrace met an obstacle, replaces its value by a clipped one, which is of
  * first order. `speed` bounds u. */

@@ -5,7 +5,6 @@ typedef struct {
     Grid grid;
     CutCells cut_cells;
     int location;
-    int periodic; /* a bit for each axis */
     Velocity u;
     Real courant;
     View from, base, to;
@@ -49,8 +48,9 @@ INLINE Walk walk_cells(const ClippingArgs *a, Walk w) {
     for (int axis = walk_next_axis(left, whole); axis >= 0; axis = walk_next_axis(left, whole)) {
         const Real way = vec3_along(w.offset, axis), sign = way > 0 ? 1 : -1;
         const int n = grid_length(&a->grid, axis), next = point_along(w.cell, axis) + (int)sign;
-        const int is_open = is_passable(a, grid_index(&a->grid, w.cell), 2 * axis + (way > 0));
-        const int goes_on = is_open && ((next >= 0 && next < n) || (a->periodic >> axis & 1));
+        const int is_open =
+            is_passable(a, grid_stored_index(&a->grid, w.cell), 2 * axis + (way > 0));
+        const int goes_on = is_open && ((next >= 0 && next < n) || (a->grid.periodic >> axis & 1));
         const Real rest =
             goes_on ? way - sign : sign * (is_open ? real_min(sign * way, 1) : (Real)0.5);
         if (goes_on)
@@ -76,7 +76,7 @@ INLINE int corner_offset(const ClippingArgs *a, Walk w, int corner) {
 /* A bit for each corner to which every path is open. Along its own axis, a velocity component's two
  * points are the faces of one cell, so no wall lies between them. */
 INLINE int visible_corners(const ClippingArgs *a, Walk w) {
-    const int c = grid_index(&a->grid, w.cell), own = 1 << a->location;
+    const int c = grid_stored_index(&a->grid, w.cell), own = 1 << a->location;
     int seen = 1;
     for (int corner = 1; corner < 1 << grid_dimensions(&a->grid); corner++) {
         int is_seen = 1;
@@ -100,7 +100,7 @@ typedef struct {
 /* The weighted mean of those corners, and their range. It sums differences from the first, so that
  * a uniform field stays exact. */
 INLINE VisibleSample sample_visible(const ClippingArgs *a, Walk w, int seen) {
-    const int c = grid_index(&a->grid, w.cell);
+    const int c = grid_stored_index(&a->grid, w.cell);
     const Real first = AT(a->from, c);
     Real sum = 0, total = 0, low = first, high = first;
     for (int corner = 0; corner < 8; corner++) {
@@ -127,7 +127,7 @@ INLINE VisibleSample sample_visible(const ClippingArgs *a, Walk w, int seen) {
 INLINE int is_clear(const ClippingArgs *a, Point cell, Real reach) {
     int clear = AT(a->cut_cells.distance, grid_index(&a->grid, cell)) > reach;
     FOR_AXES (axis, &a->grid)
-        if (a->periodic >> axis & 1)
+        if (a->grid.periodic >> axis & 1)
             clear &= (Real)int_min(point_along(cell, axis),
                                    a->grid.n[axis] - 1 - point_along(cell, axis)) > reach;
     return clear;
@@ -148,7 +148,7 @@ INLINE Vec3 backtrace_displacement(const ClippingArgs *a, int c) {
     FOR_AXES (axis, &a->grid) {
         const Real most = (Real)(a->grid.n[axis] + 1), n = most - 1,
                    along = vec3_along(shift, axis);
-        const Real turns = a->periodic >> axis & 1 ? real_floor(along / n + (Real)0.5) : 0;
+        const Real turns = a->grid.periodic >> axis & 1 ? real_floor(along / n + (Real)0.5) : 0;
         shift = vec3_with(shift, axis, real_clamp(along - turns * n, -most, most));
     }
     return shift;

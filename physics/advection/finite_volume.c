@@ -8,9 +8,9 @@ static void launch_stage(const Domain *d, const Obstacles *o, FluxArgs *args, Fi
     const Box points = domain_points(d, from->location),
               near = obstacles_points(d, o, from->location);
     args->from = field_read(d, from, GHOSTS_FOR_ADVECTION);
-    LAUNCH(d->e, flux_of_momentum, points, args);
+    DOMAIN_LAUNCH(d, flux_of_momentum, points, args);
     if (o->cut_cells.present)
-        LAUNCH(d->e, flux_upwind_at_cuts, near, args);
+        DOMAIN_LAUNCH(d, flux_upwind_at_cuts, near, args);
 }
 
 /* Replaces the source S by φ(z)(A + z field + S) − A, where A is the change by advection. The first
@@ -64,7 +64,6 @@ static FluxArgs flux_args(const MomentumStep *step, int axis, double damping) {
                       .cut_cells = step->o->cut_cells,
                       .advecting = step->advecting,
                       .axis = axis,
-                      .periodic = domain_periodic_axes(d),
                       .courant = (Real)(step->dt / d->h),
                       .damping = (Real)damping};
 }

@@ -8,7 +8,6 @@ typedef struct {
     CutCells cut_cells;
     Velocity advecting;
     int axis;
-    int periodic;          /* a bit for each axis */
     Real courant;          /* dt / h */
     Real damping;          /* of ripples, as a share of the speed */
     Real viscous;          /* ν / h */
@@ -40,7 +39,7 @@ INLINE Real momentum_flux(const FluxArgs *a, int axis, int c, int fits) {
 
 /* Whether the four points of that flux all lie in the box. */
 INLINE int momentum_stencil_fits(const FluxArgs *a, int axis, int index) {
-    return (a->periodic >> axis & 1) |
+    return (a->grid.periodic >> axis & 1) |
            ((index >= 2) & (index < a->grid.n[axis] - 1 + (axis == a->axis)));
 }
 

@@ -1,5 +1,6 @@
 #include "physics/advection/momentum.h"
 
+#include "engine/deep_halo.h"
 #include "physics/advection/finite_volume.h"
 #include "physics/advection/momentum_kernels.h"
 #include "physics/advection/semi_lagrangian.h"
@@ -10,7 +11,7 @@ static void extrapolate(const MomentumStep *step, VectorField *u, Velocity previ
     ExtrapolateArgs args = {d->grid, step->o->cut_cells, velocity_read(d, u, GHOSTS_FOR_ADVECTION),
                             previous, (Real)lead};
     args.cut_cells.present &= scene_has_flux_form(d->scene);
-    LAUNCH(d->e, momentum_extrapolate, domain_grow(d, domain_nodes(d), 1), &args);
+    OVERLAPPED_LAUNCH(d->e, &d->grid, momentum_extrapolate, domain_ghost_nodes(d), &args);
 }
 
 /* The fluxes and the viscous solve fill ghost cells of their own, so they work on a copy. */
@@ -31,6 +32,8 @@ void advance_momentum(MomentumStep step, VectorField *u, Velocity *previous, dou
     const double lead = last_dt > 0 ? fmin(step.dt / 2 / last_dt, 1) : 0;
     extrapolate(&step, u, *previous, lead);
     step.advecting = *previous;
+    if (!scene_has_flux_form(d->scene))
+        step.reach = deep_halo_speed(d->e, &d->grid, previous->along) * step.dt / d->h;
     Velocity next = {0};
     FOR_AXES (axis, &d->grid)
         next.along[axis] = advance_component(&step, &u->along[axis]);

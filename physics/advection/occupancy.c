@@ -25,6 +25,8 @@ Region occupied_region(const Domain *d, ScalarList *scalars, Box supplied) {
         args.to.box = box_union(args.to.box, q->support);
     }
     LAUNCH_HEAVY(d->e, occupancy_find, rows_of(args.to.box), WORK_OF_A_ROW, &args);
+    ranks_join_spans(d->e,
+                     (Array){args.to.spans, box_points(rows_of(args.to.box)), sizeof(RowSpan)});
     FOR_ACTIVE_SCALARS (q, scalars)
         q->reached = (Region){0};
     return args.to;
@@ -36,8 +38,8 @@ void region_grow(const Domain *d, ScalarList *scalars, Region *region, int cells
     box.high[0] = (box.high[0] + 7) & -8;
     box = domain_cells_near(d, box, 0);
     for (int axis = 1; axis < 3; axis++) {
-        const OccupancyArgs args = {d->grid,      *region, {box, spare_spans(scalars)},
-                                    .axis = axis, cells,   domain_periodic_axes(d)};
+        const OccupancyArgs args = {
+            d->grid, *region, {box, spare_spans(scalars)}, .axis = axis, cells};
         LAUNCH_HEAVY(d->e, occupancy_grow, rows_of(box), WORK_OF_A_ROW, &args);
         *region = args.to;
     }

@@ -1,36 +1,58 @@
 #include "physics/advection/semi_lagrangian.h"
 
+#include "engine/deep_halo.h"
 #include "physics/advection/backtrace_clipping.h"
 #include "physics/advection/finite_volume.h"
 #include "physics/advection/semi_lagrangian_kernels.h"
 
+/* For a pass that samples `sampled`, whose halo is filled, and writes `to`. */
+static AdvectArgs sampling_args(const Domain *d, DeepHalo *h, const Backtrace *b, View sampled,
+                                View to) {
+    AdvectArgs args = {.sampling = {h->grid, b->location, domain_period(d),
+                                    deep_halo_view(h, sampled, READ_FAR_FILLED),
+                                    .gain = (Real)(-b->dt / d->h)},
+                       .from = deep_halo_view(h, b->from, READ_NEAR),
+                       .base = deep_halo_view(h, b->base, READ_NEAR),
+                       .to = deep_halo_view(h, to, WRITTEN)};
+    FOR_AXES (axis, &d->grid)
+        args.u.along[axis] = deep_halo_view(h, b->u.along[axis], READ_NEAR);
+    View *streams = args.sampling.streams;
+    streams[0] = args.to;
+    streams[1] = args.u.along[0];
+    streams[2] = args.u.along[1];
+    streams[3] = d->grid.is_2d ? args.from : view_from(args.u.along[2], h->grid.plane);
+    return args;
+}
+
+static void trace_back(const Domain *d, const Backtrace *b, View predicted) {
+    DeepHalo h = deep_halo_open(d->e, &d->grid, b->reach + 1);
+    const AdvectArgs args = sampling_args(d, &h, b, b->from, predicted);
+    GRID_LAUNCH(d->e, &h.grid, advect_trace_back, domain_points(d, b->location), &args);
+    deep_halo_close(&h);
+}
+
+static void trace_forward_and_correct(const Domain *d, const Backtrace *b, Field *predicted) {
+    const View sampled = field_read_far(d, predicted, GHOSTS_FOR_ADVECTION, b->reach + 1);
+    DeepHalo h = deep_halo_open(d->e, &d->grid, b->reach + 1);
+    AdvectArgs args = sampling_args(d, &h, b, sampled, b->to);
+    args.sampling.gain *= -1;
+    GRID_LAUNCH(d->e, &h.grid, advect_correct, domain_points(d, b->location), &args);
+    deep_halo_close(&h);
+}
+
 /* Along straight lines, with no regard for obstacles. A point reads `from` only at its own place
  * once that has been sampled, so the result may take its place. */
 static void trace(const Domain *d, const Backtrace *b, const Field *model) {
-    const Box points = domain_points(d, b->location);
-    const View next_w = d->grid.is_2d ? b->from : view_from(b->u.along[2], d->grid.plane);
     Field predicted = field_like(model, scratch_acquire(d->scratch, "traced velocity"));
-    AdvectArgs args = {
-        .sampling = {d->grid,
-                     b->location,
-                     domain_period(d),
-                     b->from,
-                     (Real)(-b->dt / d->h),
-                     {field_write(&predicted), b->u.along[0], b->u.along[1], next_w}},
-        .u = b->u,
-        .from = b->from,
-        .base = b->base,
-        .to = field_write(&predicted)};
-    LAUNCH(d->e, advect_trace_back, points, &args);
-    args.sampling.field = field_interior(&predicted);
-    args.sampling.streams[0] = args.to = b->to;
-    if (scene_advection(d->scene) == ADVECTION_MACCORMACK) {
-        field_read(d, &predicted, GHOSTS_FOR_ADVECTION);
-        args.sampling.gain *= -1;
-        LAUNCH(d->e, advect_correct, points, &args);
-    } else {
-        LAUNCH(d->e, advect_add_change, points, &args);
-    }
+    trace_back(d, b, field_write(&predicted));
+    const AdvectArgs args = {{d->grid, .field = field_interior(&predicted)},
+                             .from = b->from,
+                             .base = b->base,
+                             .to = b->to};
+    if (scene_advection(d->scene) == ADVECTION_MACCORMACK)
+        trace_forward_and_correct(d, b, &predicted);
+    else
+        DOMAIN_LAUNCH(d, advect_add_change, domain_points(d, b->location), &args);
     scratch_release(d->scratch, field_interior(&predicted));
 }
 
@@ -47,12 +69,14 @@ static View add_advection(const MomentumStep *step, const Field *u, Field *from)
     const Domain *d = step->d;
     if (takes_differences(step))
         return finite_volume_predict_and_correct(step, u, from);
-    const View halfway = field_read(d, from, GHOSTS_FOR_ADVECTION);
     const bool is_clipped = step->o->cut_cells.present;
+    const View halfway = field_read_far(d, from, GHOSTS_FOR_ADVECTION,
+                                        step->reach + (is_clipped ? CLIPPING_REACH : 1));
     const Backtrace b = {
         step->advecting,   halfway,
         field_interior(u), is_clipped ? scratch_acquire(d->scratch, "advected velocity") : halfway,
-        u->location,       step->dt};
+        u->location,       step->dt,
+        step->reach};
     trace(d, &b, u);
     if (is_clipped) { /* extrapolation may have tripled the speed */
         backtrace_clip(d, step->o, 3 * step->speeds.length, &b);
@@ -87,12 +111,12 @@ View semi_lagrangian_viscous_step(const MomentumStep *step, Field *u) {
     *step->converged &=
         viscous_estimate(d, step->o, step->diffusion, u, field_write(&halfway), alpha);
     AdvectArgs args = {{.grid = d->grid}, .base = field_interior(u), .to = field_write(&halfway)};
-    LAUNCH(d->e, advect_go_halfway, domain_points(d, u->location), &args);
+    DOMAIN_LAUNCH(d, advect_go_halfway, domain_points(d, u->location), &args);
     const View next = add_advection(step, u, &halfway);
 
     args.to = forcing;
     args.from = next;
-    LAUNCH(d->e, advect_add_difference, domain_points(d, u->location), &args);
+    DOMAIN_LAUNCH(d, advect_add_difference, domain_points(d, u->location), &args);
     scratch_release(d->scratch, next);
     *step->converged &= viscous_change(d, step->o, step->diffusion, u, forcing, alpha);
     domain_add(d, forcing, 1, field_interior(u));

@@ -8,8 +8,13 @@ static Real negligible(const CarriedScalar *q) {
     return (Real)((double)REAL_EPSILON * (double)REAL_EPSILON * range_magnitude(q->range));
 }
 
+/* Of this rank's cells, the upper ones too. */
+static Box own_faces(const Domain *d, const Sweep *sweep) {
+    return box_with_faces(grid_own(&d->grid, sweep->cells.box), sweep->axis);
+}
+
 static void sweep_each(const Domain *d, ScalarList *scalars, const Sweep *sweep, SweepArgs args) {
-    const Box cells = sweep->cells.box, faces = box_with_faces(cells, sweep->axis);
+    const Box cells = sweep->cells.box, faces = own_faces(d, sweep);
     const CarriedScalar *last = NULL;
     FOR_ACTIVE_SCALARS (q, scalars)
         last = q;
@@ -17,14 +22,14 @@ static void sweep_each(const Domain *d, ScalarList *scalars, const Sweep *sweep,
     FOR_ACTIVE_SCALARS (q, scalars) {
         args.q = field_read_along(d, &q->field, GHOSTS_FOR_ADVECTION, sweep->axis, cells);
         if (sweep->is_upwind)
-            LAUNCH(d->e, sweep_upwind_values, faces, &args);
+            OVERLAPPED_LAUNCH(d->e, &d->grid, sweep_upwind_values, faces, &args);
         else
-            LAUNCH(d->e, sweep_face_values, faces, &args);
+            OVERLAPPED_LAUNCH(d->e, &d->grid, sweep_face_values, faces, &args);
         args.q = scalar_write(q, cells);
         args.moves_volume = q == last;
         args.keep = (Real)exp(-q->decay * sweep->seconds);
         args.negligible = negligible(q);
-        LAUNCH(d->e, sweep_update, cells, &args);
+        DOMAIN_LAUNCH(d, sweep_update, cells, &args);
     }
     scratch_release(d->scratch, args.face_values);
     field_write(&scalars->excess);
@@ -36,7 +41,6 @@ void sweep_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars, Swe
                       .near = o->near,
                       .cells = sweep.cells,
                       .axis = sweep.axis,
-                      .periodic = domain_periodic_axes(d),
                       .flux = sweep.flux,
                       .gain = sweep.gain,
                       .most_outflow = sweep.most_outflow,
@@ -49,7 +53,9 @@ void sweep_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars, Swe
         return;
     }
     args.limited = scratch_acquire(d->scratch, "limited flux");
-    LAUNCH(d->e, sweep_limit_outflow, box_with_faces(sweep.cells.box, sweep.axis), &args);
+    const Box read = domain_grow(d, box_with_faces(sweep.cells.box, sweep.axis), 1);
+    domain_exchange(d, sweep.flux, (Halo){2, ~(1 << sweep.axis), .within = &read});
+    LAUNCH(d->e, sweep_limit_outflow, own_faces(d, &sweep), &args);
     args.flux = args.limited;
     sweep_each(d, scalars, &sweep, args);
     scratch_release(d->scratch, args.limited);

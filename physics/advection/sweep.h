@@ -14,7 +14,7 @@
 typedef struct {
     int axis;
     Region cells;
-    View flux; /* on the faces of those cells */
+    View flux; /* on the faces of those cells; in the halo too, unless most_outflow is set */
     Real gain; /* F, in cells, is this times the flux */
 
     bool is_upwind; /* whether f is just the upwind cell's value, and not of third order */

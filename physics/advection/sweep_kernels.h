@@ -8,7 +8,6 @@ typedef struct {
     Box near; /* holds the cells that the obstacles cut */
     Region cells;
     int axis;
-    int periodic; /* a bit for each axis */
     View flux, limited;
     Real gain, most_outflow;
     Real least_volume; /* less fluid than this is rounding */
@@ -37,12 +36,13 @@ KERNEL_BRANCHING(sweep_limit_outflow, SweepArgs, NO_TAG) {
     if (flux == 0)
         return;
     const int n = grid_length(&a->grid, axis), from = point_along(at, axis) - (flux > 0);
-    const int index = a->periodic >> axis & 1 ? (from + n) % n : from;
+    const int index = a->grid.periodic >> axis & 1 ? (from + n) % n : from;
     const Point low = point_of(a->cells.box.low[0], a->cells.box.low[1], a->cells.box.low[2]),
                 high = point_of(a->cells.box.high[0], a->cells.box.high[1], a->cells.box.high[2]);
     if (index < point_along(low, axis) || index >= point_along(high, axis))
         return;
-    const int step = grid_step(&a->grid, axis), c = face + (index - point_along(at, axis)) * step;
+    const int step = grid_step(&a->grid, axis),
+              c = face + (grid_stored(&a->grid, axis, index) - point_along(at, axis)) * step;
     const Real outflow =
         a->gain * (real_max(AT(a->flux, c + step), 0) - real_min(AT(a->flux, c), 0));
     const Real allowed = a->most_outflow * real_max(sweep_volume(a, c), 0);

@@ -59,7 +59,7 @@ static Forecast forecast(const Transport *tr, TransportArgs args) {
             if (n == q->index || !tr->scalars->items[n].is_active)
                 args.q[n] = field_interior(&q->field);
     Forecast result;
-    REDUCE(d->e, d->result, transport_demand, args.cells.box, &args);
+    DOMAIN_REDUCE(d, d->result, transport_demand, args.cells.box, &args);
     scalar_download(d->e, &result, d->result, sizeof result);
     return result;
 }
@@ -75,8 +75,10 @@ static void count_substeps(const Transport *tr, Plan *plan) {
             (double)ahead.sums[n].second > allowed * (double)ahead.sums[n].first;
     Demand all = ahead.demand, parents = {0};
     if (tr->o->cut_cells.present) {
-        REDUCE(d->e, d->result, transport_demand_of_parents,
-               box_intersection(domain_cells_near(d, plan->cells.box, 1), tr->o->near), &args);
+        domain_exchange(d, args.excess, (Halo){1, .skips_edges = true, .within = &tr->o->near});
+        DOMAIN_REDUCE(d, d->result, transport_demand_of_parents,
+                      box_intersection(domain_cells_near(d, plan->cells.box, 1), tr->o->near),
+                      &args);
         scalar_download(d->e, &parents, d->result, sizeof parents);
     }
     all = demand_join(all, parents);
@@ -99,11 +101,12 @@ static void find_reach(const Transport *tr, Plan *plan) {
 }
 
 /* Gives the plan fluxes of its own: the velocity through the open part of each face, less the
- * gradient of `potential` if that is given. */
+ * gradient of `potential` if that is given. A rank also computes those of one layer of its halo. */
 static void store_fluxes(const Transport *tr, Plan *plan, Box cells, View potential) {
     const Domain *d = tr->d;
     FaceFluxArgs args = {tr->pressure->multigrid.levels[0].A, .potential = potential,
                          .gain = (Real)plan->gain};
+    cells = grid_near(&d->grid, cells, 1);
     FOR_AXES (axis, &d->grid) {
         args.axis = axis;
         args.aperture = tr->pressure->aperture.along[axis];
@@ -124,7 +127,7 @@ static void correct_fluxes(const Transport *tr, Plan *plan) {
     const View residual = scratch_acquire(d->scratch, "excess of volume");
     TransportArgs args = transport_args(tr, plan);
     args.to = residual;
-    LAUNCH(d->e, transport_final_excess, grid_cells(&d->grid), &args);
+    DOMAIN_LAUNCH(d, transport_final_excess, grid_cells(&d->grid), &args);
     const View potential =
         volume_correction(d, &tr->pressure->multigrid, residual, scalars_shown_excess(d) / 4);
     scratch_release(d->scratch, residual);
@@ -168,7 +171,8 @@ static void exchange_with_parents(const Transport *tr, const Plan *plan, bool bo
     args.to = scratch_acquire(d->scratch, "flux to small cells");
     FOR_AXES (axis, &d->grid) {
         args.axis = axis;
-        LAUNCH(d->e, transport_loan, box_with_faces(cells, axis), &args);
+        domain_exchange(d, args.excess, (Halo){1, ~(1 << axis), .within = &cells});
+        DOMAIN_LAUNCH(d, transport_loan, box_with_faces(cells, axis), &args);
         sweep_scalars(
             d, tr->o, tr->scalars,
             (Sweep){axis, {.box = cells}, args.to, 1, true, .most_outflow = MOST_OUTFLOW});

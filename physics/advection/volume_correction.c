@@ -1,6 +1,7 @@
 #include "physics/advection/volume_correction.h"
 
 #include "physics/advection/volume_correction_kernels.h"
+#include "physics/field.h"
 
 enum { MAX_CYCLES = 30 };
 
@@ -19,17 +20,17 @@ View volume_correction(const Domain *d, Multigrid *poisson, View excess, double 
         cycle.apply_dot(d->e, cycle.self, args.direction, excess, d->result);
         laplacian_wrap(d->e, &args.A, args.direction);
         WideVec3 dots;
-        REDUCE(d->e, d->result, correction_dots, cells, &args);
+        DOMAIN_REDUCE(d, d->result, correction_dots, cells, &args);
         scalar_download(d->e, &dots, d->result, sizeof dots);
         args.length = dots.y > 0 ? (Real)(dots.x / dots.y) : 0;
         args.is_first = n == 0;
-        REDUCE(d->e, d->result, correction_advance, cells, &args);
+        DOMAIN_REDUCE(d, d->result, correction_advance, cells, &args);
         scalar_download(d->e, &left, d->result, sizeof left);
         if (!((double)left.largest > target && (double)left.squares < 0.9 * (double)before.squares))
             break;
     }
     scratch_release(d->scratch, args.direction);
     scratch_release(d->scratch, work);
-    laplacian_wrap(d->e, &args.A, args.potential);
-    return args.potential;
+    Field potential = field_at_centers(args.potential);
+    return field_read(d, &potential, GHOSTS_PERIODIC_ONLY);
 }

@@ -127,30 +127,36 @@ static View normal_flow(const Boundary *b, int axis) {
     return !b ? (View){0} : b->velocity ? b->velocity[axis].storage : b->flux.along[axis];
 }
 
-static GhostField ghost_field_of(const Domain *d, const Field *field, GhostMode mode) {
+/* A split periodic axis gets its ghosts with the halo. */
+static GhostAxis ghost_axis_of(const Domain *d, const Field *field, GhostMode mode, int axis) {
+    const bool is_filled = axis < grid_dimensions(&d->grid) &&
+                           (mode != GHOSTS_FOR_DIVERGENCE || axis == field->location);
+    GhostAxis ghosts = {normal_flow(field->boundary, axis),
+                        {{.rule = GHOST_KEPT}, {.rule = GHOST_KEPT}}};
+    for (int end = 0; end < 2 && is_filled; end++)
+        if (domain_is_periodic(d, axis))
+            ghosts.sides[end].rule = grid_is_split(&d->grid, axis) ? GHOST_KEPT : GHOST_PERIODIC;
+        else if (mode != GHOSTS_PERIODIC_ONLY && domain_touches_side(d, axis, end))
+            ghosts.sides[end] = ghost_side_of(field->boundary, axis, end, mode);
+    return ghosts;
+}
+
+static GhostField ghost_field_of(const Field *field) {
     const Boundary *b = field->boundary;
-    GhostField f = {field->storage, field->location,
-                    .ambient_gain = b && b->ambient_gain ? (Real)*b->ambient_gain : 0};
-    for (int axis = 0; axis < 3; axis++) {
-        const bool is_filled = axis < grid_dimensions(&d->grid) &&
-                               (mode != GHOSTS_FOR_DIVERGENCE || axis == field->location);
-        f.axes[axis].normal_velocity = normal_flow(b, axis);
-        for (int end = 0; end < 2; end++)
-            f.axes[axis].sides[end] =
-                is_filled && domain_is_periodic(d, axis)    ? (GhostSide){.rule = GHOST_PERIODIC}
-                : is_filled && mode != GHOSTS_PERIODIC_ONLY ? ghost_side_of(b, axis, end, mode)
-                                                            : (GhostSide){.rule = GHOST_KEPT};
-    }
-    return f;
+    return (GhostField){field->storage, field->location,
+                        .ambient_gain = b && b->ambient_gain ? (Real)*b->ambient_gain : 0};
 }
 
 void boundary_fill_ghosts_across(const Domain *d, const Field *field, GhostMode mode, int axis) {
-    GhostArgs args = {d->grid, ghost_field_of(d, field, mode), .axis = axis};
+    GhostArgs args = {d->grid, ghost_field_of(field), .axis = axis};
+    args.field.axes[axis] = ghost_axis_of(d, field, mode, axis);
     const GhostSide *sides = args.field.axes[axis].sides;
     args.is_uniform = is_uniform(sides[0]) && is_uniform(sides[1]);
+    args.ends[0] = sides[0].rule == GHOST_KEPT;
+    args.ends[1] = sides[1].rule != GHOST_KEPT;
     if (sides->rule == GHOST_PERIODIC)
         field_wrap(d->e, &d->grid, field->storage, axis);
-    else if (sides->rule != GHOST_KEPT)
+    else if (args.ends[0] <= args.ends[1])
         LAUNCH_HEAVY(d->e, ghosts_across, grid_lines(&d->grid, axis), grid_line_work(axis), &args);
 }
 
@@ -158,20 +164,25 @@ static void fill_at_once(const Domain *d, Field *const fields[], int count, Ghos
     AllGhostsArgs args = {.grid = d->grid};
     Box box = wrap_box(&d->grid);
     box.high[2] = count;
-    for (int n = 0; n < count; n++)
-        args.fields[n] = ghost_field_of(d, fields[n], mode);
+    for (int n = 0; n < count; n++) {
+        args.fields[n] = ghost_field_of(fields[n]);
+        for (int axis = 0; axis < 3; axis++)
+            args.fields[n].axes[axis] = ghost_axis_of(d, fields[n], mode, axis);
+    }
     LAUNCH(d->e, ghosts_at_once, box, &args);
 }
 
-/* The axes go in turn, so that edges and corners get the earlier axes' ghosts. */
+/* The axes go in turn, so that edges and corners get the earlier axes' ghosts. The periodic ones go
+ * last, so that all their ghosts are true images, as those of a halo are. */
 void boundary_fill_ghosts(const Domain *d, Field *const fields[], int count, GhostMode mode) {
-    if (mode == GHOSTS_PERIODIC_ONLY && !domain_periodic_axes(d))
+    if (mode == GHOSTS_PERIODIC_ONLY && !d->grid.periodic)
         return;
     if (engine_has_latency(d->e)) {
         fill_at_once(d, fields, count, mode);
         return;
     }
-    for (int n = 0; n < count; n++)
+    for (int n = 0; n < 2 * count; n++)
         FOR_AXES (axis, &d->grid)
-            boundary_fill_ghosts_across(d, fields[n], mode, axis);
+            if (domain_is_periodic(d, axis) == n % 2)
+                boundary_fill_ghosts_across(d, fields[n / 2], mode, axis);
 }

@@ -76,6 +76,7 @@ typedef struct {
     Grid grid;
     GhostField field;
     int axis, is_uniform;
+    int ends[2]; /* 0 and 1; or the same end twice, if this rank has only one of the sides */
 } GhostArgs;
 
 INLINE void ghost_fill_end(const GhostArgs *a, Point line, int end) {
@@ -91,8 +92,8 @@ INLINE void ghost_fill_end(const GhostArgs *a, Point line, int end) {
 
 /* Fills both ends of one line along the axis. */
 KERNEL_BY(ghosts_across, GhostArgs, TAGS(axis, 3, is_uniform, 2)) {
-    ghost_fill_end(a, at, 0);
-    ghost_fill_end(a, at, 1);
+    ghost_fill_end(a, at, a->ends[0]);
+    ghost_fill_end(a, at, a->ends[1]);
 }
 
 /* The rest of this file gives what those passes would, axis after axis, in one launch. */
@@ -117,16 +118,20 @@ INLINE Real ghost_after_passes(const Grid *g, const GhostField *f, Point at) {
     Point lines[3];
     int ends[3], is_on_face = 0;
     UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const int index = point_along(at, axis);
+        if (f->axes[axis].sides[0].rule == GHOST_PERIODIC)
+            at = point_moved(at, axis, wrap_index(index, grid_length(g, axis)) - index);
+    }
+    UNROLL
     for (int axis = 2; axis >= 0; axis--) {
         const int index = point_along(at, axis), end = ghost_end_at(g, f, axis, index);
-        const int rule = end == NO_END ? GHOST_KEPT : f->axes[axis].sides[end].rule;
-        const int source = rule == GHOST_KEPT       ? index
-                           : rule == GHOST_PERIODIC ? wrap_index(index, grid_length(g, axis))
-                                                    : ghost_last_index(g, f, axis, end);
         lines[axis] = line_through(at, axis);
-        ends[axis] = rule == GHOST_PERIODIC ? NO_END : end;
-        is_on_face |= rule == GHOST_ON_FACE;
-        at = point_moved(at, axis, source - index);
+        ends[axis] = end;
+        if (end == NO_END)
+            continue;
+        is_on_face |= f->axes[axis].sides[end].rule == GHOST_ON_FACE;
+        at = point_moved(at, axis, ghost_last_index(g, f, axis, end) - index);
     }
     Real value = is_on_face ? 0 : AT(f->values, grid_index(g, at));
     UNROLL

@@ -8,7 +8,18 @@ static bool varies_in_space(Quantity q) {
 }
 
 static Box lines_of(const Domain *d, const BoundaryValues *v) {
-    return varies_in_space(v->given) ? grid_lines(&d->grid, v->axis) : box_of(1, 1, 1);
+    if (!varies_in_space(v->given))
+        return box_of(1, 1, 1);
+    return domain_touches_side(d, v->axis, v->end) ? grid_lines(&d->grid, v->axis)
+                                                   : box_of(0, 0, 0);
+}
+
+/* Each rank evaluates only its own part of a side. */
+static void take_maxima(const Domain *d, const BoundaryValues *v, double *values, int count) {
+    if (!varies_in_space(v->given))
+        return;
+    ranks_max(d->e, values, count);
+    domain_share_fault(d);
 }
 
 /* The mean over a face of `value` times the magnitude of `weight`. */
@@ -86,13 +97,16 @@ static void update(const Domain *d, const BoundaryValues *v, SideValues *to, dou
         return;
     const Box lines = lines_of(d, v);
     Real *value = v->staging;
-    to->high = -(to->low = (double)INFINITY);
+    double most[2] = {-(double)INFINITY, -(double)INFINITY}; /* of −value, and of the value */
     FOR_POINTS (line, lines) {
         *value = (Real)(value_at(d, v, line, t + dt) - (dt > 0 ? value_at(d, v, line, t) : 0));
-        to->low = fmin(to->low, (double)*value);
-        to->high = fmax(to->high, (double)*value++);
+        most[0] = fmax(most[0], -(double)*value);
+        most[1] = fmax(most[1], (double)*value++);
     }
-    to->uniform = v->staging[0];
+    take_maxima(d, v, most, 2);
+    to->low = -most[0];
+    to->high = most[1];
+    to->uniform = box_points(lines) > 0 ? v->staging[0] : 0;
     if (to->per_line.count > 0)
         array_upload(d->e, to->per_line, v->staging);
 }
@@ -127,5 +141,7 @@ double boundary_values_greatest(const Domain *d, const BoundaryValues *v, double
         domain_position(d, v->location, ghost_of(d, v, line), x);
         greatest = fmax(greatest, fabs(quantity_at(d, v->given, x, t)));
     }
+    if (quantity_depends_on_time(v->given))
+        take_maxima(d, v, &greatest, 1);
     return greatest;
 }

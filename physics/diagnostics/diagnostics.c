@@ -7,7 +7,7 @@
 
 double velocity_speed_bound(const Domain *d, Velocity u) {
     const MeasureArgs args = {.grid = d->grid, .u = u};
-    REDUCE(d->e, d->result, measure_speed_bound, grid_cells(&d->grid), &args);
+    DOMAIN_REDUCE(d, d->result, measure_speed_bound, grid_cells(&d->grid), &args);
     return sqrt(scalar_read(d->e, d->result));
 }
 
@@ -18,7 +18,7 @@ VelocityNorms flow_survey(const Domain *d, const Obstacles *o, VectorField *u,
     args.cut_cells.present &= !o->are_permeable;
     VelocitySquares squares;
     do {
-        REDUCE(d->e, d->result, measure_velocity, grid_cells(&d->grid), &args);
+        DOMAIN_REDUCE(d, d->result, measure_velocity, grid_cells(&d->grid), &args);
         const int surveys = scalars_start_surveys(d, o, scalars, scalar_after(d->result, 1));
         ScalarValue results[DOMAIN_RESULTS];
         scalar_download_many(d->e, results, d->result, 1 + surveys);
@@ -39,7 +39,7 @@ void velocity_diagnose(const Domain *d, const Obstacles *o, VectorField *u,
                               .cut_cells = o->cut_cells};
     const double cells = (double)box_points(grid_cells(&d->grid));
     Motion motion;
-    REDUCE(d->e, d->result, measure_motion, grid_cells(&d->grid), &args);
+    DOMAIN_REDUCE(d, d->result, measure_motion, grid_cells(&d->grid), &args);
     scalar_download(d->e, &motion, d->result, sizeof motion);
     diagnostics->kinetic_energy = (double)motion.energy / cells / 2;
     diagnostics->enstrophy = (double)motion.enstrophy / (d->h * d->h) / cells / 2;

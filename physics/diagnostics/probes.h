@@ -9,6 +9,8 @@ typedef struct {
     Array positions, readings;
     Real *readings_on_host;
     WispProbe *values;
+    int count;    /* of those in this rank's block, which the arrays on the engine hold */
+    int *numbers; /* of those, in the scene */
 } Probes;
 
 Probes probes_create(const Domain *d, Pool *pool);

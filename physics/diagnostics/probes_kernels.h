@@ -12,14 +12,13 @@ enum { PROBE_REALS = 9 }; /* as in WispProbe */
 
 /* The index of a cell that may lie beyond a side: that of its periodic image, or of the nearest. */
 INLINE int probe_cell(const Walls *w, Point at) {
-    int c = 0;
     FOR_AXES (axis, &w->grid) {
         const int n = w->grid.n[axis], index = point_along(at, axis);
-        c += grid_step(&w->grid, axis) * (vec3_along(w->period, axis) > 0
-                                              ? (index + 2 * n) % n
-                                              : int_min(int_max(index, 0), n - 1));
+        const int inside = vec3_along(w->period, axis) > 0 ? (index + 2 * n) % n
+                                                           : int_min(int_max(index, 0), n - 1);
+        at = point_moved(at, axis, inside - index);
     }
-    return c;
+    return grid_stored_index(&w->grid, at);
 }
 
 /* ∂u/∂(axis) in cell c: a central difference, or beside a wall a one-sided one. */

@@ -31,15 +31,14 @@ void surface_forces(const Domain *d, const Obstacles *o, VectorField *u, ScalarL
                              .p = pressure,
                              .stencils = {o->stencils[0], o->stencils[1], o->stencils[2]},
                              .is_viscous = d->scene->fluid.viscosity > 0,
-                             .friction = (Real)(d->scene->fluid.viscosity / d->h),
-                             .periodic = domain_periodic_axes(d)};
+                             .friction = (Real)(d->scene->fluid.viscosity / d->h)};
     FOR_ACTIVE_SCALARS (q, scalars) {
         args.scalar[q->index] = field_read(d, &q->field, GHOSTS_FOR_DIFFUSION);
         args.buoyancy[q->index] = (Real)(d->h * q->buoyancy);
     }
     for (args.obstacle = 0; args.obstacle < o->count; args.obstacle++) {
         args.weight = apparent_weight(d, &o->bodies[args.obstacle], t);
-        REDUCE(d->e, d->result, surface_force, obstacles_points(d, o, AT_CENTERS), &args);
+        DOMAIN_REDUCE(d, d->result, surface_force, obstacles_points(d, o, AT_CENTERS), &args);
         force_download(d->e, forces[args.obstacle], d->result,
                        pow(d->h, grid_dimensions(&d->grid) - 1));
     }
@@ -59,6 +58,6 @@ double side_heat_flux(const Domain *d, const Obstacles *o, VectorField *u,
         .temperature = field_read(d, &temperature->field, GHOSTS_FOR_DIFFUSION),
         .conductance = (Real)(temperature->diffusivity / d->h),
         .direction = 2 * axis + end};
-    REDUCE(d->e, d->result, surface_heat_flux, layer, &args);
+    DOMAIN_REDUCE(d, d->result, surface_heat_flux, layer, &args);
     return scalar_read(d->e, d->result) / (double)box_points(layer);
 }

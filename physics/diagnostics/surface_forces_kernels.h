@@ -13,7 +13,6 @@ typedef struct {
     Real friction; /* ν / h, m/s */
     Vec3 weight;   /* h (the uniform force − the obstacle's acceleration), m²/s² */
     Real buoyancy[SCALAR_FIELDS]; /* times h */
-    int periodic;                 /* a bit for each axis */
 } SurfaceForceArgs;
 
 /* The fraction of a face on which the pressure acts on fluid, and not on the wall. A face that is
@@ -50,7 +49,7 @@ INLINE Wide surface_weight(const SurfaceForceArgs *a, int axis, Point at) {
     for (int n = 0; n < SCALAR_FIELDS; n++)
         if (a->buoyancy[n] != 0)
             lift += a->buoyancy[n] * AT(a->scalar[n], source);
-    if (point_along(at, axis) == 0 && !(a->periodic >> axis & 1))
+    if (point_along(at, axis) == 0 && !(a->grid.periodic >> axis & 1))
         return 0;
     return wide_product(fluid - surface_free_fraction(a, axis, c),
                         vec3_along(a->weight, axis) + (axis == 1 ? lift : 0));

@@ -70,7 +70,8 @@ static void refine(const Domain *d, Pool *pool, Body *body) {
     Shape at_rest = *body->shape;
     at_rest.offset = (VectorQuantity){0};
     at_rest.rotate.degrees = (Quantity){0};
-    Domain fine = {d->e, &scene, d->fault, d->grid, .h = d->h / fineness};
+    Domain fine = {
+        d->e, &scene, d->fault, {.n = {1, 1, 1}, .is_2d = d->grid.is_2d}, .h = d->h / fineness};
     domain_to_metres(d, low, scene.grid.origin);
     FOR_AXES (axis, &d->grid)
         fine.grid.n[axis] = (int)ceil(length[axis] * fineness);

@@ -62,14 +62,14 @@ INLINE Real face_aperture(const CutCells *s, int axis, int face) {
     return s->present ? AT(velocity_along(&s->aperture, axis), face) : 1;
 }
 
-/* The next cell in that direction, round any axis whose bit is set in `periodic`. Past another side
- * it is the cell itself. */
-INLINE Point cell_neighbor(const Grid *g, int periodic, Point at, int direction) {
-    const int axis = direction / 2, n = grid_length(g, axis), index = point_along(at, axis);
+/* The next cell in that direction. Round a periodic axis it is the image that this rank stores, and
+ * past another side it is the cell itself. */
+INLINE Point cell_neighbor(const Grid *g, Point at, int direction) {
+    const int axis = direction / 2, index = point_along(at, axis);
     const int next = index + (direction % 2 ? 1 : -1);
-    return next >= 0 && next < n  ? point_moved(at, axis, next - index)
-           : periodic >> axis & 1 ? point_moved(at, axis, (next + n) % n - index)
-                                  : at;
+    return g->periodic >> axis & 1 ? point_moved(at, axis, grid_image(g, axis, next) - index)
+           : next >= 0 && next < grid_length(g, axis) ? point_moved(at, axis, next - index)
+                                                      : at;
 }
 
 INLINE int cell_parent(const CutCells *s, int c) {

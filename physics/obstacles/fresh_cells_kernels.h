@@ -1,14 +1,14 @@
 #include "engine/kernel.h"
+#include "engine/wrap.h"
 #include "physics/obstacles/cut_cells.h"
 #include "physics/obstacles/shapes.h"
 
 typedef struct {
     Grid grid;
     CutCells cut_cells;
-    Box cells;    /* all others are kept */
-    int periodic; /* a bit for each axis */
-    View links;   /* which faces are open; whole numbers, since scratch must stay finite Reals */
-    View levels;  /* how many links away the nearest kept cell is */
+    Box cells;   /* all others are kept */
+    View links;  /* which faces are open; whole numbers, since scratch must stay finite Reals */
+    View levels; /* how many links away the nearest kept cell is */
     View donors, excess, field, to;
     int has_scalars;
     int mask, axis;
@@ -64,15 +64,20 @@ KERNEL_BRANCHING(fresh_cell_after, FreshCellArgs, NO_TAG) {
     AT(a->levels, c) = is_kept ? 0 : UNREACHED;
 }
 
+/* The cell may be a periodic image. */
 INLINE int is_swept(const FreshCellArgs *a, Point at) {
-    return at.i >= a->cells.low[0] && at.j >= a->cells.low[1] && at.k >= a->cells.low[2] &&
-           at.i < a->cells.high[0] && at.j < a->cells.high[1] && at.k < a->cells.high[2];
+    int is_inside = 1;
+    FOR_AXES (axis, &a->grid) {
+        const int index = wrap_index(point_along(at, axis), a->grid.n[axis]);
+        is_inside &= (index >= a->cells.low[axis]) & (index < a->cells.high[axis]);
+    }
+    return is_inside;
 }
 
 /* The level of the neighbour in that direction, if the face is open whenever `mask` asks. */
 INLINE Real linked_level(const FreshCellArgs *a, Point at, int direction, int mask) {
     const int c = grid_index(&a->grid, at), wanted = mask & 0x41 << direction;
-    const Point next = cell_neighbor(&a->grid, a->periodic, at, direction);
+    const Point next = cell_neighbor(&a->grid, at, direction);
     if (((int)AT(a->links, c) & wanted) != wanted || grid_index(&a->grid, next) == c)
         return UNREACHED;
     return is_swept(a, next) ? AT(a->levels, grid_index(&a->grid, next)) : 0;
@@ -110,7 +115,7 @@ KERNEL_BRANCHING(fresh_cell_find_donor, FreshCellArgs, NO_TAG) {
                 way = direction;
             }
         }
-        donor = cell_neighbor(&a->grid, a->periodic, donor, way);
+        donor = cell_neighbor(&a->grid, donor, way);
     }
     AT_AS(int, a->donors, c) = grid_index(&a->grid, donor) - c;
 }
@@ -123,7 +128,7 @@ typedef struct {
 INLINE FaceCells cells_of_face(const FreshCellArgs *a, Point at) {
     const int n = grid_length(&a->grid, a->axis), is_last = point_along(at, a->axis) == n;
     const Point own = is_last ? point_moved(at, a->axis, -1) : at;
-    const Point other = cell_neighbor(&a->grid, a->periodic, own, 2 * a->axis + is_last);
+    const Point other = cell_neighbor(&a->grid, own, 2 * a->axis + is_last);
     const FaceCells both = {is_last ? own : other, is_last ? other : own};
     const FaceCells none = {own, own};
     return is_swept(a, own) && is_swept(a, other) ? both : none;

@@ -45,49 +45,78 @@ Box obstacles_swept_cells(const Domain *d, const Obstacles *o) {
     return domain_cells_near(d, swept, 0);
 }
 
-static void wrap_reals(const Domain *d, View values) {
+/* The periodic images, and the halo to that depth. */
+static void fill_ghosts(const Domain *d, View values, int depth) {
     Field field = field_at_centers(values);
-    field_read(d, &field, GHOSTS_PERIODIC_ONLY);
+    field_read_far(d, &field, GHOSTS_PERIODIC_ONLY, depth);
 }
 
-static void wrap_faces(const Domain *d, Velocity values) {
+static void fill_face_ghosts(const Domain *d, Velocity values, int depth) {
     FOR_AXES (axis, &d->grid)
-        wrap_reals(d, values.along[axis]);
+        fill_ghosts(d, values.along[axis], depth);
 }
 
-static void wrap_indices(const Domain *d, CutCellArgs args) {
+static void fill_index_ghosts(const Domain *d, CutCellArgs args) {
     for (args.axis = 0; args.axis < 3; args.axis++)
-        if (domain_is_periodic(d, args.axis))
+        if (domain_is_periodic(d, args.axis) && !grid_is_split(&d->grid, args.axis))
             LAUNCH(d->e, cut_cells_wrap_indices, grid_lines(&d->grid, args.axis), &args);
+    domain_exchange(d, args.cut_cells.parent, (Halo){FIELD_GHOSTS, .size = sizeof(int)});
 }
 
-/* Computes the cut cells anew within `changed`. */
+/* The two sides of a periodic axis are one face. The last one's aperture goes round the side as the
+ * value of the last cell. */
+static void join_periodic_faces(const Domain *d, CutCellArgs args) {
+    Field last = field_at_centers(args.last_aperture = scratch_acquire(d->scratch, "last face"));
+    for (args.axis = 0; args.axis < 3; args.axis++) {
+        if (!domain_is_periodic(d, args.axis))
+            continue;
+        const Box first_cells = domain_side_cells(d, args.axis, 0);
+        DOMAIN_LAUNCH(d, cut_cells_copy_last_face, domain_side_cells(d, args.axis, 1), &args);
+        field_read_along(d, &last, GHOSTS_PERIODIC_ONLY, args.axis, first_cells);
+        DOMAIN_LAUNCH(d, cut_cells_join_periodic, first_cells, &args);
+    }
+    scratch_release(d->scratch, args.last_aperture);
+}
+
+/* Computes the cut cells anew within `changed`. Traces read the distances and the apertures from
+ * afar, so those get their whole halos. */
 static void update_cut_cells(const Domain *d, const Obstacles *o, Box changed) {
+    const Box cells = box_intersection(changed, grid_cells(&d->grid));
     CutCellArgs args = {d->grid, o->cut_cells, .moves = o->move};
     FOR_AXES (axis, &d->grid)
         args.face_distance.along[axis] = scratch_acquire(d->scratch, "face distance");
-    LAUNCH(d->e, cut_cells_clear, domain_grow(d, changed, 1), &args);
+    DOMAIN_LAUNCH(d, cut_cells_clear, domain_grow(d, changed, 1), &args);
     for (int n = 0; n < o->cut_cells.count; n++) {
         args.shape = o->motions[n].after;
         args.obstacle = o->motions[n].obstacle;
-        LAUNCH(d->e, cut_cells_add_shape, box_around(d, o, &o->motions[n], MAX_WALL_DISTANCE),
-               &args);
+        DOMAIN_LAUNCH(d, cut_cells_add_shape, box_around(d, o, &o->motions[n], MAX_WALL_DISTANCE),
+                      &args);
     }
-    for (args.axis = 0; args.axis < 3; args.axis++)
-        if (domain_is_periodic(d, args.axis))
-            LAUNCH(d->e, cut_cells_join_periodic, grid_lines(&d->grid, args.axis), &args);
-    wrap_reals(d, o->cut_cells.distance);
-    LAUNCH(d->e, cut_cells_choose_parent, box_intersection(changed, grid_cells(&d->grid)), &args);
-    wrap_indices(d, args);
-    LAUNCH(d->e, cut_cells_close_faces, changed, &args);
-    wrap_faces(d, o->cut_cells.aperture);
-    wrap_faces(d, o->cut_cells.wall_velocity);
-    wrap_faces(d, args.face_distance);
+    join_periodic_faces(d, args);
+    fill_ghosts(d, o->cut_cells.distance, d->grid.halo);
+    halo_exchange(d->e, &d->grid, o->cut_cells.aperture.along, grid_dimensions(&d->grid),
+                  (Halo){1, .skips_edges = true});
+    DOMAIN_LAUNCH(d, cut_cells_choose_parent, cells, &args);
+    fill_index_ghosts(d, args);
+    DOMAIN_LAUNCH(d, cut_cells_close_faces, changed, &args);
+    fill_face_ghosts(d, o->cut_cells.aperture, d->grid.halo);
+    if (o->move)
+        fill_face_ghosts(d, o->cut_cells.wall_velocity, FIELD_GHOSTS);
+    fill_face_ghosts(d, args.face_distance, FIELD_GHOSTS);
     wall_stencils_update(d, o, args.face_distance, changed);
     FOR_AXES (axis, &d->grid)
         scratch_release(d->scratch, args.face_distance.along[axis]);
-    open_volumes_update(d, &o->cut_cells, box_intersection(changed, grid_cells(&d->grid)));
-    wrap_reals(d, o->cut_cells.volume);
+    open_volumes_update(d, &o->cut_cells, cells);
+    fill_ghosts(d, o->cut_cells.volume, FIELD_GHOSTS);
+}
+
+CutCells cut_cells_far(DeepHalo *h, CutCells cells) {
+    CutCells far = {cells.present, cells.count, cells.motions,
+                    .distance = deep_halo_view(h, cells.distance, READ_FAR_FILLED),
+                    .parent = deep_halo_view(h, cells.parent, READ_NEAR | OF_INTS)};
+    for (int axis = 0; axis < 3; axis++)
+        far.aperture.along[axis] = deep_halo_view(h, cells.aperture.along[axis], READ_FAR_FILLED);
+    return far;
 }
 
 static void add_motions(const Domain *d, Obstacles *o, int obstacle, double t) {

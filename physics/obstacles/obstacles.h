@@ -2,6 +2,7 @@
 #ifndef WISP_PHYSICS_OBSTACLES_OBSTACLES_H
 #define WISP_PHYSICS_OBSTACLES_OBSTACLES_H
 
+#include "engine/deep_halo.h"
 #include "physics/obstacles/body.h"
 #include "physics/obstacles/cut_cells.h"
 
@@ -20,6 +21,7 @@ typedef struct {
     Box near;                /* holds every cell and face within MAX_WALL_DISTANCE of an obstacle */
     WallStencil stencils[3]; /* of each velocity component, if the fluid is viscous */
     View donors;             /* int: see fresh_cells.h; only if they move */
+    int donor_reach;         /* the depth of the DeepHalo in whose layout those count */
 } Obstacles;
 
 /* Placed at t = 0. */
@@ -45,6 +47,8 @@ double obstacles_travel(const Obstacles *o);
 double obstacles_speed(const Domain *d, const Obstacles *o, double t);
 
 Walls obstacles_walls(const Domain *d, const Obstacles *o);
+/* The distances, the apertures and the parents alone, in the layout of a deep halo. */
+CutCells cut_cells_far(DeepHalo *h, CutCells cells);
 
 /* The points of a field at this location that are near an obstacle. */
 static inline Box obstacles_points(const Domain *d, const Obstacles *o, int location) {

@@ -5,6 +5,7 @@ typedef struct {
     Grid grid;
     CutCells cut_cells;
     Velocity face_distance;
+    View last_aperture;
     int moves; /* if not, the walls' velocity stays zero */
     GridShape shape;
     int obstacle; /* the index of that shape */
@@ -77,12 +78,15 @@ KERNEL_BRANCHING(cut_cells_add_shape, CutCellArgs, NO_TAG) {
                 cut_face(a, at, center, axis);
 }
 
-/* The two sides of a periodic axis are one face. */
-KERNEL_BY(cut_cells_join_periodic, CutCellArgs, TAG(axis, 3)) {
-    const int first = grid_index(&a->grid, line_start(at, a->axis));
-    const int last = first + a->grid.n[a->axis] * grid_step(&a->grid, a->axis);
-    const View open = a->cut_cells.aperture.along[a->axis];
-    AT(open, first) = real_min(AT(open, first), AT(open, last));
+KERNEL(cut_cells_copy_last_face, CutCellArgs) {
+    const int c = grid_index(&a->grid, at);
+    AT(a->last_aperture, c) = cell_aperture(&a->grid, &a->cut_cells, c, 2 * a->axis + 1);
+}
+
+KERNEL(cut_cells_join_periodic, CutCellArgs) {
+    const int c = grid_index(&a->grid, at);
+    const View open = velocity_along(&a->cut_cells.aperture, a->axis);
+    AT(open, c) = real_min(AT(open, c), AT(a->last_aperture, c - grid_step(&a->grid, a->axis)));
 }
 
 /* Whether the two neighbours along an axis lie on opposite sides of a wall, and not around a
@@ -119,18 +123,14 @@ KERNEL_BRANCHING(cut_cells_choose_parent, CutCellArgs, NO_TAG) {
     AT_AS(int, a->cut_cells.parent, c) = parent;
 }
 
-INLINE void wrap_ints(View values, int first, int end, int step) {
-    AT_AS(int, values, end) = AT_AS(int, values, first);
-    AT_AS(int, values, first - step) = AT_AS(int, values, end - step);
-    AT_AS(int, values, end + step) = AT_AS(int, values, first + step);
-}
-
-/* The periodic images of the two integer arrays, along one line. */
+/* The periodic images of the parents, along one line. */
 KERNEL_BRANCHING(cut_cells_wrap_indices, CutCellArgs, TAG(axis, 3)) {
     const int step = grid_step(&a->grid, a->axis),
               first = grid_index(&a->grid, line_start(at, a->axis));
-    wrap_ints(a->cut_cells.parent, first, first + a->grid.n[a->axis] * step, step);
-    wrap_ints(a->cut_cells.nearest, first, first + a->grid.n[a->axis] * step, step);
+    const int end = first + a->grid.n[a->axis] * step;
+    AT_AS(int, a->cut_cells.parent, end) = cell_parent(&a->cut_cells, first);
+    AT_AS(int, a->cut_cells.parent, first - step) = cell_parent(&a->cut_cells, end - step);
+    AT_AS(int, a->cut_cells.parent, end + step) = cell_parent(&a->cut_cells, first + step);
 }
 
 /* Closes the faces of solid cells that have no parent. */

@@ -8,7 +8,6 @@ typedef struct {
     Grid grid;
     CutCells cut_cells;
     View cut_off, receiver; /* that piece's volume, and the direction of that neighbour */
-    int periodic;           /* a bit for each axis */
 } OpenVolumeArgs;
 
 typedef struct {
@@ -57,7 +56,7 @@ INLINE int receiver_of(const OpenVolumeArgs *a, Point at, Vec3 normal) {
     int receiver = -1;
     Real best = 0;
     for (int direction = 0; direction < 2 * grid_dimensions(&a->grid); direction++) {
-        const int next = grid_index(&a->grid, cell_neighbor(&a->grid, a->periodic, at, direction));
+        const int next = grid_index(&a->grid, cell_neighbor(&a->grid, at, direction));
         const Real behind = vec3_along(normal, direction / 2) * (Real)(direction % 2 ? -1 : 1);
         if (behind > best && next != c && !cell_is_closed(&a->cut_cells, next) &&
             cell_aperture(&a->grid, &a->cut_cells, c, direction) == 0) {
@@ -98,7 +97,7 @@ KERNEL_BRANCHING(open_volume_gather, OpenVolumeArgs, NO_TAG) {
         return;
     Real volume = AT(s->volume, c);
     for (int direction = 0; direction < 2 * grid_dimensions(&a->grid); direction++) {
-        const int next = grid_index(&a->grid, cell_neighbor(&a->grid, a->periodic, at, direction));
+        const int next = grid_index(&a->grid, cell_neighbor(&a->grid, at, direction));
         if (next != c && cell_may_be_cut(s, next) && AT(a->receiver, next) == (Real)(direction ^ 1))
             volume += AT(a->cut_off, next);
     }

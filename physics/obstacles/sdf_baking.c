@@ -121,7 +121,7 @@ static Bounds mesh_extent(const Domain *d, Body *body) {
     }
     const Bounds seen = seen_at_start(d, body);
     FOR_AXES (axis, &d->grid)
-        if (!shape_moves(body->shape) && domain_periodic_axes(d) == 0) {
+        if (!shape_moves(body->shape) && !d->grid.periodic) {
             own.low.x[axis] = fmin(fmax(own.low.x[axis], seen.low.x[axis]), seen.high.x[axis]);
             own.high.x[axis] = fmax(fmin(own.high.x[axis], seen.high.x[axis]), seen.low.x[axis]);
         }
@@ -420,7 +420,7 @@ void sdf_bake(const Domain *d, Pool *pool, Body *body) {
         vector_quantity_is_nonzero(&s->offset) || quantity_is_nonzero(s->rotate.degrees);
     const bool is_enclosed = is_placed && find_centroid(d, body);
     Bounds whole;
-    if (domain_periodic_axes(d) != 0 && choose_wraps(d, body, &whole))
+    if (d->grid.periodic && choose_wraps(d, body, &whole))
         bake_once(d, pool, body, whole, is_enclosed);
     else if (shape_moves(s))
         create_windows(d, pool, body, is_enclosed);

@@ -29,7 +29,7 @@ void wall_stencils_update(const Domain *d, const Obstacles *o, Velocity face_dis
             return;
         args.face_distance = face_distance.along[axis];
         args.inverse_viscous = (Real)fmin(d->h / d->scene->fluid.viscosity, HUGE_NUMBER);
-        LAUNCH(d->e, wall_stencil_of_face, changed, &args);
+        LAUNCH(d->e, wall_stencil_of_face, grid_near(&d->grid, changed, 1), &args);
     }
 }
 
@@ -38,7 +38,7 @@ void wall_conditions_apply(const Domain *d, const Obstacles *o, Field *field) {
         return;
     WallArgs args = wall_args(d, o, field->location);
     args.field = field_write(field);
-    LAUNCH(d->e, wall_impose_velocity, obstacles_points(d, o, field->location), &args);
+    DOMAIN_LAUNCH(d, wall_impose_velocity, obstacles_points(d, o, field->location), &args);
 }
 
 void wall_conditions_apply_velocity(const Domain *d, const Obstacles *o, VectorField *u) {

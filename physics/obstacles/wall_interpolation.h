@@ -24,14 +24,16 @@ INLINE Vec3 walls_held_in_box(const Walls *w, Vec3 x) {
 INLINE int walls_are_near(const Walls *w, Vec3 x) {
     if (!w->cut_cells.present)
         return 0;
-    int c = 0, is_at_seam = 0;
+    Point cell = point_of(0, 0, 0);
+    int is_at_seam = 0;
     FOR_AXES (axis, &w->grid) {
         const int last = w->grid.n[axis] - 1,
                   index = (int)real_clamp(vec3_along(x, axis), 0, (Real)last);
-        c += index * grid_step(&w->grid, axis);
+        cell = point_moved(cell, axis, index);
         is_at_seam |= (vec3_along(w->period, axis) > 0) & ((index == 0) | (index == last));
     }
-    return AT(w->cut_cells.distance, c) < WALLS_NEAR || (is_at_seam && walls_are_within(w, x, 1));
+    return AT(w->cut_cells.distance, grid_stored_index(&w->grid, cell)) < WALLS_NEAR ||
+           (is_at_seam && walls_are_within(w, x, 1));
 }
 
 /* A point that is less than half a cell inside an obstacle moves to its surface. */
@@ -103,8 +105,8 @@ SUBROUTINE FaceMean visible_faces(const Walls *w, const Viewpoint *v, View compo
         const Hit hit = viewpoint_hit(w, v, axis, at);
         if (!is_hit(hit)) { /* a running mean, which keeps a uniform field exact */
             mean.weight += weight;
-            mean.value =
-                real_mix(mean.value, AT(component, grid_index(&w->grid, at)), weight / mean.weight);
+            mean.value = real_mix(mean.value, AT(component, grid_stored_index(&w->grid, at)),
+                                  weight / mean.weight);
             mean.offset = vec3_between(mean.offset, way, weight / mean.weight);
         } else if (weight > mean.hidden) {
             mean.hidden = weight;

@@ -1,6 +1,7 @@
 #include "physics/particles/particles.h"
 
 #include "engine/vector.h"
+#include "engine/visitors.h"
 #include "physics/diagnostics/diagnostics.h"
 #include "physics/particles/particles_kernels.h"
 
@@ -16,11 +17,11 @@ static TracerArgs tracer_args(const Domain *d, const Obstacles *o, const Particl
                        .seed = (Uint64)d->scene->particles.seed,
                        .count = p->count,
                        .stride = 1,
+                       .first_slot = p->slots.before[0],
+                       .slots = (int)p->life.count,
                        .lifetime = isnan(lifetime) ? REAL_MAX : (Real)lifetime};
-    for (int axis = 0; axis < 3; axis++) {
+    for (int axis = 0; axis < 3; axis++)
         args.position[axis] = p->position[axis].view;
-        args.previous[axis] = p->previous[axis].view;
-    }
     FOR_AXES (axis, &d->grid) {
         const Real n = (Real)d->grid.n[axis];
         args.low = vec3_with(args.low, axis, lets_out(d, axis, 0) ? -1 : 0);
@@ -29,9 +30,10 @@ static TracerArgs tracer_args(const Domain *d, const Obstacles *o, const Particl
     return args;
 }
 
-/* Those that have ever been released. */
+/* Those of this rank's share that have ever been released. */
 static Box in_use(const Particles *p) {
-    return box_of(p->serial < p->count ? (int)p->serial : p->count, 1, 1);
+    const Box all = box_of(p->serial < p->count ? (int)p->serial : p->count, 1, 1);
+    return box_of(box_length(grid_own(&p->slots, all), 0), 1, 1);
 }
 
 /* Sets the shape at time t, and the part of the box that is within a cell of it. */
@@ -55,9 +57,9 @@ static void set_release_shape(const Domain *d, TracerArgs *args, const Body *bod
     }
 }
 
-static void release(const Domain *d, TracerArgs args, const Body *body, double t, int count) {
+static void release(const Domain *d, TracerArgs args, const Body *body, double t, Box serials) {
     set_release_shape(d, &args, body, t);
-    LAUNCH(d->e, tracer_release, box_of(count, 1, 1), &args);
+    LAUNCH(d->e, tracer_release, serials, &args);
 }
 
 /* The emitters that are on take turns. */
@@ -67,7 +69,7 @@ static void release_from_emitters(const Domain *d, const Emitters *emitters, Tra
     for (int n = 0, turn = 0; n < scene->emitters.count; n++)
         if (emitter_is_on(scene_emitter(scene, n), t)) {
             release(d, args, &emitters->bodies[n], t,
-                    (count - turn++ + args.stride - 1) / args.stride);
+                    box_of((count - turn++ + args.stride - 1) / args.stride, 1, 1));
             args.serial++;
         }
 }
@@ -86,7 +88,7 @@ static void release_at_rate(const Domain *d, const Emitters *emitters, Particles
     args.serial = (Uint64)p->serial;
     p->serial += count;
     if (has_region)
-        release(d, args, &p->region, t, count);
+        release(d, args, &p->region, t, box_of(count, 1, 1));
     else
         release_from_emitters(d, emitters, args, t, count);
 }
@@ -95,7 +97,7 @@ static void refill(const Domain *d, Particles *p, TracerArgs args, double t) {
     args.serial = (Uint64)p->serial;
     args.refills = 1;
     p->serial += p->count;
-    release(d, args, &p->region, t, p->count);
+    release(d, args, &p->region, t, grid_block(&p->slots));
 }
 
 /* Releases a few trial particles, and gives the place of one that started, or NaN. */
@@ -106,7 +108,8 @@ static Vec3 find_start(const Domain *d, TracerArgs args) {
     for (int axis = 0; axis < 3; axis++)
         args.position[axis] = view_from(trial.view, axis * TRIALS);
     args.life = view_from(trial.view, 3 * TRIALS);
-    args.count = TRIALS;
+    args.count = args.slots = TRIALS;
+    args.first_slot = 0;
     LAUNCH(d->e, tracer_release, box_of(TRIALS, 1, 1), &args);
     array_download(d->e, x, trial);
     array_free(d->e, &trial);
@@ -135,18 +138,43 @@ static void anchor_region(const Domain *d, const Obstacles *o, Particles *p) {
               d->scene->particles.source_location, cause);
 }
 
-/* Only particles within `reach` of an obstacle are tested. No Runge–Kutta stage goes further than
- * the fastest flow, and no obstacle further than its travel. */
-static void collide(const Domain *d, const Obstacles *o, const Particles *p, TracerArgs args,
-                    double dt) {
-    args.reach = (Real)(2 + 2 * velocity_speed_bound(d, args.u) * dt / d->h + obstacles_travel(o));
-    LAUNCH_HEAVY(d->e, tracer_collide, in_use(p), 4, &args);
+/* Only particles within this distance of an obstacle are tested against it. No Runge–Kutta stage
+ * goes further than the fastest flow, and no obstacle further than its travel. */
+static double collision_reach(const Domain *d, const Obstacles *o, Velocity u, double dt) {
+    return 2 + 2 * velocity_speed_bound(d, u) * dt / d->h + obstacles_travel(o);
+}
+
+/* Each is moved by the rank whose block it starts in. */
+static void move(const Domain *d, const Obstacles *o, const Particles *p, TracerArgs args,
+                 double dt) {
+    args.reach = o->count > 0 ? (Real)collision_reach(d, o, args.u, dt) : 0;
+    const double depth = o->count > 0
+                             ? (double)args.reach + 2
+                             : deep_halo_speed(d->e, &d->grid, args.u.along) * dt / d->h + 2;
+    DeepHalo h = deep_halo_open(d->e, &d->grid, depth);
+    args.walls.grid = h.grid;
+    args.walls.cut_cells.distance = deep_halo_view(&h, o->cut_cells.distance, READ_FAR_FILLED);
+    FOR_AXES (axis, &d->grid)
+        args.u.along[axis] = deep_halo_view(&h, args.u.along[axis], READ_FAR);
+    Visitors v = visitors_of(d->e, &d->grid, p->position, p->previous, in_use(p).high[0]);
+    while (visitors_next(&v)) {
+        for (int axis = 0; axis < 3; axis++) {
+            args.position[axis] = v.position[axis].view;
+            args.previous[axis] = v.spare[axis].view;
+            if (o->count > 0)
+                array_copy(d->e, v.spare[axis], v.position[axis]);
+        }
+        LAUNCH(d->e, tracer_move, box_of(v.count, 1, 1), &args);
+        if (o->count > 0)
+            LAUNCH_HEAVY(d->e, tracer_collide, box_of(v.count, 1, 1), 4, &args);
+    }
+    deep_halo_close(&h);
 }
 
 /* In a scratch field, with the ghost cells. */
 static View mean_of_fields(const Domain *d, View x, View y) {
     const MeanArgs args = {d->grid, x, y, scratch_acquire(d->scratch, "velocity at mid-step")};
-    LAUNCH(d->e, tracer_mean_velocity, domain_grow(d, domain_nodes(d), 1), &args);
+    LAUNCH(d->e, tracer_mean_velocity, domain_ghost_nodes(d), &args);
     return args.to;
 }
 
@@ -162,11 +190,7 @@ void particles_step(const Domain *d, const Obstacles *o, const Emitters *emitter
             args.u.along[axis] = mean_of_fields(d, before->along[axis], args.u.along[axis]);
     args.courant = (Real)(dt / d->h);
     args.dt = (Real)dt;
-    for (int axis = 0; axis < 3 && o->count > 0; axis++)
-        array_copy(d->e, p->previous[axis], p->position[axis]);
-    LAUNCH(d->e, tracer_move, in_use(p), &args);
-    if (o->count > 0)
-        collide(d, o, p, args, dt);
+    move(d, o, p, args, dt);
     FOR_AXES (axis, &d->grid)
         if (before)
             scratch_release(d->scratch, args.u.along[axis]);
@@ -181,12 +205,14 @@ Particles particles_create(const Domain *d, const Obstacles *o, Pool *pool, bool
     Particles p = {.count = d->scene->particles.count, .anchor = vec3_of((Real)NAN, 0, 0)};
     if (p.count == 0)
         return p;
-    p.life = pool_zeros(d->e, pool, p.count);
+    p.slots = grid_distributed_line(d->e, p.count);
+    const int own = box_length(grid_block(&p.slots), 0);
+    p.life = pool_zeros(d->e, pool, own);
     for (int axis = 0; axis < 3; axis++) {
-        p.position[axis] = pool_zeros(d->e, pool, p.count);
+        p.position[axis] = pool_zeros(d->e, pool, own);
         array_fill(d->e, p.position[axis], (double)NAN);
         if (o->count > 0)
-            p.previous[axis] = pool_zeros(d->e, pool, p.count);
+            p.previous[axis] = pool_zeros(d->e, pool, own);
     }
     if (make_density)
         p.sums =
@@ -213,9 +239,9 @@ void particles_serialize(Particles *p, Serializer *s) {
     if (p->count == 0)
         return;
     for (int axis = 0; axis < 3; axis++)
-        serialize_array(s, serializer_path_along("particles/position", axis).text,
+        serialize_array(s, serializer_path_along("particles/position", axis).text, &p->slots,
                         p->position[axis]);
-    serialize_array(s, "particles/life", p->life);
+    serialize_array(s, "particles/life", &p->slots, p->life);
     serialize_count(s, "particles/serial", &p->serial);
     serialize_doubles(s, "particles/due", &p->due, 1);
 }
@@ -239,8 +265,8 @@ void particles_read(const Domain *d, const Particles *p, Array staging, Real *to
     args.to = staging.view;
     args.origin = vec3_of((Real)origin[0], (Real)origin[1], d->grid.is_2d ? 0 : (Real)origin[2]);
     args.h = (Real)d->h;
-    while (args.first < p->count && engine_ok(d->e)) {
-        const int count = int_min((int)(staging.count / 3), p->count - args.first);
+    while (args.first < args.slots && engine_ok(d->e)) {
+        const int count = int_min((int)(staging.count / 3), args.slots - args.first);
         LAUNCH(d->e, tracer_pack, box_of(count, 1, 1), &args);
         array_download(d->e, to + 3 * (int64_t)args.first,
                        array_part(d->e, staging, 0, 3 * (int64_t)count));
@@ -251,8 +277,8 @@ void particles_read(const Domain *d, const Particles *p, Array staging, Real *to
 void particles_show(const Domain *d, const Particles *p, const DisplayOutput *to) {
     TracerArgs args = tracer_args(d, &(Obstacles){0}, p);
     args.to = to->floats.view;
-    while (args.first < p->count && engine_ok(to->e)) {
-        const int count = int_min((int)(to->floats.count / 3), p->count - args.first);
+    while (args.first < args.slots && engine_ok(to->e)) {
+        const int count = int_min((int)(to->floats.count / 3), args.slots - args.first);
         LAUNCH(to->e, tracer_show, box_of(count, 1, 1), &args);
         display_output_send(to, 3 * (int64_t)args.first, 3 * (int64_t)count);
         args.first += count;

@@ -7,6 +7,7 @@
 
 typedef struct {
     int count;
+    Grid slots;        /* the arrays hold this rank's share of them, wherever those are */
     Array position[3]; /* in cells; NaN where a particle is not in use */
     Array life;        /* the seconds that each has left */
     Array previous[3]; /* among obstacles, where each was before the step */
@@ -34,7 +35,8 @@ void particles_step(const Domain *d, const Obstacles *o, const Emitters *emitter
  * they were spread over the box. */
 void particles_deposit(const Domain *d, const Particles *p, CarriedScalar *density);
 
-/* Copies their positions to the host, as [count][3] in metres, by way of `staging`. */
+/* Copies the positions of this rank's share to the host, as [count][3] in metres, by way of
+ * `staging`. */
 void particles_read(const Domain *d, const Particles *p, Array staging, Real *to);
 
 /* The same for display: floats, in cells. */

@@ -20,7 +20,8 @@ typedef struct {
     Vec3 anchor;         /* a place at which they are known to be able to start, or NaN */
     Uint64 seed, serial;
     int count, stride; /* a point's serial is serial + stride · i, and its slot that modulo count */
-    int refills;       /* whether only slots that are not in use are taken */
+    int first_slot, slots; /* those that the arrays hold */
+    int refills;           /* whether only slots that are not in use are taken */
     Real lifetime;
 
     View sums, to;
@@ -44,16 +45,24 @@ INLINE Vec3 tracer_unused(void) {
     return vec3_of((Real)NAN, (Real)NAN, (Real)NAN);
 }
 
+/* Into the periods that start at `low`. */
+INLINE Vec3 tracer_wrapped_from(const TracerArgs *a, Vec3 x, Vec3 low) {
+    const Vec3 period = a->walls.period, d = vec3_minus(x, low);
+    return vec3_of(x.x - period.x * real_floor(d.x / real_max(period.x, 1)),
+                   x.y - period.y * real_floor(d.y / real_max(period.y, 1)),
+                   x.z - period.z * real_floor(d.z / real_max(period.z, 1)));
+}
+
 INLINE Vec3 tracer_wrapped(const TracerArgs *a, Vec3 x) {
-    const Vec3 period = a->walls.period;
-    return vec3_of(x.x - period.x * real_floor(x.x / real_max(period.x, 1)),
-                   x.y - period.y * real_floor(x.y / real_max(period.y, 1)),
-                   x.z - period.z * real_floor(x.z / real_max(period.z, 1)));
+    return tracer_wrapped_from(a, x, vec3_of(0, 0, 0));
 }
 
 /* u(x) dt, in cells. */
 INLINE Vec3 tracer_displacement(const TracerArgs *a, Vec3 x) {
-    return vec3_scaled(velocity_anywhere(&a->walls.grid, &a->u, tracer_wrapped(a, x)), a->courant);
+    const Grid *g = &a->walls.grid;
+    const Vec3 low = vec3_of((Real)grid_period_start(g, 0), (Real)grid_period_start(g, 1),
+                             (Real)grid_period_start(g, 2));
+    return vec3_scaled(velocity_anywhere(g, &a->u, tracer_wrapped_from(a, x, low)), a->courant);
 }
 
 /* The classical Runge–Kutta method. */
@@ -225,7 +234,9 @@ INLINE Vec3 tracer_start(const TracerArgs *a, Uint64 serial) {
 
 KERNEL_BRANCHING(tracer_release, TracerArgs, NO_TAG) {
     const Uint64 serial = a->serial + (Uint64)a->stride * (Uint64)at.i;
-    const int slot = (int)(serial % (Uint64)a->count);
+    const int slot = (int)(serial % (Uint64)a->count) - a->first_slot;
+    if (slot < 0 || slot >= a->slots)
+        return;
     if (a->refills && AT(a->position[0], slot) == AT(a->position[0], slot))
         return;
     tracer_set(a, slot, tracer_start(a, serial));

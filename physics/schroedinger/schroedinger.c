@@ -294,6 +294,8 @@ static double max_stir_speed(const Scene *scene) {
 
 const Model schroedinger_model = {.size = sizeof(Schroedinger),
                                   .is_made_of_particles = true,
+                                  .whole_grid_need =
+                                      "the Fourier transforms of 'model: schroedinger'",
                                   .scratch_fields = scratch_fields,
                                   .storage = storage,
                                   .default_cfl = default_cfl,

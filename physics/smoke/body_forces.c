@@ -42,9 +42,9 @@ void apply_forces(const Domain *d, const Forces *forces, int axis, View from, Vi
             set_source(d, &args, q->index, &q->field, q->buoyancy * dt, cells);
     const Box faces = box_intersection(box_with_faces(cells, axis), domain_points(d, axis));
     if (forces->has_pressure)
-        LAUNCH(d->e, force_add_with_pressure, faces, &args);
+        DOMAIN_LAUNCH(d, force_add_with_pressure, faces, &args);
     else
-        LAUNCH(d->e, force_add, faces, &args);
+        DOMAIN_LAUNCH(d, force_add, faces, &args);
 }
 
 void add_vorticity_confinement(const Domain *d, VectorField *u, double dt) {
@@ -55,16 +55,16 @@ void add_vorticity_confinement(const Domain *d, VectorField *u, double dt) {
                         .magnitude = field_write(&magnitude)};
     for (int axis = 0; axis < 3; axis++)
         args.vector[axis] = scratch_acquire(d->scratch, "confinement force");
-    LAUNCH(d->e, confine_curl, grid_cells(&d->grid), &args);
+    DOMAIN_LAUNCH(d, confine_curl, grid_cells(&d->grid), &args);
     args.magnitude = field_read(d, &magnitude, GHOSTS_FOR_DIFFUSION);
-    LAUNCH(d->e, confine_force, grid_cells(&d->grid), &args);
+    DOMAIN_LAUNCH(d, confine_force, grid_cells(&d->grid), &args);
     FOR_AXES (axis, &d->grid) {
         ForceArgs force = {
             .A.grid = d->grid, .axis = axis, .source = {args.vector[axis], args.vector[axis]}};
         Field component = field_at_centers(args.vector[axis]);
         set_source(d, &force, 0, &component, d->scene->fluid.vorticity * dt, grid_cells(&d->grid));
         force.from = force.to = field_write(&u->along[axis]);
-        LAUNCH(d->e, force_add, domain_points(d, axis), &force);
+        DOMAIN_LAUNCH(d, force_add, domain_points(d, axis), &force);
     }
     for (int axis = 0; axis < 3; axis++)
         scratch_release(d->scratch, args.vector[axis]);

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     double cells, residual, position[3];
     double net, gross; /* of what the walls push into them, and of its magnitude */
-    bool has_whole_cell;
+    double whole_cells;
 } RegionSums;
 
 static Real aperture(const HostFields *s, Point at, int direction) {
@@ -57,7 +57,7 @@ static void add_cell(const HostFields *s, Point at, RegionSums *sums) {
     sums->residual += (double)s->r[grid_index(&s->d->grid, at)];
     sums->net += pushed;
     sums->gross += fabs(pushed);
-    sums->has_whole_cell |= is_wholly_open(s, at);
+    sums->whole_cells += is_wholly_open(s, at);
 }
 
 /* Tells a piston from discretisation error. Where one obstacle slides on another, the faces that
@@ -67,7 +67,7 @@ static bool is_true_imbalance(const HostFields *s, const RegionSums *sums) {
     const double least = s->target * sqrt(sums->cells), net = fabs(sums->net);
     return fabs(sums->residual) > least &&
            (fabs(sums->residual - sums->net) > least ||
-            (sums->has_whole_cell && net > sums->gross / 4 && net > s->total_wall_flux / 10));
+            (sums->whole_cells > 0 && net > sums->gross / 4 && net > s->total_wall_flux / 10));
 }
 
 /* The residual sums to (h/dt) Σ (inward speed) over the region's faces. */
@@ -86,11 +86,13 @@ static void record_imbalance(const HostFields *s, const RegionSums *sums, Compat
 static Compatibility remove_means(const HostFields *s, const SealedRegions *regions,
                                   RegionSums *sums) {
     const Grid *g = &s->d->grid;
-    const Box cells = grid_cells(g);
+    const Box cells = grid_block(g);
     Compatibility result = {0};
     FOR_POINTS (at, cells)
         if (sealed_region_of(regions, at) > 0)
             add_cell(s, at, &sums[sealed_region_of(regions, at)]);
+    ranks_sum(s->d->e, (double *)sums,
+              (regions->count + 1) * (int64_t)(sizeof *sums / sizeof(double)));
     for (int label = 1; label <= regions->count; label++)
         record_imbalance(s, &sums[label], &result);
     const double scale = scaling_for(s->target);
@@ -101,6 +103,7 @@ static Compatibility remove_means(const HostFields *s, const SealedRegions *regi
         *r -= own->cells > 0 ? (Real)(own->residual / own->cells) : 0;
         squares += pow(scale * (double)*r, 2);
     }
+    ranks_sum(s->d->e, &squares, 1);
     result.remaining = sqrt(squares) / scale;
     return result;
 }
@@ -120,8 +123,10 @@ Compatibility enforce_compatibility(const Domain *d, const Obstacles *o, View re
     RegionSums *sums = pool_host(d->e, &pool, (regions.count + 1) * (int64_t)sizeof *sums, NULL);
     Compatibility result = {.remaining = (double)NAN};
     if (engine_ok(d->e)) {
-        FOR_POINTS (at, obstacles_points(d, o, AT_CENTERS))
+        const Box near = grid_own(g, obstacles_points(d, o, AT_CENTERS));
+        FOR_POINTS (at, near)
             s.total_wall_flux += fabs(wall_inflow(&s, at));
+        ranks_sum(d->e, &s.total_wall_flux, 1);
         result = remove_means(&s, &regions, sums);
         field_upload(d->e, g, residual, s.r);
     }

@@ -39,6 +39,11 @@ Box coverage_box(const Domain *d, const Body *body, double t, int location) {
     return points_of(d, body, &images, location);
 }
 
+/* Those whose shares this rank has. A fan reads the shares of the next faces too. */
+static Box held_points(const Domain *d, Box box) {
+    return grid_near(&d->grid, box, 1);
+}
+
 /* With pieces of a sixteenth of its width, a sphere's volume is right to 0.4%. */
 static void cover(const Domain *d, const Body *body, const Images *images, int location,
                   const Coverage *coverage) {
@@ -46,24 +51,25 @@ static void cover(const Domain *d, const Body *body, const Images *images, int l
     const Vec3 margin = vec3_of(slack, slack, slack);
     CoverageArgs args = {d->grid, coverage->shares, location,
                          .cuts = (int)fmin(fmax(ceil(16 / width_of(d, body)), 1), 16)};
-    LAUNCH(d->e, coverage_clear, coverage->box, &args);
+    LAUNCH(d->e, coverage_clear, held_points(d, coverage->box), &args);
     FOR_IMAGES(image, *images) {
         const Bounds b = body_bounds_now(body, image);
         args.shape = *image;
         args.low = vec3_minus(bounds_corner(&b, 0), margin);
         args.high = vec3_plus(bounds_corner(&b, 7), margin);
-        LAUNCH_HEAVY(d->e, coverage_add_shape, image_points(d, body, image, location), 32, &args);
+        LAUNCH_HEAVY(d->e, coverage_add_shape,
+                     held_points(d, image_points(d, body, image, location)), 32, &args);
     }
 }
 
 Coverage coverage_create(const Domain *d, Pool *pool, const Body *body, int location) {
     const Images images = images_at(d, body, 0);
     const Box box = points_of(d, body, &images, location);
-    const Grid layout = {.row = box_length(box, 0),
-                         .plane = box_length(box, 0) * box_length(box, 1)};
-    const Coverage coverage = {box,
-                               {pool_zeros(d->e, pool, box_points(box)).view, layout,
-                                point_of(box.low[0], box.low[1], box.low[2])}};
+    const Box held = held_points(d, box);
+    const Grid layout = {.row = box_length(held, 0),
+                         .plane = box_length(held, 0) * box_length(held, 1),
+                         .before = {held.low[0], held.low[1], held.low[2]}};
+    const Coverage coverage = {box, {pool_zeros(d->e, pool, box_points(held)).view, layout}};
     cover(d, body, &images, location, &coverage);
     return coverage;
 }
@@ -85,8 +91,7 @@ double coverage_storage(const Shape *s, const WispGrid *grid, const Scene *scene
 
 Coverage coverage_at(const Domain *d, const Body *body, double t, int location, View storage) {
     const Images images = images_at(d, body, t);
-    const Coverage coverage = {points_of(d, body, &images, location),
-                               {storage, d->grid, {0, 0, 0}}};
+    const Coverage coverage = {points_of(d, body, &images, location), {storage, d->grid}};
     cover(d, body, &images, location, &coverage);
     return coverage;
 }

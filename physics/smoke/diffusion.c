@@ -60,13 +60,13 @@ static void apply(Engine *e, const void *self, View y, View x, Scalar xy) {
     DiffuseArgs args = args_between(m, y, x);
     Field correction = field_like(m->field, args.x);
     args.x = field_read(m->d, &correction, GHOSTS_HOMOGENEOUS);
-    REDUCE(e, xy, diffuse_apply, m->unknowns, &args);
+    GRID_REDUCE(e, &m->d->grid, xy, diffuse_apply, m->unknowns, &args);
 }
 
 static void precondition(Engine *e, const void *self, View y, View x, Scalar xy) {
     const Helmholtz *m = self;
     const DiffuseArgs args = args_between(m, y, x);
-    REDUCE(e, xy, diffuse_precondition, m->unknowns, &args);
+    GRID_REDUCE(e, &m->d->grid, xy, diffuse_precondition, m->unknowns, &args);
 }
 
 /* The norm of CG's residual, whose squares a kernel has just summed. If they were out of range, it
@@ -78,7 +78,7 @@ static double residual_norm(const Diffusion *diffusion, const Helmholtz *m) {
         scalar_download(d->e, &squares, d->result, sizeof squares);
         if (!scaling_adjust(&args.scale, squares.peak))
             return scaling_root(squares.sum, args.scale);
-        REDUCE(d->e, d->result, diffuse_measure, m->unknowns, &args);
+        DOMAIN_REDUCE(d, d->result, diffuse_measure, m->unknowns, &args);
     }
 }
 
@@ -105,7 +105,7 @@ static bool solve(const Diffusion *diffusion, const Helmholtz *m, View x, double
     args.x = x;
     args.to = diffusion->cg.r;
     args.rhs = diffusion->rhs;
-    REDUCE(d->e, d->result, diffuse_start, m->unknowns, &args);
+    DOMAIN_REDUCE(d, d->result, diffuse_start, m->unknowns, &args);
     const double residual = residual_norm(diffusion, m);
     const double root = fmin(sqrt(1 + 12 * (double)args.alpha), d->scene->domain.resolution);
     *target = residual * fmax(d->scene->solver.tolerance / 10 / root, 4 * (double)REAL_EPSILON) +
@@ -118,7 +118,7 @@ static void add_explicit_change(Helmholtz m, View change) {
     m.args.x = field_read(m.d, m.field, GHOSTS_FOR_DIFFUSION);
     m.args.to = change;
     m.args.gain = 1;
-    LAUNCH(m.d->e, diffuse_explicitly, m.unknowns, &m.args);
+    DOMAIN_LAUNCH(m.d, diffuse_explicitly, m.unknowns, &m.args);
 }
 
 /* to += gain g, where g is what the change of the boundary values over the step adds to z field. */
@@ -130,7 +130,7 @@ static void add_boundary_change(const Diffusion *diffusion, Helmholtz m, View to
     m.args.x = field_read(m.d, &zeros, GHOSTS_OF_CHANGE);
     m.args.to = to;
     m = helmholtz_scaled(m, gain);
-    LAUNCH(m.d->e, diffuse_explicitly, m.unknowns, &m.args);
+    DOMAIN_LAUNCH(m.d, diffuse_explicitly, m.unknowns, &m.args);
 }
 
 /* The L-stable Rosenbrock method of two stages: φ = γ M⁻¹ + (1 − γ) M⁻², with M = 1 − γ z and
@@ -147,7 +147,7 @@ static bool rosenbrock(const Diffusion *diffusion, Helmholtz whole, View change)
     add_boundary_change(diffusion, m, diffusion->rhs, -0.5 / (1 - gamma) / (1 - gamma));
     const DiffuseArgs args = {d->grid, .x = change, .to = diffusion->cg.r, .rhs = diffusion->rhs,
                               .gain = (Real)(1 - gamma)};
-    REDUCE(d->e, d->result, diffuse_restart, m.unknowns, &args);
+    DOMAIN_REDUCE(d, d->result, diffuse_restart, m.unknowns, &args);
     return iterate(diffusion, &m, change, residual_norm(diffusion, &m), target) && converged;
 }
 
@@ -167,7 +167,7 @@ static void heun(const Diffusion *diffusion, Helmholtz m, View change) {
     m = helmholtz_scaled(m, 0.5);
     m.args.x = field_read(d, &first, GHOSTS_HOMOGENEOUS);
     m.args.to = change;
-    LAUNCH(d->e, diffuse_explicitly, m.unknowns, &m.args);
+    DOMAIN_LAUNCH(d, diffuse_explicitly, m.unknowns, &m.args);
 }
 
 static bool second_order_change(const Diffusion *diffusion, Helmholtz m, View change) {
@@ -202,7 +202,7 @@ static bool overshoots(const CarriedScalar *q, Helmholtz m, View change) {
     m.args.x = change;
     m.args.to = field_interior(&q->field);
     m.args.gain = (Real)((range.low + range.high) / 2);
-    REDUCE(d->e, d->result, diffuse_deviation, m.unknowns, &m.args);
+    DOMAIN_REDUCE(d, d->result, diffuse_deviation, m.unknowns, &m.args);
     return scalar_read(d->e, d->result) >
            (range.high - range.low) * (0.5 + d->scene->solver.tolerance / 8) +
                4 * (double)REAL_EPSILON * range_magnitude(range);

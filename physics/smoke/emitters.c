@@ -126,7 +126,7 @@ static void emit(void *self, double t, double dt) {
                                (Real)q->range.low,
                                (Real)q->range.high,
                                (Real)added};
-        LAUNCH(d->e, emit_scalar, coverage.box, &args);
+        DOMAIN_LAUNCH(d, emit_scalar, coverage.box, &args);
     }
     scratch_release(d->scratch, scratch);
 }

@@ -102,7 +102,7 @@ static Box lower_mobility(const Domain *d, const Emitters *all, int index, const
         scratch[axis] = scratch_acquire(d->scratch, "coverage");
         args[axis] =
             fan_args(d, pressure, emitter_coverage(d, all, index, t, axis, scratch[axis]), axis);
-        REDUCE(d->e, d->result, fan_measure, args[axis].box, &args[axis]);
+        DOMAIN_REDUCE(d, d->result, fan_measure, args[axis].box, &args[axis]);
         scalar_download(d->e, &sums, d->result, sizeof sums);
         ends->end_area[axis][0] = (double)sums.ends.first;
         ends->end_area[axis][1] = (double)sums.ends.second;
@@ -113,7 +113,7 @@ static Box lower_mobility(const Domain *d, const Emitters *all, int index, const
     Box cells = box_of(0, 0, 0);
     FOR_AXES (axis, &d->grid) {
         const Box faces = acting_faces(args[axis].box, axis, ends);
-        LAUNCH(d->e, fan_lower_mobility, faces, &args[axis]);
+        DOMAIN_LAUNCH(d, fan_lower_mobility, faces, &args[axis]);
         cells = box_union(cells, domain_cells_near(d, faces, 2));
         scratch_release(d->scratch, scratch[axis]);
     }
@@ -161,8 +161,8 @@ static void hold_at(const Hold *hold, double t) {
         args.high = held < 0 ? 0 : (Real)fastest;
         args.feels_pressure = hold->pressure != NULL;
         args.courant = (Real)(hold->dt / d->h);
-        LAUNCH(d->e, fan_hold, acting_faces(coverage.box, axis, &hold->all->fan_ends[hold->index]),
-               &args);
+        DOMAIN_LAUNCH(d, fan_hold,
+                      acting_faces(coverage.box, axis, &hold->all->fan_ends[hold->index]), &args);
     }
     scratch_release(d->scratch, scratch);
 }

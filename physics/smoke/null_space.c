@@ -9,7 +9,7 @@ static void release(Engine *e, void *space) {
 
 NullSpace *null_space_create(const Domain *d, const Obstacles *o, Pool *pool) {
     NullSpace *space = o->cut_cells.present ? pool_host(d->e, pool, sizeof *space, release) : NULL;
-    const int64_t slots = (int64_t)field_storage(d->scene->grid.cells, d->scene->grid.dimensions);
+    const int64_t slots = field_elements(&d->grid);
     if (space)
         space->labels = pool_keep(d->e, pool, array_new(d->e, slots, sizeof(int)));
     return space;
@@ -43,8 +43,8 @@ View null_space_remove(const Domain *d, const Obstacles *o, NullSpace *space, Vi
                           .p = copy, .mean = d->result};
     domain_copy(d, copy, pressure);
     for (args.label = 1; args.label <= regions->count; args.label++) {
-        REDUCE(d->e, args.mean, null_space_mean, regions->bounds[args.label - 1], &args);
-        LAUNCH(d->e, null_space_subtract, regions->bounds[args.label - 1], &args);
+        DOMAIN_REDUCE(d, args.mean, null_space_mean, regions->bounds[args.label - 1], &args);
+        DOMAIN_LAUNCH(d, null_space_subtract, regions->bounds[args.label - 1], &args);
     }
     Field result = field_at_centers(copy);
     return field_read(d, &result, GHOSTS_PERIODIC_ONLY);

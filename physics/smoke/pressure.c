@@ -87,7 +87,7 @@ static PressureNorms compute_residual(const Poisson *poisson) {
     PressureSquares squares;
     laplacian_wrap(d->e, &args.A, args.p);
     do {
-        REDUCE(d->e, d->result, pressure_residual, grid_cells(&d->grid), &args);
+        DOMAIN_REDUCE(d, d->result, pressure_residual, grid_cells(&d->grid), &args);
         scalar_download(d->e, &squares, d->result, sizeof squares);
     } while (scaling_adjust(&args.scale, squares.peak));
     return (PressureNorms){scaling_root(squares.b, args.scale), scaling_root(squares.r, args.scale),
@@ -188,11 +188,11 @@ static PressureArgs pressure_args(const Domain *d, const Pressure *pressure, Vie
 static void subtract_gradient(const Domain *d, PressureArgs args, VectorField *u) {
     args.u = velocity_write(u);
     laplacian_wrap(d->e, &args.A, args.p);
-    REDUCE(d->e, args.mean, pressure_subtract_gradient, grid_cells(&d->grid), &args);
+    DOMAIN_REDUCE(d, args.mean, pressure_subtract_gradient, grid_cells(&d->grid), &args);
     FOR_AXES (axis, &d->grid)
         if (d->sides[axis][1] == SIDE_OPEN) {
             args.axis = axis;
-            LAUNCH(d->e, pressure_subtract_gradient_open, domain_side_cells(d, axis, 1), &args);
+            DOMAIN_LAUNCH(d, pressure_subtract_gradient_open, domain_side_cells(d, axis, 1), &args);
         }
 }
 
@@ -215,10 +215,10 @@ Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, Vect
     subtract_gradient(d, args, u);
     /* A sealed box fixes p only up to a constant, which would drift and cost p its digits. */
     if (!domain_has_side(d, SIDE_OPEN))
-        LAUNCH(d->e, pressure_remove_mean, grid_cells(&d->grid), &args);
+        DOMAIN_LAUNCH(d, pressure_remove_mean, grid_cells(&d->grid), &args);
     if (pressure->is_incremental) {
         laplacian_wrap(d->e, &args.A, args.p);
-        LAUNCH(d->e, pressure_accumulate, grid_cells(&d->grid), &args);
+        DOMAIN_LAUNCH(d, pressure_accumulate, grid_cells(&d->grid), &args);
     }
     laplacian_wrap(d->e, &args.A, pressure->p);
     return projection;

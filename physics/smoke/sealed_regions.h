@@ -11,7 +11,7 @@ typedef struct {
     int *labels;  /* 1 + the number of a cell's sealed region; 0 if it is in none */
     int64_t size; /* of the labels */
     int count;
-    Box *bounds; /* of each sealed region */
+    Box *bounds; /* of each sealed region's cells on this rank */
 } SealedRegions;
 
 /* For the obstacles where they are now. After a failure there are no labels and no regions. */

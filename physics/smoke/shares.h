@@ -6,13 +6,11 @@
 
 typedef struct {
     View values;
-    Grid layout; /* only its strides count */
-    Point first; /* the point of values[0] */
+    Grid layout; /* only what grid_index reads counts */
 } Shares;
 
 INLINE int share_index(const Shares *s, Point at) {
-    return grid_index(&s->layout,
-                      point_of(at.i - s->first.i, at.j - s->first.j, at.k - s->first.k));
+    return grid_index(&s->layout, at);
 }
 
 INLINE Real share_at(const Shares *s, Point at) {

@@ -236,13 +236,13 @@ static Projection project_imported_velocity(Smoke *s) {
 static Projection import_velocity(Smoke *s, const Real *values) {
     Flow *f = &s->flow;
     const Domain *d = &f->domain;
-    const int64_t bytes = box_points(grid_cells(&d->grid)) * (int64_t)sizeof(Real[3]);
+    const int64_t bytes = box_points(grid_block(&d->grid)) * (int64_t)sizeof(Real[3]);
     Projection projection = {.converged = true};
     Pool pool = {0};
     Real *now = pool_host(d->e, &pool, bytes, NULL);
     if (now)
         flow_read(f, WISP_VELOCITY, now);
-    if (now && memcmp(now, values, (size_t)bytes) != 0) {
+    if (now && ranks_any(d->e, bytes > 0 && memcmp(now, values, (size_t)bytes) != 0)) {
         add_velocity_to_previous(s, -1);
         field_import_velocity(d, &f->u, now, values);
         projection = project_imported_velocity(s);

@@ -1,10 +1,11 @@
 #include "solvers/multigrid/multigrid.h"
 
-#include "engine/field.h"
+#include "engine/halo.h"
 #include "engine/vector.h"
 #include "solvers/multigrid/multigrid_kernels.h"
 
 enum { PASSES_OF_A_LEVEL = 9 }; /* at most, in a V-cycle */
+enum { LEAST_BLOCK = 512 };     /* the cells for each rank, on a level that is distributed */
 
 /* Halves the cell counts, rounding up. Returns false if there was only one cell. */
 static bool halve(int64_t cells[3]) {
@@ -30,6 +31,9 @@ double multigrid_storage(const int64_t cells[3], int dimensions, bool stored) {
     return storage;
 }
 
+/* What the Laplacian reads. */
+static const Halo NEIGHBORS = {.depth = 1, .skips_edges = true};
+
 static int periodic_axes(const Laplacian *A) {
     int axes = 0;
     FOR_AXES (axis, &A->grid)
@@ -39,10 +43,12 @@ static int periodic_axes(const Laplacian *A) {
 
 void laplacian_wrap(Engine *e, const Laplacian *A, View field) {
     field_wrap_axes(e, &A->grid, field, periodic_axes(A));
+    halo_exchange(e, &A->grid, &field, 1, NEIGHBORS);
 }
 
 static MultigridLevel level_create(Engine *e, Pool *pool, const Laplacian *A, View work) {
     MultigridLevel level = {.A = *A, .work = work};
+    level.A.grid.periodic = periodic_axes(A);
     FOR_AXES (axis, &A->grid)
         if (A->periodic[axis] && A->grid.n[axis] == 1) /* a cell that is its own neighbour */
             level.A.side[axis][0] = level.A.side[axis][1] = 0;
@@ -61,8 +67,34 @@ static bool halves_evenly(const Grid *g) {
     return is_even((int64_t[]){g->n[0], g->n[1], g->n[2]}, grid_dimensions(g));
 }
 
+/* Whether the blocks of the two grids end at the same places. If not, they differ by a fine cell.
+ */
+static bool blocks_nest(const Grid *fine, const Grid *coarse) {
+    bool nest = true;
+    FOR_AXES (axis, fine)
+        for (int parts = fine->parts[axis], part = 1; part < parts; part++)
+            nest &= partition_cut(fine->n[axis], parts, part) ==
+                    2 * partition_cut(coarse->n[axis], parts, part);
+    return nest;
+}
+
+/* A small level takes less time to solve on every rank than its exchanges would take. */
+static bool is_worth_splitting(const Grid *g) {
+    const int64_t points = box_points(grid_cells(g));
+    bool is_worth = points > STAGE_POINTS &&
+                    points > LEAST_BLOCK * (int64_t)g->parts[0] * g->parts[1] * g->parts[2];
+    FOR_AXES (axis, g)
+        is_worth &= !grid_is_split(g, axis) || g->n[axis] >= 2 * g->parts[axis];
+    return is_worth;
+}
+
 static MultigridLevel coarse_level_create(Engine *e, Pool *pool, const MultigridLevel *fine,
-                                          Grid grid) {
+                                          Grid whole) {
+    const Grid *finer = &fine->A.grid;
+    const Grid shares = grid_is_distributed(finer) ? grid_partitioned(whole, grid_partition(finer),
+                                                                      engine_rank(e), FIELD_GHOSTS)
+                                                   : whole;
+    const Grid grid = is_worth_splitting(&shares) ? shares : whole;
     const bool has_partial_cells = fine->has_partial_cells || !halves_evenly(&fine->A.grid);
     Laplacian A = fine->A;
     A.grid = grid;
@@ -72,6 +104,8 @@ static MultigridLevel coarse_level_create(Engine *e, Pool *pool, const Multigrid
             A.weight[axis] = field_zeros(e, pool, &grid);
     MultigridLevel level = level_create(e, pool, &A, field_zeros(e, pool, &grid));
     level.has_partial_cells = has_partial_cells;
+    level.shares = shares;
+    level.nests = blocks_nest(finer, &shares);
     level.x = field_zeros(e, pool, &grid);
     level.b = field_zeros(e, pool, &grid);
     return level;
@@ -105,7 +139,7 @@ void multigrid_adopt(Engine *e, Multigrid *mg, View work, const View vectors[3])
             beyond.low[axis] = end ? beyond.high[axis] : -1;
             beyond.high[axis] = beyond.low[axis] + 1;
             if (!A->periodic[axis] && A->side[axis][end] != 0)
-                LAUNCH(e, multigrid_clear, beyond, &args);
+                GRID_LAUNCH(e, &A->grid, multigrid_clear, beyond, &args);
         }
 }
 
@@ -167,6 +201,12 @@ static LevelArgs level_args(const MultigridLevel *level, View to, View x, View b
                        .omega_next = (Real)(1 / (middle - offset))};
 }
 
+/* On the first level that is not distributed, each rank has computed only its share of a field. */
+static void gather(Engine *e, const MultigridLevel *level, View field, Box box) {
+    if (!grid_is_distributed(&level->A.grid))
+        halo_gather_all(e, &level->shares, &level->A.grid, field, box);
+}
+
 static void coarsen(Engine *e, const Multigrid *mg, int fine) {
     const Laplacian *coarse = &mg->levels[fine + 1].A;
     FOR_AXES (axis, &coarse->grid) {
@@ -179,7 +219,8 @@ static void coarsen(Engine *e, const Multigrid *mg, int fine) {
                                   .gain = coarse_gain(&coarse->grid)};
         Box faces = grid_cells(&coarse->grid);
         faces.high[axis]++;
-        LAUNCH(e, multigrid_coarsen, faces, &args);
+        LAUNCH(e, multigrid_coarsen, grid_own(&mg->levels[fine + 1].shares, faces), &args);
+        gather(e, &mg->levels[fine + 1], args.weight, faces);
     }
 }
 
@@ -190,7 +231,9 @@ void multigrid_update(Engine *e, const Multigrid *mg) {
                                 .inverse_diagonal = level->inverse_diagonal,
                                 .has_partial_cells = level->has_partial_cells};
         if (level->A.stored) {
-            LAUNCH(e, multigrid_invert_diagonal, grid_cells(&level->A.grid), &args);
+            const Grid *g = &level->A.grid;
+            halo_exchange(e, g, level->A.weight, grid_dimensions(g), (Halo){.depth = 2});
+            GRID_LAUNCH(e, g, multigrid_invert_diagonal, grid_cells(g), &args);
             laplacian_wrap(e, &level->A, level->inverse_diagonal);
         }
         if (l + 1 < mg->count && level[1].A.stored)
@@ -211,9 +254,9 @@ static TransferArgs transfer_args(const MultigridLevel *fine, View x, View b) {
                           coarse_gain(&fine->A.grid)};
 }
 
-/* The ghost cells of a periodic axis make each sweep depend on the whole of the previous one. */
+/* Periodic ghost cells or a halo make each sweep depend on the whole of the previous one. */
 static bool can_chain(const Laplacian *A) {
-    return !A->periodic[0] && !A->periodic[1] && !A->periodic[2];
+    return !periodic_axes(A) && !grid_is_distributed(&A->grid);
 }
 
 /* Where the passes of a V-cycle go: to the engine, or into a table if there is one. */
@@ -229,8 +272,10 @@ static void restrict_residual(Engine *e, Box coarse, const TransferArgs *args) {
         LAUNCH(e, multigrid_restrict, coarse, args);
         return;
     }
-    LAUNCH(e, multigrid_restrict_jk, box_of(args->A.grid.n[0], coarse.high[1], coarse.high[2]),
-           args);
+    Box rows = coarse;
+    rows.low[0] *= 2;
+    rows.high[0] = int_min(2 * rows.high[0], args->A.grid.n[0]);
+    LAUNCH(e, multigrid_restrict_jk, rows, args);
     LAUNCH(e, multigrid_restrict_i, coarse, args);
 }
 
@@ -240,19 +285,20 @@ static void run_pass(Cycle *c, const CyclePass *p) {
     else if (p->kind == PASS_WRAP)
         field_wrap_axes(c->e, &p->args.wrap.grid, p->args.wrap.field, p->args.wrap.periodic);
     else if (p->kind == PASS_PRESMOOTH)
-        LAUNCH(c->e, multigrid_presmooth, p->box, &p->args.level);
+        GRID_LAUNCH(c->e, &p->args.level.A.grid, multigrid_presmooth, p->box, &p->args.level);
     else if (p->kind == PASS_RESTRICT)
         restrict_residual(c->e, p->box, &p->args.transfer);
     else if (p->kind == PASS_PROLONG)
         LAUNCH(c->e, multigrid_prolong, p->box, &p->args.transfer);
     else
-        LAUNCH(c->e, multigrid_relax, p->box, &p->args.level);
+        GRID_LAUNCH(c->e, &p->args.level.A.grid, multigrid_relax, p->box, &p->args.level);
 }
 
-static void wrap(Cycle *c, const Laplacian *A, View field) {
+static void fill_ghosts(Cycle *c, const Laplacian *A, View field, Halo halo) {
     if (periodic_axes(A))
         run_pass(c, &(CyclePass){PASS_WRAP, wrap_box(&A->grid),
                                  .args.wrap = {A->grid, field, periodic_axes(A)}});
+    halo_exchange(c->e, &A->grid, &field, 1, halo);
 }
 
 static void chain_sweeps(Engine *e, const Laplacian *A) {
@@ -261,19 +307,32 @@ static void chain_sweeps(Engine *e, const Laplacian *A) {
 }
 
 /* The downward leg on one level: two smoothing sweeps from x = 0, and restriction of the
- * residual. */
+ * residual. Where blocks do not nest, some children of a rank's coarse cells are in its halo. */
 static void smooth_and_restrict(Cycle *c, int l, View x, View b) {
-    const MultigridLevel *level = &c->mg->levels[l];
-    wrap(c, &level->A, b);
+    const MultigridLevel *level = &c->mg->levels[l], *coarse = level + 1;
+    const bool is_last = l + 1 == c->mg->count, nests = is_last || coarse->nests;
+    fill_ghosts(c, &level->A, b, nests ? NEIGHBORS : (Halo){.depth = 1});
     chain_sweeps(c->e, &level->A);
     run_pass(c, &(CyclePass){PASS_PRESMOOTH, grid_cells(&level->A.grid),
                              .args.level = level_args(level, x, x, b, 0)});
-    if (l + 1 < c->mg->count) {
-        wrap(c, &level->A, x);
-        run_pass(c, &(CyclePass){PASS_RESTRICT, grid_cells(&level[1].A.grid),
+    if (!is_last) {
+        const Box cells = grid_cells(&coarse->A.grid);
+        fill_ghosts(c, &level->A, x, nests ? NEIGHBORS : (Halo){.depth = 2});
+        run_pass(c, &(CyclePass){PASS_RESTRICT, grid_own(&coarse->shares, cells),
                                  .args.transfer = transfer_args(level, x, b)});
+        gather(c->e, coarse, coarse->b, cells);
     }
     engine_unchain(c->e);
+}
+
+static void prolong(Cycle *c, const MultigridLevel *level, View x, View b) {
+    const MultigridLevel *coarse = level + 1;
+    Box pairs = grid_block(&level->A.grid);
+    pairs.low[0] /= 2;
+    pairs.high[0] = (pairs.high[0] + 1) / 2;
+    if (!coarse->nests)
+        halo_exchange(c->e, &coarse->A.grid, &coarse->x, 1, (Halo){.depth = 1});
+    run_pass(c, &(CyclePass){PASS_PROLONG, pairs, .args.transfer = transfer_args(level, x, b)});
 }
 
 /* The upward leg on one level: adds the coarse correction, and repeats the same two sweeps, which
@@ -283,16 +342,14 @@ static void prolong_and_smooth(Cycle *c, int l, View x, View b, const Scalar *bx
     const Box cells = grid_cells(&level->A.grid);
     chain_sweeps(c->e, &level->A);
     if (l + 1 < c->mg->count)
-        run_pass(c, &(CyclePass){PASS_PROLONG,
-                                 box_of(level[1].A.grid.n[0], cells.high[1], cells.high[2]),
-                                 .args.transfer = transfer_args(level, x, b)});
-    wrap(c, &level->A, x);
+        prolong(c, level, x, b);
+    fill_ghosts(c, &level->A, x, NEIGHBORS);
     run_pass(
         c, &(CyclePass){PASS_RELAX, cells, .args.level = level_args(level, level->work, x, b, 0)});
-    wrap(c, &level->A, level->work);
+    fill_ghosts(c, &level->A, level->work, NEIGHBORS);
     const LevelArgs second = level_args(level, x, level->work, b, 1);
     if (bx)
-        REDUCE(c->e, *bx, multigrid_relax_dot, cells, &second);
+        GRID_REDUCE(c->e, &level->A.grid, *bx, multigrid_relax_dot, cells, &second);
     else
         run_pass(c, &(CyclePass){PASS_RELAX, cells, .args.level = second});
     engine_unchain(c->e);
@@ -343,7 +400,7 @@ static void apply_laplacian(Engine *e, const void *self, View y, View x, Scalar 
     const Laplacian *A = &((const Multigrid *)self)->levels[0].A;
     const LevelArgs args = {.A = *A, .to = y, .x = x};
     laplacian_wrap(e, A, x);
-    REDUCE(e, xy, multigrid_apply, grid_cells(&A->grid), &args);
+    GRID_REDUCE(e, &A->grid, xy, multigrid_apply, grid_cells(&A->grid), &args);
 }
 
 Operator multigrid_laplacian(const Multigrid *mg) {

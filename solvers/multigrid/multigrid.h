@@ -12,9 +12,14 @@ typedef struct {
     View x, b;             /* on coarse levels only; the finest uses the caller's */
     View work;
     bool has_partial_cells; /* whether an odd cell count has left some cells smaller */
+    /* Of a coarse level: the cells that each rank restricts to, even if all ranks then solve the
+     * whole of it; and whether their children are exactly that rank's block of the finer level. */
+    Grid shares;
+    bool nests;
 } MultigridLevel;
 
-/* Each level halves the one before, rounding up, until one cell is left. */
+/* Each level halves the one before, rounding up, until one cell is left. The grid may be
+ * distributed, if its `periodic` bits are the Laplacian's; the small levels are then gathered. */
 typedef struct {
     int count;
     MultigridLevel levels[32];
@@ -41,7 +46,7 @@ void multigrid_set_cut_box(Multigrid *mg, Box cut);
 /* Derives the diagonals and the coarse levels again, after A's stored weights have changed. */
 void multigrid_update(Engine *e, const Multigrid *mg);
 
-/* Fills a field's ghosts on A's periodic axes. */
+/* Fills a field's ghosts on A's periodic axes, and as much of its halo as A reads. */
 void laplacian_wrap(Engine *e, const Laplacian *A, View field);
 
 /* Takes `work` as the scratch field, and gives it and three vectors of the caller's the ghost

@@ -112,11 +112,12 @@ INLINE Real transfer_residual_jk(const TransferArgs *a, Point at) {
 
 /* Restriction in two passes of unit stride, which vectorise. */
 KERNEL_BY(multigrid_restrict_jk, TransferArgs, TAGS_WITHIN(A.grid.is_2d, 2, A.stored, cut)) {
-    AT(a->rows, grid_index(&a->A.grid, at)) = transfer_residual_jk(a, at);
+    AT(a->rows, grid_index(&a->A.grid, point_of(at.i, 2 * at.j, 2 * at.k))) =
+        transfer_residual_jk(a, at);
 }
 
 KERNEL(multigrid_restrict_i, TransferArgs) {
-    const int c = grid_index(&a->A.grid, point_of(2 * at.i, at.j, at.k));
+    const int c = grid_index(&a->A.grid, point_of(2 * at.i, 2 * at.j, 2 * at.k));
     const Real second = AT(a->rows, c + 1);
     AT(a->coarse_b, grid_index(&a->coarse, at)) =
         a->gain * (AT(a->rows, c) + (2 * at.i + 1 < a->A.grid.n[0] ? second : 0));

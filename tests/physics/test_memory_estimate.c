@@ -26,7 +26,7 @@ static Advice advice_for(const Model *model, const Scene *base, int resolution, 
     scene.particles.count = particles;
     WispError error = {0};
     MemoryEstimate footprint;
-    const bool fits = memory_estimate(model, &scene, FREE_BYTES, &footprint, &error);
+    const bool fits = memory_estimate(model, &scene, 1, FREE_BYTES, &footprint, &error);
     return (Advice){fits, footprint.blames_particles,
                     number_after(&error, "--resolution=", resolution),
                     number_after(&error, "particles.count=", particles)};
