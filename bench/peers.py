@@ -121,7 +121,7 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     args = parse_arguments()
     setup = Setup(args.wisp, args.build.resolve(), args.threads, args.shrink)
-    if "poisson" in args.rows:
+    if any(name.startswith("poisson") for name in args.rows):
         build_poisson(setup.build)
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.threads])
     machine, rows = machine_of(setup), setup.rows()

@@ -123,21 +123,50 @@ class Setup:
             lacks="" if blender else "there is no Blender (Debian: blender)",
         )
 
-    def poisson_row(self, n: int) -> Row:
-        mpirun, folder = shutil.which("mpirun"), self.build / "bench/poisson"
-        # Unbound, the ranks stay on the cores that wisp's threads get.
-        flags = ["--bind-to", "none", "--oversubscribe", "-n", self.threads]
+    def on_ranks(self, *command: object) -> Run:
+        """One rank for each thread. Unbound, they stay on the cores that wisp's threads get."""
+        flags: list[object] = ["--bind-to", "none", "--oversubscribe", "-n", self.threads]
         flags += ["--allow-run-as-root"] * (os.geteuid() == 0)
-        found = mpirun and (folder / "hypre").exists()
-        return Row(
-            "poisson",
-            f"a Poisson solve at {n}³, f64: hypre over wisp",
-            (Run((mpirun, *flags, folder / "hypre", n)), Run((folder / "wisp", n, self.threads))),
-            ratio_of("solve_ms"),
-            solve_times,
-            least=2,
-            lacks="" if found else "there is no hypre (Debian: libhypre-dev, openmpi-bin)",
-        )
+        return Run((shutil.which("mpirun"), *flags, *command))
+
+    def poisson_rows(self, n: int) -> list[Row]:
+        folder = self.build / "bench/poisson"
+        found = shutil.which("mpirun") and (folder / "hypre").exists()
+        hypre = self.on_ranks(folder / "hypre", n)
+        cases = [
+            ("poisson", "", Run((folder / "wisp", n, self.threads)), 2),
+            ("poissonranks", " on the same ranks", self.on_ranks(folder / "wisp_ranks", n, 1), 3),
+        ]
+        return [
+            Row(
+                name,
+                f"a Poisson solve at {n}³, f64: hypre over wisp{where}",
+                (hypre, wisp),
+                ratio_of("solve_ms"),
+                solve_times,
+                least=least,
+                lacks="" if found else "there is no hypre (Debian: libhypre-dev, openmpi-bin)",
+            )
+            for name, where, wisp, least in cases
+        ]
+
+    def ranks_rows(self, n: int) -> list[Row]:
+        found = shutil.which("mpirun") and (self.build / "lib/wisp/mpi.so").exists()
+        cases = [
+            ("ranksplume", "the plume", PLUME, FRAMES),
+            ("ranksvortex", "Taylor–Green", TAYLOR_GREEN, VORTEX_FRAMES),
+        ]
+        return [
+            step_row(
+                name,
+                f"{title} at {n}³: {self.threads} threads over {self.threads} ranks of one",
+                self.scene(path, n, frames),
+                self.on_ranks(*replace(self, threads=1).scene(path, n, frames).command),
+                least=0.85,
+                lacks="" if found else "there is no MPI (Debian: libopenmpi-dev, openmpi-bin)",
+            )
+            for name, title, path, frames in cases
+        ]
 
     def size_rows(self, n: int) -> list[Row]:
         def row(name: str, m: int, frames: int, most: float) -> Row:
@@ -181,7 +210,8 @@ class Setup:
             self.mantaflow_row("plume128", n, 3, least=30),
             step_row("sphere", f"{n}³: with a sphere, over none", sphere, self.plume(n), most=1.6),
             step_row("vortex", f"{n}³: Taylor–Green over the plume", vortex, self.plume(n), most=2),
-            self.poisson_row(n),
+            *self.poisson_rows(n),
+            *self.ranks_rows(n),
             *self.size_rows(n),
             *self.sharing_rows(128),
             *self.sharing_rows(64),

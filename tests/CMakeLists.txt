@@ -105,6 +105,10 @@ if(WISP_VIEW)
   add_subdirectory(render)
 endif()
 
+if(TARGET wisp::mpi)
+  add_subdirectory(ranks)
+endif()
+
 add_subdirectory(fuzz)
 
 # The Python tests use the program as a user would, with h5py as an outside reader.

@@ -1,33 +1,44 @@
-/* Solves the cube by wisp's conjugate gradients and multigrid. Usage: wisp N THREADS */
+/* Solves the cube by wisp's conjugate gradients and multigrid. Usage: wisp N THREADS
+ * The program wisp_ranks is the same under mpirun. */
 #include <stdio.h>
 
 #include "base/clock.h"
 #include "bench/poisson/cube.h"
-#include "engine/field.h"
-#include "engine/vector.h"
+#include "engine/halo.h"
 #include "solvers/linear/cg.h"
 #include "solvers/multigrid/multigrid.h"
 
 typedef struct {
     Grid grid;
     View x, b;
-    Scalar norm;
+    double norm; /* of b */
     Cg cg;
     Multigrid multigrid;
 } Poisson;
 
-/* The two below copy between the cube's order and a field's storage, which has ghosts. */
-static void put_right_hand_side(Engine *e, const Poisson *p, Real *storage) {
-    int64_t cell = 0;
-    FOR_POINTS (at, grid_cells(&p->grid))
-        storage[field_first(&p->grid) + grid_index(&p->grid, at)] = cube_right_hand_side(cell++);
-    array_upload(e, field_array(&p->grid, p->b), storage);
+static int64_t number_of(const Grid *g, Point at) {
+    return at.i + g->n[0] * (at.j + (int64_t)g->n[1] * at.k);
 }
 
+/* The two below copy between the cube's order and a field's storage, which has ghosts. */
+static void put_right_hand_side(Engine *e, Poisson *p, Real *storage) {
+    double squares = 0;
+    FOR_POINTS (at, grid_block(&p->grid)) {
+        const double b = cube_right_hand_side(number_of(&p->grid, at));
+        storage[field_first(&p->grid) + grid_index(&p->grid, at)] = b;
+        squares += b * b;
+    }
+    array_upload(e, field_array(&p->grid, p->b), storage);
+    ranks_sum(e, &squares, 1);
+    p->norm = sqrt(squares);
+}
+
+/* `x` is a whole cube of zeros. Each rank fills its own part, so a sum joins them. */
 static void get_solution(Engine *e, const Poisson *p, Real *storage, double *x) {
     array_download(e, storage, field_array(&p->grid, p->x));
-    FOR_POINTS (at, grid_cells(&p->grid))
-        *x++ = storage[field_first(&p->grid) + grid_index(&p->grid, at)];
+    FOR_POINTS (at, grid_block(&p->grid))
+        x[number_of(&p->grid, at)] = storage[field_first(&p->grid) + grid_index(&p->grid, at)];
+    ranks_sum(e, x, box_points(grid_cells(&p->grid)));
 }
 
 static void set_up(Engine *e, Pool *pool, Poisson *p) {
@@ -44,19 +55,18 @@ static void set_up(Engine *e, Pool *pool, Poisson *p) {
 /* From x = 0, where the residual is b. */
 static SolveResult solve(Engine *e, Poisson *p) {
     array_copy(e, field_array(&p->grid, p->cg.r), field_array(&p->grid, p->b));
-    array_norm(e, p->norm, field_array(&p->grid, p->b));
-    const double norm = scalar_read(e, p->norm);
     return cg_iterate(e, &p->cg, multigrid_laplacian(&p->multigrid),
-                      multigrid_preconditioner(&p->multigrid), p->x, norm,
-                      (SolveGoal){CUBE_TOLERANCE * norm, CUBE_MAX_ITERATIONS});
+                      multigrid_preconditioner(&p->multigrid), p->x, p->norm,
+                      (SolveGoal){CUBE_TOLERANCE * p->norm, CUBE_MAX_ITERATIONS});
 }
 
 static bool run_cube(Engine *e, Pool *pool, int n) {
-    Poisson p = {.grid = field_grid((int64_t[]){n, n, n}, 3), .norm = pool_scalar(e, pool)};
+    Poisson p = {.grid = grid_distributed(e, field_grid((int64_t[]){n, n, n}, 3), FIELD_GHOSTS)};
     p.x = field_zeros(e, pool, &p.grid);
     p.b = field_zeros(e, pool, &p.grid);
     const int64_t bytes = field_array(&p.grid, p.x).count * (int64_t)sizeof(double);
-    double *storage = pool_host(e, pool, bytes, NULL), *x = pool_host(e, pool, bytes, NULL);
+    double *storage = pool_host(e, pool, bytes, NULL);
+    double *x = pool_host(e, pool, box_points(grid_cells(&p.grid)) * (int64_t)sizeof *x, NULL);
     if (!engine_ok(e))
         return false;
     put_right_hand_side(e, &p, storage);
@@ -65,12 +75,13 @@ static bool run_cube(Engine *e, Pool *pool, int n) {
     CubeRun run = {"its usual cycle", clock_seconds() - started, .solve_seconds = HUGE_VAL};
     for (int round = 0; round < CUBE_SOLVES; round++) {
         array_clear(e, field_array(&p.grid, p.x));
+        ranks_any(e, false); /* so that all start together */
         started = clock_seconds();
         run.iterations = solve(e, &p).iterations;
         run.solve_seconds = fmin(run.solve_seconds, clock_seconds() - started);
     }
     get_solution(e, &p, storage, x);
-    return engine_ok(e) && cube_report(n, x, run);
+    return engine_ok(e) && (engine_rank(e) > 0 || cube_report(n, x, run));
 }
 
 int main(int argc, char **argv) {
@@ -81,16 +92,25 @@ int main(int argc, char **argv) {
         return WISP_BAD_INPUT;
     }
     WispError error = {0};
+#ifdef ON_RANKS
+    Communicator *ranks = wisp_mpi.open_world(&error);
+#else
+    Communicator *ranks = NULL;
+#endif
     Engine *e = engine_create(0, threads, &error);
     bool solved = false;
     if (e) {
         Pool pool = {0};
+        engine_join(e, ranks);
         solved = run_cube(e, &pool, n);
-        error_pass(&error, engine_error(e));
+        ranks_agree(e, &error);
         pool_free(e, &pool);
+        engine_leave(e);
     }
     if (error.status != WISP_OK)
         fprintf(stderr, "%s\n", error.message);
     engine_destroy(e);
+    if (ranks)
+        ranks->close(ranks);
     return solved ? WISP_OK : WISP_FAILED;
 }

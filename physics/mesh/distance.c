@@ -60,7 +60,11 @@ static Vector3 node_at(const DistanceQuery *f, int i, int j, int k) {
     return along(f->origin, f->spacing, (Vector3){{i, j, k}});
 }
 
-static bool find_surface(DistanceQuery *f, const Mesh *mesh, const int n[3], WispError *error) {
+static bool find_surface(DistanceQuery *f, const Mesh *mesh, const Lattice *lattice,
+                         WispError *error) {
+    int n[3];
+    for (int axis = 0; axis < 3; axis++)
+        n[axis] = lattice->before[axis] + lattice->n[axis] + lattice->after[axis];
     Mesh copy;
     bool ok = mesh_copy(&copy, mesh, 0, error);
     if (ok)
@@ -86,10 +90,12 @@ static DistanceSample sample_of(double distance, Vector3 normal) {
                             {(float)normal.x[0], (float)normal.x[1], (float)normal.x[2]}};
 }
 
-static void sample_row(const DistanceQuery *f, int count, int j, int k, DistanceSample *row) {
+static void sample_row(const DistanceQuery *f, const Lattice *lattice, int j, int k,
+                       DistanceSample *row) {
+    const int *before = lattice->before;
     double sign = 0; /* 0 if the surface may lie between this node and the previous one */
-    for (int i = 0; i < count; i++) {
-        const Vector3 p = node_at(f, i, j, k);
+    for (int i = 0; i < lattice->n[0]; i++) {
+        const Vector3 p = node_at(f, before[0] + i, before[1] + j, before[2] + k);
         const NearestPoint near = nearest_point(&f->surface, p, f->search_radius);
         const double distance = near.distance / f->spacing;
         if (sign == 0)
@@ -109,10 +115,10 @@ bool mesh_distance(const Mesh *mesh, const Lattice *lattice, double band, Distan
     const int *const n = lattice->n;
     DistanceQuery f = {.band = band};
     const bool ok = check_mesh(mesh, error) && normalize_lattice(&f, mesh, lattice, error) &&
-                    find_surface(&f, mesh, n, error);
+                    find_surface(&f, mesh, lattice, error);
     for (int k = 0; ok && k < n[2]; k++)
         for (int j = 0; j < n[1]; j++)
-            sample_row(&f, n[0], j, k, samples + n[0] * (j + (int64_t)n[1] * k));
+            sample_row(&f, lattice, j, k, samples + n[0] * (j + (int64_t)n[1] * k));
     parts_free(&f.parts);
     bvh_free(&f.surface);
     free(f.weights);

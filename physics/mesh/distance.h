@@ -4,10 +4,12 @@
 
 #include "physics/mesh/mesh.h"
 
-/* Node (i, j, k) lies at origin + (i, j, k) spacing, and is number i + n[0] (j + n[1] k). */
+/* Node (i, j, k) lies at origin + (before + (i, j, k)) spacing, and is number i + n[0] (j + n[1]
+ * k). A part of a larger lattice gets the same samples as that would. */
 typedef struct {
     int n[3];
     double origin[3], spacing;
+    int before[3], after[3]; /* the nodes of the larger lattice on either side, if any */
 } Lattice;
 
 /* The distance in lattice spacings, negative inside, and its unit gradient, which on the surface is

@@ -54,13 +54,12 @@ static void refine(const Domain *d, Pool *pool, Body *body) {
     if (is_mesh)
         mesh_bounds(&body->shape->mesh, ends[0], ends[1]);
     FOR_AXES (axis, &d->grid) {
-        const double first = (double)vec3_along(body->rest.p, axis) - 0.5;
         const double from = is_mesh ? domain_to_cells(d, ends[0], axis) - 0.1
                                     : body->bounds.low.x[axis] - 1,
                      to = is_mesh ? domain_to_cells(d, ends[1], axis) + 0.1
                                   : body->bounds.high.x[axis] + 1;
-        low[axis] = fmax(from, first);
-        cells *= length[axis] = fmax(fmin(to, first + body->rest.counts[axis]) - low[axis], 0.2);
+        low[axis] = fmax(from, body->baked.low.x[axis]);
+        cells *= length[axis] = fmax(fmin(to, body->baked.high.x[axis]) - low[axis], 0.2);
     }
     const double fineness =
         fmin(floor(pow(MAX_FINE_SAMPLES / cells, 1.0 / grid_dimensions(&d->grid))), MAX_FINENESS);

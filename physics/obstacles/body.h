@@ -13,6 +13,7 @@ typedef struct {
     GridShape rest;
     double pivot[3];         /* the centre of rotation */
     Bounds bounds;           /* at rest; read it through body_bounds */
+    Bounds baked;            /* the cells at rest that have samples, on any rank */
     bool wraps[3];           /* whether it goes round the sides of each axis */
     struct Windows *windows; /* the baked distances of a formula that moves, or NULL */
 } Body;

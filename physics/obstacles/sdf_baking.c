@@ -5,6 +5,7 @@
 
 #include "base/system.h"
 #include "base/text.h"
+#include "physics/evaluate.h"
 #include "physics/mesh/redistance.h"
 
 /* A window is the part of the lattice that is baked. It moves in steps of WINDOW_STRIDE cells, and
@@ -15,6 +16,7 @@ typedef struct {
     double first[3]; /* its lowest node, in cells; NaN until it is filled */
     Array samples;   /* on the engine */
     Bounds bounds;
+    bool has_solid;      /* whether any node is within those */
     bool has_non_finite; /* whether the formula is not finite at some node */
 } Window;
 
@@ -75,24 +77,26 @@ static DistanceSample formula_sample(const Domain *d, const Shape *s, double cel
  * the cells next to it. Returns whether that part keeps clear of the sides. */
 static bool find_centroid(const Domain *d, Body *body) {
     const int *n = d->grid.n;
-    double sum[3] = {0}, total = 0;
-    bool clear = true;
-    for (int64_t c = 0; c < box_points(grid_cells(&d->grid)); c++) {
-        const int64_t at[3] = {c % n[0], c / n[0] % n[1], c / n[0] / n[1]};
-        double cells[3] = {(double)at[0] + 0.5, (double)at[1] + 0.5, (double)at[2] + 0.5};
+    const Box own = grid_block(&d->grid);
+    double sums[4] = {0}; /* of the shares times x, y and z, and of the shares */
+    bool touches = false;
+    FOR_POINTS (at, own) {
+        double cells[3] = {at.i + 0.5, at.j + 0.5, at.k + 0.5};
         const double distance = (double)formula_sample(d, body->shape, cells, 1).distance;
         if (isnan(distance))
             refuse_non_finite(d, body->shape, cells, 0);
         const double share = fmin(fmax(1 - distance, 0), 2);
-        total += share;
+        sums[3] += share;
         FOR_AXES (axis, &d->grid) {
-            sum[axis] += share * cells[axis];
-            clear &= share == 0 || (at[axis] > 0 && at[axis] < n[axis] - 1);
+            sums[axis] += share * cells[axis];
+            touches |= share > 0 && (cells[axis] < 1 || cells[axis] > n[axis] - 1);
         }
     }
+    domain_share_fault(d);
+    ranks_sum(d->e, sums, 4);
     FOR_AXES (axis, &d->grid)
-        body->pivot[axis] = total > 0 ? sum[axis] / total : n[axis] / 2.0;
-    return clear && total > 0;
+        body->pivot[axis] = sums[3] > 0 ? sums[axis] / sums[3] : n[axis] / 2.0;
+    return !ranks_any(d->e, touches) && sums[3] > 0;
 }
 
 static Vec3 to_rest(const GridShape *now, Vec3 x) {
@@ -128,20 +132,52 @@ static Bounds mesh_extent(const Domain *d, Body *body) {
     return own;
 }
 
-/* Sets the body's counts and first node. The samples are held `copies` times, on the host and the
- * engine together. */
+/* The positions at rest that this rank asks about. A shape that moves or is rotated may be seen
+ * from anywhere, and so may one among particles, which any rank can release at any place. */
+static Bounds needed_here(const Domain *d, const Body *body) {
+    enum { MARGIN = 10 }; /* cells; a probe's rays go the furthest */
+    const Shape *s = body->shape;
+    const bool is_local = !shape_moves(s) && !quantity_is_nonzero(s->rotate.degrees) &&
+                          d->scene->particles.count == 0;
+    const Box block = grid_block(&d->grid);
+    Bounds needed;
+    for (int axis = 0; axis < 3; axis++) {
+        const bool is_cut =
+            is_local && grid_is_split(&d->grid, axis) && !domain_is_periodic(d, axis);
+        const double offset =
+            is_cut ? quantity_at_time(d, quantity_along(&s->offset, axis), 0) / d->h : 0;
+        needed.low.x[axis] = is_cut && !domain_touches_side(d, axis, 0)
+                                 ? block.low[axis] - MARGIN - offset
+                                 : -(double)INFINITY;
+        needed.high.x[axis] = is_cut && !domain_touches_side(d, axis, 1)
+                                  ? block.high[axis] + MARGIN - offset
+                                  : (double)INFINITY;
+    }
+    return needed;
+}
+
+/* Sets the body's counts and first node, for the part of the extent that this rank needs. The
+ * samples are held `copies` times, on the host and the engine together. */
 static bool plan_lattice(const Domain *d, Body *body, Bounds extent, int copies, Lattice *lattice) {
     const double margin = body->shape->kind == SHAPE_MESH ? fmax(5, body->band + 2) : 0;
-    double nodes = 1, first[3] = {0};
+    const Bounds needed = needed_here(d, body);
+    double nodes = 1, first[3] = {0}, own_first[3] = {0};
     *lattice = (Lattice){{1, 1, 1}, .spacing = d->h};
     FOR_AXES (axis, &d->grid) {
         first[axis] = floor(extent.low.x[axis] - margin) + 0.5;
         const double count = fmax(ceil(extent.high.x[axis] + margin) - first[axis] + 0.5, 1);
-        nodes *= count;
-        lattice->n[axis] = (int)fmin(count, INT32_MAX);
+        const double from = fmin(fmax(floor(needed.low.x[axis] - first[axis]), 0), count - 1);
+        const double to = fmin(fmax(ceil(needed.high.x[axis] - first[axis]), from + 1), count);
+        body->baked.low.x[axis] = first[axis] - 0.5;
+        body->baked.high.x[axis] = first[axis] - 0.5 + count;
+        own_first[axis] = first[axis] + from;
+        nodes *= to - from;
+        lattice->before[axis] = (int)fmin(from, INT32_MAX / 4);
+        lattice->after[axis] = (int)fmin(count - to, INT32_MAX / 4);
+        lattice->n[axis] = (int)fmin(to - from, INT32_MAX);
     }
     domain_to_metres(d, first, lattice->origin);
-    body->rest.p = vec3_of((Real)first[0], (Real)first[1], (Real)first[2]);
+    body->rest.p = vec3_of((Real)own_first[0], (Real)own_first[1], (Real)own_first[2]);
     for (int axis = 0; axis < 3; axis++)
         body->rest.counts[axis] = lattice->n[axis];
     const double bytes = nodes * copies * sizeof(Real[4]);
@@ -207,6 +243,7 @@ static void upload(const Domain *d, const Body *body, Window *w, const DistanceS
         }
         found = true;
     }
+    w->has_solid = found;
     array_upload(d->e, w->samples, reals);
 }
 
@@ -287,11 +324,24 @@ static bool allocate(const Domain *d, Pool *pool, const Body *body, struct Windo
     return domain_ok(d);
 }
 
-/* A mesh, or a formula that does not move, needs only one window. */
-static void bake_once(const Domain *d, Pool *pool, Body *body, Bounds extent, bool is_enclosed) {
-    Lattice lattice;
-    if (!plan_lattice(d, body, extent, 3, &lattice))
-        return;
+/* Of the solid on all ranks. If there is none, they hold just the lattice's first node. */
+static Bounds joined_bounds(const Domain *d, const Body *body, const Window *w) {
+    double ends[2][3];
+    for (int axis = 0; axis < 3; axis++) {
+        ends[0][axis] = w->has_solid ? -w->bounds.low.x[axis] : -(double)INFINITY;
+        ends[1][axis] = w->has_solid ? w->bounds.high.x[axis] : -(double)INFINITY;
+    }
+    ranks_max(d->e, (double *)ends, 6);
+    Bounds all = {0};
+    FOR_AXES (axis, &d->grid) {
+        const double first = body->baked.low.x[axis] + 0.5;
+        all.low.x[axis] = isfinite(ends[0][axis]) ? -ends[0][axis] : first;
+        all.high.x[axis] = isfinite(ends[1][axis]) ? ends[1][axis] : first;
+    }
+    return all;
+}
+
+static Window bake_window(const Domain *d, Pool *pool, const Body *body, const Lattice *lattice) {
     const Vec3 first = body->rest.p;
     Window w = {{(double)first.x, (double)first.y, (double)first.z},
                 .samples = new_samples(d, pool, body)};
@@ -300,15 +350,25 @@ static void bake_once(const Domain *d, Pool *pool, Body *body, Bounds extent, bo
     if (allocate(d, &scratch, body, &all)) {
         if (body->shape->kind == SHAPE_SDF)
             fill_window(d, body, &all, &w);
-        else if (mesh_distance(&body->shape->mesh, &lattice, band_of(body), all.values, d->fault))
+        else if (mesh_distance(&body->shape->mesh, lattice, band_of(body), all.values, d->fault))
             upload(d, body, &w, all.values, all.reals);
     }
     pool_free(d->e, &scratch);
+    return w;
+}
+
+/* A mesh, or a formula that does not move, needs only one window. */
+static void bake_once(const Domain *d, Pool *pool, Body *body, Bounds extent, bool is_enclosed) {
+    Lattice lattice;
+    const Window w = plan_lattice(d, body, extent, 3, &lattice)
+                         ? bake_window(d, pool, body, &lattice)
+                         : (Window){0};
     body->rest.samples = w.samples.view;
-    body->bounds = w.bounds;
+    body->bounds = joined_bounds(d, body, &w);
     const GridShape now = body_moved(d, body, body->rest, 0);
     if (!is_enclosed)
         check_finite(d, body, &w, &now, 0);
+    domain_share_fault(d);
 }
 
 /* The furthest that the box reaches from its centre along one axis of the shape, at any angle of
@@ -349,10 +409,10 @@ static void create_windows(const Domain *d, Pool *pool, Body *body, bool is_encl
         extent.high.x[axis] = 2 * all->half[axis] + WINDOW_STRIDE;
     }
     Lattice lattice;
-    if (!plan_lattice(d, body, extent, 5, &lattice) || !allocate(d, pool, body, all))
-        return;
-    for (int slot = 0; slot < 2; slot++)
+    const bool fits = plan_lattice(d, body, extent, 5, &lattice) && allocate(d, pool, body, all);
+    for (int slot = 0; fits && slot < 2; slot++)
         all->slots[slot] = (Window){{(double)NAN}, .samples = new_samples(d, pool, body)};
+    domain_share_fault(d);
     if (domain_ok(d))
         body->windows = all;
 }

@@ -27,6 +27,11 @@ CudasimCounts cudasim_counts(void);
 /* Since the counts were kept in `before`. */
 #define SPENT(member) (cudasim_counts().member - before.member)
 
+/* What a CUDA-aware MPI does: it tells device memory from the host's, and copies between the two at
+ * once, whatever work is still waiting in a stream. */
+int cudasim_is_device_memory(const void *address, long bytes);
+void cudasim_copy_now(void *to, const void *from, long bytes);
+
 /* Makes call number `calls` fail, as counted above. */
 void cudasim_fail_call(long calls);
 

@@ -118,6 +118,19 @@ void sim::require_host(const void *address) {
     REQUIRE(address && !block_of(device_blocks, address, 1), "a pointer is not to host memory");
 }
 
+int cudasim_is_device_memory(const void *address, long bytes) {
+    if (!block_of(device_blocks, address, 1))
+        return 0;
+    sim::require_device(address, static_cast<size_t>(bytes), 1);
+    return 1;
+}
+
+void cudasim_copy_now(void *to, const void *from, long bytes) {
+    sim::open_memory(true);
+    memcpy(to, from, static_cast<size_t>(bytes));
+    sim::open_memory(false);
+}
+
 cudaError_t cudaMemGetInfo(size_t *left, size_t *total) {
     RUNTIME_CALL;
     *left = free_bytes();
