@@ -45,6 +45,12 @@ struct Communicator {
 
 /* These take NULL for a process that runs alone. */
 
+/* wisp.h has the same object under an opaque type. */
+struct WispCommunicator;
+static inline Communicator *communicator_of(const struct WispCommunicator *opaque) {
+    return (Communicator *)opaque;
+}
+
 static inline int communicator_rank(const Communicator *c) {
     return c ? c->rank : 0;
 }
@@ -53,6 +59,12 @@ static inline int communicator_size(const Communicator *c) {
 }
 static inline bool communicator_broadcast(Communicator *c, void *data, int64_t bytes) {
     return !c || c->broadcast(c, data, bytes);
+}
+/* Collective. Returns rank 0's answer, to a question that only it can answer, or that depends on a
+ * clock. */
+static inline bool communicator_decide(Communicator *c, bool answer) {
+    communicator_broadcast(c, &answer, sizeof answer);
+    return answer;
 }
 static inline bool communicator_agree(Communicator *c, WispError *error) {
     return c ? c->agree(c, error) : error->status == WISP_OK;

@@ -40,6 +40,12 @@ void platform_bind_thread(const int *cores, int count) {
     sched_setaffinity(0, sizeof set, &set);
 }
 
+void platform_discard_output(void) {
+    FILE *nowhere = fopen("/dev/null", "we");
+    if (nowhere)
+        stdout = stderr = nowhere;
+}
+
 bool platform_rename(const char *from, const char *to, bool replaces) {
     return renameat2(AT_FDCWD, from, AT_FDCWD, to, replaces ? 0 : RENAME_NOREPLACE) == 0;
 }

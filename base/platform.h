@@ -21,6 +21,9 @@ void platform_allowed_cores(int allowed[PLATFORM_MAX_CORES]);
 /* Keeps the calling thread on these cores. */
 void platform_bind_thread(const int *cores, int count);
 
+/* Sends what the program prints to /dev/null. Descriptor 2 stays open, for reports of a crash. */
+void platform_discard_output(void);
+
 /* As rename, but unless it `replaces`, it fails with EEXIST if `to` exists. EINVAL means that the
  * file system cannot do that. */
 bool platform_rename(const char *from, const char *to, bool replaces);

@@ -1,4 +1,6 @@
 /* Saves a simulation to a checkpoint file, and restores it from one. */
+#include "app/api/arguments.h"
+#include "app/api/collective.h"
 #include "app/api/objects.h"
 #include "io/checkpoint/checkpoint.h"
 
@@ -10,35 +12,54 @@ static CheckpointHeader header_of(const WispEngine *engine, const WispScene *sce
                               .engine = engine->info.name};
 }
 
-static bool serialize(void *state, const Archive *archive, WispError *error) {
-    const WispSimulation *simulation = state;
-    return simulation->engine->module->simulation_serialize(simulation->s, archive, error);
-}
-
-bool wisp_checkpoint_write(WispSimulation *simulation, const char *path, WispError *error) {
-    const CheckpointHeader header = header_of(simulation->engine, simulation->scene);
-    return checkpoint_write(path, &header, serialize, simulation, error);
-}
-
+/* A save, or a restore that has no simulation yet. */
 typedef struct {
     WispEngine *engine;
     const WispScene *scene;
     WispSimulation *simulation;
-} Restore;
+} Transfer;
 
-/* A simulation may be slow to create, so this runs only once the file has been accepted. */
-static bool create_and_restore(void *state, const Archive *archive, WispError *error) {
-    Restore *r = state;
-    r->simulation = wisp_simulation_create(r->engine, r->scene, error);
-    return r->simulation && serialize(r->simulation, archive, error);
+/* A simulation may be slow to create, so this runs only once the file has been accepted. Until
+ * then the other ranks wait in the broadcast, which fails if rank 0 gives up. */
+static bool serialize(void *state, const Archive *archive, WispError *error) {
+    Transfer *t = state;
+    if (!communicator_broadcast(t->engine->communicator, &(char){0}, 1))
+        return false;
+    if (archive->restores && !(t->simulation = wisp_simulation_create(t->engine, t->scene, error)))
+        return false;
+    return t->engine->module->simulation_serialize(t->simulation->s, archive, error);
+}
+
+static bool run_transfer(Transfer *t, const char *path, bool restores, WispError *error) {
+    const CheckpointHeader header = header_of(t->engine, t->scene);
+    Communicator *c = t->engine->communicator;
+    const bool ok =
+        communicator_rank(c) > 0
+            ? serialize(t, &(Archive){.restores = restores}, error)
+            : (restores ? checkpoint_read : checkpoint_write)(path, &header, serialize, t, error);
+    return all_ranks_ok(c, ok, error);
+}
+
+static bool check_path(const char *call, const WispEngine *engine, const char *path, bool ok,
+                       WispError *error) {
+    return all_ranks_ok(engine->communicator, ok && check_not_null(call, "path", path, error),
+                        error);
+}
+
+bool wisp_checkpoint_write(WispSimulation *simulation, const char *path, WispError *error) {
+    return NOT_NULL(simulation, error) &&
+           check_path(__func__, simulation->engine, path, true, error) &&
+           run_transfer(&(Transfer){simulation->engine, simulation->scene, simulation}, path, false,
+                        error);
 }
 
 WispSimulation *wisp_checkpoint_read(WispEngine *engine, const WispScene *scene, const char *path,
                                      WispError *error) {
-    const CheckpointHeader header = header_of(engine, scene);
-    Restore r = {engine, scene, NULL};
-    if (checkpoint_read(path, &header, create_and_restore, &r, error))
-        return r.simulation;
-    wisp_simulation_destroy(r.simulation);
+    Transfer t = {engine, scene, NULL};
+    if (NOT_NULL(engine, error) &&
+        check_path(__func__, engine, path, NOT_NULL(scene, error), error) &&
+        run_transfer(&t, path, true, error))
+        return t.simulation;
+    wisp_simulation_destroy(t.simulation);
     return NULL;
 }

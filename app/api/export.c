@@ -5,13 +5,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/api/arguments.h"
+#include "app/api/collective.h"
 #include "base/clock.h"
 #include "io/frames/diagnostics.h"
 #include "io/frames/xdmf.h"
 
 enum { BATCH_SLOTS = 2, BATCH_ROWS = 64, DEFAULT_COMPRESSION_LEVEL = 1 };
 
-/* The diagnostics of consecutive frames, a row each. A record of the last may follow the rows. */
+/* The diagnostics of consecutive frames, a row each. On one rank, a record of the last may follow
+ * the rows. */
 typedef struct ExportBatch {
     int count;
     bool has_record;
@@ -63,12 +66,15 @@ static bool write_batch(void *owner, void *slot, WispError *error) {
            (commit(file, error) && (clock_seconds() < file->xdmf_due || update_xdmf(file, error)));
 }
 
-bool export_start_worker(WispExport *file, WispError *error) {
+bool export_prepare(WispExport *file, WispError *error) {
     int64_t bytes = (int64_t)(sizeof(ExportBatch) + sizeof(double) * BATCH_ROWS * file->row_width);
     FOR_PARTS (part, file->header.scene)
-        bytes += layout_bytes(&file->header, part);
-    file->worker = worker_start(BATCH_SLOTS, bytes, write_batch, file, error);
-    return file->worker != NULL;
+        bytes += file->communicator ? 0 : layout_bytes(&file->header, part);
+    if (file->communicator &&
+        !(file->distributed = distributed_record_new(file->simulation, &file->header, error)))
+        return false;
+    return !export_has_files(file) ||
+           (file->worker = worker_start(BATCH_SLOTS, bytes, write_batch, file, error));
 }
 
 static bool open_batch(WispExport *file, WispError *error) {
@@ -83,7 +89,27 @@ static void submit_batch(WispExport *file) {
     file->batch = NULL;
 }
 
+/* Takes the writer over from the worker, and gives it the open batch's rows. */
+static bool borrow_writer(WispExport *file, WispError *error) {
+    if (!open_batch(file, error) || !worker_drain(file->worker, error))
+        return false;
+    const int count = file->batch->count;
+    file->batch->count = 0;
+    return frames_write_diagnostics(file->writer, file->batch->rows, count, error);
+}
+
+/* MPI belongs to this thread, so it writes the record. The worker commits it. */
+static bool take_distributed_record(WispExport *file, WispError *error) {
+    const bool ok = all_ranks_ok(file->communicator,
+                                 !export_has_files(file) || borrow_writer(file, error), error) &&
+                    distributed_record_write(file->distributed, file->writer, file->frame, error);
+    submit_batch(file);
+    return ok;
+}
+
 static bool take_record(WispExport *file, WispError *error) {
+    if (file->communicator)
+        return take_distributed_record(file, error);
     if (!open_batch(file, error))
         return false;
     char *to = record_of(file, file->batch);
@@ -107,6 +133,16 @@ static bool is_owner(const WispExport *file, WispError *error) {
                      file->published.frames.text);
 }
 
+static bool add_row(WispExport *file, const WispDiagnostics *diagnostics, double divergence_rate,
+                    WispError *error) {
+    if (!open_batch(file, error))
+        return false;
+    ExportBatch *batch = file->batch;
+    diagnostics_flatten(file->header.scene, diagnostics, divergence_rate,
+                        batch->rows + (int64_t)batch->count++ * file->row_width);
+    return true;
+}
+
 bool wisp_export_frame(WispExport *file, WispError *error) {
     if (!is_owner(file, error))
         return false;
@@ -119,35 +155,46 @@ bool wisp_export_frame(WispExport *file, WispError *error) {
                          (long long)frame, (long long)file->frame);
     WispDiagnostics diagnostics;
     file->record_pending = false;
-    if (!wisp_simulation_diagnose(file->simulation, &diagnostics, error) ||
-        !open_batch(file, error))
+    if (!wisp_simulation_diagnose(file->simulation, &diagnostics, error))
         return false;
-    ExportBatch *batch = file->batch;
-    diagnostics_flatten(scene, &diagnostics, wisp_simulation_divergence_rate(file->simulation),
-                        batch->rows + (int64_t)batch->count++ * file->row_width);
+    const double rate = wisp_simulation_divergence_rate(file->simulation);
+    if (!all_ranks_ok(file->communicator,
+                      !export_has_files(file) || add_row(file, &diagnostics, rate, error), error))
+        return false;
     file->frame = frame;
     file->record_pending = frame % scene->output.every != 0;
-    if (file->record_pending && batch->count == BATCH_ROWS)
+    if (file->record_pending && file->batch && file->batch->count == BATCH_ROWS)
         submit_batch(file);
     return file->record_pending || take_record(file, error);
 }
 
-WispExport *export_new(const WispEngine *engine, const WispScene *scene, const char *path,
-                       const WispExportOptions *options, WispError *error) {
+static bool check_arguments(const char *path, const WispExportOptions *options, WispError *error) {
+    if (!check_not_null("an export", "path", path, error) ||
+        !check_not_null("an export", "options", options, error))
+        return false;
     if (options->compression < WISP_USUAL_COMPRESSION || options->compression > 9)
         error_set(error, WISP_BAD_INPUT, "the level of compression runs from 0 to 9");
     else if (strlen(path) >= PATH_MAX)
         error_set(error, WISP_BAD_INPUT, "%.200s…: this path is too long", path);
-    WispExport *file = error->status == WISP_OK ? error_calloc(error, 1, sizeof *file) : NULL;
-    if (!file)
+    return error->status == WISP_OK;
+}
+
+WispExport *export_new(const WispEngine *engine, const WispScene *scene, const char *path,
+                       const WispExportOptions *options, WispError *error) {
+    WispExport *file =
+        check_arguments(path, options, error) ? error_calloc(error, 1, sizeof *file) : NULL;
+    if (!all_ranks_ok(engine->communicator, file != NULL, error) || !file) {
+        free(file);
         return NULL;
+    }
+    file->communicator = engine->communicator;
     export_name_files(file, path);
     file->scene = scene;
     file->owner = getpid();
     file->old_file_lock = -1;
     file->row_width = diagnostics_width(&scene->data);
     file->header = (FramesHeader){.scene = &scene->data,
-                                  .threads = engine->info.threads,
+                                  .threads = engine->host_threads,
                                   .precision = engine->info.precision,
                                   .level = options->compression,
                                   .records = scene->info.records,
@@ -162,17 +209,27 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
     return file;
 }
 
-/* The file gets its name only once it holds frame 0. */
-static bool start(WispExport *file, bool overwrite, WispError *error) {
+static bool create_file(WispExport *file, bool overwrite, WispError *error) {
     if (!export_may_start(file, overwrite, error) ||
         (access(file->published.frames.text, F_OK) == 0 && !export_stage(file, error)))
         return false;
     file->writer = frames_create(export_paths(file)->frames.text, overwrite, &file->header, error);
     file->commit_due = (double)INFINITY;
-    return file->writer && export_start_worker(file, error) && wisp_export_frame(file, error) &&
-           worker_drain(file->worker, error) && commit(file, error) &&
+    return file->writer != NULL;
+}
+
+static bool publish(WispExport *file, WispError *error) {
+    return worker_drain(file->worker, error) && commit(file, error) &&
            export_clear_names(file, error) && frames_publish(file->writer, error) &&
            update_xdmf(file, error);
+}
+
+/* The file gets its name only once it holds frame 0. */
+static bool start(WispExport *file, bool overwrite, WispError *error) {
+    const bool is_ready = (!export_has_files(file) || create_file(file, overwrite, error)) &&
+                          export_prepare(file, error);
+    return all_ranks_ok(file->communicator, is_ready, error) && wisp_export_frame(file, error) &&
+           all_ranks_ok(file->communicator, !export_has_files(file) || publish(file, error), error);
 }
 
 WispExport *wisp_export_open(WispSimulation *simulation, const char *path,
@@ -197,32 +254,36 @@ static bool is_complete(const WispExport *file) {
     return file->frame >= file->header.scene->time.frames;
 }
 
+static bool adopt_checkpoint(WispExport *file, WispError *error) {
+    file->has_checkpoint = true;
+    return (!file->is_staged || !is_complete(file) || export_unstage(file, error)) &&
+           update_xdmf(file, error);
+}
+
 /* If a resumed run has diverged from the records that the file still holds past the old checkpoint,
  * the old checkpoint is kept. */
 bool wisp_export_checkpoint(WispExport *file, WispError *error) {
     if (wisp_simulation_progress(file->simulation).frame != file->frame)
         return error_set(error, WISP_BAD_INPUT,
                          "wisp_export_checkpoint: call wisp_export_frame after the last advance");
-    if (!is_owner(file, error) || !drain(file, error) || !commit(file, error))
+    Communicator *c = file->communicator;
+    const bool has_files = export_has_files(file);
+    if (!is_owner(file, error) ||
+        !all_ranks_ok(c, !has_files || (drain(file, error) && commit(file, error)), error))
         return false;
-    if (frames_has_diverged(file->writer))
-        return true;
-    if (!wisp_checkpoint_write(file->simulation, export_paths(file)->checkpoint.text, error))
-        return false;
-    file->has_checkpoint = true;
-    return (!file->is_staged || !is_complete(file) || export_unstage(file, error)) &&
-           update_xdmf(file, error);
+    return communicator_decide(c, has_files && frames_has_diverged(file->writer)) ||
+           (wisp_checkpoint_write(file->simulation, export_paths(file)->checkpoint.text, error) &&
+            all_ranks_ok(c, !has_files || adopt_checkpoint(file, error), error));
 }
 
 static bool has_failed(WispSimulation *simulation) {
     return !wisp_simulation_diagnose(simulation, &(WispDiagnostics){0}, &(WispError){0});
 }
 
-/* A simulation that has failed or advanced no longer holds the pending frame. */
-static bool can_take_pending_record(const WispExport *file) {
+/* A simulation that has advanced no longer holds the pending frame. */
+static bool holds_pending_record(const WispExport *file) {
     const double time = scene_frame_time(file->header.scene, file->frame);
-    return file->record_pending && wisp_simulation_progress(file->simulation).time == time &&
-           !has_failed(file->simulation);
+    return file->record_pending && wisp_simulation_progress(file->simulation).time == time;
 }
 
 static bool check_caught_up(const WispExport *file, WispError *error) {
@@ -234,32 +295,42 @@ static bool check_caught_up(const WispExport *file, WispError *error) {
                      (long long)frames_records(file->writer).last_frame);
 }
 
-static bool may_unstage(const WispExport *file) {
-    return (is_complete(file) || !file->must_be_complete) && !has_failed(file->simulation);
-}
-
 void export_discard(WispExport *file) {
     worker_stop(file->worker, &(WispError){0});
     frames_close(file->writer, &(WispError){0});
     output_close(file->old_file_lock);
+    distributed_record_free(file->distributed);
     free(file);
 }
 
 /* A staged run that has failed is kept only if it has a checkpoint to be resumed from. */
-bool wisp_export_close(WispExport *file, WispError *error) {
-    if (!file || getpid() != file->owner)
-        return true;
-    const bool came_with_failure = error->status != WISP_OK;
-    bool ok = !can_take_pending_record(file) || take_record(file, error);
+static bool close_files(WispExport *file, bool ok, bool run_has_failed, WispError *error) {
     ok &= drain(file, error) && frames_finish(file->writer, error) && check_caught_up(file, error);
-    if (file->is_staged && ok && !came_with_failure && may_unstage(file))
+    if (file->is_staged && ok && !run_has_failed && (is_complete(file) || !file->must_be_complete))
         ok = export_unstage(file, error);
     else if (file->is_staged && !file->has_checkpoint && !file->was_resumed &&
-             (!ok || came_with_failure || has_failed(file->simulation)))
+             (!ok || run_has_failed))
         unlink(file->staged.frames.text);
     ok = ok && update_xdmf(file, error);
     ok &= frames_close(file->writer, error);
     file->writer = NULL;
+    return ok;
+}
+
+bool wisp_export_close(WispExport *file, WispError *error) {
+    if (!file || getpid() != file->owner)
+        return true;
+    Communicator *c = file->communicator;
+    const bool came_with_failure = !communicator_agree(c, error);
+    const bool is_pending = holds_pending_record(file);
+    const bool has_blown_up =
+        communicator_decide(c, is_pending || file->is_staged) && has_failed(file->simulation);
+    WispError failure = {0};
+    bool ok = !is_pending || has_blown_up || take_record(file, &failure);
+    if (export_has_files(file))
+        ok = close_files(file, ok, came_with_failure || has_blown_up, &failure);
     export_discard(file);
+    ok = all_ranks_ok(c, ok, &failure);
+    error_pass(error, &failure);
     return ok;
 }

@@ -1,10 +1,11 @@
-/* A frame file that is being written, with its checkpoint and its XDMF file. */
+/* A frame file that is being written, with its checkpoint and its XDMF file. On several
+ * ranks each has one of these, but only rank 0 has the files, the writer and the worker. */
 #ifndef WISP_APP_API_EXPORT_H
 #define WISP_APP_API_EXPORT_H
 
 #include <sys/types.h>
 
-#include "app/api/objects.h"
+#include "app/api/distributed_record.h"
 #include "base/output_file.h"
 #include "base/worker.h"
 #include "io/frames/writer.h"
@@ -18,6 +19,8 @@ struct WispExport {
     const WispScene *scene;
     WispSimulation *simulation;
     pid_t owner;
+    Communicator *communicator;     /* NULL on one rank */
+    DistributedRecord *distributed; /* likewise */
 
     RunPaths published, staged;
     Path xdmf;
@@ -43,10 +46,15 @@ struct WispExport {
     Records xdmf_records;        /* the records that the XDMF file lists */
 };
 
-/* Allocates an export that has no writer and no simulation yet. */
+static inline bool export_has_files(const WispExport *file) {
+    return communicator_rank(file->communicator) == 0;
+}
+
+/* Collective. Allocates an export that has no writer and no simulation yet. */
 WispExport *export_new(const WispEngine *engine, const WispScene *scene, const char *path,
                        const WispExportOptions *options, WispError *error);
-bool export_start_worker(WispExport *file, WispError *error);
+/* Gives it what it needs to take frames. Rank 0 must have its writer. */
+bool export_prepare(WispExport *file, WispError *error);
 void export_discard(WispExport *file);
 
 /* File names, and the rules for replacing files (export_files.c) */

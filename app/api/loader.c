@@ -91,18 +91,20 @@ void loader_names(EngineNames *names) {
     }
 }
 
-static const Module *open_file(const char *path, WispError *error) {
+/* Returns a module's table, which starts with its version. */
+static const void *open_file(const char *path, const char *symbol, int version, int scope,
+                             WispError *error) {
     /* OpenMP's threads outlive any engine, so their code must never be unloaded. */
-    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-    const Module *module = library ? dlsym(library, "wisp_module") : NULL;
-    if (!module)
+    void *library = dlopen(path, RTLD_NOW | RTLD_NODELETE | scope);
+    const int *table = library ? dlsym(library, symbol) : NULL;
+    if (!table)
         error_set(error, WISP_UNAVAILABLE, "its module does not load: %s", dlerror());
-    else if (module->version != MODULE_VERSION)
+    else if (*table != version)
         error_set(error, WISP_UNAVAILABLE,
-                  "%s has version %d of the module table, not %d; rebuild it", path,
-                  module->version, MODULE_VERSION);
+                  "%s has version %d of the module table, not %d; rebuild it", path, *table,
+                  version);
     else
-        return module;
+        return table;
     return NULL;
 }
 
@@ -116,16 +118,36 @@ static bool has_driver(const char *name, WispError *error) {
     return true;
 }
 
+static bool find_file(const char *name, char path[PATH_MAX + 64]) {
+    for (Search s = search_start(); search_next(&s);) {
+        text_format(path, PATH_MAX + 64, "%s/%s", s.folder, name);
+        if (access(path, F_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
 const Module *loader_open(const char *name, WispPrecision precision, WispError *error) {
     if (!has_driver(name, error))
         return NULL;
-    char path[PATH_MAX + 64];
-    for (Search s = search_start(); search_next(&s);) {
-        text_format(path, sizeof path, "%s/%s-%s.so", s.folder, name, precision_name(precision));
-        if (access(path, F_OK) == 0)
-            return open_file(path, error);
-    }
-    error_set(error, WISP_UNAVAILABLE, "this build has no module for it (%s-%s.so)", name,
-              precision_name(precision));
+    char file[64], path[PATH_MAX + 64];
+    text_format(file, sizeof file, "%s-%s.so", name, precision_name(precision));
+    if (find_file(file, path))
+        return open_file(path, "wisp_module", MODULE_VERSION, RTLD_LOCAL, error);
+    error_set(error, WISP_UNAVAILABLE, "this build has no module for it (%s)", file);
     return NULL;
+}
+
+/* MPI's own plug-ins may expect its symbols to be global. */
+const MpiModule *loader_open_mpi(WispError *error) {
+    char path[PATH_MAX + 64];
+    if (!find_file("mpi.so", path)) {
+        error_set(error, WISP_UNAVAILABLE, "this wisp has no MPI module (lib/wisp/mpi.so)");
+        return NULL;
+    }
+    WispError reason = {0};
+    const MpiModule *mpi = open_file(path, "wisp_mpi", MPI_MODULE_VERSION, RTLD_GLOBAL, &reason);
+    if (!mpi)
+        error_set(error, reason.status, "MPI cannot be used: %s", reason.message);
+    return mpi;
 }

@@ -21,4 +21,7 @@ void loader_names(EngineNames *names);
 /* Loads a module, which is never unloaded. Returns NULL, with the reason, if that fails. */
 const Module *loader_open(const char *name, WispPrecision precision, WispError *error);
 
+/* The same for mpi.so, which brings MPI into the process. */
+const MpiModule *loader_open_mpi(WispError *error);
+
 #endif

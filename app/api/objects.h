@@ -11,7 +11,9 @@ struct WispEngine {
     const Module *module;
     Engine *e;
     WispEngineInfo info;
-    bool has_unified_memory;
+    bool is_narrow, has_unified_memory;
+    Communicator *communicator; /* NULL on one rank */
+    int host_threads;           /* for the output; 0 for one on each core */
 };
 
 struct WispScene {

@@ -36,13 +36,15 @@ bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarg
     if ((unsigned)channel >= WISP_CHANNEL_COUNT)
         return error_set(error, WISP_BAD_INPUT, "%s: there is no channel %d", __func__, channel);
     return NOT_NULL(simulation, error) &&
+           check_one_rank(__func__, simulation->engine->communicator, error) &&
            check_target(__func__, to, wisp_channel_bytes(simulation, channel), error) &&
            simulation->engine->module->simulation_show(simulation->s, channel, to, span, error);
 }
 
 WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int fineness,
                                  WispError *error) {
-    if (!NOT_NULL(engine, error) || !NOT_NULL(scene, error))
+    if (!NOT_NULL(engine, error) || !NOT_NULL(scene, error) ||
+        !check_one_rank(__func__, engine->communicator, error))
         return NULL;
     WispScenery *scenery = error_calloc(error, 1, sizeof *scenery);
     if (!scenery || !(scenery->s = engine->module->render_sdf_create(engine->e, &scene->data,
@@ -71,12 +73,13 @@ bool wisp_scenery_read(WispScenery *scenery, double t, WispTarget to, WispError 
 }
 
 bool wisp_gl_offered(const WispEngine *engine) {
-    return engine && engine->module->gl_buffer_offered();
+    return engine && !engine->communicator && engine->module->gl_buffer_offered();
 }
 
 WispGlBuffer *wisp_gl_share(WispEngine *engine, unsigned buffer, WispError *error) {
-    return NOT_NULL(engine, error) ? engine->module->gl_buffer_share(engine->e, buffer, error)
-                                   : NULL;
+    return NOT_NULL(engine, error) && check_one_rank(__func__, engine->communicator, error)
+               ? engine->module->gl_buffer_share(engine->e, buffer, error)
+               : NULL;
 }
 
 void wisp_gl_release(WispEngine *engine, WispGlBuffer *buffer) {

@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "app/api/arguments.h"
+#include "app/api/collective.h"
 #include "app/api/export.h"
 #include "base/temp_file.h"
 #include "io/checkpoint/scene_compare.h"
@@ -59,7 +61,7 @@ static bool resume_at_checkpoint(WispExport *file, const Stored *stored, WispErr
     const Scene *scene = file->header.scene;
     const RunPaths *paths = export_paths(file);
     const WispProgress now = wisp_simulation_progress(file->simulation);
-    const int64_t frame = file->frame = now.frame, begun = frame + scene_is_mid_frame(scene, &now);
+    const int64_t frame = now.frame, begun = frame + scene_is_mid_frame(scene, &now);
     const int64_t last_on_schedule = frame - frame % scene->output.every;
     if (frame >= stored->frames || last_on_schedule > stored->records.last_frame)
         return error_set(error, WISP_BAD_INPUT,
@@ -70,40 +72,57 @@ static bool resume_at_checkpoint(WispExport *file, const Stored *stored, WispErr
         return error_set(error, WISP_BAD_INPUT,
                          "%s: it is of frame %lld, so time.frames cannot be %d",
                          paths->checkpoint.text, (long long)begun, scene->time.frames);
-    file->record_pending = last_on_schedule != frame;
     file->stored_hash = stored->hash;
-    return frames_resume(file->writer, frame, stored->records, stored->frames, error) &&
-           export_start_worker(file, error);
+    return frames_resume(file->writer, frame, stored->records, stored->frames, error);
+}
+
+static bool open_files(WispExport *file, Stored *stored, WispError *error) {
+    return (!resumes_staged_run(file) || export_stage(file, error)) && claim(file, stored, error) &&
+           export_may_resume(file, error);
 }
 
 static bool resume(WispExport *file, WispEngine *engine, WispSimulation **simulation,
                    WispError *error) {
-    Stored stored;
+    Communicator *c = file->communicator;
+    const bool has_files = export_has_files(file);
+    Stored stored = {0};
     file->was_resumed = true;
-    if ((resumes_staged_run(file) && !export_stage(file, error)) || !claim(file, &stored, error) ||
-        !export_may_resume(file, error))
+    if (!all_ranks_ok(c, !has_files || open_files(file, &stored, error), error))
         return false;
     const char *checkpoint = export_paths(file)->checkpoint.text;
-    file->has_checkpoint = path_exists(checkpoint);
+    file->has_checkpoint = communicator_decide(c, has_files && path_exists(checkpoint));
     file->simulation = *simulation =
         file->has_checkpoint ? wisp_checkpoint_read(engine, file->scene, checkpoint, error)
                              : wisp_simulation_create(engine, file->scene, error);
-    if (!*simulation || !resume_at_checkpoint(file, &stored, error))
+    if (!*simulation)
         return false;
-    temp_files_remove_stale(file->published.frames.text);
-    return true;
+    file->frame = wisp_simulation_progress(*simulation).frame;
+    file->record_pending = file->frame % file->header.scene->output.every != 0;
+    const bool is_ready =
+        (!has_files || resume_at_checkpoint(file, &stored, error)) && export_prepare(file, error);
+    if (is_ready && has_files)
+        temp_files_remove_stale(file->published.frames.text);
+    return all_ranks_ok(c, is_ready, error);
+}
+
+static WispExport *start_anew(WispEngine *engine, const WispScene *scene, const char *path,
+                              WispExportOptions options, WispSimulation **simulation,
+                              WispError *error) {
+    options.overwrite = stat(path, &(struct stat){0}) == 0; /* an empty file */
+    *simulation = wisp_simulation_create(engine, scene, error);
+    return *simulation ? wisp_export_open(*simulation, path, &options, error) : NULL;
 }
 
 WispExport *wisp_export_resume(WispEngine *engine, const WispScene *scene, const char *path,
                                const WispExportOptions *options, WispSimulation **simulation,
                                WispError *error) {
+    Communicator *c = engine->communicator;
     *simulation = NULL;
-    if (!holds_data(path) && !holds_data(path_staged(path).text)) {
-        WispExportOptions anew = *options;
-        anew.overwrite = stat(path, &(struct stat){0}) == 0; /* an empty file */
-        *simulation = wisp_simulation_create(engine, scene, error);
-        return *simulation ? wisp_export_open(*simulation, path, &anew, error) : NULL;
-    }
+    if (!all_ranks_ok(
+            c, NOT_NULL(scene, error) && NOT_NULL(path, error) && NOT_NULL(options, error), error))
+        return NULL;
+    if (!communicator_decide(c, holds_data(path) || holds_data(path_staged(path).text)))
+        return start_anew(engine, scene, path, *options, simulation, error);
     WispExport *file = export_new(engine, scene, path, options, error);
     if (!file || resume(file, engine, simulation, error))
         return file;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/api/arguments.h"
 #include "app/api/objects.h"
 #include "app/api/selftest_runs.h"
 #include "base/fields.h"
@@ -140,6 +141,8 @@ WispCheck wisp_selftest_run(const WispEngine *engine, int index) {
         error_set(&check.failure, WISP_BAD_INPUT, "wisp_selftest_run: there is no check %d", index);
         return check;
     }
+    if (!check_one_rank(__func__, engine->communicator, &check.failure))
+        return check;
     WispEngine own = *engine;
     own.e = own.module->engine_create(own.info.index, own.info.threads, &check.failure);
     if (own.e && (!own.has_unified_memory || wisp_engine_use_unified_memory(&own, &check.failure)))

@@ -2,15 +2,29 @@
  * module. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/api/arguments.h"
+#include "app/api/collective.h"
 #include "app/api/objects.h"
 #include "base/fields.h"
+#include "base/partition.h"
 #include "base/text.h"
 
-bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, WispError *error) {
-    if (!NOT_NULL(scene, error) || !NOT_NULL(engine, error) || !NOT_NULL(bytes, error))
-        return false;
+static Communicator *ranks_of(const WispSimulation *simulation) {
+    return simulation ? simulation->engine->communicator : NULL;
+}
+
+static bool check_same_scene(const WispEngine *engine, const WispScene *scene, bool ok,
+                             WispError *error) {
+    const char *yaml = scene ? scene->info.yaml : "";
+    return all_ranks_alike(engine ? engine->communicator : NULL, ok, "the scene", yaml,
+                           strlen(yaml), error) &&
+           ok;
+}
+
+static bool scene_fits(const WispScene *scene, WispEngine *engine, double *bytes,
+                       WispError *error) {
     WispError cause = {0};
     MemoryEstimate footprint;
     const bool fits = engine->module->simulation_fits(engine->e, &scene->data, &footprint, &cause);
@@ -19,15 +33,21 @@ bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, 
     return fits || error_set(error, cause.status, "%s: %s", place, cause.message);
 }
 
+bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, WispError *error) {
+    const bool ok = NOT_NULL(scene, error) && NOT_NULL(engine, error) && NOT_NULL(bytes, error);
+    return check_same_scene(engine, scene, ok, error) && scene_fits(scene, engine, bytes, error);
+}
+
 WispSimulation *wisp_simulation_create(WispEngine *engine, const WispScene *scene,
                                        WispError *error) {
-    double bytes;
-    if (!NOT_NULL(engine, error) || !NOT_NULL(scene, error) ||
-        !wisp_scene_fits(scene, engine, &bytes, error))
+    WispSimulation *simulation = NOT_NULL(engine, error) && NOT_NULL(scene, error)
+                                     ? error_calloc(error, 1, sizeof *simulation)
+                                     : NULL;
+    if (!check_same_scene(engine, scene, simulation != NULL, error) ||
+        !scene_fits(scene, engine, &(double){0}, error)) {
+        free(simulation);
         return NULL;
-    WispSimulation *simulation = error_calloc(error, 1, sizeof *simulation);
-    if (!simulation)
-        return NULL;
+    }
     *simulation = (WispSimulation){
         engine, scene, engine->module->simulation_create(engine->e, &scene->data, error)};
     if (simulation->s)
@@ -48,11 +68,13 @@ bool wisp_simulation_advance(WispSimulation *simulation, WispError *error) {
 }
 
 bool wisp_simulation_advance_for(WispSimulation *simulation, double seconds, WispError *error) {
-    if (!(seconds >= 0))
-        return error_set(error, WISP_BAD_INPUT, "%s: 'seconds' must be 0 or more, not %g", __func__,
-                         seconds);
-    return NOT_NULL(simulation, error) &&
-           simulation->engine->module->simulation_advance_for(simulation->s, seconds, error);
+    const bool ok = seconds >= 0
+                        ? NOT_NULL(simulation, error)
+                        : error_set(error, WISP_BAD_INPUT,
+                                    "%s: 'seconds' must be 0 or more, not %g", __func__, seconds);
+    Communicator *c = ranks_of(simulation);
+    return all_ranks_ok(c, ok && communicator_broadcast(c, &seconds, sizeof seconds), error) &&
+           ok && simulation->engine->module->simulation_advance_for(simulation->s, seconds, error);
 }
 
 WispProgress wisp_simulation_progress(const WispSimulation *simulation) {
@@ -119,14 +141,31 @@ double wisp_simulation_divergence_rate(const WispSimulation *simulation) {
 
 bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
                               WispError *error) {
-    return NOT_NULL(simulation, error) && NOT_NULL(diagnostics, error) &&
+    return NOT_NULL(simulation, error) &&
+           all_ranks_ok(ranks_of(simulation), NOT_NULL(diagnostics, error), error) &&
            simulation->engine->module->simulation_diagnose(simulation->s, diagnostics, error);
+}
+
+WispBlock wisp_simulation_block(const WispSimulation *simulation) {
+    if (!simulation)
+        return (WispBlock){0};
+    const int rank = communicator_rank(ranks_of(simulation));
+    const int ranks = communicator_size(ranks_of(simulation));
+    const WispSceneInfo *scene = &simulation->scene->info;
+    const Block b =
+        partition_block(partition_choose(scene->grid.cells, ranks), scene->grid.cells, rank);
+    const int64_t first = partition_cut(scene->particles, ranks, rank);
+    return (WispBlock){{b.first[0], b.first[1], b.first[2]},
+                       {b.count[0], b.count[1], b.count[2]},
+                       first,
+                       partition_cut(scene->particles, ranks, rank + 1) - first};
 }
 
 size_t wisp_field_bytes(const WispSimulation *simulation, WispField field) {
     if (!simulation)
         return 0;
-    return (size_t)field_count(&simulation->scene->info.grid, field) *
+    const WispBlock b = wisp_simulation_block(simulation);
+    return (size_t)(b.count[0] * b.count[1] * b.count[2] * field_components(field)) *
            (size_t)precision_bytes(simulation->engine->info.precision);
 }
 
@@ -141,38 +180,49 @@ static bool check_buffer(const char *call, const WispSimulation *simulation, Wis
 
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
                      WispError *error) {
-    return NOT_NULL(simulation, error) && check_buffer(__func__, simulation, field, bytes, error) &&
-           NOT_NULL(to, error) &&
+    if (!NOT_NULL(simulation, error))
+        return false;
+    const bool ok = check_buffer(__func__, simulation, field, bytes, error) &&
+                    (bytes == 0 || NOT_NULL(to, error));
+    return all_ranks_alike(ranks_of(simulation), ok, "wisp_field_read: the field", &field,
+                           sizeof field, error) &&
            simulation->engine->module->simulation_read(simulation->s, field, to, error);
 }
 
 bool wisp_field_write(WispSimulation *simulation, WispField field, const void *from, size_t bytes,
                       WispError *error) {
-    return NOT_NULL(simulation, error) && check_buffer(__func__, simulation, field, bytes, error) &&
-           NOT_NULL(from, error) &&
+    if (!NOT_NULL(simulation, error))
+        return false;
+    const bool ok = check_buffer(__func__, simulation, field, bytes, error) &&
+                    (bytes == 0 || NOT_NULL(from, error));
+    return all_ranks_alike(ranks_of(simulation), ok, "wisp_field_write: the field", &field,
+                           sizeof field, error) &&
            simulation->engine->module->simulation_write(simulation->s, field, from, error);
 }
 
 size_t wisp_particles_bytes(const WispSimulation *simulation) {
     if (!simulation)
         return 0;
-    return 3 * (size_t)simulation->scene->info.particles *
+    return 3 * (size_t)wisp_simulation_block(simulation).particles *
            (size_t)precision_bytes(simulation->engine->info.precision);
 }
 
 bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, WispError *error) {
     if (!NOT_NULL(simulation, error))
         return false;
-    if (bytes != wisp_particles_bytes(simulation))
-        return error_set(error, WISP_BAD_INPUT,
-                         "wisp_particles_read: the particles take %zu bytes, not %zu",
-                         wisp_particles_bytes(simulation), bytes);
-    return bytes == 0 ||
-           (NOT_NULL(to, error) &&
+    const bool ok = bytes == wisp_particles_bytes(simulation)
+                        ? bytes == 0 || NOT_NULL(to, error)
+                        : error_set(error, WISP_BAD_INPUT,
+                                    "wisp_particles_read: the particles take %zu bytes, not %zu",
+                                    wisp_particles_bytes(simulation), bytes);
+    return all_ranks_ok(ranks_of(simulation), ok, error) &&
+           (simulation->scene->info.particles == 0 ||
             simulation->engine->module->simulation_read_particles(simulation->s, to, error));
 }
 
 bool wisp_simulation_stir(WispSimulation *simulation, const WispStir *stir, WispError *error) {
-    return NOT_NULL(simulation, error) && NOT_NULL(stir, error) &&
+    return NOT_NULL(simulation, error) &&
+           all_ranks_alike(ranks_of(simulation), NOT_NULL(stir, error),
+                           "wisp_simulation_stir: the stir", stir, sizeof *stir, error) &&
            simulation->engine->module->simulation_stir(simulation->s, stir, error);
 }

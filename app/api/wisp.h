@@ -45,6 +45,40 @@ WispCheck wisp_selftest_run(const WispEngine *engine, int index);
  * each. */
 double wisp_engine_bandwidth(WispEngine *engine, int64_t bytes, WispError *error);
 
+/* Ranks: one computation in several MPI processes
+ *
+ * On an engine with several ranks, the calls on simulations, checkpoints, exports and solvers that
+ * take a WispError are collective, as are all that close or destroy those. Every rank makes them in
+ * the same order, and gets the same result and error. Only rank 0 touches their files. Only these
+ * calls load MPI, and a NULL communicator stands for a process that runs alone. */
+
+typedef struct WispCommunicator WispCommunicator;
+
+/* All ranks that the launcher started. If the program has not initialised MPI, this does, and
+ * closing the communicator finalises it. */
+WispCommunicator *wisp_communicator_world(WispError *error);
+
+/* A duplicate of the program's own communicator, given as MPI_Comm_c2f(comm). */
+WispCommunicator *wisp_communicator_from_mpi(int handle, WispError *error);
+
+void wisp_communicator_close(WispCommunicator *communicator); /* close its engines first */
+int wisp_communicator_rank(const WispCommunicator *communicator);
+int wisp_communicator_size(const WispCommunicator *communicator);
+
+/* If any rank's `error` holds a failure, gives all ranks the first of those, and returns false.
+ * Call it after work that may fail on some ranks alone, such as wisp_scene_load. */
+bool wisp_communicator_agree(WispCommunicator *communicator, WispError *error);
+
+typedef enum {
+    WISP_DEVICE_BY_RANK, /* the ranks of a machine take its cards in turn */
+    WISP_DEVICE_AS_GIVEN /* in the options, which may differ between the ranks */
+} WispPlacement;
+
+/* Opens the same engine on every rank. With 0 threads and no OMP_NUM_THREADS, the ranks of a
+ * machine share its cores. */
+WispEngine *wisp_engine_open_on(WispCommunicator *communicator, const WispEngineOptions *options,
+                                WispPlacement placement, WispError *error);
+
 /* Matrix files: Matrix Market, .npy, HDF5 (file.h5:/path) and text tables */
 
 /* Reads a matrix, and detects the format from the content. A coordinate file gives a sparse matrix,
@@ -130,7 +164,8 @@ void wisp_scene_free(WispScene *scene); /* destroy its simulations first */
 const char *wisp_builtin_name(int index);
 const char *wisp_builtin_text(int index);
 
-/* Gives the bytes that the scene needs on the engine, and fails if they do not fit. */
+/* Gives the bytes that the scene needs on the engine, or on one rank of it, and fails if they do
+ * not fit. */
 bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, WispError *error);
 
 /* Simulations
@@ -164,7 +199,16 @@ double wisp_simulation_divergence_rate(const WispSimulation *simulation);
  * projection or a diffusion solve missed its tolerance. Either may be NULL. */
 void wisp_simulation_judge(const WispSimulation *simulation, WispError *imbalance, WispError *miss);
 
-/* A field at the cell centres, as [nz][ny][nx] or [nz][ny][nx][3], in the engine's precision. */
+/* What this rank holds, which may be nothing; on one rank, everything. */
+typedef struct {
+    int64_t first[3], count[3]; /* the cells, along x, y and z */
+    int64_t first_particle, particles;
+} WispBlock;
+
+WispBlock wisp_simulation_block(const WispSimulation *simulation);
+
+/* A field at the cell centres of that block, as [nz][ny][nx] or [nz][ny][nx][3], in the engine's
+ * precision. */
 size_t wisp_field_bytes(const WispSimulation *simulation, WispField field);
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
                      WispError *error);
@@ -175,8 +219,8 @@ bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size
 bool wisp_field_write(WispSimulation *simulation, WispField field, const void *from, size_t bytes,
                       WispError *error);
 
-/* The particles' positions as [particles][3], in metres and the engine's precision; NaN for one
- * that is not in use. With no particles that is 0 bytes, and `to` may be NULL. */
+/* The block's particles' positions as [particles][3], in metres and the engine's precision; NaN for
+ * one that is not in use. With no particles that is 0 bytes, and `to` may be NULL. */
 size_t wisp_particles_bytes(const WispSimulation *simulation);
 bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, WispError *error);
 
@@ -184,7 +228,7 @@ bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, Wis
  * one. */
 bool wisp_simulation_stir(WispSimulation *simulation, const WispStir *stir, WispError *error);
 
-/* Data for rendering */
+/* Data for rendering, on one rank only */
 
 size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel);
 

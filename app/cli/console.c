@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/cli/launcher.h"
 #include "base/clock.h"
 #include "base/fields.h"
 #include "base/text.h"
@@ -38,12 +39,14 @@ void console_warnings(const WispNotes *notes) {
 }
 
 void console_engine(const Options *options, const WispEngineInfo *engine) {
-    char threads[32] = "";
+    char threads[32] = "", ranks[32] = "";
+    if (launcher_communicator())
+        text_format(ranks, sizeof ranks, " on %d ranks", launcher_communicator()->size);
     if (engine->threads > 0)
         text_format(threads, sizeof threads, ", %d thread%s", engine->threads,
                     engine->threads == 1 ? "" : "s");
     const bool fell_back_to_cpu = strcmp(options->engine, "auto") == 0 && !engine->is_gpu;
-    console_note(options, "engine %s (%s%s), %s%s", engine->name, engine->device, threads,
+    console_note(options, "engine %s (%s%s)%s, %s%s", engine->name, engine->device, threads, ranks,
                  precision_name(engine->precision),
                  fell_back_to_cpu ? "; no GPU works here, see 'wisp engines'" : "");
 }
@@ -116,4 +119,12 @@ void console_catch_signals(void) {
 
 int console_signal(void) {
     return caught;
+}
+
+int console_shared_signal(void) {
+    Communicator *ranks = launcher_communicator();
+    int number = caught;
+    if (ranks && ranks->maximize(ranks, &number, 1) && number)
+        atomic_compare_exchange_strong(&caught, &(int){0}, number);
+    return number;
 }

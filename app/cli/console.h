@@ -31,4 +31,7 @@ void progress_erase(ProgressBar *bar);
 void console_catch_signals(void);
 int console_signal(void); /* 0 if none came */
 
+/* Collective. The same, after a signal to any rank has become that of all. */
+int console_shared_signal(void);
+
 #endif

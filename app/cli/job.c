@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "app/cli/json.h"
+#include "app/cli/launcher.h"
 #include "base/fields.h"
 #include "base/output_file.h"
 #include "base/text.h"
@@ -30,7 +31,7 @@ bool job_read(Job *job, const Options *options, const char *name, WispError *err
     WispScene *scene = job_load(job, NULL, 0, error);
     if (scene)
         job_set_scene(job, scene);
-    return scene != NULL;
+    return communicator_agree(launcher_communicator(), error);
 }
 
 bool job_open_engine(Job *job, int threads, WispError *error) {
@@ -109,12 +110,13 @@ bool job_start(Job *job, const char *output, WispError *error) {
     return true;
 }
 
-/* A long frame is left unfinished if a signal comes. */
+/* A long frame is left unfinished if a signal comes. mpirun kills the ranks a second after it has
+ * passed SIGTERM on, so they look often. */
 static bool finish_frame(WispSimulation *simulation, int64_t frame, WispError *error) {
-    static const double SIGNAL_POLL_SECONDS = 1;
+    const double poll_seconds = launcher_communicator() ? 0.1 : 1;
     while (wisp_simulation_progress(simulation).frame < frame)
-        if (console_signal() ||
-            !wisp_simulation_advance_for(simulation, SIGNAL_POLL_SECONDS, error))
+        if (console_shared_signal() ||
+            !wisp_simulation_advance_for(simulation, poll_seconds, error))
             return false;
     return true;
 }
@@ -180,7 +182,7 @@ void job_finish(Job *job, WispError *error) {
     if (error->status != WISP_OK)
         return;
     const WispProgress progress = wisp_simulation_progress(job->simulation);
-    if (console_signal())
+    if (console_shared_signal())
         console_note(job->options, "interrupted after frame %lld%s", (long long)progress.frame,
                      job->options->output ? "; --resume goes on from there" : "");
     (job->options->json ? print_json : print_summary)(job, &progress);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "app/cli/launcher.h"
 #include "base/fields.h"
 #include "base/text.h"
 
@@ -84,6 +85,7 @@ void json_open_result(const WispEngineInfo *engine) {
     json_text("engine", engine->name);
     json_text("device", engine->device);
     json_text("precision", precision_name(engine->precision));
+    json_number("ranks", communicator_size(launcher_communicator()));
 }
 
 void json_grid(const WispGrid *grid) {

@@ -7,6 +7,8 @@
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"
+#include "app/cli/launcher.h"
+#include "base/text.h"
 
 /* Whether a message starts as "file:line:", the form that editors jump to. */
 static bool starts_with_line(const char *message) {
@@ -37,6 +39,31 @@ static void print_version(const Options *options) {
     json_text("version", wisp_version());
 }
 
+static void run(const Options *options, WispError *error) {
+    ShortText name;
+    text_format(name.text, sizeof name.text, "'wisp %s'",
+                options->command ? options->command->name : "");
+    if (options->help)
+        options_print_help(options);
+    else if (options->version || !options->command)
+        print_version(options);
+    else if ((options->command->flags & RUNS_ON_RANKS || launcher_check_alone(name.text, error)) &&
+             (!options->view || launcher_check_alone("--view", error)) &&
+             (!options->vdb || launcher_check_alone("--vdb", error)))
+        options->command->run(options, error);
+}
+
+static int exit_status(const WispError *error) {
+    const bool is_written = fflush(stdout) == 0 && !ferror(stdout);
+    const bool reader_has_left = console_signal() == SIGPIPE || console_signal() == SIGHUP;
+    if (!is_written && !reader_has_left) {
+        fprintf(stderr, "wisp: cannot write the result: %s\n", strerror(errno));
+        return WISP_FAILED;
+    }
+    return error->status == WISP_OK && console_signal() ? 128 + console_signal()
+                                                        : (int)error->status;
+}
+
 int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then a failed write, with a message */
     /* An idle GNU OpenMP thread in OpenBLAS spins for milliseconds. If another process is busy too,
@@ -46,21 +73,16 @@ int main(int argc, char **argv) {
         setenv("GOMP_SPINCOUNT", "3000", 0);
     Options options;
     WispError error = {0};
-    if (options_parse(&options, argc, argv, &error)) {
-        if (options.help)
-            options_print_help(&options);
-        else if (options.version)
-            print_version(&options);
-        else
-            options.command->run(&options, &error);
-    }
+    launcher_join(&error);
+    options_parse(&options, argc, argv, &error);
+    Communicator *ranks = launcher_communicator();
+    if (communicator_agree(ranks, &error))
+        run(&options, &error);
+    communicator_agree(ranks, &error);
     report(&options, &error);
     options_free(&options);
-    const bool is_written = fflush(stdout) == 0 && !ferror(stdout);
-    const bool reader_has_left = console_signal() == SIGPIPE || console_signal() == SIGHUP;
-    if (!is_written && !reader_has_left) {
-        fprintf(stderr, "wisp: cannot write the result: %s\n", strerror(errno));
-        return WISP_FAILED;
-    }
-    return error.status == WISP_OK && console_signal() ? 128 + console_signal() : (int)error.status;
+    int status = exit_status(&error);
+    communicator_broadcast(ranks, &status, sizeof status);
+    launcher_leave();
+    return status;
 }

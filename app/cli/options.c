@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/cli/flags.h"
+#include "app/cli/launcher.h"
 #include "base/text.h"
 
 /* One block holds the setting's key, value and source, in that order. */
@@ -128,6 +129,7 @@ static bool read_word(Options *o, const char *word, WispError *error) {
 
 bool options_parse(Options *o, int argc, char **argv, WispError *error) {
     *o = (Options){.engine = "auto",
+                   .device = -1,
                    .frame = NO_FRAME,
                    .to = -1,
                    .compression = WISP_USUAL_COMPRESSION,
@@ -161,11 +163,12 @@ void options_free(Options *o) {
 WispEngineOptions options_engine(const Options *o, WispPrecision default_precision) {
     if (o->precision)
         default_precision = strcmp(o->precision, "f64") == 0 ? WISP_F64 : WISP_F32;
-    return (WispEngineOptions){o->engine, o->device, default_precision, o->threads};
+    return (WispEngineOptions){o->engine, o->device < 0 ? 0 : o->device, default_precision,
+                               o->threads};
 }
 
 WispEngine *options_open(const Options *o, WispEngineOptions wanted, WispError *error) {
-    WispEngine *engine = wisp_engine_open(&wanted, error);
+    WispEngine *engine = launcher_open_engine(&wanted, o->device >= 0, error);
     WispError reason = {0};
     if (!engine || !o->memory || strcmp(o->memory, "unified") != 0 ||
         wisp_engine_use_unified_memory(engine, &reason))

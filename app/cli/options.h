@@ -4,7 +4,8 @@
 
 #include "app/api/wisp.h"
 
-/* The groups of flags that a subcommand takes, beside the common ones. */
+/* The groups of flags that a subcommand takes, beside the common ones, and whether it can be
+ * started on several ranks. */
 enum {
     TAKES_SCENE_FLAGS = 1,
     TAKES_RUN_FLAGS = 2,
@@ -12,7 +13,8 @@ enum {
     TAKES_SOLVE_FLAGS = 8,
     TAKES_VIEW_FLAGS = 16,
     TAKES_RENDER_FLAGS = 32,
-    TAKES_BENCH_FLAGS = 64
+    TAKES_BENCH_FLAGS = 64,
+    RUNS_ON_RANKS = 128
 };
 
 enum { NO_FRAME = -2 }; /* since −1 is the last */
@@ -33,7 +35,8 @@ struct Options {
     const char *arguments[2];
     int argument_count;
     const char *engine, *memory, *precision, *output, *method, *shift, *size, *vdb, *parts;
-    int device, threads;
+    int device; /* −1 unless one is named */
+    int threads;
     int frame, from, to, every, compression;
     int random, iterations, max_iterations, count, seed, megabytes;
     double tolerance, checkpoint_seconds;
@@ -53,7 +56,8 @@ void options_print_help(const Options *options);
 /* The engine that the flags ask for, in `default_precision` unless they name another. */
 WispEngineOptions options_engine(const Options *options, WispPrecision default_precision);
 
-/* Opens that engine, or a variation of it, with the memory that the flags ask for. */
+/* Opens that engine, or a variation of it, with the memory that the flags ask for. Under a
+ * launcher they are collective, and the engine has all its ranks. */
 WispEngine *options_open(const Options *options, WispEngineOptions engine, WispError *error);
 WispEngine *options_open_engine(const Options *options, WispPrecision default_precision,
                                 WispError *error);

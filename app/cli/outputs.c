@@ -1,6 +1,7 @@
 #include "app/cli/outputs.h"
 
 #include "app/cli/console.h"
+#include "app/cli/launcher.h"
 #include "base/clock.h"
 #include "base/output_file.h"
 
@@ -44,7 +45,9 @@ bool outputs_open(Outputs *o, const Options *options, const char *path, WispEngi
     WispNotes notes = {""};
     const WispExportOptions export_options = {options->overwrite, options->compression, &notes};
     const bool has_begun =
-        options->resume && (path_exists(path) || path_exists(path_staged(path).text));
+        options->resume &&
+        communicator_decide(launcher_communicator(),
+                            path_exists(path) || path_exists(path_staged(path).text));
     if (!(has_begun ? resume : start)(o, options, path, &export_options, engine, scene, simulation,
                                       error))
         return false;
@@ -63,10 +66,15 @@ static bool checkpoint(Outputs *o, WispError *error) {
     return written;
 }
 
+static bool is_checkpoint_due(const Outputs *o) {
+    return o->frames &&
+           communicator_decide(launcher_communicator(), clock_seconds() >= o->checkpoint_due);
+}
+
 bool outputs_frame(Outputs *o, WispSimulation *simulation, WispError *error) {
     return (!o->frames || wisp_export_frame(o->frames, error)) &&
            (!o->vdb || wisp_vdb_frame(o->vdb, simulation, false, error)) &&
-           (clock_seconds() < o->checkpoint_due || checkpoint(o, error));
+           (!is_checkpoint_due(o) || checkpoint(o, error));
 }
 
 void outputs_close(Outputs *o, WispSimulation *simulation, WispError *error) {

@@ -44,10 +44,7 @@ int layout_node_entries(const FramesHeader *header) {
     double most = 1;
     FOR_PARTS (part, header->scene) {
         const H5Series s = layout_series(header, part);
-        double chunks = 1;
-        for (int axis = 1; axis < s.rank; axis++)
-            chunks *= ceil((double)s.shape[axis] / (double)s.chunk[axis]);
-        most = fmax(most, chunks);
+        most = fmax(most, (double)h5_chunk_count(&s));
     }
     return header->node_entries ? header->node_entries
                                 : (int)fmin(fmax(2 * most * (double)header->records, 128), 8192);

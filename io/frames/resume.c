@@ -113,15 +113,14 @@ void catch_up_try_to_end(FrameWriter *w) {
         end_catch_up(w);
 }
 
-static bool repeats_stored_record(FrameWriter *w, const char *values) {
+static bool repeats_stored_record(FrameWriter *w, ChunkSource *source) {
     bool equal = true;
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
         const ShortText name = layout_path(part);
-        equal =
-            equal && h5_record_equals((H5Record){&w->file, name.text, &series, w->written.count},
-                                      values, &w->compressor);
-        values += layout_bytes(&w->header, part);
+        equal = equal &&
+                h5_record_equals((H5Record){&w->file, name.text, &series, w->written.count, part},
+                                 source);
     }
     return equal;
 }
@@ -137,11 +136,11 @@ static bool refuse_to_replace(FrameWriter *w, int64_t frame) {
 /* A stored last record that is not on the `every` schedule is replaced by the next scheduled one,
  * because an uninterrupted run would not have it. For the same reason, a run that ends before the
  * stored records do adds no unscheduled record. */
-bool catch_up_takes_record(FrameWriter *w, const void *parts, int64_t frame) {
+bool catch_up_takes_record(FrameWriter *w, ChunkSource *source, int64_t frame) {
     const int64_t last = w->committed.last_frame;
     const bool is_stored =
         frame == last || (frame < last && frame % w->header.scene->output.every == 0);
-    if (is_stored && !frames_has_diverged(w) && repeats_stored_record(w, parts)) {
+    if (is_stored && !frames_has_diverged(w) && repeats_stored_record(w, source)) {
         w->written = (Records){w->written.count + 1, frame};
         return true;
     }
@@ -154,6 +153,6 @@ bool catch_up_takes_record(FrameWriter *w, const void *parts, int64_t frame) {
     if (is_stored && !frames_has_diverged(w))
         spool_open(w);
     if (is_stored)
-        writer_write_parts(w, &w->spool.file, w->spool.records++, parts);
+        writer_write_parts(w, &w->spool.file, w->spool.records++, source);
     return true;
 }

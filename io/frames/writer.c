@@ -78,13 +78,10 @@ bool frames_write_diagnostics(FrameWriter *w, const double *rows, int count, Wis
     return writer_is_ok(w, error);
 }
 
-void writer_write_parts(FrameWriter *w, H5File *file, int64_t index, const void *parts) {
-    const char *values = parts;
+void writer_write_parts(FrameWriter *w, H5File *file, int64_t index, ChunkSource *source) {
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        h5_write_record((H5Record){file, layout_path(part).text, &series, index}, values,
-                        &w->compressor);
-        values += layout_bytes(&w->header, part);
+        h5_write_record((H5Record){file, layout_path(part).text, &series, index, part}, source);
     }
 }
 
@@ -92,19 +89,63 @@ void writer_copy_parts(FrameWriter *w, int64_t index, H5File *from, int64_t from
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
         const ShortText name = layout_path(part);
-        h5_copy_record((H5Record){&w->file, name.text, &series, index},
-                       (H5Record){from, name.text, &series, from_index});
+        h5_copy_record((H5Record){&w->file, name.text, &series, index, part},
+                       (H5Record){from, name.text, &series, from_index, part});
     }
 }
 
-bool frames_write_record(FrameWriter *w, const void *parts, int64_t frame, WispError *error) {
+bool frames_write_chunks(FrameWriter *w, ChunkSource *source, int64_t frame, WispError *error) {
     const bool was_catching_up = w->is_catching_up;
-    if (was_catching_up && catch_up_takes_record(w, parts, frame))
+    if (was_catching_up && catch_up_takes_record(w, source, frame))
         return writer_is_ok(w, error);
-    writer_write_parts(w, &w->file, w->written.count, parts);
+    writer_write_parts(w, &w->file, w->written.count, source);
     w->written = (Records){w->written.count + 1, frame};
     /* Records that replaced stored ones are committed at once. */
     return was_catching_up ? frames_commit(w, error) : writer_is_ok(w, error);
+}
+
+/* A record in this process's memory. It compresses as many chunks at once as there are lanes. */
+typedef struct {
+    ChunkSource source;
+    FrameWriter *writer;
+    const char *parts;
+    int part, count;
+    int64_t first;
+    ChunkBytes packed[COMPRESSOR_LANES];
+} WholeRecord;
+
+static bool pack_chunks(WholeRecord *r, H5Record record, int64_t first) {
+    FrameWriter *w = r->writer;
+    const char *values = r->parts;
+    FOR_PARTS (part, w->header.scene)
+        values += part < record.part ? layout_bytes(&w->header, part) : 0;
+    const ChunkFormat format = h5_chunk_format(record.series);
+    const int64_t left = h5_chunk_count(record.series) - first;
+    const int lanes = compressor_lanes(&w->compressor);
+    r->part = record.part;
+    r->first = first;
+    r->count = left < lanes ? (int)left : lanes;
+    for (int n = 0; n < r->count; n++) {
+        const H5Chunk c = h5_chunk(record.series, first + n);
+        r->packed[n] =
+            (ChunkBytes){values + c.first * format.value_size, c.count * format.value_size};
+    }
+    return compressor_pack(&w->compressor, format, r->packed, r->count, &record.file->error);
+}
+
+static bool get_chunk(ChunkSource *source, H5Record record, int64_t number, ChunkBytes *stored) {
+    WholeRecord *r = (WholeRecord *)source;
+    const bool is_packed =
+        record.part == r->part && number >= r->first && number < r->first + r->count;
+    if (!is_packed && !pack_chunks(r, record, number))
+        return false;
+    *stored = r->packed[number - r->first];
+    return true;
+}
+
+bool frames_write_record(FrameWriter *w, const void *parts, int64_t frame, WispError *error) {
+    WholeRecord record = {{get_chunk}, .writer = w, .parts = parts};
+    return frames_write_chunks(w, &record.source, frame, error);
 }
 
 static void write_rows(FrameWriter *w) {

@@ -4,6 +4,7 @@
 #define WISP_IO_FRAMES_WRITER_H
 
 #include "io/frames/layout.h"
+#include "io/hdf5/chunks.h"
 
 typedef struct FrameWriter FrameWriter;
 
@@ -17,6 +18,9 @@ bool frames_write_diagnostics(FrameWriter *w, const double *rows, int count, Wis
 
 /* Appends a record, whose parts lie one after another. Write its frame's diagnostics first. */
 bool frames_write_record(FrameWriter *w, const void *parts, int64_t frame, WispError *error);
+
+/* The same from chunks that are compressed elsewhere. */
+bool frames_write_chunks(FrameWriter *w, ChunkSource *source, int64_t frame, WispError *error);
 
 bool frames_commit(FrameWriter *w, WispError *error);
 

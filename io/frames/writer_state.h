@@ -4,7 +4,6 @@
 
 #include "base/atomic_file.h"
 #include "io/frames/writer.h"
-#include "io/hdf5/chunks.h"
 
 /* A temporary file for the records of a resumed run that differ from the stored ones. */
 typedef struct {
@@ -44,12 +43,12 @@ bool writer_is_ok(FrameWriter *w, WispError *error);
 void writer_reopen(FrameWriter *w);
 
 /* Writes a record's parts to `file`, or copies them from a record of `from`. */
-void writer_write_parts(FrameWriter *w, H5File *file, int64_t index, const void *parts);
+void writer_write_parts(FrameWriter *w, H5File *file, int64_t index, ChunkSource *source);
 void writer_copy_parts(FrameWriter *w, int64_t index, H5File *from, int64_t from_index);
 
 /* Handles a record while the run is catching up. Returns false if the caller must still append
  * it. */
-bool catch_up_takes_record(FrameWriter *w, const void *parts, int64_t frame);
+bool catch_up_takes_record(FrameWriter *w, ChunkSource *source, int64_t frame);
 
 /* Ends the catch-up if this run has reproduced all the stored records. */
 void catch_up_try_to_end(FrameWriter *w);

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_VALUES = 1 << 18 };
-
 static hsize_t product(const hsize_t *sizes, int first, int end) {
     hsize_t all = 1;
     for (int axis = first; axis < end; axis++)
@@ -15,72 +13,51 @@ static hsize_t product(const hsize_t *sizes, int first, int end) {
 void h5_choose_chunks(H5Series *s) {
     memcpy(s->chunk, s->shape, sizeof s->chunk);
     for (int axis = 1; axis < s->rank; axis++)
-        while (s->chunk[axis] > 1 && product(s->chunk, 1, s->rank) > CHUNK_VALUES)
+        while (s->chunk[axis] > 1 && product(s->chunk, 1, s->rank) > H5_CHUNK_VALUES)
             s->chunk[axis] = (s->chunk[axis] + 1) / 2;
 }
 
-/* One chunk of a record: where it starts in the dataset, and which of the record's values it has.
- */
-typedef struct {
-    hsize_t at[5];
-    size_t first, count;
-} Chunk;
+static hsize_t chunks_along(const H5Series *s, int axis) {
+    return (s->shape[axis] + s->chunk[axis] - 1) / s->chunk[axis];
+}
 
-static size_t values_in_chunk(const H5Series *s, const hsize_t at[5]) {
-    size_t count = 1;
-    for (int axis = 1; axis < s->rank; axis++) {
-        const hsize_t left = s->shape[axis] - at[axis];
-        count *= left < s->chunk[axis] ? left : s->chunk[axis];
+int64_t h5_chunk_count(const H5Series *s) {
+    hsize_t count = 1;
+    for (int axis = 1; axis < s->rank; axis++)
+        count *= chunks_along(s, axis);
+    return (int64_t)count;
+}
+
+H5Chunk h5_chunk(const H5Series *s, int64_t number) {
+    H5Chunk c = {.count = 1};
+    hsize_t rest = (hsize_t)number;
+    for (int axis = s->rank - 1; axis >= 1; rest /= chunks_along(s, axis--)) {
+        c.at[axis] = rest % chunks_along(s, axis) * s->chunk[axis];
+        const hsize_t left = s->shape[axis] - c.at[axis];
+        c.extent[axis] = left < s->chunk[axis] ? left : s->chunk[axis];
+        c.first += c.at[axis] * product(s->shape, axis + 1, s->rank);
+        c.count *= c.extent[axis];
     }
-    return count;
-}
-
-static Chunk first_chunk(H5Record r) {
-    Chunk c = {.at = {(hsize_t)r.index}};
-    c.count = values_in_chunk(r.series, c.at);
     return c;
 }
 
-/* Returns the next chunk, whose count is 0 past the end. */
-static Chunk next_chunk(const H5Series *s, Chunk c) {
-    int axis = s->rank - 1;
-    while (axis >= 1 && (c.at[axis] += s->chunk[axis]) >= s->shape[axis])
-        c.at[axis--] = 0;
-    c.first += c.count;
-    c.count = axis >= 1 ? values_in_chunk(s, c.at) : 0;
-    return c;
-}
-
-/* Consecutive chunks of a record, which are compressed together. */
-typedef struct {
-    int count;
-    Chunk chunks[COMPRESSOR_LANES];
-    ChunkBytes bytes[COMPRESSOR_LANES];
-} Batch;
-
-/* Compresses the chunks from *next on, as many as there are lanes, and moves *next past them. It
- * returns false at the record's end, or after an error. */
-static bool pack_batch(H5Record r, const void *values, ChunkCompressor *p, Chunk *next,
-                       Batch *batch) {
+ChunkFormat h5_chunk_format(const H5Series *s) {
     const H5ErrorHandler before = h5_enter();
-    const size_t size = H5Tget_size(r.series->type);
+    const size_t size = H5Tget_size(s->type);
     h5_leave(before);
-    const ChunkFormat format = {product(r.series->chunk, 1, r.series->rank), size, r.series->level};
-    for (batch->count = 0; next->count && batch->count < compressor_lanes(p); batch->count++) {
-        batch->chunks[batch->count] = *next;
-        batch->bytes[batch->count] =
-            (ChunkBytes){(const char *)values + next->first * size, next->count * size};
-        *next = next_chunk(r.series, *next);
-    }
-    return batch->count > 0 && h5_ok(r.file) &&
-           compressor_pack(p, format, batch->bytes, batch->count, &r.file->error);
+    return (ChunkFormat){product(s->chunk, 1, s->rank), size, s->level};
+}
+
+static H5Chunk chunk_of(H5Record r, int64_t number) {
+    H5Chunk c = h5_chunk(r.series, number);
+    c.at[0] = (hsize_t)r.index;
+    return c;
 }
 
 /* Returns a raw chunk, which the caller frees, or NULL. */
-static void *read_chunk(hid_t set, Chunk c, hsize_t *bytes) {
-    enum { LARGEST = 2 * sizeof(double) * CHUNK_VALUES };
-    const bool exists =
-        H5Dget_chunk_storage_size(set, c.at, bytes) >= 0 && *bytes > 0 && *bytes <= LARGEST;
+static void *read_chunk(hid_t set, H5Chunk c, hsize_t *bytes) {
+    const bool exists = H5Dget_chunk_storage_size(set, c.at, bytes) >= 0 && *bytes > 0 &&
+                        *bytes <= H5_MAX_STORED_CHUNK_BYTES;
     void *stored = exists ? malloc(*bytes) : NULL;
     if (stored && H5Dread_chunk(set, H5P_DEFAULT, c.at, &(uint32_t){0}, stored) >= 0)
         return stored;
@@ -88,7 +65,7 @@ static void *read_chunk(hid_t set, Chunk c, hsize_t *bytes) {
     return NULL;
 }
 
-static void write_chunk(H5File *f, hid_t set, Chunk c, ChunkBytes bytes) {
+static void write_chunk(H5File *f, hid_t set, H5Chunk c, ChunkBytes bytes) {
     const H5ErrorHandler before = h5_enter();
     const hid_t transfer = h5_checked(f, H5Pcreate(H5P_DATASET_XFER));
     h5_checked(f, H5Pset_btree_ratios(transfer, 0, 1, 1)); /* a split moves only one entry */
@@ -98,16 +75,16 @@ static void write_chunk(H5File *f, hid_t set, Chunk c, ChunkBytes bytes) {
 }
 
 /* Other threads may use HDF5 while this one compresses. */
-void h5_write_record(H5Record to, const void *values, ChunkCompressor *p) {
+void h5_write_record(H5Record to, ChunkSource *source) {
     if (!h5_ok(to.file))
         return;
     H5ErrorHandler before = h5_enter();
     const hid_t set = h5_open_series(to.file, to.name, to.series, to.index + 1);
     h5_leave(before);
-    Batch batch;
-    for (Chunk next = first_chunk(to); pack_batch(to, values, p, &next, &batch);)
-        for (int n = 0; n < batch.count && h5_ok(to.file); n++)
-            write_chunk(to.file, set, batch.chunks[n], batch.bytes[n]);
+    ChunkBytes bytes;
+    for (int64_t n = 0; n < h5_chunk_count(to.series) && h5_ok(to.file); n++)
+        if (source->get(source, to, n, &bytes))
+            write_chunk(to.file, set, chunk_of(to, n), bytes);
     before = h5_enter();
     h5_release(to.file, set);
     h5_leave(before);
@@ -119,13 +96,11 @@ void h5_copy_record(H5Record to, H5Record from) {
     const H5ErrorHandler before = h5_enter();
     const hid_t set = h5_open_series(to.file, to.name, to.series, to.index + 1);
     const hid_t source = h5_checked(to.file, H5Dopen2(from.file->id, from.name, H5P_DEFAULT));
-    for (Chunk c = first_chunk(to); c.count && h5_ok(to.file); c = next_chunk(to.series, c)) {
-        Chunk original = c;
-        original.at[0] = (hsize_t)from.index;
+    for (int64_t n = 0; n < h5_chunk_count(to.series) && h5_ok(to.file); n++) {
         hsize_t bytes;
-        void *stored = read_chunk(source, original, &bytes);
+        void *stored = read_chunk(source, chunk_of(from, n), &bytes);
         if (h5_checked(to.file, stored ? 0 : -1) == 0)
-            write_chunk(to.file, set, c, (ChunkBytes){stored, bytes});
+            write_chunk(to.file, set, chunk_of(to, n), (ChunkBytes){stored, bytes});
         free(stored);
     }
     h5_release(to.file, source);
@@ -133,21 +108,20 @@ void h5_copy_record(H5Record to, H5Record from) {
     h5_leave(before);
 }
 
-bool h5_record_equals(H5Record r, const void *values, ChunkCompressor *p) {
+bool h5_record_equals(H5Record r, ChunkSource *source) {
     if (!h5_ok(r.file))
         return false;
     const H5ErrorHandler before = h5_enter();
     const hid_t set = h5_checked(r.file, H5Dopen2(r.file->id, r.name, H5P_DEFAULT));
     bool equal = true;
-    Batch batch;
-    for (Chunk next = first_chunk(r); equal && pack_batch(r, values, p, &next, &batch);)
-        for (int n = 0; n < batch.count; n++) {
-            hsize_t bytes;
-            void *stored = read_chunk(set, batch.chunks[n], &bytes);
-            equal &= stored && bytes == batch.bytes[n].size &&
-                     memcmp(stored, batch.bytes[n].data, bytes) == 0;
-            free(stored);
-        }
+    for (int64_t n = 0; equal && n < h5_chunk_count(r.series) && h5_ok(r.file); n++) {
+        ChunkBytes given;
+        hsize_t bytes;
+        void *stored =
+            source->get(source, r, n, &given) ? read_chunk(set, chunk_of(r, n), &bytes) : NULL;
+        equal = stored && bytes == given.size && memcmp(stored, given.data, bytes) == 0;
+        free(stored);
+    }
     h5_release(r.file, set);
     h5_leave(before);
     return equal && h5_ok(r.file);
