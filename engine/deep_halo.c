@@ -86,18 +86,26 @@ void deep_halo_close(DeepHalo *h) {
 }
 
 /* A component that does not count is replaced by one that does, which is then in the cache. */
-double deep_halo_speed(Engine *e, const Grid *g, const View components[3]) {
+double deep_halo_reach(Engine *e, const Grid *g, const View components[3], double gain,
+                       double margin) {
     int split = -1;
     FOR_AXES (axis, g)
         split = grid_is_split(g, axis) ? axis : split;
     if (split < 0 || !engine_exchange(e))
         return 0;
-    FastestArgs args = {.grid = *g};
-    for (int axis = 0; axis < 3; axis++)
+    const Box block = grid_block(g);
+    ReachArgs args = {*g, .gain = (Real)gain};
+    for (int axis = 0; axis < 3; axis++) {
+        const bool wraps = grid_is_split(g, axis) && g->periodic >> axis & 1;
         args.components[axis] = components[grid_is_split(g, axis) ? axis : split];
+        args.low[axis] =
+            wraps || g->before[axis] > 0 ? (Real)(block.low[axis] + margin) : -REAL_MAX;
+        args.high[axis] =
+            wraps || g->after[axis] > 0 ? (Real)(block.high[axis] - margin) : REAL_MAX;
+    }
     const Scalar result = engine_exchange(e)->parts;
-    Real fastest;
-    GRID_REDUCE(e, g, result, deep_halo_fastest, with_ghosts(g, 1), &args);
-    scalar_download(e, &fastest, result, sizeof fastest);
-    return (double)fastest;
+    Real reach;
+    GRID_REDUCE(e, g, result, deep_halo_displacement, with_ghosts(g, 1), &args);
+    scalar_download(e, &reach, result, sizeof reach);
+    return (double)reach;
 }

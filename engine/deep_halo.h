@@ -39,8 +39,11 @@ DeepHalo deep_halo_open(Engine *e, const Grid *g, double depth);
 View deep_halo_view(DeepHalo *h, View field, int use);
 void deep_halo_close(DeepHalo *h);
 
-/* The greatest magnitude of a vector field's components across the split axes, in all the cells and
- * one layer of ghosts. It is 0, at no cost, if no axis is split. */
-double deep_halo_speed(Engine *e, const Grid *g, const View components[3]);
+/* How far a vector field times `gain` displaces points across the split axes, in cells. Only a
+ * point that comes within `margin` cells of another block counts. It is 0, at no cost, if no axis
+ * is split.
+ */
+double deep_halo_reach(Engine *e, const Grid *g, const View components[3], double gain,
+                       double margin);
 
 #endif

@@ -18,10 +18,19 @@ KERNEL_BY(deep_halo_copy, RelayoutArgs, TAG(is_wide, 2)) {
 typedef struct {
     Grid grid;
     View components[3];
-} FastestArgs;
+    Real gain;
+    Real low[3], high[3]; /* a displacement counts if it can end outside these */
+} ReachArgs;
 
-KERNEL_REDUCE(deep_halo_fastest, FastestArgs, Real, (Real)0, real_max, NO_TAG) {
+KERNEL_REDUCE(deep_halo_displacement, ReachArgs, Real, (Real)0, real_max, NO_TAG) {
     const int c = grid_index(&a->grid, at);
-    return real_max(real_max(real_abs(AT(a->components[0], c)), real_abs(AT(a->components[1], c))),
-                    real_abs(AT(a->components[2], c)));
+    Real most = 0;
+    UNROLL
+    for (int axis = 0; axis < 3; axis++) {
+        const Real cells = a->gain * real_abs(AT(a->components[axis], c)),
+                   index = (Real)point_along(at, axis);
+        const Real room = real_min(index - a->low[axis], a->high[axis] - index);
+        most = real_max(most, cells > room ? cells : 0);
+    }
+    return most;
 }

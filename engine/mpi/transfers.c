@@ -76,11 +76,14 @@ static int piece_length(int64_t left) {
     return left < LONGEST_MESSAGE ? (int)left : LONGEST_MESSAGE;
 }
 
+/* A large message moves only while its receiver is in a call of MPI. So this lets MPI make
+ * progress: a rank that is behind then takes what waits for it now, and holds up no sender. */
 static void start_send(Communicator *c, int to, const void *data, int64_t bytes) {
     Group *g = (Group *)c;
     for (int64_t done = 0; done < bytes && is_sound(g); done += LONGEST_MESSAGE) {
         MPI_Isend((const char *)data + done, piece_length(bytes - done), MPI_BYTE, to, 0, g->work,
                   new_request(g, MPI_PROC_NULL));
+        MPI_Request_get_status(g->requests[g->count - 1], &(int){0}, MPI_STATUS_IGNORE);
         g->sent[to]++;
         c->traffic.messages++;
     }

@@ -1,6 +1,7 @@
 #include "physics/advection/momentum.h"
 
 #include "engine/deep_halo.h"
+#include "physics/advection/backtrace_clipping.h"
 #include "physics/advection/finite_volume.h"
 #include "physics/advection/momentum_kernels.h"
 #include "physics/advection/semi_lagrangian.h"
@@ -32,8 +33,9 @@ void advance_momentum(MomentumStep step, VectorField *u, Velocity *previous, dou
     const double lead = last_dt > 0 ? fmin(step.dt / 2 / last_dt, 1) : 0;
     extrapolate(&step, u, *previous, lead);
     step.advecting = *previous;
-    if (!scene_has_flux_form(d->scene))
-        step.reach = deep_halo_speed(d->e, &d->grid, previous->along) * step.dt / d->h;
+    if (!scene_has_flux_form(d->scene)) /* a trace takes the mean velocity of the nearest faces */
+        step.reach =
+            deep_halo_reach(d->e, &d->grid, previous->along, step.dt / d->h, CLIPPING_REACH + 2);
     Velocity next = {0};
     FOR_AXES (axis, &d->grid)
         next.along[axis] = advance_component(&step, &u->along[axis]);

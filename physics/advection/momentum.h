@@ -20,7 +20,7 @@ typedef struct {
     double dt;
     SpeedBounds speeds; /* of the velocity at its start */
     bool *converged;    /* cleared if a viscous solve stops short */
-    double reach;       /* the most cells that a trace goes toward another rank's block */
+    double reach; /* the most cells that a trace goes, if it comes near another rank's block */
 } MomentumStep;
 
 /* Advances u by step.dt. `previous` is the velocity of `last_dt` ago, or last_dt is 0; it becomes u

@@ -148,10 +148,10 @@ static double collision_reach(const Domain *d, const Obstacles *o, Velocity u, d
 static void move(const Domain *d, const Obstacles *o, const Particles *p, TracerArgs args,
                  double dt) {
     args.reach = o->count > 0 ? (Real)collision_reach(d, o, args.u, dt) : 0;
-    const double depth = o->count > 0
-                             ? (double)args.reach + 2
-                             : deep_halo_speed(d->e, &d->grid, args.u.along) * dt / d->h + 2;
-    DeepHalo h = deep_halo_open(d->e, &d->grid, depth);
+    const double reach =
+        o->count > 0 ? (double)args.reach
+                     : deep_halo_reach(d->e, &d->grid, args.u.along, dt / d->h, (double)INFINITY);
+    DeepHalo h = deep_halo_open(d->e, &d->grid, reach + 2);
     args.walls.grid = h.grid;
     args.walls.cut_cells.distance = deep_halo_view(&h, o->cut_cells.distance, READ_FAR_FILLED);
     FOR_AXES (axis, &d->grid)
