@@ -31,7 +31,7 @@ static int neighbor(const Search *s, int axis, int end) {
     const int stride = (axis > 0 ? g->parts[0] : 1) * (axis > 1 ? g->parts[1] : 1);
     const int rank = engine_rank(s->e), parts = g->parts[axis], part = rank / stride % parts;
     const int next = part + (end ? 1 : -1);
-    if ((next < 0 || next == parts) && !(g->periodic >> axis & 1))
+    if (!grid_has_neighbor(g, axis, end))
         return -1;
     return rank + ((next + parts) % parts - part) * stride;
 }

@@ -96,12 +96,11 @@ double deep_halo_reach(Engine *e, const Grid *g, const View components[3], doubl
     const Box block = grid_block(g);
     ReachArgs args = {*g, .gain = (Real)gain};
     for (int axis = 0; axis < 3; axis++) {
-        const bool wraps = grid_is_split(g, axis) && g->periodic >> axis & 1;
         args.components[axis] = components[grid_is_split(g, axis) ? axis : split];
         args.low[axis] =
-            wraps || g->before[axis] > 0 ? (Real)(block.low[axis] + margin) : -REAL_MAX;
+            grid_has_neighbor(g, axis, 0) ? (Real)(block.low[axis] + margin) : -REAL_MAX;
         args.high[axis] =
-            wraps || g->after[axis] > 0 ? (Real)(block.high[axis] - margin) : REAL_MAX;
+            grid_has_neighbor(g, axis, 1) ? (Real)(block.high[axis] - margin) : REAL_MAX;
     }
     const Scalar result = engine_exchange(e)->parts;
     Real reach;

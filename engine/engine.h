@@ -37,8 +37,8 @@ bool engine_has_latency(const Engine *e);
 /* A hint that allows temporal blocking: an engine may interleave the launches between these two
  * calls layer by layer, while their data is in its cache.
  *
- * Layers lie along k, or along j if the first box has one plane. On that axis each box must start
- * at 0, and be as long as the first box, or half as long on a grid that is twice as coarse. Points
+ * Layers lie along k, or along j if the first box has one plane. On that axis a box that ends
+ * before the first one does is taken to be on a grid that is twice as coarse. Points
  * of different launches that are more than one layer apart must not touch the same element, unless
  * both only read it. Only launches may come between the two calls. */
 void engine_chain(Engine *e);

@@ -293,6 +293,17 @@ static bool is_same_block(const Grid *g, const Grid *other) {
            memcmp(g->parts, other->parts, sizeof g->parts) == 0;
 }
 
+Box grid_core(const Grid *g, Box box, int layers) {
+    const Box block = grid_block(g);
+    FOR_AXES (axis, g) {
+        if (grid_has_neighbor(g, axis, 0))
+            box.low[axis] = int_max(box.low[axis], block.low[axis] + layers);
+        if (grid_has_neighbor(g, axis, 1))
+            box.high[axis] = int_min(box.high[axis], block.high[axis] - layers);
+    }
+    return box;
+}
+
 Overlap overlap_begin(Engine *e, const Grid *g, Box box) {
     const Exchange *x = engine_exchange(e);
     Overlap o = {e, .rest = box, .interior = box};
@@ -301,28 +312,20 @@ Overlap overlap_begin(Engine *e, const Grid *g, Box box) {
     o.results = x->parts;
     if (!((EngineState *)e)->finish_exchange || !is_same_block(g, &x->grid))
         return o;
-    const Box block = grid_block(g);
-    FOR_AXES (axis, g) {
-        const bool wraps = grid_is_split(g, axis) && g->periodic >> axis & 1;
-        if (wraps || g->before[axis] > 0)
-            o.interior.low[axis] = int_max(box.low[axis], block.low[axis] + x->depth);
-        if (wraps || g->after[axis] > 0)
-            o.interior.high[axis] = int_min(box.high[axis], block.high[axis] - x->depth);
-    }
+    o.interior = grid_core(g, box, x->depth);
     o.is_split = box_points(o.interior) >= LEAST_INTERIOR;
     return o;
 }
 
-/* Cuts the next slab off the rest, from the last axis to the first. */
-static bool next_slab(Overlap *o) {
+bool box_peel(Box *rest, Box core, Box *slab) {
     for (int axis = 2; axis >= 0; axis--) {
-        o->part = o->rest;
-        if (o->rest.low[axis] < o->interior.low[axis]) {
-            o->part.high[axis] = o->rest.low[axis] = o->interior.low[axis];
+        *slab = *rest;
+        if (rest->low[axis] < core.low[axis]) {
+            slab->high[axis] = rest->low[axis] = core.low[axis];
             return true;
         }
-        if (o->rest.high[axis] > o->interior.high[axis]) {
-            o->part.low[axis] = o->rest.high[axis] = o->interior.high[axis];
+        if (rest->high[axis] > core.high[axis]) {
+            slab->low[axis] = rest->high[axis] = core.high[axis];
             return true;
         }
     }
@@ -340,7 +343,7 @@ bool overlap_next(Overlap *o) {
     } else {
         if (o->count == 1)
             state->finish_exchange = finish;
-        if (!next_slab(o))
+        if (!box_peel(&o->rest, o->interior, &o->part))
             return false;
     }
     o->count++;

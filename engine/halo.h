@@ -18,6 +18,18 @@ static inline Partition grid_partition(const Grid *g) {
     return (Partition){{g->parts[0], g->parts[1], g->parts[2]}};
 }
 
+/* Whether another block lies beyond the lower (end = 0) or the upper side of this rank's. */
+static inline bool grid_has_neighbor(const Grid *g, int axis, int end) {
+    return grid_is_split(g, axis) &&
+           (g->periodic >> axis & 1 || (end ? g->after : g->before)[axis] > 0);
+}
+
+/* The points of a box in this rank's block that are more than `layers` from any other block. */
+Box grid_core(const Grid *g, Box box, int layers);
+/* Cuts the next slab off `rest`, until only `core` is left. That must be within it, and not empty.
+ */
+bool box_peel(Box *rest, Box core, Box *slab);
+
 /* The part of a halo that a kernel will read. */
 typedef struct {
     int depth;         /* in layers; no more than the grid's halo are filled */

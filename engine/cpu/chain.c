@@ -121,6 +121,7 @@ bool cpu_chain_enqueue(Engine *e, const CpuRun *run) {
 }
 
 void engine_chain(Engine *e) {
+    engine_finish_exchange(e);
     e->chain.is_open = true;
 }
 

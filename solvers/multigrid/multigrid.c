@@ -34,21 +34,15 @@ double multigrid_storage(const int64_t cells[3], int dimensions, bool stored) {
 /* What the Laplacian reads. */
 static const Halo NEIGHBORS = {.depth = 1, .skips_edges = true};
 
-static int periodic_axes(const Laplacian *A) {
-    int axes = 0;
-    FOR_AXES (axis, &A->grid)
-        axes |= (A->periodic[axis] != 0) << axis;
-    return axes;
-}
-
 void laplacian_wrap(Engine *e, const Laplacian *A, View field) {
-    field_wrap_axes(e, &A->grid, field, periodic_axes(A));
+    field_wrap_axes(e, &A->grid, field, A->grid.periodic);
     halo_exchange(e, &A->grid, &field, 1, NEIGHBORS);
 }
 
 static MultigridLevel level_create(Engine *e, Pool *pool, const Laplacian *A, View work) {
     MultigridLevel level = {.A = *A, .work = work};
-    level.A.grid.periodic = periodic_axes(A);
+    FOR_AXES (axis, &A->grid)
+        level.A.grid.periodic |= (A->periodic[axis] != 0) << axis;
     FOR_AXES (axis, &A->grid)
         if (A->periodic[axis] && A->grid.n[axis] == 1) /* a cell that is its own neighbour */
             level.A.side[axis][0] = level.A.side[axis][1] = 0;
@@ -254,9 +248,12 @@ static TransferArgs transfer_args(const MultigridLevel *fine, View x, View b) {
                           coarse_gain(&fine->A.grid)};
 }
 
-/* Periodic ghost cells or a halo make each sweep depend on the whole of the previous one. */
-static bool can_chain(const Laplacian *A) {
-    return !periodic_axes(A) && !grid_is_distributed(&A->grid);
+/* Periodic ghost cells make each sweep depend on the whole of the previous one. Between blocks a
+ * chain needs each sweep's rim to go first. That is slow across rows, and with latency it is better
+ * to overlap the exchange. */
+static bool can_chain(const Engine *e, const Laplacian *A) {
+    return !A->grid.periodic && !grid_is_split(&A->grid, 0) &&
+           !(engine_has_latency(e) && grid_is_distributed(&A->grid));
 }
 
 /* Where the passes of a V-cycle go: to the engine, or into a table if there is one. */
@@ -280,6 +277,8 @@ static void restrict_residual(Engine *e, Box coarse, const TransferArgs *args) {
 }
 
 static void run_pass(Cycle *c, const CyclePass *p) {
+    if (box_points(p->box) == 0)
+        return;
     if (c->table)
         c->table[c->count++] = *p;
     else if (p->kind == PASS_WRAP)
@@ -295,61 +294,87 @@ static void run_pass(Cycle *c, const CyclePass *p) {
 }
 
 static void fill_ghosts(Cycle *c, const Laplacian *A, View field, Halo halo) {
-    if (periodic_axes(A))
+    if (A->grid.periodic)
         run_pass(c, &(CyclePass){PASS_WRAP, wrap_box(&A->grid),
-                                 .args.wrap = {A->grid, field, periodic_axes(A)}});
+                                 .args.wrap = {A->grid, field, A->grid.periodic}});
     halo_exchange(c->e, &A->grid, &field, 1, halo);
 }
 
-static void chain_sweeps(Engine *e, const Laplacian *A) {
-    if (can_chain(A))
-        engine_chain(e);
+/* Runs the part of a pass that is within `layers` of another block, or all of it if the level
+ * cannot chain its passes. Returns the pass on the rest, which is left for the chain. */
+static CyclePass run_rim(Cycle *c, const Laplacian *A, CyclePass pass, int layers) {
+    Box rest = pass.box, core = grid_core(&A->grid, rest, layers);
+    if (can_chain(c->e, A) && box_points(core) > 0) {
+        while (box_peel(&rest, core, &pass.box))
+            run_pass(c, &pass);
+    } else {
+        run_pass(c, &pass);
+        core = box_of(0, 0, 0);
+    }
+    pass.box = core;
+    return pass;
+}
+
+static void begin_chain(Cycle *c, const CyclePass *first) {
+    if (box_points(first->box) > 0)
+        engine_chain(c->e);
+    run_pass(c, first);
 }
 
 /* The downward leg on one level: two smoothing sweeps from x = 0, and restriction of the
  * residual. Where blocks do not nest, some children of a rank's coarse cells are in its halo. */
 static void smooth_and_restrict(Cycle *c, int l, View x, View b) {
     const MultigridLevel *level = &c->mg->levels[l], *coarse = level + 1;
+    const Laplacian *A = &level->A;
     const bool is_last = l + 1 == c->mg->count, nests = is_last || coarse->nests;
-    fill_ghosts(c, &level->A, b, nests ? NEIGHBORS : (Halo){.depth = 1});
-    chain_sweeps(c->e, &level->A);
-    run_pass(c, &(CyclePass){PASS_PRESMOOTH, grid_cells(&level->A.grid),
-                             .args.level = level_args(level, x, x, b, 0)});
-    if (!is_last) {
-        const Box cells = grid_cells(&coarse->A.grid);
-        fill_ghosts(c, &level->A, x, nests ? NEIGHBORS : (Halo){.depth = 2});
-        run_pass(c, &(CyclePass){PASS_RESTRICT, grid_own(&coarse->shares, cells),
-                                 .args.transfer = transfer_args(level, x, b)});
-        gather(c->e, coarse, coarse->b, cells);
+    const Halo read = nests ? NEIGHBORS : (Halo){.depth = 2};
+    CyclePass smooth = {PASS_PRESMOOTH, grid_block(&A->grid),
+                        .args.level = level_args(level, x, x, b, 0)};
+    fill_ghosts(c, A, b, nests ? NEIGHBORS : (Halo){.depth = 1});
+    if (is_last) {
+        run_pass(c, &smooth);
+        return;
     }
+    const Box cells = grid_cells(&coarse->A.grid);
+    smooth = run_rim(c, A, smooth, read.depth);
+    fill_ghosts(c, A, x, read);
+    begin_chain(c, &smooth);
+    run_pass(c, &(CyclePass){PASS_RESTRICT, grid_own(&coarse->shares, cells),
+                             .args.transfer = transfer_args(level, x, b)});
     engine_unchain(c->e);
+    gather(c->e, coarse, coarse->b, cells);
 }
 
-static void prolong(Cycle *c, const MultigridLevel *level, View x, View b) {
-    const MultigridLevel *coarse = level + 1;
+/* It is empty on the last level. */
+static CyclePass prolongation(Cycle *c, int l, View x, View b) {
+    const MultigridLevel *level = &c->mg->levels[l], *coarse = level + 1;
+    if (l + 1 == c->mg->count)
+        return (CyclePass){.kind = PASS_PROLONG};
     Box pairs = grid_block(&level->A.grid);
     pairs.low[0] /= 2;
     pairs.high[0] = (pairs.high[0] + 1) / 2;
     if (!coarse->nests)
         halo_exchange(c->e, &coarse->A.grid, &coarse->x, 1, (Halo){.depth = 1});
-    run_pass(c, &(CyclePass){PASS_PROLONG, pairs, .args.transfer = transfer_args(level, x, b)});
+    return (CyclePass){PASS_PROLONG, pairs, .args.transfer = transfer_args(level, x, b)};
 }
 
 /* The upward leg on one level: adds the coarse correction, and repeats the same two sweeps, which
  * makes the cycle symmetric. Stores b·x in `bx` unless that is NULL. */
 static void prolong_and_smooth(Cycle *c, int l, View x, View b, const Scalar *bx) {
     const MultigridLevel *level = &c->mg->levels[l];
-    const Box cells = grid_cells(&level->A.grid);
-    chain_sweeps(c->e, &level->A);
-    if (l + 1 < c->mg->count)
-        prolong(c, level, x, b);
-    fill_ghosts(c, &level->A, x, NEIGHBORS);
-    run_pass(
-        c, &(CyclePass){PASS_RELAX, cells, .args.level = level_args(level, level->work, x, b, 0)});
-    fill_ghosts(c, &level->A, level->work, NEIGHBORS);
+    const Laplacian *A = &level->A;
+    const Box cells = grid_block(&A->grid);
+    const CyclePass correct = run_rim(c, A, prolongation(c, l, x, b), 2);
+    fill_ghosts(c, A, x, NEIGHBORS);
+    const CyclePass first = run_rim(
+        c, A, (CyclePass){PASS_RELAX, cells, .args.level = level_args(level, level->work, x, b, 0)},
+        1);
+    fill_ghosts(c, A, level->work, NEIGHBORS);
+    begin_chain(c, &correct);
+    run_pass(c, &first);
     const LevelArgs second = level_args(level, x, level->work, b, 1);
     if (bx)
-        GRID_REDUCE(c->e, &level->A.grid, *bx, multigrid_relax_dot, cells, &second);
+        GRID_REDUCE(c->e, &A->grid, *bx, multigrid_relax_dot, cells, &second);
     else
         run_pass(c, &(CyclePass){PASS_RELAX, cells, .args.level = second});
     engine_unchain(c->e);
@@ -404,8 +429,10 @@ static void apply_laplacian(Engine *e, const void *self, View y, View x, Scalar 
 }
 
 Operator multigrid_laplacian(const Multigrid *mg) {
-    return (Operator){
-        .self = mg, .apply_dot = apply_laplacian, .is_stencil = can_chain(&mg->levels[0].A)};
+    const Laplacian *A = &mg->levels[0].A;
+    return (Operator){.self = mg,
+                      .apply_dot = apply_laplacian,
+                      .is_stencil = !A->grid.periodic && !grid_is_distributed(&A->grid)};
 }
 
 Operator multigrid_preconditioner(const Multigrid *mg) {

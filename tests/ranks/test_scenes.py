@@ -68,3 +68,19 @@ def test_every_engine_does_so_in_single_precision(on_each_engine, scene):
         pytest.skip("PoCL is slow to compile; --full runs every scene")
     one, many = (run(w, scene, "f32", 1e-6) for w in (on_each_engine, on_ranks(on_each_engine, 4)))
     assert_same(one, many, 1e-3)
+
+
+@pytest.mark.skipif(SANITIZED, reason="the grid is too large for the sanitizers")
+def test_a_grid_with_several_distributed_levels_and_chained_sweeps(wisp):
+    wisp.flags = ["--engine=cpu", "--threads=2"]
+    scene = wisp.folder / wisp.write(
+        "large.yaml",
+        """
+domain: {size: [0.6, 0.6, 1], resolution: 100, boundary: {top: open}}
+time: {fps: 100, frames: 1}
+initial: {velocity: ["sin(9*y + 7*z)", "cos(11*x*z)", "sin(8*x + 5*z)"]}
+""",
+    )
+    one = run(wisp, scene)
+    for ranks in (2, 3):
+        assert_same(one, run(on_ranks(wisp, ranks), scene), 1e-10)
