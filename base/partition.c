@@ -2,6 +2,17 @@
 
 #include <math.h>
 
+Block block_overlap(Block a, Block b) {
+    Block both;
+    for (int axis = 0; axis < 3; axis++) {
+        const int64_t a_end = a.first[axis] + a.count[axis], b_end = b.first[axis] + b.count[axis];
+        const int64_t end = a_end < b_end ? a_end : b_end;
+        both.first[axis] = a.first[axis] > b.first[axis] ? a.first[axis] : b.first[axis];
+        both.count[axis] = end > both.first[axis] ? end - both.first[axis] : 0;
+    }
+    return both;
+}
+
 /* A cell on a block's surface costs about two more. A cut across x also shortens the rows, and one
  * across y shares a rising plume unevenly. */
 static double cost_of(Partition p, const int64_t cells[3]) {

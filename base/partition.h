@@ -14,6 +14,18 @@ typedef struct {
     int64_t first[3], count[3];
 } Block;
 
+static inline Block block_of_grid(const int64_t cells[3]) {
+    return (Block){.count = {cells[0], cells[1], cells[2]}};
+}
+static inline int64_t block_items(Block b) {
+    return b.count[0] * b.count[1] * b.count[2];
+}
+/* A cell's place in a dense array of the block, with x fastest. */
+static inline int64_t block_index(Block b, int64_t x, int64_t y, int64_t z) {
+    return ((z - b.first[2]) * b.count[1] + y - b.first[1]) * b.count[0] + x - b.first[0];
+}
+Block block_overlap(Block a, Block b);
+
 /* The partition whose largest block has the fewest cells and the least surface. */
 Partition partition_choose(const int64_t cells[3], int ranks);
 Block partition_block(Partition partition, const int64_t cells[3], int rank);

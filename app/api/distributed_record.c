@@ -1,11 +1,9 @@
 #include "app/api/distributed_record.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "app/api/collective.h"
 #include "app/api/gather.h"
-#include "base/fields.h"
 
 /* What rank 0 asks of all. Rank n takes `lanes` chunks of the part, from first + n·lanes on. */
 typedef struct {
@@ -32,36 +30,6 @@ struct DistributedRecord {
     ChunkBytes packed[COMPRESSOR_LANES]; /* this rank's */
 };
 
-static DistributedArray array_of_part(const WispSimulation *simulation, int part) {
-    Communicator *c = simulation->engine->communicator;
-    const int64_t real = precision_bytes(simulation->engine->info.precision);
-    const int64_t *n = simulation->scene->info.grid.cells;
-    if (part < WISP_FIELD_COUNT)
-        return (DistributedArray){c,
-                                  {n[0], n[1], n[2]},
-                                  partition_choose(n, c->size),
-                                  .item_bytes = field_components(part) * real};
-    return (DistributedArray){
-        c, {simulation->scene->info.particles, 1, 1}, {{c->size, 1, 1}}, .item_bytes = 3 * real};
-}
-
-static size_t own_bytes(const DistributedArray *a) {
-    return (size_t)(block_items(partition_block(a->partition, a->cells, a->communicator->rank)) *
-                    a->item_bytes);
-}
-
-/* A series counts records and then z, y and x; or records and particles. */
-static Block box_of_chunk(const H5Series *series, int part, int64_t number) {
-    const H5Chunk chunk = h5_chunk(series, number);
-    const int axes = part < WISP_FIELD_COUNT ? 3 : 1;
-    Block box = {.count = {1, 1, 1}};
-    for (int axis = 0; axis < axes; axis++) {
-        box.first[axis] = (int64_t)chunk.at[axes - axis];
-        box.count[axis] = (int64_t)chunk.extent[axes - axis];
-    }
-    return box;
-}
-
 /* Assembles and compresses this rank's chunks of the round. Returns their number, or −1. */
 static int pack_round(DistributedRecord *r, WispError *error) {
     const int part = (int)r->round.part, lanes = (int)r->round.lanes;
@@ -72,8 +40,9 @@ static int pack_round(DistributedRecord *r, WispError *error) {
     int count = 0, own = 0;
     for (; count < lanes * r->communicator->size && r->round.first + count < chunks; count++) {
         BoxRequest *request = &r->requests[count];
-        *request = (BoxRequest){count / lanes, box_of_chunk(&series, part, r->round.first + count),
-                                r->assembled + count % lanes * r->chunk_bytes};
+        *request =
+            (BoxRequest){count / lanes, layout_chunk_box(&series, part, r->round.first + count),
+                         r->assembled + count % lanes * r->chunk_bytes};
         if (request->rank == r->communicator->rank)
             r->packed[own++] =
                 (ChunkBytes){request->to, (size_t)(block_items(request->box) * array->item_bytes)};
@@ -144,17 +113,6 @@ static bool get_chunk(ChunkSource *source, H5Record record, int64_t number, Chun
 
 /* All ranks */
 
-static bool read_blocks(DistributedRecord *r, WispError *error) {
-    FOR_PARTS (part, r->header.scene) {
-        void *to = (void *)r->arrays[part].own;
-        const size_t bytes = own_bytes(&r->arrays[part]);
-        if (!(part < WISP_FIELD_COUNT ? wisp_field_read(r->simulation, part, to, bytes, error)
-                                      : wisp_particles_read(r->simulation, to, bytes, error)))
-            return false;
-    }
-    return true;
-}
-
 /* Every rank takes as many chunks in a round as the one with the fewest threads can. */
 static bool choose_lanes(DistributedRecord *r) {
     int negated = -compressor_lanes(&r->compressor);
@@ -166,8 +124,9 @@ static bool choose_lanes(DistributedRecord *r) {
 
 bool distributed_record_write(DistributedRecord *r, FrameWriter *writer, int64_t frame,
                               WispError *error) {
-    if (!read_blocks(r, error))
-        return false;
+    FOR_PARTS (part, r->header.scene)
+        if (!distributed_array_read(&r->arrays[part], r->simulation, error))
+            return false;
     const bool ok =
         choose_lanes(r) &&
         (r->communicator->rank > 0 ? serve_rounds(r, error)
@@ -182,8 +141,7 @@ static bool allocate(DistributedRecord *r, WispError *error) {
         const ChunkFormat format = h5_chunk_format(&series);
         if ((int64_t)(format.values * format.value_size) > r->chunk_bytes)
             r->chunk_bytes = (int64_t)(format.values * format.value_size);
-        r->arrays[part] = array_of_part(r->simulation, part);
-        if (!(r->arrays[part].own = error_calloc(error, (int64_t)own_bytes(&r->arrays[part]), 1)))
+        if (!distributed_array_new(&r->arrays[part], r->simulation, part, error))
             return false;
     }
     const int64_t lanes = compressor_lanes(&r->compressor);
@@ -212,7 +170,7 @@ void distributed_record_free(DistributedRecord *r) {
     if (!r)
         return;
     for (int part = 0; part < FRAMES_PARTS; part++)
-        free((void *)r->arrays[part].own);
+        free(r->arrays[part].own);
     compressor_free(&r->compressor);
     free(r->requests);
     free(r->assembled);

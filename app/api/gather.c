@@ -4,30 +4,42 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/fields.h"
 
-static Block overlap_of(Block a, Block b) {
-    Block both;
-    for (int axis = 0; axis < 3; axis++) {
-        const int64_t a_end = a.first[axis] + a.count[axis], b_end = b.first[axis] + b.count[axis];
-        const int64_t end = a_end < b_end ? a_end : b_end;
-        both.first[axis] = a.first[axis] > b.first[axis] ? a.first[axis] : b.first[axis];
-        both.count[axis] = end > both.first[axis] ? end - both.first[axis] : 0;
-    }
-    return both;
+static size_t own_bytes(const DistributedArray *a) {
+    const Block own = partition_block(a->partition, a->cells, a->communicator->rank);
+    return (size_t)(block_items(own) * a->item_bytes);
 }
 
-static int64_t index_in(Block b, int64_t x, int64_t y, int64_t z) {
-    return ((z - b.first[2]) * b.count[1] + y - b.first[1]) * b.count[0] + x - b.first[0];
+bool distributed_array_new(DistributedArray *a, const WispSimulation *simulation, int part,
+                           WispError *error) {
+    Communicator *c = simulation->engine->communicator;
+    const WispSceneInfo *scene = &simulation->scene->info;
+    *a = (DistributedArray){c, part, {scene->particles, 1, 1}, {{c->size, 1, 1}}, .item_bytes = 3};
+    if (part < WISP_FIELD_COUNT) {
+        memcpy(a->cells, scene->grid.cells, sizeof a->cells);
+        a->partition = partition_choose(a->cells, c->size);
+        a->item_bytes = field_components(part);
+    }
+    a->item_bytes *= precision_bytes(simulation->engine->info.precision);
+    a->own = error_calloc(error, (int64_t)own_bytes(a), 1);
+    return a->own != NULL;
+}
+
+bool distributed_array_read(DistributedArray *a, WispSimulation *simulation, WispError *error) {
+    return a->part < WISP_FIELD_COUNT
+               ? wisp_field_read(simulation, a->part, a->own, own_bytes(a), error)
+               : wisp_particles_read(simulation, a->own, own_bytes(a), error);
 }
 
 /* Copies the items that two dense blocks have in common. */
 static void copy_overlap(Block to_box, char *to, Block from_box, const char *from,
                          int64_t item_bytes) {
-    const Block b = overlap_of(to_box, from_box);
+    const Block b = block_overlap(to_box, from_box);
     for (int64_t z = b.first[2]; b.count[0] > 0 && z < b.first[2] + b.count[2]; z++)
         for (int64_t y = b.first[1]; y < b.first[1] + b.count[1]; y++)
-            memcpy(to + index_in(to_box, b.first[0], y, z) * item_bytes,
-                   from + index_in(from_box, b.first[0], y, z) * item_bytes,
+            memcpy(to + block_index(to_box, b.first[0], y, z) * item_bytes,
+                   from + block_index(from_box, b.first[0], y, z) * item_bytes,
                    (size_t)(b.count[0] * item_bytes));
 }
 
@@ -39,7 +51,7 @@ static int64_t visit_overlap(const DistributedArray *a, const BoxRequest *r, int
                              char *message) {
     Communicator *c = a->communicator;
     const Block held = partition_block(a->partition, a->cells, holder);
-    const Block part = overlap_of(held, r->box);
+    const Block part = block_overlap(held, r->box);
     const int64_t bytes = block_items(part) * a->item_bytes;
     if (bytes == 0)
         return 0;

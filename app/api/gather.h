@@ -2,17 +2,23 @@
 #ifndef WISP_APP_API_GATHER_H
 #define WISP_APP_API_GATHER_H
 
-#include "base/communicator.h"
+#include "app/api/objects.h"
 #include "base/partition.h"
 
 /* An array of items, with x fastest, of which each rank holds one dense block. */
 typedef struct {
     Communicator *communicator;
+    int part; /* a WispField, or WISP_FIELD_COUNT for the particles */
     int64_t cells[3];
     Partition partition;
     int64_t item_bytes;
-    const void *own;
+    void *own; /* the caller frees it */
 } DistributedArray;
+
+bool distributed_array_new(DistributedArray *a, const WispSimulation *simulation, int part,
+                           WispError *error);
+/* Collective. Fills this rank's block from the simulation. */
+bool distributed_array_read(DistributedArray *a, WispSimulation *simulation, WispError *error);
 
 /* A box that one rank wants. `to` counts only on that rank, and gets the box's items, dense. */
 typedef struct {
@@ -24,9 +30,5 @@ typedef struct {
 /* Collective, with the same requests on every rank, and with no `agree` of its own. */
 bool gather_boxes(const DistributedArray *array, const BoxRequest *requests, int count,
                   WispError *error);
-
-static inline int64_t block_items(Block b) {
-    return b.count[0] * b.count[1] * b.count[2];
-}
 
 #endif

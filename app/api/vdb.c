@@ -1,9 +1,13 @@
-/* Chooses the frames that become OpenVDB files, and queues them for the writer thread. */
+/* Chooses the frames that become OpenVDB files, and queues them for the writer thread. On several
+ * ranks only rank 0 touches the files, and it writes each at once. */
 #include "io/vdb/vdb.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "app/api/arguments.h"
+#include "app/api/collective.h"
+#include "app/api/distributed_vdb.h"
 #include "app/api/export.h"
 #include "base/sequence_output.h"
 #include "base/temp_file.h"
@@ -16,7 +20,8 @@ struct WispVdb {
     SequenceOutput series;
     pid_t owner;
     bool overwrite;
-    bool was_resumed;
+    Communicator *communicator; /* NULL on one rank */
+    bool was_resumed, has_started;
     bool was_drained; /* a checkpoint needs these files, so a staged series is kept */
     int64_t frame;    /* the last frame that got a file */
     uint64_t scene_hash;
@@ -32,6 +37,9 @@ typedef struct {
 
 static bool plan(const WispScene *scene, const char *pattern, SequenceOutput *series,
                  WispError *error) {
+    if (!check_not_null("OpenVDB files", "scene", scene, error) ||
+        !check_not_null("OpenVDB files", "pattern", pattern, error))
+        return false;
     *series = (SequenceOutput){.planned = {0, scene->info.frames, scene->data.output.every}};
     return file_sequence_parse(pattern, &series->names, error) &&
            (series->names.has_placeholder ||
@@ -41,19 +49,36 @@ static bool plan(const WispScene *scene, const char *pattern, SequenceOutput *se
                       pattern));
 }
 
-static WispVdb *new_files(const SequenceOutput *series, bool overwrite, WispError *error) {
-    WispVdb *files = error_calloc(error, 1, sizeof *files);
-    if (files)
-        *files = (WispVdb){*series, getpid(), overwrite, .frame = -1};
+/* Collective. It fails unless every rank is `ok`. */
+static WispVdb *new_files(Communicator *c, bool ok, const SequenceOutput *series, bool overwrite,
+                          WispError *error) {
+    WispVdb *files = ok ? error_calloc(error, 1, sizeof *files) : NULL;
+    if (!all_ranks_ok(c, files != NULL, error) || !files) {
+        free(files);
+        return NULL;
+    }
+    *files = (WispVdb){*series, getpid(), overwrite, c, .frame = -1};
     return files;
+}
+
+static WispVdb *open_files(Communicator *c, const WispScene *scene, const char *pattern,
+                           bool overwrite, WispError *error) {
+    SequenceOutput series;
+    const bool ok = plan(scene, pattern, &series, error) &&
+                    (communicator_rank(c) > 0 ||
+                     sequence_output_check(&series, overwrite, scene->info.inputs, error));
+    return new_files(c, ok, &series, overwrite, error);
 }
 
 WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwrite,
                        WispError *error) {
-    SequenceOutput series;
-    return plan(scene, pattern, &series, error) &&
-                   sequence_output_check(&series, overwrite, scene->info.inputs, error)
-               ? new_files(&series, overwrite, error)
+    return open_files(NULL, scene, pattern, overwrite, error);
+}
+
+WispVdb *wisp_vdb_open_on(const WispEngine *engine, const WispScene *scene, const char *pattern,
+                          bool overwrite, WispError *error) {
+    return NOT_NULL(engine, error)
+               ? open_files(engine->communicator, scene, pattern, overwrite, error)
                : NULL;
 }
 
@@ -88,19 +113,22 @@ static bool was_staged(SequenceOutput series, const ResumedRun *run) {
            is_own_hash(run, hash);
 }
 
-WispVdb *wisp_vdb_resume(const WispExport *file, const char *pattern, WispError *error) {
+static bool check_resumed(const WispExport *file, SequenceOutput *series, WispError *error) {
     const WispScene *scene = file->scene;
     ResumedRun run = {.frames = file};
-    SequenceOutput series;
-    if (!plan(scene, pattern, &series, error) ||
-        !sequence_output_check(&series, true, scene->info.inputs, error) ||
+    if (!sequence_output_check(series, true, scene->info.inputs, error) ||
         !scene_hash(&scene->data, scene->info.yaml, file->header.precision, &run.scene_hash, error))
-        return NULL;
-    series.is_staged = was_staged(series, &run);
-    if (!series.is_staged &&
-        !file_sequence_for_each(&series.names, series.planned, check_own, &run, error))
-        return NULL;
-    WispVdb *files = new_files(&series, true, error);
+        return false;
+    series->is_staged = was_staged(*series, &run);
+    return series->is_staged ||
+           file_sequence_for_each(&series->names, series->planned, check_own, &run, error);
+}
+
+WispVdb *wisp_vdb_resume(const WispExport *file, const char *pattern, WispError *error) {
+    SequenceOutput series;
+    const bool ok = plan(file->scene, pattern, &series, error) &&
+                    (!export_has_files(file) || check_resumed(file, &series, error));
+    WispVdb *files = new_files(file->communicator, ok, &series, true, error);
     if (files)
         files->was_resumed = true;
     return files;
@@ -113,47 +141,71 @@ static bool write_slot(void *owner, void *slot, WispError *error) {
                      frame, error);
 }
 
-/* One slot is enough for a file to be written while the next frame is simulated. */
-static bool start(WispVdb *files, const WispSimulation *simulation, int64_t slot_bytes,
-                  WispError *error) {
+static bool start(WispVdb *files, const WispSimulation *simulation, WispError *error) {
+    if (files->has_started || communicator_rank(files->communicator) > 0)
+        return true;
     const WispScene *scene = simulation->scene;
     if (files->was_resumed)
         temp_files_remove_stale(sequence_output_path(&files->series, 0).text);
     else
         sequence_output_start(&files->series, files->overwrite);
-    files->slot_bytes = slot_bytes;
-    return scene_hash(&scene->data, scene->info.yaml, simulation->engine->info.precision,
-                      &files->scene_hash, error) &&
-           (files->worker = worker_start(1, slot_bytes, write_slot, files, error));
+    files->has_started = scene_hash(&scene->data, scene->info.yaml,
+                                    simulation->engine->info.precision, &files->scene_hash, error);
+    return files->has_started;
 }
 
+static bool refuse_simulation(WispError *error) {
+    return error_set(error, WISP_BAD_INPUT, "wisp_vdb_frame: these files are another simulation's");
+}
+
+/* One slot is enough for a file to be written while the next frame is simulated. */
 static Slot *await_slot(WispVdb *files, const WispSimulation *simulation, WispError *error) {
     int64_t bytes = sizeof(Slot);
     for (int n = 0; n < COUNT_OF(fields); n++)
         bytes += (int64_t)wisp_field_bytes(simulation, fields[n]);
-    if (!files->worker && !start(files, simulation, bytes, error))
-        return NULL;
-    if (bytes == files->slot_bytes)
-        return worker_slot(files->worker, error);
-    error_set(error, WISP_BAD_INPUT, "wisp_vdb_frame: these files are another simulation's");
-    return NULL;
+    if (!files->worker) {
+        files->slot_bytes = bytes;
+        files->worker = worker_start(1, bytes, write_slot, files, error);
+    }
+    return files->worker && (bytes == files->slot_bytes || refuse_simulation(error))
+               ? worker_slot(files->worker, error)
+               : NULL;
 }
 
-static bool fill_slot(Slot *slot, WispSimulation *simulation, WispError *error) {
+/* The present frame, with no values yet. */
+static VdbFrame frame_of(const WispVdb *files, const WispSimulation *simulation,
+                         const WispGrid *grid) {
     const WispProgress now = wisp_simulation_progress(simulation);
+    VdbFrame frame = {now.frame, now.time, wisp_version(), files->scene_hash,
+                      .count = COUNT_OF(fields)};
+    for (int n = 0; n < COUNT_OF(fields); n++)
+        frame.fields[n] =
+            (VdbField){grid, fields[n], .precision = simulation->engine->info.precision};
+    return frame;
+}
+
+static bool queue_frame(WispVdb *files, WispSimulation *simulation, WispError *error) {
+    Slot *slot = await_slot(files, simulation, error);
+    if (!slot)
+        return false;
     slot->grid = simulation->scene->info.grid;
-    slot->frame = (VdbFrame){
-        .frame = now.frame, .time = now.time, .version = wisp_version(), .count = COUNT_OF(fields)};
+    slot->frame = frame_of(files, simulation, &slot->grid);
     char *to = (char *)slot->values;
     for (int n = 0; n < COUNT_OF(fields); n++) {
         const size_t bytes = wisp_field_bytes(simulation, fields[n]);
         if (!wisp_field_read(simulation, fields[n], to, bytes, error))
             return false;
-        slot->frame.fields[n] =
-            (VdbField){&slot->grid, fields[n], simulation->engine->info.precision, to};
+        slot->frame.fields[n].values = to;
         to += bytes;
     }
+    worker_submit(files->worker);
     return true;
+}
+
+static bool write_on_ranks(const WispVdb *files, WispSimulation *simulation, WispError *error) {
+    const VdbFrame frame = frame_of(files, simulation, &simulation->scene->info.grid);
+    return distributed_vdb_write(simulation, sequence_output_path(&files->series, frame.frame).text,
+                                 files->overwrite, frame, error);
 }
 
 static bool is_owner(const WispVdb *files, WispError *error) {
@@ -166,41 +218,51 @@ static bool is_owner(const WispVdb *files, WispError *error) {
 bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, WispError *error) {
     const WispProgress now = wisp_simulation_progress(simulation);
     const int64_t frame = now.frame;
+    Communicator *c = files->communicator;
     if (!is_owner(files, error))
         return false;
+    if (simulation->engine->communicator != c)
+        return error_set(error, WISP_BAD_INPUT,
+                         "wisp_vdb_frame: on several ranks, open the files with wisp_vdb_open_on "
+                         "and the simulation's engine");
     if (scene_is_mid_frame(&simulation->scene->data, &now) || frame == files->frame ||
-        (!is_last && frame % files->series.planned.every != 0))
+        (!communicator_decide(c, is_last) && frame % files->series.planned.every != 0))
         return true;
     WispDiagnostics diagnostics; /* taking them fails if the frame blew up */
-    if (!wisp_simulation_diagnose(simulation, &diagnostics, error))
+    if (!wisp_simulation_diagnose(simulation, &diagnostics, error) ||
+        !all_ranks_ok(c, start(files, simulation, error), error) ||
+        !(c ? write_on_ranks(files, simulation, error) : queue_frame(files, simulation, error)))
         return false;
-    Slot *slot = await_slot(files, simulation, error);
-    if (!slot || !fill_slot(slot, simulation, error))
-        return false;
-    slot->frame.scene_hash = files->scene_hash;
-    worker_submit(files->worker);
     files->frame = frame;
     return true;
 }
 
 bool wisp_vdb_drain(WispVdb *files, WispError *error) {
-    if (!files || !files->worker)
+    if (!files || !files->has_started)
         return true;
-    const bool drained = is_owner(files, error) && worker_drain(files->worker, error);
+    const bool drained =
+        is_owner(files, error) && (!files->worker || worker_drain(files->worker, error));
     files->was_drained |= drained;
     return drained;
 }
 
 /* As for a frame file, a resumed run replaces the old series only once it is complete. */
-bool wisp_vdb_close(WispVdb *files, WispError *error) {
-    if (!files || getpid() != files->owner)
-        return true;
+static bool close_files(WispVdb *files, WispError *error) {
     bool ok = worker_stop(files->worker, error);
     const bool may_publish = !files->was_resumed || files->frame >= files->series.planned.last;
     if (error->status == WISP_OK && may_publish)
         ok = sequence_output_publish(&files->series, files->frame, error);
     else if (!files->was_drained && !files->was_resumed)
         sequence_output_discard(&files->series);
-    free(files);
     return ok;
+}
+
+bool wisp_vdb_close(WispVdb *files, WispError *error) {
+    if (!files || getpid() != files->owner)
+        return true;
+    Communicator *c = files->communicator;
+    communicator_agree(c, error);
+    const bool ok = communicator_rank(c) > 0 || close_files(files, error);
+    free(files);
+    return all_ranks_ok(c, ok, error);
 }

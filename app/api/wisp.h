@@ -48,7 +48,7 @@ double wisp_engine_bandwidth(WispEngine *engine, int64_t bytes, WispError *error
 /* Ranks: one computation in several MPI processes
  *
  * On an engine with several ranks, the calls on simulations, checkpoints, exports and solvers that
- * take a WispError are collective, as are all that close or destroy those. Every rank makes them in
+ * take a WispError are collective, as is wisp_simulation_divergence_rate. Every rank makes them in
  * the same order, and gets the same result and error. Only rank 0 touches their files. Only these
  * calls load MPI, and a NULL communicator stands for a process that runs alone. */
 
@@ -275,8 +275,13 @@ typedef struct WispVdb WispVdb;
 WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwrite,
                        WispError *error);
 
-/* Call it at the first frame and after each advance. A background thread writes a file if one is
- * due or the frame `is_last`. A second call at the same frame writes nothing. */
+/* The same for a simulation on this engine, which may have several ranks. */
+WispVdb *wisp_vdb_open_on(const WispEngine *engine, const WispScene *scene, const char *pattern,
+                          bool overwrite, WispError *error);
+
+/* Call it at the first frame and after each advance. It writes a file if one is due or the frame
+ * `is_last`; on one rank, in a background thread. A second call at the same frame writes nothing.
+ */
 bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, WispError *error);
 
 /* Both wait until every queued file is on disk. */

@@ -48,8 +48,7 @@ static void run(const Options *options, WispError *error) {
     else if (options->version || !options->command)
         print_version(options);
     else if ((options->command->flags & RUNS_ON_RANKS || launcher_check_alone(name.text, error)) &&
-             (!options->view || launcher_check_alone("--view", error)) &&
-             (!options->vdb || launcher_check_alone("--vdb", error)))
+             (!options->view || launcher_check_alone("--view", error)))
         options->command->run(options, error);
 }
 

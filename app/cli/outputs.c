@@ -23,7 +23,8 @@ bool outputs_check_flags(const Options *o, WispError *error) {
 static bool start(Outputs *o, const Options *options, const char *path,
                   const WispExportOptions *export_options, WispEngine *engine,
                   const WispScene *scene, WispSimulation **simulation, WispError *error) {
-    if (options->vdb && !(o->vdb = wisp_vdb_open(scene, options->vdb, options->overwrite, error)))
+    if (options->vdb &&
+        !(o->vdb = wisp_vdb_open_on(engine, scene, options->vdb, options->overwrite, error)))
         return false;
     if (options->resume)
         o->frames = wisp_export_resume(engine, scene, path, export_options, simulation, error);

@@ -19,15 +19,36 @@ ShortText layout_path(int part) {
     return part < WISP_FIELD_COUNT ? frames_field_path(part) : (ShortText){FRAMES_POSITIONS};
 }
 
-H5Series layout_series(const FramesHeader *header, int part) {
-    const int64_t *n = header->scene->grid.cells;
-    H5Series s = {3, .shape = {1, header->scene->particles.count, 3}};
-    if (part < WISP_FIELD_COUNT)
-        s = (H5Series){field_components(part) == 1 ? 4 : 5, .shape = {1, n[2], n[1], n[0], 3}};
-    s.type = header->precision == WISP_F64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
-    s.level = header->level;
+H5Series layout_field_shape(const WispGrid *grid, WispField field) {
+    const int64_t *n = grid->cells;
+    H5Series s = {field_components(field) == 1 ? 4 : 5, .shape = {1, n[2], n[1], n[0], 3}};
     h5_choose_chunks(&s);
     return s;
+}
+
+static H5Series particles_shape(int64_t count) {
+    H5Series s = {3, .shape = {1, count, 3}};
+    h5_choose_chunks(&s);
+    return s;
+}
+
+H5Series layout_series(const FramesHeader *header, int part) {
+    H5Series s = part < WISP_FIELD_COUNT ? layout_field_shape(&header->scene->grid, part)
+                                         : particles_shape(header->scene->particles.count);
+    s.type = header->precision == WISP_F64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
+    s.level = header->level;
+    return s;
+}
+
+Block layout_chunk_box(const H5Series *series, int part, int64_t number) {
+    const H5Chunk chunk = h5_chunk(series, number);
+    const int axes = part < WISP_FIELD_COUNT ? 3 : 1;
+    Block box = {.count = {1, 1, 1}};
+    for (int axis = 0; axis < axes; axis++) {
+        box.first[axis] = (int64_t)chunk.at[axes - axis];
+        box.count[axis] = (int64_t)chunk.extent[axes - axis];
+    }
+    return box;
 }
 
 int64_t layout_bytes(const FramesHeader *header, int part) {

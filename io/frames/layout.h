@@ -3,6 +3,7 @@
 #ifndef WISP_IO_FRAMES_LAYOUT_H
 #define WISP_IO_FRAMES_LAYOUT_H
 
+#include "base/partition.h"
 #include "base/text.h"
 #include "io/hdf5/file.h"
 #include "physics/scene.h"
@@ -38,6 +39,11 @@ H5Series layout_series(const FramesHeader *header, int part);
 H5Series layout_times(const FramesHeader *header);
 int64_t layout_bytes(const FramesHeader *header, int part);
 int layout_node_entries(const FramesHeader *header);
+
+/* A field's series with only its shape and chunks. */
+H5Series layout_field_shape(const WispGrid *grid, WispField field);
+/* The cells of one chunk of a part. Particles count along x. */
+Block layout_chunk_box(const H5Series *series, int part, int64_t number);
 
 /* layout_create makes every group and dataset, with no records. layout_create_parts makes only the
  * datasets of the parts. */

@@ -117,7 +117,7 @@ static bool read_grid(H5File *f, WispGrid *grid) {
     if (!read_attribute(f, "/scene", "dimensions", H5T_NATIVE_INT, 1, &grid->dimensions))
         grid->dimensions = grid->cells[2] == 1 ? 2 : 3;
     ok &= grid->dimensions == 3 || (grid->dimensions == 2 && grid->cells[2] == 1);
-    return (ok && cells <= 0x1p31 && spacing[0] > 0 && isfinite(spacing[0])) || damaged(f, "grid");
+    return (ok && cells <= 0x1p53 && spacing[0] > 0 && isfinite(spacing[0])) || damaged(f, "grid");
 }
 
 /* A dataset whose first axis counts records, and the shape of one of them. */
@@ -125,6 +125,7 @@ typedef struct {
     ShortText name;
     int rank;
     hsize_t shape[5];
+    hsize_t start[5]; /* if only a box of the record is read, which `shape` is then that of */
 } Series;
 
 static Series series_of(const char *name, int rank, int64_t count) {
@@ -133,10 +134,12 @@ static Series series_of(const char *name, int rank, int64_t count) {
     return s;
 }
 
-static Series field_series(const FrameReader *r, WispField field) {
-    const int64_t *n = r->contents.grid.cells;
-    return (Series){
-        frames_field_path(field), field_components(field) == 1 ? 4 : 5, {1, n[2], n[1], n[0], 3}};
+static Series field_series(WispField field, Block box) {
+    const int64_t *n = box.count, *at = box.first;
+    return (Series){frames_field_path(field),
+                    field_components(field) == 1 ? 4 : 5,
+                    {1, n[2], n[1], n[0], 3},
+                    {0, at[2], at[1], at[0]}};
 }
 
 static Series particle_series(const FrameReader *r) {
@@ -188,10 +191,11 @@ static bool check_series(H5File *f, Series s, int64_t records) {
 static bool read_record(H5File *f, Series s, int64_t record, hid_t type, void *values) {
     const hid_t set = H5Dopen2(f->id, s.name.text, H5P_DEFAULT), from = H5Dget_space(set);
     const hid_t to = H5Screate_simple(s.rank, s.shape, NULL);
-    const hsize_t start[5] = {(hsize_t)record};
-    const bool read = H5Sget_simple_extent_ndims(from) == s.rank &&
-                      H5Sselect_hyperslab(from, H5S_SELECT_SET, start, NULL, s.shape, NULL) >= 0 &&
-                      H5Dread(set, type, to, from, H5P_DEFAULT, values) >= 0;
+    s.start[0] = (hsize_t)record;
+    const bool read =
+        H5Sget_simple_extent_ndims(from) == s.rank &&
+        H5Sselect_hyperslab(from, H5S_SELECT_SET, s.start, NULL, s.shape, NULL) >= 0 &&
+        H5Dread(set, type, to, from, H5P_DEFAULT, values) >= 0;
     H5Sclose(to);
     H5Sclose(from);
     H5Dclose(set);
@@ -230,7 +234,7 @@ static bool find_series(FrameReader *r) {
     check_series(f, series_of(frame_times, 1, 0), c->records);
     for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
         if (h5_exists(f, frames_field_path(field).text) &&
-            check_series(f, field_series(r, field), c->records))
+            check_series(f, field_series(field, block_of_grid(c->grid.cells)), c->records))
             c->fields |= 1 << field;
     if (h5_exists(f, FRAMES_POSITIONS)) {
         c->particles = length_of(f, FRAMES_POSITIONS, 1);
@@ -332,12 +336,18 @@ static bool all_finite(const void *values, int64_t count, bool wide) {
 
 bool frame_reader_field(FrameReader *r, int64_t record, WispField field, WispPrecision precision,
                         void *values, WispError *error) {
+    return frame_reader_box(r, record, field, block_of_grid(r->contents.grid.cells), precision,
+                            values, error);
+}
+
+bool frame_reader_box(FrameReader *r, int64_t record, WispField field, Block box,
+                      WispPrecision precision, void *values, WispError *error) {
     const H5ErrorHandler before = begin_call(r);
     const bool wide = precision == WISP_F64;
     if (check_record(r, record) &&
-        read_record(&r->file, field_series(r, field), record,
+        read_record(&r->file, field_series(field, box), record,
                     wide ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT, values) &&
-        !all_finite(values, field_count(&r->contents.grid, field), wide))
+        !all_finite(values, block_items(box) * field_components(field), wide))
         refuse(&r->file, "the %s of frame %lld is not finite everywhere", field_names[field],
                (long long)frame_of(r, record));
     return end_call(r, before, error);
@@ -388,31 +398,4 @@ char *frame_reader_scene(FrameReader *r, WispError *error) {
     H5Dclose(set);
     end_call(r, before, error);
     return copy;
-}
-
-static bool read_field(FrameReader *r, int64_t record, WispField field, Frame *frame,
-                       WispError *error) {
-    const int64_t bytes = field_count(&frame->grid, field) * (int64_t)sizeof(double);
-    double *values = frame->fields[field] = frame_reader_alloc(r, field_names[field], bytes, error);
-    return values && frame_reader_field(r, record, field, WISP_F64, values, error);
-}
-
-bool frame_read(const char *path, int64_t number, int fields, Frame *frame, WispError *error) {
-    FrameContents contents = {0};
-    FrameReader *r = frame_reader_open(path, &contents, error);
-    *frame = (Frame){.grid = contents.grid};
-    int64_t record = 0;
-    bool ok = r && frame_reader_find(r, number, &record, error) &&
-              frame_reader_time(r, record, &frame->number, &(double){0}, error);
-    for (WispField field = 0; ok && field < WISP_FIELD_COUNT; field++)
-        if ((fields & contents.fields) >> field & 1)
-            ok = read_field(r, record, field, frame, error);
-    frame_reader_close(r);
-    return ok;
-}
-
-void frame_free(Frame *frame) {
-    for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
-        free(frame->fields[field]);
-    *frame = (Frame){0};
 }

@@ -3,6 +3,7 @@
 #define WISP_IO_FRAMES_READER_H
 
 #include "base/error.h"
+#include "base/partition.h"
 
 /* What the file held when it was opened. The shapes of all these datasets have been checked. */
 typedef struct {
@@ -27,10 +28,12 @@ bool frame_reader_find(FrameReader *r, int64_t frame, int64_t *record, WispError
 bool frame_reader_time(FrameReader *r, int64_t record, int64_t *frame, double *time,
                        WispError *error);
 
-/* These read a field as floats or doubles, failing if a value is not finite, and the particles'
- * positions in metres. The file must contain them. */
+/* These read a field, or a box of it, as floats or doubles, failing if a value is not finite, and
+ * the particles' positions in metres. The file must contain them. */
 bool frame_reader_field(FrameReader *r, int64_t record, WispField field, WispPrecision precision,
                         void *values, WispError *error);
+bool frame_reader_box(FrameReader *r, int64_t record, WispField field, Block box,
+                      WispPrecision precision, void *values, WispError *error);
 bool frame_reader_particles(FrameReader *r, int64_t record, double *positions, WispError *error);
 
 /* Allocates a buffer, or fails with a message about `what` if memory is short. The caller frees
@@ -39,17 +42,5 @@ void *frame_reader_alloc(FrameReader *r, const char *what, int64_t bytes, WispEr
 
 /* Returns the stored scene as YAML. The caller frees it. */
 char *frame_reader_scene(FrameReader *r, WispError *error);
-
-typedef struct {
-    WispGrid grid;
-    int64_t number;
-    double *fields[WISP_FIELD_COUNT]; /* [nz][ny][nx] or [nz][ny][nx][3]; NULL if absent */
-} Frame;
-
-/* Reads those of `fields`, a bit for each WispField, that the file has. `number` names a frame, not
- * a record; −1 is the last. Call frame_free afterwards, whether or not this succeeds. */
-bool frame_read(const char *path, int64_t number, int fields, Frame *frame, WispError *error);
-
-void frame_free(Frame *frame);
 
 #endif

@@ -41,6 +41,13 @@ H5Chunk h5_chunk(const H5Series *s, int64_t number) {
     return c;
 }
 
+int64_t h5_chunk_at(const H5Series *s, const hsize_t at[5]) {
+    hsize_t number = 0;
+    for (int axis = 1; axis < s->rank; axis++)
+        number = number * chunks_along(s, axis) + at[axis] / s->chunk[axis];
+    return (int64_t)number;
+}
+
 ChunkFormat h5_chunk_format(const H5Series *s) {
     const H5ErrorHandler before = h5_enter();
     const size_t size = H5Tget_size(s->type);

@@ -22,6 +22,7 @@ typedef struct {
 
 int64_t h5_chunk_count(const H5Series *series); /* in one record */
 H5Chunk h5_chunk(const H5Series *series, int64_t number);
+int64_t h5_chunk_at(const H5Series *series, const hsize_t at[5]); /* the number of that value's */
 ChunkFormat h5_chunk_format(const H5Series *series);
 
 /* One record of such a series. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/fields.h"
-#include "io/frames/reader.h"
+#include "io/frames/stored_frame.h"
 #include "io/scene/memory.h"
 
 typedef struct InitialFrame InitialFrame;
@@ -12,19 +12,20 @@ typedef struct InitialFrame InitialFrame;
 typedef struct {
     Formula formula;
     const InitialFrame *start;
-    const double *values;
-    int stride;
+    WispField field;
+    int component;
 } Sampler;
 
 struct InitialFrame {
-    Frame frame;
+    StoredFrame *stored;
+    StoredFrameInfo frame;
     bool periodic[3];
     Place place;
     Sampler samplers[WISP_VELOCITY + 1][3];
 };
 
 static void initial_frame_free(void *start) {
-    frame_free(&((InitialFrame *)start)->frame);
+    stored_frame_close(((InitialFrame *)start)->stored);
     free(start);
 }
 
@@ -50,19 +51,19 @@ static Span span_at(const InitialFrame *start, int axis, double x) {
 static double sample(const Formula *self, const double x[3], double t) {
     (void)t;
     const Sampler *s = (const Sampler *)self;
-    const int64_t *n = s->start->frame.grid.cells;
     const Span spans[] = {span_at(s->start, 0, x[0]), span_at(s->start, 1, x[1]),
                           span_at(s->start, 2, x[2])};
-    double sum = 0;
+    int64_t corners[8][3];
+    double values[8], sum = 0;
+    for (int corner = 0; corner < 8; corner++)
+        for (int axis = 0; axis < 3; axis++)
+            corners[corner][axis] = spans[axis].cell[corner >> axis & 1];
+    stored_frame_read(s->start->stored, s->field, s->component, corners, 8, values);
     for (int corner = 0; corner < 8; corner++) {
         double weight = 1;
-        int64_t cell = 0;
-        for (int axis = 2; axis >= 0; axis--) {
-            const int end = corner >> axis & 1;
-            weight *= end ? spans[axis].share : 1 - spans[axis].share;
-            cell = cell * n[axis] + spans[axis].cell[end];
-        }
-        sum += weight * s->values[cell * s->stride];
+        for (int axis = 2; axis >= 0; axis--)
+            weight *= corner >> axis & 1 ? spans[axis].share : 1 - spans[axis].share;
+        sum += weight * values[corner];
     }
     return sum;
 }
@@ -73,10 +74,8 @@ static void set_up_samplers(Scene *scene, InitialFrame *start, WispField field) 
         vector ? scene->initial.stored_velocity : &scene->initial.stored_scalar[field];
     for (int n = 0; n < (vector ? scene->grid.dimensions : 1); n++) {
         Sampler *s = &start->samplers[field][n];
-        *s = (Sampler){{sample, true, false, scene->initial.file, start->place.text},
-                       start,
-                       start->frame.fields[field] + n,
-                       field_components(field)};
+        *s = (Sampler){
+            {sample, true, false, scene->initial.file, start->place.text}, start, field, n};
         stored[n] = &s->formula;
     }
 }
@@ -84,13 +83,12 @@ static void set_up_samplers(Scene *scene, InitialFrame *start, WispField field) 
 static bool use_stored_fields(Scene *scene, InitialFrame *start, const Node *initial,
                               Warnings *warnings, ErrorList *errors) {
     const Node *file = node_child(initial, "file");
-    double *const *fields = start->frame.fields;
-    if (!fields[WISP_DENSITY] && !fields[WISP_TEMPERATURE] && !fields[WISP_VELOCITY])
+    if (!start->frame.fields)
         return node_fail(file, errors, "%s has no density, temperature or velocity to start from",
                          file->text);
     for (WispField field = 0; field <= WISP_VELOCITY; field++) {
         const char *name = field_names[field];
-        if (!fields[field]) {
+        if (!(start->frame.fields >> field & 1)) {
             node_warn(file, warnings, "%s has no %s, so that starts from initial.%s", file->text,
                       name, name);
             continue;
@@ -112,9 +110,8 @@ bool scene_read_initial_frame(Scene *scene, const Node *initial, const char *pat
     if (!start)
         return false;
     start->place = node_place(file);
-    const int fields = 1 << WISP_DENSITY | 1 << WISP_TEMPERATURE | 1 << WISP_VELOCITY;
     WispError cause = {0};
-    if (!frame_read(path, scene->initial.frame, fields, &start->frame, &cause))
+    if (!(start->stored = stored_frame_open(path, scene->initial.frame, &start->frame, &cause)))
         return node_forward_error(file, errors, &cause);
     if (start->frame.grid.dimensions != scene->grid.dimensions)
         return node_fail(file, errors, "%s is from a %dD run, and this scene is %dD", path,

@@ -28,6 +28,7 @@ typedef struct {
 
 struct VdbTree {
     const VdbField *field;
+    VdbWindow window;
     VdbActive active;
     z_stream zip;
     int64_t leaves[3];
@@ -49,27 +50,40 @@ static Node child_of(Node node, int child) {
 
 /* Returns whether the cell is active. One outside the grid is not, nor the pressure's NaN in a
  * solid. */
-static bool read_cell(const VdbField *f, const int64_t at[3], int components, float *to) {
+static bool read_cell(const VdbTree *t, const int64_t at[3], int components, float *to) {
+    const VdbField *f = t->field;
+    const void *values = t->window.values;
     const int64_t *n = f->grid->cells;
-    if (at[0] >= n[0] || at[1] >= n[1] || at[2] >= n[2])
+    if (at[0] >= n[0] || at[1] >= n[1] || at[2] >= n[2] || !values)
         return false;
-    const int64_t first = ((at[2] * n[1] + at[1]) * n[0] + at[0]) * components;
+    const int64_t first = block_index(t->window.box, at[0], at[1], at[2]) * components;
     bool active = false;
     for (int c = 0; c < components; c++) {
-        to[c] = f->precision == WISP_F64 ? (float)((const double *)f->values)[first + c]
-                                         : ((const float *)f->values)[first + c];
+        to[c] = f->precision == WISP_F64 ? (float)((const double *)values)[first + c]
+                                         : ((const float *)values)[first + c];
         to[c] = isnan(to[c]) ? 0 : to[c];
         active |= to[c] != 0;
     }
     return active;
 }
 
-static void read_leaf(const VdbField *f, Node node, Leaf *leaf) {
-    const int components = field_components(f->field);
+/* The leaves of a lower node follow one another in slabs across x. */
+static void show_leaf(VdbTree *t, Node leaf) {
+    const int64_t *at = leaf.corner, side = 1 << cell_bits[LOWER];
+    const Block corner = {{at[0], at[1], at[2]}, {1, 1, 1}};
+    const Block slab = {{at[0], at[1] - at[1] % side, at[2] - at[2] % side},
+                        {LEAF_SIDE, side, side}};
+    if (block_items(block_overlap(t->window.box, corner)) == 0)
+        t->window = vdb_window(t->field, slab);
+}
+
+static void read_leaf(VdbTree *t, Node node, Leaf *leaf) {
+    const int components = field_components(t->field->field);
+    show_leaf(t, node);
     memset(leaf->mask, 0, sizeof leaf->mask);
     leaf->count = 0;
     for (int cell = 0; cell < LEAF_CELLS; cell++)
-        if (read_cell(f, child_of(node, cell).corner, components, leaf->values + leaf->count)) {
+        if (read_cell(t, child_of(node, cell).corner, components, leaf->values + leaf->count)) {
             leaf->mask[cell / 8] |= (uint8_t)(1 << cell % 8);
             leaf->count += components;
         }
@@ -90,18 +104,24 @@ static void note_active(VdbTree *t, const int64_t at[3]) {
     }
 }
 
-static void find_active_cells(VdbTree *t) {
-    const int64_t *n = t->field->grid->cells;
+static void find_active_cells_in_window(VdbTree *t) {
+    const int64_t *first = t->window.box.first, *n = t->window.box.count;
     const int components = field_components(t->field->field);
-    t->active = (VdbActive){.low = {INT32_MAX, INT32_MAX, INT32_MAX},
-                            .high = {INT32_MIN, INT32_MIN, INT32_MIN}};
     float value[3];
     int64_t at[3];
-    for (at[2] = 0; at[2] < n[2]; at[2]++)
-        for (at[1] = 0; at[1] < n[1]; at[1]++)
-            for (at[0] = 0; at[0] < n[0]; at[0]++)
-                if (read_cell(t->field, at, components, value))
+    for (at[2] = first[2]; at[2] < first[2] + n[2]; at[2]++)
+        for (at[1] = first[1]; at[1] < first[1] + n[1]; at[1]++)
+            for (at[0] = first[0]; at[0] < first[0] + n[0]; at[0]++)
+                if (read_cell(t, at, components, value))
                     note_active(t, at);
+}
+
+static void find_active_cells(VdbTree *t) {
+    t->active = (VdbActive){.low = {INT32_MAX, INT32_MAX, INT32_MAX},
+                            .high = {INT32_MIN, INT32_MIN, INT32_MIN}};
+    while (vdb_next_window(t->field, &t->window))
+        find_active_cells_in_window(t);
+    t->window = (VdbWindow){0};
 }
 
 VdbTree *vdb_tree_create(const VdbField *field) {
@@ -182,7 +202,7 @@ static void put_branch(const VdbTree *t, Node node, FILE *out) {
 static void put_node(VdbTree *t, Node node, bool values, FILE *out) {
     if (node.level == LEAF) {
         Leaf leaf;
-        read_leaf(t->field, node, &leaf);
+        read_leaf(t, node, &leaf);
         fwrite(leaf.mask, sizeof leaf.mask, 1, out);
         if (values)
             put_leaf_values(t, &leaf, out);

@@ -5,13 +5,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
-
-typedef struct {
-    const WispGrid *grid;
-    WispField field;
-    WispPrecision precision;
-    const void *values; /* as wisp_field_read gives them */
-} VdbField;
+#include "io/vdb/field.h"
 
 typedef struct {
     int64_t count;

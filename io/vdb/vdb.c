@@ -52,8 +52,10 @@ static void put_metadata(FILE *out, const Meta *list, int count) {
 static void put_uuid(FILE *out, const VdbFrame *frame) {
     uLong sum = crc32(0, (const Bytef *)&frame->time, sizeof frame->time);
     for (const VdbField *f = frame->fields; f < frame->fields + frame->count; f++)
-        sum = crc32_z(sum, f->values,
-                      (size_t)(field_count(f->grid, f->field) * precision_bytes(f->precision)));
+        for (VdbWindow w = {0}; vdb_next_window(f, &w);)
+            sum = crc32_z(sum, w.values,
+                          (size_t)(block_items(w.box) * field_components(f->field) *
+                                   precision_bytes(f->precision)));
     fprintf(out, "%08lx-0000-8000-8000-%012llx", sum,
             (unsigned long long)frame->frame & 0xffffffffffff);
 }
@@ -123,10 +125,11 @@ static bool put_frame(FILE *out, const void *data) {
     put_header(out, frame);
     bool whole = true;
     for (int n = 0; whole && n < frame->count; n++) {
-        VdbTree *tree = vdb_tree_create(&frame->fields[n]);
+        const VdbField *f = &frame->fields[n];
+        VdbTree *tree = vdb_tree_create(f);
         if (!tree)
             return false;
-        whole = put_grid(out, &frame->fields[n], tree);
+        whole = put_grid(out, f, tree) && !(f->source && f->source->has_failed);
         vdb_tree_free(tree);
     }
     return whole;

@@ -7,12 +7,14 @@ from ._errors import Error, InputError, NotConvergedError, UnavailableError, Wis
 from ._frame import Frame
 from ._library import lib as _lib
 from ._library import text as _text
+from ._ranks import Block
 from ._scenes import Grid, scenes
 from ._simulation import Simulation
 
 __version__: str = _text(_lib.wisp_version())
 
 __all__ = [
+    "Block",
     "Diagnostics",
     "Eigenpairs",
     "EngineInfo",

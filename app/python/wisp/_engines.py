@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from ._arguments import c_string, index_of_choice, integer_in_range
 from ._errors import checked
 from ._library import CData, enum_names, ffi, lib, text
+from ._ranks import ALONE, Ranks
 
 PRECISIONS = enum_names("WispPrecision")
 
@@ -47,14 +48,20 @@ def engines(precision: str = "f32") -> list[EngineInfo]:
     return [info_from_c(found[n]) for n in range(count)]
 
 
-def open_engine(name: str, device: int, precision: str, threads: int | None) -> CData:
-    c_name = ffi.new("char[]", c_string(name))  # must outlive the call
+def open_engine(
+    name: str, device: int | None, precision: str, threads: int | None, ranks: Ranks = ALONE
+) -> CData:
+    """With no `device`, the ranks of a machine take its cards in turn. Close the engine before the
+    ranks."""
     options = ffi.new("WispEngineOptions *")
-    options.name = c_name
-    options.device = integer_in_range("device", device, 0)
-    options.precision = index_of_choice("precision", precision, PRECISIONS)
-    options.threads = 0 if threads is None else integer_in_range("threads", threads, 1, 256)
-    return checked(lib.wisp_engine_open, options)
+    with ranks.together():
+        c_name = ffi.new("char[]", c_string(name))  # must outlive the call
+        options.name = c_name
+        options.device = 0 if device is None else integer_in_range("device", device, 0)
+        options.precision = index_of_choice("precision", precision, PRECISIONS)
+        options.threads = 0 if threads is None else integer_in_range("threads", threads, 1, 256)
+    placement = lib.WISP_DEVICE_BY_RANK if device is None else lib.WISP_DEVICE_AS_GIVEN
+    return checked(lib.wisp_engine_open_on, ranks.handle, options, placement)
 
 
 def engine_info(engine: CData) -> EngineInfo:

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 
 from ._errors import checked, warn
 from ._library import CData, ffi, lib, text
+from ._ranks import Ranks
 
 CHECKPOINT_SECONDS = 180
 SECONDS_BETWEEN_INTERRUPTS = 1.0  # how often a long frame returns to Python, for Ctrl-C
@@ -24,10 +25,12 @@ def uncaught_exception() -> BaseException | None:
 
 class Run:
     """A simulation with its frame file, if `path` names one. Each C object that it creates
-    is registered with `cleanup`."""
+    is registered with `cleanup`. Rank 0 answers all questions about files and the clock."""
 
-    def __init__(self, cleanup: ExitStack, path: bytes | None, overwrite: bool, level: int) -> None:
-        self.cleanup, self.path = cleanup, path
+    def __init__(
+        self, cleanup: ExitStack, ranks: Ranks, path: bytes | None, overwrite: bool, level: int
+    ) -> None:
+        self.cleanup, self.ranks, self.path = cleanup, ranks, path
         self.notes = ffi.new("WispNotes *")
         self.options = ffi.new(
             "WispExportOptions *",
@@ -47,7 +50,7 @@ class Run:
         if not self.path:
             return
         is_taken = os.path.lexists(self.path) and not self.options.overwrite
-        if is_taken or not os.access(os.path.dirname(self.path), os.W_OK):
+        if self.ranks.decide(is_taken or not os.access(os.path.dirname(self.path), os.W_OK)):
             self.open_file()  # raises the library's error now, before any work is done
         self.cleanup.callback(self.finish)
 
@@ -80,7 +83,7 @@ class Run:
         if self.file and frame_done:
             checked(lib.wisp_export_frame, self.file)
             replaces = self.frame == last_frame and self.is_staged
-            if time.monotonic() > self.checkpoint_due or replaces:
+            if self.ranks.decide(time.monotonic() > self.checkpoint_due or replaces):
                 self.checkpoint()
         self.has_failed = had_failed
         return frame_done
@@ -91,8 +94,8 @@ class Run:
         if not self.path:
             return False
         if not self.file:
-            return self.options.overwrite and os.path.exists(self.path)
-        return os.path.lexists(staged_path(self.path))
+            return self.ranks.decide(self.options.overwrite and os.path.exists(self.path))
+        return self.ranks.decide(os.path.lexists(staged_path(self.path)))
 
     def checkpoint(self) -> None:
         self.open_file()
@@ -102,22 +105,24 @@ class Run:
     def finish(self) -> None:
         """Closes the frame file. A run that ends in an exception other than Ctrl-C does not
         replace the file that it was to overwrite."""
-        if isinstance(self.exception, Exception) and self.is_staged:
+        if self.ranks.on_any(isinstance(self.exception, Exception)) and self.is_staged:
             lib.wisp_export_close(self.file, ffi.new("WispError *", {"status": lib.WISP_FAILED}))
         else:
             try:
-                if not self.has_failed:
+                if not self.ranks.on_any(self.has_failed):
                     self.checkpoint()
             finally:
                 checked(lib.wisp_export_close, self.file)
-        if self.path and self.file and self.is_staged:
+        if self.path and self.file and self.is_staged and self.ranks.is_first:
             advice = b"%s holds an unfinished run; resume=True finishes it, and then it replaces %s"
             warn((advice % (staged_path(self.path), self.path)).decode(errors="replace"))
 
     def close(self, cleanup: ExitStack) -> None:
-        """Closes everything, except in a forked child, which leaves that to its parent."""
+        """Closes everything, except in a forked child, which leaves that to its parent, or
+        where the other ranks do not come, which leaves the file as a kill would."""
         if os.getpid() != self.owner_pid:
             return
         if uncaught_exception() is not self.earlier_exception:
             self.exception = uncaught_exception()
-        cleanup.close()
+        if self.ranks.meet(self.exception is not None):
+            cleanup.close()

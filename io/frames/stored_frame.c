@@ -1,0 +1,114 @@
+#include "io/frames/stored_frame.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/fields.h"
+#include "io/frames/layout.h"
+#include "io/frames/reader.h"
+#include "io/hdf5/chunks.h"
+
+enum { CACHED_CHUNKS = 12 }; /* interpolation reads at most 8 around a point */
+
+typedef struct {
+    WispField field;
+    Block box;      /* empty until it is used */
+    double *values; /* NULL if they could not be read */
+} CachedChunk;
+
+struct StoredFrame {
+    FrameReader *reader; /* NULL if all chunks are cached */
+    int64_t record;
+    H5Series series[WISP_VELOCITY + 1];
+    pthread_mutex_t lock;
+    CachedChunk cache[CACHED_CHUNKS];
+    int oldest, last_used;
+};
+
+static CachedChunk *load(StoredFrame *f, WispField field, int64_t number, WispError *error) {
+    CachedChunk *chunk = &f->cache[f->oldest];
+    f->oldest = (f->oldest + 1) % CACHED_CHUNKS;
+    free(chunk->values);
+    const Block box = layout_chunk_box(&f->series[field], field, number);
+    double *values =
+        error_calloc(error, block_items(box) * field_components(field), sizeof *values);
+    *chunk = (CachedChunk){field, box, values};
+    if (values && !frame_reader_box(f->reader, f->record, field, box, WISP_F64, values, error)) {
+        free(values);
+        chunk->values = NULL;
+    }
+    return chunk;
+}
+
+static bool load_if_small(StoredFrame *f, int fields, WispError *error) {
+    int64_t chunks[WISP_VELOCITY + 1], total = 0;
+    for (WispField field = 0; field <= WISP_VELOCITY; field++)
+        total += chunks[field] = fields >> field & 1 ? h5_chunk_count(&f->series[field]) : 0;
+    if (total > CACHED_CHUNKS)
+        return true;
+    for (WispField field = 0; field <= WISP_VELOCITY; field++)
+        for (int64_t n = 0; n < chunks[field]; n++)
+            if (!load(f, field, n, error)->values)
+                return false;
+    frame_reader_close(f->reader);
+    f->reader = NULL;
+    return true;
+}
+
+StoredFrame *stored_frame_open(const char *path, int64_t number, StoredFrameInfo *info,
+                               WispError *error) {
+    StoredFrame *f = error_calloc(error, 1, sizeof *f);
+    if (!f)
+        return NULL;
+    FrameContents contents = {0};
+    *f =
+        (StoredFrame){frame_reader_open(path, &contents, error), .lock = PTHREAD_MUTEX_INITIALIZER};
+    *info =
+        (StoredFrameInfo){contents.grid, .fields = contents.fields & ((2 << WISP_VELOCITY) - 1)};
+    for (WispField field = 0; f->reader && field <= WISP_VELOCITY; field++)
+        f->series[field] = layout_field_shape(&contents.grid, field);
+    if (f->reader && frame_reader_find(f->reader, number, &f->record, error) &&
+        frame_reader_time(f->reader, f->record, &info->number, &(double){0}, error) &&
+        load_if_small(f, info->fields, error))
+        return f;
+    stored_frame_close(f);
+    return NULL;
+}
+
+void stored_frame_close(StoredFrame *frame) {
+    if (!frame)
+        return;
+    for (int n = 0; n < CACHED_CHUNKS; n++)
+        free(frame->cache[n].values);
+    frame_reader_close(frame->reader);
+    free(frame);
+}
+
+static bool holds(const CachedChunk *chunk, WispField field, const int64_t at[3]) {
+    bool is_inside = chunk->field == field;
+    for (int axis = 0; axis < 3; axis++)
+        is_inside &=
+            (uint64_t)(at[axis] - chunk->box.first[axis]) < (uint64_t)chunk->box.count[axis];
+    return is_inside;
+}
+
+static const CachedChunk *chunk_at(StoredFrame *f, WispField field, const int64_t at[3]) {
+    for (int n = 0; n < CACHED_CHUNKS; n++, f->last_used = (f->last_used + 1) % CACHED_CHUNKS)
+        if (holds(&f->cache[f->last_used], field, at))
+            return &f->cache[f->last_used];
+    const hsize_t place[5] = {0, (hsize_t)at[2], (hsize_t)at[1], (hsize_t)at[0]};
+    return load(f, field, h5_chunk_at(&f->series[field], place), &(WispError){0});
+}
+
+void stored_frame_read(StoredFrame *frame, WispField field, int component,
+                       const int64_t (*cells)[3], int count, double *values) {
+    const int components = field_components(field);
+    pthread_mutex_lock(&frame->lock);
+    for (int n = 0; n < count; n++) {
+        const CachedChunk *chunk = chunk_at(frame, field, cells[n]);
+        const int64_t cell = block_index(chunk->box, cells[n][0], cells[n][1], cells[n][2]);
+        values[n] = chunk->values ? chunk->values[cell * components + component] : (double)NAN;
+    }
+    pthread_mutex_unlock(&frame->lock);
+}

@@ -1,0 +1,27 @@
+/* The density, temperature and velocity of one frame of a frame file, read cell by cell. Only a few
+ * chunks are in memory at once, so a rank that samples its own block never holds a whole field. */
+#ifndef WISP_IO_FRAMES_STORED_FRAME_H
+#define WISP_IO_FRAMES_STORED_FRAME_H
+
+#include "base/error.h"
+
+typedef struct StoredFrame StoredFrame;
+
+typedef struct {
+    WispGrid grid;
+    int64_t number;
+    int fields; /* a bit for each WispField that can be read */
+} StoredFrameInfo;
+
+/* `number` names a frame, not a record; −1 is the last. A frame that is small enough is read and
+ * checked at once. For a larger one the file stays open. */
+StoredFrame *stored_frame_open(const char *path, int64_t number, StoredFrameInfo *info,
+                               WispError *error);
+void stored_frame_close(StoredFrame *frame);
+
+/* One component of a field at each of `count` cells; NaN where the file is damaged. It is
+ * thread-safe, and fast if the calls sweep the grid with x fastest. */
+void stored_frame_read(StoredFrame *frame, WispField field, int component,
+                       const int64_t (*cells)[3], int count, double *values);
+
+#endif
