@@ -17,14 +17,24 @@ static int64_t first_bad_row(int64_t rows, int64_t cols, const int32_t *starts,
     return rows;
 }
 
+bool csr_check(Engine *e, const char *call, Distribution rows, int64_t cols, const int32_t *starts,
+               const int32_t *columns) {
+    if (!(rows.whole > 0 && cols > 0 && rows.whole < INT_MAX && cols < INT_MAX))
+        engine_fail(e, WISP_BAD_INPUT, call, "there is no matrix of %lld×%lld",
+                    (long long)rows.whole, (long long)cols);
+    if (!engine_ok(e))
+        return false;
+    const int64_t bad = first_bad_row(rows.count, cols, starts, columns);
+    if (bad < rows.count)
+        engine_fail(e, WISP_BAD_INPUT, call, "row %lld is out of order or out of range",
+                    (long long)rows.first + bad);
+    return engine_ok(e);
+}
+
 Csr pool_csr(Engine *e, Pool *pool, int64_t rows, int64_t cols, const int32_t *starts,
              const int32_t *columns, const void *values, int64_t size) {
     Csr A = {.rows = rows, .cols = cols, .values.size = size};
-    if (!ENGINE_REQUIRE(e, rows > 0 && cols > 0 && rows < INT_MAX && cols < INT_MAX,
-                        "there is no matrix of %lld×%lld", (long long)rows, (long long)cols))
-        return A;
-    const int64_t bad = first_bad_row(rows, cols, starts, columns);
-    if (!ENGINE_REQUIRE(e, bad == rows, "row %lld is out of order or out of range", (long long)bad))
+    if (!csr_check(e, __func__, distribution_local(rows), cols, starts, columns))
         return A;
     A.starts = pool_upload(e, pool, starts, rows + 1, sizeof *starts);
     A.columns = pool_upload(e, pool, columns, starts[rows], sizeof *columns);
@@ -34,13 +44,17 @@ Csr pool_csr(Engine *e, Pool *pool, int64_t rows, int64_t cols, const int32_t *s
     return A;
 }
 
+bool csr_check_operands(Engine *e, const char *call, Array y, const Csr *A, Array x) {
+    if (y.count != A->rows || x.count != A->cols)
+        engine_fail(e, WISP_BAD_INPUT, call,
+                    "a matrix of %lld×%lld does not take %lld elements to %lld", (long long)A->rows,
+                    (long long)A->cols, (long long)x.count, (long long)y.count);
+    return engine_check_elements(e, call, A->values, x, 0) &&
+           engine_check_elements(e, call, A->values, y, 0);
+}
+
 void csr_apply(Engine *e, Array y, const Csr *A, Array x) {
-    if (!ENGINE_REQUIRE(e, y.count == A->rows && x.count == A->cols,
-                        "a matrix of %lld×%lld does not take %lld elements to %lld",
-                        (long long)A->rows, (long long)A->cols, (long long)x.count,
-                        (long long)y.count) ||
-        !engine_check_elements(e, __func__, A->values, x, 0) ||
-        !engine_check_elements(e, __func__, A->values, y, 0))
+    if (!csr_check_operands(e, __func__, y, A, x))
         return;
     if (A->values.count > 0)
         sparse_apply(e, y, A, x);

@@ -19,4 +19,10 @@ Csr pool_csr(Engine *e, Pool *pool, int64_t rows, int64_t cols, const int32_t *s
 /* y = A x. */
 void csr_apply(Engine *e, Array y, const Csr *A, Array x);
 
+/* The checks of those two, which report under the name `call` and return engine_ok. The first takes
+ * this rank's rows of a matrix. */
+bool csr_check(Engine *e, const char *call, Distribution rows, int64_t cols, const int32_t *starts,
+               const int32_t *columns);
+bool csr_check_operands(Engine *e, const char *call, Array y, const Csr *A, Array x);
+
 #endif

@@ -29,6 +29,16 @@ typedef struct {
     HostBuffer host; /* its copy, where MPI cannot use the engine's memory */
 } Messages;
 
+/* These take the size of an element. The first returns the part of the buffer that is in use, and
+ * the second its address for MPI. Both make room for it. */
+Array messages_buffer(Engine *e, Messages *m, int size);
+char *messages_reserve(Engine *e, Messages *m, int size);
+/* Starts to send or to receive each message, at its offset from `address`. */
+void messages_post(Engine *e, const Messages *m, char *address, int size, bool sends);
+/* A whole transfer, from after the kernels that pack to before those that unpack. */
+void messages_start(Engine *e, Messages *outgoing, Messages *incoming, int size);
+bool messages_finish(Engine *e, Messages *incoming, int size);
+
 enum { EXCHANGE_COPIES = 16 };
 
 typedef struct Exchange {

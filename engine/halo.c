@@ -168,61 +168,11 @@ static void pack(Engine *e, const Messages *m, bool unpacks) {
         pack_field(e, m, field, unpacks);
 }
 
-/* Whether MPI takes the engine's own addresses. */
-static bool is_direct(const Engine *e) {
-    const EngineState *state = (const EngineState *)e;
-    return state->memory_kind == MEMORY_HOST ||
-           (state->memory_kind == MEMORY_CUDA && state->communicator->takes_cuda_memory &&
-            !state->has_unified_memory);
-}
-
-static Array used_part(Engine *e, Messages *m) {
-    return array_reserve(e, &m->buffer, m->elements * engine_exchange(e)->size);
-}
-
-/* Returns the address that MPI uses for the buffer. */
-static char *reserve(Engine *e, Messages *m) {
-    const Array used = used_part(e, m);
-    return is_direct(e) ? (char *)used.view.address : host_buffer_reserve(e, &m->host, used.count);
-}
-
-/* Packs the outgoing pieces, and waits until MPI may read them. The last exchange has then been
- * unpacked too, so MPI may write the incoming buffer. */
-static void fill_outgoing(Engine *e, char *address) {
-    Messages *m = &engine_exchange(e)->outgoing;
-    pack(e, m, false);
-    if (is_direct(e))
-        engine_synchronize(e);
-    else
-        array_download(e, address, used_part(e, m));
-}
-
-static void empty_incoming(Engine *e) {
-    Messages *m = &engine_exchange(e)->incoming;
-    if (!is_direct(e))
-        array_upload(e, used_part(e, m), m->host.data);
-    pack(e, m, true);
-}
-
-static void post(Engine *e, const Messages *m, char *address, bool sends) {
-    const int size = engine_exchange(e)->size;
-    for (int first = 0, n = 1; n <= m->count; n++) {
-        if (n < m->count && m->pieces[n].rank == m->pieces[first].rank)
-            continue;
-        const int64_t start = m->pieces[first].offset,
-                      end = n < m->count ? m->pieces[n].offset : m->elements;
-        if (sends)
-            ranks_send(e, m->pieces[first].rank, address + start * size, (end - start) * size);
-        else
-            ranks_receive(e, m->pieces[first].rank, address + start * size, (end - start) * size);
-        first = n;
-    }
-}
-
 static void finish(Engine *e) {
+    Exchange *x = engine_exchange(e);
     ((EngineState *)e)->finish_exchange = NULL;
-    if (ranks_wait(e))
-        empty_incoming(e);
+    if (messages_finish(e, &x->incoming, x->size))
+        pack(e, &x->incoming, true);
 }
 
 static Exchange *begin(Engine *e, const Grid *g, const View *fields, int count, int size) {
@@ -249,12 +199,11 @@ void halo_exchange(Engine *e, const Grid *g, const View *fields, int count, Halo
     x->depth = halo.depth = int_min(halo.depth, g->halo);
     plan(e, g, &halo, &x->outgoing, true);
     plan(e, g, &halo, &x->incoming, false);
-    char *from = reserve(e, &x->outgoing), *to = reserve(e, &x->incoming);
+    messages_buffer(e, &x->outgoing, x->size);
     if (!engine_ok(e) || x->outgoing.count + x->incoming.count == 0)
         return;
-    fill_outgoing(e, from);
-    post(e, &x->incoming, to, false);
-    post(e, &x->outgoing, from, true);
+    pack(e, &x->outgoing, false);
+    messages_start(e, &x->outgoing, &x->incoming, x->size);
     ((EngineState *)e)->finish_exchange = finish;
 }
 
@@ -278,7 +227,7 @@ void halo_gather_all(Engine *e, const Grid *split, const Grid *whole, View field
         in->pieces[n].offset = in->pieces[n].rank * largest;
     out->elements = largest;
     in->elements = engine_ranks(e) * largest;
-    const Array own = used_part(e, out), all = used_part(e, in);
+    const Array own = messages_buffer(e, out, x->size), all = messages_buffer(e, in, x->size);
     void *copy = host_buffer_reserve(e, &out->host, own.count);
     pack(e, out, false);
     array_download(e, copy, own);

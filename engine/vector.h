@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "engine/array.h"
 #include "engine/complex.h"
+#include "engine/distribution.h"
 
 static inline bool array_is_complex(Array x) {
     return x.size == sizeof(Complex);
@@ -29,6 +30,13 @@ void array_norm(Engine *e, Scalar result, Array x);
 
 /* to = x / ‖x‖₂, or zero if x is. The two may be one array. The host does not wait. */
 void array_normalize(Engine *e, Array to, Array x);
+
+/* The same four for arrays that hold this rank's elements of distributed vectors. The numbers are
+ * those of the whole vectors. The other operations above need no such form. */
+void distributed_random(Engine *e, Distribution d, Array x, uint64_t seed);
+void distributed_dot(Engine *e, Distribution d, Scalar result, Array x, Array y);
+void distributed_norm(Engine *e, Distribution d, Scalar result, Array x);
+void distributed_normalize(Engine *e, Distribution d, Array to, Array x);
 
 /* Waits for the result of array_dot. */
 Number scalar_read_number(Engine *e, Scalar scalar);

@@ -4,10 +4,10 @@
 
 #include <limits.h>
 
-#include "base/host_algebra.h"
 #include "base/text.h"
 #include "solvers/eigenvalue/power.h"
 #include "solvers/eigenvalue/subspace.h"
+#include "solvers/host_vector.h"
 #include "solvers/transfer.h"
 
 enum { SINGLE_ROUNDS = 32 };
@@ -33,7 +33,7 @@ static Number *combine(Engine *e, Pool *pool, Matrix X, const Ritz *ritz) {
     const int64_t n = X.rows;
     Number *V = pool_numbers(e, pool, n * ritz->chosen), *x = pool_numbers(e, pool, n);
     for (int64_t j = 0; j < X.cols && engine_ok(e); j++) {
-        numbers_download(e, x, matrix_column(e, X, j));
+        numbers_download(e, x, multivector_column(e, X, j));
         for (int k = 0; k < ritz->chosen; k++)
             for (int64_t i = 0; i < n; i++)
                 V[i + k * n] += x[i] * ritz->pairs[k].y[j];
@@ -45,7 +45,7 @@ static void result_from_subspace(Engine *e, Pool *pool, const Subspace *s, Eigen
     const int count = s->ritz.chosen;
     Estimate *estimates = pool_host(e, pool, count * (int64_t)sizeof *estimates, NULL);
     result->vectors = combine(e, pool, s->Q, &s->ritz);
-    result->products = combine(e, pool, s->Z.A, &s->ritz);
+    result->products = combine(e, pool, s->Z, &s->ritz);
     if (!engine_ok(e))
         return;
     for (int k = 0; k < count; k++)
@@ -115,7 +115,7 @@ static void explain_failure(const Subspace *s, Trend trend, Eigenpairs *result) 
 }
 
 static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result) {
-    const bool whole = s->Q.cols == s->Q.rows;
+    const bool whole = s->Q.cols == s->qr.rows.whole;
     Trend trend = {(double)INFINITY, .halfway = (double)INFINITY};
     do {
         const int stride = s->is_identity || (s->problem->is_inverse && !whole) ? 1 : 4;
@@ -148,7 +148,7 @@ static bool is_nilpotent(Engine *e, Power *p, const Subspace *s, int rounds_of_b
         return false;
     const double worth = fmax((rounds_of_block + 1.0) * (double)s->Q.cols, 1000);
     int rounds = 0;
-    return power_converge(e, p, (int)fmin(fmin(worth, (double)p->v.count), most), &rounds) &&
+    return power_converge(e, p, (int)fmin(fmin(worth, (double)p->d.whole), most), &rounds) &&
            p->has_vanished;
 }
 
@@ -178,13 +178,13 @@ static void solve_block(Engine *e, Pool *pool, Power *p, const WispPowerOptions 
 
 static Eigenpairs solve_greatest(Engine *e, Pool *pool, const Eigenproblem *problem,
                                  const WispPowerOptions *options) {
-    const int64_t n = problem->A.rows;
+    const int64_t n = operator_distribution(problem->A).whole;
     Eigenpairs result = {.iterations = options->iterations};
     if (!ENGINE_REQUIRE(e,
-                        n == problem->A.cols && n <= INT_MAX / 2 && options->count >= 1 &&
-                            options->count <= n,
+                        problem->A.rows == problem->A.cols && n <= INT_MAX / 2 &&
+                            options->count >= 1 && options->count <= n,
                         "an operator of %lld×%lld does not have %d eigenvalues", (long long)n,
-                        (long long)problem->A.cols, options->count))
+                        (long long)(n + problem->A.cols - problem->A.rows), options->count))
         return result;
     Power p = power_create(e, pool, problem, options->tolerance);
     power_start(e, &p, ~options->seed);
@@ -227,8 +227,9 @@ static void apply_to_host_vector(Engine *e, Operator A, Number *product, const N
  * residuals show whether the inverse is that of A − shift I. */
 static Eigenpairs solve_nearest(Engine *e, Pool *pool, const Eigenproblem *problem,
                                 const WispPowerOptions *options) {
-    const int64_t n = problem->A.rows;
-    const Eigenproblem inverted = {problem->inverse, .is_inverse = true,
+    const Distribution d = operator_distribution(problem->A);
+    const int64_t n = d.count;
+    const Eigenproblem inverted = {operator_distributed(problem->inverse, d), .is_inverse = true,
                                    .is_hermitian =
                                        problem->is_hermitian && cimag(problem->shift) == 0};
     Eigenpairs result = solve_greatest(e, pool, &inverted, options);
@@ -237,11 +238,12 @@ static Eigenpairs solve_nearest(Engine *e, Pool *pool, const Eigenproblem *probl
         const Number *v = result.vectors + k * n;
         Number *product = result.products + k * n;
         apply_to_host_vector(e, problem->A, product, v);
-        const Number quotient = numbers_dot(v, product, n) / numbers_dot(v, v, n);
+        const Number above = host_dot(e, d, v, product), quotient = above / host_dot(e, d, v, v);
         estimates[k].value = problem->is_hermitian ? creal(quotient) : quotient;
+        double own = 0;
         for (int64_t i = 0; i < n; i++)
-            estimates[k].residual_norm =
-                hypot(estimates[k].residual_norm, cabs(product[i] - estimates[k].value * v[i]));
+            own = hypot(own, cabs(product[i] - estimates[k].value * v[i]));
+        estimates[k].residual_norm = distributed_hypot(e, d, own);
         const double scale = cabs(estimates[k].value) + cabs(estimates[k].value - problem->shift);
         if (result.converged && !(estimates[k].residual_norm <= sqrt(options->tolerance) * scale)) {
             result.converged = false;

@@ -7,7 +7,7 @@
 typedef struct {
     int count;
     const Estimate *estimates;
-    Number *vectors;  /* on the host, column-major, each of unit norm */
+    Number *vectors;  /* this rank's rows, on the host, column-major; each of unit norm */
     Number *products; /* A v for each vector v */
     int iterations;
     bool converged;  /* also true if a value at the rounding level of A v has stopped improving */

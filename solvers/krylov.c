@@ -8,13 +8,15 @@ static Cg cg_for(Engine *e, Pool *pool, Operator A, Array r) {
     View vectors[CG_VECTORS] = {r.view};
     for (int n = 1; n < CG_VECTORS; n++)
         vectors[n] = operator_columns(e, pool, A, 1).values.view;
-    return cg_create(e, pool, grid_line((int)A.rows * (A.is_complex ? 2 : 1)), vectors);
+    const Grid line = distribution_grid(e, operator_distribution(A), A.is_complex ? 2 : 1);
+    return cg_create(e, pool, line, vectors);
 }
 
 Krylov krylov_create(Engine *e, Pool *pool, WispMethod method, Operator A, Operator M) {
-    Krylov k = {.method = method, .A = A, .M = M};
+    Krylov k = {.method = method, .A = A, .M = operator_distributed(M, A.distribution)};
+    const int64_t n = operator_distribution(A).whole;
     const bool alike = M.rows == A.rows && M.cols == A.cols && M.is_complex == A.is_complex;
-    if (!ENGINE_REQUIRE(e, A.rows == A.cols && A.rows >= 1 && A.rows <= INT_MAX / 2,
+    if (!ENGINE_REQUIRE(e, A.rows == A.cols && n >= 1 && n <= INT_MAX / 2,
                         "an operator of %lld×%lld is not square, or too large", (long long)A.rows,
                         (long long)A.cols) ||
         !ENGINE_REQUIRE(e, alike, "the preconditioner differs from A in its size or kind"))
@@ -31,7 +33,7 @@ Krylov krylov_create(Engine *e, Pool *pool, WispMethod method, Operator A, Opera
 }
 
 static double norm_of(Engine *e, const Krylov *k, Array x) {
-    array_norm(e, k->norm, x);
+    distributed_norm(e, operator_distribution(k->A), k->norm, x);
     return scalar_read(e, k->norm);
 }
 

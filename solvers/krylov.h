@@ -24,7 +24,8 @@ typedef struct {
 } Krylov;
 
 /* The method is CG, BiCGSTAB or GMRES. The preconditioner M approximates A⁻¹. For CG, both A and M
- * must be positive definite. */
+ * must be positive definite. If A is distributed, so are x and b, and M acts on the same
+ * elements. */
 Krylov krylov_create(Engine *e, Pool *pool, WispMethod method, Operator A, Operator M);
 
 /* Iterates from the initial guess in x until ‖b − A x‖ ≤ tolerance ‖b‖. The result's residual is

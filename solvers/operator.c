@@ -44,6 +44,19 @@ Operator operator_of_csr(const Csr *A) {
     return (Operator){A->rows, A->cols, array_is_complex(A->values), A, .apply = compressed_apply};
 }
 
+static void distributed_apply(Engine *e, const void *self, Array y, Array x) {
+    distributed_csr_apply(e, y, self, x);
+}
+
+Operator operator_of_distributed_csr(const DistributedCsr *A) {
+    return (Operator){A->rows.count,
+                      A->cols.count,
+                      array_is_complex(A->diagonal.values),
+                      A,
+                      .apply = distributed_apply,
+                      .distribution = A->rows};
+}
+
 static void diagonal_apply(Engine *e, const void *self, Array y, Array x) {
     const Array *d = self;
     const DiagonalArgs args = {d->view, x.view, y.view, array_is_complex(*d)};
@@ -88,12 +101,13 @@ void operator_apply(Engine *e, Array y, Operator A, Array x) {
 void operator_apply_dot(Engine *e, View y, Operator A, View x, Scalar xy) {
     if (A.apply_dot) {
         A.apply_dot(e, A.self, y, x, xy);
+        distributed_add_scalar(e, A.distribution, xy);
         return;
     }
     const int64_t size = element_size(A.is_complex);
     const Array to = {y, A.rows, size}, from = {x, A.cols, size};
     operator_apply(e, to, A, from);
-    array_dot(e, xy, from, to);
+    distributed_dot(e, operator_distribution(A), xy, from, to);
 }
 
 void operator_apply_block(Engine *e, Matrix Y, Operator A, Matrix X) {
@@ -101,11 +115,9 @@ void operator_apply_block(Engine *e, Matrix Y, Operator A, Matrix X) {
         A.apply_block(e, A.self, Y, X);
     else
         for (int64_t j = 0; j < X.cols; j++)
-            operator_apply(e, matrix_column(e, Y, j), A, matrix_column(e, X, j));
+            operator_apply(e, multivector_column(e, Y, j), A, multivector_column(e, X, j));
 }
 
 Matrix operator_columns(Engine *e, Pool *pool, Operator A, int64_t count) {
-    const Matrix X = pool_matrix(e, pool, A.rows, count, element_size(A.is_complex));
-    array_clear(e, X.values);
-    return X;
+    return pool_multivector(e, pool, operator_distribution(A), count, element_size(A.is_complex));
 }

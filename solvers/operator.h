@@ -2,8 +2,8 @@
 #ifndef WISP_SOLVERS_OPERATOR_H
 #define WISP_SOLVERS_OPERATOR_H
 
-#include "engine/csr.h"
-#include "engine/matrix.h"
+#include "engine/distributed_csr.h"
+#include "engine/multivector.h"
 
 typedef struct {
     int64_t rows, cols;
@@ -17,11 +17,26 @@ typedef struct {
     void (*apply_dot)(Engine *e, const void *self, View y, View x, Scalar xy);
     void (*apply_block)(Engine *e, const void *self, Matrix Y, Matrix X);
     bool is_stencil; /* whether apply_dot is one launch over a grid, which engine_chain may take */
+    /* That of y, or all zeros if the vectors are local. If they are distributed, `rows` and `cols`
+     * count this rank's elements, and `apply_dot` sums only those. */
+    Distribution distribution;
 } Operator;
+
+static inline Distribution operator_distribution(Operator A) {
+    return A.distribution.is_distributed ? A.distribution : distribution_local(A.rows);
+}
+
+/* The operator on distributed vectors that applies A to each rank's elements. Unless A exchanges
+ * elements itself, that is a block-diagonal matrix. */
+static inline Operator operator_distributed(Operator A, Distribution d) {
+    A.distribution = d;
+    return A;
+}
 
 Operator operator_of_matrix(const Matrix *A);
 Operator operator_of_transpose(const Matrix *A); /* of Aᵀ: a matrix that is stored by rows */
 Operator operator_of_csr(const Csr *A);
+Operator operator_of_distributed_csr(const DistributedCsr *A);
 
 /* y = d x, element by element. With d = 1 / diag A this is Jacobi's preconditioner. */
 Operator operator_of_diagonal(const Array *d);
@@ -33,7 +48,7 @@ void operator_apply(Engine *e, Array y, Operator A, Array x);
 void operator_apply_dot(Engine *e, View y, Operator A, View x, Scalar xy);
 void operator_apply_block(Engine *e, Matrix Y, Operator A, Matrix X);
 
-/* Allocates an A.rows × count matrix of zeros, complex if A is. */
+/* Allocates an A.rows × count multivector of zeros, complex if A is. */
 Matrix operator_columns(Engine *e, Pool *pool, Operator A, int64_t count);
 
 static inline int64_t element_size(bool is_complex) {

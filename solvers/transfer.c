@@ -57,10 +57,11 @@ Matrix pool_dense_copy(Engine *e, Pool *pool, const WispMatrix *A) {
     return copy;
 }
 
-Operator pool_operator(Engine *e, Pool *pool, const WispMatrix *A) {
+Operator pool_operator(Engine *e, Pool *pool, const WispMatrix *A, Distribution rows,
+                       Distribution cols) {
     union {
         Matrix dense;
-        Csr sparse;
+        DistributedCsr sparse;
     } *stored = pool_host(e, pool, sizeof *stored, NULL);
     if (!stored)
         return (Operator){0};
@@ -69,10 +70,10 @@ Operator pool_operator(Engine *e, Pool *pool, const WispMatrix *A) {
         return operator_of_matrix(&stored->dense);
     }
     Pool scratch = {0};
-    stored->sparse = pool_csr(e, pool, A->rows, A->cols, A->starts, A->columns,
-                              reals_of(e, &scratch, A), element_size(A->is_complex));
+    stored->sparse = pool_distributed_csr(e, pool, rows, cols, A->starts, A->columns,
+                                          reals_of(e, &scratch, A), element_size(A->is_complex));
     pool_free(e, &scratch);
-    return operator_of_csr(&stored->sparse);
+    return operator_of_distributed_csr(&stored->sparse);
 }
 
 static void release_host_matrix(Engine *e, void *A) {

@@ -11,9 +11,11 @@ Number *pool_numbers(Engine *e, Pool *pool, int64_t count);
 void numbers_upload(Engine *e, Array to, Number *from);
 void numbers_download(Engine *e, Number *to, Array from);
 
-/* Both upload a host matrix. The first makes it dense, and the second keeps a sparse one sparse. */
+/* Both upload a host matrix. The first makes it dense. The second takes this rank's rows of a
+ * matrix with those distributions, and keeps a sparse one sparse. */
 Matrix pool_dense_copy(Engine *e, Pool *pool, const WispMatrix *A);
-Operator pool_operator(Engine *e, Pool *pool, const WispMatrix *A);
+Operator pool_operator(Engine *e, Pool *pool, const WispMatrix *A, Distribution rows,
+                       Distribution cols);
 
 /* Hands a newly created host matrix to the pool. If `error` says that creating it failed, the
  * engine fails with that error. Returns NULL after a failure. */

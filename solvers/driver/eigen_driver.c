@@ -12,7 +12,7 @@ static WispPowerOptions left_options(const WispPowerOptions *options, const Host
     if (options->iterations > 0)
         left.max_iterations = int_min(options->iterations, 32 + options->iterations / 8);
     left.iterations = 0;
-    left.count = right->n <= 8 ? (int)right->n : right->found.count;
+    left.count = right->d.whole <= 8 ? (int)right->d.whole : right->found.count;
     return left;
 }
 
@@ -31,26 +31,27 @@ static bool is_zero(Engine *e, const Problem *p, const HostEigenpair *pair, doub
     if (!(cabs(pair->value) <= pair->error_bound))
         return false;
     Pool pool = {0};
-    const int64_t n = p->A->rows;
-    double *v = pool_doubles(e, &pool, n), *terms = pool_doubles(e, &pool, n);
+    const Distribution d = p->share.rows;
+    double *v = pool_doubles(e, &pool, d.count), *terms = pool_doubles(e, &pool, d.count);
     const double least = problem_min_row_norm(e, p);
-    double size = least;
+    double size = 0;
     bool cancels = engine_ok(e);
-    for (int64_t i = 0; cancels && i < n; i++)
+    for (int64_t i = 0; cancels && i < d.count; i++)
         v[i] = number_modulus(pair->v[i]);
-    if (cancels)
-        host_matrix_abs_apply(terms, p->A, false, v);
-    for (int64_t i = 0; cancels && i < n; i++) {
+    host_share_abs_apply(e, terms, &p->share, false, v);
+    for (int64_t i = 0; cancels && i < d.count; i++) {
         const double rounding =
             convergence_rounding((ConvergenceTest){.norm_estimate = 100 * (terms[i] + least)});
         cancels = cabs(pair->r[i] + pair->value * pair->v[i]) <= rounding + resolution;
         size += v[i] * terms[i];
     }
     pool_free(e, &pool);
+    if (distributed_any(e, d, !cancels))
+        return false;
     /* The error of a Hermitian matrix's Rayleigh quotient is of second order. */
     const double epsilon =
         fmax((p->is_hermitian ? 1e-3 : 8) * (double)REAL_EPSILON, 8 * DBL_EPSILON);
-    return cancels && cabs(pair->value) <= epsilon * size + resolution;
+    return cabs(pair->value) <= epsilon * (least + distributed_sum(e, d, size)) + resolution;
 }
 
 static void snap_to_zero(Engine *e, const Problem *p, double resolution, HostEigenpairs *all) {
@@ -58,9 +59,9 @@ static void snap_to_zero(Engine *e, const Problem *p, double resolution, HostEig
         pair->is_zero = is_zero(e, p, pair, resolution);
         if (!pair->is_zero)
             continue;
-        for (int64_t i = 0; i < all->n; i++)
+        for (int64_t i = 0; i < all->d.count; i++)
             pair->r[i] += pair->value * pair->v[i];
-        pair->residual_norm = numbers_norm(pair->r, all->n);
+        pair->residual_norm = host_norm(e, all->d, pair->r);
         pair->error_bound += cabs(pair->value);
         pair->value = 0;
     }
@@ -108,12 +109,12 @@ static HostEigenpairs bounded_pairs(Engine *e, Pool *pool, const Problem *p, Num
     const MatrixStructure structure = {p->norm, p->is_hermitian,
                                        !p->is_hermitian && host_matrix_has_one_sign(p->A)};
     *left = (HostEigenpairs){0};
-    if (eigen_error_bound(&right, structure) && is_worth_tightening(&right)) {
+    if (eigen_error_bound(e, &right, structure) && is_worth_tightening(&right)) {
         const Problem adjoint = problem_adjoint(e, pool, p);
         const WispPowerOptions of_left = left_options(options, &right);
         if (engine_ok(e))
             *left = eigenpairs_of_problem(e, pool, &adjoint, conj(shift), &of_left);
-        eigen_error_tighten(&right, left);
+        eigen_error_tighten(e, &right, left);
     }
     snap_to_zero(e, p, 10 * options->tolerance * cabs(shift), &right);
     if (options->shifted && options->iterations == 0)
@@ -148,7 +149,7 @@ HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, 
             of_best = balancing;
         }
     }
-    balancing_undo(&of_best, &best);
+    balancing_undo(e, &of_best, &best);
     best.found.iterations = iterations;
     reject_if_ill_conditioned(&best, options->tolerance);
     return best;
@@ -158,11 +159,11 @@ HostEigenpairs eigen_driver_of_random(Engine *e, Pool *pool, const Matrix *A,
                                       const WispPowerOptions *options) {
     HostEigenpairs right = eigenpairs_of_operator(e, pool, operator_of_transpose(A), options);
     const MatrixStructure structure = {(double)A->rows, .has_one_sign = true};
-    if (eigen_error_bound(&right, structure) && is_worth_tightening(&right)) {
+    if (eigen_error_bound(e, &right, structure) && is_worth_tightening(&right)) {
         const WispPowerOptions of_left = left_options(options, &right);
         const HostEigenpairs left =
             eigenpairs_of_operator(e, pool, operator_of_matrix(A), &of_left);
-        eigen_error_tighten(&right, &left);
+        eigen_error_tighten(e, &right, &left);
     }
     reject_if_ill_conditioned(&right, options->tolerance);
     return right;

@@ -166,11 +166,12 @@ Equilibration equilibrate(Engine *e, Pool *pool, const Problem *p) {
     return q;
 }
 
-int relative_factors(double *factors, const int *exponents, int64_t count) {
+int relative_factors(double *factors, const int *exponents, Distribution d) {
     int greatest = exponents[0];
-    for (int64_t n = 1; n < count; n++)
+    for (int64_t n = 1; n < d.whole; n++)
         greatest = int_max(greatest, exponents[n]);
-    for (int64_t n = 0; n < count; n++)
-        factors[n] = exponents[n] == greatest ? 1 : ldexp(1, exponents[n] - greatest);
+    const int *own = exponents + d.first;
+    for (int64_t n = 0; n < d.count; n++)
+        factors[n] = own[n] == greatest ? 1 : ldexp(1, own[n] - greatest);
     return greatest;
 }

@@ -10,14 +10,15 @@
  * because that would change the solution. */
 typedef struct {
     Problem scaled;
-    int *rows, *cols;
-    bool is_uniform; /* all entries have the same factor */
+    int *rows, *cols; /* whole on every rank */
+    bool is_uniform;  /* all entries have the same factor */
 } Equilibration;
 
 /* It copies the matrix only if it must scale it. The caller checks the engine afterwards. */
 Equilibration equilibrate(Engine *e, Pool *pool, const Problem *p);
 
-/* Sets factors[n] = 2^(exponents[n] − the greatest of them), and returns that greatest. */
-int relative_factors(double *factors, const int *exponents, int64_t count);
+/* Sets this rank's factors to 2^(their exponent − the greatest of all), from the exponents of all
+ * ranks, and returns that greatest. */
+int relative_factors(double *factors, const int *exponents, Distribution d);
 
 #endif

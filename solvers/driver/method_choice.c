@@ -21,8 +21,10 @@ static void add_direct(MethodList *c, bool square, bool may_be_definite) {
 MethodList method_list_automatic(const Problem *p, bool many_solves) {
     const bool square = p->A->rows == p->A->cols;
     const bool may_be_definite = p->is_hermitian && problem_nonpositive_row(p) < 0;
-    MethodList c = {0};
-    if (problem_is_sparse_and_large(p, many_solves ? LARGE : SMALL)) {
+    const bool is_split = p->share.rows.is_distributed,
+               fits = !problem_is_sparse_and_large(p, LARGE);
+    MethodList c = {.omits_direct = fits && is_split};
+    if (is_split || problem_is_sparse_and_large(p, many_solves ? LARGE : SMALL)) {
         if (may_be_definite || !square)
             add(&c, WISP_METHOD_CG, !square);
         if (square) {
@@ -30,7 +32,7 @@ MethodList method_list_automatic(const Problem *p, bool many_solves) {
             add(&c, WISP_METHOD_GMRES, false);
         }
     }
-    if (!problem_is_sparse_and_large(p, LARGE))
+    if (fits && !is_split)
         add_direct(&c, square, may_be_definite);
     else if (square)
         add(&c, WISP_METHOD_CG, true); /* slow, but works for any spectrum */
@@ -44,6 +46,11 @@ MethodList method_list_named(const Problem *p, WispMethod method, WispError *err
         error_set(error, WISP_BAD_INPUT,
                   "%s needs a square matrix, and this is %lld×%lld; qr, cg or auto takes any",
                   method_names[method], rows, cols);
+    else if (method_is_direct(method) && p->share.rows.is_distributed)
+        error_set(error, WISP_BAD_INPUT,
+                  "%s is a dense factorisation, which runs on one rank only; use cg, bicgstab, "
+                  "gmres or auto",
+                  method_names[method]);
     else if (method_is_direct(method) && problem_is_sparse_and_large(p, LARGE))
         error_set(
             error, WISP_BAD_INPUT,

@@ -12,6 +12,7 @@ typedef struct {
 typedef struct {
     MethodChoice list[8];
     int count;
+    bool omits_direct; /* whether one rank would have tried a factorisation too */
 } MethodList;
 
 static inline bool method_is_direct(WispMethod method) {

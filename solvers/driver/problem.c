@@ -10,11 +10,19 @@ static bool check_finite(const WispMatrix *A, const char *name, WispError *error
     return true;
 }
 
-/* Builds the Problem for a matrix A that was derived from p's, and has the same symmetry. */
+static void set_share(Engine *e, Pool *pool, Problem *p, Distribution rows, Distribution cols) {
+    p->share = pool_host_share(e, pool, p->A, rows, cols);
+    if (rows.whole != cols.whole)
+        host_share_add_columns(e, pool, &p->share, p->A);
+}
+
+/* Builds the Problem for a matrix A that was derived from p's, and has the same shape and symmetry.
+ */
 static Problem derived(Engine *e, Pool *pool, const Problem *p, WispMatrix A, WispError *error) {
     Problem result = *p;
     result.norm = A.values ? host_matrix_norm(&A, error) : 0;
     result.A = pool_host_matrix(e, pool, A, error);
+    set_share(e, pool, &result, p->share.rows, p->share.cols);
     return result;
 }
 
@@ -26,9 +34,30 @@ bool problem_create(Engine *e, Pool *pool, Problem *p, const WispMatrix *A, bool
     if (!isfinite(p->norm) && !check_finite(A, name, error))
         return false;
     p->is_hermitian = A->rows == A->cols && host_matrix_is_hermitian(A, p->asymmetry);
+    set_share(e, pool, p, distribution_local(A->rows), distribution_local(A->cols));
     if (is_complex && !A->is_complex)
         *p = derived(e, pool, p, host_matrix_shifted(A, 0, 0, true, error), error);
     return error_pass(error, engine_error(e)) && error->status == WISP_OK;
+}
+
+bool problem_distribute(Engine *e, Pool *pool, Problem *p, const double *request, int count,
+                        WispError *error) {
+    const WispMatrix *A = p->A;
+    const Distribution rows = distribution_even(e, A->rows);
+    if (rows.is_distributed && !A->starts)
+        return error_set(
+            error, WISP_BAD_INPUT,
+            "the matrix is dense, and only a sparse one runs on several ranks; run it on one");
+    const double summary[] = {(double)A->rows, (double)A->cols, (double)host_matrix_entries(A),
+                              A->is_complex,   p->is_hermitian, p->norm};
+    if (!distributed_are_equal(e, rows, summary, sizeof summary) ||
+        !distributed_are_equal(e, rows, request, count * (int64_t)sizeof *request))
+        return error_pass(error, engine_error(e)) &&
+               error_set(error, WISP_BAD_INPUT,
+                         "the ranks were given different matrices or options; each needs the same, "
+                         "whole");
+    set_share(e, pool, p, rows, distribution_even(e, A->cols));
+    return error_pass(error, engine_error(e));
 }
 
 /* A norm within the eighth root of Real's range needs no scaling, even for the squares of products
@@ -66,14 +95,16 @@ bool problem_is_sparse_and_large(const Problem *p, int64_t elements) {
 
 double problem_min_row_norm(Engine *e, const Problem *p) {
     Pool pool = {0};
-    double *sums = pool_doubles(e, &pool, p->A->rows), least = 0;
+    const Distribution rows = p->share.rows;
+    double *sums = pool_doubles(e, &pool, rows.count), least = (double)INFINITY;
     if (sums)
-        FOR_ENTRIES (n, i, j, p->A)
-            sums[i] += number_modulus(host_matrix_value(p->A, n));
-    for (int64_t i = 0; sums && i < p->A->rows; i++)
-        least = sums[i] > 0 && (least == 0 || sums[i] < least) ? sums[i] : least;
+        FOR_ENTRIES (n, i, j, p->share.own_rows)
+            sums[i] += number_modulus(host_matrix_value(p->share.own_rows, n));
+    for (int64_t i = 0; sums && i < rows.count; i++)
+        least = sums[i] > 0 && sums[i] < least ? sums[i] : least;
     pool_free(e, &pool);
-    return least;
+    least = -distributed_max(e, rows, -least);
+    return isfinite(least) ? least : 0;
 }
 
 int64_t problem_nonpositive_row(const Problem *p) {

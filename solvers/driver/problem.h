@@ -1,8 +1,10 @@
-/* A user's matrix on the host, and what the solvers need to know of it. */
+/* A user's matrix on the host, and what the solvers need to know of it. Every rank has the whole
+ * matrix, but only its own elements of each vector. */
 #ifndef WISP_SOLVERS_DRIVER_PROBLEM_H
 #define WISP_SOLVERS_DRIVER_PROBLEM_H
 
-#include "base/accumulator.h"
+#include "solvers/host_share.h"
+#include "solvers/host_vector.h"
 #include "solvers/transfer.h"
 
 typedef struct {
@@ -10,11 +12,17 @@ typedef struct {
     double norm; /* ‖A‖₁ */
     bool is_hermitian;
     int64_t asymmetry[2]; /* if square but not Hermitian, a row and column where it differs */
+    HostShare share;      /* with its columns, if A is not square */
 } Problem;
 
 /* Checks A, and copies it only to make it complex. Errors call it `name`. */
 bool problem_create(Engine *e, Pool *pool, Problem *p, const WispMatrix *A, bool is_complex,
                     const char *name, WispError *error);
+
+/* Shares the rows and the columns evenly among the engine's ranks. `request` holds `count` numbers
+ * that, like the matrix, must be the same on all. */
+bool problem_distribute(Engine *e, Pool *pool, Problem *p, const double *request, int count,
+                        WispError *error);
 
 /* The exponent of two that scales the norm well inside Real's range, or 0 if it already is. */
 int problem_safe_exponent(const Problem *p);
@@ -38,6 +46,11 @@ double problem_min_row_norm(Engine *e, const Problem *p);
 
 /* The first row whose diagonal is not positive, or −1. */
 int64_t problem_nonpositive_row(const Problem *p);
+
+/* Uploads this rank's rows. */
+static inline Operator problem_operator(Engine *e, Pool *pool, const Problem *p) {
+    return pool_operator(e, pool, p->share.own_rows, p->share.rows, p->share.cols);
+}
 
 /* Both allocate zeros on the host. The pointer is NULL after a failure. */
 static inline double *pool_doubles(Engine *e, Pool *pool, int64_t count) {

@@ -18,9 +18,9 @@ typedef struct {
     int idle;     /* rounds since then */
 } Iterate;
 
-/* All vectors are in the units of the equilibrated matrix. */
+/* All vectors hold this rank's elements, in the units of the equilibrated matrix. */
 typedef struct {
-    const WispMatrix *A;
+    const HostShare *A;
     double norm; /* ‖A‖₁ */
     const Solver *solver;
     const WispSolveOptions *options;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "engine/random.h"
 #include "solvers/driver/eigen_driver.h"
+#include "solvers/driver/method_choice.h"
 
 static bool check_request(int64_t rows, int64_t cols, const WispPowerOptions *o, WispError *error) {
     if (rows != cols)
@@ -21,6 +22,17 @@ static bool check_request(int64_t rows, int64_t cols, const WispPowerOptions *o,
                "power iteration needs a tolerance between 0 and 1, iterations and a finite shift");
 }
 
+static bool distribute(Engine *e, Pool *pool, Problem *p, const WispPowerOptions *o,
+                       WispError *error) {
+    const double request[] = {o->tolerance, o->max_iterations, o->iterations, o->count,
+                              o->shifted,   o->shift[0],       o->shift[1],   (double)o->seed};
+    return problem_distribute(e, pool, p, request, sizeof request / sizeof *request, error) &&
+           (!o->shifted || !method_list_automatic(p, true).omits_direct ||
+            error_set(error, WISP_BAD_INPUT,
+                      "with a shift, a matrix of this size is factored, which runs on one rank "
+                      "only; run it on one"));
+}
+
 /* Stores v normalised to unit norm, with its largest element real and positive. */
 static void store_vector(WispMatrix *V, int column, const Number *v) {
     int64_t greatest = 0;
@@ -31,19 +43,32 @@ static void store_vector(WispMatrix *V, int column, const Number *v) {
         host_matrix_set(V, i + column * V->rows, factor * v[i]);
 }
 
+static void gather_vectors(Engine *e, WispMatrix *V, const HostEigenpairs *all) {
+    for (int k = 0; k < all->found.count; k++) {
+        Pool pool = {0};
+        const Number *v = pool_gathered(e, &pool, all->d, all->pairs[k].v, sizeof *v);
+        if (v)
+            store_vector(V, k, v);
+        pool_free(e, &pool);
+    }
+}
+
 /* Fills the result from the eigenpairs of 2^exponent times the user's matrix. */
-static void store(const HostEigenpairs *all, bool is_complex, int exponent, WispPowerResult *result,
-                  WispError *error) {
+static void store(Engine *e, const HostEigenpairs *all, bool is_complex, int exponent,
+                  WispPowerResult *result, WispError *error) {
     const int count = all->found.count;
     for (int k = 0; k < count; k++)
-        for (int64_t i = 0; i < all->n; i++)
+        for (int64_t i = 0; i < all->d.count; i++)
             is_complex |= cimag(all->pairs[k].v[i]) != 0;
-    *result = (WispPowerResult){host_matrix_dense(2 * (int64_t)count, 1, true, error),
-                                host_matrix_dense(all->n, count, is_complex, error), (double)NAN,
-                                all->found.iterations, .converged = all->found.converged};
+    is_complex = distributed_any(e, all->d, is_complex);
+    *result =
+        (WispPowerResult){host_matrix_dense(2 * (int64_t)count, 1, true, error),
+                          host_matrix_dense(all->d.whole, count, is_complex, error), (double)NAN,
+                          all->found.iterations, .converged = all->found.converged};
     text_format(result->cause, sizeof result->cause, "%s", all->found.cause);
     if (error->status != WISP_OK)
         return;
+    gather_vectors(e, &result->vectors, all);
     result->values.rows = count; /* the rest of their block holds the bounds */
     double *bounds = result->values.values + 2 * (int64_t)count;
     result->error_bounds = bounds;
@@ -53,7 +78,6 @@ static void store(const HostEigenpairs *all, bool is_complex, int exponent, Wisp
         if (isinf(cabs(value)))
             error_set(error, WISP_BAD_INPUT, "the eigenvalue is beyond the range of a double");
         host_matrix_set(&result->values, k, value);
-        store_vector(&result->vectors, k, pair->v);
         bounds[k] = ldexp(pair->error_bound + DBL_EPSILON * cabs(pair->value), -exponent);
         result->residual =
             fmax(result->residual, value == 0 ? ldexp(pair->residual_norm, -exponent)
@@ -65,7 +89,7 @@ static bool finish(Engine *e, Pool *pool, double started, WispPowerResult *resul
                    WispError *error) {
     result->seconds = clock_seconds() - started;
     pool_free(e, pool);
-    if (error_pass(error, engine_error(e)) && error->status == WISP_OK)
+    if (ranks_agree(e, error))
         return true;
     host_matrix_free(&result->values);
     host_matrix_free(&result->vectors);
@@ -81,7 +105,8 @@ bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispPowerOptions *
     Pool pool = {0};
     Problem p;
     if (!check_request(A->rows, A->cols, options, error) ||
-        !problem_create(e, &pool, &p, A, cimag(shift) != 0, "the matrix", error))
+        !problem_create(e, &pool, &p, A, cimag(shift) != 0, "the matrix", error) ||
+        !distribute(e, &pool, &p, options, error))
         return finish(e, &pool, started, result, error);
     const int exponent = problem_safe_exponent(&p);
     p = problem_shifted(e, &pool, &p, exponent, 0);
@@ -89,7 +114,7 @@ bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispPowerOptions *
         const HostEigenpairs all =
             eigen_driver_of_problem(e, &pool, &p, number_scaled(shift, exponent), options);
         if (engine_ok(e))
-            store(&all, p.A->is_complex, exponent, result, error);
+            store(e, &all, p.A->is_complex, exponent, result, error);
     }
     return finish(e, &pool, started, result, error);
 }
@@ -110,8 +135,12 @@ static bool shifted_random(Engine *e, int64_t n, const WispPowerOptions *options
 bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
                         WispPowerResult *result, WispError *error) {
     *result = (WispPowerResult){0};
-    if (!check_request(n, n, options, error))
-        return false;
+    if (distribution_even(e, n).is_distributed)
+        error_set(
+            error, WISP_BAD_INPUT,
+            "a random matrix is dense, and only a sparse one runs on several ranks; run it on one");
+    if (error->status != WISP_OK || !check_request(n, n, options, error))
+        return ranks_agree(e, error);
     if (options->shifted)
         return shifted_random(e, n, options, result, error);
     Pool pool = {0};
@@ -121,6 +150,6 @@ bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
     const double started = clock_seconds();
     const HostEigenpairs all = eigen_driver_of_random(e, &pool, &A, options);
     if (engine_ok(e))
-        store(&all, false, 0, result, error);
+        store(e, &all, false, 0, result, error);
     return finish(e, &pool, started, result, error);
 }

@@ -13,16 +13,21 @@ static double element_size_of(const HostEigenpairs *all, int64_t i) {
 
 bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostEigenpairs *right,
                        const HostEigenpairs *left) {
-    const int64_t n = right->n;
-    int *rows = pool_host(e, pool, 3 * n * (int64_t)sizeof(int), NULL);
-    if (!rows)
+    const Distribution d = right->d;
+    int *own = pool_host(e, pool, (2 * d.count + d.whole) * (int64_t)sizeof(int), NULL);
+    if (!own)
         return false;
-    int *cols = rows + n, *total = cols + n, least = INT_MAX, greatest = INT_MIN;
-    for (int64_t i = 0; i < n; i++) {
+    int *total = own + d.count, *rows = total + d.count, least = INT_MAX, greatest = INT_MIN;
+    for (int64_t i = 0; i < d.count; i++) {
         const double ratio = element_size_of(right, i) / element_size_of(left, i);
-        cols[i] = isfinite(ratio) && ratio > 0 ? ilogb(sqrt(2 * ratio)) : 0;
+        own[i] = isfinite(ratio) && ratio > 0 ? ilogb(sqrt(2 * ratio)) : 0;
+        total[i] = own[i] + (b->exponents ? b->exponents[i] : 0);
+    }
+    const int *cols = pool_gathered(e, pool, d, own, sizeof *own);
+    if (!cols)
+        return false;
+    for (int64_t i = 0; i < d.whole; i++) {
         rows[i] = -cols[i];
-        total[i] = cols[i] + (b->exponents ? b->exponents[i] : 0);
         least = int_min(least, cols[i]);
         greatest = int_max(greatest, cols[i]);
     }
@@ -35,18 +40,18 @@ bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostEigenpairs
     return true;
 }
 
-void balancing_undo(const Balancing *b, HostEigenpairs *all) {
+void balancing_undo(Engine *e, const Balancing *b, HostEigenpairs *all) {
     for (int k = 0; b->exponents && k < all->found.count; k++) {
         HostEigenpair *pair = &all->pairs[k];
-        for (int64_t i = 0; i < all->n; i++) {
+        for (int64_t i = 0; i < all->d.count; i++) {
             pair->v[i] = number_scaled(pair->v[i], b->exponents[i]);
             pair->r[i] = number_scaled(pair->r[i], b->exponents[i]);
         }
-        const double length = numbers_norm(pair->v, all->n);
-        for (int64_t i = 0; i < all->n; i++) {
+        const double length = host_norm(e, all->d, pair->v);
+        for (int64_t i = 0; i < all->d.count; i++) {
             pair->v[i] /= length;
             pair->r[i] /= length;
         }
-        pair->residual_norm = numbers_norm(pair->r, all->n);
+        pair->residual_norm = host_norm(e, all->d, pair->r);
     }
 }

@@ -8,7 +8,7 @@
 
 typedef struct {
     Problem balanced;
-    const int *exponents; /* log₂ of the diagonal of D; NULL for D = I */
+    const int *exponents; /* log₂ of this rank's diagonal of D; NULL for D = I */
 } Balancing;
 
 /* Refines D from eigenpairs of the currently balanced matrix. Returns false, and changes nothing,
@@ -17,6 +17,6 @@ bool balancing_improve(Engine *e, Pool *pool, Balancing *b, const HostEigenpairs
                        const HostEigenpairs *left);
 
 /* Turns the balanced matrix's vectors and residuals into those of A. */
-void balancing_undo(const Balancing *b, HostEigenpairs *all);
+void balancing_undo(Engine *e, const Balancing *b, HostEigenpairs *all);
 
 #endif

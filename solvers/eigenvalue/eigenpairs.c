@@ -6,15 +6,17 @@
 #include "solvers/eigenvalue/shift_invert.h"
 
 typedef struct {
+    Engine *e;
     const Problem *problem;
     double tolerance;
     Accumulator sum;
     HostEigenpair trial;
 } Workspace;
 
-static HostEigenpairs pairs_create(Engine *e, Pool *pool, Eigenpairs found, int64_t n) {
+static HostEigenpairs pairs_create(Engine *e, Pool *pool, Eigenpairs found, Distribution d) {
+    const int64_t n = d.count;
     HostEigenpairs all = {
-        found, pool_host(e, pool, found.count * (int64_t)sizeof(HostEigenpair), NULL), n};
+        found, pool_host(e, pool, found.count * (int64_t)sizeof(HostEigenpair), NULL), d};
     if (!engine_ok(e))
         all.found.count = 0;
     for (int k = 0; k < all.found.count; k++)
@@ -26,21 +28,23 @@ static HostEigenpairs pairs_create(Engine *e, Pool *pool, Eigenpairs found, int6
 
 /* Normalises v and computes its residual. A Hermitian matrix gets the Rayleigh quotient as λ. */
 static void evaluate(const Workspace *w, HostEigenpair *pair) {
-    const int64_t n = w->sum.count;
-    const double length = numbers_norm(pair->v, n);
+    Engine *e = w->e;
+    const Distribution d = w->problem->share.rows;
+    const int64_t n = d.count;
+    const double length = host_norm(e, d, pair->v);
     for (int64_t i = 0; i < n; i++)
         pair->v[i] /= length;
     accumulator_set(w->sum, NULL);
-    accumulator_add(w->sum, 1, w->problem->A, false, pair->v);
+    host_share_accumulate(e, w->sum, 1, &w->problem->share, false, pair->v);
     if (w->problem->is_hermitian) {
         accumulator_high(pair->r, w->sum);
-        pair->value =
-            creal(numbers_dot(pair->v, pair->r, n)) / creal(numbers_dot(pair->v, pair->v, n));
+        const double product = creal(host_dot(e, d, pair->v, pair->r));
+        pair->value = product / creal(host_dot(e, d, pair->v, pair->v));
     }
     const WispMatrix column = {n, 1, true, .values = (double *)pair->v};
     accumulator_add(w->sum, -1, &column, false, &pair->value);
     accumulator_high(pair->r, w->sum);
-    pair->residual_norm = numbers_norm(pair->r, n);
+    pair->residual_norm = host_norm(e, d, pair->r);
 }
 
 static bool is_accurate(const Workspace *w, const HostEigenpair *pair) {
@@ -72,22 +76,22 @@ static void deflate(Workspace *w, const HostEigenpairs *all, HostEigenpair *pair
         const Number apart = other->value - pair->value;
         if (cabs(apart) <= 100 * (other->residual_norm + pair->residual_norm))
             continue;
-        const Number component = numbers_dot(other->v, pair->r, all->n) / apart;
-        for (int64_t i = 0; i < all->n; i++)
+        const Number component = host_dot(w->e, all->d, other->v, pair->r) / apart;
+        for (int64_t i = 0; i < all->d.count; i++)
             w->trial.v[i] -= component * other->v[i];
     }
 }
 
 /* One more step of inverse iteration damps the rounding in v that A's large entries magnify. It
  * also magnifies any trace of the eigenvectors nearer the pole, which must be taken out again. */
-static void purify(Engine *e, Workspace *w, const ShiftInvert *inverse, const HostEigenpairs *all,
+static void purify(Workspace *w, const ShiftInvert *inverse, const HostEigenpairs *all,
                    HostEigenpair *pair) {
     start_trial(w, pair);
-    shift_invert_solve(e, inverse, w->trial.v);
+    shift_invert_solve(w->e, inverse, w->trial.v);
     for (const HostEigenpair *other = all->pairs; w->problem->is_hermitian && other < pair;
          other++) {
-        const Number component = numbers_dot(other->v, w->trial.v, all->n);
-        for (int64_t i = 0; i < all->n; i++)
+        const Number component = host_dot(w->e, all->d, other->v, w->trial.v);
+        for (int64_t i = 0; i < all->d.count; i++)
             w->trial.v[i] -= component * other->v[i];
     }
     keep_better(w, pair);
@@ -96,12 +100,13 @@ static void purify(Engine *e, Workspace *w, const ShiftInvert *inverse, const Ho
 /* With β = ‖(A − pole I)⁻¹ r‖, an eigenvalue lies within β |λ − pole| / (1 − β) of λ if A is
  * normal. The factor of 2 also covers the error of the solve. */
 static void precondition(Engine *e, Pool *pool, const ShiftInvert *inverse, HostEigenpair *pair,
-                         int64_t n) {
+                         Distribution d) {
+    const int64_t n = d.count;
     Number *z = pool_numbers(e, pool, n);
     if (!z)
         return;
     memcpy(z, pair->r, (size_t)n * sizeof *z);
-    if (!shift_invert_solve(e, inverse, z) || !(numbers_norm(z, n) < 0.1))
+    if (!shift_invert_solve(e, inverse, z) || !(host_norm(e, d, z) < 0.1))
         return;
     for (int64_t i = 0; i < n; i++)
         z[i] *= 2 * (pair->value - inverse->pole);
@@ -113,7 +118,7 @@ static void improve(Engine *e, Pool *pool, Workspace *w, const ShiftInvert *inve
     enum { DEFLATIONS = 20 }; /* each gains the digits of a double */
     for (HostEigenpair *pair = all->pairs; pair < all->pairs + all->found.count; pair++) {
         if (inverse && !is_accurate(w, pair))
-            purify(e, w, inverse, all, pair);
+            purify(w, inverse, all, pair);
         for (int n = 0; n < DEFLATIONS && w->problem->is_hermitian && !is_accurate(w, pair); n++) {
             const double before = pair->residual_norm;
             start_trial(w, pair);
@@ -122,15 +127,16 @@ static void improve(Engine *e, Pool *pool, Workspace *w, const ShiftInvert *inve
                 break;
         }
         if (inverse && !is_accurate(w, pair))
-            precondition(e, pool, inverse, pair, all->n);
+            precondition(e, pool, inverse, pair, all->d);
     }
 }
 
 HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
                                      const WispPowerOptions *options) {
-    const int64_t n = p->A->rows;
+    const Distribution d = p->share.rows;
+    const int64_t n = d.count;
     Pool scratch = {0};
-    Workspace w = {p, options->tolerance, pool_accumulator(e, &scratch, n),
+    Workspace w = {e, p, options->tolerance, pool_accumulator(e, &scratch, n),
                    .trial = {.v = pool_numbers(e, pool, n), .r = pool_numbers(e, pool, n)}};
     const ShiftInvert *inverse =
         options->shifted
@@ -138,10 +144,10 @@ HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Nu
             : NULL;
     const Eigenproblem problem =
         inverse ? inverse->problem
-                : (Eigenproblem){pool_operator(e, &scratch, p->A), .is_hermitian = p->is_hermitian};
+                : (Eigenproblem){problem_operator(e, &scratch, p), .is_hermitian = p->is_hermitian};
     WispPowerOptions stricter = *options;
     stricter.tolerance *= 0.95; /* the engine's residual is rounded */
-    HostEigenpairs all = pairs_create(e, pool, eigen_solve(e, pool, &problem, &stricter), n);
+    HostEigenpairs all = pairs_create(e, pool, eigen_solve(e, pool, &problem, &stricter), d);
     for (int k = 0; k < all.found.count; k++) {
         if (inverse)
             all.pairs[k].value = shift_invert_eigenvalue(inverse, all.pairs[k].value);
@@ -161,8 +167,8 @@ HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Nu
 HostEigenpairs eigenpairs_of_operator(Engine *e, Pool *pool, Operator A,
                                       const WispPowerOptions *options) {
     const int64_t n = A.rows;
-    const HostEigenpairs all =
-        pairs_create(e, pool, eigen_solve(e, pool, &(Eigenproblem){.A = A}, options), n);
+    const HostEigenpairs all = pairs_create(
+        e, pool, eigen_solve(e, pool, &(Eigenproblem){.A = A}, options), distribution_local(n));
     for (HostEigenpair *pair = all.pairs; pair < all.pairs + all.found.count; pair++) {
         double terms = 0;
         for (int64_t i = 0; i < n; i++)

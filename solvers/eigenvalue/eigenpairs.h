@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     Eigenpairs found;     /* the raw result of eigen_solve */
     HostEigenpair *pairs; /* found.count of them */
-    int64_t n;
+    Distribution d;       /* of their vectors */
 } HostEigenpairs;
 
 /* The shift is in the units of p's matrix, and is used only if options->shifted. Both functions

@@ -13,9 +13,9 @@ typedef struct {
 
 /* Sets each pair's error bound from its own residual. Returns whether left eigenvectors would give
  * much tighter bounds. */
-bool eigen_error_bound(HostEigenpairs *right, MatrixStructure structure);
+bool eigen_error_bound(Engine *e, HostEigenpairs *right, MatrixStructure structure);
 
 /* Tightens those bounds by eigenpairs of Aᴴ. */
-void eigen_error_tighten(HostEigenpairs *right, const HostEigenpairs *left);
+void eigen_error_tighten(Engine *e, HostEigenpairs *right, const HostEigenpairs *left);
 
 #endif

@@ -3,7 +3,8 @@
 #include "solvers/eigenvalue/power_kernels.h"
 
 Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double tolerance) {
-    Power p = {.problem = problem, .convergence = {tolerance, .transform = problem->transform}};
+    Power p = {problem, operator_distribution(problem->A),
+               .convergence = {tolerance, .transform = problem->transform}};
     p.v = operator_columns(e, pool, problem->A, 1).values;
     p.av = operator_columns(e, pool, problem->A, 1).values;
     p.noise = operator_columns(e, pool, problem->A, 1).values;
@@ -15,7 +16,7 @@ Power power_create(Engine *e, Pool *pool, const Eigenproblem *problem, double to
 
 /* v = av / ‖av‖, av = A v */
 static void normalize_and_multiply(Engine *e, const Power *p) {
-    array_normalize(e, p->v, p->av);
+    distributed_normalize(e, p->d, p->v, p->av);
     operator_apply(e, p->av, p->problem->A, p->v);
 }
 
@@ -25,19 +26,20 @@ static void normalize_and_multiply(Engine *e, const Power *p) {
 static bool has_vanished(Engine *e, const Power *p, double length) {
     if (length == 0 || !(length <= convergence_rounding(p->convergence)))
         return length == 0;
-    array_random(e, p->noise, 1);
+    distributed_random(e, p->d, p->noise, 1);
     operator_apply(e, p->probe, operator_of_diagonal(&p->noise), p->v);
     operator_apply(e, p->noise, p->problem->A, p->probe);
-    array_norm(e, p->lambda, p->noise);
+    distributed_norm(e, p->d, p->lambda, p->noise);
     return length <= convergence_rounding(
                          (ConvergenceTest){.norm_estimate = 100 * scalar_read(e, p->lambda)});
 }
 
 /* Sets the estimate to the Rayleigh quotient λ = vᴴA v, with its residual. */
 static void update_estimate(Engine *e, Power *p) {
-    const PowerArgs args = {p->v.view, p->av.view, p->lambda, p->problem->A.is_complex};
-    array_dot(e, p->lambda, p->v, p->av);
-    REDUCE(e, p->sums, power_residual, box_of((int)p->v.count, 1, 1), &args);
+    const PowerArgs args = {p->v.view, p->av.view, p->lambda, p->problem->A.is_complex,
+                            (int)p->d.first};
+    distributed_dot(e, p->d, p->lambda, p->v, p->av);
+    DISTRIBUTED_REDUCE(e, p->d, p->sums, power_residual, box_of((int)p->v.count, 1, 1), &args);
     DotAndSquares sums = {0};
     scalar_download(e, &sums, p->sums, sizeof sums);
     const Estimate x = {number_of(sums.inner.re, p->problem->is_hermitian ? 0 : sums.inner.im),
@@ -49,7 +51,7 @@ static void update_estimate(Engine *e, Power *p) {
 }
 
 void power_start(Engine *e, Power *p, uint64_t seed) {
-    array_random(e, p->av, seed);
+    distributed_random(e, p->d, p->av, seed);
     normalize_and_multiply(e, p);
     update_estimate(e, p);
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     const Eigenproblem *problem;
+    Distribution d;
     Array v, av; /* the iterate, of unit norm, and A v */
     Array noise, probe;
     Scalar lambda, sums;

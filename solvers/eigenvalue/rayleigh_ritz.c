@@ -118,12 +118,23 @@ static void choose(Ritz *r, int count, ConvergenceTest s) {
     r->is_at_rounding &= estimate_is_noise(r->pairs[r->chosen - 1].estimate, s);
 }
 
-void ritz_extract(Ritz *r, const Number *H, const Number *T, int count,
+/* The host's LAPACK may round differently on each rank, so all take rank 0's pairs. */
+static bool solve_small(Engine *e, const Ritz *r, const Number *H) {
+    const Distribution d = operator_distribution(r->problem->A);
+    const int64_t width = r->small.n;
+    if (distributed_any(e, d, !small_eigen_solve(&r->small, H)))
+        return false;
+    distributed_broadcast(e, d, r->small.values, width * (int64_t)sizeof(Number));
+    distributed_broadcast(e, d, r->small.vectors, width * width * (int64_t)sizeof(Number));
+    return engine_ok(e);
+}
+
+void ritz_extract(Engine *e, Ritz *r, const Number *H, const Number *T, int count,
                   ConvergenceTest *convergence) {
     const int64_t width = r->small.n;
     r->chosen = 0;
     r->converged = r->is_at_rounding = false;
-    if (!small_eigen_solve(&r->small, H))
+    if (!solve_small(e, r, H))
         return;
     for (int64_t j = 0; j < width; j++)
         convergence->norm_estimate =

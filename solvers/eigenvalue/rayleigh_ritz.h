@@ -25,7 +25,7 @@ Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width);
 
 /* For an orthonormal Q with A Q = Q H + Q' T, where Q' is orthonormal too and T upper triangular.
  * Chooses `count` pairs, and any that tie with the last. None if H is not finite. */
-void ritz_extract(Ritz *r, const Number *H, const Number *T, int count,
+void ritz_extract(Engine *e, Ritz *r, const Number *H, const Number *T, int count,
                   ConvergenceTest *convergence);
 
 #endif

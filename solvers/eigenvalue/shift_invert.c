@@ -38,7 +38,7 @@ static void shift_invert_apply(Engine *e, const void *self, Array y, Array x) {
 /* Solves in place for the right-hand side s->part, which is scaled to a maximum of 1 for the
  * engine. */
 static bool solve_part(Engine *e, const ShiftInvert *s) {
-    const double size = numbers_max_abs(s->part, s->row_factors, s->from.count);
+    const double size = host_max_abs(e, s->d, s->part, s->row_factors);
     if (size == 0)
         return true;
     for (int64_t i = 0; i < s->from.count; i++)
@@ -71,7 +71,7 @@ bool shift_invert_solve(Engine *e, const ShiftInvert *inverse, Number *x) {
 
 static int upload_factors(Engine *e, const ShiftInvert *s, Array to, double *factors,
                           const int *exponents) {
-    const int greatest = relative_factors(factors, exponents, to.count);
+    const int greatest = relative_factors(factors, exponents, s->d);
     for (int64_t i = 0; i < to.count; i++)
         s->part[i] = factors[i];
     numbers_upload(e, to, s->part);
@@ -126,8 +126,10 @@ ShiftInvert *pool_shift_invert(Engine *e, Pool *pool, const Problem *p, Number s
     ShiftInvert *s = pool_host(e, pool, sizeof *s, release);
     if (!s)
         return NULL;
-    const int64_t n = p->A->rows;
-    const Operator inverse = {n, n, p->A->is_complex, s, .apply = shift_invert_apply};
+    s->d = p->share.rows;
+    const int64_t n = s->d.count;
+    const Operator inverse = {
+        n, n, p->A->is_complex, s, .apply = shift_invert_apply, .distribution = s->d};
     Array *vectors[] = {&s->rows, &s->cols, &s->from, &s->to};
     for (int k = 0; k < 4; k++)
         *vectors[k] = operator_columns(e, pool, inverse, 1).values;

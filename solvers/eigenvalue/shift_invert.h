@@ -12,6 +12,7 @@ typedef struct {
     Number pole;
     double unit; /* the operator is unit·(A − pole I)⁻¹ */
 
+    Distribution d;
     Pool pole_pool, method_pool;
     Equilibration shifted;
     double *row_factors, *col_factors;

@@ -2,46 +2,34 @@
 
 #include "solvers/transfer.h"
 
-static Matrix top_of(Engine *e, Matrix A) {
-    return matrix_part(e, A, 0, 0, A.cols, A.cols);
-}
-
-static void set_to_identity(Engine *e, const Subspace *s) {
-    array_clear(e, s->Q.values);
-    matrix_copy(e, top_of(e, s->Q), s->identity, MATRIX_PLAIN);
-}
-
 /* Q = the orthonormal basis of Z, and Z = A Q. Householder QR gives a full basis even if Z is
  * rank-deficient. */
 static void orthonormalize_and_multiply(Engine *e, const Subspace *s) {
-    set_to_identity(e, s);
-    if (!s->is_identity) {
-        qr_factor(e, s->Z);
-        qr_apply(e, s->Q, s->Z, MATRIX_PLAIN);
-    }
-    operator_apply_block(e, s->Z.A, s->problem->A, s->Q);
+    if (s->is_identity)
+        tall_qr_identity(e, &s->qr, s->Q);
+    else
+        tall_qr_basis(e, &s->qr, s->Q, s->Z);
+    operator_apply_block(e, s->Z, s->problem->A, s->Q);
 }
 
 Subspace subspace_create(Engine *e, Pool *pool, const Eigenproblem *problem, int count, Array start,
                          ConvergenceTest convergence, uint64_t seed) {
     const Operator A = problem->A;
+    const Distribution d = operator_distribution(A);
     const int64_t wanted = (int64_t)count + int_max(count, 7), size = element_size(A.is_complex);
-    const int64_t width = wanted < A.rows ? wanted : A.rows;
+    const int64_t width = wanted < d.whole ? wanted : d.whole;
     Subspace s = {problem, count, operator_columns(e, pool, A, width), .convergence = convergence};
-    s.is_identity = width == A.rows && !problem->is_inverse;
-    s.Z = pool_factors(e, pool, operator_columns(e, pool, A, width));
-    s.R = pool_factors(e, pool, operator_columns(e, pool, A, width));
-    s.identity = pool_matrix(e, pool, width, width, size);
+    s.is_identity = width == d.whole && !problem->is_inverse;
+    s.Z = operator_columns(e, pool, A, width);
+    s.R = operator_columns(e, pool, A, width);
+    s.qr = pool_tall_qr(e, pool, d, width, size);
     s.small = pool_matrix(e, pool, width, 2 * width, size);
     s.small_on_host = pool_numbers(e, pool, 2 * width * width);
     s.ritz = ritz_create(e, pool, problem, (int)width);
     if (!engine_ok(e))
         return s;
-    for (int64_t j = 0; j < width; j++)
-        s.small_on_host[j + j * width] = 1;
-    numbers_upload(e, s.identity.values, s.small_on_host);
-    array_random(e, s.Z.A.values, seed);
-    array_copy(e, matrix_column(e, s.Z.A, 0), start);
+    multivector_random(e, d, s.Z, seed);
+    array_copy(e, multivector_column(e, s.Z, 0), start);
     orthonormalize_and_multiply(e, &s);
     return s;
 }
@@ -51,14 +39,12 @@ Subspace subspace_create(Engine *e, Pool *pool, const Eigenproblem *problem, int
 static void project(Engine *e, Subspace *s) {
     const int64_t width = s->Q.cols;
     const Matrix H = matrix_part(e, s->small, 0, 0, width, width);
-    matrix_gemm(e, H, 1, s->Q, MATRIX_ADJOINT, s->Z.A, MATRIX_PLAIN, 0);
-    array_copy(e, s->R.A.values, s->Z.A.values);
-    matrix_gemm(e, s->R.A, -1, s->Q, MATRIX_PLAIN, H, MATRIX_PLAIN, 1);
-    qr_factor(e, s->R);
-    matrix_copy(e, matrix_part(e, s->small, 0, width, width, width), top_of(e, s->R.A),
-                MATRIX_PLAIN);
+    multivector_inner(e, s->qr.rows, H, s->Q, s->Z);
+    array_copy(e, s->R.values, s->Z.values);
+    multivector_combine(e, s->R, -1, s->Q, H, 1);
+    tall_qr_triangle(e, &s->qr, matrix_part(e, s->small, 0, width, width, width), s->R);
     numbers_download(e, s->small_on_host, s->small.values);
-    ritz_extract(&s->ritz, s->small_on_host, s->small_on_host + width * width, s->count,
+    ritz_extract(e, &s->ritz, s->small_on_host, s->small_on_host + width * width, s->count,
                  &s->convergence);
 }
 

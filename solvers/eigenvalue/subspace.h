@@ -4,15 +4,16 @@
 #ifndef WISP_SOLVERS_EIGENVALUE_SUBSPACE_H
 #define WISP_SOLVERS_EIGENVALUE_SUBSPACE_H
 
-#include "engine/factors.h"
+#include "engine/tall_qr.h"
 #include "solvers/eigenvalue/rayleigh_ritz.h"
 
 typedef struct {
     const Eigenproblem *problem;
     int count;
     Matrix Q;
-    Factors Z, R; /* A Q, and the part of that outside the subspace */
-    Matrix identity, small;
+    Matrix Z, R; /* A Q, and the part of that outside the subspace */
+    TallQr qr;
+    Matrix small;
     Number *small_on_host;
     ConvergenceTest convergence;
     Ritz ritz;

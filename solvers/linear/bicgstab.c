@@ -10,12 +10,12 @@ Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r) {
     Bicgstab s = {.r = r};
     Array *vectors[] = {&s.shadow, &s.p, &s.v, &s.y, &s.t};
     for (int j = 0; j < 5; j++)
-        *vectors[j] = matrix_column(e, V, j);
+        *vectors[j] = multivector_column(e, V, j);
     s.rho = pool_scalar(e, pool);
     s.sigma = pool_scalar(e, pool);
     s.omega = pool_scalar(e, pool);
-    array_random(e, s.shadow, 1);
-    array_random(e, s.p, 2);
+    distributed_random(e, operator_distribution(A), s.shadow, 1);
+    distributed_random(e, operator_distribution(A), s.p, 2);
     array_axpy(e, s.shadow, -1, s.p);
     return s;
 }
@@ -23,18 +23,19 @@ Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r) {
 /* One iteration, with r already multiplied by `scale`. Returns r̂ᴴr and rᴴr at that scale. */
 static DotAndSquares iteration(Engine *e, const Bicgstab *s, Operator A, Operator M, Array x,
                                double scale) {
+    const Distribution d = operator_distribution(A);
     const Box box = box_of((int)x.count, 1, 1);
     const BicgstabArgs args = {x.view,    s->r.view, s->shadow.view,    s->p.view,
                                s->v.view, s->y.view, s->t.view,         s->rho,
                                s->sigma,  s->omega,  (Real)(1 / scale), A.is_complex};
     operator_apply(e, s->y, M, s->p); /* the BiCG step: v = A M p */
     operator_apply(e, s->v, A, s->y);
-    array_dot(e, s->sigma, s->shadow, s->v);
+    distributed_dot(e, d, s->sigma, s->shadow, s->v);
     LAUNCH(e, bicgstab_bicg_step, box, &args);
     operator_apply(e, s->y, M, s->r); /* the minimal-residual step: t = A M r */
     operator_apply(e, s->t, A, s->y);
-    REDUCE(e, s->omega, bicgstab_omega_dots, box, &args);
-    REDUCE(e, s->rho, bicgstab_stabilize, box, &args);
+    DISTRIBUTED_REDUCE(e, d, s->omega, bicgstab_omega_dots, box, &args);
+    DISTRIBUTED_REDUCE(e, d, s->rho, bicgstab_stabilize, box, &args);
     LAUNCH(e, bicgstab_update_direction, box, &args);
     DotAndSquares r = {0};
     scalar_download(e, &r, s->rho, sizeof r);
@@ -49,7 +50,7 @@ SolveResult bicgstab_iterate(Engine *e, const Bicgstab *s, Operator A, Operator 
     if (scale != 1)
         array_scale(e, s->r, scale);
     array_copy(e, s->p, s->r);
-    array_dot(e, s->rho, s->shadow, s->r);
+    distributed_dot(e, operator_distribution(A), s->rho, s->shadow, s->r);
     SolveResult result = {.residual = residual};
     for (bool broken = false; solve_goes_on(&result, goal); result.iterations++) {
         if (broken)

@@ -13,7 +13,7 @@ static int restart_length(int64_t n) {
 }
 
 Gmres gmres_create(Engine *e, Pool *pool, Operator A, Array r) {
-    const int m = restart_length(A.rows);
+    const int m = restart_length(operator_distribution(A).whole);
     Gmres s = {.length = m, .r = r};
     s.y = operator_columns(e, pool, A, 1).values;
     s.V = operator_columns(e, pool, A, m + 1);
@@ -29,17 +29,18 @@ Gmres gmres_create(Engine *e, Pool *pool, Operator A, Array r) {
 /* Computes basis vector k by orthogonalising A M v(k − 1) against the earlier ones, with classical
  * Gram–Schmidt applied twice. Leaves the k + 1 Hessenberg coefficients in `column`. */
 static void arnoldi_step(Engine *e, const Gmres *s, Operator A, Operator M, int k) {
-    const Matrix known = matrix_part(e, s->V, 0, 0, A.rows, k);
-    const Array next = matrix_column(e, s->V, k), w = s->r;
-    operator_apply(e, s->y, M, matrix_column(e, s->V, k - 1));
+    const Distribution d = operator_distribution(A);
+    const Matrix known = multivector_head(e, s->V, k);
+    const Array next = multivector_column(e, s->V, k), w = s->r;
+    operator_apply(e, s->y, M, multivector_column(e, s->V, k - 1));
     operator_apply(e, w, A, s->y);
     for (int pass = 0; pass < 2; pass++) {
-        const Array h = array_part(e, s->h, pass * (k + 1), k);
-        matrix_gemv(e, h, 1, known, MATRIX_ADJOINT, w, 0);
-        matrix_gemv(e, w, -1, known, MATRIX_PLAIN, h, 1);
+        const Matrix h = matrix_of(array_part(e, s->h, pass * (k + 1), k));
+        multivector_inner(e, d, h, known, matrix_of(w));
+        multivector_combine(e, matrix_of(w), -1, known, h, 1);
     }
-    array_normalize(e, next, w);
-    matrix_gemv(e, array_part(e, s->h, k, 1), 1, matrix_of(next), MATRIX_ADJOINT, w, 0);
+    distributed_normalize(e, d, next, w);
+    multivector_inner(e, d, matrix_of(array_part(e, s->h, k, 1)), matrix_of(next), matrix_of(w));
     numbers_download(e, s->column, array_part(e, s->h, 0, 2 * k + 1));
     for (int i = 0; i < k; i++)
         s->column[i] += s->column[k + 1 + i];
@@ -84,7 +85,7 @@ static void update_solution(Engine *e, const Gmres *s, Operator M, Array x, int 
     }
     const Array weights = array_part(e, s->h, 0, k);
     numbers_upload(e, weights, s->g);
-    matrix_apply(e, s->r, matrix_part(e, s->V, 0, 0, x.count, k), weights);
+    multivector_combine(e, matrix_of(s->r), 1, multivector_head(e, s->V, k), matrix_of(weights), 0);
     operator_apply(e, s->y, M, s->r);
     array_axpy(e, x, 1 / scale, s->y);
 }
@@ -93,7 +94,7 @@ SolveResult gmres_cycle(Engine *e, const Gmres *s, Operator A, Operator M, Array
                         SolveGoal goal) {
     SolveResult result = {.residual = residual};
     goal.max_iterations = int_min(goal.max_iterations, s->length);
-    array_normalize(e, matrix_column(e, s->V, 0), s->r);
+    distributed_normalize(e, operator_distribution(A), multivector_column(e, s->V, 0), s->r);
     s->g[0] = residual;
     while (solve_goes_on(&result, goal)) {
         arnoldi_step(e, s, A, M, result.iterations + 1);
