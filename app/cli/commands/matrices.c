@@ -4,25 +4,37 @@
 
 #include "app/cli/console.h"
 #include "app/cli/json.h"
+#include "app/cli/launcher.h"
 
 bool matrices_read(const Options *options, const char *name, WispMatrix *A, WispError *error) {
     WispNotes notes = {0};
-    if (!wisp_matrix_read(name, A, &notes, error))
+    wisp_matrix_read(name, A, &notes, error);
+    if (!communicator_agree(launcher_communicator(), error))
         return false;
     console_notes(options, &notes);
     return true;
 }
 
-bool matrices_can_write(const Options *options, WispError *error) {
+static bool is_writer(void) {
+    return communicator_rank(launcher_communicator()) == 0;
+}
+
+static bool check_output(const Options *options, WispError *error) {
     for (int n = 0; options->output && n < options->argument_count; n++)
         if (!wisp_matrix_spares(options->output, options->arguments[n], error))
             return false;
     return !options->output || wisp_matrix_can_write(options->output, options->overwrite, error);
 }
 
+bool matrices_can_write(const Options *options, WispError *error) {
+    if (is_writer())
+        check_output(options, error);
+    return communicator_agree(launcher_communicator(), error);
+}
+
 void matrices_write(const Options *options, const WispMatrix *A, WispError *error) {
-    if (options->output && wisp_matrix_write(options->output, A, options->overwrite, error) &&
-        options->json)
+    if (options->output && is_writer() &&
+        wisp_matrix_write(options->output, A, options->overwrite, error) && options->json)
         json_text("output", options->output);
 }
 

@@ -6,14 +6,14 @@
 #include "base/host_algebra.h"
 #include "base/text.h"
 
-/* Reads a matrix, and prints the reader's notes. */
+/* Reads a matrix, and prints the reader's notes. Every rank reads it, and all fail if one does. */
 bool matrices_read(const Options *options, const char *name, WispMatrix *A, WispError *error);
 
 /* Checks that the file of -o, if any, can be written. Call it before the solve, so that no work is
- * lost. */
+ * lost. Every rank gets rank 0's answer. */
 bool matrices_can_write(const Options *options, WispError *error);
 
-/* Writes to -o, and adds its name to the JSON. */
+/* On rank 0, writes to -o, and adds its name to the JSON. */
 void matrices_write(const Options *options, const WispMatrix *A, WispError *error);
 
 /* Puts the names of the input files in front of a WISP_BAD_INPUT message. */

@@ -8,6 +8,7 @@
 #include "app/cli/commands/matrices.h"
 #include "app/cli/console.h"
 #include "app/cli/json.h"
+#include "app/cli/launcher.h"
 #include "base/methods.h"
 
 static WispSolveOptions read_options(const Options *options, const WispEngine *engine) {
@@ -55,9 +56,11 @@ static void print_summary(const WispSolveResult *result) {
     putchar('\n');
 }
 
+/* A launcher gives its ranks a terminal, even if its own output goes to a file. */
 static void print_solution(const WispMatrix *X) {
     enum { ROWS_ON_A_TERMINAL = 20 };
-    const bool cut = isatty(STDOUT_FILENO) && X->rows > ROWS_ON_A_TERMINAL;
+    const bool cut =
+        isatty(STDOUT_FILENO) && !launcher_communicator() && X->rows > ROWS_ON_A_TERMINAL;
     for (int64_t i = 0; i < (cut ? ROWS_ON_A_TERMINAL : X->rows); i++)
         for (int64_t j = 0; j < X->cols; j++)
             printf("%s%c",
