@@ -117,7 +117,8 @@ def test_auto_says_what_it_could_not_try(wisp):
 
 def test_a_singular_matrix_gets_its_verdict(wisp):
     words = save(wisp, free_line(30)), save(wisp, np.ones(30), "b"), "--method=cg"
-    assert on_ranks(wisp, 4).json("solve", *words, status=4)["verdict"] == "singular"
+    result = on_ranks(wisp, 3).json("solve", *words, "--max-iterations=100", status=4)
+    assert result["verdict"] == "singular"
 
 
 def eigenvalues(result):
@@ -130,7 +131,11 @@ EIGENPROBLEMS = {
     "complex": (2, hermitian(60), ["--count=2"]),
     "not symmetric": (3, scattered(70, 70) - 6 * sp.eye(70), ["--count=2"]),
     "fewer rows on a rank than vectors": (8, spiked(30), ["--count=3"]),
-    "of rank two": (4, sp.coo_matrix(([3.0, 1, 1, 2], ([0, 0, 39, 39], [0, 39] * 2))), ["--count=2"]),
+    "of rank two": (
+        4,
+        sp.coo_matrix(([3.0, 1, 1, 2], ([0, 0, 39, 39], [0, 39] * 2))),
+        ["--count=2"],
+    ),
     "more ranks than rows": (8, cycle(5), []),
 }
 
@@ -210,7 +215,10 @@ def test_a_product_sends_only_the_needed_elements_in_one_message_a_neighbour(wis
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("solve dense.npy", "dense.npy: the matrix is dense, and only a sparse one runs on several"),
+        (
+            "solve dense.npy",
+            "dense.npy: the matrix is dense, and only a sparse one runs on several",
+        ),
         ("solve a.mtx --method=lu", "lu is a dense factorisation, which runs on one rank only"),
         ("power --random 9", "a random matrix is dense"),
         ("power a.mtx --shift=1", "is factored, which runs on one rank only"),
@@ -253,7 +261,10 @@ except wisp.InputError as error:
 def test_python_gets_the_whole_result_on_every_rank_even_after_an_error(wisp):
     pytest.importorskip("mpi4py")
     wisp.program = sys.executable
-    wisp.env |= {"PYTHONPATH": str(ROOT / "app/python"), "WISP_LIBRARY": str(BUILD / "lib/libwisp.so")}
+    wisp.env |= {
+        "PYTHONPATH": str(ROOT / "app/python"),
+        "WISP_LIBRARY": str(BUILD / "lib/libwisp.so"),
+    }
     on_ranks(wisp, 2)("-B", "-c", PYTHON)
     i = np.arange(1, 10)
     for rank in range(2):

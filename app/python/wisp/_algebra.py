@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from threading import Lock
 from typing import Any, TypeVar
@@ -13,6 +14,7 @@ from ._engines import EngineInfo, engine_info, open_engine
 from ._errors import InputError, NotConvergedError, checked, warn
 from ._library import CData, enum_names, ffi, lib, text
 from ._matrices import InputMatrix, Numbers, is_sparse, move_to_numpy
+from ._ranks import Communicator, Ranks
 
 Result = TypeVar("Result")
 
@@ -86,6 +88,16 @@ def interruptibly(engine: CData, work: Callable[[CData], Result]) -> Result:
         worker.shutdown(wait=False)
 
 
+def run_and_close(engine: CData, ranks: Ranks, work: Callable[[CData], Result]) -> Result:
+    """Several ranks stay on this thread, since the program's MPI may allow no other."""
+    if ranks.handle == ffi.NULL:
+        return interruptibly(engine, work)
+    try:
+        return work(engine)
+    finally:
+        lib.wisp_engine_close(engine)
+
+
 def with_limits(defaults: CData, tolerance: float | None, max_iterations: int | None) -> CData:
     """Returns a pointer to a solver's default options, changed by the limits that are given."""
     options = ffi.new(ffi.getctype(ffi.typeof(defaults), "*"), defaults)
@@ -104,19 +116,19 @@ def solve(
     tolerance: float | None = None,
     max_iterations: int | None = None,
     engine: str = "auto",
-    device: int = 0,
+    device: int | None = None,
     precision: str = "f64",
     threads: int | None = None,
+    communicator: Communicator | None = None,
 ) -> Solution:
     """Solves a x = b, or least squares if `a` is not square, as `wisp solve` does. `a` is dense or
-    SciPy sparse; `b` is a vector, or has a column for each right-hand side."""
-    is_vector = not is_sparse(b) and np.ndim(b) == 1
-    matrix = InputMatrix("a", a)
-    rhs = InputMatrix("b", np.reshape(b, (-1, 1)) if is_vector else b)
-    method_index, r = index_of_choice("method", method, METHODS), ffi.new("WispSolveResult *")
+    SciPy sparse; `b` is a vector, or has a column for each right-hand side. With an mpi4py
+    `communicator`, all its ranks pass the same `a` and `b`, and each gets the whole solution."""
+    r = ffi.new("WispSolveResult *")
 
     def work(e: CData) -> Solution:
-        options = with_limits(lib.wisp_solve_defaults(e), tolerance, max_iterations)
+        with ranks.together():
+            options = with_limits(lib.wisp_solve_defaults(e), tolerance, max_iterations)
         options.method = method_index
         checked(lib.wisp_solve, e, matrix.pointer, rhs.pointer, options, r)
         x = move_to_numpy(r.x)
@@ -135,10 +147,17 @@ def solve(
             r.forward_error,
         )
 
-    solution = interruptibly(open_engine(engine, device, precision, threads), work)
+    with closing(Ranks(communicator)) as ranks:
+        with ranks.together():
+            is_vector = not is_sparse(b) and np.ndim(b) == 1
+            matrix = InputMatrix("a", a)
+            rhs = InputMatrix("b", np.reshape(b, (-1, 1)) if is_vector else b)
+            method_index = index_of_choice("method", method, METHODS)
+        opened = open_engine(engine, device, precision, threads, ranks)
+        solution, warns = run_and_close(opened, ranks, work), ranks.is_first
     if not solution.converged:
         raise NotConvergedError(text(r.notes.text) + text(r.cause), solution)
-    warn(text(r.warning))
+    warn(text(r.warning) if warns else "")
     return solution
 
 
@@ -152,18 +171,17 @@ def power(
     tolerance: float | None = None,
     max_iterations: int | None = None,
     engine: str = "auto",
-    device: int = 0,
+    device: int | None = None,
     precision: str = "f64",
     threads: int | None = None,
+    communicator: Communicator | None = None,
 ) -> Eigenpairs:
     """Finds the `count` eigenvalues of greatest modulus, or those nearest `shift`, as `wisp power`
     does. With `iterations` it runs exactly that many, and raises NotConvergedError only if
-    `tolerance` is given too."""
-    if iterations is not None and max_iterations is not None:
-        raise InputError("give iterations or max_iterations, not both")
-    matrix, r = InputMatrix("a", a), ffi.new("WispPowerResult *")
+    `tolerance` is given too. A `communicator` works as in `solve`."""
+    r = ffi.new("WispPowerResult *")
 
-    def work(e: CData) -> Eigenpairs:
+    def options_for(e: CData) -> CData:
         options = with_limits(lib.wisp_power_defaults(e), tolerance, max_iterations)
         options.count = integer_in_range("count", count, 1)
         options.seed = integer_in_range("seed", seed, 0)
@@ -172,6 +190,11 @@ def power(
         )
         if shift is not None:
             options.shifted, options.shift = True, (shift.real, shift.imag)
+        return options
+
+    def work(e: CData) -> Eigenpairs:
+        with ranks.together():
+            options = options_for(e)
         checked(lib.wisp_power, e, matrix.pointer, options, r)
         bounds = np.array(list(r.error_bounds[0 : r.values.rows]))  # freed with the values
         values = move_to_numpy(r.values).ravel()
@@ -186,7 +209,12 @@ def power(
             bounds,
         )
 
-    pairs = interruptibly(open_engine(engine, device, precision, threads), work)
+    with closing(Ranks(communicator)) as ranks:
+        with ranks.together():
+            if iterations is not None and max_iterations is not None:
+                raise InputError("give iterations or max_iterations, not both")
+            matrix = InputMatrix("a", a)
+        pairs = run_and_close(open_engine(engine, device, precision, threads, ranks), ranks, work)
     if not pairs.converged and (iterations is None or tolerance is not None):
         raise NotConvergedError(text(r.cause), pairs)
     return pairs
