@@ -16,6 +16,12 @@ RANKS = (2, 3, 4, 8)
 TIGHT = "--tolerance=1e-12"
 
 
+@pytest.fixture(autouse=True)
+def prompt_exit(wisp):
+    """Or mpirun takes a second or two to return after a failure."""
+    wisp.env["OMPI_MCA_odls_base_sigkill_timeout"] = "0"
+
+
 def each_case(cases):
     """A case starts with its number of ranks. The full tests run it on the others too."""
     params = [
