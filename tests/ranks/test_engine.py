@@ -1,6 +1,7 @@
 """The engine's collective calls, through the program that check_ranks.c makes."""
 
 import json
+import math
 import re
 
 import pytest
@@ -61,3 +62,14 @@ def test_the_manual_has_the_traffic_of_a_step(wisp, scene, path, frames, ranks):
     counted = json.loads(check(wisp, "cpu_f32", ranks, "traffic", text))
     counted["bytes"] /= 1e6
     assert counts_in_the_manual()[scene, ranks] == pytest.approx(counted, rel=0.05)
+
+
+def test_the_manuals_model_follows_from_its_counts():
+    for grid, cards, link, *stated in table_after("## A model of the efficiency"):
+        n, counts = int(grid.rstrip("³")), counts_in_the_manual()["plume", int(cards)]
+        work = n**3 / int(cards) * 470 / 1.8e12
+        waits = counts["exchanges"] + 4 * counts["iterations"] * math.log2(n / 128)
+        latency = 40e-6 * (waits + counts["reductions"])
+        transfer = counts["bytes"] * 1e6 * (n / 128) ** 2 / (float(link) * 1e9)
+        model = [work / (work + latency + transfer), work / (max(work, transfer) + latency)]
+        assert [int(percent) for percent in stated] == [round(100 * share) for share in model]
