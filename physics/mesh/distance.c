@@ -8,7 +8,8 @@
 
 /* Lengths are in normalised coordinates, where the mesh is centred at 0 with a longest side of
  * 1. */
-typedef struct {
+struct DistanceQuery {
+    Lattice lattice;
     Vector3 origin;
     double spacing;
     double band;          /* in spacings */
@@ -17,7 +18,7 @@ typedef struct {
     Parts parts;
     int *weights;
     Bvh surface;
-} DistanceQuery;
+};
 
 static bool check_mesh(const Mesh *mesh, WispError *error) {
     if (mesh->triangle_count < 1 || mesh->triangle_count > MESH_MAX_TRIANGLES ||
@@ -90,11 +91,10 @@ static DistanceSample sample_of(double distance, Vector3 normal) {
                             {(float)normal.x[0], (float)normal.x[1], (float)normal.x[2]}};
 }
 
-static void sample_row(const DistanceQuery *f, const Lattice *lattice, int j, int k,
-                       DistanceSample *row) {
-    const int *before = lattice->before;
+void mesh_distance_row(const DistanceQuery *f, int j, int k, DistanceSample *row) {
+    const int *before = f->lattice.before;
     double sign = 0; /* 0 if the surface may lie between this node and the previous one */
-    for (int i = 0; i < lattice->n[0]; i++) {
+    for (int i = 0; i < f->lattice.n[0]; i++) {
         const Vector3 p = node_at(f, before[0] + i, before[1] + j, before[2] + k);
         const NearestPoint near = nearest_point(&f->surface, p, f->search_radius);
         const double distance = near.distance / f->spacing;
@@ -110,17 +110,37 @@ static void sample_row(const DistanceQuery *f, const Lattice *lattice, int j, in
     }
 }
 
+DistanceQuery *mesh_distance_open(const Mesh *mesh, const Lattice *lattice, double band,
+                                  WispError *error) {
+    DistanceQuery *f = error_calloc(error, 1, sizeof *f);
+    if (!f)
+        return NULL;
+    *f = (DistanceQuery){*lattice, .band = band};
+    if (check_mesh(mesh, error) && normalize_lattice(f, mesh, lattice, error) &&
+        find_surface(f, mesh, lattice, error))
+        return f;
+    mesh_distance_close(f);
+    return NULL;
+}
+
+void mesh_distance_close(DistanceQuery *f) {
+    if (!f)
+        return;
+    parts_free(&f->parts);
+    bvh_free(&f->surface);
+    free(f->weights);
+    free(f);
+}
+
 bool mesh_distance(const Mesh *mesh, const Lattice *lattice, double band, DistanceSample *samples,
                    WispError *error) {
     const int *const n = lattice->n;
-    DistanceQuery f = {.band = band};
-    const bool ok = check_mesh(mesh, error) && normalize_lattice(&f, mesh, lattice, error) &&
-                    find_surface(&f, mesh, lattice, error);
-    for (int k = 0; ok && k < n[2]; k++)
+    DistanceQuery *f = mesh_distance_open(mesh, lattice, band, error);
+    if (!f)
+        return false;
+    for (int k = 0; k < n[2]; k++)
         for (int j = 0; j < n[1]; j++)
-            sample_row(&f, lattice, j, k, samples + n[0] * (j + (int64_t)n[1] * k));
-    parts_free(&f.parts);
-    bvh_free(&f.surface);
-    free(f.weights);
-    return ok;
+            mesh_distance_row(f, j, k, samples + n[0] * (j + (int64_t)n[1] * k));
+    mesh_distance_close(f);
+    return true;
 }

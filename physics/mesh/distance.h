@@ -24,4 +24,11 @@ typedef struct {
 bool mesh_distance(const Mesh *mesh, const Lattice *lattice, double band, DistanceSample *samples,
                    WispError *error);
 
+/* The same a row at a time, for a lattice that is too large to hold. */
+typedef struct DistanceQuery DistanceQuery;
+DistanceQuery *mesh_distance_open(const Mesh *mesh, const Lattice *lattice, double band,
+                                  WispError *error);
+void mesh_distance_row(const DistanceQuery *f, int j, int k, DistanceSample *row);
+void mesh_distance_close(DistanceQuery *f); /* it may be NULL */
+
 #endif

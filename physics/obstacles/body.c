@@ -76,6 +76,7 @@ static void refine(const Domain *d, Pool *pool, Body *body) {
         fine.grid.n[axis] = (int)ceil(length[axis] * fineness);
     const Body baked = body_create(&fine, pool, &at_rest);
     body->rest.samples = baked.rest.samples;
+    body->rest.bricks = baked.rest.bricks;
     body->rest.fineness = (Real)fineness;
     body->rest.p = vec3_moved(vec3_from(low), baked.rest.p, (Real)(1 / fineness));
     FOR_AXES (axis, &d->grid) {

@@ -1,35 +1,29 @@
 #include "physics/obstacles/sdf_baking.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
-#include "base/text.h"
 #include "physics/evaluate.h"
 #include "physics/mesh/redistance.h"
+#include "physics/obstacles/brick_map.h"
 
 /* A window is the part of the lattice that is baked. It moves in steps of WINDOW_STRIDE cells, and
  * reaches at least WINDOW_MARGIN cells past the box. */
-enum { WINDOW_STRIDE = 16, WINDOW_MARGIN = 3 };
+enum { WINDOW_STRIDE = 2 * BRICK_SIDE, WINDOW_MARGIN = 3 };
 
 typedef struct {
     double first[3]; /* its lowest node, in cells; NaN until it is filled */
-    Array samples;   /* on the engine */
-    Bounds bounds;
-    bool has_solid;      /* whether any node is within those */
-    bool has_non_finite; /* whether the formula is not finite at some node */
+    BakedBricks bricks;
 } Window;
 
 struct Windows {
     Window slots[2]; /* a step needs the shape both before and after its move */
     int newest;
-    bool slides[3];         /* along which axes of the shape at rest */
-    double half[3];         /* the most that the box reaches from its centre along those */
-    bool is_enclosed;       /* whether the shape at rest keeps clear of the box's sides */
-    double first[3];        /* the lowest node of `values` */
-    DistanceSample *values; /* of the window that was filled last */
-    DistanceSample *copy;   /* room to redistance them, if the body has a band */
-    Real (*reals)[4];       /* room to upload them */
+    bool slides[3];   /* along which axes of the shape at rest */
+    double half[3];   /* the most that the box reaches from its centre along those */
+    bool is_enclosed; /* whether the shape at rest keeps clear of the box's sides */
+    BrickMap values;  /* of the window that was filled last */
+    double values_first[3];
 };
 
 /* Cells from the surface within which distances are kept. */
@@ -156,9 +150,10 @@ static Bounds needed_here(const Domain *d, const Body *body) {
     return needed;
 }
 
-/* Sets the body's counts and first node, for the part of the extent that this rank needs. The
- * samples are held `copies` times, on the host and the engine together. */
-static bool plan_lattice(const Domain *d, Body *body, Bounds extent, int copies, Lattice *lattice) {
+/* Sets the body's counts and first node, for the part of the extent that this rank needs. So that
+ * baking ends in good time, the ranks must have room for all its nodes, though they store far
+ * fewer. */
+static bool plan_lattice(const Domain *d, Body *body, Bounds extent, Lattice *lattice) {
     const double margin = body->shape->kind == SHAPE_MESH ? fmax(5, body->band + 2) : 0;
     const Bounds needed = needed_here(d, body);
     double nodes = 1, first[3] = {0}, own_first[3] = {0};
@@ -180,156 +175,164 @@ static bool plan_lattice(const Domain *d, Body *body, Bounds extent, int copies,
     body->rest.p = vec3_of((Real)own_first[0], (Real)own_first[1], (Real)own_first[2]);
     for (int axis = 0; axis < 3; axis++)
         body->rest.counts[axis] = lattice->n[axis];
-    const double bytes = nodes * copies * sizeof(Real[4]);
-    return (nodes < INT32_MAX && bytes < (double)host_free_bytes()) ||
+    const double bytes = nodes * sizeof(Real[4]), ranks = engine_ranks(d->e);
+    return (nodes / ranks < INT32_MAX && bytes / ranks < (double)host_free_bytes()) ||
            error_set(d->fault, WISP_BAD_INPUT,
-                     "%s: this shape spans %d×%d×%d cells, whose distances need %s; make it "
+                     "%s: this shape spans %d×%d×%d cells, which are too many to sample; make it "
                      "smaller, or lower domain.resolution",
                      body->shape->kind == SHAPE_MESH ? body->shape->file
                      : body->shape->sdf.formula      ? body->shape->sdf.formula->place
                                                      : "sdf",
-                     lattice->n[0], lattice->n[1], lattice->n[2], text_of_bytes(bytes).text);
+                     lattice->n[0], lattice->n[1], lattice->n[2]);
 }
 
-static int64_t node_count(const Body *body) {
-    const int *n = body->rest.counts;
-    return (int64_t)n[0] * n[1] * n[2];
-}
-
-static Point node_point(const Body *body, int64_t node) {
-    const int *n = body->rest.counts, index = (int)node;
-    return point_of(index % n[0], index / n[0] % n[1], index / n[0] / n[1]);
-}
-
-static void node_position(const Window *w, Point node, double cells[3]) {
+static void node_position(const double first[3], Point node, double cells[3]) {
     for (int axis = 0; axis < 3; axis++)
-        cells[axis] = w->first[axis] + point_along(node, axis);
+        cells[axis] = first[axis] + point_along(node, axis);
 }
 
-/* Within the plane of a 2D scene, a slanted surface is further away than it is in 3D. */
-static DistanceSample slice_to_2d(DistanceSample s, float band) {
-    const float length = hypotf(s.normal[0], s.normal[1]);
-    if (!(fabsf(s.distance) < band * length))
-        return (DistanceSample){.distance = s.distance > 0 ? band : -band};
-    return (DistanceSample){s.distance / length, {s.normal[0] / length, s.normal[1] / length, 0}};
-}
-
-/* Uploads the samples through `reals`, and shrinks the bounds to the nodes at or under the surface.
- * A node whose value is not finite counts as far outside the shape. */
-static void upload(const Domain *d, const Body *body, Window *w, const DistanceSample *samples,
-                   Real (*reals)[4]) {
-    const float band = (float)band_of(body);
-    Bounds *b = &w->bounds;
-    bool found = false;
-    w->has_non_finite = false;
-    for (int axis = 0; axis < 3; axis++)
-        b->low.x[axis] = b->high.x[axis] = w->first[axis];
-    for (int64_t n = 0, count = node_count(body); n < count; n++) {
-        const bool is_non_finite = isnan(samples[n].distance);
-        const DistanceSample s = is_non_finite   ? (DistanceSample){.distance = band}
-                                 : d->grid.is_2d ? slice_to_2d(samples[n], band)
-                                                 : samples[n];
-        w->has_non_finite |= is_non_finite;
-        reals[n][0] = (Real)s.distance;
-        for (int axis = 0; axis < 3; axis++)
-            reals[n][1 + axis] = (Real)s.normal[axis];
-        if (s.distance >= 1)
-            continue;
-        double cells[3];
-        node_position(w, node_point(body, n), cells);
-        for (int axis = 0; axis < 3; axis++) {
-            b->low.x[axis] = found ? fmin(b->low.x[axis], cells[axis]) : cells[axis];
-            b->high.x[axis] = found ? fmax(b->high.x[axis], cells[axis]) : cells[axis];
-        }
-        found = true;
+/* Of its nodes at or under the surface. If there is none, they hold just its first node. */
+static Bounds window_bounds(const Window *w) {
+    const Box solid = box_points(w->bricks.solid) > 0 ? w->bricks.solid : box_of(1, 1, 1);
+    Bounds b;
+    for (int axis = 0; axis < 3; axis++) {
+        b.low.x[axis] = w->first[axis] + solid.low[axis];
+        b.high.x[axis] = w->first[axis] + solid.high[axis] - 1;
     }
-    w->has_solid = found;
-    array_upload(d->e, w->samples, reals);
-}
-
-static Array new_samples(const Domain *d, Pool *pool, const Body *body) {
-    return pool_keep(d->e, pool, array_try_new(d->e, 4 * node_count(body), sizeof(Real), d->fault));
+    return b;
 }
 
 /* A formula must be finite only where it is in the box. */
 static void check_finite(const Domain *d, const Body *body, const Window *w, const GridShape *now,
                          double t) {
+    const int *n = body->rest.counts;
+    const Box nodes = w->bricks.has_non_finite ? box_of(n[0], n[1], n[2]) : box_of(0, 0, 0);
     const Vec3 size = vec3_of((Real)d->grid.n[0], (Real)d->grid.n[1], (Real)d->grid.n[2]);
-    for (int64_t n = 0; w->has_non_finite && n < node_count(body) && domain_ok(d); n++) {
+    FOR_POINTS (node, nodes) {
         double cells[3];
-        node_position(w, node_point(body, n), cells);
+        node_position(w->first, node, cells);
         const Vec3 x =
             shape_from_rest(now, vec3_of((Real)cells[0], (Real)cells[1], (Real)cells[2]));
-        if (point_is_within(x, vec3_of(0, 0, 0), size) &&
+        if (domain_ok(d) && point_is_within(x, vec3_of(0, 0, 0), size) &&
             isnan(formula_sample(d, body->shape, cells, 1).distance))
             refuse_non_finite(d, body->shape, cells, t);
     }
 }
 
-/* Copies a formula's samples, and makes them true distances. Those that are not finite stay so. */
-static void redistance_samples(const Body *body, DistanceSample *to, const DistanceSample *from) {
-    const int64_t count = node_count(body);
-    for (int64_t n = 0; n < count; n++)
-        to[n] =
-            isnan(from[n].distance) ? (DistanceSample){.distance = (float)band_of(body)} : from[n];
-    distances_reinitialize(to, body->rest.counts);
-    for (int64_t n = 0; n < count; n++)
-        if (isnan(from[n].distance))
-            to[n] = from[n];
+/* The samples of a box of nodes, i first. */
+typedef struct {
+    Box box;
+    DistanceSample *samples;
+} DenseSamples;
+
+static DistanceSample *dense_at(const DenseSamples *dense, Point node) {
+    int64_t index = 0;
+    for (int axis = 2; axis >= 0; axis--)
+        index = index * box_length(dense->box, axis) +
+                int_min(point_along(node, axis), dense->box.high[axis] - 1) - dense->box.low[axis];
+    return &dense->samples[index];
 }
 
-/* Moves the host's values to window w. Only the nodes that are new to it are evaluated. */
-static void evaluate(const Domain *d, const Body *body, struct Windows *all, const Window *w) {
-    const int *n = body->rest.counts;
-    const int64_t count = node_count(body);
-    Box known = box_of(n[0], n[1], n[2]);
-    int64_t offset = 0;
-    for (int axis = 2; axis >= 0; axis--) {
-        const double moved = w->first[axis] - all->first[axis];
-        const int shift = fabs(moved) < n[axis] ? (int)moved : n[axis];
-        known.low[axis] = int_max(-shift, 0);
-        known.high[axis] = n[axis] - int_max(shift, 0);
-        offset = offset * n[axis] + shift;
-        all->first[axis] = w->first[axis];
+static DistanceSample dense_sample(const void *self, Point node) {
+    return *dense_at(self, node);
+}
+
+/* One row of bricks at a time. */
+static void sample_mesh(const Body *body, const Lattice *lattice, BrickMap *map) {
+    const Domain *d = map->d;
+    Pool pool = {0};
+    DenseSamples rows = {
+        .samples = pool_host(
+            d->e, &pool, lattice->n[0] * (int64_t)sizeof(DistanceSample[BRICK_SIDE][BRICK_SIDE]),
+            NULL)};
+    DistanceQuery *query = mesh_distance_open(&body->shape->mesh, lattice, band_of(body), d->fault);
+    const Box bricks = domain_ok(d) ? map->bricks : box_of(0, 0, 0);
+    FOR_POINTS (brick, bricks) {
+        const int j = BRICK_SIDE * brick.j, k = BRICK_SIDE * brick.k;
+        rows.box = box_intersection(
+            map->nodes, (Box){{0, j, k}, {lattice->n[0], j + BRICK_SIDE, k + BRICK_SIDE}});
+        Box starts = rows.box;
+        starts.high[0] = brick.i == 0;
+        FOR_POINTS (at, starts)
+            mesh_distance_row(query, at.j, at.k, dense_at(&rows, at));
+        brick_map_sample(map, brick, dense_sample, &rows);
     }
-    if (box_points(known) > 0)
-        memmove(all->values + (offset < 0 ? -offset : 0), all->values + (offset > 0 ? offset : 0),
-                (size_t)(count - llabs(offset)) * sizeof *all->values);
-    for (int64_t node = 0; node < count; node++) {
-        const Point at = node_point(body, node);
-        if (box_points(
-                box_intersection(known, (Box){{at.i, at.j, at.k}, {at.i + 1, at.j + 1, at.k + 1}})))
-            continue;
-        double cells[3];
-        node_position(w, at, cells);
-        all->values[node] = formula_sample(d, body->shape, cells, band_of(body));
+    mesh_distance_close(query);
+    pool_free(d->e, &pool);
+}
+
+typedef struct {
+    const Domain *d;
+    const Body *body;
+    const double *first;
+} FormulaNodes;
+
+static DistanceSample formula_node(const void *self, Point node) {
+    const FormulaNodes *f = self;
+    double cells[3];
+    node_position(f->first, node, cells);
+    return formula_sample(f->d, f->body->shape, cells, band_of(f->body));
+}
+
+/* `known` holds the samples of an earlier window, or is NULL. Only the bricks that are new to
+ * window w are evaluated. */
+static void sample_formula(const Body *body, const Window *w, BrickMap *map, const BrickMap *known,
+                           const double known_first[3]) {
+    FOR_POINTS (brick, map->bricks) {
+        int old[3] = {0};
+        bool is_known = known != NULL;
+        for (int axis = 0; axis < 3 && is_known; axis++) {
+            const double index =
+                point_along(brick, axis) + (w->first[axis] - known_first[axis]) / BRICK_SIDE;
+            is_known = index >= 0 && index < map->bricks.high[axis];
+            old[axis] = is_known ? (int)index : 0;
+        }
+        if (is_known)
+            brick_map_copy(map, brick, known, point_of(old[0], old[1], old[2]));
+        else
+            brick_map_sample(map, brick, formula_node, &(FormulaNodes){map->d, body, w->first});
     }
 }
 
-static void fill_window(const Domain *d, const Body *body, struct Windows *all, Window *w) {
-    evaluate(d, body, all, w);
-    if (all->copy)
-        redistance_samples(body, all->copy, all->values);
-    upload(d, body, w, all->copy ? all->copy : all->values, all->reals);
+/* A formula's samples, made true distances. Those that are not finite stay so. */
+static BrickMap redistanced(const BrickMap *from) {
+    const Domain *d = from->d;
+    Pool pool = {0};
+    const DenseSamples all = {
+        from->nodes,
+        pool_host(d->e, &pool, box_points(from->nodes) * (int64_t)sizeof(DistanceSample), NULL)};
+    BrickMap map = brick_map_create(d, from->nodes.high, (double)from->band);
+    if (domain_ok(d)) {
+        FOR_POINTS (at, all.box) {
+            const DistanceSample s = brick_map_at(from, at);
+            *dense_at(&all, at) = isnan(s.distance) ? (DistanceSample){.distance = map.band} : s;
+        }
+        distances_reinitialize(all.samples, all.box.high);
+        FOR_POINTS (at, all.box)
+            if (isnan(brick_map_at(from, at).distance))
+                *dense_at(&all, at) = brick_map_at(from, at);
+        FOR_POINTS (brick, map.bricks)
+            brick_map_sample(&map, brick, dense_sample, &all);
+    }
+    pool_free(d->e, &pool);
+    return map;
 }
 
-/* The host's room for filling windows. */
-static bool allocate(const Domain *d, Pool *pool, const Body *body, struct Windows *all) {
-    const int64_t count = node_count(body);
-    all->first[0] = all->first[1] = all->first[2] = (double)NAN;
-    all->values = pool_host(d->e, pool, count * (int64_t)sizeof *all->values, NULL);
-    all->reals = pool_host(d->e, pool, count * (int64_t)sizeof *all->reals, NULL);
-    if (body->band > 0 && body->shape->kind == SHAPE_SDF)
-        all->copy = pool_host(d->e, pool, count * (int64_t)sizeof *all->copy, NULL);
-    return domain_ok(d);
+static void upload(const Body *body, Window *w, const BrickMap *map) {
+    const bool is_too_rough = body->band > 0 && body->shape->kind == SHAPE_SDF;
+    BrickMap exact = is_too_rough ? redistanced(map) : (BrickMap){0};
+    bricks_upload(&w->bricks, is_too_rough ? &exact : map);
+    brick_map_free(&exact);
 }
 
 /* Of the solid on all ranks. If there is none, they hold just the lattice's first node. */
 static Bounds joined_bounds(const Domain *d, const Body *body, const Window *w) {
+    const bool has_solid = box_points(w->bricks.solid) > 0;
+    const Bounds own = window_bounds(w);
     double ends[2][3];
     for (int axis = 0; axis < 3; axis++) {
-        ends[0][axis] = w->has_solid ? -w->bounds.low.x[axis] : -(double)INFINITY;
-        ends[1][axis] = w->has_solid ? w->bounds.high.x[axis] : -(double)INFINITY;
+        ends[0][axis] = has_solid ? -own.low.x[axis] : -(double)INFINITY;
+        ends[1][axis] = has_solid ? own.high.x[axis] : -(double)INFINITY;
     }
     ranks_max(d->e, (double *)ends, 6);
     Bounds all = {0};
@@ -341,29 +344,26 @@ static Bounds joined_bounds(const Domain *d, const Body *body, const Window *w) 
     return all;
 }
 
-static Window bake_window(const Domain *d, Pool *pool, const Body *body, const Lattice *lattice) {
+static Window bake_window(const Domain *d, const Body *body, const Lattice *lattice) {
     const Vec3 first = body->rest.p;
-    Window w = {{(double)first.x, (double)first.y, (double)first.z},
-                .samples = new_samples(d, pool, body)};
-    Pool scratch = {0};
-    struct Windows all = {0};
-    if (allocate(d, &scratch, body, &all)) {
-        if (body->shape->kind == SHAPE_SDF)
-            fill_window(d, body, &all, &w);
-        else if (mesh_distance(&body->shape->mesh, lattice, band_of(body), all.values, d->fault))
-            upload(d, body, &w, all.values, all.reals);
-    }
-    pool_free(d->e, &scratch);
+    Window w = {.first = {(double)first.x, (double)first.y, (double)first.z}};
+    BrickMap map = brick_map_create(d, lattice->n, band_of(body));
+    if (body->shape->kind == SHAPE_SDF)
+        sample_formula(body, &w, &map, NULL, NULL);
+    else
+        sample_mesh(body, lattice, &map);
+    upload(body, &w, &map);
+    brick_map_free(&map);
     return w;
 }
 
 /* A mesh, or a formula that does not move, needs only one window. */
 static void bake_once(const Domain *d, Pool *pool, Body *body, Bounds extent, bool is_enclosed) {
     Lattice lattice;
-    const Window w = plan_lattice(d, body, extent, 3, &lattice)
-                         ? bake_window(d, pool, body, &lattice)
-                         : (Window){0};
-    body->rest.samples = w.samples.view;
+    const Window w =
+        plan_lattice(d, body, extent, &lattice) ? bake_window(d, body, &lattice) : (Window){0};
+    body->rest.samples = pool_keep(d->e, pool, w.bricks.samples).view;
+    body->rest.bricks = pool_keep(d->e, pool, w.bricks.table).view;
     body->bounds = joined_bounds(d, body, &w);
     const GridShape now = body_moved(d, body, body->rest, 0);
     if (!is_enclosed)
@@ -390,9 +390,16 @@ static double rotation_extent(const Domain *d, const Shape *s, int axis) {
     return most;
 }
 
+static void release_windows(Engine *e, void *object) {
+    struct Windows *all = object;
+    for (int slot = 0; slot < 2; slot++)
+        bricks_free(e, &all->slots[slot].bricks);
+    brick_map_free(&all->values);
+}
+
 static void create_windows(const Domain *d, Pool *pool, Body *body, bool is_enclosed) {
     const Shape *s = body->shape;
-    struct Windows *all = pool_host(d->e, pool, sizeof *all, NULL);
+    struct Windows *all = pool_host(d->e, pool, sizeof *all, release_windows);
     if (!all)
         return;
     all->is_enclosed = is_enclosed;
@@ -408,10 +415,8 @@ static void create_windows(const Domain *d, Pool *pool, Body *body, bool is_encl
         extent.low.x[axis] = 0;
         extent.high.x[axis] = 2 * all->half[axis] + WINDOW_STRIDE;
     }
-    Lattice lattice;
-    const bool fits = plan_lattice(d, body, extent, 5, &lattice) && allocate(d, pool, body, all);
-    for (int slot = 0; fits && slot < 2; slot++)
-        all->slots[slot] = (Window){{(double)NAN}, .samples = new_samples(d, pool, body)};
+    plan_lattice(d, body, extent, &(Lattice){0});
+    all->slots[0].first[0] = all->slots[1].first[0] = (double)NAN;
     domain_share_fault(d);
     if (domain_ok(d))
         body->windows = all;
@@ -492,6 +497,18 @@ static bool starts_at(const Window *w, const double first[3]) {
     return w->first[0] == first[0] && w->first[1] == first[1] && w->first[2] == first[2];
 }
 
+static void fill_window(const Domain *d, const Body *body, Window *w, const double first[3]) {
+    struct Windows *all = body->windows;
+    BrickMap map = brick_map_create(d, body->rest.counts, band_of(body));
+    memcpy(w->first, first, sizeof w->first);
+    sample_formula(body, w, &map, all->values.table ? &all->values : NULL, all->values_first);
+    brick_map_free(&all->values);
+    all->values = map;
+    memcpy(all->values_first, first, sizeof all->values_first);
+    upload(body, w, &map);
+    domain_share_fault(d);
+}
+
 void sdf_update_window(const Domain *d, const Body *body, GridShape *now, double t) {
     struct Windows *all = body->windows;
     const Bounds box = whole_box(d);
@@ -505,17 +522,16 @@ void sdf_update_window(const Domain *d, const Body *body, GridShape *now, double
     if (!starts_at(&all->slots[all->newest], first))
         all->newest ^= 1;
     Window *w = &all->slots[all->newest];
-    if (!starts_at(w, first)) {
-        memcpy(w->first, first, sizeof first);
-        fill_window(d, body, all, w);
-    }
+    if (!starts_at(w, first))
+        fill_window(d, body, w, first);
     now->p = vec3_of((Real)first[0], (Real)first[1], (Real)first[2]);
-    now->samples = w->samples.view;
+    now->samples = w->bricks.samples.view;
+    now->bricks = w->bricks.table.view;
     if (!all->is_enclosed)
         check_finite(d, body, w, now, t);
 }
 
 Bounds sdf_window_bounds(const Body *body, const GridShape *now) {
     const Window *slots = body->windows->slots;
-    return slots[now->samples.address == slots[1].samples.view.address].bounds;
+    return window_bounds(&slots[now->bricks.address == slots[1].bricks.table.view.address]);
 }

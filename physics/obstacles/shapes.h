@@ -14,7 +14,8 @@ typedef struct {
     Vec3 p, q;
     Real radius;
     Real hollow;  /* the thickness of its shell, or 0 if it is solid */
-    View samples; /* of a formula or a mesh, the distance and the normal */
+    View samples; /* of a formula or a mesh, the distance and the normal; see brick_map.h */
+    View bricks;  /* int: where each brick's samples are */
     int counts[3];
     Real fineness; /* samples to a cell; 1 for an obstacle */
 
@@ -91,10 +92,22 @@ INLINE Vec3 samples_node(const GridShape *s, Vec3 d) {
                    real_clamp(real_floor(d.z + (Real)0.5), 0, (Real)(s->counts[2] - 1)));
 }
 
+enum { BRICK_SIDE = 8 }; /* nodes, along each axis of the grid */
+
+/* The number of a node's sample. */
+INLINE Int64 samples_place(const GridShape *s, Vec3 node) {
+    const unsigned side = BRICK_SIDE, i = (unsigned)node.x, j = (unsigned)node.y,
+                   k = (unsigned)node.z;
+    const unsigned ni = ((unsigned)s->counts[0] + side - 1) / side,
+                   nj = ((unsigned)s->counts[1] + side - 1) / side;
+    const Int64 brick = AT_AS(int, s->bricks, i / side + ni * (j / side + nj * (k / side)));
+    return brick * (s->is_2d ? 1 : side) * side * side +
+           (i % side + side * (j % side + side * (k % side)));
+}
+
 /* The distance of d from the plane that one node holds. */
 INLINE Surface surface_of_node(const GridShape *s, Vec3 node, Vec3 d) {
-    const Int64 n =
-        4 * ((int)node.x + s->counts[0] * ((int)node.y + (Int64)s->counts[1] * (int)node.z));
+    const Int64 n = 4 * samples_place(s, node);
     const Vec3 normal =
         vec3_of(AT(s->samples, n + 1), AT(s->samples, n + 2), AT(s->samples, n + 3));
     return surface_of(AT(s->samples, n) + vec3_dot(normal, vec3_minus(d, node)), normal);
