@@ -1,4 +1,5 @@
-# CPack reads this as it packs. Its own search would make the GPU engines' libraries a must.
+# CPack reads this as it packs. Its own search would make the libraries of the GPU engines and
+# of MPI a must.
 if(NOT CPACK_GENERATOR STREQUAL DEB)
   return()
 endif()
@@ -34,6 +35,11 @@ if(EXISTS "${CPACK_WISP_BUILD}/lib/wisp/opencl-f32.so")
 endif()
 if(EXISTS "${CPACK_WISP_BUILD}/lib/wisp/cuda-f32.so")
   list(APPEND suggests cuda-libraries-${CPACK_WISP_CUDA} "libcuda1 | libcuda.so.1")
+endif()
+if(EXISTS "${CPACK_WISP_BUILD}/lib/wisp/mpi.so")
+  linked_packages(mpi lib/wisp/mpi.so)
+  list(FILTER mpi INCLUDE REGEX "mpi")
+  list(APPEND suggests ${mpi} mpi-default-bin)
 endif()
 
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)

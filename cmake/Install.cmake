@@ -1,5 +1,5 @@
 # What `cmake --install` lays out. Each part finds the others by relative paths, so it may be moved.
-# The components are: program, library (with the CPU engine), cuda, opencl and development.
+# The components are: program, library (with the CPU engine), cuda, opencl, mpi and development.
 include(CMakePackageConfigHelpers)
 
 set(engine_folder "${CMAKE_INSTALL_LIBDIR}/wisp")
@@ -62,6 +62,14 @@ foreach(engine cpu cuda opencl)
     install(TARGETS ${modules} DESTINATION "${engine_folder}" COMPONENT ${component})
   endif()
 endforeach()
+
+set(has_mpi FALSE)
+if(TARGET wisp_mpi)
+  set(has_mpi TRUE)
+  install_set(mpi wisp_mpi)
+  set_target_properties(module_mpi PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  install(TARGETS module_mpi DESTINATION "${engine_folder}" COMPONENT mpi)
+endif()
 
 set(source_folder "${data_folder}/source")
 configure_package_config_file(cmake/wisp-config.cmake.in "${generated}/wisp-config.cmake"

@@ -19,7 +19,7 @@ typedef struct {
     int turn; /* if above 0, the rank's place on its machine, which picks the device */
 } Request;
 
-static bool is_gpu(const Module *module, int device) {
+static bool is_usable_gpu(const Module *module, int device) {
     WispEngineInfo info = {0};
     Engine *e = module->engine_create(device, 1, &(WispError){0});
     if (e)
@@ -28,10 +28,11 @@ static bool is_gpu(const Module *module, int device) {
     return info.is_gpu;
 }
 
-/* OpenCL lists the processors after the cards, and those get no turn. */
+/* OpenCL lists the cards that cannot run, and the processors, after the others. They get no turn.
+ */
 static int count_cards(const Module *module, const char *name) {
     int count = module->engine_device_count(&(WispError){0});
-    while (count > 1 && strstr(name, "opencl") == name && !is_gpu(module, count - 1))
+    while (count > 1 && strstr(name, "opencl") == name && !is_usable_gpu(module, count - 1))
         count--;
     return count > 1 ? count : 1;
 }

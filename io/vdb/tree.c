@@ -67,14 +67,15 @@ static bool read_cell(const VdbTree *t, const int64_t at[3], int components, flo
     return active;
 }
 
-/* The leaves of a lower node follow one another in slabs across x. */
+/* The leaves of a lower node follow one another in slabs across x. In 2D, the whole node fits. */
 static void show_leaf(VdbTree *t, Node leaf) {
     const int64_t *at = leaf.corner, side = 1 << cell_bits[LOWER];
-    const Block corner = {{at[0], at[1], at[2]}, {1, 1, 1}};
-    const Block slab = {{at[0], at[1] - at[1] % side, at[2] - at[2] % side},
-                        {LEAF_SIDE, side, side}};
-    if (block_items(block_overlap(t->window.box, corner)) == 0)
-        t->window = vdb_window(t->field, slab);
+    if (block_items(block_overlap(t->window.box, (Block){{at[0], at[1], at[2]}, {1, 1, 1}})) > 0)
+        return;
+    const int64_t width = t->field->grid->cells[2] > LEAF_SIDE ? LEAF_SIDE : side;
+    const Block slab = {{at[0] - at[0] % width, at[1] - at[1] % side, at[2] - at[2] % side},
+                        {width, side, side}};
+    t->window = vdb_window(t->field, slab);
 }
 
 static void read_leaf(VdbTree *t, Node node, Leaf *leaf) {

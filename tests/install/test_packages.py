@@ -28,6 +28,7 @@ def test_the_deb_needs_the_cpus_libraries_and_only_offers_the_others(packages):
     )
     for name in "libhdf5", "libyaml", "libfftw3", "liblapacke", "libopenblas0-openmp", "libglfw3":
         assert name in depends
-    assert not re.search("cuda|nvidia|opencl|clblast|-dev", depends)
+    assert not re.search("cuda|nvidia|opencl|clblast|mpi|-dev", depends)
     assert ("libclblast" in recommends, "cuda" in suggests) == (OPENCL, bool(CUDA))
+    assert ("mpi" in suggests) == (BUILD / "lib/wisp/mpi.so").exists()
     assert " ./usr/bin/wisp\n" in run("dpkg-deb", "--contents", deb)

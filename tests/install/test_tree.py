@@ -8,6 +8,7 @@ import shutil
 import pytest
 from conftest import BUILD, FULL, ROOT
 from installed import build, install, run
+from support.ranks import NEEDS_MPI, on_ranks
 
 EMBEDDED = "8 cells on, the density is 1\nx = 1, 2\n"
 
@@ -83,6 +84,14 @@ def test_a_whole_new_engine_builds_against_it_and_passes(prefix, wisp, tmp_path)
     built = build(prefix, project, tmp_path, "-DCMAKE_BUILD_TYPE=None")
     wisp.env["WISP_ENGINE_PATH"] = str(built / "engines")
     assert wisp.json("selftest", "--engine=mine")["passed"]
+
+
+@NEEDS_MPI
+def test_it_runs_on_ranks_and_so_does_a_variant_program_built_against_it(prefix, wisp, tmp_path):
+    wisp.program = prefix / "bin/wisp"
+    assert on_ranks(wisp, 2).json("run", "plume2d", "--resolution=8", "--frames=1")["ranks"] == 2
+    wisp.program = build(prefix, ROOT / "tests/install/on_ranks", tmp_path) / "count_ranks"
+    assert on_ranks(wisp, 3)().stdout == "0 + 1 + ... = 3\n"
 
 
 def test_the_man_page_has_every_command_and_flag(prefix):

@@ -9,3 +9,6 @@ if(TARGET ranks_cudasim_f32)
   target_sources(ranks_cudasim_f32 PRIVATE cuda_aware.c)
   target_compile_definitions(ranks_cudasim_f32 PRIVATE HAS_SIMULATOR)
 endif()
+
+add_executable(own_communicator own_communicator.c)
+target_link_libraries(own_communicator PRIVATE libwisp wisp::mpi)

@@ -4,6 +4,7 @@
 #include "app/cli/commands/commands.h"
 #include "app/cli/job.h"
 #include "app/cli/json.h"
+#include "app/cli/launcher.h"
 #include "base/fields.h"
 #include "base/text.h"
 
@@ -31,6 +32,8 @@ static void print_needs(const Job *job, double memory) {
     printf("  memory  %s of the %s free on engine %s, in %s\n", text_of_bytes(memory).text,
            text_of_bytes((double)engine->free_bytes).text, engine->name,
            precision_name(engine->precision));
+    if (launcher_communicator())
+        printf("          on each of %d ranks\n", launcher_communicator()->size);
     printf("  disk    %s for %lld records and the diagnostics, before compression\n",
            text_of_bytes(disk).text, (long long)scene->records);
 }

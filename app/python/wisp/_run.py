@@ -5,7 +5,7 @@ import sys
 import time
 from contextlib import ExitStack
 
-from ._errors import checked, warn
+from ._errors import Error, checked, warn
 from ._library import CData, ffi, lib, text
 from ._ranks import Ranks
 
@@ -124,5 +124,10 @@ class Run:
             return
         if uncaught_exception() is not self.earlier_exception:
             self.exception = uncaught_exception()
-        if self.ranks.meet(self.exception is not None):
-            cleanup.close()
+        has_raised = self.exception is not None
+        if not self.ranks.meet(has_raised):
+            return
+        any_has_raised = self.ranks.on_any(has_raised)
+        cleanup.close()
+        if any_has_raised and not has_raised:
+            raise Error("an exception has ended the simulation on another rank")
