@@ -67,7 +67,12 @@ def test_a_refusal_is_one_line_and_status_2_on_every_rank(wisp, words, cause):
 def test_a_scene_that_one_rank_cannot_read_is_named_with_that_rank(wisp):
     wisp.write("s0.yaml", "domain: {size: [1, 1], resolution: 8}")
     many = on_ranks(wisp, 2)
-    many.flags[2:] = ["sh", "-c", f'{wisp.program} run s$OMPI_COMM_WORLD_RANK.yaml --json; true', "sh"]
+    many.flags[2:] = [
+        "sh",
+        "-c",
+        f"{wisp.program} run s$OMPI_COMM_WORLD_RANK.yaml --json; true",
+        "sh",
+    ]
     error = many.json()["error"]
     assert "s1.yaml" in error
     assert error.endswith("(on rank 1)")

@@ -65,7 +65,10 @@ def test_the_files_are_those_of_one_rank(wisp, cells, ranks):
     wisp(*words, "-o", "one.h5", "--vdb=one%d.vdb")
     on_ranks(wisp, ranks)(*words, "-o", "many.h5", "--vdb=many%d.vdb")
     with h5py.File(wisp.folder / "one.h5") as one, h5py.File(wisp.folder / "many.h5") as many:
-        for name in [*(f"VTKHDF/CellData/{n}" for n in one["VTKHDF/CellData"]), "particles/position"]:
+        for name in [
+            *(f"VTKHDF/CellData/{n}" for n in one["VTKHDF/CellData"]),
+            "particles/position",
+        ]:
             assert (many[name].chunks, many[name].compression) == (one[name].chunks, "gzip")
             assert many[name][...].tobytes() == one[name][...].tobytes(), name
     assert (wisp.folder / "many0.vdb").read_bytes() == (wisp.folder / "one0.vdb").read_bytes()
@@ -76,7 +79,9 @@ def test_a_checkpoint_of_three_ranks_resumes_on_two_and_then_on_one(wisp):
     wisp.write("s.yaml", MOVING)
     wisp(*RUN, "--frames=7", "-o", "one.h5")
     on_ranks(wisp, 3)(*RUN, "--frames=3", "-o", "many.h5", "--resume", "--vdb=f%d.vdb")
-    result = on_ranks(wisp, 2)(*RUN[:-1], "--frames=5", "-o", "many.h5", "--resume", "--vdb=f%d.vdb")
+    result = on_ranks(wisp, 2)(
+        *RUN[:-1], "--frames=5", "-o", "many.h5", "--resume", "--vdb=f%d.vdb"
+    )
     assert result.stderr.count("goes on from frame 3") == 1
     wisp(*RUN, "--frames=7", "-o", "many.h5", "--resume")
     assert_close(wisp.folder / "many.h5", wisp.folder / "one.h5")
