@@ -25,7 +25,7 @@ static bool answer(Fields *f, const Query *q) {
 }
 
 static bool answer_queries(Fields *f) {
-    for (Query q; communicator_broadcast(f->communicator, &q, sizeof q);) {
+    for (Query q = {0}; communicator_broadcast(f->communicator, &q, sizeof q);) {
         if (q.field == NO_FIELD)
             return true;
         if (!answer(f, &q))
