@@ -16,7 +16,7 @@ typedef struct {
     Multigrid multigrid;
 } Poisson;
 
-static int64_t number_of(const Grid *g, Point at) {
+static int64_t cube_number(const Grid *g, Point at) {
     return at.i + g->n[0] * (at.j + (int64_t)g->n[1] * at.k);
 }
 
@@ -24,7 +24,7 @@ static int64_t number_of(const Grid *g, Point at) {
 static void put_right_hand_side(Engine *e, Poisson *p, Real *storage) {
     double squares = 0;
     FOR_POINTS (at, grid_block(&p->grid)) {
-        const double b = cube_right_hand_side(number_of(&p->grid, at));
+        const double b = cube_right_hand_side(cube_number(&p->grid, at));
         storage[field_first(&p->grid) + grid_index(&p->grid, at)] = b;
         squares += b * b;
     }
@@ -37,7 +37,7 @@ static void put_right_hand_side(Engine *e, Poisson *p, Real *storage) {
 static void get_solution(Engine *e, const Poisson *p, Real *storage, double *x) {
     array_download(e, storage, field_array(&p->grid, p->x));
     FOR_POINTS (at, grid_block(&p->grid))
-        x[number_of(&p->grid, at)] = storage[field_first(&p->grid) + grid_index(&p->grid, at)];
+        x[cube_number(&p->grid, at)] = storage[field_first(&p->grid) + grid_index(&p->grid, at)];
     ranks_sum(e, x, box_points(grid_cells(&p->grid)));
 }
 
