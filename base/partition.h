@@ -15,7 +15,8 @@ typedef struct {
 } Block;
 
 static inline Block block_of_grid(const int64_t cells[3]) {
-    return (Block){.count = {cells[0], cells[1], cells[2]}};
+    const Block whole = {{0, 0, 0}, {cells[0], cells[1], cells[2]}};
+    return whole;
 }
 static inline int64_t block_items(Block b) {
     return b.count[0] * b.count[1] * b.count[2];

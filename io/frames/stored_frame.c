@@ -101,13 +101,17 @@ static const CachedChunk *chunk_at(StoredFrame *f, WispField field, const int64_
     return load(f, field, h5_chunk_at(&f->series[field], place), &(WispError){0});
 }
 
-void stored_frame_read(StoredFrame *frame, WispField field, int component,
-                       const int64_t (*cells)[3], int count, double *values) {
+void stored_frame_corners(StoredFrame *frame, WispField field, int component,
+                          const int64_t ends[2][3], double values[8]) {
     const int components = field_components(field);
     pthread_mutex_lock(&frame->lock);
-    for (int n = 0; n < count; n++) {
-        const CachedChunk *chunk = chunk_at(frame, field, cells[n]);
-        const int64_t cell = block_index(chunk->box, cells[n][0], cells[n][1], cells[n][2]);
+    const CachedChunk *chunk = chunk_at(frame, field, ends[0]);
+    const bool has_all = holds(chunk, field, ends[1]);
+    for (int n = 0; n < 8; n++) {
+        const int64_t x = ends[n & 1][0], y = ends[n >> 1 & 1][1], z = ends[n >> 2][2];
+        if (!has_all)
+            chunk = chunk_at(frame, field, (int64_t[]){x, y, z});
+        const int64_t cell = block_index(chunk->box, x, y, z);
         values[n] = chunk->values ? chunk->values[cell * components + component] : (double)NAN;
     }
     pthread_mutex_unlock(&frame->lock);

@@ -19,9 +19,9 @@ StoredFrame *stored_frame_open(const char *path, int64_t number, StoredFrameInfo
                                WispError *error);
 void stored_frame_close(StoredFrame *frame);
 
-/* One component of a field at each of `count` cells; NaN where the file is damaged. It is
- * thread-safe, and fast if the calls sweep the grid with x fastest. */
-void stored_frame_read(StoredFrame *frame, WispField field, int component,
-                       const int64_t (*cells)[3], int count, double *values);
+/* One component of a field at the corners of the box between two cells, with x fastest; NaN where
+ * the file is damaged. It is thread-safe, and fast if the calls sweep the grid in that order. */
+void stored_frame_corners(StoredFrame *frame, WispField field, int component,
+                          const int64_t ends[2][3], double values[8]);
 
 #endif

@@ -53,12 +53,10 @@ static double sample(const Formula *self, const double x[3], double t) {
     const Sampler *s = (const Sampler *)self;
     const Span spans[] = {span_at(s->start, 0, x[0]), span_at(s->start, 1, x[1]),
                           span_at(s->start, 2, x[2])};
-    int64_t corners[8][3];
+    const int64_t ends[2][3] = {{spans[0].cell[0], spans[1].cell[0], spans[2].cell[0]},
+                                {spans[0].cell[1], spans[1].cell[1], spans[2].cell[1]}};
     double values[8], sum = 0;
-    for (int corner = 0; corner < 8; corner++)
-        for (int axis = 0; axis < 3; axis++)
-            corners[corner][axis] = spans[axis].cell[corner >> axis & 1];
-    stored_frame_read(s->start->stored, s->field, s->component, corners, 8, values);
+    stored_frame_corners(s->start->stored, s->field, s->component, ends, values);
     for (int corner = 0; corner < 8; corner++) {
         double weight = 1;
         for (int axis = 2; axis >= 0; axis--)
