@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "engine/field_kernels.h"
+#include "engine/halo.h"
 
 /* Long rows start on half a cache line. A line of padding also lies before and after the field, so
  * a kernel may read a little past the ends of a row. */
@@ -20,16 +21,17 @@ double field_storage(const int64_t cells[3], int dimensions) {
     return (double)row_length(cells[0]) * ((double)cells[1] + MARGIN) * planes + 2 * LINE;
 }
 
-/* The layers of the halo beyond those of the ghosts, at each end of an axis. Along a row they take
+/* The layers of the halo beyond those of the ghosts, at one end of an axis. Before a row they take
  * whole halves of a line. */
-static int extra_layers(const Grid *g, int axis) {
-    const int extra = grid_is_split(g, axis) ? g->halo - FIELD_GHOSTS : 0;
-    return axis == 0 ? (extra + HALF_LINE - 1) / HALF_LINE * HALF_LINE : extra;
+static int extra_layers(const Grid *g, int axis, int end) {
+    const int extra = grid_has_neighbor(g, axis, end) ? g->halo - FIELD_GHOSTS : 0;
+    return axis == 0 && end == 0 ? (extra + HALF_LINE - 1) / HALF_LINE * HALF_LINE : extra;
 }
 
 void field_stored_cells(const Grid *g, int64_t cells[3]) {
     for (int axis = 0; axis < 3; axis++)
-        cells[axis] = box_length(grid_block(g), axis) + 2 * (int64_t)extra_layers(g, axis);
+        cells[axis] = (int64_t)box_length(grid_block(g), axis) + extra_layers(g, axis, 0) +
+                      extra_layers(g, axis, 1);
 }
 
 int64_t field_elements(const Grid *g) {
@@ -53,8 +55,8 @@ Grid field_grid(const int64_t cells[3], int dimensions) {
 }
 
 int64_t field_first(const Grid *g) {
-    return LINE + extra_layers(g, 0) + (FIELD_GHOSTS + extra_layers(g, 1)) * (int64_t)g->row +
-           (FIELD_GHOSTS + extra_layers(g, 2)) * (int64_t)g->plane;
+    return LINE + extra_layers(g, 0, 0) + (FIELD_GHOSTS + extra_layers(g, 1, 0)) * (int64_t)g->row +
+           (FIELD_GHOSTS + extra_layers(g, 2, 0)) * (int64_t)g->plane;
 }
 
 View field_zeros(Engine *e, Pool *pool, const Grid *g) {

@@ -8,7 +8,8 @@ void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields) {
     Pool *pool = &f->pool;
     Domain *d = &f->domain;
     const Grid whole = field_grid(scene->grid.cells, scene->grid.dimensions);
-    *d = domain_of(e, scene, grid_distributed(e, whole, domain_halo(scene)), &f->fault);
+    *d = domain_of(e, scene, whole, &f->fault);
+    d->grid = grid_distributed(e, d->grid, domain_halo(scene));
     d->result = pool_scalars(e, pool, DOMAIN_RESULTS);
     d->scratch = &f->scratch;
     FOR_AXES (axis, &d->grid) {

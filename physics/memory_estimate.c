@@ -17,10 +17,16 @@ typedef struct {
 static WispGrid share_of(const Sizing *s) {
     WispGrid grid = scene_grid(s->scene, s->resolution);
     const Partition p = partition_choose(grid.cells, s->ranks);
-    const Grid last =
-        grid_partitioned(field_grid(grid.cells, grid.dimensions), p,
-                         p.parts[0] * p.parts[1] * p.parts[2] - 1, domain_halo(s->scene));
-    field_stored_cells(&last, grid.cells);
+    int inner = 0; /* a rank whose block has the most neighbours */
+    for (int axis = 2; axis >= 0; axis--)
+        inner = inner * p.parts[axis] + p.parts[axis] / 2;
+    Grid whole = field_grid(grid.cells, grid.dimensions);
+    FOR_AXES (axis, &whole)
+        whole.periodic |= (s->scene->domain.sides[axis][0].type == SIDE_PERIODIC) << axis;
+    const Grid g = grid_partitioned(whole, p, inner, domain_halo(s->scene));
+    field_stored_cells(&g, grid.cells);
+    for (int axis = 0; axis < 3; axis++)
+        grid.cells[axis] += (g.n[axis] - 1) / p.parts[axis] + 1 - box_length(grid_block(&g), axis);
     return grid;
 }
 
@@ -57,8 +63,6 @@ static ShortText shortage(const Sizing *s) {
     if (bytes_of(s) > s->free_bytes)
         text_format(cause.text, sizeof cause.text, "need %s of memory and %s are free",
                     text_of_bytes(bytes_of(s)).text, text_of_bytes(s->free_bytes).text);
-    if (s->ranks > 1)
-        text_append(cause.text, sizeof cause.text, ", on each of %d ranks", s->ranks);
     return cause;
 }
 
@@ -101,10 +105,6 @@ bool memory_estimate(const Model *model, const Scene *scene, int ranks, int64_t 
     const Sizing s = {
         model, scene, scene->domain.resolution, scene->particles.count, ranks, (double)free_bytes};
     *estimate = (MemoryEstimate){.bytes = bytes_of(&s)};
-    if (model->whole_grid_need && ranks != 1)
-        return error_set(error, WISP_BAD_INPUT,
-                         "%s need the whole grid on one rank; run it without mpirun",
-                         model->whole_grid_need);
     if (fits(&s))
         return true;
     estimate->blames_particles = particles_are_to_blame(&s);

@@ -46,8 +46,16 @@ static const Model *model_of(const Scene *scene) {
 bool simulation_fits(Engine *e, const Scene *scene, MemoryEstimate *estimate, WispError *error) {
     const Model *model = model_of(scene);
     const int64_t free_bytes = ranks_free_bytes(e);
+    const Grid grid =
+        grid_distributed(e, field_grid(scene->grid.cells, scene->grid.dimensions), FIELD_GHOSTS);
     WispError cause = *engine_error(e);
+    const bool is_refused = model->whole_grid_need && grid_is_distributed(&grid);
+    if (is_refused)
+        error_set(&cause, WISP_BAD_INPUT,
+                  "%s need the whole grid on one rank; start it without mpirun or srun",
+                  model->whole_grid_need);
     memory_estimate(model, scene, engine_ranks(e), free_bytes, estimate, &cause);
+    estimate->blames_model = is_refused;
     ranks_agree(e, &cause);
     return error_pass(error, &cause);
 }

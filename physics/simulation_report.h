@@ -8,6 +8,7 @@
 typedef struct {
     double bytes;          /* on the engine */
     bool blames_particles; /* and not the grid, if the scene does not fit */
+    bool blames_model;     /* which cannot be split among ranks */
 } MemoryEstimate;
 
 /* The steps in which a diffusion solve stopped short of its tolerance, for each field. */

@@ -28,7 +28,12 @@ static bool scene_fits(const WispScene *scene, WispEngine *engine, double *bytes
     WispError cause = {0};
     MemoryEstimate footprint;
     const bool fits = engine->module->simulation_fits(engine->e, &scene->data, &footprint, &cause);
-    const char *place = footprint.blames_particles ? "particles.count" : scene->resolution.text;
+    const char *place = footprint.blames_model       ? "model"
+                        : footprint.blames_particles ? "particles.count"
+                                                     : scene->resolution.text;
+    if (engine->communicator && !footprint.blames_model)
+        text_append(cause.message, sizeof cause.message,
+                    " (the sizes are those on each of %d ranks)", engine->communicator->size);
     *bytes = footprint.bytes;
     return fits || error_set(error, cause.status, "%s: %s", place, cause.message);
 }

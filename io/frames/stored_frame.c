@@ -41,18 +41,20 @@ static CachedChunk *load(StoredFrame *f, WispField field, int64_t number, WispEr
     return chunk;
 }
 
-static bool load_if_small(StoredFrame *f, int fields, WispError *error) {
-    int64_t chunks[WISP_VELOCITY + 1], total = 0;
-    for (WispField field = 0; field <= WISP_VELOCITY; field++)
-        total += chunks[field] = fields >> field & 1 ? h5_chunk_count(&f->series[field]) : 0;
-    if (total > CACHED_CHUNKS)
-        return true;
-    for (WispField field = 0; field <= WISP_VELOCITY; field++)
-        for (int64_t n = 0; n < chunks[field]; n++)
+/* Reads every chunk once, so that damage is reported with its cause. A small frame is then wholly
+ * cached, and needs its file no more. */
+static bool read_through(StoredFrame *f, int fields, WispError *error) {
+    int64_t total = 0;
+    for (WispField field = 0; field <= WISP_VELOCITY; field++) {
+        const int64_t chunks = fields >> field & 1 ? h5_chunk_count(&f->series[field]) : 0;
+        for (int64_t n = 0; n < chunks; n++, total++)
             if (!load(f, field, n, error)->values)
                 return false;
-    frame_reader_close(f->reader);
-    f->reader = NULL;
+    }
+    if (total <= CACHED_CHUNKS) {
+        frame_reader_close(f->reader);
+        f->reader = NULL;
+    }
     return true;
 }
 
@@ -70,7 +72,7 @@ StoredFrame *stored_frame_open(const char *path, int64_t number, StoredFrameInfo
         f->series[field] = layout_field_shape(&contents.grid, field);
     if (f->reader && frame_reader_find(f->reader, number, &f->record, error) &&
         frame_reader_time(f->reader, f->record, &info->number, &(double){0}, error) &&
-        load_if_small(f, info->fields, error))
+        read_through(f, info->fields, error))
         return f;
     stored_frame_close(f);
     return NULL;

@@ -150,13 +150,15 @@ static GhostField ghost_field_of(const Field *field) {
 void boundary_fill_ghosts_across(const Domain *d, const Field *field, GhostMode mode, int axis) {
     GhostArgs args = {d->grid, ghost_field_of(field), .axis = axis};
     args.field.axes[axis] = ghost_axis_of(d, field, mode, axis);
-    const GhostSide *sides = args.field.axes[axis].sides;
+    GhostSide *sides = args.field.axes[axis].sides;
+    for (int end = 0; end < 2; end++) {
+        args.ends[end] = sides[end].rule == GHOST_KEPT ? 1 - end : end;
+        sides[end] = sides[args.ends[end]];
+    }
     args.is_uniform = is_uniform(sides[0]) && is_uniform(sides[1]);
-    args.ends[0] = sides[0].rule == GHOST_KEPT;
-    args.ends[1] = sides[1].rule != GHOST_KEPT;
     if (sides->rule == GHOST_PERIODIC)
         field_wrap(d->e, &d->grid, field->storage, axis);
-    else if (args.ends[0] <= args.ends[1])
+    else if (sides->rule != GHOST_KEPT)
         LAUNCH_HEAVY(d->e, ghosts_across, grid_lines(&d->grid, axis), grid_line_work(axis), &args);
 }
 

@@ -56,9 +56,8 @@ INLINE int ghost_last_index(const Grid *g, const GhostField *f, int axis, int en
 
 /* The ghost at one end of a line of grid_lines, whose last value is given. `is_uniform` promises
  * that the side is not open and does not vary. */
-INLINE Real ghost_value(const Grid *g, const GhostField *f, int axis, Point line, int end,
-                        Real last, int is_uniform) {
-    const GhostSide *side = &f->axes[axis].sides[end];
+INLINE Real ghost_value(const Grid *g, const GhostField *f, const GhostSide *side, int axis,
+                        Point line, int end, Real last, int is_uniform) {
     const Box lines = grid_lines(g, axis);
     const Real given = is_uniform || !side->varies
                            ? side->uniform
@@ -76,24 +75,26 @@ typedef struct {
     Grid grid;
     GhostField field;
     int axis, is_uniform;
-    int ends[2]; /* 0 and 1; or the same end twice, if this rank has only one of the sides */
+    int ends[2]; /* of the two sides: 0 and 1, or one twice if this rank has only that */
 } GhostArgs;
 
-INLINE void ghost_fill_end(const GhostArgs *a, Point line, int end) {
+INLINE void ghost_fill_end(const GhostArgs *a, Point line, int which) {
     const GhostField *f = &a->field;
+    const GhostSide *side = &f->axes[a->axis].sides[which];
+    const int end = a->ends[which];
     const int step = grid_step(&a->grid, a->axis), out = end ? step : -step;
     const int last = grid_index(&a->grid, line_start(line, a->axis)) +
                      ghost_last_index(&a->grid, f, a->axis, end) * step;
     const Real ghost =
-        ghost_value(&a->grid, f, a->axis, line, end, AT(f->values, last), a->is_uniform);
+        ghost_value(&a->grid, f, side, a->axis, line, end, AT(f->values, last), a->is_uniform);
     AT(f->values, last + out) = ghost;
-    AT(f->values, last + f->axes[a->axis].sides[end].second_layer * out) = ghost;
+    AT(f->values, last + side->second_layer * out) = ghost;
 }
 
 /* Fills both ends of one line along the axis. */
 KERNEL_BY(ghosts_across, GhostArgs, TAGS(axis, 3, is_uniform, 2)) {
-    ghost_fill_end(a, at, a->ends[0]);
-    ghost_fill_end(a, at, a->ends[1]);
+    ghost_fill_end(a, at, 0);
+    ghost_fill_end(a, at, 1);
 }
 
 /* The rest of this file gives what those passes would, axis after axis, in one launch. */
@@ -137,7 +138,8 @@ INLINE Real ghost_after_passes(const Grid *g, const GhostField *f, Point at) {
     UNROLL
     for (int axis = 0; axis < 3; axis++)
         if (ends[axis] != NO_END)
-            value = ghost_value(g, f, axis, lines[axis], ends[axis], value, 0);
+            value = ghost_value(g, f, &f->axes[axis].sides[ends[axis]], axis, lines[axis],
+                                ends[axis], value, 0);
     return value;
 }
 

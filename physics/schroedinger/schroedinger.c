@@ -294,8 +294,7 @@ static double max_stir_speed(const Scene *scene) {
 
 const Model schroedinger_model = {.size = sizeof(Schroedinger),
                                   .is_made_of_particles = true,
-                                  .whole_grid_need =
-                                      "the Fourier transforms of 'model: schroedinger'",
+                                  .whole_grid_need = "the Fourier transforms of 'schroedinger'",
                                   .scratch_fields = scratch_fields,
                                   .storage = storage,
                                   .default_cfl = default_cfl,

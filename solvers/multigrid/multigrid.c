@@ -85,6 +85,7 @@ static bool is_worth_splitting(const Grid *g) {
 static MultigridLevel coarse_level_create(Engine *e, Pool *pool, const MultigridLevel *fine,
                                           Grid whole) {
     const Grid *finer = &fine->A.grid;
+    whole.periodic = finer->periodic;
     const Grid shares = grid_is_distributed(finer) ? grid_partitioned(whole, grid_partition(finer),
                                                                       engine_rank(e), FIELD_GHOSTS)
                                                    : whole;

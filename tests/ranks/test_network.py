@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 from conftest import FULL
-from ranks.test_scenes import SCENES, assert_same, run
+from support.comparison import SCENES, assert_same, run_scene
 from support.ranks import NEEDS_MPI, on_ranks
 
 pytestmark = [NEEDS_MPI, pytest.mark.skipif(not FULL, reason="only with --full")]
@@ -50,7 +50,6 @@ def bytes_received(host):
 
 @pytest.mark.parametrize("name", ["plume", "paddle"])
 def test_two_hosts_give_the_answer_of_one_rank(wisp, hosts, name):
-    (scene,) = (path for path in SCENES if path.stem == name)
     agent = wisp.folder / wisp.write("agent", AGENT.format(address=ADDRESSES[1], host=hosts[1]))
     agent.chmod(0o755)
     wisp.flags = ["--engine=cpu"]
@@ -64,5 +63,5 @@ def test_two_hosts_give_the_answer_of_one_rank(wisp, hosts, name):
         "OMPI_MCA_btl_tcp_if_include": "wire",
         "OMPI_MCA_oob_tcp_if_include": "wire",
     }
-    assert_same(run(wisp, scene), run(many, scene), 1e-10)
+    assert_same(run_scene(wisp, SCENES[name]), run_scene(many, SCENES[name]), 1e-10)
     assert bytes_received(hosts[1]) > 1e6
