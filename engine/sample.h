@@ -34,15 +34,18 @@ INLINE Real wrapped(int index, Real shift, Real period) {
 }
 
 /* The indices that an interpolation may read along an axis: one layer of ghost cells, or as much of
- * the halo as holds values. */
+ * the halo as holds values. A bound that does not apply is moved far away, since a branch would
+ * keep a loop from running in vectors. */
+enum { SAMPLE_FAR_AWAY = 1 << 29 };
 INLINE int sample_first(const Grid *g, int axis) {
-    const int least = grid_least_stored(g, axis);
-    return !grid_is_split(g, axis) ? -1 : g->periodic >> axis & 1 ? least : int_max(least, -1);
+    const int is_split = grid_is_split(g, axis), wraps = is_split & g->periodic >> axis;
+    return int_max(grid_least_stored(g, axis) - (1 - is_split) * SAMPLE_FAR_AWAY,
+                   -1 - wraps * SAMPLE_FAR_AWAY);
 }
 INLINE int sample_last(const Grid *g, int location, int axis) {
-    const int most = grid_most_stored(g, axis) + 1,
-              ghost = grid_length(g, axis) + (location == axis);
-    return !grid_is_split(g, axis) ? ghost : g->periodic >> axis & 1 ? most : int_min(most, ghost);
+    const int is_split = grid_is_split(g, axis), wraps = is_split & g->periodic >> axis;
+    return int_min(grid_most_stored(g, axis) + 1 + (1 - is_split) * SAMPLE_FAR_AWAY,
+                   grid_length(g, axis) + (location == axis) + wraps * SAMPLE_FAR_AWAY);
 }
 
 /* A position beyond the ghost layer takes the ghost's value. */

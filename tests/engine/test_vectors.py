@@ -49,6 +49,7 @@ RUNS = {
         [],
     ),
     "sphere": (["--set", SPHERE], PROJECTION + SCALARS, ["backtrace_clipped"]),
+    "particles": (["--set=particles={count: 4096, region: {sdf: -1}}"], ["tracer_move"], []),
     "conservative": (
         ["--set=solver.advection=conservative", "--set=fluid.viscosity=0.002", "--set=time.fps=60"],
         FLUXES + DIFFUSION,
