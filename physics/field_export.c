@@ -34,7 +34,7 @@ void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array
     const int64_t row = (int64_t)length * field_components(source.field);
     ExportArgs args = export_args(d, o, source, staging.view);
     args.in_solids = source.field == WISP_PRESSURE ? (Real)NAN : 0;
-    while (args.first_row < rows && engine_ok(d->e)) {
+    while (length > 0 && args.first_row < rows && engine_ok(d->e)) {
         const int count = int_min((int)(staging.count / row), rows - args.first_row);
         LAUNCH(d->e, export_pack, box_of(length, count, 1), &args);
         array_download(d->e, to + args.first_row * row, array_part(d->e, staging, 0, count * row));
@@ -48,7 +48,7 @@ void field_display(const Domain *d, const Obstacles *o, FieldSource source, cons
     const int length = box_length(block, 0), rows = box_length(block, 1) * box_length(block, 2);
     ExportArgs args = export_args(d, o, source, to->floats.view);
     Extremes all = extremes_none(), part = all;
-    while (args.first_row < rows && engine_ok(d->e)) {
+    while (length > 0 && args.first_row < rows && engine_ok(d->e)) {
         const int count = int_min((int)(to->floats.count / length), rows - args.first_row);
         REDUCE(d->e, d->result, export_for_display, box_of(length, count, 1), &args);
         display_output_send(to, (int64_t)args.first_row * length, (int64_t)count * length);

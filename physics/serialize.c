@@ -97,7 +97,7 @@ void serialize_array(Serializer *s, const char *name, const Grid *line, Array re
 static void serialize_box(Serializer *s, const char *name, const GridArray *array, Box box) {
     const int64_t size = array->storage.size, reals = size / (int64_t)sizeof(Real);
     const int length = box_length(box, 0), height = box_length(box, 1);
-    const int most = (int)piece_length(height, PIECE_ELEMENTS / length + 1);
+    const int most = (int)piece_length(height, PIECE_ELEMENTS / int_max(length, 1) + 1);
     Pool pool = {0};
     void *values = pool_host(s->e, &pool, size * most * length, NULL);
     for (int k = box.low[2]; k < box.high[2]; k++)

@@ -56,6 +56,10 @@ bool launcher_join(WispError *error) {
                               launch.size, launch.variable, cause.message);
 }
 
+bool launcher_is_present(void) {
+    return launch.variable != NULL;
+}
+
 Communicator *launcher_communicator(void) {
     return world;
 }

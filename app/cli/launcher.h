@@ -21,4 +21,7 @@ WispEngine *launcher_open_engine(const WispEngineOptions *options, bool names_de
 /* Fails if there are several ranks. `what` is the part of the command that needs to be alone. */
 bool launcher_check_alone(const char *what, WispError *error);
 
+/* Whether a launcher started this process, even as its only one. */
+bool launcher_is_present(void);
+
 #endif

@@ -25,7 +25,7 @@ typedef struct {
     _Alignas(16) char args[CHAIN_RUNS][CHAIN_ARGS_BYTES];
 } CpuChain;
 
-struct CPUEngine {
+struct CPUEngine { // NOLINT(clang-analyzer-optin.performance.Padding): the state must come first
     EngineState state;
     int threads;
     Team *team;

@@ -128,6 +128,7 @@ static bool run_collective(Group *g, CollectiveKind kind, void *all, const void 
     return complete(g, &g->collective, 1);
 }
 
+// NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Testall for a wait
 static bool allgather(Communicator *c, void *all, const void *own, int64_t bytes) {
     return run_collective((Group *)c, ALLGATHER, all, own, bytes);
 }
@@ -142,6 +143,8 @@ static bool broadcast(Communicator *c, void *data, int64_t bytes) {
 static bool maximize(Communicator *c, int *values, int64_t count) {
     return run_collective((Group *)c, MAXIMUM, values, NULL, count);
 }
+
+// NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker)
 
 static bool agree(Communicator *c, WispError *error) {
     Group *g = (Group *)c;

@@ -23,7 +23,7 @@ static size_t brick_bytes(const BrickMap *map) {
 static int append(BrickMap *map, const DistanceSample *samples) {
     if (map->count == map->capacity) {
         const int capacity = map->capacity + map->capacity / 2 + 16;
-        DistanceSample *more = realloc(map->samples, (size_t)capacity * brick_bytes(map));
+        DistanceSample *more = realloc(map->samples, (size_t)capacity * brick_bytes(map) + 1);
         if (!more) {
             error_set(map->d->fault, WISP_FAILED, "the host is out of memory");
             return OUTSIDE;

@@ -11,7 +11,8 @@ static inline void require_valid_field(const Mesh *mesh) {
     enum { N = 4, BAND = 2 };
     DistanceSample samples[N * N * N];
     WispError error = {0};
-    if (!mesh_distance(mesh, &(Lattice){{N, N, N}, {0, 0, 0}, 1}, BAND, samples, &error)) {
+    if (!mesh_distance(mesh, &(Lattice){{N, N, N}, {0, 0, 0}, .spacing = 1}, BAND, samples,
+                       &error)) {
         REQUIRE(error.status == WISP_BAD_INPUT);
         return;
     }

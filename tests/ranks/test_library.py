@@ -176,3 +176,27 @@ def test_an_exception_on_one_python_rank_ends_all_and_leaves_the_file_whole(wisp
     assert time.monotonic() - started < 30
     with h5py.File(wisp.folder / "many.h5") as frames:
         assert frames["VTKHDF/Steps"].attrs["NSteps"] == 3
+
+
+@NEEDS_MPI4PY
+def test_fields_that_are_set_by_blocks_give_the_run_of_one_rank(wisp):
+    """The velocity changes on one block alone, and reaches the others through their halos."""
+    wisp.write("s.yaml", SCENE.format(0.4))
+    script = """
+        def run(**options):
+            settings = {"domain.boundary": {"back": "periodic", "front": "periodic"}}
+            with wisp.Simulation("s.yaml", precision="f64", set=settings, **options) as sim:
+                sim.run(1)
+                noise = np.random.default_rng(0).random((*sim.grid.shape, 3))
+                noise[3:] = noise[:, 6:] = 0
+                sim["velocity"] = sim["velocity"] + noise[sim.block.slices]
+                sim["temperature"] = noise[sim.block.slices][..., 0]
+                sim.run(1)
+                return sim["velocity"], sim["temperature"], sim.block.slices
+
+        *whole, _ = run()
+        *blocks, slices = run(communicator=world)
+        for wanted, found in zip(whole, blocks):
+            np.testing.assert_allclose(found, wanted[slices], rtol=0, atol=1e-10)
+    """
+    assert python_on_ranks(wisp, 4, script, "-m", "mpi4py").stderr == ""

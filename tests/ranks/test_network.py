@@ -1,5 +1,5 @@
-"""A run across two hosts, over TCP. Each host is a network namespace that the test makes, with a name
-of its own, so MPI takes them for two machines."""
+"""A run across two hosts, over TCP. Each host is a network namespace that the test makes, with a
+name of its own, so MPI takes them for two machines."""
 
 import os
 import shutil

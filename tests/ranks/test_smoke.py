@@ -15,13 +15,23 @@ NOT_SANITIZED = pytest.mark.skipif(SANITIZED, reason="the sanitizers run a sampl
 @EACH_SCENE
 def test_ranks_give_the_answer_of_one(on_each_engine, scene):
     wisp, (engine,) = on_each_engine, on_each_engine.flags
-    if engine != "--engine=cpu" and (SANITIZED or not FULL and scene.stem not in ("long-steps", "paddle")):
+    is_sampled = not SANITIZED and (FULL or scene.stem in ("long-steps", "paddle"))
+    if engine != "--engine=cpu" and not is_sampled:
         pytest.skip("the simulator and PoCL are slow; --full runs every scene on them")
     counts = [2, 3, 4, 8, *[5, 6, 7, 12] * FULL] if engine == "--engine=cpu" else [4]
     one = run_scene(wisp, scene)
     assert abs(one["VTKHDF/CellData/velocity"][-1]).max() > 0.1
     for ranks in [4] if SANITIZED else counts:
         assert_same(one, run_scene(on_ranks(wisp, ranks), scene), 1e-10)
+
+
+@NOT_SANITIZED
+@EACH_SCENE
+def test_a_run_resumes_on_another_number_of_ranks(wisp, scene):
+    wisp.flags = ["--engine=cpu"]
+    whole = run_scene(wisp, scene)
+    run_scene(on_ranks(wisp, 3), scene, more=["--overwrite", "--frames=1"])
+    assert_same(whole, run_scene(on_ranks(wisp, 4), scene, more=["--resume"]), 1e-10)
 
 
 @NOT_SANITIZED

@@ -9,11 +9,15 @@ FIELDS = "density,temperature,velocity,pressure,vorticity,solid"
 UNBALANCED = {"sealed": 4}  # exit statuses
 
 
-def run_scene(wisp, scene, precision="f64", tolerance=1e-13):
+def run_scene(wisp, scene, precision="f64", tolerance=1e-13, more=("--overwrite",)):
     """All the numbers in the frame file, by name."""
     fields = FIELDS + ",particles" * ("particles:" in scene.read_text())
-    flags = [f"--precision={precision}", f"--set=solver.tolerance={tolerance}", f"--fields={fields}"]
-    wisp("run", scene, *flags, "-o", "out.h5", "--overwrite", status=UNBALANCED.get(scene.stem, 0))
+    flags = [
+        f"--precision={precision}",
+        f"--set=solver.tolerance={tolerance}",
+        f"--fields={fields}",
+    ]
+    wisp("run", scene, *flags, "-o", "out.h5", *more, status=UNBALANCED.get(scene.stem, 0))
     found = {}
 
     def keep(name, item):

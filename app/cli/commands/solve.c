@@ -60,7 +60,7 @@ static void print_summary(const WispSolveResult *result) {
 static void print_solution(const WispMatrix *X) {
     enum { ROWS_ON_A_TERMINAL = 20 };
     const bool cut =
-        isatty(STDOUT_FILENO) && !launcher_communicator() && X->rows > ROWS_ON_A_TERMINAL;
+        isatty(STDOUT_FILENO) && !launcher_is_present() && X->rows > ROWS_ON_A_TERMINAL;
     for (int64_t i = 0; i < (cut ? ROWS_ON_A_TERMINAL : X->rows); i++)
         for (int64_t j = 0; j < X->cols; j++)
             printf("%s%c",
