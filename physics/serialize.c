@@ -66,7 +66,7 @@ void serialize_flag(Serializer *s, const char *name, bool *value) {
 /* The length of nearly equal pieces of at most `most`. A short last piece would be padded on disk.
  */
 static int64_t piece_length(int64_t total, int64_t most) {
-    const int64_t pieces = (total + most - 1) / most;
+    const int64_t pieces = total > most ? (total + most - 1) / most : 1;
     return (total + pieces - 1) / pieces;
 }
 
