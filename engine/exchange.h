@@ -42,6 +42,7 @@ bool messages_finish(Engine *e, Messages *incoming, int size);
 enum { EXCHANGE_COPIES = 16 };
 
 typedef struct Exchange {
+    bool has_failed_for_another; /* whether the engine's error is only another rank's notice */
     HostBuffer gathered;
     Scalar parts; /* RANK_PARTS partial results */
     Pool pool;

@@ -83,14 +83,22 @@ static Communicator *usable(Engine *e) {
 }
 
 static bool check(Engine *e, bool is_complete) {
-    if (!is_complete)
+    if (!is_complete && engine_ok(e)) {
+        engine_exchange(e)->has_failed_for_another = true;
         engine_fail(e, WISP_FAILED, "ranks", "another rank has failed");
+    }
     return engine_ok(e);
 }
 
+/* An engine that only stopped for another rank is sound, and may be used again. */
 bool ranks_agree(Engine *e, WispError *error) {
     engine_finish_exchange(e);
     error_pass(error, engine_error(e));
+    Exchange *x = engine_exchange(e);
+    if (x && x->has_failed_for_another) {
+        ((EngineState *)e)->error = (WispError){0};
+        x->has_failed_for_another = false;
+    }
     return communicator_agree(engine_communicator(e), error);
 }
 

@@ -30,14 +30,21 @@ static WispGrid share_of(const Sizing *s) {
     return grid;
 }
 
+/* Every rank has the scalars' two spans for each row of the whole grid. */
+static double span_bytes(const WispGrid *whole) {
+    return 2 * (double)whole->cells[1] * (double)whole->cells[2] * sizeof(RowSpan);
+}
+
 static double bytes_of(const Sizing *s) {
     const WispGrid grid = share_of(s);
     Scene scene = *s->scene;
     scene.particles.count = (int)ceil((double)s->particles / s->ranks);
-    return (double)sizeof(Real) *
-           (flow_storage(&scene, &grid, s->model->scratch_fields(&scene)) +
-            s->model->storage(&scene, &grid) +
-            particles_storage(&scene, &grid, s->model->is_made_of_particles));
+    const WispGrid whole = scene_grid(s->scene, s->resolution);
+    return span_bytes(&whole) +
+           (double)sizeof(Real) *
+               (flow_storage(&scene, &grid, s->model->scratch_fields(&scene)) +
+                s->model->storage(&scene, &grid) +
+                particles_storage(&scene, &grid, s->model->is_made_of_particles));
 }
 
 static bool fits(const Sizing *s) {

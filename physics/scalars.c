@@ -44,9 +44,7 @@ double scalars_storage(const Scene *scene, const WispGrid *grid) {
     int fields = 1;
     for (int n = 0; n < SCALAR_FIELDS; n++)
         fields += scene_sets(scene, n);
-    const double rows = (double)grid->cells[1] * (double)grid->cells[2];
-    return fields * field_storage(grid->cells, grid->dimensions) +
-           2 * rows * sizeof(RowSpan) / sizeof(Real);
+    return fields * field_storage(grid->cells, grid->dimensions);
 }
 
 void scalar_activate(const Domain *d, Pool *pool, CarriedScalar *q) {

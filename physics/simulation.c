@@ -64,7 +64,7 @@ static bool has_failed(const Simulation *s) {
     return s->error.status != WISP_OK || !domain_ok(&s->flow->domain);
 }
 
-/* Collective, so every public call ends with it. */
+/* Collective. A call that communicates must end with it. */
 static bool simulation_ok(Simulation *s, WispError *error) {
     error_pass(&s->error, engine_error(s->e));
     error_pass(&s->error, &s->flow->fault);

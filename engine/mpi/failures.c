@@ -63,6 +63,7 @@ static void complete_collective(Group *g, const RankState *states) {
     char *zeros = NULL;
     for (int rank = 0; rank < size; rank++)
         if (states[rank].last.number > g->last.number) {
+            group_wait(g, &g->collective, 1, false); /* which all have started */
             g->last = states[rank].last;
             zeros = group_allocate(g->last.count, g->last.kind == ALLGATHER ? size + 1 : 4);
             group_start_collective(g, zeros + (g->last.kind == ALLGATHER) * g->last.count, zeros);

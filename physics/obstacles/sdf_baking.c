@@ -150,9 +150,9 @@ static Bounds needed_here(const Domain *d, const Body *body) {
     return needed;
 }
 
-/* Sets the body's counts and first node, for the part of the extent that this rank needs. So that
- * baking ends in good time, the ranks must have room for all its nodes, though they store far
- * fewer. */
+/* Sets the body's counts and first node, for the part of the extent that this rank needs. A lattice
+ * is refused if all the ranks together could not hold it in full, since it would take too long to
+ * bake. */
 static bool plan_lattice(const Domain *d, Body *body, Bounds extent, Lattice *lattice) {
     const double margin = body->shape->kind == SHAPE_MESH ? fmax(5, body->band + 2) : 0;
     const Bounds needed = needed_here(d, body);
@@ -497,16 +497,23 @@ static bool starts_at(const Window *w, const double first[3]) {
     return w->first[0] == first[0] && w->first[1] == first[1] && w->first[2] == first[2];
 }
 
+/* Kernels may read the window even after a fault of the scene, so it is filled whatever that says.
+ * Only a lack of memory can stop it, and then no kernel may run. */
 static void fill_window(const Domain *d, const Body *body, Window *w, const double first[3]) {
     struct Windows *all = body->windows;
-    BrickMap map = brick_map_create(d, body->rest.counts, band_of(body));
+    Domain baking = *d;
+    WispError lack = {0};
+    baking.fault = &lack;
+    BrickMap map = brick_map_create(&baking, body->rest.counts, band_of(body));
     memcpy(w->first, first, sizeof w->first);
     sample_formula(body, w, &map, all->values.table ? &all->values : NULL, all->values_first);
+    upload(body, w, &map);
     brick_map_free(&all->values);
     all->values = map;
+    all->values.d = NULL;
     memcpy(all->values_first, first, sizeof all->values_first);
-    upload(body, w, &map);
-    domain_share_fault(d);
+    if (lack.status != WISP_OK)
+        engine_fail(d->e, lack.status, "a moving sdf", "%s", lack.message);
 }
 
 void sdf_update_window(const Domain *d, const Body *body, GridShape *now, double t) {

@@ -1,5 +1,6 @@
 /* One rank's engine fails in the middle of a simulation, each time at another of its transfers.
- * Every rank must come back with that error, and the communicator must still work. */
+ * Every rank must come back with that error. The communicator and the other engines must still
+ * work. */
 #include "io/scene/memory.h"
 #include "physics/simulation.h"
 #include "tests/ranks/checks.h"
@@ -33,6 +34,8 @@ static WispError simulate(Communicator *c, const Scene *scene, int waits) {
     for (int frame = 0; s && frame < 2 && simulation_advance(s, &error); frame++)
         simulation_diagnose(s, &diagnostics, &error);
     simulation_destroy(s);
+    if (waits < 0 && !engine_ok(e))
+        error = (WispError){WISP_FAILED, "a sound engine was left failed"};
     engine_leave(e);
     engine_destroy(e);
     return error;
