@@ -305,6 +305,8 @@ static void update_density(Simulation *s) {
 }
 
 bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error) {
+    if (!error_pass(error, &s->error)) /* the ranks may have stopped at different places */
+        return false;
     update_density(s);
     measure_divergence(s);
     *diagnostics = (WispDiagnostics){.time = s->progress.time,
@@ -323,11 +325,13 @@ bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError 
 }
 
 double simulation_divergence_rate(Simulation *s) {
-    const double rate = cached_norms(s).divergence_rate;
+    const double rate = s->error.status == WISP_OK ? cached_norms(s).divergence_rate : 0;
     return simulation_ok(s, &(WispError){0}) ? rate : (double)NAN;
 }
 
 bool simulation_read(Simulation *s, WispField field, void *to, WispError *error) {
+    if (!error_pass(error, &s->error))
+        return false;
     if (field == WISP_DENSITY)
         update_density(s);
     flow_read(s->flow, field, to);

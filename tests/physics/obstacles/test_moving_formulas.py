@@ -121,3 +121,14 @@ def test_a_whole_body_needs_no_value_outside_the_box(wisp):
         obstacles: [{sdf: 'hypot(sqrt(x)^2 - .3, y - .5) - .2', offset: [t, 0]}]""",
     )
     np.testing.assert_allclose(run.solid.mean(axis=(1, 2, 3)), np.pi * 0.2**2, rtol=0.02)
+
+
+def test_an_offset_that_fails_far_from_its_start_gives_a_message(wisp):
+    """It then counts as 0, so the shape jumps into a window that has not been filled yet."""
+    scene = """
+domain: {size: [1, 1], resolution: 64}
+time: {fps: 10, frames: 3}
+obstacles: [{sdf: "hypot(x - 0.2, y - 0.5) - 0.1", offset: ["0.6 + 0*sqrt(0.15 - t)", 0]}]
+"""
+    said = wisp("run", wisp.write("s.yaml", scene), "--quiet", status=2).stderr
+    assert "is not finite at t = " in said
