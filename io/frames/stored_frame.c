@@ -41,16 +41,17 @@ static CachedChunk *load(StoredFrame *f, WispField field, int64_t number, WispEr
     return chunk;
 }
 
-/* Reads every chunk once, so that damage is reported with its cause. A small frame is then wholly
- * cached, and needs its file no more. */
+/* Reads every chunk once, so that damage is reported with its cause, unless that would take
+ * minutes. A small frame is then wholly cached, and needs its file no more. */
 static bool read_through(StoredFrame *f, int fields, WispError *error) {
-    int64_t total = 0;
-    for (WispField field = 0; field <= WISP_VELOCITY; field++) {
-        const int64_t chunks = fields >> field & 1 ? h5_chunk_count(&f->series[field]) : 0;
-        for (int64_t n = 0; n < chunks; n++, total++)
+    enum { MOST_CHECKED_CHUNKS = 2048 };
+    int64_t chunks[WISP_VELOCITY + 1], total = 0;
+    for (WispField field = 0; field <= WISP_VELOCITY; field++)
+        total += chunks[field] = fields >> field & 1 ? h5_chunk_count(&f->series[field]) : 0;
+    for (WispField field = 0; field <= WISP_VELOCITY && total <= MOST_CHECKED_CHUNKS; field++)
+        for (int64_t n = 0; n < chunks[field]; n++)
             if (!load(f, field, n, error)->values)
                 return false;
-    }
     if (total <= CACHED_CHUNKS) {
         frame_reader_close(f->reader);
         f->reader = NULL;

@@ -176,7 +176,7 @@ def test_ranks_start_from_a_frame_that_is_too_large_to_be_read_at_once(wisp):
         for name, values in a["VTKHDF/CellData"].items():
             assert np.array_equal(values, b["VTKHDF/CellData"][name]), name
         a["VTKHDF/CellData/temperature"][0, 40, 70, 100] = np.nan
-    assert "a.h5' is not finite at (" in wisp.refusal(*words, "--overwrite")
+    assert "a.h5: the temperature of frame 0 is not finite" in wisp.refusal(*words, "--overwrite")
 
 
 def test_a_frame_file_may_have_more_than_2_to_the_31_cells(wisp):
