@@ -135,6 +135,9 @@ foreach(script IN LISTS python_tests)
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "WISP_BUILD=${PROJECT_BINARY_DIR};WISP_SANITIZE=${WISP_SANITIZE};WISP_CUDA=${CUDAToolkit_BIN_DIR}")
+  if(name MATCHES "^ranks") # a rank that waits yields its core, and beside another test loses it for long
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+  endif()
 endforeach()
 
 # The longest tests start first, so that no core is left to finish one alone.

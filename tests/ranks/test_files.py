@@ -116,8 +116,10 @@ def ranks_of(launcher):
 
 
 @pytest.fixture
-def long_run(wisp):
+def long_run(wisp, request):
     """Three ranks that have committed some records."""
+    if "mpirun" in request.node.name:  # its usual second before SIGKILL may not do on a busy disk
+        wisp.env["OMPI_MCA_odls_base_sigkill_timeout"] = "4"
     wisp.write("s.yaml", MOVING)
     launcher = on_ranks(wisp, 3).start(*RUN, "--frames=1000000", "-o", "many.h5")
     wait_for(wisp.folder / "many.h5")
