@@ -46,7 +46,7 @@ double host_matrix_norm(const WispMatrix *A, WispError *error) {
         return 0;
     if (A->starts || A->is_complex) {
         FOR_ENTRIES (n, i, j, A)
-            sums[j] += A->is_complex ? cabs(host_matrix_value(A, n)) : fabs(A->values[n]);
+            sums[j] += number_modulus(host_matrix_value(A, n));
     } else {
         for (int64_t j = 0; j < A->cols; j++)
             sums[j] = sum_of_moduli(A->values + j * A->rows, A->rows);
@@ -92,6 +92,25 @@ bool host_matrix_is_hermitian(const WispMatrix *A, int64_t where[2]) {
             return false;
         }
     return true;
+}
+
+bool host_matrix_is_symmetric(const WispMatrix *A) {
+    FOR_ENTRIES (n, i, j, A)
+        if (host_matrix_value(A, n) != host_matrix_at(A, j, i))
+            return false;
+    return true;
+}
+
+Bandwidths host_matrix_bandwidths(const WispMatrix *A) {
+    Bandwidths b = {0, 0};
+    for (int64_t i = 0; i < A->rows; i++) {
+        if (A->starts[i] == A->starts[i + 1])
+            continue;
+        const int64_t below = i - A->columns[A->starts[i]];
+        const int64_t above = A->columns[A->starts[i + 1] - 1] - i;
+        b = (Bandwidths){below > b.below ? below : b.below, above > b.above ? above : b.above};
+    }
+    return b;
 }
 
 bool host_matrix_has_zero_row_sums(const WispMatrix *A) {
@@ -230,18 +249,40 @@ WispMatrix host_matrix_shifted(const WispMatrix *A, int exponent, Number shift, 
 
 WispMatrix host_matrix_scaled(const WispMatrix *A, const int *rows, const int *cols,
                               WispError *error) {
-    WispMatrix B = host_matrix_shifted(A, 0, 0, A->is_complex, error);
+    const int64_t entries = host_matrix_entries(A);
+    WispMatrix B = A->starts ? host_matrix_sparse(A->rows, A->cols, entries, A->is_complex, error)
+                             : host_matrix_dense(A->rows, A->cols, A->is_complex, error);
+    if (B.values && A->starts) {
+        memcpy(B.starts, A->starts, (size_t)(A->rows + 1) * sizeof *B.starts);
+        memcpy(B.columns, A->columns, (size_t)entries * sizeof *B.columns);
+    }
     if (B.values)
-        FOR_ENTRIES (n, i, j, &B)
-            host_matrix_set(&B, n, number_scaled(host_matrix_value(&B, n), rows[i] + cols[j]));
+        FOR_ENTRIES (n, i, j, A)
+            host_matrix_set(&B, n, number_scaled(host_matrix_value(A, n), rows[i] + cols[j]));
     return B;
 }
 
+/* These two spell the products out, since C's own test each one for a NaN. */
 Number numbers_dot(const Number *x, const Number *y, int64_t count) {
-    Number sum = 0;
+    double re = 0, im = 0;
+    for (int64_t n = 0; n < count; n++) {
+        re += creal(x[n]) * creal(y[n]) + cimag(x[n]) * cimag(y[n]);
+        im += creal(x[n]) * cimag(y[n]) - cimag(x[n]) * creal(y[n]);
+    }
+    return number_of(re, im);
+}
+
+void numbers_add(Number *y, Number alpha, const Number *x, int64_t count) {
+    const double re = creal(alpha), im = cimag(alpha);
     for (int64_t n = 0; n < count; n++)
-        sum += conj(x[n]) * y[n];
-    return sum;
+        y[n] += number_of(re * creal(x[n]) - im * cimag(x[n]), re * cimag(x[n]) + im * creal(x[n]));
+}
+
+bool numbers_are_real(const Number *x, int64_t count) {
+    for (int64_t n = 0; n < count; n++)
+        if (cimag(x[n]) != 0)
+            return false;
+    return true;
 }
 
 double numbers_max_abs(const Number *x, const double *weights, int64_t count) {
@@ -253,15 +294,22 @@ double numbers_max_abs(const Number *x, const double *weights, int64_t count) {
     return greatest;
 }
 
-Number number_scaled(Number z, int exponent) {
-    return exponent ? number_of(ldexp(creal(z), exponent), ldexp(cimag(z), exponent)) : z;
+/* Vectorised as in sum_of_moduli. */
+static double sum_of_squares(const double *x, int64_t count) {
+    enum { LANES = 8 };
+    double lanes[LANES] = {0}, sum = 0;
+    int64_t n = 0;
+    for (; n + LANES <= count; n += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            lanes[lane] += x[n + lane] * x[n + lane];
+    for (int lane = 0; lane < LANES; lane++)
+        sum += lanes[lane] + (n + lane < count ? x[n + lane] * x[n + lane] : 0);
+    return sum;
 }
 
 double numbers_norm(const Number *x, int64_t count) {
-    double sum = 0;
-    for (int64_t n = 0; n < count; n++)
-        sum += creal(x[n]) * creal(x[n]) + cimag(x[n]) * cimag(x[n]);
-    if (isnan(sum) || (sum > 0x1p-900 && isfinite(sum)))
+    double sum = sum_of_squares((const double *)x, 2 * count);
+    if (isnan(sum) || (sum > 0x1p-900 && isfinite(sum)) || numbers_max_abs(x, NULL, count) == 0)
         return sqrt(sum);
     sum = 0;
     for (int64_t n = 0; n < count; n++)

@@ -8,9 +8,23 @@
 #include "base/host_matrix.h"
 #include "base/number.h"
 
-/* As cabs, but quick for a real number. */
+/* As cabs, but quick for a real number, and for any whose square is in range. */
 static inline double number_modulus(Number z) {
-    return cimag(z) == 0 ? fabs(creal(z)) : cabs(z);
+    if (cimag(z) == 0)
+        return fabs(creal(z));
+    const double square = creal(z) * creal(z) + cimag(z) * cimag(z);
+    return square > 0x1p-900 && square < 0x1p900 ? sqrt(square) : cabs(z);
+}
+
+/* 2^exponent z, without intermediate overflow. */
+static inline Number number_scaled(Number z, int exponent) {
+    if (exponent < -1022 || exponent > 1023)
+        return number_of(ldexp(creal(z), exponent), ldexp(cimag(z), exponent));
+    const union {
+        uint64_t bits;
+        double value;
+    } power = {(uint64_t)(exponent + 1023) << 52};
+    return z * power.value;
 }
 
 static inline Number host_matrix_value(const WispMatrix *A, int64_t n) {
@@ -42,6 +56,16 @@ Number host_matrix_at(const WispMatrix *A, int64_t i, int64_t j);
 /* Whether a square A equals Aᴴ to rounding; if not, gives a row and a column where it differs. */
 bool host_matrix_is_hermitian(const WispMatrix *A, int64_t where[2]);
 
+/* Whether a square A equals Aᵀ exactly. */
+bool host_matrix_is_symmetric(const WispMatrix *A);
+
+/* How far the entries of a sparse A reach below and above its diagonal. */
+typedef struct {
+    int64_t below, above;
+} Bandwidths;
+
+Bandwidths host_matrix_bandwidths(const WispMatrix *A);
+
 /* Whether every row sums to zero within the rounding of its entries, so that A·1 = 0. */
 bool host_matrix_has_zero_row_sums(const WispMatrix *A);
 
@@ -65,11 +89,14 @@ WispMatrix host_matrix_scaled(const WispMatrix *A, const int *rows, const int *c
 
 Number numbers_dot(const Number *x, const Number *y, int64_t count); /* xᴴy */
 
+void numbers_add(Number *y, Number alpha, const Number *x, int64_t count); /* y += α x */
+
+bool numbers_are_real(const Number *x, int64_t count);
+
 /* The greatest |xₙ|, each times weights[n] unless `weights` is NULL. */
 double numbers_max_abs(const Number *x, const double *weights, int64_t count);
 
-/* 2^exponent z and ‖x‖₂, both without intermediate overflow. */
-Number number_scaled(Number z, int exponent);
+/* ‖x‖₂, without intermediate overflow. */
 double numbers_norm(const Number *x, int64_t count);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/platform.h"
 #include "base/system.h"
 #include "base/text.h"
 
@@ -13,11 +14,15 @@ static bool fits(const WispMatrix *A, double bytes, WispError *error) {
                      text_of_bytes(free_bytes).text);
 }
 
+static void *allocate(WispError *error, int64_t count, int64_t size) {
+    return platform_prefer_huge_pages(error_calloc(error, count, size), count * size);
+}
+
 WispMatrix host_matrix_dense(int64_t rows, int64_t cols, bool is_complex, WispError *error) {
     WispMatrix A = {.rows = rows, .cols = cols, .is_complex = is_complex};
     const int64_t size = host_matrix_parts(&A) * (int64_t)sizeof(double);
     if (fits(&A, (double)rows * (double)cols * (double)size, error))
-        A.values = error_calloc(error, rows * cols, size);
+        A.values = allocate(error, rows * cols, size);
     return A;
 }
 
@@ -27,9 +32,9 @@ WispMatrix host_matrix_sparse(int64_t rows, int64_t cols, int64_t entries, bool 
     const int64_t size = host_matrix_parts(&A) * (int64_t)sizeof(double), index = sizeof(int32_t);
     if (!fits(&A, (double)entries * (double)(size + index) + (double)(rows * index), error))
         return A;
-    A.starts = error_calloc(error, rows + 1, index);
-    A.columns = error_calloc(error, entries + 1, index);
-    A.values = error_calloc(error, entries + 1, size);
+    A.starts = allocate(error, rows + 1, index);
+    A.columns = allocate(error, entries + 1, index);
+    A.values = allocate(error, entries + 1, size);
     if (!A.starts || !A.columns || !A.values)
         host_matrix_free(&A);
     return A;

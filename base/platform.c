@@ -49,3 +49,10 @@ void platform_discard_output(void) {
 bool platform_rename(const char *from, const char *to, bool replaces) {
     return renameat2(AT_FDCWD, from, AT_FDCWD, to, replaces ? 0 : RENAME_NOREPLACE) == 0;
 }
+
+void *platform_prefer_huge_pages(void *block, int64_t bytes) {
+    const int64_t page = 2 << 20, lead = (int64_t)(-(uintptr_t)block % (uintptr_t)page);
+    if (block && bytes - lead >= page)
+        madvise((char *)block + lead, (size_t)((bytes - lead) / page * page), MADV_HUGEPAGE);
+    return block;
+}

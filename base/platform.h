@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Sleeps if *word is `value`, until platform_wake_all. It may return for no reason. */
 void platform_sleep_on(atomic_int *word, int value);
@@ -11,6 +12,10 @@ void platform_wake_all(atomic_int *word);
 
 /* The descriptor of a file that has no name and lives in memory; or −1, with errno. */
 int platform_anonymous_file(const char *label);
+
+/* Asks for huge pages in a large block that is about to be filled, which saves most of its page
+ * faults. Returns the block, which may be NULL. */
+void *platform_prefer_huge_pages(void *block, int64_t bytes);
 
 /* How many cores this thread may run on. */
 int platform_cores(void);

@@ -128,6 +128,15 @@ typedef struct {
     char text[1024];
 } WispNotes;
 
+/* The eigenvalues to find: by modulus, or by real part. */
+typedef enum {
+    WISP_WHICH_LARGEST,
+    WISP_WHICH_SMALLEST,
+    WISP_WHICH_LARGEST_REAL,
+    WISP_WHICH_SMALLEST_REAL,
+    WISP_WHICH_COUNT
+} WispWhich;
+
 typedef struct {
     double tolerance; /* of the residual */
     int max_iterations;
@@ -140,8 +149,8 @@ typedef struct {
 
 typedef struct {
     WispMatrix values;  /* a complex column; only estimates unless `converged` */
-    WispMatrix vectors; /* a column of length 1 for each; real where all of them are */
-    double residual;    /* the worst ‖Av − λv‖ / |λ|; absolute for λ = 0 */
+    WispMatrix vectors; /* a column for each, with vᴴM v = 1; real where all of them are */
+    double residual; /* the worst ‖Av − λMv‖ / ‖λMv‖; ‖Av‖ for λ = 0. M = I without a mass. */
     int iterations;
     bool converged;
     char cause[500];            /* why it has not converged */
@@ -157,8 +166,19 @@ typedef enum {
     WISP_METHOD_CG,
     WISP_METHOD_BICGSTAB,
     WISP_METHOD_GMRES,
+    WISP_METHOD_MINRES,
+    WISP_METHOD_LDL,
     WISP_METHOD_COUNT
 } WispMethod;
+
+typedef enum {
+    WISP_PRECONDITIONER_AUTO,
+    WISP_PRECONDITIONER_NONE,
+    WISP_PRECONDITIONER_JACOBI,
+    WISP_PRECONDITIONER_ILU,
+    WISP_PRECONDITIONER_AMG,
+    WISP_PRECONDITIONER_COUNT
+} WispPreconditioner;
 
 typedef struct {
     WispMethod method;
@@ -189,6 +209,24 @@ typedef struct {
     WispNotes notes;       /* the methods that failed before */
     double seconds;
 } WispSolveResult;
+
+/* One method that a solve or an eigenvalue search has tried. Text that does not apply is empty. */
+typedef struct {
+    char method[24], preconditioner[8];
+    char reason[160];  /* why it was chosen */
+    char details[200]; /* what its setup made, and where */
+    char failure[496]; /* why it was given up */
+    int iterations;    /* of all its solves */
+    double residual;   /* the latest that an iteration saw, relative to its start; or NaN */
+} WispAttempt;
+
+typedef struct {
+    int count;
+    const WispAttempt *list; /* in the order in which they began */
+} WispAttempts;
+
+/* Is told of an attempt as it begins, before each long part of its setup, and at each iteration. */
+typedef void WispMonitor(void *context, const WispAttempt *attempt);
 
 /* One check of the self-test. */
 typedef struct {

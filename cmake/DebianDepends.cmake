@@ -20,8 +20,11 @@ endfunction()
 
 linked_packages(depends bin/wisp lib/libwisp.so.0 lib/wisp/cpu-f32.so lib/wisp/cpu-f64.so)
 list(APPEND depends libopenblas0-openmp) # the build that it runs on, of the three with that soname
+execute_process(COMMAND dpkg-query --search ${CPACK_WISP_MUMPS} OUTPUT_VARIABLE owner COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCH "^[^:]+" owner "${owner}")
+list(APPEND depends ${owner}) # MUMPS, which it opens at run time
 set(recommends "")
-set(suggests build-essential cmake libopenblas-openmp-dev liblapacke-dev libfftw3-dev)
+set(suggests build-essential cmake libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmetis-dev)
 
 if(CPACK_WISP_VIEW) # what it opens at run time
   list(APPEND depends libegl1 libgl1 libgl1-mesa-dri fonts-dejavu-core)

@@ -73,10 +73,11 @@ endfunction()
 
 # wisp_add_engine(NAME STRUCT name DIALECT header FORMS header SOURCES ... [PARTS ...]
 #                 [KERNELS header ...] [KERNEL_SUFFIX .cu] [LIBRARIES ...] [DEFINITIONS ...]
-#                 [PRECISIONS f32 f64] [MODULE_FOLDER folder])
+#                 [PRECISIONS f32 f64] [MODULE_FOLDER folder] [OWN_SPARSE_FACTORS])
 # makes the static libraries wisp::NAME_f32 and wisp::NAME_f64, and their modules.
 function(wisp_add_engine engine)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "STRUCT;DIALECT;FORMS;KERNEL_SUFFIX;MODULE_FOLDER"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OWN_SPARSE_FACTORS"
+    "STRUCT;DIALECT;FORMS;KERNEL_SUFFIX;MODULE_FOLDER"
     "SOURCES;PARTS;KERNELS;LIBRARIES;DEFINITIONS;PRECISIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT (arg_STRUCT AND arg_DIALECT AND arg_FORMS AND arg_SOURCES))
     message(FATAL_ERROR "${engine}: wisp_add_engine needs STRUCT, DIALECT, FORMS and SOURCES")
@@ -93,6 +94,9 @@ function(wisp_add_engine engine)
       list(APPEND arg_KERNELS "${file}")
     endif()
   endforeach()
+  if(NOT arg_OWN_SPARSE_FACTORS)
+    list(APPEND arg_PARTS host_factors)
+  endif()
   foreach(part IN LISTS arg_PARTS)
     file(GLOB kernels "${root}/engine/parts/${part}_kernels.h")
     list(APPEND arg_SOURCES "${root}/engine/parts/${part}.c")

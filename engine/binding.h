@@ -10,6 +10,8 @@
 #include "engine/csr.h"
 #include "engine/factors.h"
 #include "engine/fft.h"
+#include "engine/host_tasks.h"
+#include "engine/sparse_factors.h"
 
 /* What kind of address an array has, so that MPI can be handed those that it can use. */
 typedef enum { MEMORY_OPAQUE, MEMORY_HOST, MEMORY_CUDA } MemoryKind;
@@ -29,6 +31,10 @@ typedef struct {
     struct Exchange *exchange;         /* see halo.h */
     /* Set while an exchange is in flight. The shared code calls it before any other work. */
     void (*finish_exchange)(Engine *e);
+    /* Set by an engine that has host threads of its own, which then serve host_tasks.h too. */
+    void (*run_host_tasks)(Engine *e, int count, HostTask *task, const void *context);
+    int host_threads;
+    SolverLog log;
 } EngineState;
 
 /* Device memory. Sizes are in bytes, and positive. Allocation returns 0 if memory has run out. */
@@ -57,6 +63,12 @@ void lapack_unmqr(Engine *e, Matrix B, Factors qr, MatrixOp op);
 /* Called only for a matrix with at least one entry. A plan belongs to the pool, and may be NULL. */
 struct CsrPlan *sparse_plan(Engine *e, Pool *pool, const Csr *A);
 void sparse_apply(Engine *e, Array y, const Csr *A, Array x);
+
+/* As in sparse_factors.h, for a whole matrix and whole vectors. */
+struct FactorPlan *sparse_analyze(Engine *e, Pool *pool, const WispMatrix *A, FactorKind kind,
+                                  FactorForecast *forecast);
+bool sparse_factorize(Engine *e, struct FactorPlan *plan);
+void sparse_substitute(Engine *e, Matrix B, struct FactorPlan *plan, MatrixOp op);
 
 struct FftPlan *fourier_plan(Engine *e, Pool *pool, const Fft *fft);
 void fourier_transform(Engine *e, const Fft *fft, Array to, Array from, bool inverse);

@@ -20,6 +20,10 @@ void engine_interrupt(Engine *e) {
     __atomic_store_n(&((EngineState *)e)->is_interrupted, 1, __ATOMIC_RELAXED);
 }
 
+SolverLog *engine_log(Engine *e) {
+    return &((EngineState *)e)->log;
+}
+
 bool engine_has_latency(const Engine *e) {
     return ((const EngineState *)e)->has_latency;
 }

@@ -6,6 +6,7 @@
 #define WISP_ENGINE_ENGINE_H
 
 #include "base/error.h"
+#include "base/solver_log.h"
 #include "engine/view.h"
 
 typedef struct WISP_ENGINE_STRUCT Engine;
@@ -54,6 +55,9 @@ void engine_fail(Engine *e, WispStatus status, const char *place, const char *fo
 /* Makes the engine's next launch fail. It is safe to call from any thread, and from a signal
  * handler. */
 void engine_interrupt(Engine *e);
+
+/* Where the solvers note what they try, and report their progress. */
+SolverLog *engine_log(Engine *e);
 
 /* Unless `condition` holds, fails the engine with the message, under the calling function's name.
  * Evaluates to engine_ok. */

@@ -13,14 +13,12 @@ Array multivector_column(Engine *e, Matrix X, int64_t col) {
 }
 
 Matrix multivector_head(Engine *e, Matrix X, int64_t cols) {
-    return X.rows > 0 ? matrix_part(e, X, 0, 0, X.rows, cols) : (Matrix){X.values, .cols = cols};
+    return multivector_part(e, X, 0, cols);
 }
 
-void multivector_random(Engine *e, Distribution d, Matrix X, uint64_t seed) {
-    Distribution of_all = d; /* as part of the columns one after another */
-    of_all.whole *= X.cols;
-    for (int64_t j = 0; j < X.cols; j++, of_all.first += d.whole)
-        distributed_random(e, of_all, multivector_column(e, X, j), seed);
+Matrix multivector_part(Engine *e, Matrix X, int64_t first, int64_t cols) {
+    return X.rows > 0 ? matrix_part(e, X, 0, first, X.rows, cols)
+                      : (Matrix){X.values, .cols = cols};
 }
 
 void multivector_inner(Engine *e, Distribution d, Matrix H, Matrix X, Matrix Y) {

@@ -9,12 +9,10 @@
 /* Allocates zeros of `size` bytes each. */
 Matrix pool_multivector(Engine *e, Pool *pool, Distribution d, int64_t cols, int64_t size);
 
-/* Views of one column, and of the first `cols`. */
+/* Views of one column, of the first `cols`, and of `cols` from `first` on. */
 Array multivector_column(Engine *e, Matrix X, int64_t col);
 Matrix multivector_head(Engine *e, Matrix X, int64_t cols);
-
-/* X gets the numbers that array_random would give the whole matrix. */
-void multivector_random(Engine *e, Distribution d, Matrix X, uint64_t seed);
+Matrix multivector_part(Engine *e, Matrix X, int64_t first, int64_t cols);
 
 /* H = XᴴY, for an H with no gaps between its columns. */
 void multivector_inner(Engine *e, Distribution d, Matrix H, Matrix X, Matrix Y);

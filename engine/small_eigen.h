@@ -23,4 +23,10 @@ static inline int64_t small_eigen_scratch(int64_t n) {
  * the QR iteration fails. */
 bool small_eigen_solve(const SmallEigen *s, const Number *H);
 
+/* Sets Y to `count` orthonormal Schur vectors of H, which span its invariant subspace for the
+ * eigenvalues nearest those in `wanted`. For a real H they are real, and it adds the mate of a
+ * conjugate. Returns their number, or 0 if it fails. Y needs room for n columns. */
+int small_schur_vectors(const SmallEigen *s, const Number *H, const Number *wanted, int count,
+                        Number *Y);
+
 #endif

@@ -53,19 +53,25 @@ static bool is_share(Engine *e, const char *call, Distribution d, Array x) {
     return engine_ok(e);
 }
 
-static void randomize(Engine *e, const char *call, Distribution d, Array x, uint64_t seed) {
-    const VectorArgs args = {.seed = seed,
+static void randomize(Engine *e, const char *call, Distribution d, Array x, uint64_t seed,
+                      Real offset) {
+    const VectorArgs args = {.alpha = {offset, 0},
+                             .seed = seed,
                              .first = (Uint64)d.first * (array_is_complex(x) ? 2 : 1)};
     if (are_alike(e, call, x, x, 0) && is_share(e, call, d, x))
         map(e, vector_random_launch, as_reals(x), as_reals(x), args);
 }
 
 void array_random(Engine *e, Array x, uint64_t seed) {
-    randomize(e, __func__, distribution_local(x.count), x, seed);
+    randomize(e, __func__, distribution_local(x.count), x, seed, 0);
 }
 
 void distributed_random(Engine *e, Distribution d, Array x, uint64_t seed) {
-    randomize(e, __func__, d, x, seed);
+    randomize(e, __func__, d, x, seed, 0);
+}
+
+void distributed_random_centred(Engine *e, Distribution d, Array x, uint64_t seed) {
+    randomize(e, __func__, d, x, seed, (Real)0.5);
 }
 
 void array_scale(Engine *e, Array x, Number alpha) {

@@ -38,6 +38,9 @@ void distributed_dot(Engine *e, Distribution d, Scalar result, Array x, Array y)
 void distributed_norm(Engine *e, Distribution d, Scalar result, Array x);
 void distributed_normalize(Engine *e, Distribution d, Array to, Array x);
 
+/* As distributed_random, in [−½, ½). */
+void distributed_random_centred(Engine *e, Distribution d, Array x, uint64_t seed);
+
 /* Waits for the result of array_dot. */
 Number scalar_read_number(Engine *e, Scalar scalar);
 

@@ -16,7 +16,7 @@ KERNEL_BY(vector_fill, VectorArgs, TAG(is_complex, 2)) {
 }
 
 KERNEL(vector_random, VectorArgs) {
-    AT(a->y, at.i) = random_uniform(a->seed, a->first + (Uint64)at.i);
+    AT(a->y, at.i) = random_uniform(a->seed, a->first + (Uint64)at.i) - a->alpha.re;
 }
 
 INLINE Complex vector_scaled(const VectorArgs *a, int i) {

@@ -9,7 +9,8 @@ fi
 
 declare -A packages=(
     [core]="build-essential cmake ninja-build pkg-config libyaml-dev libhdf5-dev libopenblas-openmp-dev
-            liblapacke-dev libfftw3-dev zlib1g-dev libdeflate-dev libmuparser-dev"
+            liblapacke-dev libfftw3-dev zlib1g-dev libdeflate-dev libmuparser-dev
+            libmumps-seq-dev libmetis-dev"
     [view]="libglfw3-dev libepoxy-dev libcglm-dev libgl1-mesa-dri libpng-dev libfreetype-dev
             libfontconfig-dev fonts-dejavu-core libegl1"
     [opencl]="ocl-icd-opencl-dev libclblast-dev libvkfft-dev"

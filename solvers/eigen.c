@@ -1,16 +1,18 @@
 /* Starts with power iteration, which is enough for a well separated eigenvalue, and then switches
- * to subspace iteration. */
+ * to Krylov–Schur. A projection with fresh products verifies what that finds. */
 #include "solvers/eigen.h"
 
 #include <limits.h>
 
 #include "base/text.h"
+#include "solvers/eigenvalue/krylov_schur.h"
 #include "solvers/eigenvalue/power.h"
 #include "solvers/eigenvalue/subspace.h"
 #include "solvers/host_vector.h"
 #include "solvers/transfer.h"
 
-enum { SINGLE_ROUNDS = 32 };
+/* Up to this size, a matrix that is not Hermitian and defeats Krylov–Schur is solved whole. */
+enum { DENSE_ROWS = 1000 };
 
 #define EXPLAIN(result, ...) text_format((result)->cause, sizeof(result)->cause, __VA_ARGS__)
 
@@ -25,19 +27,21 @@ static void result_from_power(Engine *e, Pool *pool, const Power *p, Eigenpairs 
     numbers_download(e, result->products, p->av);
     result->estimates = estimate;
     result->count = 1;
+    result->is_complete = true;
     result->converged = p->has_vanished || estimate_has_converged(p->estimate, p->convergence);
 }
 
 /* Returns X y on the host, for the coefficients y of each chosen Ritz vector. */
 static Number *combine(Engine *e, Pool *pool, Matrix X, const Ritz *ritz) {
+    Pool scratch = {0};
     const int64_t n = X.rows;
-    Number *V = pool_numbers(e, pool, n * ritz->chosen), *x = pool_numbers(e, pool, n);
+    Number *V = pool_numbers(e, pool, n * ritz->chosen), *x = pool_numbers(e, &scratch, n);
     for (int64_t j = 0; j < X.cols && engine_ok(e); j++) {
         numbers_download(e, x, multivector_column(e, X, j));
         for (int k = 0; k < ritz->chosen; k++)
-            for (int64_t i = 0; i < n; i++)
-                V[i + k * n] += x[i] * ritz->pairs[k].y[j];
+            numbers_add(V + k * n, ritz->pairs[k].y[j], x, n);
     }
+    pool_free(e, &scratch);
     return V;
 }
 
@@ -52,104 +56,49 @@ static void result_from_subspace(Engine *e, Pool *pool, const Subspace *s, Eigen
         estimates[k] = s->ritz.pairs[k].estimate;
     result->estimates = estimates;
     result->count = count;
+    result->is_complete = true;
     result->converged = s->ritz.converged || s->ritz.is_at_rounding;
 }
 
-/* The chosen estimate that is furthest from converging. */
-static Estimate worst_of(const Subspace *s) {
-    Estimate worst = {1, 0};
-    for (int k = 0; k < s->ritz.chosen; k++) {
-        const Estimate x = s->ritz.pairs[k].estimate;
-        if (!estimate_has_converged(x, s->convergence) &&
-            estimate_residual(x) > estimate_residual(worst))
-            worst = x;
-    }
-    return worst;
-}
-
-/* How subspace iteration is progressing. `least` is the smallest residual so far, and `halfway` is
- * its value after half of the allowed iterations. */
-typedef struct {
-    double least, halfway;
-    int idle;      /* checks since `least` last fell */
-    double moduli; /* Σ |λ| of the chosen pairs, at the last check */
-    bool is_drifting;
-    int steady; /* checks since `moduli` last changed */
-} Trend;
-
-/* For a highly non-normal matrix, pseudo-eigenvalues have tiny residuals too. They are recognised
- * by drifting between iterations. */
-static void track_drift(const Subspace *s, Trend *trend) {
-    double moduli = 0;
-    for (int k = 0; k < s->ritz.chosen; k++)
-        moduli += cabs(s->ritz.pairs[k].estimate.value);
-    const SpectralTransform t = s->convergence.transform;
-    const double relative = sqrt(s->convergence.tolerance) +
-                            (t.resolution + s->convergence.tolerance * cabs(t.pole)) * moduli;
-    const double allowed = relative * moduli + convergence_rounding(s->convergence);
-    trend->steady = fabs(moduli - trend->moduli) <= allowed ? trend->steady + 1 : 0;
-    trend->moduli = moduli;
-}
-
-static void explain_failure(const Subspace *s, Trend trend, Eigenpairs *result) {
-    const bool shifted = s->problem->is_inverse;
+static void explain_failure(const Subspace *s, SubspaceOutcome outcome, Eigenpairs *result) {
     if (s->ritz.chosen == 0)
         EXPLAIN(result, "the vectors are no longer finite");
-    else if (trend.is_drifting)
+    else if (outcome.is_drifting)
         EXPLAIN(result, "the residual is small, but λ does not settle: it is ill-conditioned, and "
                         "needs a --shift near it, or more precision");
-    else if (worst_of(s).residual_norm <= convergence_rounding(s->convergence))
+    else if (s->problem->is_hermitian ||
+             subspace_worst(s).residual_norm <= convergence_rounding(s->convergence))
         EXPLAIN(result, "rounding allows no smaller residual for this λ; raise --tolerance%s",
                 REAL_PRECISION == WISP_F32 ? ", or use --precision=f64" : "");
-    else if (trend.least < trend.halfway / 2 || result->iterations < 4 * SINGLE_ROUNDS)
-        EXPLAIN(result,
-                "the next eigenvalues are likely close in %s, which makes it slow; raise "
-                "--max-iterations or --count, or give a --shift near the answer",
-                shifted ? "their distance from the shift" : "modulus");
     else
         EXPLAIN(result,
-                "the residual hardly falls: likely more than %lld eigenvalues share %s, or "
-                "nearly, or one is defective; a greater --count or a --shift near one "
-                "separates them",
-                (long long)s->Q.cols - 1, shifted ? "a distance from the shift" : "a modulus");
+                "the residual does not stay small: λ is likely ill-conditioned or defective, and "
+                "needs a --shift near it");
 }
 
-static void converge_block(Engine *e, Subspace *s, int most, Eigenpairs *result) {
-    const bool whole = s->Q.cols == s->qr.rows.whole;
-    Trend trend = {(double)INFINITY, .halfway = (double)INFINITY};
-    do {
-        const int stride = s->is_identity || (s->problem->is_inverse && !whole) ? 1 : 4;
-        const int rounds = int_min(stride, most - result->iterations);
-        subspace_run(e, s, rounds);
-        result->iterations += rounds;
-        track_drift(s, &trend);
-        trend.is_drifting = s->ritz.converged && !whole && trend.steady < 2;
-        s->ritz.converged &= !trend.is_drifting;
-        const Estimate worst = worst_of(s);
-        trend.idle = estimate_residual(worst) < trend.least ? 0 : trend.idle + 1;
-        trend.least = fmin(trend.least, estimate_residual(worst));
-        if (result->iterations <= most / 2)
-            trend.halfway = trend.least;
-        if (trend.idle > (trend.is_drifting        ? 250
-                          : s->ritz.is_at_rounding ? 8
-                                                   : 25) &&
-            worst.residual_norm <= convergence_rounding(s->convergence))
-            break;
-    } while (s->ritz.chosen && !s->ritz.converged && result->iterations < most && engine_ok(e));
-    if (!s->ritz.converged && engine_ok(e))
-        explain_failure(s, trend, result);
+static void explain_slowness(const Eigenproblem *problem, const KrylovSchurResult *found,
+                             Eigenpairs *result) {
+    if (found->outcome == SOLVE_ABANDONED)
+        watch_explain(&found->watch, result->cause, sizeof result->cause);
+    else
+        EXPLAIN(result, "--max-iterations was reached");
+    text_append(result->cause, sizeof result->cause,
+                ": many eigenvalues are likely close in %s; give a --shift near the answer",
+                problem->is_inverse                     ? "their distance from the shift"
+                : problem->which <= WISP_WHICH_SMALLEST ? "modulus"
+                                                        : "their real part");
 }
 
 /* Rounding spreads the zero eigenvalues of a nilpotent matrix into a ring of values with tiny
- * residuals. Power iteration detects this case, because its vector vanishes within n iterations. */
-static bool is_nilpotent(Engine *e, Power *p, const Subspace *s, int rounds_of_block, int most) {
-    if (p->problem->is_hermitian || p->problem->is_inverse ||
-        (s->ritz.converged && s->ritz.pairs[0].estimate.value == 0))
+ * residuals. Power iteration detects this case, because its vector vanishes within n iterations. It
+ * gets about as many products as were spent, and more where they are cheap. */
+static bool is_nilpotent(Engine *e, Power *p, const Eigenpairs *found, int most) {
+    const Eigenproblem *problem = p->problem;
+    if (problem->is_hermitian || problem->is_inverse || problem->inner_product.apply ||
+        (found->converged && found->estimates[0].value == 0))
         return false;
-    const double worth = fmax((rounds_of_block + 1.0) * (double)s->Q.cols, 1000);
-    int rounds = 0;
-    return power_converge(e, p, (int)fmin(fmin(worth, (double)p->d.whole), most), &rounds) &&
-           p->has_vanished;
+    const double n = (double)p->d.whole, worth = fmax(found->iterations, fmin(1e7 / n, 1000));
+    return power_converge(e, p, (int)fmin(fmin(worth, n), most), &(int){0}) && p->has_vanished;
 }
 
 /* Runs a fixed number of iterations. If the vector vanishes, it reruns and stops at the last
@@ -162,47 +111,182 @@ static void run_single(Engine *e, Power *p, const WispPowerOptions *options) {
     }
 }
 
-static void solve_block(Engine *e, Pool *pool, Power *p, const WispPowerOptions *options,
-                        Eigenpairs *result) {
-    Subspace s =
-        subspace_create(e, pool, p->problem, options->count, p->v, p->convergence, ~options->seed);
-    if (options->iterations > 0)
-        subspace_run(e, &s, options->iterations);
-    else
-        converge_block(e, &s, options->max_iterations, result);
-    if (engine_ok(e) && is_nilpotent(e, p, &s, result->iterations, options->max_iterations))
-        result_from_power(e, pool, p, result);
-    else
-        result_from_subspace(e, pool, &s, result);
+/* One call of eigen_solve. */
+typedef struct {
+    const Eigenproblem *problem;
+    const WispPowerOptions *options;
+    Power power;
+    Matrix start;         /* the vector of power iteration, if that has run */
+    WispAttempt *attempt; /* the latest */
+    Eigenpairs result;
+} Run;
+
+static void begin(Engine *e, Run *run, const char *method, const char *reason) {
+    run->attempt = solver_log_begin(engine_log(e), method, "", reason);
 }
 
-static Eigenpairs solve_greatest(Engine *e, Pool *pool, const Eigenproblem *problem,
-                                 const WispPowerOptions *options) {
+static int64_t size_of(const Run *run) {
+    return run->power.d.whole;
+}
+
+/* Subspace iteration converges as the first eigenvalue outside its block over the last one wanted.
+ */
+static int with_guards(const Run *run, int64_t width) {
+    const int64_t wider = width + int_max(run->options->count, 7);
+    return (int)(wider < size_of(run) ? wider : size_of(run));
+}
+
+static Subspace pool_subspace(Engine *e, Pool *pool, const Run *run, int width, Matrix start) {
+    return subspace_create(e, pool, run->problem, run->options->count, width, start,
+                           run->power.convergence, ~run->options->seed + 1);
+}
+
+/* Returns whether the pairs have converged. */
+static bool converge_subspace(Engine *e, Run *run, Subspace *s, int most) {
+    const int left = int_max(run->options->max_iterations - run->result.iterations, 8);
+    const SubspaceOutcome outcome = subspace_converge(e, s, int_min(most, left));
+    run->result.iterations += outcome.rounds;
+    run->attempt->iterations += outcome.rounds;
+    if (engine_ok(e) && !s->ritz.converged)
+        explain_failure(s, outcome, &run->result);
+    return s->ritz.converged;
+}
+
+static void solve_whole(Engine *e, Pool *pool, Run *run) {
+    begin(e, run, "dense", "the matrix is small enough for all its eigenvalues to be found");
+    run->result.is_dense = true;
+    Pool scratch = {0};
+    Subspace s = pool_subspace(e, &scratch, run, (int)size_of(run), run->start);
+    converge_subspace(e, run, &s, INT_MAX);
+    result_from_subspace(e, pool, &s, &run->result);
+    pool_free(e, &scratch);
+}
+
+/* Projects on the subspace that Krylov–Schur has found. Subspace iteration, which favours the
+ * greatest moduli, then removes what rounding has left, or moves on from a pseudo-eigenvalue. */
+static void verify(Engine *e, Pool *pool, Run *run, const KrylovSchurResult *found) {
+    const bool is_found = found->outcome == SOLVE_CONVERGED;
+    const bool may_iterate = is_found && run->problem->which == WISP_WHICH_LARGEST;
+    const int width = int_max((int)found->vectors.cols, run->options->count);
+    Pool scratch = {0};
+    run->power.convergence.norm_estimate =
+        fmax(run->power.convergence.norm_estimate, found->norm_estimate);
+    Subspace s = pool_subspace(e, &scratch, run, width, found->vectors);
+    if (!may_iterate) {
+        subspace_run(e, &s, 0);
+        if (is_found && engine_ok(e))
+            explain_failure(&s, (SubspaceOutcome){0}, &run->result);
+    } else if (!converge_subspace(e, run, &s, 8) && !run->problem->is_hermitian &&
+               s.ritz.chosen > 0) {
+        text_format(run->attempt->failure, sizeof run->attempt->failure, "%s", run->result.cause);
+        begin(e, run, "subspace", "it takes fresh products in each iteration");
+        s = pool_subspace(e, &scratch, run, with_guards(run, width), s.Q);
+        converge_subspace(e, run, &s, INT_MAX);
+    }
+    result_from_subspace(e, pool, &s, &run->result);
+    run->result.converged &= is_found;
+    run->result.is_complete = is_found;
+    pool_free(e, &scratch);
+}
+
+static void solve_by_krylov(Engine *e, Pool *pool, Run *run) {
+    const Eigenproblem *problem = run->problem;
+    const int count = run->options->count, block = krylov_schur_block(problem, count);
+    if (size_of(run) <= krylov_schur_length(count, block) + count + block) {
+        solve_whole(e, pool, run);
+        return;
+    }
+    begin(e, run, "krylov-schur",
+          run->start.cols > 0
+              ? "it separates close eigenvalues faster than power iteration"
+              : "power iteration finds only one eigenvalue, of the greatest modulus");
+    text_format(run->attempt->details, sizeof run->attempt->details,
+                "%s in blocks of %d, with a basis of %d",
+                problem->is_hermitian ? "Lanczos" : "Arnoldi", block,
+                krylov_schur_length(count, block));
+    Pool scratch = {0};
+    WispPowerOptions rest = *run->options;
+    rest.max_iterations -= run->result.iterations;
+    const bool has_fallback = !problem->is_hermitian && size_of(run) <= DENSE_ROWS &&
+                              rest.max_iterations > 2 * size_of(run);
+    rest.max_iterations = has_fallback ? 2 * (int)size_of(run) : rest.max_iterations;
+    const KrylovSchurResult found =
+        krylov_schur(e, &scratch, problem, &rest, run->start, run->attempt);
+    run->result.iterations += found.iterations;
+    explain_slowness(problem, &found, &run->result);
+    if (found.outcome == SOLVE_NOT_FINITE) {
+        EXPLAIN(&run->result, "the vectors are no longer finite");
+    } else if (found.outcome == SOLVE_STALLED ||
+               (has_fallback && found.outcome != SOLVE_CONVERGED)) {
+        text_format(run->attempt->failure, sizeof run->attempt->failure,
+                    "it would need about the whole space");
+        solve_whole(e, pool, run);
+    } else {
+        verify(e, pool, run, &found);
+    }
+    pool_free(e, &scratch);
+}
+
+/* A solve costs far more than a step of Krylov–Schur adds, so an inverse gets fewer rounds. */
+static bool solve_by_power(Engine *e, Pool *pool, Run *run) {
+    const int most = int_min(run->problem->is_inverse ? 3 : 24, run->options->max_iterations);
+    begin(e, run, "power", "it is enough for an eigenvalue that stands apart");
+    const bool has_converged = power_converge(e, &run->power, most, &run->result.iterations);
+    run->attempt->iterations = run->result.iterations;
+    run->attempt->residual = estimate_residual(run->power.estimate);
+    run->start = matrix_of(run->power.v);
+    if (has_converged)
+        result_from_power(e, pool, &run->power, &run->result);
+    else
+        text_format(run->attempt->failure, sizeof run->attempt->failure,
+                    "it did not converge in its first few rounds");
+    return has_converged;
+}
+
+static void run_fixed(Engine *e, Pool *pool, Run *run, bool is_single) {
+    begin(e, run, is_single ? "power" : "subspace", "a number of iterations was asked for");
+    run->result.iterations = run->attempt->iterations = run->options->iterations;
+    EXPLAIN(&run->result, "that many rounds are too few, or several eigenvalues share a modulus");
+    if (is_single) {
+        run_single(e, &run->power, run->options);
+        result_from_power(e, pool, &run->power, &run->result);
+        return;
+    }
+    Subspace s = pool_subspace(e, pool, run, with_guards(run, run->options->count), run->start);
+    subspace_run(e, &s, run->options->iterations);
+    result_from_subspace(e, pool, &s, &run->result);
+}
+
+static Eigenpairs solve_extreme(Engine *e, Pool *pool, const Eigenproblem *problem,
+                                const WispPowerOptions *options) {
     const int64_t n = operator_distribution(problem->A).whole;
-    Eigenpairs result = {.iterations = options->iterations};
+    const bool is_by_modulus = problem->which == WISP_WHICH_LARGEST;
     if (!ENGINE_REQUIRE(e,
-                        problem->A.rows == problem->A.cols && n <= INT_MAX / 2 &&
+                        problem->A.rows == problem->A.cols && n <= INT_MAX / 4 &&
                             options->count >= 1 && options->count <= n,
                         "an operator of %lld×%lld does not have %d eigenvalues", (long long)n,
-                        (long long)(n + problem->A.cols - problem->A.rows), options->count))
-        return result;
-    Power p = power_create(e, pool, problem, options->tolerance);
-    power_start(e, &p, ~options->seed);
-    bool single = options->count == 1;
-    if (single && options->iterations > 0)
-        run_single(e, &p, options);
-    else if (single)
-        single = power_converge(e, &p, int_min(SINGLE_ROUNDS, options->max_iterations),
-                                &result.iterations);
-    if (single)
-        result_from_power(e, pool, &p, &result);
-    else
-        solve_block(e, pool, &p, options, &result);
-    if (result.converged)
-        result.cause[0] = '\0';
-    else if (options->iterations > 0)
-        EXPLAIN(&result, "that many rounds are too few, or several eigenvalues share a modulus");
-    return result;
+                        (long long)(n + problem->A.cols - problem->A.rows), options->count) ||
+        !ENGINE_REQUIRE(e,
+                        is_by_modulus || ((unsigned)problem->which < WISP_WHICH_COUNT &&
+                                          options->iterations == 0),
+                        "a fixed number of iterations finds only the greatest in modulus"))
+        return (Eigenpairs){0};
+    Run run = {problem, options, .power = power_create(e, pool, problem, options->tolerance)};
+    const bool is_single = options->count == 1 && is_by_modulus && !problem->inner_product.apply;
+    if (is_single || !problem->is_inverse)
+        power_start(e, &run.power, ~options->seed);
+    if (options->iterations > 0)
+        run_fixed(e, pool, &run, is_single);
+    else if (!is_single || !solve_by_power(e, pool, &run))
+        solve_by_krylov(e, pool, &run);
+    const bool has_used_blocks = strcmp(run.attempt->method, "power") != 0;
+    if (has_used_blocks && engine_ok(e) &&
+        is_nilpotent(e, &run.power, &run.result, options->max_iterations))
+        result_from_power(e, pool, &run.power, &run.result);
+    if (run.result.converged)
+        run.result.cause[0] = '\0';
+    text_format(run.attempt->failure, sizeof run.attempt->failure, "%s", run.result.cause);
+    return run.result;
 }
 
 /* product = A v on the host, where v may be complex although A is real. */
@@ -230,9 +314,10 @@ static Eigenpairs solve_nearest(Engine *e, Pool *pool, const Eigenproblem *probl
     const Distribution d = operator_distribution(problem->A);
     const int64_t n = d.count;
     const Eigenproblem inverted = {operator_distributed(problem->inverse, d), .is_inverse = true,
+                                   .allowance = problem->allowance,
                                    .is_hermitian =
                                        problem->is_hermitian && cimag(problem->shift) == 0};
-    Eigenpairs result = solve_greatest(e, pool, &inverted, options);
+    Eigenpairs result = solve_extreme(e, pool, &inverted, options);
     Estimate *estimates = pool_host(e, pool, result.count * (int64_t)sizeof *estimates, NULL);
     for (int k = 0; k < result.count && engine_ok(e); k++) {
         const Number *v = result.vectors + k * n;
@@ -258,5 +343,5 @@ static Eigenpairs solve_nearest(Engine *e, Pool *pool, const Eigenproblem *probl
 
 Eigenpairs eigen_solve(Engine *e, Pool *pool, const Eigenproblem *problem,
                        const WispPowerOptions *options) {
-    return (problem->inverse.apply ? solve_nearest : solve_greatest)(e, pool, problem, options);
+    return (problem->inverse.apply ? solve_nearest : solve_extreme)(e, pool, problem, options);
 }

@@ -1,5 +1,6 @@
 #include "solvers/host_share.h"
 
+#include "engine/host_tasks.h"
 #include "solvers/transfer.h"
 
 static const WispMatrix *select_rows(Engine *e, Pool *pool, const WispMatrix *A, Distribution d) {
@@ -47,19 +48,53 @@ void host_share_add_columns(Engine *e, Pool *pool, HostShare *share, const WispM
                 : pool_host_matrix(e, pool, select_columns(A, share->cols, &error), &error);
 }
 
+typedef struct {
+    const WispMatrix *A;
+    const void *x;
+    Accumulator y;
+    double sign;
+    double *moduli;
+} Product;
+
+static void accumulate_rows(const void *context, int64_t first, int64_t end, int part) {
+    (void)part;
+    const Product *p = context;
+    accumulator_add_rows(p->y, p->sign, p->A, p->x, first, end);
+}
+
 void host_share_accumulate(Engine *e, Accumulator y, double sign, const HostShare *A, bool adjoint,
                            const Number *x) {
     Pool pool = {0};
     const Number *whole = pool_gathered(e, &pool, adjoint ? A->rows : A->cols, x, sizeof *x);
-    if (whole)
+    if (whole && !adjoint && A->own_rows->starts) {
+        accumulator_expect(y, A->own_rows->is_complex || !numbers_are_real(whole, A->cols.whole));
+        host_ranges_run(e, y.count, accumulate_rows,
+                        &(Product){A->own_rows, whole, y, .sign = sign});
+    } else if (whole) {
         accumulator_add(y, sign, adjoint ? A->own_columns : A->own_rows, adjoint, whole);
+    }
     pool_free(e, &pool);
+}
+
+static void sum_moduli(const void *context, int64_t first, int64_t end, int part) {
+    (void)part;
+    const Product *p = context;
+    const WispMatrix *A = p->A;
+    const double *x = p->x;
+    for (int64_t i = first; i < end; i++) {
+        double sum = 0;
+        for (int32_t n = A->starts[i]; n < A->starts[i + 1]; n++)
+            sum += number_modulus(host_matrix_value(A, n)) * x[A->columns[n]];
+        p->moduli[i] = sum;
+    }
 }
 
 void host_share_abs_apply(Engine *e, double *y, const HostShare *A, bool adjoint, const double *x) {
     Pool pool = {0};
     const double *whole = pool_gathered(e, &pool, adjoint ? A->rows : A->cols, x, sizeof *x);
-    if (whole)
+    if (whole && !adjoint && A->own_rows->starts)
+        host_ranges_run(e, A->rows.count, sum_moduli, &(Product){A->own_rows, whole, .moduli = y});
+    else if (whole)
         host_matrix_abs_apply(y, adjoint ? A->own_columns : A->own_rows, adjoint, whole);
     pool_free(e, &pool);
 }

@@ -27,6 +27,8 @@ Krylov krylov_create(Engine *e, Pool *pool, WispMethod method, Operator A, Opera
         k.cg = cg_for(e, pool, A, k.r);
     else if (method == WISP_METHOD_BICGSTAB)
         k.bicgstab = bicgstab_create(e, pool, A, k.r);
+    else if (method == WISP_METHOD_MINRES)
+        k.minres = minres_create(e, pool, A, k.r);
     else if (ENGINE_REQUIRE(e, method == WISP_METHOD_GMRES, "that method is not iterative"))
         k.gmres = gmres_create(e, pool, A, k.r);
     return k;
@@ -82,22 +84,26 @@ static SolveResult run(Engine *e, const Krylov *k, Array x, double residual, Sol
         return cg_iterate(e, &k->cg, k->A, k->M, x.view, residual, goal);
     if (k->method == WISP_METHOD_BICGSTAB)
         return bicgstab_iterate(e, &k->bicgstab, k->A, k->M, x, residual, goal);
+    if (k->method == WISP_METHOD_MINRES)
+        return minres_iterate(e, &k->minres, k->A, k->M, x, residual, goal);
     return gmres_cycle(e, &k->gmres, k->A, k->M, x, residual, goal);
 }
 
 /* The restart loop. It restarts from the true residual when the recursive one has drifted from it,
  * a GMRES cycle has ended, or the method has broken down. It stops when a restart fails to halve
- * the residual; a full GMRES cycle only has to gain 0.1%. */
+ * the residual; a full GMRES cycle only has to gain 0.1%. BiCGSTAB, which is erratic, may fail
+ * twice. */
 static SolveResult run_with_restarts(Engine *e, const Krylov *k, Array x, RightSide b,
                                      SolveGoal goal) {
     SolveResult result = {.residual = first_residual(e, k, x, b)};
+    int retries = k->method == WISP_METHOD_BICGSTAB ? 2 : 0;
     for (SolveOutcome end = SOLVE_UNFINISHED; solve_goes_on(&result, goal);) {
         if (end != SOLVE_UNFINISHED) {
             result.outcome = end;
             break;
         }
         const double before = result.residual;
-        const SolveGoal rest = {goal.target, goal.max_iterations - result.iterations};
+        const SolveGoal rest = {goal.target, goal.max_iterations - result.iterations, k->watch};
         const SolveResult part = run(e, k, x, before, rest);
         result.iterations += part.iterations;
         /* Scaling there and back makes x overflow or underflow now, if it would at the caller's
@@ -105,9 +111,10 @@ static SolveResult run_with_restarts(Engine *e, const Krylov *k, Array x, RightS
         rescale(e, x, 1 / b.scale);
         rescale(e, x, b.scale);
         result.residual = true_residual(e, k, x, b);
-        if (part.outcome == SOLVE_INDEFINITE)
-            end = SOLVE_INDEFINITE;
-        else if (result.residual > (part.outcome == SOLVE_UNFINISHED ? 0.999 : 0.5) * before)
+        if (part.outcome == SOLVE_INDEFINITE || part.outcome == SOLVE_ABANDONED)
+            end = part.outcome;
+        else if (result.residual > (part.outcome == SOLVE_UNFINISHED ? 0.999 : 0.5) * before &&
+                 retries-- <= 0)
             end = SOLVE_STALLED;
     }
     return result;
@@ -117,8 +124,8 @@ SolveResult krylov_solve(Engine *e, const Krylov *k, Array x, Array b, double to
                          int max_iterations) {
     const RightSide side = right_side(e, k, b);
     rescale(e, x, side.scale);
-    SolveResult result =
-        run_with_restarts(e, k, x, side, (SolveGoal){tolerance * side.norm, max_iterations});
+    SolveResult result = run_with_restarts(
+        e, k, x, side, (SolveGoal){tolerance * side.norm, .max_iterations = max_iterations});
     rescale(e, x, 1 / side.scale);
     result.residual /= side.norm == 0 ? 1 : side.norm;
     return result;

@@ -10,6 +10,7 @@
 #include "solvers/linear/bicgstab.h"
 #include "solvers/linear/cg.h"
 #include "solvers/linear/gmres.h"
+#include "solvers/linear/minres.h"
 
 typedef struct {
     WispMethod method;
@@ -20,12 +21,14 @@ typedef struct {
         Cg cg;
         Bicgstab bicgstab;
         Gmres gmres;
+        Minres minres;
     };
+    Watch *watch; /* of the next solve; NULL unless the caller sets it */
 } Krylov;
 
-/* The method is CG, BiCGSTAB or GMRES. The preconditioner M approximates A⁻¹. For CG, both A and M
- * must be positive definite. If A is distributed, so are x and b, and M acts on the same
- * elements. */
+/* The method is CG, MINRES, BiCGSTAB or GMRES. The preconditioner M approximates A⁻¹. For CG, both
+ * A and M must be positive definite; for MINRES, M must be, and A Hermitian. If A is distributed,
+ * so are x and b, and M acts on the same elements. */
 Krylov krylov_create(Engine *e, Pool *pool, WispMethod method, Operator A, Operator M);
 
 /* Iterates from the initial guess in x until ‖b − A x‖ ≤ tolerance ‖b‖. The result's residual is

@@ -38,7 +38,8 @@ Operator operator_of_transpose(const Matrix *A); /* of Aᵀ: a matrix that is st
 Operator operator_of_csr(const Csr *A);
 Operator operator_of_distributed_csr(const DistributedCsr *A);
 
-/* y = d x, element by element. With d = 1 / diag A this is Jacobi's preconditioner. */
+/* y = d x, element by element, where y may be x. With d = 1 / diag A this is Jacobi's
+ * preconditioner. */
 Operator operator_of_diagonal(const Array *d);
 
 /* The identity, to use as the preconditioner of an unpreconditioned solve. */

@@ -3,9 +3,22 @@
 #include <string.h>
 
 #include "base/host_algebra.h"
+#include "base/platform.h"
+
+static void *pool_vector(Engine *e, Pool *pool, int64_t count, int64_t size) {
+    return platform_prefer_huge_pages(pool_host(e, pool, count * size, NULL), count * size);
+}
 
 Number *pool_numbers(Engine *e, Pool *pool, int64_t count) {
-    return pool_host(e, pool, count * (int64_t)sizeof(Number), NULL);
+    return pool_vector(e, pool, count, sizeof(Number));
+}
+
+double *pool_doubles(Engine *e, Pool *pool, int64_t count) {
+    return pool_vector(e, pool, count, sizeof(double));
+}
+
+int32_t *pool_indices(Engine *e, Pool *pool, int64_t count) {
+    return pool_vector(e, pool, count, sizeof(int32_t));
 }
 
 /* An engine element is never larger than a Number, so converting in place is safe: forward for an
@@ -23,14 +36,13 @@ void numbers_upload(Engine *e, Array to, Number *from) {
 
 void numbers_download(Engine *e, Number *to, Array from) {
     array_download(e, to, from);
-    const bool ok = engine_ok(e);
+    const bool ok = engine_ok(e), is_complex = array_is_complex(from);
     for (int64_t n = from.count - 1; n >= 0; n--) {
-        Complex z = {0, 0};
-        if (array_is_complex(from))
-            memcpy(&z, (char *)to + n * from.size, sizeof z);
-        else
-            memcpy(&z.re, (char *)to + n * from.size, sizeof z.re);
-        to[n] = ok ? number_of((double)z.re, (double)z.im) : (double)NAN;
+        Real re, im = 0;
+        memcpy(&re, (char *)to + n * from.size, sizeof re);
+        if (is_complex)
+            memcpy(&im, (char *)to + n * from.size + sizeof re, sizeof im);
+        to[n] = ok ? number_of((double)re, (double)im) : (double)NAN;
     }
 }
 
@@ -43,6 +55,14 @@ static const void *reals_of(Engine *e, Pool *pool, const WispMatrix *A) {
     for (int64_t n = 0; rounded && n < count; n++)
         rounded[n] = (Real)A->values[n];
     return rounded;
+}
+
+Array pool_values(Engine *e, Pool *pool, const WispMatrix *A) {
+    Pool scratch = {0};
+    const Array values = pool_upload(e, pool, reals_of(e, &scratch, A), host_matrix_entries(A),
+                                     element_size(A->is_complex));
+    pool_free(e, &scratch);
+    return values;
 }
 
 Matrix pool_dense_copy(Engine *e, Pool *pool, const WispMatrix *A) {

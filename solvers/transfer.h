@@ -4,15 +4,18 @@
 
 #include "solvers/operator.h"
 
-/* Allocates zeros on the host. Returns NULL after a failure. */
+/* These allocate zeros on the host, and return NULL after a failure. */
 Number *pool_numbers(Engine *e, Pool *pool, int64_t count);
+double *pool_doubles(Engine *e, Pool *pool, int64_t count);
+int32_t *pool_indices(Engine *e, Pool *pool, int64_t count);
 
 /* The upload converts in place, and so overwrites `from`. A real array takes the real parts. */
 void numbers_upload(Engine *e, Array to, Number *from);
 void numbers_download(Engine *e, Number *to, Array from);
 
-/* Both upload a host matrix. The first makes it dense. The second takes this rank's rows of a
- * matrix with those distributions, and keeps a sparse one sparse. */
+/* These upload a host matrix: its stored values alone; all of it as a dense one; and this rank's
+ * rows of a matrix with those distributions, sparse if it is. */
+Array pool_values(Engine *e, Pool *pool, const WispMatrix *A);
 Matrix pool_dense_copy(Engine *e, Pool *pool, const WispMatrix *A);
 Operator pool_operator(Engine *e, Pool *pool, const WispMatrix *A, Distribution rows,
                        Distribution cols);

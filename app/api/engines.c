@@ -1,5 +1,6 @@
 /* Listing engines, and choosing one. */
 #include <math.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,10 +48,14 @@ static WispEngine *open_module(const char *name, Request request, WispError *err
         free(engine);
         return NULL;
     }
+    static pthread_mutex_t mumps_lock = PTHREAD_MUTEX_INITIALIZER;
+    module->host_lock_share(&mumps_lock);
     engine->module = module;
     module->engine_describe(engine->e, &engine->info);
     engine->info.index = options.device;
     engine->host_threads = engine->info.threads;
+    if (engine->info.threads == 0)
+        module->host_tasks_limit(engine->e, options.threads);
     return engine;
 }
 

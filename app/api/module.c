@@ -2,6 +2,8 @@
 #include "app/selftest/trial.h"
 #include "engine/bandwidth.h"
 #include "engine/gl.h"
+#include "engine/host_lock.h"
+#include "engine/host_tasks.h"
 #include "engine/ranks.h"
 #include "physics/obstacles/render_sdf.h"
 #include "physics/simulation.h"
@@ -20,12 +22,17 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .engine_leave = engine_leave,
     .engine_destroy = engine_destroy,
     .engine_interrupt = engine_interrupt,
+    .engine_log = engine_log,
+    .host_tasks_limit = host_tasks_limit,
+    .host_lock_share = host_lock_share,
     .engine_bandwidth = engine_bandwidth,
     .check_count = check_count,
     .check_report = check_report,
     .spectrum_of_matrix = spectrum_of_matrix,
     .spectrum_of_random = spectrum_of_random,
+    .linear_system_create = linear_system_create,
     .linear_system_solve = linear_system_solve,
+    .linear_system_destroy = linear_system_destroy,
     .simulation_fits = simulation_fits,
     .simulation_create = simulation_create,
     .simulation_advance_for = simulation_advance_for,

@@ -4,16 +4,18 @@
 
 #include "base/archive.h"
 #include "base/communicator.h"
+#include "base/solver_log.h"
 #include "base/view.h"
 #include "physics/scene.h"
 #include "physics/simulation_report.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 8 };
+enum { MODULE_VERSION = 9 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
 #endif
+typedef struct LinearSystem LinearSystem;
 typedef struct Simulation Simulation;
 typedef struct RenderSdf RenderSdf;
 
@@ -28,18 +30,25 @@ typedef struct {
     void (*engine_leave)(Engine *e);
     void (*engine_destroy)(Engine *e);
     void (*engine_interrupt)(Engine *e);
+    SolverLog *(*engine_log)(Engine *e);
+    void (*host_tasks_limit)(Engine *e, int threads);
+    void (*host_lock_share)(void *mutex);
     double (*engine_bandwidth)(Engine *e, int64_t bytes, WispError *error);
 
     int (*check_count)(void);
     void (*check_report)(Engine *e, int index, WispCheck *report);
 
-    bool (*spectrum_of_matrix)(Engine *e, const WispMatrix *A, const WispPowerOptions *options,
-                               WispPowerResult *result, WispError *error);
+    bool (*spectrum_of_matrix)(Engine *e, const WispMatrix *A, const WispMatrix *M, WispWhich which,
+                               const WispPowerOptions *options, WispPowerResult *result,
+                               WispError *error);
     bool (*spectrum_of_random)(Engine *e, int64_t n, const WispPowerOptions *options,
                                WispPowerResult *result, WispError *error);
-    bool (*linear_system_solve)(Engine *e, const WispMatrix *A, const WispMatrix *B,
-                                const WispSolveOptions *options, WispSolveResult *result,
+    LinearSystem *(*linear_system_create)(Engine *e, const WispMatrix *A,
+                                          const WispSolveOptions *options,
+                                          WispPreconditioner preconditioner, WispError *error);
+    bool (*linear_system_solve)(LinearSystem *s, const WispMatrix *B, WispSolveResult *result,
                                 WispError *error);
+    void (*linear_system_destroy)(LinearSystem *s);
 
     bool (*simulation_fits)(Engine *e, const Scene *scene, MemoryEstimate *footprint,
                             WispError *error);

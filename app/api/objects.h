@@ -16,6 +16,11 @@ struct WispEngine {
     int host_threads;           /* for the output; 0 for one on each core */
 };
 
+struct WispSolver {
+    WispEngine *engine;
+    LinearSystem *system;
+};
+
 struct WispScene {
     Scene data;
     WispSceneInfo info;

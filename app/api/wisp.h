@@ -106,7 +106,12 @@ WispPowerOptions wisp_power_defaults(const WispEngine *engine);
 bool wisp_power(WispEngine *engine, const WispMatrix *A, const WispPowerOptions *options,
                 WispPowerResult *result, WispError *error);
 
-/* The same on an n × n matrix of random numbers, uniform in [0, 1). */
+/* The same for A v = λ M v, and for any end of the spectrum. M is Hermitian and positive definite,
+ * or with a shift semidefinite; NULL stands for I. A shift needs WISP_WHICH_LARGEST. */
+bool wisp_eigenpairs(WispEngine *engine, const WispMatrix *A, const WispMatrix *M, WispWhich which,
+                     const WispPowerOptions *options, WispPowerResult *result, WispError *error);
+
+/* As wisp_power, on an n × n matrix of random numbers, uniform in [0, 1). */
 bool wisp_power_random(WispEngine *engine, int64_t n, const WispPowerOptions *options,
                        WispPowerResult *result, WispError *error);
 
@@ -115,6 +120,23 @@ bool wisp_power_random(WispEngine *engine, int64_t n, const WispPowerOptions *op
 WispSolveOptions wisp_solve_defaults(const WispEngine *engine);
 bool wisp_solve(WispEngine *engine, const WispMatrix *A, const WispMatrix *B,
                 const WispSolveOptions *options, WispSolveResult *result, WispError *error);
+
+/* A solver keeps its factors or its preconditioner from one solve to the next; the first solve
+ * makes them. The engine, and the storage of A unchanged, must outlive it. */
+typedef struct WispSolver WispSolver;
+WispSolver *wisp_solver_create(WispEngine *engine, const WispMatrix *A,
+                               const WispSolveOptions *options, WispPreconditioner preconditioner,
+                               WispError *error);
+bool wisp_solver_solve(WispSolver *solver, const WispMatrix *B, WispSolveResult *result,
+                       WispError *error);
+void wisp_solver_destroy(WispSolver *solver); /* takes NULL */
+
+/* What the engine's last solve or eigenvalue search tried, and why. It is valid until the next. */
+WispAttempts wisp_engine_attempts(const WispEngine *engine);
+
+/* Has those calls report their progress, on the caller's thread. The monitor must not use the
+ * engine, but for wisp_engine_interrupt. NULL ends the reports. */
+void wisp_engine_monitor(WispEngine *engine, WispMonitor *monitor, void *context);
 
 /* Scenes */
 

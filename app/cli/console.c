@@ -82,6 +82,18 @@ void progress_update(ProgressBar *bar, int64_t frame) {
     bar->drawn = bar->on_terminal;
 }
 
+/* On a terminal, a line that is too long is cut, since one that wraps could not be redrawn. */
+void progress_say(ProgressBar *bar, const char *activity) {
+    const double now = clock_seconds();
+    if (!is_due(bar, now))
+        return;
+    bar->shown = now;
+    const long spent = (long)(now - bar->started);
+    fprintf(stderr, bar->on_terminal ? "\r\033[K\033[?7l%ld:%02ld %s\033[?7h" : "%ld:%02ld %s\n",
+            spent / 60, spent % 60, activity);
+    bar->drawn = bar->on_terminal;
+}
+
 void progress_erase(ProgressBar *bar) {
     if (bar->drawn)
         fputs("\r\033[K", stderr);

@@ -24,6 +24,7 @@ typedef struct {
 
 ProgressBar progress_start(const Options *options, int64_t frames);
 void progress_update(ProgressBar *bar, int64_t frame);
+void progress_say(ProgressBar *bar, const char *activity); /* for work of unknown length */
 void progress_erase(ProgressBar *bar);
 
 /* From here on, a signal that asks the program to stop only sets console_signal: SIGINT, SIGTERM,

@@ -34,7 +34,8 @@ struct Options {
     const Command *command;
     const char *arguments[2];
     int argument_count;
-    const char *engine, *memory, *precision, *output, *method, *shift, *size, *vdb, *parts;
+    const char *engine, *memory, *precision, *output, *size, *vdb, *parts;
+    const char *method, *preconditioner, *shift, *which, *mass;
     int device; /* −1 unless one is named */
     int threads;
     int frame, from, to, every, compression;

@@ -62,6 +62,21 @@ static void check_gemm(Trial *t) {
                               &(MatrixOp){ops % OPS});
 }
 
+/* The two products of a Krylov basis, for which an engine may have a path of its own. */
+static void check_tall_products(Trial *t) {
+    enum { ROWS = 4201, COLS = 7 };
+    static const int counts[] = {1, 2, 7};
+    for (int n = 0; n < COUNT_OF(counts); n++) {
+        const int count = counts[n];
+        check_product(t, reference_random(t, ROWS, COLS, false), MATRIX_PLAIN,
+                      reference_random(t, COLS, count, false),
+                      count > 1 ? &(MatrixOp){MATRIX_PLAIN} : NULL);
+        check_product(t, reference_random(t, COLS, ROWS, false), MATRIX_ADJOINT,
+                      reference_random(t, ROWS, count, false),
+                      count > 1 ? &(MatrixOp){MATRIX_PLAIN} : NULL);
+    }
+}
+
 /* Makes A sparse, and returns it as CSR. It keeps about the fraction `share` of the entries, but
  * none of every fifth row and all of row 1. */
 static Csr thin_out(Trial *t, ReferenceMatrix A, double share) {
@@ -106,5 +121,6 @@ static void check_csr(Trial *t) {
 const Check matrix_checks[] = {{"matrix copy and transposes", check_copy, 0},
                                {"gemv", check_gemv, 4},
                                {"gemm", check_gemm, 4},
+                               {"products with a tall matrix", check_tall_products, 4},
                                {"sparse product", check_csr, 4},
                                {0}};

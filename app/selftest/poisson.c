@@ -39,7 +39,7 @@ static View solve_for_mode(Trial *t, const Grid *g, bool open) {
     trial_put_field(t, g, cg.r, b);
     const SolveResult result =
         cg_iterate(t->e, &cg, multigrid_laplacian(&mg), multigrid_preconditioner(&mg), v[0], norm,
-                   (SolveGoal){10 * (double)REAL_EPSILON * norm, 30});
+                   (SolveGoal){10 * (double)REAL_EPSILON * norm, .max_iterations = 30});
     trial_compare(t, result.outcome, SOLVE_CONVERGED, 1);
     return v[0];
 }

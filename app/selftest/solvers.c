@@ -34,9 +34,9 @@ static void check_power(Trial *t) {
 }
 
 /* A rotation by 3 ± 4i, then the diagonal −3, 2, and ever smaller values. */
-static void check_subspace(Trial *t) {
+static void check_krylov_schur(Trial *t) {
     FOR_KINDS (is_complex) {
-        const ReferenceMatrix A = reference_filled(t, 23, 23, is_complex, 0);
+        const ReferenceMatrix A = reference_filled(t, 53, 53, is_complex, 0);
         for (int i = 0; i < A.rows; i++)
             CELL(A, i, i) = i < 2 ? 3 : i == 2 ? -3 : 6.0 / i;
         CELL(A, 0, 1) = -(CELL(A, 1, 0) = 4);
@@ -57,8 +57,9 @@ static ReferenceMatrix well_posed(Trial *t, int n, bool is_complex, bool is_herm
 }
 
 static void check_method(Trial *t, WispMethod method, bool is_complex) {
-    const ReferenceMatrix A =
-        well_posed(t, 37, is_complex, method == WISP_METHOD_CG || method == WISP_METHOD_CHOLESKY);
+    const ReferenceMatrix A = well_posed(
+        t, 37, is_complex,
+        method == WISP_METHOD_CG || method == WISP_METHOD_CHOLESKY || method == WISP_METHOD_MINRES);
     const ReferenceMatrix want = reference_random(t, A.rows, 1, is_complex);
     const Matrix stored = reference_upload(t, A, 3),
                  b = reference_upload(t, reference_product(t, A, want), 0);
@@ -78,7 +79,7 @@ static void check_method(Trial *t, WispMethod method, bool is_complex) {
 
 static void check_solves(Trial *t) {
     FOR_KINDS (is_complex)
-        for (WispMethod method = WISP_METHOD_LU; method < WISP_METHOD_COUNT; method++)
+        for (WispMethod method = WISP_METHOD_LU; method <= WISP_METHOD_MINRES; method++)
             check_method(t, method, is_complex);
 }
 
@@ -95,7 +96,7 @@ static void check_condition(Trial *t) {
 }
 
 const Check solver_checks[] = {{"power iteration", check_power, 50},
-                               {"subspace iteration", check_subspace, 50},
+                               {"Krylov-Schur", check_krylov_schur, 50},
                                {"direct and Krylov solves", check_solves, 50},
                                {"the condition estimate", check_condition, 50},
                                {0}};

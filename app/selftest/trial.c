@@ -5,9 +5,9 @@
 #include "base/text.h"
 
 const Check *check_at(int index) {
-    static const Check *const groups[] = {kernel_checks,  stencil_checks, array_checks,
-                                          vector_checks,  matrix_checks,  factor_checks,
-                                          fourier_checks, poisson_checks, solver_checks};
+    static const Check *const groups[] = {
+        kernel_checks, stencil_checks, array_checks,   vector_checks, matrix_checks,
+        factor_checks, fourier_checks, poisson_checks, solver_checks, sparse_checks};
     for (int group = 0; group < COUNT_OF(groups); group++)
         for (const Check *check = groups[group]; check->name; check++)
             if (index-- == 0)

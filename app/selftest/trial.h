@@ -35,7 +35,8 @@ void check_report(Engine *e, int index, WispCheck *report);
 
 /* Each group ends in a NULL name. */
 extern const Check kernel_checks[], stencil_checks[], array_checks[], vector_checks[],
-    matrix_checks[], factor_checks[], fourier_checks[], poisson_checks[], solver_checks[];
+    matrix_checks[], factor_checks[], fourier_checks[], poisson_checks[], solver_checks[],
+    sparse_checks[];
 
 /* Zeroed host memory. All that a check takes must fit in TRIAL_HOST_BYTES. */
 enum { TRIAL_HOST_BYTES = 64 << 20 };

@@ -1,5 +1,6 @@
-/* Dense products by OpenBLAS. */
+/* Dense products by OpenBLAS, but for those of skinny.h. */
 #include "engine/cpu/cpu.h"
+#include "engine/cpu/skinny.h"
 #include "engine/parts/openblas.h"
 
 ShortText cpu_blas_name(void) {
@@ -25,6 +26,8 @@ int host_threads(const Engine *e) {
 }
 
 void blas_gemv(Engine *e, Array y, Complex alpha, Matrix A, MatrixOp op, Array x, Complex beta) {
+    if (skinny_gemm(e, matrix_of(y), alpha.re, A, op, matrix_of(x), beta.re))
+        return;
     if (beta.re == 0 && beta.im == 0) { /* some kernels would multiply a NaN in y by that zero */
         array_clear(e, y);
         beta.re = 1;
@@ -37,6 +40,8 @@ void blas_gemv(Engine *e, Array y, Complex alpha, Matrix A, MatrixOp op, Array x
 
 void blas_gemm(Engine *e, Matrix C, Complex alpha, Matrix A, MatrixOp op_a, Matrix B, MatrixOp op_b,
                Complex beta) {
+    if (op_b == MATRIX_PLAIN && skinny_gemm(e, C, alpha.re, A, op_a, B, beta.re))
+        return;
     const int inner = (int)(op_a == MATRIX_PLAIN ? A.cols : A.rows);
 #define GEMM(FACTOR)                                                                        \
     transpose_of(op_a), transpose_of(op_b), (int)C.rows, (int)C.cols, inner, FACTOR(alpha), \

@@ -58,6 +58,10 @@ int engine_device_count(WispError *error) {
     return 1;
 }
 
+static void run_host_tasks(Engine *e, int count, HostTask *task, const void *context) {
+    team_run(e->team, count, task, context);
+}
+
 Engine *engine_create(int device, int threads, WispError *error) {
     CpuVectors vectors;
     if (!choose_vectors(&vectors, error) || !check_compiled(vectors, error))
@@ -75,6 +79,8 @@ Engine *engine_create(int device, int threads, WispError *error) {
                   .threads = int_min(threads > 0 ? threads : omp_get_max_threads(), CPU_MAX_TILES),
                   .vectors = vectors,
                   .timer = ENGINE_NO_TIMER};
+    e->state.run_host_tasks = run_host_tasks;
+    e->state.host_threads = e->threads;
     e->team = team_create(e->threads, error);
     if (e->team)
         return e;

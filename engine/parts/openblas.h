@@ -3,9 +3,9 @@
 #define WISP_ENGINE_PARTS_OPENBLAS_H
 
 #include <cblas.h>
-#include <omp.h>
 
 #include "engine/binding.h"
+#include "engine/host/threads.h"
 
 /* An engine that uses lapack.c provides these three. host_borrow makes an array accessible to the
  * host at its own address, and returns engine_ok. host_return ends all such access. */
@@ -21,13 +21,11 @@ int host_threads(const Engine *e);
 #define COMPLEX_CALL(library, name) library##_c##name
 #endif
 
-/* OpenBLAS uses the caller's OpenMP thread count, which must be restored afterwards. */
-#define WITH_THREADS(e, call)                      \
-    do {                                           \
-        const int callers = omp_get_max_threads(); \
-        omp_set_num_threads(host_threads(e));      \
-        call;                                      \
-        omp_set_num_threads(callers);              \
+#define WITH_THREADS(e, call)                                   \
+    do {                                                        \
+        const int callers = host_blas_threads(host_threads(e)); \
+        call;                                                   \
+        host_blas_threads(callers);                             \
     } while (0)
 
 /* Calls the real or complex routine, by A's type. ARGUMENTS receives a macro that passes α or β: by

@@ -10,5 +10,6 @@ struct CsrPlan *sparse_plan(Engine *e, Pool *pool, const Csr *A) {
 void sparse_apply(Engine *e, Array y, const Csr *A, Array x) {
     const SparseArgs args = {A->starts.view, A->columns.view, A->values.view,
                              x.view,         y.view,          array_is_complex(x)};
-    LAUNCH(e, sparse_row, box_of((int)A->rows, 1, 1), &args);
+    LAUNCH_HEAVY(e, sparse_row, box_of((int)A->rows, 1, 1),
+                 (int)(A->values.count / A->rows / 4) + 1, &args);
 }

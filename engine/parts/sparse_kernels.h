@@ -7,13 +7,22 @@ typedef struct {
     int is_complex;
 } SparseArgs;
 
-KERNEL_BY(sparse_row, SparseArgs, TAG(is_complex, 2)) {
-    Complex sum = {0, 0};
+INLINE Complex sparse_add_term(const SparseArgs *a, Complex sum, int n) {
+    const Complex x = element_at(a->x, AT_AS(int32_t, a->columns, n), a->is_complex);
+    return complex_add(sum,
+                       element_times(element_at(a->values, n, a->is_complex), x, a->is_complex));
+}
+
+/* Two sums, so that an addition does not wait for the one before. */
+KERNEL_BRANCHING(sparse_row, SparseArgs, TAG(is_complex, 2)) {
+    Complex even = {0, 0}, odd = {0, 0};
     const int end = AT_AS(int32_t, a->starts, at.i + 1);
-    for (int n = AT_AS(int32_t, a->starts, at.i); n < end; n++) {
-        const Complex x = element_at(a->x, AT_AS(int32_t, a->columns, n), a->is_complex);
-        const Complex entry = element_at(a->values, n, a->is_complex);
-        sum = complex_add(sum, element_times(entry, x, a->is_complex));
+    int n = AT_AS(int32_t, a->starts, at.i);
+    for (; n < end - 1; n += 2) {
+        even = sparse_add_term(a, even, n);
+        odd = sparse_add_term(a, odd, n + 1);
     }
-    element_set(a->y, at.i, a->is_complex, sum);
+    if (n < end)
+        even = sparse_add_term(a, even, n);
+    element_set(a->y, at.i, a->is_complex, complex_add(even, odd));
 }

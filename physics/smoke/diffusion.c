@@ -88,9 +88,10 @@ static bool iterate(const Diffusion *diffusion, const Helmholtz *m, View x, doub
     Cg cg = diffusion->cg;
     cg.box = m->unknowns;
     const int length = box_length(cg.box, 0) + box_length(cg.box, 1) + box_length(cg.box, 2);
-    const SolveResult result = cg_iterate(m->d->e, &cg, (Operator){.self = m, .apply_dot = apply},
-                                          (Operator){.self = m, .apply_dot = precondition}, x,
-                                          residual, (SolveGoal){target, 100 + 20 * length});
+    const SolveResult result =
+        cg_iterate(m->d->e, &cg, (Operator){.self = m, .apply_dot = apply},
+                   (Operator){.self = m, .apply_dot = precondition}, x, residual,
+                   (SolveGoal){target, .max_iterations = 100 + 20 * length});
     if (result.outcome == SOLVE_NOT_FINITE) /* a finite x would hide the blow-up */
         array_fill(m->d->e, field_array(&m->d->grid, x), NAN);
     return result.outcome == SOLVE_CONVERGED || result.outcome == SOLVE_NOT_FINITE;

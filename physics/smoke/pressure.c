@@ -127,7 +127,7 @@ static bool run_cg(const Poisson *poisson, PressureNorms norms, int max_iteratio
                                 ? target
                                 : fmax(norms.r / 10, rounding_level(d, norms, courant));
     const SolveGoal goal = {fmax(fmin(target, progress), MAX_REDUCTION * made.remaining),
-                            max_iterations};
+                            .max_iterations = max_iterations};
     const SolveResult cg =
         cg_iterate(d->e, &pressure->cg, multigrid_laplacian(mg), multigrid_preconditioner(mg),
                    poisson->args.p, made.remaining, goal);

@@ -24,11 +24,14 @@ static bool is_worth_tightening(const HostEigenpairs *all) {
     return near || all->found.converged;
 }
 
-/* Whether an estimate cannot be told from 0: its bound includes 0, and each element of A v cancels
- * within the rounding of its own terms. The norm of A is no measure of that, since a graded matrix
- * has eigenvalues far below the rounding of its norm. `resolution` is what a shift allows. */
+/* Whether an estimate cannot be told from 0: its bound includes 0, or rounding A's entries could
+ * have made it; and each element of A v cancels within the rounding of its own terms. The norm of A
+ * is no measure of that, since a graded matrix has eigenvalues far below the rounding of its norm.
+ * `resolution` is what a shift allows. */
 static bool is_zero(Engine *e, const Problem *p, const HostEigenpair *pair, double resolution) {
-    if (!(cabs(pair->value) <= pair->error_bound))
+    const bool may_be_zero = cabs(pair->value) <= pair->error_bound;
+    if (!may_be_zero &&
+        !(p->is_hermitian && (p->mass || cabs(pair->value) <= DBL_EPSILON * p->norm)))
         return false;
     Pool pool = {0};
     const Distribution d = p->share.rows;
@@ -42,16 +45,19 @@ static bool is_zero(Engine *e, const Problem *p, const HostEigenpair *pair, doub
     for (int64_t i = 0; cancels && i < d.count; i++) {
         const double rounding =
             convergence_rounding((ConvergenceTest){.norm_estimate = 100 * (terms[i] + least)});
-        cancels = cabs(pair->r[i] + pair->value * pair->v[i]) <= rounding + resolution;
+        cancels = cabs(pair->r[i] + pair->value * pair->mv[i]) <= rounding + resolution;
         size += v[i] * terms[i];
     }
     pool_free(e, &pool);
     if (distributed_any(e, d, !cancels))
         return false;
+    size = distributed_sum(e, d, size);
+    if (!may_be_zero)
+        return cabs(pair->value) <= DBL_EPSILON * size;
     /* The error of a Hermitian matrix's Rayleigh quotient is of second order. */
     const double epsilon =
         fmax((p->is_hermitian ? 1e-3 : 8) * (double)REAL_EPSILON, 8 * DBL_EPSILON);
-    return cabs(pair->value) <= epsilon * (least + distributed_sum(e, d, size)) + resolution;
+    return cabs(pair->value) <= epsilon * (least + size) + resolution;
 }
 
 static void snap_to_zero(Engine *e, const Problem *p, double resolution, HostEigenpairs *all) {
@@ -60,7 +66,7 @@ static void snap_to_zero(Engine *e, const Problem *p, double resolution, HostEig
         if (!pair->is_zero)
             continue;
         for (int64_t i = 0; i < all->d.count; i++)
-            pair->r[i] += pair->value * pair->v[i];
+            pair->r[i] += pair->value * pair->mv[i];
         pair->residual_norm = host_norm(e, all->d, pair->r);
         pair->error_bound += cabs(pair->value);
         pair->value = 0;
@@ -89,12 +95,31 @@ static void reject_if_ill_conditioned(HostEigenpairs *all, double tolerance) {
                 worst, REAL_PRECISION == WISP_F32 ? "--precision=f64" : "a smaller --tolerance");
 }
 
-/* Accepts pairs whose residuals in A meet the tolerance, even if rounding in the solves kept the
- * iteration on the inverse from converging. */
-static void accept_by_residuals(HostEigenpairs *all, double tolerance) {
-    bool all_meet = all->found.count > 0;
-    for (const HostEigenpair *pair = all->pairs; pair < all->pairs + all->found.count; pair++)
-        all_meet &= pair->is_zero || pair->residual_norm <= tolerance * cabs(pair->value);
+/* 16 ε |v|ᵀ|A| |v|: how far the roundings of a factorisation of a Hermitian A can move λ. */
+static double rounding_of(Engine *e, const Problem *p, const HostEigenpair *pair) {
+    Pool pool = {0};
+    const Distribution d = p->share.rows;
+    double *v = pool_doubles(e, &pool, d.count), *terms = pool_doubles(e, &pool, d.count), size = 0;
+    for (int64_t i = 0; terms && i < d.count; i++)
+        v[i] = number_modulus(pair->v[i]);
+    host_share_abs_apply(e, terms, &p->share, false, v);
+    for (int64_t i = 0; terms && i < d.count; i++)
+        size += v[i] * terms[i];
+    pool_free(e, &pool);
+    return 16 * DBL_EPSILON * distributed_sum(e, d, size);
+}
+
+/* Accepts pairs although rounding in the solves kept the iteration on the inverse from converging:
+ * if their residuals in A meet the tolerance; or, for a Hermitian A, if their bounds do, or are as
+ * small as its entries determine them. */
+static void accept_if_accurate(Engine *e, const Problem *p, HostEigenpairs *all, double tolerance) {
+    bool all_meet = all->found.count > 0 && !all->found.converged;
+    for (const HostEigenpair *pair = all->pairs; all_meet && pair < all->pairs + all->found.count;
+         pair++) {
+        const double goal = tolerance * cabs(pair->value);
+        all_meet = pair->is_zero || pair->residual_norm <= goal ||
+                   (p->is_hermitian && pair->error_bound <= fmax(goal, rounding_of(e, p, pair)));
+    }
     if (all_meet) {
         all->found.converged = true;
         all->found.cause[0] = '\0';
@@ -103,22 +128,24 @@ static void accept_by_residuals(HostEigenpairs *all, double tolerance) {
 
 /* Returns the eigenpairs with their error bounds. Sets `left` to the eigenpairs of Aᴴ if the bounds
  * needed them, and otherwise to none. */
-static HostEigenpairs bounded_pairs(Engine *e, Pool *pool, const Problem *p, Number shift,
+static HostEigenpairs bounded_pairs(Engine *e, Pool *pool, const Problem *p, Target target,
                                     const WispPowerOptions *options, HostEigenpairs *left) {
-    HostEigenpairs right = eigenpairs_of_problem(e, pool, p, shift, options);
-    const MatrixStructure structure = {p->norm, p->is_hermitian,
-                                       !p->is_hermitian && host_matrix_has_one_sign(p->A)};
+    HostEigenpairs right = eigenpairs_of_problem(e, pool, p, target, options);
+    const MatrixStructure structure = {
+        p->norm, p->is_hermitian, !p->is_hermitian && !p->mass && host_matrix_has_one_sign(p->A),
+        p->mass};
     *left = (HostEigenpairs){0};
     if (eigen_error_bound(e, &right, structure) && is_worth_tightening(&right)) {
         const Problem adjoint = problem_adjoint(e, pool, p);
         const WispPowerOptions of_left = left_options(options, &right);
+        target.shift = conj(target.shift);
         if (engine_ok(e))
-            *left = eigenpairs_of_problem(e, pool, &adjoint, conj(shift), &of_left);
+            *left = eigenpairs_of_problem(e, pool, &adjoint, target, &of_left);
         eigen_error_tighten(e, &right, left);
     }
-    snap_to_zero(e, p, 10 * options->tolerance * cabs(shift), &right);
-    if (options->shifted && options->iterations == 0)
-        accept_by_residuals(&right, options->tolerance);
+    snap_to_zero(e, p, 10 * options->tolerance * cabs(target.shift), &right);
+    if (target.is_shifted && options->iterations == 0 && right.found.is_complete)
+        accept_if_accurate(e, p, &right, options->tolerance);
     return right;
 }
 
@@ -130,19 +157,27 @@ static double uncertainty(const HostEigenpairs *all) {
 /* An eigenvalue may be ill-conditioned only because of how the unknowns are scaled, as with
  * convection. Its left and right eigenvectors reveal that scaling, so the matrix is balanced with
  * them and solved again. */
-HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
+HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Target target,
                                        const WispPowerOptions *options) {
     enum { BALANCINGS = 8 };
-    HostEigenpairs left, right = bounded_pairs(e, pool, p, shift, options, &left), best = right;
+    HostEigenpairs left, right = bounded_pairs(e, pool, p, target, options, &left), best = right;
     Balancing balancing = {.balanced = *p}, of_best = balancing;
     int iterations = right.found.iterations;
-    for (int n = 0; n < BALANCINGS && options->iterations == 0 && left.found.count > 0; n++) {
+    if (right.found.is_dense && left.found.count > 0 && uncertainty(&best) > 1e-3) {
+        Target rotated = target;
+        rotated.is_rotated = true;
+        const HostEigenpairs split =
+            bounded_pairs(e, pool, p, rotated, options, &(HostEigenpairs){0});
+        best = uncertainty(&split) < uncertainty(&best) ? split : best;
+    }
+    for (int n = 0; n < BALANCINGS && options->iterations == 0 && left.found.count > 0 && !p->mass;
+         n++) {
         WispPowerOptions rest = *options;
         rest.max_iterations -= iterations;
         if (uncertainty(&best) <= 100 * options->tolerance || rest.max_iterations <= 0 ||
             !balancing_improve(e, pool, &balancing, &right, &left))
             break;
-        right = bounded_pairs(e, pool, &balancing.balanced, shift, &rest, &left);
+        right = bounded_pairs(e, pool, &balancing.balanced, target, &rest, &left);
         iterations += right.found.iterations;
         if (uncertainty(&right) < uncertainty(&best)) {
             best = right;

@@ -4,8 +4,8 @@
 
 #include "solvers/eigenvalue/eigenpairs.h"
 
-/* The shift is as for eigenpairs_of_problem. The caller checks the engine after either call. */
-HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
+/* The caller checks the engine after either call. */
+HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, Target target,
                                        const WispPowerOptions *options);
 
 /* The same for the transpose of a random matrix A, whose entries are in [0, 1). */

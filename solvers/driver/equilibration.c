@@ -118,10 +118,10 @@ static void scale_general(Engine *e, Pool *pool, Scaling *s) {
 }
 
 /* It starts from a unit diagonal, which for a definite matrix is nearly the best scaling. */
-static void scale_hermitian(Scaling *s, bool has_positive_diagonal) {
+static void scale_hermitian(Scaling *s, bool has_one_sign) {
     double *d = s->factors[COLUMNS] = s->factors[ROWS];
-    for (int64_t i = 0; has_positive_diagonal && i < s->A->rows; i++)
-        d[i] = divided(1, sqrt(creal(host_matrix_at(s->A, i, i))));
+    for (int64_t i = 0; has_one_sign && i < s->A->rows; i++)
+        d[i] = divided(1, sqrt(fabs(creal(host_matrix_at(s->A, i, i)))));
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         const double spread = measure(s, ROWS);
         for (int64_t i = 0; i < s->A->rows; i++)
@@ -131,16 +131,31 @@ static void scale_hermitian(Scaling *s, bool has_positive_diagonal) {
     }
 }
 
+/* A diagonal that dominates its rows, or its columns, is nearly the best scaling of them. Returns
+ * false if it is already even. */
+static bool scale_by_diagonal(const Scaling *s, int side) {
+    double least = DBL_MAX, greatest = 0;
+    for (int64_t i = 0; i < s->A->rows; i++) {
+        const double size = number_modulus(host_matrix_at(s->A, i, i));
+        s->factors[side][i] = divided(1, size);
+        least = size < least ? size : least;
+        greatest = size > greatest ? size : greatest;
+    }
+    return greatest > HARMLESS_SPREAD * least;
+}
+
 /* Computes the scale factors. Returns false if the matrix is already well scaled. */
-static bool find_factors(Engine *e, Pool *pool, Scaling *s, const Problem *p) {
+static bool find_factors(Engine *e, Pool *pool, Scaling *s, const Problem *p, Traits traits) {
     const bool is_tall = p->A->rows > p->A->cols, is_wide = p->A->rows < p->A->cols;
+    if (!p->is_hermitian && fmax(traits.row_dominance, traits.column_dominance) > -1e-6)
+        return scale_by_diagonal(s, traits.row_dominance > -1e-6 ? ROWS : COLUMNS);
     if ((is_tall || measure(s, ROWS) <= HARMLESS_SPREAD) &&
         (is_wide || p->is_hermitian || measure(s, COLUMNS) <= HARMLESS_SPREAD))
         return false;
     if (is_tall || is_wide)
         normalize(s, is_tall ? COLUMNS : ROWS);
     else if (p->is_hermitian)
-        scale_hermitian(s, problem_nonpositive_row(p) < 0);
+        scale_hermitian(s, traits.sign != 0);
     else
         scale_general(e, pool, s);
     return true;
@@ -149,11 +164,12 @@ static bool find_factors(Engine *e, Pool *pool, Scaling *s, const Problem *p) {
 Equilibration equilibrate(Engine *e, Pool *pool, const Problem *p) {
     const WispMatrix *A = p->A;
     Equilibration q = {*p, pool_host(e, pool, A->rows * (int64_t)sizeof(int), NULL),
-                       pool_host(e, pool, A->cols * (int64_t)sizeof(int), NULL), true};
+                       pool_host(e, pool, A->cols * (int64_t)sizeof(int), NULL), true,
+                       traits_of(e, p)};
     Pool scratch = {0};
     Scaling s = scaling_create(e, &scratch, A);
     if (engine_ok(e)) {
-        q.is_uniform = !find_factors(e, &scratch, &s, p);
+        q.is_uniform = !find_factors(e, &scratch, &s, p, q.traits);
         const int exponent = problem_safe_exponent(p);
         for (int64_t i = 0; i < A->rows; i++)
             q.rows[i] = q.is_uniform ? exponent : ilogb(s.factors[ROWS][i]);

@@ -3,7 +3,7 @@
 #ifndef WISP_SOLVERS_DRIVER_EQUILIBRATION_H
 #define WISP_SOLVERS_DRIVER_EQUILIBRATION_H
 
-#include "solvers/driver/problem.h"
+#include "solvers/driver/traits.h"
 
 /* Entry (i, j) of `scaled` is the original's times 2^(rows[i] + cols[j]). A Hermitian matrix stays
  * Hermitian. The rows of a tall matrix and the columns of a wide one are not scaled separately,
@@ -12,6 +12,7 @@ typedef struct {
     Problem scaled;
     int *rows, *cols; /* whole on every rank */
     bool is_uniform;  /* all entries have the same factor */
+    Traits traits;    /* of the original */
 } Equilibration;
 
 /* It copies the matrix only if it must scale it. The caller checks the engine afterwards. */

@@ -5,9 +5,13 @@
 
 #include "engine/engine.h"
 
-/* Implements wisp_solve. */
-bool linear_system_solve(Engine *e, const WispMatrix *A, const WispMatrix *B,
-                         const WispSolveOptions *options, WispSolveResult *result,
+typedef struct LinearSystem LinearSystem;
+
+/* These implement wisp_solver_create, _solve and _destroy. */
+LinearSystem *linear_system_create(Engine *e, const WispMatrix *A, const WispSolveOptions *options,
+                                   WispPreconditioner preconditioner, WispError *error);
+bool linear_system_solve(LinearSystem *s, const WispMatrix *B, WispSolveResult *result,
                          WispError *error);
+void linear_system_destroy(LinearSystem *s);
 
 #endif

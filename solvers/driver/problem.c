@@ -1,5 +1,7 @@
 #include "solvers/driver/problem.h"
 
+#include "solvers/host_sparse.h"
+
 static bool check_finite(const WispMatrix *A, const char *name, WispError *error) {
     FOR_ENTRIES (n, i, j, A) {
         const Number z = host_matrix_value(A, n);
@@ -16,14 +18,23 @@ static void set_share(Engine *e, Pool *pool, Problem *p, Distribution rows, Dist
         host_share_add_columns(e, pool, &p->share, p->A);
 }
 
-/* Builds the Problem for a matrix A that was derived from p's, and has the same shape and symmetry.
- */
-static Problem derived(Engine *e, Pool *pool, const Problem *p, WispMatrix A, WispError *error) {
+/* The Problem for a matrix A that was derived from p's, and has the same shape and symmetry. */
+static Problem with_matrix(Engine *e, Pool *pool, const Problem *p, const WispMatrix *A) {
+    WispError error = {0};
     Problem result = *p;
-    result.norm = A.values ? host_matrix_norm(&A, error) : 0;
-    result.A = pool_host_matrix(e, pool, A, error);
+    result.A = A;
+    result.norm = A ? host_matrix_norm(A, &error) : 0;
+    if (error.status != WISP_OK)
+        engine_fail(e, error.status, "on the host", "%s", error.message);
     set_share(e, pool, &result, p->share.rows, p->share.cols);
     return result;
+}
+
+/* The same for a new matrix, which it hands to the pool. */
+static Problem derived(Engine *e, Pool *pool, const Problem *p, WispMatrix A,
+                       const WispError *error) {
+    const WispMatrix *kept = pool_host_matrix(e, pool, A, error);
+    return with_matrix(e, pool, p, engine_ok(e) ? kept : NULL);
 }
 
 bool problem_create(Engine *e, Pool *pool, Problem *p, const WispMatrix *A, bool is_complex,
@@ -50,14 +61,20 @@ bool problem_distribute(Engine *e, Pool *pool, Problem *p, const double *request
             "the matrix is dense, and only a sparse one runs on several ranks; run it on one");
     const double summary[] = {(double)A->rows, (double)A->cols, (double)host_matrix_entries(A),
                               A->is_complex,   p->is_hermitian, p->norm};
-    if (!distributed_are_equal(e, rows, summary, sizeof summary) ||
-        !distributed_are_equal(e, rows, request, count * (int64_t)sizeof *request))
-        return error_pass(error, engine_error(e)) &&
-               error_set(error, WISP_BAD_INPUT,
-                         "the ranks were given different matrices or options; each needs the same, "
-                         "whole");
     set_share(e, pool, p, rows, distribution_even(e, A->cols));
-    return error_pass(error, engine_error(e));
+    return problem_check_alike(e, p, summary, sizeof summary / sizeof *summary, error) &&
+           problem_check_alike(e, p, request, count, error);
+}
+
+bool problem_check_alike(Engine *e, const Problem *p, const double *request, int count,
+                         WispError *error) {
+    const bool are_alike =
+        distributed_are_equal(e, p->share.rows, request, count * (int64_t)sizeof *request);
+    return error_pass(error, engine_error(e)) &&
+           (are_alike ||
+            error_set(
+                error, WISP_BAD_INPUT,
+                "the ranks were given different matrices or options; each needs the same, whole"));
 }
 
 /* A norm within the eighth root of Real's range needs no scaling, even for the squares of products
@@ -68,13 +85,45 @@ int problem_safe_exponent(const Problem *p) {
     return exponent < -safe || exponent > safe ? exponent : 0;
 }
 
-Problem problem_shifted(Engine *e, Pool *pool, const Problem *p, int exponent, Number shift) {
-    if (exponent == 0 && shift == 0)
-        return *p;
+Problem problem_times_power(Engine *e, Pool *pool, const Problem *p, int exponent) {
     WispError error = {0};
-    const WispMatrix A = host_matrix_shifted(p->A, exponent, shift, p->A->is_complex, &error);
-    Problem shifted = derived(e, pool, p, A, &error);
+    return exponent == 0 || !engine_ok(e)
+               ? *p
+               : derived(e, pool, p,
+                         host_matrix_shifted(p->A, exponent, 0, p->A->is_complex, &error), &error);
+}
+
+Problem problem_negated(Engine *e, Pool *pool, const Problem *p) {
+    WispError error = {0};
+    const WispMatrix A = host_matrix_shifted(p->A, 0, 0, p->A->is_complex, &error);
+    for (int64_t n = 0; A.values && n < host_matrix_entries(&A) * host_matrix_parts(&A); n++)
+        A.values[n] = -A.values[n];
+    return derived(e, pool, p, A, &error);
+}
+
+/* A − shift M, which is dense if A is. */
+static Problem minus_mass(Engine *e, Pool *pool, const Problem *p, Number shift) {
+    const WispMatrix *M = p->mass->A;
+    if (p->A->starts)
+        return with_matrix(e, pool, p, pool_sum(e, pool, p->A, -shift, pool_sparse(e, pool, M)));
+    WispError error = {0};
+    WispMatrix A = host_matrix_densified(p->A, &error);
+    if (A.values)
+        FOR_ENTRIES (n, i, j, M)
+            host_matrix_set(&A, i + j * A.rows,
+                            host_matrix_at(&A, i, j) - shift * host_matrix_value(M, n));
+    return derived(e, pool, p, A, &error);
+}
+
+Problem problem_shifted(Engine *e, Pool *pool, const Problem *p, Number shift) {
+    WispError error = {0};
+    Problem shifted =
+        shift == 0 ? *p
+        : p->mass  ? minus_mass(e, pool, p, shift)
+                   : derived(e, pool, p,
+                             host_matrix_shifted(p->A, 0, shift, p->A->is_complex, &error), &error);
     shifted.is_hermitian &= cimag(shift) == 0;
+    shifted.mass = NULL;
     return shifted;
 }
 

@@ -7,12 +7,13 @@
 #include "solvers/host_vector.h"
 #include "solvers/transfer.h"
 
-typedef struct {
+typedef struct Problem {
     const WispMatrix *A;
     double norm; /* ‖A‖₁ */
     bool is_hermitian;
-    int64_t asymmetry[2]; /* if square but not Hermitian, a row and column where it differs */
-    HostShare share;      /* with its columns, if A is not square */
+    int64_t asymmetry[2];       /* if square but not Hermitian, a row and column where it differs */
+    HostShare share;            /* with its columns, if A is not square */
+    const struct Problem *mass; /* M of the eigenproblem A v = λ M v, or NULL for I */
 } Problem;
 
 /* Checks A, and copies it only to make it complex. Errors call it `name`. */
@@ -24,22 +25,23 @@ bool problem_create(Engine *e, Pool *pool, Problem *p, const WispMatrix *A, bool
 bool problem_distribute(Engine *e, Pool *pool, Problem *p, const double *request, int count,
                         WispError *error);
 
+/* Fails unless those numbers are the same on all ranks. */
+bool problem_check_alike(Engine *e, const Problem *p, const double *request, int count,
+                         WispError *error);
+
 /* The exponent of two that scales the norm well inside Real's range, or 0 if it already is. */
 int problem_safe_exponent(const Problem *p);
 
-/* These return the Problem for 2^exponent A − shift I, for Aᴴ, and for A with entry (i, j) times
- * 2^(rows[i] + cols[j]). Its matrix is NULL if the engine has failed. */
-Problem problem_shifted(Engine *e, Pool *pool, const Problem *p, int exponent, Number shift);
+/* These return the Problem for 2^exponent A, for A − shift M, for −A, for Aᴴ, and for A with entry
+ * (i, j) times 2^(rows[i] + cols[j]). Its matrix is NULL if the engine has failed. */
+Problem problem_times_power(Engine *e, Pool *pool, const Problem *p, int exponent);
+Problem problem_shifted(Engine *e, Pool *pool, const Problem *p, Number shift);
+Problem problem_negated(Engine *e, Pool *pool, const Problem *p);
 Problem problem_adjoint(Engine *e, Pool *pool, const Problem *p);
 Problem problem_scaled(Engine *e, Pool *pool, const Problem *p, const int *rows, const int *cols);
 
 /* Whether rows × cols exceeds `elements`, and under a tenth of the entries are stored. */
 bool problem_is_sparse_and_large(const Problem *p, int64_t elements);
-
-/* Whether A is square with A·1 = 0, like a Laplacian with only Neumann conditions. */
-static inline bool problem_has_constant_null_vector(const Problem *p) {
-    return p->A->rows == p->A->cols && host_matrix_has_zero_row_sums(p->A);
-}
 
 /* The least 1-norm of a row that is not zero, or 0 if there is none. */
 double problem_min_row_norm(Engine *e, const Problem *p);
@@ -52,13 +54,9 @@ static inline Operator problem_operator(Engine *e, Pool *pool, const Problem *p)
     return pool_operator(e, pool, p->share.own_rows, p->share.rows, p->share.cols);
 }
 
-/* Both allocate zeros on the host. The pointer is NULL after a failure. */
-static inline double *pool_doubles(Engine *e, Pool *pool, int64_t count) {
-    return pool_host(e, pool, count * (int64_t)sizeof(double), NULL);
-}
-
+/* Allocates zeros. The storage is NULL after a failure. */
 static inline Accumulator pool_accumulator(Engine *e, Pool *pool, int64_t count) {
-    return (Accumulator){count, pool_host(e, pool, count * ACCUMULATOR_BYTES, NULL)};
+    return (Accumulator){count, pool_doubles(e, pool, accumulator_doubles(count))};
 }
 
 #endif

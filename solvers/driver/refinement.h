@@ -18,23 +18,31 @@ typedef struct {
     int idle;     /* rounds since then */
 } Iterate;
 
+/* One right-hand side. The caller fills b, and reads solution.x and solution.residual. */
+typedef struct {
+    Number *b;
+    /* If not NULL, the exact right-hand side is −A·known, and b is only its rounded value. */
+    Number *known;
+    Iterate solution;
+    SolveOutcome outcome; /* of its last correction */
+} RightSide;
+
 /* All vectors hold this rank's elements, in the units of the equilibrated matrix. */
 typedef struct {
     const HostShare *A;
     double norm; /* ‖A‖₁ */
-    const Solver *solver;
+    Solver *solver;
     const WispSolveOptions *options;
     bool is_unique;  /* if not, any solution will do, and it has no forward error */
     double *weights; /* convert x to the user's units, up to a common factor */
-    Number *b;       /* the caller fills this, and reads solution.x and solution.residual */
-    /* If not NULL, the exact right-hand side is −A·known, and b is only its rounded value. */
-    Number *known;
-    Iterate solution;
+    RightSide *sides;
+    int capacity; /* of `sides` */
+    int parts;    /* 2 if a real solver takes the parts of a complex vector apart; else 1 */
     BackwardScale scale;
     double sensitivity; /* the weighted error of x for a residual of norm 1; NaN until needed */
-    Number *step;
+    Number *step, *imaginary;
     Accumulator wide_step;
-    Array from, to; /* the solver's right-hand side and result */
+    Matrix block; /* the solver's right-hand sides, and then its results */
 } Refinement;
 
 typedef struct {
@@ -43,8 +51,13 @@ typedef struct {
     double backward_error, forward_error;
 } RefinementResult;
 
-Refinement refinement_create(Engine *e, Pool *pool, const Equilibration *q, const Solver *solver,
-                             const WispSolveOptions *options, bool is_unique);
-RefinementResult refinement_solve(Engine *e, Refinement *f);
+/* For `columns` right-hand sides, of which it takes `capacity` at a time. */
+Refinement refinement_create(Engine *e, Pool *pool, const Equilibration *q, Solver *solver,
+                             const WispSolveOptions *options, bool is_unique, int64_t columns,
+                             bool is_complex);
+
+/* Starts on the first `count` sides. Factors solve for all at once much faster than for each. */
+void refinement_start(Engine *e, Refinement *f, int count);
+RefinementResult refinement_finish(Engine *e, Refinement *f, RightSide *side);
 
 #endif

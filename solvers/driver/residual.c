@@ -4,12 +4,12 @@ static bool is_tall(const HostShare *A) {
     return A->rows.whole > A->cols.whole;
 }
 
-static Distribution equations_of(const HostShare *A) {
+Distribution residual_equations(const HostShare *A) {
     return is_tall(A) ? A->cols : A->rows;
 }
 
 Residual residual_create(Engine *e, Pool *pool, const HostShare *A) {
-    Residual r = {A, pool_accumulator(e, pool, A->rows.count), .equations = equations_of(A)};
+    Residual r = {A, pool_accumulator(e, pool, A->rows.count), .equations = residual_equations(A)};
     r.values = r.rounded = pool_numbers(e, pool, A->rows.count);
     if (is_tall(A)) {
         r.normal = pool_accumulator(e, pool, A->cols.count);
@@ -45,8 +45,8 @@ void residual_advance(Engine *e, Residual *r, const Number *step) {
 
 BackwardScale backward_scale_create(Engine *e, Pool *pool, const HostShare *A) {
     BackwardScale s = {.A = A};
-    s.sizes = pool_doubles(e, pool, equations_of(A).count);
-    s.normwise = pool_doubles(e, pool, equations_of(A).count);
+    s.sizes = pool_doubles(e, pool, residual_equations(A).count);
+    s.normwise = pool_doubles(e, pool, residual_equations(A).count);
     s.of_x = pool_doubles(e, pool, A->cols.count);
     s.of_rows = pool_doubles(e, pool, is_tall(A) ? A->rows.count : 0);
     return s;
@@ -83,7 +83,7 @@ void backward_scale_set(Engine *e, const BackwardScale *s, const Number *x, cons
     if (!distributed_any(e, d, has_zeros))
         return;
     sum_moduli(e, s, s->normwise, b);
-    for (int64_t i = 0; i < equations_of(s->A).count; i++)
+    for (int64_t i = 0; i < residual_equations(s->A).count; i++)
         if (s->sizes[i] <= negligible * s->normwise[i])
             s->sizes[i] += s->normwise[i];
 }

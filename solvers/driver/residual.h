@@ -14,6 +14,7 @@ typedef struct {
     double norm;            /* of `values` */
 } Residual;
 
+Distribution residual_equations(const HostShare *A);
 Residual residual_create(Engine *e, Pool *pool, const HostShare *A);
 
 /* Sets the residual for x = 0. Either of b and c may be NULL, for zero. */

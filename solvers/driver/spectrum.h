@@ -4,9 +4,9 @@
 
 #include "engine/engine.h"
 
-/* These implement wisp_power and wisp_power_random. */
-bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispPowerOptions *options,
-                        WispPowerResult *result, WispError *error);
+/* These implement wisp_eigenpairs and wisp_power_random. */
+bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispMatrix *M, WispWhich which,
+                        const WispPowerOptions *options, WispPowerResult *result, WispError *error);
 bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
                         WispPowerResult *result, WispError *error);
 

@@ -12,7 +12,8 @@ static const char *const precision_hint =
     REAL_PRECISION == WISP_F32 ? "; --precision=f64 may help" : "";
 
 bool verdict_before_solve(WispSolveResult *result, const Problem *p, MethodChoice choice) {
-    if (choice.normal || (choice.method != WISP_METHOD_CG && choice.method != WISP_METHOD_CHOLESKY))
+    if (choice.normal || choice.is_negated ||
+        (choice.method != WISP_METHOD_CG && choice.method != WISP_METHOD_CHOLESKY))
         return false;
     const int64_t row = problem_nonpositive_row(p);
     if (!p->is_hermitian)
@@ -24,6 +25,30 @@ bool verdict_before_solve(WispSolveResult *result, const Problem *p, MethodChoic
         SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE,
                     INDEFINITE "its diagonal is not positive in row %lld", (long long)row + 1);
     return !p->is_hermitian || row >= 0;
+}
+
+bool verdict_if_inconsistent(WispSolveResult *result, const Problem *p, const WispMatrix *B,
+                             double tolerance) {
+    if (!B || !p->is_hermitian || p->norm == 0 || !host_matrix_has_zero_row_sums(p->A))
+        return false;
+    for (int64_t j = 0; j < B->cols; j++) {
+        Number sum = 0;
+        double size = 0;
+        for (int64_t i = 0; i < B->rows; i++) {
+            sum += host_matrix_at(B, i, j);
+            size += number_modulus(host_matrix_at(B, i, j));
+        }
+        if (number_modulus(sum) > 1000 * fmax(tolerance, 1e-12) * size) {
+            SET_VERDICT(
+                result, WISP_SINGULAR,
+                "the matrix is singular: its rows sum to zero, so no x gives a b unless its "
+                "elements sum to zero "
+                "too, and those of column %lld do not; subtract their mean, or fix one unknown",
+                (long long)j + 1);
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Looks for a row or column of zeros, which proves singularity even for an iterative method. */
@@ -47,12 +72,19 @@ static bool has_empty_line(Engine *e, WispSolveResult *result, const WispMatrix 
 }
 
 /* Reports which error missed the tolerance. */
-static void report_not_converged(WispSolveResult *result, SolveOutcome outcome, double tolerance) {
+static void report_not_converged(WispSolveResult *result, const Solver *solver,
+                                 SolveOutcome outcome, double tolerance) {
     const bool is_backward = !(result->backward_error <= tolerance);
     const double error = is_backward ? result->backward_error : result->forward_error;
     SET_VERDICT(result, WISP_SHORT_OF_TOLERANCE,
                 "%s did not converge: ", method_names[result->method]);
-    if (isinf(result->forward_error))
+    if (outcome == SOLVE_ABANDONED) {
+        char why[200];
+        watch_explain(&solver->watch, why, sizeof why);
+        text_append(result->cause, sizeof result->cause, "%s", why);
+        return;
+    }
+    if (isinf(result->forward_error) && result->backward_error < 0.5)
         text_append(result->cause, sizeof result->cause,
                     "the backward error is %.2g, but the error of x has no bound, as the matrix is "
                     "singular or too ill-conditioned for this method",
@@ -72,8 +104,8 @@ static void report_not_converged(WispSolveResult *result, SolveOutcome outcome, 
 
 /* Warns about a solved system that is singular, or so ill-conditioned that rounding its entries
  * matters. */
-static void warn(WispSolveResult *result, const Problem *p, double condition) {
-    if (problem_has_constant_null_vector(p))
+static void warn(WispSolveResult *result, bool has_zero_row_sums, double condition) {
+    if (has_zero_row_sums)
         text_format(result->warning, sizeof result->warning,
                     "the matrix is singular: its rows sum to zero, so x is one of many solutions");
     else if (condition * (double)REAL_EPSILON > 1e-3)
@@ -83,36 +115,77 @@ static void warn(WispSolveResult *result, const Problem *p, double condition) {
                     condition, precision_name(REAL_PRECISION));
 }
 
-void verdict_after_solve(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
-                         SolveOutcome outcome, double tolerance) {
-    const long long fault = solver->direct.fault;
-    const bool square = p->A->rows == p->A->cols;
-    if (fault && result->method == WISP_METHOD_LU)
+static void report_breakdown(WispSolveResult *result, long long fault) {
+    const bool needs_definite = result->method == WISP_METHOD_CHOLESKY;
+    if (needs_definite && fault > 0)
+        SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE,
+                    INDEFINITE "its leading minor of order %lld is not positive", fault);
+    else if (needs_definite)
+        SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE, INDEFINITE "a pivot is not positive");
+    else if (fault > 0)
         SET_VERDICT(result, WISP_SINGULAR,
                     "the matrix is singular: the pivot of column %lld is zero%s", fault,
                     precision_hint);
+    else
+        SET_VERDICT(result, WISP_SINGULAR, "the matrix is singular: a pivot is zero");
+}
+
+static bool is_singular_to_precision(WispSolveResult *result, const Solver *solver) {
+    const double epsilon = direct_epsilon(&solver->direct);
+    const WispPrecision precision = epsilon > DBL_EPSILON ? WISP_F32 : WISP_F64;
+    if (solver->choice.is_pinned || !(solver->condition * epsilon >= 0.1))
+        return false;
+    SET_VERDICT(
+        result, WISP_SINGULAR,
+        "the matrix is singular%s to the precision of %s: its condition number is %.1e or more%s",
+        solver->is_square ? "" : " (rank-deficient)", precision_name(precision), solver->condition,
+        precision == WISP_F32 ? precision_hint : "");
+    return true;
+}
+
+/* Returns whether the matrix is to blame for a failed solve, and then sets the verdict. */
+static bool blames_matrix(Engine *e, WispSolveResult *result, const Problem *p,
+                          const Solver *solver) {
+    const int64_t fault = solver->direct.fault;
+    if (fault <= 0 && has_empty_line(e, result, p->A))
+        return true;
+    if (fault && solver->choice.normal)
+        SET_VERDICT(result, WISP_SHORT_OF_TOLERANCE,
+                    "the normal equations are singular to working precision");
     else if (fault)
-        SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE,
-                    INDEFINITE "its leading minor of order %lld is not positive", fault);
-    else if (outcome == SOLVE_CONVERGED)
-        warn(result, p, solver->condition);
-    else if (solver->condition * (double)REAL_EPSILON >= 0.1)
-        SET_VERDICT(
-            result, WISP_SINGULAR,
-            "the matrix is singular%s to the precision of %s: its condition number is %.1e or "
-            "more%s",
-            square ? "" : " (rank-deficient)", precision_name(REAL_PRECISION), solver->condition,
-            precision_hint);
-    else if (has_empty_line(e, result, p->A))
-        return;
-    else if (problem_has_constant_null_vector(p))
+        report_breakdown(result, fault);
+    return fault || is_singular_to_precision(result, solver);
+}
+
+/* An iteration that a better method may follow does not call the matrix singular. */
+static void report_shortfall(WispSolveResult *result, const Solver *solver, SolveOutcome outcome,
+                             bool has_zero_row_sums, double tolerance) {
+    const bool is_tentative =
+        isfinite(solver->choice.allowance) && !method_is_direct(result->method);
+    if (has_zero_row_sums && !is_tentative)
         SET_VERDICT(
             result, WISP_SINGULAR,
             "the matrix is singular: its rows sum to zero, and %s found no x that gives b%s",
             method_names[result->method],
             outcome == SOLVE_UNFINISHED ? " within --max-iterations" : "");
+    else if (outcome == SOLVE_INDEFINITE && result->method == WISP_METHOD_MINRES)
+        SET_VERDICT(
+            result, WISP_SHORT_OF_TOLERANCE,
+            "minres needs a positive definite preconditioner, and %s is not one for this matrix",
+            preconditioner_names[solver->choice.preconditioner]);
     else if (outcome == SOLVE_INDEFINITE && !solver->choice.normal)
         SET_VERDICT(result, WISP_NOT_POSITIVE_DEFINITE, INDEFINITE "cg found a p with pᴴA p ≤ 0");
     else
-        report_not_converged(result, outcome, tolerance);
+        report_not_converged(result, solver, outcome, tolerance);
+}
+
+void verdict_after_solve(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
+                         SolveOutcome outcome, double tolerance) {
+    const bool has_zero_row_sums = solver->is_square && host_matrix_has_zero_row_sums(p->A);
+    if (solver->declined)
+        SET_VERDICT(result, WISP_SHORT_OF_TOLERANCE, "%s", solver->attempt->failure);
+    else if (outcome == SOLVE_CONVERGED)
+        warn(result, has_zero_row_sums, solver->condition);
+    else if (!blames_matrix(e, result, p, solver))
+        report_shortfall(result, solver, outcome, has_zero_row_sums, tolerance);
 }

@@ -4,10 +4,14 @@
 
 #include "solvers/driver/solver.h"
 
-/* Both functions set the result's verdict and cause. */
+/* These set the result's verdict and cause. */
 
 /* Returns true if the method needs a positive definite matrix, and this one plainly is not. */
 bool verdict_before_solve(WispSolveResult *result, const Problem *p, MethodChoice choice);
+
+/* Returns true if A is Hermitian with A·1 = 0, and a column of B is plainly not in its range. */
+bool verdict_if_inconsistent(WispSolveResult *result, const Problem *p, const WispMatrix *B,
+                             double tolerance);
 
 /* Judges by the outcome and the errors already in the result. It also sets the warning. */
 void verdict_after_solve(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,

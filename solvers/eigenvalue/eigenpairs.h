@@ -2,17 +2,21 @@
 #ifndef WISP_SOLVERS_EIGENVALUE_EIGENPAIRS_H
 #define WISP_SOLVERS_EIGENVALUE_EIGENPAIRS_H
 
-#include "solvers/driver/problem.h"
 #include "solvers/eigen.h"
+#include "solvers/eigenvalue/transform.h"
 
+/* M is the mass matrix, or I. */
 typedef struct {
     Number value;
-    Number *v;            /* of unit norm */
-    Number *r;            /* A v − λ v; or moduli that bound it, if the engine has rounded it */
-    double residual_norm; /* ‖A v − λ v‖ */
-    /* With a shift, 2 (λ − pole) (A − pole I)⁻¹ r, or NULL. It bounds the error of λ as r does, and
-     * is far smaller where A's large entries magnify the rounding of v. */
+    Number *v;  /* with vᴴM v = 1 */
+    Number *mv; /* M v; with no mass, v itself */
+    Number *r;  /* A v − λ M v; or moduli that bound it, if the engine has rounded it */
+    double residual_norm; /* ‖r‖ / ‖M v‖ */
+    /* With a shift, M z for z = 2 (λ − pole) (A − pole M)⁻¹ r; else, with a mass, for z = 2 M⁻¹r;
+     * or NULL. It bounds the error of λ as r does, and with a shift is far smaller where A's large
+     * entries magnify the rounding of v. */
     Number *preconditioned;
+    double preconditioned_norm; /* √(zᴴM z) */
     double error_bound;
     bool is_zero; /* the value was set to 0, from which it cannot be distinguished */
 } HostEigenpair;
@@ -21,11 +25,12 @@ typedef struct {
     Eigenpairs found;     /* the raw result of eigen_solve */
     HostEigenpair *pairs; /* found.count of them */
     Distribution d;       /* of their vectors */
+    int side;             /* as transform_side gives it */
 } HostEigenpairs;
 
-/* The shift is in the units of p's matrix, and is used only if options->shifted. Both functions
- * return no pairs if the engine has failed. */
-HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Number shift,
+/* The target takes the place of the options' shift. Both functions return no pairs if the engine
+ * has failed, and this one if the target's side is not met. */
+HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Target target,
                                      const WispPowerOptions *options);
 
 /* The same for a dense matrix that exists only on the engine, with entries of modulus at most 1. */

@@ -25,13 +25,16 @@ bool eigen_error_bound(Engine *e, HostEigenpairs *right, MatrixStructure structu
     bool is_loose = false;
     for (HostEigenpair *pair = right->pairs; pair < right->pairs + right->found.count; pair++) {
         const double plain = host_norm(e, d, pair->r);
-        const double least =
-            pair->preconditioned ? fmin(plain, host_norm(e, d, pair->preconditioned)) : plain;
-        pair->error_bound =
-            structure.is_hermitian ? least : elsner_bound(plain, structure.norm, d.whole);
+        const double preconditioned =
+            pair->preconditioned ? pair->preconditioned_norm : (double)INFINITY;
+        const double least = structure.has_mass ? preconditioned : fmin(plain, preconditioned);
+        pair->error_bound = structure.is_hermitian ? least
+                            : structure.has_mass   ? (double)INFINITY
+                                                   : elsner_bound(plain, structure.norm, d.whole);
         if (structure.has_one_sign)
             pair->error_bound = fmin(pair->error_bound, perron_bound(e, d, pair));
-        is_loose |= pair->error_bound > 100 * least && least < 1e-2 * structure.norm;
+        is_loose |= pair->error_bound > 100 * fmin(plain, least) &&
+                    fmin(plain, least) < 1e-2 * structure.norm && !structure.is_hermitian;
     }
     return is_loose;
 }
@@ -50,9 +53,10 @@ static double weighted_residual(Engine *e, Distribution d, const HostEigenpair *
     return fmin(plain, distributed_sum(e, d, preconditioned));
 }
 
-/* For the exact left eigenvector w, the error of λ is wᴴr / wᴴv. Moduli make that a bound which no
- * diagonal scaling of A changes. The left residual s allows for the error of w, and makes the bound
- * large if w belongs to another eigenvalue. A Jordan block of order m needs a factor of m / 2. */
+/* For the exact left eigenvector w, the error of λ is wᴴr / wᴴM v. Moduli make that a bound which
+ * no diagonal scaling of A changes. The left residual s allows for the error of w, and makes the
+ * bound large if w belongs to another eigenvalue. A Jordan block of order m needs a factor of m
+ * / 2. */
 void eigen_error_tighten(Engine *e, HostEigenpairs *right, const HostEigenpairs *left) {
     const Distribution d = right->d;
     for (HostEigenpair *pair = right->pairs; pair < right->pairs + right->found.count; pair++)
@@ -62,7 +66,7 @@ void eigen_error_tighten(Engine *e, HostEigenpairs *right, const HostEigenpairs 
                 continue;
             double residuals = weighted_residual(e, d, pair, mate->v);
             residuals += weighted_residual(e, d, mate, pair->v);
-            const double bound = 4 * residuals / cabs(host_dot(e, d, mate->v, pair->v));
+            const double bound = 4 * residuals / cabs(host_dot(e, d, mate->v, pair->mv));
             pair->error_bound =
                 fmin(pair->error_bound, bound + cabs(pair->value - conj(mate->value)));
         }

@@ -9,6 +9,7 @@ typedef struct {
     double norm; /* ‖A‖₁, or more */
     bool is_hermitian;
     bool has_one_sign; /* it is real, and no two entries off the diagonal differ in sign */
+    bool has_mass;
 } MatrixStructure;
 
 /* Sets each pair's error bound from its own residual. Returns whether left eigenvectors would give

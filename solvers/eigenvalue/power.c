@@ -63,17 +63,20 @@ void power_run(Engine *e, Power *p, int rounds) {
 }
 
 /* For a highly non-normal matrix the residual can be small while λ is still changing, so both must
- * meet the tolerance. */
+ * meet the tolerance. A small residual that does not fall may be the trace of a greater λ. */
 bool power_converge(Engine *e, Power *p, int most, int *rounds) {
     for (int n = 0; isfinite(p->estimate.residual_norm); n++, ++*rounds) {
         if (p->has_vanished)
             return true;
         if (n >= most)
             break;
-        const Number before = p->estimate.value;
+        const Estimate before = p->estimate;
         power_run(e, p, 1);
-        const Estimate change = {p->estimate.value, cabs(p->estimate.value - before) / 10};
-        if (p->has_vanished || (estimate_has_converged(p->estimate, p->convergence) &&
+        const Estimate change = {p->estimate.value, cabs(p->estimate.value - before.value) / 10};
+        const bool is_settled =
+            p->estimate.residual_norm <=
+            fmax(0.99 * before.residual_norm, 4 * (double)REAL_EPSILON * cabs(before.value));
+        if (p->has_vanished || (is_settled && estimate_has_converged(p->estimate, p->convergence) &&
                                 estimate_has_converged(change, p->convergence))) {
             ++*rounds;
             return true;

@@ -9,6 +9,7 @@ Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width) 
     r.small.values = pool_numbers(e, pool, width);
     r.small.vectors = pool_numbers(e, pool, (int64_t)width * width);
     r.small.scratch = pool_numbers(e, pool, small_eigen_scratch(width));
+    r.square = pool_numbers(e, pool, (int64_t)width * width);
     r.pairs = pool_host(e, pool, width * (int64_t)sizeof *r.pairs, NULL);
     return r;
 }
@@ -16,35 +17,31 @@ Ritz ritz_create(Engine *e, Pool *pool, const Eigenproblem *problem, int width) 
 /* The residual norm of a Ritz pair: ‖A Q y − λ Q y‖² = ‖H y − λ y‖² + ‖T y‖². The first term is
  * only rounding error. Its component along a much larger eigenvalue Hᵢᵢ comes from an error in y
  * that is smaller by λ / Hᵢᵢ, so it is weighted by that ratio. */
-static double ritz_residual(const SmallEigen *s, const Number *H, const Number *T, Number lambda,
-                            const Number *y) {
-    const int64_t n = s->n;
-    Number *r = s->scratch;
-    for (int64_t i = 0; i < n; i++) {
-        r[i] = -lambda * y[i];
-        r[n + i] = 0;
-    }
-    for (int64_t j = 0; j < n; j++)
-        for (int64_t i = 0; i < n; i++) {
-            r[i] += H[i + j * n] * y[j];
-            r[n + i] += i <= j ? T[i + j * n] * y[j] : 0;
-        }
-    for (int64_t i = 0; i < n; i++)
-        if (lambda != 0 && cabs(H[i + i * n]) > cabs(lambda))
-            r[i] *= cabs(lambda) / cabs(H[i + i * n]);
-    return numbers_norm(r, 2 * n);
+static double ritz_residual(Projection p, Number lambda, const Number *y, Number *r) {
+    const int first = p.is_recurrence ? p.n : 0, end = p.n + p.tail;
+    for (int i = first; i < end; i++)
+        r[i] = i < p.n ? -lambda * y[i] : 0;
+    for (int64_t j = 0; j < p.n; j++)
+        for (int i = first; i < end; i++)
+            r[i] += p.matrix[i + j * p.stride] * y[j];
+    for (int64_t i = first; i < p.n; i++)
+        if (lambda != 0 && cabs(p.matrix[i + i * p.stride]) > cabs(lambda))
+            r[i] *= cabs(lambda) / cabs(p.matrix[i + i * p.stride]);
+    return numbers_norm(r + first, end - first);
 }
 
-static double priority_of(const Eigenproblem *problem, Number value) {
+static RitzPair ranked_pair(const Eigenproblem *problem, Estimate x, const Number *y) {
     const Number offset = problem->transform.pole - problem->transform.shift;
-    return cabs(value) / fmax(cabs(1 + offset * value), DBL_EPSILON);
+    const double size = cabs(x.value) / fmax(cabs(1 + offset * x.value), DBL_EPSILON);
+    const double priorities[WISP_WHICH_COUNT] = {size, -size, creal(x.value), -creal(x.value)};
+    return (RitzPair){x, y, priorities[problem->which], size};
 }
 
 /* A priority is the key by which eigenvalues are sorted. It is only as accurate as they are, so a
  * tie is judged by the tolerance. */
-static bool are_tied(const RitzPair *a, const RitzPair *b, ConvergenceTest s) {
+bool ritz_are_tied(const RitzPair *a, const RitzPair *b, ConvergenceTest s) {
     return fabs(a->priority - b->priority) <=
-           fmin(10 * s.tolerance, 1e-3) * fmax(a->priority, b->priority);
+           fmin(10 * s.tolerance, 1e-3) * fmax(a->scale, b->scale);
 }
 
 static bool are_distinct(const RitzPair *a, const RitzPair *b) {
@@ -54,7 +51,7 @@ static bool are_distinct(const RitzPair *a, const RitzPair *b) {
 /* Orders by priority. A tie goes to the greater real part, and then the greater imaginary part. */
 static bool comes_before(const Ritz *r, const RitzPair *a, const RitzPair *b, ConvergenceTest s) {
     const Number x = a->estimate.value, y = b->estimate.value;
-    if (!are_tied(a, b, s) || !are_distinct(a, b))
+    if (!ritz_are_tied(a, b, s) || !are_distinct(a, b))
         return a->priority > b->priority;
     const Number apart = r->problem->is_inverse ? 1 / x - 1 / y : x - y;
     return fabs(creal(apart)) > 1e-3 * cabs(apart) ? creal(apart) > 0 : cimag(apart) > 0;
@@ -83,14 +80,14 @@ static void sort(const Ritz *r, int count, const ConvergenceTest *s) {
 static bool is_new(const Ritz *r, const RitzPair *pair) {
     for (int n = r->chosen - 1; n >= 0; n--)
         if (!are_distinct(&r->pairs[n], pair) &&
-            fabs(r->pairs[n].priority - r->pairs[r->chosen - 1].priority) <= 1e-2 * pair->priority)
+            fabs(r->pairs[n].priority - r->pairs[r->chosen - 1].priority) <= 1e-2 * pair->scale)
             return false;
     return true;
 }
 
 /* Chooses the first `count` pairs and those that tie with the last, but no further copy of a
  * repeated eigenvalue. Eigenvalues of equal priority converge at the same rate, so convergence
- * waits for any nearly converged pair that might tie. */
+ * waits for any nearly converged pair that might tie; and if many do tie, for any at all. */
 static void choose(Ritz *r, int count, ConvergenceTest s) {
     const Estimate edge = r->pairs[count - 1].estimate;
     const bool splits_pair =
@@ -101,51 +98,115 @@ static void choose(Ritz *r, int count, ConvergenceTest s) {
     for (int n = r->chosen; n < r->small.n; n++) {
         const RitzPair *rival = &r->pairs[n];
         const double residual_norm = rival->estimate.residual_norm;
-        if (!is_new(r, rival) || residual_norm > sqrt(s.tolerance) * cabs(rival->estimate.value))
+        const bool is_far = residual_norm > sqrt(s.tolerance) * cabs(rival->estimate.value);
+        if (!is_new(r, rival) || (is_far && r->chosen < count + 4))
             continue;
-        if (are_tied(rival, &last, s))
+        if (!is_far && ritz_are_tied(rival, &last, s))
             move_up(r->pairs, n, r->chosen++);
         else if (rival->priority + residual_norm >= last.priority &&
                  !estimate_has_converged(rival->estimate, s))
             r->converged = false;
     }
-    r->is_at_rounding = true;
+    bool has_noise = false, has_other = false;
     for (int n = 0; n < r->chosen; n++) {
         const Estimate x = r->pairs[n].estimate;
         r->converged &= estimate_has_converged(x, s);
-        r->is_at_rounding &= estimate_has_converged(x, s) || estimate_is_noise(x, s);
+        has_noise |= estimate_is_noise(x, s);
+        has_other |= !estimate_has_converged(x, s) && !estimate_is_noise(x, s);
     }
-    r->is_at_rounding &= estimate_is_noise(r->pairs[r->chosen - 1].estimate, s);
+    r->is_at_rounding = has_noise && !has_other;
+}
+
+void ritz_choose(Ritz *r, int count, ConvergenceTest convergence) {
+    choose(r, count, convergence);
+    sort(r, r->chosen, &convergence);
+}
+
+/* Solves again on the span of `count` of the vectors, whose indices are listed. It reads the lower
+ * triangle of H, as LAPACK does. */
+static void solve_on_span(Engine *e, const Ritz *r, const int32_t *indices, int count) {
+    Pool pool = {0};
+    const int64_t n = r->small.n;
+    const SmallEigen part = {count,
+                             r->small.is_complex,
+                             true,
+                             pool_numbers(e, &pool, count),
+                             pool_numbers(e, &pool, (int64_t)count * count),
+                             r->small.scratch};
+    Number *Y = pool_numbers(e, &pool, n * count),
+           *B = pool_numbers(e, &pool, (int64_t)count * count);
+    Number *product = pool_numbers(e, &pool, n);
+    for (int64_t k = 0; product && k < count; k++) {
+        const Number *y =
+            memcpy(Y + k * n, r->small.vectors + indices[k] * n, (size_t)n * sizeof *y);
+        memset(product, 0, (size_t)n * sizeof *product);
+        for (int64_t j = 0; j < n; j++) {
+            const Number *below = r->square + j * n + j + 1;
+            product[j] += creal(below[-1]) * y[j] + numbers_dot(below, y + j + 1, n - j - 1);
+            numbers_add(product + j + 1, y[j], below, n - j - 1);
+        }
+        for (int64_t i = 0; i <= k; i++)
+            B[k + i * count] = numbers_dot(product, Y + i * n, n);
+    }
+    for (int64_t k = product && small_eigen_solve(&part, B) ? 0 : count; k < count; k++) {
+        Number *y = memset(r->small.vectors + indices[k] * n, 0, (size_t)n * sizeof *y);
+        r->small.values[indices[k]] = part.values[k];
+        for (int64_t i = 0; i < count; i++)
+            numbers_add(y, part.vectors[i + k * count], Y + i * n, n);
+    }
+    pool_free(e, &pool);
+}
+
+/* LAPACK's errors are relative to the greatest eigenvalue. A graded Hermitian H determines the
+ * small ones far better, so they are found again, level by level. */
+static void refine_small_values(Engine *e, const Ritz *r) {
+    Pool pool = {0};
+    int32_t *indices = pool_indices(e, &pool, r->small.n);
+    double level = numbers_max_abs(r->small.values, NULL, r->small.n);
+    while (indices && level > 0) {
+        int count = 0;
+        for (int j = 0; j < r->small.n; j++)
+            if (cabs(r->small.values[j]) < 1e-4 * level)
+                indices[count++] = j;
+        if (count < 2)
+            break;
+        solve_on_span(e, r, indices, count);
+        double next = 0;
+        for (int k = 0; k < count; k++)
+            next = fmax(next, cabs(r->small.values[indices[k]]));
+        level = fmin(next, 1e-4 * level);
+    }
+    pool_free(e, &pool);
 }
 
 /* The host's LAPACK may round differently on each rank, so all take rank 0's pairs. */
-static bool solve_small(Engine *e, const Ritz *r, const Number *H) {
+static bool solve_small(Engine *e, const Ritz *r, bool may_be_graded) {
     const Distribution d = operator_distribution(r->problem->A);
     const int64_t width = r->small.n;
-    if (distributed_any(e, d, !small_eigen_solve(&r->small, H)))
+    if (distributed_any(e, d, !small_eigen_solve(&r->small, r->square)))
         return false;
+    if (may_be_graded && r->small.is_hermitian)
+        refine_small_values(e, r);
     distributed_broadcast(e, d, r->small.values, width * (int64_t)sizeof(Number));
     distributed_broadcast(e, d, r->small.vectors, width * width * (int64_t)sizeof(Number));
     return engine_ok(e);
 }
 
-void ritz_extract(Engine *e, Ritz *r, const Number *H, const Number *T, int count,
-                  ConvergenceTest *convergence) {
-    const int64_t width = r->small.n;
+bool ritz_solve(Engine *e, Ritz *r, Projection p, ConvergenceTest *convergence) {
+    const int64_t n = r->small.n = p.n;
     r->chosen = 0;
     r->converged = r->is_at_rounding = false;
-    if (!solve_small(e, r, H))
-        return;
-    for (int64_t j = 0; j < width; j++)
+    for (int64_t j = 0; j < n && engine_ok(e); j++)
+        memcpy(r->square + j * n, p.matrix + j * p.stride, (size_t)n * sizeof *r->square);
+    if (!engine_ok(e) || !solve_small(e, r, !p.is_recurrence))
+        return false;
+    for (int64_t j = 0; j < n; j++) {
+        const Number lambda = r->small.values[j], *y = r->small.vectors + j * n;
         convergence->norm_estimate =
-            fmax(convergence->norm_estimate, numbers_norm(H + j * width, width));
-    for (int64_t j = 0; j < width; j++) {
-        const Number lambda = r->small.values[j], *y = r->small.vectors + j * width;
-        r->pairs[j] = (RitzPair){{lambda, ritz_residual(&r->small, H, T, lambda, y)},
-                                 y,
-                                 priority_of(r->problem, lambda)};
+            fmax(convergence->norm_estimate, numbers_norm(r->square + j * n, n));
+        r->pairs[j] = ranked_pair(
+            r->problem, (Estimate){lambda, ritz_residual(p, lambda, y, r->small.scratch)}, y);
     }
-    sort(r, r->small.n, NULL);
-    choose(r, count, *convergence);
-    sort(r, r->chosen, convergence);
+    sort(r, p.n, NULL);
+    return true;
 }

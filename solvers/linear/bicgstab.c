@@ -14,9 +14,8 @@ Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r) {
     s.rho = pool_scalar(e, pool);
     s.sigma = pool_scalar(e, pool);
     s.omega = pool_scalar(e, pool);
-    distributed_random(e, operator_distribution(A), s.shadow, 1);
-    distributed_random(e, operator_distribution(A), s.p, 2);
-    array_axpy(e, s.shadow, -1, s.p);
+    s.turn = pool_scalar(e, pool);
+    distributed_random_centred(e, operator_distribution(A), s.shadow, 1);
     return s;
 }
 
@@ -25,9 +24,9 @@ static DotAndSquares iteration(Engine *e, const Bicgstab *s, Operator A, Operato
                                double scale) {
     const Distribution d = operator_distribution(A);
     const Box box = box_of((int)x.count, 1, 1);
-    const BicgstabArgs args = {x.view,    s->r.view, s->shadow.view,    s->p.view,
-                               s->v.view, s->y.view, s->t.view,         s->rho,
-                               s->sigma,  s->omega,  (Real)(1 / scale), A.is_complex};
+    const BicgstabArgs args = {x.view,    s->r.view,         s->shadow.view, s->p.view, s->v.view,
+                               s->y.view, s->t.view,         s->rho,         s->sigma,  s->omega,
+                               s->turn,   (Real)(1 / scale), A.is_complex};
     operator_apply(e, s->y, M, s->p); /* the BiCG step: v = A M p */
     operator_apply(e, s->v, A, s->y);
     distributed_dot(e, d, s->sigma, s->shadow, s->v);
@@ -36,6 +35,7 @@ static DotAndSquares iteration(Engine *e, const Bicgstab *s, Operator A, Operato
     operator_apply(e, s->t, A, s->y);
     DISTRIBUTED_REDUCE(e, d, s->omega, bicgstab_omega_dots, box, &args);
     DISTRIBUTED_REDUCE(e, d, s->rho, bicgstab_stabilize, box, &args);
+    LAUNCH(e, bicgstab_find_turn, box_of(1, 1, 1), &args);
     LAUNCH(e, bicgstab_update_direction, box, &args);
     DotAndSquares r = {0};
     scalar_download(e, &r, s->rho, sizeof r);

@@ -8,7 +8,7 @@
 
 typedef struct {
     Array r, shadow, p, v, y, t;
-    Scalar rho, sigma, omega;
+    Scalar rho, sigma, omega, turn;
 } Bicgstab;
 
 Bicgstab bicgstab_create(Engine *e, Pool *pool, Operator A, Array r);

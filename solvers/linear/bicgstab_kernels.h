@@ -7,7 +7,8 @@ typedef struct {
     Scalar rho;   /* r̂ᴴr, and rᴴr */
     Scalar sigma; /* r̂ᴴv */
     Scalar omega; /* tᴴr, and tᴴt */
-    Real unit;    /* undoes the scaling of r */
+    Scalar turn;
+    Real unit; /* undoes the scaling of r */
     int is_complex;
 } BicgstabArgs;
 
@@ -38,13 +39,24 @@ INLINE Complex bicgstab_omega(const BicgstabArgs *a) {
     return bicgstab_ratio(t.inner, wide_complex(t.squares, 0));
 }
 
-/* p = r + β (p − ω v), with β = ρ / σω from the new ρ. */
-KERNEL_BY(bicgstab_update_direction, BicgstabArgs, TAG(is_complex, 2)) {
+/* The coefficients of p = r + β p − βω v, with β = ρ / σω from the new ρ. */
+typedef struct {
+    Complex beta, beta_omega;
+} BicgstabTurn;
+
+KERNEL_BRANCHING(bicgstab_find_turn, BicgstabArgs, NO_TAG) {
     const Complex over = bicgstab_alpha(a), omega = bicgstab_omega(a);
-    const Complex beta = bicgstab_ratio(wide_complex((Wide)over.re, (Wide)over.im),
-                                        wide_complex((Wide)omega.re, (Wide)omega.im));
-    const Complex turn = complex_minus(BICGSTAB_TIMES(beta, p), BICGSTAB_TIMES(over, v));
-    BICGSTAB_SET(p, complex_add(BICGSTAB_AT(r), turn));
+    const BicgstabTurn turn = {bicgstab_ratio(wide_complex((Wide)over.re, (Wide)over.im),
+                                              wide_complex((Wide)omega.re, (Wide)omega.im)),
+                               over};
+    SCALAR_AS(BicgstabTurn, a->turn) = turn;
+}
+
+KERNEL_BY(bicgstab_update_direction, BicgstabArgs, TAG(is_complex, 2)) {
+    const BicgstabTurn turn = SCALAR_AS(BicgstabTurn, a->turn);
+    const Complex change =
+        complex_minus(BICGSTAB_TIMES(turn.beta, p), BICGSTAB_TIMES(turn.beta_omega, v));
+    BICGSTAB_SET(p, complex_add(BICGSTAB_AT(r), change));
 }
 
 /* x += factor y, at x's own scale. */

@@ -83,7 +83,7 @@ static bool read_batch(Engine *e, const Batch *b, double scale, SolveGoal goal,
         if (cg_is_final(rr[n].wide, b->args.goal))
             return true;
     }
-    return result->iterations >= goal.max_iterations;
+    return result->iterations >= goal.max_iterations || result->outcome == SOLVE_ABANDONED;
 }
 
 SolveResult cg_iterate(Engine *e, const Cg *cg, Operator A, Operator M, View x, double residual,

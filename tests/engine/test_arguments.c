@@ -2,6 +2,7 @@
 #include "engine/csr.h"
 #include "engine/factors.h"
 #include "engine/fft.h"
+#include "engine/sparse_factors.h"
 #include "tests/support/testing.h"
 
 #define REALS(rows, cols) pool_matrix(e, &pool, rows, cols, sizeof(Real))
@@ -41,6 +42,10 @@ static void by_sparse_matrices_and_transforms(void **state) {
     assert_refused(pool_csr(e, &pool, 2, 2, starts, unsorted, values, sizeof(Real)),
                    "row 1 is out");
     assert_refused(pool_csr(e, &pool, 2, 2, starts, outside, values, sizeof(Real)), "row 0 is out");
+    const WispMatrix wide = {
+        2, 3, false, (double[3]){0}, (int32_t[]){0, 1, 3}, (int32_t[]){0, 0, 1}};
+    assert_refused(pool_sparse_factors(e, &pool, distribution_local(2), &wide, FACTOR_GENERAL),
+                   "a square sparse matrix");
     assert_refused(pool_fft(e, &pool, FFT_REAL, (int[]){4, 0, 1}), "pool_fft: ");
 }
 

@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 import pytest
+import scipy.linalg
 import scipy.sparse as sp
 from conftest import BUILD, FULL, ROOT, SANITIZED
-from matrices import cycle, free_line, gaussian, line, line_values, plane, save
+from matrices import cycle, elastic_sheet, free_line, gaussian, line, line_values, plane, save
 from ranks import NEEDS_MPI, on_ranks
 
 pytestmark = NEEDS_MPI
@@ -76,6 +77,11 @@ SYSTEMS = {
     "least squares": (3, scattered(100, 41, complex), ["--method=cg"]),
     "least norm": (4, scattered(41, 100), ["--method=cg"]),
     "more ranks than rows": (8, line(3, wind=0.5), ["--method=gmres"]),
+    "multigrid": (3, plane(30), ["--preconditioner=amg"]),
+    "multigrid with convection": (4, plane(25, wind=0.4), ["--preconditioner=amg"]),
+    "minres": (2, line(40) - 0.9 * sp.eye(40), ["--method=minres"]),
+    "lu": (3, scattered(200, 200, complex), ["--method=lu"]),
+    "factors on more ranks than rows": (4, line(3), []),
     "refined from f32": (2, plane(13), ["--method=cg", "--precision=f32"]),
 }
 
@@ -94,31 +100,24 @@ def test_a_solve_gives_the_answer_of_one_rank(wisp, ranks, a, flags):
 
 
 def test_the_errors_are_those_of_the_whole_solution(wisp):
-    """The tolerance is loose, so that they are far above rounding."""
+    """The tolerance is loose, so that a long double resolves them."""
     a = graded(scattered(90, 90))
     b = a @ gaussian(90)
     words = "solve", save(wisp, a), save(wisp, b, "b"), "--method=gmres", "--tolerance=1e-4"
     alone, _ = run(wisp, *words)
     result, x = run(on_ranks(wisp, 3), *words)
-    r = b - a @ x.ravel()
+    r = (b - a.toarray().astype(np.longdouble) @ x.ravel()).astype(float)
     sizes = abs(a) @ np.abs(x.ravel()) + np.abs(b)
     assert result["backward_error"] == pytest.approx(np.max(np.abs(r) / sizes), rel=0.01, abs=0)
     assert result["residual"] == pytest.approx(np.linalg.norm(r) / np.linalg.norm(b), 0.01, 0)
     assert result["forward_error"] == pytest.approx(alone["forward_error"], rel=0.01, abs=0)
 
 
-def test_auto_goes_from_one_iterative_method_to_the_next_and_prints_once(wisp):
-    indefinite = line(40) - 0.9 * sp.eye(40)
+def test_auto_goes_from_one_method_to_the_next_and_prints_once(wisp):
+    indefinite = abs(line(40)) - 0.9 * sp.eye(40)
     result = on_ranks(wisp, 3)("solve", save(wisp, indefinite))
-    assert result.stderr.count("cg failed, so bicgstab follows") == 1
+    assert result.stderr.count("cholesky failed, so lu follows") == 1
     np.testing.assert_allclose(np.loadtxt(result.stdout.splitlines()), np.ones(40), atol=1e-10)
-
-
-def test_auto_says_what_it_could_not_try(wisp):
-    words = "solve", save(wisp, line(200)), "--max-iterations=2"
-    result = on_ranks(wisp, 2)(*words, status=4)
-    assert result.stderr.count("on one rank, auto would also try a factorisation") == 1
-    assert wisp.json(*words)["method"] == "cholesky"
 
 
 def test_a_singular_matrix_gets_its_verdict(wisp):
@@ -143,6 +142,7 @@ EIGENPROBLEMS = {
         ["--count=2"],
     ),
     "more ranks than rows": (8, cycle(5), []),
+    "a cluster, which takes a shift": (2, line(600), ["--count=2"]),
 }
 
 
@@ -178,18 +178,31 @@ def test_convection_is_balanced_and_bounded(wisp):
     assert abs(eigenvalues(result)[0] - line_values(40, 0.5)[-1]) <= result["error_bound"][0] < 1e-7
 
 
-def test_a_large_matrix_takes_a_shift(wisp):
-    """On an endless string, a point with the extra weight w has the eigenvalue 2 + √(4 + w²)."""
-    result, _ = run(on_ranks(wisp, 2), "power", save(wisp, spiked(6000)), "--shift=11.3")
-    assert eigenvalues(result) == pytest.approx([2 + np.sqrt(85)], rel=1e-10)
+def test_a_free_body_has_the_modes_of_dense_lapack(wisp):
+    stiffness, mass = elastic_sheet(9, 7)
+    words = save(wisp, stiffness), "--mass", save(wisp, mass, "m"), "--which=smallest", "--count=6"
+    result, v = run(on_ranks(wisp, 3), "power", *words)
+    expected = scipy.linalg.eigvalsh(stiffness.toarray(), mass.toarray())[:6]
+    np.testing.assert_allclose(eigenvalues(result), expected, atol=1e-12)
+    np.testing.assert_allclose(v.T @ mass @ v, np.eye(6), atol=1e-10)
 
 
 def test_each_engine(on_each_engine):
     wisp, a, b = on_ranks(on_each_engine, 3), hermitian(60), gaussian(60, kind=complex)
-    _, x = run(wisp, "solve", save(wisp, a), save(wisp, b, "b"), "--precision=f32", TIGHT)
+    _, x = run(
+        wisp,
+        "solve",
+        save(wisp, a),
+        save(wisp, b, "b"),
+        "--precision=f32",
+        TIGHT,
+        "--preconditioner=ilu",
+    )
     assert_close(x.ravel(), np.linalg.solve(a.toarray(), b))
-    result, _ = run(wisp, "power", save(wisp, spiked(23)), "--precision=f32", "--count=2")
-    expected = np.linalg.eigvalsh(spiked(23).toarray())[:-3:-1]
+    result, _ = run(
+        wisp, "power", save(wisp, spiked(53)), "--precision=f32", "--count=2", "--shift=12"
+    )
+    expected = np.linalg.eigvalsh(spiked(53).toarray())[:-3:-1]
     np.testing.assert_allclose(eigenvalues(result), expected, rtol=1e-5)
 
 
@@ -225,9 +238,8 @@ def test_a_product_sends_only_the_needed_elements_in_one_message_a_neighbour(wis
             "solve dense.npy",
             "dense.npy: the matrix is dense, and only a sparse one runs on several",
         ),
-        ("solve a.mtx --method=lu", "lu is a dense factorisation, which runs on one rank only"),
+        ("solve a.mtx --method=qr", "qr is a dense factorisation, which runs on one rank only"),
         ("power --random 9", "a random matrix is dense"),
-        ("power a.mtx --shift=1", "is factored, which runs on one rank only"),
     ],
 )
 def test_what_stays_on_one_rank_says_so(wisp, words, cause):
@@ -258,7 +270,7 @@ except wisp.InputError as error:
     assert "not finite" in str(error) and "on rank 1" in str(error)
     solution = wisp.solve(a, np.ones(9), communicator=world)
     pairs = wisp.power(a, communicator=world)
-    assert solution.method == "cg"
+    assert solution.method == "cholesky"
     np.savez(f"rank{world.rank}", x=solution.x, v=pairs.eigenvectors)
 """
 

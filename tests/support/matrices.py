@@ -62,3 +62,29 @@ def plane(n, wind=0.0):
 
 def cycle(n):
     return sp.csr_matrix((np.ones(n), (np.arange(n), (np.arange(n) + 1) % n)))
+
+
+def cube(n, wind=0.0):
+    return sp.kronsum(plane(n, wind), line(n)).tocsr()
+
+
+def ring(n, wind=0.0):
+    """A plane whose first and last lines are neighbours too, so that its band is wide."""
+    wrap = sp.eye(n * n, k=n * n - n)
+    return (plane(n, wind) - wrap - wrap.T).tocsr()
+
+
+def elastic_sheet(nx, ny):
+    """The stiffness and the mass of free bilinear elements in plane strain, with both of Lamé's
+    constants 1. A node's two displacements are consecutive."""
+
+    def integrals(n):
+        ends = sp.diags(np.isin(np.arange(n), [0, n - 1]) * 1.0)
+        mixed = sp.diags([0.5, -0.5], [-1, 1], (n, n)) + ends @ sp.diags(np.linspace(-0.5, 0.5, n))
+        return sp.diags([1.0, 4, 1], [-1, 0, 1], (n, n)) / 6 - ends / 3, mixed, free_line(n)
+
+    (mx, gx, kx), (my, gy, ky) = integrals(nx), integrals(ny)
+    xx, yy, xy = sp.kron(kx, my), sp.kron(mx, ky), sp.kron(gx, gy.T)
+    parts = (xx, [[3, 0], [0, 1]]), (yy, [[1, 0], [0, 3]]), (xy + xy.T, [[0, 1], [1, 0]])
+    stiffness = sum(sp.kron(part, block) for part, block in parts)
+    return stiffness.tocsr(), sp.kron(sp.kron(mx, my), np.eye(2)).tocsr()

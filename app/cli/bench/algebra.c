@@ -44,9 +44,14 @@ static WispSolveResult time_solve(const Bench *b, const WispMatrix *A, WispMetho
     WispSolveOptions options = wisp_solve_defaults(b->engine);
     options.method = method;
     options.max_iterations = max_iterations;
+    const WispPreconditioner preconditioner =
+        method == WISP_METHOD_CG ? WISP_PRECONDITIONER_JACOBI : WISP_PRECONDITIONER_NONE;
     WispSolveResult best = {.seconds = HUGE_VAL}, result;
     for (int n = 0; n < 2 && error->status == WISP_OK; n++) {
-        if (!wisp_solve(b->engine, A, NULL, &options, &result, error))
+        WispSolver *solver = wisp_solver_create(b->engine, A, &options, preconditioner, error);
+        const bool ok = solver && wisp_solver_solve(solver, NULL, &result, error);
+        wisp_solver_destroy(solver);
+        if (!ok)
             break;
         wisp_matrix_free(&result.x);
         if (result.verdict != WISP_SOLVED && result.iterations != max_iterations)

@@ -23,6 +23,9 @@ static bool check_output(const Options *options, WispError *error) {
     for (int n = 0; options->output && n < options->argument_count; n++)
         if (!wisp_matrix_spares(options->output, options->arguments[n], error))
             return false;
+    if (options->output && options->mass &&
+        !wisp_matrix_spares(options->output, options->mass, error))
+        return false;
     return !options->output || wisp_matrix_can_write(options->output, options->overwrite, error);
 }
 
@@ -42,10 +45,38 @@ void matrices_prefix_error(const Options *options, WispError *error) {
     if (error->status != WISP_BAD_INPUT || options->argument_count == 0)
         return;
     const WispError bare = *error;
-    const bool two = options->argument_count == 2;
+    const char *second = options->argument_count == 2 ? options->arguments[1] : options->mass;
     *error = (WispError){0};
-    error_set(error, bare.status, "%s%s%s: %s", options->arguments[0], two ? " with " : "",
-              two ? options->arguments[1] : "", bare.message);
+    error_set(error, bare.status, "%s%s%s: %s", options->arguments[0], second ? " with " : "",
+              second ? second : "", bare.message);
+}
+
+int matrices_choice(const char *word, const char *const *names, int count) {
+    int index = count - 1;
+    while (index > 0 && !(word && strcmp(word, names[index]) == 0))
+        index--;
+    return index;
+}
+
+static void json_unless_empty(const char *key, const char *text) {
+    if (*text)
+        json_text(key, text);
+}
+
+void matrices_json_attempts(const WispEngine *engine) {
+    const WispAttempts attempts = wisp_engine_attempts(engine);
+    json_open("attempts", '[');
+    for (const WispAttempt *a = attempts.list; a < attempts.list + attempts.count; a++) {
+        json_open(NULL, '{');
+        json_text("method", a->method);
+        json_unless_empty("preconditioner", a->preconditioner);
+        json_text("reason", a->reason);
+        json_unless_empty("details", a->details);
+        json_number("iterations", a->iterations);
+        json_unless_empty("failure", a->failure);
+        json_close('}');
+    }
+    json_close(']');
 }
 
 /* Adding 0.0 turns −0 into 0. */

@@ -22,4 +22,9 @@ void matrices_prefix_error(const Options *options, WispError *error);
 /* Formats z as "2" or "2-0.5i", to `digits` significant digits. */
 ShortText text_of_complex(Number z, int digits, bool is_complex);
 
+/* The index of a flag's word, which the parser has checked; 0 if the flag was not given. */
+int matrices_choice(const char *word, const char *const *names, int count);
+
+void matrices_json_attempts(const WispEngine *engine);
+
 #endif

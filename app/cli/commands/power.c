@@ -1,4 +1,4 @@
-/* wisp power: finds the dominant eigenvalues, or those nearest a shift. */
+/* wisp power: finds the eigenvalues at an end of the spectrum, or those nearest a shift. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,8 +6,10 @@
 
 #include "app/cli/commands/commands.h"
 #include "app/cli/commands/matrices.h"
+#include "app/cli/commands/solver_progress.h"
 #include "app/cli/console.h"
 #include "app/cli/json.h"
+#include "base/methods.h"
 
 /* Parses "2", "2i" or "1-2i", also with j for i. The program always runs in the C locale. */
 static bool read_shift(const char *text, double shift[2], WispError *error) {
@@ -28,6 +30,10 @@ static bool read_shift(const char *text, double shift[2], WispError *error) {
            error_set(error, WISP_BAD_INPUT, "--shift takes a number such as 0.5, 2i or 1-2i");
 }
 
+static WispWhich which_of(const Options *options) {
+    return matrices_choice(options->which, which_names, WISP_WHICH_COUNT);
+}
+
 static bool check_usage(const Options *options, WispError *error) {
     if (!options->random == !options->argument_count)
         return error_set(error, WISP_BAD_INPUT, "usage: wisp power MATRIX|--random N [FLAGS]");
@@ -35,6 +41,15 @@ static bool check_usage(const Options *options, WispError *error) {
         return error_set(error, WISP_BAD_INPUT,
                          "--iterations runs an exact number of iterations, so it does not go with "
                          "--max-iterations");
+    if (options->which && options->shift)
+        return error_set(
+            error, WISP_BAD_INPUT,
+            "--shift selects the eigenvalues nearest it, so it does not go with --which");
+    if (options->random && (options->mass || which_of(options) != WISP_WHICH_LARGEST))
+        return error_set(error, WISP_BAD_INPUT,
+                         "--random finds the largest eigenvalues, or those nearest a --shift; %s "
+                         "needs a matrix file",
+                         options->mass ? "--mass" : "--which");
     return matrices_can_write(options, error);
 }
 
@@ -62,8 +77,8 @@ static void json_values(const char *key, const WispMatrix *values, int64_t count
 
 /* Values that have not converged go under another key, so that no script takes them for the
  * answer. */
-static void print_json(const WispEngineInfo *engine, const WispPowerResult *result, bool failed) {
-    json_open_result(engine);
+static void print_json(const WispEngine *engine, const WispPowerResult *result, bool failed) {
+    json_open_result(wisp_engine_info(engine));
     json_values("eigenvalues", &result->values, failed ? 0 : result->values.rows);
     if (failed)
         json_values("estimates", &result->values, result->values.rows);
@@ -74,6 +89,7 @@ static void print_json(const WispEngineInfo *engine, const WispPowerResult *resu
     json_number("residual", result->residual);
     json_number("iterations", result->iterations);
     json_bool("converged", result->converged);
+    matrices_json_attempts(engine);
     json_number("seconds", result->seconds);
 }
 
@@ -115,14 +131,14 @@ static void print_text(const WispEngineInfo *engine, const WispPowerResult *resu
            result->iterations, result->iterations == 1 ? "" : "s", result->seconds, worst);
 }
 
-static void report(const Options *options, const WispEngineInfo *engine,
-                   const WispPowerResult *result, WispError *error) {
+static void report(const Options *options, const WispEngine *engine, const WispPowerResult *result,
+                   WispError *error) {
     const bool failed = !result->converged && (!options->iterations || options->tolerance);
-    console_engine(options, engine);
+    console_engine(options, wisp_engine_info(engine));
     if (options->json)
         print_json(engine, result, failed);
     else if (!failed)
-        print_text(engine, result);
+        print_text(wisp_engine_info(engine), result);
     if (failed)
         error_set(error, WISP_NOT_CONVERGED,
                   "not converged: the residual is %.2g after %d iterations; %s", result->residual,
@@ -131,17 +147,29 @@ static void report(const Options *options, const WispEngineInfo *engine,
         matrices_write(options, &result->vectors, error);
 }
 
+static bool search(const Options *options, WispEngine *engine, const WispMatrix *A,
+                   const WispMatrix *M, const WispPowerOptions *power, WispPowerResult *result,
+                   WispError *error) {
+    SolverProgress progress;
+    solver_progress_start(&progress, options, engine);
+    const bool ok = options->random
+                        ? wisp_power_random(engine, options->random, power, result, error)
+                        : wisp_eigenpairs(engine, A, M, which_of(options), power, result, error);
+    solver_progress_stop(&progress);
+    if (!ok)
+        matrices_prefix_error(options, error);
+    return ok;
+}
+
 static void run(const Options *options, WispEngine *engine, const WispPowerOptions *power,
                 WispError *error) {
-    WispMatrix A = {0};
+    WispMatrix A = {0}, M = {0};
     WispPowerResult result = {0};
-    if (!options->random && !matrices_read(options, options->arguments[0], &A, error))
-        return;
-    if (options->random ? wisp_power_random(engine, options->random, power, &result, error)
-                        : wisp_power(engine, &A, power, &result, error))
-        report(options, wisp_engine_info(engine), &result, error);
-    else
-        matrices_prefix_error(options, error);
+    if ((options->random || matrices_read(options, options->arguments[0], &A, error)) &&
+        (!options->mass || matrices_read(options, options->mass, &M, error)) &&
+        search(options, engine, &A, options->mass ? &M : NULL, power, &result, error))
+        report(options, engine, &result, error);
+    wisp_matrix_free(&M);
     wisp_matrix_free(&result.values);
     wisp_matrix_free(&result.vectors);
     wisp_matrix_free(&A);

@@ -1,11 +1,11 @@
 /* wisp solve: solves a linear system or a least-squares problem. */
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "app/cli/commands/commands.h"
 #include "app/cli/commands/matrices.h"
+#include "app/cli/commands/solver_progress.h"
 #include "app/cli/console.h"
 #include "app/cli/json.h"
 #include "app/cli/launcher.h"
@@ -13,19 +13,25 @@
 
 static WispSolveOptions read_options(const Options *options, const WispEngine *engine) {
     WispSolveOptions solve = wisp_solve_defaults(engine);
-    for (WispMethod method = 0; options->method && method < WISP_METHOD_COUNT; method++)
-        if (strcmp(options->method, method_names[method]) == 0)
-            solve.method = method;
+    solve.method = matrices_choice(options->method, method_names, WISP_METHOD_COUNT);
     solve.tolerance = options->tolerance ? options->tolerance : solve.tolerance;
     solve.max_iterations = options->max_iterations ? options->max_iterations : solve.max_iterations;
     return solve;
 }
 
-static void print_json(const WispEngineInfo *engine, const WispSolveResult *result) {
+/* Empty for a factorisation. */
+static const char *last_preconditioner(const WispEngine *engine) {
+    const WispAttempts attempts = wisp_engine_attempts(engine);
+    return attempts.count > 0 ? attempts.list[attempts.count - 1].preconditioner : "";
+}
+
+static void print_json(const WispEngine *engine, const WispSolveResult *result) {
     static const char *const verdicts[] = {"solved", "singular", "not positive definite",
                                            "not converged"};
-    json_open_result(engine);
+    json_open_result(wisp_engine_info(engine));
     json_text("method", method_names[result->method]);
+    if (*last_preconditioner(engine))
+        json_text("preconditioner", last_preconditioner(engine));
     json_number("residual", result->residual);
     json_number("backward_error", result->backward_error);
     json_number("forward_error", result->forward_error);
@@ -38,16 +44,19 @@ static void print_json(const WispEngineInfo *engine, const WispSolveResult *resu
     json_text("verdict", verdicts[result->verdict]);
     if (*result->warning)
         json_text("warning", result->warning);
+    matrices_json_attempts(engine);
     json_number("seconds", result->seconds);
 }
 
 /* The summary is a # comment, so that the whole output can be read back as a table. */
-static void print_summary(const WispSolveResult *result) {
+static void print_summary(const WispEngine *engine, const WispSolveResult *result) {
+    const char *preconditioner = last_preconditioner(engine);
     printf("# %s: residual %.2g", method_names[result->method], result->residual);
     if (!isnan(result->normal_residual))
         printf(" (least squares; normal residual %.2g)", result->normal_residual);
     if (isnan(result->condition))
-        printf(" after %d iteration%s", result->iterations, result->iterations == 1 ? "" : "s");
+        printf(" after %d iteration%s (preconditioner: %s)", result->iterations,
+               result->iterations == 1 ? "" : "s", preconditioner);
     else
         printf(", condition number about %.2g", result->condition);
     printf(", in %.3g s; backward error %.2g", result->seconds, result->backward_error);
@@ -71,9 +80,9 @@ static void print_solution(const WispMatrix *X) {
                (long long)X->rows - ROWS_ON_A_TERMINAL);
 }
 
-static void report(const Options *options, const WispEngineInfo *engine,
-                   const WispSolveResult *result, WispError *error) {
-    console_engine(options, engine);
+static void report(const Options *options, const WispEngine *engine, const WispSolveResult *result,
+                   WispError *error) {
+    console_engine(options, wisp_engine_info(engine));
     if (options->argument_count == 1)
         console_note(options, "no right-hand side was given, so b = A·1");
     console_notes(options, &result->notes);
@@ -86,7 +95,7 @@ static void report(const Options *options, const WispEngineInfo *engine,
         return;
     }
     if (!options->json)
-        print_summary(result);
+        print_summary(engine, result);
     if (!options->json && !options->output)
         print_solution(&result->x);
     matrices_write(options, &result->x, error);
@@ -105,6 +114,20 @@ static bool read_right_hand_side(const Options *options, const WispMatrix *A, Wi
     return true;
 }
 
+static bool solve(const Options *options, WispEngine *engine, const WispMatrix *A,
+                  const WispMatrix *B, WispSolveResult *result, WispError *error) {
+    const WispSolveOptions limits = read_options(options, engine);
+    const int preconditioner =
+        matrices_choice(options->preconditioner, preconditioner_names, WISP_PRECONDITIONER_COUNT);
+    SolverProgress progress;
+    solver_progress_start(&progress, options, engine);
+    WispSolver *solver = wisp_solver_create(engine, A, &limits, preconditioner, error);
+    const bool ok = solver && wisp_solver_solve(solver, B, result, error);
+    wisp_solver_destroy(solver);
+    solver_progress_stop(&progress);
+    return ok;
+}
+
 void command_solve(const Options *options, WispError *error) {
     WispEngine *engine =
         matrices_can_write(options, error) ? options_open_engine(options, WISP_F64, error) : NULL;
@@ -113,9 +136,8 @@ void command_solve(const Options *options, WispError *error) {
     WispSolveResult result = {0};
     if (engine && matrices_read(options, options->arguments[0], &A, error) &&
         (!given || read_right_hand_side(options, &A, &B, error))) {
-        const WispSolveOptions solve = read_options(options, engine);
-        if (wisp_solve(engine, &A, given ? &B : NULL, &solve, &result, error))
-            report(options, wisp_engine_info(engine), &result, error);
+        if (solve(options, engine, &A, given ? &B : NULL, &result, error))
+            report(options, engine, &result, error);
         else
             matrices_prefix_error(options, error);
     }

@@ -1,19 +1,22 @@
 """wisp, a simulation engine: smoke, eigenvalues and linear systems on a CPU or a GPU."""
 
-from ._algebra import Eigenpairs, Solution, power, solve
 from ._diagnostics import Diagnostics, Probe
+from ._eigen import Eigenpairs, power
 from ._engines import EngineInfo, engines
 from ._errors import Error, InputError, NotConvergedError, UnavailableError, WispWarning
 from ._frame import Frame
 from ._library import lib as _lib
 from ._library import text as _text
+from ._linear import Solution, Solver, solve
 from ._ranks import Block
 from ._scenes import Grid, scenes
+from ._session import Attempt
 from ._simulation import Simulation
 
 __version__: str = _text(_lib.wisp_version())
 
 __all__ = [
+    "Attempt",
     "Block",
     "Diagnostics",
     "Eigenpairs",
@@ -26,6 +29,7 @@ __all__ = [
     "Probe",
     "Simulation",
     "Solution",
+    "Solver",
     "UnavailableError",
     "WispWarning",
     "engines",

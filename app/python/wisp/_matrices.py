@@ -25,12 +25,14 @@ def is_sparse(a: Any) -> bool:
 
 class InputMatrix:
     """A matrix as the library reads it. `pointer` is valid as long as this object lives, and
-    refers to the caller's own arrays unless they had to be converted."""
+    refers to the caller's own arrays unless they had to be converted or it is to `copy`."""
 
-    def __init__(self, name: str, a: Any) -> None:
+    def __init__(self, name: str, a: Any, copy: bool = False) -> None:
         if len(np.shape(a)) != 2:
             raise InputError(f"{name} must have two axes, and its shape is {np.shape(a)}")
         self.buffers: dict[str, CData] = {}
+        if copy:
+            a = a.copy() if is_sparse(a) else np.array(a, order="F")
         if is_sparse(a):
             a = a.tocsr()
             if not a.has_canonical_format:

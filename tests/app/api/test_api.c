@@ -205,6 +205,36 @@ static void two_simulations_on_two_threads_give_the_bits_of_each_alone(void **st
                      0);
 }
 
+static void count_report(void *context, const WispAttempt *attempt) {
+    *(int *)context += strcmp(attempt->method, "cholesky") == 0;
+}
+
+static void a_solver_is_kept_and_says_what_it_did(void **state) {
+    (void)state;
+    WispError error = {0};
+    WispEngine *engine =
+        wisp_engine_open(&(WispEngineOptions){"cpu", .precision = WISP_F64}, &error);
+    int reports = 0;
+    wisp_engine_monitor(engine, count_report, &reports);
+    const WispMatrix A = {2, 2, .values = (double[]){2, 1, 1, 2}};
+    const WispSolveOptions options = wisp_solve_defaults(engine);
+    WispSolver *solver = wisp_solver_create(engine, &A, &options, WISP_PRECONDITIONER_AUTO, &error);
+    for (int step = 1; step <= 2; step++) {
+        const WispMatrix b = {2, 1, .values = (double[]){3 * step, 0}};
+        WispSolveResult result;
+        assert_true(wisp_solver_solve(solver, &b, &result, &error));
+        assert_float_equal(result.x.values[0], 2 * step, 1e-6);
+        wisp_matrix_free(&result.x);
+        const WispAttempts attempts = wisp_engine_attempts(engine);
+        assert_int_equal(attempts.count, 1);
+        assert_int_equal(strstr(attempts.list[0].reason, "kept") != NULL, step == 2);
+    }
+    assert_true(reports >= 2);
+    wisp_solver_destroy(solver);
+    assert_null(wisp_solver_create(engine, &A, &options, WISP_PRECONDITIONER_COUNT, &error));
+    wisp_engine_close(engine);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_field_is_read_only_into_a_buffer_of_its_size,
@@ -219,6 +249,7 @@ int main(void) {
                                         close_objects),
         cmocka_unit_test_setup_teardown(a_null_object_is_refused, open_objects, close_objects),
         cmocka_unit_test(two_simulations_on_two_threads_give_the_bits_of_each_alone),
+        cmocka_unit_test(a_solver_is_kept_and_says_what_it_did),
         cmocka_unit_test(an_error_in_a_setting_names_its_key)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

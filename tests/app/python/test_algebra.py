@@ -5,9 +5,11 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from matrices import line, line_values, plane, ring
 from package import wisp
 from scipy import sparse
 
@@ -106,7 +108,10 @@ def test_eigenvalues_of_the_second_difference():
         (lambda: wisp.power([1, 2]), wisp.InputError, "two axes"),
         (lambda: wisp.power(np.zeros((0, 0))), wisp.InputError, "0×0"),
         (lambda: wisp.power(X), wisp.InputError, "square"),
-        (lambda: wisp.power(A, max_iterations=1), wisp.NotConvergedError, "max-iterations"),
+        (lambda: wisp.power(line(999), max_iterations=1), wisp.NotConvergedError, "max-iterations"),
+        (lambda: wisp.power(A, which="LM"), wisp.InputError, "one of largest"),
+        (lambda: wisp.power(A, which="smallest", shift=1), wisp.InputError, "does not go with"),
+        (lambda: wisp.solve(A, X, preconditioner="lu"), wisp.InputError, "one of auto"),
     ],
 )
 def test_failures_raise_with_the_cause(call, kind, message):
@@ -118,8 +123,8 @@ def test_one_thread_starts_no_other_and_leaves_the_callers_openmp_setting():
     """OpenMP's threads live as long as the thread that started them, so they can be counted."""
     script = (
         "import ctypes, os, numpy, wisp\n"
-        "from wisp import _algebra\n"
-        "_algebra.interruptibly = lambda engine, work: work(engine)\n"
+        "from wisp._session import Session\n"
+        "Session.run = Session._perform\n"
         "a = numpy.random.default_rng(0).normal(size=(300, 300))\n"
         "openmp = ctypes.CDLL('libgomp.so.1')\n"
         "before = len(os.listdir('/proc/self/task'))\n"
@@ -138,7 +143,8 @@ def test_ctrl_c_stops_a_solve_that_would_take_hours():
         "a = s.diags([-1, 2, -1], [-1, 0, 1], (10**6, 10**6)).tocsr()\n"
         "try:\n"
         "    print(flush=True)\n"
-        "    wisp.solve(a, numpy.ones(10**6), method='cg', max_iterations=10**9)\n"
+        "    wisp.solve(a, numpy.ones(10**6), method='cg', preconditioner='none',"
+        " max_iterations=10**9)\n"
         "except KeyboardInterrupt:\n"
         "    print(wisp.solve([[4]], [2]).x)"
     )
@@ -150,3 +156,59 @@ def test_ctrl_c_stops_a_solve_that_would_take_hours():
             assert child.communicate(timeout=60)[0] == b"[0.5]\n"
         finally:
             child.kill()
+
+
+def test_a_solver_keeps_its_factors_and_a_copy_of_the_matrix():
+    a, x = plane(30), np.arange(900.0)
+    b = a @ x
+    with wisp.Solver(a) as solver:
+        a.data[:] = 0
+        first, second = solver.solve(b), solver.solve(np.c_[b, 1j * b])
+        with pytest.raises(wisp.InputError, match="has 3 rows"):
+            solver.solve(np.ones(3))
+        np.testing.assert_allclose(solver.solve(-b).x, -x, atol=1e-7)
+    np.testing.assert_allclose(second.x, np.c_[x, 1j * x], atol=1e-7)
+    assert "narrow band" in first.attempts[0].reason
+    assert [(a.method, "kept" in a.reason) for a in second.attempts] == [("cholesky", True)]
+    with pytest.raises(wisp.InputError, match="closed"):
+        solver.solve(b)
+
+
+def test_a_solver_keeps_a_preconditioner_until_factors_would_have_paid():
+    a = plane(220)
+    b = a @ np.ones(220**2)
+    named, automatic = wisp.Solver(a, preconditioner="amg"), wisp.Solver(a)
+    attempts = [named.solve(b).attempts[0] for _ in range(2)]
+    assert [(a.preconditioner, "kept" in a.reason) for a in attempts] == [
+        ("amg", False),
+        ("amg", True),
+    ]
+    assert attempts[1].iterations < attempts[0].iterations  # it knows its sensitivity
+    methods = [automatic.solve(b).method for _ in range(8)]
+    assert (methods[0], methods[-1]) == ("cg", "cholesky")
+
+
+def test_progress_is_reported_and_may_stop_the_work():
+    seen = []
+    solution = wisp.solve(plane(30), np.ones(900), method="cg", progress=seen.append)
+    assert [attempt.iterations for attempt in seen if attempt.residual > 0][:3] == [1, 2, 3]
+    assert seen[-1].iterations == solution.attempts[0].iterations
+    with pytest.raises(ZeroDivisionError):
+        wisp.power(line(999), progress=lambda attempt: 1 / (attempt.iterations < 5))
+
+
+def test_modes_with_a_mass():
+    pairs = wisp.power(line(200), mass=4 * sparse.eye(200), which="smallest", count=2)
+    np.testing.assert_allclose(pairs.eigenvalues, line_values(200)[:2] / 4, rtol=1e-10)
+    np.testing.assert_allclose(4 * pairs.eigenvectors.T @ pairs.eigenvectors, np.eye(2), atol=1e-10)
+
+
+def test_threads_factor_at_once_in_both_precisions():
+    a = ring(40)
+
+    def errors(precision):
+        solutions = [wisp.solve(a, a @ np.ones(1600), precision=precision) for _ in range(10)]
+        return [np.abs(solution.x - 1).max() for solution in solutions]
+
+    with ThreadPoolExecutor(4) as threads:
+        assert np.max(list(threads.map(errors, ["f32", "f64"] * 2))) < 1e-5

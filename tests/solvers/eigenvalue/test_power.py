@@ -144,8 +144,8 @@ def test_a_shift_leaves_a_large_sparse_matrix_sparse(wisp):
 @pytest.mark.parametrize(
     ("a", "flags", "cause"),
     [
-        (cycle(50), ["--max-iterations=2000"], "share a modulus"),
-        (line(500), ["--max-iterations=50"], "close in modulus"),
+        (cycle(2000), [], "stopped falling"),
+        (line(500), ["--max-iterations=30"], "close in modulus"),
         (hidden(3), ["--tolerance=1e-20"], "rounding"),
     ],
 )

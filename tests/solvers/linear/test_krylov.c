@@ -62,7 +62,7 @@ static void each_method_scales_the_residual_that_it_is_given(void **state) {
         for (int n = 0; n < COUNT_OF(sizes); n++) {
             const System s = system_of(t, 1, sizes[n]);
             const Krylov k = solver_of(t, method, &s);
-            const SolveGoal goal = {20 * EPSILON * s.norm, 60};
+            const SolveGoal goal = {20 * EPSILON * s.norm, .max_iterations = 60};
             array_copy(t->e, k.r, s.b);
             if (method == WISP_METHOD_CG)
                 check_solved(t, &s, cg_iterate(t->e, &k.cg, k.A, k.M, s.x.view, s.norm, goal));
@@ -103,7 +103,7 @@ static void cg_with_no_tolerance_stalls_at_the_solution(void **state) {
     const Krylov k = solver_of(t, WISP_METHOD_CG, &s);
     array_copy(t->e, k.r, s.b);
     const SolveResult result =
-        cg_iterate(t->e, &k.cg, k.A, k.M, s.x.view, s.norm, (SolveGoal){0, 999});
+        cg_iterate(t->e, &k.cg, k.A, k.M, s.x.view, s.norm, (SolveGoal){.max_iterations = 999});
     assert_int_equal(result.outcome, SOLVE_STALLED);
     assert_between(result.residual, 0, (double)REAL_MIN);
     check_solution(t, &s);

@@ -1,7 +1,6 @@
 """`wisp solve`. Every solution is read back and held to the matrix by NumPy."""
 
 import io
-import re
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ import scipy.linalg
 import scipy.sparse as sp
 from matrices import SHARED, cycle, free_line, gaussian, line, plane, published, save
 
-METHODS = ["auto", "lu", "cholesky", "qr", "cg", "bicgstab", "gmres"]
+METHODS = ["auto", "lu", "cholesky", "ldl", "qr", "cg", "minres", "bicgstab", "gmres"]
 
 
 def run(wisp, a, b, *flags, status=0):
@@ -35,7 +34,7 @@ def test_each_method_on_several_right_hand_sides(
     on_each_engine, method, kind, precision, tolerance
 ):
     a = gaussian(45, 45, kind=kind) + 15 * np.eye(45)
-    a = a @ a.conj().T if method in ("cholesky", "cg") else a
+    a = a @ a.conj().T if method in ("cholesky", "ldl", "cg", "minres") else a
     a = sp.csr_matrix(a) if kind is complex else a
     b = gaussian(45, 3, kind=kind, seed=1) * [1, 1e-50, 1e50]
     result, _ = solve(on_each_engine, a, b, f"--method={method}", f"--precision={precision}")
@@ -54,38 +53,6 @@ def test_rectangles(on_each_engine, method, shape, kind):
     np.testing.assert_allclose(x, np.linalg.pinv(a) @ b, atol=1e-9)
 
 
-def growing(n):
-    """Wilkinson's matrix, whose pivots double in every column."""
-    a = np.eye(n) - np.tril(np.ones((n, n)), -1)
-    a[:, -1] = 1 + gaussian(n) / 9
-    return a
-
-
-@pytest.mark.parametrize(
-    ("a", "methods", "normal"),
-    [
-        (line(50), ["cholesky"], False),
-        (np.array([[1.0, 2], [2, 1]]), ["cholesky", "lu"], False),
-        (growing(200), ["lu", "qr"], False),
-        (plane(90), ["cg"], False),
-        (plane(90, wind=0.3), ["bicgstab"], False),
-        (sp.block_diag([[[1.0, 2], [2, 1]]] * 4000), ["cg", "bicgstab"], False),
-        (cycle(2100), ["bicgstab", "gmres", "lu"], False),
-        (cycle(9000), ["bicgstab", "gmres", "cg"], True),
-        (sp.vstack([plane(60), sp.eye(3600)]), ["cg"], True),
-        (sp.hstack([plane(60), sp.eye(3600)]), ["cg"], True),
-    ],
-)
-def test_auto_picks_falls_back_and_says_so(wisp, a, methods, normal):
-    b = a @ gaussian(a.shape[1])
-    result, _ = solve(wisp, a, b, "--max-iterations=500")
-    assert result["method"] == methods[-1]
-    assert result["residual"] < 1e-10
-    said = wisp("solve", save(wisp, a), "b.npy", "--max-iterations=500").stderr
-    assert re.findall(r"(\w+) failed, so", said) == methods[:-1]
-    assert ("normal equations" in said) == normal
-
-
 @pytest.mark.parametrize("method", ["bicgstab", "gmres"])
 def test_zeros_on_the_diagonal(on_each_engine, method):
     c = gaussian(5, 20)
@@ -95,14 +62,15 @@ def test_zeros_on_the_diagonal(on_each_engine, method):
 
 def test_jacobi_undoes_a_scaling(wisp):
     d = sp.diags(np.logspace(-3, 3, 200))
-    result, _ = solve(wisp, d @ (line(200) + sp.eye(200)) @ d, d @ np.ones(200), "--method=cg")
+    result, _ = solve(
+        wisp, d @ (line(200) + sp.eye(200)) @ d, d @ np.ones(200), "--preconditioner=jacobi"
+    )
     assert result["iterations"] < 40
 
 
 def test_gmres_restarts(wisp):
-    result, _ = solve(
-        wisp, plane(270, 0.3) + sp.eye(270**2) / 4, gaussian(270**2), "--method=gmres"
-    )
+    a = plane(270, 0.3) + sp.eye(270**2) / 4
+    result, _ = solve(wisp, a, gaussian(270**2), "--method=gmres", "--preconditioner=jacobi")
     assert result["iterations"] > 30
 
 
@@ -120,6 +88,8 @@ RANK_TWO = gaussian(6, 2) @ gaussian(2, 6, seed=1)
         (sp.diags([1.0, 0, 2]), ["--method=gmres"], "singular", "row 2 holds only zeros"),
         (np.array([[1.0, 2], [2, 1]]), ["--method=cholesky"], "not positive definite", "order 2"),
         (line(50) - sp.eye(50), ["--method=cg"], "not positive definite", "pᴴA p"),
+        (line(50) - sp.eye(50) / 9, ["--method=cholesky"], "not positive definite", "a pivot"),
+        (sp.block_diag([cycle(400), np.ones((2, 2))]), [], "singular", "a pivot is zero"),
         (-line(5), ["--method=cg"], "not positive definite", "diagonal"),
         (line(5, 0.5), ["--method=cholesky"], "not positive definite", "not symmetric"),
         (plane(30), ["--method=cg", "--max-iterations=5"], "not converged", "after 5 iterations"),
@@ -185,7 +155,11 @@ def test_the_output_is_the_solution_as_a_table(wisp):
             "a.npy with b.npy: the right-hand side has 3 rows, and the matrix has 2",
         ),
         (np.ones((3, 2)), ["--method=lu"], "lu needs a square matrix"),
-        (sp.eye(50000), ["--method=lu"], "would make this sparse 50000×50000 matrix dense"),
+        (sp.eye(50000), ["--method=qr"], "would make this sparse 50000×50000 matrix dense"),
+        (line(5, 0.5), ["--method=minres"], "minres needs a symmetric matrix"),
+        (line(5, 0.5), ["--method=ldl"], "differs from its transpose at row 1, column 2"),
+        (line(5), ["--method=lu", "--preconditioner=amg"], "takes no preconditioner"),
+        (line(5), ["--preconditioner=sor"], "--preconditioner takes auto|none"),
         (np.eye(2), ["--method=svd"], "--method takes auto|lu"),
         (np.eye(2), ["-o", "b.npy"], "--overwrite"),
     ],

@@ -32,9 +32,9 @@ def run(wisp, a, b, *flags, status=0):
     return wisp.json("solve", *words, status=status)
 
 
-def check(wisp, a, b, right, precision="f64", method="auto"):
+def check(wisp, a, b, right, precision="f64", method="auto", *flags):
     """The answer meets the tolerance, and its estimate covers its error."""
-    result = run(wisp, a, b, f"--precision={precision}", f"--method={method}")
+    result = run(wisp, a, b, f"--precision={precision}", f"--method={method}", *flags)
     x = np.load(wisp.folder / "x.npy").ravel()
     error = np.abs(x - right).max() / np.abs(right).max()
     assert error - 1e-15 <= result["forward_error"] <= TOLERANCE[precision]
@@ -63,9 +63,11 @@ def test_a_plate_that_is_held_by_a_penalty(on_each_engine, method, precision):
 
 @each_precision
 @pytest.mark.parametrize("penalty", [1e30, 1e250])
-def test_a_large_plate_with_any_penalty(wisp, penalty, precision):
-    result, _ = check(wisp, *penalty_plate(50, penalty), precision)
-    assert result["method"] == "cg"
+@pytest.mark.parametrize("preconditioner", ["auto", "jacobi", "ilu", "amg"])
+def test_a_large_plate_with_any_penalty(wisp, preconditioner, penalty, precision):
+    flag = f"--preconditioner={preconditioner}"
+    result, _ = check(wisp, *penalty_plate(50, penalty), precision, "auto", flag)
+    assert len(result["attempts"]) == 1
     assert "warning" not in result
 
 
@@ -91,10 +93,11 @@ def test_a_beam_is_solved_although_its_residual_stays_high(wisp, n, method):
     check(wisp, a, np.full(n, 0.1), 0.1 * (s @ s.sum(0)), method=method)
 
 
-def test_a_biharmonic_plate(wisp):
+@pytest.mark.parametrize("method", ["auto", "cg"])
+def test_a_biharmonic_plate(wisp, method):
     right = integers(46 * 46)
     a = plane(46) @ plane(46)
-    assert check(wisp, a, a @ right, right)[0]["method"] == "cg"
+    check(wisp, a, a @ right, right, method=method)
 
 
 @each_precision
@@ -180,19 +183,21 @@ def test_a_singular_matrix_is_named_even_if_b_is_in_its_range(wisp, method):
 
 
 @each_precision
-def test_a_laplacian_with_no_fixed_value_gives_one_of_its_solutions(wisp, precision):
+@pytest.mark.parametrize("method", ["auto", "lu", "cg"])
+def test_a_laplacian_with_no_fixed_value_gives_one_of_its_solutions(wisp, method, precision):
     a, right = sp.kronsum(free_line(50), free_line(50)), integers(2500)
-    result = run(wisp, a, a @ right, f"--precision={precision}")
+    result = run(wisp, a, a @ right, f"--precision={precision}", f"--method={method}")
     assert "one of many" in result["warning"]
     assert result["forward_error"] is None
     assert np.ptp(np.load(wisp.folder / "x.npy").ravel() - right) < 1e3 * TOLERANCE[precision]
 
 
 @pytest.mark.parametrize("method", ["lu", "qr"])
-def test_the_condition_number_is_that_of_the_matrix_as_given(wisp, method):
+@pytest.mark.parametrize("storage", [np.array, sp.csr_matrix])
+def test_the_condition_number_is_that_of_the_matrix_as_given(wisp, storage, method):
     rows = powers_of_two(30, 20)
     a, inverse = rows[:, None] * line(30).toarray(), np.linalg.inv(line(30).toarray()) / rows
     exact = np.linalg.norm(a, 1) * np.linalg.norm(inverse, 1)
-    result = run(wisp, a, rows, f"--method={method}")
+    result = run(wisp, storage(a), rows, f"--method={method}")
     assert exact / 30 < result["condition"] < 30 * exact
     assert "warning" not in result

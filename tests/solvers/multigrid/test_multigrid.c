@@ -82,7 +82,7 @@ static Real *right_hand_side(Trial *t, const Problem *p, View field, double *nor
 
 static SolveResult iterate(Trial *t, Problem *p, double norm, int most) {
     return cg_iterate(t->e, &p->cg, multigrid_laplacian(&p->mg), multigrid_preconditioner(&p->mg),
-                      p->x, norm, (SolveGoal){1e-4 * norm, most});
+                      p->x, norm, (SolveGoal){1e-4 * norm, .max_iterations = most});
 }
 
 static void solves_within(Trial *t, Problem *p, int iterations) {
@@ -184,7 +184,8 @@ static void a_negative_matrix_is_told_apart(void **state) {
     right_hand_side(*state, p, p->cg.r, &norm);
     const Operator A = multigrid_laplacian(&p->mg);
     assert_int_equal(
-        cg_iterate(((Trial *)*state)->e, &p->cg, A, A, p->x, norm, (SolveGoal){0, 9}).outcome,
+        cg_iterate(((Trial *)*state)->e, &p->cg, A, A, p->x, norm, (SolveGoal){.max_iterations = 9})
+            .outcome,
         SOLVE_INDEFINITE);
 }
 
