@@ -1,12 +1,11 @@
-"""Times `wisp power` and `wisp solve` beside bare BLAS and LAPACK, NumPy and SciPy, in turns.
+"""Times `wisp power` and `wisp solve` on dense matrices beside BLAS, LAPACK and NumPy, in turns.
 
-Needs NumPy and SciPy on the system's OpenBLAS (Debian's are), and a built wisp. Prints a Markdown
+Needs NumPy on the system's OpenBLAS (Debian's is), and a built wisp. Prints a Markdown
 table. wisp's times are the `seconds` that it reports, which leave out the reading of files.
 """
 
 import argparse
 import ctypes
-import inspect
 import json
 import statistics
 import subprocess
@@ -18,9 +17,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import scipy.io
-import scipy.sparse
-import scipy.sparse.linalg
 
 ROOT = Path(__file__).resolve().parents[1]
 ROUNDS_OF_POWER = 100
@@ -78,15 +74,6 @@ def bare_dgesv(blas: ctypes.CDLL, a: Any, b: Any) -> float:
     return time.perf_counter() - start
 
 
-def scipy_cg(a: Any, b: Any) -> float:
-    """With no preconditioner: Jacobi's would only add work, as this diagonal is constant."""
-    name = "rtol" if "rtol" in inspect.signature(scipy.sparse.linalg.cg).parameters else "tol"
-    start = time.perf_counter()
-    _, info = scipy.sparse.linalg.cg(a, b, atol=0, **{name: 1e-10})
-    assert info == 0
-    return time.perf_counter() - start
-
-
 def compare(task: str, ours: Timer, peer: str, theirs: Timer, rounds: int) -> None:
     pairs = [(ours(), theirs()) for _ in range(rounds)]
     ratios = [mine / other for mine, other in pairs]
@@ -116,24 +103,13 @@ def compare_dense(args: argparse.Namespace, folder: Path) -> None:
     compare("a dense solve, N = 4000, f64", ours, "a bare `dgesv`", theirs, args.rounds)
 
 
-def compare_sparse(args: argparse.Namespace, folder: Path) -> None:
-    line = scipy.sparse.diags([-1.0, 2.0, -1.0], [-1, 0, 1], (100, 100))
-    a = scipy.sparse.kronsum(scipy.sparse.kronsum(line, line), line).tocsr()
-    b = np.random.default_rng(1).normal(size=a.shape[0])
-    scipy.io.mmwrite(folder / "a.mtx", a, symmetry="general", precision=1)
-    np.save(folder / "b.npy", b)
-    ours = partial(wisp_seconds, args.wisp, "solve", folder / "a.mtx", folder / "b.npy")
-    theirs = partial(scipy_cg, a, b)
-    compare("CG to 1e-10 on the 100³ Laplacian, f64", ours, "SciPy", theirs, min(args.rounds, 3))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wisp", type=Path, default=ROOT / "build/bin/wisp")
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--only", choices=["power", "dense", "sparse"])
+    parser.add_argument("--only", choices=["power", "dense"])
     args = parser.parse_args()
-    print(f"NumPy {np.__version__}, SciPy {scipy.__version__}\n")
+    print(f"NumPy {np.__version__}\n")
     print("| task | wisp, s | peer | its time, s | wisp's over the peer's (range) |")
     print("|---" * 5 + "|")
     with tempfile.TemporaryDirectory() as folder:
@@ -141,8 +117,6 @@ def main() -> None:
             compare_power(args)
         if args.only in (None, "dense"):
             compare_dense(args, Path(folder))
-        if args.only in (None, "sparse"):
-            compare_sparse(args, Path(folder))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
-# The target `bench_poisson`: bench/poisson/wisp, with MPI wisp_ranks, and with hypre too, hypre.
+# The target `bench_poisson`: bench/poisson/wisp, with MPI wisp_ranks, and with hypre too, hypre
+# and boomeramg.
 if(WISP_SANITIZE)
   return()
 endif()
@@ -18,9 +19,11 @@ add_dependencies(bench_poisson bench_poisson_ranks)
 find_path(HYPRE_INCLUDE_DIR HYPRE_struct_ls.h PATH_SUFFIXES hypre)
 find_library(HYPRE_LIBRARY HYPRE)
 if(HYPRE_INCLUDE_DIR AND HYPRE_LIBRARY)
-  add_executable(bench_poisson_hypre EXCLUDE_FROM_ALL with_hypre.c cube.c)
-  target_include_directories(bench_poisson_hypre SYSTEM PRIVATE "${HYPRE_INCLUDE_DIR}")
-  target_link_libraries(bench_poisson_hypre PRIVATE "${HYPRE_LIBRARY}" wisp::mpi)
-  set_target_properties(bench_poisson_hypre PROPERTIES OUTPUT_NAME hypre)
-  add_dependencies(bench_poisson bench_poisson_hypre)
+  foreach(peer hypre boomeramg)
+    add_executable(bench_poisson_${peer} EXCLUDE_FROM_ALL with_${peer}.c cube.c)
+    target_include_directories(bench_poisson_${peer} SYSTEM PRIVATE "${HYPRE_INCLUDE_DIR}")
+    target_link_libraries(bench_poisson_${peer} PRIVATE "${HYPRE_LIBRARY}" wisp::mpi)
+    set_target_properties(bench_poisson_${peer} PROPERTIES OUTPUT_NAME ${peer})
+    add_dependencies(bench_poisson bench_poisson_${peer})
+  endforeach()
 endif()

@@ -57,7 +57,7 @@ static SolveResult solve(Engine *e, Poisson *p) {
     array_copy(e, field_array(&p->grid, p->cg.r), field_array(&p->grid, p->b));
     return cg_iterate(e, &p->cg, multigrid_laplacian(&p->multigrid),
                       multigrid_preconditioner(&p->multigrid), p->x, p->norm,
-                      (SolveGoal){CUBE_TOLERANCE * p->norm, CUBE_MAX_ITERATIONS});
+                      (SolveGoal){CUBE_TOLERANCE * p->norm, .max_iterations = CUBE_MAX_ITERATIONS});
 }
 
 static bool run_cube(Engine *e, Pool *pool, int n) {
