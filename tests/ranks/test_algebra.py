@@ -49,6 +49,12 @@ def graded(a):
     return sp.diags(sizes[:, 0]) @ a @ sp.diags(sizes[:, 1])
 
 
+def indefinite(n):
+    """No eigenvalue is near zero. A solve then takes far fewer than n iterations, so rounding does
+    not decide their number."""
+    return line(n) + sp.diags(np.resize([1.0, -5], n))
+
+
 def spiked(n):
     """A string with a few heavy points, which give it well separated eigenvalues."""
     return line(n) + sp.coo_matrix(([9.0, 7, 5], [[n // 2, 0, n - 1]] * 2), (n, n))
@@ -79,7 +85,7 @@ SYSTEMS = {
     "more ranks than rows": (8, line(3, wind=0.5), ["--method=gmres"]),
     "multigrid": (3, plane(30), ["--preconditioner=amg"]),
     "multigrid with convection": (4, plane(25, wind=0.4), ["--preconditioner=amg"]),
-    "minres": (2, line(40) - 0.9 * sp.eye(40), ["--method=minres"]),
+    "minres": (2, indefinite(300), ["--method=minres"]),
     "lu": (3, scattered(200, 200, complex), ["--method=lu"]),
     "factors on more ranks than rows": (4, line(3), []),
     "refined from f32": (2, plane(13), ["--method=cg", "--precision=f32"]),
