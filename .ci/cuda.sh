@@ -7,7 +7,7 @@ if ! command -v nvcc >/dev/null; then
     install_packages lint
     /usr/bin/python3 -m venv build/cuda-wheels
     build/cuda-wheels/bin/pip install --quiet \
-        'cuda-toolkit[nvcc,cudart,cccl,cublas,cusolver,cusparse,cufft]==13.0.2'
+        'cuda-toolkit[nvcc,cudart,cccl,cublas,cusolver,cusparse,cufft,nvrtc]==13.0.2'
     toolkit=$(echo "$PWD"/build/cuda-wheels/lib/python3*/site-packages/nvidia/cu13)
     # The wheels leave out the names that a linker looks for.
     ln -sfn lib "$toolkit/lib64"

@@ -49,6 +49,13 @@ enum {
 };
 
 typedef enum { WISP_COLORS_EMBER, WISP_COLORS_SEA, WISP_COLORS_ICE, WISP_COLORS_SIGNED } WispColors;
+
+/* The values at the ends of a colour map. NaN, or −1 for the map, leaves the choice to the data. */
+typedef struct {
+    double low, high;
+    int colors; /* WispColors */
+} WispColorScale;
+
 typedef enum { WISP_TONE_FILM, WISP_TONE_LINEAR } WispTone;
 
 /* A scene's `view` block, in the scene's units; colours are sRGB. A setting that is left for the

@@ -23,7 +23,7 @@ list(APPEND depends libopenblas0-openmp) # the build that it runs on, of the thr
 execute_process(COMMAND dpkg-query --search ${CPACK_WISP_MUMPS} OUTPUT_VARIABLE owner COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCH "^[^:]+" owner "${owner}")
 list(APPEND depends ${owner}) # MUMPS, which it opens at run time
-set(recommends "")
+set(recommends "gcc | c-compiler") # for kernels at run time
 set(suggests build-essential cmake libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmetis-dev)
 
 if(CPACK_WISP_VIEW) # what it opens at run time

@@ -33,10 +33,11 @@ install(FILES cmake/packaging/completion.bash RENAME wisp
 install(FILES "${PROJECT_BINARY_DIR}/include/wisp.h" TYPE INCLUDE COMPONENT development)
 install(DIRECTORY base engine solvers physics
   DESTINATION "${data_folder}/source" COMPONENT development PATTERN CMakeLists.txt EXCLUDE)
-install(DIRECTORY app/selftest DESTINATION "${data_folder}/source/app" COMPONENT development)
+install(DIRECTORY app/program app/selftest DESTINATION "${data_folder}/source/app" COMPONENT development)
 install(FILES app/api/module.c app/api/module.h
   DESTINATION "${data_folder}/source/app/api" COMPONENT development)
-install(FILES cmake/Variants.cmake DESTINATION "${data_folder}/source/cmake" COMPONENT development)
+install(FILES cmake/Programs.cmake cmake/Variants.cmake
+  DESTINATION "${data_folder}/source/cmake" COMPONENT development)
 install(DIRECTORY examples DESTINATION "${data_folder}" COMPONENT development)
 
 # A set of targets that the package loads only if what they link is there.
@@ -62,6 +63,11 @@ foreach(engine cpu cuda opencl)
     install(TARGETS ${modules} DESTINATION "${engine_folder}" COMPONENT ${component})
   endif()
 endforeach()
+
+if(TARGET module_picture)
+  set_target_properties(module_picture PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+  install(TARGETS module_picture DESTINATION "${engine_folder}" COMPONENT library)
+endif()
 
 set(has_mpi FALSE)
 if(TARGET wisp_mpi)

@@ -18,10 +18,33 @@ function(wisp_embed_kernels target source)
   target_sources(${target} PRIVATE "${source}.c")
 endfunction()
 
+# An OpenCL driver compiles a kernel only when it runs, so clang checks it now, as OpenCL C.
+function(wisp_check_kernels target source)
+  find_program(WISP_CLANG NAMES clang clang-21 clang-20 clang-19 clang-18 clang-17 clang-16 clang-15 clang-14)
+  if(NOT WISP_CLANG)
+    message(WARNING "${target}: there is no clang, so a kernel that OpenCL rejects will fail only "
+                    "when it runs; install clang, or set WISP_CLANG")
+    return()
+  endif()
+  set(definitions "$<FILTER:$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>,EXCLUDE,^WISP_KERNEL_FORMS=>")
+  add_custom_command(OUTPUT "${source}.checked"
+    COMMAND "${WISP_CLANG}" -x cl -cl-std=CL1.2 -fsyntax-only -DWISP_FOR_DEVICE
+            "-DWISP_KERNEL_FORMS=\"engine/opencl/check_forms.h\"" "-D$<JOIN:${definitions},;-D>"
+            "-I$<JOIN:$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>,;-I>" "${source}"
+    COMMAND "${CMAKE_COMMAND}" -E touch "${source}.checked"
+    DEPENDS "${source}.c" COMMENT "Checking the kernels of ${target} as OpenCL C"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(${target} PRIVATE "${source}.checked")
+endfunction()
+
 # wisp_target_kernels(TARGET VARIANT HEADER...) compiles kernel headers for the variant's device,
 # if it has a compiler of its own. They become one source, so their names must differ.
 function(wisp_target_kernels target variant)
   wisp_kernel_source(${target} ${variant} kernels ${ARGN})
+  get_target_property(suffix wisp::${variant} WISP_KERNEL_SUFFIX)
+  if(suffix STREQUAL ".cl" AND ARGN)
+    wisp_check_kernels(${target} "${CMAKE_CURRENT_BINARY_DIR}/generated/${target}_kernels.cl")
+  endif()
 endfunction()
 
 function(wisp_kernel_source target variant name)
@@ -73,17 +96,17 @@ endfunction()
 
 # wisp_add_engine(NAME STRUCT name DIALECT header FORMS header SOURCES ... [PARTS ...]
 #                 [KERNELS header ...] [KERNEL_SUFFIX .cu] [LIBRARIES ...] [DEFINITIONS ...]
-#                 [PRECISIONS f32 f64] [MODULE_FOLDER folder] [OWN_SPARSE_FACTORS])
+#                 [PRECISIONS f32 f64] [MODULE_FOLDER folder] [OWN_SPARSE_FACTORS] [OWN_COMPILER])
 # makes the static libraries wisp::NAME_f32 and wisp::NAME_f64, and their modules.
 function(wisp_add_engine engine)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OWN_SPARSE_FACTORS"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OWN_SPARSE_FACTORS;OWN_COMPILER"
     "STRUCT;DIALECT;FORMS;KERNEL_SUFFIX;MODULE_FOLDER"
     "SOURCES;PARTS;KERNELS;LIBRARIES;DEFINITIONS;PRECISIONS")
   if(arg_UNPARSED_ARGUMENTS OR NOT (arg_STRUCT AND arg_DIALECT AND arg_FORMS AND arg_SOURCES))
     message(FATAL_ERROR "${engine}: wisp_add_engine needs STRUCT, DIALECT, FORMS and SOURCES")
   endif()
   get_property(root GLOBAL PROPERTY WISP_ROOT)
-  file(GLOB shared CONFIGURE_DEPENDS "${root}/engine/*.[ch]")
+  file(GLOB shared CONFIGURE_DEPENDS "${root}/engine/*.[ch]" "${root}/engine/runtime/*.[ch]")
   file(GLOB_RECURSE algorithms CONFIGURE_DEPENDS
     "${root}/solvers/*.[ch]" "${root}/physics/*.[ch]" "${root}/app/selftest/*.[ch]")
   list(FILTER algorithms EXCLUDE REGEX "/physics/mesh/[^/]*$") # host code, in wisp::geometry
@@ -96,6 +119,9 @@ function(wisp_add_engine engine)
   endforeach()
   if(NOT arg_OWN_SPARSE_FACTORS)
     list(APPEND arg_PARTS host_factors)
+  endif()
+  if(NOT arg_OWN_COMPILER)
+    list(APPEND arg_PARTS no_compiler)
   endif()
   foreach(part IN LISTS arg_PARTS)
     file(GLOB kernels "${root}/engine/parts/${part}_kernels.h")
@@ -118,6 +144,7 @@ function(wisp_add_engine engine)
     target_compile_definitions(wisp_${variant} PUBLIC
       WISP_REAL_BITS=${bits} WISP_ENGINE_STRUCT=${arg_STRUCT}
       WISP_DIALECT="${arg_DIALECT}" WISP_KERNEL_FORMS="${arg_FORMS}" ${arg_DEFINITIONS})
+    target_compile_definitions(wisp_${variant} PRIVATE WISP_OWN_KERNELS)
     # Without these two, no loop with a comparison or a square root vectorises. Never add
     # -ffinite-math-only: it would hide a blow-up.
     target_compile_options(wisp_${variant} PUBLIC
@@ -185,17 +212,4 @@ function(wisp_extend_engine engine)
   endforeach()
 endfunction()
 
-# wisp_add_program(NAME ENGINE cpu PRECISION f32|f64 SOURCES ... [KERNELS header ...]
-#                  [LIBRARIES ...]) builds a program of one's own for one variant.
-function(wisp_add_program name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ENGINE;PRECISION" "SOURCES;KERNELS;LIBRARIES")
-  if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
-    message(FATAL_ERROR "${name}: wisp_add_program needs ENGINE, PRECISION and SOURCES, and "
-                        "also takes KERNELS and LIBRARIES")
-  endif()
-  wisp_require_variant(${name} "${arg_ENGINE}" "${arg_PRECISION}")
-  set(variant ${arg_ENGINE}_${arg_PRECISION})
-  add_executable(${name} ${arg_SOURCES})
-  wisp_target_kernels(${name} ${variant} ${arg_KERNELS})
-  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} wisp::${variant})
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/Programs.cmake")

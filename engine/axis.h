@@ -4,7 +4,8 @@
  *     REDUCE_ALONG(e, sums, total, matrix_box(e, X), 0, &args);
  *
  * The result is an Array of the kernel's Type: a value for each column (axis 0) or each row
- * (axis 1). The order of combining depends on the box alone. REDUCE takes the same kernel. */
+ * (axis 1). A box with several planes gives those of one plane after another. The order of
+ * combining depends on the box alone. REDUCE takes the same kernel. */
 #ifndef WISP_ENGINE_AXIS_H
 #define WISP_ENGINE_AXIS_H
 
@@ -27,13 +28,23 @@
  * neighbouring points read neighbouring memory on either axis. Later passes reduce those values in
  * place, and the last pass, with one lane, writes the result. */
 typedef struct {
-    MatrixView to, from;
+    View view;
+    int row, plane; /* the strides of j and k */
+} AxisValues;
+
+#define AXIS_VALUE(Type, values, at) \
+    AT_AS(Type, (values).view,       \
+          (at).i + (Int64)(at).j * (values).row + (Int64)(at).k * (values).plane)
+
+typedef struct {
+    AxisValues to, from;
     View result;
-    int axis, slices, length, lanes;
+    int axis, slices, planes, length, lanes;
 } AxisPass;
 
 INLINE Box axis_box(AxisPass pass) {
-    return pass.axis == 0 ? box_of(pass.lanes, pass.slices, 1) : box_of(pass.slices, pass.lanes, 1);
+    return pass.axis == 0 ? box_of(pass.lanes, pass.slices, pass.planes)
+                          : box_of(pass.slices, pass.lanes, pass.planes);
 }
 
 #ifdef DIALECT_IS_HOST
@@ -44,18 +55,21 @@ AxisPass axis_first_pass(Engine *e, const char *kernel, Array result, int64_t si
 bool axis_next_pass(AxisPass *pass);
 #endif
 
-#ifndef ENGINE_REDUCE_ALONG
+#ifdef ENGINE_REDUCE_ALONG
+enum { AXIS_TAKES_PASSES = 0 };
+#else
+enum { AXIS_TAKES_PASSES = 1 };
 
 /* One lane of a pass. `term` is the value at the Point `next`. */
-#define AXIS_LANE(name, Type, pass, term)                                             \
-    Type value = name##_identity();                                                   \
-    for (unsigned n = (pass).axis == 0 ? at.i : at.j; n < (unsigned)(pass).length;    \
-         n += (pass).lanes) {                                                         \
-        const Point next =                                                            \
-            (pass).axis == 0 ? point_of((int)n, at.j, 0) : point_of(at.i, (int)n, 0); \
-        value = name##_combine(value, term);                                          \
-    }                                                                                 \
-    MATRIX_AS(Type, (pass).to, at) = value
+#define AXIS_LANE(name, Type, pass, term)                                                   \
+    Type value = name##_identity();                                                         \
+    for (unsigned n = (pass).axis == 0 ? at.i : at.j; n < (unsigned)(pass).length;          \
+         n += (pass).lanes) {                                                               \
+        const Point next =                                                                  \
+            (pass).axis == 0 ? point_of((int)n, at.j, at.k) : point_of(at.i, (int)n, at.k); \
+        value = name##_combine(value, term);                                                \
+    }                                                                                       \
+    AXIS_VALUE(Type, (pass).to, at) = value
 
 #define ENGINE_REDUCE_ALONG(name, Args, Type)                                              \
     enum { name##_bytes = sizeof(Type) };                                                  \
@@ -68,7 +82,7 @@ bool axis_next_pass(AxisPass *pass);
         AXIS_LANE(name, Type, a->pass, name##_body(&a->args, next));                       \
     }                                                                                      \
     KERNEL(name##_lanes, AxisPass) {                                                       \
-        AXIS_LANE(name, Type, *a, MATRIX_AS(Type, a->from, next));                         \
+        AXIS_LANE(name, Type, *a, AXIS_VALUE(Type, a->from, next));                        \
     }
 
 #define REDUCE_ALONG(e, result, name, box, axis, ...)                                 \

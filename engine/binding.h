@@ -25,7 +25,10 @@ typedef struct {
     bool has_latency;                               /* see engine_has_latency */
     bool offers_unified_memory, has_unified_memory; /* the engine sets the first */
     int is_interrupted;                             /* the one member that another thread may set */
-    void *extension;                                /* see extension.h */
+    bool has_met_interrupt;                         /* whether that is its error */
+    bool takes_fft_batches; /* if not, the shared code gives it one transform at a time */
+    void *stream;           /* on which it works, if its memory is MEMORY_CUDA */
+    void *extension;        /* see extension.h */
     MemoryKind memory_kind;
     struct Communicator *communicator; /* see ranks.h; NULL on one rank */
     struct Exchange *exchange;         /* see halo.h */

@@ -46,8 +46,11 @@ EngineUsage engine_usage(const Engine *e) {
 
 bool engine_may_launch(Engine *e, const char *kernel, int tag, int tags) {
     engine_finish_exchange(e);
-    if (__atomic_load_n(&((EngineState *)e)->is_interrupted, __ATOMIC_RELAXED))
+    EngineState *state = (EngineState *)e;
+    if (engine_ok(e) && __atomic_load_n(&state->is_interrupted, __ATOMIC_RELAXED)) {
+        state->has_met_interrupt = true;
         engine_fail(e, WISP_FAILED, kernel, "the engine was interrupted");
+    }
     if (tag < 0 || tag >= tags)
         engine_fail(e, WISP_BAD_INPUT, kernel, "its tag is %d, outside 0 to %d", tag, tags - 1);
     return engine_ok(e);

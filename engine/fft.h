@@ -13,10 +13,17 @@ typedef struct {
     FftKind kind;
     int n[3];
     struct FftPlan *plan; /* the engine's own */
+    int batch;            /* transforms, whose values lie one after another */
 } Fft;
 
 /* Plans without timing anything, so that a transform has the same bits at every run. */
 Fft pool_fft(Engine *e, Pool *pool, FftKind kind, const int n[3]);
+Fft pool_fft_batch(Engine *e, Pool *pool, FftKind kind, const int n[3], int batch);
+
+/* The number of lines along axis 0, in the whole batch. */
+static inline int64_t fft_lines(const Fft *fft) {
+    return (int64_t)fft->n[1] * fft->n[2] * fft->batch;
+}
 
 /* The number of Complex values along an axis of the spectrum. For real data, axis 0 has only n[0]/2
  * + 1. */

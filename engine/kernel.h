@@ -106,6 +106,14 @@ enum { STAGE_POINTS = 4096 };
 
 /* The rest of this file is for those who implement an engine. */
 
+/* The symbol by which the host finds a kernel's device code. The library's own kernels have other
+ * symbols than a user's, so their names cannot clash. */
+#ifdef WISP_OWN_KERNELS
+#define KERNEL_SYMBOL(name) wisp_own_kernel_##name
+#else
+#define KERNEL_SYMBOL(name) wisp_kernel_##name
+#endif
+
 #define KERNEL_BODY(name, Args, Type) \
     INLINE Type name##_body(const Args *a __attribute__((unused)), Point at __attribute__((unused)))
 

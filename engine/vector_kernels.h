@@ -1,6 +1,7 @@
 /* The kernels of the vector operations. */
 #include "engine/complex.h"
 #include "engine/kernel.h"
+#include "engine/norm.h"
 #include "engine/random.h"
 
 typedef struct {
@@ -38,38 +39,14 @@ KERNEL_REDUCE(vector_dot, VectorArgs, WideComplex, wide_complex(0, 0), wide_comp
                          element_at(a->y, at.i, a->is_complex), a->is_complex);
 }
 
-/* The sum of squares at three scales, of which one is sure to be in range. After Blue, ACM TOMS 4
- * (1978). A double holds the square of any f32, so there the plain sum is enough. */
-typedef struct {
-    Wide plain, shrunk, grown;
-} Squares;
-
-INLINE Squares squares_of(Wide plain, Wide shrunk, Wide grown) {
-    const Squares squares = {plain, shrunk, grown};
-    return squares;
-}
-
-INLINE Squares squares_add(Squares x, Squares y) {
-    return squares_of(x.plain + y.plain, x.shrunk + y.shrunk, x.grown + y.grown);
-}
-
 KERNEL_REDUCE(vector_squares, VectorArgs, Squares, squares_of(0, 0, 0), squares_add, NO_TAG) {
-    const Wide x = (Wide)AT(a->x, at.i);
-    if (sizeof(Real) < sizeof(Wide))
-        return squares_of(x * x, 0, 0);
-    const Wide shrunk = x / WIDE_LARGE, grown = x * WIDE_LARGE;
-    return squares_of(x * x, shrunk * shrunk, grown * grown);
+    return squares_term(AT(a->x, at.i));
 }
 
 /* Launched on one point. It replaces the Squares in `norm` by the norm. */
 KERNEL(vector_root, VectorArgs) {
-    const Squares s = SCALAR_AS(Squares, a->norm);
-    Wide norm = (Wide)sqrt(s.plain);
-    if (sizeof(Real) == sizeof(Wide) && s.plain > WIDE_LARGE)
-        norm = (Wide)sqrt(s.shrunk) * WIDE_LARGE;
-    if (sizeof(Real) == sizeof(Wide) && s.plain < 1 / WIDE_LARGE)
-        norm = (Wide)sqrt(s.grown) / WIDE_LARGE;
-    SCALAR(a->norm) = norm;
+    const Squares squares = SCALAR_AS(Squares, a->norm);
+    SCALAR(a->norm) = squares_root(squares);
 }
 
 KERNEL(vector_divide, VectorArgs) {

@@ -20,7 +20,12 @@ elseif(NOT CMAKE_CUDA_COMPILER_LOADED)
 endif()
 list(FILTER variants EXCLUDE REGEX "_narrow_")
 
-add_custom_target(examples DEPENDS example_embedding)
+wisp_add_program(example_waves ENGINE all PRECISION f32
+  SOURCES waves/waves.c KERNELS waves/waves_kernels.h LIBRARIES wisp::wisp)
+target_include_directories(example_waves PRIVATE .)
+set_target_properties(example_waves PROPERTIES OUTPUT_NAME waves)
+
+add_custom_target(examples DEPENDS example_embedding example_waves)
 foreach(variant IN LISTS variants)
   string(REGEX MATCH "^(.*)_(f..)$" matched ${variant})
   set(engine ${CMAKE_MATCH_1})

@@ -27,13 +27,25 @@ static ExportArgs export_args(const Domain *d, const Obstacles *o, FieldSource s
     return args;
 }
 
+static Real value_in_solids(WispField field) {
+    return field == WISP_PRESSURE ? (Real)NAN : 0;
+}
+
+void field_pack(const Domain *d, const Obstacles *o, FieldSource source, View to) {
+    const Box block = grid_block(&d->grid);
+    ExportArgs args = export_args(d, o, source, to);
+    args.in_solids = value_in_solids(source.field);
+    LAUNCH(d->e, export_pack,
+           box_of(box_length(block, 0), box_length(block, 1) * box_length(block, 2), 1), &args);
+}
+
 void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array staging,
                   Real *to) {
     const Box block = grid_block(&d->grid);
     const int length = box_length(block, 0), rows = box_length(block, 1) * box_length(block, 2);
     const int64_t row = (int64_t)length * field_components(source.field);
     ExportArgs args = export_args(d, o, source, staging.view);
-    args.in_solids = source.field == WISP_PRESSURE ? (Real)NAN : 0;
+    args.in_solids = value_in_solids(source.field);
     while (length > 0 && args.first_row < rows && engine_ok(d->e)) {
         const int count = int_min((int)(staging.count / row), rows - args.first_row);
         LAUNCH(d->e, export_pack, box_of(length, count, 1), &args);

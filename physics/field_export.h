@@ -1,4 +1,4 @@
-/* Copies fields to the host, at the cell centres and without ghosts: x fastest, then y, then z,
+/* Copies fields out, at the cell centres and without ghosts: x fastest, then y, then z,
  * and a vector's three components side by side. */
 #ifndef WISP_PHYSICS_FIELD_EXPORT_H
 #define WISP_PHYSICS_FIELD_EXPORT_H
@@ -19,6 +19,9 @@ int64_t field_export_storage(const WispGrid *grid);
 /* Where a centre is solid, the velocity is the obstacle's and the vorticity is zero. In a closed
  * cell the pressure is NaN, and the scalars are zero. */
 void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array staging, Real *to);
+
+/* The same into the engine's memory. */
+void field_pack(const Domain *d, const Obstacles *o, FieldSource source, View to);
 
 /* Writes one float for each cell: a vector's length, or in 2D the vorticity's z. The field is not
  * WISP_SOLID. `span` gets the least and the greatest value, unless it is NULL. */

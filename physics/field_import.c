@@ -1,6 +1,7 @@
 #include "physics/field_import.h"
 
 #include "base/fields.h"
+#include "physics/field_import_kernels.h"
 
 /* Counted through this rank's block. */
 static int64_t cell_number(const Grid *g, Point at) {
@@ -29,21 +30,51 @@ bool field_import_check(const Domain *d, WispField field, const Real *values, Wi
     return true;
 }
 
+bool field_import_survey(const Domain *d, const char *name, View values, int parts,
+                         double *greatest, WispError *error) {
+    *greatest = 0;
+    for (int part = 0; part < parts; part++) {
+        const ImportArgs args = {d->grid, .values = values, parts, part};
+        DOMAIN_REDUCE(d, d->result, import_greatest, grid_cells(&d->grid), &args);
+        const double most = scalar_read(d->e, d->result);
+        if (!error_pass(error, engine_error(d->e)))
+            return false;
+        if (!(most <= HUGE_NUMBER))
+            return error_set(error, WISP_BAD_INPUT, "the %s is not finite and within ±1e18", name);
+        if (part == 2 && d->grid.is_2d && most != 0)
+            return error_set(error, WISP_BAD_INPUT, "the %s has a third component, in a 2D scene",
+                             name);
+        *greatest = hypot(*greatest, most);
+    }
+    return true;
+}
+
+bool field_import_differs(const Domain *d, View field, View values) {
+    const ImportArgs args = {d->grid, field, values, .parts = 1};
+    DOMAIN_REDUCE(d, d->result, import_change, grid_cells(&d->grid), &args);
+    return scalar_read(d->e, d->result) > 0;
+}
+
+void field_import_component(const Domain *d, View field, View values, int parts, int part) {
+    DOMAIN_LAUNCH(d, import_unpack, grid_cells(&d->grid),
+                  &(ImportArgs){d->grid, field, values, parts, part});
+}
+
 void field_import_scalar(const Domain *d, const Obstacles *o, Pool *pool, ScalarList *scalars,
-                         int index, const Real *values) {
+                         int index, FieldValues values) {
     CarriedScalar *q = &scalars->items[index];
-    const Box cells = grid_block(&d->grid);
     scalars_absorb_excess(d, o, scalars);
     scalar_activate(d, pool, q);
-    Pool host = {0};
-    Real *copy = field_download(d->e, &host, &d->grid, field_interior(&q->field));
-    if (copy) {
-        FOR_POINTS (at, cells)
-            copy[grid_index(&d->grid, at)] = values[cell_number(&d->grid, at)];
-        field_upload(d->e, &d->grid, scalar_write(q, grid_cells(&d->grid)), copy);
-        scalar_output(d, o, scalars, index, field_write(&q->field)); /* which empties the solids */
+    const View scratch = scratch_acquire(d->scratch, "uploaded values");
+    if (values.host) {
+        const Array dense =
+            array_part(d->e, field_array(&d->grid, scratch), 0, box_points(grid_block(&d->grid)));
+        array_upload(d->e, dense, values.host);
+        values.engine = dense.view;
     }
-    pool_free(d->e, &host);
+    field_import_component(d, scalar_write(q, grid_cells(&d->grid)), values.engine, 1, 0);
+    scratch_release(d->scratch, scratch);
+    scalar_output(d, o, scalars, index, field_write(&q->field)); /* which empties the solids */
 }
 
 /* One component of [cell][3] values, laid out as a field on the host, with its halo. */

@@ -3,6 +3,7 @@
 #include "physics/diagnostics/diagnostics.h"
 #include "physics/diagnostics/surface_forces.h"
 #include "physics/field_export.h"
+#include "physics/field_import.h"
 
 void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields) {
     Pool *pool = &f->pool;
@@ -62,6 +63,7 @@ void flow_serialize(Flow *f, Serializer *s, double t) {
     FOR_AXES (axis, &d->grid)
         field_serialize(d, &f->u.along[axis], s, serializer_path_along("flow/velocity", axis).text);
     serialize_field(s, "flow/pressure", &d->grid, f->pressure);
+    added_force_serialize(d, &f->pool, &f->added_force, s);
     if (!serializer_has_restored(s))
         return;
     flow_set_boundary_time(f, t);
@@ -103,6 +105,20 @@ void flow_read(Flow *f, WispField field, Real *to) {
     const View scratch = scratch_acquire(&f->scratch, "output");
     field_export(&f->domain, &f->obstacles, source_of(f, field, scratch), f->staging, to);
     scratch_release(&f->scratch, scratch);
+}
+
+void flow_pack(Flow *f, WispField field, View to) {
+    const View scratch = scratch_acquire(&f->scratch, "output");
+    field_pack(&f->domain, &f->obstacles, source_of(f, field, scratch), to);
+    scratch_release(&f->scratch, scratch);
+}
+
+bool flow_scalar_differs(Flow *f, WispField field, View values) {
+    const View scratch = scratch_acquire(&f->scratch, "output");
+    const bool differs =
+        field_import_differs(&f->domain, source_of(f, field, scratch).values, values);
+    scratch_release(&f->scratch, scratch);
+    return differs;
 }
 
 void flow_show(Flow *f, WispChannel channel, const DisplayOutput *to, WispSpan *span) {

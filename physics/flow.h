@@ -5,6 +5,7 @@
 
 #include "engine/display_output.h"
 #include "physics/diagnostics/probes.h"
+#include "physics/smoke/added_force.h"
 #include "physics/smoke/emitters.h"
 #include "physics/smoke/null_space.h"
 
@@ -17,6 +18,7 @@ typedef struct {
     const Velocity *previous; /* at the start of the last step, if the model keeps that */
     Obstacles obstacles;
     Emitters emitters;
+    AddedForce added_force;
 
     Boundary velocity_boundaries[3];
     double impulse[3];        /* ∫ force dt so far, m/s */
@@ -57,6 +59,12 @@ View flow_output_pressure(const Flow *f, View scratch);
 
 /* Copies a field to the host, laid out as in a frame file. */
 void flow_read(Flow *f, WispField field, Real *to);
+
+/* The same into the engine's memory. */
+void flow_pack(Flow *f, WispField field, View to);
+
+/* Whether values in that layout differ from a scalar's. */
+bool flow_scalar_differs(Flow *f, WispField field, View values);
 
 /* Writes any channel but the particles for display. `span` may be NULL. */
 void flow_show(Flow *f, WispChannel channel, const DisplayOutput *to, WispSpan *span);

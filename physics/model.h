@@ -3,6 +3,7 @@
 #define WISP_PHYSICS_MODEL_H
 
 #include "physics/diagnostics/diagnostics.h"
+#include "physics/field_import.h"
 #include "physics/flow.h"
 #include "physics/smoke/pressure.h"
 
@@ -36,8 +37,9 @@ typedef struct {
     /* Advances it from t by dt seconds. `speeds` are those of t. */
     Projection (*step)(Flow *f, double t, double dt, SpeedBounds speeds);
 
-    /* Replaces a field at time t by values that have passed field_import_check. May be NULL. */
-    Projection (*write)(Flow *f, WispField field, const Real *values, double t);
+    /* Replaces a field at time t by values that have been checked. A velocity is on the host. May
+     * be NULL. */
+    Projection (*write)(Flow *f, WispField field, FieldValues values, double t);
 
     /* Sets f->forces. The pressure comes from flow_output_pressure. */
     void (*measure_forces)(Flow *f, View pressure, double t);

@@ -7,6 +7,7 @@
 #include "base/fields.h"
 #include "base/text.h"
 #include "engine/recording.h"
+#include "engine/runtime/runtime.h"
 #include "physics/diagnostics/diagnostics.h"
 #include "physics/field_import.h"
 #include "physics/memory_estimate.h"
@@ -283,8 +284,10 @@ bool simulation_advance_for(Simulation *s, double seconds, WispError *error) {
     if (!scene_is_mid_frame(s->scene, &s->progress))
         begin_frame(s);
     const bool is_whole = step_toward(s, scene_frame_time(s->scene, next), started + seconds);
-    if (is_whole)
+    if (is_whole) {
         stir_end(&s->flow->emitters);
+        s->flow->added_force.is_due = false;
+    }
     engine_charge(s->e, WISP_PHASE_MEASURE);
     require_finite_scalars(s, next);
     collect_timers(s, started);
@@ -338,21 +341,76 @@ bool simulation_read(Simulation *s, WispField field, void *to, WispError *error)
     return simulation_ok(s, error);
 }
 
-bool simulation_write(Simulation *s, WispField field, const void *from, WispError *error) {
+bool simulation_read_array(Simulation *s, WispField field, WispAddress to, WispError *error) {
+    if (!error_pass(error, &s->error))
+        return false;
+    if (field == WISP_DENSITY)
+        update_density(s);
+    flow_pack(s->flow, field, view_of_address(to));
+    return simulation_ok(s, error);
+}
+
+static bool may_write(Simulation *s, WispError *error) {
     if (!s->model->write)
         return error_set(error, WISP_BAD_INPUT,
                          "this model's fields follow from its wave and its particles, and cannot "
                          "be set; those of 'model: smoke' can");
-    if (!simulation_ok(s, error))
+    return simulation_ok(s, error);
+}
+
+static bool write_checked(Simulation *s, WispField field, FieldValues values, WispError *error) {
+    measure_divergence(s);
+    record_projection(s, s->progress.frame,
+                      s->model->write(s->flow, field, values, s->progress.time));
+    return simulation_ok(s, error);
+}
+
+bool simulation_write(Simulation *s, WispField field, const void *from, WispError *error) {
+    if (!may_write(s, error))
         return false;
     WispError refusal = {0};
     field_import_check(&s->flow->domain, field, from, &refusal);
-    if (!ranks_agree(s->e, &refusal))
-        return error_pass(error, &refusal);
-    measure_divergence(s);
-    record_projection(s, s->progress.frame,
-                      s->model->write(s->flow, field, from, s->progress.time));
-    return simulation_ok(s, error);
+    return ranks_agree(s->e, &refusal) ? write_checked(s, field, (FieldValues){.host = from}, error)
+                                       : error_pass(error, &refusal);
+}
+
+/* The host fits a velocity to the faces. */
+static bool write_through_host(Simulation *s, WispField field, View values, WispError *error) {
+    Pool pool = {0};
+    const int64_t count = box_points(grid_block(&s->flow->domain.grid)) * field_components(field);
+    Real *copy = pool_host(s->e, &pool, count * (int64_t)sizeof *copy, NULL);
+    array_download(s->e, copy, (Array){values, count, sizeof *copy});
+    const bool ok = simulation_write(s, field, copy, error);
+    pool_free(s->e, &pool);
+    return ok;
+}
+
+bool simulation_write_array(Simulation *s, WispField field, WispAddress from, WispError *error) {
+    const View values = view_of_address(from);
+    if (!may_write(s, error))
+        return false;
+    if (field >= WISP_VELOCITY)
+        return write_through_host(s, field, values, error);
+    if (!flow_scalar_differs(s->flow, field, values))
+        return simulation_ok(s, error);
+    WispError refusal = {0};
+    field_import_survey(&s->flow->domain, field_names[field], values, 1, &(double){0}, &refusal);
+    return simulation_ok(s, error) && error_pass(error, &refusal) &&
+           write_checked(s, field, (FieldValues){.engine = values}, error);
+}
+
+bool simulation_add_force(Simulation *s, WispAddress acceleration, WispError *error) {
+    Flow *f = s->flow;
+    const View values = view_of_address(acceleration);
+    if (!s->model->write)
+        return error_set(error, WISP_BAD_INPUT, "only 'model: smoke' takes a force");
+    if (!simulation_ok(s, error))
+        return false;
+    WispError refusal = {0};
+    double greatest;
+    if (field_import_survey(&f->domain, "acceleration", values, 3, &greatest, &refusal))
+        added_force_add(&f->domain, &f->pool, &f->added_force, values, greatest);
+    return simulation_ok(s, error) && error_pass(error, &refusal);
 }
 
 bool simulation_read_particles(Simulation *s, void *to, WispError *error) {

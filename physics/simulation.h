@@ -7,6 +7,7 @@
 #define WISP_PHYSICS_SIMULATION_H
 
 #include "base/archive.h"
+#include "base/arrays.h"
 #include "base/view.h"
 #include "engine/engine.h"
 #include "physics/scene.h"
@@ -40,6 +41,14 @@ bool simulation_read(Simulation *s, WispField field, void *to, WispError *error)
 
 /* Sets a field from the same layout. If it refuses the values, nothing changes. */
 bool simulation_write(Simulation *s, WispField field, const void *from, WispError *error);
+
+/* The same two for an array in the engine's memory. Values that are the field's own change nothing.
+ */
+bool simulation_read_array(Simulation *s, WispField field, WispAddress to, WispError *error);
+bool simulation_write_array(Simulation *s, WispField field, WispAddress from, WispError *error);
+
+/* Adds an acceleration, laid out as the velocity in the engine's memory, for the next frame. */
+bool simulation_add_force(Simulation *s, WispAddress acceleration, WispError *error);
 
 /* Fills `to` with [count][3] Reals, in metres; NaN where a particle is not in use. */
 bool simulation_read_particles(Simulation *s, void *to, WispError *error);

@@ -17,6 +17,7 @@ MotionBounds motion_bounds(Flow *f, double speed, double t, double span) {
                                fmax(boundary_speed(f, t + span / 2), boundary_speed(f, t + span)));
     MotionBounds bounds = {speed < driven ? driven : speed,
                            vector_length_at_time(d, &d->scene->fluid.force, t + span / 2)};
+    bounds.acceleration += f->added_force.is_due ? f->added_force.greatest : 0;
     FOR_ACTIVE_SCALARS (q, &f->scalars)
         if (q->buoyancy != 0) {
             const double supplied = fmax(emitters_greatest_value(d, &f->emitters, q, t, span),

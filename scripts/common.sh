@@ -78,6 +78,13 @@ install_magma_headers() {
         echo "MAGMA's headers could not be installed, so its example is not tested" >&2
 }
 
+# The test of DLPack with PyTorch gets a Python of its own, which also has the newest NumPy.
+install_pytorch() {
+    [[ -d $root/build/python-torch ]] || ! command -v micromamba >/dev/null ||
+        micromamba create -qy -p "$root/build/python-torch" -c conda-forge pytorch-cpu numpy cffi >&2 ||
+        echo "PyTorch could not be installed, so DLPack is tested only with NumPy" >&2
+}
+
 # configure PRESET [FLAG...]
 configure() {
     require_new_cmake

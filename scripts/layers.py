@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PLAIN_DATA = ("physics/scene.h", "physics/scene_enums.h")
+PICTURES = ("app/picture/", "render/volume/colormap.h")
 
 # The project's headers that each layer may include, besides its own and those of base/. A file
 # belongs to the layer with the longest name that its path starts with.
@@ -21,14 +22,16 @@ MAY_INCLUDE = {
     "io": (*PLAIN_DATA, "physics/mesh/"),
     "render": PLAIN_DATA,
     "app/selftest": ("engine/", "solvers/", "physics/"),
-    "app/api": ("engine/", "solvers/", "physics/", "io/", "app/selftest/"),
-    "app/cli": ("app/api/wisp.h", "render/"),
+    "app/api": ("engine/", "solvers/", "physics/", "io/", "app/selftest/", *PICTURES),
+    "app/program": ("engine/",),
+    "app/picture": ("app/api/wisp.h", "render/"),
+    "app/cli": ("app/api/wisp.h", "app/picture/", "render/"),
     "examples": ("engine/", "solvers/"),
 }
 
 ALGORITHMS = ("solvers", "physics")
 STANDARD_C = re.compile(r"(float|limits|math|complex|string|std(arg|bool|def|int|lib))\.h")
-ENGINE_PRIVATE = re.compile(r"engine/(\w+/|binding\.h|dialect)")
+ENGINE_PRIVATE = re.compile(r"engine/((?!runtime/)\w+/|runtime/compiler\.h|binding\.h|dialect)")
 ENGINE_NAME = re.compile(
     r"(?i:cpu|gpu|cuda|opencl|openmp|nvcc|cublas|cusolver|cusparse|cufft|cblas|lapacke|fftw)"
     r"|\bomp(\b|_)|WISP_ENGINE|WISP_DIALECT|__(device|global|kernel)"

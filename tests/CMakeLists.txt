@@ -22,7 +22,7 @@ endif()
 add_library(counting_engine OBJECT ../examples/counting_engine/counting.c)
 target_link_libraries(counting_engine PRIVATE wisp::cpu_f32)
 
-add_library(snippets OBJECT docs/snippets.c)
+add_library(snippets OBJECT docs/snippets.c install/own_kernels/mine.c)
 target_link_libraries(snippets PRIVATE wisp::cpu_f32)
 
 # One program for each variant holds every C test of engine/, solvers/ and physics/.
@@ -77,6 +77,11 @@ endif()
 add_executable(test_api app/api/test_api.c)
 target_link_libraries(test_api PRIVATE libwisp PkgConfig::CMOCKA Threads::Threads)
 add_test(NAME api COMMAND test_api)
+
+add_executable(test_kernels app/api/test_kernels.c)
+target_link_libraries(test_kernels PRIVATE libwisp PkgConfig::CMOCKA)
+add_test(NAME api.kernels COMMAND test_kernels)
+set_tests_properties(api.kernels PROPERTIES ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 
 # Small programs through which the Python tests reach the C code.
 function(add_drivers library)
@@ -141,7 +146,8 @@ foreach(script IN LISTS python_tests)
 endforeach()
 
 # The longest tests start first, so that no core is left to finish one alone.
-foreach(name install.from_git physics.obstacles.obstacles engine.cuda.toolchain
+foreach(name install.from_git examples.python_examples app.python.array_functions
+             physics.obstacles.obstacles engine.cuda.toolchain
              opencl_f32.conformance opencl_f64.conformance render.window)
   if(TEST ${name})
     set_tests_properties(${name} PROPERTIES COST 100)

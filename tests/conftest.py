@@ -12,7 +12,7 @@ BUILD = Path(os.environ.get("WISP_BUILD", ROOT / "build"))
 CUDA = os.environ.get("WISP_CUDA")  # the folder of nvcc, if the build found one
 SIMULATOR = BUILD / "tests/cudasim/modules"
 OPENCL = (BUILD / "lib/wisp/opencl-f32.so").exists()
-CACHE = BUILD / "tests/cache"  # of compiled OpenCL programs, which all the tests share
+CACHE = BUILD / "tests/cache"  # of compiled kernels, which all the tests share
 os.environ["POCL_WORK_GROUP_SPECIALIZATION"] = "0"  # or PoCL compiles each of them twice
 SANITIZED = os.environ.get("WISP_SANITIZE") == "ON"
 FULL = os.environ.get("WISP_FULL") == "1" and not SANITIZED  # the slow checks too
@@ -43,6 +43,7 @@ class Wisp:
         self.program = BUILD / "bin/wisp"
         self.flags = []
         self.env = {k: v for k, v in os.environ.items() if "DISPLAY" not in k}
+        self.env["XDG_CACHE_HOME"] = str(CACHE)
         self.env["OCL_ICD_VENDORS"] = str(ROOT / "tests/engine/opencl")  # holds no platform
 
     def start(self, *words, **options):
@@ -94,7 +95,7 @@ def simulator(wisp):
 @pytest.fixture
 def opencl(wisp):
     """Makes PoCL, and no other OpenCL platform, known to the program."""
-    wisp.env |= {"OCL_ICD_VENDORS": "pocl.icd", "XDG_CACHE_HOME": str(CACHE)}
+    wisp.env |= {"OCL_ICD_VENDORS": "pocl.icd"}
     wisp.env["POCL_CACHE_DIR"] = str(CACHE / "pocl/kcache")
 
 

@@ -77,6 +77,7 @@ static WispEngine *open_named(const char *name, Request request, WispError *erro
 void wisp_engine_close(WispEngine *engine) {
     if (!engine)
         return;
+    engine->module->runtime_destroy(engine->runtime);
     engine->module->engine_leave(engine->e);
     engine->module->engine_destroy(engine->e);
     free(engine);

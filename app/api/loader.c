@@ -138,16 +138,33 @@ const Module *loader_open(const char *name, WispPrecision precision, WispError *
     return NULL;
 }
 
-/* MPI's own plug-ins may expect its symbols to be global. */
-const MpiModule *loader_open_mpi(WispError *error) {
+typedef struct {
+    const char *file, *symbol, *name;
+    int version, scope;
+} OptionalModule;
+
+static const void *open_optional(OptionalModule m, WispError *error) {
     char path[PATH_MAX + 64];
-    if (!find_file("mpi.so", path)) {
-        error_set(error, WISP_UNAVAILABLE, "this wisp has no MPI module (lib/wisp/mpi.so)");
+    if (!find_file(m.file, path)) {
+        error_set(error, WISP_UNAVAILABLE, "this wisp has no %s module (lib/wisp/%s)", m.name,
+                  m.file);
         return NULL;
     }
     WispError reason = {0};
-    const MpiModule *mpi = open_file(path, "wisp_mpi", MPI_MODULE_VERSION, RTLD_GLOBAL, &reason);
-    if (!mpi)
-        error_set(error, reason.status, "MPI cannot be used: %s", reason.message);
-    return mpi;
+    const void *table = open_file(path, m.symbol, m.version, m.scope, &reason);
+    if (!table)
+        error_set(error, reason.status, "%s cannot be used: %s", m.name, reason.message);
+    return table;
+}
+
+/* MPI's own plug-ins may expect its symbols to be global. */
+const MpiModule *loader_open_mpi(WispError *error) {
+    return open_optional(
+        (OptionalModule){"mpi.so", "wisp_mpi", "MPI", MPI_MODULE_VERSION, RTLD_GLOBAL}, error);
+}
+
+const PictureModule *loader_open_picture(WispError *error) {
+    return open_optional((OptionalModule){"picture.so", "wisp_picture", "OpenGL",
+                                          PICTURE_MODULE_VERSION, RTLD_LOCAL},
+                         error);
 }

@@ -3,6 +3,7 @@
 #define WISP_APP_API_LOADER_H
 
 #include "app/api/module.h"
+#include "app/picture/module.h"
 
 /* The module NAME_narrow is engine NAME in f32, for devices without f64. It is not listed as an
  * engine. */
@@ -23,5 +24,8 @@ const Module *loader_open(const char *name, WispPrecision precision, WispError *
 
 /* The same for mpi.so, which brings MPI into the process. */
 const MpiModule *loader_open_mpi(WispError *error);
+
+/* The same for picture.so, which needs the graphics libraries. */
+const PictureModule *loader_open_picture(WispError *error);
 
 #endif

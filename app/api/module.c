@@ -5,10 +5,13 @@
 #include "engine/host_lock.h"
 #include "engine/host_tasks.h"
 #include "engine/ranks.h"
+#include "engine/runtime/algebra.h"
+#include "engine/runtime/kernel.h"
 #include "physics/obstacles/render_sdf.h"
 #include "physics/simulation.h"
 #include "solvers/driver/linear_system.h"
 #include "solvers/driver/spectrum.h"
+#include "solvers/resident/system.h"
 
 #include "app/api/module.h"
 
@@ -28,6 +31,22 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .engine_bandwidth = engine_bandwidth,
     .check_count = check_count,
     .check_report = check_report,
+    .runtime_create = runtime_create,
+    .runtime_destroy = runtime_destroy,
+    .runtime_describe = runtime_describe,
+    .runtime_allocate = runtime_allocate,
+    .runtime_free = runtime_free,
+    .runtime_trim = runtime_trim,
+    .runtime_upload = runtime_upload,
+    .runtime_download = runtime_download,
+    .runtime_synchronize = runtime_synchronize,
+    .runtime_recover = runtime_recover,
+    .runtime_compile = runtime_compile,
+    .runtime_launch = runtime_launch,
+    .runtime_multiply = runtime_multiply,
+    .runtime_transform = runtime_transform,
+    .resident_solve = resident_solve,
+    .spectrum_of_operator = spectrum_of_operator,
     .spectrum_of_matrix = spectrum_of_matrix,
     .spectrum_of_random = spectrum_of_random,
     .linear_system_create = linear_system_create,
@@ -40,6 +59,9 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .simulation_divergence_rate = simulation_divergence_rate,
     .simulation_read = simulation_read,
     .simulation_write = simulation_write,
+    .simulation_read_array = simulation_read_array,
+    .simulation_write_array = simulation_write_array,
+    .simulation_add_force = simulation_add_force,
     .simulation_read_particles = simulation_read_particles,
     .simulation_show = simulation_show,
     .simulation_stir = simulation_stir,

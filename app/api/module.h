@@ -3,6 +3,7 @@
 #define WISP_APP_API_MODULE_H
 
 #include "base/archive.h"
+#include "base/arrays.h"
 #include "base/communicator.h"
 #include "base/solver_log.h"
 #include "base/view.h"
@@ -10,12 +11,13 @@
 #include "physics/simulation_report.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 9 };
+enum { MODULE_VERSION = 10 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
 #endif
 typedef struct LinearSystem LinearSystem;
+typedef struct Runtime Runtime;
 typedef struct Simulation Simulation;
 typedef struct RenderSdf RenderSdf;
 
@@ -38,6 +40,32 @@ typedef struct {
     int (*check_count)(void);
     void (*check_report)(Engine *e, int index, WispCheck *report);
 
+    Runtime *(*runtime_create)(Engine *e, WispError *error);
+    void (*runtime_destroy)(Runtime *r);
+    WispMemoryInfo (*runtime_describe)(Engine *e);
+    WispAddress (*runtime_allocate)(Runtime *r, int64_t bytes, WispError *error);
+    void (*runtime_free)(Runtime *r, WispAddress address, int64_t bytes);
+    void (*runtime_trim)(Runtime *r);
+    bool (*runtime_upload)(Runtime *r, WispAddress to, const void *from, int64_t bytes,
+                           WispError *error);
+    bool (*runtime_download)(Runtime *r, void *to, WispAddress from, int64_t bytes,
+                             WispError *error);
+    bool (*runtime_synchronize)(Runtime *r, WispError *error);
+    bool (*runtime_recover)(Engine *e);
+    WispKernel *(*runtime_compile)(Runtime *r, const WispKernelSource *source, WispError *error);
+    bool (*runtime_launch)(Runtime *r, const WispKernel *kernel, const WispBox *box,
+                           const void *arguments, WispAddress result, WispError *error);
+    bool (*runtime_multiply)(Runtime *r, const WispArray *C, const WispArray *A, const WispArray *B,
+                             WispError *error);
+    bool (*runtime_transform)(Runtime *r, WispAddress to, WispAddress from,
+                              const WispTransform *transform, WispError *error);
+
+    bool (*resident_solve)(Engine *e, const WispOperator *A, const WispOperator *preconditioner,
+                           WispAddress X, const WispArray *B, const WispSolveOptions *options,
+                           WispSolveResult *result, WispError *error);
+    bool (*spectrum_of_operator)(Engine *e, const WispOperator *A, WispWhich which,
+                                 const WispPowerOptions *options, WispPowerResult *result,
+                                 WispError *error);
     bool (*spectrum_of_matrix)(Engine *e, const WispMatrix *A, const WispMatrix *M, WispWhich which,
                                const WispPowerOptions *options, WispPowerResult *result,
                                WispError *error);
@@ -58,6 +86,10 @@ typedef struct {
     double (*simulation_divergence_rate)(Simulation *s);
     bool (*simulation_read)(Simulation *s, WispField field, void *to, WispError *error);
     bool (*simulation_write)(Simulation *s, WispField field, const void *from, WispError *error);
+    bool (*simulation_read_array)(Simulation *s, WispField field, WispAddress to, WispError *error);
+    bool (*simulation_write_array)(Simulation *s, WispField field, WispAddress from,
+                                   WispError *error);
+    bool (*simulation_add_force)(Simulation *s, WispAddress acceleration, WispError *error);
     bool (*simulation_read_particles)(Simulation *s, void *to, WispError *error);
     bool (*simulation_show)(Simulation *s, WispChannel channel, WispTarget to, WispSpan *span,
                             WispError *error);

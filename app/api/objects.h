@@ -10,6 +10,7 @@
 struct WispEngine {
     const Module *module;
     Engine *e;
+    Runtime *runtime; /* NULL until it is needed */
     WispEngineInfo info;
     bool is_narrow, has_unified_memory;
     Communicator *communicator; /* NULL on one rank */

@@ -4,6 +4,7 @@
 
 #include "app/api/arguments.h"
 #include "app/api/objects.h"
+#include "app/api/selftest_compiler.h"
 #include "app/api/selftest_runs.h"
 #include "base/fields.h"
 
@@ -116,10 +117,16 @@ static double run_error(WispEngine *engine, const Run *run, WispError *error) {
     return difference;
 }
 
+/* A card is where NVRTC's kernels are proved. The CPU is not asked to have a compiler. */
+static int compiler_checks(const WispEngine *engine) {
+    return wisp_memory_info(engine).kind == WISP_MEMORY_CUDA;
+}
+
 int wisp_selftest_count(const WispEngine *engine) {
     const bool is_reference =
         !strcmp(engine->info.name, "cpu") && engine->info.precision == WISP_F64;
-    return engine->module->check_count() + selftest_run_count(!is_reference);
+    return engine->module->check_count() + compiler_checks(engine) +
+           selftest_run_count(!is_reference);
 }
 
 static void run_check(WispEngine *engine, int index, WispCheck *check) {
@@ -128,7 +135,12 @@ static void run_check(WispEngine *engine, int index, WispCheck *check) {
         engine->module->check_report(engine->e, index, check);
         return;
     }
-    const Run *run = &selftest_runs[index - own];
+    if (index < own + compiler_checks(engine)) {
+        check->name = "kernels compiled at run time";
+        check->error = compiled_kernels_error(engine, &check->failure);
+        return;
+    }
+    const Run *run = &selftest_runs[index - own - compiler_checks(engine)];
     check->name = run->name;
     check->bound = run_bound(run, engine->info.precision);
     check->error = run_error(engine, run, &check->failure);
@@ -144,9 +156,11 @@ WispCheck wisp_selftest_run(const WispEngine *engine, int index) {
     if (!check_one_rank(__func__, engine->communicator, &check.failure))
         return check;
     WispEngine own = *engine;
+    own.runtime = NULL;
     own.e = own.module->engine_create(own.info.index, own.info.threads, &check.failure);
     if (own.e && (!own.has_unified_memory || wisp_engine_use_unified_memory(&own, &check.failure)))
         run_check(&own, index, &check);
+    own.module->runtime_destroy(own.runtime);
     own.module->engine_destroy(own.e);
     check.passed = check.failure.status == WISP_OK && check.error <= check.bound;
     return check;

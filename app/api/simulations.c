@@ -205,6 +205,34 @@ bool wisp_field_write(WispSimulation *simulation, WispField field, const void *f
            simulation->engine->module->simulation_write(simulation->s, field, from, error);
 }
 
+static bool check_array(const char *call, WispSimulation *simulation, WispField field,
+                        WispAddress address, size_t bytes, WispError *error) {
+    if (!check_not_null(call, "simulation", simulation, error))
+        return false;
+    const bool ok = check_buffer(call, simulation, field, bytes, error) &&
+                    (bytes == 0 || address || check_not_null(call, "address", NULL, error));
+    return all_ranks_alike(ranks_of(simulation), ok, "an array's field", &field, sizeof field,
+                           error);
+}
+
+bool wisp_field_read_array(WispSimulation *simulation, WispField field, WispAddress to,
+                           size_t bytes, WispError *error) {
+    return check_array(__func__, simulation, field, to, bytes, error) &&
+           simulation->engine->module->simulation_read_array(simulation->s, field, to, error);
+}
+
+bool wisp_field_write_array(WispSimulation *simulation, WispField field, WispAddress from,
+                            size_t bytes, WispError *error) {
+    return check_array(__func__, simulation, field, from, bytes, error) &&
+           simulation->engine->module->simulation_write_array(simulation->s, field, from, error);
+}
+
+bool wisp_simulation_add_force(WispSimulation *simulation, WispAddress acceleration, size_t bytes,
+                               WispError *error) {
+    return check_array(__func__, simulation, WISP_VELOCITY, acceleration, bytes, error) &&
+           simulation->engine->module->simulation_add_force(simulation->s, acceleration, error);
+}
+
 size_t wisp_particles_bytes(const WispSimulation *simulation) {
     if (!simulation)
         return 0;

@@ -8,6 +8,7 @@
 
 #include <stddef.h>
 
+#include "base/arrays.h"
 #include "base/types.h"
 #include "base/view.h"
 
@@ -33,9 +34,14 @@ void wisp_engine_close(WispEngine *engine); /* destroy its simulations first */
  */
 bool wisp_engine_use_unified_memory(WispEngine *engine, WispError *error);
 
-/* Makes the call in progress fail at its next kernel, and all later calls except wisp_engine_close.
- * It is safe to call from another thread or a signal handler. */
+/* Makes the call in progress fail at its next kernel, and all later calls until
+ * wisp_engine_recover. It is safe to call from another thread or a signal handler. */
 void wisp_engine_interrupt(WispEngine *engine);
+
+/* Clears an interrupt, or an error that bad input or a lack of memory has left on the engine.
+ * Returns false if the device has failed. A simulation that has met the error does not recover, nor
+ * does an engine with several ranks. */
+bool wisp_engine_recover(WispEngine *engine);
 
 /* Checks the engine against known answers, one check at a time. */
 int wisp_selftest_count(const WispEngine *engine);
@@ -137,6 +143,55 @@ WispAttempts wisp_engine_attempts(const WispEngine *engine);
 /* Has those calls report their progress, on the caller's thread. The monitor must not use the
  * engine, but for wisp_engine_interrupt. NULL ends the reports. */
 void wisp_engine_monitor(WispEngine *engine, WispMonitor *monitor, void *context);
+
+/* Arrays on an engine, and kernels that are compiled at run time
+ *
+ * The engine does its work in order, but perhaps after a call has returned. On several ranks these
+ * calls are not collective: each rank has its own arrays. */
+
+WispMemoryInfo wisp_memory_info(const WispEngine *engine);
+
+/* Uninitialised memory, or 0. Free it with the same size, before the engine is closed. Neither call
+ * waits for a device, once a block of that size has been freed; wisp_memory_trim releases those. */
+WispAddress wisp_memory_allocate(WispEngine *engine, int64_t bytes, WispError *error);
+void wisp_memory_free(WispEngine *engine, WispAddress address, int64_t bytes);
+void wisp_memory_trim(WispEngine *engine);
+
+bool wisp_memory_upload(WispEngine *engine, WispAddress to, const void *from, int64_t bytes,
+                        WispError *error);
+
+/* Both wait for the engine. */
+bool wisp_memory_download(WispEngine *engine, void *to, WispAddress from, int64_t bytes,
+                          WispError *error);
+bool wisp_engine_synchronize(WispEngine *engine, WispError *error);
+
+/* Compiles a kernel, or finds it in the disk cache. It lasts until the engine is closed. A mistake
+ * is WISP_BAD_INPUT, with the compiler's messages on several lines. */
+WispKernel *wisp_kernel_compile(WispEngine *engine, const WispKernelSource *source,
+                                WispError *error);
+
+/* A reduction writes its values at `result`, which is otherwise ignored. */
+bool wisp_kernel_launch(WispEngine *engine, const WispKernel *kernel, const WispBox *box,
+                        const void *arguments, WispAddress result, WispError *error);
+
+/* C = A B, where C overlaps neither. All three are real, or all complex. */
+bool wisp_array_multiply(WispEngine *engine, const WispArray *C, const WispArray *A,
+                         const WispArray *B, WispError *error);
+
+/* A complex transform may be in place. Real values must start on a whole Complex, and the inverse
+ * of a real transform overwrites `from`. */
+bool wisp_array_transform(WispEngine *engine, WispAddress to, WispAddress from,
+                          const WispTransform *transform, WispError *error);
+
+/* As wisp_solve and wisp_eigenpairs. X is stored by columns with no gaps, and the result's own `x`
+ * stays empty. The preconditioner approximates A⁻¹, and may be NULL. */
+bool wisp_operator_solve(WispEngine *engine, const WispOperator *A,
+                         const WispOperator *preconditioner, WispAddress X, const WispArray *B,
+                         const WispSolveOptions *options, WispSolveResult *result,
+                         WispError *error);
+bool wisp_operator_eigenpairs(WispEngine *engine, const WispOperator *A, WispWhich which,
+                              const WispPowerOptions *options, WispPowerResult *result,
+                              WispError *error);
 
 /* Scenes */
 
@@ -241,6 +296,18 @@ bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size
 bool wisp_field_write(WispSimulation *simulation, WispField field, const void *from, size_t bytes,
                       WispError *error);
 
+/* The same two for an array on the simulation's engine. Only a velocity that is written passes
+ * through the host. Writing the values that were just read changes nothing. */
+bool wisp_field_read_array(WispSimulation *simulation, WispField field, WispAddress to,
+                           size_t bytes, WispError *error);
+bool wisp_field_write_array(WispSimulation *simulation, WispField field, WispAddress from,
+                            size_t bytes, WispError *error);
+
+/* Adds an acceleration, in m/s², that acts during the next frame. It is an array on the engine,
+ * laid out as the velocity. */
+bool wisp_simulation_add_force(WispSimulation *simulation, WispAddress acceleration, size_t bytes,
+                               WispError *error);
+
 /* The block's particles' positions as [particles][3], in metres and the engine's precision; NaN for
  * one that is not in use. With no particles that is 0 bytes, and `to` may be NULL. */
 size_t wisp_particles_bytes(const WispSimulation *simulation);
@@ -251,6 +318,17 @@ bool wisp_particles_read(WispSimulation *simulation, void *to, size_t bytes, Wis
 bool wisp_simulation_stir(WispSimulation *simulation, const WispStir *stir, WispError *error);
 
 /* Data for rendering, on one rank only */
+
+/* Draws the simulation as `wisp render` would, into sRGB bytes as [height][width][3] from the top
+ * row down. A NULL view is the scene's own. `notes` may be NULL. It loads OpenGL, and leaves the
+ * thread with no current context. */
+bool wisp_simulation_draw(WispSimulation *simulation, const WispView *view, int width, int height,
+                          unsigned char *rgb, WispNotes *notes, WispError *error);
+
+/* Gives three sRGB bytes for each value, and grey for NaN. It completes `scale`, and needs no
+ * OpenGL. */
+bool wisp_colorize(const double *values, size_t count, WispColorScale *scale, unsigned char *rgb,
+                   WispError *error);
 
 size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel);
 
@@ -349,6 +427,18 @@ bool wisp_export_checkpoint(WispExport *file, WispError *error);
  * destroying the simulation. If `error` already holds a failure, the run counts as failed. In a
  * forked child it does nothing. */
 bool wisp_export_close(WispExport *file, WispError *error);
+
+/* Writing a program's own fields as a frame file. The scene gives the grid, the frame rate, the
+ * fields and the view, and must outlive the writer. */
+typedef struct WispWriter WispWriter;
+
+WispWriter *wisp_writer_open(const WispScene *scene, WispPrecision precision, const char *path,
+                             bool overwrite, WispError *error);
+
+/* Appends a frame: the scene's output.fields in the order of WispField, each as wisp_field_read
+ * gives it. The first creates the file, or replaces it. */
+bool wisp_writer_append(WispWriter *writer, const void *fields, size_t bytes, WispError *error);
+bool wisp_writer_close(WispWriter *writer, WispError *error);
 
 /* Reading a frame file, which may still be growing */
 typedef struct WispFrames WispFrames;

@@ -9,3 +9,6 @@ foreach(precision f32 f64)
   set_target_properties(bench_arrays_${precision} PROPERTIES OUTPUT_NAME ${precision})
   add_dependencies(bench_arrays bench_arrays_${precision})
 endforeach()
+
+wisp_add_program(bench_stencil ENGINE cpu PRECISION f32 SOURCES stencil.c KERNELS stencil_kernels.h)
+set_target_properties(bench_stencil PROPERTIES OUTPUT_NAME stencil)

@@ -29,6 +29,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     target_compile_definitions(wisp_cpu_libraries INTERFACE CPU_ONLY_VECTORS=${vectors})
   endif()
 endif()
+wisp_language_source(language DIALECT engine/dialect_c.h FORMS engine/cpu/forms.h)
 wisp_add_engine(cpu
   STRUCT CPUEngine DIALECT engine/dialect_c.h FORMS engine/cpu/forms.h
-  SOURCES ${sources} PARTS lapack sparse no_gl no_recording LIBRARIES wisp_cpu_libraries)
+  SOURCES ${sources} "${language}" OWN_COMPILER
+  PARTS lapack sparse no_gl no_recording LIBRARIES wisp_cpu_libraries)

@@ -75,7 +75,7 @@ Engine *engine_create(int device, int threads, WispError *error) {
         error_set(error, WISP_FAILED, "the host is out of memory");
         return NULL;
     }
-    *e = (Engine){.state.memory_kind = MEMORY_HOST,
+    *e = (Engine){.state = {.takes_fft_batches = true, .memory_kind = MEMORY_HOST},
                   .threads = int_min(threads > 0 ? threads : omp_get_max_threads(), CPU_MAX_TILES),
                   .vectors = vectors,
                   .timer = ENGINE_NO_TIMER};

@@ -42,7 +42,7 @@ static Pass pass_along(const Fft *fft, int axis, bool inverse) {
         return (Pass){.length = n[axis],
                       .stride = below,
                       .lines = below,
-                      .sheets = axis == 1 ? n[2] : 1,
+                      .sheets = (axis == 1 ? n[2] : 1) * fft->batch,
                       .from_line = 1,
                       .to_line = 1,
                       .sheet = below * n[axis]};
@@ -51,7 +51,7 @@ static Pass pass_along(const Fft *fft, int axis, bool inverse) {
     return (Pass){.kind = fft->kind == FFT_REAL ? real_kind : COMPLEX_TO_COMPLEX,
                   .length = n[0],
                   .stride = 1,
-                  .lines = n[1] * n[2],
+                  .lines = (int)fft_lines(fft),
                   .sheets = 1,
                   .from_line = inverse ? waves : n[0],
                   .to_line = inverse ? n[0] : waves};

@@ -1,4 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+wisp_language_source(language
+  DIALECT engine/cuda/dialect.h FORMS engine/cuda/forms.h DEVICE engine/cuda/device.cuh)
+list(APPEND sources "${language}")
 set(WISP_CUDA_SOURCES ${sources} PARENT_SCOPE)
 if(WISP_SANITIZE) # they cannot see into a device, and cover these sources in the simulator
   return()
@@ -13,4 +16,4 @@ target_link_options(wisp_cuda_libraries INTERFACE "LINKER:-rpath,${CUDAToolkit_L
 
 wisp_add_engine(cuda
   STRUCT GPUEngine DIALECT engine/cuda/dialect.h FORMS engine/cuda/forms.h KERNEL_SUFFIX .cu
-  SOURCES ${sources} PARTS no_chain LIBRARIES wisp_cuda_libraries)
+  SOURCES ${sources} OWN_COMPILER PARTS no_chain LIBRARIES wisp_cuda_libraries)

@@ -1,8 +1,10 @@
-/* The code that only nvcc can compile. The simulator in tests/ replaces this one file. */
+/* The code that only nvcc and NVRTC can compile. The simulator in tests/ replaces this one file. */
 #ifndef WISP_ENGINE_CUDA_DEVICE_CUH
 #define WISP_ENGINE_CUDA_DEVICE_CUH
 
+#ifndef __CUDACC_RTC__
 #include <cub/block/block_reduce.cuh>
+#endif
 
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")
@@ -18,9 +20,20 @@ template <class... Parameters> static const void *kernel_entry(void (*kernel)(Pa
 /* Combines the values of all the block's threads, in a fixed order, into `result`. */
 template <int threads, class Type, class Combine>
 static __device__ __forceinline__ void block_reduce(Type *result, Type value, Combine combine) {
+#ifdef __CUDACC_RTC__ /* CUB's headers need not be installed where wisp runs */
+    __shared__ Type values[threads];
+    values[threadIdx.x] = value;
+    for (unsigned half = threads / 2; half > 0; half /= 2) {
+        __syncthreads();
+        if (threadIdx.x < half)
+            values[threadIdx.x] = value = combine(value, values[threadIdx.x + half]);
+    }
+    const Type total = value;
+#else
     using Reduction = cub::BlockReduce<Type, threads>;
     __shared__ typename Reduction::TempStorage storage;
     const Type total = Reduction(storage).Reduce(value, combine);
+#endif
     if (threadIdx.x == 0)
         *result = total;
 }

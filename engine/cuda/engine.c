@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "engine/cuda/gpu.h"
 
-const void *wisp_kernel_vector_root(int tag); /* any kernel would do */
+const void *KERNEL_SYMBOL(vector_root)(int tag); /* any kernel would do */
 
 static bool explain_no_devices(cudaError_t status, WispError *error) {
     int driver = 0;
@@ -40,23 +40,24 @@ static bool identify(Engine *e) {
     if (!GPU_CALL(e, cudaGetDeviceProperties, &card, e->device))
         return false;
     text_format(e->name, sizeof e->name, "%s, sm_%d%d", card.name, card.major, card.minor);
+    e->architecture = 10 * card.major + card.minor;
     struct cudaFuncAttributes attributes;
     gpu_enter(e);
-    const cudaError_t status = cudaFuncGetAttributes(&attributes, wisp_kernel_vector_root(0));
+    const cudaError_t status = cudaFuncGetAttributes(&attributes, KERNEL_SYMBOL(vector_root)(0));
     gpu_leave(e, true);
     if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
         status == cudaErrorUnsupportedPtxVersion)
         engine_fail(e, WISP_UNAVAILABLE, e->name,
                     "this build has no code that the card and its driver can run; rebuild with "
-                    "-DCMAKE_CUDA_ARCHITECTURES=%d%d%s",
-                    card.major, card.minor,
-                    10 * card.major + card.minor < 75 ? " and CUDA 12" : "");
+                    "-DCMAKE_CUDA_ARCHITECTURES=%d%s",
+                    e->architecture, e->architecture < 75 ? " and CUDA 12" : "");
     e->state.offers_unified_memory = card.concurrentManagedAccess;
     return gpu_check(e, "cudaFuncGetAttributes", status) && engine_ok(e);
 }
 
 static bool create_resources(Engine *e) {
     GPU_CALL(e, cudaStreamCreateWithFlags, &e->stream, cudaStreamNonBlocking);
+    e->state.stream = e->stream;
     GPU_CALL(e, cudaMalloc, (void **)&e->partials, (size_t)GPU_MAX_PARTIALS * SCALAR_BYTES);
     GPU_CALL(e, cudaMalloc, (void **)&e->arrivals, sizeof(unsigned));
     GPU_CALL(e, cudaMemsetAsync, e->arrivals, 0, sizeof(unsigned), e->stream);
@@ -82,7 +83,7 @@ Engine *engine_create(int device, int threads, WispError *error) {
     if (!e)
         return NULL;
     e->device = device;
-    e->state.has_latency = true;
+    e->state.has_latency = e->state.takes_fft_batches = true;
     e->state.memory_kind = MEMORY_CUDA;
     e->get_context = GPU_FUNCTION(e, cuCtxGetCurrent);
     e->set_context = GPU_FUNCTION(e, cuCtxSetCurrent);

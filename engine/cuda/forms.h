@@ -25,6 +25,7 @@ typedef struct {
     const char *name;
     int tags, args_bytes;
     const void *(*entry)(int tag);
+    struct CUfunc_st *loaded; /* in its place, if the kernel was compiled at run time */
 } GpuKernel;
 
 void gpu_map(Engine *e, const GpuKernel *kernel, int tag, const void *args, Box box);
@@ -33,10 +34,10 @@ void gpu_reduce(Engine *e, const GpuKernel *kernel, int tag, const void *args, B
                 Scalar result);
 
 #define GPU_KERNEL_OF(name, Args) \
-    { #name, name##_tags, sizeof(Args), wisp_kernel_##name }
+    { #name, name##_tags, sizeof(Args), KERNEL_SYMBOL(name), 0 }
 
 #define GPU_LAUNCH_BY(function, name, Args)                           \
-    const void *wisp_kernel_##name(int tag);                          \
+    const void *KERNEL_SYMBOL(name)(int tag);                         \
     INLINE void name##_launch(Engine *e, Box box, const Args *args) { \
         static const GpuKernel kernel = GPU_KERNEL_OF(name, Args);    \
         function(e, &kernel, name##_tag(args), args, box);            \
@@ -46,7 +47,7 @@ void gpu_reduce(Engine *e, const GpuKernel *kernel, int tag, const void *args, B
 #define ENGINE_STAGED(name, Args) GPU_LAUNCH_BY(gpu_stages, name, Args)
 
 #define ENGINE_REDUCE(name, Args, Type)                                              \
-    const void *wisp_kernel_##name(int tag);                                         \
+    const void *KERNEL_SYMBOL(name)(int tag);                                        \
     INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) { \
         static const GpuKernel kernel = GPU_KERNEL_OF(name, Args);                   \
         gpu_reduce(e, &kernel, name##_tag(args), args, box, result);                 \
@@ -98,6 +99,12 @@ template <class Visit> INLINE void gpu_for_each_stage(const GpuLaunchBox &s, Vis
     });
 }
 
+#ifdef WISP_RUNTIME /* compiler.c adds the one __global__ function */
+#define GPU_KERNEL(name, Args, threads, blocks, ...)    \
+    INLINE void name##_kernel(Args a, GpuLaunchBox s) { \
+        __VA_ARGS__;                                    \
+    }
+#else
 #define GPU_RETURN_ENTRY(name, tag) return kernel_entry(name##_kernel<(tag) % name##_tags>)
 
 /* `blocks` of that many threads are to fit a multiprocessor. Without such a count, ptxas spills a
@@ -109,10 +116,11 @@ template <class Visit> INLINE void gpu_for_each_stage(const GpuLaunchBox &s, Vis
         name##_fix_tag(&a, tag);                              \
         __VA_ARGS__;                                          \
     }                                                         \
-    extern "C" const void *wisp_kernel_##name(int tag) {      \
+    extern "C" const void *KERNEL_SYMBOL(name)(int tag) {     \
         KERNEL_WITH_TAG(name, tag, GPU_RETURN_ENTRY)          \
         return nullptr;                                       \
     }
+#endif
 
 #define GPU_MAP(name, Args, threads, blocks, for_each) \
     GPU_KERNEL(name, Args, threads, blocks, for_each(s, [&](Point at) { name##_body(&a, at); }))

@@ -38,8 +38,8 @@ static size_t add_handle(Engine *e, struct FftPlan *plan, const Fft *fft, cufftT
         return 0;
     const cufftHandle handle = plan->handles[plan->count++];
     GPU_LIBRARY_CALL(e, cufftSetAutoAllocation, handle, 0);
-    GPU_LIBRARY_CALL(e, cufftMakePlanMany64, handle, rank, lengths, NULL, 1, 0, NULL, 1, 0, type, 1,
-                     &bytes);
+    GPU_LIBRARY_CALL(e, cufftMakePlanMany64, handle, rank, lengths, NULL, 1, 0, NULL, 1, 0, type,
+                     fft->batch, &bytes);
     GPU_LIBRARY_CALL(e, cufftSetStream, handle, e->stream);
     return bytes;
 }

@@ -8,6 +8,7 @@
 #include <cufft.h>
 #include <cusolverDn.h>
 #include <cusparse.h>
+#include <nvrtc.h>
 
 #include "base/communicator.h"
 #include "engine/binding.h"
@@ -24,7 +25,7 @@ cudaError_t cudaGraphicsGLRegisterBuffer(cudaGraphicsResource_t *resource, unsig
 enum {
     GPU_MAX_PARTIALS = 4096, /* blocks of a reduction: a few waves of the largest card */
     GPU_MARKS = 64,
-    GPU_LIBRARIES = 5
+    GPU_LIBRARIES = 6
 };
 
 /* A pinned staging buffer for transfers, and the event that marks its last use. */
@@ -50,7 +51,7 @@ typedef struct {
 
 struct GPUEngine {
     EngineState state;
-    int device;
+    int device, architecture; /* 90 for sm_90 */
     char name[128];
     void *libraries[GPU_LIBRARIES]; /* from dlopen */
     __typeof__(cuCtxGetCurrent) *get_context;
@@ -110,9 +111,12 @@ struct GPUEngine {
                    cublasStatus_t: gpu_check_blas,     \
                    cusolverStatus_t: gpu_check_solver, \
                    cusparseStatus_t: gpu_check_sparse, \
+                   nvrtcResult: gpu_check_compiler,    \
+                   CUresult: gpu_check_driver,         \
                    cufftResult: gpu_check_fft)(e, name, call)
 // clang-format on
 #define GPU_NAME(function) #function
+#define GPU_NAME_OF(macro) GPU_NAME(macro)
 
 /* The current device belongs to the thread, which other code may share. The first makes the
  * engine's current, and the second puts back what was. It returns `result`. They do not nest.
@@ -135,6 +139,8 @@ bool gpu_check_blas(Engine *e, const char *call, cublasStatus_t status);
 bool gpu_check_solver(Engine *e, const char *call, cusolverStatus_t status);
 bool gpu_check_sparse(Engine *e, const char *call, cusparseStatus_t status);
 bool gpu_check_fft(Engine *e, const char *call, cufftResult status);
+bool gpu_check_compiler(Engine *e, const char *call, nvrtcResult status);
+bool gpu_check_driver(Engine *e, const char *call, CUresult status);
 
 /* Waits for the stream, even after a failure. Call it before releasing anything that the stream may
  * still use. */

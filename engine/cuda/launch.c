@@ -40,20 +40,24 @@ static unsigned blocks_of_planes(GpuLaunchBox *s, unsigned most) {
 /* Returns a launch of one block, or one with no entry if the kernel must not run. */
 static GpuLaunch launch_of(Engine *e, const GpuKernel *kernel, int tag, const void *args, Box box) {
     const bool may_run = engine_may_launch(e, kernel->name, tag, kernel->tags);
-    return (GpuLaunch){kernel,    may_run ? kernel->entry(tag) : NULL,
-                       args,      {1, 1, 1},
-                       GPU_BLOCK, launch_box_of(box)};
+    const void *entry = !may_run ? NULL : kernel->loaded ? kernel->loaded : kernel->entry(tag);
+    return (GpuLaunch){kernel, entry, args, {1, 1, 1}, GPU_BLOCK, launch_box_of(box)};
 }
 
 void gpu_start(Engine *e, const GpuLaunch *l) {
     void *parameters[] = {(void *)l->args, (void *)&l->box};
-    GPU_TRY(
-        e, l->kernel->name,
-        cudaLaunchKernel(l->entry, l->grid, (dim3){l->threads, 1, 1}, parameters, 0, e->stream));
+    if (l->kernel->loaded)
+        GPU_LIBRARY_CALL(e, cuLaunchKernel, l->kernel->loaded, l->grid.x, l->grid.y, l->grid.z,
+                         l->threads, 1, 1, 0, e->stream, parameters, NULL);
+    else
+        GPU_TRY(e, l->kernel->name,
+                cudaLaunchKernel(l->entry, l->grid, (dim3){l->threads, 1, 1}, parameters, 0,
+                                 e->stream));
 }
 
+/* The runtime's graphs cannot hold a function that the driver has loaded. */
 static void submit(Engine *e, const GpuLaunch *l) {
-    if (l->entry && !gpu_hold(e, l))
+    if (l->entry && (l->kernel->loaded || !gpu_hold(e, l)))
         gpu_start(e, l);
 }
 

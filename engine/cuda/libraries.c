@@ -7,13 +7,14 @@
 
 #define SONAME(name, major) "lib" name ".so." GPU_NAME(major)
 
-/* By the start of their functions' names. */
+/* By the start of their functions' names. NVRTC, like cuBLAS, has the toolkit's version. */
 static const struct {
     const char *prefix, *name, *file;
 } libraries[] = {{"cublas", "cuBLAS", SONAME("cublas", CUBLAS_VER_MAJOR)},
                  {"cusolver", "cuSOLVER", SONAME("cusolver", CUSOLVER_VER_MAJOR)},
                  {"cusparse", "cuSPARSE", SONAME("cusparse", CUSPARSE_VER_MAJOR)},
                  {"cufft", "cuFFT", SONAME("cufft", CUFFT_VER_MAJOR)},
+                 {"nvrtc", "NVRTC", SONAME("nvrtc", CUBLAS_VER_MAJOR)},
                  {"", "the NVIDIA driver", "libcuda.so.1"}};
 _Static_assert(COUNT_OF(libraries) == GPU_LIBRARIES, "an engine has a handle for each");
 

@@ -39,6 +39,17 @@ bool gpu_check_fft(Engine *e, const char *call, cufftResult status) {
            fail(e, call, status == CUFFT_ALLOC_FAILED, "see cufftResult", (int)status);
 }
 
+bool gpu_check_compiler(Engine *e, const char *call, nvrtcResult status) {
+    if (status != NVRTC_SUCCESS)
+        engine_fail(e, WISP_UNAVAILABLE, call, "NVRTC failed: see nvrtcResult (status %d)", status);
+    return status == NVRTC_SUCCESS;
+}
+
+bool gpu_check_driver(Engine *e, const char *call, CUresult status) {
+    return status == CUDA_SUCCESS ||
+           fail(e, call, status == CUDA_ERROR_OUT_OF_MEMORY, "see CUresult", (int)status);
+}
+
 /* It saves the context and not the device's number. A thread may have no context yet, and setting
  * device 0 for it would take hundreds of megabytes on that card. */
 bool gpu_enter(Engine *e) {

@@ -19,7 +19,7 @@ elseif(obstacle)
   return()
 endif()
 
-add_library(wisp_opencl_libraries STATIC cache.c vkfft.c)
+add_library(wisp_opencl_libraries STATIC vkfft.c)
 target_include_directories(wisp_opencl_libraries SYSTEM PRIVATE "${WISP_VKFFT}")
 # VkFFT only writes the text of its kernels, so optimising it would just slow the build.
 set_source_files_properties(vkfft.c PROPERTIES COMPILE_OPTIONS "-O0;-w")
@@ -28,9 +28,10 @@ target_include_directories(wisp_opencl_libraries SYSTEM PUBLIC ${OPENCL_INCLUDE_
 target_link_libraries(wisp_opencl_libraries PUBLIC wisp_base ${OPENCL_LINK_LIBRARIES})
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-list(FILTER sources EXCLUDE REGEX "/(cache|vkfft)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/vkfft\\.c$")
+wisp_language_source(language DIALECT engine/opencl/dialect.h FORMS engine/opencl/forms.h)
 set(engine STRUCT CLEngine DIALECT engine/opencl/dialect.h FORMS engine/opencl/forms.h
-  SOURCES ${sources} PARTS lapack sparse no_chain no_gl no_recording
+  SOURCES ${sources} "${language}" OWN_COMPILER PARTS lapack sparse no_chain no_gl no_recording
   KERNELS fourier_kernels.h KERNEL_SUFFIX .cl LIBRARIES wisp_opencl_libraries)
 wisp_add_engine(opencl ${engine})
 if(WISP_PRECISION STREQUAL f64)

@@ -23,7 +23,7 @@ void cl_drain(Engine *e) {
 }
 
 static bool create_resources(Engine *e) {
-    e->state.has_latency = true;
+    e->state.has_latency = e->state.takes_fft_batches = true;
     e->state.largest_bytes = e->device.largest_bytes;
     const cl_queue_properties timed[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
     cl_int status = CL_SUCCESS;

@@ -8,7 +8,7 @@
 
 #ifdef WISP_FOR_DEVICE
 
-#define ENGINE_MAP(name, Args) typedef Args name##_arguments_type;
+#define ENGINE_MAP(name, Args) typedef Args name##_arguments_type, KERNEL_SYMBOL(name);
 #define ENGINE_STAGED ENGINE_MAP
 #define ENGINE_REDUCE(name, Args, Type) ENGINE_MAP(name, Args) typedef Type name##_value_type;
 
@@ -34,11 +34,11 @@ void cl_reduce(Engine *e, const ClKernel *kernel, int tag, const void *args, Box
                    "the arguments of the kernel " #name " exceed OpenCL's 1,024 bytes");
 
 #define CL_KERNEL_OF(name, Args, ...) \
-    { #name, &wisp_kernel_##name, name##_tags, sizeof(Args), __VA_ARGS__ }
+    { #name, &KERNEL_SYMBOL(name), name##_tags, sizeof(Args), __VA_ARGS__ }
 
 #define CL_MAP(name, Args, is_staged)                                          \
     CL_CHECK_SIZE(name, Args, 0)                                               \
-    extern const char *const wisp_kernel_##name;                               \
+    extern const char *const KERNEL_SYMBOL(name);                              \
     INLINE void name##_launch(Engine *e, Box box, const Args *args) {          \
         static const ClKernel kernel = CL_KERNEL_OF(name, Args, 0, is_staged); \
         cl_map(e, &kernel, name##_tag(args), args, box);                       \
@@ -49,7 +49,7 @@ void cl_reduce(Engine *e, const ClKernel *kernel, int tag, const void *args, Box
 
 #define ENGINE_REDUCE(name, Args, Type)                                               \
     CL_CHECK_SIZE(name, Args, 40)                                                     \
-    extern const char *const wisp_kernel_##name;                                      \
+    extern const char *const KERNEL_SYMBOL(name);                                     \
     INLINE void name##_reduce(Engine *e, Scalar result, Box box, const Args *args) {  \
         static const ClKernel kernel = CL_KERNEL_OF(name, Args, sizeof(Type), false); \
         cl_reduce(e, &kernel, name##_tag(args), args, box, result);                   \

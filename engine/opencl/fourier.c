@@ -5,7 +5,7 @@
 #include "engine/opencl/vkfft.h"
 
 struct FftPlan {
-    VkPlan *transform; /* NULL for a single value */
+    VkPlan *transform; /* NULL for transforms of one value */
 };
 
 static void release_plan(Engine *e, void *object) {
@@ -20,7 +20,7 @@ static void check(Engine *e, const char *call, int status) {
 }
 
 static int64_t value_count(const Fft *fft) {
-    return (int64_t)fft->n[0] * fft->n[1] * fft->n[2];
+    return fft->n[0] * fft_lines(fft);
 }
 
 static Array workspace_for(Engine *e, const Fft *fft) {
@@ -32,9 +32,9 @@ struct FftPlan *fourier_plan(Engine *e, Pool *pool, const Fft *fft) {
     struct FftPlan *plan = pool_host(e, pool, sizeof *plan, release_plan);
     if (fft->kind == FFT_REAL)
         workspace_for(e, fft); /* so that no transform has to allocate */
-    if (plan && value_count(fft) > 1 && engine_ok(e))
+    if (plan && value_count(fft) > fft->batch && engine_ok(e))
         check(e, __func__,
-              vk_plan_create(&plan->transform, e->device.id, e->device.context, fft->n,
+              vk_plan_create(&plan->transform, e->device.id, e->device.context, fft->n, fft->batch,
                              sizeof(Real) == sizeof(double)));
     return plan;
 }
@@ -58,12 +58,12 @@ static void transform_real(Engine *e, const Fft *fft, Array to, Array from, bool
     const int *n = fft->n, waves = fft_waves(fft, 0);
     FourierArgs args = {
         {n[0], n[1], n[2]}, values.view, from.view, inverse ? waves : n[0], inverse};
-    LAUNCH(e, fourier_load, box_of(n[0], n[1], n[2]), &args);
+    LAUNCH(e, fourier_load, box_of(n[0], n[1], n[2] * fft->batch), &args);
     transform_in_place(e, fft, values, inverse);
     args.part = to.view;
     args.row = inverse ? n[0] : waves;
     args.is_spectrum = !inverse;
-    LAUNCH(e, fourier_store, box_of(args.row, n[1], n[2]), &args);
+    LAUNCH(e, fourier_store, box_of(args.row, n[1], n[2] * fft->batch), &args);
 }
 
 void fourier_transform(Engine *e, const Fft *fft, Array to, Array from, bool inverse) {

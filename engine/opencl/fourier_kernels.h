@@ -17,8 +17,9 @@ INLINE int fourier_index(const FourierArgs *a, Point at, int row) {
 /* The other half of a spectrum follows by Hermitian symmetry. */
 KERNEL(fourier_load, FourierArgs) {
     const int mirrors = at.i >= a->row;
+    const int k = at.k % a->n[2]; /* within its own transform of the batch */
     const Point opposite =
-        point_of(a->n[0] - at.i, at.j ? a->n[1] - at.j : 0, at.k ? a->n[2] - at.k : 0);
+        point_of(a->n[0] - at.i, at.j ? a->n[1] - at.j : 0, at.k + (k ? a->n[2] - 2 * k : 0));
     Complex z =
         element_at(a->part, fourier_index(a, mirrors ? opposite : at, a->row), a->is_spectrum);
     z.im = mirrors ? -z.im : z.im;

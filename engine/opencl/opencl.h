@@ -92,6 +92,10 @@ ClBufferOffset cl_buffer_of(Engine *e, Array array);
 /* Returns the compiled kernel for a tag, and compiles it on first use. Returns NULL after a
  * failure. */
 ClEntry *cl_entry(Engine *e, const ClKernel *kernel, int tag);
+
+/* The same, but a mistake in the text sets `*log`, which the caller frees, and is no failure. */
+ClEntry *cl_entry_or_log(Engine *e, const ClKernel *kernel, int tag, char **log);
+
 void cl_release_entries(Engine *e);
 
 void cl_release_marks(Engine *e);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/embedded.h"
-#include "engine/opencl/cache.h"
+#include "base/kernel_cache.h"
 #include "engine/opencl/opencl.h"
 
 extern const EmbeddedFile opencl_sources[];
@@ -21,7 +21,7 @@ static cl_int build(const ClDevice *device, cl_program program) {
 /* Returns NULL if the program is not cached, or if the driver rejects the binary. */
 static cl_kernel from_cache(const ClDevice *device, CacheKey key) {
     size_t bytes = 0;
-    unsigned char *binary = cache_load(key, &bytes);
+    unsigned char *binary = cache_load("opencl", key, &bytes);
     cl_program program =
         binary ? clCreateProgramWithBinary(device->context, 1, &device->id, &bytes,
                                            (const unsigned char *[]){binary}, NULL, NULL)
@@ -37,42 +37,43 @@ static cl_kernel from_cache(const ClDevice *device, CacheKey key) {
 
 static void into_cache(cl_program program, CacheKey key) {
     size_t bytes = 0;
-    if (cache_is_writable())
+    if (cache_is_writable("opencl"))
         clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL);
     unsigned char *binary = bytes > 0 ? malloc(bytes) : NULL;
     if (binary &&
         clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
-        cache_store(key, binary, bytes);
+        cache_store("opencl", key, binary, bytes);
     free(binary);
 }
 
-static void report_build(Engine *e, const char *name, cl_program program) {
+static char *log_of(Engine *e, cl_program program) {
     size_t bytes = 0;
     clGetProgramBuildInfo(program, e->device.id, CL_PROGRAM_BUILD_LOG, 0, NULL, &bytes);
-    char *log = calloc(bytes + 1, 1);
+    char *log = error_calloc(&e->state.error, (int64_t)bytes + 1, 1);
     if (log)
         clGetProgramBuildInfo(program, e->device.id, CL_PROGRAM_BUILD_LOG, bytes, log, NULL);
-    engine_fail(e, WISP_FAILED, name, "it does not compile for %s: %s", e->device.name,
-                log ? log : "");
-    free(log);
+    return log;
 }
 
-static cl_kernel from_source(Engine *e, const char *name, const char *texts[3], CacheKey key) {
+static cl_kernel from_source(Engine *e, const char *name, const char *texts[3], CacheKey key,
+                             char **log) {
     cl_int status = CL_SUCCESS;
     cl_program program = clCreateProgramWithSource(e->device.context, 3, texts, NULL, &status);
     if (!cl_check(e, name, status))
         return NULL;
+    cl_kernel kernel = NULL;
     status = build(&e->device, program);
     if (status == CL_BUILD_PROGRAM_FAILURE)
-        report_build(e, name, program);
-    cl_kernel kernel = cl_check(e, name, status) ? clCreateKernel(program, "entry", &status) : NULL;
-    if (cl_check(e, name, status))
+        *log = log_of(e, program);
+    else if (cl_check(e, name, status))
+        kernel = clCreateKernel(program, "entry", &status);
+    if (!*log && cl_check(e, name, status))
         into_cache(program, key);
     clReleaseProgram(program);
     return kernel;
 }
 
-static cl_kernel compile(Engine *e, const ClKernel *kernel, int tag) {
+static cl_kernel compile(Engine *e, const ClKernel *kernel, int tag, char **log) {
     char choice[512];
     text_format(choice, sizeof choice,
                 "\n#define NAMED(part) %s_##part\n#define TAG_VALUE %d\n#define ARGS_BYTES %d\n"
@@ -84,24 +85,34 @@ static cl_kernel compile(Engine *e, const ClKernel *kernel, int tag) {
         options_for(&e->device), e->device.name, e->device.driver};
     const CacheKey key = cache_key(texts, COUNT_OF(texts));
     cl_kernel cached = from_cache(&e->device, key);
-    return cached ? cached : from_source(e, kernel->name, texts, key);
+    return cached ? cached : from_source(e, kernel->name, texts, key, log);
 }
 
 /* Each kernel has its own variable that points to the source, so that variable's address is the
  * hash key. */
-ClEntry *cl_entry(Engine *e, const ClKernel *kernel, int tag) {
+ClEntry *cl_entry_or_log(Engine *e, const ClKernel *kernel, int tag, char **log) {
     ClEntry **bucket = &e->entries[(uintptr_t)kernel->source / sizeof(char *) % CL_BUCKETS];
     for (ClEntry *entry = *bucket; entry; entry = entry->next)
         if (entry->source == kernel->source && entry->tag == tag)
             return entry;
     ClEntry *entry = error_calloc(&e->state.error, 1, sizeof *entry);
-    cl_kernel compiled = entry ? compile(e, kernel, tag) : NULL;
+    cl_kernel compiled = entry ? compile(e, kernel, tag, log) : NULL;
     if (!compiled) {
         free(entry);
         return NULL;
     }
     *entry = (ClEntry){.source = kernel->source, .tag = tag, .kernel = compiled, .next = *bucket};
     return *bucket = entry;
+}
+
+ClEntry *cl_entry(Engine *e, const ClKernel *kernel, int tag) {
+    char *log = NULL;
+    ClEntry *entry = cl_entry_or_log(e, kernel, tag, &log);
+    if (log)
+        engine_fail(e, WISP_FAILED, kernel->name, "it does not compile for %s: %s", e->device.name,
+                    log);
+    free(log);
+    return entry;
 }
 
 void cl_release_entries(Engine *e) {

@@ -19,13 +19,14 @@ struct VkPlan {
     uint64_t bytes;
 };
 
-static VkFFTResult initialize(VkPlan *plan, const int n[3], bool is_double) {
+static VkFFTResult initialize(VkPlan *plan, const int n[3], int batch, bool is_double) {
     VkFFTConfiguration c = {.device = &plan->device,
                             .context = &plan->context,
                             .bufferSize = &plan->bytes,
+                            .numberBatches = (uint64_t)batch,
                             .doublePrecision = is_double,
                             .useLUT = 1}; /* a device's fast sine has too few digits */
-    plan->bytes = is_double ? sizeof(cl_double2) : sizeof(cl_float2);
+    plan->bytes = (uint64_t)batch * (is_double ? sizeof(cl_double2) : sizeof(cl_float2));
     for (int axis = 0; axis < 3; axis++)
         if (n[axis] > 1)
             plan->bytes *= c.size[c.FFTdim++] = (uint64_t)n[axis];
@@ -33,7 +34,7 @@ static VkFFTResult initialize(VkPlan *plan, const int n[3], bool is_double) {
 }
 
 int vk_plan_create(VkPlan **plan, cl_device_id device, cl_context context, const int n[3],
-                   bool is_double) {
+                   int batch, bool is_double) {
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
         return VKFFT_ERROR_MALLOC_FAILED;
@@ -41,7 +42,7 @@ int vk_plan_create(VkPlan **plan, cl_device_id device, cl_context context, const
     const locale_t callers = uselocale(plain);
     if ((*plan = malloc(sizeof **plan))) {
         **plan = (VkPlan){.device = device, .context = context};
-        status = initialize(*plan, n, is_double);
+        status = initialize(*plan, n, batch, is_double);
     }
     uselocale(callers);
     freelocale(plain);

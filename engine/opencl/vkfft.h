@@ -9,10 +9,11 @@
 
 typedef struct VkPlan VkPlan;
 
-/* For n[0] × n[1] × n[2] values, which must be more than one. Destroy the plan even if this fails.
+/* For transforms of n[0] × n[1] × n[2] values, which must be more than one. Destroy the plan even
+ * if this fails.
  */
 int vk_plan_create(VkPlan **plan, cl_device_id device, cl_context context, const int n[3],
-                   bool is_double);
+                   int batch, bool is_double);
 void vk_plan_destroy(VkPlan *plan);
 
 int vk_plan_run(VkPlan *plan, cl_command_queue queue, cl_mem buffer, bool inverse);

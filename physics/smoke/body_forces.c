@@ -45,6 +45,20 @@ void apply_forces(const Domain *d, const Forces *forces, int axis, View from, Vi
         DOMAIN_LAUNCH(d, force_add_with_pressure, faces, &args);
     else
         DOMAIN_LAUNCH(d, force_add, faces, &args);
+    if (!forces->added)
+        return;
+    args.source[0] = forces->added->along[axis];
+    args.gain[0] = (Real)dt;
+    args.A.stored &= forces->has_pressure;
+    DOMAIN_LAUNCH(d, force_add_at_faces, domain_points(d, axis), &args);
+}
+
+void add_to_faces(const Domain *d, View to, int axis, Field *source, double gain) {
+    const View finite = field_interior(source);
+    ForceArgs force = {
+        .A.grid = d->grid, .axis = axis, .from = to, .to = to, .source = {finite, finite}};
+    set_source(d, &force, 0, source, gain, grid_cells(&d->grid));
+    DOMAIN_LAUNCH(d, force_add, domain_points(d, axis), &force);
 }
 
 void add_vorticity_confinement(const Domain *d, VectorField *u, double dt) {
@@ -59,12 +73,9 @@ void add_vorticity_confinement(const Domain *d, VectorField *u, double dt) {
     args.magnitude = field_read(d, &magnitude, GHOSTS_FOR_DIFFUSION);
     DOMAIN_LAUNCH(d, confine_force, grid_cells(&d->grid), &args);
     FOR_AXES (axis, &d->grid) {
-        ForceArgs force = {
-            .A.grid = d->grid, .axis = axis, .source = {args.vector[axis], args.vector[axis]}};
         Field component = field_at_centers(args.vector[axis]);
-        set_source(d, &force, 0, &component, d->scene->fluid.vorticity * dt, grid_cells(&d->grid));
-        force.from = force.to = field_write(&u->along[axis]);
-        DOMAIN_LAUNCH(d, force_add, domain_points(d, axis), &force);
+        add_to_faces(d, field_write(&u->along[axis]), axis, &component,
+                     d->scene->fluid.vorticity * dt);
     }
     for (int axis = 0; axis < 3; axis++)
         scratch_release(d->scratch, args.vector[axis]);

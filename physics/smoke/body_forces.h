@@ -10,7 +10,8 @@ typedef struct {
     ScalarList *scalars;
     double uniform[3]; /* m/s² */
     const Pressure *pressure;
-    bool has_pressure; /* if not, its gradient is left out */
+    bool has_pressure;     /* if not, its gradient is left out */
+    const Velocity *added; /* an acceleration at each face, or NULL */
 } Forces;
 
 /* With the mean of the scene's uniform force from t to t + dt. */
@@ -19,6 +20,10 @@ Forces forces_during(const Domain *d, ScalarList *scalars, const Pressure *press
 
 /* to = from + dt · force, on the faces across one axis. The two may be one field. */
 void apply_forces(const Domain *d, const Forces *forces, int axis, View from, View to, double dt);
+
+/* to += gain · source, where the source is averaged from the centres to the faces across an axis.
+ */
+void add_to_faces(const Domain *d, View to, int axis, Field *source, double gain);
 
 /* u += dt ε h (N × ω), which restores eddies that advection has smoothed. */
 void add_vorticity_confinement(const Domain *d, VectorField *u, double dt);

@@ -32,15 +32,25 @@ KERNEL(force_add, ForceArgs) {
     AT(a->to, c) = AT(a->from, c) + force_at(a, c);
 }
 
-/* The sum is multiplied by the face's mobility, which is 0 if it is closed. */
+/* It is 0 for a closed face. */
+INLINE Real force_mobility(const ForceArgs *a, int c) {
+    return a->A.stored ? AT(a->A.weight[a->axis], c) / real_max(AT(a->aperture, c), REAL_MIN) : 1;
+}
+
+/* The sum is multiplied by the face's mobility. */
 KERNEL_BY(force_add_with_pressure, ForceArgs, TAGS_WITHIN(axis, 3, A.stored, A.cut)) {
     const int c = grid_index(&a->A.grid, at);
     const Real side = laplacian_face_side(&a->A, at, a->axis);
     const Real drop = AT(a->p, c - grid_step(&a->A.grid, a->axis)) - AT(a->p, c);
-    const Real mobility =
-        a->A.stored ? AT(a->A.weight[a->axis], c) / real_max(AT(a->aperture, c), REAL_MIN) : 1;
+    const Real mobility = force_mobility(a, c);
     AT(a->to, c) = AT(a->from, c) + mobility * ((a->axis == UP ? force_at(a, c) : a->uniform) +
                                                 a->courant * side * drop);
+}
+
+/* The same for one source that is given at the faces. */
+KERNEL_BY(force_add_at_faces, ForceArgs, TAG(A.stored, 2)) {
+    const int c = grid_index(&a->A.grid, at);
+    AT(a->to, c) += force_mobility(a, c) * a->gain[0] * AT(a->source[0], c);
 }
 
 typedef struct {

@@ -124,7 +124,8 @@ static void advance_velocity(Smoke *s, double t, double dt, SpeedBounds speeds) 
     Flow *f = &s->flow;
     const Domain *d = &f->domain;
     const Obstacles *o = &f->obstacles;
-    const Forces forces = forces_during(d, &f->scalars, &s->pressure, t, dt);
+    Forces forces = forces_during(d, &f->scalars, &s->pressure, t, dt);
+    forces.added = f->added_force.is_due ? &f->added_force.faces : NULL;
     bool converged = true;
     velocity_read(d, &f->u, GHOSTS_FOR_ADVECTION); /* while the boundary values are those of t */
     FOR_AXES (axis, &d->grid) {
@@ -252,11 +253,11 @@ static Projection import_velocity(Smoke *s, const Real *values) {
     return projection;
 }
 
-static Projection write_field(Flow *f, WispField field, const Real *values, double t) {
+static Projection write_field(Flow *f, WispField field, FieldValues values, double t) {
     Smoke *s = (Smoke *)f;
     Projection projection = {.converged = true};
     if (field == WISP_VELOCITY)
-        projection = import_velocity(s, values);
+        projection = import_velocity(s, values.host);
     else
         field_import_scalar(&f->domain, &f->obstacles, &f->pool, &f->scalars, (int)field, values);
     if (t == 0)

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "solvers/eigenvalue/balancing.h"
-#include "solvers/eigenvalue/error_bound.h"
 
 /* The options for computing left eigenvectors, which are the eigenvectors of Aᴴ. If the user fixed
  * the number of iterations, these get only a fraction of that budget. For n ≤ 8 the block spans the
@@ -190,16 +189,51 @@ HostEigenpairs eigen_driver_of_problem(Engine *e, Pool *pool, const Problem *p, 
     return best;
 }
 
-HostEigenpairs eigen_driver_of_random(Engine *e, Pool *pool, const Matrix *A,
-                                      const WispPowerOptions *options) {
-    HostEigenpairs right = eigenpairs_of_operator(e, pool, operator_of_transpose(A), options);
-    const MatrixStructure structure = {(double)A->rows, .has_one_sign = true};
-    if (eigen_error_bound(e, &right, structure) && is_worth_tightening(&right)) {
+/* The eigenpairs of Aᴴ are the conjugates of those of Aᵀ. */
+static HostEigenpairs left_pairs(Engine *e, Pool *pool, const OperatorSpectrum *s,
+                                 const WispPowerOptions *options) {
+    const Eigenproblem problem = s->transpose(e, pool, s->self, options);
+    if (!engine_ok(e))
+        return (HostEigenpairs){0};
+    const HostEigenpairs left =
+        eigenpairs_of_operator(e, pool, &problem, s->rounding * s->structure.norm, options);
+    for (HostEigenpair *pair = left.pairs; pair < left.pairs + left.found.count; pair++) {
+        pair->value = conj(pair->value);
+        for (int64_t i = 0; i < left.d.count; i++)
+            pair->v[i] = conj(pair->v[i]);
+    }
+    return left;
+}
+
+/* A small eigenvalue of a Hermitian operator is found once its bound is down to the rounding of the
+ * products, which no iteration can get below. */
+static void accept_at_rounding(HostEigenpairs *all, double tolerance, double rounding) {
+    bool all_meet = all->found.count > 0 && all->found.is_complete;
+    for (const HostEigenpair *pair = all->pairs; pair < all->pairs + all->found.count; pair++)
+        all_meet &= pair->error_bound <= fmax(tolerance * cabs(pair->value), 32 * rounding);
+    if (all_meet) {
+        all->found.converged = true;
+        all->found.cause[0] = '\0';
+    }
+}
+
+HostEigenpairs eigen_driver_of_operator(Engine *e, Pool *pool, const OperatorSpectrum *s,
+                                        const WispPowerOptions *options) {
+    const double rounding = s->rounding * s->structure.norm;
+    HostEigenpairs right = eigenpairs_of_operator(e, pool, &s->problem, rounding, options);
+    const bool is_loose = eigen_error_bound(e, &right, s->structure);
+    if (s->structure.is_hermitian && options->iterations == 0)
+        accept_at_rounding(&right, options->tolerance, rounding);
+    if (is_loose && !s->transpose)
+        return right;
+    if (is_loose && is_worth_tightening(&right)) {
         const WispPowerOptions of_left = left_options(options, &right);
-        const HostEigenpairs left =
-            eigenpairs_of_operator(e, pool, operator_of_matrix(A), &of_left);
+        const HostEigenpairs left = left_pairs(e, pool, s, &of_left);
         eigen_error_tighten(e, &right, &left);
     }
+    for (HostEigenpair *pair = right.pairs; pair < right.pairs + right.found.count; pair++)
+        pair->is_zero = fmax(cabs(pair->value), pair->error_bound) <= 100 * rounding &&
+                        cabs(pair->value) <= pair->error_bound;
     reject_if_ill_conditioned(&right, options->tolerance);
     return right;
 }

@@ -22,8 +22,8 @@ struct LinearSystem {
     double seconds; /* of its creation, until a result has them */
 };
 
-static bool check_options(const WispSolveOptions *o, WispPreconditioner preconditioner,
-                          WispError *error) {
+bool solve_options_check(const WispSolveOptions *o, WispPreconditioner preconditioner,
+                         WispError *error) {
     return (o->tolerance > 0 && o->tolerance < 1 && o->max_iterations > 0 &&
             (unsigned)o->method < WISP_METHOD_COUNT &&
             (unsigned)preconditioner < WISP_PRECONDITIONER_COUNT) ||
@@ -36,7 +36,7 @@ static void prepare(LinearSystem *s, const WispMatrix *A, WispError *error) {
     const WispSolveOptions *o = &s->options;
     const double request[] = {o->method, s->request.preconditioner, o->tolerance,
                               o->max_iterations};
-    if (!check_options(o, s->request.preconditioner, error) ||
+    if (!solve_options_check(o, s->request.preconditioner, error) ||
         !problem_create(s->e, &s->pool, &s->A, A, false, "the matrix", error) ||
         !problem_distribute(s->e, &s->pool, &s->A, request, COUNT_OF(request), error) ||
         !method_request_check(&s->A, s->request, error))

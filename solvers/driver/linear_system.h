@@ -14,4 +14,7 @@ bool linear_system_solve(LinearSystem *s, const WispMatrix *B, WispSolveResult *
                          WispError *error);
 void linear_system_destroy(LinearSystem *s);
 
+bool solve_options_check(const WispSolveOptions *o, WispPreconditioner preconditioner,
+                         WispError *error);
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "engine/random.h"
 #include "solvers/driver/spectrum_end.h"
+#include "solvers/resident/eigenpairs.h"
 
 static bool check_request(int64_t rows, int64_t cols, const WispPowerOptions *o, WispError *error) {
     if (rows != cols)
@@ -160,6 +161,13 @@ static bool finish(Engine *e, Pool *pool, double started, WispPowerResult *resul
     return false;
 }
 
+static Target target_of(WispWhich which, const WispPowerOptions *o, int exponent) {
+    const Number shift = o->shifted ? number_of(o->shift[0], o->shift[1]) : 0;
+    return (Target){which, o->shifted || which == WISP_WHICH_SMALLEST,
+                    number_scaled(shift, exponent), .allowance = 3.0 * o->max_iterations,
+                    .exponent = exponent};
+}
+
 bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispMatrix *M, WispWhich which,
                         const WispPowerOptions *options, WispPowerResult *result,
                         WispError *error) {
@@ -171,17 +179,41 @@ bool spectrum_of_matrix(Engine *e, const WispMatrix *A, const WispMatrix *M, Wis
     if (!check_request(A->rows, A->cols, options, error) || !check_which(which, options, error) ||
         !pencil_create(e, &pool, &p, A, M, which, options, error))
         return finish(e, &pool, started, result, error);
-    Target target = {which, options->shifted || which == WISP_WHICH_SMALLEST,
-                     .allowance = 3.0 * options->max_iterations,
-                     .exponent = p.exponent - p.mass_exponent};
-    if (options->shifted)
-        target.shift =
-            number_scaled(number_of(options->shift[0], options->shift[1]), target.exponent);
+    const Target target = target_of(which, options, p.exponent - p.mass_exponent);
     const HostEigenpairs all =
         (target.is_shifted ? spectrum_near : spectrum_end)(e, &pool, &p.A, target, options);
     if (engine_ok(e))
         store(e, &all, &p, result, error);
     return finish(e, &pool, started, result, error);
+}
+
+bool spectrum_of_operator(Engine *e, const WispOperator *A, WispWhich which,
+                          const WispPowerOptions *options, WispPowerResult *result,
+                          WispError *error) {
+    const double started = clock_seconds();
+    *result = (WispPowerResult){0};
+    engine_log(e)->count = 0;
+    UserOperator u;
+    if (options->shifted && options->shift[1] != 0 && !A->matrix.is_complex)
+        return error_set(error, WISP_BAD_INPUT, "a complex shift needs a complex operator");
+    if (engine_ranks(e) > 1)
+        return error_set(error, WISP_BAD_INPUT, "an operator's eigenvalues are found on one rank");
+    if (!user_operator_init(&u, A, "the operator", error) ||
+        !check_request(u.A.rows, u.A.cols, options, error) || !check_which(which, options, error) ||
+        !user_operator_probe(e, &u, error))
+        return false;
+    Pool pool = {0};
+    const HostEigenpairs all =
+        resident_eigenpairs(e, &pool, &u, target_of(which, options, 0), options);
+    if (engine_ok(e))
+        store(e, &all, &(Pencil){0}, result, error);
+    return finish(e, &pool, started, result, error);
+}
+
+static Eigenproblem problem_as_stored(Engine *e, Pool *pool, const void *A,
+                                      const WispPowerOptions *options) {
+    (void)e, (void)pool, (void)options;
+    return (Eigenproblem){.A = operator_of_matrix(A)};
 }
 
 /* Shift-and-invert needs the matrix on the host, so this generates the same random matrix there. */
@@ -215,7 +247,12 @@ bool spectrum_of_random(Engine *e, int64_t n, const WispPowerOptions *options,
     array_random(e, A.values, options->seed);
     engine_synchronize(e);
     const double started = clock_seconds();
-    const HostEigenpairs all = eigen_driver_of_random(e, &pool, &A, options);
+    const OperatorSpectrum s = {{.A = operator_of_transpose(&A)},
+                                {(double)n, .has_one_sign = true},
+                                dense_rounding(n),
+                                problem_as_stored,
+                                &A};
+    const HostEigenpairs all = eigen_driver_of_operator(e, &pool, &s, options);
     if (engine_ok(e))
         store(e, &all, &(Pencil){0}, result, error);
     return finish(e, &pool, started, result, error);

@@ -130,17 +130,29 @@ static void report_breakdown(WispSolveResult *result, long long fault) {
         SET_VERDICT(result, WISP_SINGULAR, "the matrix is singular: a pivot is zero");
 }
 
-static bool is_singular_to_precision(WispSolveResult *result, const Solver *solver) {
-    const double epsilon = direct_epsilon(&solver->direct);
+static bool is_singular_to_precision(WispSolveResult *result, const Direct *direct,
+                                     double condition, bool is_square) {
+    const double epsilon = direct_epsilon(direct);
     const WispPrecision precision = epsilon > DBL_EPSILON ? WISP_F32 : WISP_F64;
-    if (solver->choice.is_pinned || !(solver->condition * epsilon >= 0.1))
+    if (!(condition * epsilon >= 0.1))
         return false;
     SET_VERDICT(
         result, WISP_SINGULAR,
         "the matrix is singular%s to the precision of %s: its condition number is %.1e or more%s",
-        solver->is_square ? "" : " (rank-deficient)", precision_name(precision), solver->condition,
+        is_square ? "" : " (rank-deficient)", precision_name(precision), condition,
         precision == WISP_F32 ? precision_hint : "");
     return true;
+}
+
+bool verdict_of_factors(WispSolveResult *result, const Direct *direct, double condition,
+                        bool is_square) {
+    if (direct->fault)
+        report_breakdown(result, direct->fault);
+    else if (condition * direct_epsilon(direct) < 1)
+        warn(result, false, condition);
+    else
+        is_singular_to_precision(result, direct, condition, is_square);
+    return result->verdict == WISP_SOLVED;
 }
 
 /* Returns whether the matrix is to blame for a failed solve, and then sets the verdict. */
@@ -154,7 +166,9 @@ static bool blames_matrix(Engine *e, WispSolveResult *result, const Problem *p,
                     "the normal equations are singular to working precision");
     else if (fault)
         report_breakdown(result, fault);
-    return fault || is_singular_to_precision(result, solver);
+    return fault || (!solver->choice.is_pinned &&
+                     is_singular_to_precision(result, &solver->direct, solver->condition,
+                                              solver->is_square));
 }
 
 /* An iteration that a better method may follow does not call the matrix singular. */

@@ -17,4 +17,8 @@ bool verdict_if_inconsistent(WispSolveResult *result, const Problem *p, const Wi
 void verdict_after_solve(Engine *e, WispSolveResult *result, const Problem *p, const Solver *solver,
                          SolveOutcome outcome, double tolerance);
 
+/* For a solve that has only its factors to go by. Returns whether they can give any digit. */
+bool verdict_of_factors(WispSolveResult *result, const Direct *direct, double condition,
+                        bool is_square);
+
 #endif

@@ -243,19 +243,14 @@ HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Ta
     return all;
 }
 
-/* An element of A v is a sum of n terms, whose roundings add like a random walk. */
-HostEigenpairs eigenpairs_of_operator(Engine *e, Pool *pool, Operator A,
-                                      const WispPowerOptions *options) {
-    const int64_t n = A.rows;
-    const HostEigenpairs all = pairs_create(
-        e, pool, eigen_solve(e, pool, &(Eigenproblem){.A = A}, options), distribution_local(n));
-    for (HostEigenpair *pair = all.pairs; pair < all.pairs + all.found.count; pair++) {
-        double terms = 0;
+HostEigenpairs eigenpairs_of_operator(Engine *e, Pool *pool, const Eigenproblem *problem,
+                                      double rounding, const WispPowerOptions *options) {
+    const int64_t n = problem->A.rows;
+    const HostEigenpairs all =
+        pairs_create(e, pool, eigen_solve(e, pool, problem, options), distribution_local(n));
+    for (HostEigenpair *pair = all.pairs; pair < all.pairs + all.found.count; pair++)
         for (int64_t i = 0; i < n; i++)
-            terms += number_modulus(pair->v[i]);
-        const double rounding = (1 + sqrt((double)n) / 16) * (double)REAL_EPSILON * terms;
-        for (int64_t i = 0; i < n; i++)
-            pair->r[i] = number_modulus(pair->r[i] - pair->value * pair->v[i]) + rounding;
-    }
+            pair->r[i] =
+                number_modulus(pair->r[i] - pair->value * pair->v[i]) + rounding / sqrt((double)n);
     return all;
 }

@@ -33,8 +33,9 @@ typedef struct {
 HostEigenpairs eigenpairs_of_problem(Engine *e, Pool *pool, const Problem *p, Target target,
                                      const WispPowerOptions *options);
 
-/* The same for a dense matrix that exists only on the engine, with entries of modulus at most 1. */
-HostEigenpairs eigenpairs_of_operator(Engine *e, Pool *pool, Operator A,
-                                      const WispPowerOptions *options);
+/* The same for an operator that exists only on the engine. `rounding` is the norm of the error that
+ * it leaves in A v. */
+HostEigenpairs eigenpairs_of_operator(Engine *e, Pool *pool, const Eigenproblem *problem,
+                                      double rounding, const WispPowerOptions *options);
 
 #endif

@@ -27,12 +27,14 @@ def test_pip_installs_a_package_that_stands_alone(url, tmp_path):
     env = users_environment()
     env |= {"CMAKE_ARGS": " ".join(LEAN), "SKBUILD_CMAKE_BUILD_TYPE": "None"}
     run(python, "-m", "pip", "install", f"git+{url}", env=env)
+    env["XDG_CACHE_HOME"] = str(tmp_path / "cache")
     script = (
         "import wisp, importlib.metadata as m; assert m.version('wisp') == wisp.__version__\n"
         "sim = wisp.Simulation('plume', set={'domain.resolution': 12})\n"
-        "print(next(sim.frames())['density'].shape, wisp.solve([[4]], [2]).x)"
+        "print(next(sim.frames())['density'].shape, wisp.solve([[4]], [2]).x)\n"
+        "print(wisp.Engine().asarray([1, 2]).sum())"
     )
-    assert run(python, "-c", script, cwd=tmp_path, env=env) == "(8, 12, 8) [0.5]\n"
+    assert run(python, "-c", script, cwd=tmp_path, env=env) == "(8, 12, 8) [0.5]\n3\n"
     assert list(tmp_path.glob("venv/lib/*/site-packages/wisp/py.typed"))
 
 

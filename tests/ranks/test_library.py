@@ -200,3 +200,27 @@ def test_fields_that_are_set_by_blocks_give_the_run_of_one_rank(wisp):
             np.testing.assert_allclose(found, wanted[slices], rtol=0, atol=1e-10)
     """
     assert python_on_ranks(wisp, 4, script, "-m", "mpi4py").stderr == ""
+
+
+@NEEDS_MPI4PY
+def test_live_fields_and_forces_by_blocks_give_the_run_of_one_rank(wisp):
+    """Only one block is written to, and the force varies across the blocks' faces."""
+    wisp.write("s.yaml", SCENE.format(0.4))
+    script = """
+        def run(**options):
+            with wisp.Simulation("s.yaml", precision="f64", engine="cpu", **options) as sim:
+                density = sim.array("density")
+                noise = np.random.default_rng(0).random((*sim.grid.shape, 3))[sim.block.slices]
+                for _ in range(2):
+                    if not any(sim.block.first):
+                        density[:2, :2, :2] += 1
+                    sim.add_force(sim.engine.asarray(noise) * (1 + density[..., None]))
+                    sim.advance()
+                return sim["velocity"], density.numpy(), sim.block.slices
+
+        *whole, _ = run()
+        *blocks, slices = run(communicator=world)
+        for wanted, found in zip(whole, blocks):
+            np.testing.assert_allclose(found, wanted[slices], rtol=0, atol=1e-10)
+    """
+    assert python_on_ranks(wisp, 4, script, "-m", "mpi4py").stderr == ""

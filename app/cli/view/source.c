@@ -1,9 +1,8 @@
 #include "app/cli/view/source.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/fields.h"
+#include "app/picture/contents.h"
 #include "render/context.h"
 #include "render/volume/view_settings.h"
 
@@ -30,40 +29,14 @@ int64_t source_records(const Source *s) {
     return wisp_frames_info(s->frames)->records;
 }
 
-/* How much finer than the scene's grid the obstacles' SDF is. Moving obstacles get a coarser one,
- * since they are resampled for every snapshot. */
-static int fineness_of(const Source *s, const WispSceneInfo *info) {
-    const WispGrid *grid = &info->grid;
-    const int solid = (info->has_formula_obstacle ? 128
-                       : info->obstacles_move     ? 192
-                                                  : 256) /
-                      (s->is_draft ? 2 : 1);
-    const int64_t fineness = (grid->dimensions == 2 ? 6 : 1) * (int64_t)solid / longest_cells(grid);
-    return fineness > 1 ? (int)fineness : 1;
-}
-
-static int simulated_parts(const WispSceneInfo *info, bool is_smoke) {
-    const int fields = (1 << WISP_SHOW_PARTICLES) - 1;
-    return (fields & ~(!is_smoke << WISP_SHOW_TEMPERATURE)) | (info->particles > 0)
-                                                                  << WISP_SHOW_PARTICLES;
-}
-
 void source_update_scene(Source *s) {
     const WispSceneInfo *info = s->job->info;
     const WispFramesInfo *file = s->frames ? wisp_frames_info(s->frames) : NULL;
-    const bool is_smoke = strcmp(info->model, "smoke") == 0;
     wisp_scenery_destroy(s->scenery);
     s->scenery = NULL;
-    s->contents =
-        (SceneContents){.generation = s->contents.generation + 1,
-                        .grid = file ? file->grid : info->grid,
-                        .parts = (file ? file->channels : simulated_parts(info, is_smoke)) |
-                                 (info->obstacles > 0) << SNAPSHOT_SDF,
-                        .particles = file ? file->particles : info->particles,
-                        .smoke_is_particles = !is_smoke,
-                        .lacks_particles = file && file->particles < info->particles,
-                        .fineness = fineness_of(s, info),
-                        .obstacles_move = info->obstacles_move};
+    const int generation = s->contents.generation + 1;
+    s->contents = contents_of_scene(info, file, s->is_draft);
+    s->contents.generation = generation;
     source_set_view(s, info->view);
 }
 
@@ -73,13 +46,6 @@ void source_set_view(Source *s, const WispView *view) {
     s->scene_view = *view;
     s->view_version++;
     console_warnings(&notes);
-}
-
-static size_t bytes_of(const SceneContents *contents, int part) {
-    size_t floats = (size_t)field_count(&contents->grid, WISP_DENSITY);
-    for (int axis = 0; part == SNAPSHOT_SDF && axis < contents->grid.dimensions; axis++)
-        floats *= (size_t)contents->fineness;
-    return sizeof(float) * (part == WISP_SHOW_PARTICLES ? 3 * (size_t)contents->particles : floats);
 }
 
 static void free_part(const Source *s, SnapshotPart *part) {
@@ -150,7 +116,7 @@ bool source_snapshot(Source *s, Snapshot *snapshot, int parts, WispError *error)
         return false;
     for (int n = 0; n < SNAPSHOT_PARTS; n++)
         if (has_part(parts & ~snapshot->parts, n) &&
-            !(allocate_part(s, &snapshot->part[n], bytes_of(&s->contents, n), error) &&
+            !(allocate_part(s, &snapshot->part[n], contents_bytes(&s->contents, n), error) &&
               read_part(s, snapshot, n, error)))
             return false;
     snapshot->parts = parts;

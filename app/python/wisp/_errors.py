@@ -3,9 +3,10 @@
 import inspect
 import warnings
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
-from ._library import ffi, lib, text
+from ._library import CData, ffi, lib, text
 
 
 class Error(Exception):
@@ -43,19 +44,28 @@ class WispWarning(UserWarning):
 BY_STATUS = {kind.status: kind for kind in (Error, InputError, UnavailableError, NotConvergedError)}
 
 
+def raise_if_failed(error: CData) -> None:
+    if error.status:
+        raise BY_STATUS[error.status](text(error.message))
+
+
 def checked(function: Callable[..., Any], *arguments: Any) -> Any:
     """Calls a function whose last argument is a WispError, and raises if it fails."""
     error = ffi.new("WispError *")
     result = function(*arguments, error)
-    if error.status:
-        raise BY_STATUS[error.status](text(error.message))
+    raise_if_failed(error)
     return result
 
 
-def warn(lines: str) -> None:
-    """Issues a warning for each line, attributed to the first caller outside this package."""
-    frame, level = inspect.currentframe(), 1
-    while frame and frame.f_globals.get("__package__") == __package__:
+def user_frame() -> tuple[FrameType | None, int]:
+    """The first caller outside this package, and how many frames up it is."""
+    frame, level = inspect.currentframe(), 0
+    while frame and f"{frame.f_globals.get('__package__')}.".startswith(f"{__package__}."):
         frame, level = frame.f_back, level + 1
+    return frame, level
+
+
+def warn(lines: str) -> None:
+    """Issues a warning for each line, attributed to that caller."""
     for line in lines.splitlines():
-        warnings.warn(line, WispWarning, stacklevel=level)
+        warnings.warn(line, WispWarning, stacklevel=user_frame()[1])

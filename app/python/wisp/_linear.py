@@ -8,10 +8,13 @@ from typing import Any
 import numpy as np
 
 from ._arguments import index_of_choice
-from ._engines import EngineInfo, engine_info, open_engine
-from ._errors import NotConvergedError, checked, warn
+from ._arrays import evaluation, operators
+from ._arrays.array import Array
+from ._arrays.engine import Engine
+from ._engines import EngineInfo, engine_info
+from ._errors import InputError, NotConvergedError, checked, warn
 from ._library import CData, enum_names, ffi, lib, text
-from ._matrices import InputMatrix, Numbers, is_sparse, move_to_numpy
+from ._matrices import InputMatrix, is_sparse, move_to_numpy, open_for_matrix, require_on_host
 from ._ranks import Communicator, Ranks
 from ._session import Attempt, Progress, Session, attempts_of, with_limits
 
@@ -31,7 +34,7 @@ class Solution:
     `attempts` has the methods that were tried; the last gave x.
     """
 
-    x: Numbers
+    x: Any  # NumPy's array, or the engine's if a or b is one
     method: str
     residual: float
     normal_residual: float
@@ -46,10 +49,9 @@ class Solution:
     attempts: tuple[Attempt, ...] = ()
 
 
-def solution_from_c(r: CData, engine: CData, is_vector: bool) -> Solution:
-    x = move_to_numpy(r.x)
+def solution_from_c(r: CData, engine: CData, x: Any) -> Solution:
     return Solution(
-        x.ravel() if is_vector else x,
+        x,
         METHODS[r.method],
         r.residual,
         r.normal_residual,
@@ -63,6 +65,49 @@ def solution_from_c(r: CData, engine: CData, is_vector: bool) -> Solution:
         r.forward_error,
         attempts_of(engine),
     )
+
+
+def judged(solution: Solution, r: CData, may_warn: bool = True) -> Solution:
+    if not solution.converged:
+        raise NotConvergedError(text(r.notes.text) + text(r.cause), solution)
+    warn(text(r.warning) if may_warn else "")
+    return solution
+
+
+def solve_on_engine(
+    e: Engine, a: Any, b: Any, preconditioner: Any, options: CData, progress: Progress | None
+) -> Solution:
+    """For a function, b is one vector, in whatever shape the function takes."""
+    is_on_host = not isinstance(a, Array) and not isinstance(b, Array)
+    b = e.asarray(b)
+    has_columns = b.ndim == 2 and (isinstance(a, Array) or getattr(a, "shape", (0,))[0] == len(b))
+    if isinstance(a, Array) and b.ndim not in (1, 2):
+        raise InputError(f"b must have one or two axes, and its shape is {b.shape}")
+    if isinstance(preconditioner, str) and preconditioner not in ("auto", "none"):
+        raise InputError(f"{preconditioner} needs a matrix on the host; give a function instead")
+    element = operators.element_for(e._runtime, a, b, preconditioner)
+    call = operators.Call(e._runtime, element, b.shape[:1] if has_columns else b.shape, is_on_host)
+    operator, columns = call.operator("a", a), b if has_columns else b.reshape(-1, 1)
+    is_given = not isinstance(preconditioner, str)
+    if is_given and not operators.is_operator(preconditioner):
+        raise InputError("the preconditioner must be a function, or a matrix on the engine")
+    inverse = call.operator("the preconditioner", preconditioner) if is_given else ffi.NULL
+    x = e.empty((columns.shape[1], operator.matrix.cols), dtype=element.dtype)
+    r, address = ffi.new("WispSolveResult *"), evaluation.stored(x).address
+    call.run(
+        progress,
+        lib.wisp_operator_solve,
+        operator,
+        inverse,
+        address,
+        call.matrix(columns),
+        options,
+        r,
+    )
+    x = x.T if has_columns else x[0] if isinstance(a, Array) else x.reshape(b.shape)
+    found = x.numpy() if is_on_host else x
+    is_solved = r.verdict == lib.WISP_SOLVED
+    return judged(solution_from_c(r, e._runtime.handle, found if is_solved else None), r)
 
 
 class Solver:
@@ -82,9 +127,9 @@ class Solver:
         max_iterations: int | None = None,
         progress: Progress | None = None,
         copy: bool = True,
-        engine: str = "auto",
+        engine: str | Engine = "auto",
         device: int | None = None,
-        precision: str = "f64",
+        precision: str | None = None,
         threads: int | None = None,
         communicator: Communicator | None = None,
     ) -> None:
@@ -95,7 +140,7 @@ class Solver:
                 matrix = InputMatrix("a", a, copy)
                 method_index = index_of_choice("method", method, METHODS)
                 chosen = index_of_choice("preconditioner", preconditioner, PRECONDITIONERS)
-            opened = open_engine(engine, device, precision, threads, ranks)
+            opened = open_for_matrix(engine, device, precision, threads, ranks)
             self._session = session = Session(opened, ranks, progress)
             undo.callback(session.close)
 
@@ -115,19 +160,17 @@ class Solver:
     def solve(self, b: Any) -> Solution:
         """`b` is a vector, or has a column for each right-hand side."""
         with self._ranks.together():
+            require_on_host("b", b)
             is_vector = not is_sparse(b) and np.ndim(b) == 1
             rhs = InputMatrix("b", np.reshape(b, (-1, 1)) if is_vector else b)
         r = ffi.new("WispSolveResult *")
 
         def work(e: CData) -> Solution:
             checked(lib.wisp_solver_solve, self._handle, rhs.pointer, r)
-            return solution_from_c(r, e, is_vector)
+            x = move_to_numpy(r.x)
+            return solution_from_c(r, e, x.ravel() if is_vector else x)
 
-        solution = self._session.run(work)
-        if not solution.converged:
-            raise NotConvergedError(text(r.notes.text) + text(r.cause), solution)
-        warn(text(r.warning) if self._ranks.is_first else "")
-        return solution
+        return judged(self._session.run(work), r, self._ranks.is_first)
 
     def close(self) -> None:
         """Frees the factors and the engine."""
@@ -145,20 +188,31 @@ def solve(
     b: Any,
     *,
     method: str = "auto",
-    preconditioner: str = "auto",
+    preconditioner: Any = "auto",
     tolerance: float | None = None,
     max_iterations: int | None = None,
     progress: Progress | None = None,
-    engine: str = "auto",
+    engine: str | Engine = "auto",
     device: int | None = None,
-    precision: str = "f64",
+    precision: str | None = None,
     threads: int | None = None,
     communicator: Communicator | None = None,
 ) -> Solution:
     """Solves a x = b, or least squares if `a` is not square, as `wisp solve` does. `a` is dense or
     SciPy sparse; `b` is a vector, or has a column for each right-hand side. `progress` is called
     with the current Attempt at each iteration. With an mpi4py `communicator`, all its ranks pass
-    the same `a` and `b`, and each gets the whole solution."""
+    the same `a` and `b`, and each gets the whole solution.
+
+    `a` may also be an engine's array, a function of one, or a SciPy LinearOperator; and so may the
+    `preconditioner` then. The precision is that of the arrays' engine, and else f64."""
+    if operators.is_operator(a):
+        operands = (a, b, preconditioner)
+        with operators.engine_for(operands, engine, device, precision, threads, communicator) as e:
+            options = with_limits(
+                lib.wisp_solve_defaults(e._runtime.handle), tolerance, max_iterations
+            )
+            options.method = index_of_choice("method", method, METHODS)
+            return solve_on_engine(e, a, b, preconditioner, options, progress)
     with Solver(
         a,
         method=method,

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from ._errors import Error, checked, warn
@@ -39,6 +40,7 @@ class Run:
         self.simulation: CData = ffi.NULL
         self.file: CData = ffi.NULL
         self.checkpoint_due = time.monotonic() + CHECKPOINT_SECONDS
+        self.store_fields: Callable[[], None] = lambda: None  # before the last checkpoint
         self.has_failed = False
         self.exception: BaseException | None = None  # the one that ended the `with` block
         self.earlier_exception = uncaught_exception()
@@ -110,6 +112,7 @@ class Run:
         else:
             try:
                 if not self.ranks.on_any(self.has_failed):
+                    self.store_fields()
                     self.checkpoint()
             finally:
                 checked(lib.wisp_export_close, self.file)

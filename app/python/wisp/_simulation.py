@@ -4,18 +4,23 @@ import os
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from threading import RLock
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import FilePath, c_string, index_of_choice, integer_in_range
+from ._arrays import evaluation
+from ._arrays.array import Array
+from ._arrays.engine import Engine
+from ._arrays.runtime import Runtime
 from ._diagnostics import Diagnostics, diagnose
-from ._engines import EngineInfo, engine_info, open_engine
+from ._engines import open_engine
 from ._errors import InputError, checked, warn
 from ._frame import Field, Frame
 from ._library import CData, enum_names, ffi, lib, text
+from ._live_fields import LiveFields
+from ._pictures import Picture, draw
 from ._ranks import Block, Communicator, Ranks, block_from_c
 from ._run import Run, staged_path
 from ._scenes import Grid, Scene, grid_from_c, load_scene
@@ -38,12 +43,40 @@ def check_output(
     return integer_in_range("compression", compression, 0, 9)
 
 
+def runtime_for(
+    cleanup: ExitStack,
+    ranks: Ranks,
+    engine: str | Engine,
+    device: int | None,
+    precision: str | None,
+    threads: int | None,
+) -> Runtime:
+    """That of the user's Engine, or a new one that is closed with the simulation."""
+    if isinstance(engine, Engine):
+        engine._require_matching(engine, device, precision, threads)
+        if ranks.handle or engine._runtime.is_closed:
+            raise InputError("the engine must be open, and on several ranks be given by its name")
+        runtime = engine._runtime
+    else:
+        runtime = Runtime(open_engine(engine, device, precision or "f32", threads, ranks))
+        cleanup.callback(runtime.abandon if ranks.handle else runtime.close)
+    runtime.retain()
+    cleanup.callback(runtime.release)
+    return runtime
+
+
+def close_run(runtime: Runtime, run: Run, cleanup: ExitStack) -> None:
+    with runtime.lock:
+        run.close(cleanup)
+
+
 class Simulation:
     """A scene running on an engine. It starts at frame 0, or with `resume` at its checkpoint.
 
     `scene` is a file, a built-in scene's name, YAML text or a dict. `set` changes its keys, as in
-    {"emitters.0.rate": 2}. The other arguments are the flags of `wisp run`. With `output`, close
-    the simulation, or use it in a `with` block, to finish the file.
+    {"emitters.0.rate": 2}. The other arguments are the flags of `wisp run`, but `engine` may
+    also be an Engine, whose arrays then mix with the fields. With `output`, close the simulation,
+    or use it in a `with` block, to finish the file.
 
     With an mpi4py `communicator`, all its ranks share the simulation and make the same calls, and
     each reads and writes its own `block` of the fields.
@@ -51,16 +84,16 @@ class Simulation:
 
     grid: Grid
     block: Block
-    engine: EngineInfo
+    engine: Engine
     yaml: str  # the scene with every default written out
 
     def __init__(
         self,
         scene: Scene,
         *,
-        engine: str = "auto",
+        engine: str | Engine = "auto",
         device: int | None = None,
-        precision: str = "f32",
+        precision: str | None = None,
         threads: int | None = None,
         set: Mapping[str, Any] | None = None,
         output: FilePath | None = None,
@@ -79,20 +112,24 @@ class Simulation:
                 cleanup.callback(lib.wisp_scene_free, loaded)
                 info = lib.wisp_scene_info(loaded)
                 warn(text(info.warnings) if ranks.is_first else "")
-            opened = open_engine(engine, device, precision, threads, ranks)
-            cleanup.callback(lib.wisp_engine_close, opened)
+            runtime = runtime_for(cleanup, ranks, engine, device, precision, threads)
+            self._lock = runtime.lock  # only one thread at a time may use a C engine
             self._run = Run(cleanup, ranks, path, overwrite, level)
             resumes = resume and path and any(map(os.path.lexists, (path, staged_path(path))))
-            (self._run.resume if ranks.decide(resumes) else self._run.start)(opened, loaded)
-            self._close = weakref.finalize(self, self._run.close, cleanup.pop_all())
+            with self._lock:
+                start = self._run.resume if ranks.decide(resumes) else self._run.start
+                runtime.recovering(start, runtime.handle, loaded)
+            self._live = LiveFields(runtime, self._run.simulation, ranks)
+            self._run.store_fields = self._live.store
+            self._close = weakref.finalize(self, close_run, runtime, self._run, cleanup.pop_all())
         self.grid = grid_from_c(info.grid)
         self.block = block_from_c(lib.wisp_simulation_block(self._run.simulation))
         self.yaml = text(info.yaml)
-        self.engine = engine_info(opened)
+        self.engine = Engine.of(runtime)
         self._last_frame = int(info.frames)
         bits = info.fields | info.exports_particles << len(FIELDS)
         self._output_fields = [name for bit, name in enumerate(NAMES) if bits >> bit & 1]
-        self._lock = RLock()  # only one thread at a time may use a C simulation
+        self._is_smoke = text(info.model) == "smoke"
         self._warned = [False, False]
 
     def close(self) -> None:
@@ -111,7 +148,16 @@ class Simulation:
     def _handle(self) -> CData:
         if not self._close.alive:
             raise InputError("this simulation is closed")
+        if self._live.runtime.is_closed:
+            raise InputError("this simulation's engine is closed")
         return self._run.simulation
+
+    @property
+    def _current(self) -> CData:
+        """The handle, with all that the user has written to the live fields."""
+        handle = self._handle
+        self._live.store()
+        return handle
 
     @property
     def frame(self) -> int:
@@ -129,10 +175,11 @@ class Simulation:
         """Advances one frame. If Ctrl-C leaves a long frame unfinished, the next call ends it."""
         shortfalls = ffi.new("WispError *"), ffi.new("WispError *")  # imbalance, missed tolerance
         with self._lock:
-            handle, frame_done = self._handle, False
+            handle, frame_done = self._current, False
             while not frame_done:
                 with uninterrupted():
                     frame_done = self._run.advance(self._last_frame)
+                    self._live.refresh()
             lib.wisp_simulation_judge(handle, *shortfalls)
         for kind, shortfall in enumerate(shortfalls):
             if shortfall.status and not self._warned[kind] and self._ranks.is_first:
@@ -161,7 +208,7 @@ class Simulation:
 
     def diagnostics(self) -> Diagnostics:
         with self._lock:
-            return diagnose(self._handle)
+            return diagnose(self._current)
 
     def __getitem__(self, name: str) -> Field:
         """A copy of a field as (nz, ny, nx) or (nz, ny, nx, 3), or of the particles as (n, 3)."""
@@ -169,6 +216,7 @@ class Simulation:
             with self._ranks.together():
                 field = index_of_choice("a field", name, NAMES)
                 handle, array = self._handle, self._new_array(name)
+            self._live.store()
             if name == "particles":
                 checked(lib.wisp_particles_read, handle, ffi.from_buffer(array), array.nbytes)
             else:
@@ -185,12 +233,69 @@ class Simulation:
                     np.copyto(array, values, casting="same_kind")
                 except (TypeError, ValueError) as error:
                     raise InputError(f"the {name} is {array.shape} real numbers: {error}") from None
+            self._live.store()
             checked(lib.wisp_field_write, handle, field, ffi.from_buffer(array), array.nbytes)
+            self._live.refresh()
+
+    def array(self, name: str) -> Array:
+        """A field as an array on the engine, shaped as `sim[name]`. It follows the simulation, and
+        what is written to the density, the temperature or the velocity acts on it."""
+        with self._lock:
+            with self._ranks.together():
+                field, _ = index_of_choice("a field", name, FIELDS), self._handle
+            is_writable = self._is_smoke and field <= lib.WISP_VELOCITY
+            return self._live.array(field, self._shape_of(name), is_writable)
+
+    def add_force(self, acceleration: Any) -> None:
+        """Adds an acceleration in m/s², which acts during the next frame. It broadcasts to the
+        velocity's shape, or is a tuple of components that each broadcast to the density's."""
+        with self._lock:
+            with self._ranks.together():
+                handle, values = self._handle, self._vector_field(acceleration)
+                view = evaluation.dense(values)
+            checked(lib.wisp_simulation_add_force, handle, view.address, len(view.extent))
+            evaluation.settle((view,))
+
+    def _vector_field(self, values: Any) -> Array:
+        e, shape = self.engine, self._shape_of("velocity")
+        is_split = isinstance(values, tuple | list) and len(values) in (self.grid.dimensions, 3)
+        whole = None if is_split else e.asarray(values)
+        if whole is not None and whole.shape == shape and whole.dtype == e.real:
+            return whole
+        count = len(values) if whole is None else whole.shape[-1] if whole.shape else 0
+        if count not in (self.grid.dimensions, 3):
+            raise InputError(
+                f"an acceleration has a component for each axis, and broadcasts to {shape}"
+            )
+        field = e.empty(shape)
+        if whole is not None:
+            field[..., :count] = whole
+        for axis in range(3):
+            if axis >= count or whole is None:
+                part = values[axis] if axis < count else 0
+                field[..., axis] = part if isinstance(part, int | float) else e.asarray(part)
+        return field
+
+    def show(
+        self, size: tuple[int, int] = (640, 480), view: Mapping[str, Any] | None = None
+    ) -> Picture:
+        """The picture that `wisp render` would make now, as (width, height). `view` changes keys of
+        the scene's view, as in {"camera.yaw": 90}."""
+        with self._lock, ExitStack() as cleanup:
+            chosen = ffi.NULL
+            if view:
+                scene = load_scene(self.yaml, {f"view.{key}": value for key, value in view.items()})
+                cleanup.callback(lib.wisp_scene_free, scene)
+                chosen = lib.wisp_scene_info(scene).view
+            return draw(self._current, chosen, size)
+
+    def _shape_of(self, name: str) -> tuple[int, ...]:
+        if name == "particles":
+            return (len(self.block.particles), 3)
+        return (*self.block.shape, 3) if name in ("velocity", "vorticity") else self.block.shape
 
     def _new_array(self, name: str) -> Field:
-        shape = (*self.block.shape, 3) if name in ("velocity", "vorticity") else self.block.shape
-        real = np.float64 if self.engine.precision == "f64" else np.float32
-        return np.empty((len(self.block.particles), 3) if name == "particles" else shape, real)
+        return np.empty(self._shape_of(name), self.engine.real)
 
     def _read_at(self, name: str, frame: Frame) -> Field:
         with self._lock:

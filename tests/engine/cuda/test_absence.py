@@ -152,9 +152,10 @@ def test_the_module_links_none_either_and_finds_all_their_functions(wisp, precis
     module = BUILD / f"lib/wisp/cuda-{precision}.so"
     assert "libcu" not in subprocess.check_output(["ldd", module], text=True)
     names = re.findall(
-        rb"(?<![\w ])(cu(?:blas|solver|sparse|fft)[A-Z]\w+)(?=\0)", module.read_bytes()
+        rb"(?<![\w ])((?:cublas|cusolver|cusparse|cufft|nvrtc)[A-Z]\w+)(?=\0)", module.read_bytes()
     )
     assert {b"cublasCreate_v2", b"cusolverDnXgetrf", b"cusparseSpMV", b"cufftCreate"} < set(names)
+    assert b"nvrtcCompileProgram" in names
     wisp.program = BUILD / "tests/find_functions"
     assert wisp(*(name.decode() for name in names)).stdout == "\n"
 

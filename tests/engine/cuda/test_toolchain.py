@@ -58,6 +58,7 @@ def test_the_engine_builds_and_links_with_cuda_12_4_for_a_gtx_1080(tmp_path):
     toolkit, build = BUILD / "cuda-12.4", tmp_path / "build"
     packages = ["cuda-version=12.4", "cuda-nvcc-impl", "cuda-cudart-static", "cuda-cccl"]
     packages += [f"libcu{name}-dev" for name in ("blas", "solver", "sparse", "fft")]
+    packages += ["cuda-nvrtc-dev"]
     if not toolkit.exists():
         subprocess.run(
             ["micromamba", "create", "-qy", "-p", toolkit, "-c", "conda-forge", *packages],

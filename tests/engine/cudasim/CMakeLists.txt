@@ -9,9 +9,12 @@ target_compile_definitions(wisp_simulator PUBLIC GPU_LIBRARIES_ARE_LINKED)
 target_compile_definitions(wisp_simulator PUBLIC GPU_STAGE_BYTES=65536)
 target_include_directories(wisp_simulator PUBLIC "${PROJECT_SOURCE_DIR}")
 target_include_directories(wisp_simulator SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(wisp_simulator PRIVATE "${WISP_OPENBLAS}" "${WISP_LAPACKE}" ${CMAKE_DL_LIBS})
+target_compile_definitions(wisp_simulator PRIVATE SIM_NVRTC="${CUDA_nvrtc_LIBRARY}"
+  SIM_COMPILER="${CMAKE_CXX_COMPILER}" SIM_DEVICE_ON_HOST="${CMAKE_CURRENT_SOURCE_DIR}/device_on_host.inc")
+target_link_libraries(wisp_simulator PRIVATE wisp_base "${WISP_OPENBLAS}" "${WISP_LAPACKE}" ${CMAKE_DL_LIBS})
 
 wisp_add_engine(cudasim
   STRUCT GPUEngine DIALECT engine/cuda/dialect.h FORMS engine/cuda/forms.h KERNEL_SUFFIX .cpp
   MODULE_FOLDER "${CMAKE_CURRENT_BINARY_DIR}/modules"
-  SOURCES ${WISP_CUDA_SOURCES} PARTS no_chain LIBRARIES wisp_simulator)
+  SOURCES ${WISP_CUDA_SOURCES} OWN_COMPILER PARTS no_chain LIBRARIES wisp_simulator)
+target_sources(module_cudasim_f32 PRIVATE counts.c)

@@ -11,7 +11,7 @@ namespace {
 
 struct Plan {
     std::vector<int64_t> lengths; /* the fastest first */
-    int64_t count = 1;
+    int64_t count = 1; /* in the whole batch */
     cufftType type = {};
     bool allocates = true;
     void *work = nullptr;
@@ -50,7 +50,7 @@ int64_t opposite(const Plan &plan, int64_t c) {
         index += (n - c / stride % n) % n * stride;
         stride *= n;
     }
-    return index;
+    return index + c / stride * stride;
 }
 
 /* Real data keeps only the first waves of each row, and the inverse destroys them. */
@@ -120,12 +120,13 @@ cufftResult cufftMakePlanMany64(cufftHandle handle, int rank, long long *lengths
                                 size_t *work_bytes) {
     FFT_CALL;
     REQUIRE(rank >= 1 && rank <= 3, "the rank is 1, 2 or 3");
-    REQUIRE(!inembed && !onembed && batch == 1, "that layout is not simulated");
+    REQUIRE(!inembed && !onembed && batch >= 1, "that layout is not simulated");
     Plan &plan = plan_of(handle);
     for (int axis = rank - 1; axis >= 0; axis--) {
         plan.lengths.push_back(lengths[axis]);
         plan.count *= lengths[axis];
     }
+    plan.count *= batch;
     plan.type = type;
     *work_bytes = plan.work_bytes();
     return CUFFT_SUCCESS;

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.skipif(SANITIZED, reason="the same as in the plain buil
 
 def compiles(header, bits, *more):
     flags = [f"-I{ROOT}", "-DWISP_FOR_DEVICE", '-DWISP_DIALECT="engine/opencl/dialect.h"']
-    flags += ['-DWISP_KERNEL_FORMS="tests/engine/subset/opencl.h"', *more]
+    flags += ['-DWISP_KERNEL_FORMS="engine/opencl/check_forms.h"', *more]
     command = [
         "clang",
         "-x",

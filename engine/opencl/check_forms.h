@@ -1,6 +1,6 @@
 /* Forms that make every body an OpenCL kernel, so that a compiler can check each kernel header. */
-#ifndef WISP_TESTS_ENGINE_SUBSET_OPENCL_H
-#define WISP_TESTS_ENGINE_SUBSET_OPENCL_H
+#ifndef WISP_ENGINE_OPENCL_CHECK_FORMS_H
+#define WISP_ENGINE_OPENCL_CHECK_FORMS_H
 
 /* A kernel's parameter may hold no pointer and no bool, which this makes the compiler check. */
 #define ENGINE_MAP(name, Args)                                                           \

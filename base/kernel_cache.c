@@ -1,5 +1,5 @@
-/* A file is named by its key, and holds a checksum and then the driver's binary. */
-#include "engine/opencl/cache.h"
+/* A file is named by its key, and holds a checksum and then the binary. */
+#include "base/kernel_cache.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -30,17 +30,17 @@ CacheKey cache_key(const char *const *texts, int count) {
 }
 
 /* Sets the cache folder, or "" if the user has none. XDG says to ignore a relative path. */
-static void find_folder(char folder[PATH_MAX]) {
+static void find_folder(char folder[PATH_MAX], const char *engine) {
     const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
     *folder = '\0';
     if (cache && *cache == '/')
-        text_format(folder, PATH_MAX, "%s/wisp/opencl", cache);
+        text_format(folder, PATH_MAX, "%s/wisp/%s", cache, engine);
     else if (home && *home == '/')
-        text_format(folder, PATH_MAX, "%s/.cache/wisp/opencl", home);
+        text_format(folder, PATH_MAX, "%s/.cache/wisp/%s", home, engine);
 }
 
-static bool find_file(char path[PATH_MAX], CacheKey key) {
-    find_folder(path);
+static bool find_file(char path[PATH_MAX], const char *engine, CacheKey key) {
+    find_folder(path, engine);
     if (!*path || strlen(path) > PATH_MAX - 32)
         return false;
     text_append(path, PATH_MAX, "/%016" PRIx64, key);
@@ -63,9 +63,10 @@ static unsigned char *read_checked(int file, CacheKey key, size_t *bytes) {
     return NULL;
 }
 
-unsigned char *cache_load(CacheKey key, size_t *bytes) {
+unsigned char *cache_load(const char *engine, CacheKey key, size_t *bytes) {
     char path[PATH_MAX];
-    const int file = find_file(path, key) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+    const int file =
+        find_file(path, engine, key) ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
     if (file < 0)
         return NULL;
     unsigned char *binary = read_checked(file, key, bytes);
@@ -74,9 +75,9 @@ unsigned char *cache_load(CacheKey key, size_t *bytes) {
     return binary;
 }
 
-bool cache_is_writable(void) {
+bool cache_is_writable(const char *engine) {
     char folder[PATH_MAX];
-    find_folder(folder);
+    find_folder(folder, engine);
     if (!*folder)
         return false;
     for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -125,9 +126,9 @@ static void evict(int folder, Entry *entries, int count) {
             unlinkat(folder, entries[n].name, 0);
 }
 
-static void trim(void) {
+static void trim(const char *engine) {
     char path[PATH_MAX];
-    find_folder(path);
+    find_folder(path, engine);
     struct dirent **files = NULL;
     const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
@@ -147,10 +148,10 @@ static void trim(void) {
     close(folder);
 }
 
-void cache_store(CacheKey key, const unsigned char *binary, size_t bytes) {
+void cache_store(const char *engine, CacheKey key, const unsigned char *binary, size_t bytes) {
     char path[PATH_MAX];
     const Stored stored = {hash_onto(key, binary, bytes), binary, bytes};
-    if (find_file(path, key) &&
+    if (cache_is_writable(engine) && find_file(path, engine, key) &&
         atomic_file_write(path, true, write_stored, &stored, &(WispError){0}))
-        trim();
+        trim(engine);
 }

@@ -1,0 +1,15 @@
+/* What a scene or a frame file has to show, for the command and for the library. */
+#ifndef WISP_APP_PICTURE_CONTENTS_H
+#define WISP_APP_PICTURE_CONTENTS_H
+
+#include "app/api/wisp.h"
+#include "render/snapshot.h"
+
+/* `file` is NULL for a simulation. A draft samples the obstacles more coarsely. */
+SceneContents contents_of_scene(const WispSceneInfo *info, const WispFramesInfo *file,
+                                bool is_draft);
+
+/* The size of one part of a snapshot. */
+size_t contents_bytes(const SceneContents *contents, int part);
+
+#endif
