@@ -114,7 +114,9 @@ def overheads() -> None:
         "`z = x + y`, computed": add,
         "`y += x`": lambda: y.__iadd__(x),
         "`x.sum()`": x.sum,
-        "`float(x.sum())`": lambda: float(x.sum()),
+        "`wisp.dot(x, y)`": lambda: wisp.dot(x, y),
+        "`wisp.norm(x)`": lambda: wisp.norm(x),
+        "`float(x.sum())`, which is two operations": lambda: float(x.sum()),
         "`a @ x`": lambda: a @ x,
         "a kernel of one's own": lambda: scale(x.shape, y=y, x=x, a=2.0),
     }

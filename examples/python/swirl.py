@@ -19,7 +19,7 @@ x = (e.arange(nx) + (1 - nx) / 2) * sim.grid.spacing
 z = (e.arange(nz)[:, None, None] + (1 - nz) / 2) * sim.grid.spacing
 
 for _ in range(frames):
-    sim.add_force((-20 * density * z, 0, 20 * density * x))  # stirs the smoke about that axis
+    sim.add_force((-3 * density * z, 0, 3 * density * x))  # stirs the smoke about that axis
     density *= 0.995  # and thins it
     sim.advance()
 

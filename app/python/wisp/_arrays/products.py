@@ -1,20 +1,28 @@
 """Products of matrices and vectors."""
 
 import itertools
+from operator import attrgetter
 from typing import Any
 
 from .._errors import InputError
 from .._library import CData, ffi, lib
 from . import evaluation, manipulation, reductions
 from .array import Array
-from .elements import COMPLEX, REAL
+from .elements import BOOL, COMPLEX, REAL
 from .operations import require_numbers
 from .views import View, broadcast_shapes, checked_axes, new_view
 
+MOST_TINY_TERMS = 4096
+kind_of = attrgetter("kind")
 
-def blas_layout(view: View) -> list[Any] | None:
-    """The members of a WispArray for a view with two axes, if BLAS can read it as it lies."""
-    (rows, cols), (down, across) = view.shape, view.strides
+
+def blas_layout(view: View, is_row: bool) -> list[Any] | None:
+    """The members of a WispArray, if BLAS can read the view as it lies. A vector is a column,
+    unless it `is_row`."""
+    shape, strides = view.shape, view.strides
+    if len(shape) == 1:
+        shape, strides = (1, *shape) if is_row else (*shape, 1), strides * 2
+    (rows, cols), (down, across) = shape, strides
     is_complex = view.element.kind == COMPLEX
     if (rows == 1 or down == 1) and (cols == 1 or across >= rows):
         return [view.address, rows, cols, rows if cols == 1 else across, False, is_complex]
@@ -23,62 +31,72 @@ def blas_layout(view: View) -> list[Any] | None:
     return None
 
 
-def as_matrix(x: Array) -> tuple[View, CData]:
-    """A WispArray for an array with two axes, and the view that keeps its memory."""
+def as_matrix(x: Array, is_row: bool = False) -> tuple[View, CData]:
+    """The view that keeps the memory, and a WispArray for it."""
     view = evaluation.stored(x)
-    if not (members := blas_layout(view)):
-        return as_matrix(x.copy())
+    if not (members := blas_layout(view, is_row)):
+        return as_matrix(x.copy(), is_row)
     return view, ffi.new("WispArray *", members)
 
 
 def multiply(product: Array, first: Array, second: Array) -> None:
-    views, matrices = zip(*map(as_matrix, (product, first, second)), strict=True)
-    product._runtime.call(lib.wisp_array_multiply, *matrices)
-    evaluation.settle(views)
+    """Of matrices or vectors that are not empty, and have one real or complex type."""
+    is_row = len(first.shape) == 1
+    (_, c), (left, a), (right, b) = (
+        as_matrix(product, is_row),
+        as_matrix(first, is_row),
+        as_matrix(second),
+    )
+    product._runtime.call(lib.wisp_array_multiply, c, a, b)
+    evaluation.settle((left, right))
+
+
+def sum_of_products(x: Array, y: Array, axis: int) -> Array:
+    terms = x * y
+    return reductions.reduced("any" if terms._element.kind == BOOL else "sum", terms, axis, False)
 
 
 def multiply_stacks(first: Array, second: Array) -> Array:
     """Both have at least two axes. BLAS has no integers, and a call for each of many tiny matrices
     would cost more than their arithmetic; there the product is a reduction."""
-    runtime, kind = first._runtime, max(first._element.kind, second._element.kind)
+    element = max(first._element, second._element, key=kind_of)
     stack = broadcast_shapes(first.shape[:-2], second.shape[:-2])
     rows, inner, cols = first.shape[-2], first.shape[-1], second.shape[-1]
-    if len(stack) == 2 and (kind < REAL or rows * inner * cols <= 4096) and 0 not in stack:
-        pairs = (manipulation.broadcast_to(x, stack + x.shape[-2:]) for x in (first, second))
-        return manipulation.stack(list(map(multiply_stacks, *map(manipulation.unstack, pairs))))
-    if len(stack) < 2 and (kind < REAL or (stack and rows * inner * cols <= 4096)):
-        terms = first[..., None] * second[..., None, :, :]
-        return terms.any(-2) if kind == 0 else terms.sum(-2)
-    element = runtime.elements.of_kind[kind]
-    result = Array.of(new_view(runtime, element, (*stack, rows, cols)))
-    if inner == 0 or result.size == 0:
-        result[...] = 0
-        return result
-    first, second = (evaluation.converted(x, element) for x in (first, second))
-    if not stack:
-        multiply(result, first, second)
-        return result
-    first, second = (manipulation.broadcast_to(x, stack + x.shape[-2:]) for x in (first, second))
-    for index in itertools.product(*map(range, stack)):
-        multiply(result[index], first[index], second[index])
+    is_reduced = element.kind < REAL or rows * inner * cols <= MOST_TINY_TERMS
+    if is_reduced and len(stack) < 2:
+        return sum_of_products(first[..., None], second[..., None, :, :], -2)
+    result = Array.of(new_view(first._runtime, element, (*stack, rows, cols)))
+    first, second = (
+        manipulation.broadcast_to(evaluation.converted(x, element), stack + x.shape[-2:])
+        for x in (first, second)
+    )
+    for index in itertools.product(*map(range, stack[:1] if is_reduced else stack)):
+        if is_reduced:
+            result[index] = multiply_stacks(first[index], second[index])
+        else:
+            multiply(result[index], first[index], second[index])
     return result
 
 
 def matmul(x: Array, y: Array, /) -> Array:
     """The matrix product, as `@`: of vectors, matrices, or stacks of matrices."""
-    for operand in (x, y):
-        if not isinstance(operand, Array):
-            raise evaluation.not_on_engine(operand)
-    evaluation.require_array(y, x._runtime)
+    if not isinstance(x, Array) or not isinstance(y, Array):
+        raise evaluation.not_on_engine(y if isinstance(x, Array) else x)
+    runtime, element = x._runtime, max(x._element, y._element, key=kind_of)
+    evaluation.require_array(y, runtime)
     require_numbers("matmul", x._element, y._element)
-    if not x.shape or not y.shape or x.shape[-1] != y.shape[-min(y.ndim, 2)]:
+    axes = len(x.shape), len(y.shape)
+    if 0 in axes or x.shape[-1] != y.shape[-min(axes[1], 2)]:
         raise InputError(f"there is no matrix product of the shapes {x.shape} and {y.shape}")
-    if x.ndim == y.ndim == 1:
-        terms = x * y
-        return terms.any() if terms._element.kind == 0 else terms.sum()
-    with x._runtime.lock:
-        product = multiply_stacks(x[None] if x.ndim == 1 else x, y[:, None] if y.ndim == 1 else y)
-        return product[..., 0, :] if x.ndim == 1 else product[..., 0] if y.ndim == 1 else product
+    if axes == (1, 1):
+        return sum_of_products(x, y, -1)
+    with runtime.lock:
+        if max(axes) == 2 and element.kind >= REAL and 0 not in x.shape + y.shape:
+            product = Array.of(new_view(runtime, element, x.shape[:-1] + y.shape[1:]))
+            multiply(product, evaluation.converted(x, element), evaluation.converted(y, element))
+            return product
+        product = multiply_stacks(x[None] if axes[0] == 1 else x, y[:, None] if axes[1] == 1 else y)
+        return product[..., 0, :] if axes[0] == 1 else product[..., 0] if axes[1] == 1 else product
 
 
 def dot(x: Array, y: Array, /) -> Array:

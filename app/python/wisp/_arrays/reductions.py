@@ -5,7 +5,7 @@ import builtins
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from .._errors import InputError
 from . import evaluation, fusion
@@ -14,7 +14,7 @@ from .elements import BOOL, COMPLEX, INT, KIND_NAMES, REAL, Element, Elements
 from .fusion import Expression
 from .operations import Step, converted, require_numbers
 from .source import Monoid
-from .views import Axes, Shape, checked_axes, dense_layout, new_view
+from .views import Axes, Shape, as_shape, checked_axes, dense_layout, new_view
 
 
 @dataclass(frozen=True)
@@ -110,22 +110,26 @@ def form_of(types: Elements, name: str, element: Element) -> Form:
     return FORMS[name](types, element.kind)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def index_along(shape: Shape, axes: Shape) -> Expression:
     strides = dense_layout(tuple(shape[a] if a in axes else 1 for a in range(len(shape))))[1]
     return ("index", shape, tuple(s if a in axes else 0 for a, s in enumerate(strides)))
 
 
+@lru_cache(maxsize=1024)
+def layout_of(shape: Shape, axis: Shape | None, keepdims: bool) -> tuple[Shape, int, Shape]:
+    """The axes, the terms in each result, and the shape of the results."""
+    axes = checked_axes(axis, len(shape))
+    kept = tuple(1 if a in axes else n for a, n in enumerate(shape) if keepdims or a not in axes)
+    return axes, math.prod(shape[a] for a in axes), kept
+
+
 def reduced(name: str, x: Array, axis: Axes, keepdims: bool) -> Array:
     runtime = evaluation.require_array(x)._runtime
     chosen = form_of(runtime.elements, name, x._element)
-    axes = tuple(range(len(x.shape))) if axis is None else checked_axes(axis, len(x.shape))
-    count = math.prod([x.shape[a] for a in axes])
+    axes, count, shape = layout_of(x.shape, axis if axis is None else as_shape(axis), keepdims)
     if count == 0 and name in NEED_ORDER:
         raise InputError(f"{name} needs at least one element, and the shape is {x.shape}")
-    shape = tuple(
-        [1 if a in axes else n for a, n in enumerate(x.shape) if keepdims or a not in axes]
-    )
     with runtime.lock:
         evaluation.use(x, -1)
         expression: Expression = (chosen.term, x._expression)

@@ -36,28 +36,26 @@ def upload(runtime: Runtime, values: NDArray[Any], element: Element) -> Array:
     return Array.of(view)
 
 
-def download_extent(view: View) -> NDArray[Any]:
+def download_view(view: View) -> NDArray[Any]:
     """It takes any gaps along."""
-    dtype, extent = view.element.dtype, view.extent
-    if not extent:
-        return np.empty(view.shape, dtype)
+    call, dtype = view.buffer.runtime.call, view.element.dtype
+    if view.is_dense or 0 in view.shape:
+        data = np.empty(view.shape, dtype)
+        call(lib.wisp_memory_download, ffi.from_buffer(data), view.address, data.nbytes)
+        return data
+    extent, strides = view.extent, [s * dtype.itemsize for s in view.strides]
     data = np.empty(len(extent), np.uint8)
-    view.buffer.runtime.call(
-        lib.wisp_memory_download, ffi.from_buffer(data), extent.start, len(data)
-    )
-    strides = [s * dtype.itemsize for s in view.strides]
-    first = view.address - extent.start
-    values: NDArray[Any] = np.ndarray(view.shape, dtype, data, first, strides)
-    return values if view.is_dense else values.copy()
+    call(lib.wisp_memory_download, ffi.from_buffer(data), extent.start, len(data))
+    return np.ndarray(view.shape, dtype, data, view.address - extent.start, strides).copy()
 
 
 def download(x: Array) -> NDArray[Any]:
     with x._runtime.lock:
         if isinstance(x._expression[0], reductions.Narrowing):
             with np.errstate(over="ignore"):
-                return download_extent(x._views[0]).astype(x.dtype)
+                return download_view(x._views[0]).astype(x.dtype)
         view = evaluation.stored(x)
         is_sparse = not view.is_dense and len(view.extent) > max(
             2 * x.size * x.dtype.itemsize, 2**16
         )
-        return download_extent(evaluation.dense(x) if is_sparse else view)
+        return download_view(evaluation.dense(x) if is_sparse else view)

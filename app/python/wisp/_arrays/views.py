@@ -89,6 +89,8 @@ def new_view(runtime: Runtime, element: Element, shape: Shape) -> View:
 
 
 def as_shape(shape: int | Sequence[int]) -> Shape:
+    if type(shape) is int:
+        return (shape,)
     return tuple(map(operator.index, shape if isinstance(shape, Sequence) else (shape,)))
 
 
@@ -111,8 +113,9 @@ def broadcast_strides(shape: Shape, strides: Shape, axes: int) -> Shape:
 def checked_axes(axes: Axes, count: int) -> tuple[int, ...]:
     """The axes of an array that has `count`, from 0; for None, all of them."""
     given = range(count) if axes is None else as_shape(axes)
-    if any(not -count <= axis < count for axis in given):
-        raise InputError(f"axis {axes} is out of range for an array with {count} axes")
+    for axis in given:
+        if not -count <= axis < count:
+            raise InputError(f"axis {axis} is out of range for an array with {count} axes")
     found = tuple(axis % count for axis in given)
     if len(set(found)) < len(found):
         raise InputError(f"an axis is repeated in {axes}")
