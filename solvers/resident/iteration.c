@@ -57,7 +57,7 @@ static void explain(const Iteration *s, IterationResult r) {
     text_format(text, size, "%s did not converge: ", s->attempt->method);
     if (r.outcome == SOLVE_INDEFINITE)
         text_append(text, size, "the operator or its preconditioner is not positive definite");
-    else if (r.outcome == SOLVE_UNFINISHED)
+    else if (r.outcome == SOLVE_UNFINISHED && r.residual < 1)
         text_append(
             text, size,
             "the residual is %.2g after %d iterations; allow more, or give a preconditioner",

@@ -1,5 +1,8 @@
 """wisp, a simulation engine: arrays, kernels, smoke and solvers on a CPU or a GPU."""
 
+from math import e as e
+from math import inf, nan, pi
+
 from . import fft, linalg
 from ._arrays.array import Array
 from ._arrays.engine import Engine
@@ -128,6 +131,7 @@ from ._session import Attempt
 from ._simulation import Simulation
 
 __version__: str = _text(_lib.wisp_version())
+newaxis = None
 
 # Without those that would hide Python's own, such as sum and max.
 __all__ = [
@@ -196,6 +200,7 @@ __all__ = [
     "greater_equal",
     "hypot",
     "imag",
+    "inf",
     "isfinite",
     "isinf",
     "isnan",
@@ -219,11 +224,14 @@ __all__ = [
     "minimum",
     "moveaxis",
     "multiply",
+    "nan",
     "negative",
+    "newaxis",
     "norm",
     "not_equal",
     "ones_like",
     "permute_dims",
+    "pi",
     "positive",
     "power",
     "prod",

@@ -65,6 +65,8 @@ def pairs_on_engine(
             "like gives the shape and the type of a function's arrays; "
             "a function needs it, and a matrix takes none"
         )
+    if like is not None and not hasattr(like, "shape"):
+        raise InputError(f"like is an array, such as engine.zeros(shape), not {like!r}")
     is_on_host = not isinstance(a, Array) and not isinstance(like, Array)
     shape = tuple(a.shape[:1]) if like is None else np.shape(like)
     shift = np.complex128(0) if options.shift[1] else None

@@ -32,6 +32,9 @@ class Solution:
     is NaN unless the method is direct. `backward_error` is componentwise. `forward_error` is an
     upper estimate of max |x − the true x| / max |x|, and is NaN if the solution is not unique.
     `attempts` has the methods that were tried; the last gave x.
+
+    For an engine's array or a function, `backward_error` is normwise. A function has no
+    `forward_error`, and least squares has only `residual` and `condition`.
     """
 
     x: Any  # NumPy's array, or the engine's if a or b is one

@@ -5,6 +5,8 @@ live field is a dense array beside it, which one kernel refreshes after each cha
 stores back if the user has written to it.
 """
 
+from contextlib import ExitStack
+
 from ._arrays import evaluation
 from ._arrays.array import Array
 from ._arrays.elements import REAL
@@ -23,8 +25,8 @@ class LiveFields:
         self.views: dict[int, View] = {}
 
     def array(self, field: int, shape: Shape, is_writable: bool) -> Array:
+        self.store()
         if field not in self.views:
-            self.store()
             with self.ranks.together():
                 view = new_view(self.runtime, self.runtime.elements.of_kind[REAL], shape)
             view.is_writable = is_writable
@@ -41,17 +43,19 @@ class LiveFields:
             view.buffer.is_written = False
         evaluation.settle(tuple(self.views.values()))
 
-    def store(self) -> None:
-        """Makes what the user has written part of the simulation."""
+    def store(self, but: int | None = None) -> None:
+        """Makes what the user has written part of the simulation. A field that is refused goes
+        back to the simulation's values."""
         written = [
             (field, view)
             for field, view in self.views.items()
             if view.is_writable
+            and field != but
             and self.ranks.on_any(view.buffer.is_written or view.buffer.sharers > 0)
         ]
-        for field, view in written:
-            checked(
-                lib.wisp_field_write_array, self.simulation, field, view.address, len(view.extent)
-            )
-        if written:
-            self.refresh()
+        with ExitStack() as steps:  # each runs, last first, even if another raises
+            if written:
+                steps.callback(self.refresh)
+            for field, view in written:
+                where = view.address, len(view.extent)
+                steps.callback(checked, lib.wisp_field_write_array, self.simulation, field, *where)

@@ -112,8 +112,10 @@ class Run:
         else:
             try:
                 if not self.ranks.on_any(self.has_failed):
-                    self.store_fields()
-                    self.checkpoint()
+                    try:
+                        self.store_fields()
+                    finally:
+                        self.checkpoint()
             finally:
                 checked(lib.wisp_export_close, self.file)
         if self.path and self.file and self.is_staged and self.ranks.is_first:

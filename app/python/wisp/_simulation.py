@@ -51,7 +51,8 @@ def runtime_for(
     precision: str | None,
     threads: int | None,
 ) -> Runtime:
-    """That of the user's Engine, or a new one that is closed with the simulation."""
+    """That of the user's Engine, or a new one. That lives as long as its arrays, but on several
+    ranks it ends with the simulation."""
     if isinstance(engine, Engine):
         engine._require_matching(engine, device, precision, threads)
         if ranks.handle or engine._runtime.is_closed:
@@ -59,7 +60,7 @@ def runtime_for(
         runtime = engine._runtime
     else:
         runtime = Runtime(open_engine(engine, device, precision or "f32", threads, ranks))
-        cleanup.callback(runtime.abandon if ranks.handle else runtime.close)
+        cleanup.callback(runtime.abandon if ranks.handle else runtime.trim)
     runtime.retain()
     cleanup.callback(runtime.release)
     return runtime
@@ -133,9 +134,11 @@ class Simulation:
         self._warned = [False, False]
 
     def close(self) -> None:
-        """Finishes any frame file, with its checkpoint, and frees the engine's memory."""
+        """Finishes any frame file, with its checkpoint, and frees the simulation's memory."""
         with self._lock, uninterrupted():
             self._close()
+            self._live.views.clear()
+            self._live.runtime.trim()
 
     def __enter__(self) -> "Simulation":
         return self
@@ -233,9 +236,11 @@ class Simulation:
                     np.copyto(array, values, casting="same_kind")
                 except (TypeError, ValueError) as error:
                     raise InputError(f"the {name} is {array.shape} real numbers: {error}") from None
-            self._live.store()
-            checked(lib.wisp_field_write, handle, field, ffi.from_buffer(array), array.nbytes)
-            self._live.refresh()
+            self._live.store(but=field)
+            try:
+                checked(lib.wisp_field_write, handle, field, ffi.from_buffer(array), array.nbytes)
+            finally:
+                self._live.refresh()
 
     def array(self, name: str) -> Array:
         """A field as an array on the engine, shaped as `sim[name]`. It follows the simulation, and

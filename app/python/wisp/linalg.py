@@ -5,7 +5,7 @@ from ._arrays.array import Array
 from ._arrays.evaluation import require_array
 from ._arrays.manipulation import matrix_transpose
 from ._arrays.products import matmul, outer, vecdot
-from ._arrays.reductions import norm as vector_norm
+from ._arrays.reductions import vector_norm
 
 __all__ = ["matmul", "matrix_transpose", "outer", "solve", "vecdot", "vector_norm"]
 

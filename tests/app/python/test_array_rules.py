@@ -102,6 +102,30 @@ def test_results_that_are_kept_do_not_keep_their_operands(e):
     assert [float(x) for x in kept] == list(range(1, 201))
 
 
+def test_a_log_of_single_values_keeps_no_large_array():
+    e = wisp.Engine("cpu")
+    u, log = e.ones(2**20), []
+    for _ in range(20):
+        u = (2 * u).copy()
+        log.append(abs(u[0]))
+    assert sum(e._runtime._blocks.values()) < 3 * 4 * 2**20
+    assert [float(x) for x in log] == [2.0**n for n in range(1, 21)]
+
+
+def test_the_parts_of_a_complex_array_are_views(e):
+    z = e.linspace(1 + 2j, 3 + 4j, 2)
+    z.real[0] = 9
+    z.imag[::-1] += e.arange(2)
+    assert_close(z, [9 + 3j, 3 + 4j])
+
+
+def test_the_habits_of_numpy(e):
+    x = e.asarray([[1.0, 2], [3, 6]])
+    assert [float(f(x)) for f in (np.sum, np.mean, np.max, np.var, np.argmax)] == [12, 3, 6, 3.5, 3]
+    assert round(wisp.norm(x, ord="fro"), 2) == 7.07
+    assert e.zeros(np.array([2, 3])).transpose(1, 0).shape == (3, 2)
+
+
 def test_the_host_cannot_loop_over_an_array(e):
     x = e.asarray([1.0, 2])
     for loop in (list, sum, lambda x: 1 in x):
@@ -155,6 +179,11 @@ MISTAKES = {
     "x & x": "does not take real",
     "x[0].__iadd__(x)": "does not broadcast to",
     "wisp.broadcast_to(x, (2, 2, 3)).__iadd__(1)": "read-only",
+    "x.imag.__iadd__(1)": "read-only",
+    "wisp.norm(x, ord=2)": "no matrix norm of order 2",
+    "wisp.concat(x)": "needs a list",
+    "e.from_dlpack([1])": "does not offer DLPack",
+    "wisp.power(abs, like=(3,))": "like is an array",
     "wisp.sin(1.0)": "needs a wisp array",
     "e.zeros(2, dtype=e.dual) + 1": "not structs",
 }

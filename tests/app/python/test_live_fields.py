@@ -64,6 +64,32 @@ def test_writes_by_either_route_are_seen_by_the_other():
     assert sim.diagnostics().smoke == pytest.approx(3)
 
 
+def test_a_write_that_is_refused_is_undone_and_loses_no_frame(tmp_path):
+    options = {"engine": "cpu", "set": SMALL, "output": tmp_path / "run.h5"}
+    sim = wisp.Simulation("plume", **options)
+    sim.run(2)
+    density, vorticity = sim.array("density"), sim.array("vorticity")
+    density[0, 0, 0] = np.nan
+    sim["density"] = 1
+    sim.array("velocity")[...] = 0
+    assert float(abs(sim.array("vorticity")).max()) == float(abs(vorticity).max()) == 0
+    density[0, 0, 0] = np.nan
+    with pytest.raises(wisp.InputError, match="not finite"):
+        sim.close()
+    with wisp.Simulation("plume", resume=True, **options) as resumed:
+        assert (resumed.frame, resumed["density"].min()) == (2, 1)
+
+
+def test_arrays_and_the_engine_outlive_their_simulation():
+    sim = wisp.Simulation(BOX, engine="cpu")
+    sim["density"] = 2
+    density = sim.array("density")
+    sim = wisp.Simulation(BOX, engine=sim.engine)
+    sim.advance()
+    sim.close()
+    assert float(density.mean()) == 2
+
+
 def test_a_shear_force_gives_its_impulse_in_one_frame(every):
     """u = a(y) t is an exact solution."""
     shear = np.sin(2 * np.pi * CENTRES)[:, None]

@@ -120,6 +120,35 @@ def test_a_view_with_gaps_is_indexed_as_if_it_had_none(e):
     assert_close(y, [[0.0, 10], [0, 11], [0, 12]])
     with pytest.raises(wisp.InputError, match="x is a view with gaps, and shares memory with y"):
         count(3, y=y, x=y[:, 1])
+    count(3, y=y[:, 0], x=y[:, 1])
+    assert_close(y, [[10.0, 10], [12, 11], [14, 12]])
+
+
+def test_a_body_that_uses_only_i_counts_through_all_points(e):
+    number = e.kernel("AT(y, at.i) = at.i; // not at.j", y=wisp.Array)
+    y = e.zeros((2, 3))
+    number(y.shape, y=y)
+    assert_close(y, [[0.0, 1, 2], [3, 4, 5]])
+    with pytest.raises(wisp.InputError, match="uses only at.i"):
+        number((range(1, 2), 3), y=y)
+    with pytest.raises(wisp.InputError, match="second length must be that of y, 3"):
+        e.kernel("NEAR(y, 0, 0, 0) = 1;", y=wisp.Array)((2, 2, 1, 1), y=e.zeros((2, 3, 1, 1)))
+
+
+def test_a_number_is_read_before_the_kernel_writes_over_it(every):
+    y = every.full(5000, 2.0)
+    every.kernel("AT(y, at.i) *= 10 / a;", y=wisp.Array, a=float)(y.shape, y=y, a=y[0])
+    assert_close(y, np.full(5000, 10.0))
+
+
+def test_a_read_only_array_is_never_written(e):
+    x = e.ones(3)
+    fixed = wisp.broadcast_to(x, 3)
+    with pytest.raises(wisp.InputError, match="writes to y, which is read-only"):
+        e.kernel("AT(y, (at.i)) += 7;", y=wisp.Array)(3, y=fixed)
+    hidden = "INLINE void put(View v, int n) { AT(v, n) = 7; }"
+    e.kernel("put(y, at.i);", header=hidden, y=wisp.Array)(3, y=fixed)
+    assert_close(x, [1.0, 1, 1])
 
 
 @needs_simulator
@@ -148,6 +177,8 @@ def test_other_mistakes(e):
     line = inspect.currentframe().f_lineno + 2
     with pytest.raises(wisp.InputError, match=f"py:{line}: in line 1 of the header"):
         e.kernel("", header="INLINE Real f(Real x) { return x }")
+    with pytest.raises(wisp.InputError, match="engine/missing.h"):
+        e.kernel("", header='#include "engine/real.h"\n#include "engine/missing.h"')
     with pytest.raises(wisp.InputError, match="real_sine"):
         e.kernel("AT(y, 0) = real_sine(1);", y=wisp.Array)
     with pytest.raises(wisp.InputError, match="the parameter x is wisp.Array, float"):

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, Union
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import InputError
-from .elements import BOOL, INT, REAL, DType, Element, kind_of_scalar
+from .elements import BOOL, COMPLEX, INT, REAL, DType, Element, kind_of_scalar
 from .fusion import Expression
 from .runtime import Runtime
 from .views import Axes, Index, Shape, View, indexed, member
@@ -53,6 +53,22 @@ def in_place(operator: Callable[[Array, Any], Array]) -> Callable[[Array, Operan
 
 def operators(name: str) -> tuple[Callable[[Array, Operand], Array], ...]:
     return binary(name), reflected(name), in_place(binary(name))
+
+
+def reduction(name: str) -> Callable[..., Array]:
+    """As a method. It takes the keywords that NumPy's function of that name passes on."""
+
+    def method(
+        x: Array, axis: Axes = None, *, dtype: None = None, out: None = None, **options: Any
+    ) -> Array:
+        if dtype is not None or out is not None:
+            raise InputError(f"{name} takes no dtype or out; convert or assign its result")
+        if "ddof" in options:
+            options["correction"] = options.pop("ddof")
+        result: Array = getattr(reductions, name)(x, axis=axis, **options)
+        return result
+
+    return method
 
 
 def power_of(x: Array, power: Operand) -> tuple[Any, ...]:
@@ -176,6 +192,9 @@ class Array:
     def __complex__(self) -> complex:
         return complex(self.item())
 
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(self.item(), digits)
+
     def __index__(self) -> int:
         if self.shape or self._element.kind != INT:
             raise TypeError("only an integer array with no axes can be an index")
@@ -248,8 +267,9 @@ class Array:
     def reshape(self, *shape: Any, copy: bool | None = None) -> Array:
         return manipulation.reshape(self, shape[0] if len(shape) == 1 else shape, copy=copy)
 
-    def transpose(self, axes: Sequence[int] | None = None) -> Array:
-        return manipulation.permute_dims(self, range(self.ndim)[::-1] if axes is None else axes)
+    def transpose(self, *axes: Any) -> Array:
+        order = axes[0] if len(axes) == 1 else axes or None
+        return manipulation.permute_dims(self, range(self.ndim)[::-1] if order is None else order)
 
     @property
     def T(self) -> Array:
@@ -261,32 +281,18 @@ class Array:
 
     @property
     def real(self) -> Array:
-        return evaluation.apply("real", self)
+        """A view, unlike wisp.real."""
+        return self["real"] if self._element.kind == COMPLEX else self
 
     @property
     def imag(self) -> Array:
-        return evaluation.apply("imag", self)
+        if self._element.kind == COMPLEX:
+            return self["imag"]
+        return manipulation.broadcast_to(self.engine.zeros((), dtype=self.dtype), self.shape)
 
-    def sum(self, axis: Axes = None, *, keepdims: bool = False) -> Array:
-        return reductions.sum(self, axis=axis, keepdims=keepdims)
-
-    def prod(self, axis: Axes = None, *, keepdims: bool = False) -> Array:
-        return reductions.prod(self, axis=axis, keepdims=keepdims)
-
-    def mean(self, axis: Axes = None, *, keepdims: bool = False) -> Array:
-        return reductions.mean(self, axis=axis, keepdims=keepdims)
-
-    def max(self, axis: Axes = None, *, keepdims: bool = False) -> Array:
-        return reductions.max(self, axis=axis, keepdims=keepdims)
-
-    def min(self, axis: Axes = None, *, keepdims: bool = False) -> Array:
-        return reductions.min(self, axis=axis, keepdims=keepdims)
-
-    def any(self, axis: Axes = None, *, keepdims: bool = False) -> Array:
-        return reductions.any(self, axis=axis, keepdims=keepdims)
-
-    def all(self, axis: Axes = None, *, keepdims: bool = False) -> Array:
-        return reductions.all(self, axis=axis, keepdims=keepdims)
+    sum, prod, mean, var, std = map(reduction, ("sum", "prod", "mean", "var", "std"))
+    max, min, argmax, argmin = map(reduction, ("max", "min", "argmax", "argmin"))
+    any, all = map(reduction, ("any", "all"))
 
     def dot(self, other: Array) -> Array:
         return products.dot(self, other)

@@ -95,13 +95,7 @@ class Loan:
         self.buffer.sharers += 1
         self.buffer.was_shared = device_of(self.buffer.runtime)[0] == CUDA
         self.buffer.runtime.retain()
-        self.__array_interface__ = {
-            "version": 3,
-            "data": (view.address, False),
-            "typestr": dtype.str,
-            "shape": view.shape,
-            "strides": tuple(s * dtype.itemsize for s in view.strides),
-        }
+        self.__array_interface__ = view.__array_interface__ | {"typestr": dtype.str}
 
     def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
         if not is_finalizing():

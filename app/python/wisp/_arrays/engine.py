@@ -179,6 +179,8 @@ class Engine(EngineInfo):
     def from_dlpack(self, values: Any, /, *, copy: bool | None = None) -> Array:
         """Shares the memory of any array that offers DLPack, NumPy's too, where it can."""
         self._runtime.require_open()
+        if not hasattr(values, "__dlpack__"):
+            raise InputError(f"a {type(values).__name__} does not offer DLPack; use asarray")
         shared = self._shared(values, copy)
         return self.asarray(values if shared is None else shared, copy=copy)
 
@@ -243,6 +245,10 @@ class Engine(EngineInfo):
     def linspace(
         self, start: float, stop: float, /, num: int, *, dtype: Any = None, endpoint: bool = True
     ) -> Array:
+        if COMPLEX in (kind_of_scalar(start), kind_of_scalar(stop)):
+            ends = ((start.real, stop.real), (start.imag, stop.imag))
+            real, imag = (self.linspace(*pair, num, endpoint=endpoint) for pair in ends)
+            return (real + 1j * imag).astype(dtype or complex)
         steps = max(operator.index(num) - bool(endpoint), 1)
         value = "(Wide){0} == {3} ? {4} : {1} + (Wide){0} * {2}"
         x = self._steps(value, num, start, (stop - start) / steps, steps, stop)

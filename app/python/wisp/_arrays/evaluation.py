@@ -16,7 +16,7 @@ from .array import Array
 from .elements import KIND_NAMES, Element, kind_of_scalar, operands_of_scalar
 from .fusion import MOST_OPERANDS, MOST_STEPS, Expression
 from .operations import Step, conversion, step_of
-from .runtime import Buffer, Runtime
+from .runtime import LARGE_BYTES, Buffer, Runtime
 from .views import Shape, View, broadcast_shapes, new_view
 
 MOST_DEFERRED = 32  # each keeps its operands' memory, and each write looks at all of them
@@ -100,8 +100,19 @@ def waiting(runtime: Runtime) -> list[Array]:
     return arrays
 
 
+def release_large_operands(runtime: Runtime) -> None:
+    """A small result that is kept, such as abs(u[0]) in a log, must not keep all of u."""
+    runtime.has_grown = False
+    for x in waiting(runtime):
+        least = max(LARGE_BYTES, 16 * x.size * x.dtype.itemsize)
+        if any(runtime.size_at(view.buffer.address) >= least for view in x._views):
+            stored(x)
+
+
 def defer(x: Array) -> Array:
     runtime = x._runtime
+    if runtime.has_grown:
+        release_large_operands(runtime)
     runtime.deferred.append(ref(x))
     if len(runtime.deferred) > 2 * MOST_DEFERRED:
         for old in waiting(runtime)[:-MOST_DEFERRED]:

@@ -33,10 +33,16 @@ from .elements import (
 from .operations import Step
 from .runtime import Runtime
 from .source import Monoid, Parameter, Source, compiled
+from .usage import usage_of
 from .views import View, checked_axes, new_view
 
 Points: TypeAlias = int | range | Sequence[int | range]
 Variant: TypeAlias = tuple[Any, ...]  # for each parameter: a tag's value, or whether it is an Array
+
+INCLUDED_ALREADY = (
+    r'#[ \t]*include[ \t]*"engine/'
+    r'(axis|complex|dual|elementwise|fixed|grid|kernel|norm|random|real|sample)\.h"'
+)
 
 
 @dataclass(frozen=True)
@@ -119,7 +125,7 @@ class Kernel:
         parameters: Mapping[str, Any],
     ) -> None:
         self._runtime, self._text, self._origin = runtime, text, Origin.of_caller()
-        self._header = re.sub(r'#[ \t]*include[ \t]*"engine/\w+\.h"', "", header)  # it has them all
+        self._header = re.sub(INCLUDED_ALREADY, "", header)
         self._types = {name: self._checked(name, given) for name, given in parameters.items()}
         self._reduction = Reduction(reduce) if isinstance(reduce, str) else reduce
         self._result = self._reduction and monoid_of(runtime, self._reduction)
@@ -134,7 +140,7 @@ class Kernel:
         ]
         names += [self._result[0].element.stored] if self._result else []
         self._structs = structs.declarations(runtime, " ".join(names))
-        self._read_as_real = set(re.findall(r"\b(?:AT|NEAR)\s*\(\s*(\w+)\s*,", text))
+        self._usage = usage_of(text, header)
         self._variants: dict[Variant, tuple[CData, Callable[..., bytes]]] = {}
         with runtime.lock:
             self._compiled((0,) * len(self._types), 0)
@@ -215,14 +221,33 @@ class Kernel:
 
     def _array(self, name: str, value: Any) -> View:
         x = evaluation.require_array(value, self._runtime)
-        if name in self._read_as_real and x._element.kind < REAL and x._element.kind != OTHER:
+        if name in self._usage.as_reals and x._element.kind < REAL and x._element.kind != OTHER:
             raise InputError(
                 f"the kernel reads {name} as Reals, and it holds {x.dtype}; convert it, or use "
                 f"AT_AS({x._element.stored}, {name}, …)"
             )
         view = evaluation.stored(x)
-        evaluation.before_write(view.buffer)
+        if view.is_writable:
+            evaluation.before_write(view.buffer)
+        elif name in self._usage.assigned:
+            raise InputError(f"the kernel writes to {name}, which is read-only; pass a copy of it")
         return view
+
+    def _points(self, points: Points, arrays: Mapping[str, View]) -> tuple[int | range, ...]:
+        lengths = tuple(points) if isinstance(points, tuple | list) else (points,)
+        if len(lengths) > 1 and self._usage.is_flat and self._axis is None:
+            if any(isinstance(n, range) for n in lengths):
+                raise InputError(
+                    f"the kernel uses only at.i, so each row of {points} would do the same"
+                )
+            return (math.prod(integer_in_range("a length", n, 0) for n in lengths),)
+        for name, view in arrays.items():
+            if len(lengths) == len(view.shape) == 4 and lengths[1] != view.shape[1]:
+                raise InputError(
+                    "at.k counts through the first two of four axes, so the second length must be "
+                    f"that of {name}, {view.shape[1]}"
+                )
+        return lengths
 
     def _number(self, name: str, kind: int, value: Any) -> tuple[Any, ...]:
         own = kind_of_scalar(value)
@@ -239,10 +264,10 @@ class Kernel:
                 f"the kernel takes {list(self._types)}, and was given {list(arguments)}"
             )
         runtime, axis = self._runtime, self._axis
-        lengths = tuple(points) if isinstance(points, tuple | list) else (points,)
-        box, first, shape = box_of(lengths, axis)
         with runtime.lock:
             arrays = {n: self._array(n, arguments[n]) for n, t in self._types.items() if t is Array}
+            lengths = self._points(points, arrays)
+            box, first, shape = box_of(lengths, axis)
             dense = dense_copies(arrays)
             variant, values, held = self._packed(arguments, dense)
             along = 0 if axis is None else len(lengths) - 1 - axis % len(lengths)
@@ -276,8 +301,11 @@ class Kernel:
                 values.append(np.asarray(value, given).reshape(()).tobytes())
             elif isinstance(value, Array) and not value.shape:
                 element = self._runtime.elements.of_kind[given]
-                held.append(evaluation.stored(evaluation.as_operand(self._runtime, value, element)))
-                values.append(held[-1].address)
+                view = evaluation.stored(evaluation.as_operand(self._runtime, value, element))
+                if any(map(view.may_overlap, arrays.values())):  # the kernel may write over it
+                    view = evaluation.stored(Array.of(view).copy())
+                held.append(view)
+                values.append(view.address)
                 choice = 1
             else:
                 values += self._number(name, given, value)
@@ -286,15 +314,17 @@ class Kernel:
 
 
 def dense_copies(arrays: Mapping[str, View]) -> Mapping[str, View]:
-    """A kernel indexes its arrays as if they had no gaps, so any other view goes through a copy."""
-    gapped = [name for name, view in arrays.items() if not view.is_dense]
-    for name, other in itertools.product(gapped, arrays):
-        if name != other and arrays[name].is_writable and arrays[name].may_overlap(arrays[other]):
+    """A kernel indexes its arrays as if they had no gaps, and nothing stops it writing to them. So
+    a view that has gaps, or is read-only, goes through a copy."""
+    copied = [name for name, view in arrays.items() if not (view.is_dense and view.is_writable)]
+    for name, other in itertools.product(copied, arrays):
+        pair = np.asarray(arrays[name]), np.asarray(arrays[other])
+        if name != other and arrays[name].is_writable and np.shares_memory(*pair):
             raise InputError(
                 f"{name} is a view with gaps, and shares memory with {other}; pass a copy of the "
                 "one that is only read, or the whole array and a range of points"
             )
-    return {**arrays, **{name: evaluation.dense(Array.of(arrays[name])) for name in gapped}}
+    return {**arrays, **{name: evaluation.stored(Array.of(arrays[name]).copy()) for name in copied}}
 
 
 def packer_of(fields: Mapping[str, tuple[DType, int]]) -> struct.Struct:

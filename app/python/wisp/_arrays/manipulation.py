@@ -136,8 +136,8 @@ def room_for(arrays: Sequence[Array], shape: tuple[int, ...]) -> Array:
 
 
 def shapes_of(name: str, arrays: Sequence[Array]) -> list[tuple[int, ...]]:
-    if not arrays:
-        raise InputError(f"{name} needs at least one array")
+    if isinstance(arrays, Array) or not arrays:
+        raise InputError(f"{name} needs a list of at least one array")
     return [require_array(x).shape for x in arrays]
 
 

@@ -46,7 +46,9 @@ def engine_for(
     arrays = [x for x in operands if isinstance(x, Array)]
     found = engine if isinstance(engine, Engine) else arrays[0].engine if arrays else None
     if found is None:
-        with Engine(str(engine), device=device, precision=precision or "f64", threads=threads) as e:
+        is_single = getattr(operands[0], "dtype", None) in (np.float32, np.complex64)
+        precision = precision or ("f32" if is_single else "f64")
+        with Engine(str(engine), device=device, precision=precision, threads=threads) as e:
             yield e
         return
     for x in arrays:

@@ -192,7 +192,21 @@ def std(x: Array, /, *, axis: Axes = None, correction: float = 0, keepdims: bool
     return var(x, axis=axis, correction=correction, keepdims=keepdims) ** 0.5
 
 
-def norm(x: Array, /, *, axis: Axes = None, keepdims: bool = False, ord: float = 2) -> Array:
+def norm(
+    x: Array, /, *, axis: Axes = None, keepdims: bool = False, ord: float | str | None = None
+) -> Array:
+    """As NumPy's, for vectors. A matrix has only the Frobenius norm."""
+    if ord is None or ord == "fro":
+        return vector_norm(x, axis=axis, keepdims=keepdims)
+    if isinstance(ord, str) or len(checked_axes(axis, evaluation.require_array(x).ndim)) > 1:
+        raise InputError(
+            f"there is no matrix norm of order {ord!r}; wisp.linalg.vector_norm takes the elements "
+            "as one vector"
+        )
+    return vector_norm(x, axis=axis, keepdims=keepdims, ord=ord)
+
+
+def vector_norm(x: Array, /, *, axis: Axes = None, keepdims: bool = False, ord: float = 2) -> Array:
     """The norm of the elements as a vector. In the 2-norm no square overflows or underflows."""
     if ord == 2:
         result = reduced("norm", x, axis, keepdims)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from .engine import Engine
     from .fusion import Plan
 
+LARGE_BYTES = 1 << 20
+
 
 class Runtime:
     """Owns a C engine. Hold `lock` for every call of it."""
@@ -26,6 +28,7 @@ class Runtime:
         self.handle = handle
         self.lock = RLock()
         self.is_closed = self.is_solving = False
+        self.has_grown = False  # by a large block, since the deferred arrays were last looked at
         self.info = engine_info(handle)
         self.memory = lib.wisp_memory_info(handle)
         real_bytes = 8 if self.info.precision == "f64" else 4
@@ -76,7 +79,11 @@ class Runtime:
             self._chores.pop()()
         address: int = self.call(lib.wisp_memory_allocate, size)
         self._blocks[address] = size
+        self.has_grown |= size >= LARGE_BYTES
         return address
+
+    def size_at(self, address: int) -> int:
+        return self._blocks.get(address, 0)
 
     def free(self, address: int) -> None:
         size = self._blocks.pop(address, None)
@@ -84,7 +91,8 @@ class Runtime:
             lib.wisp_memory_free(self.handle, address, size)
 
     def trim(self) -> None:
-        lib.wisp_memory_trim(self.handle)
+        if self.handle:
+            lib.wisp_memory_trim(self.handle)
 
     def when_idle(self, chore: Callable[..., None], *arguments: Any) -> None:
         """For a finalizer, which may run in any thread, and must not wait for another."""

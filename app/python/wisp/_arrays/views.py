@@ -7,6 +7,8 @@ from functools import lru_cache
 from types import EllipsisType
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from .._arguments import INT_MAX
 from .._errors import InputError
 from .elements import Element
@@ -71,6 +73,18 @@ class View:
         own, others = self.extent, other.extent
         return own.start < others.stop and others.start < own.stop
 
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        """Lets NumPy reason about the layout. Only the engine may read the memory."""
+        size = self.element.dtype.itemsize
+        return {
+            "version": 3,
+            "data": (self.address, False),
+            "typestr": f"|V{size}",
+            "shape": self.shape,
+            "strides": tuple(s * size for s in self.strides),
+        }
+
 
 @lru_cache(maxsize=1024)
 def dense_layout(shape: Shape) -> tuple[int, Shape]:
@@ -91,7 +105,8 @@ def new_view(runtime: Runtime, element: Element, shape: Shape) -> View:
 def as_shape(shape: int | Sequence[int]) -> Shape:
     if type(shape) is int:
         return (shape,)
-    return tuple(map(operator.index, shape if isinstance(shape, Sequence) else (shape,)))
+    lengths: Any = shape if isinstance(shape, Sequence) or getattr(shape, "ndim", 0) else (shape,)
+    return tuple(map(operator.index, lengths))
 
 
 @lru_cache(maxsize=1024)
@@ -163,8 +178,10 @@ def indexed(view: View, index: Index | tuple[Index, ...]) -> View:
 
 
 def member(view: View, name: str) -> View:
-    """One member of each struct."""
+    """One member of each struct, or the "real" or "imag" part of each complex number."""
     whole = view.element.dtype
+    if whole.kind == "c":
+        whole = np.dtype([(part, f"f{whole.itemsize // 2}") for part in ("real", "imag")])
     if not whole.fields or name not in whole.fields:
         raise IndexError(f"the elements have no member {name!r}; they are {whole}")
     dtype, offset = whole.fields[name][:2]
