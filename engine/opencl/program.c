@@ -105,9 +105,16 @@ ClEntry *cl_entry_or_log(Engine *e, const ClKernel *kernel, int tag, char **log)
     return *bucket = entry;
 }
 
+/* PoCL may fail a build while another process, such as a rank, puts the same program into its
+ * cache. So a failed build is repeated. */
 ClEntry *cl_entry(Engine *e, const ClKernel *kernel, int tag) {
     char *log = NULL;
     ClEntry *entry = cl_entry_or_log(e, kernel, tag, &log);
+    for (int repeats = 0; log && repeats < 2; repeats++) {
+        free(log);
+        log = NULL;
+        entry = cl_entry_or_log(e, kernel, tag, &log);
+    }
     if (log)
         engine_fail(e, WISP_FAILED, kernel->name, "it does not compile for %s: %s", e->device.name,
                     log);

@@ -48,7 +48,7 @@ KERNEL_BY(force_add_with_pressure, ForceArgs, TAGS_WITHIN(axis, 3, A.stored, A.c
 }
 
 /* The same for one source that is given at the faces. */
-KERNEL_BY(force_add_at_faces, ForceArgs, TAG(A.stored, 2)) {
+KERNEL_BY(force_add_at_faces, ForceArgs, TAGS(axis, 3, A.stored, 2)) {
     const int c = grid_index(&a->A.grid, at);
     AT(a->to, c) += force_mobility(a, c) * a->gain[0] * AT(a->source[0], c);
 }

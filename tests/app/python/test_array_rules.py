@@ -183,7 +183,7 @@ MISTAKES = {
     "wisp.norm(x, ord=2)": "no matrix norm of order 2",
     "wisp.concat(x)": "needs a list",
     "e.from_dlpack([1])": "does not offer DLPack",
-    "wisp.power(abs, like=(3,))": "like is an array",
+    "wisp.power(abs, like=(3,), engine=e)": "like is an array",
     "wisp.sin(1.0)": "needs a wisp array",
     "e.zeros(2, dtype=e.dual) + 1": "not structs",
 }

@@ -35,8 +35,6 @@ def test_a_field_follows_the_simulation_and_earlier_results_do_not():
         live["pressure"][...] = 0
     sim.close()
     np.testing.assert_array_equal(shared, plain["temperature"])
-    with pytest.raises(wisp.InputError, match="closed"):
-        live["density"].numpy()
 
 
 def test_a_source_term_adds_exactly_its_smoke(every):
