@@ -27,7 +27,7 @@ set(recommends "gcc | c-compiler") # for kernels at run time
 set(suggests build-essential cmake libopenblas-openmp-dev liblapacke-dev libfftw3-dev libmetis-dev)
 
 if(CPACK_WISP_VIEW) # what it opens at run time
-  list(APPEND depends libegl1 libgl1 libgl1-mesa-dri fonts-dejavu-core)
+  list(APPEND depends libcairo2 libegl1 libgl1 libgl1-mesa-dri fonts-dejavu-core)
   list(APPEND recommends ffmpeg)
 endif()
 if(EXISTS "${CPACK_WISP_BUILD}/lib/wisp/opencl-f32.so")

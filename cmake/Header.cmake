@@ -3,7 +3,7 @@
 # include/wisp.h is app/api/wisp.h with the project's headers that it includes pasted in.
 file(READ "${PROJECT_SOURCE_DIR}/app/api/wisp.h" header)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS app/api/wisp.h)
-foreach(part base/arrays.h base/types.h base/view.h)
+foreach(part base/arrays.h base/types.h base/view.h base/chart.h base/series.h)
   file(READ "${PROJECT_SOURCE_DIR}/${part}" text)
   string(REGEX REPLACE "#include \"[^\"]*\"\n" "" text "${text}")
   string(REPLACE "#include \"${part}\"\n" "${text}\n" header "${header}")

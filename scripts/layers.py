@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 PLAIN_DATA = ("physics/scene.h", "physics/scene_enums.h")
-PICTURES = ("app/picture/", "render/volume/colormap.h")
+PICTURES = ("app/chart/module.h", "app/picture/", "render/volume/colormap.h")
 
 # The project's headers that each layer may include, besides its own and those of base/. A file
 # belongs to the layer with the longest name that its path starts with.
@@ -25,6 +25,7 @@ MAY_INCLUDE = {
     "app/api": ("engine/", "solvers/", "physics/", "io/", "app/selftest/", *PICTURES),
     "app/program": ("engine/",),
     "app/picture": ("app/api/wisp.h", "render/"),
+    "app/chart": (),
     "app/cli": ("app/api/wisp.h", "app/picture/", "render/"),
     "examples": ("engine/", "solvers/"),
 }

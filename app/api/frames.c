@@ -3,16 +3,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/api/arguments.h"
 #include "app/api/objects.h"
 #include "base/text.h"
 #include "io/frames/channels.h"
 #include "io/frames/layout.h"
+#include "io/frames/series_reader.h"
 #include "io/scene/referenced_files.h"
 #include "io/scene/stored.h"
 
 struct WispFrames {
     FrameChannels file;
     WispFramesInfo info;
+    SeriesReader *series; /* NULL until it is needed */
     char path[PATH_MAX];
 };
 
@@ -46,6 +49,7 @@ const WispFramesInfo *wisp_frames_info(const WispFrames *frames) {
 void wisp_frames_close(WispFrames *frames) {
     if (!frames)
         return;
+    series_reader_close(frames->series);
     frame_reader_close(frames->file.reader);
     free(frames->file.vectors);
     free(frames->file.positions);
@@ -168,4 +172,21 @@ WispScene *wisp_frames_scene(const WispFrames *frames, const WispSetting *settin
     }
     wisp_scene_free(scene);
     return NULL;
+}
+
+const WispSeriesList *wisp_frames_series(WispFrames *frames, WispError *error) {
+    int64_t last;
+    double time;
+    if (!NOT_NULL(frames, error))
+        return NULL;
+    if (!frames->series && wisp_frames_when(frames, frames->info.records - 1, &last, &time, error))
+        frames->series =
+            series_reader_open(frames->path, frames->info.grid.dimensions, last + 1, error);
+    return frames->series ? series_reader_list(frames->series) : NULL;
+}
+
+bool wisp_frames_read_series(WispFrames *frames, const char *name, int64_t first, int64_t count,
+                             double *values, WispError *error) {
+    return NOT_NULL(name, error) && NOT_NULL(values, error) && wisp_frames_series(frames, error) &&
+           series_reader_read(frames->series, name, first, count, values, error);
 }

@@ -168,3 +168,9 @@ const PictureModule *loader_open_picture(WispError *error) {
                                           PICTURE_MODULE_VERSION, RTLD_LOCAL},
                          error);
 }
+
+const ChartModule *loader_open_chart(WispError *error) {
+    return open_optional(
+        (OptionalModule){"chart.so", "wisp_chart", "chart", CHART_MODULE_VERSION, RTLD_LOCAL},
+        error);
+}

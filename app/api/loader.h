@@ -3,6 +3,7 @@
 #define WISP_APP_API_LOADER_H
 
 #include "app/api/module.h"
+#include "app/chart/module.h"
 #include "app/picture/module.h"
 
 /* The module NAME_narrow is engine NAME in f32, for devices without f64. It is not listed as an
@@ -27,5 +28,8 @@ const MpiModule *loader_open_mpi(WispError *error);
 
 /* The same for picture.so, which needs the graphics libraries. */
 const PictureModule *loader_open_picture(WispError *error);
+
+/* The same for chart.so, which needs cairo. */
+const ChartModule *loader_open_chart(WispError *error);
 
 #endif

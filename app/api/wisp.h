@@ -12,6 +12,9 @@
 #include "base/types.h"
 #include "base/view.h"
 
+#include "base/chart.h"
+#include "base/series.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -473,6 +476,16 @@ bool wisp_frames_channel(WispFrames *frames, int64_t record, WispChannel channel
  * obstacle whose mesh file is missing is left out, with a warning. */
 WispScene *wisp_frames_scene(const WispFrames *frames, const WispSetting *settings, int count,
                              WispError *error);
+
+/* The first lists the diagnostics; the list lasts until the file is closed. The second reads
+ * `count` rows of one, from frame `first` on, as [count][points][components]. */
+const WispSeriesList *wisp_frames_series(WispFrames *frames, WispError *error);
+bool wisp_frames_read_series(WispFrames *frames, const char *name, int64_t first, int64_t count,
+                             double *values, WispError *error);
+
+/* Draws a chart into a .png, .svg or .pdf file, and completes its size. It loads cairo, and needs
+ * no OpenGL. */
+bool wisp_chart_write(WispChart *chart, const char *path, bool overwrite, WispError *error);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

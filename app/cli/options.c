@@ -131,12 +131,14 @@ bool options_parse(Options *o, int argc, char **argv, WispError *error) {
     *o = (Options){.engine = "auto",
                    .device = -1,
                    .frame = NO_FRAME,
+                   .from = -1,
                    .to = -1,
                    .compression = WISP_USUAL_COMPRESSION,
                    .checkpoint_seconds = -1,
+                   .arguments = error_calloc(error, argc + 2, sizeof *o->arguments),
                    .settings = error_calloc(error, argc, sizeof *o->settings)};
     bool only_words = false;
-    for (int n = 1; n < argc && o->settings; n++) {
+    for (int n = 1; n < argc && o->arguments && o->settings; n++) {
         if (only_words || argv[n][0] != '-' || !argv[n][1])
             read_word(o, argv[n], error);
         else if (strcmp(argv[n], "--") == 0)
@@ -158,6 +160,7 @@ void options_free(Options *o) {
     for (int n = 0; n < o->setting_count; n++)
         free((char *)o->settings[n].key);
     free(o->settings);
+    free((void *)o->arguments);
 }
 
 WispEngineOptions options_engine(const Options *o, WispPrecision default_precision) {
@@ -182,6 +185,21 @@ WispEngine *options_open(const Options *o, WispEngineOptions wanted, WispError *
 WispEngine *options_open_engine(const Options *o, WispPrecision default_precision,
                                 WispError *error) {
     return options_open(o, options_engine(o, default_precision), error);
+}
+
+bool options_size(const char *text, int *width, int *height, WispError *error) {
+    enum { MAX_PIXELS = 16384 }; /* along a side */
+    const size_t digits = strspn(text, "0123456789");
+    const char *rest = text + digits + (text[digits] == 'x' || text[digits] == 'X');
+    *width = *height = 0;
+    if (rest > text + digits && digits <= 5 && strspn(rest, "0123456789") == strlen(rest) &&
+        strlen(rest) <= 5) {
+        *width = (int)strtol(text, NULL, 10);
+        *height = (int)strtol(rest, NULL, 10);
+    }
+    return (fmin(*width, *height) > 0 && fmax(*width, *height) <= MAX_PIXELS) ||
+           BAD_USAGE(error, "--size takes WxH, such as 1280x720, each from 1 to %d; not '%s'",
+                     MAX_PIXELS, text);
 }
 
 bool options_sets_key(const Options *o, const char *key) {

@@ -14,7 +14,8 @@ enum {
     TAKES_VIEW_FLAGS = 16,
     TAKES_RENDER_FLAGS = 32,
     TAKES_BENCH_FLAGS = 64,
-    RUNS_ON_RANKS = 128
+    RUNS_ON_RANKS = 128,
+    TAKES_PLOT_FLAGS = 256
 };
 
 enum { NO_FRAME = -2 }; /* since −1 is the last */
@@ -32,16 +33,17 @@ typedef struct {
 
 struct Options {
     const Command *command;
-    const char *arguments[2];
+    const char **arguments; /* ends with NULL */
     int argument_count;
     const char *engine, *memory, *precision, *output, *size, *vdb, *parts;
     const char *method, *preconditioner, *shift, *which, *mass;
     int device; /* −1 unless one is named */
     int threads;
-    int frame, from, to, every, compression;
+    int frame, every, compression;
+    int from, to; /* −1 unless given */
     int random, iterations, max_iterations, count, seed, megabytes;
     double tolerance, checkpoint_seconds;
-    bool overwrite, json, quiet, help, version, view, resume;
+    bool overwrite, json, quiet, help, version, view, resume, list;
     WispSetting *settings; /* changes to the scene, in order */
     int setting_count;
 };
@@ -62,6 +64,9 @@ WispEngineOptions options_engine(const Options *options, WispPrecision default_p
 WispEngine *options_open(const Options *options, WispEngineOptions engine, WispError *error);
 WispEngine *options_open_engine(const Options *options, WispPrecision default_precision,
                                 WispError *error);
+
+/* Reads the value of --size. */
+bool options_size(const char *text, int *width, int *height, WispError *error);
 
 /* Whether a flag sets this key of the scene. */
 bool options_sets_key(const Options *options, const char *key);

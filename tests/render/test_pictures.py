@@ -358,4 +358,4 @@ def test_a_build_with_no_view_needs_no_graphics(wisp):
     subprocess.run(["cmake", "-S", ROOT, "-B", folder, *options], check=True, capture_output=True)
     links = " ".join(path.read_text() for path in folder.rglob("link.txt"))
     assert "no_view" in links
-    assert not any(name in links for name in ("glfw", "epoxy", "png", "freetype"))
+    assert not any(name in links for name in ("glfw", "epoxy", "png", "freetype", "cairo"))

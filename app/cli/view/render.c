@@ -7,8 +7,6 @@
 #include "app/cli/json.h"
 #include "app/cli/view/recorder.h"
 
-enum { MAX_PIXELS = 16384 }; /* along a side */
-
 /* An index is a frame of a scene, or a record of a frame file. */
 typedef struct {
     Recorder recorder;
@@ -17,28 +15,15 @@ typedef struct {
     int64_t first, last; /* indices */
 } Render;
 
-static bool read_size(const char *text, MoviePlan *plan, WispError *error) {
-    const size_t width = strspn(text, "0123456789");
-    const char *height = text + width + (text[width] == 'x' || text[width] == 'X');
-    if (height > text + width && width <= 5 && strspn(height, "0123456789") == strlen(height) &&
-        strlen(height) <= 5) {
-        plan->width = (int)strtol(text, NULL, 10);
-        plan->height = (int)strtol(height, NULL, 10);
-    }
-    return (fmin(plan->width, plan->height) > 0 && fmax(plan->width, plan->height) <= MAX_PIXELS) ||
-           BAD_USAGE(error, "--size takes WxH, such as 1280x720, each from 1 to %d; not '%s'",
-                     MAX_PIXELS, text);
-}
-
 static bool read_flags(Render *r, const Options *o, WispError *error) {
     if (!o->output)
         return BAD_USAGE(error, "'wisp render' needs -o: out.png, f_%%04d.png, out.mp4 or out.gif");
     if (!movie_kind(o->output, &r->kind, error) ||
-        !read_size(o->size ? o->size : "960x720", &r->plan, error))
+        !options_size(o->size ? o->size : "960x720", &r->plan.width, &r->plan.height, error))
         return false;
     if (o->frame != NO_FRAME && (r->kind == MOVIE_MP4 || r->kind == MOVIE_GIF))
         return BAD_USAGE(error, "--frame makes one picture, a PNG; a film takes --from and --to");
-    if ((o->from || o->to >= 0 || o->every) && (o->frame != NO_FRAME || r->kind == MOVIE_STILL))
+    if ((o->from > 0 || o->to >= 0 || o->every) && (o->frame != NO_FRAME || r->kind == MOVIE_STILL))
         return BAD_USAGE(error,
                          "--from, --to and --every are for a film or a series, not one picture");
     r->plan.overwrite = o->overwrite;
@@ -68,8 +53,9 @@ static int64_t next_index(const Render *r, int64_t index) {
 
 static bool make_plan(Render *r, const Options *o, WispError *error) {
     const bool single = r->kind == MOVIE_STILL || o->frame != NO_FRAME;
+    const int from = o->from < 0 ? 0 : o->from;
     if (!find_index(r, o->frame == NO_FRAME ? o->to : o->frame, &r->last, error) ||
-        !find_index(r, single ? frame_at(r, r->last, error) : o->from, &r->first, error))
+        !find_index(r, single ? frame_at(r, r->last, error) : from, &r->first, error))
         return false;
     if (r->first > r->last)
         return BAD_USAGE(error, "--from must not be after --to");
