@@ -38,6 +38,13 @@ static inline bool quantity_depends_on_time(Quantity q) {
     return q.formula && q.formula->uses_time;
 }
 
+/* Of one that depends on t alone; 0 if it is not set. */
+static inline double quantity_of_time(Quantity q, double t) {
+    return q.formula        ? q.formula->evaluate(q.formula, (const double[3]){0}, t)
+           : isnan(q.value) ? 0
+                            : q.value;
+}
+
 /* Whether it may be nonzero at some place or time. */
 static inline bool quantity_is_nonzero(Quantity q) {
     return q.formula || fabs(q.value) > 0;

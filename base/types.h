@@ -60,6 +60,20 @@ typedef enum {
     WISP_FIELD_COUNT
 } WispField;
 
+/* A scene's nth named scalar is the WispField WISP_NAMED_SCALAR + n, and that WispChannel too. */
+enum { WISP_NAMED_SCALAR = WISP_FIELD_COUNT + 1 };
+
+typedef enum { WISP_MEAN, WISP_RMS, WISP_STATISTIC_COUNT } WispStatistic;
+
+/* One more series of the diagnostics, such as a budget's term or a torque. */
+typedef struct {
+    const char *name; /* its path under /diagnostics in a frame file, such as "totals/co2" */
+    const char *unit;
+    int points;           /* of a line probe; 0 for any other series */
+    int components;       /* 1, 3, or for a quaternion 4 */
+    const double *values; /* the components of each point in turn */
+} WispMeasure;
+
 /* The values of the fields at one point. */
 typedef struct {
     double density, temperature, pressure, velocity[3], vorticity[3];

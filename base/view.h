@@ -84,7 +84,11 @@ typedef struct {
         int colors; /* WispColors */
     } slice;
     double background[3], exposure;
-    int tone; /* WispTone */
+    int tone;   /* WispTone */
+    int scalar; /* from 1, the named scalar that is drawn in place of the density */
+    /* These follow from the scene. A channel holds its scalar less the ambient value. */
+    char scalar_name[40], scalar_unit[24];
+    double ambient[2]; /* of that scalar or the density, and of the temperature */
 } WispView;
 
 #endif

@@ -9,4 +9,10 @@ extern const char *const slice_names[];  /* by WispChannel, up to the particles 
 extern const char *const colors_names[]; /* by WispColors */
 extern const char *const axis_names[];
 
+static inline const char *slice_name(const WispView *view) {
+    return view->slice.field == WISP_SHOW_DENSITY && view->scalar > 0
+               ? view->scalar_name
+               : slice_names[view->slice.field];
+}
+
 #endif

@@ -5,7 +5,7 @@
 Domain domain_of(Engine *e, const Scene *scene, Grid grid, WispError *fault) {
     Domain d = {e, scene, fault, grid, .h = scene->grid.spacing};
     for (int side = 0; side < 6; side++)
-        d.sides[side / 2][side % 2] = scene->domain.sides[side / 2][side % 2].type;
+        d.sides[side / 2][side % 2] = side_overall_type(scene_side(scene, side));
     FOR_AXES (axis, &grid)
         d.grid.periodic |= domain_is_periodic(&d, axis) << axis;
     return d;

@@ -5,14 +5,16 @@
 #define WISP_PHYSICS_DOMAIN_H
 
 #include "engine/halo.h"
-#include "physics/scene.h"
+#include "physics/scene_scalars.h"
 #include "physics/scratch.h"
 #include "physics/staggered.h"
 
 /* The largest value that a user may set. Its square still fits in a float. */
 #define HUGE_NUMBER 1e18
 
-enum { DOMAIN_RESULTS = 1 + SCALAR_FIELDS };
+static inline int domain_result_count(const Scene *scene) {
+    return 1 + scene_scalar_count(scene);
+}
 
 typedef struct {
     Engine *e;
@@ -20,9 +22,10 @@ typedef struct {
     WispError *fault; /* an error of the scene, such as a formula that gives NaN */
     Grid grid;
     double h;        /* the side of a cell, m */
-    int sides[3][2]; /* the SideType at the lower and the upper end of each axis */
+    int sides[3][2]; /* the side_overall_type at the lower and the upper end of each axis */
     Scratch *scratch;
-    Scalar result; /* the first of DOMAIN_RESULTS, for reductions that the host reads at once */
+    Scalar
+        result; /* the first of domain_result_count, for reductions that the host reads at once */
 } Domain;
 
 /* With no scratch and no result. The scene and the fault must outlive it. */
@@ -96,6 +99,23 @@ static inline Box domain_side_cells(const Domain *d, int axis, int end) {
     layer.low[axis] = end * (layer.high[axis] - 1);
     layer.high[axis] = layer.low[axis] + 1;
     return layer;
+}
+
+/* The faces that lie on that side. */
+static inline Box domain_side_faces(const Domain *d, int axis, int end) {
+    Box layer = domain_side_cells(d, axis, end);
+    layer.low[axis] += end;
+    layer.high[axis] += end;
+    return layer;
+}
+
+/* The volume of a cell and the area of a face; in 2D, per metre of depth. */
+static inline double domain_cell_volume(const Domain *d) {
+    return pow(d->h, grid_dimensions(&d->grid));
+}
+
+static inline double domain_face_area(const Domain *d) {
+    return pow(d->h, grid_dimensions(&d->grid) - 1);
 }
 
 /* The box with the upper faces of its last cells along one axis. */

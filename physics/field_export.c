@@ -27,16 +27,30 @@ static ExportArgs export_args(const Domain *d, const Obstacles *o, FieldSource s
     return args;
 }
 
-static Real value_in_solids(WispField field) {
-    return field == WISP_PRESSURE ? (Real)NAN : 0;
+/* For values as users read them. */
+static ExportArgs output_args(const Domain *d, const Obstacles *o, FieldSource source, View to) {
+    ExportArgs args = export_args(d, o, source, to);
+    args.in_solids = source.field == WISP_PRESSURE ? (Real)NAN : 0;
+    args.ambient = (Real)scene_field_ambient(d->scene, source.field);
+    return args;
+}
+
+static Box all_rows(const Domain *d) {
+    const Box block = grid_block(&d->grid);
+    return box_of(box_length(block, 0), box_length(block, 1) * box_length(block, 2), 1);
 }
 
 void field_pack(const Domain *d, const Obstacles *o, FieldSource source, View to) {
-    const Box block = grid_block(&d->grid);
-    ExportArgs args = export_args(d, o, source, to);
-    args.in_solids = value_in_solids(source.field);
-    LAUNCH(d->e, export_pack,
-           box_of(box_length(block, 0), box_length(block, 1) * box_length(block, 2), 1), &args);
+    const ExportArgs args = output_args(d, o, source, to);
+    LAUNCH(d->e, export_pack, all_rows(d), &args);
+}
+
+void field_sample(const Domain *d, const Obstacles *o, FieldSource source, View mean, View variance,
+                  double share) {
+    ExportArgs args = export_args(d, o, source, mean);
+    args.variance = variance;
+    args.share = (Real)share;
+    LAUNCH(d->e, export_sample, all_rows(d), &args);
 }
 
 void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array staging,
@@ -44,8 +58,7 @@ void field_export(const Domain *d, const Obstacles *o, FieldSource source, Array
     const Box block = grid_block(&d->grid);
     const int length = box_length(block, 0), rows = box_length(block, 1) * box_length(block, 2);
     const int64_t row = (int64_t)length * field_components(source.field);
-    ExportArgs args = export_args(d, o, source, staging.view);
-    args.in_solids = value_in_solids(source.field);
+    ExportArgs args = output_args(d, o, source, staging.view);
     while (length > 0 && args.first_row < rows && engine_ok(d->e)) {
         const int count = int_min((int)(staging.count / row), rows - args.first_row);
         LAUNCH(d->e, export_pack, box_of(length, count, 1), &args);

@@ -11,7 +11,10 @@ typedef struct {
     View scalar, to;
     Real inverse_h;
     Real in_solids; /* a scalar's value in a closed cell */
+    Real ambient;   /* added to a scalar */
     int first_row;  /* counted through this rank's block */
+    View variance;  /* over time, if `to` is the mean */
+    Real share;     /* of the time so far that this sample stands for */
 } ExportArgs;
 
 /* A point is cell i of row first_row + j. */
@@ -34,7 +37,7 @@ INLINE Real export_scalar(const ExportArgs *a, int c) {
     if (a->kind == EXPORT_SOLID)
         return real_max(1 - open, 0);
     const Real value = AT(a->scalar, c);
-    return open > 0 ? value : a->in_solids;
+    return (open > 0 ? value : a->in_solids) + a->ambient;
 }
 
 INLINE Vec3 export_vector(const ExportArgs *a, int c) {
@@ -59,6 +62,26 @@ KERNEL_BY(export_pack, ExportArgs, TAGS(grid.is_2d, 2, kind, EXPORT_KINDS)) {
     AT(a->to, 3 * n) = v.x;
     AT(a->to, 3 * n + 1) = v.y;
     AT(a->to, 3 * n + 2) = v.z;
+}
+
+/* The weighted form of Welford's update, which subtracts no large sums. */
+INLINE void export_accumulate(const ExportArgs *a, Int64 n, Real value) {
+    const Real mean = AT(a->to, n), variance = AT(a->variance, n), off = value - mean;
+    AT(a->to, n) = mean + a->share * off;
+    AT(a->variance, n) = variance + a->share * ((1 - a->share) * off * off - variance);
+}
+
+KERNEL_BY(export_sample, ExportArgs, TAGS(grid.is_2d, 2, kind, EXPORT_KINDS)) {
+    const int c = export_cell(a, at);
+    const Int64 n = export_place(a, at);
+    if (a->kind == EXPORT_SCALAR || a->kind == EXPORT_SOLID) {
+        export_accumulate(a, n, export_scalar(a, c));
+        return;
+    }
+    const Vec3 v = export_vector(a, c);
+    export_accumulate(a, 3 * n, v.x);
+    export_accumulate(a, 3 * n + 1, v.y);
+    export_accumulate(a, 3 * n + 2, v.z);
 }
 
 typedef struct {

@@ -11,10 +11,11 @@ static int64_t cell_number(const Grid *g, Point at) {
 }
 
 bool field_import_check(const Domain *d, WispField field, const Real *values, WispError *error) {
-    if (field > WISP_VELOCITY)
-        return error_set(error, WISP_BAD_INPUT,
-                         "the %s follows from the flow; set density, temperature or velocity",
-                         field_names[field]);
+    if (field != WISP_VELOCITY && scalar_of_field(field) < 0)
+        return error_set(
+            error, WISP_BAD_INPUT,
+            "the %s follows from the flow; set the velocity, or a scalar such as density",
+            scene_field_name(d->scene, field));
     const int parts = field_components(field);
     const Box cells = grid_block(&d->grid);
     FOR_POINTS (at, cells)
@@ -23,7 +24,7 @@ bool field_import_check(const Domain *d, WispField field, const Real *values, Wi
             const bool is_in_range = fabs((double)value) <= HUGE_NUMBER;
             if (!is_in_range || (part == 2 && d->grid.is_2d && value != 0))
                 return error_set(error, WISP_BAD_INPUT, "the %s of cell x = %d, y = %d, z = %d %s",
-                                 field_names[field], at.i, at.j, at.k,
+                                 scene_field_name(d->scene, field), at.i, at.j, at.k,
                                  is_in_range ? "has a third component, in a 2D scene"
                                              : "is not finite and within ±1e18");
         }
@@ -34,7 +35,7 @@ bool field_import_survey(const Domain *d, const char *name, View values, int par
                          double *greatest, WispError *error) {
     *greatest = 0;
     for (int part = 0; part < parts; part++) {
-        const ImportArgs args = {d->grid, .values = values, parts, part};
+        const ImportArgs args = {d->grid, .values = values, parts, .part = part};
         DOMAIN_REDUCE(d, d->result, import_greatest, grid_cells(&d->grid), &args);
         const double most = scalar_read(d->e, d->result);
         if (!error_pass(error, engine_error(d->e)))
@@ -49,20 +50,27 @@ bool field_import_survey(const Domain *d, const char *name, View values, int par
     return true;
 }
 
-bool field_import_differs(const Domain *d, View field, View values) {
-    const ImportArgs args = {d->grid, field, values, .parts = 1};
+bool field_import_differs(const Domain *d, View field, double ambient, View values) {
+    const ImportArgs args = {d->grid, field, values, .parts = 1, .ambient = (Real)ambient};
     DOMAIN_REDUCE(d, d->result, import_change, grid_cells(&d->grid), &args);
     return scalar_read(d->e, d->result) > 0;
 }
 
 void field_import_component(const Domain *d, View field, View values, int parts, int part) {
     DOMAIN_LAUNCH(d, import_unpack, grid_cells(&d->grid),
-                  &(ImportArgs){d->grid, field, values, parts, part});
+                  &(ImportArgs){d->grid, field, values, parts, .part = part});
+}
+
+static void count_as_written(const Domain *d, const Obstacles *o, ScalarList *scalars, int sign) {
+    FOR_ACTIVE_SCALARS (q, scalars)
+        if (q->budget)
+            q->budget[BUDGET_WRITTEN] += sign * scalar_integral(d, o, scalars, q->index);
 }
 
 void field_import_scalar(const Domain *d, const Obstacles *o, Pool *pool, ScalarList *scalars,
                          int index, FieldValues values) {
     CarriedScalar *q = &scalars->items[index];
+    count_as_written(d, o, scalars, -1);
     scalars_absorb_excess(d, o, scalars);
     scalar_activate(d, pool, q);
     const View scratch = scratch_acquire(d->scratch, "uploaded values");
@@ -72,9 +80,12 @@ void field_import_scalar(const Domain *d, const Obstacles *o, Pool *pool, Scalar
         array_upload(d->e, dense, values.host);
         values.engine = dense.view;
     }
-    field_import_component(d, scalar_write(q, grid_cells(&d->grid)), values.engine, 1, 0);
+    const ImportArgs args = {d->grid, scalar_write(q, grid_cells(&d->grid)), values.engine,
+                             .parts = 1, .ambient = (Real)q->ambient};
+    DOMAIN_LAUNCH(d, import_unpack, grid_cells(&d->grid), &args);
     scratch_release(d->scratch, scratch);
     scalar_output(d, o, scalars, index, field_write(&q->field)); /* which empties the solids */
+    count_as_written(d, o, scalars, 1);
 }
 
 /* One component of [cell][3] values, laid out as a field on the host, with its halo. */

@@ -12,8 +12,8 @@ bool field_import_check(const Domain *d, WispField field, const Real *values, Wi
 bool field_import_survey(const Domain *d, const char *name, View values, int parts,
                          double *greatest, WispError *error);
 
-/* Whether any of those values differs from the field's. Collective. */
-bool field_import_differs(const Domain *d, View field, View values);
+/* Whether any of those values differs from the field's plus `ambient`. Collective. */
+bool field_import_differs(const Domain *d, View field, double ambient, View values);
 
 /* Copies one of their parts into a field. */
 void field_import_component(const Domain *d, View field, View values, int parts, int part);

@@ -6,6 +6,7 @@ typedef struct {
     View field;
     View values; /* [cell][parts], counted through this rank's block */
     int parts, part;
+    Real ambient; /* that the values have, and the field has not */
 } ImportArgs;
 
 INLINE Real import_value(const ImportArgs *a, Point at, int part) {
@@ -15,11 +16,11 @@ INLINE Real import_value(const ImportArgs *a, Point at, int part) {
 }
 
 KERNEL_BRANCHING(import_unpack, ImportArgs, NO_TAG) {
-    AT(a->field, grid_index(&a->grid, at)) = import_value(a, at, a->part);
+    AT(a->field, grid_index(&a->grid, at)) = import_value(a, at, a->part) - a->ambient;
 }
 
 KERNEL_MAX(import_change, ImportArgs) {
-    return import_value(a, at, 0) != AT(a->field, grid_index(&a->grid, at));
+    return import_value(a, at, 0) != AT(a->field, grid_index(&a->grid, at)) + a->ambient;
 }
 
 KERNEL_MAX(import_greatest, ImportArgs) {

@@ -4,6 +4,7 @@
 #define WISP_PHYSICS_FLOW_H
 
 #include "engine/display_output.h"
+#include "physics/diagnostics/budgets.h"
 #include "physics/diagnostics/probes.h"
 #include "physics/smoke/added_force.h"
 #include "physics/smoke/emitters.h"
@@ -26,17 +27,25 @@ typedef struct {
 
     Probes probes;
     double (*forces)[3]; /* on each obstacle, as last measured */
+    double (*torques)[3];
+    Budgets budgets;
     NullSpace *null_space;
 
     Scratch scratch;
     Array staging; /* fields pass through it to the host */
     WispError fault;
     Pool pool;
+    Pool conditions; /* what follows from the scene's values, and is made anew if they change */
+    Pool sources;    /* likewise, of the emitters */
 } Flow;
 
 /* `f` starts as zeros, and so do its fields. The scene must outlive it. */
 void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields);
 void flow_free(Flow *f);
+
+/* Takes up a scene that differs only in what may change at time t, between two steps. The emitters
+ * are made anew only if `has_new_emitters`. The scene before need not outlive this call. */
+void flow_adopt_scene(Flow *f, const Scene *scene, bool has_new_emitters, double t);
 
 /* The Reals that it takes on a grid. Each formula or mesh counts as filling that grid. */
 double flow_storage(const Scene *scene, const WispGrid *grid, int scratch_fields);
@@ -62,6 +71,9 @@ void flow_read(Flow *f, WispField field, Real *to);
 
 /* The same into the engine's memory. */
 void flow_pack(Flow *f, WispField field, View to);
+
+/* As field_sample. */
+void flow_sample(Flow *f, WispField field, View mean, View variance, double share);
 
 /* Whether values in that layout differ from a scalar's. */
 bool flow_scalar_differs(Flow *f, WispField field, View values);

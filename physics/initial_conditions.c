@@ -1,15 +1,17 @@
 #include "physics/initial_conditions.h"
 
 #include "engine/vector.h"
+#include "physics/boundary/openings.h"
 #include "physics/evaluate.h"
 #include "physics/initial_conditions_kernels.h"
 #include "physics/obstacles/wall_conditions.h"
 
-static void set_field(const Domain *d, Field *field, Quantity given, const Formula *stored) {
+static void set_field(const Domain *d, Field *field, Quantity given, const Formula *stored,
+                      double ambient) {
     const Quantity q = stored ? (Quantity){0, stored} : given;
     const Array all = field_array(&d->grid, field_write(field));
     if (!q.formula) {
-        array_fill(d->e, all, quantity_at_time(d, q, 0));
+        array_fill(d->e, all, quantity_at_time(d, q, 0) - ambient);
         return;
     }
     Pool pool = {0};
@@ -19,7 +21,8 @@ static void set_field(const Domain *d, Field *field, Quantity given, const Formu
     FOR_POINTS (at, points) {
         double x[3];
         domain_position(d, field->location, at, x);
-        values[field_first(&d->grid) + grid_index(&d->grid, at)] = (Real)quantity_at(d, q, x, 0);
+        values[field_first(&d->grid) + grid_index(&d->grid, at)] =
+            (Real)(quantity_at(d, q, x, 0) - ambient);
     }
     array_upload(d->e, all, values);
     pool_free(d->e, &pool);
@@ -38,11 +41,12 @@ void set_initial_conditions(const Domain *d, const Obstacles *o, VectorField *u,
     const Scene *scene = d->scene;
     FOR_AXES (axis, &d->grid)
         set_field(d, &u->along[axis], quantity_along(&scene->initial.velocity, axis),
-                  scene->initial.stored_velocity[axis]);
+                  scene->initial.stored_velocity[axis], 0);
+    openings_impose(d, u, 0);
     wall_conditions_apply_velocity(d, o, u);
     FOR_ACTIVE_SCALARS (q, scalars) {
         set_field(d, &q->field, scene->initial.scalar[q->index],
-                  scene->initial.stored_scalar[q->index]);
+                  scene->initial.stored_scalar[q->index], q->ambient);
         fit_to_obstacles(d, o, q);
     }
 }

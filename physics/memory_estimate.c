@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "physics/particles/particles.h"
+#include "physics/statistics.h"
 
 /* A scene at some resolution and with some number of particles, and the memory that it may take. */
 typedef struct {
@@ -43,7 +44,7 @@ static double bytes_of(const Sizing *s) {
     return span_bytes(&whole) +
            (double)sizeof(Real) *
                (flow_storage(&scene, &grid, s->model->scratch_fields(&scene)) +
-                s->model->storage(&scene, &grid) +
+                s->model->storage(&scene, &grid) + statistics_storage(&scene, &grid) +
                 particles_storage(&scene, &grid, s->model->is_made_of_particles));
 }
 

@@ -41,7 +41,10 @@ typedef struct {
      * be NULL. */
     Projection (*write)(Flow *f, WispField field, FieldValues values, double t);
 
-    /* Sets f->forces. The pressure comes from flow_output_pressure. */
+    /* Takes up the flow's new scene at time t, after flow_adopt_scene. NULL if it cannot. */
+    void (*adopt_scene)(Flow *f, double t);
+
+    /* Sets f->forces, and any torques. The pressure comes from flow_output_pressure. */
     void (*measure_forces)(Flow *f, View pressure, double t);
 
     /* Saves or restores its state at the time t between two steps, after the flow's. */

@@ -2,49 +2,62 @@
 
 #include <string.h>
 
-#include "base/fields.h"
 #include "physics/scalars_kernels.h"
 
-/* Whether the scene ever makes this scalar anything but zero. */
-static bool scene_sets(const Scene *scene, int index) {
-    bool sets =
-        quantity_is_nonzero(scene->initial.scalar[index]) || scene->initial.stored_scalar[index];
-    sets |= index == WISP_DENSITY && scene->model == MODEL_SCHROEDINGER;
-    for (int n = 0; n < scene->emitters.count; n++) {
-        const Emitter *emitter = scene_emitter(scene, n);
-        sets |= quantity_is_nonzero(emitter->scalar[index]) ||
-                (index == WISP_DENSITY && quantity_is_nonzero(emitter->rate));
-    }
-    for (int side = 0; side < 2 * scene->grid.dimensions; side++)
-        sets |= quantity_is_nonzero(scene->domain.sides[side / 2][side % 2].scalar[index]);
-    return sets;
-}
-
-void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars, const VectorField *u) {
+void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars) {
     const Scene *scene = d->scene;
-    scalars->count = SCALAR_FIELDS;
+    const int64_t count = scene_scalar_count(scene), rows = (int64_t)d->grid.n[1] * d->grid.n[2];
+    scalars->items = pool_host(d->e, pool, count * (int64_t)sizeof *scalars->items, NULL);
+    scalars->count = scalars->items ? (int)count : 0;
     scalars->excess = field_at_centers(domain_zeros(d, pool));
-    const int64_t rows = (int64_t)d->grid.n[1] * d->grid.n[2];
     for (int n = 0; n < 2; n++)
         scalars->spans[n] = pool_keep(d->e, pool, array_new(d->e, rows, sizeof(RowSpan))).view;
+    scalars->tally = scene_keeps_budgets(scene) ? tally_create(d->e, pool) : NULL;
     for (int n = 0; n < scalars->count; n++) {
-        CarriedScalar *q = &scalars->items[n];
-        *q = (CarriedScalar){.name = field_names[n],
-                             .index = n,
-                             .diffusivity = scene->fluid.diffusivity[n],
-                             .decay = scene->fluid.decay[n],
-                             .buoyancy = scene->fluid.buoyancy[n],
-                             .boundary = boundary_of_scalar(d, pool, n, velocity_interior(u))};
-        if (scene_sets(scene, n))
+        const int64_t bytes = budget_term_count(scene) * (int64_t)sizeof(double);
+        scalars->items[n] =
+            (CarriedScalar){.index = n,
+                            .ambient = scene_ambient(scene, n),
+                            .budget = scalars->tally ? pool_host(d->e, pool, bytes, NULL) : NULL};
+    }
+}
+
+void scalars_adopt_scene(const Domain *d, Pool *pool, Pool *conditions, ScalarList *scalars,
+                         const VectorField *u) {
+    FOR_SCALARS (q, scalars) {
+        q->name = scene_scalar_name(d->scene, q->index);
+        q->diffusivity = d->scene->fluid.diffusivity[q->index];
+        q->decay = d->scene->fluid.decay[q->index];
+        q->buoyancy = d->scene->fluid.buoyancy[q->index];
+        q->boundary = boundary_of_scalar(d, conditions, q->index, velocity_interior(u));
+        q->is_surveyed = false;
+        if (scene_sets_scalar(d->scene, q->index))
             scalar_activate(d, pool, q);
     }
 }
 
 double scalars_storage(const Scene *scene, const WispGrid *grid) {
     int fields = 1;
-    for (int n = 0; n < SCALAR_FIELDS; n++)
-        fields += scene_sets(scene, n);
-    return fields * field_storage(grid->cells, grid->dimensions);
+    FOR_SCENE_SCALARS (n, scene)
+        fields += scene_sets_scalar(scene, n);
+    return fields * field_storage(grid->cells, grid->dimensions) +
+           scene_keeps_budgets(scene) * (double)sizeof(ScalarValue[TALLY_SLOTS]) / sizeof(Real);
+}
+
+int scalars_next_batch(ScalarList *scalars, int *next, CarriedScalar *batch[], int most) {
+    int count = 0;
+    for (; *next < scalars->count && count < most; ++*next)
+        if (scalars->items[*next].is_active)
+            batch[count++] = &scalars->items[*next];
+    return count;
+}
+
+/* The axis that is nearest to the vertical. */
+static int vertical_axis(const Scene *scene) {
+    int best = 1;
+    for (int axis = 0; axis < 3; axis++)
+        best = fabs(scene_up(scene, axis)) > fabs(scene_up(scene, best)) ? axis : best;
+    return best;
 }
 
 void scalar_activate(const Domain *d, Pool *pool, CarriedScalar *q) {
@@ -64,13 +77,17 @@ View scalar_write(CarriedScalar *q, Box changed) {
 
 static ScalarArgs scalar_args(const Domain *d, const Obstacles *o, View excess,
                               const CarriedScalar *q) {
+    const int up = vertical_axis(d->scene);
     return (ScalarArgs){d->grid,
                         o->cut_cells,
                         o->near,
                         field_interior(&q->field),
                         excess,
-                        .buoyancy = (Real)q->buoyancy,
-                        (Real)scalars_shown_excess(d)};
+                        .buoyancy = (Real)(q->buoyancy / scene_up(d->scene, up)),
+                        point_moved(point_of(0, 0, 0), up, 1),
+                        grid_step(&d->grid, up),
+                        o->cut_cells.aperture.along[up],
+                        .largest_excess = (Real)scalars_shown_excess(d)};
 }
 
 static Box box_of_support(Support s) {
@@ -84,7 +101,8 @@ static void start_survey(const Domain *d, const Obstacles *o, const CarriedScala
     const ScalarArgs args = scalar_args(d, o, (View){0}, q);
     const Box cells = domain_cells_near(d, q->support, 1), read = domain_grow(d, cells, 1);
     if (q->buoyancy != 0)
-        domain_exchange(d, args.q, (Halo){1, .skipped_axes = ~(1 << 1), .within = &read});
+        domain_exchange(
+            d, args.q, (Halo){1, .skipped_axes = ~(1 << vertical_axis(d->scene)), .within = &read});
     DOMAIN_REDUCE(d, result, scalar_take_survey, cells, &args);
 }
 
@@ -148,13 +166,23 @@ void scalars_absorb_excess(const Domain *d, const Obstacles *o, ScalarList *scal
     domain_clear(d, field_write(&scalars->excess));
 }
 
+void scalar_change(const Domain *d, const Obstacles *o, const ScalarList *scalars, CarriedScalar *q,
+                   Box cells, double keep, View change, Scalar added) {
+    ScalarArgs args = scalar_args(d, o, field_interior(&scalars->excess), q);
+    args.to = scalar_write(q, cells);
+    args.q = change.address ? change : args.to;
+    args.keep = (Real)keep;
+    args.gain = change.address ? 1 : 0;
+    DOMAIN_REDUCE(d, added, scalar_add_change, cells, &args);
+}
+
 double scalar_integral(const Domain *d, const Obstacles *o, const ScalarList *scalars, int index) {
     const CarriedScalar *q = &scalars->items[index];
     if (!q->is_active)
         return 0;
     ScalarArgs args = scalar_args(d, o, field_interior(&scalars->excess), q);
     DOMAIN_REDUCE(d, d->result, scalar_content, q->support, &args);
-    return scalar_read(d->e, d->result) * pow(d->h, grid_dimensions(&d->grid));
+    return scalar_read(d->e, d->result) * domain_cell_volume(d);
 }
 
 static void serialize_support(const Domain *d, CarriedScalar *q, Serializer *s) {
@@ -175,7 +203,8 @@ static void serialize_support(const Domain *d, CarriedScalar *q, Serializer *s) 
 /* The first release stored no excess and no supports. They stay zero and the whole grid. */
 void scalars_serialize(const Domain *d, Pool *pool, ScalarList *scalars, Serializer *s) {
     FOR_SCALARS (q, scalars) {
-        const ShortText name = serializer_path("flow", q->name);
+        const ShortText name =
+            serializer_path(q->index < BUILT_IN_SCALARS ? "flow" : "scalars", q->name);
         if (serializer_finds(s, name.text))
             scalar_activate(d, pool, q);
         if (!q->is_active)

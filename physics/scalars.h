@@ -1,14 +1,16 @@
 /* The scalars that the flow carries. Operators treat them all alike.
  *
- * A field holds the concentration q. A cell's fluid has the volume V = W + E, in cells: W is the
- * cell's open volume, and the excess E is what the fluxes have left there, since no solve makes
- * them exactly free of divergence. Transport conserves Σ q V and keeps the bounds of q, both to
- * rounding.
+ * A field holds q, the concentration less its ambient value. A cell's fluid has the volume V = W +
+ * E, in cells: W is the cell's open volume, and the excess E is what the fluxes have left there,
+ * since no solve makes them exactly free of divergence. Transport conserves Σ q V and keeps the
+ * bounds of q, both to rounding.
  */
 #ifndef WISP_PHYSICS_SCALARS_H
 #define WISP_PHYSICS_SCALARS_H
 
 #include "physics/advection/region.h"
+#include "physics/diagnostics/budget_terms.h"
+#include "physics/diagnostics/tally.h"
 #include "physics/field.h"
 #include "physics/obstacles/obstacles.h"
 
@@ -21,7 +23,8 @@ typedef struct {
     const char *name;
     int index;      /* in the list, and in the scene's arrays of values for each scalar */
     bool is_active; /* false while nothing has set it; it is then zero, and has no storage */
-    double diffusivity, decay, buoyancy;
+    double diffusivity, decay, buoyancy, ambient;
+    double *budget;           /* what each term has added to ∫ q, if that is kept */
     int64_t diffusion_misses; /* the steps in which its diffusion solve stopped short */
     bool has_missed;          /* whether one has in this step */
     Field field;
@@ -35,7 +38,8 @@ typedef struct {
 /* Density and temperature are the first two, at their WispField. It may not move. */
 typedef struct {
     int count;
-    CarriedScalar items[SCALAR_FIELDS];
+    CarriedScalar *items;
+    Tally *tally;  /* if budgets are kept */
     Field excess;  /* E; it is kept up to date only where some scalar is not zero */
     View spans[2]; /* for the Region that they occupy: a RowSpan for each row of the grid */
 } ScalarList;
@@ -48,7 +52,11 @@ typedef struct {
         if (q->is_active)
 
 /* The fields start as zeros. */
-void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars, const VectorField *u);
+void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars);
+
+/* Gives them the scene's properties, and its boundary conditions in the pool `conditions`. */
+void scalars_adopt_scene(const Domain *d, Pool *pool, Pool *conditions, ScalarList *scalars,
+                         const VectorField *u);
 double scalars_storage(const Scene *scene, const WispGrid *grid); /* in Reals */
 
 void scalar_activate(const Domain *d, Pool *pool, CarriedScalar *q);
@@ -57,6 +65,15 @@ static inline bool scalars_are_active(ScalarList *scalars) {
     FOR_ACTIVE_SCALARS (q, scalars)
         return true;
     return false;
+}
+
+/* Puts up to `most` of the active ones into `batch`, from *next on, and returns their number. */
+int scalars_next_batch(ScalarList *scalars, int *next, CarriedScalar *batch[], int most);
+
+/* Where a reduction puts the Σ q V, in cells, that one term adds to a scalar with a budget. */
+static inline Scalar scalar_budget_slot(const Domain *d, const ScalarList *scalars,
+                                        const CarriedScalar *q, int term) {
+    return tally_slot(scalars->tally, &q->budget[term], domain_cell_volume(d));
 }
 
 /* As field_write, for a kernel that changes no value outside `changed`. */
@@ -91,6 +108,11 @@ View scalar_output(const Domain *d, const Obstacles *o, const ScalarList *scalar
 
 /* Makes those values the concentrations, and the excess zero. */
 void scalars_absorb_excess(const Domain *d, const Obstacles *o, ScalarList *scalars);
+
+/* q = keep · q + change within `cells`, where `change` may be empty. It sums what that adds to
+ * Σ q V. */
+void scalar_change(const Domain *d, const Obstacles *o, const ScalarList *scalars, CarriedScalar *q,
+                   Box cells, double keep, View change, Scalar added);
 
 /* Σ q V, times the volume of a cell. It waits for the engine. */
 double scalar_integral(const Domain *d, const Obstacles *o, const ScalarList *scalars, int index);

@@ -7,7 +7,11 @@ typedef struct {
     Box near; /* holds the cells that the obstacles cut */
     View q, excess, to;
     Real buoyancy;
+    Point up; /* the unit vector of the axis along which layers lie, its step, and its apertures */
+    int up_step;
+    View up_aperture;
     Real largest_excess; /* as a share of the open volume */
+    Real keep, gain;
 } ScalarArgs;
 
 #define SCALAR_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
@@ -24,9 +28,10 @@ INLINE Vec3 maxima_none(void) {
 INLINE Vec3 scalar_maxima(const ScalarArgs *a, Point at) {
     const int c = grid_index(&a->grid, at);
     const Real q = AT(a->q, c), open = cell_volume(&a->cut_cells, c);
-    const Real rise = a->buoyancy * (q - AT(a->q, c - a->grid.row));
+    const Real rise = a->buoyancy * (q - AT(a->q, c - a->up_step));
+    const Real aperture = a->cut_cells.present ? AT(a->up_aperture, c) : 1;
     const Real is_above_fluid =
-        (Real)int_min(at.j, 1) * (Real)(face_aperture(&a->cut_cells, 1, c) > 0);
+        (Real)int_min(at.i * a->up.i + at.j * a->up.j + at.k * a->up.k, 1) * (Real)(aperture > 0);
     const Real ignored = open > 0 ? 0 : (Real)INFINITY;
     return vec3_of(-q - ignored, real_abs(q) <= REAL_MAX ? q - ignored : (Real)INFINITY,
                    is_above_fluid * rise);
@@ -84,6 +89,13 @@ KERNEL_BY(scalar_per_open_volume, ScalarArgs, SCALAR_TAGS) {
     const Real share = real_clamp(AT(a->excess, c) / real_max(open, REAL_MIN), -a->largest_excess,
                                   a->largest_excess);
     AT(a->to, c) = open > 0 ? q + q * share : 0;
+}
+
+KERNEL_SUM_BY(scalar_add_change, ScalarArgs, TAG(cut_cells.present, 2)) {
+    const int c = grid_index(&a->grid, at);
+    const Real before = AT(a->to, c), after = a->keep * before + a->gain * AT(a->q, c);
+    AT(a->to, c) = after;
+    return wide_product(after - before, cell_volume(&a->cut_cells, c) + AT(a->excess, c));
 }
 
 KERNEL_SUM_BY(scalar_content, ScalarArgs, SCALAR_TAGS) {

@@ -13,14 +13,31 @@
 
 enum { SCENE_UNSET = -1 };
 
+#define NO_CHOICES UINT64_MAX /* a list of choices that was left out */
+
 /* The most cells that a step may cross, if momentum is carried in flux form. */
 #define CONSERVATIVE_CFL_LIMIT 1.0
 
 typedef struct {
-    int type;                       /* SideType */
-    VectorQuantity velocity;        /* of a wall, along itself, or of an inflow; unset is zero */
-    Quantity scalar[SCALAR_FIELDS]; /* unset: insulated, or for an inflow zero */
+    void *items;
+    int count;
+} SceneList;
+
+typedef struct {
+    int type;                     /* SideType */
+    VectorQuantity velocity;      /* of a wall, along itself, or of an inflow; unset is zero */
+    Quantity scalar[MAX_SCALARS]; /* unset: insulated, or for an inflow ambient */
+    Quantity heat_flux;
+    double roughness;
+    SceneList patches; /* of Patch */
 } Side;
+
+/* A rectangle of a side, with conditions of its own. */
+typedef struct {
+    Side side;
+    const char *name;
+    double min[3], max[3];
+} Patch;
 
 typedef struct {
     int kind; /* ShapeKind */
@@ -30,42 +47,57 @@ typedef struct {
     Quantity sdf;
     const char *file;
     double fit;
-    Mesh mesh;     /* from that file, with `center` and `fit` applied; in 2D its middle has z = 0 */
+    SceneList points; /* of double[2] */
+    double chord, at[3], depth;
+    Mesh mesh;     /* of a mesh or a polygon, in its place; in 2D its middle has z = 0 */
     double hollow; /* the thickness of its shell, if set */
     VectorQuantity offset;
     struct {
         double axis[3]; /* of any length; in 2D, z */
         Quantity degrees;
+        double about[3];
     } rotate;
+    bool has_pivot; /* whether rotate.about is given */
+    bool is_free;   /* whether the flow moves it */
 } Shape;
 
 typedef struct {
     Shape shape;
-    Quantity scalar[SCALAR_FIELDS]; /* held inside the shape, where set */
-    VectorQuantity velocity;        /* likewise */
+    Quantity scalar[MAX_SCALARS]; /* held inside the shape, where set */
+    VectorQuantity velocity;      /* likewise */
     Quantity rate;
     double start, stop;
+    Quantity release[MAX_SCALARS];
 } Emitter;
+
+typedef struct {
+    double density;
+    uint64_t axes; /* a bit for each */
+    int spin;
+    double stiffness, damping, spin_stiffness, spin_damping;
+} FreeMotion;
 
 typedef struct {
     Shape shape;
     const char *name;
+    Quantity scalar[MAX_SCALARS];
+    uint64_t fixes; /* a bit for each of those that is set */
+    Quantity heat_flux;
+    double roughness;
+    FreeMotion free;
 } Obstacle;
 
 typedef struct {
     const char *name;
     double at[3];
+    double from[3], to[3];
+    int count; /* of a line's points; not above 0 for one point */
 } Probe;
 
 /* A vortex ring that travels along its normal, of any length above 0. In 2D, a vortex pair. */
 typedef struct {
     double center[3], normal[3], radius;
 } Ring;
-
-typedef struct {
-    void *items;
-    int count;
-} SceneList;
 
 typedef struct {
     int version;
@@ -78,28 +110,36 @@ typedef struct {
     struct {
         double fps;
         int frames;
+        double end; /* becomes `frames` */
         double cfl;
         int steps_per_frame;
     } time;
     struct {
         double viscosity;
-        double buoyancy[SCALAR_FIELDS], diffusivity[SCALAR_FIELDS], decay[SCALAR_FIELDS];
+        double buoyancy[MAX_SCALARS], diffusivity[MAX_SCALARS], decay[MAX_SCALARS];
+        double ambient[MAX_SCALARS];
+        double gravity[3];
+        int turbulence; /* Turbulence */
         double vorticity;
         VectorQuantity force;
         double hbar;
     } fluid;
+    struct {
+        int named; /* how many follow the built-in ones */
+        const char *names[MAX_SCALARS], *units[MAX_SCALARS];
+    } scalars;
     struct {
         int advection; /* Advection */
         double tolerance;
     } solver;
     struct {
         VectorQuantity velocity;
-        Quantity scalar[SCALAR_FIELDS];
+        Quantity scalar[MAX_SCALARS];
         const char *file;
         int frame;
         /* The fields of that frame as formulas of x, which replace those above; NULL for any that
          * it lacks. The velocity above stays that of fluid that enters an open side. */
-        const Formula *stored_velocity[3], *stored_scalar[SCALAR_FIELDS];
+        const Formula *stored_velocity[3], *stored_scalar[MAX_SCALARS];
         SceneList rings; /* of Ring */
     } initial;
     SceneList emitters;  /* of Emitter */
@@ -113,12 +153,18 @@ typedef struct {
         const char *source_location; /* "plume.yaml:12:5", of the region, for messages */
     } particles;
     struct {
-        int fields; /* bit f is set for WispField f, and bit WISP_FIELD_COUNT for the particles */
+        uint64_t fields; /* a bit for each WispField, and bit WISP_FIELD_COUNT for the particles */
         int every;
+        int budgets; /* above 0 if they are asked for */
+        struct {
+            uint64_t fields;
+            double from;
+        } statistics;
     } output;
     WispView view;
-    WispGrid grid;       /* follows from the domain */
-    struct Owned *owned; /* all that the members point to; see io/scene/memory.h */
+    WispGrid grid;          /* follows from the domain */
+    const struct Key *keys; /* with a key for each named scalar; see io/scene/scalars.h */
+    struct Owned *owned;    /* all that the members point to; see io/scene/memory.h */
 } Scene;
 
 static inline const Emitter *scene_emitter(const Scene *scene, int index) {
@@ -172,8 +218,16 @@ static inline bool scene_has_fans(const Scene *scene) {
     return has_fans;
 }
 
+static inline bool shape_has_mesh(const Shape *s) {
+    return s->kind == SHAPE_MESH || s->kind == SHAPE_POLYGON;
+}
+
+static inline bool shape_deforms(const Shape *s) {
+    return s->kind == SHAPE_SDF && quantity_depends_on_time(s->sdf);
+}
+
 static inline bool shape_moves(const Shape *s) {
-    bool moves = quantity_depends_on_time(s->rotate.degrees);
+    bool moves = s->is_free || shape_deforms(s) || quantity_depends_on_time(s->rotate.degrees);
     for (int axis = 0; axis < 3; axis++)
         moves |= quantity_depends_on_time(quantity_along(&s->offset, axis));
     return moves;
@@ -204,9 +258,19 @@ static inline WispGrid scene_grid(const Scene *scene, int resolution) {
     return grid;
 }
 
-static inline bool scene_diffuses_scalars(const Scene *scene) {
-    return scene->fluid.diffusivity[WISP_DENSITY] > 0 ||
-           scene->fluid.diffusivity[WISP_TEMPERATURE] > 0;
+/* An optional number, or 0 if it was left out. */
+static inline double or_zero(double number) {
+    return isnan(number) ? 0 : number;
+}
+
+static inline bool scene_is_turbulent(const Scene *scene) {
+    return scene->fluid.turbulence > TURBULENCE_NONE;
+}
+
+/* The unit vector against gravity, or else y. */
+static inline double scene_up(const Scene *scene, int axis) {
+    const double *g = scene->fluid.gravity, length = hypot(hypot(g[0], g[1]), g[2]);
+    return length > 0 ? -g[axis] / length : axis == 1;
 }
 
 #endif

@@ -10,11 +10,13 @@
 #include "engine/runtime/runtime.h"
 #include "physics/diagnostics/diagnostics.h"
 #include "physics/field_import.h"
+#include "physics/flow_measures.h"
 #include "physics/memory_estimate.h"
 #include "physics/particles/particles.h"
 #include "physics/schroedinger/schroedinger.h"
 #include "physics/smoke/smoke.h"
 #include "physics/smoke/stir.h"
+#include "physics/statistics.h"
 #include "physics/time_step.h"
 
 /* A frame that needs more steps than this is taken for a blow-up. */
@@ -22,11 +24,12 @@ static const double MAX_STEPS_PER_FRAME = 1e6;
 
 struct Simulation {
     Engine *e;
-    const Scene *scene;
+    const Scene *scene, *first_scene;
     const Model *model;
     Flow *flow; /* the first member of the model's state */
     Recording step;
     Particles particles;
+    Statistics statistics;
     bool is_deposited; /* whether the density is that of the particles as they are */
     bool was_stirred;
     WispStir stir; /* the last that was asked for */
@@ -164,12 +167,13 @@ Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
         free(f);
         return NULL;
     }
-    *s = (Simulation){e, scene, model_of(scene), .flow = f};
+    *s = (Simulation){e, scene, scene, model_of(scene), .flow = f};
     flow_init(f, e, scene, s->model->scratch_fields(scene));
     s->step = pool_recording(e, &f->pool, take_step);
     record_step(s, 0, s->model->start(f));
     s->particles =
         particles_create(&f->domain, &f->obstacles, &f->pool, s->model->is_made_of_particles);
+    statistics_init(&f->domain, &f->pool, &s->statistics);
     require_finite_scalars(s, 0);
     engine_charge(e, ENGINE_NO_TIMER);
     engine_collect_timers(e, (double[ENGINE_TIMERS]){0}); /* discards the time of the setup */
@@ -236,6 +240,18 @@ static double steps_left(Simulation *s, double t, double rest) {
     return fmax(steps, 1) * (rest / span);
 }
 
+/* The particles are deposited only when the density is read. */
+static void update_density(Simulation *s) {
+    if (s->model->is_made_of_particles && !s->is_deposited)
+        particles_deposit(&s->flow->domain, &s->particles, &s->flow->scalars.items[WISP_DENSITY]);
+    s->is_deposited = true;
+}
+
+static void update_sampled_density(Simulation *s) {
+    if (s->statistics.fields >> WISP_DENSITY & 1)
+        update_density(s);
+}
+
 /* Takes one step at least, and then stops at the deadline. Returns whether it reached `end`. */
 static bool step_toward(Simulation *s, double end, double deadline) {
     double t = s->progress.time, steps;
@@ -244,6 +260,8 @@ static bool step_toward(Simulation *s, double end, double deadline) {
         measure_divergence(s);
         steps = steps_left(s, t, end - t);
         const double dt = (end - t) / steps;
+        update_sampled_density(s);
+        statistics_begin_step(s->flow, &s->statistics, t, dt);
         recording_play(s->e, s->step, &(Step){s, t, dt});
         scratch_require_released(&s->flow->scratch);
         s->is_deposited = false;
@@ -287,6 +305,8 @@ bool simulation_advance_for(Simulation *s, double seconds, WispError *error) {
     if (is_whole) {
         stir_end(&s->flow->emitters);
         s->flow->added_force.is_due = false;
+        update_sampled_density(s);
+        statistics_settle(s->flow, &s->statistics);
     }
     engine_charge(s->e, WISP_PHASE_MEASURE);
     require_finite_scalars(s, next);
@@ -300,14 +320,8 @@ bool simulation_advance_for(Simulation *s, double seconds, WispError *error) {
     return true;
 }
 
-/* The particles are deposited only when the density is read. */
-static void update_density(Simulation *s) {
-    if (s->model->is_made_of_particles && !s->is_deposited)
-        particles_deposit(&s->flow->domain, &s->particles, &s->flow->scalars.items[WISP_DENSITY]);
-    s->is_deposited = true;
-}
-
-bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error) {
+bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, double *measures,
+                         WispError *error) {
     if (!error_pass(error, &s->error)) /* the ranks may have stopped at different places */
         return false;
     update_density(s);
@@ -322,6 +336,8 @@ bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError 
     s->model->measure_forces(s->flow, pressure, s->progress.time);
     flow_diagnose(s->flow, pressure, diagnostics);
     scratch_release(&s->flow->scratch, scratch);
+    if (measures)
+        flow_measure(s->flow, s->first_scene, s->progress.time, measures);
     require_finite(s, s->progress.frame, "kinetic energy", diagnostics->kinetic_energy);
     require_finite(s, s->progress.frame, "enstrophy", diagnostics->enstrophy);
     return simulation_ok(s, error);
@@ -347,6 +363,35 @@ bool simulation_read_array(Simulation *s, WispField field, WispAddress to, WispE
     if (field == WISP_DENSITY)
         update_density(s);
     flow_pack(s->flow, field, view_of_address(to));
+    return simulation_ok(s, error);
+}
+
+bool simulation_read_statistic(Simulation *s, WispField field, WispStatistic which, void *to,
+                               WispError *error) {
+    if (!error_pass(error, &s->error))
+        return false;
+    statistics_read(&s->flow->domain, &s->statistics, field, which, to);
+    return simulation_ok(s, error);
+}
+
+static void resume_stir(Simulation *s) {
+    stir_begin(&s->flow->domain, &s->flow->emitters, &s->stir, s->model->max_stir_speed(s->scene));
+}
+
+bool simulation_set_scene(Simulation *s, const Scene *scene, bool has_new_emitters,
+                          WispError *error) {
+    if (!simulation_ok(s, error))
+        return false;
+    if (!s->model->adopt_scene) /* only its view can have changed */
+        return true;
+    const bool is_stirring = s->flow->emitters.is_stirring;
+    measure_divergence(s);
+    s->scene = scene;
+    flow_adopt_scene(s->flow, scene, has_new_emitters, s->step_end);
+    s->model->adopt_scene(s->flow, s->step_end);
+    if (is_stirring && !has_failed(s))
+        resume_stir(s);
+    s->has_norms = false;
     return simulation_ok(s, error);
 }
 
@@ -389,12 +434,13 @@ bool simulation_write_array(Simulation *s, WispField field, WispAddress from, Wi
     const View values = view_of_address(from);
     if (!may_write(s, error))
         return false;
-    if (field >= WISP_VELOCITY)
+    if (scalar_of_field(field) < 0)
         return write_through_host(s, field, values, error);
     if (!flow_scalar_differs(s->flow, field, values))
         return simulation_ok(s, error);
     WispError refusal = {0};
-    field_import_survey(&s->flow->domain, field_names[field], values, 1, &(double){0}, &refusal);
+    field_import_survey(&s->flow->domain, scene_field_name(s->scene, field), values, 1,
+                        &(double){0}, &refusal);
     return simulation_ok(s, error) && error_pass(error, &refusal) &&
            write_checked(s, field, (FieldValues){.engine = values}, error);
 }
@@ -483,8 +529,7 @@ static void serialize_stir(Simulation *s, Serializer *serializer) {
     serialize_doubles(serializer, "stir/velocity", s->stir.velocity, 3);
     serialize_doubles(serializer, "stir/density", &s->stir.density, 1);
     if (serializer_has_restored(serializer) && stir_check(&s->stir, &s->error))
-        stir_begin(&s->flow->domain, &s->flow->emitters, &s->stir,
-                   s->model->max_stir_speed(s->scene));
+        resume_stir(s);
 }
 
 bool simulation_serialize(Simulation *s, const Archive *archive, WispError *error) {
@@ -501,6 +546,7 @@ bool simulation_serialize(Simulation *s, const Archive *archive, WispError *erro
     flow_serialize(s->flow, &serializer, s->step_end);
     s->model->serialize(s->flow, &serializer, s->step_end);
     particles_serialize(&s->particles, &serializer);
+    statistics_serialize(&s->flow->domain, &s->statistics, &serializer);
     serialize_stir(s, &serializer);
     s->is_deposited &= !archive->restores;
     s->has_norms &= !archive->restores;
@@ -508,9 +554,16 @@ bool simulation_serialize(Simulation *s, const Archive *archive, WispError *erro
 }
 
 DiffusionMisses simulation_diffusion_misses(const Simulation *s) {
-    const CarriedScalar *scalars = s->flow->scalars.items;
-    return (DiffusionMisses){s->flow->viscosity_misses, scalars[WISP_DENSITY].diffusion_misses,
-                             scalars[WISP_TEMPERATURE].diffusion_misses};
+    DiffusionMisses misses = {.velocity = s->flow->viscosity_misses};
+    FOR_SCALARS (q, &s->flow->scalars)
+        misses.scalars[q->index] = q->diffusion_misses;
+    return misses;
+}
+
+void simulation_locate(const Simulation *s, int obstacle, double position[3],
+                       double orientation[4]) {
+    const Pose pose = flow_obstacle_pose(s->flow, obstacle, s->progress.time, position);
+    memcpy(orientation, pose.orientation, sizeof pose.orientation);
 }
 
 WispProgress simulation_progress(const Simulation *s) {

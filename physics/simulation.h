@@ -30,8 +30,19 @@ static inline bool simulation_advance(Simulation *s, WispError *error) {
     return simulation_advance_for(s, (double)INFINITY, error);
 }
 
-/* Every measure is finite, or this fails. */
-bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
+/* Every diagnostic is finite, or this fails. Unless it is NULL, `measures` gets a row for those of
+ * the scene with which the simulation was created; see diagnostics/measures.h. */
+bool simulation_diagnose(Simulation *s, WispDiagnostics *diagnostics, double *measures,
+                         WispError *error);
+
+/* Fills `to` as simulation_read does, for a field of the scene's statistics. */
+bool simulation_read_statistic(Simulation *s, WispField field, WispStatistic which, void *to,
+                               WispError *error);
+
+/* Goes on with a scene that scene_may_replace has accepted. That must outlive its use, and the
+ * first scene still the simulation. */
+bool simulation_set_scene(Simulation *s, const Scene *scene, bool has_new_emitters,
+                          WispError *error);
 
 /* The largest |div u| of any cell, 1/s; NaN after a failure. */
 double simulation_divergence_rate(Simulation *s);
@@ -65,6 +76,10 @@ bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error);
  * fails, so does this, and the archive has the cause. A failed save leaves the simulation usable.
  */
 bool simulation_serialize(Simulation *s, const Archive *archive, WispError *error);
+
+/* Where an obstacle is now, as its measures have it. */
+void simulation_locate(const Simulation *s, int obstacle, double position[3],
+                       double orientation[4]);
 
 WispProgress simulation_progress(const Simulation *s);
 DiffusionMisses simulation_diffusion_misses(const Simulation *s);

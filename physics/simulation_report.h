@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "physics/scene_enums.h"
+
 typedef struct {
     double bytes;          /* on the engine */
     bool blames_particles; /* and not the grid, if the scene does not fit */
@@ -13,7 +15,7 @@ typedef struct {
 
 /* The steps in which a diffusion solve stopped short of its tolerance, for each field. */
 typedef struct {
-    int64_t velocity, density, temperature;
+    int64_t velocity, scalars[MAX_SCALARS];
 } DiffusionMisses;
 
 #endif

@@ -1,42 +1,59 @@
 #include "physics/time_formulas.h"
 
+#include "physics/boundary/patches.h"
 #include "physics/evaluate.h"
 
-/* While `items` is NULL, these only count. */
-static void add(TimeFormulas *all, Quantity q, bool is_position, int side) {
+/* `like` has all but the formula. While `items` is NULL, these only count. */
+static void add(TimeFormulas *all, Quantity q, TimeFormula like) {
     if (!quantity_depends_on_time(q))
         return;
+    like.q = q;
     if (all->items)
-        all->items[all->count] = (TimeFormula){q, is_position, .side = side};
+        all->items[all->count] = like;
     all->count++;
 }
 
-static void add_vector(TimeFormulas *all, const VectorQuantity *v, bool is_position, int side) {
+static void add_vector(TimeFormulas *all, const VectorQuantity *v, TimeFormula like) {
     for (int axis = 0; axis < 3; axis++)
-        add(all, quantity_along(v, axis), is_position, side);
+        add(all, quantity_along(v, axis), like);
+}
+
+static void add_scalars(TimeFormulas *all, const Scene *scene, const Quantity *values,
+                        TimeFormula like) {
+    FOR_SCENE_SCALARS (n, scene) {
+        like.ambient = scene_ambient(scene, n);
+        add(all, values[n], like);
+    }
 }
 
 static void add_motion(TimeFormulas *all, const Shape *shape) {
-    add_vector(all, &shape->offset, true, 0);
-    add(all, shape->rotate.degrees, true, 0);
+    add_vector(all, &shape->offset, (TimeFormula){.is_position = true});
+    add(all, shape->rotate.degrees, (TimeFormula){.is_position = true});
 }
 
-/* An emitter integrates its rate along its path by itself. */
+static void add_part(TimeFormulas *all, const Scene *scene, int side, int part) {
+    const Side *own = side_part(scene_side(scene, side), part);
+    const TimeFormula there = {.side = side, .part = part};
+    add_vector(all, &own->velocity, there);
+    add_scalars(all, scene, own->scalar, there);
+    add(all, own->heat_flux, there);
+}
+
+/* An emitter integrates its rate and its release along its path by itself. */
 static void add_all(TimeFormulas *all, const Scene *scene) {
-    add_vector(all, &scene->fluid.force, false, 0);
-    for (int n = 0; n < 2 * scene->grid.dimensions; n++) {
-        const Side *side = &scene->domain.sides[n / 2][n % 2];
-        add_vector(all, &side->velocity, false, n);
-        for (int index = 0; index < SCALAR_FIELDS; index++)
-            add(all, side->scalar[index], false, n);
+    add_vector(all, &scene->fluid.force, (TimeFormula){0});
+    FOR_SCENE_SIDES (side, scene)
+        FOR_PARTS_OF_SIDE (part, scene_side(scene, side))
+            add_part(all, scene, side, part);
+    for (int n = 0; n < scene->obstacles.count; n++) {
+        const Obstacle *obstacle = scene_obstacle(scene, n);
+        add_motion(all, &obstacle->shape);
+        add(all, obstacle->heat_flux, (TimeFormula){0});
+        add_scalars(all, scene, obstacle->scalar, (TimeFormula){0});
     }
-    for (int n = 0; n < scene->obstacles.count; n++)
-        add_motion(all, &scene_obstacle(scene, n)->shape);
     for (int n = 0; n < scene->emitters.count; n++) {
-        const Emitter *emitter = scene_emitter(scene, n);
-        add_vector(all, &emitter->velocity, false, 0);
-        for (int index = 0; index < SCALAR_FIELDS; index++)
-            add(all, emitter->scalar[index], false, 0);
+        add_vector(all, &scene_emitter(scene, n)->velocity, (TimeFormula){0});
+        add_scalars(all, scene, scene_emitter(scene, n)->scalar, (TimeFormula){0});
     }
 }
 
@@ -55,11 +72,13 @@ TimeFormulas time_formulas_create(const Domain *d, Pool *pool) {
 static double side_mean(const Domain *d, const TimeFormula *f, double t) {
     enum { POINTS = 34, STRIDE = 13 };
     const int axis = f->side / 2, first = axis == 0 ? 1 : 0, second = axis == 2 ? 1 : 2;
+    const Box part = part_cells(d, f->side, f->part);
     double sum = 0, cells[3], x[3];
     for (int n = 0; n < POINTS; n++) {
         cells[axis] = f->side % 2 * d->grid.n[axis];
-        cells[first] = (n + 0.5) / POINTS * d->grid.n[first];
-        cells[second] = (n * STRIDE % POINTS + 0.5) / POINTS * d->grid.n[second];
+        cells[first] = part.low[first] + (n + 0.5) / POINTS * box_length(part, first);
+        cells[second] =
+            part.low[second] + (n * STRIDE % POINTS + 0.5) / POINTS * box_length(part, second);
         domain_to_metres(d, cells, x);
         sum += quantity_at(d, f->q, x, t);
     }
@@ -73,8 +92,8 @@ static double signal_at(const Domain *d, const TimeFormula *f, double t) {
     ignored.status = WISP_OK;
     tolerant.fault = &ignored;
     return f->is_position             ? quantity_derivative(&tolerant, f->q, t)
-           : f->q.formula->uses_space ? side_mean(&tolerant, f, t)
-                                      : quantity_at_time(&tolerant, f->q, t);
+           : f->q.formula->uses_space ? side_mean(&tolerant, f, t) - f->ambient
+                                      : quantity_at_time(&tolerant, f->q, t) - f->ambient;
 }
 
 static void measure(const Domain *d, TimeFormula *f, double start, double frame) {

@@ -10,7 +10,8 @@
 typedef struct {
     Quantity q;
     bool is_position; /* if so, its rate of change is what drives the flow */
-    int side;         /* 2·axis + end, for a formula that may vary along a side */
+    int side, part;   /* for a formula that may vary along a side */
+    double ambient;   /* what it counts from */
     double peak;      /* of its magnitude, in the seconds around this frame */
     double integral;  /* of its magnitude, over this frame and the next */
 } TimeFormula;

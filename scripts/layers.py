@@ -8,7 +8,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-PLAIN_DATA = ("physics/scene.h", "physics/scene_enums.h")
+PLAIN_DATA = (
+    "physics/scene",
+    "physics/diagnostics/budget_terms.h",
+    "physics/diagnostics/measures.h",
+)
 PICTURES = ("app/chart/module.h", "app/picture/", "render/volume/colormap.h")
 
 # The project's headers that each layer may include, besides its own and those of base/. A file

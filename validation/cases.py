@@ -22,7 +22,7 @@ class Runner:
 
     def __call__(self, scene: str, resolution: int, settings: dict[str, object]) -> Any:
         """Runs a scene, and returns its frame file, opened with h5py."""
-        output = self.folder / f"{scene}-{len(list(self.folder.glob('*.h5')))}.h5"
+        output = self.folder / f"{Path(scene).name}-{len(list(self.folder.glob('*.h5')))}.h5"
         words = ["run", SCENES / f"{scene}.yaml", f"--resolution={resolution}", "-o", output]
         words += [f"--set={key}={value}" for key, value in (settings | self.overrides).items()]
         subprocess.run([*self.command, *map(str, words)], check=True, stdout=subprocess.DEVNULL)

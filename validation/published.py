@@ -122,3 +122,41 @@ TAYLOR_GREEN = {
     10.0: (0.0744792, 0.0112721),
 }
 PEAK_DISSIPATION = 0.0128575
+
+# A cylinder at a fixed temperature, at Re 40 and Pr 0.7: the mean of Paramane and Sharma, Int. J.
+# Heat Mass Transfer 52 (2009), and Bharti, Chhabra and Eswaran, Heat Mass Transfer 43 (2007).
+CYLINDER_NUSSELT = (3.2465 + 3.2825) / 2
+
+# ten Cate, Nieuwstad, Derksen and Van den Akker, Phys. Fluids 14 (2002), case E4. The peak is
+# 0.955 × 0.128 m/s, from their Tables I and II. The speeds by time are read from their figure.
+SETTLING_PEAK = 0.1222
+SETTLING = {
+    0.0434: 0.0331, 0.0937: 0.0505, 0.1558: 0.0678, 0.2475: 0.0909, 0.4665: 0.1117,
+    0.5907: 0.1188, 0.7859: 0.1229, 0.9575: 0.1232, 1.0877: 0.1209, 1.1469: 0.1126,
+}  # fmt: skip
+
+# Shiels, Leonard and Roshko, J. Fluids Struct. 15 (2001), Table 2, at m* = 5 and k* = 9.88: the
+# amplitude in diameters.
+SPRING_AMPLITUDE = 0.57
+
+# Comte-Bellot and Corrsin, J. Fluid Mech. 48 (1971), Table 3: the spectrum in cm³/s² by the
+# wavenumber in 1/cm, at the stations t U/M = 42, 98 and 171.
+GRID_SPECTRA = {
+    42: {
+        0.2: 129, 0.25: 230, 0.3: 322, 0.4: 435, 0.5: 457, 0.7: 380, 1: 270, 1.5: 168, 2: 120,
+        2.5: 89.0, 3: 70.3, 4: 47.0,
+    },
+    98: {
+        0.2: 106, 0.25: 196, 0.3: 195, 0.4: 202, 0.5: 168, 0.7: 127, 1: 79.2, 1.5: 47.8, 2: 34.6,
+        2.5: 28.6, 3: 23.1, 4: 14.3,
+    },
+    171: {
+        0.15: 49.7, 0.2: 92.0, 0.25: 120, 0.3: 125, 0.4: 98.0, 0.5: 81.5, 0.7: 60.2, 1: 39.4,
+        1.5: 24.1, 2: 16.5, 2.5: 12.5, 3: 9.12, 4: 5.62,
+    },
+}  # fmt: skip
+
+
+def dean_friction(reynolds: float) -> float:
+    """Of a channel, by its bulk velocity and its height. Dean, J. Fluids Eng. 100 (1978)."""
+    return float(0.073 * reynolds**-0.25)

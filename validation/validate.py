@@ -8,12 +8,16 @@ SciPy and matplotlib. Flags that it does not know are passed on to wisp.
 import argparse
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
+import cases
+import engineering
 import matplotlib.figure
-from cases import CASES, Figure, Outcome, Runner
+from cases import Figure, Outcome, Runner
 
 ROOT = Path(__file__).resolve().parents[1]
+CASES: dict[str, Callable[[Runner], Outcome]] = {**cases.CASES, **engineering.CASES}
 MACCORMACK: dict[str, object] = {"solver.advection": "maccormack", "time.cfl": "auto"}
 
 

@@ -15,7 +15,7 @@ enum { NO_FIELD = -1 };
 typedef struct {
     VdbSource source;
     Communicator *communicator;
-    DistributedArray arrays[WISP_FIELD_COUNT];
+    DistributedArray arrays[FIELD_NUMBERS];
     void *window; /* on rank 0 */
     WispError *error;
 } Fields;
@@ -68,7 +68,7 @@ bool distributed_vdb_write(WispSimulation *simulation, const char *path, bool ov
         read_blocks(&f, simulation, &frame) &&
         all_ranks_ok(c, c->rank > 0 ? answer_queries(&f) : write_file(&f, path, overwrite, &frame),
                      error);
-    for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
+    for (int field = 0; field < FIELD_NUMBERS; field++)
         free(f.arrays[field].own);
     free(f.window);
     return ok;

@@ -7,15 +7,18 @@
 #include "app/picture/contents.h"
 #include "render/volume/colormap.h"
 
-static bool read_part(WispSimulation *simulation, Snapshot *snapshot, int n, WispError *error) {
+static bool read_part(WispSimulation *simulation, const WispView *view, Snapshot *snapshot, int n,
+                      WispError *error) {
     SnapshotPart *part = &snapshot->part[n];
     part->floats.bytes = contents_bytes(&snapshot->contents, n);
     if (!(part->floats.host = error_calloc(error, (int64_t)part->floats.bytes, 1)))
         return false;
     if (n != SNAPSHOT_SDF)
-        return wisp_channel_read(simulation, n, part->floats, &part->span, error);
-    WispScenery *scenery = wisp_scenery_create(simulation->engine, simulation->scene,
-                                               snapshot->contents.fineness, error);
+        return wisp_channel_read(simulation, channel_of_part(view, n), part->floats, &part->span,
+                                 error);
+    WispScenery *scenery = wisp_scenery_create(
+        simulation->engine, wisp_simulation_scene(simulation), snapshot->contents.fineness, error);
+    wisp_scenery_follow(scenery, simulation);
     const bool ok = scenery && wisp_scenery_read(scenery, snapshot->time, part->floats, error);
     wisp_scenery_destroy(scenery);
     return ok;
@@ -31,7 +34,7 @@ bool wisp_simulation_draw(WispSimulation *simulation, const WispView *view, int 
     const PictureModule *module = loader_open_picture(error);
     if (!module)
         return false;
-    const WispSceneInfo *info = &simulation->scene->info;
+    const WispSceneInfo *info = &wisp_simulation_scene(simulation)->info;
     const WispProgress progress = wisp_simulation_progress(simulation);
     Snapshot snapshot = {contents_of_scene(info, NULL, false), .frame = progress.frame,
                          .time = progress.time};
@@ -41,7 +44,7 @@ bool wisp_simulation_draw(WispSimulation *simulation, const WispView *view, int 
     snapshot.parts = module->parts(&resolved, &snapshot.contents) & snapshot.contents.parts;
     bool ok = true;
     for (int n = 0; ok && n < SNAPSHOT_PARTS; n++)
-        ok = !has_part(snapshot.parts, n) || read_part(simulation, &snapshot, n, error);
+        ok = !has_part(snapshot.parts, n) || read_part(simulation, &resolved, &snapshot, n, error);
     ok = ok && module->draw(&snapshot, &resolved, width, height, rgb, error);
     for (int n = 0; n < SNAPSHOT_PARTS; n++)
         free(snapshot.part[n].floats.host);

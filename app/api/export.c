@@ -115,8 +115,8 @@ static bool take_record(WispExport *file, WispError *error) {
     char *to = record_of(file, file->batch);
     FOR_PARTS (part, file->header.scene) {
         const size_t bytes = (size_t)layout_bytes(&file->header, part);
-        if (!(part < WISP_FIELD_COUNT ? wisp_field_read(file->simulation, part, to, bytes, error)
-                                      : wisp_particles_read(file->simulation, to, bytes, error)))
+        if (!(part != PARTICLES_PART ? wisp_field_read(file->simulation, part, to, bytes, error)
+                                     : wisp_particles_read(file->simulation, to, bytes, error)))
             return false;
         to += bytes;
     }
@@ -139,6 +139,7 @@ static bool add_row(WispExport *file, const WispDiagnostics *diagnostics, double
         return false;
     ExportBatch *batch = file->batch;
     diagnostics_flatten(file->header.scene, diagnostics, divergence_rate,
+                        file->simulation->measure_values,
                         batch->rows + (int64_t)batch->count++ * file->row_width);
     return true;
 }
@@ -201,7 +202,7 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
                                   .version = wisp_version(),
                                   .engine = engine->info.name,
                                   .yaml = scene->info.yaml};
-    file->frame = -1;
+    file->frame = file->statistics_frame = -1;
     WispError why = {0};
     file->has_xdmf = xdmf_can_name(path, &why);
     if (!file->has_xdmf && options->notes)
@@ -250,6 +251,27 @@ static bool drain(WispExport *file, WispError *error) {
     return worker_drain(file->worker, error);
 }
 
+/* Whether the simulation has those of the file's last frame, and the file has not. */
+static bool lacks_statistics(const WispExport *file) {
+    const Scene *scene = file->header.scene;
+    return scene_statistics(scene) && file->statistics_frame != file->frame &&
+           wisp_simulation_progress(file->simulation).time == scene_frame_time(scene, file->frame);
+}
+
+/* A run that has yet to catch up with the file's records leaves the file's statistics too. */
+static bool take_statistics(WispExport *file, WispError *error) {
+    Communicator *c = file->communicator;
+    if (!lacks_statistics(file))
+        return true;
+    const bool has_files = export_has_files(file);
+    if (!all_ranks_ok(c, !has_files || (drain(file, error) && commit(file, error)), error))
+        return false;
+    if (communicator_decide(c, has_files && frames_records(file->writer).last_frame > file->frame))
+        return true;
+    file->statistics_frame = file->frame;
+    return export_statistics(file, error);
+}
+
 static bool is_complete(const WispExport *file) {
     return file->frame >= file->header.scene->time.frames;
 }
@@ -268,7 +290,7 @@ bool wisp_export_checkpoint(WispExport *file, WispError *error) {
                          "wisp_export_checkpoint: call wisp_export_frame after the last advance");
     Communicator *c = file->communicator;
     const bool has_files = export_has_files(file);
-    if (!is_owner(file, error) ||
+    if (!is_owner(file, error) || !take_statistics(file, error) ||
         !all_ranks_ok(c, !has_files || (drain(file, error) && commit(file, error)), error))
         return false;
     return communicator_decide(c, has_files && frames_has_diverged(file->writer)) ||
@@ -323,10 +345,14 @@ bool wisp_export_close(WispExport *file, WispError *error) {
     Communicator *c = file->communicator;
     const bool came_with_failure = !communicator_agree(c, error);
     const bool is_pending = holds_pending_record(file);
+    const bool owes_statistics = lacks_statistics(file);
     const bool has_blown_up =
-        communicator_decide(c, is_pending || file->is_staged) && has_failed(file->simulation);
+        communicator_decide(c, is_pending || owes_statistics || file->is_staged) &&
+        has_failed(file->simulation);
     WispError failure = {0};
     bool ok = !is_pending || has_blown_up || take_record(file, &failure);
+    if (ok && owes_statistics && !has_blown_up)
+        ok = take_statistics(file, &failure);
     if (export_has_files(file))
         ok = close_files(file, ok, came_with_failure || has_blown_up, &failure);
     export_discard(file);

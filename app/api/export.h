@@ -37,8 +37,9 @@ struct WispExport {
     Worker *worker;
     struct ExportBatch *batch; /* the one being filled, or NULL */
     int row_width;
-    int64_t frame;       /* the last frame whose diagnostics were taken */
-    bool record_pending; /* that frame is valid, but has no record yet */
+    int64_t frame;            /* the last frame whose diagnostics were taken */
+    int64_t statistics_frame; /* whose statistics the file has from this run */
+    bool record_pending;      /* that frame is valid, but has no record yet */
 
     /* These belong to the worker thread while it has work. */
     FrameWriter *writer;
@@ -56,6 +57,10 @@ WispExport *export_new(const WispEngine *engine, const WispScene *scene, const c
 /* Gives it what it needs to take frames. Rank 0 must have its writer. */
 bool export_prepare(WispExport *file, WispError *error);
 void export_discard(WispExport *file);
+
+/* Collective. Writes the simulation's statistics, while the worker is idle (export_statistics.c).
+ */
+bool export_statistics(WispExport *file, WispError *error);
 
 /* File names, and the rules for replacing files (export_files.c) */
 

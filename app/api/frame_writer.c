@@ -57,7 +57,7 @@ static void set_diagnostics(WispWriter *w) {
                          .pressure_iterations = none};
     for (int side = 0; side < 6; side++)
         d.heat_flux[side / 2][side % 2] = none;
-    diagnostics_flatten(scene, &d, none, w->diagnostics);
+    diagnostics_flatten(scene, &d, none, NULL, w->diagnostics);
 }
 
 /* The file gets its name once it holds a frame. */

@@ -32,7 +32,8 @@ WispFrames *wisp_frames_open(const char *path, WispError *error) {
     FrameReader *reader = frames->file.reader = frame_reader_open(path, c, error);
     frames->info = (WispFramesInfo){.grid = c->grid,
                                     .records = c->records,
-                                    .fields = c->fields,
+                                    .fields = (int)(c->fields & ((1 << WISP_FIELD_COUNT) - 1)),
+                                    .named_fields = c->fields >> WISP_NAMED_SCALAR,
                                     .channels = frame_channels_available(c),
                                     .particles = c->particles,
                                     .yaml = reader ? frame_reader_scene(reader, error) : NULL};
@@ -67,6 +68,9 @@ bool wisp_frames_when(WispFrames *frames, int64_t record, int64_t *frame, double
 }
 
 static bool check_channel(const WispFrames *frames, WispChannel channel, WispError *error) {
+    if ((unsigned)channel - WISP_NAMED_SCALAR < 64 &&
+        frames->info.named_fields >> (channel - WISP_NAMED_SCALAR) & 1)
+        return true;
     if ((unsigned)channel >= WISP_CHANNEL_COUNT)
         return error_set(error, WISP_BAD_INPUT, "wisp_frames_channel: there is no channel %d",
                          (int)channel);
@@ -102,6 +106,25 @@ bool wisp_frames_channel(WispFrames *frames, int64_t record, WispChannel channel
     if (span)
         *span = channel == WISP_SHOW_PARTICLES ? (WispSpan){0, 0} : span_of(to.host, count);
     return true;
+}
+
+static bool read_motion(WispFrames *frames, int64_t frame, const WispScene *scene, Measure m,
+                        double *values) {
+    return frame_reader_diagnostic(frames->file.reader, measure_name(&scene->data, &m).path, frame,
+                                   m.components, values);
+}
+
+void wisp_frames_place(WispFrames *frames, int64_t frame, WispScenery *scenery) {
+    const WispScene *scene = scenery->scene;
+    for (int n = 0; n < scene->info.obstacles; n++) {
+        double position[3], orientation[4];
+        if (scene_obstacle(&scene->data, n)->shape.is_free &&
+            read_motion(frames, frame, scene, (Measure){MEASURE_POSITION, n, .components = 3},
+                        position) &&
+            read_motion(frames, frame, scene, (Measure){MEASURE_ORIENTATION, n, .components = 4},
+                        orientation))
+            scenery->engine->module->render_sdf_place(scenery->s, n, position, orientation);
+    }
 }
 
 static bool check_settings(const WispFrames *frames, const WispSetting *settings, int count,

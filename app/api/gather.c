@@ -7,7 +7,7 @@
 #include "base/fields.h"
 
 static size_t own_bytes(const DistributedArray *a) {
-    const Block own = partition_block(a->partition, a->cells, a->communicator->rank);
+    const Block own = partition_block(a->partition, a->cells, communicator_rank(a->communicator));
     return (size_t)(block_items(own) * a->item_bytes);
 }
 
@@ -15,10 +15,11 @@ bool distributed_array_new(DistributedArray *a, const WispSimulation *simulation
                            WispError *error) {
     Communicator *c = simulation->engine->communicator;
     const WispSceneInfo *scene = &simulation->scene->info;
-    *a = (DistributedArray){c, part, {scene->particles, 1, 1}, {{c->size, 1, 1}}, .item_bytes = 3};
-    if (part < WISP_FIELD_COUNT) {
+    *a = (DistributedArray){
+        c, part, {scene->particles, 1, 1}, {{communicator_size(c), 1, 1}}, .item_bytes = 3};
+    if (part != WISP_FIELD_COUNT) {
         memcpy(a->cells, scene->grid.cells, sizeof a->cells);
-        a->partition = partition_choose(a->cells, c->size);
+        a->partition = partition_choose(a->cells, communicator_size(c));
         a->item_bytes = field_components(part);
     }
     a->item_bytes *= precision_bytes(simulation->engine->info.precision);
@@ -27,7 +28,7 @@ bool distributed_array_new(DistributedArray *a, const WispSimulation *simulation
 }
 
 bool distributed_array_read(DistributedArray *a, WispSimulation *simulation, WispError *error) {
-    return a->part < WISP_FIELD_COUNT
+    return a->part != WISP_FIELD_COUNT
                ? wisp_field_read(simulation, a->part, a->own, own_bytes(a), error)
                : wisp_particles_read(simulation, a->own, own_bytes(a), error);
 }
@@ -86,6 +87,11 @@ static int64_t visit_requests(const DistributedArray *a, const BoxRequest *reque
 
 bool gather_boxes(const DistributedArray *array, const BoxRequest *requests, int count,
                   WispError *error) {
+    for (int n = 0; !array->communicator && n < count; n++)
+        copy_overlap(requests[n].box, requests[n].to, block_of_grid(array->cells), array->own,
+                     array->item_bytes);
+    if (!array->communicator)
+        return true;
     const int64_t bytes = visit_requests(array, requests, count, COUNT_BYTES, NULL);
     char *buffer = error_calloc(error, bytes, 1);
     if (!buffer)

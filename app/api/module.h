@@ -11,7 +11,7 @@
 #include "physics/simulation_report.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 10 };
+enum { MODULE_VERSION = 11 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
@@ -82,7 +82,14 @@ typedef struct {
                             WispError *error);
     Simulation *(*simulation_create)(Engine *e, const Scene *scene, WispError *error);
     bool (*simulation_advance_for)(Simulation *s, double seconds, WispError *error);
-    bool (*simulation_diagnose)(Simulation *s, WispDiagnostics *diagnostics, WispError *error);
+    bool (*simulation_diagnose)(Simulation *s, WispDiagnostics *diagnostics, double *measures,
+                                WispError *error);
+    bool (*simulation_read_statistic)(Simulation *s, WispField field, WispStatistic which, void *to,
+                                      WispError *error);
+    bool (*simulation_set_scene)(Simulation *s, const Scene *scene, bool has_new_emitters,
+                                 WispError *error);
+    void (*simulation_locate)(const Simulation *s, int obstacle, double position[3],
+                              double orientation[4]);
     double (*simulation_divergence_rate)(Simulation *s);
     bool (*simulation_read)(Simulation *s, WispField field, void *to, WispError *error);
     bool (*simulation_write)(Simulation *s, WispField field, const void *from, WispError *error);
@@ -101,6 +108,8 @@ typedef struct {
 
     RenderSdf *(*render_sdf_create)(Engine *e, const Scene *scene, int fineness, WispError *error);
     bool (*render_sdf_read)(RenderSdf *s, double t, WispTarget to, WispError *error);
+    void (*render_sdf_place)(RenderSdf *s, int obstacle, const double position[3],
+                             const double orientation[4]);
     void (*render_sdf_destroy)(RenderSdf *s);
 
     bool (*gl_buffer_offered)(void);

@@ -4,8 +4,8 @@
 
 #include "app/api/module.h"
 #include "app/api/wisp.h"
+#include "io/frames/measure_names.h"
 #include "io/scene/warnings.h"
-#include "physics/scene.h"
 
 struct WispEngine {
     const Module *module;
@@ -29,10 +29,27 @@ struct WispScene {
     Place resolution; /* the place that an error names if the grid is too large */
 };
 
-struct WispSimulation {
+struct WispScenery {
     WispEngine *engine;
     const WispScene *scene;
-    Simulation *s;
+    RenderSdf *s;
+    size_t bytes;
 };
+
+struct WispSimulation {
+    WispEngine *engine;
+    const WispScene *scene; /* with which it began */
+    Simulation *s;
+    WispScene *steered; /* that with all that has been set since, or NULL */
+    WispScene *refused; /* with which it has failed, and to which it may still point */
+    int measure_count;
+    WispMeasure *measures;
+    MeasureName *measure_names;
+    double *measure_values;
+};
+
+/* Makes a simulation go on with another scene, which it then owns. Collective. */
+bool simulation_take_scene(WispSimulation *simulation, WispScene *scene, bool has_new_emitters,
+                           WispError *error);
 
 #endif

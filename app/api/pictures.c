@@ -5,12 +5,6 @@
 #include "app/api/objects.h"
 #include "base/fields.h"
 
-struct WispScenery {
-    WispEngine *engine;
-    RenderSdf *s;
-    size_t bytes;
-};
-
 static bool check_target(const char *call, WispTarget to, size_t bytes, WispError *error) {
     if (to.bytes != bytes)
         return error_set(error, WISP_BAD_INPUT, "%s: its floats take %zu bytes, not %zu", call,
@@ -23,17 +17,22 @@ static size_t floats_for_cells(const WispScene *scene) {
     return (size_t)field_count(&scene->info.grid, WISP_DENSITY) * sizeof(float);
 }
 
+static bool has_channel(const WispSimulation *simulation, WispChannel channel) {
+    return (unsigned)channel < WISP_CHANNEL_COUNT ||
+           (simulation && scene_has_field(&simulation->scene->data, (WispField)channel));
+}
+
 size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel) {
     if (!simulation)
         return 0;
     if (channel == WISP_SHOW_PARTICLES)
         return (size_t)simulation->scene->info.particles * sizeof(float[3]);
-    return (unsigned)channel < WISP_CHANNEL_COUNT ? floats_for_cells(simulation->scene) : 0;
+    return has_channel(simulation, channel) ? floats_for_cells(simulation->scene) : 0;
 }
 
 bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarget to,
                        WispSpan *span, WispError *error) {
-    if ((unsigned)channel >= WISP_CHANNEL_COUNT)
+    if (!has_channel(simulation, channel))
         return error_set(error, WISP_BAD_INPUT, "%s: there is no channel %d", __func__, channel);
     return NOT_NULL(simulation, error) &&
            check_one_rank(__func__, simulation->engine->communicator, error) &&
@@ -53,6 +52,7 @@ WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int
         return NULL;
     }
     scenery->engine = engine;
+    scenery->scene = scene;
     scenery->bytes = floats_for_cells(scene);
     for (int axis = 0; axis < scene->info.grid.dimensions; axis++)
         scenery->bytes *= (size_t)fineness;
@@ -63,6 +63,17 @@ void wisp_scenery_destroy(WispScenery *scenery) {
     if (scenery)
         scenery->engine->module->render_sdf_destroy(scenery->s);
     free(scenery);
+}
+
+void wisp_scenery_follow(WispScenery *scenery, const WispSimulation *simulation) {
+    if (!scenery || !simulation ||
+        scenery->scene->info.obstacles != simulation->scene->info.obstacles)
+        return;
+    for (int n = 0; n < scenery->scene->info.obstacles; n++) {
+        double position[3], orientation[4];
+        simulation->engine->module->simulation_locate(simulation->s, n, position, orientation);
+        scenery->engine->module->render_sdf_place(scenery->s, n, position, orientation);
+    }
 }
 
 bool wisp_scenery_read(WispScenery *scenery, double t, WispTarget to, WispError *error) {

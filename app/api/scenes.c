@@ -1,5 +1,6 @@
 /* The scene calls of wisp.h: parsing, applying settings and validating. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/api/objects.h"
 #include "base/fields.h"
@@ -20,8 +21,8 @@ static bool has_formula_obstacle(const Scene *s) {
 static WispSceneInfo summarise(const WispScene *scene, const Node *root, const char *yaml) {
     const Scene *s = &scene->data;
     double reals = 0; /* a grid that will be refused may be too large to count exactly */
-    for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
-        if (s->output.fields >> field & 1)
+    FOR_FIELDS_IN (field, s->output.fields)
+        if (scene_has_field(s, field))
             reals += field_components(field);
     for (int axis = 0; axis < 3; axis++)
         reals *= (double)s->grid.cells[axis];
@@ -43,7 +44,11 @@ static WispSceneInfo summarise(const WispScene *scene, const Node *root, const c
         .has_formula_obstacle = has_formula_obstacle(s),
         .gives_resolution = node_child(node_child(root, "domain"), "resolution") != NULL,
         .particle_rate = s->particles.rate,
-        .fields = s->output.fields & ((1 << WISP_FIELD_COUNT) - 1),
+        .fields = (int)(s->output.fields & ((1 << WISP_FIELD_COUNT) - 1)),
+        .scalars = s->scalars.named,
+        .scalar_names = s->scalars.names + BUILT_IN_SCALARS,
+        .named_fields = s->output.fields >> WISP_NAMED_SCALAR,
+        .probes = s->probes.count,
         .exports_particles = output_has_particles(s),
         .diagnostics_bytes = diagnostics_bytes(s)};
 }
@@ -91,6 +96,24 @@ WispScene *wisp_scene_load(const char *name, const WispSetting *settings, int co
 
 const WispSceneInfo *wisp_scene_info(const WispScene *scene) {
     return &scene->info;
+}
+
+const char *wisp_scene_obstacle_name(const WispScene *scene, int index) {
+    return (unsigned)index < (unsigned)scene->info.obstacles
+               ? scene_obstacle(&scene->data, index)->name
+               : NULL;
+}
+
+const char *wisp_scene_probe_name(const WispScene *scene, int index) {
+    return (unsigned)index < (unsigned)scene->info.probes ? scene_probe(&scene->data, index)->name
+                                                          : NULL;
+}
+
+int wisp_scene_find_obstacle(const WispScene *scene, const char *name) {
+    for (int n = 0; n < scene->info.obstacles; n++)
+        if (strcmp(scene_obstacle(&scene->data, n)->name, name) == 0)
+            return n;
+    return -1;
 }
 
 void wisp_scene_free(WispScene *scene) {

@@ -43,27 +43,59 @@ bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, 
     return check_same_scene(engine, scene, ok, error) && scene_fits(scene, engine, bytes, error);
 }
 
+static void add_measure(void *self, const Measure *m) {
+    WispSimulation *s = self;
+    const int n = s->measure_count++;
+    const WispMeasure *before = n > 0 ? &s->measures[n - 1] : NULL;
+    const double *values = before ? before->values + (int64_t)before->components *
+                                                         (before->points > 0 ? before->points : 1)
+                                  : s->measure_values;
+    s->measure_names[n] = measure_name(&s->scene->data, m);
+    s->measures[n] = (WispMeasure){s->measure_names[n].path, s->measure_names[n].unit, m->points,
+                                   m->components, values};
+}
+
+static WispSimulation *new_simulation(WispEngine *engine, const WispScene *scene,
+                                      WispError *error) {
+    WispSimulation *s = error_calloc(error, 1, sizeof *s);
+    if (!s)
+        return NULL;
+    int width;
+    const int count = scene_measure_count(&scene->data, &width);
+    *s =
+        (WispSimulation){engine, scene, .measures = error_calloc(error, count, sizeof *s->measures),
+                         error_calloc(error, count, sizeof *s->measure_names),
+                         error_calloc(error, width, sizeof(double))};
+    if (!s->measures || !s->measure_names || !s->measure_values) {
+        wisp_simulation_destroy(s);
+        return NULL;
+    }
+    scene_visit_measures(&scene->data, add_measure, s);
+    return s;
+}
+
 WispSimulation *wisp_simulation_create(WispEngine *engine, const WispScene *scene,
                                        WispError *error) {
     WispSimulation *simulation = NOT_NULL(engine, error) && NOT_NULL(scene, error)
-                                     ? error_calloc(error, 1, sizeof *simulation)
+                                     ? new_simulation(engine, scene, error)
                                      : NULL;
-    if (!check_same_scene(engine, scene, simulation != NULL, error) ||
-        !scene_fits(scene, engine, &(double){0}, error)) {
-        free(simulation);
-        return NULL;
-    }
-    *simulation = (WispSimulation){
-        engine, scene, engine->module->simulation_create(engine->e, &scene->data, error)};
-    if (simulation->s)
+    if (check_same_scene(engine, scene, simulation != NULL, error) &&
+        scene_fits(scene, engine, &(double){0}, error) &&
+        (simulation->s = engine->module->simulation_create(engine->e, &scene->data, error)))
         return simulation;
-    free(simulation);
+    wisp_simulation_destroy(simulation);
     return NULL;
 }
 
 void wisp_simulation_destroy(WispSimulation *simulation) {
-    if (simulation)
-        simulation->engine->module->simulation_destroy(simulation->s);
+    if (!simulation)
+        return;
+    simulation->engine->module->simulation_destroy(simulation->s);
+    wisp_scene_free(simulation->steered);
+    wisp_scene_free(simulation->refused);
+    free(simulation->measures);
+    free(simulation->measure_names);
+    free(simulation->measure_values);
     free(simulation);
 }
 
@@ -111,7 +143,8 @@ static void describe_diffusion_miss(WispError *miss, const char *field, const ch
 }
 
 /* Names each kind of solve that has missed its tolerance. */
-static void describe_misses(int64_t projections, DiffusionMisses diffusion, WispError *error) {
+static void describe_misses(const Scene *scene, int64_t projections, DiffusionMisses diffusion,
+                            WispError *error) {
     WispError miss = {0};
     if (projections > 0)
         text_format(
@@ -120,8 +153,11 @@ static void describe_misses(int64_t projections, DiffusionMisses diffusion, Wisp
             "divergence; try a looser one, or --precision=f64",
             (long long)projections, projections == 1 ? "" : "s");
     describe_diffusion_miss(&miss, "velocity", "viscosity", diffusion.velocity);
-    describe_diffusion_miss(&miss, "density", "diffusivity.density", diffusion.density);
-    describe_diffusion_miss(&miss, "temperature", "diffusivity.temperature", diffusion.temperature);
+    FOR_SCENE_SCALARS (n, scene) {
+        ShortText key;
+        text_format(key.text, sizeof key.text, "diffusivity.%s", scene_scalar_name(scene, n));
+        describe_diffusion_miss(&miss, scene_scalar_name(scene, n), key.text, diffusion.scalars[n]);
+    }
     if (*miss.message)
         error_set(error, WISP_NOT_CONVERGED, "%s", miss.message);
 }
@@ -134,7 +170,7 @@ void wisp_simulation_judge(const WispSimulation *simulation, WispError *imbalanc
     if (imbalance && p.unbalanced_projections > 0)
         describe_imbalance(&simulation->scene->info.grid, &p, imbalance);
     if (miss)
-        describe_misses(p.missed_projections,
+        describe_misses(&simulation->scene->data, p.missed_projections,
                         simulation->engine->module->simulation_diffusion_misses(simulation->s),
                         miss);
 }
@@ -148,7 +184,20 @@ bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagn
                               WispError *error) {
     return NOT_NULL(simulation, error) &&
            all_ranks_ok(ranks_of(simulation), NOT_NULL(diagnostics, error), error) &&
-           simulation->engine->module->simulation_diagnose(simulation->s, diagnostics, error);
+           simulation->engine->module->simulation_diagnose(simulation->s, diagnostics,
+                                                           simulation->measure_values, error);
+}
+
+const WispMeasure *wisp_simulation_measures(const WispSimulation *simulation, int *count) {
+    *count = simulation ? simulation->measure_count : 0;
+    return simulation ? simulation->measures : NULL;
+}
+
+const WispMeasure *wisp_simulation_measure(const WispSimulation *simulation, const char *name) {
+    for (int n = 0; simulation && name && n < simulation->measure_count; n++)
+        if (strcmp(simulation->measures[n].name, name) == 0)
+            return &simulation->measures[n];
+    return NULL;
 }
 
 WispBlock wisp_simulation_block(const WispSimulation *simulation) {
@@ -176,11 +225,12 @@ size_t wisp_field_bytes(const WispSimulation *simulation, WispField field) {
 
 static bool check_buffer(const char *call, const WispSimulation *simulation, WispField field,
                          size_t bytes, WispError *error) {
-    if ((unsigned)field >= WISP_FIELD_COUNT)
+    if (!scene_has_field(&simulation->scene->data, field))
         return error_set(error, WISP_BAD_INPUT, "%s: there is no field %d", call, field);
     return bytes == wisp_field_bytes(simulation, field) ||
            error_set(error, WISP_BAD_INPUT, "%s: the %s takes %zu bytes, not %zu", call,
-                     field_names[field], wisp_field_bytes(simulation, field), bytes);
+                     scene_field_name(&simulation->scene->data, field),
+                     wisp_field_bytes(simulation, field), bytes);
 }
 
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
@@ -192,6 +242,29 @@ bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size
     return all_ranks_alike(ranks_of(simulation), ok, "wisp_field_read: the field", &field,
                            sizeof field, error) &&
            simulation->engine->module->simulation_read(simulation->s, field, to, error);
+}
+
+static bool check_statistic(const Scene *scene, WispField field, WispStatistic which,
+                            WispError *error) {
+    if ((unsigned)which >= WISP_STATISTIC_COUNT)
+        return error_set(error, WISP_BAD_INPUT, "wisp_statistic_read: there is no statistic %d",
+                         which);
+    return scene_statistics(scene) >> field & 1 ||
+           error_set(error, WISP_BAD_INPUT,
+                     "the scene keeps no statistics of the %s; add it to output.statistics.fields",
+                     scene_field_name(scene, field));
+}
+
+bool wisp_statistic_read(WispSimulation *simulation, WispField field, WispStatistic which, void *to,
+                         size_t bytes, WispError *error) {
+    if (!NOT_NULL(simulation, error))
+        return false;
+    const bool ok = check_buffer(__func__, simulation, field, bytes, error) &&
+                    check_statistic(&simulation->scene->data, field, which, error) &&
+                    (bytes == 0 || NOT_NULL(to, error));
+    return all_ranks_ok(ranks_of(simulation), ok, error) && ok &&
+           simulation->engine->module->simulation_read_statistic(simulation->s, field, which, to,
+                                                                 error);
 }
 
 bool wisp_field_write(WispSimulation *simulation, WispField field, const void *from, size_t bytes,

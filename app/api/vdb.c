@@ -14,7 +14,11 @@
 #include "base/text.h"
 #include "io/checkpoint/scene_hash.h"
 
-static const WispField fields[] = {WISP_DENSITY, WISP_TEMPERATURE, WISP_VELOCITY};
+/* These three, and the named scalars of output.fields. */
+static uint64_t fields_of(const WispSimulation *simulation) {
+    return 1 << WISP_DENSITY | 1 << WISP_TEMPERATURE | 1 << WISP_VELOCITY |
+           simulation->scene->info.named_fields << WISP_NAMED_SCALAR;
+}
 
 struct WispVdb {
     SequenceOutput series;
@@ -161,8 +165,8 @@ static bool refuse_simulation(WispError *error) {
 /* One slot is enough for a file to be written while the next frame is simulated. */
 static Slot *await_slot(WispVdb *files, const WispSimulation *simulation, WispError *error) {
     int64_t bytes = sizeof(Slot);
-    for (int n = 0; n < COUNT_OF(fields); n++)
-        bytes += (int64_t)wisp_field_bytes(simulation, fields[n]);
+    FOR_FIELDS_IN (field, fields_of(simulation))
+        bytes += (int64_t)wisp_field_bytes(simulation, field);
     if (!files->worker) {
         files->slot_bytes = bytes;
         files->worker = worker_start(1, bytes, write_slot, files, error);
@@ -176,11 +180,13 @@ static Slot *await_slot(WispVdb *files, const WispSimulation *simulation, WispEr
 static VdbFrame frame_of(const WispVdb *files, const WispSimulation *simulation,
                          const WispGrid *grid) {
     const WispProgress now = wisp_simulation_progress(simulation);
-    VdbFrame frame = {now.frame, now.time, wisp_version(), files->scene_hash,
-                      .count = COUNT_OF(fields)};
-    for (int n = 0; n < COUNT_OF(fields); n++)
-        frame.fields[n] =
-            (VdbField){grid, fields[n], .precision = simulation->engine->info.precision};
+    VdbFrame frame = {now.frame, now.time, wisp_version(), files->scene_hash, .count = 0};
+    FOR_FIELDS_IN (field, fields_of(simulation)) {
+        VdbField *f = &frame.fields[frame.count++];
+        *f = (VdbField){grid, field, .precision = simulation->engine->info.precision};
+        text_format(f->name, sizeof f->name, "%s",
+                    scene_field_name(&simulation->scene->data, field));
+    }
     return frame;
 }
 
@@ -191,11 +197,11 @@ static bool queue_frame(WispVdb *files, WispSimulation *simulation, WispError *e
     slot->grid = simulation->scene->info.grid;
     slot->frame = frame_of(files, simulation, &slot->grid);
     char *to = (char *)slot->values;
-    for (int n = 0; n < COUNT_OF(fields); n++) {
-        const size_t bytes = wisp_field_bytes(simulation, fields[n]);
-        if (!wisp_field_read(simulation, fields[n], to, bytes, error))
+    for (VdbField *f = slot->frame.fields; f < slot->frame.fields + slot->frame.count; f++) {
+        const size_t bytes = wisp_field_bytes(simulation, f->field);
+        if (!wisp_field_read(simulation, f->field, to, bytes, error))
             return false;
-        slot->frame.fields[n].values = to;
+        f->values = to;
         to += bytes;
     }
     worker_submit(files->worker);

@@ -227,6 +227,10 @@ typedef struct {
     bool exports_particles;
     double diagnostics_bytes;  /* their approximate size in its frame file */
     const char *const *inputs; /* the files that it was read from, ending with NULL */
+    int scalars;               /* how many named ones it has */
+    const char *const *scalar_names;
+    uint64_t named_fields; /* a bit for each of those, from 0, that is in output.fields */
+    int probes;
 } WispSceneInfo;
 
 /* Loads a scene from the file `name`, or else the built-in scene of that name. */
@@ -238,6 +242,15 @@ WispScene *wisp_scene_parse(const char *text, size_t size, const char *name,
                             const WispSetting *settings, int count, WispError *error);
 
 const WispSceneInfo *wisp_scene_info(const WispScene *scene);
+
+/* The names of its obstacles and its probes, in the order of WispDiagnostics; NULL past the last.
+ */
+const char *wisp_scene_obstacle_name(const WispScene *scene, int index);
+const char *wisp_scene_probe_name(const WispScene *scene, int index);
+
+/* The index of the obstacle with that name, or −1. */
+int wisp_scene_find_obstacle(const WispScene *scene, const char *name);
+
 void wisp_scene_free(WispScene *scene); /* destroy its simulations first */
 
 /* The built-in scenes, counted from 0; NULL past the last. */
@@ -271,6 +284,25 @@ WispProgress wisp_simulation_progress(const WispSimulation *simulation);
 bool wisp_simulation_diagnose(WispSimulation *simulation, WispDiagnostics *diagnostics,
                               WispError *error);
 
+/* All else that the scene measures: budgets, flow rates, torques, heat, bodies, lines, and named
+ * scalars at probes. The values are those of the last wisp_simulation_diagnose. The first call
+ * lists them, and the second finds one by its name or returns NULL. */
+const WispMeasure *wisp_simulation_measures(const WispSimulation *simulation, int *count);
+const WispMeasure *wisp_simulation_measure(const WispSimulation *simulation, const char *name);
+
+/* Changes values of the scene between two frames, as docs/scenes.md allows. If it refuses any, none
+ * changes. A checkpoint keeps them. */
+bool wisp_simulation_set(WispSimulation *simulation, const WispSetting *settings, int count,
+                         WispError *error);
+
+/* Takes an obstacle steadily to this `offset` and this angle by the end of the next frame, and
+ * leaves it there. Either may be NULL, and then follows the scene as before. */
+bool wisp_simulation_move(WispSimulation *simulation, const char *obstacle, const double offset[3],
+                          const double *degrees, WispError *error);
+
+/* Its scene with those changes. It is valid until the next change. */
+const WispScene *wisp_simulation_scene(const WispSimulation *simulation);
+
 /* The largest |div u| of any cell after the frame's projections, 1/s; NaN after a failure. */
 double wisp_simulation_divergence_rate(const WispSimulation *simulation);
 
@@ -293,7 +325,11 @@ size_t wisp_field_bytes(const WispSimulation *simulation, WispField field);
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
                      WispError *error);
 
-/* Sets the smoke model's density, temperature or velocity. The velocity is averaged onto the faces
+/* The same for the mean or the rms of a field of output.statistics; NaN before those begin. */
+bool wisp_statistic_read(WispSimulation *simulation, WispField field, WispStatistic which, void *to,
+                         size_t bytes, WispError *error);
+
+/* Sets one of the smoke model's scalars, or its velocity. The velocity is averaged onto the faces
  * of those cells that differ from what wisp_field_read gives, and is then projected. A call that is
  * refused changes nothing. */
 bool wisp_field_write(WispSimulation *simulation, WispField field, const void *from, size_t bytes,
@@ -335,7 +371,8 @@ bool wisp_colorize(const double *values, size_t count, WispColorScale *scale, un
 
 size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel);
 
-/* Reads a channel as floats. For a field, `span` gets its range of values, unless it is NULL. */
+/* Reads a channel as floats, a scalar less its ambient value. For a field, `span` gets its range of
+ * values, unless it is NULL. */
 bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarget to,
                        WispSpan *span, WispError *error);
 
@@ -346,6 +383,9 @@ typedef struct WispScenery WispScenery;
 WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int fineness,
                                  WispError *error);
 void wisp_scenery_destroy(WispScenery *scenery);
+
+/* Puts its free obstacles where they are in a simulation of its scene. */
+void wisp_scenery_follow(WispScenery *scenery, const WispSimulation *simulation);
 
 /* Reads the distance from each cell centre to the nearest obstacle at time t, as [nz][ny][nx], in
  * cells of the fine grid. It is negative inside, and at most WISP_SCENERY_FAR. */
@@ -448,11 +488,12 @@ typedef struct WispFrames WispFrames;
 
 typedef struct {
     WispGrid grid;
-    int64_t records;   /* those complete when it was opened; at least 1 */
-    int fields;        /* a bit for each WispField that it holds */
-    int channels;      /* a bit for each WispChannel that can be read from it */
-    int64_t particles; /* 0 if it holds none */
-    const char *yaml;  /* its scene */
+    int64_t records;       /* those complete when it was opened; at least 1 */
+    int fields;            /* a bit for each WispField that it holds */
+    int channels;          /* a bit for each WispChannel that can be read from it */
+    int64_t particles;     /* 0 if it holds none */
+    const char *yaml;      /* its scene */
+    uint64_t named_fields; /* a bit for each named scalar, from 0, that it holds */
 } WispFramesInfo;
 
 /* Whether the path names a frame file, even a damaged one, rather than a scene. */
@@ -471,6 +512,9 @@ bool wisp_frames_when(WispFrames *frames, int64_t record, int64_t *frame, double
 /* Like wisp_channel_read, but only into a host buffer, which may be larger than needed. */
 bool wisp_frames_channel(WispFrames *frames, int64_t record, WispChannel channel, WispTarget to,
                          WispSpan *span, WispError *error);
+
+/* As wisp_scenery_follow, for one frame. */
+void wisp_frames_place(WispFrames *frames, int64_t frame, WispScenery *scenery);
 
 /* Loads the stored scene for a viewer: only the box, the timing, the obstacles and the view. An
  * obstacle whose mesh file is missing is left out, with a warning. */

@@ -5,6 +5,7 @@
 
 #include "app/cli/json.h"
 #include "app/cli/launcher.h"
+#include "app/cli/summary.h"
 #include "base/fields.h"
 #include "base/output_file.h"
 #include "base/text.h"
@@ -186,6 +187,7 @@ void job_finish(Job *job, WispError *error) {
         console_note(job->options, "interrupted after frame %lld%s", (long long)progress.frame,
                      job->options->output ? "; --resume goes on from there" : "");
     (job->options->json ? print_json : print_summary)(job, &progress);
+    summary_print(job->simulation, job->options->json, error);
     job_check_convergence(job, error);
 }
 

@@ -22,12 +22,20 @@ static int simulated_parts(const WispSceneInfo *info, bool is_smoke) {
                                                                   << WISP_SHOW_PARTICLES;
 }
 
+static int stored_parts(const WispSceneInfo *info, const WispFramesInfo *file) {
+    const int shown = info->view->scalar - 1;
+    return shown < 0 ? file->channels
+                     : (file->channels & ~(1 << WISP_SHOW_DENSITY)) |
+                           (int)(file->named_fields >> shown & 1) << WISP_SHOW_DENSITY;
+}
+
 SceneContents contents_of_scene(const WispSceneInfo *info, const WispFramesInfo *file,
                                 bool is_draft) {
     const bool is_smoke = strcmp(info->model, "smoke") == 0;
     return (SceneContents){.grid = file ? file->grid : info->grid,
-                           .parts = (file ? file->channels : simulated_parts(info, is_smoke)) |
-                                    (info->obstacles > 0) << SNAPSHOT_SDF,
+                           .parts =
+                               (file ? stored_parts(info, file) : simulated_parts(info, is_smoke)) |
+                               (info->obstacles > 0) << SNAPSHOT_SDF,
                            .particles = file ? file->particles : info->particles,
                            .smoke_is_particles = !is_smoke,
                            .lacks_particles = file && file->particles < info->particles,

@@ -12,4 +12,11 @@ SceneContents contents_of_scene(const WispSceneInfo *info, const WispFramesInfo 
 /* The size of one part of a snapshot. */
 size_t contents_bytes(const SceneContents *contents, int part);
 
+/* The channel that fills a part of a snapshot. */
+static inline WispChannel channel_of_part(const WispView *view, int part) {
+    return (WispChannel)(part == WISP_SHOW_DENSITY && view->scalar > 0
+                             ? WISP_NAMED_SCALAR + view->scalar - 1
+                             : part);
+}
+
 #endif

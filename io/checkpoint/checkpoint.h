@@ -16,11 +16,13 @@ typedef struct {
     const char *yaml; /* the resolved scene as text */
     WispPrecision precision;
     const char *version, *engine;
+    const char *steered; /* to write: the scene with what has been set since it began, or NULL */
 } CheckpointHeader;
 
 /* Saves or restores a simulation's state through the archive. The archive records its own failures,
- * so this need not. */
-typedef bool CheckpointSerializer(void *state, const Archive *archive, WispError *error);
+ * so this need not. `steered` is the file's. */
+typedef bool CheckpointSerializer(void *state, const Archive *archive, const char *steered,
+                                  WispError *error);
 
 /* Writes a checkpoint atomically, and syncs it to disk. */
 bool checkpoint_write(const char *path, const CheckpointHeader *header,

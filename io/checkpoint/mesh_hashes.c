@@ -10,7 +10,7 @@ typedef struct {
 } MeshSerializer;
 
 static bool serialize_shape(const MeshSerializer *v, const Shape *shape, const char *key) {
-    if (shape->kind != SHAPE_MESH)
+    if (!shape_has_mesh(shape) || !shape->file)
         return true;
     ShortText name;
     text_format(name.text, sizeof name.text, "meshes/%s", key);
@@ -19,11 +19,10 @@ static bool serialize_shape(const MeshSerializer *v, const Shape *shape, const c
     int64_t stored = hash;
     return v->archive.move(v->archive.self, &piece, &stored) &&
            (stored == hash ||
-            checkpoint_refuse(
-                v->c,
-                "cannot resume: the triangles of %s.mesh.file, %s, have changed since "
-                "this checkpoint",
-                key, shape->file));
+            checkpoint_refuse(v->c,
+                              "cannot resume: the triangles of %s.%s.file, %s, have changed since "
+                              "this checkpoint",
+                              key, shape->kind == SHAPE_MESH ? "mesh" : "polygon", shape->file));
 }
 
 static bool serialize_list_item(const MeshSerializer *v, const Shape *shape, const char *list,

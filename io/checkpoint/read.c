@@ -97,15 +97,22 @@ static bool check_scene(CheckpointFile *c, const CheckpointHeader *header, int f
     return may && checkpoint_serialize_meshes(c, header->scene, true);
 }
 
+static bool read_steered(CheckpointFile *c, char **yaml) {
+    return H5Lexists(c->file, "steered_scene", H5P_DEFAULT) <= 0 ||
+           (*yaml = checkpoint_read_text(c, "steered_scene"));
+}
+
 bool checkpoint_read(const char *path, const CheckpointHeader *header,
                      CheckpointSerializer *serialize, void *state, WispError *error) {
     CheckpointFile c = {H5I_INVALID_HID, path, header->precision, .dataset = H5I_INVALID_HID};
     const Archive archive = checkpoint_archive(&c, true);
     int format = 0;
+    char *steered = NULL;
     const H5ErrorHandler before = h5_enter();
     if (check_superblock(&c) && open_file(&c) && check_format(&c, &format) && check_precision(&c) &&
-        check_scene(&c, header, format))
-        serialize(state, &archive, &c.error);
+        check_scene(&c, header, format) && read_steered(&c, &steered))
+        serialize(state, &archive, steered, &c.error);
+    free(steered);
     checkpoint_close(&c);
     h5_leave(before);
     return error_pass(error, &c.error);

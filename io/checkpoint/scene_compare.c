@@ -4,11 +4,13 @@
 
 #include "base/output_file.h"
 #include "base/text.h"
-#include "io/scene/keys.h"
+#include "io/scene/memory.h"
+#include "io/scene/scalars.h"
 #include "io/yaml/document.h"
 
 typedef struct {
-    const char *name;
+    const char *name; /* of the file that is to be resumed, or NULL for a running scene */
+    KeyFilter *is_exempt;
     char path[256]; /* of the key being compared */
     WispError *error;
     bool may_be_first_release; /* whether the stored scene may spell out that one's defaults */
@@ -65,6 +67,10 @@ static void describe(const Value *v, char *text, size_t size) {
 }
 
 static bool refuse(const Comparison *c, const char *was, const char *now) {
+    if (!c->name)
+        return error_set(c->error, WISP_BAD_INPUT,
+                         "%s cannot change in a running scene; it is %s, and would be %s", c->path,
+                         was, now);
     return error_set(c->error, WISP_BAD_INPUT,
                      "%s: cannot resume: %s was %s and is now %s; only time.frames and view may "
                      "change",
@@ -89,7 +95,7 @@ static bool compare_values(const Comparison *c, const Key *key, const Node *was,
 }
 
 static bool knows_every_key(const Comparison *c, const Key *section, const Node *was) {
-    for (const Node *entry = was ? was->first : NULL; entry; entry = entry->next) {
+    for (const Node *entry = was ? was->first : NULL; entry && c->name; entry = entry->next) {
         const char *name = entry->key ? entry->key->text : "";
         if (!key_find(section, name))
             return error_set(c->error, WISP_BAD_INPUT,
@@ -136,7 +142,8 @@ static bool compare_lists(Comparison *c, const Key *key, const Node *was, const 
 
 bool scene_key_may_change(const char *path) {
     return strcmp(path, "time.frames") == 0 || strcmp(path, "view") == 0 ||
-           strcmp(path, "initial.file") == 0 || text_ends_with(path, ".mesh.file");
+           strcmp(path, "initial.file") == 0 || text_ends_with(path, ".mesh.file") ||
+           text_ends_with(path, ".polygon.file");
 }
 
 /* The file in initial.file may move to another folder, but must keep its name. */
@@ -145,26 +152,71 @@ static bool compare_initial_file(const Comparison *c, const Node *was, const Nod
     return strcmp(path_basename(a), path_basename(b)) == 0 || refuse(c, a, b);
 }
 
+/* Both are as scene_to_yaml writes them. */
+static bool are_same_points(const Node *a, const Node *b) {
+    for (; a && b; a = a->key ? NULL : a->next, b = b->key ? NULL : b->next)
+        if (a->kind == NODE_LIST ? !are_same_points(a->first, b->first)
+                                 : strcmp(a->text, b->text) != 0)
+            return false;
+    return !a && !b;
+}
+
 static bool compare_key(Comparison *c, const Key *key, const Node *was, const Node *now) {
     if (strcmp(c->path, "initial.file") == 0)
         return compare_initial_file(c, was, now);
-    if (scene_key_may_change(c->path) && (key->type != KEY_TEXT || !was == !now))
+    if (c->is_exempt(c->path, key, !was == !now))
         return true;
+    if (key->type == KEY_POINTS)
+        return are_same_points(was, now) || refuse(c, "one outline", "another");
     if (key->type == KEY_LIST)
         return compare_lists(c, key, was, now);
     return key->keys ? compare_sections(c, key, was, now) : compare_values(c, key, was, now);
 }
 
-bool scene_may_resume(const char *stored, const char *now, bool may_be_first_release,
-                      const char *name, WispError *error) {
-    if (strcmp(stored, now) == 0)
+static void list_names(const Node *scalars, char *text, size_t size) {
+    text_format(text, size, "%s", scalars && scalars->first ? "" : "empty");
+    for (const Node *entry = scalars ? scalars->first : NULL; entry && entry->key;
+         entry = entry->next)
+        text_append(text, size, "%s%s", *text ? ", " : "", entry->key->text);
+}
+
+/* Their order numbers them, so it must be the same too. */
+static bool compare_scalars(const Comparison *c, const Node *was, const Node *now) {
+    char names[2][MAX_SCALARS * 36];
+    list_names(was, names[0], sizeof names[0]);
+    list_names(now, names[1], sizeof names[1]);
+    Comparison there = *c;
+    text_format(there.path, sizeof there.path, "scalars");
+    return strcmp(names[0], names[1]) == 0 || refuse(&there, names[0], names[1]);
+}
+
+static bool compare_texts(Comparison *c, const char *was, const char *now) {
+    if (strcmp(was, now) == 0)
         return true;
     Document a = {0}, b = {0};
-    Comparison c = {name, "", error, may_be_first_release};
-    const bool may = document_parse(&a, stored, strlen(stored), name, error) &&
-                     document_parse(&b, now, strlen(now), "the scene", error) &&
-                     compare_sections(&c, &scene_root, a.root, b.root);
+    Scene owner = {0};
+    ErrorList unused = {0};
+    bool may = document_parse(&a, was, strlen(was), c->name ? c->name : "the scene", c->error) &&
+               document_parse(&b, now, strlen(now), "the scene", c->error);
+    scene_find_scalars(&owner, b.root, &unused);
+    may = may && compare_scalars(c, node_child(a.root, "scalars"), node_child(b.root, "scalars")) &&
+          scene_make_keys(&owner, c->error) && compare_sections(c, owner.keys, a.root, b.root);
+    scene_free(&owner);
     document_free(&a);
     document_free(&b);
     return may;
+}
+
+static bool may_change_on_resume(const char *path, const Key *key, bool is_in_both) {
+    return scene_key_may_change(path) && (key->type != KEY_TEXT || is_in_both);
+}
+
+bool scene_may_resume(const char *stored, const char *now, bool may_be_first_release,
+                      const char *name, WispError *error) {
+    return compare_texts(&(Comparison){name, may_change_on_resume, "", error, may_be_first_release},
+                         stored, now);
+}
+
+bool scene_differs_only_in(const char *was, const char *now, KeyFilter *keys, WispError *error) {
+    return compare_texts(&(Comparison){NULL, keys, "", error, false}, was, now);
 }

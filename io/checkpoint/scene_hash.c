@@ -62,7 +62,7 @@ bool scene_hash(const Scene *scene, const char *yaml, WispPrecision precision, u
     document_free(&document);
     for (int n = 0; n < scene_shape_count(scene); n++) {
         const Shape *shape = scene_shape(scene, n);
-        if (shape->kind == SHAPE_MESH)
+        if (shape_has_mesh(shape))
             *hash = bits_mix(*hash + (uint64_t)mesh_hash(&shape->mesh, scene->grid.spacing));
     }
     return parsed;

@@ -45,8 +45,10 @@ static void write_temp_file(CheckpointFile *c, const char *temp_path,
     write_text_attribute(c, "engine", header->engine);
     write_text_attribute(c, "precision", precision_name(header->precision));
     checkpoint_write_text(c, "scene", header->yaml);
+    if (header->steered)
+        checkpoint_write_text(c, "steered_scene", header->steered);
     if (checkpoint_serialize_meshes(c, header->scene, false) && c->error.status == WISP_OK)
-        serialize(state, &archive, &c->error);
+        serialize(state, &archive, header->steered, &c->error);
     checkpoint_check_write(c, checkpoint_close(c) ? 0 : -1);
     h5_leave(before);
 }

@@ -23,7 +23,7 @@ static WispField source_of(const FrameContents *contents, WispChannel channel) {
 int frame_channels_available(const FrameContents *contents) {
     int channels = (contents->particles > 0) << WISP_SHOW_PARTICLES;
     for (WispChannel channel = 0; channel < WISP_SHOW_PARTICLES; channel++)
-        channels |= (contents->fields >> source_of(contents, channel) & 1) << channel;
+        channels |= (int)(contents->fields >> source_of(contents, channel) & 1) << channel;
     return channels;
 }
 
@@ -107,7 +107,14 @@ bool frame_channel_read(FrameChannels *c, int64_t record, WispChannel channel, f
                         WispError *error) {
     if (channel == WISP_SHOW_PARTICLES)
         return read_particles(c, record, to, error);
-    if (field_components(sources[channel]) == 3)
+    const WispField field =
+        (int)channel < WISP_NAMED_SCALAR ? sources[channel] : (WispField)channel;
+    if (field_components(field) == 3)
         return read_vectors(c, record, channel, to, error);
-    return frame_reader_field(c->reader, record, sources[channel], WISP_F32, to, error);
+    if (!frame_reader_field(c->reader, record, field, WISP_F32, to, error))
+        return false;
+    const float ambient = (float)c->contents.ambient[field];
+    for (int64_t n = 0; ambient != 0 && n < field_count(&c->contents.grid, field); n++)
+        to[n] -= ambient;
+    return true;
 }

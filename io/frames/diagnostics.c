@@ -3,8 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/fields.h"
-#include "io/scene/keys.h"
+#include "io/frames/measure_names.h"
 
 /* Up to 8,000 chunks, each block of HDF5's extensible array index fits in a page, and so changes
  * atomically. */
@@ -22,6 +21,7 @@ typedef struct {
     double *row; /* NULL to only count the columns */
     Rows rows;
     int series;
+    const double *measures; /* the rest of their row, or NULL */
 } Pass;
 
 /* Chooses a chunk length with which the planned run nearly fills its last chunk. */
@@ -41,8 +41,7 @@ H5Series number_series(int components, int64_t planned) {
                       .type = H5T_NATIVE_DOUBLE};
 }
 
-static void visit_dataset(const Pass *pass, const char *path, int components) {
-    const H5Series series = number_series(components, planned_rows(pass->scene));
+static void visit_dataset(const Pass *pass, const char *path, H5Series series) {
     if (pass->task == CREATE)
         h5_create_series(pass->file, path, &series);
     else if (pass->task == WRITE)
@@ -60,7 +59,7 @@ static void visit(Pass *pass, const double *values, int components, const char *
         va_start(arguments, format);
         vsnprintf(path, sizeof path, format, arguments);
         va_end(arguments);
-        visit_dataset(pass, path, components);
+        visit_dataset(pass, path, number_series(components, planned_rows(pass->scene)));
     } else if (pass->row && values) {
         memcpy(pass->row + pass->rows.column, values, (size_t)components * sizeof *values);
     }
@@ -77,7 +76,7 @@ static void visit_divergence_rate(Pass *pass, const double *rate) {
         pass->rows.column++;
 }
 
-static void visit_probe(Pass *pass, const char *name, const WispProbe *p) {
+static void visit_point(Pass *pass, const char *name, const WispProbe *p) {
     const double *const values[] = {[WISP_DENSITY] = &p->density,
                                     [WISP_TEMPERATURE] = &p->temperature,
                                     [WISP_VELOCITY] = p->velocity,
@@ -86,6 +85,47 @@ static void visit_probe(Pass *pass, const char *name, const WispProbe *p) {
     for (int field = 0; field < COUNT_OF(values); field++)
         visit(pass, values[field], field_components(field), "/diagnostics/probes/%s/%s", name,
               field_names[field]);
+}
+
+static H5Series series_of(const Scene *scene, const Measure *m) {
+    H5Series series = number_series(m->components, planned_rows(scene));
+    if (m->points > 0) {
+        series.rank++;
+        series.shape[1] = series.chunk[1] = (hsize_t)m->points;
+        series.shape[2] = series.chunk[2] = (hsize_t)m->components;
+        series.chunk[0] = (hsize_t)fmax(ceil((double)planned_rows(scene) / MAX_CHUNKS),
+                                        ceil((double)series.chunk[0] / m->points));
+    }
+    return series;
+}
+
+static void describe_line(const Pass *pass, const Probe *line) {
+    char path[SCENE_MAX_NAME + 64];
+    text_format(path, sizeof path, "/diagnostics/probes/%s", line->name);
+    h5_write_attribute(pass->file, path, "from", H5T_NATIVE_DOUBLE, 3, line->from);
+    h5_write_attribute(pass->file, path, "to", H5T_NATIVE_DOUBLE, 3, line->to);
+}
+
+/* Like the divergence's rate, these are not added to a resumed file that lacks them. */
+static void visit_measure(void *self, const Measure *m) {
+    Pass *pass = self;
+    const int width = measure_width(m);
+    if (pass->task == FLATTEN) {
+        for (int n = 0; pass->row && n < width; n++)
+            pass->row[pass->rows.column + n] = pass->measures ? *pass->measures++ : (double)NAN;
+    } else {
+        const MeasureName name = measure_name(pass->scene, m);
+        char path[sizeof name.path + 16];
+        text_format(path, sizeof path, "/diagnostics/%s", name.path);
+        if (pass->task == CREATE || h5_exists(pass->file, path))
+            visit_dataset(pass, path, series_of(pass->scene, m));
+        if (pass->task == CREATE)
+            h5_write_text_attribute(pass->file, path, "units", name.unit);
+        if (pass->task == CREATE && m->points > 0 && m->with == WISP_DENSITY)
+            describe_line(pass, scene_probe(pass->scene, m->of));
+    }
+    pass->rows.column += width;
+    pass->series++;
 }
 
 static void visit_all(Pass *pass, const WispDiagnostics *d, double divergence_rate) {
@@ -109,7 +149,10 @@ static void visit_all(Pass *pass, const WispDiagnostics *d, double divergence_ra
         visit(pass, d->forces ? d->forces[n] : NULL, 3, "/diagnostics/forces/%s",
               scene_obstacle(scene, n)->name);
     for (int n = 0; n < d->probe_count; n++)
-        visit_probe(pass, scene_probe(scene, n)->name, d->probes ? &d->probes[n] : &(WispProbe){0});
+        if (scene_probe(scene, n)->count <= 0)
+            visit_point(pass, scene_probe(scene, n)->name,
+                        d->probes ? &d->probes[n] : &(WispProbe){0});
+    scene_visit_measures(scene, visit_measure, pass);
 }
 
 /* Runs a pass that needs no diagnostic values. */
@@ -125,8 +168,9 @@ int diagnostics_width(const Scene *scene) {
 }
 
 void diagnostics_flatten(const Scene *scene, const WispDiagnostics *d, double divergence_rate,
-                         double *row) {
-    visit_all(&(Pass){FLATTEN, .scene = scene, .row = row}, d, divergence_rate);
+                         const double *measures, double *row) {
+    visit_all(&(Pass){FLATTEN, .scene = scene, .row = row, .measures = measures}, d,
+              divergence_rate);
 }
 
 double diagnostics_bytes(const Scene *scene) {

@@ -9,10 +9,10 @@
 H5Series number_series(int components, int64_t planned);
 
 /* diagnostics_flatten packs a frame's diagnostics into a row of diagnostics_width doubles. Neither
- * of them calls HDF5, nor does diagnostics_bytes. */
+ * of them calls HDF5, nor does diagnostics_bytes. With no `measures`, those are NaN. */
 int diagnostics_width(const Scene *scene);
 void diagnostics_flatten(const Scene *scene, const WispDiagnostics *d, double divergence_rate,
-                         double *row);
+                         const double *measures, double *row);
 
 /* Estimates the size of the diagnostics in the file of a whole run. */
 double diagnostics_bytes(const Scene *scene);

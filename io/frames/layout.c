@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "io/frames/diagnostics.h"
+#include "io/frames/statistics.h"
 #include "io/hdf5/chunks.h"
 
 bool frames_has_extension(const char *path) {
@@ -9,14 +10,15 @@ bool frames_has_extension(const char *path) {
            text_ends_with(path, ".vtkhdf");
 }
 
-ShortText frames_field_path(WispField field) {
+ShortText frames_field_path(const char *name) {
     ShortText path;
-    text_format(path.text, sizeof path.text, "/VTKHDF/CellData/%s", field_names[field]);
+    text_format(path.text, sizeof path.text, "/VTKHDF/CellData/%s", name);
     return path;
 }
 
-ShortText layout_path(int part) {
-    return part < WISP_FIELD_COUNT ? frames_field_path(part) : (ShortText){FRAMES_POSITIONS};
+ShortText layout_path(const FramesHeader *header, int part) {
+    return part != PARTICLES_PART ? frames_field_path(scene_field_name(header->scene, part))
+                                  : (ShortText){FRAMES_POSITIONS};
 }
 
 H5Series layout_field_shape(const WispGrid *grid, WispField field) {
@@ -33,8 +35,8 @@ static H5Series particles_shape(int64_t count) {
 }
 
 H5Series layout_series(const FramesHeader *header, int part) {
-    H5Series s = part < WISP_FIELD_COUNT ? layout_field_shape(&header->scene->grid, part)
-                                         : particles_shape(header->scene->particles.count);
+    H5Series s = part != PARTICLES_PART ? layout_field_shape(&header->scene->grid, part)
+                                        : particles_shape(header->scene->particles.count);
     s.type = header->precision == WISP_F64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
     s.level = header->level;
     return s;
@@ -42,7 +44,7 @@ H5Series layout_series(const FramesHeader *header, int part) {
 
 Block layout_chunk_box(const H5Series *series, int part, int64_t number) {
     const H5Chunk chunk = h5_chunk(series, number);
-    const int axes = part < WISP_FIELD_COUNT ? 3 : 1;
+    const int axes = part != PARTICLES_PART ? 3 : 1;
     Block box = {.count = {1, 1, 1}};
     for (int axis = 0; axis < axes; axis++) {
         box.first[axis] = (int64_t)chunk.at[axes - axis];
@@ -53,7 +55,7 @@ Block layout_chunk_box(const H5Series *series, int part, int64_t number) {
 
 int64_t layout_bytes(const FramesHeader *header, int part) {
     const Scene *scene = header->scene;
-    return precision_bytes(header->precision) * (part < WISP_FIELD_COUNT
+    return precision_bytes(header->precision) * (part != PARTICLES_PART
                                                      ? field_count(&scene->grid, part)
                                                      : 3 * (int64_t)scene->particles.count);
 }
@@ -101,12 +103,25 @@ H5Series layout_times(const FramesHeader *header) {
     return number_series(1, header->records);
 }
 
+static void describe_scalar(H5File *f, const FramesHeader *header, int part) {
+    const ShortText path = layout_path(header, part);
+    const double ambient = scene_field_ambient(header->scene, part);
+    if (ambient != 0)
+        h5_write_attribute(f, path.text, "ambient", H5T_NATIVE_DOUBLE, 0, &ambient);
+    if (part >= WISP_NAMED_SCALAR)
+        h5_write_attribute(f, path.text, "scalar", H5T_NATIVE_INT, 0,
+                           &(int){part - WISP_NAMED_SCALAR});
+}
+
 void layout_create_parts(H5File *f, const FramesHeader *header) {
     FOR_PARTS (part, header->scene) {
         const H5Series series = layout_series(header, part);
-        h5_create_series(f, layout_path(part).text, &series);
-        h5_write_text_attribute(f, layout_path(part).text, "units",
-                                part < WISP_FIELD_COUNT ? field_units[part] : "m");
+        h5_create_series(f, layout_path(header, part).text, &series);
+        h5_write_text_attribute(f, layout_path(header, part).text, "units",
+                                part != PARTICLES_PART ? scene_field_unit(header->scene, part)
+                                                       : "m");
+        if (part != PARTICLES_PART)
+            describe_scalar(f, header, part);
     }
 }
 
@@ -121,4 +136,5 @@ void layout_create(H5File *f, const FramesHeader *header) {
     layout_create_parts(f, header);
     h5_use_extensible_arrays(f);
     diagnostics_create(f, header->scene);
+    statistics_create(f, header);
 }

@@ -6,7 +6,7 @@
 #include "base/partition.h"
 #include "base/text.h"
 #include "io/hdf5/file.h"
-#include "physics/scene.h"
+#include "physics/scene_scalars.h"
 
 enum { FRAMES_FORMAT = 1 };
 
@@ -14,7 +14,7 @@ enum { FRAMES_FORMAT = 1 };
 #define FRAMES_TIMES "/VTKHDF/Steps/Values"
 
 bool frames_has_extension(const char *path); /* .h5, .hdf5 or .vtkhdf */
-ShortText frames_field_path(WispField field);
+ShortText frames_field_path(const char *name);
 
 typedef struct {
     const Scene *scene; /* must outlive the writer */
@@ -26,15 +26,16 @@ typedef struct {
     int threads; /* that compress; 0 for one on each core */
 } FramesHeader;
 
-/* A record is one stored frame. Its parts are the fields, followed by the particles' positions. */
-enum { FRAMES_PARTS = WISP_FIELD_COUNT + 1 };
+/* A record is one stored frame. Its parts are numbered as the fields, and the particles' positions
+ * take the number that is free among those. */
+enum { FRAMES_PARTS = FIELD_NUMBERS, PARTICLES_PART = WISP_FIELD_COUNT };
 
 #define FOR_PARTS(part, scene)                      \
     for (int part = 0; part < FRAMES_PARTS; part++) \
         if ((scene)->output.fields >> part & 1)
 
 /* A part's dataset path and shape, the series of record times, and a part's bytes per record. */
-ShortText layout_path(int part);
+ShortText layout_path(const FramesHeader *header, int part);
 H5Series layout_series(const FramesHeader *header, int part);
 H5Series layout_times(const FramesHeader *header);
 int64_t layout_bytes(const FramesHeader *header, int part);

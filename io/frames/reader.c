@@ -122,7 +122,7 @@ static bool read_grid(H5File *f, WispGrid *grid) {
 
 /* A dataset whose first axis counts records, and the shape of one of them. */
 typedef struct {
-    ShortText name;
+    char name[320];
     int rank;
     hsize_t shape[5];
     hsize_t start[5]; /* if only a box of the record is read, which `shape` is then that of */
@@ -130,16 +130,18 @@ typedef struct {
 
 static Series series_of(const char *name, int rank, int64_t count) {
     Series s = {.rank = rank, .shape = {1, (hsize_t)count, 3}};
-    text_format(s.name.text, sizeof s.name.text, "%s", name);
+    text_format(s.name, sizeof s.name, "%s", name);
     return s;
 }
 
-static Series field_series(WispField field, Block box) {
+static Series field_series(const FrameReader *r, WispField field, Block box) {
     const int64_t *n = box.count, *at = box.first;
-    return (Series){frames_field_path(field),
-                    field_components(field) == 1 ? 4 : 5,
-                    {1, n[2], n[1], n[0], 3},
-                    {0, at[2], at[1], at[0]}};
+    Series s = {"",
+                field_components(field) == 1 ? 4 : 5,
+                {1, n[2], n[1], n[0], 3},
+                {0, at[2], at[1], at[0]}};
+    text_format(s.name, sizeof s.name, "%s", frames_field_path(r->contents.names[field]).text);
+    return s;
 }
 
 static Series particle_series(const FrameReader *r) {
@@ -178,18 +180,17 @@ static int64_t length_of(const H5File *f, const char *name, int axis) {
 static bool check_series(H5File *f, Series s, int64_t records) {
     hsize_t stored[H5S_MAX_RANK] = {0}, file_bytes = 0;
     H5Fget_filesize(f->id, &file_bytes);
-    bool ok = shape_of(f, s.name.text, stored) == s.rank && stored[0] >= (hsize_t)records;
+    bool ok = shape_of(f, s.name, stored) == s.rank && stored[0] >= (hsize_t)records;
     double bytes = sizeof(float);
     for (int axis = 1; ok && axis < s.rank; axis++) {
         ok = stored[axis] == s.shape[axis];
         bytes *= (double)s.shape[axis];
     }
-    return (ok && bytes <= H5_MAX_COMPRESSION_RATIO * (double)file_bytes) ||
-           damaged(f, s.name.text);
+    return (ok && bytes <= H5_MAX_COMPRESSION_RATIO * (double)file_bytes) || damaged(f, s.name);
 }
 
 static bool read_record(H5File *f, Series s, int64_t record, hid_t type, void *values) {
-    const hid_t set = H5Dopen2(f->id, s.name.text, H5P_DEFAULT), from = H5Dget_space(set);
+    const hid_t set = H5Dopen2(f->id, s.name, H5P_DEFAULT), from = H5Dget_space(set);
     const hid_t to = H5Screate_simple(s.rank, s.shape, NULL);
     s.start[0] = (hsize_t)record;
     const bool read =
@@ -199,7 +200,7 @@ static bool read_record(H5File *f, Series s, int64_t record, hid_t type, void *v
     H5Sclose(to);
     H5Sclose(from);
     H5Dclose(set);
-    return read || damaged(f, s.name.text);
+    return read || damaged(f, s.name);
 }
 
 static bool count_records(FrameReader *r) {
@@ -226,6 +227,30 @@ static bool repeats_its_record(FrameReader *r) {
     return times[0] == times[1];
 }
 
+static void find_field(FrameReader *r, WispField field, const char *name) {
+    FrameContents *c = &r->contents;
+    const ShortText path = frames_field_path(name);
+    text_format(c->names[field], sizeof c->names[field], "%s", name);
+    if (!h5_exists(&r->file, path.text) ||
+        !check_series(&r->file, field_series(r, field, block_of_grid(c->grid.cells)), c->records))
+        return;
+    c->fields |= (uint64_t)1 << field;
+    read_attribute(&r->file, path.text, "ambient", H5T_NATIVE_DOUBLE, 1, &c->ambient[field]);
+}
+
+/* A dataset that another program has added has no number, and is passed over. */
+static herr_t find_named_scalar(hid_t group, const char *name, const H5L_info_t *link, void *self) {
+    FrameReader *r = self;
+    int number = -1;
+    (void)group, (void)link;
+    if (strlen(name) < sizeof r->contents.names[0] &&
+        read_attribute(&r->file, frames_field_path(name).text, "scalar", H5T_NATIVE_INT, 1,
+                       &number) &&
+        number >= 0 && number < FIELD_NUMBERS - WISP_NAMED_SCALAR)
+        find_field(r, (WispField)(WISP_NAMED_SCALAR + number), name);
+    return 0;
+}
+
 static bool find_series(FrameReader *r) {
     H5File *f = &r->file;
     FrameContents *c = &r->contents;
@@ -233,9 +258,9 @@ static bool find_series(FrameReader *r) {
         c->records = 1;
     check_series(f, series_of(frame_times, 1, 0), c->records);
     for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
-        if (h5_exists(f, frames_field_path(field).text) &&
-            check_series(f, field_series(field, block_of_grid(c->grid.cells)), c->records))
-            c->fields |= 1 << field;
+        find_field(r, field, field_names[field]);
+    H5Literate_by_name(f->id, "/VTKHDF/CellData", H5_INDEX_NAME, H5_ITER_INC, NULL,
+                       find_named_scalar, r, H5P_DEFAULT);
     if (h5_exists(f, FRAMES_POSITIONS)) {
         c->particles = length_of(f, FRAMES_POSITIONS, 1);
         check_series(f, particle_series(r), c->records);
@@ -345,10 +370,10 @@ bool frame_reader_box(FrameReader *r, int64_t record, WispField field, Block box
     const H5ErrorHandler before = begin_call(r);
     const bool wide = precision == WISP_F64;
     if (check_record(r, record) &&
-        read_record(&r->file, field_series(field, box), record,
+        read_record(&r->file, field_series(r, field, box), record,
                     wide ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT, values) &&
         !all_finite(values, block_items(box) * field_components(field), wide))
-        refuse(&r->file, "the %s of frame %lld is not finite everywhere", field_names[field],
+        refuse(&r->file, "the %s of frame %lld is not finite everywhere", r->contents.names[field],
                (long long)frame_of(r, record));
     return end_call(r, before, error);
 }
@@ -358,6 +383,15 @@ bool frame_reader_particles(FrameReader *r, int64_t record, double *positions, W
     if (check_record(r, record))
         read_record(&r->file, particle_series(r), record, H5T_NATIVE_DOUBLE, positions);
     return end_call(r, before, error);
+}
+
+bool frame_reader_diagnostic(FrameReader *r, const char *name, int64_t frame, int count,
+                             double *values) {
+    const H5ErrorHandler before = begin_call(r);
+    Series series = series_of("", 2, count);
+    text_format(series.name, sizeof series.name, "/diagnostics/%s", name);
+    read_record(&r->file, series, frame, H5T_NATIVE_DOUBLE, values);
+    return end_call(r, before, &(WispError){0});
 }
 
 void *frame_reader_alloc(FrameReader *r, const char *what, int64_t bytes, WispError *error) {

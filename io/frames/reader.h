@@ -4,14 +4,17 @@
 
 #include "base/error.h"
 #include "base/partition.h"
+#include "physics/scene_scalars.h"
 
 /* What the file held when it was opened. The shapes of all these datasets have been checked. */
 typedef struct {
     WispGrid grid;
-    int64_t records;   /* at least 1 */
-    int64_t frames;    /* the number of frames with diagnostics */
-    int fields;        /* a bit for each WispField */
-    int64_t particles; /* 0 if it holds none */
+    int64_t records;               /* at least 1 */
+    int64_t frames;                /* the number of frames with diagnostics */
+    uint64_t fields;               /* a bit for each WispField */
+    int64_t particles;             /* 0 if it holds none */
+    char names[FIELD_NUMBERS][40]; /* of each of those fields */
+    double ambient[FIELD_NUMBERS];
 } FrameContents;
 
 typedef struct FrameReader FrameReader;
@@ -35,6 +38,10 @@ bool frame_reader_field(FrameReader *r, int64_t record, WispField field, WispPre
 bool frame_reader_box(FrameReader *r, int64_t record, WispField field, Block box,
                       WispPrecision precision, void *values, WispError *error);
 bool frame_reader_particles(FrameReader *r, int64_t record, double *positions, WispError *error);
+
+/* Reads one row of a series of `count` doubles under /diagnostics. Returns whether there is one. */
+bool frame_reader_diagnostic(FrameReader *r, const char *name, int64_t frame, int count,
+                             double *values);
 
 /* Allocates a buffer, or fails with a message about `what` if memory is short. The caller frees
  * it. */

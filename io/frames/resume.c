@@ -24,7 +24,7 @@ FrameWriter *frames_open_for_resume(const char *path, const FramesHeader *header
 static void adopt_deflate_level(FrameWriter *w) {
     const int asked = w->header.level;
     FOR_PARTS (part, w->header.scene)
-        w->header.level = h5_deflate_level(&w->file, layout_path(part).text);
+        w->header.level = h5_deflate_level(&w->file, layout_path(&w->header, part).text);
     if (asked >= 0 && asked != w->header.level)
         error_set(&w->file.error, WISP_BAD_INPUT,
                   "%s: it was begun with --compression=%d, and must be resumed with the same",
@@ -87,7 +87,7 @@ static void truncate_to_written(FrameWriter *w) {
     h5_flush(&w->file);
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        h5_truncate_series(&w->file, layout_path(part).text, &series, w->written.count);
+        h5_truncate_series(&w->file, layout_path(&w->header, part).text, &series, w->written.count);
     }
     if (w->stored_frames > w->frames + w->row_count) {
         w->stored_frames = w->frames + w->row_count;
@@ -117,7 +117,7 @@ static bool repeats_stored_record(FrameWriter *w, ChunkSource *source) {
     bool equal = true;
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        const ShortText name = layout_path(part);
+        const ShortText name = layout_path(&w->header, part);
         equal = equal &&
                 h5_record_equals((H5Record){&w->file, name.text, &series, w->written.count, part},
                                  source);

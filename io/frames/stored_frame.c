@@ -20,7 +20,7 @@ typedef struct {
 struct StoredFrame {
     FrameReader *reader; /* NULL if all chunks are cached */
     int64_t record;
-    H5Series series[WISP_VELOCITY + 1];
+    H5Series series[FIELD_NUMBERS];
     pthread_mutex_t lock;
     CachedChunk cache[CACHED_CHUNKS];
     int oldest, last_used;
@@ -43,13 +43,13 @@ static CachedChunk *load(StoredFrame *f, WispField field, int64_t number, WispEr
 
 /* Reads every chunk once, so that damage is reported with its cause, unless that would take
  * minutes. A small frame is then wholly cached, and needs its file no more. */
-static bool read_through(StoredFrame *f, int fields, WispError *error) {
+static bool read_through(StoredFrame *f, uint64_t fields, WispError *error) {
     enum { MOST_CHECKED_CHUNKS = 2048 };
-    int64_t chunks[WISP_VELOCITY + 1], total = 0;
-    for (WispField field = 0; field <= WISP_VELOCITY; field++)
-        total += chunks[field] = fields >> field & 1 ? h5_chunk_count(&f->series[field]) : 0;
-    for (WispField field = 0; field <= WISP_VELOCITY && total <= MOST_CHECKED_CHUNKS; field++)
-        for (int64_t n = 0; n < chunks[field]; n++)
+    int64_t total = 0;
+    FOR_FIELDS_IN (field, fields)
+        total += h5_chunk_count(&f->series[field]);
+    FOR_FIELDS_IN (field, total <= MOST_CHECKED_CHUNKS ? fields : 0)
+        for (int64_t n = 0; n < h5_chunk_count(&f->series[field]); n++)
             if (!load(f, field, n, error)->values)
                 return false;
     if (total <= CACHED_CHUNKS) {
@@ -67,13 +67,13 @@ StoredFrame *stored_frame_open(const char *path, int64_t number, StoredFrameInfo
     FrameContents contents = {0};
     *f =
         (StoredFrame){frame_reader_open(path, &contents, error), .lock = PTHREAD_MUTEX_INITIALIZER};
-    *info =
-        (StoredFrameInfo){contents.grid, .fields = contents.fields & ((2 << WISP_VELOCITY) - 1)};
-    for (WispField field = 0; f->reader && field <= WISP_VELOCITY; field++)
+    contents.fields &= ~(uint64_t)(1 << WISP_PRESSURE | 1 << WISP_VORTICITY | 1 << WISP_SOLID);
+    *info = (StoredFrameInfo){.contents = contents};
+    FOR_FIELDS_IN (field, contents.fields)
         f->series[field] = layout_field_shape(&contents.grid, field);
     if (f->reader && frame_reader_find(f->reader, number, &f->record, error) &&
         frame_reader_time(f->reader, f->record, &info->number, &(double){0}, error) &&
-        read_through(f, info->fields, error))
+        read_through(f, contents.fields, error))
         return f;
     stored_frame_close(f);
     return NULL;

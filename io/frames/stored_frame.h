@@ -1,16 +1,15 @@
-/* The density, temperature and velocity of one frame of a frame file, read cell by cell. Only a few
+/* The scalars and the velocity of one frame of a frame file, read cell by cell. Only a few
  * chunks are in memory at once, so a rank that samples its own block never holds a whole field. */
 #ifndef WISP_IO_FRAMES_STORED_FRAME_H
 #define WISP_IO_FRAMES_STORED_FRAME_H
 
-#include "base/error.h"
+#include "io/frames/reader.h"
 
 typedef struct StoredFrame StoredFrame;
 
 typedef struct {
-    WispGrid grid;
+    FrameContents contents; /* with only the fields that can be read */
     int64_t number;
-    int fields; /* a bit for each WispField that can be read */
 } StoredFrameInfo;
 
 /* `number` names a frame, not a record; −1 is the last. A frame that is small enough is read and

@@ -44,7 +44,7 @@ void writer_reopen(FrameWriter *w) {
     if (h5_ok(&w->file))
         h5_open_ordered(&w->file, w->path, &w->bytes);
     FOR_PARTS (part, w->header.scene)
-        h5_keep_open(&w->file, layout_path(part).text);
+        h5_keep_open(&w->file, layout_path(&w->header, part).text);
 }
 
 FrameWriter *frames_create(const char *path, bool overwrite, const FramesHeader *header,
@@ -81,14 +81,15 @@ bool frames_write_diagnostics(FrameWriter *w, const double *rows, int count, Wis
 void writer_write_parts(FrameWriter *w, H5File *file, int64_t index, ChunkSource *source) {
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        h5_write_record((H5Record){file, layout_path(part).text, &series, index, part}, source);
+        h5_write_record((H5Record){file, layout_path(&w->header, part).text, &series, index, part},
+                        source);
     }
 }
 
 void writer_copy_parts(FrameWriter *w, int64_t index, H5File *from, int64_t from_index) {
     FOR_PARTS (part, w->header.scene) {
         const H5Series series = layout_series(&w->header, part);
-        const ShortText name = layout_path(part);
+        const ShortText name = layout_path(&w->header, part);
         h5_copy_record((H5Record){&w->file, name.text, &series, index, part},
                        (H5Record){from, name.text, &series, from_index, part});
     }

@@ -85,7 +85,7 @@ static void put_field(FILE *out, const Series *s, WispField field, int64_t recor
     text_format(shape.text, sizeof shape.text, "%lld %lld %lld%s", (long long)n[2], (long long)n[1],
                 (long long)n[0], vector ? " 3" : "");
     fprintf(out, "<Attribute Name=\"%s\" AttributeType=\"%s\" Center=\"Cell\">\n",
-            field_names[field], vector ? "Vector" : "Scalar");
+            scene_field_name(s->scene, field), vector ? "Vector" : "Scalar");
     fprintf(out, "<DataItem ItemType=\"HyperSlab\" Dimensions=\"%s\">\n", shape.text);
     fprintf(out, "<DataItem Dimensions=\"3 %d\" NumberType=\"Int\" Format=\"XML\">", 4 + vector);
     fprintf(out, "%lld %s 1 %s</DataItem>\n", (long long)record,
@@ -95,7 +95,8 @@ static void put_field(FILE *out, const Series *s, WispField field, int64_t recor
             "Format=\"HDF\">",
             (long long)s->records, shape.text, precision_bytes(s->precision));
     put_name(out, s->name);
-    fprintf(out, ":%s</DataItem>\n</DataItem>\n</Attribute>\n", frames_field_path(field).text);
+    fprintf(out, ":%s</DataItem>\n</DataItem>\n</Attribute>\n",
+            frames_field_path(scene_field_name(s->scene, field)).text);
 }
 
 static void put_record(FILE *out, const Series *s, int64_t record) {
@@ -104,8 +105,8 @@ static void put_record(FILE *out, const Series *s, int64_t record) {
     fprintf(out, "<Grid Name=\"frame %lld\" GridType=\"Uniform\">\n<Time Value=\"%s\"/>\n",
             (long long)frame, text_of_number(scene_frame_time(scene, frame)).text);
     put_mesh(out, &scene->grid);
-    for (WispField field = 0; field < WISP_FIELD_COUNT; field++)
-        if (scene->output.fields >> field & 1)
+    FOR_FIELDS_IN (field, scene->output.fields)
+        if (scene_has_field(scene, field))
             put_field(out, s, field, record);
     fputs("</Grid>\n", out);
 }

@@ -332,12 +332,15 @@ static double *gather(Rows rows, int components, WispError *error) {
 
 void h5_write_rows(H5File *f, const char *name, const H5Series *series, Rows rows) {
     double *values =
-        h5_ok(f) && rows.count > 0 ? gather(rows, (int)series->shape[1], &f->error) : NULL;
+        h5_ok(f) && rows.count > 0
+            ? gather(rows, (int)(series->shape[1] * (series->rank > 2 ? series->shape[2] : 1)),
+                     &f->error)
+            : NULL;
     if (!values)
         return;
     const H5ErrorHandler before = h5_enter();
-    const hsize_t start[2] = {(hsize_t)rows.first},
-                  taken[2] = {(hsize_t)rows.count, series->shape[1]};
+    const hsize_t start[3] = {(hsize_t)rows.first},
+                  taken[3] = {(hsize_t)rows.count, series->shape[1], series->shape[2]};
     const hid_t set = h5_open_series(f, name, series, rows.length);
     const hid_t to = h5_checked(f, H5Dget_space(set));
     const hid_t from = h5_checked(f, H5Screate_simple(series->rank, taken, NULL));

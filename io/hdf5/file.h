@@ -101,7 +101,7 @@ typedef struct {
     int64_t length; /* of the series afterwards */
 } Rows;
 
-/* Writes rows to a series of numbers or of vectors. */
+/* Writes rows to a series of up to three axes. */
 void h5_write_rows(H5File *f, const char *name, const H5Series *series, Rows rows);
 
 /* Call these three after h5_enter. h5_checked returns its argument, and records an error if that

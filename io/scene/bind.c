@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "io/scene/scalars.h"
 #include "io/scene/unknown_keys.h"
 #include "io/scene/values.h"
 
@@ -14,7 +15,8 @@ static Node *child_of(Node *map, const char *key) {
     return (Node *)node_child(map, key);
 }
 
-/* A section with nothing in it, as when its lines are commented out, counts as left out. */
+/* A section with nothing in it, as when its lines are commented out, counts as left out. A scalar
+ * has been found by then. */
 static bool is_left_out(const Key *key, const Node *node) {
     return key && key->type == KEY_SECTION && !key->required && node->kind == NODE_EMPTY &&
            !node->is_incomplete && !node->key->is_invalid;
@@ -164,8 +166,12 @@ void scene_bind(Scene *scene, Node *root, Warnings *warnings, ErrorList *errors)
                 .errors = errors};
     drop_schema(root);
     scene_report_unknown_keys(&scene_root, root, errors);
+    scene_find_scalars(scene, root, errors);
+    if (!scene_make_keys(scene, &errors->failure))
+        return;
+    scene_gather_scalar_keys(scene, root, errors);
     find_dimensions(&b, root);
     find_model(&b, root);
     scene->grid.dimensions = b.dimensions;
-    bind_section(&b, &scene_root, root, (char *)scene);
+    bind_section(&b, scene->keys, root, (char *)scene);
 }

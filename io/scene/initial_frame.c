@@ -1,6 +1,7 @@
 #include "io/scene/initial_frame.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/fields.h"
 #include "io/frames/stored_frame.h"
@@ -21,7 +22,7 @@ struct InitialFrame {
     StoredFrameInfo frame;
     bool periodic[3];
     Place place;
-    Sampler samplers[WISP_VELOCITY + 1][3];
+    Sampler samplers[FIELD_NUMBERS][3];
 };
 
 static void initial_frame_free(void *start) {
@@ -36,7 +37,7 @@ typedef struct {
 } Span;
 
 static Span span_at(const InitialFrame *start, int axis, double x) {
-    const WispGrid *grid = &start->frame.grid;
+    const WispGrid *grid = &start->frame.contents.grid;
     const int64_t n = grid->cells[axis];
     double u = (x - grid->origin[axis]) / grid->spacing - 0.5;
     if (fabs(u - round(u)) < 1e-9) /* snap to a centre that round-off missed */
@@ -66,14 +67,22 @@ static double sample(const Formula *self, const double x[3], double t) {
     return sum;
 }
 
-static void set_up_samplers(Scene *scene, InitialFrame *start, WispField field) {
+/* The file numbers the named scalars in its own way. Returns −1 if it lacks the field. */
+static int stored_field(const InitialFrame *start, const char *name) {
+    FOR_FIELDS_IN (field, start->frame.contents.fields)
+        if (strcmp(start->frame.contents.names[field], name) == 0)
+            return (int)field;
+    return -1;
+}
+
+static void set_up_samplers(Scene *scene, InitialFrame *start, WispField field, WispField source) {
     const bool vector = field == WISP_VELOCITY;
-    const Formula **stored =
-        vector ? scene->initial.stored_velocity : &scene->initial.stored_scalar[field];
+    const Formula **stored = vector ? scene->initial.stored_velocity
+                                    : &scene->initial.stored_scalar[scalar_of_field(field)];
     for (int n = 0; n < (vector ? scene->grid.dimensions : 1); n++) {
         Sampler *s = &start->samplers[field][n];
         *s = (Sampler){
-            {sample, true, false, scene->initial.file, start->place.text}, start, field, n};
+            {sample, true, false, scene->initial.file, start->place.text}, start, source, n};
         stored[n] = &s->formula;
     }
 }
@@ -81,19 +90,24 @@ static void set_up_samplers(Scene *scene, InitialFrame *start, WispField field) 
 static bool use_stored_fields(Scene *scene, InitialFrame *start, const Node *initial,
                               Warnings *warnings, ErrorList *errors) {
     const Node *file = node_child(initial, "file");
-    if (!start->frame.fields)
+    if (!start->frame.contents.fields)
         return node_fail(file, errors, "%s has no density, temperature or velocity to start from",
                          file->text);
-    for (WispField field = 0; field <= WISP_VELOCITY; field++) {
-        const char *name = field_names[field];
-        if (!(start->frame.fields >> field & 1)) {
+    for (WispField field = 0; (int)field < WISP_NAMED_SCALAR + scene->scalars.named; field++) {
+        const int scalar = scalar_of_field(field);
+        if (scalar < 0 && field != WISP_VELOCITY)
+            continue;
+        const char *name = scene_field_name(scene, field);
+        const int source = stored_field(start, name);
+        if (source < 0) {
             node_warn(file, warnings, "%s has no %s, so that starts from initial.%s", file->text,
                       name, name);
             continue;
         }
-        set_up_samplers(scene, start, field);
-        if (field != WISP_VELOCITY && quantity_is_nonzero(scene->initial.scalar[field]))
-            node_warn(node_child(initial, name), warnings,
+        set_up_samplers(scene, start, field, (WispField)source);
+        if (scalar >= 0 &&
+            quantity_differs(scene->initial.scalar[scalar], scene_ambient(scene, scalar)))
+            node_warn(node_nearest(initial, name), warnings,
                       "this %s does nothing, since that of %s replaces it", name, file->text);
     }
     return true;
@@ -111,9 +125,9 @@ bool scene_read_initial_frame(Scene *scene, const Node *initial, const char *pat
     WispError cause = {0};
     if (!(start->stored = stored_frame_open(path, scene->initial.frame, &start->frame, &cause)))
         return node_forward_error(file, errors, &cause);
-    if (start->frame.grid.dimensions != scene->grid.dimensions)
+    if (start->frame.contents.grid.dimensions != scene->grid.dimensions)
         return node_fail(file, errors, "%s is from a %dD run, and this scene is %dD", path,
-                         start->frame.grid.dimensions, scene->grid.dimensions);
+                         start->frame.contents.grid.dimensions, scene->grid.dimensions);
     scene->initial.frame = (int)start->frame.number; /* pin −1, since the file may still grow */
     for (int axis = 0; axis < 3; axis++)
         start->periodic[axis] = scene->domain.sides[axis][0].type == SIDE_PERIODIC;

@@ -3,11 +3,13 @@
 #include <float.h>
 #include <string.h>
 
+#include "base/view_names.h"
 #include "io/scene/view.h"
 
 const Range positive = {0, DBL_MAX, true}, not_negative = {0, DBL_MAX, false};
 static const Range fraction = {0, 1, true}, only_one = {1, 1, false};
 static const Range from_zero = {0, 1e9, false}, from_one = {1, 1e9, false};
+static const Range line_points = {2, 1e4, false};
 static const Range step_counts = {1, 1e6, false}, frame_numbers = {-1, 1e9, false};
 
 ShortText range_text(const Range *r) {
@@ -61,17 +63,56 @@ const char *const model_names[] = {"smoke", "schroedinger", NULL};
 const char *const side_types[] = {"slip", "open", "wall", "periodic", "inflow", NULL};
 const char *const side_names[3][2] = {{"left", "right"}, {"bottom", "top"}, {"back", "front"}};
 
+static const char *const turbulences[] = {"none", "vreman", NULL};
+static const char *const truths[] = {"false", "true", NULL};
+
+#define EACH_SCALAR(Record, member, ...)                                                  \
+    KEY(ANY_SCALAR, KEY_NUMBER, Record, member, .stride = sizeof((Record *)0)->member[0], \
+        __VA_ARGS__)
+#define ALIAS(member, name) \
+    EACH_SCALAR(Scene, member, .is_alias = true, .help = "the same as `scalars.SCALAR." name "`")
+#define ROUGHNESS(Record)                                                                \
+    KEY("roughness", KEY_NUMBER, Record, roughness, .unit = "m", .range = &not_negative, \
+        .help = "the sand-grain height for the wall law; 0 if left out", .models = SMOKE_ONLY)
+
+/* A patch begins with a Side, so the two share these keys. */
+_Static_assert(offsetof(Patch, side) == 0, "side first");
+#define SIDE_KEYS                                                                                  \
+    KEY("velocity", KEY_VECTOR, Side, velocity, .unit = "m/s",                                     \
+        .variables = USES_SPACE | USES_TIME,                                                       \
+        .help = "the velocity of an inflow, or the tangential velocity of a wall"),                \
+        KEY("density", KEY_NUMBER, Side, scalar[WISP_DENSITY],                                     \
+            .variables = USES_SPACE | USES_TIME,                                                   \
+            .help = "the side's fixed density; if left out, none crosses a wall and an inflow is " \
+                    "ambient"),                                                                    \
+        KEY("temperature", KEY_NUMBER, Side, scalar[WISP_TEMPERATURE], .unit = "K",                \
+            .variables = USES_SPACE | USES_TIME,                                                   \
+            .help = "the side's fixed temperature; if left out, a wall is insulated and an "       \
+                    "inflow is ambient"),                                                          \
+        EACH_SCALAR(Side, scalar, .variables = USES_SPACE | USES_TIME,                             \
+                    .help = "the same for a named scalar"),                                        \
+        KEY("heat_flux", KEY_NUMBER, Side, heat_flux, .unit = "K m/s",                             \
+            .variables = USES_SPACE | USES_TIME,                                                   \
+            .help = "the heat that a wall gives to the fluid, over the fluid's ρ c_p"),            \
+        ROUGHNESS(Side)
+
+static const Key patch[] = {
+    KEY("name", KEY_TEXT, Patch, name, .help = "its name in the frame file; patchN if left out"),
+    KEY("min", KEY_VECTOR, Patch, min, .unit = "m", .required = true, .help = "its lowest corner"),
+    KEY("max", KEY_VECTOR, Patch, max, .unit = "m", .required = true, .help = "its highest corner"),
+    KEY("type", KEY_CHOICE, Side, type, .choices = side_types,
+        .help = "its boundary condition, which is not periodic; the side's own if left out"),
+    SIDE_KEYS,
+    {0}};
+
 static const Key side[] = {
     KEY("type", KEY_CHOICE, Side, type, .choices = side_types, .required = true,
         .help = "the boundary condition; see [Sides](#sides)"),
-    KEY("velocity", KEY_VECTOR, Side, velocity, .unit = "m/s", .variables = USES_SPACE | USES_TIME,
-        .help = "the velocity of an inflow, or the tangential velocity of a wall"),
-    KEY("density", KEY_NUMBER, Side, scalar[WISP_DENSITY], .variables = USES_SPACE | USES_TIME,
-        .help = "the density of an inflow; 0 if left out"),
-    KEY("temperature", KEY_NUMBER, Side, scalar[WISP_TEMPERATURE], .unit = "K",
-        .variables = USES_SPACE | USES_TIME,
-        .help =
-            "the side's fixed temperature; if left out, a wall is insulated and an inflow is at 0"),
+    SIDE_KEYS,
+    KEY("patches", KEY_LIST, Side, patches, .keys = patch, .title = "a patch",
+        .item_bytes = sizeof(Patch), .models = SMOKE_ONLY,
+        .help = "vents, doors and heaters: rectangles with the keys of a side; see "
+                "[Patches](#patches)"),
     {0}};
 
 #define SIDE(key, member, text)                                                  \
@@ -110,6 +151,8 @@ static const Key timing[] = {
         .help = "frames per simulated second"),
     KEY("frames", KEY_COUNT, Scene, time.frames, .default_text = "120", .range = &from_zero,
         .help = "frames to simulate after frame 0"),
+    KEY("end", KEY_NUMBER, Scene, time.end, .unit = "s", .range = &not_negative,
+        .help = "in place of frames: the run ends with the first frame that reaches this time"),
     KEY("cfl", KEY_NUMBER, Scene, time.cfl, .default_text = "auto", .range = &positive,
         .help = "the CFL limit, in cells per step; auto is 3, or 0.5 if conservative, "
                 "or for schroedinger one step a frame"),
@@ -124,6 +167,7 @@ static const Key buoyancy[] = {
         .default_text = "0", .help = "upward acceleration per unit of density"),
     KEY("temperature", KEY_NUMBER, Scene, fluid.buoyancy[WISP_TEMPERATURE], .unit = "m/s²/K",
         .default_text = "0", .help = "upward acceleration per unit of temperature"),
+    ALIAS(fluid.buoyancy, "buoyancy"),
     {0}};
 
 static const Key decay[] = {KEY("density", KEY_NUMBER, Scene, fluid.decay[WISP_DENSITY],
@@ -132,6 +176,7 @@ static const Key decay[] = {KEY("density", KEY_NUMBER, Scene, fluid.decay[WISP_D
                             KEY("temperature", KEY_NUMBER, Scene, fluid.decay[WISP_TEMPERATURE],
                                 .unit = "1/s", .default_text = "0", .range = &not_negative,
                                 .help = "the rate k, where temperature decays as exp(−k t)"),
+                            ALIAS(fluid.decay, "decay"),
                             {0}};
 
 static const Key diffusivity[] = {
@@ -139,6 +184,39 @@ static const Key diffusivity[] = {
         .default_text = "0", .range = &not_negative, .help = "the diffusivity of smoke"),
     KEY("temperature", KEY_NUMBER, Scene, fluid.diffusivity[WISP_TEMPERATURE], .unit = "m²/s",
         .default_text = "0", .range = &not_negative, .help = "the thermal diffusivity"),
+    ALIAS(fluid.diffusivity, "diffusivity"),
+    {0}};
+
+static const Key ambient[] = {
+    KEY("density", KEY_NUMBER, Scene, fluid.ambient[WISP_DENSITY], .help = "0 if left out"),
+    KEY("temperature", KEY_NUMBER, Scene, fluid.ambient[WISP_TEMPERATURE], .unit = "K",
+        .help = "0 if left out"),
+    ALIAS(fluid.ambient, "ambient"),
+    {0}};
+
+#define OF_SCALAR(key, kind, member, ...) \
+    KEY(key, kind, Scene, member, .stride = sizeof((Scene *)0)->member[0], __VA_ARGS__)
+
+static const Key scalar[] = {
+    OF_SCALAR("diffusivity", KEY_NUMBER, fluid.diffusivity, .unit = "m²/s", .default_text = "0",
+              .range = &not_negative, .help = "its molecular diffusivity"),
+    OF_SCALAR("decay", KEY_NUMBER, fluid.decay, .unit = "1/s", .default_text = "0",
+              .range = &not_negative, .help = "the rate at which it returns to its ambient value"),
+    OF_SCALAR("buoyancy", KEY_NUMBER, fluid.buoyancy, .unit = "m/s²", .default_text = "0",
+              .help = "upward acceleration per unit above its ambient value"),
+    OF_SCALAR("ambient", KEY_NUMBER, fluid.ambient, .default_text = "0",
+              .help = "its value in the fluid outside"),
+    OF_SCALAR("initial", KEY_NUMBER, initial.scalar, .variables = USES_SPACE,
+              .help = "its value at t = 0; ambient if left out"),
+    OF_SCALAR("unit", KEY_TEXT, scalars.units, .help = "for files and pictures"),
+    {0}};
+
+static const Key scalars[] = {
+    {.name = ANY_SCALAR,
+     .type = KEY_SECTION,
+     .keys = scalar,
+     .title = "a scalar",
+     .help = "its name: up to 32 letters, digits and underscores, which is stored in lower case"},
     {0}};
 
 static const Key fluid[] = {
@@ -147,6 +225,14 @@ static const Key fluid[] = {
     SECTION("buoyancy", buoyancy, "what makes the fluid rise", .models = SMOKE_ONLY),
     SECTION("diffusivity", diffusivity, "how fast smoke and heat spread", .models = SMOKE_ONLY),
     SECTION("decay", decay, "how fast smoke and heat fade", .models = SMOKE_ONLY),
+    SECTION("ambient", ambient,
+            "the fluid outside, which open sides let in; buoyancy and decay act on the difference",
+            .models = SMOKE_ONLY),
+    KEY("gravity", KEY_VECTOR, Scene, fluid.gravity, .unit = "m/s²", .models = SMOKE_ONLY,
+        .help =
+            "moves free obstacles, and turns buoyancy from y to its opposite; it drives no flow"),
+    KEY("turbulence", KEY_CHOICE, Scene, fluid.turbulence, .choices = turbulences,
+        .models = SMOKE_ONLY, .help = "the subgrid model, with a wall law; none if left out"),
     KEY("vorticity", KEY_NUMBER, Scene, fluid.vorticity, .unit = "1/s", .default_text = "0",
         .range = &not_negative,
         .help = "the strength ε of vorticity confinement, which adds ε h (N × ω)",
@@ -183,12 +269,14 @@ static const Key initial[] = {
         .variables = USES_SPACE,
         .help = "the velocity before the first projection, and of fluid entering an open side"),
     KEY("density", KEY_NUMBER, Scene, initial.scalar[WISP_DENSITY], .default_text = "0",
-        .variables = USES_SPACE, .help = "smoke per volume", .models = SMOKE_ONLY),
-    KEY("temperature", KEY_NUMBER, Scene, initial.scalar[WISP_TEMPERATURE], .unit = "K",
-        .default_text = "0", .variables = USES_SPACE, .help = "the temperature above ambient",
+        .variables = USES_SPACE, .help = "smoke per volume; ambient if left out",
         .models = SMOKE_ONLY),
+    KEY("temperature", KEY_NUMBER, Scene, initial.scalar[WISP_TEMPERATURE], .unit = "K",
+        .default_text = "0", .variables = USES_SPACE,
+        .help = "the temperature; ambient if left out", .models = SMOKE_ONLY),
+    ALIAS(initial.scalar, "initial"),
     KEY("file", KEY_TEXT, Scene, initial.file,
-        .help = "a frame file, whose fields replace the initial velocity, density and temperature",
+        .help = "a frame file, whose fields replace the initial velocity and scalars",
         .models = SMOKE_ONLY),
     KEY("frame", KEY_COUNT, Scene, initial.frame, .default_text = "-1", .range = &frame_numbers,
         .help = "the frame of that file to start from; −1 is the last", .models = SMOKE_ONLY),
@@ -219,11 +307,26 @@ static const Key mesh[] = {KEY("file", KEY_TEXT, Shape, file, .required = true,
                                .help = "scales the mesh so that its longest side is this long"),
                            {0}};
 
+static const Key polygon[] = {
+    KEY("file", KEY_TEXT, Shape, file,
+        .help = "a table of x and y, such as an airfoil in Selig's or Lednicer's format"),
+    KEY("points", KEY_POINTS, Shape, points, .unit = "m",
+        .help = "its corners, in place of a file"),
+    KEY("chord", KEY_NUMBER, Shape, chord, .unit = "m", .range = &positive,
+        .help = "scales it about its origin, so that it is this long in x"),
+    KEY("at", KEY_VECTOR, Shape, at, .unit = "m",
+        .help = "where to put its origin, which is an airfoil's leading edge; in 3D, at mid-depth"),
+    KEY("depth", KEY_NUMBER, Shape, depth, .unit = "m", .range = &positive,
+        .help = "its length along z in 3D; through the whole box if left out"),
+    {0}};
+
 static const Key rotate[] = {
     KEY("axis", KEY_VECTOR, Shape, rotate.axis, .always_3d = true,
         .help = "the axis of rotation, of any length; z if left out, and always z in 2D"),
     KEY("degrees", KEY_NUMBER, Shape, rotate.degrees, .variables = USES_TIME, .required = true,
         .help = "the angle, by the right-hand rule"),
+    KEY("about", KEY_VECTOR, Shape, rotate.about, .unit = "m",
+        .help = "the pivot; the shape's centre if left out"),
     {0}};
 
 /* Emitters and obstacles begin with their Shape, so they share these keys. */
@@ -233,19 +336,28 @@ _Static_assert(offsetof(Emitter, shape) == 0 && offsetof(Obstacle, shape) == 0, 
         .name = #table, .type = KEY_SHAPE, .shape = (kind), .keys = (table), .title = "a " #table, \
         __VA_ARGS__                                                                                \
     }
-#define SHAPE_KEYS                                                                        \
-    SHAPE(sphere, SHAPE_SPHERE, .help = "a sphere; in 2D, a disc"),                       \
-        SHAPE(box, SHAPE_BOX, .help = "an axis-aligned box"),                             \
-        SHAPE(cylinder, SHAPE_CYLINDER, .help = "a cylinder; in 2D, a tilted rectangle"), \
-        SHAPE(mesh, SHAPE_MESH, .shorthand = true,                                        \
-              .help = "a triangle mesh; in 2D, the slice through its middle"),            \
-        KEY("sdf", KEY_NUMBER, Shape, sdf, .unit = "m", .variables = USES_SPACE,          \
-            .help = "a shape given by its signed distance, negative inside"),             \
-        KEY("hollow", KEY_NUMBER, Shape, hollow, .unit = "m", .range = &positive,         \
-            .help = "leaves only a shell this thick, inward of the surface"),             \
-        SECTION("rotate", rotate, "rotates the shape about its centre"),                  \
-        KEY("offset", KEY_VECTOR, Shape, offset, .unit = "m", .variables = USES_TIME,     \
+#define SHAPE_KEYS                                                                               \
+    SHAPE(sphere, SHAPE_SPHERE, .help = "a sphere; in 2D, a disc"),                              \
+        SHAPE(box, SHAPE_BOX, .help = "an axis-aligned box"),                                    \
+        SHAPE(cylinder, SHAPE_CYLINDER, .help = "a cylinder; in 2D, a tilted rectangle"),        \
+        SHAPE(mesh, SHAPE_MESH, .shorthand = true,                                               \
+              .help = "a triangle mesh; in 2D, the slice through its middle"),                   \
+        SHAPE(polygon, SHAPE_POLYGON, .shorthand = true, .help = "a polygon; in 3D, its prism"), \
+        KEY("sdf", KEY_NUMBER, Shape, sdf, .unit = "m", .variables = USES_SPACE | USES_TIME,     \
+            .help = "a shape given by its signed distance, negative inside"),                    \
+        KEY("hollow", KEY_NUMBER, Shape, hollow, .unit = "m", .range = &positive,                \
+            .help = "leaves only a shell this thick, inward of the surface"),                    \
+        SECTION("rotate", rotate, "rotates the shape"),                                          \
+        KEY("offset", KEY_VECTOR, Shape, offset, .unit = "m", .variables = USES_TIME,            \
             .help = "moves the shape, after rotating it")
+
+static const Key release[] = {
+    KEY("density", KEY_NUMBER, Emitter, release[WISP_DENSITY], .unit = "m³/s",
+        .variables = USES_TIME, .help = "of smoke"),
+    KEY("temperature", KEY_NUMBER, Emitter, release[WISP_TEMPERATURE], .unit = "K m³/s",
+        .variables = USES_TIME, .help = "of heat: the power over the fluid's ρ c_p"),
+    EACH_SCALAR(Emitter, release, .variables = USES_TIME, .help = "of a named scalar"),
+    {0}};
 
 static const Key emitter[] = {
     SHAPE_KEYS,
@@ -254,6 +366,12 @@ static const Key emitter[] = {
     KEY("temperature", KEY_NUMBER, Emitter, scalar[WISP_TEMPERATURE], .unit = "K",
         .variables = USES_TIME, .help = "the temperature imposed inside the shape",
         .models = SMOKE_ONLY),
+    EACH_SCALAR(Emitter, scalar, .variables = USES_TIME, .help = "the same for a named scalar",
+                .models = SMOKE_ONLY),
+    SECTION("release", release,
+            "the total value × volume that is added in a second, on any grid; in 2D, per metre of "
+            "depth",
+            .models = SMOKE_ONLY),
     KEY("velocity", KEY_VECTOR, Emitter, velocity, .unit = "m/s", .variables = USES_TIME,
         .help = "the velocity imposed inside the shape"),
     KEY("rate", KEY_NUMBER, Emitter, rate, .unit = "1/s", .default_text = "0",
@@ -265,15 +383,51 @@ static const Key emitter[] = {
         .help = "the time at which it turns off; never if left out"),
     {0}};
 
-static const Key obstacle[] = {KEY("name", KEY_TEXT, Obstacle, name,
-                                   .help = "its name in the frame file; obstacleN if left out"),
-                               SHAPE_KEYS,
-                               {0}};
+#define FREE(key, kind, member, ...) KEY(key, kind, Obstacle, free.member, __VA_ARGS__)
+#define SPRING(member, units, text)                                         \
+    FREE(#member, KEY_NUMBER, member, .unit = (units), .default_text = "0", \
+         .range = &not_negative, .help = (text))
+
+static const Key free_motion[] = {
+    FREE("density", KEY_NUMBER, density, .required = true, .range = &positive,
+         .help = "its density over the fluid's"),
+    FREE("axes", KEY_CHOICES, axes, .choices = axis_names,
+         .help = "along which it moves; all if left out, or with rotate.about none"),
+    FREE("spin", KEY_CHOICE, spin, .choices = truths, .default_text = "true",
+         .help = "whether it turns; with rotate.about, only about that hinge"),
+    SPRING(stiffness, "m³/s²", "of a spring to its starting place, over the fluid's density"),
+    SPRING(damping, "m³/s", "of a damper on its velocity, over the fluid's density"),
+    SPRING(spin_stiffness, "m⁵/s²", "the same for its angle, in radians"),
+    SPRING(spin_damping, "m⁵/s", "the same for its angular velocity"),
+    {0}};
+
+static const Key obstacle[] = {
+    KEY("name", KEY_TEXT, Obstacle, name,
+        .help = "its name in the frame file; obstacleN if left out"),
+    SHAPE_KEYS,
+    KEY("density", KEY_NUMBER, Obstacle, scalar[WISP_DENSITY], .variables = USES_TIME,
+        .help = "the density of smoke at its surface", .models = SMOKE_ONLY),
+    KEY("temperature", KEY_NUMBER, Obstacle, scalar[WISP_TEMPERATURE], .unit = "K",
+        .variables = USES_TIME, .help = "that of its surface; insulated if left out",
+        .models = SMOKE_ONLY),
+    EACH_SCALAR(Obstacle, scalar, .variables = USES_TIME, .help = "the same for a named scalar",
+                .models = SMOKE_ONLY),
+    KEY("heat_flux", KEY_NUMBER, Obstacle, heat_flux, .unit = "K m/s", .variables = USES_TIME,
+        .help = "in place of a temperature: the heat that it gives, over the fluid's ρ c_p",
+        .models = SMOKE_ONLY),
+    ROUGHNESS(Obstacle),
+    SECTION("free", free_motion, "lets the flow move it; see [Free bodies](#free-bodies)",
+            .models = SMOKE_ONLY),
+    {0}};
 
 static const Key probe[] = {
     KEY("name", KEY_TEXT, Probe, name, .help = "its name in the frame file; probeN if left out"),
-    KEY("at", KEY_VECTOR, Probe, at, .unit = "m", .required = true,
-        .help = "the probe's position, inside the box"),
+    KEY("at", KEY_VECTOR, Probe, at, .unit = "m", .help = "the probe's position, inside the box"),
+    KEY("from", KEY_VECTOR, Probe, from, .unit = "m",
+        .help = "in place of that, a line's first point"),
+    KEY("to", KEY_VECTOR, Probe, to, .unit = "m", .help = "its last point"),
+    KEY("count", KEY_COUNT, Probe, count, .range = &line_points,
+        .help = "its number of points; about one for each cell if left out"),
     {0}};
 
 static const Key region[] = {SHAPE_KEYS, {0}};
@@ -291,11 +445,23 @@ static const Key particles[] = {
         .help = "where particles start: one shape, with the keys of an emitter's shape"),
     {0}};
 
+static const Key statistics[] = {
+    KEY("fields", KEY_CHOICES, Scene, output.statistics.fields, .choices = outputs,
+        .takes_scalars = true, .help = "any but the particles; those of output.fields if left out"),
+    KEY("from", KEY_NUMBER, Scene, output.statistics.from, .unit = "s", .range = &not_negative,
+        .help = "the time from which they count; 0 if left out"),
+    {0}};
+
 static const Key output[] = {
     KEY("fields", KEY_CHOICES, Scene, output.fields, .choices = outputs, .default_text = "density",
-        .help = "what each record holds"),
+        .takes_scalars = true,
+        .help = "what each record holds; if left out, the named scalars too"),
     KEY("every", KEY_COUNT, Scene, output.every, .default_text = "1", .range = &from_one,
         .help = "frames from one record to the next; the last frame is always kept"),
+    SECTION("statistics", statistics, "the mean of fields over time, and the rms about that mean"),
+    KEY("budgets", KEY_CHOICE, Scene, output.budgets, .choices = truths, .models = SMOKE_ONLY,
+        .help =
+            "true asks for [budgets](frames.md#budgets) in a scene that does not get them anyway"),
     {0}};
 
 static const Key scene[] = {
@@ -311,6 +477,8 @@ static const Key scene[] = {
      .help = "the box and its cells"},
     SECTION("time", timing, "frames and steps"),
     SECTION("fluid", fluid, "the fluid's properties, and the forces on it"),
+    SECTION("scalars", scalars, "up to 50 more carried fields; see [Scalars](#scalars)",
+            .models = SMOKE_ONLY),
     SECTION("solver", solver, "the numerical method", .models = SMOKE_ONLY),
     SECTION("initial", initial, "the state at t = 0"),
     KEY("emitters", KEY_LIST, Scene, emitters, .keys = emitter, .title = "an emitter",
@@ -321,7 +489,7 @@ static const Key scene[] = {
         .help = "solid bodies; each is one shape, with the keys of an emitter's shape"),
     KEY("probes", KEY_LIST, Scene, probes, .keys = probe, .title = "a probe",
         .item_bytes = sizeof(Probe),
-        .help = "points at which the fields are recorded in every frame"),
+        .help = "points and lines at which the fields are recorded in every frame"),
     SECTION("particles", particles, "tracers that the flow carries; see [Particles](#particles)"),
     SECTION("output", output, "what a frame file holds"),
     SECTION("view", view_keys, "how the scene is rendered; see [Pictures](pictures.md)"),

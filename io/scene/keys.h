@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 #include "io/formula/scan.h"
-#include "physics/scene.h"
+#include "physics/scene_scalars.h"
 
 enum { SCENE_MAX_NAME = 200 }; /* bytes in the name of an obstacle or a probe */
 
@@ -16,7 +16,8 @@ typedef enum {
     KEY_VECTOR,  /* double[3], of which a 2D scene gives two; or likewise a VectorQuantity */
     KEY_TEXT,    /* const char *, or NULL */
     KEY_CHOICE,  /* int: an index into `choices` */
-    KEY_CHOICES, /* int: a bit for each of `choices` */
+    KEY_CHOICES, /* a bit for each of `choices`; see key_bits */
+    KEY_POINTS,  /* SceneList of double[2] */
     KEY_SECTION, /* more keys */
     KEY_SHAPE,   /* a section that fills a Shape, and sets its kind */
     KEY_LIST,    /* SceneList of sections */
@@ -45,18 +46,27 @@ struct Key {
     const char *help;
     const Key *keys;   /* of a section, a shape or a list's items */
     const char *title; /* what messages call the section: "a sphere" */
-    size_t item_bytes;
+    size_t bytes, item_bytes;
+    size_t stride; /* between the values of successive scalars, if each has one */
     KeyType type;
     ShapeKind shape;
     int variables; /* those that its formulas may use: USES_SPACE, USES_TIME */
     int models;    /* a bit for each ModelKind that accepts the key; 0 for all */
     bool required;
-    bool always_3d; /* a vector that has three components in a 2D scene too */
-    bool shorthand; /* a section may be given as the value of its first key alone */
+    bool always_3d;     /* a vector that has three components in a 2D scene too */
+    bool shorthand;     /* a section may be given as the value of its first key alone */
+    bool takes_scalars; /* the named scalars follow its choices */
+    bool is_alias;      /* another place for a key under `scalars` */
 };
 
-#define KEY(key, kind, Record, member, ...) \
-    { .name = (key), .type = (kind), .offset = offsetof(Record, member), __VA_ARGS__ }
+/* In the tables, a key of this name stands for each named scalar. */
+#define ANY_SCALAR "SCALAR"
+
+#define KEY(key, kind, Record, member, ...)                                \
+    {                                                                      \
+        .name = (key), .type = (kind), .offset = offsetof(Record, member), \
+        .bytes = sizeof((Record *)0)->member, __VA_ARGS__                  \
+    }
 #define SECTION(key, table, ...) \
     { .name = (key), .type = KEY_SECTION, .keys = (table), .title = (key), .help = __VA_ARGS__ }
 
@@ -72,6 +82,18 @@ const Formula **key_formulas(const Key *key, const void *value);
  * component. */
 double key_default(const Key *key, int component);
 
+/* The value of a list of choices, which is an int or a uint64_t; NO_CHOICES if it is left out. */
+static inline uint64_t key_bits(const Key *key, const void *value) {
+    return key->bytes == sizeof(int) ? (uint64_t) * (const int *)value : *(const uint64_t *)value;
+}
+
+static inline void key_set_bits(const Key *key, void *value, uint64_t bits) {
+    if (key->bytes == sizeof(int))
+        *(int *)value = (int)bits;
+    else
+        *(uint64_t *)value = bits;
+}
+
 static inline bool key_is_for(const Key *key, int model) {
     return !key->models || key->models >> model & 1;
 }
@@ -83,7 +105,7 @@ static inline bool output_has_particles(const Scene *scene) {
 /* The keys that determine the grid, for node_is_valid_at. */
 #define GRID_KEYS "domain.size domain.origin domain.resolution"
 
-/* The section that is the whole Scene. */
+/* The section that is the whole Scene. A scene is read by its own copy, Scene.keys. */
 extern const Key scene_root;
 
 extern const char *const model_names[]; /* by ModelKind */

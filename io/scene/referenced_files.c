@@ -6,6 +6,7 @@
 
 #include "base/output_file.h"
 #include "base/text.h"
+#include "io/mesh/outline.h"
 #include "io/mesh/read.h"
 #include "io/scene/initial_frame.h"
 #include "io/scene/memory.h"
@@ -74,7 +75,45 @@ static bool read_mesh(const Loader *l, Shape *s, const Node *node) {
     return scene_own(l->scene, &s->mesh, release_mesh, &l->errors->failure) != NULL;
 }
 
+/* With no depth it reaches well past the box, so that its ends never count as the nearest wall. */
+static void place_prism(const Scene *scene, Shape *s) {
+    double low[3], high[3];
+    mesh_bounds(&s->mesh, low, high);
+    const double scale = isnan(s->chord) ? 1 : s->chord / (high[0] - low[0]);
+    const bool is_2d = scene->grid.dimensions == 2, is_through = isnan(s->depth);
+    const double size = scene->domain.size[2], middle = scene->domain.origin[2] + size / 2;
+    const double depth =
+        is_2d        ? 4 * scale * (high[0] - low[0] + high[1] - low[1]) + 40 * scene->grid.spacing
+        : is_through ? size + 16 * scene->grid.spacing
+                     : s->depth;
+    const double z = is_2d ? 0 : is_through || isnan(s->at[0]) ? middle : s->at[2];
+    for (int64_t n = 0; n < s->mesh.vertex_count; n++) {
+        double *x = s->mesh.vertices[n];
+        for (int axis = 0; axis < 2; axis++)
+            x[axis] = or_zero(s->at[axis]) + scale * x[axis];
+        x[2] = z + depth * x[2];
+    }
+}
+
+static bool read_polygon(const Loader *l, Shape *s, const Node *node) {
+    Outline outline = {s->points.items, s->points.count}, read = {0};
+    WispError cause = {0};
+    Path path;
+    if (s->file && !locate(l, node, &path, &s->file))
+        return false;
+    const bool ok = (!s->file || outline_read(path.text, &read, &cause)) &&
+                    mesh_of_prism(&s->mesh, s->file ? read : outline, -0.5, 0.5, &cause);
+    free(read.points);
+    if (ok && l->errors->count == 0)
+        place_prism(l->scene, s);
+    return scene_own(l->scene, &s->mesh, release_mesh, &l->errors->failure) &&
+           (ok || node_forward_error(node, l->errors, &cause));
+}
+
 static void read_shape(const Loader *l, Shape *s, const Node *node) {
+    if (s->kind == SHAPE_POLYGON && node_is_valid_at(node, "polygon") &&
+        !s->file != !s->points.count && !error_list_should_stop(l->errors))
+        read_polygon(l, s, node_nearest(node, "polygon.file"));
     if (s->kind == SHAPE_MESH && s->file && !error_list_should_stop(l->errors))
         read_mesh(l, s, node_nearest(node, "mesh.file"));
 }
@@ -125,7 +164,7 @@ const char *const *scene_list_inputs(Scene *scene, const char *source, WispError
         return NULL;
     for (int n = 0; n < scene_shape_count(scene); n++) {
         const Shape *shape = scene_shape(scene, n);
-        if (shape->kind == SHAPE_MESH && shape->file[0] == '/')
+        if (shape->file && shape->file[0] == '/')
             list[count++] = shape->file;
     }
     list[count] = scene->initial.file;

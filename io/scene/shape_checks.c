@@ -33,10 +33,10 @@ static Extent extent_of(const Shape *s, int dimensions) {
     if (s->kind == SHAPE_CYLINDER)
         return cylinder_extent(s);
     Extent e = {.thinnest = (double)INFINITY};
-    if (s->kind == SHAPE_MESH)
+    if (shape_has_mesh(s))
         mesh_bounds(&s->mesh, e.low, e.high);
     for (int axis = 0; axis < dimensions; axis++) {
-        if (s->kind != SHAPE_MESH) {
+        if (!shape_has_mesh(s)) {
             e.low[axis] = s->kind == SHAPE_BOX ? s->min[axis] : s->center[axis] - s->radius;
             e.high[axis] = s->kind == SHAPE_BOX ? s->max[axis] : s->center[axis] + s->radius;
         }
@@ -59,6 +59,8 @@ static double box_end(const WispGrid *grid, int axis) {
 static bool is_outside(const WispGrid *grid, const Shape *s, const Extent *e) {
     const bool is_ball = s->kind == SHAPE_SPHERE || quantity_is_nonzero(s->rotate.degrees);
     double reach = 0, distance = 0;
+    if (s->has_pivot)
+        return false;
     for (int axis = 0; axis < grid->dimensions; axis++) {
         const double half = (e->high[axis] - e->low[axis]) / 2;
         const double middle = e->low[axis] + half + shift_along(s, axis);
@@ -100,7 +102,7 @@ static void check_emitter(const ShapeChecker *v, const Shape *s, const Node *nod
         node_warn(node, v->warnings,
                   "this emitter is outside the box, so it does nothing; see domain.size and "
                   "domain.origin");
-    else if (v->acts_on_centres && (is_small || (e.thinnest < least && s->kind != SHAPE_MESH &&
+    else if (v->acts_on_centres && (is_small || (e.thinnest < least && !shape_has_mesh(s) &&
                                                  !is_layer_of_cells(v->grid, s))))
         node_warn(node, v->warnings,
                   "this emitter is %s than a cell (%.3g m against %.3g m), so it may miss their "

@@ -9,7 +9,8 @@ static bool resolve_kind(Shape *s, const Node *node, ErrorList *errors) {
     if (sdf)
         s->kind = SHAPE_SDF;
     return s->kind != SCENE_UNSET ||
-           node_fail(node, errors, "this needs a shape: sphere, box, cylinder, sdf or mesh");
+           node_fail(node, errors,
+                     "this needs a shape: sphere, box, cylinder, polygon, sdf or mesh");
 }
 
 static bool check_extent(const Shape *s, int dimensions, const Node *node, ErrorList *errors) {
@@ -27,6 +28,13 @@ static bool check_extent(const Shape *s, int dimensions, const Node *node, Error
     return true;
 }
 
+static bool check_polygon(const Shape *s, int dimensions, const Node *node, ErrorList *errors) {
+    if (!s->file == !s->points.count)
+        return node_fail(node, errors, "a polygon needs either a 'file' or 'points'");
+    return dimensions == 3 || isnan(s->depth) ||
+           node_fail(node_child(node, "depth")->key, errors, "a 2D scene has no depth");
+}
+
 static bool resolve_axis(double axis[3], int dimensions, const Node *node, ErrorList *errors) {
     if (isnan(axis[0]))
         memcpy(axis, (double[]){0, 0, 1}, sizeof(double[3]));
@@ -42,10 +50,13 @@ void scene_resolve_shape(Shape *s, int dimensions, const Node *node, ErrorList *
      * valid. */
     const bool has_shape = s->kind != SCENE_UNSET && !node_child(node, "sdf");
     const char *extent = s->kind == SHAPE_BOX ? "box" : "cylinder";
-    if ((has_shape || (node_is_valid_at(node, "sphere box cylinder mesh sdf") &&
+    if ((has_shape || (node_is_valid_at(node, "sphere box cylinder mesh polygon sdf") &&
                        resolve_kind(s, node, errors))) &&
         node_is_valid_at(node, extent))
         check_extent(s, dimensions, node, errors);
+    s->has_pivot = node_child(node_child(node, "rotate"), "about") != NULL;
+    if (s->kind == SHAPE_POLYGON && node_is_valid_at(node, "polygon"))
+        check_polygon(s, dimensions, node_child(node, "polygon"), errors);
     if (node_is_valid_at(node, "rotate.axis"))
         resolve_axis(s->rotate.axis, dimensions, node_nearest(node, "rotate.axis"), errors);
 }

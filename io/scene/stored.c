@@ -60,7 +60,8 @@ static bool node_to_yaml(const Node *node, char **text, WispError *error) {
 
 /* A stored path is absolute, unless it names a built-in mesh. */
 static bool is_available(const Node *obstacle, Warnings *warnings) {
-    const Node *file = node_child(node_child(obstacle, "mesh"), "file");
+    const Node *mesh = node_child(obstacle, "mesh");
+    const Node *file = node_child(mesh ? mesh : node_child(obstacle, "polygon"), "file");
     if (!file || file->text[0] != '/' || access(file->text, R_OK) == 0)
         return true;
     const char *cause = strerror(errno);

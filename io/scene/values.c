@@ -136,17 +136,34 @@ static bool bind_choice(Binder *b, const Key *key, const Node *node, int *value)
 }
 
 /* A list, or one choice alone. */
-static bool bind_choices(Binder *b, const Key *key, const Node *node, int *value) {
+static bool bind_choices(Binder *b, const Key *key, const Node *node, void *value) {
     const bool list = node->kind == NODE_LIST;
     bool ok = true;
-    *value = 0;
+    uint64_t bits = 0;
     for (const Node *item = list ? node->first : node; item && !error_list_should_stop(b->errors);
          item = list ? item->next : NULL) {
         int choice = 0;
         ok &= bind_choice(b, key, item, &choice);
-        *value |= 1 << choice;
+        bits |= (uint64_t)1 << choice;
     }
+    key_set_bits(key, value, bits);
     return ok;
+}
+
+static bool bind_points(Binder *b, const Key *key, const Node *node, SceneList *value) {
+    if (node->kind != NODE_LIST || node->count < 3)
+        return expected(b, key, node, "a list of at least 3 points");
+    double *next = value->items =
+        scene_calloc(b->scene, node->count, sizeof(double[2]), &b->errors->failure);
+    for (const Node *point = node->first; next && point; point = point->next, value->count++) {
+        if (point->kind != NODE_LIST || point->count != 2)
+            return node_fail(point, b->errors, "a point is [x, y], not %s",
+                             node_describe(point).text);
+        for (const Node *number = point->first; number; number = number->next)
+            if (!bind_number(b, key, number, next++, NULL))
+                return false;
+    }
+    return next != NULL;
 }
 
 bool bind_value(Binder *b, const Key *key, const Node *node, void *value) {
@@ -159,6 +176,8 @@ bool bind_value(Binder *b, const Key *key, const Node *node, void *value) {
         return bind_count(b, key, node, value);
     case KEY_VECTOR:
         return bind_vector(b, key, node, value);
+    case KEY_POINTS:
+        return bind_points(b, key, node, value);
     case KEY_TEXT:
         return bind_text(b, key, node, value);
     case KEY_CHOICE:
@@ -178,7 +197,9 @@ void bind_default(Binder *b, const Key *key, void *value) {
     } else if (key->default_text) {
         const Node node = {NODE_TEXT, key->default_text, key->default_text, .source = ""};
         bind_value(b, key, &node, value);
-    } else if (key->type != KEY_LIST && key->type != KEY_TEXT) {
+    } else if (key->type == KEY_CHOICES) {
+        key_set_bits(key, value, NO_CHOICES);
+    } else if (key->type != KEY_LIST && key->type != KEY_POINTS && key->type != KEY_TEXT) {
         *(int *)value = SCENE_UNSET; /* a Shape starts with its kind */
     }
 }

@@ -67,8 +67,10 @@ static const Key particles[] = {
            .help = "the total brightness of the particles, whatever their count"),
     {0}};
 
+static const char *const only_density[] = {"density", NULL};
+
 static const Key slice[] = {
-    KEY("field", KEY_CHOICE, Scene, view.slice.field, .choices = slice_names,
+    KEY("field", KEY_CHOICE, Scene, view.slice.field, .choices = slice_names, .takes_scalars = true,
         .help = "the field to show; density if left out"),
     KEY("axis", KEY_CHOICE, Scene, view.slice.axis, .choices = axis_names, .default_text = "z",
         .help = "the axis normal to the slice"),
@@ -89,6 +91,8 @@ const Key view_keys[] = {
         .help = "what is drawn; if left out, what the scene has"),
     SECTION("camera", camera, "a camera that orbits its target"),
     SECTION("light", light, "the lighting; colours are red, green and blue, in sRGB"),
+    KEY("scalar", KEY_CHOICE, Scene, view.scalar, .choices = only_density, .takes_scalars = true,
+        .help = "the scalar that is drawn as smoke, and takes the density's place in a slice"),
     SECTION("smoke", smoke, "how density and temperature look"),
     SECTION("obstacles", obstacles, "how obstacles look"),
     SECTION("particles", particles, "how particles look"),
@@ -115,7 +119,27 @@ static bool check_slice_place(const Scene *scene, const Node *root, ErrorList *e
                      text_of_number(low).text, text_of_number(low + size).text);
 }
 
-void scene_check_view(const Scene *scene, const Node *root, ErrorList *errors) {
+/* A named scalar is drawn through the density's channel. A scene with no smoke shows its first. */
+static void resolve_scalar(Scene *scene) {
+    WispView *v = &scene->view;
+    if (v->slice.field >= WISP_SHOW_PARTICLES) {
+        v->scalar = 1 + v->slice.field - WISP_SHOW_PARTICLES;
+        v->slice.field = WISP_SHOW_DENSITY;
+    }
+    if (v->scalar == SCENE_UNSET && scene->scalars.named > 0 &&
+        !scene_sets_scalar(scene, WISP_DENSITY))
+        v->scalar = 1;
+    const int index = v->scalar > 0 ? BUILT_IN_SCALARS + v->scalar - 1 : WISP_DENSITY;
+    const char *unit = scene->scalars.units[index];
+    text_format(v->scalar_name, sizeof v->scalar_name, "%s", scene_scalar_name(scene, index));
+    text_format(v->scalar_unit, sizeof v->scalar_unit, "%s", unit ? unit : "");
+    v->ambient[WISP_SHOW_DENSITY] = scene_ambient(scene, index);
+    v->ambient[WISP_SHOW_TEMPERATURE] = scene_ambient(scene, WISP_TEMPERATURE);
+}
+
+void scene_resolve_view(Scene *scene, const Node *root, ErrorList *errors) {
+    if (errors->count == 0)
+        resolve_scalar(scene);
     const WispView *v = &scene->view;
     const double *light_at = v->light.direction;
     if (node_is_valid_at(root, "view.light.direction") && light_at[0] == 0 && light_at[1] == 0 &&

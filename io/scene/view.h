@@ -7,6 +7,6 @@
 
 extern const Key view_keys[];
 
-void scene_check_view(const Scene *scene, const Node *root, ErrorList *errors);
+void scene_resolve_view(Scene *scene, const Node *root, ErrorList *errors);
 
 #endif

@@ -36,7 +36,10 @@ static bool is_set(const Key *key, const char *value) {
     case KEY_SHAPE:
         return ((const Shape *)value)->kind == (int)key->shape;
     case KEY_LIST:
+    case KEY_POINTS:
         return ((const SceneList *)value)->count > 0;
+    case KEY_CHOICES:
+        return key_bits(key, value) != NO_CHOICES;
     case KEY_SECTION:
         return section_is_set(key, value);
     default:
@@ -83,11 +86,19 @@ static void write_text(const Writer *w, const char *text) {
                   text);
 }
 
-static void write_choices(const Writer *w, const Key *key, int bits) {
+static void write_choices(const Writer *w, const Key *key, uint64_t bits) {
     fputs(" [", w->out);
     for (int n = 0; key->choices[n]; n++)
         if (bits >> n & 1)
             fprintf(w->out, "%s%s", key->choices[n], bits >> (n + 1) ? ", " : "");
+    fputs("]\n", w->out);
+}
+
+static void write_points(const Writer *w, const SceneList *points) {
+    const double *x = points->items;
+    for (int n = 0; n < points->count; n++, x += 2)
+        fprintf(w->out, "%s[%s, %s]", n ? ", " : " [", text_of_number(x[0]).text,
+                text_of_number(x[1]).text);
     fputs("]\n", w->out);
 }
 
@@ -112,7 +123,10 @@ static void write_value(const Writer *w, const Key *key, const char *value, int 
         fprintf(w->out, " %s\n", key->choices[*(const int *)value]);
         break;
     case KEY_CHOICES:
-        write_choices(w, key, *(const int *)value);
+        write_choices(w, key, key_bits(key, value));
+        break;
+    case KEY_POINTS:
+        write_points(w, (const SceneList *)value);
         break;
     case KEY_SECTION:
     case KEY_SHAPE:
@@ -148,7 +162,7 @@ char *scene_to_yaml(const Scene *scene, WispError *error) {
     WispError cause = {0};
     const Writer w = {open_memstream(&text, &size), scene->grid.dimensions, scene->model, &cause};
     if (w.out)
-        write_section(&w, &scene_root, (const char *)scene, 0, false);
+        write_section(&w, scene->keys, (const char *)scene, 0, false);
     if (!w.out || fclose(w.out) != 0)
         error_set(&cause, WISP_FAILED, "the host is out of memory");
     if (error_pass(error, &cause))

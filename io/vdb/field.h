@@ -21,6 +21,7 @@ typedef struct {
     WispPrecision precision;
     const void *values; /* as wisp_field_read gives them, unless there is a source */
     VdbSource *source;
+    char name[40];
 } VdbField;
 
 typedef struct {

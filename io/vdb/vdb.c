@@ -78,9 +78,9 @@ static void put_header(FILE *out, const VdbFrame *frame) {
 }
 
 /* A "contravariant relative" vector rotates and scales with its grid, but is not translated. */
-static void put_grid_metadata(FILE *out, WispField field, const VdbActive *active) {
-    const bool vector = field_components(field) > 1;
-    const Meta list[] = {text_meta("name", field_names[field]),
+static void put_grid_metadata(FILE *out, const VdbField *f, const VdbActive *active) {
+    const bool vector = field_components(f->field) > 1;
+    const Meta list[] = {text_meta("name", f->name),
                          text_meta("class", vector ? "unknown" : "fog volume"),
                          text_meta("vector_type", vector ? "contravariant relative" : "invariant"),
                          text_meta("file_compression", "zip + active values"),
@@ -101,7 +101,7 @@ static void put_transform(FILE *out, const WispGrid *grid) {
 }
 
 static bool put_grid(FILE *out, const VdbField *f, VdbTree *tree) {
-    put_text(out, field_names[f->field]);
+    put_text(out, f->name);
     put_text(out, field_components(f->field) > 1 ? "Tree_vec3s_5_4_3" : "Tree_float_5_4_3");
     put_text(out, ""); /* the grid whose tree it shares */
     struct {
@@ -110,7 +110,7 @@ static bool put_grid(FILE *out, const VdbField *f, VdbTree *tree) {
     fwrite(&offsets, sizeof offsets, 1, out);
     offsets.start = ftello(out);
     put_u32(out, COMPRESS_ZIP | COMPRESS_ACTIVE_MASK);
-    put_grid_metadata(out, f->field, vdb_tree_active(tree));
+    put_grid_metadata(out, f, vdb_tree_active(tree));
     put_transform(out, f->grid);
     vdb_tree_write_topology(tree, out);
     offsets.values = ftello(out);

@@ -3,6 +3,7 @@
 #define WISP_IO_VDB_VDB_H
 
 #include "io/vdb/tree.h"
+#include "physics/scene_scalars.h"
 
 typedef struct {
     int64_t frame;
@@ -10,7 +11,7 @@ typedef struct {
     const char *version; /* of wisp */
     uint64_t scene_hash;
     int count;
-    VdbField fields[WISP_FIELD_COUNT];
+    VdbField fields[FIELD_NUMBERS];
 } VdbFrame;
 
 /* Writes the file atomically, and syncs it to disk. */

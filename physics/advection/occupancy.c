@@ -18,13 +18,19 @@ enum { WORK_OF_A_ROW = 64 };
 Region occupied_region(const Domain *d, ScalarList *scalars, Box supplied) {
     supplied = domain_cells_near(d, supplied, 0);
     OccupancyArgs args = {d->grid, .from.box = supplied, .to = {supplied, spare_spans(scalars)}};
-    FOR_ACTIVE_SCALARS (q, scalars) {
-        args.q[q->index] = field_interior(&q->field);
-        args.support[q->index] =
-            q->reached.spans.address ? q->reached : (Region){.box = q->support};
+    FOR_ACTIVE_SCALARS (q, scalars)
         args.to.box = box_union(args.to.box, q->support);
+    CarriedScalar *batch[SCALARS_AT_ONCE];
+    for (int next = 0, count;
+         (count = scalars_next_batch(scalars, &next, batch, SCALARS_AT_ONCE));) {
+        for (int n = 0; n < count; n++) {
+            args.q[n] = field_interior(&batch[n]->field);
+            args.support[n] = batch[n]->reached.spans.address ? batch[n]->reached
+                                                              : (Region){.box = batch[n]->support};
+        }
+        LAUNCH_HEAVY(d->e, occupancy_find, rows_of(args.to.box), WORK_OF_A_ROW, &args);
+        args.from = args.to;
     }
-    LAUNCH_HEAVY(d->e, occupancy_find, rows_of(args.to.box), WORK_OF_A_ROW, &args);
     ranks_join_spans(d->e,
                      (Array){args.to.spans, box_points(rows_of(args.to.box)), sizeof(RowSpan)});
     FOR_ACTIVE_SCALARS (q, scalars)

@@ -1,13 +1,12 @@
 /* A point of these kernels is a row of the grid: its i and j are the row's j and k. */
 #include "engine/kernel.h"
 #include "physics/advection/region.h"
-#include "physics/scene_enums.h"
 
 typedef struct {
     Grid grid;
     Region from, to;
-    View q[SCALAR_FIELDS];
-    Region support[SCALAR_FIELDS];
+    View q[SCALARS_AT_ONCE];
+    Region support[SCALARS_AT_ONCE];
     int axis, cells;
 } OccupancyArgs;
 
@@ -26,7 +25,7 @@ KERNEL_BRANCHING(occupancy_find, OccupancyArgs, NO_TAG) {
     const RowSpan own = region_span(&block, at.i, at.j);
     RowSpan span = region_span(&a->from, at.i, at.j);
     UNROLL
-    for (int n = 0; n < SCALAR_FIELDS; n++) {
+    for (int n = 0; n < SCALARS_AT_ONCE; n++) {
         const RowSpan support = region_span(&a->support[n], at.i, at.j);
         const RowSpan both =
             row_span(int_max(support.first, own.first), int_min(support.end, own.end));

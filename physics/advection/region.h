@@ -4,6 +4,8 @@
 
 #include "engine/view.h"
 
+enum { SCALARS_AT_ONCE = 2 }; /* that a kernel which looks at all of them takes in one launch */
+
 typedef struct {
     Box box;
     View spans; /* a RowSpan for each row of the box, j first; with none, every row is whole */

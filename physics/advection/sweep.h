@@ -18,7 +18,9 @@ typedef struct {
     Real gain; /* F, in cells, is this times the flux */
 
     bool is_upwind; /* whether f is just the upwind cell's value, and not of third order */
-    double seconds; /* for which the scalars also decay */
+    double seconds;
+    bool decays;            /* whether the scalars also decay for that long */
+    const Boundary *normal; /* that of the velocity along the axis, if fluid may cross its sides */
 
     /* If above 0, outflows are cut back so that no cell loses more than this share of its fluid. */
     Real most_outflow;

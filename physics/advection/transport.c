@@ -31,7 +31,8 @@ static Box supplied_cells(const Transport *tr, double t, double dt) {
         for (int side = 0; side < 2 * grid_dimensions(&d->grid); side++) {
             const int axis = side / 2, end = side % 2;
             const SideValues *given = &q->boundary.sides[axis][end].values.now;
-            if (d->sides[axis][end] == SIDE_INFLOW && (given->low != 0 || given->high != 0))
+            if (side_has_type(scene_side(d->scene, side), SIDE_INFLOW) &&
+                (given->low != 0 || given->high != 0))
                 cells = box_union(cells, domain_side_cells(d, axis, end));
         }
     return cells;
@@ -51,29 +52,30 @@ static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
 }
 
 /* Only half of the excess that output shows counts as safe, since the scalars will have moved. */
-static Forecast forecast(const Transport *tr, TransportArgs args) {
+static Demand forecast(const Transport *tr, TransportArgs args, Plan *plan) {
     const Domain *d = tr->d;
+    const double allowed = fmax(d->scene->solver.tolerance / 500, (double)REAL_EPSILON);
     args.safe_excess = (Real)(scalars_shown_excess(d) / 2);
-    FOR_ACTIVE_SCALARS (q, tr->scalars)
-        for (int n = 0; n < SCALAR_FIELDS; n++)
-            if (n == q->index || !tr->scalars->items[n].is_active)
-                args.q[n] = field_interior(&q->field);
-    Forecast result;
-    DOMAIN_REDUCE(d, d->result, transport_demand, args.cells.box, &args);
-    scalar_download(d->e, &result, d->result, sizeof result);
-    return result;
+    plan->excess_would_show = false;
+    Forecast ahead = {0};
+    CarriedScalar *batch[SCALARS_AT_ONCE];
+    for (int next = 0, count;
+         (count = scalars_next_batch(tr->scalars, &next, batch, SCALARS_AT_ONCE));) {
+        for (int n = 0; n < SCALARS_AT_ONCE; n++)
+            args.q[n] = field_interior(&batch[n % count]->field);
+        DOMAIN_REDUCE(d, d->result, transport_demand, args.cells.box, &args);
+        scalar_download(d->e, &ahead, d->result, sizeof ahead);
+        for (int n = 0; n < count; n++)
+            plan->excess_would_show |=
+                (double)ahead.sums[n].second > allowed * (double)ahead.sums[n].first;
+    }
+    return ahead.demand;
 }
 
 static void count_substeps(const Transport *tr, Plan *plan) {
     const Domain *d = tr->d;
     const TransportArgs args = transport_args(tr, plan);
-    const Forecast ahead = forecast(tr, args);
-    const double allowed = fmax(d->scene->solver.tolerance / 500, (double)REAL_EPSILON);
-    plan->excess_would_show = false;
-    for (int n = 0; n < SCALAR_FIELDS; n++)
-        plan->excess_would_show |=
-            (double)ahead.sums[n].second > allowed * (double)ahead.sums[n].first;
-    Demand all = ahead.demand, parents = {0};
+    Demand all = forecast(tr, args, plan), parents = {0};
     if (tr->o->cut_cells.present) {
         domain_exchange(d, args.excess, (Halo){1, .skips_edges = true, .within = &tr->o->near});
         DOMAIN_REDUCE(d, d->result, transport_demand_of_parents,
@@ -186,7 +188,8 @@ static void substep(const Transport *tr, const Plan *plan, bool is_reversed, dou
         const int axis = is_reversed ? dimensions - 1 - n : n;
         sweep_scalars(tr->d, tr->o, tr->scalars,
                       (Sweep){axis, plan->cells, plan->flux.along[axis],
-                              (Real)(plan->gain / plan->substeps), .seconds = n == 0 ? dt : 0,
+                              (Real)(plan->gain / plan->substeps), .seconds = dt, .decays = n == 0,
+                              .normal = tr->u->along[axis].boundary,
                               .most_outflow = plan->runs_dry ? MOST_OUTFLOW : 0});
     }
 }

@@ -11,10 +11,11 @@ typedef struct {
     const Emitters *emitters;
     Pressure *pressure; /* for its matrix and its V-cycle */
     ScalarList *scalars;
-    Velocity from, to; /* with their ghost cells; the fluid moves at the mean of the two */
-    bool is_reversed;  /* whether its first substep sweeps the axes backward */
-    bool ends_step;    /* if so, it restores the cells' volumes where that is needed */
-    double speed;      /* about the greatest speed, from which it guesses how far the scalars get */
+    const VectorField *u; /* for its boundary conditions */
+    Velocity from, to;    /* with their ghost cells; the fluid moves at the mean of the two */
+    bool is_reversed;     /* whether its first substep sweeps the axes backward */
+    bool ends_step;       /* if so, it restores the cells' volumes where that is needed */
+    double speed; /* about the greatest speed, from which it guesses how far the scalars get */
 } Transport;
 
 /* From t for dt seconds. Returns whether the next substep should be reversed. */

@@ -1,7 +1,6 @@
 #include "engine/kernel.h"
 #include "physics/advection/region.h"
 #include "physics/obstacles/cut_cells.h"
-#include "physics/scene_enums.h"
 #include "solvers/multigrid/laplacian.h"
 
 typedef struct {
@@ -15,8 +14,8 @@ typedef struct {
     View excess, to;
     Real substeps;
     int axis, borrows;
-    View q[SCALAR_FIELDS]; /* an active scalar stands in for any that is not */
-    Real safe_excess;      /* as a share of the open volume */
+    View q[SCALARS_AT_ONCE]; /* an active scalar stands in for any that is not */
+    Real safe_excess;        /* as a share of the open volume */
 } TransportArgs;
 
 #define TRANSPORT_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
@@ -84,7 +83,7 @@ INLINE Demand demand_for(CellBudget budget) {
 
 typedef struct {
     Demand demand;
-    RealPair sums[SCALAR_FIELDS]; /* Σ |q|, and the same weighted by the final excess over what is
+    RealPair sums[SCALARS_AT_ONCE]; /* Σ |q|, and the same weighted by the final excess over what is
                                      safe */
 } Forecast;
 
@@ -96,7 +95,7 @@ INLINE Forecast forecast_of(Demand demand) {
 INLINE Forecast forecast_join(Forecast x, Forecast y) {
     Forecast both = forecast_of(demand_join(x.demand, y.demand));
     UNROLL
-    for (int n = 0; n < SCALAR_FIELDS; n++)
+    for (int n = 0; n < SCALARS_AT_ONCE; n++)
         both.sums[n] = pair_add(x.sums[n], y.sums[n]);
     return both;
 }
@@ -112,7 +111,7 @@ KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Forecast,
     const Real unsafe =
         real_max(real_abs(budget.excess) - a->safe_excess * cell_volume(&a->cut_cells, c), 0);
     UNROLL
-    for (int n = 0; n < SCALAR_FIELDS; n++) {
+    for (int n = 0; n < SCALARS_AT_ONCE; n++) {
         const Real size = real_abs(AT(a->q[n], c));
         forecast.sums[n] = pair_of(size, size * unsafe);
     }

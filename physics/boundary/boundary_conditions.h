@@ -18,6 +18,11 @@ typedef enum {
 typedef struct {
     int advection_rule, diffusion_rule; /* GHOST_ZERO_GRADIENT and the like */
     BoundaryValues values;
+    /* With patches, `values` are those for advection, and the first two are set. */
+    BoundaryValues *diffused;
+    BoundaryValues *alone;  /* for each part, of a scalar or a normal velocity: as if no other part
+                               gave anything */
+    BoundaryValues *fluxes; /* likewise, of the temperature on any side that has a heat flux */
 } SideCondition;
 
 typedef struct {
@@ -39,6 +44,14 @@ typedef struct {
 Boundary boundary_of_velocity(const Domain *d, Pool *pool, int component,
                               const struct Field *velocity, const double impulse[3]);
 Boundary boundary_of_scalar(const Domain *d, Pool *pool, int index, Velocity flux);
+
+/* The condition for diffusion of the whole side, or of one part alone. Of a normal velocity, the
+ * weight is the share that is open, and the value is the mean over the rest. */
+GhostSide boundary_side(const Domain *d, const Boundary *b, int side);
+GhostSide boundary_part(const Domain *d, const Boundary *b, int side, int part);
+
+/* Whether a scalar diffuses through that part. */
+bool boundary_part_is_fixed(const Domain *d, const Boundary *b, int side, int part);
 
 /* Ghost cells that are filled afterwards take the values at time t. */
 void boundary_set_time(const Domain *d, Boundary *b, double t);

@@ -1,26 +1,7 @@
 #include "engine/kernel.h"
 #include "engine/wrap.h"
+#include "physics/boundary/ghost_side.h"
 #include "physics/staggered.h"
-
-/* How a ghost cell follows from the last value inside and from the side's own value. */
-enum {
-    GHOST_ZERO_GRADIENT, /* it copies the last value */
-    GHOST_OPEN,          /* the same where fluid leaves; the side's value where it enters */
-    GHOST_VALUE,         /* it is the side's value */
-    GHOST_DIRICHLET,     /* the mean of it and the last value is the side's value */
-    GHOST_ON_FACE,       /* it and the face on the side are both the side's value */
-    GHOST_PERIODIC,      /* it copies the far end */
-    GHOST_KEPT           /* it is not filled */
-};
-
-typedef struct {
-    int rule;
-    int varies; /* whether `values` has one for each line, in place of `uniform` */
-    View values;
-    Real uniform;
-    Real inner_weight; /* w, where ghost = w · the last value + (1 − w) · the side's value */
-    int second_layer;  /* the ghost is also written this far out: 0 is the last point itself */
-} GhostSide;
 
 /* One field's conditions at both ends of one axis. */
 typedef struct {
@@ -58,14 +39,12 @@ INLINE int ghost_last_index(const Grid *g, const GhostField *f, int axis, int en
  * that the side is not open and does not vary. */
 INLINE Real ghost_value(const Grid *g, const GhostField *f, const GhostSide *side, int axis,
                         Point line, int end, Real last, int is_uniform) {
-    const Box lines = grid_lines(g, axis);
-    const Real given = is_uniform || !side->varies
-                           ? side->uniform
-                           : AT(side->values, line.i - lines.low[0] +
-                                                  (line.j - lines.low[1]) * box_length(lines, 0));
-    const Real ghost = side->inner_weight * last + (1 - side->inner_weight) * given;
-    if (!is_uniform && side->rule == GHOST_OPEN &&
-        ghost_is_inflow(g, f, axis, line_start(line, axis), end))
+    if (is_uniform)
+        return side->inner_weight * last + (1 - side->inner_weight) * side->uniform;
+    const Real given = side_value(g, side, axis, line), stored = side_weight(g, side, axis, line);
+    const Real weight = real_min(stored, 1), ghost = weight * last + (1 - weight) * given;
+    const int is_open = side->varies & WEIGHTS_VARY ? stored > 1 : side->rule == GHOST_OPEN;
+    if (is_open && ghost_is_inflow(g, f, axis, line_start(line, axis), end))
         return real_clamp(ghost, given + real_min(f->ambient_gain, 0),
                           given + real_max(f->ambient_gain, 0));
     return ghost;

@@ -20,7 +20,7 @@ VelocityNorms flow_survey(const Domain *d, const Obstacles *o, VectorField *u,
     do {
         DOMAIN_REDUCE(d, d->result, measure_velocity, grid_cells(&d->grid), &args);
         const int surveys = scalars_start_surveys(d, o, scalars, scalar_after(d->result, 1));
-        ScalarValue results[DOMAIN_RESULTS];
+        ScalarValue results[1 + MAX_SCALARS];
         scalar_download_many(d->e, results, d->result, 1 + surveys);
         scalars_finish_surveys(d, scalars, results + 1);
         memcpy(&squares, results, sizeof squares);

@@ -4,7 +4,7 @@
 typedef struct {
     Walls walls;
     Velocity u;
-    View centred[3]; /* density, temperature and pressure */
+    View centred[3]; /* two scalars, and the pressure */
     View positions, readings;
 } ProbeArgs;
 

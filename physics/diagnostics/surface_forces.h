@@ -6,9 +6,10 @@
 #include "physics/obstacles/obstacles.h"
 #include "physics/scalars.h"
 
-/* Sets the force of pressure and friction on each obstacle at time t, per unit of fluid density. */
-void surface_forces(const Domain *d, const Obstacles *o, VectorField *u, ScalarList *scalars,
-                    View pressure, double t, double (*forces)[3]);
+/* The force of pressure and friction on one obstacle at time t, and its torque about the pivot, per
+ * unit of fluid density. */
+void surface_wrench_on(const Domain *d, const Obstacles *o, VectorField *u, ScalarList *scalars,
+                       View pressure, double t, int obstacle, double wrench[TWIST]);
 
 /* force = factor times the WideVec3 in `sum`. */
 void force_download(Engine *e, double force[3], Scalar sum, double factor);

@@ -3,10 +3,6 @@
 #include "physics/evaluate.h"
 #include "physics/obstacles/sdf_baking.h"
 
-static Vec3 vec3_from(const double x[3]) {
-    return vec3_of((Real)x[0], (Real)x[1], (Real)x[2]);
-}
-
 /* A sphere is its centre twice, a box its two corners, and a cylinder its two ends. */
 static void set_analytic(const Domain *d, Body *body) {
     const Shape *s = body->shape;
@@ -33,7 +29,7 @@ Body body_create(const Domain *d, Pool *pool, const Shape *shape) {
 
 Body body_create_with_band(const Domain *d, Pool *pool, const Shape *shape, double band) {
     Body body = {shape, band,
-                 .rest = {shape->kind, d->grid.is_2d,
+                 .rest = {shape_has_mesh(shape) ? SHAPE_MESH : shape->kind, d->grid.is_2d,
                           .hollow = (Real)(shape->hollow > 0 ? shape->hollow / d->h : 0),
                           .fineness = 1}};
     FOR_AXES (axis, &d->grid)
@@ -50,7 +46,7 @@ Body body_create_with_band(const Domain *d, Pool *pool, const Shape *shape, doub
 static void refine(const Domain *d, Pool *pool, Body *body) {
     enum { MAX_FINENESS = 32 };
     double low[3] = {0}, length[3] = {1, 1, 1}, cells = 1, ends[2][3];
-    const bool is_mesh = body->shape->kind == SHAPE_MESH;
+    const bool is_mesh = shape_has_mesh(body->shape);
     if (is_mesh)
         mesh_bounds(&body->shape->mesh, ends[0], ends[1]);
     FOR_AXES (axis, &d->grid) {
@@ -93,43 +89,79 @@ Body body_create_fine(const Domain *d, Pool *pool, const Shape *shape) {
     return body;
 }
 
-/* Rodrigues' rotation formula: v cos θ + (k × v) sin θ + k (k·v)(1 − cos θ), for each axis v. */
-static void rotate(const Domain *d, GridShape *now, const Shape *s, double t) {
-    const double *k = s->rotate.axis, length = hypot(hypot(k[0], k[1]), k[2]), radian = M_PI / 180;
-    const double angle = radian * fmod(quantity_at_time(d, s->rotate.degrees, t), 360);
-    const Vec3 unit = length > 0
-                          ? vec3_from((double[]){k[0] / length, k[1] / length, k[2] / length})
-                          : vec3_unit(2);
-    for (int axis = 0; axis < 3; axis++) {
-        const Vec3 v = vec3_unit(axis);
-        const Vec3 swung =
-            vec3_moved(vec3_scaled(v, (Real)cos(angle)), vec3_cross(unit, v), (Real)sin(angle));
-        now->axes[axis] = vec3_moved(swung, unit, vec3_dot(unit, v) * (Real)(1 - cos(angle)));
+void body_widen(const Domain *d, Body *body, double width) {
+    GridShape *s = &body->rest;
+    if (shape_is_baked(body->shape))
+        return;
+    if (s->kind != SHAPE_BOX)
+        s->radius = real_max(s->radius, (Real)(width / 2));
+    FOR_AXES (axis, &d->grid) {
+        const double lack = fmax(width - (body->bounds.high.x[axis] - body->bounds.low.x[axis]), 0);
+        body->bounds.low.x[axis] -= lack / 2;
+        body->bounds.high.x[axis] += lack / 2;
     }
-    now->spin =
-        vec3_scaled(unit, (Real)(radian * quantity_derivative(d, s->rotate.degrees, t) * d->h));
+    if (s->kind == SHAPE_BOX) {
+        s->p = vec3_from(body->bounds.low.x);
+        s->q = vec3_from(body->bounds.high.x);
+    }
+}
+
+double body_pivot(const Domain *d, const Body *body, int axis) {
+    return body->shape->has_pivot ? domain_to_cells(d, body->shape->rotate.about, axis)
+                                  : body->pivot[axis];
+}
+
+static Pose prescribed_pose(const Domain *d, const Shape *s, double t) {
+    const double *k = s->rotate.axis, length = hypot(hypot(k[0], k[1]), k[2]), radian = M_PI / 180;
+    const double angle = radian * fmod(quantity_at_time(d, s->rotate.degrees, t), 720),
+                 rate = radian * quantity_derivative(d, s->rotate.degrees, t);
+    Pose pose = {.orientation = {cos(angle / 2)}};
+    for (int axis = 0; axis < 3; axis++) {
+        const double unit = length > 0 ? k[axis] / length : axis == 2;
+        pose.orientation[1 + axis] = unit * sin(angle / 2);
+        pose.twist[3 + axis] = unit * rate;
+    }
+    FOR_AXES (axis, &d->grid) {
+        pose.offset[axis] = quantity_at_time(d, quantity_along(&s->offset, axis), t);
+        pose.twist[axis] = quantity_derivative(d, quantity_along(&s->offset, axis), t);
+    }
+    return pose;
+}
+
+Pose body_pose(const Domain *d, const Body *body, double t) {
+    if (!body->state)
+        return prescribed_pose(d, body->shape, t);
+    double step[TWIST];
+    for (int n = 0; n < TWIST; n++)
+        step[n] = body->state->pose.twist[n] * (t - body->state->time);
+    return pose_moved(body->state->pose, step);
+}
+
+/* With no rotation the pivot is not needed, and a distant one would cost precision. */
+GridShape body_posed(const Domain *d, const Body *body, GridShape now, const Pose *pose) {
+    const bool turns = body->shape->is_free || quantity_is_nonzero(body->shape->rotate.degrees);
+    double pivot[3] = {0}, place[3] = {0}, spin[3];
+    FOR_AXES (axis, &d->grid) {
+        const double cells = pose->offset[axis] / d->h;
+        pivot[axis] = turns ? body_pivot(d, body, axis) : 0;
+        place[axis] = pivot[axis] + (body->wraps[axis] ? remainder(cells, d->grid.n[axis]) : cells);
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        double unit[3] = {axis == 0, axis == 1, axis == 2};
+        pose_turn(pose, unit, false, unit);
+        now.axes[axis] = vec3_from(unit);
+        spin[axis] = pose->twist[3 + axis] * d->h;
+    }
+    now.pivot = vec3_from(pivot);
+    now.place = vec3_from(place);
+    now.velocity = vec3_from(pose->twist);
+    now.spin = vec3_from(spin);
+    return now;
 }
 
 GridShape body_moved(const Domain *d, const Body *body, GridShape now, double t) {
-    double place[3] = {0}, velocity[3] = {0};
-    FOR_AXES (axis, &d->grid) {
-        const Quantity offset = quantity_along(&body->shape->offset, axis);
-        const double cells = quantity_at_time(d, offset, t) / d->h;
-        place[axis] =
-            body->pivot[axis] + (body->wraps[axis] ? remainder(cells, d->grid.n[axis]) : cells);
-        velocity[axis] = quantity_derivative(d, offset, t);
-    }
-    now.pivot = vec3_from(body->pivot);
-    now.place = vec3_from(place);
-    now.velocity = vec3_from(velocity);
-    rotate(d, &now, body->shape, t);
-    /* With no rotation the pivot is not needed, and a distant one would cost precision. */
-    if (!quantity_is_nonzero(body->shape->rotate.degrees)) {
-        now.pivot = vec3_of(0, 0, 0);
-        now.place = vec3_from((double[]){place[0] - body->pivot[0], place[1] - body->pivot[1],
-                                         place[2] - body->pivot[2]});
-    }
-    return now;
+    const Pose pose = body_pose(d, body, t);
+    return body_posed(d, body, now, &pose);
 }
 
 GridShape body_at(const Domain *d, const Body *body, double t) {
@@ -227,7 +259,7 @@ double body_travel(const Body *body, const GridShape *before, const GridShape *a
         const Vec3 way = vec3_minus(shape_from_rest(after, x), shape_from_rest(before, x));
         travel = fmax(travel, (double)vec3_length(way));
     }
-    return travel;
+    return body->windows ? travel + sdf_window_travel(body, before, after) : travel;
 }
 
 static double image_speed(const Domain *d, const Body *body, const GridShape *now) {
@@ -248,7 +280,7 @@ static double image_speed(const Domain *d, const Body *body, const GridShape *no
 double body_speed(const Domain *d, const Body *body, const GridShape *now) {
     const Images images = body_images(d, body, now, 0);
     double speed = 0;
-    FOR_IMAGES(image, images)
-    speed = fmax(speed, image_speed(d, body, image));
-    return speed;
+    FOR_IMAGES (image, images)
+        speed = fmax(speed, image_speed(d, body, image));
+    return body->windows ? speed + sdf_window_speed(body, now) : speed;
 }

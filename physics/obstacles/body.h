@@ -4,19 +4,32 @@
 
 #include "physics/domain.h"
 #include "physics/mesh/bounds.h"
+#include "physics/obstacles/pose.h"
 #include "physics/obstacles/shapes.h"
+
+/* Of a body that the flow moves. Between steps it keeps its twist. */
+typedef struct {
+    Pose pose;
+    double time;
+    double acceleration[TWIST]; /* during the last step */
+} BodyState;
 
 /* Lengths are in cells, from the domain's lowest corner. */
 typedef struct {
     const Shape *shape;
     double band; /* as given to body_create_with_band */
     GridShape rest;
-    double pivot[3];         /* the centre of rotation */
-    Bounds bounds;           /* at rest; read it through body_bounds */
-    Bounds baked;            /* the cells at rest that have samples, on any rank */
-    bool wraps[3];           /* whether it goes round the sides of each axis */
+    double pivot[3]; /* its centre, about which it turns unless the scene gives another point */
+    Bounds bounds;   /* at rest; read it through body_bounds */
+    Bounds baked;    /* the cells at rest that have samples, on any rank */
+    bool wraps[3];   /* whether it goes round the sides of each axis */
     struct Windows *windows; /* the baked distances of a formula that moves, or NULL */
+    BodyState *state;        /* NULL unless it is free */
 } Body;
+
+static inline Vec3 vec3_from(const double x[3]) {
+    return vec3_of((Real)x[0], (Real)x[1], (Real)x[2]);
+}
 
 /* The distances of a mesh, or of a formula that does not move, are baked here. */
 Body body_create(const Domain *d, Pool *pool, const Shape *shape);
@@ -28,6 +41,17 @@ Body body_create_with_band(const Domain *d, Pool *pool, const Shape *shape, doub
 /* The same as body_create, but a small mesh or formula is baked finer than the grid, so that its
  * size is right down to a fraction of a cell. A formula that moves is not. */
 Body body_create_fine(const Domain *d, Pool *pool, const Shape *shape);
+
+/* Makes a sphere, a box or a cylinder at least this many cells wide. */
+void body_widen(const Domain *d, Body *body, double width);
+
+/* The point at rest about which it turns. */
+double body_pivot(const Domain *d, const Body *body, int axis);
+
+Pose body_pose(const Domain *d, const Body *body, double t);
+
+/* Gives `now` that pose. */
+GridShape body_posed(const Domain *d, const Body *body, GridShape now, const Pose *pose);
 
 /* The shape at time t. For a moving formula it covers the part that is in the box then, and it
  * stays valid through one more call. */
@@ -75,7 +99,7 @@ double body_travel(const Body *body, const GridShape *before, const GridShape *a
 double body_speed(const Domain *d, const Body *body, const GridShape *now);
 
 static inline bool shape_is_baked(const Shape *shape) {
-    return shape->kind == SHAPE_SDF || shape->kind == SHAPE_MESH;
+    return shape->kind == SHAPE_SDF || shape_has_mesh(shape);
 }
 
 #endif

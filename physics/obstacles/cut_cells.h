@@ -24,6 +24,13 @@ typedef struct {
     Velocity wall_velocity; /* Real: the obstacle's, on the faces in it and next to it, m/s */
 } CutCells;
 
+/* What an obstacle's surface does to one scalar, and to the flow. */
+typedef struct {
+    Real value, flux;
+    Real roughness; /* m */
+    int is_fixed;   /* whether it holds that value */
+} ObstacleSurface;
+
 /* What the fluid does at an obstacle's surface. */
 enum { WALL_SLIP, WALL_NO_SLIP, WALL_PERMEABLE };
 

@@ -1,8 +1,11 @@
 #include "physics/obstacles/obstacles.h"
 
+#include "physics/evaluate.h"
 #include "physics/field.h"
+#include "physics/obstacles/mass.h"
 #include "physics/obstacles/obstacles_kernels.h"
 #include "physics/obstacles/open_volumes.h"
+#include "physics/obstacles/sdf_baking.h"
 #include "physics/obstacles/wall_conditions.h"
 
 double obstacles_storage_in_fields(const Scene *scene) {
@@ -87,8 +90,14 @@ static void update_cut_cells(const Domain *d, const Obstacles *o, Box changed) {
         args.face_distance.along[axis] = scratch_acquire(d->scratch, "face distance");
     DOMAIN_LAUNCH(d, cut_cells_clear, domain_grow(d, changed, 1), &args);
     for (int n = 0; n < o->cut_cells.count; n++) {
-        args.shape = o->motions[n].after;
-        args.obstacle = o->motions[n].obstacle;
+        const ShapeMotion *m = &o->motions[n];
+        const bool grows = shape_deforms(o->bodies[m->obstacle].shape) && o->time > o->time_before;
+        args.shape = args.earlier = m->after;
+        args.earlier.p = m->before.p;
+        args.earlier.samples = m->before.samples;
+        args.earlier.bricks = m->before.bricks;
+        args.growth = grows ? (Real)(d->h / (o->time - o->time_before)) : 0;
+        args.obstacle = m->obstacle;
         DOMAIN_LAUNCH(d, cut_cells_add_shape, box_around(d, o, &o->motions[n], MAX_WALL_DISTANCE),
                       &args);
     }
@@ -126,7 +135,7 @@ static void add_motions(const Domain *d, Obstacles *o, int obstacle, double t) {
     const GridShape start = body_image_near(d, body, before, &after);
     const double travel = body_travel(body, &start, &after);
     const Images images = body_images(d, body, &after, MAX_WALL_DISTANCE + travel);
-    FOR_IMAGES(image, images) {
+    FOR_IMAGES (image, images) {
         const Bounds b = body_bounds_now(body, image);
         o->motions[o->cut_cells.count++] = (ShapeMotion){body_image_near(d, body, before, image),
                                                          *image,
@@ -140,6 +149,8 @@ static void add_motions(const Domain *d, Obstacles *o, int obstacle, double t) {
 
 void obstacles_move(const Domain *d, Obstacles *o, double t) {
     o->cut_cells.count = 0;
+    o->time_before = o->time;
+    o->time = t;
     for (int n = 0; n < o->count; n++)
         add_motions(d, o, n, t);
     array_upload(d->e, array_part(d->e, o->motions_on_engine, 0, o->cut_cells.count), o->motions);
@@ -157,7 +168,15 @@ void obstacles_place(const Domain *d, Obstacles *o, double t) {
     obstacles_cut(d, o);
 }
 
+static void allocate_for_motion(const Domain *d, Pool *pool, Obstacles *o) {
+    o->move = true;
+    o->cut_cells.wall_velocity = domain_zero_velocity(d, pool);
+    o->donors = domain_zeros_of(d, pool, sizeof(int));
+}
+
 static void allocate(const Domain *d, Pool *pool, Obstacles *o) {
+    o->surfaces = pool_host(d->e, pool, o->count * (int64_t)sizeof *o->surfaces, NULL);
+    o->surfaces_on_engine = pool_keep(d->e, pool, array_new(d->e, o->count, sizeof *o->surfaces));
     o->bodies = pool_host(d->e, pool, o->count * (int64_t)sizeof *o->bodies, NULL);
     o->now = pool_host(d->e, pool, o->count * (int64_t)sizeof *o->now, NULL);
     int64_t images = o->count;
@@ -173,13 +192,22 @@ static void allocate(const Domain *d, Pool *pool, Obstacles *o) {
     cells->parent = domain_zeros_of(d, pool, sizeof(int));
     cells->nearest = domain_zeros_of(d, pool, sizeof(int));
     if (o->move) {
-        cells->wall_velocity = domain_zero_velocity(d, pool);
-        o->donors = domain_zeros_of(d, pool, sizeof(int));
+        allocate_for_motion(d, pool, o);
     } else {
         const View zeros = domain_zeros(d, pool);
         cells->wall_velocity = (Velocity){{zeros, zeros, zeros}};
     }
     wall_stencils_allocate(d, pool, o);
+}
+
+static void create_body(const Domain *d, Pool *pool, Obstacles *o, int n, double t) {
+    Body *body = &o->bodies[n];
+    *body = body_create(d, pool, &scene_obstacle(d->scene, n)->shape);
+    if (domain_ok(d))
+        sdf_find_center(d, body);
+    if (body->shape->is_free && domain_ok(d))
+        body_set_free(d, pool, body);
+    o->now[n] = body_at(d, body, t);
 }
 
 Obstacles obstacles_create(const Domain *d, Pool *pool) {
@@ -189,15 +217,75 @@ Obstacles obstacles_create(const Domain *d, Pool *pool) {
     if (o.count == 0)
         return o;
     allocate(d, pool, &o);
-    for (int n = 0; n < o.count && domain_ok(d); n++) {
-        o.bodies[n] = body_create(d, pool, &scene_obstacle(d->scene, n)->shape);
-        o.now[n] = body_at(d, &o.bodies[n], 0);
-    }
+    for (int n = 0; n < o.count && domain_ok(d); n++)
+        create_body(d, pool, &o, n, 0);
     if (!domain_ok(d))
         return (Obstacles){0};
     o.near = domain_nodes(d);
     obstacles_place(d, &o, 0);
     return o;
+}
+
+/* What is baked for a shape depends on the ways in which it moves. */
+static bool moves_alike(const Shape *s, const Shape *t) {
+    bool alike =
+        quantity_is_nonzero(s->rotate.degrees) == quantity_is_nonzero(t->rotate.degrees) &&
+        quantity_depends_on_time(s->rotate.degrees) == quantity_depends_on_time(t->rotate.degrees);
+    for (int axis = 0; axis < 3; axis++)
+        alike &= quantity_depends_on_time(quantity_along(&s->offset, axis)) ==
+                     quantity_depends_on_time(quantity_along(&t->offset, axis)) &&
+                 s->rotate.axis[axis] == t->rotate.axis[axis];
+    return alike;
+}
+
+void obstacles_adopt_scene(const Domain *d, Pool *pool, Obstacles *o, double t) {
+    bool is_new = false;
+    for (int n = 0; n < o->count && domain_ok(d); n++) {
+        const Shape *shape = &scene_obstacle(d->scene, n)->shape;
+        const bool is_kept = moves_alike(o->bodies[n].shape, shape);
+        o->bodies[n].shape = shape;
+        if (!is_kept)
+            create_body(d, pool, o, n, t);
+        is_new |= !is_kept;
+    }
+    if (!o->move && scene_obstacles_move(d->scene))
+        allocate_for_motion(d, pool, o);
+    if (is_new && domain_ok(d))
+        obstacles_place(d, o, t);
+}
+
+void obstacles_serialize(const Domain *d, Obstacles *o, Serializer *s, double t) {
+    bool deforms = false;
+    for (int n = 0; n < o->count; n++) {
+        deforms |= shape_deforms(o->bodies[n].shape);
+        if (o->bodies[n].state)
+            serialize_doubles(s, serializer_path("bodies/state", text_of_number(n).text).text,
+                              (double *)o->bodies[n].state, sizeof(BodyState) / sizeof(double));
+    }
+    double before = o->time_before;
+    if (deforms)
+        serialize_doubles(s, "bodies/time_before", &before, 1);
+    if (!serializer_has_restored(s) || !o->move)
+        return;
+    if (deforms)
+        obstacles_move(d, o, before);
+    obstacles_place(d, o, t);
+}
+
+View obstacles_surfaces(const Domain *d, const Obstacles *o, int scalar, double t) {
+    for (int n = 0; n < o->count; n++) {
+        const Obstacle *given = scene_obstacle(d->scene, n);
+        const bool is_fixed = obstacle_fixes(given, scalar);
+        const double value = is_fixed ? quantity_at_time(d, given->scalar[scalar], t) : 0,
+                     flux =
+                         scalar == WISP_TEMPERATURE ? quantity_at_time(d, given->heat_flux, t) : 0;
+        o->surfaces[n] =
+            (ObstacleSurface){(Real)(value - is_fixed * scene_ambient(d->scene, scalar)),
+                              (Real)flux, (Real)or_zero(given->roughness), is_fixed};
+    }
+    if (o->count > 0)
+        array_upload(d->e, o->surfaces_on_engine, o->surfaces);
+    return o->surfaces_on_engine.view;
 }
 
 double obstacles_travel(const Obstacles *o) {

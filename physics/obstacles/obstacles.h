@@ -5,6 +5,7 @@
 #include "engine/deep_halo.h"
 #include "physics/obstacles/body.h"
 #include "physics/obstacles/cut_cells.h"
+#include "physics/serialize.h"
 
 /* All zeros if the scene has none. */
 typedef struct {
@@ -15,6 +16,9 @@ typedef struct {
     GridShape *now;
     ShapeMotion *motions; /* of their last move, for each periodic image */
     Array motions_on_engine;
+    double time, time_before; /* of that move's end and its start */
+    ObstacleSurface *surfaces;
+    Array surfaces_on_engine;
 
     int64_t placements; /* counts the updates of the cut cells */
     CutCells cut_cells;
@@ -26,6 +30,16 @@ typedef struct {
 
 /* Placed at t = 0. */
 Obstacles obstacles_create(const Domain *d, Pool *pool);
+
+/* Takes up a scene in which their offsets and rotations may have changed, but not their places at
+ * time t. */
+void obstacles_adopt_scene(const Domain *d, Pool *pool, Obstacles *o, double t);
+
+/* Saves or restores what does not follow from the scene and t, and then places them. */
+void obstacles_serialize(const Domain *d, Obstacles *o, Serializer *s, double t);
+
+/* Their ObstacleSurface for one scalar at time t, on the engine until the next call. */
+View obstacles_surfaces(const Domain *d, const Obstacles *o, int scalar, double t);
 
 /* The memory that they take, in fields of Reals, apart from any baked distances. */
 double obstacles_storage_in_fields(const Scene *scene);

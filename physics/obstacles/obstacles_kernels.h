@@ -8,7 +8,9 @@ typedef struct {
     View last_aperture;
     int moves; /* if not, the walls' velocity stays zero */
     GridShape shape;
-    int obstacle; /* the index of that shape */
+    GridShape earlier; /* of a formula of t: in the same place, as it was a step before */
+    Real growth;       /* h over that step; 0 for a rigid shape */
+    int obstacle;      /* the index of that shape */
     int axis;
 } CutCellArgs;
 
@@ -44,6 +46,24 @@ INLINE int has_wall_between(Surface below, Surface above, int axis) {
            below.distance + above.distance <= apart + (Real)0.25;
 }
 
+/* The speed along its normal of a shape that deforms, in the closed part of a face. That part lies
+ * under the surface, where the same flux passes through less area if the surface is convex. */
+SUBROUTINE Real outward_speed(const CutCellArgs *a, Vec3 x, Surface face, int axis) {
+    Real curvature = 0, width = 0;
+    for (int along = 0; along < grid_dimensions(&a->grid); along++) {
+        const Vec3 step = vec3_unit(along);
+        curvature += vec3_along(vec3_minus(shape_surface(&a->shape, vec3_plus(x, step)).normal,
+                                           shape_surface(&a->shape, vec3_minus(x, step)).normal),
+                                along) /
+                     2;
+        width += along == axis ? 0 : real_abs(vec3_along(face.normal, along)) / 2;
+    }
+    const Real depth =
+        real_clamp(real_max(-face.distance, (width - face.distance) / 2), 0, (Real)1.5);
+    return a->growth * (shape_surface(&a->earlier, x).distance - face.distance) *
+           real_clamp(1 + curvature * depth, (Real)0.5, 2);
+}
+
 /* A face that is less than 1/32 open is closed. Otherwise the small divergence that a solve leaves
  * in its cell would mean a large speed through it. */
 INLINE void cut_face(const CutCellArgs *a, Point at, Surface above, int axis) {
@@ -58,9 +78,11 @@ INLINE void cut_face(const CutCellArgs *a, Point at, Surface above, int axis) {
     if (face.distance >= AT(nearest, c))
         return;
     AT(nearest, c) = face.distance;
-    if (a->moves)
-        AT(velocity_along(&a->cut_cells.wall_velocity, axis), c) =
-            vec3_along(shape_velocity(&a->shape, x), axis);
+    if (!a->moves)
+        return;
+    const Real outward = a->growth > 0 ? outward_speed(a, x, face, axis) : 0;
+    AT(velocity_along(&a->cut_cells.wall_velocity, axis), c) =
+        vec3_along(vec3_moved(shape_velocity(&a->shape, x), face.normal, outward), axis);
 }
 
 /* Cuts one obstacle out of a cell and its lower faces. */

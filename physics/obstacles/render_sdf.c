@@ -2,10 +2,11 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/text.h"
 #include "engine/display_output.h"
-#include "physics/obstacles/body.h"
+#include "physics/obstacles/mass.h"
 #include "physics/obstacles/render_sdf_kernels.h"
 
 typedef struct {
@@ -52,9 +53,26 @@ static void allocate(RenderSdf *s, Engine *e) {
         e, &s->pool,
         array_try_new(e, box_points(grid_cells(&s->domain.grid)), sizeof(float), &s->fault));
     s->bodies = pool_host(e, &s->pool, count * (int64_t)sizeof *s->bodies, NULL);
-    for (int n = 0; n < count && domain_ok(&s->domain); n++)
-        s->bodies[n].body = body_create_with_band(
-            &s->domain, &s->pool, &scene_obstacle(&s->scene, n)->shape, WISP_SCENERY_FAR);
+    s->domain.result = pool_scalar(e, &s->pool);
+    for (int n = 0; n < count && domain_ok(&s->domain); n++) {
+        Body *body = &s->bodies[n].body;
+        *body = body_create_with_band(&s->domain, &s->pool, &scene_obstacle(&s->scene, n)->shape,
+                                      WISP_SCENERY_FAR);
+        if (body->shape->is_free && domain_ok(&s->domain))
+            body_set_free(&s->domain, &s->pool, body);
+    }
+}
+
+void render_sdf_place(RenderSdf *s, int obstacle, const double position[3],
+                      const double orientation[4]) {
+    const Body *body = &s->bodies[obstacle].body;
+    if (!body->state)
+        return;
+    memcpy(body->state->pose.orientation, orientation, sizeof(double[4]));
+    FOR_AXES (axis, &s->domain.grid)
+        body->state->pose.offset[axis] =
+            (domain_to_cells(&s->domain, position, axis) - body_pivot(&s->domain, body, axis)) *
+            s->domain.h;
 }
 
 RenderSdf *render_sdf_create(Engine *e, const Scene *scene, int fineness, WispError *error) {
@@ -97,8 +115,8 @@ static Box place_bodies(RenderSdf *s, double t) {
         p->now = body_at(&s->domain, &p->body, t);
         const Images images = body_images(&s->domain, &p->body, &p->now, WISP_SCENERY_FAR + 1);
         p->box = box_of(0, 0, 0);
-        FOR_IMAGES(image, images)
-        p->box = box_union(p->box, image_cells(s, &p->body, image));
+        FOR_IMAGES (image, images)
+            p->box = box_union(p->box, image_cells(s, &p->body, image));
         changed = box_union(changed, p->box);
     }
     return changed;
@@ -111,7 +129,7 @@ static void update_distance(RenderSdf *s, Box changed) {
         const Body *body = &s->bodies[n].body;
         const Images images =
             body_images(&s->domain, body, &s->bodies[n].now, WISP_SCENERY_FAR + 1);
-        FOR_IMAGES(image, images) {
+        FOR_IMAGES (image, images) {
             args.shape = *image;
             LAUNCH(s->domain.e, render_sdf_add_shape,
                    box_intersection(image_cells(s, body, image), changed), &args);

@@ -15,4 +15,8 @@ void render_sdf_destroy(RenderSdf *s);
 /* A float for each of its cells, in those cells, and at most WISP_SCENERY_FAR. */
 bool render_sdf_read(RenderSdf *s, double t, WispTarget to, WispError *error);
 
+/* Gives a free obstacle the pose that the diagnostics have for it. */
+void render_sdf_place(RenderSdf *s, int obstacle, const double position[3],
+                      const double orientation[4]);
+
 #endif

@@ -14,6 +14,8 @@ enum { WINDOW_STRIDE = 2 * BRICK_SIDE, WINDOW_MARGIN = 3 };
 typedef struct {
     double first[3]; /* its lowest node, in cells; NaN until it is filled */
     BakedBricks bricks;
+    double time;  /* of the formula; 0 unless it deforms */
+    double speed; /* the most at which that moves its surface, m/s */
 } Window;
 
 struct Windows {
@@ -24,6 +26,7 @@ struct Windows {
     bool is_enclosed; /* whether the shape at rest keeps clear of the box's sides */
     BrickMap values;  /* of the window that was filled last */
     double values_first[3];
+    double h; /* the side of a cell, m */
 };
 
 /* Cells from the surface within which distances are kept. */
@@ -31,10 +34,10 @@ static double band_of(const Body *body) {
     return fmax(4, body->band + 1) + (double)body->rest.hollow;
 }
 
-static double formula_at(const Domain *d, const Shape *s, const double cells[3]) {
+static double formula_at(const Domain *d, const Shape *s, const double cells[3], double t) {
     double x[3] = {0};
     domain_to_metres(d, cells, x);
-    return s->sdf.formula ? s->sdf.formula->evaluate(s->sdf.formula, x, 0) : s->sdf.value;
+    return s->sdf.formula ? s->sdf.formula->evaluate(s->sdf.formula, x, t) : s->sdf.value;
 }
 
 /* Reports a node at which the formula or its slope is not finite, and which is in the box at t. */
@@ -48,13 +51,13 @@ static void refuse_non_finite(const Domain *d, const Shape *s, const double cell
 /* Near its zero, φ/|∇φ| is a distance for any formula φ. One-sided differences keep the gradient
  * from vanishing at the crease in the middle of a thin sheet. The distance is NaN where the formula
  * is not finite. */
-static DistanceSample formula_sample(const Domain *d, const Shape *s, double cells[3],
+static DistanceSample formula_sample(const Domain *d, const Shape *s, double cells[3], double t,
                                      double band) {
-    const double value = formula_at(d, s, cells), step = 0x1p-16;
+    const double value = formula_at(d, s, cells, t), step = 0x1p-16;
     double slope[3] = {0}, length = 0;
     FOR_AXES (axis, &d->grid) {
         cells[axis] += step;
-        slope[axis] = (formula_at(d, s, cells) - value) / step;
+        slope[axis] = (formula_at(d, s, cells, t) - value) / step;
         cells[axis] -= step;
         length = hypot(length, slope[axis]);
     }
@@ -67,16 +70,16 @@ static DistanceSample formula_sample(const Domain *d, const Shape *s, double cel
         {(float)(slope[0] / length), (float)(slope[1] / length), (float)(slope[2] / length)}};
 }
 
-/* Sets the pivot to the centroid of the part of the shape that is in the box. A thin sheet counts
- * the cells next to it. Returns whether that part keeps clear of the sides. */
-static bool find_centroid(const Domain *d, Body *body) {
+/* Sets the pivot to the centroid of the part of the shape that is in those cells at t = 0. A thin
+ * sheet counts the cells next to it. Returns whether that part keeps clear of the sides. */
+static bool find_centroid(const Domain *d, Body *body, Box searched) {
     const int *n = d->grid.n;
-    const Box own = grid_block(&d->grid);
+    const Box own = box_intersection(grid_block(&d->grid), searched);
     double sums[4] = {0}; /* of the shares times x, y and z, and of the shares */
     bool touches = false;
     FOR_POINTS (at, own) {
         double cells[3] = {at.i + 0.5, at.j + 0.5, at.k + 0.5};
-        const double distance = (double)formula_sample(d, body->shape, cells, 1).distance;
+        const double distance = (double)formula_sample(d, body->shape, cells, 0, 1).distance;
         if (isnan(distance))
             refuse_non_finite(d, body->shape, cells, 0);
         const double share = fmin(fmax(1 - distance, 0), 2);
@@ -154,7 +157,7 @@ static Bounds needed_here(const Domain *d, const Body *body) {
  * is refused if all the ranks together could not hold it in full, since it would take too long to
  * bake. */
 static bool plan_lattice(const Domain *d, Body *body, Bounds extent, Lattice *lattice) {
-    const double margin = body->shape->kind == SHAPE_MESH ? fmax(5, body->band + 2) : 0;
+    const double margin = shape_has_mesh(body->shape) ? fmax(5, body->band + 2) : 0;
     const Bounds needed = needed_here(d, body);
     double nodes = 1, first[3] = {0}, own_first[3] = {0};
     *lattice = (Lattice){{1, 1, 1}, .spacing = d->h};
@@ -180,9 +183,9 @@ static bool plan_lattice(const Domain *d, Body *body, Bounds extent, Lattice *la
            error_set(d->fault, WISP_BAD_INPUT,
                      "%s: this shape spans %d×%d×%d cells, which are too many to sample; make it "
                      "smaller, or lower domain.resolution",
-                     body->shape->kind == SHAPE_MESH ? body->shape->file
-                     : body->shape->sdf.formula      ? body->shape->sdf.formula->place
-                                                     : "sdf",
+                     shape_has_mesh(body->shape) ? body->shape->file
+                     : body->shape->sdf.formula  ? body->shape->sdf.formula->place
+                                                 : "sdf",
                      lattice->n[0], lattice->n[1], lattice->n[2]);
 }
 
@@ -214,7 +217,7 @@ static void check_finite(const Domain *d, const Body *body, const Window *w, con
         const Vec3 x =
             shape_from_rest(now, vec3_of((Real)cells[0], (Real)cells[1], (Real)cells[2]));
         if (domain_ok(d) && point_is_within(x, vec3_of(0, 0, 0), size) &&
-            isnan(formula_sample(d, body->shape, cells, 1).distance))
+            isnan(formula_sample(d, body->shape, cells, w->time, 1).distance))
             refuse_non_finite(d, body->shape, cells, t);
     }
 }
@@ -264,19 +267,27 @@ static void sample_mesh(const Body *body, const Lattice *lattice, BrickMap *map)
 typedef struct {
     const Domain *d;
     const Body *body;
-    const double *first;
+    Window *w;
 } FormulaNodes;
 
 static DistanceSample formula_node(const void *self, Point node) {
     const FormulaNodes *f = self;
     double cells[3];
-    node_position(f->first, node, cells);
-    return formula_sample(f->d, f->body->shape, cells, band_of(f->body));
+    const Shape *s = f->body->shape;
+    node_position(f->w->first, node, cells);
+    const DistanceSample now = formula_sample(f->d, s, cells, f->w->time, band_of(f->body));
+    if (shape_deforms(s) && fabsf(now.distance) < 1) {
+        const double dt = 0.01 / f->d->scene->time.fps;
+        const DistanceSample next = formula_sample(f->d, s, cells, f->w->time + dt, 2);
+        f->w->speed =
+            fmax(f->w->speed, fabs((double)(next.distance - now.distance)) * f->d->h / dt);
+    }
+    return now;
 }
 
 /* `known` holds the samples of an earlier window, or is NULL. Only the bricks that are new to
  * window w are evaluated. */
-static void sample_formula(const Body *body, const Window *w, BrickMap *map, const BrickMap *known,
+static void sample_formula(const Body *body, Window *w, BrickMap *map, const BrickMap *known,
                            const double known_first[3]) {
     FOR_POINTS (brick, map->bricks) {
         int old[3] = {0};
@@ -290,7 +301,7 @@ static void sample_formula(const Body *body, const Window *w, BrickMap *map, con
         if (is_known)
             brick_map_copy(map, brick, known, point_of(old[0], old[1], old[2]));
         else
-            brick_map_sample(map, brick, formula_node, &(FormulaNodes){map->d, body, w->first});
+            brick_map_sample(map, brick, formula_node, &(FormulaNodes){map->d, body, w});
     }
 }
 
@@ -403,6 +414,7 @@ static void create_windows(const Domain *d, Pool *pool, Body *body, bool is_encl
     if (!all)
         return;
     all->is_enclosed = is_enclosed;
+    all->h = d->h;
     Bounds extent = seen_at_start(d, body);
     FOR_AXES (axis, &d->grid) {
         all->slides[axis] = quantity_is_nonzero(s->rotate.degrees) ||
@@ -432,7 +444,7 @@ static Bounds formula_extent(const Domain *d, const Shape *s, Bounds searched) {
         double cells[3];
         for (int axis = 0; axis < 3; axis++)
             cells[axis] = searched.low.x[axis] + 2 * point_along(at, axis);
-        if (formula_sample(d, s, cells, 2).distance < 1.8F)
+        if (formula_sample(d, s, cells, 0, 2).distance < 1.8F)
             for (int axis = 0; axis < 3; axis++) {
                 found.low.x[axis] = fmin(found.low.x[axis], cells[axis]);
                 found.high.x[axis] = fmax(found.high.x[axis], cells[axis]);
@@ -477,36 +489,55 @@ static bool choose_wraps(const Domain *d, Body *body, Bounds *extent) {
 
 void sdf_bake(const Domain *d, Pool *pool, Body *body) {
     const Shape *s = body->shape;
-    if (s->kind == SHAPE_MESH) {
+    if (shape_has_mesh(s)) {
         bake_once(d, pool, body, mesh_extent(d, body), true);
         return;
     }
-    const bool is_placed =
-        vector_quantity_is_nonzero(&s->offset) || quantity_is_nonzero(s->rotate.degrees);
-    const bool is_enclosed = is_placed && find_centroid(d, body);
+    const bool is_placed = vector_quantity_is_nonzero(&s->offset) ||
+                           quantity_is_nonzero(s->rotate.degrees) || shape_moves(s);
+    const bool is_enclosed =
+        is_placed && find_centroid(d, body, grid_cells(&d->grid)) && !shape_deforms(s);
+    FOR_AXES (axis, &d->grid)
+        body->wraps[axis] &= !shape_deforms(s);
     Bounds whole;
-    if (d->grid.periodic && choose_wraps(d, body, &whole))
+    if (d->grid.periodic && !shape_deforms(s) && choose_wraps(d, body, &whole))
         bake_once(d, pool, body, whole, is_enclosed);
+    else if (s->is_free)
+        bake_once(d, pool, body, whole_box(d), is_enclosed);
     else if (shape_moves(s))
         create_windows(d, pool, body, is_enclosed);
     else
         bake_once(d, pool, body, seen_at_start(d, body), is_enclosed);
 }
 
-static bool starts_at(const Window *w, const double first[3]) {
-    return w->first[0] == first[0] && w->first[1] == first[1] && w->first[2] == first[2];
+void sdf_find_center(const Domain *d, Body *body) {
+    const Shape *s = body->shape;
+    if (s->kind != SHAPE_SDF || vector_quantity_is_nonzero(&s->offset) ||
+        quantity_is_nonzero(s->rotate.degrees) || shape_moves(s))
+        return;
+    const GridShape now = body_at(d, body, 0);
+    find_centroid(d, body, body_box(d, body, &now, 2));
+}
+
+static bool is_window_of(const Window *w, const double first[3], double time) {
+    return w->first[0] == first[0] && w->first[1] == first[1] && w->first[2] == first[2] &&
+           w->time == time;
 }
 
 /* Kernels may read the window even after a fault of the scene, so it is filled whatever that says.
  * Only a lack of memory can stop it, and then no kernel may run. */
-static void fill_window(const Domain *d, const Body *body, Window *w, const double first[3]) {
+static void fill_window(const Domain *d, const Body *body, Window *w, const double first[3],
+                        double time) {
     struct Windows *all = body->windows;
     Domain baking = *d;
     WispError lack = {0};
     baking.fault = &lack;
     BrickMap map = brick_map_create(&baking, body->rest.counts, band_of(body));
     memcpy(w->first, first, sizeof w->first);
-    sample_formula(body, w, &map, all->values.table ? &all->values : NULL, all->values_first);
+    w->time = time;
+    w->speed = 0;
+    const bool reuses = all->values.table && !shape_deforms(body->shape);
+    sample_formula(body, w, &map, reuses ? &all->values : NULL, all->values_first);
     upload(body, w, &map);
     brick_map_free(&all->values);
     all->values = map;
@@ -526,11 +557,12 @@ void sdf_update_window(const Domain *d, const Body *body, GridShape *now, double
         first[axis] = all->slides[axis] ? WINDOW_STRIDE * floor(low / WINDOW_STRIDE) + 0.5
                                         : (double)vec3_along(body->rest.p, axis);
     }
-    if (!starts_at(&all->slots[all->newest], first))
+    const double time = shape_deforms(body->shape) ? t : 0;
+    if (!is_window_of(&all->slots[all->newest], first, time))
         all->newest ^= 1;
     Window *w = &all->slots[all->newest];
-    if (!starts_at(w, first))
-        fill_window(d, body, w, first);
+    if (!is_window_of(w, first, time))
+        fill_window(d, body, w, first, time);
     now->p = vec3_of((Real)first[0], (Real)first[1], (Real)first[2]);
     now->samples = w->bricks.samples.view;
     now->bricks = w->bricks.table.view;
@@ -538,7 +570,30 @@ void sdf_update_window(const Domain *d, const Body *body, GridShape *now, double
         check_finite(d, body, w, now, t);
 }
 
-Bounds sdf_window_bounds(const Body *body, const GridShape *now) {
+static const Window *window_of(const Body *body, const GridShape *now) {
     const Window *slots = body->windows->slots;
-    return window_bounds(&slots[now->bricks.address == slots[1].bricks.table.view.address]);
+    return &slots[now->bricks.address == slots[1].bricks.table.view.address];
+}
+
+Bounds sdf_window_bounds(const Body *body, const GridShape *now) {
+    return window_bounds(window_of(body, now));
+}
+
+double sdf_window_speed(const Body *body, const GridShape *now) {
+    return window_of(body, now)->speed;
+}
+
+/* A formula may also jump, which its bounds show. */
+double sdf_window_travel(const Body *body, const GridShape *before, const GridShape *after) {
+    const Window *from = window_of(body, before), *to = window_of(body, after);
+    if (from->time == to->time)
+        return 0;
+    const Bounds old = window_bounds(from), new = window_bounds(to);
+    double travel =
+        1.25 * fmax(from->speed, to->speed) * fabs(to->time - from->time) / body->windows->h;
+    for (int axis = 0; axis < 3; axis++)
+        travel = fmax(travel, fmax(fabs(new.low.x[axis] - old.low.x[axis]),
+                                   fabs(new.high.x[axis] - old.high.x[axis])) -
+                                  1);
+    return fmax(travel, 0.01);
 }

@@ -62,7 +62,7 @@ static void require_resolved(const Domain *d, Vec3 velocity, double t) {
 }
 
 static Vec3 pivot_of(const Body *body) {
-    return vec3_of((Real)body->pivot[0], (Real)body->pivot[1], (Real)body->pivot[2]);
+    return vec3_from(body->pivot);
 }
 
 /* Sets ψ to the plane wave exp(i (U·x − |U|² t/2) / ħ) inside a body, which gives it the velocity
@@ -80,7 +80,7 @@ static void apply_constraint(Schroedinger *s, WaveArgs args, Constraint *c, cons
     args.phase = (Real)fmod(c->phase, 2 * M_PI);
     const Images images = body_images(d, body, &args.shape, 2);
     Box box = box_of(0, 0, 0);
-    FOR_IMAGES(image, images) {
+    FOR_IMAGES (image, images) {
         const Box near = body_box(d, body, image, 2);
         args.shape = *image;
         LAUNCH(d->e, wave_constrain, box_intersection(near, grid_cells(&d->grid)), &args);

@@ -10,8 +10,8 @@ typedef struct {
     ScalarList *scalars;
     double uniform[3]; /* m/s² */
     const Pressure *pressure;
-    bool has_pressure;     /* if not, its gradient is left out */
-    const Velocity *added; /* an acceleration at each face, or NULL */
+    bool has_pressure;           /* if not, its gradient is left out */
+    const Velocity *at_faces[2]; /* more accelerations, or NULL */
 } Forces;
 
 /* With the mean of the scene's uniform force from t to t + dt. */

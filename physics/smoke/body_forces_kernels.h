@@ -1,9 +1,8 @@
 #include "engine/kernel.h"
-#include "physics/scene_enums.h"
 #include "physics/staggered.h"
 #include "solvers/multigrid/laplacian.h"
 
-enum { UP = 1 };
+enum { UP = 1, FUSED_SOURCES = 2 };
 
 typedef struct {
     Laplacian A; /* the pressure's */
@@ -13,8 +12,9 @@ typedef struct {
     Real uniform;
     View p;
     Real courant;               /* dt / h */
-    View source[SCALAR_FIELDS]; /* each is some finite field, even if its gain is 0 */
-    Real gain[SCALAR_FIELDS];
+    View source[FUSED_SOURCES]; /* each is some finite field, even if its gain is 0 */
+    Real gain[FUSED_SOURCES];
+    int back;
 } ForceArgs;
 
 /* uniform + Σ gain · source, with each source averaged from the centres to the face. */
@@ -22,7 +22,7 @@ INLINE Real force_at(const ForceArgs *a, int c) {
     const int below = c - grid_step(&a->A.grid, a->axis);
     Real change = a->uniform;
     UNROLL
-    for (int n = 0; n < SCALAR_FIELDS; n++)
+    for (int n = 0; n < FUSED_SOURCES; n++)
         change += a->gain[n] * (AT(a->source[n], below) + AT(a->source[n], c)) / 2;
     return change;
 }
@@ -47,10 +47,11 @@ KERNEL_BY(force_add_with_pressure, ForceArgs, TAGS_WITHIN(axis, 3, A.stored, A.c
                                                 a->courant * side * drop);
 }
 
-/* The same for one source that is given at the faces. */
-KERNEL_BY(force_add_at_faces, ForceArgs, TAGS(axis, 3, A.stored, 2)) {
+/* The same for one source alone. */
+KERNEL_BY(force_add_source, ForceArgs, TAGS(axis, 3, A.stored, 2)) {
     const int c = grid_index(&a->A.grid, at);
-    AT(a->to, c) += force_mobility(a, c) * a->gain[0] * AT(a->source[0], c);
+    AT(a->to, c) += force_mobility(a, c) * a->gain[0] *
+                    ((AT(a->source[0], c - a->back) + AT(a->source[0], c)) / 2);
 }
 
 typedef struct {

@@ -5,18 +5,20 @@
 #ifndef WISP_PHYSICS_SMOKE_DIFFUSION_H
 #define WISP_PHYSICS_SMOKE_DIFFUSION_H
 
-#include "physics/scalars.h"
+#include "physics/smoke/diffusion_weights.h"
 #include "solvers/linear/cg.h"
-
-enum { DIFFUSION_FIELDS = CG_VECTORS + 1 };
 
 typedef struct {
     Cg cg;
     View rhs; /* of the last solve */
+    DiffusionWeights weights;
+    double
+        *terms; /* of one step, if budgets are kept: those of given fluxes, and then the others */
 } Diffusion;
 
-bool scene_diffuses(const Scene *scene);
-Diffusion diffusion_create(const Domain *d, Pool *pool);
+/* Allocates what the scene needs and it lacks. It starts as zeros. */
+void diffusion_adopt_scene(const Domain *d, Pool *pool, Diffusion *diffusion);
+double diffusion_storage(const Scene *scene, const WispGrid *grid); /* in Reals */
 
 /* α, for a viscosity or a diffusivity in m²/s. */
 double diffusion_number(const Domain *d, double diffusivity, double dt);
@@ -33,7 +35,6 @@ bool viscous_estimate(const Domain *d, const Obstacles *o, Diffusion *diffusion,
 
 /* Diffuses each scalar from t for dt seconds. It keeps their totals and their bounds, and sets
  * `has_missed` where a solve stops short. */
-void diffuse_scalars(const Domain *d, const Obstacles *o, Diffusion *diffusion, ScalarList *scalars,
-                     double t, double dt);
+void diffuse_scalars(const Medium *medium, Diffusion *diffusion, double t, double dt);
 
 #endif

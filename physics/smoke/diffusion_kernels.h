@@ -1,6 +1,6 @@
 #include "engine/kernel.h"
 #include "engine/squares.h"
-#include "physics/obstacles/cut_cells.h"
+#include "physics/smoke/conduction.h"
 
 enum { DIFFUSE_VELOCITY, DIFFUSE_VELOCITY_CUT, DIFFUSE_SCALAR, DIFFUSE_SCALAR_CUT, DIFFUSE_KINDS };
 
@@ -8,9 +8,11 @@ typedef struct {
     Grid grid;
     int kind;
     CutCells cut_cells;
-    WallStencil stencil; /* of a velocity among obstacles */
-    View excess;         /* of a scalar's volume */
-    Real alpha;          /* ν dt / h² */
+    WallStencil stencil;   /* of a velocity among obstacles */
+    View excess;           /* of a scalar's volume */
+    Real alpha;            /* ν dt / h² */
+    Velocity links;        /* of a weighted operator: the conductance of each face, */
+    View diagonal, source; /* and what walls take from a cell and give to it */
     View x, to, rhs;
     Real gain;
     Real scale; /* of a sum of squares */
@@ -23,20 +25,16 @@ typedef struct {
 INLINE Real diffuse_capacity(const DiffuseArgs *a, int c) {
     if (a->kind < DIFFUSE_SCALAR)
         return 1;
-    const Real open = a->kind == DIFFUSE_SCALAR_CUT ? AT(a->cut_cells.volume, c) : 1;
-    return open > 0 ? real_max(open + AT(a->excess, c), open / 2) : 1;
+    return cell_capacity(a->kind == DIFFUSE_SCALAR_CUT ? AT(a->cut_cells.volume, c) : 1,
+                         AT(a->excess, c));
 }
 
-/* Obstacles are insulated, so a scalar's link is the aperture. That of a small cell is limited, or
- * the cell would make the matrix far stiffer. */
 INLINE Real diffuse_link(const DiffuseArgs *a, int c, int direction) {
     if (a->kind == DIFFUSE_VELOCITY_CUT)
         return (Real)(AT_AS(int, a->stencil.neighbors, c) >> direction & 1);
     if (a->kind != DIFFUSE_SCALAR_CUT)
         return 1;
-    const Real least = real_min(AT(a->cut_cells.volume, c),
-                                AT(a->cut_cells.volume, c + direction_step(&a->grid, direction)));
-    return real_min(cell_aperture(&a->grid, &a->cut_cells, c, direction), 4 * least);
+    return insulated_link(&a->grid, &a->cut_cells, c, direction);
 }
 
 /* h² ∇² x, with the walls at rest. */
@@ -73,6 +71,50 @@ KERNEL_SUM_BY(diffuse_precondition, DiffuseArgs, TAG(kind, DIFFUSE_KINDS)) {
                        : x;
     AT(a->to, c) = y;
     return wide_product(x, y * diffuse_capacity(a, c));
+}
+
+/* The next three are the same for a scalar with the weights of diffusion_weights.h. */
+
+#define WEIGHTED_TAGS TAGS(grid.is_2d, 2, cut_cells.present, 2)
+
+INLINE Real scalar_capacity(const DiffuseArgs *a, int c) {
+    return cell_capacity(cell_volume(&a->cut_cells, c), AT(a->excess, c));
+}
+
+INLINE Real weighted_link(const DiffuseArgs *a, int c, int direction) {
+    return AT(a->links.along[direction / 2],
+              c + direction % 2 * grid_step(&a->grid, direction / 2));
+}
+
+INLINE Real weighted_laplacian(const DiffuseArgs *a, int c, Real given) {
+    const Real x = AT(a->x, c);
+    Real sum = given - AT(a->diagonal, c) * x;
+    FOR_DIRECTIONS (direction, &a->grid)
+        sum += weighted_link(a, c, direction) *
+               (AT(a->x, c + direction_step(&a->grid, direction)) - x);
+    return sum / scalar_capacity(a, c);
+}
+
+KERNEL_BY(weighted_explicitly, DiffuseArgs, WEIGHTED_TAGS) {
+    const int c = grid_index(&a->grid, at);
+    AT(a->to, c) += a->alpha * weighted_laplacian(a, c, a->gain * AT(a->source, c));
+}
+
+KERNEL_SUM_BY(weighted_apply, DiffuseArgs, WEIGHTED_TAGS) {
+    const int c = grid_index(&a->grid, at);
+    const Real x = AT(a->x, c), y = x - a->alpha * weighted_laplacian(a, c, 0);
+    AT(a->to, c) = y;
+    return wide_product(x, y * scalar_capacity(a, c));
+}
+
+/* Only the walls' part of the diagonal counts, so that without them CG still conserves the total.
+ */
+KERNEL_SUM_BY(weighted_precondition, DiffuseArgs, TAG(cut_cells.present, 2)) {
+    const int c = grid_index(&a->grid, at);
+    const Real x = AT(a->x, c), capacity = scalar_capacity(a, c);
+    const Real y = x * a->gain / (a->gain + a->alpha * AT(a->diagonal, c) / capacity);
+    AT(a->to, c) = y;
+    return wide_product(x, y * capacity);
 }
 
 /* Moves the right-hand side from x to the residual and to `rhs`; sums its squares. */

@@ -4,16 +4,23 @@
 #include "physics/smoke/emitters_kernels.h"
 #include "physics/smoke/nozzle.h"
 
-static bool gives_scalars(const Emitter *emitter) {
-    bool gives = quantity_is_nonzero(emitter->rate);
-    for (int n = 0; n < SCALAR_FIELDS; n++)
-        gives |= quantity_is_set(emitter->scalar[n]);
+static bool gives_scalars(const Scene *scene, const Emitter *emitter) {
+    bool gives = false;
+    FOR_SCENE_SCALARS (n, scene)
+        gives |= quantity_is_set(emitter->scalar[n]) || emitter_adds(emitter, n);
     return gives;
+}
+
+static bool releases(const Scene *scene, const Emitter *emitter) {
+    bool any = false;
+    FOR_SCENE_SCALARS (n, scene)
+        any |= quantity_is_nonzero(emitter->release[n]);
+    return any;
 }
 
 static bool stores_coverage(const Scene *scene, const Emitter *emitter, int location) {
     return scene->model == MODEL_SMOKE && !shape_moves(&emitter->shape) &&
-           (location == AT_CENTERS ? gives_scalars(emitter)
+           (location == AT_CENTERS ? gives_scalars(scene, emitter)
                                    : emitter_is_fan(emitter) && location < scene->grid.dimensions);
 }
 
@@ -36,6 +43,9 @@ Emitters emitters_create(const Domain *d, Pool *pool) {
         const Shape *shape = &scene_emitter(d->scene, n)->shape;
         all.bodies[n] = d->scene->model == MODEL_SMOKE ? body_create_fine(d, pool, shape)
                                                        : body_create(d, pool, shape);
+        if (releases(d->scene,
+                     scene_emitter(d->scene, n))) /* a point source must cover something */
+            body_widen(d, &all.bodies[n], 1.0 / 8);
         for (int location = 0; location < LOCATIONS && domain_ok(d); location++)
             if (stores_coverage(d->scene, scene_emitter(d->scene, n), location)) {
                 const Body body = acting_body(d, &all, n, location);
@@ -96,9 +106,21 @@ static void visit_emitters(Emission *e, double t, double dt, PathVisitor *visit)
     for (e->index = 0; e->index < emitters_count(e->all); e->index++) {
         const Emitter *emitter = emitters_at(e->all, e->index);
         const OnTime on = on_time(emitter, t, dt);
-        if (on.seconds > 0 && gives_scalars(emitter))
+        if (on.seconds > 0 && gives_scalars(e->d->scene, emitter))
             visit_path(e->d, &e->all->bodies[e->index], on.start, on.seconds, visit, e);
     }
+}
+
+static double held_value(const Domain *d, const Emitter *emitter, const CarriedScalar *q,
+                         double t) {
+    const Quantity held = emitter->scalar[q->index];
+    return quantity_is_set(held) ? quantity_at_time(d, held, t) - q->ambient : 0;
+}
+
+/* As a value in one cell. */
+static double released(const Domain *d, const Emitter *emitter, const CarriedScalar *q, OnTime on) {
+    return quantity_integral(d, emitter->release[q->index], on.start, on.seconds) /
+           domain_cell_volume(d);
 }
 
 static void emit(void *self, double t, double dt) {
@@ -108,25 +130,30 @@ static void emit(void *self, double t, double dt) {
     const View scratch = scratch_acquire(d->scratch, "coverage");
     const Coverage coverage =
         emitter_coverage(d, e->all, e->index, t + dt / 2, AT_CENTERS, scratch);
+    EmitArgs args = {d->grid, e->o->cut_cells, coverage.shares,
+                     .excess = field_interior(&e->scalars->excess), .covered = d->result};
+    if (releases(d->scene, emitter))
+        DOMAIN_REDUCE(d, args.covered, emit_covered_volume, coverage.box, &args);
     FOR_ACTIVE_SCALARS (q, e->scalars) {
-        const bool holds = quantity_is_set(emitter->scalar[q->index]);
-        const double held = quantity_at_time(d, emitter->scalar[q->index], t + dt / 2),
-                     added = added_by_rate(d, emitter, q, (OnTime){t, dt});
-        if (!holds && added == 0)
+        const double held = held_value(d, emitter, q, t + dt / 2);
+        args.holds = quantity_is_set(emitter->scalar[q->index]);
+        args.added = (Real)added_by_rate(d, emitter, q, (OnTime){t, dt});
+        args.released = (Real)released(d, emitter, q, (OnTime){t, dt});
+        if (!args.holds && args.added == 0 && args.released == 0)
             continue;
-        q->range.low = holds ? fmin(q->range.low, held) : q->range.low;
-        q->range.high = holds ? fmax(q->range.high, held) : q->range.high;
-        const EmitArgs args = {d->grid,
-                               e->o->cut_cells,
-                               coverage.shares,
-                               scalar_write(q, coverage.box),
-                               field_interior(&e->scalars->excess),
-                               holds,
-                               (Real)held,
-                               (Real)q->range.low,
-                               (Real)q->range.high,
-                               (Real)added};
-        DOMAIN_LAUNCH(d, emit_scalar, coverage.box, &args);
+        q->range.low = args.holds ? fmin(q->range.low, held) : q->range.low;
+        q->range.high = args.holds ? fmax(q->range.high, held) : q->range.high;
+        args.q = scalar_write(q, coverage.box);
+        args.held = (Real)held;
+        args.low = (Real)q->range.low;
+        args.high = (Real)q->range.high;
+        if (!q->budget && args.released == 0) {
+            DOMAIN_LAUNCH(d, emit_scalar, coverage.box, &args);
+            continue;
+        }
+        const Scalar sum = q->budget ? scalar_budget_slot(d, e->scalars, q, BUDGET_EMITTERS)
+                                     : scalar_after(d->result, 1);
+        DOMAIN_REDUCE(d, sum, emit_and_sum, coverage.box, &args);
     }
     scratch_release(d->scratch, scratch);
 }
@@ -162,6 +189,15 @@ double emitters_greatest_speed(const Domain *d, const Emitters *all, double t, d
     return greatest;
 }
 
+/* Roughly, those that a release is spread over. */
+static double least_cells(const Domain *d, const Body *body, double t) {
+    const Box box = coverage_box(d, body, t, AT_CENTERS);
+    double cells = 0.5;
+    FOR_AXES (axis, &d->grid)
+        cells *= fmax(box_length(box, axis) - 3, 1);
+    return cells;
+}
+
 double emitters_greatest_value(const Domain *d, const Emitters *all, const CarriedScalar *q,
                                double t, double dt) {
     double greatest = 0;
@@ -171,9 +207,11 @@ double emitters_greatest_value(const Domain *d, const Emitters *all, const Carri
         if (on.seconds == 0)
             continue;
         for (int halves = 0; halves < 3; halves++)
-            greatest = fmax(greatest, fabs(quantity_at_time(d, emitter->scalar[q->index],
-                                                            on.start + halves * on.seconds / 2)));
+            greatest =
+                fmax(greatest, fabs(held_value(d, emitter, q, on.start + halves * on.seconds / 2)));
         greatest += fabs(added_by_rate(d, emitter, q, on));
+        if (quantity_is_nonzero(emitter->release[q->index]))
+            greatest += fabs(released(d, emitter, q, on)) / least_cells(d, &all->bodies[n], t);
     }
     return greatest;
 }

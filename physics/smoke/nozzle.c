@@ -47,8 +47,7 @@ static void deepen(const Domain *d, const Emitter *fan, Body *body, Vec3 along) 
         return;
     const Real depth = vec3_dot(vec3_minus(rest->q, rest->p), along);
     const Real slope = vec3_along(direction, axis), half = real_abs(slope) * depth / 2;
-    const Real middle =
-        (Real)body->pivot[axis] + vec3_along(vec3_minus(now.place, now.pivot), axis);
+    const Real middle = vec3_along(shape_from_rest(&now, vec3_from(body->pivot)), axis);
     const RealPair by = growth(d, axis, middle - half, middle + half, depth);
     rest->p = vec3_moved(rest->p, along, slope > 0 ? -by.first : -by.second);
     rest->q = vec3_moved(rest->q, along, slope > 0 ? by.second : by.first);

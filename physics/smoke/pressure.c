@@ -18,11 +18,11 @@ static bool scene_is_incremental(const Scene *scene) {
 
 /* The solver has no vectors of its own: each projection lends it scratch fields. */
 void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pressure) {
-    const bool has_fans = scene_has_fans(d->scene);
-    Laplacian A = {.grid = d->grid, .stored = o->cut_cells.present || has_fans, .cut = o->near};
+    const bool has_mobility = scene_has_mobility(d->scene);
+    Laplacian A = {.grid = d->grid, .stored = o->cut_cells.present || has_mobility, .cut = o->near};
     pressure->aperture = o->cut_cells.aperture;
     pressure->wall_velocity = o->cut_cells.wall_velocity;
-    if (has_fans && !o->cut_cells.present) {
+    if (has_mobility && !o->cut_cells.present) {
         const View ones = domain_zeros(d, pool);
         array_fill(d->e, field_array(&d->grid, ones), 1);
         pressure->aperture = (Velocity){{ones, ones, ones}};
@@ -30,8 +30,8 @@ void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pr
         pressure->wall_velocity = (Velocity){{zeros, zeros, zeros}};
     }
     FOR_AXES (axis, &d->grid) {
-        A.weight[axis] = has_fans ? domain_zeros(d, pool) : pressure->aperture.along[axis];
-        if (has_fans)
+        A.weight[axis] = has_mobility ? domain_zeros(d, pool) : pressure->aperture.along[axis];
+        if (has_mobility)
             domain_copy(d, A.weight[axis], pressure->aperture.along[axis]);
         A.periodic[axis] = domain_is_periodic(d, axis);
         for (int end = 0; end < 2; end++) /* an open side has p = 0 half a cell away */
@@ -45,12 +45,12 @@ void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pr
 }
 
 double pressure_storage(const Scene *scene, const WispGrid *grid) {
-    const bool has_fans = scene_has_fans(scene), has_obstacles = scene->obstacles.count > 0;
+    const bool has_mobility = scene_has_mobility(scene), has_obstacles = scene->obstacles.count > 0;
     const int own =
-        1 + scene_is_incremental(scene) + has_fans * (grid->dimensions + 2 * !has_obstacles);
+        1 + scene_is_incremental(scene) + has_mobility * (grid->dimensions + 2 * !has_obstacles);
     const int borrowed = 1; /* the V-cycle's scratch */
     return (own - borrowed) * field_storage(grid->cells, grid->dimensions) +
-           multigrid_storage(grid->cells, grid->dimensions, has_obstacles || has_fans) +
+           multigrid_storage(grid->cells, grid->dimensions, has_obstacles || has_mobility) +
            (double)sizeof(ScalarValue[CG_BATCH]) / sizeof(Real);
 }
 
@@ -158,8 +158,9 @@ static Projection solve(const Poisson *poisson) {
      */
     if (norms.r > 4 * norms.b)
         norms = start_from_zero(poisson);
-    const bool may_be_incompatible = !pressure->enforces_compatibility &&
-                                     (poisson->o->move || domain_has_side(poisson->d, SIDE_INFLOW));
+    const bool may_be_incompatible =
+        !pressure->enforces_compatibility &&
+        (poisson->o->move || scene_has_side(poisson->d->scene, SIDE_INFLOW));
     Projection projection = run_cg_with_restart(
         poisson, norms, may_be_incompatible ? ITERATIONS_BEFORE_COMPATIBILITY : MAX_ITERATIONS);
     if (!projection.converged && may_be_incompatible && isfinite(norms.b)) {

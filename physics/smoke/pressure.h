@@ -18,7 +18,7 @@ typedef struct {
     bool is_incremental;
 
     /* Set if the matrix has stored weights. A weight is the face's aperture times its mobility,
-     * which is 1 except in a fan. */
+     * which is 1 except in a fan and on a side that is partly open. */
     Velocity aperture, wall_velocity;
 
     bool enforces_compatibility; /* set for good once a solve has failed without that */
@@ -33,6 +33,10 @@ typedef struct {
     bool converged;           /* apart from any imbalance */
     Imbalance imbalance;
 } Projection;
+
+static inline bool scene_has_mobility(const Scene *scene) {
+    return scene_has_fans(scene) || scene_has_partly_open_side(scene);
+}
 
 void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pressure);
 double pressure_storage(const Scene *scene, const WispGrid *grid); /* in Reals */

@@ -1,6 +1,7 @@
 #include "physics/smoke/sealed_regions.h"
 
 #include "engine/components.h"
+#include "physics/boundary/patches.h"
 
 /* The slot that stands for all cells that are solid or that reach an open side. */
 enum { UNSEALED = 0 };
@@ -37,7 +38,7 @@ static void connect_cell(const Forest *forest, Point at, int slot) {
         if (point_along(at, axis) != forest->index->box.low[axis] + end * last) {
             if (end == 0)
                 unite(forest->parents, slot, slot - step);
-        } else if (d->sides[axis][end] == SIDE_OPEN && domain_touches_side(d, axis, end)) {
+        } else if (domain_touches_side(d, axis, end) && side_is_open_at(d, direction, at)) {
             unite(forest->parents, slot, UNSEALED);
         } else if (d->sides[axis][end] == SIDE_PERIODIC && end == 0 &&
                    !grid_is_split(&d->grid, axis)) {

@@ -4,6 +4,7 @@
 
 #include "physics/advection/momentum.h"
 #include "physics/advection/transport.h"
+#include "physics/boundary/openings.h"
 #include "physics/diagnostics/surface_forces.h"
 #include "physics/field_import.h"
 #include "physics/initial_conditions.h"
@@ -47,8 +48,11 @@ static void restart_pressure(Smoke *s, double t) {
 static void update_matrix(Smoke *s, double t, double dt) {
     const Flow *f = &s->flow;
     Box cut = f->obstacles.near;
-    if (scene_has_fans(f->domain.scene))
+    if (scene_has_mobility(f->domain.scene)) {
         cut = box_union(cut, fans_set_mobility(&f->domain, &f->emitters, &s->pressure, t, dt));
+        cut = box_union(cut, openings_set_mobility(&f->domain, &f->u,
+                                                   s->pressure.multigrid.levels[0].A.weight));
+    }
     pressure_update_matrix(&f->domain, &s->pressure, cut);
 }
 
@@ -72,6 +76,7 @@ static void move_walls(Smoke *s, double t, double dt) {
     Obstacles *o = &f->obstacles;
     engine_charge(d->e, WISP_PHASE_ADVECT);
     if (o->move) {
+        free_bodies_advance(d, o, &s->bodies, &f->u, &f->scalars, &s->pressure, t, dt);
         move_obstacles(d, o, &f->scalars, t + dt);
         Field p = field_at_centers(s->pressure.p);
         fresh_cells_fill(d, o, &p);
@@ -99,7 +104,9 @@ static void move_walls(Smoke *s, double t, double dt) {
 static void diffuse(Smoke *s, double t, double dt) {
     Flow *f = &s->flow;
     engine_charge(f->domain.e, WISP_PHASE_FORCES);
-    diffuse_scalars(&f->domain, &f->obstacles, &s->diffusion, &f->scalars, t, dt);
+    const Medium medium = {&f->domain, &f->obstacles, &f->scalars, &f->u,
+                           scene_is_turbulent(f->domain.scene) ? &s->subgrid : NULL};
+    diffuse_scalars(&medium, &s->diffusion, t, dt);
 }
 
 /* In the mean of the velocity `from` and the present one. */
@@ -107,10 +114,10 @@ static void transport(Smoke *s, Velocity from, double t, double dt, bool ends_st
     Flow *f = &s->flow;
     engine_charge(f->domain.e, WISP_PHASE_ADVECT);
     const Velocity to = velocity_read(&f->domain, &f->u, GHOSTS_FOR_ADVECTION);
-    s->sweeps_backward =
-        transport_scalars(&(Transport){&f->domain, &f->obstacles, &f->emitters, &s->pressure,
-                                       &f->scalars, from, to, s->sweeps_backward, ends_step, speed},
-                          t, dt);
+    s->sweeps_backward = transport_scalars(&(Transport){&f->domain, &f->obstacles, &f->emitters,
+                                                        &s->pressure, &f->scalars, &f->u, from, to,
+                                                        s->sweeps_backward, ends_step, speed},
+                                           t, dt);
 }
 
 static bool has_buoyancy(ScalarList *scalars) {
@@ -125,7 +132,11 @@ static void advance_velocity(Smoke *s, double t, double dt, SpeedBounds speeds) 
     const Domain *d = &f->domain;
     const Obstacles *o = &f->obstacles;
     Forces forces = forces_during(d, &f->scalars, &s->pressure, t, dt);
-    forces.added = f->added_force.is_due ? &f->added_force.faces : NULL;
+    forces.at_faces[0] = f->added_force.is_due ? &f->added_force.faces : NULL;
+    if (scene_is_turbulent(d->scene)) {
+        subgrid_accelerate(d, o, &s->subgrid, &f->u, dt);
+        forces.at_faces[1] = &s->subgrid.acceleration;
+    }
     bool converged = true;
     velocity_read(d, &f->u, GHOSTS_FOR_ADVECTION); /* while the boundary values are those of t */
     FOR_AXES (axis, &d->grid) {
@@ -145,6 +156,7 @@ static void advance_velocity(Smoke *s, double t, double dt, SpeedBounds speeds) 
     engine_charge(d->e, WISP_PHASE_EMIT);
     fans_hold(d, o, &f->emitters, s->pressure.is_incremental ? &s->pressure : NULL, &f->u,
               speeds.length, t, dt);
+    openings_impose(d, &f->u, dt);
 }
 
 /* Strang splitting, which is symmetric in time and so of second order. Buoyancy must be that of
@@ -159,17 +171,21 @@ static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
     if (fans_switch_at(f->domain.scene, t))
         switch_fans(s, t, dt, speeds.length);
 
+    budgets_begin_step(&f->domain, &f->budgets, &f->scalars);
     diffuse(s, t, half);
     move_walls(s, t, dt);
     if (is_buoyant)
         transport(s, velocity_interior(&f->u), t, half, false, speeds.length);
     advance_velocity(s, t, dt, speeds);
-    const Projection projection = project_flow(s, dt);
+    Projection projection = project_flow(s, dt);
+    if (free_bodies_squeeze(&s->bodies)) /* the fluid leaves a gap that has no open faces */
+        projection.imbalance = (Imbalance){0};
     if (is_buoyant)
         transport(s, velocity_interior(&f->u), t + half, half, true, speeds.length);
     else
         transport(s, s->previous, t, dt, true, speeds.length);
     diffuse(s, t + half, half);
+    budgets_end_step(&f->domain, &f->obstacles, &f->budgets, &f->scalars, &f->u, s->previous, dt);
 
     scalars_set_boundary_time(&f->domain, &f->scalars, t + dt);
     FOR_SCALARS (q, &f->scalars) {
@@ -180,10 +196,14 @@ static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
 }
 
 /* After a sudden change the last pressure holds an impulse, which a far longer step would magnify.
- */
+ * The eddy viscosity that limits the step is the one that it will use. */
 static double stable_step(Flow *f, double t, double span) {
-    const Smoke *s = (const Smoke *)f;
-    const double limit = fmin(buoyancy_time_step(f), obstacle_time_step(f, t, span));
+    Smoke *s = (Smoke *)f;
+    const Domain *d = &f->domain;
+    double limit = fmin(fmin(buoyancy_time_step(f), obstacle_time_step(f, t, span)),
+                        free_bodies_time_step(d, &f->obstacles, &s->bodies, t));
+    if (scene_is_turbulent(d->scene))
+        limit = fmin(limit, subgrid_update(d, &f->obstacles, &s->subgrid, &f->u));
     return s->last_dt > 0 ? fmin(limit, 4 * s->last_dt) : limit;
 }
 
@@ -192,18 +212,45 @@ static double resolved_step(Flow *f, double t, double span) {
                                  fans_next_switch(f->domain.scene, t, span));
 }
 
+static void set_conditions(Smoke *s) {
+    Flow *f = &s->flow;
+    s->time_formulas = time_formulas_create(&f->domain, &f->conditions);
+    diffusion_adopt_scene(&f->domain, &f->pool, &s->diffusion);
+    if (scene_is_turbulent(f->domain.scene))
+        subgrid_adopt_scene(&f->domain, &f->conditions, &s->subgrid);
+}
+
+/* As the last step, which ended at t, has left it. */
+static void restore_matrix(Smoke *s, double t) {
+    const double before = s->last_dt > 0 ? s->last_dt : 1e-6 / s->flow.domain.scene->time.fps;
+    update_matrix(s, t - before, before);
+}
+
+static void adopt_scene(Flow *f, double t) {
+    Smoke *s = (Smoke *)f;
+    set_conditions(s);
+    if (f->obstacles.move)
+        s->pressure.wall_velocity = f->obstacles.cut_cells.wall_velocity;
+    if (domain_ok(&f->domain))
+        restore_matrix(s, t);
+}
+
 static Projection start(Flow *f) {
     Smoke *s = (Smoke *)f;
     const Domain *d = &f->domain;
     s->previous = domain_zero_velocity(d, &f->pool);
-    s->time_formulas = time_formulas_create(d, &f->pool);
-    if (scene_diffuses(d->scene))
-        s->diffusion = diffusion_create(d, &f->pool);
+    if (scene_is_turbulent(d->scene))
+        s->subgrid = subgrid_create(d, &f->pool);
+    set_conditions(s);
     pressure_init(d, &f->obstacles, &f->pool, &s->pressure);
     f->pressure = s->pressure.p;
     f->previous = &s->previous;
+    if (domain_ok(d))
+        s->bodies = free_bodies_create(d, &f->obstacles, &f->pool);
     if (!domain_ok(d))
         return (Projection){0};
+    if (scene_has_partly_open_side(d->scene))
+        restore_matrix(s, 0);
     set_initial_conditions(d, &f->obstacles, &f->u, &f->scalars);
     const Projection projection = project_flow(s, 1 / d->scene->time.fps);
     restart_pressure(s, 0);
@@ -224,6 +271,7 @@ static Projection project_imported_velocity(Smoke *s) {
     Pool pool = {0};
     const Real *p = field_download(d->e, &pool, &d->grid, s->pressure.p);
     const Real *unknown = field_download(d->e, &pool, &d->grid, s->pressure.unknown);
+    openings_impose(d, &s->flow.u, 0);
     wall_conditions_apply_velocity(d, &s->flow.obstacles, &s->flow.u);
     domain_clear(d, s->pressure.unknown);
     const Projection projection = project_flow(s, 1 / d->scene->time.fps);
@@ -259,7 +307,8 @@ static Projection write_field(Flow *f, WispField field, FieldValues values, doub
     if (field == WISP_VELOCITY)
         projection = import_velocity(s, values.host);
     else
-        field_import_scalar(&f->domain, &f->obstacles, &f->pool, &f->scalars, (int)field, values);
+        field_import_scalar(&f->domain, &f->obstacles, &f->pool, &f->scalars,
+                            scalar_of_field(field), values);
     if (t == 0)
         restart_pressure(s, 0);
     return projection;
@@ -273,8 +322,9 @@ static int scratch_fields(const Scene *scene) {
 }
 
 static double storage(const Scene *scene, const WispGrid *grid) {
-    const int fields = grid->dimensions + DIFFUSION_FIELDS * scene_diffuses(scene);
-    return fields * field_storage(grid->cells, grid->dimensions) + pressure_storage(scene, grid);
+    return grid->dimensions * field_storage(grid->cells, grid->dimensions) +
+           diffusion_storage(scene, grid) + subgrid_storage(scene, grid) +
+           pressure_storage(scene, grid);
 }
 
 /* A backtrace is stable at any step, but past about three cells the curls visibly straighten. */
@@ -293,7 +343,12 @@ static double max_stir_speed(const Scene *scene) {
 }
 
 static void measure_forces(Flow *f, View pressure, double t) {
-    surface_forces(&f->domain, &f->obstacles, &f->u, &f->scalars, pressure, t, f->forces);
+    for (int n = 0; n < f->obstacles.count; n++) {
+        double wrench[TWIST];
+        surface_wrench_on(&f->domain, &f->obstacles, &f->u, &f->scalars, pressure, t, n, wrench);
+        memcpy(f->forces[n], wrench, sizeof *f->forces);
+        memcpy(f->torques[n], wrench + 3, sizeof *f->torques);
+    }
 }
 
 /* The first release kept the previous velocity only for its flux form. Without it, the next step
@@ -310,9 +365,9 @@ static void serialize(Flow *f, Serializer *serializer, double t) {
     if (serializer_has(serializer, "transport/backward"))
         serialize_flag(serializer, "transport/backward", &s->sweeps_backward);
     pressure_serialize(d, &s->pressure, serializer);
-    const double before = s->last_dt > 0 ? s->last_dt : 1e-6 / d->scene->time.fps;
+    free_bodies_serialize(&s->bodies, serializer);
     if (serializer_has_restored(serializer))
-        update_matrix(s, t - before, before);
+        restore_matrix(s, t);
 }
 
 const Model smoke_model = {.size = sizeof(Smoke),
@@ -325,5 +380,6 @@ const Model smoke_model = {.size = sizeof(Smoke),
                            .start = start,
                            .step = step,
                            .write = write_field,
+                           .adopt_scene = adopt_scene,
                            .measure_forces = measure_forces,
                            .serialize = serialize};

@@ -1,7 +1,8 @@
-/* The smoke model: incompressible flow that carries density and temperature. */
+/* The smoke model: incompressible flow that carries scalars. */
 #ifndef WISP_PHYSICS_SMOKE_SMOKE_H
 #define WISP_PHYSICS_SMOKE_SMOKE_H
 
+#include "physics/bodies/dynamics.h"
 #include "physics/model.h"
 #include "physics/smoke/diffusion.h"
 #include "physics/time_formulas.h"
@@ -13,6 +14,8 @@ typedef struct {
     bool sweeps_backward; /* the order of the axes in the scalars' next substep */
     Pressure pressure;
     Diffusion diffusion; /* if anything diffuses */
+    Subgrid subgrid;     /* if the flow is turbulent */
+    FreeBodies bodies;
     TimeFormulas time_formulas;
 } Smoke;
 

@@ -51,9 +51,9 @@ static Shape shape_of(const Domain *d, const WispStir *stir) {
 static Emitter emitter_of(const Domain *d, const WispStir *stir, double fastest) {
     const double unset = (double)NAN;
     const bool smokes = stir->density > 0;
-    Emitter emitter = {shape_of(d, stir),
-                       {{.value = smokes ? stir->density : unset}, {.value = unset}},
-                       .stop = unset};
+    Emitter emitter = {shape_of(d, stir), .stop = unset};
+    FOR_SCENE_SCALARS (n, d->scene)
+        emitter.scalar[n].value = n == WISP_DENSITY && smokes ? stir->density : unset;
     double speed = 0;
     FOR_AXES (axis, &d->grid)
         speed = hypot(speed, stir->velocity[axis]);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/text.h"
-#include "base/view_names.h"
 
 static const Rgba CLEAR = {{0}}, PALE = {{0.86f, 0.89f, 0.93f, 1}};
 
@@ -17,12 +16,11 @@ static void label(Draw2d *s, int x, int y, double align, const char *text) {
 static void label_value(Draw2d *s, Rect bar, const Legend *legend, double place) {
     ShortText value;
     text_format(value.text, sizeof value.text, "%.4g",
-                legend->low + place * (legend->high - legend->low));
+                legend->ambient + legend->low + place * (legend->high - legend->low));
     label(s, bar.x + (int)(place * bar.width), bar.y + bar.height + 1, place, value.text);
 }
 
 void overlay_legend(Draw2d *s, const Legend *legend) {
-    static const char *const units[] = {"", " (K)", " (m/s)", " (1/s)", " (m²/s²)"};
     const int line = s->font.height, width = (int)fmin(28 * s->font.width, 0.4 * s->width);
     const Rect bar = {s->width - line - width, s->height - 9 * line / 4, width, 2 * line / 3};
     draw2d_rect(s, (Rect){bar.x - 1, bar.y - 1, bar.width + 2, bar.height + 2},
@@ -36,10 +34,7 @@ void overlay_legend(Draw2d *s, const Legend *legend) {
     label_value(s, bar, legend, 1);
     if (width >= 20 * s->font.width)
         label_value(s, bar, legend, 0.5);
-    ShortText name;
-    text_format(name.text, sizeof name.text, "%s%s", slice_names[legend->field],
-                units[legend->field]);
-    label(s, bar.x - s->font.width, bar.y - line / 6, 1, name.text);
+    label(s, bar.x - s->font.width, bar.y - line / 6, 1, legend->name);
 }
 
 int overlay_panel(Draw2d *s, int top, Panel kind, const char *text) {

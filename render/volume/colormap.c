@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdbool.h>
 
+#include "base/text.h"
+#include "base/view_names.h"
+
 float srgb_to_linear(double encoded) {
     return (float)(encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4));
 }
@@ -67,13 +70,25 @@ static WispColors default_colormap(int field) {
                                                                      : WISP_COLORS_EMBER;
 }
 
+static void name_legend(Legend *legend, const WispView *view) {
+    static const char *const units[] = {"", "K", "m/s", "1/s", "m²/s²"};
+    const char *unit =
+        legend->field == WISP_SHOW_DENSITY ? view->scalar_unit : units[legend->field];
+    text_format(legend->name, sizeof legend->name, *unit ? "%s (%s)" : "%s", slice_name(view),
+                unit);
+}
+
 Legend colormap_legend(const WispView *view, WispSpan values, const Legend *before) {
     const double peak = fmax(-(double)values.low, (double)values.high);
     const bool same = before->field == view->slice.field && before->high > before->low;
     const bool is_signed = (same && before->low < 0) || (double)values.low < -0.1 * peak;
     const bool suits = same && peak <= before->high && peak > before->high / 3;
     const double reach = suits ? before->high : rounded_up(peak);
-    Legend legend = {view->slice.field, 0, view->slice.low, view->slice.high};
+    const double ambient =
+        view->slice.field <= WISP_SHOW_TEMPERATURE ? view->ambient[view->slice.field] : 0;
+    Legend legend = {view->slice.field,          0,       view->slice.low - ambient,
+                     view->slice.high - ambient, ambient, ""};
+    name_legend(&legend, view);
     if (isnan(legend.high))
         legend.high = legend.low >= reach ? legend.low + reach : reach;
     if (isnan(legend.low))

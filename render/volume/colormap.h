@@ -14,6 +14,8 @@ typedef struct {
     int field; /* WispChannel */
     WispColors map;
     double low, high;
+    double ambient; /* from which `low` and `high` count */
+    char name[72];  /* with its unit */
 } Legend;
 
 /* Uses the view's range and map, or else chooses them for these values. To avoid flicker, the range

@@ -58,7 +58,7 @@ static void fall_back_on_available_fields(WispView *view, const SceneContents *c
     if (has_part(contents->parts, view->slice.field))
         return;
     if (view->layers & WISP_LAYER_SLICE)
-        note_missing_field(notes, slice_names[view->slice.field],
+        note_missing_field(notes, slice_name(view),
                            has_part(contents->parts, first_field(contents->parts))
                                ? "the slice shows what they do hold"
                                : "there is no slice");
@@ -121,7 +121,7 @@ static ShortText text_of_place(double x, const WispGrid *grid) {
 }
 
 static void print_slice(const WispView *view, const WispGrid *grid, FILE *out) {
-    fprintf(out, "  slice: {field: %s", slice_names[view->slice.field]);
+    fprintf(out, "  slice: {field: %s", slice_name(view));
     if (grid->dimensions == 3)
         fprintf(out, ", axis: %s, at: %s", axis_names[view->slice.axis],
                 text_of_place(view->slice.at, grid).text);

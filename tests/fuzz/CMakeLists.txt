@@ -63,4 +63,5 @@ wisp_fuzzer(scene ${formulas} base/fields.c base/view_names.c physics/mesh/mesh.
                   io/scene/bind.c io/scene/check.c io/scene/keys.c io/scene/memory.c
                   io/scene/particles.c io/scene/shape_checks.c io/scene/schroedinger.c io/scene/shapes.c
                   io/scene/boundary.c io/scene/unknown_keys.c io/scene/values.c io/scene/view.c
-                  io/scene/write.c io/yaml/typos.c io/scene/warnings.c)
+                  io/scene/write.c io/yaml/typos.c io/scene/warnings.c
+                  io/scene/names.c io/scene/output.c io/scene/scalars.c io/scene/surfaces.c)

@@ -32,7 +32,7 @@ static WispError simulate(Communicator *c, const Scene *scene, int waits) {
     Simulation *s = simulation_create(e, scene, &error);
     WispDiagnostics diagnostics;
     for (int frame = 0; s && frame < 2 && simulation_advance(s, &error); frame++)
-        simulation_diagnose(s, &diagnostics, &error);
+        simulation_diagnose(s, &diagnostics, NULL, &error);
     simulation_destroy(s);
     if (waits < 0 && !engine_ok(e))
         error = (WispError){WISP_FAILED, "a sound engine was left failed"};

@@ -9,12 +9,12 @@ BOTH_KINDS = pytest.mark.parametrize("method", ["maccormack", "conservative"])
 
 
 class Run:
-    def __init__(self, wisp, scene, *flags, method=None, status=0):
+    def __init__(self, wisp, scene, *flags, method=None, status=0, scalars=()):
         flags += (f"--set=solver.advection={method}",) if method else ()
         words = [
             "run",
             wisp.write("scene.yaml", scene),
-            "--fields=density,temperature,velocity,pressure,solid",
+            ",".join(["--fields=density,temperature,velocity,pressure,solid", *scalars]),
         ]
         self.said = wisp(*words, *flags, "-o", "out.h5", "--overwrite", status=status).stderr
         with h5py.File(wisp.folder / "out.h5") as frames:
@@ -23,6 +23,11 @@ class Run:
             }
             self.series = {}
             frames["diagnostics"].visititems(self.keep)
+            self.statistics = {
+                f"{kind}/{name}": values[:].astype(float)
+                for kind, group in frames.get("statistics", {}).items()
+                for name, values in group.items()
+            }
             image = frames["VTKHDF"].attrs
             self.h = image["Spacing"][0]
             axes = [
@@ -36,6 +41,14 @@ class Run:
         """Of each frame, over the open volume."""
         volume = self.h ** (2 if len(self.z) == 1 else 3)
         return (getattr(self, field) * (1 - self.solid) * region).sum(axis=(1, 2, 3)) * volume
+
+    def budget(self, scalar):
+        """Its terms, once they are seen to add up to the change of its total."""
+        prefix, total = f"budget/{scalar}/", self[f"totals/{scalar}"]
+        terms = {n.removeprefix(prefix): v for n, v in self.series.items() if n.startswith(prefix)}
+        largest = max(abs(term).max() for term in terms.values())
+        np.testing.assert_allclose(sum(terms.values()), total - total[0], 0, 1e-5 * largest)
+        return terms
 
     def keep(self, name, item):
         if isinstance(item, h5py.Dataset):

@@ -85,16 +85,26 @@ static bool allocate_part(Source *s, SnapshotPart *part, size_t bytes, WispError
     return true;
 }
 
+static bool read_obstacles(Source *s, const Snapshot *snapshot, WispTarget to, WispError *error) {
+    const Job *job = s->job;
+    if (!s->scenery &&
+        !(s->scenery = wisp_scenery_create(job->engine, job->scene, s->contents.fineness, error)))
+        return false;
+    if (s->frames)
+        wisp_frames_place(s->frames, snapshot->frame, s->scenery);
+    else
+        wisp_scenery_follow(s->scenery, job->simulation);
+    return wisp_scenery_read(s->scenery, snapshot->time, to, error);
+}
+
 static bool read_part(Source *s, Snapshot *snapshot, int n, WispError *error) {
     SnapshotPart *part = &snapshot->part[n];
-    const Job *job = s->job;
-    if (n == SNAPSHOT_SDF && !s->scenery)
-        s->scenery = wisp_scenery_create(job->engine, job->scene, s->contents.fineness, error);
     if (n == SNAPSHOT_SDF)
-        return s->scenery && wisp_scenery_read(s->scenery, snapshot->time, part->floats, error);
+        return read_obstacles(s, snapshot, part->floats, error);
+    const WispChannel channel = channel_of_part(&s->view, n);
     WispSpan *span = n == WISP_SHOW_PARTICLES ? NULL : &part->span;
-    return s->frames ? wisp_frames_channel(s->frames, s->record, n, part->floats, span, error)
-                     : wisp_channel_read(job->simulation, n, part->floats, span, error);
+    return s->frames ? wisp_frames_channel(s->frames, s->record, channel, part->floats, span, error)
+                     : wisp_channel_read(s->job->simulation, channel, part->floats, span, error);
 }
 
 static bool read_time(const Source *s, Snapshot *snapshot, WispError *error) {

@@ -58,11 +58,16 @@ def to_yaml(value: object) -> bytes:
     return json.dumps(value, default=json_default).encode()
 
 
-def load_scene(scene: Scene, changes: Mapping[str, Any]) -> CData:
-    strings = [  # must outlive the call
+def strings_of(changes: Mapping[str, Any]) -> list[dict[str, CData]]:
+    """Those of an array of WispSetting, which they must outlive."""
+    return [
         {"key": ffi.new("char[]", c_string(key)), "value": ffi.new("char[]", to_yaml(value))}
         for key, value in changes.items()
     ]
+
+
+def load_scene(scene: Scene, changes: Mapping[str, Any]) -> CData:
+    strings = strings_of(changes)
     settings = ffi.new("WispSetting[]", strings), len(strings)
     if isinstance(scene, Mapping):
         source = to_yaml(scene)

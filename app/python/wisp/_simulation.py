@@ -23,11 +23,10 @@ from ._live_fields import LiveFields
 from ._pictures import Picture, draw
 from ._ranks import Block, Communicator, Ranks, block_from_c
 from ._run import Run, staged_path
-from ._scenes import Grid, Scene, grid_from_c, load_scene
+from ._scenes import Grid, Scene, grid_from_c, load_scene, strings_of
 from ._signals import uninterrupted
 
 FIELDS = enum_names("WispField")
-NAMES = (*FIELDS, "particles")
 
 
 def check_output(
@@ -86,7 +85,7 @@ class Simulation:
     grid: Grid
     block: Block
     engine: Engine
-    yaml: str  # the scene with every default written out
+    yaml: str  # the scene with every default written out, and with what has been set
 
     def __init__(
         self,
@@ -125,11 +124,13 @@ class Simulation:
             self._close = weakref.finalize(self, close_run, runtime, self._run, cleanup.pop_all())
         self.grid = grid_from_c(info.grid)
         self.block = block_from_c(lib.wisp_simulation_block(self._run.simulation))
-        self.yaml = text(info.yaml)
+        self._read_yaml()
         self.engine = Engine.of(runtime)
         self._last_frame = int(info.frames)
-        bits = info.fields | info.exports_particles << len(FIELDS)
-        self._output_fields = [name for bit, name in enumerate(NAMES) if bits >> bit & 1]
+        scalars = (text(info.scalar_names[n]) for n in range(info.scalars))
+        self._names = (*FIELDS, "particles", *scalars)  # by their WispField
+        bits = info.fields | (info.exports_particles | info.named_fields << 1) << len(FIELDS)
+        self._output_fields = [name for bit, name in enumerate(self._names) if bits >> bit & 1]
         self._is_smoke = text(info.model) == "smoke"
         self._warned = [False, False]
 
@@ -198,7 +199,7 @@ class Simulation:
         kept = self._output_fields if fields is None else fields
         with self._ranks.together():
             for name in kept:
-                index_of_choice("a field", name, NAMES)
+                index_of_choice("a field", name, self._names)
             count = integer_in_range("count", count, 0)
         for _ in range(count):
             self.advance()
@@ -217,7 +218,7 @@ class Simulation:
         """A copy of a field as (nz, ny, nx) or (nz, ny, nx, 3), or of the particles as (n, 3)."""
         with self._lock:
             with self._ranks.together():
-                field = index_of_choice("a field", name, NAMES)
+                field = index_of_choice("a field", name, self._names)
                 handle, array = self._handle, self._new_array(name)
             self._live.store()
             if name == "particles":
@@ -227,10 +228,10 @@ class Simulation:
         return array
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
-        """Sets the density, the temperature or the velocity to anything that broadcasts to it."""
+        """Sets a scalar or the velocity to anything that broadcasts to it."""
         with self._lock:
             with self._ranks.together():
-                field = index_of_choice("a field", name, FIELDS)
+                field = self._field_of(name)
                 handle, array = self._handle, self._new_array(name)
                 try:
                     np.copyto(array, values, casting="same_kind")
@@ -244,12 +245,57 @@ class Simulation:
 
     def array(self, name: str) -> Array:
         """A field as an array on the engine, shaped as `sim[name]`. It follows the simulation, and
-        what is written to the density, the temperature or the velocity acts on it."""
+        what is written to a scalar or the velocity acts on it."""
         with self._lock:
             with self._ranks.together():
-                field, _ = index_of_choice("a field", name, FIELDS), self._handle
-            is_writable = self._is_smoke and field <= lib.WISP_VELOCITY
+                field, _ = self._field_of(name), self._handle
+            is_writable = self._is_smoke and not lib.WISP_VELOCITY < field < lib.WISP_NAMED_SCALAR
             return self._live.array(field, self._shape_of(name), is_writable)
+
+    def mean(self, name: str) -> Field:
+        """The mean over time of a field of output.statistics, shaped as `sim[name]`."""
+        return self._statistic(name, lib.WISP_MEAN)
+
+    def rms(self, name: str) -> Field:
+        """Its rms about that mean."""
+        return self._statistic(name, lib.WISP_RMS)
+
+    def _statistic(self, name: str, which: int) -> Field:
+        with self._lock:
+            with self._ranks.together():
+                field, handle, array = self._field_of(name), self._handle, self._new_array(name)
+            room = ffi.from_buffer(array), array.nbytes
+            checked(lib.wisp_statistic_read, handle, field, which, *room)
+        return array
+
+    def set(self, changes: Mapping[str, Any]) -> None:
+        """Changes keys of the scene from now on, as in {"emitters.0.rate": 2}. If it refuses any,
+        none changes. A resumed run keeps them."""
+        with self._lock, uninterrupted():
+            with self._ranks.together():
+                strings = strings_of(changes)
+            settings = ffi.new("WispSetting[]", strings)
+            checked(lib.wisp_simulation_set, self._current, settings, len(strings))
+            lines = text(self._read_yaml().warnings).splitlines(keepends=True)
+        if self._ranks.is_first:
+            warn("".join(line for line in lines if line.startswith(tuple(changes))))
+
+    def move(
+        self, name: str, offset: Sequence[float] | None = None, degrees: float | None = None
+    ) -> None:
+        """Takes an obstacle steadily to that `offset` from its place in the scene, and to that
+        angle, by the end of the next frame. It then stays there."""
+        with self._lock, uninterrupted():
+            with self._ranks.together():
+                shift = [] if offset is None else [float(x) for x in offset]
+                is_flat = len(shift) == 3 and shift[2] == 0
+                if offset is not None and len(shift) != self.grid.dimensions and not is_flat:
+                    raise InputError(f"an offset has {self.grid.dimensions} numbers, not {offset}")
+                place = ffi.new("double[3]", shift) if shift else ffi.NULL
+                angle = ffi.NULL if degrees is None else ffi.new("double *", float(degrees))
+                obstacle = c_string(name)
+            checked(lib.wisp_simulation_move, self._current, obstacle, place, angle)
+            self._read_yaml()
 
     def add_force(self, acceleration: Any) -> None:
         """Adds an acceleration in m/s², which acts during the next frame. It broadcasts to the
@@ -293,6 +339,15 @@ class Simulation:
                 cleanup.callback(lib.wisp_scene_free, scene)
                 chosen = lib.wisp_scene_info(scene).view
             return draw(self._current, chosen, size)
+
+    def _field_of(self, name: str) -> int:
+        index_of_choice("a field", name, [n for n in self._names if n != "particles"])
+        return self._names.index(name)
+
+    def _read_yaml(self) -> CData:
+        info = lib.wisp_scene_info(lib.wisp_simulation_scene(self._run.simulation))
+        self.yaml = text(info.yaml)
+        return info
 
     def _shape_of(self, name: str) -> tuple[int, ...]:
         if name == "particles":

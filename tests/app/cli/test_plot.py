@@ -18,6 +18,7 @@ draws = pytest.mark.skipif(not (BUILD / "lib/wisp/chart.so").exists(), reason="i
 
 
 def add_series(diagnostics):
+    del diagnostics["torques"]
     random = np.random.default_rng(1)
     for name, shape, units in [
         ("totals/gas", (), "m^2"),

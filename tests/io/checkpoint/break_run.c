@@ -32,10 +32,11 @@ static void put_reals(const Run *r, FILE *out, const void *reals, size_t bytes) 
             put(out, &(double){(double)((const float *)reals)[n]}, sizeof(double));
 }
 
-/* The fields, and after them the particles. */
+/* The fields, the particles and the named scalars. */
 static void dump_arrays(Run *r, FILE *out) {
-    for (WispField field = 0; field <= WISP_FIELD_COUNT; field++) {
-        const bool is_field = field < WISP_FIELD_COUNT;
+    for (WispField field = 0; (int)field < WISP_NAMED_SCALAR + wisp_scene_info(r->scene)->scalars;
+         field++) {
+        const bool is_field = field != WISP_FIELD_COUNT;
         const size_t bytes =
             is_field ? wisp_field_bytes(r->simulation, field) : wisp_particles_bytes(r->simulation);
         void *reals = malloc(bytes + 1);
@@ -53,6 +54,9 @@ static void dump_measures(Run *r, FILE *out) {
     put(out, &d.time, offsetof(WispDiagnostics, forces));
     put(out, (const double *)d.forces, (size_t)d.obstacle_count * sizeof *d.forces);
     put(out, (const double *)d.probes, (size_t)d.probe_count * sizeof *d.probes);
+    int count;
+    for (const WispMeasure *m = wisp_simulation_measures(r->simulation, &count); count--; m++)
+        put(out, m->values, (size_t)(m->components * (m->points ? m->points : 1)) * sizeof(double));
     const WispProgress p = wisp_simulation_progress(r->simulation);
     const double totals[] = {(double)p.steps,
                              (double)p.pressure_iterations,

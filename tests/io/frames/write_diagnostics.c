@@ -20,7 +20,7 @@ static void put_frame(FrameWriter *w, const Scene *scene, double f, WispError *e
                                .obstacle_count = 2,
                                .probe_count = 2};
     double row[64];
-    diagnostics_flatten(scene, &d, f + 200, row);
+    diagnostics_flatten(scene, &d, f + 200, NULL, row);
     frames_write_diagnostics(w, row, 1, error);
 }
 

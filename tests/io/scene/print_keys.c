@@ -7,12 +7,15 @@
 
 static void print_value(const Key *key) {
     static const char *const names[] = {
-        [KEY_NUMBER] = "number", [KEY_COUNT] = "whole number", [KEY_VECTOR] = "vector",
-        [KEY_CHOICE] = "one of", [KEY_CHOICES] = "list from",  [KEY_SECTION] = "section",
-        [KEY_SHAPE] = "shape",   [KEY_LIST] = "list",          [KEY_TEXT] = "text"};
+        [KEY_NUMBER] = "number",        [KEY_COUNT] = "whole number", [KEY_VECTOR] = "vector",
+        [KEY_CHOICE] = "one of",        [KEY_CHOICES] = "list from",  [KEY_SECTION] = "section",
+        [KEY_SHAPE] = "shape",          [KEY_LIST] = "list",          [KEY_TEXT] = "text",
+        [KEY_POINTS] = "list of [x, y]"};
     fputs(key->always_3d ? "3-vector" : names[key->type], stdout);
     for (int n = 0; key->choices && key->choices[n]; n++)
         printf("%s `%s`", n ? "," : "", key->choices[n]);
+    if (key->takes_scalars)
+        printf(", `%s`", ANY_SCALAR);
     if (key->variables)
         printf(", of %s", formula_variables_text(key->variables).text);
     if (key->range)
@@ -21,9 +24,12 @@ static void print_value(const Key *key) {
         printf(" (%s)", key->unit);
 }
 
-/* Whether the page has this key already: the keys of a shape are listed for emitters. */
+/* Whether the page has this key already: the keys of a shape are listed for emitters, and those of
+ * a patch for sides. */
 static bool is_repeat(const Key *key, const char *prefix) {
-    return strcmp(prefix, "particles.region.") == 0 ||
+    return strcmp(prefix, "particles.region.") == 0 || key->is_alias ||
+           (text_ends_with(prefix, ".patches.N.") && key->offset > 0 &&
+            key->offset < sizeof(Side)) ||
            (strcmp(prefix, "obstacles.N.") == 0 && key->offset < sizeof(Shape));
 }
 

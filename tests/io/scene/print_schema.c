@@ -49,7 +49,16 @@ static void print_choice(const Key *key) {
     printf("\"enum\": [");
     for (int n = 0; key->choices[n]; n++)
         printf("%s\"%s\"", n ? ", " : "", key->choices[n]);
-    printf("]");
+    printf("%s]", strcmp(key->choices[0], "false") == 0 ? ", false, true" : "");
+}
+
+static void print_choices(const Key *key, bool has_scalars) {
+    const char *scalar = has_scalars && key->takes_scalars ? ", {\"type\": \"string\"}" : "";
+    printf("\"anyOf\": [{\"type\": \"array\", \"items\": {\"anyOf\": [{");
+    print_choice(key);
+    printf("}%s]}}, {", scalar);
+    print_choice(key);
+    printf("}%s]", scalar);
 }
 
 /* Without the links of the reference page, which lead nowhere in an editor. */
@@ -90,19 +99,29 @@ static void print_demands(const Key *section) {
 
 static void print_value(const Key *key, int indent);
 
+static void print_property(const Key *key, const char *name, int indent) {
+    printf("\n%*s\"%s\": {", indent, "", name);
+    print_description(key);
+    print_value(key, indent);
+    printf("}");
+}
+
 static void print_map(const Key *section, int indent) {
     const bool may_be_empty = section->type == KEY_SECTION && section != &scene_root;
     printf("\"type\": %s, ", may_be_empty ? "[\"object\", \"null\"]" : "\"object\"");
     print_demands(section);
-    printf("\"additionalProperties\": false, \"properties\": {");
+    const Key *scalar = key_find(section, ANY_SCALAR);
+    if (scalar)
+        print_property(scalar, "additionalProperties", indent + 2);
+    printf("%s, \"properties\": {", scalar ? "" : "\"additionalProperties\": false");
     if (section == &scene_root)
         printf("\n%*s\"$schema\": {\"type\": \"string\"},", indent + 2, "");
-    for (const Key *key = section->keys; key->name; key++) {
-        printf("\n%*s\"%s\": {", indent + 2, "", key->name);
-        print_description(key);
-        print_value(key, indent + 2);
-        printf("}%s", key[1].name ? "," : "");
-    }
+    int count = 0;
+    for (const Key *key = section->keys; key->name; key++)
+        if (key != scalar) {
+            printf("%s", count++ ? "," : "");
+            print_property(key, key->name, indent + 2);
+        }
     printf("\n%*s}", indent, "");
 }
 
@@ -142,14 +161,19 @@ static void print_value(const Key *key, int indent) {
             printf(", \"maxLength\": %d, \"pattern\": \"^(?!\\\\.\\\\.?$)[^/]*$\"", SCENE_MAX_NAME);
         break;
     case KEY_CHOICE:
+        if (key->takes_scalars)
+            printf("\"anyOf\": [{\"type\": \"string\"}, {");
         print_choice(key);
+        printf("%s", key->takes_scalars ? "}]" : "");
         break;
     case KEY_CHOICES:
-        printf("\"anyOf\": [{\"type\": \"array\", \"items\": {");
-        print_choice(key);
-        printf("}}, {");
-        print_choice(key);
-        printf("}]");
+        print_choices(key, true);
+        break;
+    case KEY_POINTS:
+        printf("\"type\": \"array\", \"minItems\": 3, \"items\": {\"type\": \"array\", "
+               "\"minItems\": 2, \"maxItems\": 2, \"items\": {");
+        print_number(key);
+        printf("}}");
         break;
     case KEY_SECTION:
     case KEY_SHAPE:
@@ -174,7 +198,7 @@ static void print_foreign(const Key *section, int model) {
     printf("%s{\"properties\": {", section->type == KEY_LIST ? "{\"items\": " : "");
     int count = 0;
     for (const Key *key = section->keys; key->name; key++) {
-        if (!is_foreign(key, model))
+        if (!is_foreign(key, model) || strcmp(key->name, ANY_SCALAR) == 0)
             continue;
         printf("%s\"%s\": ", count++ ? ", " : "", key->name);
         if (key_is_for(key, model))
@@ -182,6 +206,38 @@ static void print_foreign(const Key *section, int model) {
         else
             printf("%s", key->type == KEY_SECTION ? "{\"type\": \"null\"}" : "false");
     }
+    printf("}}%s", section->type == KEY_LIST ? "}" : "");
+}
+
+static bool names_scalars(const Key *key) {
+    bool any = key->takes_scalars || strcmp(key->name ? key->name : "", ANY_SCALAR) == 0;
+    for (const Key *inner = key->keys; inner && inner->name; inner++)
+        any |= names_scalars(inner);
+    return any;
+}
+
+/* Forbids any other name where a scalar's could stand. */
+static void print_without_scalars(const Key *section) {
+    printf("%s{", section->type == KEY_LIST ? "{\"items\": " : "");
+    if (section->takes_scalars) {
+        if (section->type == KEY_CHOICE)
+            print_choice(section);
+        else
+            print_choices(section, false);
+        printf("}");
+        return;
+    }
+    int count = 0;
+    for (const Key *key = section->keys; key_find(section, ANY_SCALAR) && key->name; key++)
+        if (strcmp(key->name, ANY_SCALAR) != 0)
+            printf("%s\"%s\"", count++ ? ", " : "\"propertyNames\": {\"enum\": [", key->name);
+    printf("%s\"properties\": {", count ? "]}, " : "");
+    count = 0;
+    for (const Key *key = section->keys; key->name; key++)
+        if (strcmp(key->name, ANY_SCALAR) != 0 && names_scalars(key)) {
+            printf("%s\"%s\": ", count++ ? ", " : "", key->name);
+            print_without_scalars(key);
+        }
     printf("}}%s", section->type == KEY_LIST ? "}" : "");
 }
 
@@ -195,7 +251,9 @@ int main(void) {
     print_foreign(&scene_root, MODEL_SCHROEDINGER);
     printf(",\n  \"else\": ");
     print_foreign(&scene_root, MODEL_SMOKE);
-    printf(",\n  \"definitions\": {\n");
+    printf(",\n  \"allOf\": [{\"if\": {\"required\": [\"scalars\"]}, \"else\": ");
+    print_without_scalars(&scene_root);
+    printf("}],\n  \"definitions\": {\n");
     for (int n = 0; n < COUNT_OF(variable_sets); n++) {
         print_formula(variable_sets[n]);
         puts(n + 1 < COUNT_OF(variable_sets) ? "," : "");

@@ -21,7 +21,7 @@ static Quantity stored_or(const Formula *stored, Quantity given) {
 }
 
 static void choose_columns(const Scene *s) {
-    for (int n = 0; n < SCALAR_FIELDS; n++)
+    for (int n = 0; n < BUILT_IN_SCALARS; n++)
         columns[n] = stored_or(s->initial.stored_scalar[n], s->initial.scalar[n]);
     for (int n = 0; n < 3; n++) {
         columns[2 + n] =

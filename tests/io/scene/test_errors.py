@@ -228,3 +228,32 @@ def test_a_2d_emitter_is_judged_in_its_plane(wisp):
     text = emitter("{box: {min: [-2, 3], max: [-1.5, 3.5]}, rate: 1}", "{size: [1, 1]}")
     assert OUTSIDE in wisp("check", wisp.write("s.yaml", text)).stderr
     assert wisp("check", "s.yaml", "--set=domain.origin=[-2, 3]").stderr == ""
+
+
+def patch(text, second=""):
+    return f"domain: {{boundary: {{left: {{type: wall, patches: [{text}{second}]}}}}}}"
+
+
+SQUARE = "min: [0, 0.2, 0.2], max: [0, 0.6, 0.6]"
+ENGINEERING = [
+    ("domain: {}\nscalars: {§velocity: {}}", "another meaning"),
+    ("domain: {}\nscalars: {§density: {}}", "always there"),
+    ("domain: {}\nscalars: {§a/b: {}}", "a letter and up to 31 more"),
+    (emitter(f"{{{BALL}, §c02: 1}}") + "scalars: {co2: {}}", "did you mean 'co2'"),
+    ("domain: {}\ntime: {frames: 3, §end: 2}", "'frames'"),
+    (patch("§{min: [1, 0, 0], max: [1, 1, 1]}"), "not on the left side"),
+    (patch(f"{{{SQUARE}}}", f", §{{{SQUARE}}}"), "overlaps patch 0"),
+    (patch(f"{{{SQUARE}, name: §top}}"), "two terms of the budgets"),
+    (patch(f"§{{{SQUARE}, type: periodic}}"), "periodic"),
+    (f"domain: {{}}\nobstacles: [{{{BALL}, temperature: 1, §heat_flux: 1}}]", "not both"),
+    (
+        f"domain: {{}}\nobstacles: [{{{BALL}, offset: [t, 0, 0], §free: {{density: 1}}}}]",
+        "depend on t",
+    ),
+    ("domain: {}\nprobes: [§{from: [0, 0, 0]}]", "'from' and 'to'"),
+]
+
+
+@pytest.mark.parametrize(("text", "cause"), ENGINEERING)
+def test_scalars_patches_and_bodies_are_checked(wisp, text, cause):
+    assert_report(wisp, text, [cause])

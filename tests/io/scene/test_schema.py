@@ -30,7 +30,12 @@ def test_the_scenes_that_ship_are_valid(folder):
 EMPTY = "$schema: a\ndomain: {boundary: {top: }}\nfluid:\nemitters:\nparticles: {region: }"
 
 
-@pytest.mark.parametrize("text", [EVERYTHING, RINGS, EMPTY], ids=["smoke", "rings", "empty"])
+ROOM = (ROOT / "tests/io/checkpoint/states/room.yaml").read_text()
+
+
+@pytest.mark.parametrize(
+    "text", [EVERYTHING, RINGS, EMPTY, ROOM], ids=["smoke", "rings", "empty", "room"]
+)
 def test_a_scene_is_valid_as_given_and_as_resolved(wisp, text):
     VALIDATOR.validate(yaml.safe_load(text))
     VALIDATOR.validate(resolved(wisp, text, "--resolution=8"))
@@ -58,6 +63,10 @@ WRONG = [
     "obstacles: [{sdf: x, name: ..}]",
     "output: {fields: [smoke]}",
     "view: {background: [1, 1]}",
+    "emitters: [{sdf: x, co2: 1}]",
+    "scalars: {co2: {difusivity: 1}}",
+    "obstacles: [{sdf: x, free: {spin: true}}]",
+    "obstacles: [{polygon: {points: [[0, 0], [1, 1]]}}]",
 ]
 
 

@@ -16,7 +16,7 @@ static void carry_scalars(Smoke *s, double dt) {
     Flow *f = &s->flow;
     const Velocity u = velocity_read(&f->domain, &f->u, GHOSTS_FOR_ADVECTION);
     transport_scalars(&(Transport){&f->domain, &f->obstacles, &f->emitters, &s->pressure,
-                                   &f->scalars, u, .to = u},
+                                   &f->scalars, &f->u, u, .to = u},
                       0, dt);
 }
 

@@ -113,7 +113,8 @@ static void a_scalar_of_any_size_diffuses(void **state) {
         FOR_POINTS (at, grid_cells(&f->domain.grid))
             q[grid_index(&f->domain.grid, at)] = (Real)(EXTREME_SIZES[n] * given[at.i]);
         set_values(t, f, &f->scalars.items[WISP_DENSITY].field, q);
-        diffuse_scalars(&f->domain, &f->obstacles, &s->diffusion, &f->scalars, 0, 1);
+        diffuse_scalars(&(Medium){&f->domain, &f->obstacles, &f->scalars, .u = &f->u},
+                        &s->diffusion, 0, 1);
         assert_false(f->scalars.items[WISP_DENSITY].has_missed);
         q = values_of(t, f, &f->scalars.items[WISP_DENSITY].field);
         FOR_POINTS (at, grid_cells(&f->domain.grid))

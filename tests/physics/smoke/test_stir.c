@@ -16,7 +16,7 @@ static WispDiagnostics advance(Simulation *s, const WispStir *stir) {
     WispError error = {0};
     WispDiagnostics d = {0};
     if ((!stir || simulation_stir(s, stir, &error)) && simulation_advance(s, &error))
-        simulation_diagnose(s, &d, &error);
+        simulation_diagnose(s, &d, NULL, &error);
     assert_string_equal(error.message, "");
     return d;
 }

@@ -8,6 +8,7 @@ from conftest import ROOT, SANITIZED
 
 sys.path.insert(0, str(ROOT / "validation"))
 import cases  # noqa: E402
+import engineering  # noqa: E402
 import published  # noqa: E402
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="long, and on paths that other tests cover")
@@ -59,3 +60,36 @@ def test_the_taylor_green_vortex_while_a_coarse_grid_resolves_it(run):
     t, loss = cases.taylor_green(run, 64, frames=26).curves["−10 dE/dt"]
     for frame in 10, 20, 25:
         assert loss[frame] / 10 == pytest.approx(published.TAYLOR_GREEN[t[frame]][1], rel=0.1)
+
+
+def within(outcome, factor=1):
+    """Whether each figure lies in its range, made that many times as wide."""
+    return all(
+        abs(2 * f.value - f.low - f.high) <= factor * (f.high - f.low) for f in outcome.figures
+    )
+
+
+def test_couette_flow(run):
+    assert within(engineering.couette(run, 36), 4)
+
+
+def test_decaying_turbulence(run):
+    assert within(engineering.decaying_turbulence(run))
+
+
+def test_the_budgets_of_the_room(run):
+    assert within(engineering.room(run, 16, 120))
+
+
+@pytest.mark.parametrize(
+    ("case", "resolution", "factor"),
+    [
+        ("heated-cylinder", 360, 4),
+        ("settling-sphere", 64, 4),
+        ("spring-cylinder", 256, 4),
+        ("turbulent-channel", 36, 2),
+    ],
+)
+def test_the_longer_engineering_cases(wisp, case, resolution, factor):
+    run = cases.Runner([wisp.program, "--quiet"], wisp.folder)
+    assert within(engineering.CASES[case](run, resolution), factor)
