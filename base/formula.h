@@ -1,17 +1,32 @@
-/* Values of a scene that may vary in space and time. They are evaluated on the host. */
+/* Values of a scene that may vary in space and time. */
 #ifndef WISP_BASE_FORMULA_H
 #define WISP_BASE_FORMULA_H
 
 #include <math.h>
 #include <stdbool.h>
 
+#include "base/formula_operations.h"
+
+/* One step of a formula in postfix order. It replaces its operands on a stack by its result. */
+typedef struct {
+    FormulaOperation operation;
+    int operands;
+    double number; /* of FORMULA_NUMBER */
+} FormulaStep;
+
+enum {
+    FORMULA_MAX_FIELDS = 7,
+    FORMULA_MAX_STACK = 64
+}; /* the first are values that vary in space */
+
 typedef struct Formula Formula;
 struct Formula {
     /* Returns the value at position x (m) and time t (s), which may be NaN. It is thread-safe. */
     double (*evaluate)(const Formula *self, const double x[3], double t);
     bool uses_space, uses_time;
-    const char *text;
-    const char *place; /* "plume.yaml:12:5" */
+    const char *text;           /* of keyframes, their YAML map */
+    const char *place;          /* "plume.yaml:12:5" */
+    const FormulaStep *program; /* only of one that an engine evaluates; it ends with FORMULA_END */
 };
 
 /* A formula if `formula` is set, and otherwise the constant `value`. A quantity that the scene

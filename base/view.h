@@ -72,6 +72,9 @@ typedef struct {
         double color[3], extinction, fade, tint[3], glow, hot;
     } smoke;
     struct {
+        double brightness, fuel;
+    } flame;
+    struct {
         double color[3];
     } obstacles;
     struct {
@@ -88,7 +91,9 @@ typedef struct {
     int scalar; /* from 1, the named scalar that is drawn in place of the density */
     /* These follow from the scene. A channel holds its scalar less the ambient value. */
     char scalar_name[40], scalar_unit[24];
-    double ambient[2]; /* of that scalar or the density, and of the temperature */
+    double ambient[2];              /* of that scalar or the density, and of the temperature */
+    int flame_channel, dye_channel; /* the flame's, and the first of three; or 0 */
+    double burn_rate;
 } WispView;
 
 #endif

@@ -19,6 +19,17 @@ double quantity_derivative(const Domain *d, Quantity q, double t);
 /* The integral from t to t + dt. */
 double quantity_integral(const Domain *d, Quantity q, double t, double dt);
 
+/* The part of a step that lies between a start and a stop, which may be NaN. */
+typedef struct {
+    double start, seconds;
+} OnTime;
+
+/* An overlap that is only rounding counts as none. */
+static inline OnTime on_time(double start, double stop, double t, double dt) {
+    const double first = fmax(t, start), seconds = fmin(t + dt, stop) - first;
+    return (OnTime){first, seconds > 1e-9 * dt ? seconds : 0};
+}
+
 /* Into how many pieces a time must be cut, so that samples at their ends miss no pulse that lasts a
  * twentieth of a frame. */
 static inline int samples_in(const Domain *d, double seconds) {

@@ -11,7 +11,7 @@ static int64_t cell_number(const Grid *g, Point at) {
 }
 
 bool field_import_check(const Domain *d, WispField field, const Real *values, WispError *error) {
-    if (field != WISP_VELOCITY && scalar_of_field(field) < 0)
+    if (field != WISP_VELOCITY && !scene_carries(d->scene, field))
         return error_set(
             error, WISP_BAD_INPUT,
             "the %s follows from the flow; set the velocity, or a scalar such as density",

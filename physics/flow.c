@@ -14,12 +14,15 @@ static void set_conditions(Flow *f) {
     scalars_adopt_scene(d, &f->pool, &f->conditions, &f->scalars, &f->u);
 }
 
-void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields) {
+void flow_init(Flow *f, Engine *e, const Scene *scene, const Grid *like, int scratch_fields) {
     Pool *pool = &f->pool;
     Domain *d = &f->domain;
     const Grid whole = field_grid(scene->grid.cells, scene->grid.dimensions);
     *d = domain_of(e, scene, whole, &f->fault);
-    d->grid = grid_distributed(e, d->grid, domain_halo(scene));
+    d->grid =
+        like && grid_is_distributed(like)
+            ? grid_partitioned(d->grid, grid_partition(like), engine_rank(e), domain_halo(scene))
+            : grid_distributed(e, d->grid, domain_halo(scene));
     d->result = pool_scalars(e, pool, domain_result_count(scene));
     d->scratch = &f->scratch;
     FOR_AXES (axis, &d->grid)
@@ -34,6 +37,7 @@ void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields) {
     f->emitters = emitters_create(d, &f->sources);
     f->obstacles = obstacles_create(d, pool);
     f->null_space = null_space_create(d, &f->obstacles, pool);
+    f->source = volume_source_create(d, pool);
     f->probes = probes_create(d, pool);
     f->forces = pool_host(e, pool, scene->obstacles.count * (int64_t)sizeof *f->forces, NULL);
     f->torques = pool_host(e, pool, scene->obstacles.count * (int64_t)sizeof *f->torques, NULL);
@@ -75,7 +79,7 @@ double flow_storage(const Scene *scene, const WispGrid *grid, int scratch_fields
                           4 * baked_shapes(scene);
     return fields * field_storage(grid->cells, grid->dimensions) + scalars_storage(scene, grid) +
            (double)field_export_storage(grid) + null_space_storage(scene, grid) +
-           emitters_storage(scene, grid) +
+           emitters_storage(scene, grid) + volume_source_storage(scene, grid) +
            (double)(domain_result_count(scene) * sizeof(ScalarValue)) / sizeof(Real);
 }
 
@@ -91,6 +95,7 @@ void flow_serialize(Flow *f, Serializer *s, double t) {
         field_serialize(d, &f->u.along[axis], s, serializer_path_along("flow/velocity", axis).text);
     serialize_field(s, "flow/pressure", &d->grid, f->pressure);
     added_force_serialize(d, &f->pool, &f->added_force, s);
+    volume_source_serialize(d, &f->source, s);
     budgets_serialize(d, &f->budgets, &f->scalars, s);
     obstacles_serialize(d, &f->obstacles, s, t);
     if (serializer_has_restored(s))
@@ -167,14 +172,8 @@ bool flow_scalar_differs(Flow *f, WispField field, View values) {
     return differs;
 }
 
-void flow_show(Flow *f, WispChannel channel, const DisplayOutput *to, WispSpan *span) {
-    static const WispField fields[] = {[WISP_SHOW_DENSITY] = WISP_DENSITY,
-                                       [WISP_SHOW_TEMPERATURE] = WISP_TEMPERATURE,
-                                       [WISP_SHOW_SPEED] = WISP_VELOCITY,
-                                       [WISP_SHOW_VORTICITY] = WISP_VORTICITY,
-                                       [WISP_SHOW_PRESSURE] = WISP_PRESSURE};
+void flow_show(Flow *f, WispField field, const DisplayOutput *to, WispSpan *span) {
     const View scratch = scratch_acquire(&f->scratch, "output");
-    const WispField field = (int)channel < WISP_NAMED_SCALAR ? fields[channel] : (WispField)channel;
     field_display(&f->domain, &f->obstacles, source_of(f, field, scratch), to, span);
     scratch_release(&f->scratch, scratch);
 }

@@ -9,6 +9,7 @@
 #include "physics/smoke/added_force.h"
 #include "physics/smoke/emitters.h"
 #include "physics/smoke/null_space.h"
+#include "physics/smoke/volume_source.h"
 
 /* Its parts point to one another, so it may not move. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     Obstacles obstacles;
     Emitters emitters;
     AddedForce added_force;
+    VolumeSource source;
 
     Boundary velocity_boundaries[3];
     double impulse[3];        /* ∫ force dt so far, m/s */
@@ -39,8 +41,9 @@ typedef struct {
     Pool sources;    /* likewise, of the emitters */
 } Flow;
 
-/* `f` starts as zeros, and so do its fields. The scene must outlive it. */
-void flow_init(Flow *f, Engine *e, const Scene *scene, int scratch_fields);
+/* `f` starts as zeros, and so do its fields. The scene must outlive it. Ranks split it as they
+ * split the grid `like`, unless that is NULL. */
+void flow_init(Flow *f, Engine *e, const Scene *scene, const Grid *like, int scratch_fields);
 void flow_free(Flow *f);
 
 /* Takes up a scene that differs only in what may change at time t, between two steps. The emitters
@@ -78,7 +81,7 @@ void flow_sample(Flow *f, WispField field, View mean, View variance, double shar
 /* Whether values in that layout differ from a scalar's. */
 bool flow_scalar_differs(Flow *f, WispField field, View values);
 
-/* Writes any channel but the particles for display. `span` may be NULL. */
-void flow_show(Flow *f, WispChannel channel, const DisplayOutput *to, WispSpan *span);
+/* Writes a field for display. `span` may be NULL. */
+void flow_show(Flow *f, WispField field, const DisplayOutput *to, WispSpan *span);
 
 #endif

@@ -44,6 +44,11 @@ void set_initial_conditions(const Domain *d, const Obstacles *o, VectorField *u,
                   scene->initial.stored_velocity[axis], 0);
     openings_impose(d, u, 0);
     wall_conditions_apply_velocity(d, o, u);
+    set_initial_scalars(d, o, scalars);
+}
+
+void set_initial_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars) {
+    const Scene *scene = d->scene;
     FOR_ACTIVE_SCALARS (q, scalars) {
         set_field(d, &q->field, scene->initial.scalar[q->index],
                   scene->initial.stored_scalar[q->index], q->ambient);

@@ -8,5 +8,6 @@
  */
 void set_initial_conditions(const Domain *d, const Obstacles *o, VectorField *u,
                             ScalarList *scalars);
+void set_initial_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars);
 
 #endif

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "base/text.h"
+#include "physics/detail/detail.h"
 #include "physics/particles/particles.h"
 #include "physics/statistics.h"
 
@@ -45,11 +46,12 @@ static double bytes_of(const Sizing *s) {
            (double)sizeof(Real) *
                (flow_storage(&scene, &grid, s->model->scratch_fields(&scene)) +
                 s->model->storage(&scene, &grid) + statistics_storage(&scene, &grid) +
+                detail_storage(&scene, &grid) +
                 particles_storage(&scene, &grid, s->model->is_made_of_particles));
 }
 
 static bool fits(const Sizing *s) {
-    const WispGrid grid = share_of(s);
+    const WispGrid grid = grid_refined(share_of(s), scene_detail(s->scene));
     return field_storage(grid.cells, grid.dimensions) <= INT_MAX && bytes_of(s) <= s->free_bytes;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "physics/scalars_kernels.h"
+#include "physics/smoke/combustion.h"
 
 void scalars_init(const Domain *d, Pool *pool, ScalarList *scalars) {
     const Scene *scene = d->scene;
@@ -151,12 +152,16 @@ void scalars_set_boundary_time(const Domain *d, ScalarList *scalars, double t) {
 
 View scalar_output(const Domain *d, const Obstacles *o, const ScalarList *scalars, int index,
                    View to) {
-    ScalarArgs args = scalar_args(d, o, field_interior(&scalars->excess), &scalars->items[index]);
+    const bool is_flame = scalar_is_flame(d->scene, index);
+    const CarriedScalar *q = &scalars->items[is_flame ? d->scene->scalars.fuel : index];
+    ScalarArgs args = scalar_args(d, o, field_interior(&scalars->excess), q);
     args.to = to;
-    if (scalars->items[index].is_active)
+    if (q->is_active)
         DOMAIN_LAUNCH(d, scalar_per_open_volume, grid_cells(&d->grid), &args);
     else
         domain_clear(d, to);
+    if (is_flame)
+        combustion_make_flame(d, scalars, to);
     return to;
 }
 
@@ -178,26 +183,13 @@ void scalar_change(const Domain *d, const Obstacles *o, const ScalarList *scalar
 
 double scalar_integral(const Domain *d, const Obstacles *o, const ScalarList *scalars, int index) {
     const CarriedScalar *q = &scalars->items[index];
+    if (scalar_is_flame(d->scene, index))
+        return combustion_total_flame(d, o, scalars);
     if (!q->is_active)
         return 0;
     ScalarArgs args = scalar_args(d, o, field_interior(&scalars->excess), q);
     DOMAIN_REDUCE(d, d->result, scalar_content, q->support, &args);
     return scalar_read(d->e, d->result) * domain_cell_volume(d);
-}
-
-static void serialize_support(const Domain *d, CarriedScalar *q, Serializer *s) {
-    const ShortText name = serializer_path("transport/support", q->name);
-    double ends[2][3];
-    for (int axis = 0; axis < 3; axis++) {
-        ends[0][axis] = q->support.low[axis];
-        ends[1][axis] = q->support.high[axis];
-    }
-    if (serializer_has(s, name.text))
-        serialize_doubles(s, name.text, (double *)ends, 6);
-    for (int axis = 0; axis < 3; axis++) {
-        q->support.low[axis] = (int)fmin(fmax(ends[0][axis], 0), d->grid.n[axis]);
-        q->support.high[axis] = (int)fmin(fmax(ends[1][axis], 0), d->grid.n[axis]);
-    }
 }
 
 /* The first release stored no excess and no supports. They stay zero and the whole grid. */
@@ -215,7 +207,9 @@ void scalars_serialize(const Domain *d, Pool *pool, ScalarList *scalars, Seriali
             field_at_centers(field_interior(&q->field)); /* so no old flux picks its ghosts */
         field_serialize(d, &plain, s, name.text);
         field_write(&q->field);
-        serialize_support(d, q, s);
+        const ShortText support = serializer_path("transport/support", q->name);
+        if (serializer_has(s, support.text))
+            serialize_cell_box(s, support.text, &d->grid, &q->support);
     }
     if (serializer_has(s, "transport/excess"))
         serialize_field(s, "transport/excess", &d->grid, field_write(&scalars->excess));

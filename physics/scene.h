@@ -8,7 +8,7 @@
 #include "base/formula.h"
 #include "base/types.h"
 #include "base/view.h"
-#include "physics/mesh/mesh.h"
+#include "physics/mesh/series.h"
 #include "physics/scene_enums.h"
 
 enum { SCENE_UNSET = -1 };
@@ -47,7 +47,11 @@ typedef struct {
     Quantity sdf;
     const char *file;
     double fit;
-    SceneList points; /* of double[2] */
+    int up;    /* 1 if the file has z up */
+    int loops; /* above 0 if a series starts again */
+    double fps;
+    const MeshSeries *series; /* if the mesh deforms; `mesh` is then its first */
+    SceneList points;         /* of double[2] */
     double chord, at[3], depth;
     Mesh mesh;     /* of a mesh or a polygon, in its place; in 2D its middle has z = 0 */
     double hollow; /* the thickness of its shell, if set */
@@ -57,9 +61,16 @@ typedef struct {
         Quantity degrees;
         double about[3];
     } rotate;
-    bool has_pivot; /* whether rotate.about is given */
-    bool is_free;   /* whether the flow moves it */
+    double soft, surface; /* of an emitter or a force, if above 0 */
+    bool has_pivot;       /* whether rotate.about is given */
+    bool is_free;         /* whether the flow moves it */
 } Shape;
+
+typedef struct {
+    Quantity amount;
+    double size, speed;
+    int seed;
+} NoisePattern;
 
 typedef struct {
     Shape shape;
@@ -68,7 +79,36 @@ typedef struct {
     Quantity rate;
     double start, stop;
     Quantity release[MAX_SCALARS];
+    VectorQuantity color;
+    NoisePattern noise;
+    Quantity normal_speed;
+    double inherit;
 } Emitter;
+
+/* Each kind that is set acts. */
+typedef struct {
+    Shape shape; /* of no kind if it acts everywhere */
+    double start, stop;
+    NoisePattern turbulence;
+    struct {
+        VectorQuantity velocity;
+        Quantity rate;
+    } wind;
+    struct {
+        Quantity rate, quadratic;
+    } drag;
+    struct {
+        VectorQuantity center;
+        double axis[3];
+        Quantity strength;
+    } vortex;
+    VectorQuantity acceleration;
+} Force;
+
+/* The rate is NaN if nothing burns. */
+typedef struct {
+    double ignition, rate, heat, smoke, expansion;
+} Combustion;
 
 typedef struct {
     double density;
@@ -126,6 +166,8 @@ typedef struct {
     } fluid;
     struct {
         int named; /* how many follow the built-in ones */
+        int keyed; /* how many of those the scene's keys can set; the flame and the dyes follow */
+        int fuel, flame, dyes; /* the indices of those, and of the first of three; or 0 */
         const char *names[MAX_SCALARS], *units[MAX_SCALARS];
     } scalars;
     struct {
@@ -142,6 +184,8 @@ typedef struct {
         const Formula *stored_velocity[3], *stored_scalar[MAX_SCALARS];
         SceneList rings; /* of Ring */
     } initial;
+    Combustion combustion;
+    SceneList forces;    /* of Force */
     SceneList emitters;  /* of Emitter */
     SceneList obstacles; /* of Obstacle */
     SceneList probes;    /* of Probe */
@@ -160,8 +204,13 @@ typedef struct {
             uint64_t fields;
             double from;
         } statistics;
+        struct {
+            int factor;
+            double strength;
+        } detail;
     } output;
     WispView view;
+    bool is_detail;         /* whether it is the copy of a scene on the grid of its detail */
     WispGrid grid;          /* follows from the domain */
     const struct Key *keys; /* with a key for each named scalar; see io/scene/scalars.h */
     struct Owned *owned;    /* all that the members point to; see io/scene/memory.h */
@@ -169,6 +218,10 @@ typedef struct {
 
 static inline const Emitter *scene_emitter(const Scene *scene, int index) {
     return (const Emitter *)scene->emitters.items + index;
+}
+
+static inline const Force *scene_force(const Scene *scene, int index) {
+    return (const Force *)scene->forces.items + index;
 }
 
 static inline const Obstacle *scene_obstacle(const Scene *scene, int index) {
@@ -208,7 +261,7 @@ static inline bool scene_has_flux_form(const Scene *scene) {
 
 /* A fan is an emitter that holds a velocity. */
 static inline bool emitter_is_fan(const Emitter *emitter) {
-    return quantity_is_set(quantity_along(&emitter->velocity, 0));
+    return quantity_is_set(quantity_along(&emitter->velocity, 0)) || fabs(emitter->inherit) > 0;
 }
 
 static inline bool scene_has_fans(const Scene *scene) {
@@ -223,7 +276,7 @@ static inline bool shape_has_mesh(const Shape *s) {
 }
 
 static inline bool shape_deforms(const Shape *s) {
-    return s->kind == SHAPE_SDF && quantity_depends_on_time(s->sdf);
+    return s->series || (s->kind == SHAPE_SDF && quantity_depends_on_time(s->sdf));
 }
 
 static inline bool shape_moves(const Shape *s) {
@@ -265,6 +318,35 @@ static inline double or_zero(double number) {
 
 static inline bool scene_is_turbulent(const Scene *scene) {
     return scene->fluid.turbulence > TURBULENCE_NONE;
+}
+
+static inline bool scene_burns(const Scene *scene) {
+    return scene->scalars.flame > 0;
+}
+
+/* Whether the fluid's volume grows anywhere. */
+static inline bool scene_makes_volume(const Scene *scene) {
+    bool makes = scene_burns(scene) && scene->combustion.expansion != 0;
+    for (int n = 0; n < scene->emitters.count; n++)
+        makes |= quantity_is_nonzero(scene_emitter(scene, n)->normal_speed);
+    return makes;
+}
+
+/* The cells of the detail to one of the flow, along an axis; 1 if it has none. */
+static inline int scene_detail(const Scene *scene) {
+    return scene->output.detail.factor > 1 && !scene->is_detail ? scene->output.detail.factor : 1;
+}
+
+static inline WispGrid grid_refined(WispGrid grid, int factor) {
+    grid.spacing /= factor;
+    for (int axis = 0; axis < grid.dimensions; axis++)
+        grid.cells[axis] *= factor;
+    return grid;
+}
+
+/* That of its records and its pictures. */
+static inline WispGrid scene_output_grid(const Scene *scene) {
+    return grid_refined(scene->grid, scene_detail(scene));
 }
 
 /* The unit vector against gravity, or else y. */

@@ -36,6 +36,16 @@ static inline bool scene_has_field(const Scene *scene, WispField field) {
            field != WISP_FIELD_COUNT;
 }
 
+/* What a channel other than the particles is made from. */
+static inline WispField field_of_channel(WispChannel channel) {
+    static const WispField fields[] = {[WISP_SHOW_DENSITY] = WISP_DENSITY,
+                                       [WISP_SHOW_TEMPERATURE] = WISP_TEMPERATURE,
+                                       [WISP_SHOW_SPEED] = WISP_VELOCITY,
+                                       [WISP_SHOW_VORTICITY] = WISP_VORTICITY,
+                                       [WISP_SHOW_PRESSURE] = WISP_PRESSURE};
+    return (int)channel < WISP_SHOW_PARTICLES ? fields[channel] : (WispField)channel;
+}
+
 #define FOR_FIELDS_IN(field, set)                                  \
     for (WispField field = 0; (int)field < FIELD_NUMBERS; field++) \
         if ((set) >> field & 1)
@@ -106,6 +116,28 @@ static inline bool scene_walls_give(const Scene *scene, int index) {
            (index == WISP_TEMPERATURE && scene_has_heat_flux(scene));
 }
 
+/* A dye is the density times what the smoke's colour lacks of red, green or blue. */
+static inline bool scalar_is_dye(const Scene *scene, int index) {
+    return scene->scalars.dyes > 0 && index >= scene->scalars.dyes;
+}
+
+static inline bool scalar_is_flame(const Scene *scene, int index) {
+    return scene_burns(scene) && index == scene->scalars.flame;
+}
+
+static inline bool scene_carries(const Scene *scene, WispField field) {
+    return scalar_of_field(field) >= 0 && !scalar_is_flame(scene, scalar_of_field(field));
+}
+
+static inline bool scalar_is_fuel(const Scene *scene, int index) {
+    return scene->scalars.fuel > 0 && index == scene->scalars.fuel;
+}
+
+/* Whether the grid of the detail carries it. */
+static inline bool scalar_has_detail(const Scene *scene, int index) {
+    return index == WISP_DENSITY || scalar_is_fuel(scene, index) || scalar_is_dye(scene, index);
+}
+
 static inline bool emitter_adds(const Emitter *emitter, int index) {
     return quantity_is_nonzero(emitter->release[index]) ||
            (index == WISP_DENSITY && quantity_is_nonzero(emitter->rate));
@@ -115,8 +147,10 @@ static inline bool quantity_differs(Quantity q, double value) {
     return q.formula || fabs(q.value - value) > 0;
 }
 
-/* Whether the scene ever takes this scalar from its ambient value. */
-static inline bool scene_sets_scalar(const Scene *scene, int index) {
+/* Whether its start, an emitter or a surface takes this scalar from its ambient value. */
+static inline bool scene_supplies_scalar(const Scene *scene, int index) {
+    if (index >= BUILT_IN_SCALARS + scene->scalars.keyed)
+        return false;
     const double ambient = scene_ambient(scene, index);
     bool sets = quantity_differs(scene->initial.scalar[index], ambient) ||
                 scene->initial.stored_scalar[index] || scene_walls_give(scene, index) ||
@@ -131,9 +165,20 @@ static inline bool scene_sets_scalar(const Scene *scene, int index) {
     return sets;
 }
 
+/* Whether this scalar is carried from the start. */
+static inline bool scene_sets_scalar(const Scene *scene, int index) {
+    if (scene->is_detail && !scalar_has_detail(scene, index))
+        return false;
+    if (scalar_is_dye(scene, index) ||
+        (scene_burns(scene) && (index < BUILT_IN_SCALARS || scalar_is_fuel(scene, index))))
+        return true;
+    return scene_supplies_scalar(scene, index);
+}
+
 static inline bool scene_diffuses_scalar(const Scene *scene, int index) {
-    return scene->fluid.diffusivity[index] > 0 || scene_is_turbulent(scene) ||
-           scene_walls_give(scene, index);
+    return !scalar_is_flame(scene, index) &&
+           (scene->fluid.diffusivity[index] > 0 || scene_is_turbulent(scene) ||
+            scene_walls_give(scene, index));
 }
 
 static inline bool scene_diffuses_scalars(const Scene *scene) {
@@ -145,7 +190,9 @@ static inline bool scene_diffuses_scalars(const Scene *scene) {
 
 /* Budgets take time, so a scene gets them only if it asks, or has what they are wanted for. */
 static inline bool scene_keeps_budgets(const Scene *scene) {
-    bool keeps = scene->output.budgets > 0 || scene->scalars.named > 0;
+    if (scene->output.budgets != SCENE_UNSET)
+        return scene->output.budgets;
+    bool keeps = scene->scalars.keyed > 0;
     FOR_SCENE_SCALARS (n, scene) {
         keeps |= scene_walls_give(scene, n) || scene_ambient(scene, n) != 0;
         for (int k = 0; k < scene->emitters.count; k++)

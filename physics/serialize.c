@@ -137,3 +137,16 @@ void serialize_cells(Serializer *s, const char *name, const Grid *g, Array cells
     array.grid.plane = array.grid.row * box_length(grid_block(g), 1);
     serialize_box(s, name, &array, grid_cells(g));
 }
+
+void serialize_cell_box(Serializer *s, const char *name, const Grid *g, Box *cells) {
+    double ends[2][3];
+    for (int axis = 0; axis < 3; axis++) {
+        ends[0][axis] = cells->low[axis];
+        ends[1][axis] = cells->high[axis];
+    }
+    serialize_doubles(s, name, (double *)ends, 6);
+    for (int axis = 0; axis < 3; axis++) {
+        cells->low[axis] = (int)fmin(fmax(ends[0][axis], 0), g->n[axis]);
+        cells->high[axis] = (int)fmin(fmax(ends[1][axis], 0), g->n[axis]);
+    }
+}

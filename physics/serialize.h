@@ -38,6 +38,8 @@ void serialize_count(Serializer *s, const char *name, int64_t *value);
 void serialize_int(Serializer *s, const char *name, int *value);
 void serialize_flag(Serializer *s, const char *name, bool *value);
 
+void serialize_cell_box(Serializer *s, const char *name, const Grid *g, Box *cells);
+
 /* On the engine, a bounded piece at a time, which is gathered from the ranks. */
 void serialize_array(Serializer *s, const char *name, const Grid *line, Array reals);
 void serialize_field(Serializer *s, const char *name, const Grid *g,

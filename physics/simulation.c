@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "engine/recording.h"
 #include "engine/runtime/runtime.h"
+#include "physics/detail/detail.h"
 #include "physics/diagnostics/diagnostics.h"
 #include "physics/field_import.h"
 #include "physics/flow_measures.h"
@@ -30,6 +31,7 @@ struct Simulation {
     Recording step;
     Particles particles;
     Statistics statistics;
+    Detail *detail;    /* NULL if the scene has none */
     bool is_deposited; /* whether the density is that of the particles as they are */
     bool was_stirred;
     WispStir stir; /* the last that was asked for */
@@ -112,8 +114,8 @@ static void record_step(Simulation *s, int64_t frame, Projection projection) {
  * the next step's length and the divergence that the last projection left. */
 static VelocityNorms cached_norms(Simulation *s) {
     if (!s->has_norms)
-        s->norms =
-            flow_survey(&s->flow->domain, &s->flow->obstacles, &s->flow->u, &s->flow->scalars);
+        s->norms = flow_survey(&s->flow->domain, &s->flow->obstacles, &s->flow->u,
+                               s->flow->source.rate, &s->flow->scalars);
     s->has_norms = true;
     return s->norms;
 }
@@ -151,6 +153,8 @@ static void take_step(Engine *e, const void *self) {
     (void)e;
     record_step(s, s->progress.frame + 1,
                 s->model->step(f, step->t, step->dt, cached_norms(s).speeds));
+    if (s->detail && !has_failed(s))
+        detail_step(s->detail, step->t, step->dt, cached_norms(s).speeds.length);
     particles_step(&f->domain, &f->obstacles, &f->emitters, &s->particles, &f->u, f->previous,
                    step->t, step->dt);
 }
@@ -168,12 +172,13 @@ Simulation *simulation_create(Engine *e, const Scene *scene, WispError *error) {
         return NULL;
     }
     *s = (Simulation){e, scene, scene, model_of(scene), .flow = f};
-    flow_init(f, e, scene, s->model->scratch_fields(scene));
+    flow_init(f, e, scene, NULL, s->model->scratch_fields(scene));
     s->step = pool_recording(e, &f->pool, take_step);
     record_step(s, 0, s->model->start(f));
     s->particles =
         particles_create(&f->domain, &f->obstacles, &f->pool, s->model->is_made_of_particles);
     statistics_init(&f->domain, &f->pool, &s->statistics);
+    s->detail = detail_create(f);
     require_finite_scalars(s, 0);
     engine_charge(e, ENGINE_NO_TIMER);
     engine_collect_timers(e, (double[ENGINE_TIMERS]){0}); /* discards the time of the setup */
@@ -304,6 +309,8 @@ bool simulation_advance_for(Simulation *s, double seconds, WispError *error) {
     const bool is_whole = step_toward(s, scene_frame_time(s->scene, next), started + seconds);
     if (is_whole) {
         stir_end(&s->flow->emitters);
+        if (s->detail)
+            stir_end(&s->detail->fine.emitters);
         s->flow->added_force.is_due = false;
         update_sampled_density(s);
         statistics_settle(s->flow, &s->statistics);
@@ -357,6 +364,13 @@ bool simulation_read(Simulation *s, WispField field, void *to, WispError *error)
     return simulation_ok(s, error);
 }
 
+bool simulation_read_output(Simulation *s, WispField field, void *to, WispError *error) {
+    if (!s->detail || s->error.status != WISP_OK)
+        return simulation_read(s, field, to, error);
+    detail_read(s->detail, field, to);
+    return simulation_ok(s, error);
+}
+
 bool simulation_read_array(Simulation *s, WispField field, WispAddress to, WispError *error) {
     if (!error_pass(error, &s->error))
         return false;
@@ -376,6 +390,9 @@ bool simulation_read_statistic(Simulation *s, WispField field, WispStatistic whi
 
 static void resume_stir(Simulation *s) {
     stir_begin(&s->flow->domain, &s->flow->emitters, &s->stir, s->model->max_stir_speed(s->scene));
+    if (s->detail)
+        stir_begin(&s->detail->fine.domain, &s->detail->fine.emitters, &s->stir,
+                   s->model->max_stir_speed(s->scene));
 }
 
 bool simulation_set_scene(Simulation *s, const Scene *scene, bool has_new_emitters,
@@ -389,6 +406,8 @@ bool simulation_set_scene(Simulation *s, const Scene *scene, bool has_new_emitte
     s->scene = scene;
     flow_adopt_scene(s->flow, scene, has_new_emitters, s->step_end);
     s->model->adopt_scene(s->flow, s->step_end);
+    if (s->detail)
+        detail_adopt_scene(s->detail, has_new_emitters, s->step_end);
     if (is_stirring && !has_failed(s))
         resume_stir(s);
     s->has_norms = false;
@@ -404,9 +423,14 @@ static bool may_write(Simulation *s, WispError *error) {
 }
 
 static bool write_checked(Simulation *s, WispField field, FieldValues values, WispError *error) {
+    const bool has_detail = s->detail && field != WISP_VELOCITY;
     measure_divergence(s);
+    if (has_detail)
+        detail_add_scalar(s->detail, scalar_of_field(field), -1);
     record_projection(s, s->progress.frame,
                       s->model->write(s->flow, field, values, s->progress.time));
+    if (has_detail)
+        detail_add_scalar(s->detail, scalar_of_field(field), 1);
     return simulation_ok(s, error);
 }
 
@@ -434,7 +458,7 @@ bool simulation_write_array(Simulation *s, WispField field, WispAddress from, Wi
     const View values = view_of_address(from);
     if (!may_write(s, error))
         return false;
-    if (scalar_of_field(field) < 0)
+    if (!scene_carries(s->scene, field))
         return write_through_host(s, field, values, error);
     if (!flow_scalar_differs(s->flow, field, values))
         return simulation_ok(s, error);
@@ -476,8 +500,10 @@ bool simulation_show(Simulation *s, WispChannel channel, WispTarget to, WispSpan
         update_density(s);
     if (channel == WISP_SHOW_PARTICLES)
         particles_show(&s->flow->domain, &s->particles, &output);
+    else if (s->detail)
+        detail_show(s->detail, field_of_channel(channel), &output, span);
     else
-        flow_show(s->flow, channel, &output, span);
+        flow_show(s->flow, field_of_channel(channel), &output, span);
     display_output_close(&output);
     return simulation_ok(s, error);
 }
@@ -485,8 +511,8 @@ bool simulation_show(Simulation *s, WispChannel channel, WispTarget to, WispSpan
 bool simulation_stir(Simulation *s, const WispStir *stir, WispError *error) {
     if (!simulation_ok(s, error) || !stir_check(stir, error))
         return false;
-    stir_begin(&s->flow->domain, &s->flow->emitters, stir, s->model->max_stir_speed(s->scene));
     s->stir = *stir;
+    resume_stir(s);
     s->was_stirred |= s->flow->emitters.is_stirring;
     return true;
 }
@@ -547,6 +573,8 @@ bool simulation_serialize(Simulation *s, const Archive *archive, WispError *erro
     s->model->serialize(s->flow, &serializer, s->step_end);
     particles_serialize(&s->particles, &serializer);
     statistics_serialize(&s->flow->domain, &s->statistics, &serializer);
+    if (s->detail)
+        detail_serialize(s->detail, &serializer);
     serialize_stir(s, &serializer);
     s->is_deposited &= !archive->restores;
     s->has_norms &= !archive->restores;

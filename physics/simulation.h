@@ -49,6 +49,7 @@ double simulation_divergence_rate(Simulation *s);
 
 /* Fills `to` with Reals, laid out as in a frame file. */
 bool simulation_read(Simulation *s, WispField field, void *to, WispError *error);
+bool simulation_read_output(Simulation *s, WispField field, void *to, WispError *error);
 
 /* Sets a field from the same layout. If it refuses the values, nothing changes. */
 bool simulation_write(Simulation *s, WispField field, const void *from, WispError *error);

@@ -51,7 +51,10 @@ static void add_all(TimeFormulas *all, const Scene *scene) {
         add(all, obstacle->heat_flux, (TimeFormula){0});
         add_scalars(all, scene, obstacle->scalar, (TimeFormula){0});
     }
+    for (int n = 0; n < scene->forces.count; n++)
+        add_vector(all, &scene_force(scene, n)->wind.velocity, (TimeFormula){0});
     for (int n = 0; n < scene->emitters.count; n++) {
+        add(all, scene_emitter(scene, n)->normal_speed, (TimeFormula){0});
         add_vector(all, &scene_emitter(scene, n)->velocity, (TimeFormula){0});
         add_scalars(all, scene, scene_emitter(scene, n)->scalar, (TimeFormula){0});
     }

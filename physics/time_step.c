@@ -1,6 +1,8 @@
 #include "physics/time_step.h"
 
 #include "physics/evaluate.h"
+#include "physics/forces/force_fields.h"
+#include "physics/smoke/combustion.h"
 
 /* Of the sides and the obstacles, at time t. */
 static double boundary_speed(const Flow *f, double t) {
@@ -13,11 +15,15 @@ static double boundary_speed(const Flow *f, double t) {
 
 MotionBounds motion_bounds(Flow *f, double speed, double t, double span) {
     const Domain *d = &f->domain;
-    const double driven = fmax(emitters_greatest_speed(d, &f->emitters, t, span),
+    const double driven = fmax(fmax(emitters_greatest_speed(d, &f->emitters, t, span),
+                                    force_fields_greatest_speed(d, t, span)),
                                fmax(boundary_speed(f, t + span / 2), boundary_speed(f, t + span)));
     MotionBounds bounds = {speed < driven ? driven : speed,
                            vector_length_at_time(d, &d->scene->fluid.force, t + span / 2)};
     bounds.acceleration += f->added_force.is_due ? f->added_force.greatest : 0;
+    bounds.acceleration += force_fields_greatest_acceleration(d, t, span);
+    if (scene_burns(d->scene))
+        bounds.acceleration += combustion_greatest_buoyancy(d, &f->obstacles, &f->scalars, span);
     FOR_ACTIVE_SCALARS (q, &f->scalars)
         if (q->buoyancy != 0) {
             const double supplied = fmax(emitters_greatest_value(d, &f->emitters, q, t, span),

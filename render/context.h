@@ -8,7 +8,7 @@
 
 /* Each texture has its own texture unit. Those below UNIT_SHADOWS hold a snapshot's parts. */
 enum {
-    UNIT_SHADOWS = 7,
+    UNIT_SHADOWS = 11,
     UNIT_SWEEP,
     UNIT_COLORMAP,
     UNIT_DEPTHS,

@@ -5,8 +5,15 @@
 #include "base/types.h"
 #include "base/view.h"
 
-/* A snapshot's parts are the channels, and then the obstacles' signed distance field (SDF). */
-enum { SNAPSHOT_SDF = WISP_CHANNEL_COUNT, SNAPSHOT_PARTS };
+/* A snapshot's parts are the channels, the obstacles' signed distance field (SDF), the flame and
+ * three dyes. */
+enum {
+    SNAPSHOT_SDF = WISP_CHANNEL_COUNT,
+    SNAPSHOT_FLAME,
+    SNAPSHOT_DYES,
+    SNAPSHOT_PARTS = SNAPSHOT_DYES + 3
+};
+enum { SNAPSHOT_DYE_PARTS = 7 << SNAPSHOT_DYES };
 
 /* What a scene or a frame file has to show. */
 typedef struct {
@@ -17,6 +24,8 @@ typedef struct {
     bool smoke_is_particles; /* the density is only derived from the particles */
     bool lacks_particles;    /* the scene has particles, but the frame file does not */
     int fineness;            /* the SDF's cells per grid cell, along an axis */
+    int detail;              /* the grid's cells per cell of the flow */
+    int particle_cell;       /* the unit of the particles' positions, in the grid's cells */
     bool obstacles_move;
 } SceneContents;
 

@@ -141,7 +141,8 @@ static bool allocate(DistributedRecord *r, WispError *error) {
         const ChunkFormat format = h5_chunk_format(&series);
         if ((int64_t)(format.values * format.value_size) > r->chunk_bytes)
             r->chunk_bytes = (int64_t)(format.values * format.value_size);
-        if (!distributed_array_new(&r->arrays[part], r->simulation, part, error))
+        if (!distributed_array_new(&r->arrays[part], r->simulation, part,
+                                   &r->simulation->scene->info.output_grid, error))
             return false;
     }
     const int64_t lanes = compressor_lanes(&r->compressor);

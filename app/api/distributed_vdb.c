@@ -53,7 +53,8 @@ static bool read_blocks(Fields *f, WispSimulation *simulation, const VdbFrame *f
     for (const VdbField *v = frame->fields; v < frame->fields + frame->count; v++) {
         DistributedArray *array = &f->arrays[v->field];
         if (!all_ranks_ok(f->communicator,
-                          distributed_array_new(array, simulation, v->field, f->error), f->error) ||
+                          distributed_array_new(array, simulation, v->field, v->grid, f->error),
+                          f->error) ||
             !distributed_array_read(array, simulation, f->error))
             return false;
     }

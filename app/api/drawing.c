@@ -16,8 +16,9 @@ static bool read_part(WispSimulation *simulation, const WispView *view, Snapshot
     if (n != SNAPSHOT_SDF)
         return wisp_channel_read(simulation, channel_of_part(view, n), part->floats, &part->span,
                                  error);
-    WispScenery *scenery = wisp_scenery_create(
-        simulation->engine, wisp_simulation_scene(simulation), snapshot->contents.fineness, error);
+    WispScenery *scenery =
+        wisp_scenery_create(simulation->engine, wisp_simulation_scene(simulation),
+                            snapshot->contents.fineness * snapshot->contents.detail, error);
     wisp_scenery_follow(scenery, simulation);
     const bool ok = scenery && wisp_scenery_read(scenery, snapshot->time, part->floats, error);
     wisp_scenery_destroy(scenery);

@@ -115,7 +115,7 @@ static bool take_record(WispExport *file, WispError *error) {
     char *to = record_of(file, file->batch);
     FOR_PARTS (part, file->header.scene) {
         const size_t bytes = (size_t)layout_bytes(&file->header, part);
-        if (!(part != PARTICLES_PART ? wisp_field_read(file->simulation, part, to, bytes, error)
+        if (!(part != PARTICLES_PART ? wisp_output_read(file->simulation, part, to, bytes, error)
                                      : wisp_particles_read(file->simulation, to, bytes, error)))
             return false;
         to += bytes;

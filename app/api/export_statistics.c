@@ -8,7 +8,7 @@
 
 static bool write_boxes(WispExport *file, const DistributedArray *array, WispStatistic which,
                         char *box, WispError *error) {
-    const H5Series series = layout_series(&file->header, array->part);
+    const H5Series series = statistics_series(&file->header, array->part);
     bool ok = true;
     for (int64_t n = 0; ok && n < h5_chunk_count(&series); n++) {
         const BoxRequest request = {0, layout_chunk_box(&series, array->part, n), box};
@@ -21,13 +21,14 @@ static bool write_boxes(WispExport *file, const DistributedArray *array, WispSta
 }
 
 static bool write_field(WispExport *file, WispField field, WispError *error) {
-    const H5Series series = layout_series(&file->header, field);
+    const H5Series series = statistics_series(&file->header, field);
     const size_t bytes = wisp_field_bytes(file->simulation, field);
     DistributedArray array = {0};
-    char *box = distributed_array_new(&array, file->simulation, field, error)
-                    ? error_calloc(error, block_items(layout_chunk_box(&series, field, 0)),
-                                   array.item_bytes)
-                    : NULL;
+    char *box =
+        distributed_array_new(&array, file->simulation, field, &file->header.scene->grid, error)
+            ? error_calloc(error, block_items(layout_chunk_box(&series, field, 0)),
+                           array.item_bytes)
+            : NULL;
     bool ok = all_ranks_ok(file->communicator, box != NULL, error);
     for (WispStatistic which = 0; ok && which < WISP_STATISTIC_COUNT; which++)
         ok = wisp_statistic_read(file->simulation, field, which, array.own, bytes, error) &&

@@ -141,13 +141,15 @@ static bool check_settings(const WispFrames *frames, const WispSetting *settings
  * missing files. The caller's settings are applied last. */
 static WispScene *parse_stored(const char *yaml, const char *name, const StoredScene *stored,
                                const WispSetting *settings, int count, WispError *error) {
-    enum { MAX_OVERRIDES = 5 };
+    enum { MAX_OVERRIDES = 6 };
     WispSetting *all = error_calloc(error, (int64_t)count + MAX_OVERRIDES, sizeof *all), *end = all;
     if (!all)
         return NULL;
     *end++ = (WispSetting){"initial", "{}", name};
     *end++ = (WispSetting){"emitters", "[]", name};
     *end++ = (WispSetting){"probes", "[]", name};
+    if (stored->has_forces)
+        *end++ = (WispSetting){"forces", "[]", name};
     if (stored->has_region)
         *end++ = (WispSetting){"particles.region", "{sdf: -1}", name};
     if (stored->obstacles)
@@ -188,7 +190,7 @@ WispScene *wisp_frames_scene(const WispFrames *frames, const WispSetting *settin
         scene_inspect_stored(frames->info.yaml, name, &stored, error))
         scene = parse_stored(frames->info.yaml, name, &stored, settings, count, error);
     free(stored.obstacles);
-    if (scene && check_grid(frames, &scene->info.grid, error) &&
+    if (scene && check_grid(frames, &scene->info.output_grid, error) &&
         (scene->info.inputs = scene_list_inputs(&scene->data, frames->path, error))) {
         replace_warnings(scene, name, &stored.left_out);
         return scene;

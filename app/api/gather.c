@@ -12,14 +12,14 @@ static size_t own_bytes(const DistributedArray *a) {
 }
 
 bool distributed_array_new(DistributedArray *a, const WispSimulation *simulation, int part,
-                           WispError *error) {
+                           const WispGrid *grid, WispError *error) {
     Communicator *c = simulation->engine->communicator;
     const WispSceneInfo *scene = &simulation->scene->info;
     *a = (DistributedArray){
         c, part, {scene->particles, 1, 1}, {{communicator_size(c), 1, 1}}, .item_bytes = 3};
     if (part != WISP_FIELD_COUNT) {
-        memcpy(a->cells, scene->grid.cells, sizeof a->cells);
-        a->partition = partition_choose(a->cells, communicator_size(c));
+        memcpy(a->cells, grid->cells, sizeof a->cells);
+        a->partition = partition_choose(scene->grid.cells, communicator_size(c));
         a->item_bytes = field_components(part);
     }
     a->item_bytes *= precision_bytes(simulation->engine->info.precision);
@@ -29,7 +29,7 @@ bool distributed_array_new(DistributedArray *a, const WispSimulation *simulation
 
 bool distributed_array_read(DistributedArray *a, WispSimulation *simulation, WispError *error) {
     return a->part != WISP_FIELD_COUNT
-               ? wisp_field_read(simulation, a->part, a->own, own_bytes(a), error)
+               ? wisp_output_read(simulation, a->part, a->own, own_bytes(a), error)
                : wisp_particles_read(simulation, a->own, own_bytes(a), error);
 }
 

@@ -15,9 +15,10 @@ typedef struct {
     void *own; /* the caller frees it */
 } DistributedArray;
 
+/* A field lies on `grid`, which is the scene's own or its output_grid. */
 bool distributed_array_new(DistributedArray *a, const WispSimulation *simulation, int part,
-                           WispError *error);
-/* Collective. Fills this rank's block from the simulation. */
+                           const WispGrid *grid, WispError *error);
+/* Collective. Fills this rank's block from the simulation's output. */
 bool distributed_array_read(DistributedArray *a, WispSimulation *simulation, WispError *error);
 
 /* A box that one rank wants. `to` counts only on that rank, and gets the box's items, dense. */

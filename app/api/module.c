@@ -61,6 +61,7 @@ __attribute__((visibility("default"))) const Module wisp_module = {
     .simulation_locate = simulation_locate,
     .simulation_divergence_rate = simulation_divergence_rate,
     .simulation_read = simulation_read,
+    .simulation_read_output = simulation_read_output,
     .simulation_write = simulation_write,
     .simulation_read_array = simulation_read_array,
     .simulation_write_array = simulation_write_array,

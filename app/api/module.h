@@ -11,7 +11,7 @@
 #include "physics/simulation_report.h"
 
 /* Raise it with any change to the table, or to a struct that passes through it. */
-enum { MODULE_VERSION = 11 };
+enum { MODULE_VERSION = 12 };
 
 #ifndef WISP_ENGINE_STRUCT
 typedef struct AnyEngine Engine;
@@ -92,6 +92,7 @@ typedef struct {
                               double orientation[4]);
     double (*simulation_divergence_rate)(Simulation *s);
     bool (*simulation_read)(Simulation *s, WispField field, void *to, WispError *error);
+    bool (*simulation_read_output)(Simulation *s, WispField field, void *to, WispError *error);
     bool (*simulation_write)(Simulation *s, WispField field, const void *from, WispError *error);
     bool (*simulation_read_array)(Simulation *s, WispField field, WispAddress to, WispError *error);
     bool (*simulation_write_array)(Simulation *s, WispField field, WispAddress from,

@@ -13,8 +13,8 @@ static bool check_target(const char *call, WispTarget to, size_t bytes, WispErro
            error_set(error, WISP_BAD_INPUT, "%s: the target has neither 'host' nor 'shared'", call);
 }
 
-static size_t floats_for_cells(const WispScene *scene) {
-    return (size_t)field_count(&scene->info.grid, WISP_DENSITY) * sizeof(float);
+static size_t floats_for_cells(const WispGrid *grid) {
+    return (size_t)field_count(grid, WISP_DENSITY) * sizeof(float);
 }
 
 static bool has_channel(const WispSimulation *simulation, WispChannel channel) {
@@ -27,7 +27,8 @@ size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel)
         return 0;
     if (channel == WISP_SHOW_PARTICLES)
         return (size_t)simulation->scene->info.particles * sizeof(float[3]);
-    return has_channel(simulation, channel) ? floats_for_cells(simulation->scene) : 0;
+    return has_channel(simulation, channel) ? floats_for_cells(&simulation->scene->info.output_grid)
+                                            : 0;
 }
 
 bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarget to,
@@ -53,7 +54,7 @@ WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int
     }
     scenery->engine = engine;
     scenery->scene = scene;
-    scenery->bytes = floats_for_cells(scene);
+    scenery->bytes = floats_for_cells(&scene->info.grid);
     for (int axis = 0; axis < scene->info.grid.dimensions; axis++)
         scenery->bytes *= (size_t)fineness;
     return scenery;

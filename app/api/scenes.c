@@ -14,7 +14,7 @@
 static bool has_formula_obstacle(const Scene *s) {
     bool any = false;
     for (int n = 0; n < s->obstacles.count; n++)
-        any |= scene_obstacle(s, n)->shape.kind == SHAPE_SDF;
+        any |= scene_obstacle(s, n)->shape.kind == SHAPE_SDF || scene_obstacle(s, n)->shape.series;
     return any;
 }
 
@@ -25,11 +25,12 @@ static WispSceneInfo summarise(const WispScene *scene, const Node *root, const c
         if (scene_has_field(s, field))
             reals += field_components(field);
     for (int axis = 0; axis < 3; axis++)
-        reals *= (double)s->grid.cells[axis];
+        reals *= (double)scene_output_grid(s).cells[axis];
     if (output_has_particles(s))
         reals += 3.0 * s->particles.count;
     return (WispSceneInfo){
         .grid = s->grid,
+        .output_grid = scene_output_grid(s),
         .fps = s->time.fps,
         .frames = s->time.frames,
         .records = 1 + ((int64_t)s->time.frames + s->output.every - 1) / s->output.every,

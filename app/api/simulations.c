@@ -200,14 +200,11 @@ const WispMeasure *wisp_simulation_measure(const WispSimulation *simulation, con
     return NULL;
 }
 
-WispBlock wisp_simulation_block(const WispSimulation *simulation) {
-    if (!simulation)
-        return (WispBlock){0};
+static WispBlock block_of(const WispSimulation *simulation, const WispGrid *grid) {
     const int rank = communicator_rank(ranks_of(simulation));
     const int ranks = communicator_size(ranks_of(simulation));
     const WispSceneInfo *scene = &simulation->scene->info;
-    const Block b =
-        partition_block(partition_choose(scene->grid.cells, ranks), scene->grid.cells, rank);
+    const Block b = partition_block(partition_choose(scene->grid.cells, ranks), grid->cells, rank);
     const int64_t first = partition_cut(scene->particles, ranks, rank);
     return (WispBlock){{b.first[0], b.first[1], b.first[2]},
                        {b.count[0], b.count[1], b.count[2]},
@@ -215,22 +212,53 @@ WispBlock wisp_simulation_block(const WispSimulation *simulation) {
                        partition_cut(scene->particles, ranks, rank + 1) - first};
 }
 
-size_t wisp_field_bytes(const WispSimulation *simulation, WispField field) {
+WispBlock wisp_simulation_block(const WispSimulation *simulation) {
+    return simulation ? block_of(simulation, &simulation->scene->info.grid) : (WispBlock){0};
+}
+
+WispBlock wisp_output_block(const WispSimulation *simulation) {
+    return simulation ? block_of(simulation, &simulation->scene->info.output_grid) : (WispBlock){0};
+}
+
+static size_t bytes_of(const WispSimulation *simulation, WispBlock b, WispField field) {
     if (!simulation)
         return 0;
-    const WispBlock b = wisp_simulation_block(simulation);
     return (size_t)(b.count[0] * b.count[1] * b.count[2] * field_components(field)) *
            (size_t)precision_bytes(simulation->engine->info.precision);
 }
 
-static bool check_buffer(const char *call, const WispSimulation *simulation, WispField field,
-                         size_t bytes, WispError *error) {
+size_t wisp_field_bytes(const WispSimulation *simulation, WispField field) {
+    return bytes_of(simulation, wisp_simulation_block(simulation), field);
+}
+
+size_t wisp_output_bytes(const WispSimulation *simulation, WispField field) {
+    return bytes_of(simulation, wisp_output_block(simulation), field);
+}
+
+static bool check_size(const char *call, const WispSimulation *simulation, WispField field,
+                       size_t bytes, size_t wanted, WispError *error) {
     if (!scene_has_field(&simulation->scene->data, field))
         return error_set(error, WISP_BAD_INPUT, "%s: there is no field %d", call, field);
-    return bytes == wisp_field_bytes(simulation, field) ||
+    return bytes == wanted ||
            error_set(error, WISP_BAD_INPUT, "%s: the %s takes %zu bytes, not %zu", call,
-                     scene_field_name(&simulation->scene->data, field),
-                     wisp_field_bytes(simulation, field), bytes);
+                     scene_field_name(&simulation->scene->data, field), wanted, bytes);
+}
+
+static bool check_buffer(const char *call, const WispSimulation *simulation, WispField field,
+                         size_t bytes, WispError *error) {
+    return check_size(call, simulation, field, bytes, wisp_field_bytes(simulation, field), error);
+}
+
+bool wisp_output_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
+                      WispError *error) {
+    if (!NOT_NULL(simulation, error))
+        return false;
+    const bool ok = check_size(__func__, simulation, field, bytes,
+                               wisp_output_bytes(simulation, field), error) &&
+                    (bytes == 0 || NOT_NULL(to, error));
+    return all_ranks_alike(ranks_of(simulation), ok, "wisp_output_read: the field", &field,
+                           sizeof field, error) &&
+           simulation->engine->module->simulation_read_output(simulation->s, field, to, error);
 }
 
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,

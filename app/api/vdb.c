@@ -166,7 +166,7 @@ static bool refuse_simulation(WispError *error) {
 static Slot *await_slot(WispVdb *files, const WispSimulation *simulation, WispError *error) {
     int64_t bytes = sizeof(Slot);
     FOR_FIELDS_IN (field, fields_of(simulation))
-        bytes += (int64_t)wisp_field_bytes(simulation, field);
+        bytes += (int64_t)wisp_output_bytes(simulation, field);
     if (!files->worker) {
         files->slot_bytes = bytes;
         files->worker = worker_start(1, bytes, write_slot, files, error);
@@ -194,12 +194,12 @@ static bool queue_frame(WispVdb *files, WispSimulation *simulation, WispError *e
     Slot *slot = await_slot(files, simulation, error);
     if (!slot)
         return false;
-    slot->grid = simulation->scene->info.grid;
+    slot->grid = simulation->scene->info.output_grid;
     slot->frame = frame_of(files, simulation, &slot->grid);
     char *to = (char *)slot->values;
     for (VdbField *f = slot->frame.fields; f < slot->frame.fields + slot->frame.count; f++) {
-        const size_t bytes = wisp_field_bytes(simulation, f->field);
-        if (!wisp_field_read(simulation, f->field, to, bytes, error))
+        const size_t bytes = wisp_output_bytes(simulation, f->field);
+        if (!wisp_output_read(simulation, f->field, to, bytes, error))
             return false;
         f->values = to;
         to += bytes;
@@ -209,7 +209,7 @@ static bool queue_frame(WispVdb *files, WispSimulation *simulation, WispError *e
 }
 
 static bool write_on_ranks(const WispVdb *files, WispSimulation *simulation, WispError *error) {
-    const VdbFrame frame = frame_of(files, simulation, &simulation->scene->info.grid);
+    const VdbFrame frame = frame_of(files, simulation, &simulation->scene->info.output_grid);
     return distributed_vdb_write(simulation, sequence_output_path(&files->series, frame.frame).text,
                                  files->overwrite, frame, error);
 }

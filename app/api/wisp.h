@@ -231,6 +231,8 @@ typedef struct {
     const char *const *scalar_names;
     uint64_t named_fields; /* a bit for each of those, from 0, that is in output.fields */
     int probes;
+    WispGrid
+        output_grid; /* of its records and its channels: that of output.detail, or else `grid` */
 } WispSceneInfo;
 
 /* Loads a scene from the file `name`, or else the built-in scene of that name. */
@@ -325,7 +327,14 @@ size_t wisp_field_bytes(const WispSimulation *simulation, WispField field);
 bool wisp_field_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
                      WispError *error);
 
-/* The same for the mean or the rms of a field of output.statistics; NaN before those begin. */
+/* The same on the scene's output_grid, as a record holds it. */
+WispBlock wisp_output_block(const WispSimulation *simulation);
+size_t wisp_output_bytes(const WispSimulation *simulation, WispField field);
+bool wisp_output_read(WispSimulation *simulation, WispField field, void *to, size_t bytes,
+                      WispError *error);
+
+/* As wisp_field_read, for the mean or the rms of a field of output.statistics; NaN before those
+ * begin. */
 bool wisp_statistic_read(WispSimulation *simulation, WispField field, WispStatistic which, void *to,
                          size_t bytes, WispError *error);
 
@@ -371,8 +380,8 @@ bool wisp_colorize(const double *values, size_t count, WispColorScale *scale, un
 
 size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel);
 
-/* Reads a channel as floats, a scalar less its ambient value. For a field, `span` gets its range of
- * values, unless it is NULL. */
+/* Reads a channel as floats: a field on the output_grid, and a scalar less its ambient value. For a
+ * field, `span` gets its range of values, unless it is NULL. */
 bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarget to,
                        WispSpan *span, WispError *error);
 

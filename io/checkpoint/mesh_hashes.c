@@ -37,6 +37,8 @@ bool checkpoint_serialize_meshes(CheckpointFile *c, const Scene *scene, bool res
     bool ok = true;
     for (int n = 0; ok && n < scene->emitters.count; n++)
         ok = serialize_list_item(&v, &scene_emitter(scene, n)->shape, "emitters", n);
+    for (int n = 0; ok && n < scene->forces.count; n++)
+        ok = serialize_list_item(&v, &scene_force(scene, n)->shape, "forces", n);
     for (int n = 0; ok && n < scene->obstacles.count; n++)
         ok = serialize_list_item(&v, &scene_obstacle(scene, n)->shape, "obstacles", n);
     return ok && serialize_shape(&v, &scene->particles.region, "particles.region");

@@ -25,6 +25,9 @@ static bool is_no_emitter(const char *path, const Key *key, bool is_in_both) {
 static bool is_live(const char *path, const Key *key, bool is_in_both) {
     static const char *const live[] = {"view",
                                        "emitters.*.*",
+                                       "forces.*.*",
+                                       "combustion.*",
+                                       "output.detail.strength",
                                        "time.cfl",
                                        "time.steps_per_frame",
                                        "solver.tolerance",
@@ -57,6 +60,14 @@ static bool keeps_method(const Scene *old, const Scene *next, WispError *error) 
                  "fluid.viscosity cannot change from 0, or to 0,", error) &&
            keeps(scene_has_flux_form(old), scene_has_flux_form(next),
                  "time.cfl and time.steps_per_frame cannot change the method of solver.advection",
+                 error) &&
+           keeps(true, old->scalars.named == next->scalars.named,
+                 "combustion and emitters.N.color can change only if the scene starts with them, "
+                 "and keeps them,",
+                 error) &&
+           keeps(scene_makes_volume(old), scene_makes_volume(next),
+                 "combustion.expansion and emitters.N.normal_speed cannot all change from 0, or to "
+                 "0,",
                  error) &&
            keeps(scene_has_fans(old), scene_has_fans(next),
                  "emitters.N.velocity can change only if some emitter starts with one, and keeps "

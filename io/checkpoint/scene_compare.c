@@ -153,12 +153,20 @@ static bool compare_initial_file(const Comparison *c, const Node *was, const Nod
 }
 
 /* Both are as scene_to_yaml writes them. */
-static bool are_same_points(const Node *a, const Node *b) {
-    for (; a && b; a = a->key ? NULL : a->next, b = b->key ? NULL : b->next)
-        if (a->kind == NODE_LIST ? !are_same_points(a->first, b->first)
-                                 : strcmp(a->text, b->text) != 0)
-            return false;
-    return !a && !b;
+static bool are_same_trees(const Node *a, const Node *b) {
+    if (!a || !b || a->kind != b->kind || a->count != b->count)
+        return !a && !b;
+    bool same = a->kind != NODE_TEXT || strcmp(a->text, b->text) == 0;
+    for (a = a->first, b = b->first; same && a; a = a->next, b = b->next)
+        same = are_same_trees(a, b);
+    return same;
+}
+
+static bool has_keyframes(const Node *value) {
+    bool has = value && value->kind == NODE_MAP;
+    for (const Node *item = value ? value->first : NULL; item; item = item->next)
+        has |= item->kind == NODE_MAP;
+    return has;
 }
 
 static bool compare_key(Comparison *c, const Key *key, const Node *was, const Node *now) {
@@ -167,7 +175,9 @@ static bool compare_key(Comparison *c, const Key *key, const Node *was, const No
     if (c->is_exempt(c->path, key, !was == !now))
         return true;
     if (key->type == KEY_POINTS)
-        return are_same_points(was, now) || refuse(c, "one outline", "another");
+        return are_same_trees(was, now) || refuse(c, "one outline", "another");
+    if (!key->keys && (has_keyframes(was) || has_keyframes(now)))
+        return are_same_trees(was, now) || refuse(c, "one curve", "another");
     if (key->type == KEY_LIST)
         return compare_lists(c, key, was, now);
     return key->keys ? compare_sections(c, key, was, now) : compare_values(c, key, was, now);

@@ -127,8 +127,12 @@ bool formula_parse(const char *text, int allowed, const char *place, Quantity *q
                       error_set(error, WISP_BAD_INPUT, "its value is %s",
                                 isnan(quantity->value) ? "undefined" : "infinite"));
     }
-    p->formula = (Formula){evaluate, used & USES_SPACE, used & USES_TIME, p->texts,
-                           memcpy(p->texts + text_bytes, place, place_bytes)};
+    p->formula = (Formula){evaluate,
+                           used & USES_SPACE,
+                           used & USES_TIME,
+                           p->texts,
+                           memcpy(p->texts + text_bytes, place, place_bytes),
+                           NULL};
     *quantity = (Quantity){0, &p->formula};
     return true;
 }

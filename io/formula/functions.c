@@ -81,15 +81,17 @@ static double noise(const double *arguments, int count) {
 }
 
 // clang-format off
-#define ONE(function) {#function, .unary = (function)}
+#define ONE(function, OPERATION) {#function, FORMULA_##OPERATION, .unary = (function)}
 
 const FormulaFunction formula_functions[] = {
-    ONE(sin), ONE(cos), ONE(tan), ONE(asin), ONE(acos), ONE(atan),
-    ONE(sinh), ONE(cosh), ONE(tanh), ONE(asinh), ONE(acosh), ONE(atanh),
-    ONE(sqrt), ONE(exp), ONE(log), ONE(log2), ONE(log10), ONE(erf), {"ln", .unary = log},
-    ONE(sign), ONE(floor), ONE(ceil), ONE(round), {"abs", .unary = fabs},
-    {"atan2", .binary = atan2}, {"pow", .binary = pow}, {"mod", .binary = mod},
-    {"clamp", .ternary = clamp}, {"mix", .ternary = mix}, {"smoothstep", .ternary = smoothstep},
-    {"min", .variadic = minimum}, {"max", .variadic = maximum}, {"hypot", .variadic = length},
-    {"noise", .variadic = noise}, {0}};
+    ONE(sin, SIN), ONE(cos, COS), ONE(tan, TAN), ONE(asin, ASIN), ONE(acos, ACOS), ONE(atan, ATAN),
+    ONE(sinh, SINH), ONE(cosh, COSH), ONE(tanh, TANH), ONE(asinh, ASINH), ONE(acosh, ACOSH),
+    ONE(atanh, ATANH), ONE(sqrt, SQRT), ONE(exp, EXP), ONE(log, LOG), ONE(log2, LOG2),
+    ONE(log10, LOG10), ONE(erf, ERF), {"ln", FORMULA_LOG, .unary = log}, ONE(sign, SIGN),
+    ONE(floor, FLOOR), ONE(ceil, CEIL), ONE(round, ROUND), {"abs", FORMULA_ABS, .unary = fabs},
+    {"atan2", FORMULA_ATAN2, .binary = atan2}, {"pow", FORMULA_POW, .binary = pow},
+    {"mod", FORMULA_MOD, .binary = mod}, {"clamp", FORMULA_CLAMP, .ternary = clamp},
+    {"mix", FORMULA_MIX, .ternary = mix}, {"smoothstep", FORMULA_SMOOTHSTEP, .ternary = smoothstep},
+    {"min", FORMULA_MIN, .variadic = minimum}, {"max", FORMULA_MAX, .variadic = maximum},
+    {"hypot", FORMULA_HYPOT, .variadic = length}, {"noise", FORMULA_NOISE, .variadic = noise}, {0}};
 // clang-format on

@@ -2,22 +2,16 @@
 
 #include <math.h>
 
-#include "base/fields.h"
-
-static const WispField sources[WISP_SHOW_PARTICLES] = {[WISP_SHOW_DENSITY] = WISP_DENSITY,
-                                                       [WISP_SHOW_TEMPERATURE] = WISP_TEMPERATURE,
-                                                       [WISP_SHOW_SPEED] = WISP_VELOCITY,
-                                                       [WISP_SHOW_VORTICITY] = WISP_VORTICITY,
-                                                       [WISP_SHOW_PRESSURE] = WISP_PRESSURE};
+#include "physics/scene_scalars.h"
 
 const char *frame_channel_source(WispChannel channel) {
-    return channel == WISP_SHOW_PARTICLES ? "particles" : field_names[sources[channel]];
+    return channel == WISP_SHOW_PARTICLES ? "particles" : field_names[field_of_channel(channel)];
 }
 
 static WispField source_of(const FrameContents *contents, WispChannel channel) {
     const bool derived =
         channel == WISP_SHOW_VORTICITY && !(contents->fields >> WISP_VORTICITY & 1);
-    return derived ? WISP_VELOCITY : sources[channel];
+    return derived ? WISP_VELOCITY : field_of_channel(channel);
 }
 
 int frame_channels_available(const FrameContents *contents) {
@@ -80,7 +74,7 @@ static bool read_vectors(FrameChannels *c, int64_t record, WispChannel channel, 
     if (!c->vectors || !frame_reader_field(c->reader, record, field, WISP_F32, c->vectors, error))
         return false;
     const bool only_z = field == WISP_VORTICITY && grid->dimensions == 2;
-    if (field != sources[channel])
+    if (field != field_of_channel(channel))
         find_vorticity(grid, c->vectors, to);
     else
         for (const float *v = c->vectors; v < c->vectors + count; v += 3)
@@ -107,8 +101,7 @@ bool frame_channel_read(FrameChannels *c, int64_t record, WispChannel channel, f
                         WispError *error) {
     if (channel == WISP_SHOW_PARTICLES)
         return read_particles(c, record, to, error);
-    const WispField field =
-        (int)channel < WISP_NAMED_SCALAR ? sources[channel] : (WispField)channel;
+    const WispField field = field_of_channel(channel);
     if (field_components(field) == 3)
         return read_vectors(c, record, channel, to, error);
     if (!frame_reader_field(c->reader, record, field, WISP_F32, to, error))

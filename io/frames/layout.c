@@ -35,7 +35,8 @@ static H5Series particles_shape(int64_t count) {
 }
 
 H5Series layout_series(const FramesHeader *header, int part) {
-    H5Series s = part != PARTICLES_PART ? layout_field_shape(&header->scene->grid, part)
+    const WispGrid grid = scene_output_grid(header->scene);
+    H5Series s = part != PARTICLES_PART ? layout_field_shape(&grid, part)
                                         : particles_shape(header->scene->particles.count);
     s.type = header->precision == WISP_F64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
     s.level = header->level;
@@ -55,8 +56,9 @@ Block layout_chunk_box(const H5Series *series, int part, int64_t number) {
 
 int64_t layout_bytes(const FramesHeader *header, int part) {
     const Scene *scene = header->scene;
+    const WispGrid grid = scene_output_grid(scene);
     return precision_bytes(header->precision) * (part != PARTICLES_PART
-                                                     ? field_count(&scene->grid, part)
+                                                     ? field_count(&grid, part)
                                                      : 3 * (int64_t)scene->particles.count);
 }
 
@@ -128,7 +130,8 @@ void layout_create_parts(H5File *f, const FramesHeader *header) {
 void layout_create(H5File *f, const FramesHeader *header) {
     const H5Series times = layout_times(header);
     write_provenance(f, header);
-    write_image(f, &header->scene->grid);
+    const WispGrid grid = scene_output_grid(header->scene);
+    write_image(f, &grid);
     h5_start_page(f);
     h5_create_series(f, FRAMES_TIMES, &times);
     layout_set_record_count(f, 0);

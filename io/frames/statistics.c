@@ -12,6 +12,12 @@ static ShortText path_of(const Scene *scene, WispField field, WispStatistic whic
     return path;
 }
 
+H5Series statistics_series(const FramesHeader *header, WispField field) {
+    H5Series series = layout_field_shape(&header->scene->grid, field);
+    series.type = layout_series(header, field).type;
+    return series;
+}
+
 static void create_dataset(H5File *f, const char *path, const H5Series *series) {
     const H5ErrorHandler before = h5_enter();
     const hid_t space = h5_checked(f, H5Screate_simple(series->rank - 1, series->shape + 1, NULL));
@@ -42,7 +48,7 @@ void statistics_create(H5File *f, const FramesHeader *header) {
     set_times(f, scene, 0);
     FOR_FIELDS_IN (field, scene_statistics(scene))
         for (WispStatistic which = 0; which < WISP_STATISTIC_COUNT && h5_ok(f); which++) {
-            const H5Series series = layout_series(header, field);
+            const H5Series series = statistics_series(header, field);
             const ShortText path = path_of(scene, field, which);
             create_dataset(f, path.text, &series);
             h5_write_text_attribute(f, path.text, "units", scene_field_unit(scene, field));
@@ -52,7 +58,7 @@ void statistics_create(H5File *f, const FramesHeader *header) {
 bool frames_write_statistic(FrameWriter *w, WispField field, WispStatistic which, Block box,
                             const void *values, WispError *error) {
     H5File *f = &w->file;
-    const H5Series series = layout_series(&w->header, field);
+    const H5Series series = statistics_series(&w->header, field);
     const hsize_t start[4] = {(hsize_t)box.first[2], (hsize_t)box.first[1], (hsize_t)box.first[0]},
                   count[4] = {(hsize_t)box.count[2], (hsize_t)box.count[1], (hsize_t)box.count[0],
                               3};

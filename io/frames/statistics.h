@@ -5,6 +5,9 @@
 
 #include "io/frames/writer.h"
 
+/* They lie on the flow's own grid. */
+H5Series statistics_series(const FramesHeader *header, WispField field);
+
 void statistics_create(H5File *f, const FramesHeader *header);
 
 /* Writes a box of one, whose values are dense and in the file's precision. */

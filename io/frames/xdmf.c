@@ -80,7 +80,8 @@ static void put_mesh(FILE *out, const WispGrid *grid) {
 /* A hyperslab is a start, a stride and a count for each axis of the dataset. */
 static void put_field(FILE *out, const Series *s, WispField field, int64_t record) {
     const bool vector = field_components(field) > 1;
-    const int64_t *n = s->scene->grid.cells;
+    const WispGrid grid = scene_output_grid(s->scene);
+    const int64_t *n = grid.cells;
     ShortText shape;
     text_format(shape.text, sizeof shape.text, "%lld %lld %lld%s", (long long)n[2], (long long)n[1],
                 (long long)n[0], vector ? " 3" : "");
@@ -104,7 +105,8 @@ static void put_record(FILE *out, const Series *s, int64_t record) {
     const int64_t frame = record == s->records - 1 ? s->last_frame : record * scene->output.every;
     fprintf(out, "<Grid Name=\"frame %lld\" GridType=\"Uniform\">\n<Time Value=\"%s\"/>\n",
             (long long)frame, text_of_number(scene_frame_time(scene, frame)).text);
-    put_mesh(out, &scene->grid);
+    const WispGrid grid = scene_output_grid(scene);
+    put_mesh(out, &grid);
     FOR_FIELDS_IN (field, scene->output.fields)
         if (scene_has_field(scene, field))
             put_field(out, s, field, record);

@@ -76,7 +76,7 @@ static void reverse(double (*points)[2], int count) {
         }
 }
 
-/* Lednicer's counts are whole numbers, far larger than any coordinate that follows. */
+/* Lednicer's counts are whole numbers, and both of its surfaces start at the leading edge. */
 static bool join_surfaces(const Reader *r) {
     Outline *o = r->outline;
     const double upper = o->points[0][0], lower = o->points[0][1];
@@ -91,6 +91,9 @@ static bool join_surfaces(const Reader *r) {
         return error_set(r->error, WISP_BAD_INPUT,
                          "%s: it announces %g and %g points, as in Lednicer's format, and has %d",
                          r->path, upper, lower, o->count - 1);
+    if (fabs(o->points[1][0] - o->points[1 + (int)upper][0]) > 0.01 * largest ||
+        fmin(upper, lower) < 3)
+        return true;
     memmove(o->points, o->points + 1, (size_t)--o->count * sizeof *o->points);
     reverse(o->points, (int)upper);
     return true;

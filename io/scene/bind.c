@@ -166,6 +166,8 @@ void scene_bind(Scene *scene, Node *root, Warnings *warnings, ErrorList *errors)
                 .errors = errors};
     drop_schema(root);
     scene_report_unknown_keys(&scene_root, root, errors);
+    if (root->kind == NODE_MAP)
+        scene_declare_fuel(scene, root, &errors->failure);
     scene_find_scalars(scene, root, errors);
     if (!scene_make_keys(scene, &errors->failure))
         return;

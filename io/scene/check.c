@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/scene/boundary.h"
+#include "io/scene/effects.h"
 #include "io/scene/keys.h"
 #include "io/scene/names.h"
 #include "io/scene/output.h"
@@ -64,8 +65,8 @@ static void warn_of_weight(const Scene *scene, const Node *root, Warnings *warni
 }
 
 static bool emitter_acts(const Scene *scene, const Emitter *e) {
-    bool acts = emitter_is_fan(e);
-    FOR_SCENE_SCALARS (n, scene)
+    bool acts = emitter_is_fan(e) || quantity_is_nonzero(e->normal_speed);
+    for (int n = 0; n < BUILT_IN_SCALARS + scene->scalars.keyed; n++)
         acts |= quantity_is_set(e->scalar[n]) || emitter_adds(e, n);
     return acts;
 }
@@ -109,6 +110,7 @@ void scene_check(Scene *scene, const Node *root, Warnings *warnings, ErrorList *
     check_time(scene, root, errors);
     resolve_end(scene, root, errors);
     check_initial(scene, root, errors);
+    scene_resolve_effects(scene, root, warnings, errors);
     if (errors->count == 0) {
         scene_resolve_scalars(scene, root, warnings);
         warn_of_weight(scene, root, warnings);

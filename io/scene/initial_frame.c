@@ -82,7 +82,7 @@ static void set_up_samplers(Scene *scene, InitialFrame *start, WispField field, 
     for (int n = 0; n < (vector ? scene->grid.dimensions : 1); n++) {
         Sampler *s = &start->samplers[field][n];
         *s = (Sampler){
-            {sample, true, false, scene->initial.file, start->place.text}, start, source, n};
+            {sample, true, false, scene->initial.file, start->place.text, NULL}, start, source, n};
         stored[n] = &s->formula;
     }
 }
@@ -95,7 +95,7 @@ static bool use_stored_fields(Scene *scene, InitialFrame *start, const Node *ini
                          file->text);
     for (WispField field = 0; (int)field < WISP_NAMED_SCALAR + scene->scalars.named; field++) {
         const int scalar = scalar_of_field(field);
-        if (scalar < 0 && field != WISP_VELOCITY)
+        if ((scalar < 0 && field != WISP_VELOCITY) || scalar_is_flame(scene, scalar))
             continue;
         const char *name = scene_field_name(scene, field);
         const int source = stored_field(start, name);

@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "base/view_names.h"
+#include "io/scene/effect_keys.h"
+#include "io/scene/shape_keys.h"
 #include "io/scene/view.h"
 
 const Range positive = {0, DBL_MAX, true}, not_negative = {0, DBL_MAX, false};
-static const Range fraction = {0, 1, true}, only_one = {1, 1, false};
+static const Range fraction = {0, 1, true}, shares = {0, 1, false}, only_one = {1, 1, false};
 static const Range from_zero = {0, 1e9, false}, from_one = {1, 1e9, false};
 static const Range line_points = {2, 1e4, false};
 static const Range step_counts = {1, 1e6, false}, frame_numbers = {-1, 1e9, false};
@@ -64,7 +66,7 @@ const char *const side_types[] = {"slip", "open", "wall", "periodic", "inflow", 
 const char *const side_names[3][2] = {{"left", "right"}, {"bottom", "top"}, {"back", "front"}};
 
 static const char *const turbulences[] = {"none", "vreman", NULL};
-static const char *const truths[] = {"false", "true", NULL};
+const char *const truths[] = {"false", "true", NULL};
 
 #define EACH_SCALAR(Record, member, ...)                                                  \
     KEY(ANY_SCALAR, KEY_NUMBER, Record, member, .stride = sizeof((Record *)0)->member[0], \
@@ -285,72 +287,6 @@ static const Key initial[] = {
         .models = SCHROEDINGER_ONLY),
     {0}};
 
-#define POSITION(key, member, text) \
-    KEY(key, KEY_VECTOR, Shape, member, .unit = "m", .required = true, .help = (text))
-#define RADIUS                                                                                  \
-    KEY("radius", KEY_NUMBER, Shape, radius, .unit = "m", .required = true, .range = &positive, \
-        .help = "the radius")
-
-static const Key sphere[] = {POSITION("center", center, "the sphere's centre"), RADIUS, {0}};
-static const Key box[] = {
-    POSITION("min", min, "the lowest corner"), POSITION("max", max, "the highest corner"), {0}};
-static const Key cylinder[] = {POSITION("from", from, "the centre of one end"),
-                               POSITION("to", to, "the centre of the other end"),
-                               RADIUS,
-                               {0}};
-
-static const Key mesh[] = {KEY("file", KEY_TEXT, Shape, file, .required = true,
-                               .help = "an OBJ, STL or PLY file, or `builtin:NAME`"),
-                           KEY("center", KEY_VECTOR, Shape, center, .unit = "m",
-                               .help = "where to put the centre of the mesh's bounding box"),
-                           KEY("fit", KEY_NUMBER, Shape, fit, .unit = "m", .range = &positive,
-                               .help = "scales the mesh so that its longest side is this long"),
-                           {0}};
-
-static const Key polygon[] = {
-    KEY("file", KEY_TEXT, Shape, file,
-        .help = "a table of x and y, such as an airfoil in Selig's or Lednicer's format"),
-    KEY("points", KEY_POINTS, Shape, points, .unit = "m",
-        .help = "its corners, in place of a file"),
-    KEY("chord", KEY_NUMBER, Shape, chord, .unit = "m", .range = &positive,
-        .help = "scales it about its origin, so that it is this long in x"),
-    KEY("at", KEY_VECTOR, Shape, at, .unit = "m",
-        .help = "where to put its origin, which is an airfoil's leading edge; in 3D, at mid-depth"),
-    KEY("depth", KEY_NUMBER, Shape, depth, .unit = "m", .range = &positive,
-        .help = "its length along z in 3D; through the whole box if left out"),
-    {0}};
-
-static const Key rotate[] = {
-    KEY("axis", KEY_VECTOR, Shape, rotate.axis, .always_3d = true,
-        .help = "the axis of rotation, of any length; z if left out, and always z in 2D"),
-    KEY("degrees", KEY_NUMBER, Shape, rotate.degrees, .variables = USES_TIME, .required = true,
-        .help = "the angle, by the right-hand rule"),
-    KEY("about", KEY_VECTOR, Shape, rotate.about, .unit = "m",
-        .help = "the pivot; the shape's centre if left out"),
-    {0}};
-
-/* Emitters and obstacles begin with their Shape, so they share these keys. */
-_Static_assert(offsetof(Emitter, shape) == 0 && offsetof(Obstacle, shape) == 0, "shape first");
-#define SHAPE(table, kind, ...)                                                                    \
-    {                                                                                              \
-        .name = #table, .type = KEY_SHAPE, .shape = (kind), .keys = (table), .title = "a " #table, \
-        __VA_ARGS__                                                                                \
-    }
-#define SHAPE_KEYS                                                                               \
-    SHAPE(sphere, SHAPE_SPHERE, .help = "a sphere; in 2D, a disc"),                              \
-        SHAPE(box, SHAPE_BOX, .help = "an axis-aligned box"),                                    \
-        SHAPE(cylinder, SHAPE_CYLINDER, .help = "a cylinder; in 2D, a tilted rectangle"),        \
-        SHAPE(mesh, SHAPE_MESH, .shorthand = true,                                               \
-              .help = "a triangle mesh; in 2D, the slice through its middle"),                   \
-        SHAPE(polygon, SHAPE_POLYGON, .shorthand = true, .help = "a polygon; in 3D, its prism"), \
-        KEY("sdf", KEY_NUMBER, Shape, sdf, .unit = "m", .variables = USES_SPACE | USES_TIME,     \
-            .help = "a shape given by its signed distance, negative inside"),                    \
-        KEY("hollow", KEY_NUMBER, Shape, hollow, .unit = "m", .range = &positive,                \
-            .help = "leaves only a shell this thick, inward of the surface"),                    \
-        SECTION("rotate", rotate, "rotates the shape"),                                          \
-        KEY("offset", KEY_VECTOR, Shape, offset, .unit = "m", .variables = USES_TIME,            \
-            .help = "moves the shape, after rotating it")
-
 static const Key release[] = {
     KEY("density", KEY_NUMBER, Emitter, release[WISP_DENSITY], .unit = "m³/s",
         .variables = USES_TIME, .help = "of smoke"),
@@ -377,10 +313,16 @@ static const Key emitter[] = {
     KEY("rate", KEY_NUMBER, Emitter, rate, .unit = "1/s", .default_text = "0",
         .variables = USES_TIME,
         .help = "the density added per second to each cell inside the shape", .models = SMOKE_ONLY),
-    KEY("start", KEY_NUMBER, Emitter, start, .unit = "s", .default_text = "0",
-        .help = "the time at which the emitter turns on"),
-    KEY("stop", KEY_NUMBER, Emitter, stop, .unit = "s",
-        .help = "the time at which it turns off; never if left out"),
+    KEY("color", KEY_VECTOR, Emitter, color, .always_3d = true, .variables = USES_TIME,
+        .range = &shares, .models = SMOKE_ONLY,
+        .help = "of its smoke, as red, green and blue; see [Colour](effects.md#colour)"),
+    SECTION("noise", emitter_noise_keys, "varies what it gives from place to place",
+            .models = SMOKE_ONLY),
+    KEY("normal_speed", KEY_NUMBER, Emitter, normal_speed, .unit = "m/s", .variables = USES_TIME,
+        .models = SMOKE_ONLY, .help = "at which its surface blows fluid out"),
+    KEY("inherit", KEY_NUMBER, Emitter, inherit, .models = SMOKE_ONLY,
+        .help = "the share of its own motion that is added to `velocity`"),
+    SOURCE_KEYS(Emitter),
     {0}};
 
 #define FREE(key, kind, member, ...) KEY(key, kind, Obstacle, free.member, __VA_ARGS__)
@@ -458,10 +400,13 @@ static const Key output[] = {
         .help = "what each record holds; if left out, the named scalars too"),
     KEY("every", KEY_COUNT, Scene, output.every, .default_text = "1", .range = &from_one,
         .help = "frames from one record to the next; the last frame is always kept"),
+    SECTION("detail", detail_keys,
+            "finer smoke and flame than the flow's grid; see [Detail](effects.md#detail)",
+            .models = SMOKE_ONLY, .shorthand = true),
     SECTION("statistics", statistics, "the mean of fields over time, and the rms about that mean"),
     KEY("budgets", KEY_CHOICE, Scene, output.budgets, .choices = truths, .models = SMOKE_ONLY,
-        .help =
-            "true asks for [budgets](frames.md#budgets) in a scene that does not get them anyway"),
+        .help = "whether it keeps [budgets](frames.md#budgets); if left out, only where they are "
+                "likely to be wanted"),
     {0}};
 
 static const Key scene[] = {
@@ -481,6 +426,12 @@ static const Key scene[] = {
             .models = SMOKE_ONLY),
     SECTION("solver", solver, "the numerical method", .models = SMOKE_ONLY),
     SECTION("initial", initial, "the state at t = 0"),
+    SECTION("combustion", combustion_keys, "burns the scalar `fuel`; see [Fire](effects.md#fire)",
+            .models = SMOKE_ONLY),
+    KEY("forces", KEY_LIST, Scene, forces, .keys = force_keys, .title = "a force",
+        .item_bytes = sizeof(Force), .models = SMOKE_ONLY,
+        .help = "[forces](effects.md#forces) on the fluid; each may have a shape that bounds it, "
+                "with the keys of an emitter's, and its `soft`, `surface`, `start` and `stop`"),
     KEY("emitters", KEY_LIST, Scene, emitters, .keys = emitter, .title = "an emitter",
         .item_bytes = sizeof(Emitter),
         .help = "sources; each is one shape, and acts on a cell by the share that it covers"),

@@ -53,10 +53,11 @@ struct Key {
     int variables; /* those that its formulas may use: USES_SPACE, USES_TIME */
     int models;    /* a bit for each ModelKind that accepts the key; 0 for all */
     bool required;
-    bool always_3d;     /* a vector that has three components in a 2D scene too */
-    bool shorthand;     /* a section may be given as the value of its first key alone */
-    bool takes_scalars; /* the named scalars follow its choices */
-    bool is_alias;      /* another place for a key under `scalars` */
+    bool always_3d;      /* a vector that has three components in a 2D scene too */
+    bool shorthand;      /* a section may be given as the value of its first key alone */
+    bool takes_scalars;  /* the named scalars follow its choices */
+    bool runs_on_engine; /* its formulas are compiled for that */
+    bool is_alias;       /* another place for a key under `scalars` */
 };
 
 /* In the tables, a key of this name stands for each named scalar. */
@@ -108,6 +109,7 @@ static inline bool output_has_particles(const Scene *scene) {
 /* The section that is the whole Scene. A scene is read by its own copy, Scene.keys. */
 extern const Key scene_root;
 
+extern const char *const truths[];
 extern const char *const model_names[]; /* by ModelKind */
 extern const char *const side_names[3][2];
 extern const char *const side_types[]; /* by SideType */

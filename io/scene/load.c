@@ -2,6 +2,7 @@
 
 #include "io/scene/bind.h"
 #include "io/scene/check.h"
+#include "io/scene/no_effect.h"
 #include "io/scene/referenced_files.h"
 #include "io/scene/shape_checks.h"
 
@@ -15,5 +16,6 @@ bool scene_load(Scene *scene, Document *document, Warnings *warnings, WispError 
     if (!error_list_report(&errors, error))
         return false;
     scene_warn_about_shapes(scene, document->root, warnings);
+    scene_warn_of_no_effect(scene, document->root, warnings);
     return true;
 }

@@ -61,7 +61,8 @@ void scene_resolve_output(Scene *scene, const Node *root, Warnings *warnings, Er
             resolve_probe(scene, (Probe *)scene->probes.items + n, node,
                           node_is_valid_at(root, GRID_KEYS), errors);
     if (!node_child(node_child(root, "output"), "fields"))
-        scene->output.fields |= (((uint64_t)1 << scene->scalars.named) - 1) << WISP_NAMED_SCALAR;
+        scene->output.fields |= (((uint64_t)1 << scene->scalars.named) - 1) << WISP_NAMED_SCALAR |
+                                (uint64_t)scene_burns(scene) << WISP_TEMPERATURE;
     const Node *statistics = node_child(node_child(root, "output"), "statistics");
     if (statistics && node_is_valid_at(root, "output"))
         resolve_statistics(scene, statistics, warnings, errors);

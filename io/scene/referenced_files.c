@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "io/mesh/outline.h"
 #include "io/mesh/read.h"
+#include "io/mesh/series_files.h"
 #include "io/scene/initial_frame.h"
 #include "io/scene/memory.h"
 #include "io/scene/source.h"
@@ -56,12 +57,55 @@ static void release_mesh(void *mesh) {
     mesh_free(mesh);
 }
 
+/* Places the first mesh, and has the others follow it. */
+static void place_mesh(Shape *s, MeshFiles *files) {
+    double before[2][3], after[2][3], sizes[2] = {0, 0};
+    mesh_bounds(&s->mesh, before[0], before[1]);
+    mesh_place(&s->mesh, s->center, s->fit); /* in 2D the centre's z is 0, given or not */
+    if (!files)
+        return;
+    mesh_bounds(&s->mesh, after[0], after[1]);
+    for (int axis = 0; axis < 3; axis++) {
+        sizes[0] += before[1][axis] - before[0][axis];
+        sizes[1] += after[1][axis] - after[0][axis];
+    }
+    files->scale = sizes[0] > 0 ? sizes[1] / sizes[0] : 1;
+    for (int axis = 0; axis < 3; axis++)
+        files->shift[axis] = after[0][axis] - files->scale * before[0][axis];
+}
+
+/* Sets `path` to that of its first mesh. */
+static MeshFiles *find_series(const Loader *l, Shape *s, const Node *node, Path *path) {
+    MeshFiles *files = scene_calloc(l->scene, 1, sizeof *files, &l->errors->failure);
+    WispError cause = {0};
+    if (!files ||
+        !(mesh_files_find(files, s->file, &cause) || node_forward_error(node, l->errors, &cause)))
+        return NULL;
+    files->series.fps = isnan(s->fps) ? l->scene->time.fps : s->fps;
+    files->series.loops = s->loops > 0;
+    files->has_z_up = s->up > 0;
+    text_format(path->text, sizeof path->text, "%.4000s",
+                file_sequence_path(&files->names, files->first).text);
+    s->series = &files->series;
+    if (s->is_free &&
+        !node_fail(node, l->errors, "the flow moves a free obstacle, so it cannot be a series"))
+        return NULL;
+    return files;
+}
+
 static bool read_mesh(const Loader *l, Shape *s, const Node *node) {
     static const char scheme[] = "builtin:";
     const bool builtin = strncmp(s->file, scheme, strlen(scheme)) == 0;
     Path path;
     if (!builtin && !locate(l, node, &path, &s->file))
         return false;
+    const bool is_series = !builtin && mesh_path_is_series(path.text);
+    MeshFiles *files = is_series ? find_series(l, s, node, &path) : NULL;
+    if (is_series && !files)
+        return false;
+    if (!is_series && (s->fps > 0 || s->loops != SCENE_UNSET))
+        return node_fail(node, l->errors,
+                         "'fps' and 'loop' need a series of files, such as walk_%%04d.obj");
     WispNotes notes = {""};
     WispError cause = {0};
     if (builtin ? !read_builtin_mesh(s->file, s->file + strlen(scheme), &s->mesh, &notes, &cause)
@@ -70,8 +114,10 @@ static bool read_mesh(const Loader *l, Shape *s, const Node *node) {
     char *rest = notes.text;
     for (const char *line; (line = strsep(&rest, "\n")) && *line;)
         node_warn(node, l->warnings, "%s", line);
+    if (s->up > 0)
+        mesh_turn_upright(&s->mesh);
     if (l->errors->count == 0)
-        mesh_place(&s->mesh, s->center, s->fit); /* in 2D the centre's z is 0, given or not */
+        place_mesh(s, files);
     return scene_own(l->scene, &s->mesh, release_mesh, &l->errors->failure) != NULL;
 }
 
@@ -139,18 +185,20 @@ void scene_read_files(Scene *scene, const Node *root, Warnings *warnings, ErrorL
     const Loader l = {scene, warnings, errors};
     read_shapes(&l, &scene->emitters, sizeof(Emitter), node_nearest(root, "emitters"));
     read_shapes(&l, &scene->obstacles, sizeof(Obstacle), node_nearest(root, "obstacles"));
+    read_shapes(&l, &scene->forces, sizeof(Force), node_nearest(root, "forces"));
     read_shape(&l, &scene->particles.region, node_nearest(root, "particles.region"));
     read_initial_frame(&l, root);
 }
 
 int scene_shape_count(const Scene *scene) {
-    return scene->emitters.count + scene->obstacles.count + 1;
+    return scene->emitters.count + scene->obstacles.count + scene->forces.count + 1;
 }
 
 const Shape *scene_shape(const Scene *scene, int index) {
-    const int obstacle = index - scene->emitters.count;
+    const int obstacle = index - scene->emitters.count, force = obstacle - scene->obstacles.count;
     return obstacle < 0                        ? &scene_emitter(scene, index)->shape
            : obstacle < scene->obstacles.count ? &scene_obstacle(scene, obstacle)->shape
+           : force < scene->forces.count       ? &scene_force(scene, force)->shape
                                                : &scene->particles.region;
 }
 

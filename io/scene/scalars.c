@@ -48,6 +48,82 @@ static bool has_scalar(const Scene *scene, const char *name) {
     return false;
 }
 
+/* Whether a key, or with `as_value` a value, has that text at any depth. */
+static bool mentions(const Node *node, const char *word, bool as_value) {
+    const Node *text = !node ? NULL : as_value ? node : node->key;
+    bool found = text && text->kind == NODE_TEXT && strcmp(text->text, word) == 0;
+    for (const Node *child = node ? node->first : NULL; child && !found; child = child->next)
+        found = mentions(child, word, as_value);
+    return found;
+}
+
+static bool has_combustion(const Node *root) {
+    const Node *section = node_child(root, "combustion");
+    return section && section->kind != NODE_EMPTY;
+}
+
+/* The map under that key, which is made if it is missing or empty. */
+static Node *map_under(Scene *scene, Node *parent, const char *name, WispError *error) {
+    Node **link = node_link(parent, name, strlen(name));
+    Node *pair = *link ? NULL : scene_calloc(scene, 2, sizeof *pair, error);
+    if (pair) {
+        pair[1] =
+            (Node){NODE_TEXT, name, name, .source = parent->source, parent->line, parent->column};
+        pair[0] = (Node){NODE_MAP, .key = &pair[1], .source = parent->source, parent->line,
+                         parent->column};
+        *link = pair;
+        parent->count++;
+    }
+    if (*link && (*link)->kind == NODE_EMPTY)
+        (*link)->kind = NODE_MAP;
+    return *link && (*link)->kind == NODE_MAP ? *link : NULL;
+}
+
+void scene_declare_fuel(Scene *scene, Node *root, WispError *error) {
+    Node *scalars = has_combustion(root) || mentions(root, "fuel", false)
+                        ? map_under(scene, root, "scalars", error)
+                        : NULL;
+    if (scalars)
+        map_under(scene, scalars, "fuel", error);
+}
+
+/* Returns the index of the first, or 0 after an error. */
+static int imply(Scene *scene, const char *const *names, const Node *cause, ErrorList *errors) {
+    const int first = scene_scalar_count(scene);
+    for (int n = 0; names[n]; n++) {
+        if (has_scalar(scene, names[n]))
+            return node_fail(cause, errors,
+                             "this makes the field '%s', so no scalar may have that name",
+                             names[n]);
+        if (first + n >= MAX_SCALARS)
+            return node_fail(cause, errors,
+                             "with the fields of this, the scene has over %d named scalars",
+                             MAX_SCALARS - BUILT_IN_SCALARS);
+    }
+    for (; *names; names++)
+        scene->scalars.names[BUILT_IN_SCALARS + scene->scalars.named++] = *names;
+    return first;
+}
+
+/* A viewer leaves the emitters out, so a scene that only exports or shows a dye has them too. */
+static void find_implied(Scene *scene, const Node *root, ErrorList *errors) {
+    static const char *const flame[] = {"flame", NULL}, *const dyes[] = {"cyan", "magenta",
+                                                                         "yellow", NULL};
+    const Node *emitters = node_child(root, "emitters");
+    scene->scalars.keyed = scene->scalars.named;
+    FOR_SCENE_SCALARS (n, scene)
+        if (n >= BUILT_IN_SCALARS && strcmp(scene->scalars.names[n], "fuel") == 0)
+            scene->scalars.fuel = n;
+    if (has_combustion(root) && scene->scalars.fuel > 0)
+        scene->scalars.flame = imply(scene, flame, node_child(root, "combustion")->key, errors);
+    bool has_dyes = mentions(emitters, "color", false);
+    for (const char *const *dye = dyes; *dye; dye++)
+        has_dyes |= !has_scalar(scene, *dye) && (mentions(node_child(root, "output"), *dye, true) ||
+                                                 mentions(node_child(root, "view"), *dye, true));
+    if (has_dyes)
+        scene->scalars.dyes = imply(scene, dyes, emitters ? emitters : root, errors);
+}
+
 void scene_find_scalars(Scene *scene, const Node *root, ErrorList *errors) {
     const Node *map = node_child(root, "scalars");
     for (Node *entry = map && map->kind == NODE_MAP ? map->first : NULL; entry;
@@ -62,6 +138,7 @@ void scene_find_scalars(Scene *scene, const Node *root, ErrorList *errors) {
         else
             node_invalidate(entry);
     }
+    find_implied(scene, root, errors);
 }
 
 static const char *const *with_scalars(Scene *scene, const char *const *choices, WispError *error) {
@@ -96,7 +173,7 @@ static const Key *expanded_table(Scene *scene, const Key *table, int scalar, Wis
         if (!is_wildcard(key))
             *next++ = expanded(scene, *key, scalar, error);
         else if (!key->is_alias)
-            for (int n = BUILT_IN_SCALARS; n < scene_scalar_count(scene); n++)
+            for (int n = BUILT_IN_SCALARS; n < BUILT_IN_SCALARS + scene->scalars.keyed; n++)
                 *next++ = expanded(scene, *key, n, error);
     return copy;
 }
@@ -141,7 +218,7 @@ static void move_value(Node *from, const char *name, Node *scalar, const char *p
 
 void scene_gather_scalar_keys(const Scene *scene, Node *root, ErrorList *errors) {
     static const char *const of_fluid[] = {"diffusivity", "decay", "buoyancy", "ambient"};
-    for (int n = BUILT_IN_SCALARS; n < scene_scalar_count(scene); n++) {
+    for (int n = BUILT_IN_SCALARS; n < BUILT_IN_SCALARS + scene->scalars.keyed; n++) {
         const char *name = scene->scalars.names[n];
         Node *scalar = (Node *)node_child(node_child(root, "scalars"), name);
         move_value((Node *)node_child(root, "initial"), name, scalar, "initial", errors);

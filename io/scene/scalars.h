@@ -18,4 +18,7 @@ void scene_gather_scalar_keys(const Scene *scene, Node *root, ErrorList *errors)
 /* After binding: the defaults that follow the ambient values, and the warnings about those. */
 void scene_resolve_scalars(Scene *scene, const Node *root, Warnings *warnings);
 
+/* Adds `fuel` under `scalars`, if the scene burns or uses it. Call it before scene_find_scalars. */
+void scene_declare_fuel(Scene *scene, Node *root, WispError *error);
+
 #endif

@@ -46,6 +46,12 @@ static Extent extent_of(const Shape *s, int dimensions) {
     return e;
 }
 
+void shape_bounds(const Shape *s, int dimensions, double low[3], double high[3]) {
+    const Extent e = extent_of(s, dimensions);
+    memcpy(low, e.low, sizeof e.low);
+    memcpy(high, e.high, sizeof e.high);
+}
+
 static double shift_along(const Shape *s, int axis) {
     return isnan(s->offset.value[axis]) ? 0 : s->offset.value[axis];
 }
@@ -59,7 +65,7 @@ static double box_end(const WispGrid *grid, int axis) {
 static bool is_outside(const WispGrid *grid, const Shape *s, const Extent *e) {
     const bool is_ball = s->kind == SHAPE_SPHERE || quantity_is_nonzero(s->rotate.degrees);
     double reach = 0, distance = 0;
-    if (s->has_pivot)
+    if (s->has_pivot || s->series)
         return false;
     for (int axis = 0; axis < grid->dimensions; axis++) {
         const double half = (e->high[axis] - e->low[axis]) / 2;

@@ -13,4 +13,7 @@ bool shape_misses_box(const WispGrid *grid, const Shape *s);
  * about a particle region that starts outside. The scene must be valid, with its meshes loaded. */
 void scene_warn_about_shapes(const Scene *scene, const Node *root, Warnings *warnings);
 
+/* At rest, of any shape but a formula. */
+void shape_bounds(const Shape *s, int dimensions, double low[3], double high[3]);
+
 #endif

@@ -35,7 +35,7 @@ static bool check_polygon(const Shape *s, int dimensions, const Node *node, Erro
            node_fail(node_child(node, "depth")->key, errors, "a 2D scene has no depth");
 }
 
-static bool resolve_axis(double axis[3], int dimensions, const Node *node, ErrorList *errors) {
+bool scene_resolve_axis(double axis[3], int dimensions, const Node *node, ErrorList *errors) {
     if (isnan(axis[0]))
         memcpy(axis, (double[]){0, 0, 1}, sizeof(double[3]));
     const bool along_z = axis[0] == 0 && axis[1] == 0;
@@ -58,5 +58,5 @@ void scene_resolve_shape(Shape *s, int dimensions, const Node *node, ErrorList *
     if (s->kind == SHAPE_POLYGON && node_is_valid_at(node, "polygon"))
         check_polygon(s, dimensions, node_child(node, "polygon"), errors);
     if (node_is_valid_at(node, "rotate.axis"))
-        resolve_axis(s->rotate.axis, dimensions, node_nearest(node, "rotate.axis"), errors);
+        scene_resolve_axis(s->rotate.axis, dimensions, node_nearest(node, "rotate.axis"), errors);
 }

@@ -9,4 +9,7 @@
  * rotation. */
 void scene_resolve_shape(Shape *s, int dimensions, const Node *node, ErrorList *errors);
 
+/* Checks a direction of rotation, which is z if it is not set. */
+bool scene_resolve_axis(double axis[3], int dimensions, const Node *node, ErrorList *errors);
+
 #endif

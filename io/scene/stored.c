@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <yaml.h>
 
+#include "io/mesh/series_files.h"
 #include "io/yaml/document.h"
 
 static bool emit_node(yaml_emitter_t *out, const Node *node);
@@ -65,6 +66,9 @@ static bool is_available(const Node *obstacle, Warnings *warnings) {
     if (!file || file->text[0] != '/' || access(file->text, R_OK) == 0)
         return true;
     const char *cause = strerror(errno);
+    MeshFiles files;
+    if (mesh_path_is_series(file->text) && mesh_files_find(&files, file->text, &(WispError){0}))
+        return true;
     node_warn(&(Node){.source = file->source}, warnings, "obstacle '%s' is left out: %s: %s",
               node_nearest(obstacle, "name")->text, file->text, cause);
     return false;
@@ -89,6 +93,7 @@ bool scene_inspect_stored(const char *yaml, const char *name, StoredScene *store
     bool ok = document_parse(&d, yaml, strlen(yaml), name, error);
     Node *obstacles = (Node *)node_child(d.root, "obstacles");
     stored->has_region = node_child(node_child(d.root, "particles"), "region") != NULL;
+    stored->has_forces = node_child(d.root, "forces") != NULL;
     ok = ok && (!obstacles || leave_out_missing(obstacles, stored, error));
     document_free(&d);
     return ok;

@@ -6,6 +6,7 @@
 
 typedef struct {
     bool has_region; /* particles.region is given */
+    bool has_forces;
     char *obstacles; /* the available ones as YAML, or NULL if all are; the caller frees it */
     /* A warning for each obstacle whose mesh cannot be read. */
     Warnings left_out;

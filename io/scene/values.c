@@ -1,9 +1,13 @@
 #include "io/scene/values.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/formula/formula.h"
+#include "io/formula/keyframes.h"
+#include "io/formula/postfix.h"
 #include "io/scene/memory.h"
+#include "io/scene/unknown_keys.h"
 #include "io/yaml/typos.h"
 
 static bool expected(Binder *b, const Key *key, const Node *node, const char *what) {
@@ -32,6 +36,14 @@ static ShortText number_wanted(const Binder *b, const Key *key) {
     return phrase;
 }
 
+static bool compile_for_engine(Binder *b, const Node *node, Formula *formula) {
+    WispError cause = {0};
+    FormulaStep *steps = formula_to_postfix(formula->text, &cause);
+    return steps
+               ? (formula->program = scene_own(b->scene, steps, free, &b->errors->failure)) != NULL
+               : node_forward_error(node, b->errors, &cause);
+}
+
 /* `formula` is NULL where the key allows no variables. */
 static bool bind_formula(Binder *b, const Key *key, const Node *node, double *value,
                          const Formula **formula) {
@@ -46,11 +58,20 @@ static bool bind_formula(Binder *b, const Key *key, const Node *node, double *va
     if (!formula || !q.formula)
         return true;
     *formula = scene_own(b->scene, (Formula *)q.formula, formula_free, &b->errors->failure);
-    return *formula != NULL;
+    return *formula && (!key->runs_on_engine || compile_for_engine(b, node, (Formula *)*formula));
+}
+
+static bool bind_keyframes(Binder *b, const Key *key, const Node *map, int components,
+                           double *values, const Formula **formulas);
+
+static bool is_keyframes(const Key *key, const Node *node) {
+    return node->kind == NODE_MAP && key->variables & USES_TIME;
 }
 
 static bool bind_number(Binder *b, const Key *key, const Node *node, double *value,
                         const Formula **formula) {
+    if (is_keyframes(key, node))
+        return bind_keyframes(b, key, node, 0, value, formula);
     if (is_auto(key->default_text) && is_auto(node->text)) {
         *value = (double)NAN;
         return true;
@@ -90,6 +111,8 @@ static bool refuse_length(Binder *b, const Key *key, const Node *node, int compo
 static bool bind_vector(Binder *b, const Key *key, const Node *node, double *value) {
     const int components = key_components(key, b->dimensions);
     const bool is_sure = b->knows_dimensions || key->always_3d;
+    if (is_keyframes(key, node))
+        return bind_keyframes(b, key, node, components, value, key_formulas(key, value));
     if (node->kind != NODE_LIST || (node->count != components && (is_sure || node->count != 2)))
         return refuse_length(b, key, node, components);
     const Node *split = typos_find_split_number(node, false);
@@ -133,6 +156,65 @@ static bool bind_choice(Binder *b, const Key *key, const Node *node, int *value)
     }
     return node_fail(node, b->errors, "'%s' must be %s, not %s%s", key->name, choices,
                      node_describe(node).text, suggestion_hint(&guess).text);
+}
+
+/* One of `keys`: a time, and a number or, if there are `components`, a vector. Each component goes
+ * `stride` after the last. */
+static bool bind_keyframe(Binder *b, const Key *key, const Node *pair, int components,
+                          Keyframe *frame, int64_t stride) {
+    const Key time = {"keys", .type = KEY_NUMBER},
+              plain = {key->name, .range = key->range, .type = components ? KEY_VECTOR : KEY_NUMBER,
+                       .always_3d = key->always_3d};
+    double t, values[3] = {0};
+    if (pair->kind != NODE_LIST || pair->count != 2)
+        return node_fail(pair, b->errors, "a keyframe is [time, %s], not %s",
+                         components == 0   ? "value"
+                         : components == 2 ? "[x, y]"
+                                           : "[x, y, z]",
+                         node_describe(pair).text);
+    if (!bind_value(b, &time, pair->first, &t) || !bind_value(b, &plain, pair->first->next, values))
+        return false;
+    for (int n = 0; n < 3; n++)
+        frame[n * stride] = (Keyframe){t, values[n]};
+    return true;
+}
+
+/* Keyframes that never change are a constant. */
+static bool make_curve(Binder *b, const Node *map, const Keyframe *frames, int count, int ease,
+                       double *value, const Formula **formula) {
+    bool changes = false;
+    for (int n = 1; n < count; n++)
+        changes |= frames[n].value != frames->value;
+    WispError *failure = &b->errors->failure;
+    *value = changes ? 0 : frames->value;
+    return !changes ||
+           (*formula = scene_own(
+                b->scene, keyframes_new(frames, count, (Ease)ease, node_place(map).text, failure),
+                free, failure)) != NULL;
+}
+
+static bool bind_keyframes(Binder *b, const Key *key, const Node *map, int components,
+                           double *values, const Formula **formulas) {
+    static const Key members[] = {{.name = "keys"}, {"ease", .choices = ease_names}, {0}};
+    const int errors = b->errors->count;
+    scene_report_unknown_keys(&(Key){.keys = members, .title = "keyframes"}, (Node *)map,
+                              b->errors);
+    const Node *list = node_child(map, "keys"), *named = node_child(map, "ease");
+    int ease = EASE_LINEAR, count = 0;
+    if (b->errors->count > errors || (named && !bind_choice(b, &members[1], named, &ease)))
+        return false;
+    if (!list || list->kind != NODE_LIST || list->count == 0 || map->count > 1 + !!named)
+        return node_fail(list ? list : map, b->errors,
+                         "keyframes need 'keys' once, as a list of [time, value]");
+    Keyframe *frames = scene_calloc(b->scene, list->count, 3 * sizeof *frames, &b->errors->failure);
+    bool ok = frames != NULL;
+    for (const Node *pair = list->first; ok && pair; pair = pair->next, count++)
+        ok = bind_keyframe(b, key, pair, components, frames + count, list->count) &&
+             (count == 0 || frames[count].time > frames[count - 1].time ||
+              node_fail(pair, b->errors, "the times of keyframes must rise"));
+    for (int64_t n = 0; ok && n < (components ? components : 1); n++)
+        ok = make_curve(b, map, frames + n * count, count, ease, values + n, formulas + n);
+    return ok;
 }
 
 /* A list, or one choice alone. */

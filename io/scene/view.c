@@ -54,6 +54,12 @@ static const Key smoke[] = {
            .help = "the temperature at which the tint is full and the glow is yellow"),
     {0}};
 
+static const Key flame[] = {
+    NUMBER("brightness", flame.brightness, .range = &gains, .help = "of its light; 1 if left out"),
+    NUMBER("fuel", flame.fuel, .range = &positive,
+           .help = "at which it is yellow, on the way from red to white; 0.5 if left out"),
+    {0}};
+
 static const Key obstacles[] = {COLOR("color", obstacles.color, .default_text = "[0.72, 0.4, 0.26]",
                                       .help = "the colour of all obstacles"),
                                 {0}};
@@ -94,6 +100,7 @@ const Key view_keys[] = {
     KEY("scalar", KEY_CHOICE, Scene, view.scalar, .choices = only_density, .takes_scalars = true,
         .help = "the scalar that is drawn as smoke, and takes the density's place in a slice"),
     SECTION("smoke", smoke, "how density and temperature look"),
+    SECTION("flame", flame, "how burning fuel looks"),
     SECTION("obstacles", obstacles, "how obstacles look"),
     SECTION("particles", particles, "how particles look"),
     SECTION("slice", slice, "a plane that shows a field; in 2D, the whole box"),
@@ -126,9 +133,12 @@ static void resolve_scalar(Scene *scene) {
         v->scalar = 1 + v->slice.field - WISP_SHOW_PARTICLES;
         v->slice.field = WISP_SHOW_DENSITY;
     }
-    if (v->scalar == SCENE_UNSET && scene->scalars.named > 0 &&
-        !scene_sets_scalar(scene, WISP_DENSITY))
-        v->scalar = 1;
+    if (v->scalar == SCENE_UNSET && scene->scalars.named > 0)
+        v->scalar = !scene_sets_scalar(scene, WISP_DENSITY) && scene->scalars.keyed > 0;
+    v->flame_channel = scene_burns(scene) ? (int)field_of_scalar(scene->scalars.flame) : 0;
+    v->dye_channel =
+        scene->scalars.dyes > 0 && v->scalar <= 0 ? (int)field_of_scalar(scene->scalars.dyes) : 0;
+    v->burn_rate = scene->combustion.rate;
     const int index = v->scalar > 0 ? BUILT_IN_SCALARS + v->scalar - 1 : WISP_DENSITY;
     const char *unit = scene->scalars.units[index];
     text_format(v->scalar_name, sizeof v->scalar_name, "%s", scene_scalar_name(scene, index));

@@ -54,7 +54,7 @@ static void write_numbers(const Writer *w, const Key *key, const double *value) 
     for (int n = 0; n < key_components(key, w->dimensions); n++) {
         fputs(n ? ", " : list ? " [" : " ", w->out);
         if (formulas && formulas[n])
-            fprintf(w->out, "\"%s\"", formulas[n]->text);
+            fprintf(w->out, formulas[n]->text[0] == '{' ? "%s" : "\"%s\"", formulas[n]->text);
         else
             fputs(text_of_number(value[n]).text, w->out);
     }

@@ -27,6 +27,8 @@ typedef struct {
 static Box supplied_cells(const Transport *tr, double t, double dt) {
     const Domain *d = tr->d;
     Box cells = box_union(emitters_cells(d, tr->emitters, t, dt), obstacles_swept_cells(d, tr->o));
+    if (tr->source)
+        cells = box_union(cells, tr->source->cells);
     FOR_ACTIVE_SCALARS (q, tr->scalars)
         for (int side = 0; side < 2 * grid_dimensions(&d->grid); side++) {
             const int axis = side / 2, end = side % 2;
@@ -98,6 +100,8 @@ static void find_reach(const Transport *tr, Plan *plan) {
         if (wanted > plan->reach)
             region_grow(d, tr->scalars, &plan->cells, wanted - plan->reach);
         plan->reach = int_max(plan->reach, wanted);
+        if (tr->prepare)
+            tr->prepare(tr->self, &plan->cells);
         count_substeps(tr, plan);
     } while (plan->substeps + exchanges > plan->reach);
 }
@@ -138,7 +142,7 @@ static void correct_fluxes(const Transport *tr, Plan *plan) {
 }
 
 /* Without obstacles a cell runs dry only if a side drains a sealed box. Its volume is then reset.
- */
+ * A velocity that was not projected may drain a cell anywhere, so its outflows stay limited. */
 static Plan make_plan(const Transport *tr, Region occupied, double dt) {
     const Domain *d = tr->d;
     const bool is_cut = tr->o->cut_cells.present;
@@ -152,7 +156,7 @@ static Plan make_plan(const Transport *tr, Region occupied, double dt) {
         correct_fluxes(tr, &plan);
         find_reach(tr, &plan);
     }
-    if (plan.runs_dry && !is_cut) {
+    if (plan.runs_dry && !is_cut && !tr->prepare) {
         scalars_absorb_excess(d, tr->o, tr->scalars);
         plan.runs_dry = false;
     }
@@ -222,6 +226,8 @@ bool transport_scalars(const Transport *tr, double t, double dt) {
     const Region occupied = occupied_region(d, tr->scalars, supplied_cells(tr, t, dt));
     if (box_points(occupied.box) == 0)
         return tr->is_reversed;
+    if (tr->source)
+        volume_source_dilute(d, tr->o, tr->source, tr->scalars, dt);
     const Plan plan = make_plan(tr, occupied, dt);
     FOR_ACTIVE_SCALARS (q, tr->scalars)
         q->boundary.flux = plan.flux;

@@ -4,6 +4,7 @@
 
 #include "physics/smoke/emitters.h"
 #include "physics/smoke/pressure.h"
+#include "physics/smoke/volume_source.h"
 
 typedef struct {
     const Domain *d;
@@ -16,6 +17,11 @@ typedef struct {
     bool is_reversed;     /* whether its first substep sweeps the axes backward */
     bool ends_step;       /* if so, it restores the cells' volumes where that is needed */
     double speed; /* about the greatest speed, from which it guesses how far the scalars get */
+    const VolumeSource *source; /* that the velocity pushes out; it may be NULL */
+
+    /* Unless NULL, this sets the velocity on the faces of any cells that are about to be swept. */
+    void (*prepare)(void *self, const Region *cells);
+    void *self;
 } Transport;
 
 /* From t for dt seconds. Returns whether the next substep should be reversed. */

@@ -4,10 +4,10 @@
 
 #include "physics/bodies/free_body.h"
 #include "physics/obstacles/obstacles.h"
-#include "solvers/multigrid/multigrid.h"
+#include "physics/smoke/pressure.h"
 
 /* Sets its added mass and its area, for the obstacles as they are. That takes a rough solve of the
  * pressure equation for each of its freedoms. */
-void added_mass_update(const Domain *d, const Obstacles *o, Multigrid *poisson, FreeBody *b);
+void added_mass_update(const Domain *d, const Obstacles *o, Pressure *pressure, FreeBody *b);
 
 #endif

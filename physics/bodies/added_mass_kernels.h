@@ -43,3 +43,8 @@ KERNEL_REDUCE(added_mass_impulse, AddedMassArgs, Wrench, wrench_none(), wrench_a
     return wrench_at(body_lever(a, at), body_area_in(a, at),
                      (Wide)AT(a->field, grid_index(&a->grid, at)));
 }
+
+KERNEL_SUM(added_mass_squares, AddedMassArgs) {
+    const Real value = AT(a->field, grid_index(&a->grid, at));
+    return wide_product(value, value);
+}

@@ -7,6 +7,8 @@
 #include "physics/diagnostics/surface_forces.h"
 #include "physics/evaluate.h"
 
+static const double FILM_CELLS = 1.5; /* the width of a gap that the grid does not resolve */
+
 static const FreeMotion *motion_of(const Domain *d, const FreeBody *b) {
     return &scene_obstacle(d->scene, b->obstacle)->free;
 }
@@ -161,14 +163,15 @@ static void add_weight(const Domain *d, const FreeBody *b, const TwistMatrix *M,
 }
 
 /* The potential flow's, and with viscosity a layer that sticks: half a cell, and what diffuses in a
- * step. */
+ * step. In a narrow gap it is less sure, and another body adds its own push. */
 static TwistMatrix virtual_mass(const Domain *d, const FreeBody *b, double dt) {
     const double viscosity = d->scene->fluid.viscosity;
     const double layer = d->h / (viscosity > 0 ? 2 : 8) + sqrt(viscosity * dt);
+    const double margin = b->history.clearance < FILM_CELLS ? 2 : 1.2;
     TwistMatrix M;
     for (int i = 0; i < TWIST; i++)
         for (int j = 0; j < TWIST; j++)
-            M.of[i][j] = 1.2 * b->history.added_mass.of[i][j] + layer * b->history.area.of[i][j];
+            M.of[i][j] = margin * b->history.added_mass.of[i][j] + layer * b->history.area.of[i][j];
     return M;
 }
 
@@ -176,6 +179,34 @@ static TwistMatrix virtual_mass(const Domain *d, const FreeBody *b, double dt) {
 static double stokes_drag(const Domain *d, const FreeBody *b) {
     const double radius = pow(b->moments.volume / 4, 1.0 / grid_dimensions(&d->grid));
     return 3 * d->scene->fluid.viscosity / radius;
+}
+
+/* wrench += the load. The virtual mass beyond the true one delays the answer to a force, which
+ * would feed an oscillation. So it gets the change of acceleration that a change of the load will
+ * bring. */
+static void add_load(FreeBody *b, TwistMatrix mass, TwistMatrix surplus, const double load[TWIST],
+                     double wrench[TWIST]) {
+    double change[TWIST], jerk[TWIST] = {0};
+    for (int i = 0; i < TWIST; i++) {
+        for (int j = 0; j < TWIST; j++) {
+            surplus.of[i][j] -= b->history.added_mass.of[i][j];
+            mass.of[i][j] += b->history.added_mass.of[i][j] + surplus.of[i][j] / 8;
+        }
+        change[i] = load[i] - b->history.load[i];
+        wrench[i] += b->history.load[i] = load[i];
+    }
+    const TwistMatrix mobility = mobility_of(b, &mass);
+    twist_add_product(jerk, 1, &mobility, change);
+    twist_add_product(wrench, 1, &surplus, jerk);
+}
+
+/* In a film the coupling may still overshoot. So an acceleration that turns round takes a step at
+ * half of the last one's size, and no oscillation from step to step can grow. */
+static double share_of_reversal(const TwistMatrix *A, const double last[TWIST],
+                                const double next[TWIST]) {
+    return along_twist(A, last, next) < 0
+               ? fmin(sqrt(along_twist(A, last, last) / along_twist(A, next, next)) / 2, 1)
+               : 1;
 }
 
 /* Sets its mobility, its twist and its step, as they are without contacts. Springs and dampers
@@ -191,20 +222,28 @@ static void predict(const Domain *d, FreeBody *b, const BodyState *state, double
     const Pose middle = pose_moved(state->pose, half_step);
     TwistMatrix A = rigid_mass(d, b, &middle, lever);
     const TwistMatrix virtual = virtual_mass(d, b, dt);
-    add_weight(d, b, &A, lever, twist + 3, t + dt / 2, wrench);
+    double load[TWIST] = {0};
+    add_weight(d, b, &A, lever, twist + 3, t + dt / 2, load);
+    for (int i = 0; i < TWIST; i++)
+        load[i] -= stiffness_of(m, i) * (history->stretch[i] + dt / 2 * twist[i]);
+    add_load(b, A, virtual, load, wrench);
     twist_add_product(wrench, 1, &virtual, history->unchecked);
     twist_add_product(wrench, 1, &history->added_mass, state->acceleration);
     twist_add_product(wrench, -1, &history->added_mass, history->unchecked);
     for (int i = 0; i < TWIST; i++) {
-        wrench[i] -= stiffness_of(m, i) * (history->stretch[i] + dt / 2 * twist[i]) +
-                     damping_of(m, i) * twist[i];
+        wrench[i] -= damping_of(m, i) * twist[i];
         A.of[i][i] += dt * dt / 4 * stiffness_of(m, i) + dt / 2 * damping_of(m, i);
         for (int j = 0; j < TWIST; j++)
             A.of[i][j] += virtual.of[i][j] + dt * stokes_drag(d, b) * history->area.of[i][j];
     }
     b->mobility = mobility_of(b, &A);
-    memset(history->unchecked, 0, sizeof history->unchecked);
-    twist_add_product(history->unchecked, 1, &b->mobility, wrench);
+    double acceleration[TWIST] = {0};
+    twist_add_product(acceleration, 1, &b->mobility, wrench);
+    const double share = history->clearance < FILM_CELLS
+                             ? share_of_reversal(&A, history->unchecked, acceleration)
+                             : 1;
+    for (int i = 0; i < TWIST; i++)
+        history->unchecked[i] = share * acceleration[i];
     for (int i = 0; i < TWIST; i++) {
         b->twist[i] = twist[i] + dt * history->unchecked[i];
         b->step[i] = dt * (twist[i] + b->twist[i]) / 2;
@@ -214,6 +253,7 @@ static void predict(const Domain *d, FreeBody *b, const BodyState *state, double
 static void commit(FreeBody *b, BodyState *state, double t, double dt) {
     state->pose = pose_moved(state->pose, b->step);
     state->time = t + dt;
+    state->has_film = b->history.clearance < FILM_CELLS;
     for (int i = 0; i < TWIST; i++) {
         state->acceleration[i] = (b->twist[i] - state->pose.twist[i]) / dt;
         state->pose.twist[i] = b->twist[i];
@@ -221,9 +261,10 @@ static void commit(FreeBody *b, BodyState *state, double t, double dt) {
     }
 }
 
-/* The added mass changes faster the narrower a gap is. */
+/* The added mass changes faster the narrower a gap is, and by jumps where a pocket is nearly
+ * sealed. */
 static bool added_mass_is_stale(const BodyHistory *history) {
-    return history->travel >= fmin(fmax(history->clearance / 4, 0.1), 2);
+    return history->travel >= (history->clearance < 0.5 ? 0.002 : fmin(history->clearance / 4, 2));
 }
 
 void free_bodies_advance(const Domain *d, const Obstacles *o, FreeBodies *all, VectorField *u,
@@ -231,14 +272,20 @@ void free_bodies_advance(const Domain *d, const Obstacles *o, FreeBodies *all, V
     FOR_FREE_BODIES (b, all) {
         double wrench[TWIST];
         if (added_mass_is_stale(&b->history))
-            added_mass_update(d, o, &pressure->multigrid, b);
+            added_mass_update(d, o, pressure, b);
         surface_wrench_on(d, o, u, scalars, pressure->p, t, b->obstacle, wrench);
         predict(d, b, o->bodies[b->obstacle].state, wrench, t, dt);
     }
     if (all->count > 0)
         contacts_resolve(d, o, all, t + dt);
     FOR_FREE_BODIES (b, all)
-        commit(b, o->bodies[b->obstacle].state, t, dt);
+        if (isfinite(twist_dot(b->twist, b->step)))
+            commit(b, o->bodies[b->obstacle].state, t, dt);
+        else if (domain_ok(d))
+            error_set(d->fault, WISP_FAILED,
+                      "the motion of obstacle '%s' blew up at t = %g; thicken it, or raise "
+                      "domain.resolution",
+                      scene_obstacle(d->scene, b->obstacle)->name, t);
     FOR_FREE_BODIES (b, all)
         b->history.travel += dt * obstacles_speed(d, o, t + dt) / d->h;
 }

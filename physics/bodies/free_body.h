@@ -13,7 +13,9 @@ typedef struct {
 typedef struct {
     double stretch[TWIST];   /* of its springs */
     double unchecked[TWIST]; /* its acceleration in the last step, but for contacts */
+    double load[TWIST];      /* its weight and its springs, in the last step */
     TwistMatrix added_mass;  /* in potential flow */
+    double pivots[TWIST];    /* of its Cholesky factor, squared */
     TwistMatrix area;        /* ∮ v·v′ dA, for the velocities of two twists */
     double travel;           /* cells that any obstacle has gone since those two were found */
     double clearance;        /* to the nearest side or obstacle, in cells, at most a dozen */

@@ -4,9 +4,17 @@
 
 #include "physics/scene_scalars.h"
 
-enum { BUDGET_EMITTERS, BUDGET_DECAY, BUDGET_WRITTEN, BUDGET_FIRST_SIDE };
+enum {
+    BUDGET_EMITTERS,
+    BUDGET_DECAY,
+    BUDGET_WRITTEN,
+    BUDGET_COMBUSTION,
+    BUDGET_MOTION,
+    BUDGET_FIRST_SIDE
+};
 
-static const char *const budget_term_names[BUDGET_FIRST_SIDE] = {"emitters", "decay", "written"};
+static const char *const budget_term_names[BUDGET_FIRST_SIDE] = {"emitters", "decay", "written",
+                                                                 "combustion", "motion"};
 
 static inline int budget_term_of_part(const Scene *scene, int side, int part) {
     return BUDGET_FIRST_SIDE + scene_part_number(scene, side, part);

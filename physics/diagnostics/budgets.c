@@ -82,23 +82,21 @@ double scalar_total(const Domain *d, const Obstacles *o, const ScalarList *scala
     return scalar_integral(d, o, scalars, index) + (ambient != 0 ? ambient * open_volume(d, o) : 0);
 }
 
-/* How much each term takes of any volume that is not accounted for: the open sides by their flow,
- * or else the obstacles that move, or else the inflows. */
-static double share_of_rest(const Domain *d, const Obstacles *o, const Budgets *b, int term) {
-    const int obstacle = term - budget_term_of_obstacle(d->scene, 0);
-    if (obstacle >= 0)
-        return !scene_has_side(d->scene, SIDE_OPEN) && shape_moves(o->bodies[obstacle].shape);
+/* How much each term takes of the volume that is not accounted for: the open sides by their flow,
+ * or else the inflows. */
+static double share_of_rest(const Domain *d, const Budgets *b, int term) {
     FOR_SCENE_SIDES (side, d->scene)
         FOR_PARTS_OF_SIDE (part, scene_side(d->scene, side))
             if (term == budget_term_of_part(d->scene, side, part) &&
                 (side_part(scene_side(d->scene, side), part)->type == SIDE_OPEN ||
-                 (!scene_has_side(d->scene, SIDE_OPEN) && !o->move)))
+                 !scene_has_side(d->scene, SIDE_OPEN)))
                 return fabs(b->volumes[term]);
     return 0;
 }
 
-/* The fluid is incompressible, so what has entered is the change of the open volume. The flows miss
- * that by the projection's tolerance. */
+/* What has entered is the change of the open volume. The flows miss that by the projection's
+ * tolerance; or by more, since the grid measures a moving obstacle a little differently in each
+ * place. */
 const double *budgets_terms(const Domain *d, const Obstacles *o, Budgets *b,
                             const CarriedScalar *q) {
     const int count = budget_term_count(d->scene);
@@ -108,11 +106,12 @@ const double *budgets_terms(const Domain *d, const Obstacles *o, Budgets *b,
     double rest = open_volume(d, o) - b->open_volume, shares = 0;
     for (int n = 0; n < count; n++) {
         rest -= b->volumes[n];
-        shares += share_of_rest(d, o, b, n);
+        shares += o->move ? 0 : share_of_rest(d, b, n);
     }
     for (int n = 0; n < count; n++)
-        b->report[n] += q->ambient * (b->volumes[n] +
-                                      (shares > 0 ? rest * share_of_rest(d, o, b, n) / shares : 0));
+        b->report[n] +=
+            q->ambient * (b->volumes[n] + rest * (shares > 0 ? share_of_rest(d, b, n) / shares
+                                                             : n == BUDGET_MOTION));
     return b->report;
 }
 

@@ -11,14 +11,21 @@ double velocity_speed_bound(const Domain *d, Velocity u) {
     return sqrt(scalar_read(d->e, d->result));
 }
 
-VelocityNorms flow_survey(const Domain *d, const Obstacles *o, VectorField *u,
+VelocityNorms flow_survey(const Domain *d, const Obstacles *o, VectorField *u, View source,
                           ScalarList *scalars) {
-    MeasureArgs args = {d->grid, velocity_read(d, u, GHOSTS_FOR_ADVECTION),
-                        .cut_cells = o->cut_cells, .near = o->near, .scale = 1};
+    MeasureArgs args = {d->grid,
+                        velocity_read(d, u, GHOSTS_FOR_ADVECTION),
+                        .cut_cells = o->cut_cells,
+                        .near = o->near,
+                        .scale = 1,
+                        source};
     args.cut_cells.present &= !o->are_permeable;
     VelocitySquares squares;
     do {
-        DOMAIN_REDUCE(d, d->result, measure_velocity, grid_cells(&d->grid), &args);
+        if (source.address)
+            DOMAIN_REDUCE(d, d->result, measure_velocity_with_source, grid_cells(&d->grid), &args);
+        else
+            DOMAIN_REDUCE(d, d->result, measure_velocity, grid_cells(&d->grid), &args);
         const int surveys = scalars_start_surveys(d, o, scalars, scalar_after(d->result, 1));
         ScalarValue results[1 + MAX_SCALARS];
         scalar_download_many(d->e, results, d->result, 1 + surveys);

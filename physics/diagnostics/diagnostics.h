@@ -20,7 +20,8 @@ typedef struct {
 
 /* All in one pass. The divergence is the one that the model's projection removes. The same wait
  * brings the scalars' surveys up to date. */
-VelocityNorms flow_survey(const Domain *d, const Obstacles *o, VectorField *u, ScalarList *scalars);
+VelocityNorms flow_survey(const Domain *d, const Obstacles *o, VectorField *u, View source,
+                          ScalarList *scalars);
 
 /* Sets the kinetic energy, the enstrophy and the greatest speed. */
 void velocity_diagnose(const Domain *d, const Obstacles *o, VectorField *u,

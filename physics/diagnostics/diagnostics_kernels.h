@@ -6,8 +6,9 @@ typedef struct {
     Grid grid;
     Velocity u;
     CutCells cut_cells;
-    Box near;   /* holds the cells that the obstacles cut */
-    Real scale; /* of a sum of squares */
+    Box near;    /* holds the cells that the obstacles cut */
+    Real scale;  /* of a sum of squares */
+    View source; /* the h div u that is wanted */
 } MeasureArgs;
 
 /* 1 in a fluid cell, and 0 in a solid one. */
@@ -46,9 +47,7 @@ INLINE VelocitySquares velocity_squares_join(VelocitySquares x, VelocitySquares 
                             square_sum_add(x.divergence, y.divergence));
 }
 
-KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares,
-              velocity_squares(0, 0, square_sum(0, 0)), velocity_squares_join,
-              TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)) {
+INLINE VelocitySquares measure_velocity_at(const MeasureArgs *a, Point at, int has_source) {
     const Grid *g = &a->grid;
     const int c = grid_index(g, at);
     const Real divergence = a->cut_cells.present
@@ -58,7 +57,21 @@ KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares,
     Real sum = 0;
     FOR_AXES (axis, g)
         sum += real_abs(AT(a->u.along[axis], c));
-    return velocity_squares(measure_speed_square(a, c), sum, square_sum_of(divergence, a->scale));
+    return velocity_squares(
+        measure_speed_square(a, c), sum,
+        square_sum_of(has_source ? divergence - AT(a->source, c) : divergence, a->scale));
+}
+
+KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares,
+              velocity_squares(0, 0, square_sum(0, 0)), velocity_squares_join,
+              TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)) {
+    return measure_velocity_at(a, at, 0);
+}
+
+KERNEL_REDUCE(measure_velocity_with_source, MeasureArgs, VelocitySquares,
+              velocity_squares(0, 0, square_sum(0, 0)), velocity_squares_join,
+              TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)) {
+    return measure_velocity_at(a, at, 1);
 }
 
 typedef struct {

@@ -37,7 +37,9 @@ static inline void visit_budgets(const Scene *scene, MeasureVisitor *visit, void
             continue;
         visit(self, &(Measure){MEASURE_TOTAL, n, .components = 1});
         for (int term = 0; term < budget_term_count(scene); term++)
-            visit(self, &(Measure){MEASURE_BUDGET, n, term, .components = 1});
+            if (!scalar_is_flame(scene, n) && (term != BUDGET_COMBUSTION || scene_burns(scene)) &&
+                (term != BUDGET_MOTION || scene_ambient(scene, n) != 0))
+                visit(self, &(Measure){MEASURE_BUDGET, n, term, .components = 1});
     }
     FOR_SCENE_SIDES (side, scene)
         FOR_PARTS_OF_SIDE (part, scene_side(scene, side))
@@ -48,7 +50,7 @@ static inline void visit_budgets(const Scene *scene, MeasureVisitor *visit, void
 
 static inline void visit_obstacle(const Scene *scene, int n, MeasureVisitor *visit, void *self) {
     visit(self, &(Measure){MEASURE_TORQUE, n, .components = 3});
-    if (obstacle_gives(scene_obstacle(scene, n), WISP_TEMPERATURE))
+    if (scene_keeps_budgets(scene) && obstacle_gives(scene_obstacle(scene, n), WISP_TEMPERATURE))
         visit(self, &(Measure){MEASURE_HEAT, n, .components = 1});
     for (MeasureKind kind = MEASURE_POSITION; kind <= MEASURE_ORIENTATION; kind++)
         if (shape_moves(&scene_obstacle(scene, n)->shape))

@@ -36,6 +36,7 @@ void surface_wrench_on(const Domain *d, const Obstacles *o, VectorField *u, Scal
         pressure,
         {o->stencils[0], o->stencils[1], o->stencils[2]},
         d->scene->fluid.viscosity > 0,
+        body->state && body->state->has_film != 0,
         obstacle,
         body_pivot_at(d, body, t),
         body_period(d, body),

@@ -7,6 +7,7 @@ typedef struct {
     View p;
     WallStencil stencils[3];
     int is_viscous;
+    int has_film; /* whether a gap may be too narrow to hold a face that is clear of the walls */
     int obstacle;
     Vec3 pivot, period;
     Real friction; /* ν / h, m/s */
@@ -75,8 +76,11 @@ INLINE Wrench surface_momentum(const SurfaceForceArgs *a, int axis, Point at) {
     const int c = grid_index(&a->law.grid, at);
     if (axis >= grid_dimensions(&a->law.grid))
         return wrench_none();
-    const Real blocked = surface_free_fraction(a, axis, c) -
-                         surface_free_fraction(a, axis, c + grid_step(&a->law.grid, axis));
+    const int above = c + grid_step(&a->law.grid, axis);
+    const View open = a->law.cut_cells.aperture.along[axis];
+    const Real blocked =
+        a->has_film ? AT(open, c) - AT(open, above)
+                    : surface_free_fraction(a, axis, c) - surface_free_fraction(a, axis, above);
     const Real shear = a->is_viscous ? surface_shear(a, axis, c) : 0;
     const Wide force = wide_product(blocked, AT(a->p, c)) + wide_product(a->friction, shear) +
                        wide_product(surface_borne_fluid(a, axis, at), vec3_along(a->weight, axis));

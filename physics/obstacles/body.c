@@ -83,8 +83,10 @@ static void refine(const Domain *d, Pool *pool, Body *body) {
 }
 
 Body body_create_fine(const Domain *d, Pool *pool, const Shape *shape) {
-    Body body = body_create(d, pool, shape);
-    if (shape_is_baked(shape) && !body.windows && domain_ok(d))
+    const double fringe = shape_fringe(d, shape);
+    Body body = body_create_with_band(d, pool, shape, fringe > 0 ? fringe + 1 : 0);
+    body.time_grain = shape->series ? 0.25 / d->scene->time.fps : 0;
+    if (shape_is_baked(shape) && !body.windows && fringe == 0 && domain_ok(d))
         refine(d, pool, &body);
     return body;
 }
@@ -167,7 +169,9 @@ GridShape body_moved(const Domain *d, const Body *body, GridShape now, double t)
 GridShape body_at(const Domain *d, const Body *body, double t) {
     GridShape now = body_moved(d, body, body->rest, t);
     if (body->windows)
-        sdf_update_window(d, body, &now, t);
+        sdf_update_window(
+            d, body, &now,
+            body->time_grain > 0 ? body->time_grain * floor(t / body->time_grain + 0.5 + 1e-6) : t);
     return now;
 }
 

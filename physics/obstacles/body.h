@@ -12,6 +12,7 @@ typedef struct {
     Pose pose;
     double time;
     double acceleration[TWIST]; /* during the last step */
+    double has_film;            /* 1 if it is within about a cell of something */
 } BodyState;
 
 /* Lengths are in cells, from the domain's lowest corner. */
@@ -24,11 +25,20 @@ typedef struct {
     Bounds baked;    /* the cells at rest that have samples, on any rank */
     bool wraps[3];   /* whether it goes round the sides of each axis */
     struct Windows *windows; /* the baked distances of a formula that moves, or NULL */
+    double time_grain;       /* if above 0, it deforms only at multiples of this */
     BodyState *state;        /* NULL unless it is free */
 } Body;
 
 static inline Vec3 vec3_from(const double x[3]) {
     return vec3_of((Real)x[0], (Real)x[1], (Real)x[2]);
+}
+
+/* A shape that deforms, in its present place but with another time's form. */
+static inline GridShape shape_with_samples_of(GridShape now, const GridShape *then) {
+    now.p = then->p;
+    now.samples = then->samples;
+    now.bricks = then->bricks;
+    return now;
 }
 
 /* The distances of a mesh, or of a formula that does not move, are baked here. */
@@ -39,7 +49,8 @@ Body body_create(const Domain *d, Pool *pool, const Shape *shape);
 Body body_create_with_band(const Domain *d, Pool *pool, const Shape *shape, double band);
 
 /* The same as body_create, but a small mesh or formula is baked finer than the grid, so that its
- * size is right down to a fraction of a cell. A formula that moves is not. */
+ * size is right down to a fraction of a cell. A formula that moves is not, nor a shape with a
+ * fringe. A series is baked twice a frame. */
 Body body_create_fine(const Domain *d, Pool *pool, const Shape *shape);
 
 /* Makes a sphere, a box or a cylinder at least this many cells wide. */
@@ -97,6 +108,11 @@ double body_travel(const Body *body, const GridShape *before, const GridShape *a
 
 /* An upper bound on the speed of any part of it that is in the box, m/s. */
 double body_speed(const Domain *d, const Body *body, const GridShape *now);
+
+/* The cells by which a soft edge or a layer reaches beyond it. */
+static inline double shape_fringe(const Domain *d, const Shape *shape) {
+    return (or_zero(shape->soft) + or_zero(shape->surface)) / 2 / d->h;
+}
 
 static inline bool shape_is_baked(const Shape *shape) {
     return shape->kind == SHAPE_SDF || shape_has_mesh(shape);

@@ -92,10 +92,8 @@ static void update_cut_cells(const Domain *d, const Obstacles *o, Box changed) {
     for (int n = 0; n < o->cut_cells.count; n++) {
         const ShapeMotion *m = &o->motions[n];
         const bool grows = shape_deforms(o->bodies[m->obstacle].shape) && o->time > o->time_before;
-        args.shape = args.earlier = m->after;
-        args.earlier.p = m->before.p;
-        args.earlier.samples = m->before.samples;
-        args.earlier.bricks = m->before.bricks;
+        args.shape = m->after;
+        args.earlier = shape_with_samples_of(m->after, &m->before);
         args.growth = grows ? (Real)(d->h / (o->time - o->time_before)) : 0;
         args.obstacle = m->obstacle;
         DOMAIN_LAUNCH(d, cut_cells_add_shape, box_around(d, o, &o->motions[n], MAX_WALL_DISTANCE),
@@ -239,7 +237,7 @@ static bool moves_alike(const Shape *s, const Shape *t) {
 }
 
 void obstacles_adopt_scene(const Domain *d, Pool *pool, Obstacles *o, double t) {
-    bool is_new = false;
+    bool is_new = false, deforms = false;
     for (int n = 0; n < o->count && domain_ok(d); n++) {
         const Shape *shape = &scene_obstacle(d->scene, n)->shape;
         const bool is_kept = moves_alike(o->bodies[n].shape, shape);
@@ -247,10 +245,13 @@ void obstacles_adopt_scene(const Domain *d, Pool *pool, Obstacles *o, double t) 
         if (!is_kept)
             create_body(d, pool, o, n, t);
         is_new |= !is_kept;
+        deforms |= shape_deforms(shape);
     }
     if (!o->move && scene_obstacles_move(d->scene))
         allocate_for_motion(d, pool, o);
-    if (is_new && domain_ok(d))
+    if (deforms && domain_ok(d))
+        obstacles_move(d, o, o->time_before);
+    if ((is_new || o->move) && domain_ok(d))
         obstacles_place(d, o, t);
 }
 

@@ -29,12 +29,8 @@ static bool refine(WispGrid *grid, int fineness, WispError *error) {
     if (fineness < 1)
         return error_set(error, WISP_BAD_INPUT, "the scenery's fineness must be at least 1, not %d",
                          fineness);
-    double cells = 1;
-    grid->spacing /= fineness;
-    for (int axis = 0; axis < grid->dimensions; axis++) {
-        grid->cells[axis] *= fineness;
-        cells *= (double)grid->cells[axis];
-    }
+    *grid = grid_refined(*grid, fineness);
+    const double cells = (double)grid->cells[0] * (double)grid->cells[1] * (double)grid->cells[2];
     return cells <= INT_MAX ||
            error_set(error, WISP_BAD_INPUT, "the scenery's %s cells are past the limit of 2^31",
                      text_of_grid(grid).text);

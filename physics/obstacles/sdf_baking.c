@@ -26,7 +26,8 @@ struct Windows {
     bool is_enclosed; /* whether the shape at rest keeps clear of the box's sides */
     BrickMap values;  /* of the window that was filled last */
     double values_first[3];
-    double h; /* the side of a cell, m */
+    double h;              /* the side of a cell, m */
+    MeshInterval interval; /* of a series */
 };
 
 /* Cells from the surface within which distances are kept. */
@@ -241,14 +242,14 @@ static DistanceSample dense_sample(const void *self, Point node) {
 }
 
 /* One row of bricks at a time. */
-static void sample_mesh(const Body *body, const Lattice *lattice, BrickMap *map) {
+static void sample_mesh(const Body *body, const Mesh *mesh, const Lattice *lattice, BrickMap *map) {
     const Domain *d = map->d;
     Pool pool = {0};
     DenseSamples rows = {
         .samples = pool_host(
             d->e, &pool, lattice->n[0] * (int64_t)sizeof(DistanceSample[BRICK_SIDE][BRICK_SIDE]),
             NULL)};
-    DistanceQuery *query = mesh_distance_open(&body->shape->mesh, lattice, band_of(body), d->fault);
+    DistanceQuery *query = mesh_distance_open(mesh, lattice, band_of(body), d->fault);
     const Box bricks = domain_ok(d) ? map->bricks : box_of(0, 0, 0);
     FOR_POINTS (brick, bricks) {
         const int j = BRICK_SIDE * brick.j, k = BRICK_SIDE * brick.k;
@@ -362,7 +363,7 @@ static Window bake_window(const Domain *d, const Body *body, const Lattice *latt
     if (body->shape->kind == SHAPE_SDF)
         sample_formula(body, &w, &map, NULL, NULL);
     else
-        sample_mesh(body, lattice, &map);
+        sample_mesh(body, &body->shape->mesh, lattice, &map);
     upload(body, &w, &map);
     brick_map_free(&map);
     return w;
@@ -406,6 +407,7 @@ static void release_windows(Engine *e, void *object) {
     for (int slot = 0; slot < 2; slot++)
         bricks_free(e, &all->slots[slot].bricks);
     brick_map_free(&all->values);
+    mesh_interval_free(&all->interval);
 }
 
 static void create_windows(const Domain *d, Pool *pool, Body *body, bool is_enclosed) {
@@ -489,6 +491,12 @@ static bool choose_wraps(const Domain *d, Body *body, Bounds *extent) {
 
 void sdf_bake(const Domain *d, Pool *pool, Body *body) {
     const Shape *s = body->shape;
+    if (s->series) {
+        mesh_extent(d, body);
+        memset(body->wraps, 0, sizeof body->wraps);
+        create_windows(d, pool, body, true);
+        return;
+    }
     if (shape_has_mesh(s)) {
         bake_once(d, pool, body, mesh_extent(d, body), true);
         return;
@@ -524,6 +532,50 @@ static bool is_window_of(const Window *w, const double first[3], double time) {
            w->time == time;
 }
 
+typedef struct {
+    BrickMap ends[2];
+    float share;
+} BlendedMaps;
+
+static DistanceSample blended_node(const void *self, Point node) {
+    const BlendedMaps *maps = self;
+    DistanceSample s = brick_map_at(&maps->ends[0], node);
+    const DistanceSample to = brick_map_at(&maps->ends[1], node);
+    s.distance += maps->share * (to.distance - s.distance);
+    for (int axis = 0; axis < 3; axis++)
+        s.normal[axis] += maps->share * (to.normal[axis] - s.normal[axis]);
+    const float length = hypotf(hypotf(s.normal[0], s.normal[1]), s.normal[2]);
+    for (int axis = 0; axis < 3 && length > 0; axis++)
+        s.normal[axis] /= length;
+    return s;
+}
+
+/* Between two meshes with other triangles, it blends their distances. */
+static void sample_series(const Body *body, const MeshInterval *interval, Window *w,
+                          BrickMap *map) {
+    const Domain *d = map->d;
+    const int *n = body->rest.counts;
+    Lattice lattice = {{n[0], n[1], n[2]}, .spacing = d->h};
+    domain_to_metres(d, w->first, lattice.origin);
+    w->speed = mesh_interval_travel(interval) * body->shape->series->fps;
+    if (mesh_interval_is_matched(interval)) {
+        Mesh mesh = {0};
+        if (mesh_interval_blend(interval, &mesh, d->fault))
+            sample_mesh(body, &mesh, &lattice, map);
+        mesh_free(&mesh);
+        return;
+    }
+    BlendedMaps maps = {.share = (float)interval->share};
+    for (int end = 0; end < 2; end++) {
+        maps.ends[end] = brick_map_create(d, n, band_of(body));
+        sample_mesh(body, &interval->meshes[end], &lattice, &maps.ends[end]);
+    }
+    FOR_POINTS (brick, map->bricks)
+        brick_map_sample(map, brick, blended_node, &maps);
+    brick_map_free(&maps.ends[0]);
+    brick_map_free(&maps.ends[1]);
+}
+
 /* Kernels may read the window even after a fault of the scene, so it is filled whatever that says.
  * Only a lack of memory can stop it, and then no kernel may run. */
 static void fill_window(const Domain *d, const Body *body, Window *w, const double first[3],
@@ -537,7 +589,10 @@ static void fill_window(const Domain *d, const Body *body, Window *w, const doub
     w->time = time;
     w->speed = 0;
     const bool reuses = all->values.table && !shape_deforms(body->shape);
-    sample_formula(body, w, &map, reuses ? &all->values : NULL, all->values_first);
+    if (!body->shape->series)
+        sample_formula(body, w, &map, reuses ? &all->values : NULL, all->values_first);
+    else if (mesh_interval_seek(&all->interval, body->shape->series, time, d->fault))
+        sample_series(body, &all->interval, w, &map);
     upload(body, w, &map);
     brick_map_free(&all->values);
     all->values = map;

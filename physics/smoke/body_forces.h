@@ -11,7 +11,7 @@ typedef struct {
     double uniform[3]; /* m/s² */
     const Pressure *pressure;
     bool has_pressure;           /* if not, its gradient is left out */
-    const Velocity *at_faces[2]; /* more accelerations, or NULL */
+    const Velocity *at_faces[3]; /* more accelerations, or NULL */
 } Forces;
 
 /* With the mean of the scene's uniform force from t to t + dt. */

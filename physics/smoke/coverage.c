@@ -14,24 +14,26 @@ static double width_of(const Domain *d, const Body *body) {
             width = fmin(width, (s->max[axis] - s->min[axis]) / d->h);
     if (s->kind == SHAPE_CYLINDER)
         width = fmin(width, (double)vec3_length(vec3_minus(body->rest.q, body->rest.p)));
+    width = s->surface > 0 ? fmin(width, s->surface / d->h) : width;
     return s->hollow > 0 ? fmin(width, s->hollow / d->h) : width;
 }
 
 static Box image_points(const Domain *d, const Body *body, const GridShape *image, int location) {
-    return box_intersection(body_box(d, body, image, 1 + shape_is_baked(body->shape)),
-                            domain_points(d, location));
+    return box_intersection(
+        body_box(d, body, image, 1 + shape_is_baked(body->shape) + shape_fringe(d, body->shape)),
+        domain_points(d, location));
 }
 
 static Box points_of(const Domain *d, const Body *body, const Images *images, int location) {
     Box box = box_of(0, 0, 0);
-    FOR_IMAGES(image, *images)
-    box = box_union(box, image_points(d, body, image, location));
+    FOR_IMAGES (image, *images)
+        box = box_union(box, image_points(d, body, image, location));
     return box;
 }
 
 static Images images_at(const Domain *d, const Body *body, double t) {
     const GridShape now = body_at(d, body, t);
-    return body_images(d, body, &now, 1);
+    return body_images(d, body, &now, 1 + shape_fringe(d, body->shape));
 }
 
 Box coverage_box(const Domain *d, const Body *body, double t, int location) {
@@ -47,12 +49,15 @@ static Box held_points(const Domain *d, Box box) {
 /* With pieces of a sixteenth of its width, a sphere's volume is right to 0.4%. */
 static void cover(const Domain *d, const Body *body, const Images *images, int location,
                   const Coverage *coverage) {
-    const Real slack = shape_is_baked(body->shape) ? 1 / body->rest.fineness : 0;
+    const Real slack = (shape_is_baked(body->shape) ? 1 / body->rest.fineness : 0) +
+                       (Real)shape_fringe(d, body->shape);
     const Vec3 margin = vec3_of(slack, slack, slack);
     CoverageArgs args = {d->grid, coverage->shares, location,
                          .cuts = (int)fmin(fmax(ceil(16 / width_of(d, body)), 1), 16)};
+    args.soft = (Real)(or_zero(body->shape->soft) / d->h);
+    args.layer = (Real)(or_zero(body->shape->surface) / d->h);
     LAUNCH(d->e, coverage_clear, held_points(d, coverage->box), &args);
-    FOR_IMAGES(image, *images) {
+    FOR_IMAGES (image, *images) {
         const Bounds b = body_bounds_now(body, image);
         args.shape = *image;
         args.low = vec3_minus(bounds_corner(&b, 0), margin);
@@ -80,7 +85,8 @@ double coverage_storage(const Shape *s, const WispGrid *grid, const Scene *scene
         length = hypot(length, s->kind == SHAPE_BOX        ? s->max[axis] - s->min[axis]
                                : s->kind == SHAPE_CYLINDER ? s->to[axis] - s->from[axis]
                                                            : 0);
-    diameter = shape_is_baked(s) ? (double)INFINITY : diameter + length;
+    diameter = shape_is_baked(s) ? (double)INFINITY
+                                 : diameter + length + or_zero(s->soft) + or_zero(s->surface);
     for (int axis = 0; axis < grid->dimensions; axis++) {
         const bool wraps = scene->domain.sides[axis][0].type == SIDE_PERIODIC;
         points *= fmin((double)grid->cells[axis] + 1,

@@ -10,6 +10,8 @@ typedef struct {
     int cuts; /* into how many pieces a cell is cut along each axis */
     GridShape shape;
     Vec3 low, high; /* a box that holds the shape */
+    Real soft;      /* the width over which its edge fades */
+    Real layer;     /* if above 0, only a layer this thick around its surface counts */
 } CoverageArgs;
 
 KERNEL(coverage_clear, CoverageArgs) {
@@ -20,6 +22,9 @@ KERNEL(coverage_clear, CoverageArgs) {
 INLINE Surface coverage_surface(const CoverageArgs *a, Vec3 x) {
     Surface s = shape_surface(&a->shape, x);
     s.distance += SHAPE_GROWTH;
+    if (a->layer > 0)
+        return surface_of(real_abs(s.distance) - a->layer / 2,
+                          vec3_scaled(s.normal, s.distance < 0 ? -1 : 1));
     return s;
 }
 
@@ -67,11 +72,20 @@ INLINE Real covered_share(const CoverageArgs *a, Vec3 x) {
     return whole * sum / (Real)count;
 }
 
+/* A cell's own width blurs the edge too. */
+INLINE Real soft_share(const CoverageArgs *a, Real distance) {
+    const Real s = real_clamp((Real)0.5 - distance / real_sqrt(a->soft * a->soft + 1), 0, 1);
+    return s * s * (3 - 2 * s);
+}
+
 KERNEL_BRANCHING(coverage_add_shape, CoverageArgs, NO_TAG) {
     const Vec3 x = position_of(&a->grid, a->location, at);
     const Real distance = coverage_surface(a, x).distance, reach = HALF_DIAGONAL;
     const int index = share_index(&a->shares, at);
-    if (distance < reach)
+    if (a->soft > (Real)0.5)
+        AT(a->shares.values, index) =
+            real_min(AT(a->shares.values, index) + soft_share(a, distance), 1);
+    else if (distance < reach)
         AT(a->shares.values, index) = real_min(
             AT(a->shares.values, index) + (distance < -reach ? 1 : covered_share(a, x)), 1);
 }

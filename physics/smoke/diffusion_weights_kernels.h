@@ -39,6 +39,10 @@ INLINE int side_face_of(const WeightArgs *a, int c) {
     return c + a->side % 2 * grid_step(&a->law.grid, a->side / 2);
 }
 
+INLINE Real contact_diffusivity(const WeightArgs *a, WallContact contact) {
+    return wall_diffusivity(contact.flow, contact.friction_velocity, a->diffusivity, a->resistance);
+}
+
 /* No eddy reaches a side. */
 KERNEL_BRANCHING(weight_of_side, WeightArgs, NO_TAG) {
     const Grid *g = &a->law.grid;
@@ -47,8 +51,7 @@ KERNEL_BRANCHING(weight_of_side, WeightArgs, NO_TAG) {
         a->law.cut_cells.present ? insulated_link(g, &a->law.cut_cells, c, a->side) : 1;
     const Real diffusivity =
         a->has_wall
-            ? wall_diffusivity(side_contact(&a->law, &a->values, a->side, AT_CENTERS, at).flow,
-                               a->law.h / 2, a->diffusivity, a->resistance)
+            ? contact_diffusivity(a, side_contact(&a->law, &a->values, a->side, AT_CENTERS, at))
             : a->diffusivity;
     AT(velocity_along(&a->links, a->side / 2), side_face_of(a, c)) = link * diffusivity;
 }
@@ -81,10 +84,8 @@ INLINE Real wall_conductance(const WeightArgs *a, Point at) {
     if (wall.motion < 0)
         return sum * a->diffusivity;
     const WallContact contact = obstacle_contact(&a->law, wall, AT_CENTERS, at);
-    const Real turbulent =
-        wall_diffusivity(contact.flow, contact.height, a->diffusivity, a->resistance) -
-        a->diffusivity;
-    return sum * (a->diffusivity + turbulent * here * a->law.h / contact.height);
+    const Real turbulent = contact_diffusivity(a, contact) - a->diffusivity;
+    return sum * (a->diffusivity + turbulent * here * a->law.h / contact.flow.height);
 }
 
 KERNEL_BRANCHING(weight_of_walls, WeightArgs, NO_TAG) {

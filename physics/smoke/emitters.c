@@ -1,6 +1,7 @@
 #include "physics/smoke/emitters.h"
 
 #include "physics/evaluate.h"
+#include "physics/noise_layers.h"
 #include "physics/smoke/emitters_kernels.h"
 #include "physics/smoke/nozzle.h"
 
@@ -76,20 +77,29 @@ Coverage emitter_coverage(const Domain *d, const Emitters *all, int index, doubl
     return coverage_at(d, &body, t, location, scratch);
 }
 
-/* The part of a step in which an emitter is on. */
-typedef struct {
-    double start, seconds;
-} OnTime;
+static OnTime time_on(const Emitter *emitter, double t, double dt) {
+    return on_time(emitter->start, emitter->stop, t, dt);
+}
 
-/* An overlap that is only rounding counts as none. The emitter's stop may be NaN. */
-static OnTime on_time(const Emitter *emitter, double t, double dt) {
-    const double start = fmax(t, emitter->start), seconds = fmin(t + dt, emitter->stop) - start;
-    return (OnTime){start, seconds > 1e-9 * dt ? seconds : 0};
+/* An emitter gives a dye as it gives the density, times what its colour lacks. */
+static int given_as(const Domain *d, const CarriedScalar *q) {
+    return scalar_is_dye(d->scene, q->index) ? WISP_DENSITY : q->index;
+}
+
+static double share_given(const Domain *d, const Emitter *emitter, const CarriedScalar *q,
+                          double t) {
+    if (!scalar_is_dye(d->scene, q->index))
+        return 1;
+    const Quantity color = quantity_along(&emitter->color, q->index - d->scene->scalars.dyes);
+    return quantity_is_set(color) ? 1 - fmin(fmax(quantity_at_time(d, color, t), 0), 1) : 0;
 }
 
 static double added_by_rate(const Domain *d, const Emitter *emitter, const CarriedScalar *q,
                             OnTime on) {
-    return q->index == WISP_DENSITY ? quantity_integral(d, emitter->rate, on.start, on.seconds) : 0;
+    return given_as(d, q) != WISP_DENSITY
+               ? 0
+               : share_given(d, emitter, q, on.start + on.seconds / 2) *
+                     quantity_integral(d, emitter->rate, on.start, on.seconds);
 }
 
 /* One emitter on its path. */
@@ -105,7 +115,7 @@ typedef struct {
 static void visit_emitters(Emission *e, double t, double dt, PathVisitor *visit) {
     for (e->index = 0; e->index < emitters_count(e->all); e->index++) {
         const Emitter *emitter = emitters_at(e->all, e->index);
-        const OnTime on = on_time(emitter, t, dt);
+        const OnTime on = time_on(emitter, t, dt);
         if (on.seconds > 0 && gives_scalars(e->d->scene, emitter))
             visit_path(e->d, &e->all->bodies[e->index], on.start, on.seconds, visit, e);
     }
@@ -113,14 +123,32 @@ static void visit_emitters(Emission *e, double t, double dt, PathVisitor *visit)
 
 static double held_value(const Domain *d, const Emitter *emitter, const CarriedScalar *q,
                          double t) {
-    const Quantity held = emitter->scalar[q->index];
-    return quantity_is_set(held) ? quantity_at_time(d, held, t) - q->ambient : 0;
+    const Quantity held = emitter->scalar[given_as(d, q)];
+    return quantity_is_set(held)
+               ? share_given(d, emitter, q, t) * quantity_at_time(d, held, t) - q->ambient
+               : 0;
 }
 
 /* As a value in one cell. */
 static double released(const Domain *d, const Emitter *emitter, const CarriedScalar *q, OnTime on) {
-    return quantity_integral(d, emitter->release[q->index], on.start, on.seconds) /
+    return share_given(d, emitter, q, on.start + on.seconds / 2) *
+           quantity_integral(d, emitter->release[given_as(d, q)], on.start, on.seconds) /
            domain_cell_volume(d);
+}
+
+/* Puts the factor by which its noise multiplies what it gives into a scratch field, and returns its
+ * bound. */
+static double make_noise(const Domain *d, const Emitter *emitter, Box cells, double t,
+                         EmitArgs *args) {
+    if (!quantity_is_nonzero(emitter->noise.amount))
+        return 1;
+    EmitNoiseArgs noise = {d->grid, scratch_acquire(d->scratch, "emitter's noise"),
+                           .amount = (Real)quantity_at_time(d, emitter->noise.amount, t)};
+    noise_layers_at(d, &emitter->noise, t, 1.7, noise.layers);
+    LAUNCH_HEAVY(d->e, emit_noise, grid_own(&d->grid, cells), 16, &noise);
+    args->has_noise = true;
+    args->noise = noise.to;
+    return 1 + fabs((double)noise.amount);
 }
 
 static void emit(void *self, double t, double dt) {
@@ -130,19 +158,24 @@ static void emit(void *self, double t, double dt) {
     const View scratch = scratch_acquire(d->scratch, "coverage");
     const Coverage coverage =
         emitter_coverage(d, e->all, e->index, t + dt / 2, AT_CENTERS, scratch);
-    EmitArgs args = {d->grid, e->o->cut_cells, coverage.shares,
-                     .excess = field_interior(&e->scalars->excess), .covered = d->result};
+    EmitArgs args = {d->grid,
+                     e->o->cut_cells,
+                     coverage.shares,
+                     .excess = field_interior(&e->scalars->excess),
+                     .covered = d->result,
+                     .noise = scratch};
+    const double peak = make_noise(d, emitter, coverage.box, t + dt / 2, &args);
     if (releases(d->scene, emitter))
         DOMAIN_REDUCE(d, args.covered, emit_covered_volume, coverage.box, &args);
     FOR_ACTIVE_SCALARS (q, e->scalars) {
         const double held = held_value(d, emitter, q, t + dt / 2);
-        args.holds = quantity_is_set(emitter->scalar[q->index]);
+        args.holds = quantity_is_set(emitter->scalar[given_as(d, q)]);
         args.added = (Real)added_by_rate(d, emitter, q, (OnTime){t, dt});
         args.released = (Real)released(d, emitter, q, (OnTime){t, dt});
         if (!args.holds && args.added == 0 && args.released == 0)
             continue;
-        q->range.low = args.holds ? fmin(q->range.low, held) : q->range.low;
-        q->range.high = args.holds ? fmax(q->range.high, held) : q->range.high;
+        q->range.low = args.holds ? fmin(q->range.low, fmin(held, peak * held)) : q->range.low;
+        q->range.high = args.holds ? fmax(q->range.high, fmax(held, peak * held)) : q->range.high;
         args.q = scalar_write(q, coverage.box);
         args.held = (Real)held;
         args.low = (Real)q->range.low;
@@ -155,6 +188,8 @@ static void emit(void *self, double t, double dt) {
                                      : scalar_after(d->result, 1);
         DOMAIN_REDUCE(d, sum, emit_and_sum, coverage.box, &args);
     }
+    if (args.has_noise)
+        scratch_release(d->scratch, args.noise);
     scratch_release(d->scratch, scratch);
 }
 
@@ -175,16 +210,55 @@ Box emitters_cells(const Domain *d, const Emitters *all, double t, double dt) {
     return e.cells;
 }
 
+void emitters_blow(const Domain *d, const Obstacles *o, const Emitters *all, VolumeSource *source,
+                   double *volumes, double t, double dt) {
+    for (int n = 0; n < d->scene->emitters.count; n++) {
+        const Emitter *emitter = emitters_at(all, n);
+        const OnTime on = time_on(emitter, t, dt);
+        if (on.seconds == 0 || !quantity_is_nonzero(emitter->normal_speed))
+            continue;
+        GridShape now = body_at(d, &all->bodies[n], on.start + on.seconds);
+        now.hollow = 0;
+        const Images images = body_images(d, &all->bodies[n], &now, 1);
+        FOR_IMAGES (image, images) {
+            const Box cells =
+                box_intersection(body_box(d, &all->bodies[n], image, 2), grid_cells(&d->grid));
+            const Bounds b = body_bounds_now(&all->bodies[n], image);
+            const BlowArgs args = {
+                d->grid,
+                o->cut_cells,
+                *image,
+                bounds_corner(&b, 0),
+                bounds_corner(&b, 7),
+                volume_source_write(source, cells),
+                (Real)(quantity_integral(d, emitter->normal_speed, on.start, on.seconds) / dt)};
+            DOMAIN_REDUCE(d, d->result, emit_volume, cells, &args);
+            if (volumes)
+                volumes[BUDGET_EMITTERS] += scalar_read(d->e, d->result) * domain_face_area(d) * dt;
+        }
+    }
+}
+
+static double speed_at(const Domain *d, const Emitters *all, int index, double t) {
+    const Emitter *emitter = emitters_at(all, index);
+    double speed = vector_length_at_time(d, &emitter->velocity, t) +
+                   fabs(quantity_at_time(d, emitter->normal_speed, t));
+    if (fabs(emitter->inherit) > 0) {
+        const GridShape now = body_at(d, &all->bodies[index], t);
+        speed += fabs(emitter->inherit) * body_speed(d, &all->bodies[index], &now);
+    }
+    return speed;
+}
+
 /* These two evaluate a formula at the start, in the middle and at the end of the time that it is
  * on. */
 double emitters_greatest_speed(const Domain *d, const Emitters *all, double t, double dt) {
     double greatest = 0;
     for (int n = 0; n < emitters_count(all); n++) {
         const Emitter *emitter = emitters_at(all, n);
-        const OnTime on = on_time(emitter, t, dt);
+        const OnTime on = time_on(emitter, t, dt);
         for (int halves = 0; on.seconds > 0 && halves < 3; halves++)
-            greatest = fmax(greatest, vector_length_at_time(d, &emitter->velocity,
-                                                            on.start + halves * on.seconds / 2));
+            greatest = fmax(greatest, speed_at(d, all, n, on.start + halves * on.seconds / 2));
     }
     return greatest;
 }
@@ -203,7 +277,7 @@ double emitters_greatest_value(const Domain *d, const Emitters *all, const Carri
     double greatest = 0;
     for (int n = 0; q->is_active && n < emitters_count(all); n++) {
         const Emitter *emitter = emitters_at(all, n);
-        const OnTime on = on_time(emitter, t, dt);
+        const OnTime on = time_on(emitter, t, dt);
         if (on.seconds == 0)
             continue;
         for (int halves = 0; halves < 3; halves++)

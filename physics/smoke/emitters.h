@@ -3,8 +3,8 @@
 #ifndef WISP_PHYSICS_SMOKE_EMITTERS_H
 #define WISP_PHYSICS_SMOKE_EMITTERS_H
 
-#include "physics/scalars.h"
 #include "physics/smoke/coverage.h"
+#include "physics/smoke/volume_source.h"
 
 /* What the pressure's matrix knows of a fan. */
 typedef struct {
@@ -50,7 +50,12 @@ Coverage emitter_coverage(const Domain *d, const Emitters *all, int index, doubl
 void emit_scalars(const Domain *d, const Obstacles *o, const Emitters *all, ScalarList *scalars,
                   double t, double dt);
 
-/* Holds the cells that this would change. */
+/* Adds what their surfaces blow out in that time to the source. The sum goes into `volumes`, the
+ * terms of a budget, unless that is NULL. */
+void emitters_blow(const Domain *d, const Obstacles *o, const Emitters *all, VolumeSource *source,
+                   double *volumes, double t, double dt);
+
+/* Holds the cells that emit_scalars would change. */
 Box emitters_cells(const Domain *d, const Emitters *all, double t, double dt);
 
 /* Estimates of the greatest speed, and of the greatest magnitude of a scalar, that they put into

@@ -146,23 +146,36 @@ typedef struct {
     double dt;
 } Hold;
 
+static MovingFanArgs own_motion(const Domain *d, const Body *body, double inherit, double t) {
+    const double moment = fmax(body->time_grain, 0.1 / d->scene->time.fps);
+    const bool deforms = shape_deforms(body->shape) && t >= moment;
+    const GridShape earlier = body_at(d, body, deforms ? t - moment : t), now = body_at(d, body, t);
+    return (MovingFanArgs){.inherit = (Real)inherit,
+                           now,
+                           shape_with_samples_of(now, &earlier),
+                           deforms ? (Real)(d->h / moment) : 0};
+}
+
 static void hold_at(const Hold *hold, double t) {
     const Domain *d = hold->d;
-    const VectorQuantity *velocity = &emitters_at(hold->all, hold->index)->velocity;
+    const Emitter *fan = emitters_at(hold->all, hold->index);
+    const bool inherits = fabs(fan->inherit) > 0;
     const View scratch = scratch_acquire(d->scratch, "coverage");
+    MovingFanArgs args = inherits ? own_motion(d, &hold->all->bodies[hold->index], fan->inherit, t)
+                                  : (MovingFanArgs){0};
     FOR_AXES (axis, &d->grid) {
         const Coverage coverage = emitter_coverage(d, hold->all, hold->index, t, axis, scratch);
-        const double held = quantity_at_time(d, quantity_along(velocity, axis), t);
-        const double fastest = fmax(hold->speed, fabs(held));
-        FanArgs args = fan_args(d, hold->pressure, coverage, axis);
-        args.u = field_write(&hold->u->along[axis]);
-        args.held = (Real)held;
-        args.low = held > 0 ? 0 : (Real)-fastest;
-        args.high = held < 0 ? 0 : (Real)fastest;
-        args.feels_pressure = hold->pressure != NULL;
-        args.courant = (Real)(hold->dt / d->h);
-        DOMAIN_LAUNCH(d, fan_hold,
-                      acting_faces(coverage.box, axis, &hold->all->fan_ends[hold->index]), &args);
+        const Box faces = acting_faces(coverage.box, axis, &hold->all->fan_ends[hold->index]);
+        args.fan = fan_args(d, hold->pressure, coverage, axis);
+        args.fan.u = field_write(&hold->u->along[axis]);
+        args.fan.held = (Real)quantity_at_time(d, quantity_along(&fan->velocity, axis), t);
+        args.fan.speed = (Real)hold->speed;
+        args.fan.feels_pressure = hold->pressure != NULL;
+        args.fan.courant = (Real)(hold->dt / d->h);
+        if (inherits)
+            DOMAIN_LAUNCH(d, fan_hold_with_motion, faces, &args);
+        else
+            DOMAIN_LAUNCH(d, fan_hold, faces, &args.fan);
     }
     scratch_release(d->scratch, scratch);
 }

@@ -1,5 +1,7 @@
 #include "engine/kernel.h"
+#include "physics/obstacles/shapes.h"
 #include "physics/smoke/shares.h"
+#include "physics/staggered.h"
 
 typedef struct {
     Grid grid;
@@ -9,7 +11,7 @@ typedef struct {
     int is_closed[2]; /* of the side at each end of the axis */
     View u;
     int axis;
-    Real held, low, high; /* the fan's velocity, and the range of that beside it */
+    Real held, speed; /* the fan's velocity, and the greatest of the flow */
     int feels_pressure;
     View p;
     Real courant; /* dt / h */
@@ -71,14 +73,38 @@ KERNEL(fan_lower_mobility, FanArgs) {
     AT(a->weight, c) = face_is_in_fan(a, at) ? lowered : weight;
 }
 
-KERNEL_BY(fan_hold, FanArgs, TAG(feels_pressure, 2)) {
+INLINE void fan_hold_face(const FanArgs *a, Point at, Real held) {
     const int c = grid_index(&a->grid, at);
     const Real share = share_at(&a->shares, at), before = AT(a->u, c);
-    Real u = share_hold(before, face_is_in_fan(a, at) ? 1 : share, a->held, a->low, a->high);
+    const Real fastest = real_max(a->speed, real_abs(held));
+    Real u = share_hold(before, face_is_in_fan(a, at) ? 1 : share, held, held > 0 ? 0 : -fastest,
+                        held < 0 ? 0 : fastest);
     if (a->feels_pressure) {
         const Real mobility = AT(a->weight, c) / real_max(AT(a->aperture, c), REAL_MIN);
         u -= (face_is_in_fan(a, at) ? mobility : 0) * a->courant *
              (AT(a->p, c) - AT(a->p, c - grid_step(&a->grid, a->axis)));
     }
     AT(a->u, c) = share > 0 ? u : before;
+}
+
+KERNEL_BY(fan_hold, FanArgs, TAG(feels_pressure, 2)) {
+    fan_hold_face(a, at, a->held);
+}
+
+typedef struct {
+    FanArgs fan;
+    Real inherit;
+    GridShape shape, earlier; /* the second as it was a moment ago, in the same place */
+    Real growth;              /* h over that moment; 0 for a rigid shape */
+} MovingFanArgs;
+
+KERNEL_BRANCHING(fan_hold_with_motion, MovingFanArgs, NO_TAG) {
+    const Vec3 x = position_of(&a->fan.grid, a->fan.axis, at);
+    Vec3 own = shape_velocity(&a->shape, x);
+    if (a->growth > 0) {
+        const Surface now = shape_surface(&a->shape, x);
+        own = vec3_moved(own, now.normal,
+                         a->growth * (shape_surface(&a->earlier, x).distance - now.distance));
+    }
+    fan_hold_face(&a->fan, at, a->fan.held + a->inherit * vec3_along(own, a->fan.axis));
 }

@@ -87,7 +87,10 @@ static PressureNorms compute_residual(const Poisson *poisson) {
     PressureSquares squares;
     laplacian_wrap(d->e, &args.A, args.p);
     do {
-        DOMAIN_REDUCE(d, d->result, pressure_residual, grid_cells(&d->grid), &args);
+        if (args.source.address)
+            DOMAIN_REDUCE(d, d->result, pressure_residual_with_source, grid_cells(&d->grid), &args);
+        else
+            DOMAIN_REDUCE(d, d->result, pressure_residual, grid_cells(&d->grid), &args);
         scalar_download(d->e, &squares, d->result, sizeof squares);
     } while (scaling_adjust(&args.scale, squares.peak));
     return (PressureNorms){scaling_root(squares.b, args.scale), scaling_root(squares.r, args.scale),
@@ -149,8 +152,8 @@ static Projection run_cg_with_restart(const Poisson *poisson, PressureNorms norm
     return projection;
 }
 
-/* Only an inflow or a moving wall can make a sealed region's equation incompatible. Finding the
- * regions is slow work for the host, so it is done only once a solve has failed. */
+/* Only an inflow, a source or a moving wall can make a sealed region's equation incompatible.
+ * Finding the regions is slow work for the host, so it is done only once a solve has failed. */
 static Projection solve(const Poisson *poisson) {
     Pressure *pressure = poisson->pressure;
     PressureNorms norms = compute_residual(poisson);
@@ -159,8 +162,8 @@ static Projection solve(const Poisson *poisson) {
     if (norms.r > 4 * norms.b)
         norms = start_from_zero(poisson);
     const bool may_be_incompatible =
-        !pressure->enforces_compatibility &&
-        (poisson->o->move || scene_has_side(poisson->d->scene, SIDE_INFLOW));
+        !pressure->enforces_compatibility && (poisson->o->move || poisson->args.source.address ||
+                                              scene_has_side(poisson->d->scene, SIDE_INFLOW));
     Projection projection = run_cg_with_restart(
         poisson, norms, may_be_incompatible ? ITERATIONS_BEFORE_COMPATIBILITY : MAX_ITERATIONS);
     if (!projection.converged && may_be_incompatible && isfinite(norms.b)) {
@@ -198,7 +201,7 @@ static void subtract_gradient(const Domain *d, PressureArgs args, VectorField *u
 }
 
 Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, VectorField *u,
-                   double dt) {
+                   View source, double dt) {
     View vectors[CG_VECTORS];
     vectors[0] = pressure->cg.r = scratch_acquire(d->scratch, "pressure residual");
     vectors[1] = pressure->cg.p = scratch_acquire(d->scratch, "search direction");
@@ -208,6 +211,7 @@ Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, Vect
     PressureArgs args = pressure_args(d, pressure, pressure->unknown, dt);
     args.u = velocity_read(d, u, GHOSTS_FOR_DIVERGENCE);
     args.r = pressure->cg.r;
+    args.source = source;
     const Projection projection = solve(&(Poisson){d, o, pressure, args});
     for (int n = 0; n < CG_VECTORS; n++)
         scratch_release(d->scratch, vectors[n]);

@@ -48,8 +48,9 @@ void pressure_update_matrix(const Domain *d, Pressure *pressure, Box cut);
 /* Everything but p, which the flow stores. */
 void pressure_serialize(const Domain *d, Pressure *pressure, Serializer *s);
 
-/* Makes u free of divergence, and updates p and its periodic ghost cells. */
+/* Makes h div u equal to `source`, or to 0 if that is empty, and updates p and its periodic ghost
+ * cells. */
 Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, VectorField *u,
-                   double dt);
+                   View source, double dt);
 
 #endif

@@ -9,6 +9,7 @@ typedef struct {
     Velocity u;
     Velocity aperture, wall; /* if the weights are stored */
     View p, r;
+    View source;  /* the h div u that is wanted, if not 0 */
     Real courant; /* dt / h */
     Real scale;   /* of the sums of squares */
     Scalar mean;  /* of the new pressure, over the cells that have an equation */
@@ -52,12 +53,14 @@ INLINE Real pressure_face_weight(const PressureArgs *a, Point at, int axis, int 
     return a->A.stored ? weight / real_max(AT(a->aperture.along[axis], face), REAL_MIN) : weight;
 }
 
-/* r = b − A p for the equation A p = b = −(h²/dt) div u. */
-KERNEL_REDUCE(pressure_residual, PressureArgs, PressureSquares, pressure_squares(0, 0, 0, 0, 0),
-              pressure_squares_add, LAPLACIAN_TAGS(A)) {
+/* r = b − A p for the equation A p = b = −(h²/dt) (div u − source). */
+INLINE PressureSquares pressure_residual_at(const PressureArgs *a, Point at, int has_source) {
     const Grid *g = &a->A.grid;
     const int c = grid_index(g, at);
-    const Real b = pressure_divergence(a, c) * (-1 / a->courant);
+    const Real divergence = pressure_divergence(a, c);
+    const Real b =
+        (has_source ? divergence - pressure_has_equation(a, at) * AT(a->source, c) : divergence) *
+        (-1 / a->courant);
     const Real p = AT(a->p, c), r = b - laplacian_at(&a->A, a->p, at);
     Real speed = 0;
     FOR_AXES (axis, g)
@@ -66,6 +69,16 @@ KERNEL_REDUCE(pressure_residual, PressureArgs, PressureSquares, pressure_squares
     return pressure_squares(scaled_square(b, a->scale), scaled_square(r, a->scale),
                             scaled_square(speed, a->scale), scaled_square(p, a->scale),
                             real_max(real_max(real_abs(b), real_abs(p)), speed));
+}
+
+KERNEL_REDUCE(pressure_residual, PressureArgs, PressureSquares, pressure_squares(0, 0, 0, 0, 0),
+              pressure_squares_add, LAPLACIAN_TAGS(A)) {
+    return pressure_residual_at(a, at, 0);
+}
+
+KERNEL_REDUCE(pressure_residual_with_source, PressureArgs, PressureSquares,
+              pressure_squares(0, 0, 0, 0, 0), pressure_squares_add, LAPLACIAN_TAGS(A)) {
+    return pressure_residual_at(a, at, 1);
 }
 
 /* u −= dt ∇p on the lower faces of a cell; takes the mean of the new pressure. */

@@ -10,12 +10,17 @@
 #include "physics/initial_conditions.h"
 #include "physics/obstacles/fresh_cells.h"
 #include "physics/obstacles/wall_conditions.h"
+#include "physics/smoke/combustion.h"
 #include "physics/smoke/fans.h"
 #include "physics/time_step.h"
 
-static Projection project_flow(Smoke *s, double dt) {
+static Projection project_with(Smoke *s, View source, double dt) {
     engine_charge(s->flow.domain.e, WISP_PHASE_PROJECT);
-    return project(&s->flow.domain, &s->flow.obstacles, &s->pressure, &s->flow.u, dt);
+    return project(&s->flow.domain, &s->flow.obstacles, &s->pressure, &s->flow.u, source, dt);
+}
+
+static Projection project_flow(Smoke *s, double dt) {
+    return project_with(s, s->flow.source.rate, dt);
 }
 
 /* Sets p to what holds the fluid up at time t, by projecting one frame of the forces alone.
@@ -35,7 +40,7 @@ static void restart_pressure(Smoke *s, double t) {
         domain_copy(d, s->previous.along[axis], u);
         apply_forces(d, &forces, axis, u, u, dt);
     }
-    project_flow(s, dt);
+    project_with(s, (View){0}, dt);
     if (s->pressure.is_incremental) {
         domain_copy(d, s->pressure.p, s->pressure.unknown);
         domain_clear(d, s->pressure.unknown);
@@ -95,7 +100,9 @@ static void move_walls(Smoke *s, double t, double dt) {
     const bool is_disturbed = fans_are_disturbed(d, o, &f->emitters, t, dt);
     if (o->move || is_disturbed)
         update_matrix(s, t, dt);
-    if (is_disturbed) { /* the pressure of a blocked fan would burst out where it is now free */
+    /* The pressure of a blocked fan, or of a squeezed pocket, would burst out where it is now free.
+     */
+    if (is_disturbed || free_bodies_squeeze(&s->bodies)) {
         domain_clear(d, s->pressure.p);
         domain_clear(d, s->pressure.unknown);
     }
@@ -114,10 +121,10 @@ static void transport(Smoke *s, Velocity from, double t, double dt, bool ends_st
     Flow *f = &s->flow;
     engine_charge(f->domain.e, WISP_PHASE_ADVECT);
     const Velocity to = velocity_read(&f->domain, &f->u, GHOSTS_FOR_ADVECTION);
-    s->sweeps_backward = transport_scalars(&(Transport){&f->domain, &f->obstacles, &f->emitters,
-                                                        &s->pressure, &f->scalars, &f->u, from, to,
-                                                        s->sweeps_backward, ends_step, speed},
-                                           t, dt);
+    s->sweeps_backward = transport_scalars(
+        &(Transport){&f->domain, &f->obstacles, &f->emitters, &s->pressure, &f->scalars, &f->u,
+                     from, to, s->sweeps_backward, ends_step, speed, .source = &f->source},
+        t, dt);
 }
 
 static bool has_buoyancy(ScalarList *scalars) {
@@ -136,6 +143,12 @@ static void advance_velocity(Smoke *s, double t, double dt, SpeedBounds speeds) 
     if (scene_is_turbulent(d->scene)) {
         subgrid_accelerate(d, o, &s->subgrid, &f->u, dt);
         forces.at_faces[1] = &s->subgrid.acceleration;
+    }
+    if (d->scene->forces.count > 0) {
+        engine_charge(d->e, WISP_PHASE_FORCES);
+        force_fields_update(d, &s->forces, &f->u, f->impulse, t, dt);
+        forces.at_faces[2] = &s->forces.acceleration;
+        engine_charge(d->e, WISP_PHASE_ADVECT);
     }
     bool converged = true;
     velocity_read(d, &f->u, GHOSTS_FOR_ADVECTION); /* while the boundary values are those of t */
@@ -159,13 +172,26 @@ static void advance_velocity(Smoke *s, double t, double dt, SpeedBounds speeds) 
     openings_impose(d, &f->u, dt);
 }
 
-/* Strang splitting, which is symmetric in time and so of second order. Buoyancy must be that of
- * mid-step, so there the scalars take half a step in the old velocity, and half in the new. Without
- * it they take one step in the mean of the two, which blurs them less. */
+static void burn_and_blow(Flow *f, double t, double dt) {
+    const Domain *d = &f->domain;
+    engine_charge(d->e, WISP_PHASE_EMIT);
+    if (f->source.rate.address) {
+        volume_source_restart(d, &f->obstacles, &f->source, dt);
+        emitters_blow(d, &f->obstacles, &f->emitters, &f->source, f->budgets.volumes, t, dt);
+    }
+    if (scene_burns(d->scene))
+        combustion_burn(d, &f->obstacles, &f->scalars, &f->source, f->budgets.volumes, dt);
+    engine_charge(d->e, WISP_PHASE_ADVECT);
+}
+
+/* Strang splitting, which is symmetric in time and so of second order. Buoyancy and burning must be
+ * those of mid-step, so there the scalars take half a step in the old velocity, and half in the
+ * new. Without them they take one step in the mean of the two, which blurs them less. */
 static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
     Smoke *s = (Smoke *)f;
     const double half = dt / 2;
-    const bool is_buoyant = has_buoyancy(&f->scalars);
+    const bool reacts = scene_burns(f->domain.scene) || f->source.rate.address;
+    const bool is_split = reacts || has_buoyancy(&f->scalars);
     FOR_ACTIVE_SCALARS (q, &f->scalars)
         scalar_survey(&f->domain, &f->obstacles, q);
     if (fans_switch_at(f->domain.scene, t))
@@ -174,13 +200,15 @@ static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
     budgets_begin_step(&f->domain, &f->budgets, &f->scalars);
     diffuse(s, t, half);
     move_walls(s, t, dt);
-    if (is_buoyant)
+    if (is_split)
         transport(s, velocity_interior(&f->u), t, half, false, speeds.length);
+    if (reacts)
+        burn_and_blow(f, t, dt);
     advance_velocity(s, t, dt, speeds);
     Projection projection = project_flow(s, dt);
     if (free_bodies_squeeze(&s->bodies)) /* the fluid leaves a gap that has no open faces */
         projection.imbalance = (Imbalance){0};
-    if (is_buoyant)
+    if (is_split)
         transport(s, velocity_interior(&f->u), t + half, half, true, speeds.length);
     else
         transport(s, s->previous, t, dt, true, speeds.length);
@@ -215,6 +243,7 @@ static double resolved_step(Flow *f, double t, double span) {
 static void set_conditions(Smoke *s) {
     Flow *f = &s->flow;
     s->time_formulas = time_formulas_create(&f->domain, &f->conditions);
+    s->forces = force_fields_create(&f->domain, &f->conditions);
     diffusion_adopt_scene(&f->domain, &f->pool, &s->diffusion);
     if (scene_is_turbulent(f->domain.scene))
         subgrid_adopt_scene(&f->domain, &f->conditions, &s->subgrid);
@@ -316,6 +345,8 @@ static Projection write_field(Flow *f, WispField field, FieldValues values, doub
 
 /* The leanest step, with no obstacle and no viscosity, gets by with the four of a projection. */
 static int scratch_fields(const Scene *scene) {
+    if (scene->forces.count > 0)
+        return FORMULA_MAX_FIELDS;
     const bool is_lean =
         scene->obstacles.count == 0 && !(scene->fluid.viscosity > 0) && !scene_has_flux_form(scene);
     return is_lean ? 4 : scene->fluid.viscosity > 0 && !scene_has_flux_form(scene) ? 7 : 6;
@@ -324,7 +355,7 @@ static int scratch_fields(const Scene *scene) {
 static double storage(const Scene *scene, const WispGrid *grid) {
     return grid->dimensions * field_storage(grid->cells, grid->dimensions) +
            diffusion_storage(scene, grid) + subgrid_storage(scene, grid) +
-           pressure_storage(scene, grid);
+           force_fields_storage(scene, grid) + pressure_storage(scene, grid);
 }
 
 /* A backtrace is stable at any step, but past about three cells the curls visibly straighten. */

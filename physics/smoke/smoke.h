@@ -3,6 +3,7 @@
 #define WISP_PHYSICS_SMOKE_SMOKE_H
 
 #include "physics/bodies/dynamics.h"
+#include "physics/forces/force_fields.h"
 #include "physics/model.h"
 #include "physics/smoke/diffusion.h"
 #include "physics/time_formulas.h"
@@ -16,6 +17,7 @@ typedef struct {
     Diffusion diffusion; /* if anything diffuses */
     Subgrid subgrid;     /* if the flow is turbulent */
     FreeBodies bodies;
+    ForceFields forces;
     TimeFormulas time_formulas;
 } Smoke;
 

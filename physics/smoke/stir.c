@@ -54,6 +54,8 @@ static Emitter emitter_of(const Domain *d, const WispStir *stir, double fastest)
     Emitter emitter = {shape_of(d, stir), .stop = unset};
     FOR_SCENE_SCALARS (n, d->scene)
         emitter.scalar[n].value = n == WISP_DENSITY && smokes ? stir->density : unset;
+    for (int n = 0; n < 3; n++)
+        emitter.color.value[n] = unset;
     double speed = 0;
     FOR_AXES (axis, &d->grid)
         speed = hypot(speed, stir->velocity[axis]);

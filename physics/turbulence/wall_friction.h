@@ -21,18 +21,17 @@ INLINE int face_is_live(const Grid *g, const CutCells *s, int axis, int face) {
             (AT(s->distance, face) + AT(s->distance, face - grid_step(g, axis)) > 0));
 }
 
-/* The fluid's velocity along a wall, relative to it, at the first point and at the second. The law
- * reads the second, since the eddies at the first are not resolved, and it would give too little
- * friction. Kawai and Larsson, Phys. Fluids 24 (2012). */
+/* The fluid at the first point beside a wall. */
 typedef struct {
-    Vec3 slip, outer_slip;
-    Real height;   /* of the first */
-    WallFlow flow; /* at the second */
-    Real area;     /* of the wall that this point has, in faces */
+    Vec3 slip; /* along the wall, and relative to it */
+    WallFlow flow;
+    Real friction_velocity; /* 0 if the flow is laminar */
+    Real area;              /* of the wall that this point has, in faces */
 } WallContact;
 
-/* `away` is the direction from the wall, in which the next point is `rise` higher. Where that point
- * is not in the fluid, the first takes its place. */
+/* The law reads the second point, since the eddies at the first are not resolved, and it would give
+ * too little friction. Kawai and Larsson, Phys. Fluids 24 (2012). Where no eddies join the two, the
+ * first limits it. `away` is the direction of the second, which is `rise` higher. */
 INLINE WallContact wall_contact(const WallLaw *w, WallContact contact, Vec3 normal, int location,
                                 Point at, int away, Real rise) {
     const Grid *g = &w->grid;
@@ -45,9 +44,12 @@ INLINE WallContact wall_contact(const WallLaw *w, WallContact contact, Vec3 norm
          (location == AT_CENTERS ? cell_is_fluid(s, next) : face_is_live(g, s, location, next)));
     const Vec3 gain = vec3_minus(velocity_at(g, &w->u, location, is_fluid ? next : c),
                                  velocity_at(g, &w->u, location, c));
-    contact.outer_slip = vec3_plus(contact.slip, vec3_moved(gain, normal, -vec3_dot(gain, normal)));
-    contact.flow.speed = vec3_length(contact.outer_slip);
-    contact.flow.height = contact.height + (is_fluid ? rise : 0);
+    WallFlow outer = contact.flow;
+    outer.speed =
+        vec3_length(vec3_plus(contact.slip, vec3_moved(gain, normal, -vec3_dot(gain, normal))));
+    outer.height += is_fluid ? rise : 0;
+    const Real first = friction_velocity(contact.flow), most = (Real)1.4;
+    contact.friction_velocity = real_clamp(friction_velocity(outer), first / most, first * most);
     return contact;
 }
 
@@ -63,7 +65,8 @@ INLINE WallContact side_contact(const WallLaw *w, const GhostSide *wall, int sid
                                   velocity_at(g, &w->u, location, c + direction_step(g, side)));
     const Vec3 slip = vec3_scaled(vec3_with(twice, axis, 0), 1 / (2 * real_max(area, (Real)0.01)));
     const WallContact first = {
-        slip, slip, w->h / 2, wall_flow(0, 0, w->viscosity, side_value(g, wall, axis, line)), area};
+        slip, wall_flow(vec3_length(slip), w->h / 2, w->viscosity, side_value(g, wall, axis, line)),
+        0, area};
     return wall_contact(w, first, vec3_unit(axis), location, at, side ^ 1, w->h);
 }
 
@@ -80,9 +83,10 @@ INLINE WallContact obstacle_contact(const WallLaw *w, NearestWall wall, int loca
     const Real x = real_abs(normal.x), y = real_abs(normal.y), z = real_abs(normal.z);
     const int axis = x >= y && x >= z ? 0 : y >= z ? 1 : 2;
     const Real along = vec3_along(normal, axis);
-    const WallContact first = {
-        slip, slip, w->h * height,
-        wall_flow(0, 0, w->viscosity, AT_AS(ObstacleSurface, w->surfaces, n).roughness), 0};
+    const WallContact first = {slip,
+                               wall_flow(vec3_length(slip), w->h * height, w->viscosity,
+                                         AT_AS(ObstacleSurface, w->surfaces, n).roughness),
+                               0, 0};
     return wall_contact(w, first, normal, location, at, 2 * axis + (along > 0),
                         w->h * (distance + real_abs(along) - height));
 }
@@ -90,13 +94,13 @@ INLINE WallContact obstacle_contact(const WallLaw *w, NearestWall wall, int loca
 /* One component of the wall's stress on that area, less what viscosity gives by itself; m²/s².
  * `rate` is dt/h, for an implicit step. */
 INLINE Real contact_stress(WallContact contact, Real area, int axis, Real rate) {
-    const Real u = friction_velocity(contact.flow), speed = contact.flow.speed;
+    const Real u = contact.friction_velocity;
     if (u == 0)
         return 0;
-    const Real viscous = contact.flow.viscosity / contact.height *
-                         (vec3_dot(contact.slip, contact.outer_slip) / speed);
-    const Real drag = area * real_max(u * u - viscous, 0) / speed;
-    return drag / (1 + rate * drag) * vec3_along(contact.outer_slip, axis);
+    const Real drag =
+        area *
+        real_max(u * (u / contact.flow.speed) - contact.flow.viscosity / contact.flow.height, 0);
+    return drag / (1 + rate * drag) * vec3_along(contact.slip, axis);
 }
 
 /* The stress that the obstacles take from the fluid on a face, times their area there; m²/s². Each

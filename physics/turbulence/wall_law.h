@@ -43,11 +43,9 @@ INLINE Real sublayer_resistance(Real prandtl) {
            (1 + (Real)0.28 * real_exp((Real)-0.007 * ratio));
 }
 
-/* The diffusivity that gives the wall's flux across another height. */
-INLINE Real wall_diffusivity(WallFlow w, Real height, Real diffusivity, Real resistance) {
-    const Real u = friction_velocity(w);
-    w.height = height;
-    const Real speed = log_law(w, u);
+/* The diffusivity that gives the wall's flux across that height, for a friction velocity u. */
+INLINE Real wall_diffusivity(WallFlow w, Real u, Real diffusivity, Real resistance) {
+    const Real speed = log_law(w, u), height = w.height;
     if (!(height * u > w.viscosity * speed))
         return diffusivity;
     return real_max(diffusivity,

@@ -1,5 +1,6 @@
 // Marches a ray through the smoke: L = ∫ T σ (albedo · light + glow) ds, with T = exp(−∫ σ ds).
-uniform sampler3D temperature;
+uniform sampler3D temperature, flame, cyan, magenta, yellow;
+uniform float flame_brightness, inverse_flame;
 uniform vec3 albedo, hot_albedo;
 uniform float glow, inverse_hot;
 uniform float step_length; // between samples
@@ -14,9 +15,31 @@ struct SmokeIntegral {
     vec2 moments; // ∫ t dα and ∫ t² dα, which locate the smoke for the particles
 };
 
+// The light that a flame gives per length. It goes from dull red through yellow to white.
+vec3 flame_light(vec3 x) {
+#if FLAME
+    float f = clamp(textureLod(flame, x / size, 0.0).r * inverse_flame, 0.0, 3.0);
+    return 30.0 * flame_brightness * f * smoothstep(0.02, 0.15, f) * vec3(1.0, 0.07 + 0.3 * f, 0.004 + 0.04 * f * f);
+#else
+    return vec3(0.0);
+#endif
+}
+
+// What the dyes leave of the light.
+vec3 dye_filter(vec3 x) {
+#if DYES
+    vec3 at = x / size;
+    vec3 dyes = vec3(textureLod(cyan, at, 0.0).r, textureLod(magenta, at, 0.0).r, textureLod(yellow, at, 0.0).r);
+    return pow(clamp(1.0 - dyes / max(textureLod(density, at, 0.0).r, 1e-12), 0.0, 1.0), vec3(2.2));
+#else
+    return vec3(1.0);
+#endif
+}
+
 // The radiance that smoke scatters and emits. Its glow goes from dull red through yellow to white.
 // Burning smoke is sooty, and scatters little.
 vec3 smoke_color(vec3 x, vec3 light) {
+    light *= dye_filter(x);
 #if HEAT
     float heat = clamp(textureLod(temperature, x / size, 0.0).r * inverse_hot, 0.0, 4.0);
     float square = heat * heat, fire = glow * square * heat;
@@ -58,7 +81,7 @@ SmokeIntegral march(vec3 direction, float end) {
         do { // clear air needs no light
             t += ds;
             s = sigma(eye + t * direction);
-        } while (s < min_sigma && t < end);
+        } while (s < min_sigma && t < end && flame_light(eye + t * direction).r == 0.0);
         if (t >= end)
             break;
         // A step that absorbs much of the light is subdivided, or dense smoke would be grainy.
@@ -69,6 +92,9 @@ SmokeIntegral march(vec3 direction, float end) {
             vec3 x = eye + at * direction;
             float fraction = smoke.transmittance * (1.0 - exp(-sigma(x) * ds / substeps));
             smoke.radiance += fraction * smoke_color(x, light_in_smoke(x, forward));
+#if FLAME
+            smoke.radiance += (smoke.transmittance - 0.5 * fraction) * ds / substeps * flame_light(x);
+#endif
             smoke.moments += fraction * vec2(at, at * at);
             smoke.transmittance -= fraction;
         } while (++substep < substeps && smoke.transmittance > OPAQUE);
@@ -84,6 +110,7 @@ SmokeIntegral shade_2d(vec3 direction) {
     float shown = t > 0.0 && depth_in_box(x) > 0.0 ? min(min(gap.x, gap.y), 1.0) : 0.0;
     float s = shown * shown * extinction * max(textureLod(density, x / size, 0.0).r, 0.0);
     float fraction = 1.0 - exp(-s / 30.0);
-    return SmokeIntegral(fraction * smoke_color(x, 0.6 * fraction * key_light + 0.5 * ambient),
+    return SmokeIntegral(fraction * smoke_color(x, 0.6 * fraction * key_light + 0.5 * ambient) +
+                             shown * 0.1 * flame_light(x),
                          1.0 - fraction, vec2(0.0));
 }

@@ -28,7 +28,7 @@ bool particle_renderer_splat(ParticleRenderer *p, const VolumeTextures *s, const
     uniform_vector("eye", camera->eye);
     uniform_matrix("to_screen", to_screen[0]);
     uniform_number("focus", (double)camera->focus);
-    uniform_number("cell", 1 / (double)longest_cells(&s->contents.grid));
+    uniform_number("cell", s->contents.particle_cell / (double)longest_cells(&s->contents.grid));
     uniform_int("depths", UNIT_DEPTHS);
     set_light(view, size, count);
     texture_bind(&p->splats, UNIT_SPLATS, GL_RGBA32F, size);

@@ -6,9 +6,9 @@
 #include "render/volume/view_settings.h"
 
 /* A shader variant is a mask of the view's layers and of these bits. */
-enum { WITH_HEAT = 64, IS_2D = 128, IS_FINE = 256 };
-static const char *const variant_names[] = {"SMOKE", "SOLIDS", "PARTICLES", "SLICE", "FLOOR",
-                                            "BOX",   "HEAT",   "IS_2D",     "FINE"};
+enum { WITH_HEAT = 64, IS_2D = 128, IS_FINE = 256, WITH_FLAME = 512, WITH_DYES = 1024 };
+static const char *const variant_names[] = {"SMOKE", "SOLIDS", "PARTICLES", "SLICE", "FLOOR", "BOX",
+                                            "HEAT",  "IS_2D",  "FINE",      "FLAME", "DYES"};
 
 typedef struct {
     double step_cells; /* cells between a ray's samples */
@@ -28,7 +28,9 @@ bool renderer_load(Renderer *r, const Snapshot *snapshot, const WispView *view, 
 static int variant_of(const Renderer *r, const WispView *view, bool draft) {
     const bool heat = r->layers & WISP_LAYER_SMOKE && view_settings_show_heat(view) &&
                       has_part(r->textures.parts, WISP_SHOW_TEMPERATURE);
-    return r->layers | (heat ? WITH_HEAT : 0) | (draft ? 0 : IS_FINE) |
+    const int effects = (has_part(r->textures.parts, SNAPSHOT_FLAME) ? WITH_FLAME : 0) |
+                        (has_part(r->textures.parts, SNAPSHOT_DYES) ? WITH_DYES : 0);
+    return r->layers | effects | (heat ? WITH_HEAT : 0) | (draft ? 0 : IS_FINE) |
            (r->textures.contents.grid.dimensions == 2 ? IS_2D : 0);
 }
 
@@ -44,7 +46,7 @@ static bool update_shadows(Renderer *r, const WispView *view, int variant, WispE
 }
 
 static bool use_program(Renderer *r, int variant, WispError *error) {
-    char prelude[256] = "";
+    char prelude[320] = "";
     for (int n = 0; n < COUNT_OF(variant_names); n++)
         text_append(prelude, sizeof prelude, "#define %s %d\n", variant_names[n], variant >> n & 1);
     return shader_use(&r->programs[variant], "fullscreen", prelude,
@@ -57,6 +59,12 @@ static void set_smoke_uniforms(const VolumeTextures *s, const WispView *view,
     uniform_int("temperature", WISP_SHOW_TEMPERATURE);
     uniform_color("albedo", view->smoke.color, 1);
     uniform_color("hot_albedo", tinted ? view->smoke.tint : view->smoke.color, 1);
+    uniform_int("flame", SNAPSHOT_FLAME);
+    uniform_int("cyan", SNAPSHOT_DYES);
+    uniform_int("magenta", SNAPSHOT_DYES + 1);
+    uniform_int("yellow", SNAPSHOT_DYES + 2);
+    uniform_number("flame_brightness", view->flame.brightness);
+    uniform_number("inverse_flame", 1 / fmax(view->burn_rate * view->flame.fuel, 1e-30));
     uniform_number("glow", view->smoke.glow);
     uniform_number("inverse_hot", 1 / view->smoke.hot);
     uniform_number("step_length",

@@ -6,7 +6,7 @@
 #include "render/volume/particles.h"
 #include "render/volume/shadows.h"
 
-enum { RENDERER_VARIANTS = 1 << 9 };
+enum { RENDERER_VARIANTS = 1 << 11 };
 
 /* Initialise it to {0}. */
 typedef struct {

@@ -25,7 +25,8 @@ static int default_layers(const SceneContents *contents) {
     const int props = WISP_LAYER_OBSTACLES | WISP_LAYER_PARTICLES | (is_2d ? 0 : WISP_LAYER_FLOOR);
     if (contents->smoke_is_particles && has_part(contents->parts, WISP_SHOW_PARTICLES))
         return props;
-    const bool is_volume = !is_2d && has_part(contents->parts, WISP_SHOW_DENSITY);
+    const bool has_effects = contents->parts >> SNAPSHOT_FLAME != 0;
+    const bool is_volume = (!is_2d || has_effects) && has_part(contents->parts, WISP_SHOW_DENSITY);
     return props | (is_volume ? WISP_LAYER_SMOKE : WISP_LAYER_SLICE);
 }
 
@@ -53,6 +54,12 @@ static void fall_back_on_available_fields(WispView *view, const SceneContents *c
     else if (view->layers & WISP_LAYER_SMOKE && view_settings_show_heat(view) &&
              !has_part(contents->parts, WISP_SHOW_TEMPERATURE))
         note_missing_field(notes, "temperature", "the smoke has no tint and no glow");
+    if (view->layers & WISP_LAYER_SMOKE && view->flame_channel &&
+        !has_part(contents->parts, SNAPSHOT_FLAME))
+        note_missing_field(notes, "flame", "none is drawn");
+    if (view->layers & WISP_LAYER_SMOKE && view->dye_channel &&
+        !has_part(contents->parts, SNAPSHOT_DYES))
+        note_missing_field(notes, "cyan, magenta and yellow", "the smoke has one colour");
     if (view->slice.field < 0)
         view->slice.field = first_field(contents->parts);
     if (has_part(contents->parts, view->slice.field))
@@ -82,6 +89,8 @@ WispView view_settings_resolve(const WispView *scene_view, const SceneContents *
     default_if_nan(&view.camera.yaw, is_2d ? 0 : CAMERA_YAW);
     default_if_nan(&view.camera.pitch, is_2d ? 0 : CAMERA_PITCH);
     default_if_nan(&view.smoke.extinction, EXTINCTION / longest_side(grid));
+    default_if_nan(&view.flame.brightness, 1);
+    default_if_nan(&view.flame.fuel, 0.5);
     default_if_nan(&view.slice.at, middle[view.slice.axis]);
     if (view.layers < 0)
         view.layers = default_layers(contents);
@@ -104,7 +113,8 @@ int view_settings_parts(const WispView *view, const SceneContents *contents) {
     const int layers = view_settings_layers(view, contents->parts);
     int parts = 0;
     if (layers & WISP_LAYER_SMOKE)
-        parts |= 1 << WISP_SHOW_DENSITY | view_settings_show_heat(view) << WISP_SHOW_TEMPERATURE;
+        parts |= 1 << WISP_SHOW_DENSITY | view_settings_show_heat(view) << WISP_SHOW_TEMPERATURE |
+                 1 << SNAPSHOT_FLAME | SNAPSHOT_DYE_PARTS;
     if (layers & WISP_LAYER_OBSTACLES)
         parts |= 1 << SNAPSHOT_SDF;
     if (layers & WISP_LAYER_PARTICLES)

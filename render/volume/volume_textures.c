@@ -46,6 +46,16 @@ static void find_bounds(const VolumeTextures *s, const float *values, const int 
     }
 }
 
+static void add_flame_bounds(VolumeTextures *s, const float *values, const int n[3],
+                             float threshold) {
+    vec3 flame[2];
+    find_bounds(s, values, n, 1, threshold, flame);
+    if (s->smoke_bounds[1][0] == 0)
+        glm_vec3_copy(flame[0], s->smoke_bounds[0]);
+    if (flame[1][0] > 0)
+        glm_aabb_merge(s->smoke_bounds, flame, s->smoke_bounds);
+}
+
 static void load_field(VolumeTextures *s, int part, const SnapshotPart *from,
                        const WispView *view) {
     const WispGrid *grid = &s->contents.grid;
@@ -63,6 +73,8 @@ static void load_field(VolumeTextures *s, int part, const SnapshotPart *from,
         MIN_OPTICAL_DEPTH / fmax(view->smoke.extinction * longest_side(grid), 1e-30);
     if (part == WISP_SHOW_DENSITY)
         find_bounds(s, values, n, 1, (float)threshold, s->smoke_bounds);
+    if (part == SNAPSHOT_FLAME)
+        add_flame_bounds(s, values, n, (float)(0.01 * view->burn_rate * view->flame.fuel));
     if (part == SNAPSHOT_SDF)
         find_bounds(s, values, n, -1, -2, s->solid_bounds);
 }

@@ -49,6 +49,7 @@ wisp_fuzzer(decimal io/decimal.c)
 wisp_fuzzer(market ${matrices})
 file(GLOB meshes CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/physics/mesh/*.c" "${PROJECT_SOURCE_DIR}/io/mesh/*.c")
+list(REMOVE_ITEM meshes io/mesh/series_files.c)
 wisp_fuzzer(mesh ${meshes} io/decimal.c io/reader.c)
 wisp_fuzzer(soup ${meshes} io/decimal.c io/reader.c)
 wisp_fuzzer(npy ${matrices} io/matrix/npy.c)
@@ -64,4 +65,6 @@ wisp_fuzzer(scene ${formulas} base/fields.c base/view_names.c physics/mesh/mesh.
                   io/scene/particles.c io/scene/shape_checks.c io/scene/schroedinger.c io/scene/shapes.c
                   io/scene/boundary.c io/scene/unknown_keys.c io/scene/values.c io/scene/view.c
                   io/scene/write.c io/yaml/typos.c io/scene/warnings.c
-                  io/scene/names.c io/scene/output.c io/scene/scalars.c io/scene/surfaces.c)
+                  io/scene/names.c io/scene/output.c io/scene/scalars.c io/scene/surfaces.c
+                  io/scene/effects.c io/scene/effect_keys.c io/scene/shape_keys.c
+                  io/formula/keyframes.c io/formula/postfix.c)

@@ -96,7 +96,7 @@ static void the_span_joins_the_parts_of_a_large_field(void **state) {
     WispSpan span;
     assert_true(display_output_open(&output, t->e, (WispTarget){shown[0], NULL, sizeof shown},
                                     array_part(t->e, f->staging, 0, 4), &(WispError){0}));
-    flow_show(f, WISP_SHOW_DENSITY, &output, &span);
+    flow_show(f, WISP_DENSITY, &output, &span);
     for (int j = 0; j < 5; j++)
         for (int i = 0; i < 3; i++)
             assert_near(shown[j][i], i - 10 * j - 4.5, 0);

@@ -86,7 +86,7 @@ static void one_launch_fills_the_ghosts_as_the_axes_in_turn_do(void **state) {
     Trial *t = *state;
     for (int n = 0; n < 14; n++) {
         Flow flow = {0}, *f = &flow;
-        flow_init(f, t->e, random_box(t, sizes[n % 3], n < 8 ? n : 0), 4);
+        flow_init(f, t->e, random_box(t, sizes[n % 3], n < 8 ? n : 0), NULL, 4);
         FOR_AXES (axis, &f->domain.grid)
             randomized(t, f, &f->u.along[axis]);
         for (GhostMode mode = GHOSTS_FOR_ADVECTION; mode <= GHOSTS_PERIODIC_ONLY; mode++) {

@@ -98,7 +98,7 @@ Smoke *smoke_on(Engine *e, const Scene *scene) {
     assert_true(owned.smoke_count < MOST);
     Smoke *s = &owned.smokes[owned.smoke_count++];
     *s = (Smoke){0};
-    flow_init(&s->flow, e, scene, smoke_model.scratch_fields(scene));
+    flow_init(&s->flow, e, scene, NULL, smoke_model.scratch_fields(scene));
     assert_true(smoke_model.start(&s->flow).converged);
     return s;
 }
@@ -129,7 +129,7 @@ void emit(Flow *f, double t, double dt) {
 }
 
 SpeedBounds speeds_of(Flow *f) {
-    return flow_survey(&f->domain, &f->obstacles, &f->u, &f->scalars).speeds;
+    return flow_survey(&f->domain, &f->obstacles, &f->u, (View){0}, &f->scalars).speeds;
 }
 
 void smoke_run(Smoke *s, int steps) {

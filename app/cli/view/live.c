@@ -122,7 +122,7 @@ bool window_run_demo(Job *job, WispError *no_window, WispError *error) {
     if (job_open_engine(job, demo_threads(&live), error)) {
         if (!resolution_is_chosen(job))
             realtime_fit(job);
-        if (volume_textures_check_grid(&job->info->grid, live.source.max_cells, error) &&
+        if (volume_textures_check_grid(&job->info->output_grid, live.source.max_cells, error) &&
             job_start(job, NULL, error)) {
             job->bar.hidden = true;
             console_note(job->options, "drag to orbit, right-drag to stir, H for the keys");
@@ -142,7 +142,7 @@ bool window_run_job(Job *job, WispError *no_window, WispError *error) {
         return false;
     live.source.physics_yaml = physics_yaml_of(job->info);
     if (job_open_engine(job, job->options->threads, error) &&
-        volume_textures_check_grid(&job->info->grid, live.source.max_cells, error) &&
+        volume_textures_check_grid(&job->info->output_grid, live.source.max_cells, error) &&
         job_start(job, job->options->output, error)) {
         watch(&live, false, false, error);
         job_complete(job, error);
@@ -163,7 +163,7 @@ static bool open_player(Live *live, const Options *options, WispError *error) {
         return error_set(error, no_window.status, "%s; 'wisp render' needs no display",
                          no_window.message);
     return job_open_engine(s->job, options->threads, error) &&
-           volume_textures_check_grid(&s->job->info->grid, s->max_cells, error);
+           volume_textures_check_grid(&s->job->info->output_grid, s->max_cells, error);
 }
 
 void command_view(const Options *options, WispError *error) {

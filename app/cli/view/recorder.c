@@ -8,7 +8,8 @@ bool recorder_open(Recorder *r, int width, int height, WispError *error) {
     WispNotes notes = {""};
     if (!offscreen_open(&r->context, error) || !(r->compositor = compositor_open(&notes, error)) ||
         !compositor_check_size(width, height, error) ||
-        !volume_textures_check_grid(&r->source.job->info->grid, volume_textures_max_cells(), error))
+        !volume_textures_check_grid(&r->source.job->info->output_grid, volume_textures_max_cells(),
+                                    error))
         return false;
     console_warnings(&notes);
     r->width = width;

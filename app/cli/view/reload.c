@@ -54,7 +54,7 @@ static bool only_view_changed(const Source *s, RunState state, const char *physi
 static bool prepare(const Source *s, Job *next, WispError *reload_error) {
     if (s->auto_resolution && !next->info->gives_resolution)
         realtime_fit(next);
-    return volume_textures_check_grid(&next->info->grid, s->max_cells, reload_error) &&
+    return volume_textures_check_grid(&next->info->output_grid, s->max_cells, reload_error) &&
            job_restart(next, reload_error);
 }
 

@@ -88,7 +88,8 @@ static bool allocate_part(Source *s, SnapshotPart *part, size_t bytes, WispError
 static bool read_obstacles(Source *s, const Snapshot *snapshot, WispTarget to, WispError *error) {
     const Job *job = s->job;
     if (!s->scenery &&
-        !(s->scenery = wisp_scenery_create(job->engine, job->scene, s->contents.fineness, error)))
+        !(s->scenery = wisp_scenery_create(job->engine, job->scene,
+                                           s->contents.fineness * s->contents.detail, error)))
         return false;
     if (s->frames)
         wisp_frames_place(s->frames, snapshot->frame, s->scenery);

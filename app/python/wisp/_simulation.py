@@ -132,6 +132,7 @@ class Simulation:
         bits = info.fields | (info.exports_particles | info.named_fields << 1) << len(FIELDS)
         self._output_fields = [name for bit, name in enumerate(self._names) if bits >> bit & 1]
         self._is_smoke = text(info.model) == "smoke"
+        self._flame = int(info.view.flame_channel) or None
         self._warned = [False, False]
 
     def close(self) -> None:
@@ -249,8 +250,20 @@ class Simulation:
         with self._lock:
             with self._ranks.together():
                 field, _ = self._field_of(name), self._handle
-            is_writable = self._is_smoke and not lib.WISP_VELOCITY < field < lib.WISP_NAMED_SCALAR
+            follows = lib.WISP_VELOCITY < field < lib.WISP_NAMED_SCALAR or field == self._flame
+            is_writable = self._is_smoke and not follows
             return self._live.array(field, self._shape_of(name), is_writable)
+
+    def output(self, name: str) -> Field:
+        """A field as a record holds it: on the grid of output.detail, if the scene has that."""
+        with self._lock:
+            with self._ranks.together():
+                field, handle, like = self._field_of(name), self._handle, self._new_array(name)
+                cells = block_from_c(lib.wisp_output_block(handle)).shape
+                array = np.empty((*cells, *like.shape[3:]), like.dtype)
+            self._live.store()
+            checked(lib.wisp_output_read, handle, field, ffi.from_buffer(array), array.nbytes)
+        return array
 
     def mean(self, name: str) -> Field:
         """The mean over time of a field of output.statistics, shaped as `sim[name]`."""

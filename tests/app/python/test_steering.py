@@ -107,3 +107,24 @@ def test_what_is_written_to_a_scalar_is_in_its_budget():
         sim.advance()
         found = sim.diagnostics()
         assert (found.totals["co2"], found.budget["co2"]["written"]) == pytest.approx((402, 2))
+
+
+def test_a_fire_is_steered_and_its_detail_follows_what_is_written():
+    scene = {
+        "domain": {"size": [1, 1], "resolution": 8},
+        "time": {"fps": 1},
+        "initial": {"fuel": 1, "temperature": 1},
+        "combustion": {"rate": 1},
+        "output": {"detail": 2},
+    }
+    with wisp.Simulation(scene) as sim:
+        sim.advance()
+        sim.set({"combustion.rate": 2})
+        sim["fuel"] = 3
+        sim.advance()
+        np.testing.assert_allclose(sim.output("flame"), np.full((1, 16, 16), 6 * np.exp(-2)), 1e-5)
+        assert sim["flame"].shape == (1, 8, 8)
+        with pytest.raises(wisp.InputError, match="follows from the flow"):
+            sim["flame"] = 1
+        with pytest.raises(wisp.InputError, match=r"combustion\.expansion"):
+            sim.set({"combustion.expansion": 1})

@@ -37,10 +37,10 @@ static void dump_arrays(Run *r, FILE *out) {
     for (WispField field = 0; (int)field < WISP_NAMED_SCALAR + wisp_scene_info(r->scene)->scalars;
          field++) {
         const bool is_field = field != WISP_FIELD_COUNT;
-        const size_t bytes =
-            is_field ? wisp_field_bytes(r->simulation, field) : wisp_particles_bytes(r->simulation);
+        const size_t bytes = is_field ? wisp_output_bytes(r->simulation, field)
+                                      : wisp_particles_bytes(r->simulation);
         void *reals = malloc(bytes + 1);
-        if (is_field ? wisp_field_read(r->simulation, field, reals, bytes, &r->error)
+        if (is_field ? wisp_output_read(r->simulation, field, reals, bytes, &r->error)
                      : wisp_particles_read(r->simulation, reals, bytes, &r->error))
             put_reals(r, out, reals, bytes);
         free(reals);

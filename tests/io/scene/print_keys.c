@@ -26,16 +26,18 @@ static void print_value(const Key *key) {
 
 /* Whether the page has this key already: the keys of a shape are listed for emitters, and those of
  * a patch for sides. */
-static bool is_repeat(const Key *key, const char *prefix) {
+static bool is_repeat(const Key *section, const Key *key, const char *prefix) {
     return strcmp(prefix, "particles.region.") == 0 || key->is_alias ||
            (text_ends_with(prefix, ".patches.N.") && key->offset > 0 &&
             key->offset < sizeof(Side)) ||
-           (strcmp(prefix, "obstacles.N.") == 0 && key->offset < sizeof(Shape));
+           (strcmp(prefix, "obstacles.N.") == 0 && key >= key_find(section, "sphere") &&
+            key <= key_find(section, "offset")) ||
+           (strcmp(prefix, "forces.N.") == 0 && key >= key_find(section, "sphere"));
 }
 
 static void print_keys(const Key *section, const char *prefix) {
     for (const Key *key = section->keys; key->name; key++) {
-        if (is_repeat(key, prefix))
+        if (is_repeat(section, key, prefix))
             continue;
         printf("| `%s%s` | ", prefix, key->name);
         print_value(key);

@@ -257,3 +257,47 @@ ENGINEERING = [
 @pytest.mark.parametrize(("text", "cause"), ENGINEERING)
 def test_scalars_patches_and_bodies_are_checked(wisp, text, cause):
     assert_report(wisp, text, [cause])
+
+
+EFFECTS = [
+    ("domain: {}\nforces: [§{start: 1}]", "a force needs"),
+    ("domain: {}\nforces: [§{drag: 1, soft: 1}]", "needs a shape"),
+    ("domain: {}\nforces: [{vortex: {center: [0, 0, 0], strength: 1, axis: §[0, 0, 0]}}]", "zero"),
+    ("domain: {}\nforces: [{acceleration: [§" + "sin(x)+(" * 8 + "x" + ")" * 8 + ", 0, 0]}]", "too deeply"),
+    ("domain: {}\noutput: {detail: {factor: §3}}", "1, 2 or 4"),
+    ("domain: {}\nscalars: {flame: {}}\n§combustion: {rate: 1}", "makes the field 'flame'"),
+    (emitter(f"{{{BALL}, §flame: 1}}") + "combustion: {rate: 1}", "unknown key"),
+    (emitter(f"{{{BALL}, rate: {{keys: [[1, 0], §[1, 2]]}}}}"), "must rise"),
+    (emitter(f"{{{BALL}, rate: {{keys: [[1, 0]], §eas: step}}}}"), "did you mean 'ease'"),
+    (emitter(f"{{{BALL}, offset: {{keys: [[1, §2]]}}, rate: 1}}"), "a list of 3"),
+    (emitter("{mesh: {file: §builtin:glider, fps: 3}, rate: 1}"), "need a series"),
+]
+
+
+@pytest.mark.parametrize(("text", "cause"), EFFECTS)
+def test_fire_forces_and_keyframes_are_checked(wisp, text, cause):
+    assert_report(wisp, text, [cause])
+
+
+AROUND = [
+    "sphere: {center: [0.5, 0.5, 0.5], radius: 0.3}",
+    "sdf: y - 0.75",
+    "box: {min: [0, 0, 0], max: [0.8, 0.5, 0.5]}, rotate: {degrees: 90}, offset: [0.1, 0.2, 0.25]",
+    "polygon: {points: [[0, 0], [1.5, 0], [0, 1.5]]}",
+]
+FUEL = emitter(f"{{{BALL}, fuel: 1, temperature: 2*sin(t)}}")
+NO_EFFECT = [
+    *((emitter(f"{{{BALL}, rate: 1}}") + f"obstacles: [{{{o}}}]", "wholly inside", "emitters.0.offset=[0, 0.4, 0]") for o in AROUND),
+    (FUEL, "nothing can ignite", "combustion.rate=1"),
+    (FUEL + "combustion: {ignition: 3}", "nothing is hotter than 2", "combustion.ignition=1.9"),
+    ("domain: {}\ncombustion: {rate: 1}", "no fuel", "initial={fuel: 1, temperature: x}"),
+    (emitter(f"{{{BALL}, rate: 1}}") + "view: {smoke: {glow: 1}}", "no temperature", "initial.temperature=1"),
+    ("domain: {}\noutput: {detail: 2}", "get detail", "initial.density=x"),
+]
+
+
+@pytest.mark.parametrize(("text", "words", "cure"), NO_EFFECT)
+def test_what_cannot_show_gets_a_warning(wisp, text, words, cure):
+    name = wisp.write("s.yaml", text)
+    assert words in wisp("check", name).stderr
+    assert "warning" not in wisp("check", name, "--set", cure).stderr

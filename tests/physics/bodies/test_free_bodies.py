@@ -110,3 +110,23 @@ def test_a_piston_pushes_a_ball_along(wisp):
     gap = run["bodies/b/position"][:, 0] - 0.1 - (0.2 + 0.4 * run["time"])
     assert gap.min() > -0.2 * run.h
     assert run["bodies/b/velocity"][-1, 0] == pytest.approx(0.4, rel=0.1)
+
+
+def test_a_light_body_on_a_spring_gains_no_energy(wisp):
+    body = ball("b", [0.5, 0.5], 0.15, "density: 0.1, axes: [y], stiffness: 3")
+    speed = abs(box(wisp, f"[{body}]", 12, "gravity: [0, -0.1]")["bodies/b/velocity"][:, 1])
+    assert 0.5 < speed[-30:].max() / speed[:30].max() < 1.1
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_plates_that_pile_up_in_a_viscous_fluid_stay_in_the_box(wisp, seed):
+    rng, plates = np.random.default_rng(seed), []
+    for y in 0.3, 0.7:
+        low, high = np.array([0.5, y]) + np.outer([-1, 1], rng.uniform([0.1, 0.02], [0.25, 0.06]))
+        turn, density = rng.uniform(-20, 20), rng.choice([0.1, 0.3, 3, 100])
+        shape = f"box: {{min: {low.tolist()}, max: {high.tolist()}}}, rotate: {{degrees: {turn}}}"
+        plates.append(f"{{{shape}, free: {{density: {density}}}}}")
+    run = box(wisp, f"[{', '.join(plates)}]", 2.5, "gravity: [0, -9.81], viscosity: 1e-3", resolution=32)
+    for n in range(2):
+        assert abs(run[f"bodies/obstacle{n}/position"][:, :2] - 0.5).max() < 0.5
+        assert abs(run[f"bodies/obstacle{n}/velocity"]).max() < 2 * np.sqrt(2 * 9.81)

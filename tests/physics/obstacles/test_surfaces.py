@@ -148,3 +148,18 @@ def test_a_disc_that_grows_drives_the_flow_of_a_source(on_each_engine):
     r = np.hypot(run.x - 0.5, run.y - 0.5)
     ring = (r > 0.2) & (r < 0.24)
     np.testing.assert_allclose(run.speed[-1][ring], 0.2 * radius[-1] / r[ring], 0.08)
+
+
+def test_a_moving_obstacle_s_term_does_not_depend_on_the_ambient_value(wisp):
+    scene = """
+        domain: {size: [1, 1], resolution: 32}
+        time: {fps: 10, end: 1}
+        scalars: {co2: {ambient: 420}}
+        obstacles: [{name: o, sphere: {center: [0.5, 0.5], radius: 0.12}, offset: [0, -0.37*t]}]"""
+    assert not Run(wisp, scene).budget("co2")["o"].any()
+
+
+def test_a_first_point_of_whole_numbers_is_no_pair_of_counts(wisp):
+    wisp.write("p.csv", "x,y\n2,2\n3,2\n3,3\n2.5,3.5\n2,3\n")
+    scene = "domain: {size: [4, 4]}\ntime: {frames: 0}\nobstacles: [{polygon: p.csv}]"
+    assert moments(Run(wisp, scene), 0)[0] == pytest.approx(1.25, rel=0.01)

@@ -6,7 +6,7 @@
 static Schroedinger *flow_of(Trial *t, const char *rest) {
     Schroedinger *s = trial_host(t, 1, sizeof *s);
     const Scene *scene = scene_from("{model: schroedinger, %s}", rest);
-    flow_init(&s->flow, t->e, scene, schroedinger_model.scratch_fields(scene));
+    flow_init(&s->flow, t->e, scene, NULL, schroedinger_model.scratch_fields(scene));
     assert_true(schroedinger_model.start(&s->flow).converged);
     return s;
 }
@@ -74,8 +74,8 @@ static void check_projected(Trial *t, Schroedinger *s) {
         assert_near(hypot(cabs(psi_of(psi[0], node)), cabs(psi_of(psi[1], node))), 1, 8 * EPSILON);
         node++;
     }
-    const VelocityNorms reported =
-        flow_survey(&f->domain, &f->obstacles, &f->u, &f->scalars); /* these are all rounding */
+    const VelocityNorms reported = flow_survey(&f->domain, &f->obstacles, &f->u, (View){0},
+                                               &f->scalars); /* these are all rounding */
     assert_between(reported.divergence, norm / 2, 2 * norm);
     assert_between(reported.divergence_rate * f->domain.h, peak / 2, 2 * peak);
 }

@@ -54,9 +54,10 @@ static void check_projection(Trial *t, Smoke *s, double size) {
     Flow *f = &s->flow;
     shake_by(t, f, size);
     const double before = divergence_of(t, f).divergence;
-    const Projection projection = project(&f->domain, &f->obstacles, &s->pressure, &f->u, 0.3);
+    const Projection projection =
+        project(&f->domain, &f->obstacles, &s->pressure, &f->u, (View){0}, 0.3);
     const VelocityNorms wanted = divergence_of(t, f),
-                        got = flow_survey(&f->domain, &f->obstacles, &f->u, &f->scalars);
+                        got = flow_survey(&f->domain, &f->obstacles, &f->u, (View){0}, &f->scalars);
     assert_true(projection.converged);
     assert_near(projection.divergence_before / before, 1, 30 * EPSILON);
     assert_between(wanted.divergence / before, 1e-7, 1e-4);
@@ -163,7 +164,7 @@ static void a_flow_with_no_divergence_stops_at_rounding(void **state) {
     const double before = divergence_of(t, &s->flow).divergence;
     for (int n = 0; n < 4; n++) {
         const Projection projection =
-            project(&s->flow.domain, &s->flow.obstacles, &s->pressure, &s->flow.u, 0.1);
+            project(&s->flow.domain, &s->flow.obstacles, &s->pressure, &s->flow.u, (View){0}, 0.1);
         assert_true(projection.converged);
         assert_between(divergence_of(t, &s->flow).divergence / before, 0, 10 * EPSILON);
         assert_in_range(projection.iterations, 0, n == 0 ? 20 : 2);
@@ -191,8 +192,9 @@ static void what_other_phases_left_does_not_matter(void **state) {
             for (int field = 0; field < f->scratch.count; field++)
                 array_fill(t->e, field_array(&f->domain.grid, f->scratch.fields[field]),
                            left * 1e20);
-            assert_in_range(project(&f->domain, &f->obstacles, &s->pressure, &f->u, 1).iterations,
-                            1, 6);
+            assert_in_range(
+                project(&f->domain, &f->obstacles, &s->pressure, &f->u, (View){0}, 1).iterations, 1,
+                6);
             p[left] = smoke_field(t, s, WISP_PRESSURE);
         }
         assert_memory_equal(p[0], p[1], field_count(&scene->grid, WISP_PRESSURE) * sizeof(Real));

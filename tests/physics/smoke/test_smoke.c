@@ -131,7 +131,7 @@ static void a_stirred_flow_in_an_open_box_runs_down(void **state) {
                     (Real)sin(0.3 * at.i - 0.4 * at.j + 0.2 * at.k + phase);
             set_values(t, f, &f->u.along[axis], u);
         }
-        project(&f->domain, &f->obstacles, &s->pressure, &f->u, 1);
+        project(&f->domain, &f->obstacles, &s->pressure, &f->u, (View){0}, 1);
         WispDiagnostics before, after;
         velocity_diagnose(&f->domain, &f->obstacles, &f->u, &before);
         smoke_run(s, 40);

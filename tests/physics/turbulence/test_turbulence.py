@@ -67,3 +67,11 @@ def test_a_vortex_loses_the_energy_that_vreman_s_formula_gives(wisp):
     viscosity = 0.1 * run.h**2 * abs(b**2 - a**2) / np.sqrt(2 * (a**2 + b**2))
     loss = (plain["kinetic_energy"][1] - run["kinetic_energy"][1]) * 50
     assert loss == pytest.approx((viscosity * 4 * a**2).mean(), rel=0.05)
+
+
+@pytest.mark.parametrize("obstacles", [[], "[{sdf: y - 0.125, roughness: 0.01}]"])
+def test_friction_only_slows_a_shear_that_has_no_eddies(wisp, obstacles):
+    scene = STREAM.format("{type: wall, roughness: 0.01}", obstacles)
+    run = Run(wisp, scene, "--set=time.fps=2", "--frames=12")
+    assert run.velocity[..., 0].min() > -1e-3
+    assert (np.diff(run["kinetic_energy"]) < 0).all()

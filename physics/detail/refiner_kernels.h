@@ -1,0 +1,22 @@
+#include "engine/kernel.h"
+#include "physics/detail/refinement.h"
+
+typedef struct {
+    Refinement r;
+    int kind;
+    View from, to;
+    Real keep, gain;
+} RefineArgs;
+
+KERNEL_BY(refine_along_x, RefineArgs, TAG(kind, 3)) {
+    const Taps taps = taps_of(&a->r, a->kind, 0, at.i);
+    const int c = grid_index(&a->r.coarse, point_of(taps.first, at.j, at.k));
+    AT(a->to, grid_index(&a->r.rows, at)) = taps_sum(taps, a->kind, a->from, c, 1);
+}
+
+KERNEL(refine_across, RefineArgs) {
+    const int c = grid_index(&a->r.fine, at);
+    const Real old = AT(a->to, c);
+    AT(a->to, c) = (a->keep != 0 ? old : 0) * a->keep +
+                   a->gain * refined_at(&a->r, a->from, CENTERS_TO_CENTERS, CENTERS_TO_CENTERS, at);
+}
