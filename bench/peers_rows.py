@@ -15,9 +15,12 @@ Result = dict[str, Any]
 Round = Sequence[Result]  # a result for each run of a row
 
 PLUME = BENCH / "benchmark-plume.yaml"
+FIRE = BENCH / "benchmark-fire.yaml"
 TAYLOR_GREEN = BENCH.parent / "validation/taylor-green-3d.yaml"
 TWO_D = ("--set=domain.size=[1, 1]", "--set=emitters.0.sphere.center=[0.5, 0.15]")
 SPHERE = "--set=obstacles=[{sphere: {center: [0.5, 0.5, 0.5], radius: 0.15}}]"
+BLENDER = shutil.which("blender")
+LACKS_BLENDER = "" if BLENDER else "there is no Blender (Debian: blender)"
 
 FRAMES = 120  # the whole plume, since its early steps are cheaper
 LARGE_FRAMES = 40  # for 256³, and for the run that it is compared with
@@ -110,18 +113,29 @@ class Setup:
     def plume(self, n: int, *flags: str) -> Run:
         return self.scene(PLUME, n, FRAMES, *flags)
 
+    def mantaflow(self, n: int, *flags: str) -> Run:
+        blender = f"-b --factory-startup -t {self.threads} --python-exit-code 1 --python".split()
+        size = f"--resolution={n}", f"--frames={FRAMES // self.shrink}"
+        return Run((BLENDER, *blender, BENCH / "manta_plume.py", "--", *size, *flags))
+
     def mantaflow_row(self, name: str, n: int, dimensions: int, least: float) -> Row:
-        blender = shutil.which("blender")
-        flags = f"-b --factory-startup -t {self.threads} --python-exit-code 1 --python".split()
-        size = f"--resolution={n} --dimensions={dimensions} --frames={FRAMES // self.shrink}"
         return step_row(
             name,
             f"the plume at {n}{'³' if dimensions == 3 else '²'}: Mantaflow over wisp",
-            Run((blender, *flags, BENCH / "manta_plume.py", "--", *size.split())),
+            self.mantaflow(n, f"--dimensions={dimensions}"),
             self.plume(n, *(TWO_D if dimensions == 2 else ())),
             least=least,
-            lacks="" if blender else "there is no Blender (Debian: blender)",
+            lacks=LACKS_BLENDER,
         )
+
+    def effects_rows(self, n: int) -> list[Row]:
+        fire = self.mantaflow(n, "--fire"), self.scene(FIRE, n, FRAMES)
+        detail = self.mantaflow(n // 2, "--noise"), self.plume(n // 2, "--set=output.detail=2")
+        title = f"detail ×2 from {n // 2}³: Mantaflow's noise pass over wisp's whole step"
+        return [
+            step_row("fire", f"fire at {n}³: Mantaflow over wisp", *fire, least=20, lacks=LACKS_BLENDER),
+            step_row("detail", title, *detail, least=10, lacks=LACKS_BLENDER),
+        ]
 
     def on_ranks(self, *command: object) -> Run:
         """One rank for each thread. Unbound, they stay on the cores that wisp's threads get."""
@@ -208,6 +222,7 @@ class Setup:
             self.mantaflow_row("plume64", n // 2, 3, least=30),
             self.mantaflow_row("plume2d", 4 * n, 2, least=30),
             self.mantaflow_row("plume128", n, 3, least=30),
+            *self.effects_rows(n),
             step_row("sphere", f"{n}³: with a sphere, over none", sphere, self.plume(n), most=1.6),
             step_row("vortex", f"{n}³: Taylor–Green over the plume", vortex, self.plume(n), most=2),
             *self.poisson_rows(n),

@@ -61,10 +61,15 @@ double scalars_storage(const Scene *scene, const WispGrid *grid); /* in Reals */
 
 void scalar_activate(const Domain *d, Pool *pool, CarriedScalar *q);
 
-static inline bool scalars_are_active(ScalarList *scalars) {
+static inline const CarriedScalar *scalars_last_active(ScalarList *scalars) {
+    const CarriedScalar *last = NULL;
     FOR_ACTIVE_SCALARS (q, scalars)
-        return true;
-    return false;
+        last = q;
+    return last;
+}
+
+static inline bool scalars_are_active(ScalarList *scalars) {
+    return scalars_last_active(scalars) != NULL;
 }
 
 /* Puts up to `most` of the active ones into `batch`, from *next on, and returns their number. */

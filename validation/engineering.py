@@ -1,10 +1,11 @@
-"""The validation cases of heat, turbulence and free bodies."""
+"""The validation cases of heat, fire, turbulence and free bodies."""
 
 from typing import Any
 
 import h5py
 import numpy as np
 import published
+import scipy.signal
 from cases import Figure, Outcome, Runner, centres, near
 
 
@@ -144,6 +145,30 @@ def room(run: Runner, resolution: int = 40, end: float = 900) -> Outcome:
     return outcome
 
 
+def fire_plume(run: Runner, resolution: int = 96) -> Outcome:
+    """From 1.25 m, where the flame has ended, to 2.5 m. It puffs at the peak of the spectrum of the
+    speed above the burner, whose diameter is that of a disc of its area."""
+    frames = run("fire-plume", resolution, {})
+    z, axis = centres(frames)[1], slice(resolution // 4 - 1, resolution // 4 + 1)
+    far, means = (z > 1.25) & (z < 2.5), frames["statistics/mean"]
+    speed = means["velocity"][axis, :, axis, 1].mean(axis=(0, 2))
+    warming = means["temperature"][axis, :, axis].mean(axis=(0, 2)) - 293
+    outcome = Outcome(axes=("height (m)", "on the axis"), is_log=True)
+    for name, found, law in (
+        ("speed (m/s)", speed, published.mccaffrey_speed(z, 33)),
+        ("warming (K)", warming, published.mccaffrey_warming(z, 33)),
+    ):
+        miss = abs(found / law - 1)[far].max()
+        outcome.figures.append(Figure(f"fire plume: worst miss of its {name.split()[0]}", miss, 0, 0.2))
+        outcome.curves[name] = z[z > 0.2], found[z > 0.2]
+        outcome.marks[f"McCaffrey, {name}"] = z[far][::4], law[far][::4]
+    rising = frames["diagnostics/probes/base/velocity"][100:, 1]
+    frequencies, power = scipy.signal.welch(rising, fs=20, nperseg=64, nfft=1024)
+    wanted = published.puffing_frequency(0.6 / np.pi**0.5)
+    outcome.figures.append(near("fire: puffs a second", frequencies[power.argmax()], wanted, 0.2))
+    return outcome
+
+
 CASES = {
     "heated-cylinder": heated_cylinder,
     "couette": couette,
@@ -152,4 +177,5 @@ CASES = {
     "decaying-turbulence": decaying_turbulence,
     "turbulent-channel": turbulent_channel,
     "room": room,
+    "fire-plume": fire_plume,
 }

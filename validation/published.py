@@ -1,5 +1,7 @@
 """The published values that the cases are compared with."""
 
+from typing import Any
+
 # The lid-driven cavity, by Re: u(y) on the line x = 0.5, and v(x) on the line y = 0.5.
 CAVITY = {
     # Ghia, Ghia and Shin, J. Comput. Phys. 48 (1982), tables I and II.
@@ -160,3 +162,19 @@ GRID_SPECTRA = {
 def dean_friction(reynolds: float) -> float:
     """Of a channel, by its bulk velocity and its height. Dean, J. Fluids Eng. 100 (1978)."""
     return float(0.073 * reynolds**-0.25)
+
+
+def mccaffrey_speed(z: Any, power: float) -> Any:
+    """On the axis of a fire's plume, z m above a burner of `power` kW, where z/power^0.4 > 0.2.
+    McCaffrey, NBSIR 79-1910 (1979)."""
+    return 1.12 * power**0.2 * (z / power**0.4) ** (-1 / 3)
+
+
+def mccaffrey_warming(z: Any, power: float) -> Any:
+    """Likewise, in K."""
+    return 21.6 * (z / power**0.4) ** (-5 / 3)
+
+
+def puffing_frequency(diameter: float) -> float:
+    """Cetegen and Ahmed, Combust. Flame 93 (1993)."""
+    return float(1.5 / diameter**0.5)

@@ -39,9 +39,6 @@ static void account_for_decay(const Domain *d, const Obstacles *o, ScalarList *s
 static void sweep_each(const Domain *d, const Obstacles *o, ScalarList *scalars, const Sweep *sweep,
                        SweepArgs args) {
     const Box cells = sweep->cells.box, faces = own_faces(d, sweep);
-    const CarriedScalar *last = NULL;
-    FOR_ACTIVE_SCALARS (q, scalars)
-        last = q;
     args.face_values = scratch_acquire(d->scratch, "face values");
     FOR_ACTIVE_SCALARS (q, scalars) {
         args.q = field_read_along(d, &q->field, GHOSTS_FOR_ADVECTION, sweep->axis, cells);
@@ -52,7 +49,7 @@ static void sweep_each(const Domain *d, const Obstacles *o, ScalarList *scalars,
         if (q->budget && sweep->normal)
             account_for_sides(d, o, scalars, q, sweep, &args);
         args.q = scalar_write(q, cells);
-        args.moves_volume = q == last;
+        args.moves_volume = q == scalars_last_active(scalars);
         args.keep = sweep->decays && !q->budget ? (Real)exp(-q->decay * sweep->seconds) : 1;
         args.negligible = negligible(q);
         DOMAIN_LAUNCH(d, sweep_update, cells, &args);

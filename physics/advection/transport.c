@@ -50,7 +50,8 @@ static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
                            .gain = (Real)plan->gain,
                            .is_velocity = !plan->has_own_flux,
                            .excess = field_interior(&tr->scalars->excess),
-                           .substeps = (Real)plan->substeps};
+                           .substeps = (Real)plan->substeps,
+                           .resets = tr->prepare != NULL};
 }
 
 /* Only half of the excess that output shows counts as safe, since the scalars will have moved. */
@@ -142,7 +143,7 @@ static void correct_fluxes(const Transport *tr, Plan *plan) {
 }
 
 /* Without obstacles a cell runs dry only if a side drains a sealed box. Its volume is then reset.
- * A velocity that was not projected may drain a cell anywhere, so its outflows stay limited. */
+ */
 static Plan make_plan(const Transport *tr, Region occupied, double dt) {
     const Domain *d = tr->d;
     const bool is_cut = tr->o->cut_cells.present;
@@ -156,7 +157,7 @@ static Plan make_plan(const Transport *tr, Region occupied, double dt) {
         correct_fluxes(tr, &plan);
         find_reach(tr, &plan);
     }
-    if (plan.runs_dry && !is_cut && !tr->prepare) {
+    if (plan.runs_dry && !is_cut) {
         scalars_absorb_excess(d, tr->o, tr->scalars);
         plan.runs_dry = false;
     }
@@ -198,6 +199,17 @@ static void substep(const Transport *tr, const Plan *plan, bool is_reversed, dou
     }
 }
 
+static void reset_volumes(const Transport *tr, const Plan *plan) {
+    TransportArgs args = transport_args(tr, plan);
+    args.excess = field_write(&tr->scalars->excess);
+    FOR_ACTIVE_SCALARS (q, tr->scalars) {
+        args.to = scalar_write(q, box_of(0, 0, 0));
+        args.peak = (Real)q->range.high;
+        args.resets = q == scalars_last_active(tr->scalars);
+        DOMAIN_LAUNCH(tr->d, transport_reset, plan->cells.box, &args);
+    }
+}
+
 static void emit(const Transport *tr, double t, double dt) {
     engine_charge(tr->d->e, WISP_PHASE_EMIT);
     emit_scalars(tr->d, tr->o, tr->emitters, tr->scalars, t, dt);
@@ -213,6 +225,8 @@ static void take_substeps(const Transport *tr, const Plan *plan, double t, doubl
         if (n > 0)
             emit(tr, t + (n - 0.5) * each, each);
         substep(tr, plan, (n + tr->is_reversed) % 2, each);
+        if (tr->prepare)
+            reset_volumes(tr, plan);
     }
     exchange_with_parents(tr, plan, false);
     emit(tr, t + dt - each / 2, each / 2);

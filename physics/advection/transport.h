@@ -19,7 +19,8 @@ typedef struct {
     double speed; /* about the greatest speed, from which it guesses how far the scalars get */
     const VolumeSource *source; /* that the velocity pushes out; it may be NULL */
 
-    /* Unless NULL, this sets the velocity on the faces of any cells that are about to be swept. */
+    /* Unless NULL, this sets the velocity on the faces of any cells that are about to be swept. It
+     * need not be free of divergence, since their volumes are then reset after each substep. */
     void (*prepare)(void *self, const Region *cells);
     void *self;
 } Transport;

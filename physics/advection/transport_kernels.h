@@ -16,6 +16,8 @@ typedef struct {
     int axis, borrows;
     View q[SCALARS_AT_ONCE]; /* an active scalar stands in for any that is not */
     Real safe_excess;        /* as a share of the open volume */
+    int resets;              /* whether a cell gets its own volume again; see transport_reset */
+    Real peak;
 } TransportArgs;
 
 #define TRANSPORT_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
@@ -106,7 +108,7 @@ KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Forecast,
     const int is_fluid = !a->cut_cells.present || cell_is_fluid(&a->cut_cells, c);
     CellBudget budget = cell_budget(a, c);
     budget.need = is_fluid ? budget.need : 0;
-    budget.least = is_fluid ? budget.least : 1;
+    budget.least = is_fluid & !a->resets ? budget.least : 1;
     Forecast forecast = forecast_of(demand_for(budget));
     const Real unsafe =
         real_max(real_abs(budget.excess) - a->safe_excess * cell_volume(&a->cut_cells, c), 0);
@@ -134,6 +136,16 @@ KERNEL_REDUCE(transport_demand_of_parents, TransportArgs, Demand, demand_of(0, 0
             children++;
         }
     return children > 0 ? demand_for(budget) : demand_of(0, 0);
+}
+
+/* Gives a cell its own volume again, with the same content. That dilutes it where the flow expands.
+ * Where the flow converges, as it may at a wall, it makes no new peak. */
+KERNEL_SPARSE(transport_reset, TransportArgs, transport_cells, TAG(resets, 2)) {
+    const int c = grid_index(&a->grid, at);
+    const Real q = AT(a->to, c);
+    AT(a->to, c) = real_min(q + q * AT(a->excess, c), real_max(q, a->peak));
+    if (a->resets)
+        AT(a->excess, c) = 0;
 }
 
 /* It is zero in a closed cell, which has no equation. */

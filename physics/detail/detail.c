@@ -146,14 +146,6 @@ static void transport(Detail *detail, double t, double dt, double speed) {
         &(Transport){d, &f->obstacles, &f->emitters, NULL, &f->scalars, &f->u, u, u,
                      detail->sweeps_backward, false, speed, NULL, set_velocity, detail},
         t, dt);
-    DetailArgs args = detail_args(detail);
-    args.excess = field_write(&f->scalars.excess);
-    FOR_ACTIVE_SCALARS (q, &f->scalars) {
-        args.q = field_write(&q->field);
-        args.peak = (Real)q->range.high;
-        DOMAIN_LAUNCH(d, detail_absorb_excess, q->support, &args);
-    }
-    domain_clear(d, args.excess);
 }
 
 void detail_step(Detail *detail, double t, double dt, double speed) {

@@ -5,21 +5,13 @@
 typedef struct {
     Refinement r;
     CutCells cut_cells; /* coarse */
-    View q, excess, to;
-    Real peak, alpha;
+    View q, to;
+    Real alpha;
 } DetailArgs;
 
 INLINE int detail_parent(const DetailArgs *a, Point at) {
     const int shift = a->r.shift;
     return grid_index(&a->r.coarse, point_of(at.i >> shift, at.j >> shift, at.k >> shift));
-}
-
-/* Gives a cell its own volume again, with the same content. That dilutes it where the flow expands.
- * Where the flow converges, as it may at a wall, it makes no new peak. */
-KERNEL(detail_absorb_excess, DetailArgs) {
-    const int c = grid_index(&a->r.fine, at);
-    const Real q = AT(a->q, c);
-    AT(a->q, c) = real_min(q + q * AT(a->excess, c), real_max(q, a->peak));
 }
 
 KERNEL_BRANCHING(detail_clear_solids, DetailArgs, NO_TAG) {

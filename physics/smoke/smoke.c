@@ -343,12 +343,14 @@ static Projection write_field(Flow *f, WispField field, FieldValues values, doub
     return projection;
 }
 
-/* The leanest step, with no obstacle and no viscosity, gets by with the four of a projection. */
+/* The leanest step, with no obstacle, viscosity or noise, gets by with the four of a projection. */
 static int scratch_fields(const Scene *scene) {
     if (scene->forces.count > 0)
         return FORMULA_MAX_FIELDS;
-    const bool is_lean =
+    bool is_lean =
         scene->obstacles.count == 0 && !(scene->fluid.viscosity > 0) && !scene_has_flux_form(scene);
+    for (int n = 0; n < scene->emitters.count; n++)
+        is_lean &= !quantity_is_set(scene_emitter(scene, n)->noise.amount);
     return is_lean ? 4 : scene->fluid.viscosity > 0 && !scene_has_flux_form(scene) ? 7 : 6;
 }
 

@@ -37,12 +37,9 @@ void volume_source_dilute(const Domain *d, const Obstacles *o, const VolumeSourc
         return;
     VolumeSourceArgs args = {d->grid, o->cut_cells, source->rate, .courant = (Real)(dt / d->h),
                              .excess = field_write(&scalars->excess)};
-    const CarriedScalar *last = NULL;
-    FOR_ACTIVE_SCALARS (q, scalars)
-        last = q;
     FOR_ACTIVE_SCALARS (q, scalars) {
         args.q = scalar_write(q, box_of(0, 0, 0));
-        args.moves_volume = q == last;
+        args.moves_volume = q == scalars_last_active(scalars);
         DOMAIN_LAUNCH(d, volume_source_add, source->cells, &args);
     }
 }

@@ -359,3 +359,25 @@ def test_a_build_with_no_view_needs_no_graphics(wisp):
     links = " ".join(path.read_text() for path in folder.rglob("link.txt"))
     assert "no_view" in links
     assert not any(name in links for name in ("glfw", "epoxy", "png", "freetype", "cairo"))
+
+
+def test_a_flame_gives_light_in_proportion_to_its_depth_and_only_where_it_burns(wisp):
+    def light(fuel, temperature=1):
+        view = {**ON_BLACK, "layers": ["smoke"], "flame": {"brightness": 0.02}}
+        initial = {"fuel": fuel, "temperature": temperature}
+        return middle(picture(wisp, combustion={}, initial=initial, view=view))
+
+    whole = light(0.5)
+    assert whole[0] > whole[1] > whole[2] > 0
+    assert light("0.5*(z < 0.5)")[0] == pytest.approx(whole[0] / 2, rel=0.05)
+    assert not light(0.5, "x < 0.25").any()
+
+
+def test_dyes_filter_the_light_that_smoke_scatters(wisp):
+    view = {**ON_BLACK, "layers": ["smoke"]}
+    emitters = [{**ball([0.5, 0.5, 0.5], 0.3), "density": 1, "color": [1, 0.5, 0]}]
+    white, orange = (
+        middle(picture(wisp, time={"frames": 1}, emitters=[{**emitters[0], **keys}], view=view))
+        for keys in ({"color": [1, 1, 1]}, {})
+    )
+    np.testing.assert_allclose(orange / white, light_of([255, 127.5, 0]), atol=0.02)

@@ -67,3 +67,14 @@ def test_colours_mix_by_their_shares_of_the_smoke(wisp):
     run = emit(wisp, emitters, "--set=fluid.decay.density=2", frames=3, scalars=["cyan", "magenta", "yellow"])
     color = [1 - (dye[-1] / run.density[-1].clip(1e-9))[0, 24, 24] for dye in (run.cyan, run.magenta, run.yellow)]
     np.testing.assert_allclose(color, [5 / 8, 7 / 8, 6 / 8], 1e-5)
+
+
+def test_a_noisy_release_keeps_its_total_in_a_bare_box(wisp):
+    scene = """
+        domain: {resolution: 8}
+        time: {fps: 10, end: 0.3}
+        emitters:
+          - sphere: {center: [0.5, 0.5, 0.5], radius: 0.3}
+            release: {density: 2}
+            noise: {amount: 1}"""
+    assert Run(wisp, scene).total()[-1] == pytest.approx(0.6, rel=1e-5)
