@@ -133,7 +133,9 @@ class Setup:
         detail = self.mantaflow(n // 2, "--noise"), self.plume(n // 2, "--set=output.detail=2")
         title = f"detail ×2 from {n // 2}³: Mantaflow's noise pass over wisp's whole step"
         return [
-            step_row("fire", f"fire at {n}³: Mantaflow over wisp", *fire, least=20, lacks=LACKS_BLENDER),
+            step_row(
+                "fire", f"fire at {n}³: Mantaflow over wisp", *fire, least=20, lacks=LACKS_BLENDER
+            ),
             step_row("detail", title, *detail, least=10, lacks=LACKS_BLENDER),
         ]
 

@@ -67,12 +67,24 @@ static void count_as_written(const Domain *d, const Obstacles *o, ScalarList *sc
             q->budget[BUDGET_WRITTEN] += sign * scalar_integral(d, o, scalars, q->index);
 }
 
+/* Writing the density keeps each cell's colour: its dyes are divided by the old one, and then
+ * multiplied by the new. */
+static void scale_dyes(const Domain *d, ScalarList *scalars, int written, bool divides) {
+    FOR_ACTIVE_SCALARS (q, scalars)
+        if (written == WISP_DENSITY && scalar_is_dye(d->scene, q->index)) {
+            const DyeArgs args = {d->grid, scalar_write(q, q->support),
+                                  field_interior(&scalars->items[WISP_DENSITY].field), divides};
+            DOMAIN_LAUNCH(d, import_scale_dye, q->support, &args);
+        }
+}
+
 void field_import_scalar(const Domain *d, const Obstacles *o, Pool *pool, ScalarList *scalars,
                          int index, FieldValues values) {
     CarriedScalar *q = &scalars->items[index];
     count_as_written(d, o, scalars, -1);
     scalars_absorb_excess(d, o, scalars);
     scalar_activate(d, pool, q);
+    scale_dyes(d, scalars, index, true);
     const View scratch = scratch_acquire(d->scratch, "uploaded values");
     if (values.host) {
         const Array dense =
@@ -85,6 +97,7 @@ void field_import_scalar(const Domain *d, const Obstacles *o, Pool *pool, Scalar
     DOMAIN_LAUNCH(d, import_unpack, grid_cells(&d->grid), &args);
     scratch_release(d->scratch, scratch);
     scalar_output(d, o, scalars, index, field_write(&q->field)); /* which empties the solids */
+    scale_dyes(d, scalars, index, false);
     count_as_written(d, o, scalars, 1);
 }
 

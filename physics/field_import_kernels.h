@@ -26,3 +26,16 @@ KERNEL_MAX(import_change, ImportArgs) {
 KERNEL_MAX(import_greatest, ImportArgs) {
     return (Wide)real_abs(import_value(a, at, a->part));
 }
+
+typedef struct {
+    Grid grid;
+    View dye, density;
+    int divides;
+} DyeArgs;
+
+KERNEL(import_scale_dye, DyeArgs) {
+    const int c = grid_index(&a->grid, at);
+    const Real dye = AT(a->dye, c), density = real_max(AT(a->density, c), 0);
+    AT(a->dye, c) =
+        a->divides ? real_clamp(dye / real_max(density, REAL_MIN), 0, 1) : dye * density;
+}

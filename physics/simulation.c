@@ -426,11 +426,11 @@ static bool write_checked(Simulation *s, WispField field, FieldValues values, Wi
     const bool has_detail = s->detail && field != WISP_VELOCITY;
     measure_divergence(s);
     if (has_detail)
-        detail_add_scalar(s->detail, scalar_of_field(field), -1);
+        detail_before_write(s->detail, scalar_of_field(field));
     record_projection(s, s->progress.frame,
                       s->model->write(s->flow, field, values, s->progress.time));
     if (has_detail)
-        detail_add_scalar(s->detail, scalar_of_field(field), 1);
+        detail_after_write(s->detail, scalar_of_field(field));
     return simulation_ok(s, error);
 }
 

@@ -146,8 +146,7 @@ def room(run: Runner, resolution: int = 40, end: float = 900) -> Outcome:
 
 
 def fire_plume(run: Runner, resolution: int = 96) -> Outcome:
-    """From 1.25 m, where the flame has ended, to 2.5 m. It puffs at the peak of the spectrum of the
-    speed above the burner, whose diameter is that of a disc of its area."""
+    """From 1.25 m, where the flame has ended, to 2.5 m."""
     frames = run("fire-plume", resolution, {})
     z, axis = centres(frames)[1], slice(resolution // 4 - 1, resolution // 4 + 1)
     far, means = (z > 1.25) & (z < 2.5), frames["statistics/mean"]
@@ -159,14 +158,24 @@ def fire_plume(run: Runner, resolution: int = 96) -> Outcome:
         ("warming (K)", warming, published.mccaffrey_warming(z, 33)),
     ):
         miss = abs(found / law - 1)[far].max()
-        outcome.figures.append(Figure(f"fire plume: worst miss of its {name.split()[0]}", miss, 0, 0.2))
+        outcome.figures.append(
+            Figure(f"fire plume: worst miss of its {name.split()[0]}", miss, 0, 0.2)
+        )
         outcome.curves[name] = z[z > 0.2], found[z > 0.2]
         outcome.marks[f"McCaffrey, {name}"] = z[far][::4], law[far][::4]
-    rising = frames["diagnostics/probes/base/velocity"][100:, 1]
-    frequencies, power = scipy.signal.welch(rising, fs=20, nperseg=64, nfft=1024)
-    wanted = published.puffing_frequency(0.6 / np.pi**0.5)
-    outcome.figures.append(near("fire: puffs a second", frequencies[power.argmax()], wanted, 0.2))
     return outcome
+
+
+def fire_puffs(run: Runner, resolution: int = 40) -> Outcome:
+    """The peak of the spectrum of the speed above the burner, taken as a disc of its area."""
+    rising = run("fire-puffs", resolution, {})["diagnostics/probes/flame/velocity"][60:, 1]
+    frequencies, power = scipy.signal.welch(rising, fs=20, nperseg=64, nfft=512)
+    wanted = published.puffing_frequency(0.6 / np.pi**0.5)
+    figure = near("fire: puffs a second", frequencies[power.argmax()], wanted, 0.2)
+    marks = {"1.5/√D": ([wanted], [power.max()])}
+    return Outcome(
+        [figure], ("frequency (Hz)", "spectrum (m²/s)"), {"wisp": (frequencies, power)}, marks
+    )
 
 
 CASES = {
@@ -178,4 +187,5 @@ CASES = {
     "turbulent-channel": turbulent_channel,
     "room": room,
     "fire-plume": fire_plume,
+    "fire-puffs": fire_puffs,
 }

@@ -19,6 +19,11 @@ static void resolve_combustion(Scene *scene, const Node *root, ErrorList *errors
                   "the fuel's ambient value must be 0; to fill the box, set initial.fuel");
 }
 
+/* A surface that holds the density holds it free of dye. */
+static void hold_white(Quantity held[], int index, bool is_dye) {
+    held[index].value = is_dye && quantity_is_set(held[WISP_DENSITY]) ? 0 : (double)NAN;
+}
+
 /* The flame and the dyes have no keys of their own. */
 static void resolve_implied_scalars(Scene *scene) {
     for (int n = BUILT_IN_SCALARS + scene->scalars.keyed; n < scene_scalar_count(scene); n++) {
@@ -28,9 +33,11 @@ static void resolve_implied_scalars(Scene *scene) {
         scene->scalars.units[n] = is_dye ? NULL : "1/s";
         for (int k = 0; k < scene->emitters.count; k++)
             ((Emitter *)scene_emitter(scene, k))->scalar[n].value = (double)NAN;
+        for (int k = 0; k < scene->obstacles.count; k++)
+            hold_white(((Obstacle *)scene_obstacle(scene, k))->scalar, n, is_dye);
         for (int side = 0; side < 6; side++)
             FOR_PARTS_OF_SIDE (part, scene_side(scene, side))
-                ((Side *)side_part(scene_side(scene, side), part))->scalar[n].value = (double)NAN;
+                hold_white(((Side *)side_part(scene_side(scene, side), part))->scalar, n, is_dye);
     }
 }
 

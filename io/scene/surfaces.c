@@ -85,7 +85,7 @@ void scene_resolve_obstacle(const Scene *scene, Obstacle *obstacle, const Node *
                             Warnings *warnings, ErrorList *errors) {
     if (node->is_invalid)
         return;
-    for (int n = 0; n < BUILT_IN_SCALARS + scene->scalars.keyed; n++)
+    FOR_SCENE_SCALARS (n, scene)
         obstacle->fixes |= (uint64_t)quantity_is_set(obstacle->scalar[n]) << n;
     scene_check_surface(scene, "obstacle", node, warnings, errors);
     if (node_child(node, "free"))

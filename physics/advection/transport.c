@@ -202,12 +202,12 @@ static void substep(const Transport *tr, const Plan *plan, bool is_reversed, dou
 static void reset_volumes(const Transport *tr, const Plan *plan) {
     TransportArgs args = transport_args(tr, plan);
     args.excess = field_write(&tr->scalars->excess);
-    FOR_ACTIVE_SCALARS (q, tr->scalars) {
-        args.to = scalar_write(q, box_of(0, 0, 0));
-        args.peak = (Real)q->range.high;
-        args.resets = q == scalars_last_active(tr->scalars);
-        DOMAIN_LAUNCH(tr->d, transport_reset, plan->cells.box, &args);
-    }
+    if (scene_makes_volume(tr->d->scene))
+        FOR_ACTIVE_SCALARS (q, tr->scalars) {
+            args.to = scalar_write(q, box_of(0, 0, 0));
+            DOMAIN_LAUNCH(tr->d, transport_dilute, plan->cells.box, &args);
+        }
+    DOMAIN_LAUNCH(tr->d, transport_clear_excess, plan->cells.box, &args);
 }
 
 static void emit(const Transport *tr, double t, double dt) {

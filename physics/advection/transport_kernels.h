@@ -16,8 +16,7 @@ typedef struct {
     int axis, borrows;
     View q[SCALARS_AT_ONCE]; /* an active scalar stands in for any that is not */
     Real safe_excess;        /* as a share of the open volume */
-    int resets;              /* whether a cell gets its own volume again; see transport_reset */
-    Real peak;
+    int resets;              /* whether a cell gets its own volume again after each substep */
 } TransportArgs;
 
 #define TRANSPORT_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
@@ -138,14 +137,15 @@ KERNEL_REDUCE(transport_demand_of_parents, TransportArgs, Demand, demand_of(0, 0
     return children > 0 ? demand_for(budget) : demand_of(0, 0);
 }
 
-/* Gives a cell its own volume again, with the same content. That dilutes it where the flow expands.
- * Where the flow converges, as it may at a wall, it makes no new peak. */
-KERNEL_SPARSE(transport_reset, TransportArgs, transport_cells, TAG(resets, 2)) {
+/* By the volume that an expanding flow has taken from a cell. */
+KERNEL_SPARSE(transport_dilute, TransportArgs, transport_cells, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     const Real q = AT(a->to, c);
-    AT(a->to, c) = real_min(q + q * AT(a->excess, c), real_max(q, a->peak));
-    if (a->resets)
-        AT(a->excess, c) = 0;
+    AT(a->to, c) = q + q * real_min(AT(a->excess, c), 0);
+}
+
+KERNEL_SPARSE(transport_clear_excess, TransportArgs, transport_cells, NO_TAG) {
+    AT(a->excess, grid_index(&a->grid, at)) = 0;
 }
 
 /* It is zero in a closed cell, which has no equation. */

@@ -22,23 +22,56 @@ static DetailArgs detail_args(const Detail *detail) {
     return (DetailArgs){detail->eddies.r, .cut_cells = detail->coarse->obstacles.cut_cells};
 }
 
-static void clear_solids(Detail *detail, CarriedScalar *q) {
-    const Obstacles *o = &detail->coarse->obstacles;
+/* One of the flow's scalars, with its ghosts, in a scratch field of the flow. */
+static View acquire_coarse(Detail *detail, int index) {
+    Flow *f = detail->coarse;
+    Field field = field_at_centers(scalar_output(&f->domain, &f->obstacles, &f->scalars, index,
+                                                 scratch_acquire(&f->scratch, "scalar to refine")));
+    return field_read(&f->domain, &field, GHOSTS_FOR_ADVECTION);
+}
+
+static void copy_at_walls(Detail *detail, View coarse, Box cells, View to) {
     DetailArgs args = detail_args(detail);
-    args.q = field_write(&q->field);
-    if (o->cut_cells.present)
-        LAUNCH(
-            detail->fine.domain.e, detail_clear_solids,
-            grid_own(&args.r.fine, box_intersection(refinement_box(&args.r, o->near), q->support)),
-            &args);
+    args.q = coarse;
+    args.to = to;
+    cells = box_intersection(cells, refinement_box(&args.r, detail->coarse->obstacles.near));
+    if (args.cut_cells.present)
+        DOMAIN_LAUNCH(&detail->fine.domain, detail_copy_at_walls, cells, &args);
+}
+
+/* This brings what an obstacle gives, takes and uncovers. */
+static void follow_walls(Detail *detail, CarriedScalar *q) {
+    Flow *f = detail->coarse;
+    if (!f->obstacles.cut_cells.present)
+        return;
+    const Box reached = domain_cells_near(&f->domain, f->scalars.items[q->index].support, 1);
+    const Box cells =
+        refinement_box(&detail->eddies.r, box_intersection(reached, f->obstacles.near));
+    const View coarse = acquire_coarse(detail, q->index), to = scalar_write(q, cells);
+    copy_at_walls(detail, coarse, q->support, to);
+    scratch_release(&f->scratch, coarse);
 }
 
 static void survey(Detail *detail) {
     Flow *f = &detail->fine;
-    FOR_ACTIVE_SCALARS (q, &f->scalars) {
-        clear_solids(detail, q);
+    FOR_ACTIVE_SCALARS (q, &f->scalars)
         scalar_survey(&f->domain, &f->obstacles, q);
-    }
+}
+
+/* A scalar that only an obstacle gives has to be carried too. */
+static void follow_flow(Detail *detail) {
+    Flow *f = &detail->fine;
+    f->emitters.coarse_grid = &detail->coarse->domain.grid;
+    f->emitters.coarse_obstacles = &detail->coarse->obstacles;
+    FOR_ACTIVE_SCALARS (q, &detail->coarse->scalars)
+        if (scalar_has_detail(&detail->scene, q->index))
+            scalar_activate(&f->domain, &f->pool, &f->scalars.items[q->index]);
+}
+
+static void settle(Detail *detail) {
+    FOR_ACTIVE_SCALARS (q, &detail->fine.scalars)
+        follow_walls(detail, q);
+    survey(detail);
 }
 
 static void release(Engine *e, void *detail) {
@@ -67,9 +100,11 @@ Detail *detail_create(Flow *coarse) {
     if (scene_burns(d->scene) && domain_ok(&f->domain))
         f->scalars.items[WISP_TEMPERATURE].field =
             field_at_centers(domain_zeros(&f->domain, &f->pool));
+    if (domain_ok(&f->domain))
+        follow_flow(detail);
     if (domain_ok(&f->domain)) {
         set_initial_scalars(&f->domain, &f->obstacles, &f->scalars);
-        survey(detail);
+        settle(detail);
     }
     pass_fault(detail);
     return detail;
@@ -88,16 +123,16 @@ double detail_storage(const Scene *scene, const WispGrid *grid) {
 void detail_adopt_scene(Detail *detail, bool has_new_emitters, double t) {
     detail->scene = refined_scene(detail->coarse->domain.scene);
     flow_adopt_scene(&detail->fine, &detail->scene, has_new_emitters, t);
+    follow_flow(detail);
     survey(detail);
     pass_fault(detail);
 }
 
-static void refine_scalar(Detail *detail, int index, Box cells, View to, double keep, double gain) {
+static void refine_scalar(Detail *detail, int index, Box cells, View to) {
     Flow *f = detail->coarse;
-    const View values = scalar_output(&f->domain, &f->obstacles, &f->scalars, index,
-                                      scratch_acquire(&f->scratch, "scalar to refine"));
-    refine_centers(&f->domain, &detail->eddies.r, values, detail->eddies.rows[0], cells, to, keep,
-                   gain);
+    const View values = acquire_coarse(detail, index);
+    refine_centers(&f->domain, &detail->eddies.r, values, detail->eddies.rows[0], cells, to);
+    copy_at_walls(detail, values, cells, to);
     scratch_release(&f->scratch, values);
 }
 
@@ -105,7 +140,7 @@ static void refine_scalar(Detail *detail, int index, Box cells, View to, double 
 static void refine_temperature(Detail *detail) {
     CarriedScalar *all = detail->fine.scalars.items;
     refine_scalar(detail, WISP_TEMPERATURE, all[detail->scene.scalars.fuel].support,
-                  field_write(&all[WISP_TEMPERATURE].field), 0, 1);
+                  field_write(&all[WISP_TEMPERATURE].field));
 }
 
 static void burn(Detail *detail, double dt) {
@@ -120,8 +155,10 @@ static void diffuse(Detail *detail, CarriedScalar *q, double dt) {
     const Domain *d = &detail->fine.domain;
     const double alpha = q->diffusivity * dt / (d->h * d->h), steps = ceil(8 * alpha);
     DetailArgs args = detail_args(detail);
+    const Box reached = /* a side may give it */
+        refinement_box(&args.r, detail->coarse->scalars.items[q->index].support);
     for (int n = 0; n < steps && domain_ok(d); n++) {
-        const Box cells = domain_cells_near(d, q->support, 1);
+        const Box cells = domain_cells_near(d, box_union(q->support, reached), 1);
         args.alpha = (Real)(alpha / steps);
         args.q = field_read(d, &q->field, GHOSTS_FOR_DIFFUSION);
         args.to = scratch_acquire(d->scratch, "diffused detail");
@@ -157,19 +194,41 @@ void detail_step(Detail *detail, double t, double dt, double speed) {
     burn(detail, dt / 2);
     FOR_ACTIVE_SCALARS (q, &f->scalars)
         diffuse(detail, q, dt);
-    survey(detail);
+    settle(detail);
     detail->time = t + dt;
     scratch_require_released(&f->scratch);
     pass_fault(detail);
 }
 
-void detail_add_scalar(Detail *detail, int index, double factor) {
-    Flow *f = &detail->fine;
-    const Box all = grid_cells(&f->domain.grid);
-    if (!scalar_has_detail(&detail->scene, index))
-        return;
-    scalar_activate(&f->domain, &f->pool, &f->scalars.items[index]);
-    refine_scalar(detail, index, all, scalar_write(&f->scalars.items[index], all), 1, factor);
+/* The eddies' amplitude is free between steps. */
+void detail_before_write(Detail *detail, int index) {
+    const Flow *f = detail->coarse;
+    scalar_output(&f->domain, &f->obstacles, &f->scalars, index, detail->eddies.amplitude);
+}
+
+static void copy_changes(Detail *detail, CarriedScalar *q) {
+    const Domain *d = &detail->fine.domain;
+    DetailArgs args = detail_args(detail);
+    args.before = detail->eddies.amplitude;
+    args.q = acquire_coarse(detail, q->index);
+    args.to = scalar_write(q, grid_cells(&d->grid));
+    DOMAIN_LAUNCH(d, detail_copy_changes, grid_cells(&d->grid), &args);
+    scratch_release(&detail->coarse->scratch, args.q);
+}
+
+void detail_after_write(Detail *detail, int index) {
+    const Domain *d = &detail->coarse->domain;
+    DetailArgs args = detail_args(detail);
+    args.before = detail->eddies.amplitude;
+    args.q = acquire_coarse(detail, index);
+    DOMAIN_LAUNCH(d, detail_mark_changes, grid_cells(&d->grid), &args);
+    scratch_release(d->scratch, args.q);
+    Field marks = field_at_centers(args.before);
+    field_read(d, &marks, GHOSTS_FOR_ADVECTION); /* for its halo */
+    follow_flow(detail);
+    FOR_ACTIVE_SCALARS (q, &detail->fine.scalars)
+        if (q->index == index || (index == WISP_DENSITY && scalar_is_dye(d->scene, q->index)))
+            copy_changes(detail, q);
     survey(detail);
 }
 
@@ -184,7 +243,7 @@ static View refine_other(Detail *detail, WispField field, View to) {
         DOMAIN_LAUNCH(d, detail_solid_share, grid_cells(&d->grid), &args);
     else if (values.address != args.to.address) /* its own ghosts must stay */
         domain_copy(d, args.to, values);
-    refine_centers(d, &args.r, args.to, detail->eddies.rows[0], grid_cells(&args.r.fine), to, 0, 1);
+    refine_centers(d, &args.r, args.to, detail->eddies.rows[0], grid_cells(&args.r.fine), to);
     scratch_release(d->scratch, args.to);
     return to;
 }
@@ -208,7 +267,7 @@ static FieldSource source_of(Detail *detail, WispField field, View scratch) {
     if (scalar_is_flame(d->scene, index) || scalar_has_detail(d->scene, index))
         scalar_output(d, &f->obstacles, &f->scalars, index, scratch);
     else
-        refine_scalar(detail, index, grid_cells(&d->grid), scratch, 0, 1);
+        refine_scalar(detail, index, grid_cells(&d->grid), scratch);
     return (FieldSource){field, .values = scratch};
 }
 

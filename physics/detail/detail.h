@@ -23,9 +23,10 @@ double detail_storage(const Scene *scene, const WispGrid *grid); /* in Reals */
 void detail_step(Detail *detail, double t, double dt, double speed);
 void detail_adopt_scene(Detail *detail, bool has_new_emitters, double t);
 
-/* Adds one of the flow's scalars, times a factor. Taking it away before a program sets it, and
- * adding it afterwards, keeps the detail. */
-void detail_add_scalar(Detail *detail, int index, double factor);
+/* Around a program's writing of one of the flow's scalars. The cells that it changes lose their
+ * detail. */
+void detail_before_write(Detail *detail, int index);
+void detail_after_write(Detail *detail, int index);
 
 /* As flow_read and flow_show. A field that has no detail is interpolated. */
 void detail_read(Detail *detail, WispField field, Real *to);

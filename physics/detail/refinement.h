@@ -41,8 +41,8 @@ INLINE Taps taps_of_faces(const Refinement *r, int axis, int index) {
 INLINE Taps taps_of(const Refinement *r, int kind, int axis, int index) {
     if (kind == FACES_TO_FACES)
         return taps_of_faces(r, axis, index);
-    const int half = 1 << r->shift >> 1, first = ((index + half) >> r->shift) - 1;
-    const Real place = (Real)(index + half - ((first + 1) << r->shift)) +
+    const int middle = 1 << r->shift >> 1, first = ((index + middle) >> r->shift) - 1;
+    const Real place = (Real)(index + middle - ((first + 1) << r->shift)) +
                        (kind == CENTERS_TO_NODES ? 0 : (Real)0.5);
     const Taps taps = {first, {1 - place * r->inverse, place * r->inverse, 0}};
     return taps;

@@ -32,9 +32,9 @@ void refine_rows(const Domain *coarse, const Refinement *r, Field *from, int kin
 }
 
 void refine_centers(const Domain *coarse, const Refinement *r, View from, View rows, Box cells,
-                    View to, double keep, double gain) {
+                    View to) {
     Field field = field_at_centers(from);
     refine_rows(coarse, r, &field, CENTERS_TO_CENTERS, cells, rows);
-    const RefineArgs args = {*r, CENTERS_TO_CENTERS, rows, to, (Real)keep, (Real)gain};
+    const RefineArgs args = {*r, CENTERS_TO_CENTERS, rows, to};
     LAUNCH(coarse->e, refine_across, grid_own(&r->fine, cells), &args);
 }

@@ -22,8 +22,8 @@ static inline Box refinement_box(const Refinement *r, Box box) {
 void refine_rows(const Domain *coarse, const Refinement *r, Field *from, int kind, Box cells,
                  View rows);
 
-/* Both passes, for a field at the centres: to = keep · to + gain · from. */
+/* Both passes, for a field at the centres. */
 void refine_centers(const Domain *coarse, const Refinement *r, View from, View rows, Box cells,
-                    View to, double keep, double gain);
+                    View to);
 
 #endif

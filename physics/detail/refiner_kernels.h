@@ -5,7 +5,6 @@ typedef struct {
     Refinement r;
     int kind;
     View from, to;
-    Real keep, gain;
 } RefineArgs;
 
 KERNEL_BY(refine_along_x, RefineArgs, TAG(kind, 3)) {
@@ -15,8 +14,6 @@ KERNEL_BY(refine_along_x, RefineArgs, TAG(kind, 3)) {
 }
 
 KERNEL(refine_across, RefineArgs) {
-    const int c = grid_index(&a->r.fine, at);
-    const Real old = AT(a->to, c);
-    AT(a->to, c) = (a->keep != 0 ? old : 0) * a->keep +
-                   a->gain * refined_at(&a->r, a->from, CENTERS_TO_CENTERS, CENTERS_TO_CENTERS, at);
+    AT(a->to, grid_index(&a->r.fine, at)) =
+        refined_at(&a->r, a->from, CENTERS_TO_CENTERS, CENTERS_TO_CENTERS, at);
 }

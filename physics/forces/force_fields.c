@@ -39,6 +39,12 @@ double force_fields_storage(const Scene *scene, const WispGrid *grid) {
     return fields * field_storage(grid->cells, grid->dimensions);
 }
 
+/* The fluid outside the box, which feels the forces that act everywhere alike. */
+typedef struct {
+    double velocity[3], change[3]; /* the second at the step's first acceleration */
+    double decay;
+} Outside;
+
 /* One force in one step. */
 typedef struct {
     const Domain *d;
@@ -48,7 +54,7 @@ typedef struct {
     Box cells;
     OnTime on;
     double middle, dt; /* of the time that it is on, and of the step */
-    double *impulse;   /* NULL if it is bounded */
+    Outside *outside;  /* NULL if it is bounded */
 } Action;
 
 /* Aims the arguments at one component, and returns its faces. */
@@ -81,20 +87,23 @@ static void add_turbulence(Action *a) {
         scratch_release(d->scratch, a->args.vectors.along[axis]);
 }
 
-static void relax(Action *a, VectorField *u, Vec3 wind, Quantity rate, double quadratic) {
+static void relax(Action *a, Velocity decays, Vec3 wind, Quantity rate, double quadratic) {
     const Domain *d = a->d;
-    const double decay = -expm1(-fmax(mean_of(a, rate), 0) * a->dt);
-    a->args.vectors = velocity_read(d, u, GHOSTS_FOR_ADVECTION);
     a->args.point = wind;
-    a->args.decay = (Real)decay;
+    a->args.decay = (Real)(fmax(mean_of(a, rate), 0) * a->dt);
     a->args.quadratic = (Real)(fmax(quadratic, 0) * a->dt);
     FOR_AXES (axis, &d->grid) {
         const Box faces = aim(a, axis, 1 / a->dt);
+        a->args.decays = decays.along[axis];
         DOMAIN_LAUNCH(d, force_field_relax, faces, &a->args);
-        if (a->impulse)
-            a->impulse[axis] += decay * ((double)vec3_along(wind, axis) -
-                                         d->scene->initial.velocity.value[axis] - a->impulse[axis]);
     }
+    if (!a->outside)
+        return;
+    const Vec3 relative = vec3_minus(vec3_from(a->outside->velocity), wind);
+    const Real decay = a->args.decay + log_of_one_plus(a->args.quadratic * vec3_length(relative));
+    a->outside->decay += (double)decay;
+    FOR_AXES (axis, &d->grid)
+        a->outside->change[axis] -= (double)(decay * vec3_along(relative, axis));
 }
 
 static void add_vortex(Action *a) {
@@ -122,8 +131,8 @@ static void add_formula(Action *a, int axis) {
         return;
     if (!varies)
         q = (Quantity){.value = mean_of(a, q)};
-    if (!varies && a->impulse)
-        a->impulse[axis] += q.value * a->dt;
+    if (!varies && a->outside)
+        a->outside->change[axis] += q.value * a->dt;
     const Box faces = aim(a, axis, varies ? a->on.seconds / a->dt : 1);
     a->args.values = formula_field(d, q, axis, faces, a->middle);
     DOMAIN_REDUCE(d, d->result, force_field_values, faces, &a->args);
@@ -134,50 +143,96 @@ static void add_formula(Action *a, int axis) {
                   q.formula->text, a->middle);
 }
 
-static void act(Action *a, VectorField *u) {
-    const Force *f = a->force;
-    FOR_AXES (axis, &a->d->grid)
-        add_formula(a, axis);
-    if (quantity_is_nonzero(f->turbulence.amount))
-        add_turbulence(a);
-    if (quantity_is_set(quantity_along(&f->wind.velocity, 0)))
-        relax(a, u, vector_at_time(a->d, &f->wind.velocity, a->middle), f->wind.rate, 0);
-    if (quantity_is_nonzero(f->drag.rate) || quantity_is_nonzero(f->drag.quadratic))
-        relax(a, u, vec3_of(0, 0, 0), f->drag.rate, mean_of(a, f->drag.quadratic));
-    if (quantity_is_nonzero(f->vortex.strength))
-        add_vortex(a);
+static bool has_wind(const Force *f) {
+    return quantity_is_set(quantity_along(&f->wind.velocity, 0));
+}
+
+static bool has_drag(const Force *f) {
+    return quantity_is_nonzero(f->drag.rate) || quantity_is_nonzero(f->drag.quadratic);
+}
+
+/* It has no cells while the force is off. */
+static Action action_of(const Domain *d, ForceFields *all, int index, Outside *outside, double t,
+                        double dt) {
+    const Force *force = scene_force(d->scene, index);
+    const OnTime on = on_time(force->start, force->stop, t, dt);
+    Action a = {d,
+                force,
+                all->acceleration,
+                {d->grid, .shares = all->acceleration.along[0]},
+                on.seconds > 0 ? grid_cells(&d->grid) : box_of(0, 0, 0),
+                on,
+                on.start + on.seconds / 2,
+                dt,
+                outside};
+    if (on.seconds > 0 && is_bounded(force)) {
+        ForceBound *bound = &all->bounds[index];
+        if (shape_moves(&force->shape))
+            place_bound(d, bound, a.middle);
+        a.args.is_bounded = true;
+        a.args.shares = field_read(d, &bound->shares, GHOSTS_FOR_DIFFUSION);
+        a.cells = domain_cells_near(d, bound->cells, 0);
+        a.outside = NULL;
+    }
+    return a;
+}
+
+static void push(Action a) {
+    if (box_points(a.cells) == 0)
+        return;
+    FOR_AXES (axis, &a.d->grid)
+        add_formula(&a, axis);
+    if (quantity_is_nonzero(a.force->turbulence.amount))
+        add_turbulence(&a);
+    if (quantity_is_nonzero(a.force->vortex.strength))
+        add_vortex(&a);
+}
+
+static void pull(Action a, Velocity u, Velocity decays) {
+    const Force *f = a.force;
+    a.args.vectors = u;
+    if (box_points(a.cells) > 0 && has_wind(f))
+        relax(&a, decays, vector_at_time(a.d, &f->wind.velocity, a.middle), f->wind.rate, 0);
+    if (box_points(a.cells) > 0 && has_drag(f))
+        relax(&a, decays, vec3_of(0, 0, 0), f->drag.rate, mean_of(&a, f->drag.quadratic));
+}
+
+/* Winds and drags, which also damp what the other forces do within the step. */
+static void pull_all(const Domain *d, ForceFields *all, VectorField *u, Outside *outside, double t,
+                     double dt) {
+    Velocity decays = {0};
+    FOR_AXES (axis, &d->grid) {
+        decays.along[axis] = scratch_acquire(d->scratch, "decay by drag");
+        domain_clear(d, decays.along[axis]);
+    }
+    for (int n = 0; n < d->scene->forces.count; n++)
+        if (has_wind(scene_force(d->scene, n)) || has_drag(scene_force(d->scene, n)))
+            pull(action_of(d, all, n, outside, t, dt), velocity_read(d, u, GHOSTS_FOR_ADVECTION),
+                 decays);
+    FOR_AXES (axis, &d->grid) {
+        const FieldForceArgs args = {d->grid, .to = all->acceleration.along[axis],
+                                     .decays = decays.along[axis]};
+        DOMAIN_LAUNCH(d, force_field_integrate, domain_points(d, axis), &args);
+        scratch_release(d->scratch, decays.along[axis]);
+    }
 }
 
 void force_fields_update(const Domain *d, ForceFields *all, VectorField *u, double impulse[3],
                          double t, double dt) {
-    FOR_AXES (axis, &d->grid)
+    Outside outside = {0};
+    bool pulls = false;
+    FOR_AXES (axis, &d->grid) {
         domain_clear(d, all->acceleration.along[axis]);
-    for (int n = 0; n < d->scene->forces.count; n++) {
-        const Force *force = scene_force(d->scene, n);
-        ForceBound *bound = &all->bounds[n];
-        const OnTime on = on_time(force->start, force->stop, t, dt);
-        Action a = {d,
-                    force,
-                    all->acceleration,
-                    {d->grid, .shares = field_interior(&u->along[0])},
-                    grid_cells(&d->grid),
-                    on,
-                    on.start + on.seconds / 2,
-                    dt,
-                    impulse};
-        if (on.seconds == 0)
-            continue;
-        if (is_bounded(force)) {
-            if (shape_moves(&force->shape))
-                place_bound(d, bound, a.middle);
-            a.args.is_bounded = true;
-            a.args.shares = field_read(d, &bound->shares, GHOSTS_FOR_DIFFUSION);
-            a.cells = domain_cells_near(d, bound->cells, 0);
-            a.impulse = NULL;
-        }
-        if (box_points(a.cells) > 0)
-            act(&a, u);
+        outside.velocity[axis] = d->scene->initial.velocity.value[axis] + impulse[axis];
     }
+    for (int n = 0; n < d->scene->forces.count; n++) {
+        push(action_of(d, all, n, &outside, t, dt));
+        pulls |= has_wind(scene_force(d->scene, n)) || has_drag(scene_force(d->scene, n));
+    }
+    if (pulls)
+        pull_all(d, all, u, &outside, t, dt);
+    FOR_AXES (axis, &d->grid)
+        impulse[axis] += outside.change[axis] * (double)mean_of_decay((Real)outside.decay);
 }
 
 double force_fields_greatest_speed(const Domain *d, double t, double span) {

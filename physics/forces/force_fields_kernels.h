@@ -1,4 +1,5 @@
 #include "engine/kernel.h"
+#include "physics/forces/decay.h"
 #include "physics/noise.h"
 
 typedef struct {
@@ -11,13 +12,18 @@ typedef struct {
     View values;
     Velocity vectors;      /* the velocity, or a potential */
     Vec3 point, direction; /* a wind's velocity is the first */
-    Real decay, quadratic; /* 1 − exp(−k dt), and c dt */
+    Real decay, quadratic; /* k dt and c dt */
+    View decays;           /* the sum of k dt over all winds and drags */
     Noise layers[2];
 } FieldForceArgs;
 
-INLINE void force_field_add(const FieldForceArgs *a, int c, Real acceleration) {
+INLINE Real force_field_share(const FieldForceArgs *a, int c) {
     const Real mean = (AT(a->shares, c) + AT(a->shares, c - grid_step(&a->grid, a->axis))) / 2;
-    const Real share = a->is_bounded ? mean : 1;
+    return a->is_bounded ? mean : 1;
+}
+
+INLINE void force_field_add(const FieldForceArgs *a, int c, Real acceleration) {
+    const Real share = force_field_share(a, c);
     AT(a->to, c) += share > 0 ? a->gain * share * acceleration : 0;
 }
 
@@ -35,13 +41,21 @@ KERNEL_BY(force_field_curl, FieldForceArgs, TAG(axis, 3)) {
     force_field_add(a, c, potential_curl(&a->grid, &a->vectors, a->axis, c));
 }
 
-/* The change that du/dt = −(k + c |u|) u makes in a step, exactly for either term. u is relative to
- * the wind. The gain is 1/dt. */
+/* −(k + c |u|) u, where u is relative to the wind. The second term counts as the rate that is exact
+ * for it alone. The gain is 1/dt. */
 KERNEL_BY(force_field_relax, FieldForceArgs, TAGS(axis, 3, grid.is_2d, 2)) {
     const int c = grid_index(&a->grid, at);
     const Vec3 relative = vec3_minus(velocity_at(&a->grid, &a->vectors, a->axis, c), a->point);
-    const Real slowing = a->quadratic * vec3_length(relative);
-    force_field_add(a, c, -(a->decay + slowing) / (1 + slowing) * vec3_along(relative, a->axis));
+    const Real share = force_field_share(a, c);
+    const Real decay =
+        share * a->decay + log_of_one_plus(share * a->quadratic * vec3_length(relative));
+    AT(a->to, c) -= a->gain * decay * vec3_along(relative, a->axis);
+    AT(a->decays, c) += decay;
+}
+
+KERNEL(force_field_integrate, FieldForceArgs) {
+    const int c = grid_index(&a->grid, at);
+    AT(a->to, c) *= mean_of_decay(AT(a->decays, c));
 }
 
 /* It falls to zero within a cell of the axis. */

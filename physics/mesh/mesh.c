@@ -50,3 +50,15 @@ void mesh_place(Mesh *mesh, const double center[3], double fit) {
         }
     }
 }
+
+double mesh_thickness(const Mesh *mesh) {
+    double volume = 0, area = 0; /* six and two times them */
+    for (int64_t n = 0; n < mesh->triangle_count; n++) {
+        const Vector3 a = vector3_of(mesh->vertices[mesh->triangles[n][0]]),
+                      normal = cross(minus(vector3_of(mesh->vertices[mesh->triangles[n][1]]), a),
+                                     minus(vector3_of(mesh->vertices[mesh->triangles[n][2]]), a));
+        volume += dot(minus(a, vector3_of(mesh->vertices[0])), normal);
+        area += length(normal);
+    }
+    return area > 0 ? 4 * fabs(volume) / (3 * area) : 0;
+}

@@ -24,4 +24,7 @@ void mesh_bounds(const Mesh *mesh, double low[3], double high[3]);
  * leaves that coordinate or the size unchanged. */
 void mesh_place(Mesh *mesh, const double center[3], double fit);
 
+/* Four times its volume over its area: the diameter of a rod, and two thirds that of a ball. */
+double mesh_thickness(const Mesh *mesh);
+
 #endif

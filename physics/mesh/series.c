@@ -73,3 +73,20 @@ double mesh_interval_travel(const MeshInterval *interval) {
     return fmax(distance_between(corners[0][0], corners[1][0]),
                 distance_between(corners[0][1], corners[1][1]));
 }
+
+void mesh_interval_shift(const MeshInterval *interval, double shift[3]) {
+    const Mesh *from = &interval->meshes[0], *to = &interval->meshes[1];
+    const bool is_matched = mesh_interval_is_matched(interval);
+    double corners[2][2][3];
+    mesh_bounds(from, corners[0][0], corners[0][1]);
+    mesh_bounds(to, corners[1][0], corners[1][1]);
+    for (int axis = 0; axis < 3; axis++) {
+        double sum = 0;
+        for (int64_t n = 0; is_matched && n < from->vertex_count; n++)
+            sum += to->vertices[n][axis] - from->vertices[n][axis];
+        shift[axis] = is_matched ? sum / (double)from->vertex_count
+                                 : (corners[1][0][axis] - corners[0][0][axis] +
+                                    corners[1][1][axis] - corners[0][1][axis]) /
+                                       2;
+    }
+}

@@ -34,4 +34,7 @@ bool mesh_interval_blend(const MeshInterval *interval, Mesh *mesh, WispError *er
 /* The furthest that a vertex goes from one to the other, or else a side of their bounds. */
 double mesh_interval_travel(const MeshInterval *interval);
 
+/* The mean of the vertices' paths, or else the path of the centre of their bounds. */
+void mesh_interval_shift(const MeshInterval *interval, double shift[3]);
+
 #endif

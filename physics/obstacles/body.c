@@ -88,6 +88,8 @@ Body body_create_fine(const Domain *d, Pool *pool, const Shape *shape) {
     body.time_grain = shape->series ? 0.25 / d->scene->time.fps : 0;
     if (shape_is_baked(shape) && !body.windows && fringe == 0 && domain_ok(d))
         refine(d, pool, &body);
+    if (shape_has_mesh(shape) && shape_moves(shape))
+        body.thickness = mesh_thickness(&shape->mesh) / d->h;
     return body;
 }
 
@@ -173,6 +175,18 @@ GridShape body_at(const Domain *d, const Body *body, double t) {
             d, body, &now,
             body->time_grain > 0 ? body->time_grain * floor(t / body->time_grain + 0.5 + 1e-6) : t);
     return now;
+}
+
+GridShape body_earlier_form(const Domain *d, const Body *body, GridShape *now,
+                            const GridShape *then, double seconds) {
+    const Vec3 drift = body->windows ? sdf_window_drift(body, now) : vec3_of(0, 0, 0);
+    GridShape earlier = *now;
+    earlier.p = vec3_moved(then->p, drift, (Real)(seconds / d->h));
+    earlier.samples = then->samples;
+    earlier.bricks = then->bricks;
+    for (int axis = 0; axis < 3; axis++)
+        now->velocity = vec3_moved(now->velocity, now->axes[axis], vec3_along(drift, axis));
+    return earlier;
 }
 
 Bounds body_bounds(const Body *body, const GridShape *now) {

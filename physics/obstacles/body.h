@@ -26,6 +26,7 @@ typedef struct {
     bool wraps[3];   /* whether it goes round the sides of each axis */
     struct Windows *windows; /* the baked distances of a formula that moves, or NULL */
     double time_grain;       /* if above 0, it deforms only at multiples of this */
+    double thickness;        /* mesh_thickness, if it is a fine mesh that moves */
     BodyState *state;        /* NULL unless it is free */
 } Body;
 
@@ -33,13 +34,11 @@ static inline Vec3 vec3_from(const double x[3]) {
     return vec3_of((Real)x[0], (Real)x[1], (Real)x[2]);
 }
 
-/* A shape that deforms, in its present place but with another time's form. */
-static inline GridShape shape_with_samples_of(GridShape now, const GridShape *then) {
-    now.p = then->p;
-    now.samples = then->samples;
-    now.bricks = then->bricks;
-    return now;
-}
+/* A shape that deforms, in its present place but with the form that it had `seconds` ago. Its drift
+ * as a whole counts as rigid motion, so it is left out of that form, and added to now's velocity.
+ */
+GridShape body_earlier_form(const Domain *d, const Body *body, GridShape *now,
+                            const GridShape *then, double seconds);
 
 /* The distances of a mesh, or of a formula that does not move, are baked here. */
 Body body_create(const Domain *d, Pool *pool, const Shape *shape);
@@ -50,7 +49,7 @@ Body body_create_with_band(const Domain *d, Pool *pool, const Shape *shape, doub
 
 /* The same as body_create, but a small mesh or formula is baked finer than the grid, so that its
  * size is right down to a fraction of a cell. A formula that moves is not, nor a shape with a
- * fringe. A series is baked twice a frame. */
+ * fringe. A series is baked four times a frame at most. */
 Body body_create_fine(const Domain *d, Pool *pool, const Shape *shape);
 
 /* Makes a sphere, a box or a cylinder at least this many cells wide. */

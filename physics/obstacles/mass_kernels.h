@@ -10,10 +10,9 @@ typedef struct {
 } MassArgs;
 
 INLINE Vec3 mass_point(const MassArgs *a, Point at) {
-    const Real half = (Real)0.5;
-    return vec3_plus(a->low,
-                     vec3_of(((Real)at.i + half) * a->size.x, ((Real)at.j + half) * a->size.y,
-                             ((Real)at.k + half) * a->size.z));
+    return vec3_plus(a->low, vec3_of(((Real)at.i + (Real)0.5) * a->size.x,
+                                     ((Real)at.j + (Real)0.5) * a->size.y,
+                                     ((Real)at.k + (Real)0.5) * a->size.z));
 }
 
 INLINE Wide mass_share(const MassArgs *a, Point at) {

@@ -93,7 +93,8 @@ static void update_cut_cells(const Domain *d, const Obstacles *o, Box changed) {
         const ShapeMotion *m = &o->motions[n];
         const bool grows = shape_deforms(o->bodies[m->obstacle].shape) && o->time > o->time_before;
         args.shape = m->after;
-        args.earlier = shape_with_samples_of(m->after, &m->before);
+        args.earlier = body_earlier_form(d, &o->bodies[m->obstacle], &args.shape, &m->before,
+                                         o->time - o->time_before);
         args.growth = grows ? (Real)(d->h / (o->time - o->time_before)) : 0;
         args.obstacle = m->obstacle;
         DOMAIN_LAUNCH(d, cut_cells_add_shape, box_around(d, o, &o->motions[n], MAX_WALL_DISTANCE),

@@ -60,7 +60,7 @@ SUBROUTINE Real outward_speed(const CutCellArgs *a, Vec3 x, Surface face, int ax
     }
     const Real depth =
         real_clamp(real_max(-face.distance, (width - face.distance) / 2), 0, (Real)1.5);
-    return a->growth * (shape_surface(&a->earlier, x).distance - face.distance) *
+    return a->growth * surface_advance(shape_surface(&a->earlier, x), face) *
            real_clamp(1 + curvature * depth, (Real)0.5, 2);
 }
 

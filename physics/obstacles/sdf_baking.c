@@ -14,8 +14,9 @@ enum { WINDOW_STRIDE = 2 * BRICK_SIDE, WINDOW_MARGIN = 3 };
 typedef struct {
     double first[3]; /* its lowest node, in cells; NaN until it is filled */
     BakedBricks bricks;
-    double time;  /* of the formula; 0 unless it deforms */
-    double speed; /* the most at which that moves its surface, m/s */
+    double time;     /* of the formula; 0 unless it deforms */
+    double speed;    /* the most at which that moves its surface, m/s */
+    double drift[3]; /* the velocity of a series as a whole */
 } Window;
 
 struct Windows {
@@ -558,6 +559,9 @@ static void sample_series(const Body *body, const MeshInterval *interval, Window
     Lattice lattice = {{n[0], n[1], n[2]}, .spacing = d->h};
     domain_to_metres(d, w->first, lattice.origin);
     w->speed = mesh_interval_travel(interval) * body->shape->series->fps;
+    mesh_interval_shift(interval, w->drift);
+    for (int axis = 0; axis < 3; axis++)
+        w->drift[axis] *= (axis < grid_dimensions(&d->grid)) * body->shape->series->fps;
     if (mesh_interval_is_matched(interval)) {
         Mesh mesh = {0};
         if (mesh_interval_blend(interval, &mesh, d->fault))
@@ -632,6 +636,10 @@ static const Window *window_of(const Body *body, const GridShape *now) {
 
 Bounds sdf_window_bounds(const Body *body, const GridShape *now) {
     return window_bounds(window_of(body, now));
+}
+
+Vec3 sdf_window_drift(const Body *body, const GridShape *now) {
+    return vec3_from(window_of(body, now)->drift);
 }
 
 double sdf_window_speed(const Body *body, const GridShape *now) {

@@ -24,4 +24,7 @@ Bounds sdf_window_bounds(const Body *body, const GridShape *now);
 double sdf_window_speed(const Body *body, const GridShape *now);
 double sdf_window_travel(const Body *body, const GridShape *before, const GridShape *after);
 
+/* The velocity at which a series of meshes moves as a whole, at rest, m/s. */
+Vec3 sdf_window_drift(const Body *body, const GridShape *now);
+
 #endif

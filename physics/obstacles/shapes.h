@@ -51,6 +51,12 @@ INLINE Surface surface_of(Real distance, Vec3 normal) {
     return s;
 }
 
+/* How far a surface has moved outward. At an edge the two may be different faces, which says
+ * nothing. */
+INLINE Real surface_advance(Surface earlier, Surface now) {
+    return vec3_dot(earlier.normal, now.normal) > (Real)0.8 ? earlier.distance - now.distance : 0;
+}
+
 /* Of a sphere, seen from the offset `away` from its centre. `any` is the normal at the centre. */
 INLINE Surface surface_around(Vec3 away, Real radius, Vec3 any) {
     const Real length = vec3_length(away);

@@ -34,10 +34,9 @@ INLINE Wrench wrench_at(Vec3 lever, Vec3 direction, Wide size) {
 /* From the pivot, or from its nearest image along each axis that has a period. */
 INLINE Vec3 lever_to(Vec3 x, Vec3 pivot, Vec3 period) {
     const Vec3 way = vec3_minus(x, pivot);
-    const Real half = (Real)0.5;
-    return vec3_of(way.x - period.x * real_floor(way.x / real_max(period.x, 1) + half),
-                   way.y - period.y * real_floor(way.y / real_max(period.y, 1) + half),
-                   way.z - period.z * real_floor(way.z / real_max(period.z, 1) + half));
+    return vec3_of(way.x - period.x * real_floor(way.x / real_max(period.x, 1) + (Real)0.5),
+                   way.y - period.y * real_floor(way.y / real_max(period.y, 1) + (Real)0.5),
+                   way.z - period.z * real_floor(way.z / real_max(period.z, 1) + (Real)0.5));
 }
 
 #endif

@@ -3,10 +3,12 @@
 #include "physics/evaluate.h"
 #include "physics/smoke/coverage_kernels.h"
 
-/* Its least width, in cells. A baked shape counts as four samples wide. */
+/* Its least width, in cells. A baked shape counts as four samples wide, or as its thickness up to
+ * four cells. */
 static double width_of(const Domain *d, const Body *body) {
     const Shape *s = body->shape;
-    double width = shape_is_baked(s)      ? 4 / (double)body->rest.fineness
+    double width = shape_is_baked(s)
+                       ? fmax(4 / (double)body->rest.fineness, fmin(body->thickness, 4))
                    : s->kind == SHAPE_BOX ? (double)INFINITY
                                           : 2 * s->radius / d->h;
     FOR_AXES (axis, &d->grid)

@@ -151,6 +151,18 @@ static double make_noise(const Domain *d, const Emitter *emitter, Box cells, dou
     return 1 + fabs((double)noise.amount);
 }
 
+static void sum_covered_volume(const Emission *e, Box cells, const EmitArgs *args) {
+    const Domain *d = e->d;
+    const Obstacles *o = e->all->coarse_obstacles;
+    if (o && o->cut_cells.present) {
+        const EmitOnDetailArgs on_detail = {*args, *e->all->coarse_grid, o->cut_cells.volume,
+                                            d->scene->output.detail.factor / 2};
+        DOMAIN_REDUCE(d, args->covered, emit_covered_volume_on_detail, cells, &on_detail);
+    } else {
+        DOMAIN_REDUCE(d, args->covered, emit_covered_volume, cells, args);
+    }
+}
+
 static void emit(void *self, double t, double dt) {
     const Emission *e = self;
     const Domain *d = e->d;
@@ -166,7 +178,7 @@ static void emit(void *self, double t, double dt) {
                      .noise = scratch};
     const double peak = make_noise(d, emitter, coverage.box, t + dt / 2, &args);
     if (releases(d->scene, emitter))
-        DOMAIN_REDUCE(d, args.covered, emit_covered_volume, coverage.box, &args);
+        sum_covered_volume(e, coverage.box, &args);
     FOR_ACTIVE_SCALARS (q, e->scalars) {
         const double held = held_value(d, emitter, q, t + dt / 2);
         args.holds = quantity_is_set(emitter->scalar[given_as(d, q)]);

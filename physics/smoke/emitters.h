@@ -23,6 +23,8 @@ typedef struct {
     FanEnds *fan_ends;                /* for each; the stir is never blocked */
     Emitter stir;
     bool is_stirring;
+    const Grid *coarse_grid; /* on the grid of the detail, these two are the flow's; else NULL */
+    const Obstacles *coarse_obstacles;
 } Emitters;
 
 Emitters emitters_create(const Domain *d, Pool *pool);

@@ -28,6 +28,19 @@ KERNEL_SUM_BY(emit_covered_volume, EmitArgs, TAG(cut_cells.present, 2)) {
                         cell_volume(&a->cut_cells, grid_index(&a->grid, at)));
 }
 
+typedef struct {
+    EmitArgs emit;
+    Grid coarse;
+    View volume; /* of its cells */
+    int shift;
+} EmitOnDetailArgs;
+
+KERNEL_SUM(emit_covered_volume_on_detail, EmitOnDetailArgs) {
+    const Point parent = point_of(at.i >> a->shift, at.j >> a->shift, at.k >> a->shift);
+    return wide_product(share_at(&a->emit.shares, at) * emit_factor(&a->emit, at),
+                        AT(a->volume, grid_index(&a->coarse, parent)));
+}
+
 /* What is added is divided among the fluid that the cell holds at that moment. */
 INLINE Real emitted_value(const EmitArgs *a, Point at, Real added) {
     const int c = grid_index(&a->grid, at);
@@ -77,13 +90,24 @@ typedef struct {
     Real speed;
 } BlowArgs;
 
-/* A hat of the distance gives the area of the surface in a cell. Sums the rate. */
+INLINE int is_in_domain(const Grid *g, Vec3 x) {
+    int is_in = 1;
+    FOR_AXES (axis, g)
+        is_in &= (g->periodic >> axis & 1) |
+                 ((vec3_along(x, axis) > 0) & (vec3_along(x, axis) < (Real)grid_length(g, axis)));
+    return is_in;
+}
+
+/* A hat of the distance gives the area of the surface in a cell. What lies on a side of the domain
+ * blows nothing into it. Sums the rate. */
 KERNEL_SUM(emit_volume, BlowArgs) {
     const int c = grid_index(&a->grid, at);
     const Vec3 x = position_of(&a->grid, AT_CENTERS, at), margin = vec3_of(2, 2, 2);
-    const Real area = real_max(1 - real_abs(shape_surface(&a->shape, x).distance), 0);
-    const int is_near = point_is_within(x, vec3_minus(a->low, margin), vec3_plus(a->high, margin));
-    const Real rate = is_near ? a->speed * area * cell_volume(&a->cut_cells, c) : 0;
+    const Surface s = shape_surface(&a->shape, x);
+    const Real area = real_max(1 - real_abs(s.distance), 0);
+    const int blows = point_is_within(x, vec3_minus(a->low, margin), vec3_plus(a->high, margin)) &
+                      is_in_domain(&a->grid, vec3_moved(x, s.normal, (Real)0.1 - s.distance));
+    const Real rate = blows ? a->speed * area * cell_volume(&a->cut_cells, c) : 0;
     AT(a->source, c) += rate;
     return (Wide)rate;
 }

@@ -149,11 +149,12 @@ typedef struct {
 static MovingFanArgs own_motion(const Domain *d, const Body *body, double inherit, double t) {
     const double moment = fmax(body->time_grain, 0.1 / d->scene->time.fps);
     const bool deforms = shape_deforms(body->shape) && t >= moment;
-    const GridShape earlier = body_at(d, body, deforms ? t - moment : t), now = body_at(d, body, t);
-    return (MovingFanArgs){.inherit = (Real)inherit,
-                           now,
-                           shape_with_samples_of(now, &earlier),
-                           deforms ? (Real)(d->h / moment) : 0};
+    const GridShape then = body_at(d, body, deforms ? t - moment : t);
+    MovingFanArgs args = {.inherit = (Real)inherit,
+                          body_at(d, body, t),
+                          .growth = deforms ? (Real)(d->h / moment) : 0};
+    args.earlier = body_earlier_form(d, body, &args.shape, &then, moment);
+    return args;
 }
 
 static void hold_at(const Hold *hold, double t) {

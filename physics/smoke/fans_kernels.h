@@ -104,7 +104,7 @@ KERNEL_BRANCHING(fan_hold_with_motion, MovingFanArgs, NO_TAG) {
     if (a->growth > 0) {
         const Surface now = shape_surface(&a->shape, x);
         own = vec3_moved(own, now.normal,
-                         a->growth * (shape_surface(&a->earlier, x).distance - now.distance));
+                         a->growth * surface_advance(shape_surface(&a->earlier, x), now));
     }
     fan_hold_face(&a->fan, at, a->fan.held + a->inherit * vec3_along(own, a->fan.axis));
 }

@@ -39,7 +39,8 @@ INLINE WallContact wall_contact(const WallLaw *w, WallContact contact, Vec3 norm
     const int axis = away / 2, index = point_along(direction_moved(at, away), axis);
     const int c = grid_index(g, at), next = c + direction_step(g, away);
     const int is_fluid =
-        (g->periodic >> axis & 1 || (index >= (location == axis) && index < g->n[axis])) &&
+        (g->periodic >> axis & 1 ||
+         (index >= (location == axis) && index < grid_length(g, axis))) &&
         (!s->present ||
          (location == AT_CENTERS ? cell_is_fluid(s, next) : face_is_live(g, s, location, next)));
     const Vec3 gain = vec3_minus(velocity_at(g, &w->u, location, is_fluid ? next : c),

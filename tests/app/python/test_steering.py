@@ -128,3 +128,22 @@ def test_a_fire_is_steered_and_its_detail_follows_what_is_written():
             sim["flame"] = 1
         with pytest.raises(wisp.InputError, match=r"combustion\.expansion"):
             sim.set({"combustion.expansion": 1})
+
+
+def test_writing_the_density_keeps_its_colour_and_the_detail_of_the_other_cells():
+    source = {"sphere": {"center": [0.5, 0.3], "radius": 0.2}, "density": 1, "color": [1, 0.75, 0]}
+    scene = {
+        "domain": {"size": [1, 1], "resolution": 16},
+        "fluid": {"buoyancy": {"density": 5}},
+        "emitters": [source],
+        "output": {"detail": 2},
+    }
+    with wisp.Simulation(scene) as sim:
+        sim.run(15)
+        before = sim.output("density")
+        sim["density"] = sim["density"] * (np.arange(16) < 8)
+        np.testing.assert_allclose(sim.output("density")[..., :16], before[..., :16], 0, 1e-3)
+        assert not sim.output("density")[..., 16:].any()
+        sim["density"] = sim["density"] / 2
+        np.testing.assert_allclose(sim["magenta"], sim["density"] / 4, 0, 1e-3)
+        np.testing.assert_allclose(sim.output("yellow"), sim.output("density"), 0, 1e-3)

@@ -47,6 +47,7 @@ def test_no_f32_kernel_spills_or_uses_a_stack_on_an_h100(compiled):
     # CUDA's own sine keeps 32 bytes there, to reduce very large angles.
     takes_sines = re.compile(
         r"own_functions|wave_(start|add_ring|evolve|constrain|update_velocity|gauge)"
+        r"|formula_apply_common_kernelILi[45]E"
     )
     assert [k for k in kernels if int(k[1]) > (32 if takes_sines.search(k[0]) else 0)] == []
 

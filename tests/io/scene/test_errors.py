@@ -263,7 +263,10 @@ EFFECTS = [
     ("domain: {}\nforces: [§{start: 1}]", "a force needs"),
     ("domain: {}\nforces: [§{drag: 1, soft: 1}]", "needs a shape"),
     ("domain: {}\nforces: [{vortex: {center: [0, 0, 0], strength: 1, axis: §[0, 0, 0]}}]", "zero"),
-    ("domain: {}\nforces: [{acceleration: [§" + "sin(x)+(" * 8 + "x" + ")" * 8 + ", 0, 0]}]", "too deeply"),
+    (
+        "domain: {}\nforces: [{acceleration: [§" + "sin(x)+(" * 8 + "x" + ")" * 8 + ", 0, 0]}]",
+        "too deeply",
+    ),
     ("domain: {}\noutput: {detail: {factor: §3}}", "1, 2 or 4"),
     ("domain: {}\nscalars: {flame: {}}\n§combustion: {rate: 1}", "makes the field 'flame'"),
     (emitter(f"{{{BALL}, §flame: 1}}") + "combustion: {rate: 1}", "unknown key"),
@@ -287,11 +290,22 @@ AROUND = [
 ]
 FUEL = emitter(f"{{{BALL}, fuel: 1, temperature: 2*sin(t)}}")
 NO_EFFECT = [
-    *((emitter(f"{{{BALL}, rate: 1}}") + f"obstacles: [{{{o}}}]", "wholly inside", "emitters.0.offset=[0, 0.4, 0]") for o in AROUND),
+    *(
+        (
+            emitter(f"{{{BALL}, rate: 1}}") + f"obstacles: [{{{o}}}]",
+            "wholly inside",
+            "emitters.0.offset=[0, 0.4, 0]",
+        )
+        for o in AROUND
+    ),
     (FUEL, "nothing can ignite", "combustion.rate=1"),
     (FUEL + "combustion: {ignition: 3}", "nothing is hotter than 2", "combustion.ignition=1.9"),
     ("domain: {}\ncombustion: {rate: 1}", "no fuel", "initial={fuel: 1, temperature: x}"),
-    (emitter(f"{{{BALL}, rate: 1}}") + "view: {smoke: {glow: 1}}", "no temperature", "initial.temperature=1"),
+    (
+        emitter(f"{{{BALL}, rate: 1}}") + "view: {smoke: {glow: 1}}",
+        "no temperature",
+        "initial.temperature=1",
+    ),
     ("domain: {}\noutput: {detail: 2}", "get detail", "initial.density=x"),
 ]
 

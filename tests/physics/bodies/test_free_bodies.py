@@ -126,7 +126,9 @@ def test_plates_that_pile_up_in_a_viscous_fluid_stay_in_the_box(wisp, seed):
         turn, density = rng.uniform(-20, 20), rng.choice([0.1, 0.3, 3, 100])
         shape = f"box: {{min: {low.tolist()}, max: {high.tolist()}}}, rotate: {{degrees: {turn}}}"
         plates.append(f"{{{shape}, free: {{density: {density}}}}}")
-    run = box(wisp, f"[{', '.join(plates)}]", 2.5, "gravity: [0, -9.81], viscosity: 1e-3", resolution=32)
+    run = box(
+        wisp, f"[{', '.join(plates)}]", 2.5, "gravity: [0, -9.81], viscosity: 1e-3", resolution=32
+    )
     for n in range(2):
         assert abs(run[f"bodies/obstacle{n}/position"][:, :2] - 0.5).max() < 0.5
         assert abs(run[f"bodies/obstacle{n}/velocity"]).max() < 2 * np.sqrt(2 * 9.81)

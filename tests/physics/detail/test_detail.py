@@ -24,7 +24,10 @@ def height(run, field):
 
 @pytest.mark.parametrize(("dimensions", "factor"), [(2, 2), (2, 4), (3, 2)])
 def test_the_large_motion_is_that_of_the_preview(wisp, dimensions, factor):
-    preview, fine = plume(wisp, dimensions), plume(wisp, dimensions, f"--set=output.detail={factor}")
+    preview, fine = (
+        plume(wisp, dimensions),
+        plume(wisp, dimensions, f"--set=output.detail={factor}"),
+    )
     assert fine.h == preview.h / factor
     np.testing.assert_array_equal(fine["kinetic_energy"], preview["kinetic_energy"])
     both = fine.total() + fine.total("fuel")
@@ -54,7 +57,9 @@ def test_a_stream_carries_fine_stripes_round_a_periodic_box(wisp):
         initial: {velocity: [1, -0.5, 0.25], density: 1 + sin(2*pi*(x + 2*y + z)), temperature: y}
         output: {detail: 4}""",
     )
-    np.testing.assert_allclose(run.density[-1], 1 + np.sin(2 * np.pi * (run.x + 2 * run.y + run.z - 0.25)), 0, 0.15)
+    np.testing.assert_allclose(
+        run.density[-1], 1 + np.sin(2 * np.pi * (run.x + 2 * run.y + run.z - 0.25)), 0, 0.15
+    )
     np.testing.assert_allclose(run.velocity[-1] - [1, -0.5, 0.25], 0, 0, 1e-5)
     middle = abs(run.y - 0.5) < 0.4
     np.testing.assert_allclose(run.temperature[0][middle], run.y[middle], 0, 1e-6)
@@ -68,8 +73,43 @@ def test_no_detail_crosses_a_thin_wall(wisp):
         time: {fps: 5, end: 2}
         fluid: {buoyancy: {density: 2}, diffusivity: {density: 1e-3}}
         output: {detail: {factor: 4, strength: 3}}
-        emitters: [{sphere: {center: [0.3, 0.2], radius: 0.1}, release: {density: 0.05}}]
+        emitters:
+          - {sphere: {center: [0.3, 0.2], radius: 0.1}, release: {density: 0.05}, temperature: 1}
         obstacles: [{sdf: abs(y - 0.6 - 0.3*(x - 0.5)) - 1e-3}]""",
     )
-    assert not run.density[-1][run.y > 0.6 + 0.3 * (run.x - 0.5) + 1.5 / 24].any()
+    beyond = run.y > 0.6 + 0.3 * (run.x - 0.5) + 1 / 24
+    assert not run.density[-1][beyond].any()
+    assert not run.temperature[-1][beyond].any()
     assert run.density[-1].mean() == pytest.approx(0.1, rel=0.05)
+
+
+BOX = """
+domain: {size: [1, 1], resolution: 32}
+time: {fps: 10, end: 1}
+fluid: {buoyancy: {density: 1}, diffusivity: {density: 0.002}}
+"""
+BALL = "{sphere: {center: [0.5, 0.3], radius: 0.1}"
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        [f"obstacles=[{BALL}, density: 1}}]"],
+        ["domain.boundary.bottom={type: wall, density: 1}"],
+        [
+            f"emitters=[{BALL}, release: {{density: 0.02}}}}]",
+            "obstacles=[{box: {min: [0.3, 0], max: [0.7, 0.32]}}]",
+        ],
+    ],
+    ids=["obstacle", "wall", "buried release"],
+)
+def test_the_detail_gets_what_surfaces_give(wisp, keys):
+    run = Run(wisp, BOX, "--set=output.detail=2", *(f"--set={key}" for key in keys))
+    assert run["smoke"][-1] > 0.015
+    assert run.total()[-1] == pytest.approx(run["smoke"][-1], rel=0.1)
+
+
+def test_a_moving_obstacle_leaves_no_hole_in_a_fog(on_each_engine):
+    keys = "initial.density=1", "fluid={}", f"obstacles=[{BALL}, offset: [0.3*sin(4*t), 0]}}]"
+    run = Run(on_each_engine, BOX, "--set=output.detail=2", *(f"--set={key}" for key in keys))
+    np.testing.assert_allclose(run.density[run.solid == 0], 1, 0.01)

@@ -15,18 +15,23 @@ def periodic(wisp, forces, *flags, size=(1, 1), resolution=8, fps=10, frames=10,
 
 @BOTH_KINDS
 def test_the_fluid_takes_up_a_wind_at_its_rate(wisp, method):
-    run = periodic(wisp, "[{wind: {velocity: [2, -1], rate: 3}, start: 0.25, stop: 0.72}]", method=method)
+    run = periodic(
+        wisp, "[{wind: {velocity: [2, -1], rate: 3}, start: 0.25, stop: 0.72}]", method=method
+    )
     share = -np.expm1(-3 * (np.clip(run["time"], 0.25, 0.72) - 0.25))
     np.testing.assert_allclose(run.velocity[:, 0, 3, 3], np.outer(share, [2, -1, 0]), 0, 1e-5)
 
 
 def test_a_wind_blows_through_an_open_box(wisp):
-    run = periodic(wisp, "[{wind: {velocity: [1, 0], rate: 5}}]", "--set=domain.boundary=open", frames=20)
+    run = periodic(
+        wisp, "[{wind: {velocity: [1, 0], rate: 5}}]", "--set=domain.boundary=open", frames=20
+    )
     np.testing.assert_allclose(run.velocity[-1, ..., 0], 1, 0.01)
 
 
 @pytest.mark.parametrize(
-    ("drag", "speed"), [(2, lambda t: 5 * np.exp(-2 * t)), ("{quadratic: 2}", lambda t: 5 / (1 + 10 * t))]
+    ("drag", "speed"),
+    [(2, lambda t: 5 * np.exp(-2 * t)), ("{quadratic: 2}", lambda t: 5 / (1 + 10 * t))],
 )
 def test_drag_slows_a_stream(on_each_engine, drag, speed):
     run = periodic(on_each_engine, f"[{{drag: {drag}}}]", "--set=initial.velocity=[3, 4]", frames=3)
@@ -53,7 +58,9 @@ def test_a_bounded_force_gives_the_impulse_of_its_volume(wisp):
 def test_a_formula_of_place_and_time_gives_its_integral(on_each_engine):
     run = periodic(on_each_engine, "[{acceleration: ['cos(2*pi*y - t)', 0]}]", frames=5)
     phase = 2 * np.pi * run.y
-    np.testing.assert_allclose(run.velocity[-1, ..., 0], np.sin(phase) - np.sin(phase - 0.5), 0, 5e-4)
+    np.testing.assert_allclose(
+        run.velocity[-1, ..., 0], np.sin(phase) - np.sin(phase - 0.5), 0, 5e-4
+    )
 
 
 FORMULAS = [
@@ -71,8 +78,12 @@ FORMULAS = [
 def test_the_engine_gives_a_formula_the_value_that_the_host_does(on_each_engine):
     for formula in FORMULAS:
         start = f"--set=initial.density='{formula}'"
-        run = periodic(on_each_engine, f"[{{acceleration: ['{formula}', 0]}}]", start, fps=1000, frames=1)
-        np.testing.assert_allclose(1000 * run.velocity[1, ..., 0], run.density[0], 2e-5, 2e-5, formula)
+        run = periodic(
+            on_each_engine, f"[{{acceleration: ['{formula}', 0]}}]", start, fps=1000, frames=1
+        )
+        np.testing.assert_allclose(
+            1000 * run.velocity[1, ..., 0], run.density[0], 2e-5, 2e-5, formula
+        )
 
 
 def test_a_formula_that_is_not_finite_is_named(wisp):
@@ -103,3 +114,21 @@ def test_turbulence_follows_its_seed_on_each_engine_and_evolves(on_each_engine):
     np.testing.assert_allclose(own, kick(on_each_engine, 2, "", "--precision=f64")[0], 0, 1e-3)
     for other in ", seed: 1", ", speed: 2e4":
         assert abs(np.corrcoef(own.ravel(), kick(on_each_engine, 2, other)[0].ravel())[0, 1]) < 0.3
+
+
+@pytest.mark.parametrize(
+    ("forces", "speed"),
+    [
+        ("[{wind: {velocity: [1, 0], rate: 100}}, {drag: 100}, {drag: 200}]", 0.25),
+        ("[{drag: 1000}, {acceleration: [100, 0]}]", 0.1),
+    ],
+)
+def test_stiff_winds_and_drags_settle_where_their_sum_says(on_each_engine, forces, speed):
+    run = periodic(on_each_engine, forces, frames=3)
+    np.testing.assert_allclose(run.velocity[1:, ..., 0], speed, 1e-5)
+
+
+def test_the_fluid_outside_an_open_box_feels_a_quadratic_drag(wisp):
+    flags = "--set=domain.boundary=open", "--set=initial.velocity=[1, 0]"
+    run = periodic(wisp, "[{drag: {quadratic: 5}}]", *flags, fps=50, frames=50)
+    np.testing.assert_allclose(run.velocity[-1, ..., 0], 1 / 6, 0.03)

@@ -26,7 +26,8 @@ def test_noise_varies_what_is_given_and_keeps_a_release(on_each_engine):
     noise = "noise: {amount: 0.5, size: 0.05}"
     run = emit(on_each_engine, f"{{{DISC}, density: 1, release: {{temperature: 3}}, {noise}}}")
     inside = run.density[1][np.hypot(run.x - 0.5, run.y - 0.5) < 0.22]
-    assert 0.5 - 1e-6 <= inside.min() < 0.6 and 1.4 < inside.max() <= 1.5 + 1e-6
+    assert 0.5 - 1e-6 <= inside.min() < 0.6
+    assert 1.4 < inside.max() <= 1.5 + 1e-6
     assert inside.mean() == pytest.approx(1, abs=0.1)
     assert run.total("temperature")[1] == pytest.approx(0.3, rel=1e-5)
 
@@ -43,7 +44,9 @@ def test_an_open_mesh_emits_from_its_surface(wisp):
 
 
 def test_a_surface_blows_at_its_normal_speed(on_each_engine):
-    run = emit(on_each_engine, f"{{{DISC}, normal_speed: 0.3, density: 1}}", "--set=output.budgets=true")
+    run = emit(
+        on_each_engine, f"{{{DISC}, normal_speed: 0.3, density: 1}}", "--set=output.budgets=true"
+    )
     out = -sum(run[f"flow/{side}"][1] for side in ("left", "right", "bottom", "top"))
     assert out == pytest.approx(2 * np.pi * 0.25 * 0.3, rel=0.01)
     r = np.hypot(run.x - 0.5, run.y - 0.5)
@@ -64,8 +67,17 @@ def test_an_emitter_passes_on_a_share_of_its_motion(on_each_engine):
 def test_colours_mix_by_their_shares_of_the_smoke(wisp):
     given = "rate: 1, color: [1, 0, 0.5]", "rate: 3, color: [0, 1, 0.5]", "rate: 4"
     emitters = ", ".join(f"{{{DISC}, {text}}}" for text in given)
-    run = emit(wisp, emitters, "--set=fluid.decay.density=2", frames=3, scalars=["cyan", "magenta", "yellow"])
-    color = [1 - (dye[-1] / run.density[-1].clip(1e-9))[0, 24, 24] for dye in (run.cyan, run.magenta, run.yellow)]
+    run = emit(
+        wisp,
+        emitters,
+        "--set=fluid.decay.density=2",
+        frames=3,
+        scalars=["cyan", "magenta", "yellow"],
+    )
+    color = [
+        1 - (dye[-1] / run.density[-1].clip(1e-9))[0, 24, 24]
+        for dye in (run.cyan, run.magenta, run.yellow)
+    ]
     np.testing.assert_allclose(color, [5 / 8, 7 / 8, 6 / 8], 1e-5)
 
 
@@ -78,3 +90,22 @@ def test_a_noisy_release_keeps_its_total_in_a_bare_box(wisp):
             release: {density: 2}
             noise: {amount: 1}"""
     assert Run(wisp, scene).total()[-1] == pytest.approx(0.6, rel=1e-5)
+
+
+def test_a_surface_that_takes_the_smoke_takes_its_dye(wisp):
+    scene = """
+        domain: {size: [1, 1], resolution: 16, boundary: {bottom: {type: wall, density: 0}}}
+        time: {fps: 5, end: 1}
+        fluid: {diffusivity: {density: 0.02}}
+        emitters: [{sphere: {center: [0.5, 0.2], radius: 0.1}, rate: 1, color: [1, 1, 0]}]
+        obstacles: [{sphere: {center: [0.5, 0.45], radius: 0.1}, density: 0}]"""
+    run = Run(wisp, scene, scalars=["yellow"])
+    np.testing.assert_allclose(run.yellow, run.density, 0, 1e-5)
+
+
+def test_only_the_surface_within_the_box_blows(wisp):
+    scene = """
+        domain: {size: [1, 1], resolution: 32, boundary: {top: open}}
+        time: {frames: 2}
+        emitters: [{box: {min: [-1, 0], max: [2, 0.25]}, normal_speed: 0.1}]"""
+    assert Run(wisp, scene).velocity[-1, 0, -1, :, 1].mean() == pytest.approx(0.1, rel=0.01)

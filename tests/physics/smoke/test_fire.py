@@ -29,7 +29,9 @@ def test_a_uniform_mixture_burns_to_its_exact_heat_and_smoke(on_each_engine, fps
 
 
 def test_only_hot_fuel_burns(wisp):
-    run = Run(wisp, MIXTURE, "--set=initial.temperature=349 + 2*(x < 0.5)", scalars=["fuel", "flame"])
+    run = Run(
+        wisp, MIXTURE, "--set=initial.temperature=349 + 2*(x < 0.5)", scalars=["fuel", "flame"]
+    )
     is_hot = run.x < 0.5
     np.testing.assert_allclose(run.fuel[-1], 0.5 * np.exp(-3.0 * is_hot), 1e-5)
     np.testing.assert_array_equal(run.flame[-1] > 0, is_hot)
@@ -72,7 +74,10 @@ def test_expansion_on_each_engine(on_each_engine):
 
 
 def test_expansion_in_a_sealed_box_is_reported(wisp):
-    assert "cannot balance: a sealed region" in Run(wisp, ball(2, 10, "slip"), "--frames=3", status=4).said
+    assert (
+        "cannot balance: a sealed region"
+        in Run(wisp, ball(2, 10, "slip"), "--frames=3", status=4).said
+    )
 
 
 def test_the_budgets_of_a_fire_round_an_obstacle_close(wisp):

@@ -4,7 +4,7 @@ coarse may miss by k² times the full case's allowance."""
 import sys
 
 import pytest
-from conftest import ROOT, SANITIZED
+from conftest import FULL, ROOT, SANITIZED
 
 sys.path.insert(0, str(ROOT / "validation"))
 import cases  # noqa: E402
@@ -93,3 +93,9 @@ def test_the_budgets_of_the_room(run):
 def test_the_longer_engineering_cases(wisp, case, resolution, factor):
     run = cases.Runner([wisp.program, "--quiet"], wisp.folder)
     assert within(engineering.CASES[case](run, resolution), factor)
+
+
+@pytest.mark.skipif(not FULL, reason="a fire's eddies need the full grid, which takes minutes")
+@pytest.mark.parametrize("case", ["fire-plume", "fire-puffs"])
+def test_fire(wisp, case):
+    assert within(engineering.CASES[case](cases.Runner([wisp.program, "--quiet"], wisp.folder)))
