@@ -137,7 +137,7 @@ def room(run: Runner, resolution: int = 40, end: float = 900) -> Outcome:
     )
     for scalar, source in ("co2", "emitters"), ("temperature", "person"):
         terms, total = diagnostics["budget"][scalar], diagnostics["totals"][scalar][:]
-        added = sum(term[:] for term in terms.values())
+        added = np.sum([term[:] for term in terms.values()], axis=0)
         miss = abs(added - (total - total[0])).max() / terms[source][-1]
         outcome.figures.append(Figure(f"room: miss of the {scalar} budget", miss, 0, 1e-5))
         outcome.curves[scalar] = t, (total - total[0]) / terms[source][-1]

@@ -42,8 +42,8 @@ static void set_release_shape(const Domain *d, TracerArgs *args, const Body *bod
     const Images images = body_images(d, body, &now, 0);
     const Bounds bounds = body_bounds_now(body, &images.shapes[0]);
     Box box = box_of(0, 0, 0);
-    FOR_IMAGES(image, images)
-    box = box_union(box, box_intersection(body_box(d, body, image, 1), grid_cells(&d->grid)));
+    FOR_IMAGES (image, images)
+        box = box_union(box, box_intersection(body_box(d, body, image, 1), grid_cells(&d->grid)));
     args->shape = images.shapes[0];
     FOR_AXES (axis, &d->grid)
         args->middle =

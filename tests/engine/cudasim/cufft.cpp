@@ -11,7 +11,7 @@ namespace {
 
 struct Plan {
     std::vector<int64_t> lengths; /* the fastest first */
-    int64_t count = 1; /* in the whole batch */
+    int64_t count = 1;            /* in the whole batch */
     cufftType type = {};
     bool allocates = true;
     void *work = nullptr;

@@ -50,7 +50,8 @@ static std::string host_image(const std::string &text) {
             "there is no temporary folder");
     std::ofstream(folder + "/kernel.cpp") << "#include \"" SIM_DEVICE_ON_HOST "\"\n"
                                           << text << "SIM_EXPORT(entry)\n";
-    const std::string command = "cd '" + folder + "' && '" SIM_COMPILER "' -w -shared -fPIC kernel.cpp";
+    const std::string command =
+        "cd '" + folder + "' && '" SIM_COMPILER "' -w -shared -fPIC kernel.cpp";
     REQUIRE(system(command.c_str()) == 0, // NOLINT(cert-env33-c)
             "the host's compiler refuses what NVRTC has accepted");
     std::ifstream file(folder + "/a.out", std::ios::binary);
@@ -99,18 +100,18 @@ nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char *log) {
     return REAL(nvrtcGetProgramLog)(program->real, log);
 }
 
-#define IMAGE(kind)                                                                     \
-    nvrtcResult nvrtcGet##kind##Size(nvrtcProgram program, size_t *bytes) {             \
-        NVRTC_CALL;                                                                     \
-        REQUIRE(REAL(nvrtcGet##kind##Size)(program->real, bytes) == 0 && *bytes > 1,    \
-                "NVRTC has made no " #kind);                                            \
-        *bytes = program->image.size();                                                 \
-        return NVRTC_SUCCESS;                                                           \
-    }                                                                                   \
-    nvrtcResult nvrtcGet##kind(nvrtcProgram program, char *image) {                     \
-        NVRTC_CALL;                                                                     \
-        program->image.copy(image, program->image.size());                              \
-        return NVRTC_SUCCESS;                                                           \
+#define IMAGE(kind)                                                                  \
+    nvrtcResult nvrtcGet##kind##Size(nvrtcProgram program, size_t *bytes) {          \
+        NVRTC_CALL;                                                                  \
+        REQUIRE(REAL(nvrtcGet##kind##Size)(program->real, bytes) == 0 && *bytes > 1, \
+                "NVRTC has made no " #kind);                                         \
+        *bytes = program->image.size();                                              \
+        return NVRTC_SUCCESS;                                                        \
+    }                                                                                \
+    nvrtcResult nvrtcGet##kind(nvrtcProgram program, char *image) {                  \
+        NVRTC_CALL;                                                                  \
+        program->image.copy(image, program->image.size());                           \
+        return NVRTC_SUCCESS;                                                        \
     }
 
 IMAGE(CUBIN)
@@ -128,7 +129,8 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
     size_t bytes;
     memcpy(&bytes, image, sizeof bytes);
     WispError error = {};
-    void *library = memory_library_open(static_cast<const char *>(image) + sizeof bytes, bytes, &error);
+    void *library =
+        memory_library_open(static_cast<const char *>(image) + sizeof bytes, bytes, &error);
     REQUIRE(library, error.message);
     const CUfunc_st entry = {
         reinterpret_cast<decltype(CUfunc_st::size_of)>(dlsym(library, "sim_size_of")),

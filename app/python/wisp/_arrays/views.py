@@ -105,7 +105,8 @@ def new_view(runtime: Runtime, element: Element, shape: Shape) -> View:
 def as_shape(shape: int | Sequence[int]) -> Shape:
     if type(shape) is int:
         return (shape,)
-    lengths: Any = shape if isinstance(shape, Sequence) or getattr(shape, "ndim", 0) else (shape,)
+    is_many = isinstance(shape, Sequence) or getattr(shape, "ndim", 0) > 0
+    lengths: Any = shape if is_many else (shape,)
     return tuple(map(operator.index, lengths))
 
 
