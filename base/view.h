@@ -2,6 +2,7 @@
 #ifndef WISP_BASE_VIEW_H
 #define WISP_BASE_VIEW_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The data that can be rendered, always as floats. A field is [nz][ny][nx], at the cell centres. */
@@ -12,7 +13,8 @@ typedef enum {
     WISP_SHOW_VORTICITY, /* its magnitude; in 2D, its z component */
     WISP_SHOW_PRESSURE,
     WISP_SHOW_PARTICLES, /* [count][3], in cells from the lowest corner; NaN where not in use */
-    WISP_CHANNEL_COUNT
+    WISP_CHANNEL_COUNT,
+    WISP_SHOW_VELOCITY = 64 /* [nz][ny][nx][3], and only to the host; past the named scalars */
 } WispChannel;
 
 /* The least and the greatest value of a field. */
@@ -58,21 +60,34 @@ typedef struct {
 
 typedef enum { WISP_TONE_FILM, WISP_TONE_LINEAR } WispTone;
 
+typedef enum { WISP_QUALITY_DRAFT, WISP_QUALITY_NORMAL, WISP_QUALITY_BEST } WispQuality;
+
+typedef struct {
+    double yaw, pitch, zoom, target[3], fov, spin;
+} WispCamera;
+
+/* A number of a scene, as a slider shows it. */
+typedef struct {
+    char key[72]; /* a path, such as "emitters.0.rate" */
+    char unit[16];
+    double value;     /* NaN if it is left for the viewer to choose */
+    double low, high; /* of the values that are allowed; they may be infinite */
+    bool is_position; /* along the axis that ends its key */
+} WispNumber;
+
 /* A scene's `view` block, in the scene's units; colours are sRGB. A setting that is left for the
  * viewer to choose is NaN, or −1 for an enum. */
 typedef struct {
     int layers;
-    struct {
-        double yaw, pitch, zoom, target[3], fov, spin;
-    } camera;
+    WispCamera camera;
     struct {
         double direction[3], color[3], strength, ambient;
     } light;
     struct {
-        double color[3], extinction, fade, tint[3], glow, hot;
+        double color[3], extinction, fade, tint[3], glow, hot, anisotropy;
     } smoke;
     struct {
-        double brightness, fuel;
+        double brightness, kelvin, exponent, light;
     } flame;
     struct {
         double color[3];
@@ -86,14 +101,20 @@ typedef struct {
         double at, low, high;
         int colors; /* WispColors */
     } slice;
-    double background[3], exposure;
-    int tone;   /* WispTone */
-    int scalar; /* from 1, the named scalar that is drawn in place of the density */
+    double background[3], exposure, bloom, shutter;
+    int quality; /* WispQuality */
+    int tone;    /* WispTone */
+    int scalar;  /* from 1, the named scalar that is drawn in place of the density */
     /* These follow from the scene. A channel holds its scalar less the ambient value. */
     char scalar_name[40], scalar_unit[24];
     double ambient[2];              /* of that scalar or the density, and of the temperature */
     int flame_channel, dye_channel; /* the flame's, and the first of three; or 0 */
     double burn_rate;
+    double burn_heat; /* by which a unit of fuel warms the gas that it becomes */
+    double fps;
+    int open_sides;         /* a bit for each, from the low side of x */
+    bool camera_moves;      /* by keyframes or a formula */
+    WispCamera camera_rate; /* the change of each of its values in a second */
 } WispView;
 
 #endif

@@ -209,7 +209,11 @@ typedef struct {
             double strength;
         } detail;
     } output;
-    WispView view;
+    WispView view; /* at t = 0 */
+    struct {
+        Quantity yaw, pitch, zoom, fov;
+        VectorQuantity target;
+    } camera;
     bool is_detail;         /* whether it is the copy of a scene on the grid of its detail */
     WispGrid grid;          /* follows from the domain */
     const struct Key *keys; /* with a key for each named scalar; see io/scene/scalars.h */

@@ -37,19 +37,25 @@ bool compositor_draw(Compositor *c, const WispView *view, Canvas canvas, int tex
     return true;
 }
 
-bool compositor_capture(Compositor *c, const WispView *view, int width, int height, bool draft,
-                        unsigned char *rgb, WispError *error) {
+bool compositor_capture(Compositor *c, const WispView *view, int width, int height,
+                        PixelFormat format, void *pixels, WispError *error) {
     texture_bind(&c->capture_texture, UNIT_ANY, GL_RGBA8, (int[3]){width, height});
     texture_set_as_target(&c->capture_texture, &c->framebuffer);
+    const Canvas canvas = {c->framebuffer, width, height, 1, view->quality, .format = format};
+    Renderer *r = &c->renderer;
+    if (format == PIXELS_LINEAR)
+        return renderer_draw(r, view, canvas, error) &&
+               film_read_linear(&r->film, longest_side(&r->textures.contents.grid), pixels,
+                                error) &&
+               context_check("read the picture", error);
     const int text_pixels = (int)fmax(fmin(width, height) / 50, width < 200 ? 7 : 10);
-    if (!compositor_draw(c, view,
-                         (Canvas){c->framebuffer, width, height, .scale = 1, .draft = draft},
-                         text_pixels, error))
+    if (!compositor_draw(c, view, canvas, text_pixels, error))
         return false;
     draw2d_end(&c->draw2d);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     for (int row = 0; row < height; row++)
-        glReadPixels(0, height - 1 - row, width, 1, GL_RGB, GL_UNSIGNED_BYTE,
-                     rgb + (size_t)row * (size_t)width * 3);
+        glReadPixels(0, height - 1 - row, width, 1, format == PIXELS_RGBA ? GL_RGBA : GL_RGB,
+                     GL_UNSIGNED_BYTE,
+                     (char *)pixels + (size_t)row * (size_t)width * pixel_bytes(format));
     return context_check("read the picture", error);
 }

@@ -23,9 +23,9 @@ bool compositor_check_size(int width, int height, WispError *error);
 bool compositor_draw(Compositor *c, const WispView *view, Canvas canvas, int text_pixels,
                      WispError *error);
 
-/* Draws offscreen with one ray per pixel, and reads back sRGB bytes as [height][width][3], from the
- * top row down. `draft` is as in Canvas. */
-bool compositor_capture(Compositor *c, const WispView *view, int width, int height, bool draft,
-                        unsigned char *rgb, WispError *error);
+/* Draws offscreen at the view's quality, and reads the pixels back. Linear ones have no colour bar.
+ */
+bool compositor_capture(Compositor *c, const WispView *view, int width, int height,
+                        PixelFormat format, void *pixels, WispError *error);
 
 #endif

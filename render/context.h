@@ -8,11 +8,17 @@
 
 /* Each texture has its own texture unit. Those below UNIT_SHADOWS hold a snapshot's parts. */
 enum {
-    UNIT_SHADOWS = 11,
+    UNIT_SHADOWS = 12,
     UNIT_SWEEP,
+    UNIT_SPLINE,
+    UNIT_COARSE,
+    UNIT_GATHERED,
+    UNIT_FLOOR,
+    UNIT_NOISE,
     UNIT_COLORMAP,
-    UNIT_DEPTHS,
-    UNIT_SPLATS,
+    UNIT_LAYERS, /* the film's three */
+    UNIT_DEPTHS = UNIT_LAYERS + 3,
+    UNIT_BLURRED,
     UNIT_GLYPHS,
     UNIT_ANY
 };
@@ -33,7 +39,8 @@ typedef struct {
  * size changes. */
 void texture_bind(Texture *t, int unit, GLenum format, const int size[3]);
 
-/* Renders into a 2D texture from now on. The framebuffer is created on the first call. */
+/* Renders into a 2D texture, or the first layer of a 3D one, from now on. The framebuffer is
+ * created on the first call. */
 void texture_set_as_target(const Texture *t, GLuint *framebuffer);
 
 /* Creates a buffer for an engine to write into. */

@@ -8,11 +8,11 @@ extern const EmbeddedFile shader_sources[];
 
 static void attach(GLuint program, GLenum stage, const char *prelude, const char *names,
                    WispError *error) {
-    const char *parts[12] = {"#version 330 core\n", prelude};
+    const char *parts[16] = {"#version 330 core\n", prelude};
     int count = 2;
-    ShortText list;
-    text_format(list.text, sizeof list.text, "%s", names);
-    for (char *rest = list.text; rest && count < COUNT_OF(parts);)
+    char list[256];
+    text_format(list, sizeof list, "%s", names);
+    for (char *rest = list; rest && count < COUNT_OF(parts);)
         parts[count++] = embedded_text(shader_sources, strsep(&rest, " "));
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, count, parts, NULL);
@@ -72,6 +72,14 @@ void uniform_vector(const char *name, const float value[3]) {
     glUniform3fv(location_of(name), 1, value);
 }
 
+void uniform_pair(const char *name, double x, double y) {
+    glUniform2f(location_of(name), (float)x, (float)y);
+}
+
+void uniform_array(const char *name, int components, int count, const float *values) {
+    (components == 3 ? glUniform3fv : glUniform4fv)(location_of(name), count, values);
+}
+
 void uniform_matrix(const char *name, const float *columns) {
     glUniformMatrix3fv(location_of(name), 1, GL_FALSE, columns);
 }
@@ -85,4 +93,15 @@ void uniform_color(const char *name, const double color[3], double gain) {
 
 void shader_draw_fullscreen(void) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+void shader_fill(const Texture *t, GLuint *framebuffer) {
+    texture_set_as_target(t, framebuffer);
+    if (!t->size[2])
+        shader_draw_fullscreen();
+    for (int k = 0; k < t->size[2]; k++) {
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, t->name, 0, k);
+        uniform_number("layer", (k + 0.5) / t->size[2]);
+        shader_draw_fullscreen();
+    }
 }

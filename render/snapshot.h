@@ -5,10 +5,11 @@
 #include "base/types.h"
 #include "base/view.h"
 
-/* A snapshot's parts are the channels, the obstacles' signed distance field (SDF), the flame and
- * three dyes. */
+/* A snapshot's parts are the channels, the obstacles' signed distance field (SDF), the velocity,
+ * the flame and three dyes. */
 enum {
     SNAPSHOT_SDF = WISP_CHANNEL_COUNT,
+    SNAPSHOT_VELOCITY,
     SNAPSHOT_FLAME,
     SNAPSHOT_DYES,
     SNAPSHOT_PARTS = SNAPSHOT_DYES + 3

@@ -24,8 +24,9 @@ forces:
     soft: 0.2
 view:
   layers: [smoke, obstacles, floor]
-  camera: {zoom: 1.35, pitch: 10, target: [0.5, 0.55, 0.5]}
-  light: {strength: 0.35, ambient: 0.5}
-  obstacles: {color: [0.35, 0.22, 0.14]}
-  smoke: {color: [0.55, 0.55, 0.58], extinction: 25, fade: 0.25}
-  background: [0.04, 0.045, 0.065]
+  camera: {zoom: 1.5, pitch: 10, target: [0.5, 0.48, 0.5]}
+  light: {strength: 0.12, ambient: 0.25}
+  obstacles: {color: [0.42, 0.28, 0.18]}
+  smoke: {color: [0.6, 0.6, 0.62], extinction: 16}
+  flame: {kelvin: 1100, exponent: 5, brightness: 0.55, light: 2.5}
+  background: [0.035, 0.04, 0.06]

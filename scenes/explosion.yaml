@@ -5,21 +5,23 @@ domain:
   boundary: {all: open, bottom: slip}
 time: {fps: 30, end: 3}
 fluid:
-  buoyancy: {temperature: 8}
-  decay: {temperature: 0.8, density: 0.1}
-combustion: {rate: 2, heat: 2, smoke: 1, expansion: 2}
+  buoyancy: {temperature: 16}
+  decay: {temperature: 0.6, density: 0.1}
+  vorticity: 2
+combustion: {rate: 2, heat: 2.5, smoke: 1.5, expansion: 2}
 emitters:
-  - sphere: {center: [4, 0.7, 4], radius: 0.6}
+  - sphere: {center: [4, 0.6, 4], radius: 0.7}
     soft: 0.2
     fuel: 2
     temperature: 1
     noise: {amount: 1, size: 0.4, speed: 5}
-    stop: 0.2
+    stop: 0.3
 forces:
-  - turbulence: {strength: {keys: [[0, 20], [0.5, 1]]}, size: 0.5, speed: 3}
+  - turbulence: {strength: {keys: [[0, 12], [0.4, 1]]}, size: 0.4, speed: 3}
 output: {detail: 2}
 view:
   layers: [smoke, floor]
-  camera: {zoom: 1.2, pitch: 6}
-  smoke: {color: [0.3, 0.29, 0.28], extinction: 12, fade: 1}
-  flame: {fuel: 0.2, brightness: 3}
+  camera: {zoom: 1.3, pitch: 4, target: [4, 4, 4]}
+  light: {direction: [-0.8, 0.6, -0.2], strength: 1.2}
+  smoke: {color: [0.3, 0.29, 0.28], extinction: 14, glow: 0.5}
+  flame: {kelvin: 2600, exponent: 8, brightness: 6, light: 2}

@@ -18,4 +18,4 @@ emitters:
     temperature: 1.7
 view:
   camera: {zoom: 1.15, pitch: 8}
-  smoke: {color: [0.8, 0.82, 0.86], fade: 0.2, glow: 1.1, hot: 1.2}
+  smoke: {color: [0.8, 0.82, 0.86], glow: 1.1, hot: 1.2}

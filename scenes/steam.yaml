@@ -26,4 +26,4 @@ view:
   layers: [smoke, obstacles, floor]
   camera: {zoom: 1.2, pitch: 12}
   obstacles: {color: [0.25, 0.42, 0.6]}
-  smoke: {extinction: 60, fade: 0.05}
+  smoke: {extinction: 60}

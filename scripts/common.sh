@@ -12,7 +12,7 @@ declare -A packages=(
             liblapacke-dev libfftw3-dev zlib1g-dev libdeflate-dev libmuparser-dev
             libmumps-seq-dev libmetis-dev"
     [view]="libglfw3-dev libepoxy-dev libcglm-dev libgl1-mesa-dri libpng-dev libfreetype-dev
-            libfontconfig-dev libcairo2-dev fonts-dejavu-core libegl1"
+            libfontconfig-dev libcairo2-dev libopenexr-dev fonts-dejavu-core libegl1"
     [opencl]="ocl-icd-opencl-dev libclblast-dev libvkfft-dev"
     [test]="libcmocka-dev clang python3-pytest python3-h5py python3-scipy python3-yaml python3-pil
             xvfb xdotool x11-utils weston libclang-rt-dev locales ffmpeg

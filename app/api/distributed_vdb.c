@@ -49,24 +49,35 @@ static bool write_file(Fields *f, const char *path, bool overwrite, VdbFrame *fr
            communicator_broadcast(f->communicator, &(Query){.field = NO_FIELD}, sizeof(Query));
 }
 
-static bool read_blocks(Fields *f, WispSimulation *simulation, const VdbFrame *frame) {
-    for (const VdbField *v = frame->fields; v < frame->fields + frame->count; v++) {
-        DistributedArray *array = &f->arrays[v->field];
+static bool read_blocks(Fields *f, WispSimulation *simulation, const VdbPlan *plan,
+                        VdbFrame *frame) {
+    const WispPrecision precision = simulation->engine->info.precision;
+    const WispBlock block = wisp_output_block(simulation);
+    void *blocks[FIELD_NUMBERS] = {0};
+    FOR_FIELDS_IN (field, plan->needed) {
+        DistributedArray *array = &f->arrays[field];
+        const WispField shape = field == VDB_COLOR ? WISP_VELOCITY : field;
         if (!all_ranks_ok(f->communicator,
-                          distributed_array_new(array, simulation, v->field, v->grid, f->error),
+                          distributed_array_new(array, simulation, shape, &plan->grid, f->error),
                           f->error) ||
-            !distributed_array_read(array, simulation, f->error))
+            (field != VDB_COLOR && !distributed_array_read(array, simulation, f->error)))
             return false;
+        blocks[field] = array->own;
     }
-    return true;
+    vdb_plan_fill(plan, blocks, precision, frame);
+    return all_ranks_ok(f->communicator,
+                        vdb_plan_apply(plan, blocks,
+                                       block.count[0] * block.count[1] * block.count[2], precision,
+                                       f->error),
+                        f->error);
 }
 
 bool distributed_vdb_write(WispSimulation *simulation, const char *path, bool overwrite,
-                           VdbFrame frame, WispError *error) {
+                           const VdbPlan *plan, VdbFrame frame, WispError *error) {
     Communicator *c = simulation->engine->communicator;
     Fields f = {{.fetch = fetch}, c, .error = error};
     const bool ok =
-        read_blocks(&f, simulation, &frame) &&
+        read_blocks(&f, simulation, plan, &frame) &&
         all_ranks_ok(c, c->rank > 0 ? answer_queries(&f) : write_file(&f, path, overwrite, &frame),
                      error);
     for (int field = 0; field < FIELD_NUMBERS; field++)

@@ -4,10 +4,10 @@
 #define WISP_APP_API_DISTRIBUTED_VDB_H
 
 #include "app/api/objects.h"
-#include "io/vdb/vdb.h"
+#include "io/vdb/plan.h"
 
 /* Collective. The frame's fields have no values; they are the simulation's present ones. */
 bool distributed_vdb_write(WispSimulation *simulation, const char *path, bool overwrite,
-                           VdbFrame frame, WispError *error);
+                           const VdbPlan *plan, VdbFrame frame, WispError *error);
 
 #endif

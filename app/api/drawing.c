@@ -40,8 +40,9 @@ bool wisp_simulation_draw(WispSimulation *simulation, const WispView *view, int 
     Snapshot snapshot = {contents_of_scene(info, NULL, false), .frame = progress.frame,
                          .time = progress.time};
     snapshot.contents.generation = 1;
-    const WispView resolved = module->resolve(view ? view : info->view, &snapshot.contents,
-                                              notes ? notes : &(WispNotes){""});
+    const WispView own = wisp_scene_view(wisp_simulation_scene(simulation), progress.time);
+    const WispView resolved =
+        module->resolve(view ? view : &own, &snapshot.contents, notes ? notes : &(WispNotes){""});
     snapshot.parts = module->parts(&resolved, &snapshot.contents) & snapshot.contents.parts;
     bool ok = true;
     for (int n = 0; ok && n < SNAPSHOT_PARTS; n++)

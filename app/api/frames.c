@@ -1,23 +1,16 @@
 /* Reads a frame file for a viewer: the wisp_frames_* calls of wisp.h. */
-#include <limits.h>
+#include "app/api/frames.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "app/api/arguments.h"
 #include "app/api/objects.h"
 #include "base/text.h"
-#include "io/frames/channels.h"
+#include "io/file_kind.h"
 #include "io/frames/layout.h"
-#include "io/frames/series_reader.h"
 #include "io/scene/referenced_files.h"
 #include "io/scene/stored.h"
-
-struct WispFrames {
-    FrameChannels file;
-    WispFramesInfo info;
-    SeriesReader *series; /* NULL until it is needed */
-    char path[PATH_MAX];
-};
 
 bool wisp_frames_recognise(const char *path) {
     return frames_has_extension(path) || frame_file_is_hdf5(path);
@@ -28,8 +21,10 @@ WispFrames *wisp_frames_open(const char *path, WispError *error) {
     if (!frames)
         return NULL;
     text_format(frames->path, sizeof frames->path, "%s", path);
+    WispError cause = {0};
     FrameContents *c = &frames->file.contents;
-    FrameReader *reader = frames->file.reader = frame_reader_open(path, c, error);
+    FrameReader *reader = frames->file.reader = frame_reader_open(path, c, &cause);
+    file_kind_explain(path, ROLE_FRAMES, &cause, error);
     frames->info = (WispFramesInfo){.grid = c->grid,
                                     .records = c->records,
                                     .fields = (int)(c->fields & ((1 << WISP_FIELD_COUNT) - 1)),
@@ -71,6 +66,8 @@ static bool check_channel(const WispFrames *frames, WispChannel channel, WispErr
     if ((unsigned)channel - WISP_NAMED_SCALAR < 64 &&
         frames->info.named_fields >> (channel - WISP_NAMED_SCALAR) & 1)
         return true;
+    if (channel == WISP_SHOW_VELOCITY) /* of which the speed is made */
+        channel = WISP_SHOW_SPEED;
     if ((unsigned)channel >= WISP_CHANNEL_COUNT)
         return error_set(error, WISP_BAD_INPUT, "wisp_frames_channel: there is no channel %d",
                          (int)channel);
@@ -162,9 +159,10 @@ static WispScene *parse_stored(const char *yaml, const char *name, const StoredS
 }
 
 /* Drops the stored scene's own warnings, which start with its name: the original run has already
- * printed them. */
+ * printed them. Nor can a scene without its emitters tell what has no effect. */
 static void replace_warnings(WispScene *scene, const char *name, Warnings *replacement) {
     char *rest = scene->warnings.text;
+    rest[scene->warnings.no_effect_from] = '\0';
     for (const char *line; (line = strsep(&rest, "\n")) && *line;)
         if (strncmp(line, name, strlen(name)) != 0)
             text_append(replacement->text, sizeof replacement->text, "%s\n", line);

@@ -3,6 +3,7 @@
 
 #include "base/host_algebra.h"
 #include "base/temp_file.h"
+#include "io/file_kind.h"
 #include "io/matrix/file_name.h"
 #include "io/matrix/hdf5.h"
 #include "io/matrix/layout.h"
@@ -51,7 +52,9 @@ bool wisp_matrix_read(const char *name, WispMatrix *A, WispNotes *notes, WispErr
     *A = (WispMatrix){0};
     if (!reader_open(&r, parts.path, notes) || !read_any(&r, &parts, A))
         host_matrix_free(A);
-    return reader_close(&r, error);
+    WispError cause = {0};
+    reader_close(&r, &cause);
+    return file_kind_explain(parts.path, ROLE_MATRIX, &cause, error);
 }
 
 /* A new dataset replaces nothing, so it may join an existing file without `overwrite`. */

@@ -18,7 +18,7 @@ static size_t floats_for_cells(const WispGrid *grid) {
 }
 
 static bool has_channel(const WispSimulation *simulation, WispChannel channel) {
-    return (unsigned)channel < WISP_CHANNEL_COUNT ||
+    return (unsigned)channel < WISP_CHANNEL_COUNT || channel == WISP_SHOW_VELOCITY ||
            (simulation && scene_has_field(&simulation->scene->data, (WispField)channel));
 }
 
@@ -27,8 +27,23 @@ size_t wisp_channel_bytes(const WispSimulation *simulation, WispChannel channel)
         return 0;
     if (channel == WISP_SHOW_PARTICLES)
         return (size_t)simulation->scene->info.particles * sizeof(float[3]);
-    return has_channel(simulation, channel) ? floats_for_cells(&simulation->scene->info.output_grid)
-                                            : 0;
+    const size_t components = channel == WISP_SHOW_VELOCITY ? 3 : has_channel(simulation, channel);
+    return components * floats_for_cells(&simulation->scene->info.output_grid);
+}
+
+static bool read_velocity(WispSimulation *simulation, WispTarget to, WispError *error) {
+    const size_t bytes = wisp_output_bytes(simulation, WISP_VELOCITY);
+    if (to.shared)
+        return error_set(error, WISP_BAD_INPUT,
+                         "wisp_channel_read: the velocity goes only to the host");
+    if (bytes == to.bytes)
+        return wisp_output_read(simulation, WISP_VELOCITY, to.host, bytes, error);
+    double *values = error_calloc(error, (int64_t)bytes, 1);
+    const bool ok = values && wisp_output_read(simulation, WISP_VELOCITY, values, bytes, error);
+    for (size_t n = 0; ok && n < bytes / sizeof *values; n++)
+        to.host[n] = (float)values[n];
+    free(values);
+    return ok;
 }
 
 bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarget to,
@@ -38,7 +53,9 @@ bool wisp_channel_read(WispSimulation *simulation, WispChannel channel, WispTarg
     return NOT_NULL(simulation, error) &&
            check_one_rank(__func__, simulation->engine->communicator, error) &&
            check_target(__func__, to, wisp_channel_bytes(simulation, channel), error) &&
-           simulation->engine->module->simulation_show(simulation->s, channel, to, span, error);
+           (channel == WISP_SHOW_VELOCITY ? read_velocity(simulation, to, error)
+                                          : simulation->engine->module->simulation_show(
+                                                simulation->s, channel, to, span, error));
 }
 
 WispScenery *wisp_scenery_create(WispEngine *engine, const WispScene *scene, int fineness,

@@ -4,11 +4,14 @@
 
 #include "app/api/objects.h"
 #include "base/fields.h"
+#include "io/file_kind.h"
 #include "io/frames/diagnostics.h"
 #include "io/scene/keys.h"
 #include "io/scene/load.h"
+#include "io/scene/numbers.h"
 #include "io/scene/referenced_files.h"
 #include "io/scene/source.h"
+#include "io/scene/view.h"
 #include "io/scene/write.h"
 
 static bool has_formula_obstacle(const Scene *s) {
@@ -90,13 +93,23 @@ WispScene *wisp_scene_load(const char *name, const WispSetting *settings, int co
                            WispError *error) {
     size_t size = 0;
     char *text = scene_source(name, &size, error);
-    WispScene *scene = text ? parse(text, size, name, name, settings, count, error) : NULL;
+    WispError cause = {0};
+    WispScene *scene = text ? parse(text, size, name, name, settings, count, &cause) : NULL;
+    file_kind_explain(name, ROLE_SCENE, &cause, error);
     free(text);
     return scene;
 }
 
 const WispSceneInfo *wisp_scene_info(const WispScene *scene) {
     return &scene->info;
+}
+
+WispView wisp_scene_view(const WispScene *scene, double t) {
+    return scene_view_at(&scene->data, t);
+}
+
+int wisp_scene_numbers(const WispScene *scene, WispNumber *list, int capacity) {
+    return scene_list_numbers(&scene->data, list, capacity);
 }
 
 const char *wisp_scene_obstacle_name(const WispScene *scene, int index) {

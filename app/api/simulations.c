@@ -46,10 +46,12 @@ bool wisp_scene_fits(const WispScene *scene, WispEngine *engine, double *bytes, 
 static void add_measure(void *self, const Measure *m) {
     WispSimulation *s = self;
     const int n = s->measure_count++;
-    const WispMeasure *before = n > 0 ? &s->measures[n - 1] : NULL;
-    const double *values = before ? before->values + (int64_t)before->components *
-                                                         (before->points > 0 ? before->points : 1)
-                                  : s->measure_values;
+    const double *values = s->measure_values;
+    if (n > 0) {
+        const WispMeasure *before = &s->measures[n - 1];
+        values = before->values +
+                 (int64_t)before->components * (before->points > 0 ? before->points : 1);
+    }
     s->measure_names[n] = measure_name(&s->scene->data, m);
     s->measures[n] = (WispMeasure){s->measure_names[n].path, s->measure_names[n].unit, m->points,
                                    m->components, values};

@@ -39,18 +39,15 @@ static bool check_keys(const WispSetting *settings, int count, WispError *error)
     return true;
 }
 
-bool wisp_simulation_set(WispSimulation *simulation, const WispSetting *settings, int count,
-                         WispError *error) {
-    if (!NOT_NULL(simulation, error))
-        return false;
+static bool replace_scene(WispSimulation *simulation, const char *yaml, const WispSetting *settings,
+                          int count, WispError *error) {
     const WispScene *old = wisp_simulation_scene(simulation);
-    const char *yaml = old->info.yaml;
     WispScene *scene =
         check_keys(settings, count, error)
             ? wisp_scene_parse(yaml, strlen(yaml), "the running scene", settings, count, error)
             : NULL;
     bool has_new_emitters = false;
-    const bool ok = scene && scene_may_replace((SceneText){&old->data, yaml},
+    const bool ok = scene && scene_may_replace((SceneText){&old->data, old->info.yaml},
                                                (SceneText){&scene->data, scene->info.yaml},
                                                wisp_simulation_progress(simulation).time,
                                                &has_new_emitters, error);
@@ -61,6 +58,19 @@ bool wisp_simulation_set(WispSimulation *simulation, const WispSetting *settings
         return simulation_take_scene(simulation, scene, has_new_emitters, error);
     wisp_scene_free(scene);
     return false;
+}
+
+bool wisp_simulation_set(WispSimulation *simulation, const WispSetting *settings, int count,
+                         WispError *error) {
+    return NOT_NULL(simulation, error) &&
+           replace_scene(simulation, wisp_simulation_scene(simulation)->info.yaml, settings, count,
+                         error);
+}
+
+bool wisp_simulation_set_scene(WispSimulation *simulation, const WispScene *scene,
+                               WispError *error) {
+    return NOT_NULL(simulation, error) && NOT_NULL(scene, error) &&
+           replace_scene(simulation, scene->info.yaml, NULL, 0, error);
 }
 
 /* The formula's rate of change is taken just around a time. So the ramp reaches a little past both

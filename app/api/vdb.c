@@ -1,24 +1,19 @@
 /* Chooses the frames that become OpenVDB files, and queues them for the writer thread. On several
  * ranks only rank 0 touches the files, and it writes each at once. */
-#include "io/vdb/vdb.h"
-
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "app/api/arguments.h"
 #include "app/api/collective.h"
 #include "app/api/distributed_vdb.h"
 #include "app/api/export.h"
+#include "app/api/frames.h"
 #include "base/sequence_output.h"
 #include "base/temp_file.h"
 #include "base/text.h"
 #include "io/checkpoint/scene_hash.h"
-
-/* These three, and the named scalars of output.fields. */
-static uint64_t fields_of(const WispSimulation *simulation) {
-    return 1 << WISP_DENSITY | 1 << WISP_TEMPERATURE | 1 << WISP_VELOCITY |
-           simulation->scene->info.named_fields << WISP_NAMED_SCALAR;
-}
+#include "io/vdb/plan.h"
 
 struct WispVdb {
     SequenceOutput series;
@@ -30,13 +25,14 @@ struct WispVdb {
     int64_t frame;    /* the last frame that got a file */
     uint64_t scene_hash;
     Worker *worker; /* started at the first frame, when the precision is known */
-    int64_t slot_bytes;
+    WispPrecision precision;
+    VdbPlan plan;
 };
 
 typedef struct {
     VdbFrame frame;
-    WispGrid grid;
-    double values[]; /* of each field in turn, in the engine's precision */
+    void *fields[FIELD_NUMBERS];
+    double values[]; /* of each field in turn */
 } Slot;
 
 static bool plan(const WispScene *scene, const char *pattern, SequenceOutput *series,
@@ -54,14 +50,15 @@ static bool plan(const WispScene *scene, const char *pattern, SequenceOutput *se
 }
 
 /* Collective. It fails unless every rank is `ok`. */
-static WispVdb *new_files(Communicator *c, bool ok, const SequenceOutput *series, bool overwrite,
-                          WispError *error) {
+static WispVdb *new_files(Communicator *c, bool ok, const WispScene *scene,
+                          const SequenceOutput *series, bool overwrite, WispError *error) {
     WispVdb *files = ok ? error_calloc(error, 1, sizeof *files) : NULL;
     if (!all_ranks_ok(c, files != NULL, error) || !files) {
         free(files);
         return NULL;
     }
     *files = (WispVdb){*series, getpid(), overwrite, c, .frame = -1};
+    vdb_plan_start(&files->plan, &scene->data, ~(uint64_t)0);
     return files;
 }
 
@@ -71,7 +68,7 @@ static WispVdb *open_files(Communicator *c, const WispScene *scene, const char *
     const bool ok = plan(scene, pattern, &series, error) &&
                     (communicator_rank(c) > 0 ||
                      sequence_output_check(&series, overwrite, scene->info.inputs, error));
-    return new_files(c, ok, &series, overwrite, error);
+    return new_files(c, ok, scene, &series, overwrite, error);
 }
 
 WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwrite,
@@ -132,17 +129,52 @@ WispVdb *wisp_vdb_resume(const WispExport *file, const char *pattern, WispError 
     SequenceOutput series;
     const bool ok = plan(file->scene, pattern, &series, error) &&
                     (!export_has_files(file) || check_resumed(file, &series, error));
-    WispVdb *files = new_files(file->communicator, ok, &series, true, error);
+    WispVdb *files = new_files(file->communicator, ok, file->scene, &series, true, error);
     if (files)
         files->was_resumed = true;
     return files;
 }
 
-static bool write_slot(void *owner, void *slot, WispError *error) {
+WispVdb *wisp_vdb_open_frames(WispFrames *frames, int64_t first, int64_t last, const char *pattern,
+                              bool overwrite, WispError *error) {
+    WispScene *scene = NOT_NULL(frames, error) ? wisp_frames_scene(frames, NULL, 0, error) : NULL;
+    SequenceOutput series;
+    NumberRange *planned = &series.planned;
+    bool ok = scene && plan(scene, pattern, &series, error);
+    planned->every = 1; /* a run that was resumed has records at any frame */
+    ok = ok && wisp_frames_when(frames, first, &planned->first, &(double){0}, error) &&
+         wisp_frames_when(frames, last, &planned->last, &(double){0}, error) &&
+         sequence_output_check(&series, overwrite, scene->info.inputs, error);
+    WispVdb *files = new_files(NULL, ok, scene, &series, overwrite, error);
+    if (files)
+        vdb_plan_start(&files->plan, &scene->data, frames->file.contents.fields);
+    wisp_scene_free(scene);
+    return files;
+}
+
+bool wisp_vdb_configure(WispVdb *files, const WispVdbOptions *options, WispError *error) {
+    if (!NOT_NULL(files, error) || !NOT_NULL(options, error))
+        return false;
+    if (files->has_started || files->frame >= 0 || (options->clips && !(options->clip >= 0)))
+        return error_set(error, WISP_BAD_INPUT,
+                         "%s: it must come before the first frame, and `clip` must be 0 or more",
+                         __func__);
+    VdbPlan chosen = files->plan;
+    if (!vdb_plan_choose(&chosen, options->fields, options->clips ? options->clip : (double)NAN,
+                         options->half, options->z_up, error))
+        return false;
+    files->plan = chosen;
+    return true;
+}
+
+static bool write_slot(void *owner, void *data, WispError *error) {
     const WispVdb *files = owner;
-    const VdbFrame *frame = &((const Slot *)slot)->frame;
-    return vdb_write(sequence_output_path(&files->series, frame->frame).text, files->overwrite,
-                     frame, error);
+    Slot *slot = data;
+    vdb_plan_fill(&files->plan, slot->fields, files->precision, &slot->frame);
+    return vdb_plan_apply(&files->plan, slot->fields, field_count(&files->plan.grid, WISP_DENSITY),
+                          files->precision, error) &&
+           vdb_write(sequence_output_path(&files->series, slot->frame.frame).text, files->overwrite,
+                     &slot->frame, error);
 }
 
 static bool start(WispVdb *files, const WispSimulation *simulation, WispError *error) {
@@ -162,56 +194,61 @@ static bool refuse_simulation(WispError *error) {
     return error_set(error, WISP_BAD_INPUT, "wisp_vdb_frame: these files are another simulation's");
 }
 
-/* One slot is enough for a file to be written while the next frame is simulated. */
-static Slot *await_slot(WispVdb *files, const WispSimulation *simulation, WispError *error) {
-    int64_t bytes = sizeof(Slot);
-    FOR_FIELDS_IN (field, fields_of(simulation))
-        bytes += (int64_t)wisp_output_bytes(simulation, field);
+static size_t bytes_of(const WispVdb *files, WispField field) {
+    return (size_t)(field_count(&files->plan.grid, field == VDB_COLOR ? WISP_VELOCITY : field) *
+                    precision_bytes(files->precision));
+}
+
+/* One slot is enough for a file to be written while the next frame is made. */
+static Slot *await_slot(WispVdb *files, const WispGrid *grid, WispPrecision precision,
+                        WispError *error) {
     if (!files->worker) {
-        files->slot_bytes = bytes;
-        files->worker = worker_start(1, bytes, write_slot, files, error);
+        size_t bytes = sizeof(Slot);
+        files->precision = precision;
+        FOR_FIELDS_IN (field, files->plan.needed)
+            bytes += bytes_of(files, field);
+        files->worker = worker_start(1, (int64_t)bytes, write_slot, files, error);
     }
-    return files->worker && (bytes == files->slot_bytes || refuse_simulation(error))
-               ? worker_slot(files->worker, error)
-               : NULL;
+    const bool is_own = precision == files->precision &&
+                        memcmp(grid->cells, files->plan.grid.cells, sizeof grid->cells) == 0;
+    Slot *slot = files->worker && (is_own || refuse_simulation(error))
+                     ? worker_slot(files->worker, error)
+                     : NULL;
+    size_t used = 0;
+    FOR_FIELDS_IN (field, slot ? files->plan.needed : 0) {
+        slot->fields[field] = (char *)slot->values + used;
+        used += bytes_of(files, field);
+    }
+    return slot;
 }
 
-/* The present frame, with no values yet. */
-static VdbFrame frame_of(const WispVdb *files, const WispSimulation *simulation,
-                         const WispGrid *grid) {
+/* With no grids yet. */
+static VdbFrame frame_of(const WispVdb *files, int64_t frame, double time) {
+    return (VdbFrame){frame, time, .version = wisp_version(), .scene_hash = files->scene_hash};
+}
+
+static uint64_t fields_to_read(const WispVdb *files) {
+    return files->plan.needed & ~((uint64_t)1 << VDB_COLOR);
+}
+
+static bool write_frame(WispVdb *files, WispSimulation *simulation, WispError *error) {
     const WispProgress now = wisp_simulation_progress(simulation);
-    VdbFrame frame = {now.frame, now.time, wisp_version(), files->scene_hash, .count = 0};
-    FOR_FIELDS_IN (field, fields_of(simulation)) {
-        VdbField *f = &frame.fields[frame.count++];
-        *f = (VdbField){grid, field, .precision = simulation->engine->info.precision};
-        text_format(f->name, sizeof f->name, "%s",
-                    scene_field_name(&simulation->scene->data, field));
-    }
-    return frame;
-}
-
-static bool queue_frame(WispVdb *files, WispSimulation *simulation, WispError *error) {
-    Slot *slot = await_slot(files, simulation, error);
+    const VdbFrame frame = frame_of(files, now.frame, now.time);
+    if (files->communicator)
+        return distributed_vdb_write(simulation,
+                                     sequence_output_path(&files->series, now.frame).text,
+                                     files->overwrite, &files->plan, frame, error);
+    Slot *slot = await_slot(files, &simulation->scene->info.output_grid,
+                            simulation->engine->info.precision, error);
     if (!slot)
         return false;
-    slot->grid = simulation->scene->info.output_grid;
-    slot->frame = frame_of(files, simulation, &slot->grid);
-    char *to = (char *)slot->values;
-    for (VdbField *f = slot->frame.fields; f < slot->frame.fields + slot->frame.count; f++) {
-        const size_t bytes = wisp_output_bytes(simulation, f->field);
-        if (!wisp_output_read(simulation, f->field, to, bytes, error))
+    slot->frame = frame;
+    FOR_FIELDS_IN (field, fields_to_read(files))
+        if (!wisp_output_read(simulation, field, slot->fields[field], bytes_of(files, field),
+                              error))
             return false;
-        f->values = to;
-        to += bytes;
-    }
     worker_submit(files->worker);
     return true;
-}
-
-static bool write_on_ranks(const WispVdb *files, WispSimulation *simulation, WispError *error) {
-    const VdbFrame frame = frame_of(files, simulation, &simulation->scene->info.output_grid);
-    return distributed_vdb_write(simulation, sequence_output_path(&files->series, frame.frame).text,
-                                 files->overwrite, frame, error);
 }
 
 static bool is_owner(const WispVdb *files, WispError *error) {
@@ -237,8 +274,32 @@ bool wisp_vdb_frame(WispVdb *files, WispSimulation *simulation, bool is_last, Wi
     WispDiagnostics diagnostics; /* taking them fails if the frame blew up */
     if (!wisp_simulation_diagnose(simulation, &diagnostics, error) ||
         !all_ranks_ok(c, start(files, simulation, error), error) ||
-        !(c ? write_on_ranks(files, simulation, error) : queue_frame(files, simulation, error)))
+        !write_frame(files, simulation, error))
         return false;
+    files->frame = frame;
+    return true;
+}
+
+bool wisp_vdb_record(WispVdb *files, WispFrames *frames, int64_t record, WispError *error) {
+    int64_t frame;
+    double time;
+    if (!NOT_NULL(files, error) || !NOT_NULL(frames, error) || !is_owner(files, error) ||
+        !wisp_frames_when(frames, record, &frame, &time, error))
+        return false;
+    if (frame == files->frame)
+        return true;
+    if (!files->has_started)
+        sequence_output_start(&files->series, files->overwrite);
+    files->has_started = true;
+    Slot *slot = await_slot(files, &frames->info.grid, WISP_F32, error);
+    if (!slot)
+        return false;
+    slot->frame = frame_of(files, frame, time);
+    FOR_FIELDS_IN (field, fields_to_read(files))
+        if (!frame_reader_field(frames->file.reader, record, field, WISP_F32, slot->fields[field],
+                                error))
+            return false;
+    worker_submit(files->worker);
     files->frame = frame;
     return true;
 }

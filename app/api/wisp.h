@@ -245,6 +245,13 @@ WispScene *wisp_scene_parse(const char *text, size_t size, const char *name,
 
 const WispSceneInfo *wisp_scene_info(const WispScene *scene);
 
+/* Its view at time t. That of WispSceneInfo is at 0. */
+WispView wisp_scene_view(const WispScene *scene, double t);
+
+/* Lists its constant numbers, but for those of the grid, the timing, the solver, the probes and
+ * the camera. Returns how many it wrote. Their keys can be set in a copy of WispSceneInfo.yaml. */
+int wisp_scene_numbers(const WispScene *scene, WispNumber *list, int capacity);
+
 /* The names of its obstacles and its probes, in the order of WispDiagnostics; NULL past the last.
  */
 const char *wisp_scene_obstacle_name(const WispScene *scene, int index);
@@ -296,6 +303,10 @@ const WispMeasure *wisp_simulation_measure(const WispSimulation *simulation, con
  * changes. A checkpoint keeps them. */
 bool wisp_simulation_set(WispSimulation *simulation, const WispSetting *settings, int count,
                          WispError *error);
+
+/* The same for a whole scene, which it copies. */
+bool wisp_simulation_set_scene(WispSimulation *simulation, const WispScene *scene,
+                               WispError *error);
 
 /* Takes an obstacle steadily to this `offset` and this angle by the end of the next frame, and
  * leaves it there. Either may be NULL, and then follows the scene as before. */
@@ -431,6 +442,17 @@ WispVdb *wisp_vdb_open(const WispScene *scene, const char *pattern, bool overwri
 WispVdb *wisp_vdb_open_on(const WispEngine *engine, const WispScene *scene, const char *pattern,
                           bool overwrite, WispError *error);
 
+typedef struct {
+    const char *fields; /* the grids, such as "density,flame,color"; NULL for the usual ones */
+    bool half;          /* half floats */
+    bool clips;         /* keeps only the cells whose density or flame is above `clip` */
+    double clip;
+    bool z_up; /* (x, y, z) becomes (x, −z, y) */
+} WispVdbOptions;
+
+/* Call it before the first frame, if at all, and alike on every rank. */
+bool wisp_vdb_configure(WispVdb *files, const WispVdbOptions *options, WispError *error);
+
 /* Call it at the first frame and after each advance. It writes a file if one is due or the frame
  * `is_last`; on one rank, in a background thread. A second call at the same frame writes nothing.
  */
@@ -529,6 +551,12 @@ void wisp_frames_place(WispFrames *frames, int64_t frame, WispScenery *scenery);
  * obstacle whose mesh file is missing is left out, with a warning. */
 WispScene *wisp_frames_scene(const WispFrames *frames, const WispSetting *settings, int count,
                              WispError *error);
+
+/* OpenVDB files for the records from `first` to `last`. Write each with wisp_vdb_record, in order,
+ * and then call wisp_vdb_close. */
+WispVdb *wisp_vdb_open_frames(WispFrames *frames, int64_t first, int64_t last, const char *pattern,
+                              bool overwrite, WispError *error);
+bool wisp_vdb_record(WispVdb *files, WispFrames *frames, int64_t record, WispError *error);
 
 /* The first lists the diagnostics; the list lasts until the file is closed. The second reads
  * `count` rows of one, from frame `first` on, as [count][points][components]. */

@@ -10,6 +10,7 @@ typedef enum {
     FLAG_COUNT,    /* int, from `min` to `max` */
     FLAG_FRACTION, /* double, between 0 and 1 */
     FLAG_SECONDS,  /* double, 0 or more */
+    FLAG_AMOUNT,   /* the same, of anything else */
     FLAG_KEY,      /* the value of the scene's `key` */
     FLAG_KEY_LIST, /* the same, as a list with commas */
     FLAG_SET,      /* KEY=YAML */

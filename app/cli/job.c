@@ -22,9 +22,17 @@ WispScene *job_load(const Job *job, const WispSetting *more, int count, WispErro
 
 void job_set_scene(Job *job, WispScene *scene) {
     wisp_scene_free(job->scene);
+    wisp_scene_free(job->tuned);
     job->scene = scene;
+    job->tuned = NULL;
     job->info = wisp_scene_info(scene);
     job->last_frame = job->info->frames;
+}
+
+void job_tune(Job *job, WispScene *scene) {
+    wisp_scene_free(job->tuned);
+    job->tuned = scene;
+    job->info = wisp_scene_info(scene);
 }
 
 bool job_read(Job *job, const Options *options, const char *name, WispError *error) {
@@ -46,6 +54,7 @@ void job_close(Job *job) {
     wisp_simulation_destroy(job->simulation);
     wisp_engine_close(job->engine);
     wisp_scene_free(job->scene);
+    wisp_scene_free(job->tuned);
 }
 
 static void warn_once(Job *job, bool *warned, int64_t frame, const WispError *problem) {
@@ -72,8 +81,17 @@ void job_check_convergence(Job *job, WispError *error) {
     error_pass(error, &problem);
 }
 
-bool job_restart(Job *job, WispError *error) {
+void job_take_simulation(Job *job, WispSimulation *simulation) {
+    WispScene *tuned = job->tuned;
     wisp_simulation_destroy(job->simulation);
+    job->simulation = simulation;
+    job->tuned = NULL;
+    if (tuned)
+        job_set_scene(job, tuned);
+}
+
+bool job_restart(Job *job, WispError *error) {
+    job_take_simulation(job, NULL);
     job->simulation = wisp_simulation_create(job->engine, job->scene, error);
     return job->simulation != NULL;
 }

@@ -8,8 +8,9 @@
 typedef struct {
     const Options *options;
     const char *name;
-    WispScene *scene;
-    const WispSceneInfo *info;
+    WispScene *scene;          /* from which the simulation started */
+    WispScene *tuned;          /* what that has become since, or NULL */
+    const WispSceneInfo *info; /* of the later of those */
     WispEngine *engine;
     WispSimulation *simulation;
     Outputs outputs;
@@ -31,12 +32,24 @@ WispScene *job_load(const Job *job, const WispSetting *more, int count, WispErro
 /* Takes ownership of the scene, and frees the previous one. */
 void job_set_scene(Job *job, WispScene *scene);
 
+/* The same for a scene that the running simulation has adopted. */
+void job_tune(Job *job, WispScene *scene);
+
+static inline const WispScene *job_scene(const Job *job) {
+    return job->tuned ? job->tuned : job->scene;
+}
+
 /* Creates the simulation and opens its outputs; there is no frame file if `output` is NULL. It
  * prints nothing and touches no file until the input is known to be valid. */
 bool job_start(Job *job, const char *output, WispError *error);
 
-/* Replaces any simulation by one at frame 0. */
+/* Each replaces the simulation by one of the latest scene, at frame 0. */
 bool job_restart(Job *job, WispError *error);
+void job_take_simulation(Job *job, WispSimulation *simulation);
+
+static inline bool job_exports(const Job *job) {
+    return job->outputs.frames || job->outputs.vdb;
+}
 
 /* Advances and exports one frame. Returns false after the last frame, on a signal or on a
  * failure. */

@@ -46,9 +46,11 @@ static bool read_fraction(const Flag *flag, const char *text, double *number, Wi
            BAD_USAGE(error, "%s takes a number above 0 and below 1, not '%s'", flag->name, text);
 }
 
-static bool read_seconds(const Flag *flag, const char *text, double *number, WispError *error) {
+static bool read_amount(const Flag *flag, const char *text, double *number, WispError *error) {
     return (text_to_number(text, number) && *number >= 0) ||
-           BAD_USAGE(error, "%s takes a number of seconds, not '%s'", flag->name, text);
+           BAD_USAGE(error, "%s takes %s, not '%s'", flag->name,
+                     flag->type == FLAG_SECONDS ? "a number of seconds" : "a number, 0 or more",
+                     text);
 }
 
 static bool apply_flag(Options *o, const Flag *flag, const char *text, WispError *error) {
@@ -63,8 +65,8 @@ static bool apply_flag(Options *o, const Flag *flag, const char *text, WispError
         return read_count(flag, text, member, error);
     if (flag->type == FLAG_FRACTION)
         return read_fraction(flag, text, member, error);
-    if (flag->type == FLAG_SECONDS)
-        return read_seconds(flag, text, member, error);
+    if (flag->type == FLAG_SECONDS || flag->type == FLAG_AMOUNT)
+        return read_amount(flag, text, member, error);
     if (flag->type != FLAG_TEXT)
         return add_setting(o, flag, text, error);
     *(const char **)member = text;
@@ -135,6 +137,7 @@ bool options_parse(Options *o, int argc, char **argv, WispError *error) {
                    .to = -1,
                    .compression = WISP_USUAL_COMPRESSION,
                    .checkpoint_seconds = -1,
+                   .vdb_clip = -1,
                    .arguments = error_calloc(error, argc + 2, sizeof *o->arguments),
                    .settings = error_calloc(error, argc, sizeof *o->settings)};
     bool only_words = false;
@@ -187,8 +190,9 @@ WispEngine *options_open_engine(const Options *o, WispPrecision default_precisio
     return options_open(o, options_engine(o, default_precision), error);
 }
 
-bool options_size(const char *text, int *width, int *height, WispError *error) {
-    enum { MAX_PIXELS = 16384 }; /* along a side */
+enum { MAX_PIXELS = 16384 }; /* along a side */
+
+bool options_pair(const char *text, int *width, int *height) {
     const size_t digits = strspn(text, "0123456789");
     const char *rest = text + digits + (text[digits] == 'x' || text[digits] == 'X');
     *width = *height = 0;
@@ -197,7 +201,11 @@ bool options_size(const char *text, int *width, int *height, WispError *error) {
         *width = (int)strtol(text, NULL, 10);
         *height = (int)strtol(rest, NULL, 10);
     }
-    return (fmin(*width, *height) > 0 && fmax(*width, *height) <= MAX_PIXELS) ||
+    return fmin(*width, *height) > 0 && fmax(*width, *height) <= MAX_PIXELS;
+}
+
+bool options_size(const char *text, int *width, int *height, WispError *error) {
+    return options_pair(text, width, height) ||
            BAD_USAGE(error, "--size takes WxH, such as 1280x720, each from 1 to %d; not '%s'",
                      MAX_PIXELS, text);
 }
@@ -207,4 +215,9 @@ bool options_sets_key(const Options *o, const char *key) {
         if (strcmp(o->settings[n].key, key) == 0)
             return true;
     return false;
+}
+
+WispVdbOptions options_vdb(const Options *o) {
+    return (WispVdbOptions){o->vdb_fields, o->vdb_half, o->vdb_clip >= 0, o->vdb_clip,
+                            o->up && *o->up == 'z'};
 }

@@ -15,7 +15,8 @@ enum {
     TAKES_RENDER_FLAGS = 32,
     TAKES_BENCH_FLAGS = 64,
     RUNS_ON_RANKS = 128,
-    TAKES_PLOT_FLAGS = 256
+    TAKES_PLOT_FLAGS = 256,
+    TAKES_CONVERT_FLAGS = 512
 };
 
 enum { NO_FRAME = -2 }; /* since −1 is the last */
@@ -35,15 +36,16 @@ struct Options {
     const Command *command;
     const char **arguments; /* ends with NULL */
     int argument_count;
-    const char *engine, *memory, *precision, *output, *size, *vdb, *parts;
+    const char *engine, *memory, *precision, *output, *size, *flipbook, *parts;
+    const char *vdb, *vdb_fields, *up;
     const char *method, *preconditioner, *shift, *which, *mass;
     int device; /* −1 unless one is named */
     int threads;
     int frame, every, compression;
     int from, to; /* −1 unless given */
     int random, iterations, max_iterations, count, seed, megabytes;
-    double tolerance, checkpoint_seconds;
-    bool overwrite, json, quiet, help, version, view, resume, list;
+    double tolerance, checkpoint_seconds, vdb_clip; /* the last two are −1 unless given */
+    bool overwrite, json, quiet, help, version, view, resume, list, alpha, loop, vdb_half;
     WispSetting *settings; /* changes to the scene, in order */
     int setting_count;
 };
@@ -65,8 +67,11 @@ WispEngine *options_open(const Options *options, WispEngineOptions engine, WispE
 WispEngine *options_open_engine(const Options *options, WispPrecision default_precision,
                                 WispError *error);
 
-/* Reads the value of --size. */
+/* The first reads "8x4". The second reads the value of --size. */
+bool options_pair(const char *text, int *width, int *height);
 bool options_size(const char *text, int *width, int *height, WispError *error);
+
+WispVdbOptions options_vdb(const Options *options);
 
 /* Whether a flag sets this key of the scene. */
 bool options_sets_key(const Options *options, const char *key);

@@ -15,16 +15,25 @@ bool outputs_check_flags(const Options *o, WispError *error) {
     if (dependent_flag && !o->output)
         return error_set(error, WISP_BAD_INPUT, "%s needs a frame file: -o FILE.h5",
                          dependent_flag);
+    if (!o->vdb && (o->vdb_fields || o->vdb_half || o->vdb_clip >= 0 || o->up))
+        return error_set(error, WISP_BAD_INPUT,
+                         "--vdb-fields, --vdb-half, --vdb-clip and --up need --vdb f_%%04d.vdb");
     return !(o->resume && o->overwrite) ||
            error_set(error, WISP_BAD_INPUT,
                      "--resume keeps a file and --overwrite replaces it; give one of them");
+}
+
+static bool configure(const Outputs *o, const Options *options, WispError *error) {
+    const WispVdbOptions wanted = options_vdb(options);
+    return wisp_vdb_configure(o->vdb, &wanted, error);
 }
 
 static bool start(Outputs *o, const Options *options, const char *path,
                   const WispExportOptions *export_options, WispEngine *engine,
                   const WispScene *scene, WispSimulation **simulation, WispError *error) {
     if (options->vdb &&
-        !(o->vdb = wisp_vdb_open_on(engine, scene, options->vdb, options->overwrite, error)))
+        !((o->vdb = wisp_vdb_open_on(engine, scene, options->vdb, options->overwrite, error)) &&
+          configure(o, options, error)))
         return false;
     if (options->resume)
         o->frames = wisp_export_resume(engine, scene, path, export_options, simulation, error);
@@ -38,7 +47,8 @@ static bool resume(Outputs *o, const Options *options, const char *path,
                    const WispScene *scene, WispSimulation **simulation, WispError *error) {
     return (o->frames =
                 wisp_export_resume(engine, scene, path, export_options, simulation, error)) &&
-           (!options->vdb || (o->vdb = wisp_vdb_resume(o->frames, options->vdb, error)));
+           (!options->vdb || ((o->vdb = wisp_vdb_resume(o->frames, options->vdb, error)) &&
+                              configure(o, options, error)));
 }
 
 bool outputs_open(Outputs *o, const Options *options, const char *path, WispEngine *engine,

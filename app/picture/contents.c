@@ -35,7 +35,8 @@ static bool has_channels(const WispFramesInfo *file, int first, uint64_t mask) {
 }
 
 static int effect_parts(const WispView *view, const WispFramesInfo *file) {
-    return has_channels(file, view->flame_channel, 1) << SNAPSHOT_FLAME |
+    return (!file || file->fields >> WISP_VELOCITY & 1) << SNAPSHOT_VELOCITY |
+           has_channels(file, view->flame_channel, 1) << SNAPSHOT_FLAME |
            has_channels(file, view->dye_channel, 7) * SNAPSHOT_DYE_PARTS;
 }
 
@@ -57,7 +58,8 @@ SceneContents contents_of_scene(const WispSceneInfo *info, const WispFramesInfo 
 }
 
 size_t contents_bytes(const SceneContents *contents, int part) {
-    size_t floats = (size_t)field_count(&contents->grid, WISP_DENSITY);
+    size_t floats = (size_t)field_count(&contents->grid,
+                                        part == SNAPSHOT_VELOCITY ? WISP_VELOCITY : WISP_DENSITY);
     for (int axis = 0; part == SNAPSHOT_SDF && axis < contents->grid.dimensions; axis++)
         floats *= (size_t)contents->fineness;
     return sizeof(float) * (part == WISP_SHOW_PARTICLES ? 3 * (size_t)contents->particles : floats);

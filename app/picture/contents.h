@@ -14,6 +14,8 @@ size_t contents_bytes(const SceneContents *contents, int part);
 
 /* The channel that fills a part of a snapshot. */
 static inline WispChannel channel_of_part(const WispView *view, int part) {
+    if (part == SNAPSHOT_VELOCITY)
+        return WISP_SHOW_VELOCITY;
     if (part >= SNAPSHOT_FLAME)
         return (WispChannel)(part == SNAPSHOT_FLAME ? view->flame_channel
                                                     : view->dye_channel + part - SNAPSHOT_DYES);

@@ -18,7 +18,7 @@ static bool draw(const Snapshot *snapshot, const WispView *view, int width, int 
         c && compositor_check_size(width, height, error) &&
         volume_textures_check_grid(&snapshot->contents.grid, volume_textures_max_cells(), error) &&
         renderer_load(&c->renderer, snapshot, view, error) &&
-        compositor_capture(c, view, width, height, false, rgb, error);
+        compositor_capture(c, view, width, height, PIXELS_RGB, rgb, error);
     compositor_close(c);
     offscreen_close(&context);
     pthread_mutex_unlock(&lock);

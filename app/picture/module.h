@@ -5,7 +5,7 @@
 
 #include "render/snapshot.h"
 
-enum { PICTURE_MODULE_VERSION = 1 };
+enum { PICTURE_MODULE_VERSION = 2 };
 
 typedef struct {
     int version;

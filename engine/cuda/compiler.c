@@ -18,7 +18,7 @@ static const char entry[] = "extern \"C\" __global__ void __launch_bounds__(GPU_
 
 /* The newest architecture that NVRTC knows, of those that the card can run. */
 static int target_of(Engine *e) {
-    int count = 0, known[256], best = 0;
+    int count = 0, known[256] = {0}, best = 0;
     if (GPU_LIBRARY_CALL(e, nvrtcGetNumSupportedArchs, &count) && count <= COUNT_OF(known) &&
         GPU_LIBRARY_CALL(e, nvrtcGetSupportedArchs, known))
         for (int n = 0; n < count; n++)

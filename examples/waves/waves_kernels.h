@@ -9,7 +9,8 @@ typedef struct {
 } WaveArgs;
 
 KERNEL(drop, WaveArgs) {
-    const Real x = (Real)(at.i - a->grid.n[0] / 3), y = (Real)(at.j - a->grid.n[1] / 3);
+    const int i = at.i - a->grid.n[0] / 3, j = at.j - a->grid.n[1] / 3;
+    const Real x = (Real)i, y = (Real)j;
     const int c = grid_index(&a->grid, at);
     AT(a->now, c) = AT(a->other, c) = real_exp(-(x * x + y * y) / 18);
 }

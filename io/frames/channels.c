@@ -22,8 +22,10 @@ int frame_channels_available(const FrameContents *contents) {
 }
 
 int64_t frame_channel_count(const FrameContents *contents, WispChannel channel) {
-    return channel == WISP_SHOW_PARTICLES ? 3 * contents->particles
-                                          : field_count(&contents->grid, WISP_DENSITY);
+    return channel == WISP_SHOW_PARTICLES
+               ? 3 * contents->particles
+               : field_count(&contents->grid,
+                             channel == WISP_SHOW_VELOCITY ? WISP_VELOCITY : WISP_DENSITY);
 }
 
 static float length(double x, double y, double z) {
@@ -101,6 +103,8 @@ bool frame_channel_read(FrameChannels *c, int64_t record, WispChannel channel, f
                         WispError *error) {
     if (channel == WISP_SHOW_PARTICLES)
         return read_particles(c, record, to, error);
+    if (channel == WISP_SHOW_VELOCITY)
+        return frame_reader_field(c->reader, record, WISP_VELOCITY, WISP_F32, to, error);
     const WispField field = field_of_channel(channel);
     if (field_components(field) == 3)
         return read_vectors(c, record, channel, to, error);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "io/file_kind.h"
 #include "io/mesh/formats.h"
 
 /* A binary STL's header may hold any text, even "solid". But its triangle count or its first
@@ -46,8 +47,10 @@ static bool read_and_close(Reader *r, Mesh *mesh, WispError *error) {
 
 bool mesh_read(const char *path, Mesh *mesh, WispNotes *notes, WispError *error) {
     Reader r;
+    WispError cause = {0};
     reader_open(&r, path, notes);
-    return read_and_close(&r, mesh, error);
+    read_and_close(&r, mesh, &cause);
+    return file_kind_explain(path, ROLE_MESH, &cause, error);
 }
 
 bool mesh_read_memory(const char *name, const void *bytes, size_t size, Mesh *mesh,

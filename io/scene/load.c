@@ -1,5 +1,7 @@
 #include "io/scene/load.h"
 
+#include <string.h>
+
 #include "io/scene/bind.h"
 #include "io/scene/check.h"
 #include "io/scene/no_effect.h"
@@ -16,6 +18,7 @@ bool scene_load(Scene *scene, Document *document, Warnings *warnings, WispError 
     if (!error_list_report(&errors, error))
         return false;
     scene_warn_about_shapes(scene, document->root, warnings);
+    warnings->no_effect_from = strlen(warnings->text);
     scene_warn_of_no_effect(scene, document->root, warnings);
     return true;
 }

@@ -11,7 +11,7 @@ static double greatest_of(const Scene *scene, Quantity q) {
     double greatest = q.formula ? -(double)INFINITY : q.value;
     for (int n = 0; q.formula && n < SAMPLES; n++) {
         double x[3] = {0};
-        for (int axis = 0; axis < scene->grid.dimensions; axis++)
+        for (int axis = 0; axis < (scene->grid.dimensions == 2 ? 2 : 3); axis++)
             x[axis] =
                 scene->domain.origin[axis] + fmod(n * strides[axis], 1) * scene->domain.size[axis];
         greatest = fmax(greatest, q.formula->evaluate(q.formula, x,

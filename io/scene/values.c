@@ -82,7 +82,8 @@ static bool bind_number(Binder *b, const Key *key, const Node *node, double *val
         return false;
     if (!isfinite(*value) || (key->type == KEY_COUNT && *value != floor(*value)))
         return expected(b, key, node, number_wanted(b, key).text);
-    return in_range(key->range, *value) || expected(b, key, node, range_text(key->range).text);
+    return (formula && *formula) || in_range(key->range, *value) ||
+           expected(b, key, node, range_text(key->range).text);
 }
 
 static bool bind_count(Binder *b, const Key *key, const Node *node, int *value) {
@@ -165,7 +166,7 @@ static bool bind_keyframe(Binder *b, const Key *key, const Node *pair, int compo
     const Key time = {"keys", .type = KEY_NUMBER},
               plain = {key->name, .range = key->range, .type = components ? KEY_VECTOR : KEY_NUMBER,
                        .always_3d = key->always_3d};
-    double t, values[3] = {0};
+    double t = 0, values[3] = {0};
     if (pair->kind != NODE_LIST || pair->count != 2)
         return node_fail(pair, b->errors, "a keyframe is [time, %s], not %s",
                          components == 0   ? "value"

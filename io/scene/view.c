@@ -3,24 +3,27 @@
 #include "base/view_names.h"
 
 static const Range shade = {0, 1, false}, pitches = {-89, 89, false}, angles = {1, 120, false};
-static const Range zooms = {0.01, 100, false}, gains = {0, 1e6, false};
+static const Range zooms = {0.01, 100, false}, gains = {0, 1e6, false}, lobes = {0, 0.9, false},
+                   exponents = {0, 12, false};
 
 #define NUMBER(key, member, ...) KEY(key, KEY_NUMBER, Scene, view.member, __VA_ARGS__)
+#define MOVING(key, type, member, ...) \
+    KEY(key, type, Scene, camera.member, .variables = USES_TIME, __VA_ARGS__)
 #define COLOR(key, member, ...) \
     KEY(key, KEY_VECTOR, Scene, view.member, .always_3d = true, .range = &shade, __VA_ARGS__)
 
 static const Key camera[] = {
-    NUMBER(
-        "yaw", camera.yaw, .unit = "°", .default_text = "auto",
+    MOVING(
+        "yaw", KEY_NUMBER, yaw, .unit = "°", .default_text = "auto",
         .help =
             "the angle about the y axis; at 0 the camera looks along −z; auto is 25, or 0 in 2D"),
-    NUMBER("pitch", camera.pitch, .unit = "°", .default_text = "auto", .range = &pitches,
+    MOVING("pitch", KEY_NUMBER, pitch, .unit = "°", .default_text = "auto", .range = &pitches,
            .help = "the angle by which the camera looks down; auto is 14, or 0 in 2D"),
-    NUMBER("zoom", camera.zoom, .default_text = "1", .range = &zooms,
+    MOVING("zoom", KEY_NUMBER, zoom, .default_text = "1", .range = &zooms,
            .help = "the magnification; at 1 the whole box is in the picture"),
-    KEY("target", KEY_VECTOR, Scene, view.camera.target, .unit = "m",
-        .help = "the point that the camera looks at; the middle of the box if left out"),
-    NUMBER("fov", camera.fov, .unit = "°", .default_text = "30", .range = &angles,
+    MOVING("target", KEY_VECTOR, target, .unit = "m",
+           .help = "the point that the camera looks at; the middle of the box if left out"),
+    MOVING("fov", KEY_NUMBER, fov, .unit = "°", .default_text = "30", .range = &angles,
            .help = "the field of view across the picture's shorter side"),
     NUMBER("spin", camera.spin, .unit = "°/s", .default_text = "0",
            .help = "the change in yaw per simulated second"),
@@ -45,19 +48,28 @@ static const Key smoke[] = {
         .range = &not_negative,
         .help =
             "the extinction coefficient at a density of 1; auto is 70 over the box's longest side"),
-    NUMBER("fade", smoke.fade, .unit = "m", .default_text = "0", .range = &not_negative,
-           .help = "smoke fades out within this distance of each side but the bottom"),
+    NUMBER("fade", smoke.fade, .unit = "m", .default_text = "auto", .range = &not_negative,
+           .help = "smoke fades out within this distance of each side but the bottom; auto fades "
+                   "it toward the open sides"),
+    NUMBER("anisotropy", smoke.anisotropy, .default_text = "0.6", .range = &lobes,
+           .help = "how much it scatters forward, which gives a bright rim against the light"),
     COLOR("tint", smoke.tint, .help = "the colour of hot smoke"),
     NUMBER("glow", smoke.glow, .default_text = "0", .range = &gains,
            .help = "how brightly hot smoke glows"),
     NUMBER("hot", smoke.hot, .unit = "K", .default_text = "1", .range = &positive,
-           .help = "the temperature at which the tint is full and the glow is yellow"),
+           .help = "the temperature at which the tint is full and, with no fire, the glow is that "
+                   "of 2,000 K"),
     {0}};
 
 static const Key flame[] = {
     NUMBER("brightness", flame.brightness, .range = &gains, .help = "of its light; 1 if left out"),
-    NUMBER("fuel", flame.fuel, .range = &positive,
-           .help = "at which it is yellow, on the way from red to white; 0.5 if left out"),
+    NUMBER("kelvin", flame.kelvin, .range = &positive,
+           .help = "kelvin per unit of temperature; if left out, 1 with an ambient of 100 or more, "
+                   "and else 2,600 (1 + expansion) / heat"),
+    NUMBER("exponent", flame.exponent, .range = &exponents,
+           .help = "of the kelvin, in its brightness; more gives more contrast; 4 if left out"),
+    NUMBER("light", flame.light, .range = &gains,
+           .help = "how strongly it lights the smoke, the obstacles and the floor; 1 if left out"),
     {0}};
 
 static const Key obstacles[] = {COLOR("color", obstacles.color, .default_text = "[0.72, 0.4, 0.26]",
@@ -91,6 +103,7 @@ static const Key slice[] = {
     {0}};
 
 static const char *const tones[] = {"film", "linear", NULL};
+static const char *const qualities[] = {"draft", "normal", "best", NULL};
 
 const Key view_keys[] = {
     KEY("layers", KEY_CHOICES, Scene, view.layers, .choices = layer_names,
@@ -110,6 +123,12 @@ const Key view_keys[] = {
            .help = "multiplies all light"),
     KEY("tone", KEY_CHOICE, Scene, view.tone, .choices = tones, .default_text = "film",
         .help = "the tone mapping: film rolls highlights off, and linear clips them"),
+    NUMBER("bloom", bloom, .default_text = "0.15", .range = &shade,
+           .help = "the share of the light of flames, glow and particles that spreads into a halo"),
+    NUMBER("shutter", shutter, .default_text = "0", .range = &shade,
+           .help = "for motion blur in files, the share of a frame's time that a picture takes in"),
+    KEY("quality", KEY_CHOICE, Scene, view.quality, .choices = qualities, .default_text = "normal",
+        .help = "of files: 1, 4 or 16 rays a pixel, and finer shadows with each"),
     {0}};
 
 static bool check_slice_place(const Scene *scene, const Node *root, ErrorList *errors) {
@@ -139,6 +158,7 @@ static void resolve_scalar(Scene *scene) {
     v->dye_channel =
         scene->scalars.dyes > 0 && v->scalar <= 0 ? (int)field_of_scalar(scene->scalars.dyes) : 0;
     v->burn_rate = scene->combustion.rate;
+    v->burn_heat = scene->combustion.heat / (1 + scene->combustion.expansion);
     const int index = v->scalar > 0 ? BUILT_IN_SCALARS + v->scalar - 1 : WISP_DENSITY;
     const char *unit = scene->scalars.units[index];
     text_format(v->scalar_name, sizeof v->scalar_name, "%s", scene_scalar_name(scene, index));
@@ -147,9 +167,87 @@ static void resolve_scalar(Scene *scene) {
     v->ambient[WISP_SHOW_TEMPERATURE] = scene_ambient(scene, WISP_TEMPERATURE);
 }
 
+/* Each of the camera's values that may move. */
+typedef struct {
+    const char *key;
+    Quantity curve;
+    size_t offset; /* in a WispCamera */
+    const Range *range;
+} Track;
+
+enum { TRACKS = 7 };
+
+static Track track_of(const Scene *scene, int n) {
+#define TRACK(member, range) \
+    { "view.camera." #member, scene->camera.member, offsetof(WispCamera, member), range }
+    const Track angular[] = {TRACK(yaw, NULL), TRACK(pitch, &pitches), TRACK(zoom, &zooms),
+                             TRACK(fov, &angles)};
+    const int axis = n - COUNT_OF(angular);
+    return axis < 0 ? angular[n]
+                    : (Track){"view.camera.target", quantity_along(&scene->camera.target, axis),
+                              offsetof(WispCamera, target) + (size_t)axis * sizeof(double), NULL};
+}
+
+/* A demo runs past its last frame, where a formula may leave its range. */
+static double track_at(const Track *track, double t) {
+    const double value =
+        track->curve.formula ? quantity_of_time(track->curve, t) : track->curve.value;
+    return track->range && track->curve.formula
+               ? fmin(fmax(value, track->range->low), track->range->high)
+               : value;
+}
+
+/* The smaller of the two one-sided slopes, so that a cut is not blurred. */
+static double track_rate(const Track *track, double t, double dt) {
+    const double now = track_at(track, t), before = now - track_at(track, t - dt),
+                 after = track_at(track, t + dt) - now;
+    return before * after > 0 ? (fabs(before) < fabs(after) ? before : after) / dt : 0;
+}
+
+WispView scene_view_at(const Scene *scene, double t) {
+    WispView view = scene->view;
+    for (int n = 0; n < TRACKS; n++) {
+        const Track track = track_of(scene, n);
+        *(double *)((char *)&view.camera + track.offset) = track_at(&track, t);
+        *(double *)((char *)&view.camera_rate + track.offset) =
+            track_rate(&track, t, 0.5 / view.fps);
+        view.camera_moves |= track.curve.formula != NULL;
+    }
+    return view;
+}
+
+static void check_track(const Scene *scene, const Track *track, const Node *root,
+                        ErrorList *errors) {
+    enum { MOST_CHECKS = 10000 };
+    const int64_t frames = scene->time.frames;
+    for (int64_t frame = 0; track->curve.formula && frame <= frames;
+         frame += 1 + frames / MOST_CHECKS) {
+        const double t = scene_frame_time(scene, frame), value = quantity_of_time(track->curve, t);
+        if (!isfinite(value) || value != track_at(track, t)) {
+            node_fail(node_nearest(root, track->key), errors,
+                      "this must be %s, and is %g at t = %g",
+                      track->range ? range_text(track->range).text : "finite", value, t);
+            return;
+        }
+    }
+}
+
+static void resolve_camera_and_sides(Scene *scene, const Node *root, ErrorList *errors) {
+    FOR_SCENE_SIDES (side, scene)
+        scene->view.open_sides |= (scene_side(scene, side)->type == SIDE_OPEN) << side;
+    scene->view.fps = scene->time.fps;
+    scene->view = scene_view_at(scene, 0);
+    for (int n = 0; n < TRACKS; n++) {
+        const Track track = track_of(scene, n);
+        check_track(scene, &track, root, errors);
+    }
+}
+
 void scene_resolve_view(Scene *scene, const Node *root, ErrorList *errors) {
-    if (errors->count == 0)
+    if (errors->count == 0) {
         resolve_scalar(scene);
+        resolve_camera_and_sides(scene, root, errors);
+    }
     const WispView *v = &scene->view;
     const double *light_at = v->light.direction;
     if (node_is_valid_at(root, "view.light.direction") && light_at[0] == 0 && light_at[1] == 0 &&

@@ -9,4 +9,7 @@ extern const Key view_keys[];
 
 void scene_resolve_view(Scene *scene, const Node *root, ErrorList *errors);
 
+/* The view with its camera where it is at time t. */
+WispView scene_view_at(const Scene *scene, double t);
+
 #endif

@@ -5,7 +5,8 @@
 #include "io/yaml/node.h"
 
 typedef struct {
-    char text[4096]; /* each warning is a line */
+    char text[4096];       /* each warning is a line */
+    size_t no_effect_from; /* where those of settings with no effect begin */
 } Warnings;
 
 /* Adds a warning, prefixed by the node's location. */

@@ -5,47 +5,13 @@
 #include <yaml.h>
 
 #include "base/text.h"
-#include "io/scene/keys.h"
+#include "io/scene/presence.h"
 
 typedef struct {
     FILE *out;
     int dimensions, model;
     WispError *error;
 } Writer;
-
-static bool is_set(const Key *key, const char *value);
-
-static bool section_is_set(const Key *section, const char *value) {
-    bool any = false;
-    for (const Key *key = section->keys; key->name; key++) {
-        const bool set = is_set(key, value + key->offset);
-        if (key->required && !set)
-            return false;
-        any |= set;
-    }
-    return any;
-}
-
-static bool is_set(const Key *key, const char *value) {
-    switch (key->type) {
-    case KEY_NUMBER:
-    case KEY_VECTOR:
-        return !isnan(*(const double *)value);
-    case KEY_TEXT:
-        return *(const char *const *)value != NULL;
-    case KEY_SHAPE:
-        return ((const Shape *)value)->kind == (int)key->shape;
-    case KEY_LIST:
-    case KEY_POINTS:
-        return ((const SceneList *)value)->count > 0;
-    case KEY_CHOICES:
-        return key_bits(key, value) != NO_CHOICES;
-    case KEY_SECTION:
-        return section_is_set(key, value);
-    default:
-        return *(const int *)value != SCENE_UNSET;
-    }
-}
 
 /* A formula holds nothing that needs escaping. */
 static void write_numbers(const Writer *w, const Key *key, const double *value) {
@@ -144,7 +110,7 @@ static void write_value(const Writer *w, const Key *key, const char *value, int 
 static void write_section(const Writer *w, const Key *section, const char *value, int indent,
                           bool item) {
     for (const Key *key = section->keys; key && key->name; key++) {
-        const bool set = is_set(key, value + key->offset);
+        const bool set = key_is_set(key, value + key->offset);
         if ((!set && !key->default_text) || !key_is_for(key, w->model))
             continue;
         fprintf(w->out, "%*s%s:", indent, item ? "- " : "", key->name);

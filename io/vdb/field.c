@@ -25,3 +25,17 @@ bool vdb_next_window(const VdbField *f, VdbWindow *window) {
     *window = vdb_window(f, next);
     return window->values != NULL;
 }
+
+Block vdb_voxels_of(const VdbField *f, Block cells) {
+    const int64_t *at = cells.first, *n = cells.count;
+    return f->is_z_up
+               ? (Block){{at[0], f->grid->cells[2] - at[2] - n[2], at[1]}, {n[0], n[2], n[1]}}
+               : cells;
+}
+
+Block vdb_cells_of(const VdbField *f, Block voxels) {
+    const int64_t *at = voxels.first, *n = voxels.count;
+    return f->is_z_up
+               ? (Block){{at[0], at[2], f->grid->cells[2] - at[1] - n[1]}, {n[0], n[2], n[1]}}
+               : voxels;
+}

@@ -3,10 +3,11 @@
 #ifndef WISP_IO_VDB_FIELD_H
 #define WISP_IO_VDB_FIELD_H
 
+#include "base/fields.h"
 #include "base/partition.h"
-#include "base/types.h"
 
 enum { VDB_BOX_CELLS = 1 << 17 };
+#define VDB_COLOR WISP_FIELD_COUNT /* the smoke's linear RGB, as if it were a field */
 
 typedef struct VdbSource VdbSource;
 struct VdbSource {
@@ -17,12 +18,24 @@ struct VdbSource {
 
 typedef struct {
     const WispGrid *grid;
-    WispField field;
+    WispField field; /* or VDB_COLOR */
     WispPrecision precision;
     const void *values; /* as wisp_field_read gives them, unless there is a source */
     VdbSource *source;
-    char name[40];
+    char name[40], unit[24];
+    const char *alias;      /* a second name for the same voxels, or NULL */
+    float background;       /* of the cells that are not stored */
+    double kelvin_per_unit; /* for the temperature of what glows; or 0 */
+    bool is_half, is_z_up;
 } VdbField;
+
+static inline int vdb_components(const VdbField *f) {
+    return f->field == VDB_COLOR ? 3 : field_components(f->field);
+}
+
+/* With z up, cell (i, j, k) is voxel (i, nz − 1 − k, j). These convert boxes between the two. */
+Block vdb_voxels_of(const VdbField *f, Block cells);
+Block vdb_cells_of(const VdbField *f, Block voxels);
 
 typedef struct {
     Block box;

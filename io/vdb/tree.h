@@ -1,4 +1,5 @@
-/* Writes a dense field as an OpenVDB sparse tree, whose active voxels are the nonzero cells. */
+/* Writes a dense field as an OpenVDB sparse tree, whose active voxels are the cells that differ
+ * from the background. */
 #ifndef WISP_IO_VDB_TREE_H
 #define WISP_IO_VDB_TREE_H
 

@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include "base/atomic_file.h"
-#include "base/fields.h"
 #include "base/text.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are written as they lie");
@@ -53,9 +52,9 @@ static void put_uuid(FILE *out, const VdbFrame *frame) {
     uLong sum = crc32(0, (const Bytef *)&frame->time, sizeof frame->time);
     for (const VdbField *f = frame->fields; f < frame->fields + frame->count; f++)
         for (VdbWindow w = {0}; vdb_next_window(f, &w);)
-            sum = crc32_z(sum, w.values,
-                          (size_t)(block_items(w.box) * field_components(f->field) *
-                                   precision_bytes(f->precision)));
+            sum = crc32_z(
+                sum, w.values,
+                (size_t)(block_items(w.box) * vdb_components(f) * precision_bytes(f->precision)));
     fprintf(out, "%08lx-0000-8000-8000-%012llx", sum,
             (unsigned long long)frame->frame & 0xffffffffffff);
 }
@@ -72,49 +71,68 @@ static void put_header(FILE *out, const VdbFrame *frame) {
     const Meta list[] = {text_meta("creator", creator.text),
                          {"frame", "int64", &frame->frame, sizeof frame->frame},
                          {"time", "double", &frame->time, sizeof frame->time},
-                         {HASH_NAME, "int64", &frame->scene_hash, sizeof frame->scene_hash}};
+                         {HASH_NAME, "int64", &frame->scene_hash, sizeof frame->scene_hash},
+                         {"fps", "double", &frame->fps, sizeof frame->fps},
+                         text_meta("up_axis", frame->fields->is_z_up ? "z" : "y")};
     put_metadata(out, list, COUNT_OF(list));
-    put_u32(out, (uint32_t)frame->count);
+    uint32_t grids = 0;
+    for (int n = 0; n < frame->count; n++)
+        grids += 1 + !!frame->fields[n].alias;
+    put_u32(out, grids);
 }
 
 /* A "contravariant relative" vector rotates and scales with its grid, but is not translated. */
-static void put_grid_metadata(FILE *out, const VdbField *f, const VdbActive *active) {
-    const bool vector = field_components(f->field) > 1;
-    const Meta list[] = {text_meta("name", f->name),
+static void put_grid_metadata(FILE *out, const VdbField *f, const char *name,
+                              const VdbActive *active) {
+    const bool vector = vdb_components(f) > 1;
+    const Meta list[] = {text_meta("name", name),
                          text_meta("class", vector ? "unknown" : "fog volume"),
-                         text_meta("vector_type", vector ? "contravariant relative" : "invariant"),
+                         text_meta("vector_type", vector && f->field != VDB_COLOR
+                                                      ? "contravariant relative"
+                                                      : "invariant"),
                          text_meta("file_compression", "zip + active values"),
                          {"file_bbox_min", "vec3i", active->low, sizeof active->low},
                          {"file_bbox_max", "vec3i", active->high, sizeof active->high},
-                         {"file_voxel_count", "int64", &active->count, sizeof active->count}};
-    put_metadata(out, list, COUNT_OF(list));
+                         {"file_voxel_count", "int64", &active->count, sizeof active->count},
+                         {"is_saved_as_half_float", "bool", &f->is_half, sizeof f->is_half},
+                         text_meta("unit", f->unit),
+                         {"kelvin_per_unit", "double", &f->kelvin_per_unit, sizeof(double)}};
+    put_metadata(out, list, COUNT_OF(list) - !(f->kelvin_per_unit > 0));
 }
 
 /* Maps each voxel index to its cell's centre. The format also stores the scales derived from h. */
-static void put_transform(FILE *out, const WispGrid *grid) {
-    const double h = grid->spacing, scales[] = {h, h, 1 / h, 1 / (h * h), 1 / (2 * h)};
+static void put_transform(FILE *out, const VdbField *f) {
+    const double *low = f->grid->origin, h = f->grid->spacing,
+                 scales[] = {h, h, 1 / h, 1 / (h * h), 1 / (2 * h)};
+    const double turned[3] = {low[0], -low[2] - (double)f->grid->cells[2] * h, low[1]};
     put_text(out, "UniformScaleTranslateMap");
     for (int axis = 0; axis < 3; axis++)
-        fwrite(&(double){grid->origin[axis] + h / 2}, sizeof(double), 1, out);
+        fwrite(&(double){(f->is_z_up ? turned : low)[axis] + h / 2}, sizeof(double), 1, out);
     for (int n = 0; n < 3 * COUNT_OF(scales); n++)
         fwrite(&scales[n / 3], sizeof(double), 1, out);
 }
 
-static bool put_grid(FILE *out, const VdbField *f, VdbTree *tree) {
-    put_text(out, f->name);
-    put_text(out, field_components(f->field) > 1 ? "Tree_vec3s_5_4_3" : "Tree_float_5_4_3");
-    put_text(out, ""); /* the grid whose tree it shares */
+/* Under its alias a grid is an instance, which shares the tree that was written before. */
+static bool put_grid(FILE *out, const VdbField *f, VdbTree *tree, bool is_alias) {
+    ShortText type;
+    text_format(type.text, sizeof type.text, "Tree_%s_5_4_3%s",
+                vdb_components(f) > 1 ? "vec3s" : "float", f->is_half ? "_HalfFloat" : "");
+    put_text(out, is_alias ? f->alias : f->name);
+    put_text(out, type.text);
+    put_text(out, is_alias ? f->name : "");
     struct {
         int64_t start, values, end;
     } offsets = {0};
     fwrite(&offsets, sizeof offsets, 1, out);
     offsets.start = ftello(out);
     put_u32(out, COMPRESS_ZIP | COMPRESS_ACTIVE_MASK);
-    put_grid_metadata(out, f, vdb_tree_active(tree));
-    put_transform(out, f->grid);
-    vdb_tree_write_topology(tree, out);
-    offsets.values = ftello(out);
-    vdb_tree_write_values(tree, out);
+    put_grid_metadata(out, f, is_alias ? f->alias : f->name, vdb_tree_active(tree));
+    put_transform(out, f);
+    if (!is_alias) {
+        vdb_tree_write_topology(tree, out);
+        offsets.values = ftello(out);
+        vdb_tree_write_values(tree, out);
+    }
     offsets.end = ftello(out);
     return !ferror(out) && fseeko(out, offsets.start - (off_t)sizeof offsets, SEEK_SET) == 0 &&
            fwrite(&offsets, sizeof offsets, 1, out) == 1 && fseeko(out, 0, SEEK_END) == 0;
@@ -129,7 +147,8 @@ static bool put_frame(FILE *out, const void *data) {
         VdbTree *tree = vdb_tree_create(f);
         if (!tree)
             return false;
-        whole = put_grid(out, f, tree) && !(f->source && f->source->has_failed);
+        whole = put_grid(out, f, tree, false) && (!f->alias || put_grid(out, f, tree, true)) &&
+                !(f->source && f->source->has_failed);
         vdb_tree_free(tree);
     }
     return whole;

@@ -7,7 +7,7 @@
 
 typedef struct {
     int64_t frame;
-    double time;
+    double time, fps;
     const char *version; /* of wisp */
     uint64_t scene_hash;
     int count;

@@ -107,7 +107,7 @@ KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Forecast,
     const int is_fluid = !a->cut_cells.present || cell_is_fluid(&a->cut_cells, c);
     CellBudget budget = cell_budget(a, c);
     budget.need = is_fluid ? budget.need : 0;
-    budget.least = is_fluid & !a->resets ? budget.least : 1;
+    budget.least = (is_fluid & (1 - a->resets)) ? budget.least : 1;
     Forecast forecast = forecast_of(demand_for(budget));
     const Real unsafe =
         real_max(real_abs(budget.excess) - a->safe_excess * cell_volume(&a->cut_cells, c), 0);

@@ -6,7 +6,8 @@
 
 Rectangle side_piece(const Domain *d, int side, int location, Point at) {
     double low[3] = {0}, high[3] = {0};
-    low[side / 2] = high[side / 2] = side % 2 * d->grid.n[side / 2];
+    const int place = side % 2 * d->grid.n[side / 2];
+    low[side / 2] = high[side / 2] = place;
     FOR_AXES_ALONG (axis, side, d) {
         const int n = d->grid.n[axis], is_face = axis == location;
         const double middle =

@@ -92,9 +92,10 @@ typedef struct {
 
 INLINE int is_in_domain(const Grid *g, Vec3 x) {
     int is_in = 1;
-    FOR_AXES (axis, g)
-        is_in &= (g->periodic >> axis & 1) |
-                 ((vec3_along(x, axis) > 0) & (vec3_along(x, axis) < (Real)grid_length(g, axis)));
+    FOR_AXES (axis, g) {
+        const Real along = vec3_along(x, axis), length = (Real)grid_length(g, axis);
+        is_in &= (g->periodic >> axis & 1) | ((along > 0) & (along < length));
+    }
     return is_in;
 }
 

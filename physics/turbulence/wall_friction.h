@@ -17,7 +17,7 @@ typedef struct {
 /* Whether the fluid on a face across `axis` moves by itself. */
 INLINE int face_is_live(const Grid *g, const CutCells *s, int axis, int face) {
     return !s->present ||
-           ((face_aperture(s, axis, face) > 0) &
+           ((int)(face_aperture(s, axis, face) > 0) &
             (AT(s->distance, face) + AT(s->distance, face - grid_step(g, axis)) > 0));
 }
 
@@ -121,7 +121,7 @@ SUBROUTINE Real obstacle_friction(const WallLaw *w, int axis, Point at, Real rat
             (direction / 2 != axis &&
              cell_aperture(g, s, c, direction) + cell_aperture(g, s, below, direction) == 0))
             area += real_max(
-                vec3_along(wall.surface.normal, direction / 2) * (direction % 2 ? -1 : 1), 0);
+                vec3_along(wall.surface.normal, direction / 2) * (Real)(direction % 2 ? -1 : 1), 0);
     if (area == 0)
         return 0;
     return contact_stress(obstacle_contact(w, wall, axis, at), area, axis, rate);

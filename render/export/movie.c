@@ -6,6 +6,7 @@
 #include "base/sequence_output.h"
 #include "base/temp_file.h"
 #include "base/text.h"
+#include "render/export/exr.h"
 #include "render/export/png.h"
 #include "render/export/video.h"
 
@@ -23,11 +24,12 @@ bool movie_kind(const char *name, MovieKind *kind, WispError *error) {
         *kind = text_ends_with(name, ".mp4") ? MOVIE_MP4 : MOVIE_GIF;
         return true;
     }
-    if (!text_ends_with(name, ".png"))
-        return error_set(error, WISP_BAD_INPUT,
-                         "%s: the name gives no format to write; end it in .png, .mp4 or .gif, or "
-                         "give a series such as f_%%04d.png",
-                         name);
+    if (!text_ends_with(name, ".png") && !text_ends_with(name, ".exr"))
+        return error_set(
+            error, WISP_BAD_INPUT,
+            "%s: the name gives no format to write; end it in .png, .exr, .mp4 or .gif, or "
+            "give a series such as f_%%04d.png",
+            name);
     FileSequence series;
     const bool ok = file_sequence_parse(name, &series, error);
     *kind = series.has_placeholder ? MOVIE_SERIES : MOVIE_STILL;
@@ -76,22 +78,26 @@ Movie *movie_open(const char *name, const MoviePlan *plan, WispError *error) {
     return NULL;
 }
 
-static bool save(const Movie *m, const char *path, const unsigned char *rgb, WispError *error) {
-    return png_save(path, m->plan.width, m->plan.height, rgb, m->plan.overwrite, error);
+static bool save(const Movie *m, const char *path, const void *pixels, WispError *error) {
+    const MoviePlan *p = &m->plan;
+    return p->format == PIXELS_LINEAR
+               ? exr_save(path, p->width, p->height, pixels, p->overwrite, error)
+               : png_save(path, p->width, p->height, p->format == PIXELS_RGBA, pixels, p->overwrite,
+                          error);
 }
 
-bool movie_add(Movie *m, int64_t frame, const unsigned char *rgb, WispError *error) {
+bool movie_add(Movie *m, int64_t frame, const void *pixels, WispError *error) {
     switch (m->kind) {
     case MOVIE_STILL:
-        if (!save(m, m->name, rgb, error))
+        if (!save(m, m->name, pixels, error))
             return false;
         m->plan.overwrite = true; /* the file is now this movie's own */
         return true;
     case MOVIE_SERIES:
         m->last_frame = frame;
-        return save(m, sequence_output_path(&m->series, frame).text, rgb, error);
+        return save(m, sequence_output_path(&m->series, frame).text, pixels, error);
     default:
-        return video_add(&m->video, rgb, error);
+        return video_add(&m->video, pixels, error);
     }
 }
 

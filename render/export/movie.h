@@ -1,8 +1,10 @@
-/* Writes pictures as one PNG, a numbered series of them, or an MP4 or GIF through ffmpeg. */
+/* Writes pictures as one PNG or OpenEXR file, a numbered series of them, or an MP4 or GIF through
+ * ffmpeg. */
 #ifndef WISP_RENDER_EXPORT_MOVIE_H
 #define WISP_RENDER_EXPORT_MOVIE_H
 
 #include "base/error.h"
+#include "render/pixels.h"
 
 typedef enum { MOVIE_STILL, MOVIE_SERIES, MOVIE_MP4, MOVIE_GIF } MovieKind;
 
@@ -15,6 +17,7 @@ typedef struct {
     int64_t first, last, every; /* the frames to come: first, first + every, … and last */
     bool overwrite;
     const char *const *inputs; /* files that it must not replace; the list ends with NULL */
+    PixelFormat format;        /* linear for OpenEXR, and RGB for a film */
 } MoviePlan;
 
 /* The index after `index` in first, first + every, …, last. After `last` it returns a larger
@@ -28,9 +31,8 @@ typedef struct Movie Movie;
 /* Checks the names and the plan before anything is drawn. A failure leaves no file behind. */
 Movie *movie_open(const char *name, const MoviePlan *plan, WispError *error);
 
-/* Adds a picture: sRGB bytes as [height][width][3], from the top row down. A still keeps the
- * last. */
-bool movie_add(Movie *m, int64_t frame, const unsigned char *rgb, WispError *error);
+/* Adds a picture in the plan's format. A still keeps the last. */
+bool movie_add(Movie *m, int64_t frame, const void *pixels, WispError *error);
 
 /* Finishes the file with the pictures added so far. If there are none, or `error` holds a failure,
  * an existing film or series stays unchanged. Accepts NULL. */

@@ -6,6 +6,7 @@
 
 typedef struct {
     int width, height;
+    bool has_alpha;
     const unsigned char *rgb;
 } Picture;
 
@@ -15,11 +16,12 @@ static bool put_picture(FILE *out, const void *data) {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)picture->width,
                        .height = (png_uint_32)picture->height,
-                       .format = PNG_FORMAT_RGB};
+                       .format = picture->has_alpha ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB};
     return png_image_write_to_stdio(&image, out, false, picture->rgb, 0, NULL);
 }
 
-bool png_save(const char *name, int width, int height, const unsigned char *rgb, bool overwrite,
-              WispError *error) {
-    return atomic_file_write(name, overwrite, put_picture, &(Picture){width, height, rgb}, error);
+bool png_save(const char *name, int width, int height, bool has_alpha, const unsigned char *rgb,
+              bool overwrite, WispError *error) {
+    return atomic_file_write(name, overwrite, put_picture,
+                             &(Picture){width, height, has_alpha, rgb}, error);
 }

@@ -1,15 +1,22 @@
 // The smoke and the obstacles. Lengths are in units of the box's longest side.
 uniform vec3 size; // of the box, whose lowest corner is the origin
 uniform vec3 to_light;
-uniform sampler3D density, sdf;
-uniform float extinction; // σ at a density of 1
-uniform float inverse_fade;  // 1 / the depth over which smoke fades in from a side
-uniform float min_sigma;       // a smaller σ is invisible
-uniform float sdf_spacing; // the cell size of the obstacles' signed distance field
+uniform sampler3D density, temperature, flame, sdf;
+uniform float extinction;          // σ at a density of 1
+uniform float inverse_burn_rate;
+uniform vec3 fade_low, fade_high;  // 1 / the depth over which smoke fades in from each side
+uniform float sdf_spacing;         // the cell size of the obstacles' signed distance field
+uniform vec3 smoke_low, smoke_high; // a box around all smoke and flame
 
-const float NO_HIT = 1e9;
+const float NO_HIT = 1e9, PI = 3.14159265;
 
 in vec2 screen;
+
+struct Medium {
+    float sigma; // the extinction coefficient
+    float fuel;  // that is burning
+    float heat;  // the temperature above ambient
+};
 
 // How far a point is inside the box; negative outside.
 float depth_in_box(vec3 x) {
@@ -17,16 +24,27 @@ float depth_in_box(vec3 x) {
     return min(min(gap.x, gap.y), gap.z);
 }
 
-// The extinction coefficient σ, faded out toward every side of the box but the floor.
-float sigma(vec3 x) {
-    vec3 gap = vec3(min(x.x, size.x - x.x), size.y - x.y, min(x.z, size.z - x.z));
-    float shown = clamp(min(min(gap.x, gap.y), gap.z) * inverse_fade, 0.0, 1.0);
-    return shown * shown * extinction * max(textureLod(density, x / size, 0.0).r, 0.0);
+// The share of the smoke that is shown: none outside the box, and less near a side that fades.
+float fade(vec3 x) {
+    vec3 s = clamp(min(x * fade_low, (size - x) * fade_high), 0.0, 1.0);
+    s *= s * (3.0 - 2.0 * s);
+    float shown = s.x * s.y * s.z;
+    return shown * shown;
 }
 
-// The same for a point that may be below the floor.
-float sigma_anywhere(vec3 x) {
-    return x.y < 0.0 ? 0.0 : sigma(x);
+float sigma(vec3 x) {
+    return fade(x) * extinction * max(textureLod(density, x / size, 0.0).r, 0.0);
+}
+
+Medium trilinear_medium(vec3 x) {
+    Medium m = Medium(sigma(x), 0.0, 0.0);
+#if FLAME
+    m.fuel = fade(x) * inverse_burn_rate * max(textureLod(flame, x / size, 0.0).r, 0.0);
+#endif
+#if HEAT
+    m.heat = textureLod(temperature, x / size, 0.0).r;
+#endif
+    return m;
 }
 
 // The distance to the obstacles, grown by half a cell so that thin sheets have no holes.

@@ -36,7 +36,11 @@ vec3 shade_solid(vec3 x, vec3 direction) {
     float facing = max(dot(normal, to_light), 0.0) * shadow.a;
     float highlight = pow(max(dot(normal, normalize(to_light - direction)), 0.0), 48.0);
     float rim = pow(1.0 - clamp(-dot(normal, direction), 0.0, 1.0), 4.0);
-    vec3 fill = (ambient * (0.85 + 0.45 * normal.y) + 0.04 * key_light * shadow.g) * shadow.b;
+    vec3 above = x + 1.3 * lattice_cell * normal;
+    vec3 fill = ambient * (0.5 + 0.25 * normal.y) * gathered_at(above).a + 0.04 * key_light * shadow.g;
+#if EMITS
+    fill += fire_irradiance(above, normal, pass, passes, FINE == 1 ? 10 : 0, 1.0) / PI;
+#endif
     return solid_albedo * (0.6 * key_light * facing + fill) + 0.3 * key_light * facing * highlight +
-           (0.03 + 0.4 * rim) * ambient;
+           (0.02 + 0.2 * rim) * ambient;
 }

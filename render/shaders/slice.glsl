@@ -1,6 +1,6 @@
 // A plane that shows a field. It is neither lit nor tone mapped, so it matches the colour bar.
 uniform sampler3D field;
-uniform sampler2D colormap;
+uniform sampler2D colormap; // in sRGB, which OpenGL decodes
 uniform float low, range;
 uniform vec3 slice_normal;
 uniform float slice_at;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "render/volume/camera.h"
 
 static const double DEGREES_PER_HALF_HEIGHT = 165;
@@ -20,7 +21,8 @@ static const float TIMELINE_TOP = -0.92f;
     "X Y Z  ↑ ↓   turn the slice, and move it\n"  \
     "1 2 3        smoke, obstacles, particles\n"      \
     "4 5 6        slice, floor, box\n"                \
-    "S            save a screenshot\n"                \
+    "P            the panel of sliders\n"             \
+    "S  W         save a screenshot; the scene\n"     \
     "C            print the camera as a view block\n" \
     "T  H         hide the text; this help\n"         \
     "Esc          quit"
@@ -96,6 +98,11 @@ static void handle_view_key(Controls *c, int key) {
         c->view = c->initial_view;
     c->shows_help ^= key == 'h' || key == '?';
     c->hides_text ^= key == 't';
+    c->sliders.is_shown ^= key == 'p';
+    if (key == 'w') {
+        c->requests.saves = true;
+        c->requests.view = view_settings_changes(&c->view, &c->initial_view, &c->contents.grid);
+    }
     c->wants_screenshot |= key == 's';
     c->wants_print |= key == 'c';
 }
@@ -151,9 +158,24 @@ static void move(Controls *c, const float from[2], const float to[2]) {
     }
 }
 
+void requests_tune(UserRequests *requests, const WispNumber *number) {
+    int n = 0;
+    while (n < requests->tuned && n + 1 < COUNT_OF(requests->numbers) &&
+           strcmp(requests->numbers[n].key, number->key) != 0)
+        n++;
+    requests->numbers[n] = *number;
+    requests->tuned += n == requests->tuned;
+}
+
 bool controls_handle_input(Controls *c, const Input *input) {
     const Input before = c->pointer;
+    const WispNumber *moved;
     c->pointer = *input;
+    if (c->drag == DRAG_NONE && sliders_handle_input(&c->sliders, input, &moved)) {
+        if (moved)
+            requests_tune(&c->requests, moved);
+        return true;
+    }
     if (input->kind == INPUT_KEY) {
         handle_view_key(c, input->code);
         handle_playback_key(c, input->code);

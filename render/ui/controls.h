@@ -2,8 +2,8 @@
 #ifndef WISP_RENDER_UI_CONTROLS_H
 #define WISP_RENDER_UI_CONTROLS_H
 
-#include "render/snapshot.h"
-#include "render/ui/input.h"
+#include "render/ui/sliders.h"
+#include "render/volume/view_settings.h"
 
 /* `paused` and `parts` hold until they are changed. The others accumulate until they are taken. */
 typedef struct {
@@ -15,7 +15,14 @@ typedef struct {
     double position; /* where to seek in a frame file, from 0 to 1 */
     bool stirs;
     WispStir stir;
+    int tuned; /* how many of `numbers` */
+    WispNumber numbers[8];
+    bool saves; /* the scene, with `view` */
+    ViewChanges view;
 } UserRequests;
+
+/* Adds a number to be set, in place of an earlier one with its key. */
+void requests_tune(UserRequests *requests, const WispNumber *number);
 
 typedef enum { DRAG_NONE, DRAG_ORBIT, DRAG_PAN, DRAG_STIR, DRAG_ADD_SMOKE, DRAG_SCRUB } Drag;
 
@@ -25,6 +32,7 @@ typedef struct {
     bool is_playback; /* the source is a frame file, not a simulation */
     double time;
     UserRequests requests;
+    Sliders sliders;
     bool shows_help, hides_text, wants_screenshot, wants_print;
     Drag drag;
     Input pointer;               /* the last input */

@@ -21,7 +21,7 @@ bool draw2d_begin(Draw2d *s, int width, int height, int text_pixels, WispError *
     glEnableVertexAttribArray(0);
     glEnableVertexAttribArray(1);
     glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     return true;
 }
 

@@ -73,7 +73,8 @@ static void keep_if_same(void *now, const void *current, const void *initial, si
         memcpy(now, current, bytes);
 }
 
-void viewer_set_view(Viewer *v, const WispView *view, const SceneContents *contents) {
+void viewer_set_view(Viewer *v, const WispView *view, const SceneNumbers *numbers,
+                     const SceneContents *contents) {
     Controls *c = &v->controls;
     const WispView current = c->view, *initial = &c->initial_view;
     c->view = *view;
@@ -83,11 +84,15 @@ void viewer_set_view(Viewer *v, const WispView *view, const SceneContents *conte
                      offsetof(__typeof__(current.camera), target));
         keep_if_same(c->view.camera.target, current.camera.target, initial->camera.target,
                      sizeof current.camera.target);
+        if (view->camera_moves && memcmp(&current.camera, &initial->camera,
+                                         sizeof current.camera) != 0) // NOLINT: any change counts
+            c->view.camera = current.camera;
         keep_if_same(&c->view.slice, &current.slice, &initial->slice, sizeof current.slice);
         keep_if_same(&c->view.layers, &current.layers, &initial->layers, sizeof current.layers);
     }
     c->initial_view = *view;
     c->contents = *contents;
+    sliders_set(&c->sliders, numbers, &contents->grid);
     v->has_view = true;
 }
 
@@ -109,8 +114,9 @@ bool viewer_show(Viewer *v, const Snapshot *snapshot, WispError *error) {
 }
 
 static void draw_overlays(Viewer *v, const Caption *caption) {
-    const Controls *c = &v->controls;
+    Controls *c = &v->controls;
     Draw2d *s = &v->compositor->draw2d;
+    sliders_draw(&c->sliders, s);
     char status[512] = "";
     if (caption->engine)
         text_format(status, sizeof status, "%s: %s\n", caption->engine, caption->device);
@@ -119,7 +125,7 @@ static void draw_overlays(Viewer *v, const Caption *caption) {
                 c->requests.paused ? "  paused" : "");
     if (caption->engine)
         text_append(status, sizeof status, "%.0f steps/s  ", caption->steps_per_second);
-    text_append(status, sizeof status, "%.0f frames/s  H: keys",
+    text_append(status, sizeof status, "%.0f frames/s  H: keys  P: sliders",
                 rate_of_count(&v->picture_rate, (double)v->pictures));
     int top = overlay_panel(s, 0, PANEL_STATUS, c->hides_text ? "" : status);
     top = overlay_panel(s, top, PANEL_ERROR, v->error_text);
@@ -156,7 +162,12 @@ static const WispView *view_to_draw(Viewer *v) {
 
 static bool draw(Viewer *v, const Caption *caption, WindowSize size, bool still, WispError *error) {
     const float scale = frame_pacing_scale(&v->pacing, size.width, size.height, still);
-    const Canvas canvas = {0, size.width, size.height, scale, v->pacing.software};
+    const Canvas canvas = {0,
+                           size.width,
+                           size.height,
+                           scale,
+                           v->pacing.software ? WISP_QUALITY_DRAFT : WISP_QUALITY_NORMAL,
+                           .is_live = true};
     if (!compositor_draw(v->compositor, view_to_draw(v), canvas,
                          (int)round(TEXT_PIXELS * (double)size.content_scale), error))
         return false;

@@ -31,8 +31,9 @@ Window *viewer_window(const Viewer *v);
 int64_t viewer_pictures(const Viewer *v); /* drawn so far */
 
 /* Sets the view for the snapshots to come. Where it equals the previous view, the user's own
- * changes are kept. */
-void viewer_set_view(Viewer *v, const WispView *view, const SceneContents *contents);
+ * changes are kept. A camera that moves is followed until the user takes it. */
+void viewer_set_view(Viewer *v, const WispView *view, const SceneNumbers *numbers,
+                     const SceneContents *contents);
 
 void viewer_pause(Viewer *v, bool paused);
 

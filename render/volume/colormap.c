@@ -10,7 +10,7 @@ float srgb_to_linear(double encoded) {
     return (float)(encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4));
 }
 
-static float linear_to_srgb(double light) {
+float linear_to_srgb(double light) {
     const double x = fmin(fmax(light, 0), 1);
     return (float)(x <= 0.0031308 ? 12.92 * x : 1.055 * pow(x, 1 / 2.4) - 0.055);
 }

@@ -4,8 +4,9 @@
 
 #include "base/view.h"
 
-/* Decodes an sRGB component to linear intensity. */
+/* Convert between an sRGB component and linear intensity. */
 float srgb_to_linear(double encoded);
+float linear_to_srgb(double light);
 
 /* Gives a map's sRGB colour at `place`, from 0 to 1. */
 void colormap_sample(WispColors map, double place, float rgb[3]);

@@ -8,8 +8,8 @@ enum { MAX_SKIP = 170 }; /* OpenGL may refuse a stride above 2,048 bytes */
  * Brighter particles are drawn larger. */
 static void set_light(const WispView *view, const int size[3], int64_t count) {
     const double area = pow(fmin(size[0], size[1]), 2);
-    const double light = 1.5 * area * fmin(0.05 / (double)count, 3e-6);
-    const double width = fmin(ceil(sqrt(light / 1.5)), 32);
+    const double light = 1.1 * area * fmin(0.05 / (double)count, 3e-6);
+    const double width = fmin(ceil(sqrt(light / 1.1)), 32);
     const double gain = view->particles.brightness * view->exposure * light / (width * width);
     uniform_color("near", view->particles.near, gain);
     uniform_color("far", view->particles.far, gain);
@@ -19,7 +19,7 @@ static void set_light(const WispView *view, const int size[3], int64_t count) {
 bool particle_renderer_splat(ParticleRenderer *p, const VolumeTextures *s, const WispView *view,
                              const Camera *camera, const int size[3], int64_t most,
                              WispError *error) {
-    if (!shader_use(&p->splat_program, "particle", "", "particle_splat", error))
+    if (!shader_use(&p->program, "particle", "", "particle_splat", error))
         return false;
     const int skip = (int)fmin(ceil((double)s->contents.particles / (double)most), MAX_SKIP);
     const int64_t count = (s->contents.particles + skip - 1) / skip;
@@ -31,7 +31,7 @@ bool particle_renderer_splat(ParticleRenderer *p, const VolumeTextures *s, const
     uniform_number("cell", s->contents.particle_cell / (double)longest_cells(&s->contents.grid));
     uniform_int("depths", UNIT_DEPTHS);
     set_light(view, size, count);
-    texture_bind(&p->splats, UNIT_SPLATS, GL_RGBA32F, size);
+    texture_bind(&p->splats, UNIT_ANY, GL_RGBA32F, size);
     texture_set_as_target(&p->splats, &p->framebuffer);
     glClearBufferfv(GL_COLOR, 0, (const float[4]){0});
     glBindBuffer(GL_ARRAY_BUFFER, s->positions);
@@ -42,16 +42,5 @@ bool particle_renderer_splat(ParticleRenderer *p, const VolumeTextures *s, const
     glDrawArrays(GL_POINTS, 0, (GLsizei)count);
     glDisable(GL_BLEND);
     glDisableVertexAttribArray(0);
-    return true;
-}
-
-bool particle_renderer_composite(ParticleRenderer *p, WispError *error) {
-    if (!shader_use(&p->blur_program, "fullscreen", "", "particle_blur", error))
-        return false;
-    uniform_int("splats", UNIT_SPLATS);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    shader_draw_fullscreen();
-    glDisable(GL_BLEND);
     return true;
 }

@@ -1,8 +1,5 @@
 #include "render/volume/shadows.h"
 
-#include "base/text.h"
-#include "render/shader.h"
-
 enum { MARGIN = 3 }; /* voxels round the box, into which a shadow may blur */
 
 static void fit_lattice(Shadows *s, const WispGrid *grid, const WispView *view, int voxels,
@@ -49,14 +46,9 @@ static void sweep(Shadows *s, const int n[3]) {
     }
 }
 
-bool shadows_cast(Shadows *s, const VolumeTextures *textures, const WispView *view, int layers,
-                  int voxels, WispError *error) {
-    const bool smoke = layers & WISP_LAYER_SMOKE, solids = layers & WISP_LAYER_OBSTACLES;
-    ShortText prelude;
-    text_format(prelude.text, sizeof prelude.text, "#define SMOKE %d\n#define SOLIDS %d\n", smoke,
-                solids);
-    if (!shader_use(&s->programs[2 * smoke + solids], "fullscreen", prelude.text,
-                    "medium shadow_sweep", error))
+bool shadows_cast(Shadows *s, Programs *programs, const VolumeTextures *textures,
+                  const WispView *view, int layers, int voxels, WispError *error) {
+    if (!programs_use(programs, "medium shadow_sweep", layers, error))
         return false;
     int n[3];
     fit_lattice(s, &textures->contents.grid, view, voxels, n);
@@ -77,5 +69,5 @@ void shadows_set_lighting(const Shadows *s, const WispView *view) {
     uniform_vector("corner", s->corner);
     uniform_number("voxel", (double)s->voxel);
     uniform_color("key_light", view->light.color, 2.4 * view->light.strength);
-    uniform_color("ambient", (double[]){0.66, 0.78, 1}, 0.2 * view->light.ambient);
+    uniform_color("ambient", (double[]){0.66, 0.78, 1}, 0.34 * view->light.ambient);
 }

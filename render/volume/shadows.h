@@ -7,7 +7,7 @@
 
 /* Initialise it to {0}. */
 typedef struct {
-    GLuint programs[4], framebuffer;
+    GLuint framebuffer;
     Texture volume, layers[2];
     mat3 edges; /* of the lattice, from its corner */
     vec3 corner;
@@ -16,8 +16,8 @@ typedef struct {
 
 /* Casts the shadows of the smoke and the obstacles, if `layers` has them, with about `voxels`
  * voxels along an edge. */
-bool shadows_cast(Shadows *s, const VolumeTextures *textures, const WispView *view, int layers,
-                  int voxels, WispError *error);
+bool shadows_cast(Shadows *s, Programs *programs, const VolumeTextures *textures,
+                  const WispView *view, int layers, int voxels, WispError *error);
 
 /* Sets the uniforms of shaders/lighting.glsl. */
 void shadows_set_lighting(const Shadows *s, const WispView *view);

@@ -1,7 +1,9 @@
 #include "render/volume/view_settings.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/black_body.h"
 #include "base/text.h"
 #include "base/view_names.h"
 #include "render/volume/camera.h"
@@ -53,7 +55,12 @@ static void fall_back_on_available_fields(WispView *view, const SceneContents *c
         note_missing_field(notes, "density", "there is no smoke");
     else if (view->layers & WISP_LAYER_SMOKE && view_settings_show_heat(view) &&
              !has_part(contents->parts, WISP_SHOW_TEMPERATURE))
-        note_missing_field(notes, "temperature", "the smoke has no tint and no glow");
+        note_missing_field(notes, "temperature",
+                           view->flame_channel ? "all flame has one colour"
+                                               : "the smoke has no tint and no glow");
+    if (view->layers & WISP_LAYER_SMOKE && view->shutter > 0 &&
+        !has_part(contents->parts, SNAPSHOT_VELOCITY))
+        note_missing_field(notes, "velocity", "only the camera's motion is blurred");
     if (view->layers & WISP_LAYER_SMOKE && view->flame_channel &&
         !has_part(contents->parts, SNAPSHOT_FLAME))
         note_missing_field(notes, "flame", "none is drawn");
@@ -90,7 +97,8 @@ WispView view_settings_resolve(const WispView *scene_view, const SceneContents *
     default_if_nan(&view.camera.pitch, is_2d ? 0 : CAMERA_PITCH);
     default_if_nan(&view.smoke.extinction, EXTINCTION / longest_side(grid));
     default_if_nan(&view.flame.brightness, 1);
-    default_if_nan(&view.flame.fuel, 0.5);
+    default_if_nan(&view.flame.exponent, 4);
+    default_if_nan(&view.flame.light, 1);
     default_if_nan(&view.slice.at, middle[view.slice.axis]);
     if (view.layers < 0)
         view.layers = default_layers(contents);
@@ -99,7 +107,7 @@ WispView view_settings_resolve(const WispView *scene_view, const SceneContents *
 }
 
 bool view_settings_show_heat(const WispView *view) {
-    return view->smoke.glow > 0 || !isnan(view->smoke.tint[0]);
+    return view->flame_channel || view->smoke.glow > 0 || !isnan(view->smoke.tint[0]);
 }
 
 int view_settings_layers(const WispView *view, int parts) {
@@ -114,7 +122,8 @@ int view_settings_parts(const WispView *view, const SceneContents *contents) {
     int parts = 0;
     if (layers & WISP_LAYER_SMOKE)
         parts |= 1 << WISP_SHOW_DENSITY | view_settings_show_heat(view) << WISP_SHOW_TEMPERATURE |
-                 1 << SNAPSHOT_FLAME | SNAPSHOT_DYE_PARTS;
+                 (view->shutter > 0) << SNAPSHOT_VELOCITY | 1 << SNAPSHOT_FLAME |
+                 SNAPSHOT_DYE_PARTS;
     if (layers & WISP_LAYER_OBSTACLES)
         parts |= 1 << SNAPSHOT_SDF;
     if (layers & WISP_LAYER_PARTICLES)
@@ -124,41 +133,82 @@ int view_settings_parts(const WispView *view, const SceneContents *contents) {
     return parts & contents->parts;
 }
 
+double view_settings_chosen(const WispView *view, const char *key) {
+    return strcmp(key, "view.smoke.extinction") == 0   ? view->smoke.extinction
+           : strcmp(key, "view.flame.kelvin") == 0     ? view_kelvin_per_unit(view)
+           : strcmp(key, "view.flame.brightness") == 0 ? view->flame.brightness
+           : strcmp(key, "view.flame.exponent") == 0   ? view->flame.exponent
+           : strcmp(key, "view.flame.light") == 0      ? view->flame.light
+                                                       : (double)NAN;
+}
+
 /* Rounds a coordinate to about a ten-thousandth of the box's size. */
 static ShortText text_of_place(double x, const WispGrid *grid) {
     const double digits = pow(10, 4 - floor(log10(longest_side(grid))));
     return text_of_number(round(x * digits) / digits + 0.0);
 }
 
-static void print_slice(const WispView *view, const WispGrid *grid, FILE *out) {
-    fprintf(out, "  slice: {field: %s", slice_name(view));
+static void write_slice(const WispView *view, const WispGrid *grid, char *text, size_t size) {
+    text_format(text, size, "{field: %s", slice_name(view));
     if (grid->dimensions == 3)
-        fprintf(out, ", axis: %s, at: %s", axis_names[view->slice.axis],
-                text_of_place(view->slice.at, grid).text);
+        text_append(text, size, ", axis: %s, at: %s", axis_names[view->slice.axis],
+                    text_of_place(view->slice.at, grid).text);
     if (!isnan(view->slice.low))
-        fprintf(out, ", low: %s", text_of_number(view->slice.low).text);
+        text_append(text, size, ", low: %s", text_of_number(view->slice.low).text);
     if (!isnan(view->slice.high))
-        fprintf(out, ", high: %s", text_of_number(view->slice.high).text);
+        text_append(text, size, ", high: %s", text_of_number(view->slice.high).text);
     if (view->slice.colors >= 0)
-        fprintf(out, ", colors: %s", colors_names[view->slice.colors]);
-    fputs("}\n", out);
+        text_append(text, size, ", colors: %s", colors_names[view->slice.colors]);
+    text_append(text, size, "}");
+}
+
+static void write_camera(const WispCamera *camera, const WispGrid *grid, char *text, size_t size) {
+    text_format(text, size, "{yaw: %.5g, pitch: %.4g, zoom: %.4g, fov: %g, ",
+                remainder(camera->yaw, 360), camera->pitch, camera->zoom, camera->fov);
+    if (camera->spin != 0)
+        text_append(text, size, "spin: %g, ", camera->spin);
+    for (int axis = 0; axis < grid->dimensions; axis++)
+        text_append(text, size, "%s%s", axis ? ", " : "target: [",
+                    text_of_place(camera->target[axis], grid).text);
+    text_append(text, size, "]}");
+}
+
+static void write_layers(int layers, char *text, size_t size) {
+    text_format(text, size, "[");
+    for (int n = 0; layer_names[n]; n++)
+        if (layers >> n & 1)
+            text_append(text, size, "%s%s", layer_names[n], layers >> (n + 1) ? ", " : "");
+    text_append(text, size, "]");
+}
+
+static ViewChanges describe(const WispView *view, const WispGrid *grid) {
+    ViewChanges all = {"", "", ""};
+    write_camera(&view->camera, grid, all.camera, sizeof all.camera);
+    write_layers(view->layers, all.layers, sizeof all.layers);
+    if (view->layers & WISP_LAYER_SLICE)
+        write_slice(view, grid, all.slice, sizeof all.slice);
+    return all;
+}
+
+static void clear_if_same(char *text, const char *before) {
+    if (strcmp(text, before) == 0)
+        *text = '\0';
+}
+
+ViewChanges view_settings_changes(const WispView *view, const WispView *before,
+                                  const WispGrid *grid) {
+    ViewChanges now = describe(view, grid);
+    const ViewChanges was = describe(before, grid);
+    clear_if_same(now.camera, was.camera);
+    clear_if_same(now.layers, was.layers);
+    clear_if_same(now.slice, was.slice);
+    return now;
 }
 
 void view_settings_print(const WispView *view, const WispGrid *grid, FILE *out) {
-    fprintf(out, "view:\n  camera: {yaw: %.5g, pitch: %.4g, zoom: %.4g, fov: %g, ",
-            remainder(view->camera.yaw, 360), view->camera.pitch, view->camera.zoom,
-            view->camera.fov);
-    if (view->camera.spin != 0)
-        fprintf(out, "spin: %g, ", view->camera.spin);
-    for (int axis = 0; axis < grid->dimensions; axis++)
-        fprintf(out, "%s%s", axis ? ", " : "target: [",
-                text_of_place(view->camera.target[axis], grid).text);
-    fputs("]}\n  layers: [", out);
-    for (int n = 0; layer_names[n]; n++)
-        if (view->layers >> n & 1)
-            fprintf(out, "%s%s", layer_names[n], view->layers >> (n + 1) ? ", " : "");
-    fputs("]\n", out);
-    if (view->layers & WISP_LAYER_SLICE)
-        print_slice(view, grid, out);
+    const ViewChanges all = describe(view, grid);
+    fprintf(out, "view:\n  camera: %s\n  layers: %s\n", all.camera, all.layers);
+    if (*all.slice)
+        fprintf(out, "  slice: %s\n", all.slice);
     fflush(out);
 }

@@ -19,6 +19,17 @@ int view_settings_layers(const WispView *view, int parts);
 
 bool view_settings_show_heat(const WispView *view);
 
+/* The number that a resolved view has for a key that the scene leaves out, or NaN. */
+double view_settings_chosen(const WispView *view, const char *key);
+
+/* What the mouse and the keys can change, as YAML. Each is empty if it is as before. */
+typedef struct {
+    char camera[256], layers[64], slice[256];
+} ViewChanges;
+
+ViewChanges view_settings_changes(const WispView *view, const WispView *before,
+                                  const WispGrid *grid);
+
 /* Prints what the user can change in the window, as a scene's `view` block. */
 void view_settings_print(const WispView *view, const WispGrid *grid, FILE *out);
 

@@ -1,9 +1,11 @@
 #include "render/volume/volume_textures.h"
 
+#include "base/black_body.h"
 #include "base/text.h"
-#include "render/shader.h"
 
 static const double MIN_OPTICAL_DEPTH = 0.003; /* invisible, even over the longest side */
+static const double MIN_FUEL = 1e-4, FLAME_BRIGHTNESS = 24; /* per unit of fuel and longest side */
+static const double GLOW_BRIGHTNESS = 1;
 
 int volume_textures_max_cells(void) {
     GLint most;
@@ -63,10 +65,12 @@ static void load_field(VolumeTextures *s, int part, const SnapshotPart *from,
     for (int axis = 0; axis < 3; axis++)
         n[axis] = (int)grid->cells[axis] *
                   (part == SNAPSHOT_SDF && axis < grid->dimensions ? s->contents.fineness : 1);
-    texture_bind(&s->fields[part], part, GL_R32F, n);
+    const bool is_vector = part == SNAPSHOT_VELOCITY;
+    texture_bind(&s->fields[part], part, is_vector ? GL_RGB16F : GL_R32F, n);
     const float *values = from->buffer ? NULL : from->floats.host;
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, from->buffer);
-    glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, n[0], n[1], n[2], GL_RED, GL_FLOAT, values);
+    glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, 0, n[0], n[1], n[2], is_vector ? GL_RGB : GL_RED,
+                    GL_FLOAT, values);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     s->spans[part] = from->span;
     const double threshold =
@@ -74,7 +78,7 @@ static void load_field(VolumeTextures *s, int part, const SnapshotPart *from,
     if (part == WISP_SHOW_DENSITY)
         find_bounds(s, values, n, 1, (float)threshold, s->smoke_bounds);
     if (part == SNAPSHOT_FLAME)
-        add_flame_bounds(s, values, n, (float)(0.01 * view->burn_rate * view->flame.fuel));
+        add_flame_bounds(s, values, n, (float)(MIN_FUEL * view->burn_rate));
     if (part == SNAPSHOT_SDF)
         find_bounds(s, values, n, -1, -2, s->solid_bounds);
 }
@@ -114,6 +118,34 @@ void light_direction(const WispView *view, vec3 direction) {
         direction[axis] = (float)(d[axis] / length);
 }
 
+/* By default over a sixth of the longest side, or a quarter of a shorter one. */
+static void set_fade(const WispGrid *grid, const WispView *view, const vec3 size) {
+    vec3 inverse[2];
+    for (int side = 0; side < 6; side++) {
+        const int axis = side / 2;
+        const double given =
+            side == 2 || axis >= grid->dimensions ? 0 : view->smoke.fade / longest_side(grid);
+        const double usual =
+            view->open_sides >> side & 1 ? fmin(1.0 / 6, (double)size[axis] / 4) : 0;
+        inverse[side % 2][axis] = (float)(1 / fmax(isnan(view->smoke.fade) ? usual : given, 1e-20));
+    }
+    uniform_vector("fade_low", inverse[0]);
+    uniform_vector("fade_high", inverse[1]);
+}
+
+static void set_emission(const VolumeTextures *s, const WispView *view) {
+    const WispSpan heat = s->spans[WISP_SHOW_TEMPERATURE];
+    uniform_int("temperature", WISP_SHOW_TEMPERATURE);
+    uniform_int("flame", SNAPSHOT_FLAME);
+    uniform_number("inverse_burn_rate", 1 / fmax(view->burn_rate, 1e-30));
+    uniform_number("ambient_kelvin", view_ambient_kelvin(view));
+    uniform_number("kelvin_per_unit", view_kelvin_per_unit(view));
+    uniform_number("heat_scale", 1 / fmax((double)heat.high, 1e-20));
+    uniform_number("flame_brightness", FLAME_BRIGHTNESS * view->flame.brightness);
+    uniform_number("exponent", view->flame.exponent);
+    uniform_number("glow", GLOW_BRIGHTNESS * view->smoke.glow);
+}
+
 void volume_textures_set_uniforms(const VolumeTextures *s, const WispView *view) {
     const WispGrid *grid = &s->contents.grid;
     const double unit = longest_side(grid);
@@ -125,7 +157,24 @@ void volume_textures_set_uniforms(const VolumeTextures *s, const WispView *view)
     uniform_int("density", WISP_SHOW_DENSITY);
     uniform_int("sdf", SNAPSHOT_SDF);
     uniform_number("extinction", view->smoke.extinction * unit);
-    uniform_number("inverse_fade", unit / view->smoke.fade);
+    uniform_int("spline", UNIT_SPLINE);
+    uniform_int("velocity", SNAPSHOT_VELOCITY);
+    uniform_number("shutter",
+                   has_part(s->parts, SNAPSHOT_VELOCITY) ? view->shutter / view->fps / unit : 0);
+    uniform_vector("smoke_low", s->smoke_bounds[0]);
+    uniform_vector("smoke_high", s->smoke_bounds[1]);
+    set_fade(grid, view, size);
+    set_emission(s, view);
     uniform_number("min_sigma", MIN_OPTICAL_DEPTH);
     uniform_number("sdf_spacing", 1 / ((double)longest_cells(grid) * s->contents.fineness));
+}
+
+bool volume_textures_fit_spline(VolumeTextures *s, Programs *programs, const WispView *view,
+                                int variant, WispError *error) {
+    if (!programs_use(programs, "medium spline_fit", variant & (WITH_HEAT | WITH_FLAME), error))
+        return false;
+    volume_textures_set_uniforms(s, view);
+    texture_bind(&s->spline, UNIT_SPLINE, GL_RGBA16F, s->fields[WISP_SHOW_DENSITY].size);
+    shader_fill(&s->spline, &s->framebuffer);
+    return true;
 }

@@ -2,8 +2,8 @@
 #ifndef WISP_RENDER_VOLUME_VOLUME_TEXTURES_H
 #define WISP_RENDER_VOLUME_VOLUME_TEXTURES_H
 
-#include "render/context.h"
 #include "render/volume/camera.h"
+#include "render/volume/programs.h"
 
 /* Initialise it to {0}. */
 typedef struct {
@@ -12,7 +12,8 @@ typedef struct {
     double time;
     Texture fields[SNAPSHOT_PARTS];
     WispSpan spans[SNAPSHOT_PARTS];
-    GLuint positions;
+    Texture spline; /* a cubic spline through the smoke, the flame and the temperature */
+    GLuint positions, framebuffer;
     vec3 smoke_bounds[2], solid_bounds[2]; /* boxes around all that is visible */
 } VolumeTextures;
 
@@ -25,7 +26,11 @@ bool volume_textures_check_grid(const WispGrid *grid, int max_cells, WispError *
 bool volume_textures_upload(VolumeTextures *s, const Snapshot *snapshot, const WispView *view,
                             WispError *error);
 
-/* Sets the uniforms of shaders/medium.glsl. */
+/* Fits the spline, for the fields that the variant has. */
+bool volume_textures_fit_spline(VolumeTextures *s, Programs *programs, const WispView *view,
+                                int variant, WispError *error);
+
+/* Sets the uniforms of shaders/medium.glsl, emission.glsl and sampling.glsl. */
 void volume_textures_set_uniforms(const VolumeTextures *s, const WispView *view);
 
 /* The unit vector toward the key light. */

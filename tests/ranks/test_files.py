@@ -58,6 +58,15 @@ def assert_close(path, other):
 SHAPES = [((139, 41, 47), 4), ((2, 2), 5), *[((701, 530), 3), ((100001, 3), 2)] * FULL]
 
 
+def test_clipped_and_turned_volumes_are_those_of_one_rank(wisp):
+    emitter = "{sphere: {center: [.5, .4, .3], radius: .2}, density: 1, color: [1, .5, 0]}"
+    wisp.write("s.yaml", f"domain: {{size: [1, .8, .7], resolution: 20}}\nemitters: [{emitter}]")
+    words = "run", "s.yaml", "--frames=1", "--engine=cpu", "--up=z", "--vdb-half", "--vdb-clip=0.1"
+    wisp(*words, "--vdb=one%d.vdb")
+    on_ranks(wisp, 3)(*words, "--vdb=many%d.vdb")
+    assert (wisp.folder / "many1.vdb").read_bytes() == (wisp.folder / "one1.vdb").read_bytes()
+
+
 @pytest.mark.parametrize(("cells", "ranks"), SHAPES)
 def test_the_files_are_those_of_one_rank(wisp, cells, ranks):
     wisp.write("s.yaml", still(*cells))

@@ -40,6 +40,9 @@ def text_pixels(image):
     return (image[:400, :450].min(axis=2) > 130).sum()
 
 
+BUOYANCY = 1  # its slider, from 0
+
+
 @pytest.fixture
 def desk(wisp):
     desk = Desk(wisp)
@@ -110,6 +113,29 @@ def test_saving_reloads_and_a_mistake_is_shown(wisp, desk):
     desk.see_smoke(lambda right, up, _: right > 0.6 and up < 0.4)
     assert re.search(r"20.+20.+20 on cpu, frame 0,", desk.title())
     assert "puff.yaml:1:10: unknown key 'resolutoin'" in desk.quit()[1]
+
+
+def test_a_slider_and_a_saved_file_change_the_running_scene(wisp, desk):
+    scene = PUFF.format(x=0.5, y=0.5, yaw=0) + "fluid: {buoyancy: {density: 0}}\n"
+    desk.open("demo", wisp.write("puff.yaml", scene))
+    eventually(lambda: desk.frame() > 5, "it runs")
+    desk.do("key p")
+    desk.see(lambda image: image[:, 500:, 2].max() == 255, "the sliders are shown")
+    frame = desk.pause()
+    knobs = np.nonzero((desk.pixels()[:, 450:] == (115, 173, 255)).all(axis=2).any(axis=1))[0]
+    rows = knobs[np.diff(knobs, prepend=-9) > 1] + 8
+    desk.drag(1, (640, rows[BUOYANCY]), (660, rows[BUOYANCY]), (680, rows[BUOYANCY]))
+    wisp.write("puff.yaml", scene.replace("{buoyancy", "{decay: {density: 0.01}, buoyancy"))
+    desk.do("sleep 0.5 key w key p")
+    eventually((wisp.folder / "wisp-0001.yaml").exists, "the scene is saved")
+    assert desk.frame() == frame
+    desk.do("key space")
+    desk.see_smoke(lambda right, up, _: abs(right - 0.5) < 0.03 and up > 0.6)
+    printed = desk.quit()[0]
+    saved = yaml.safe_load((wisp.folder / "wisp-0001.yaml").read_text())["fluid"]
+    assert 0.5 < saved["buoyancy"]["density"] < 2
+    assert saved["decay"]["density"] == 0.01
+    assert f"fluid.buoyancy.density: {saved['buoyancy']['density']:g}" in printed
 
 
 def test_a_new_view_does_not_restart_a_scene_whose_resolution_was_fitted(wisp, desk):

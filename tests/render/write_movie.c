@@ -29,7 +29,8 @@ int main(int count, char **argv) {
         return WISP_BAD_INPUT;
     const MoviePlan plan = {
         atoi(argv[2]),  atoi(argv[3]),  atof(argv[4]),      atoll(argv[5]),
-        atoll(argv[6]), atoll(argv[7]), atoi(argv[8]) != 0, (const char *const[]){NULL}};
+        atoll(argv[6]), atoll(argv[7]), atoi(argv[8]) != 0, (const char *const[]){NULL},
+        PIXELS_RGB};
     setlocale(LC_ALL, "");
     signal(SIGINT, carry_on);
     signal(SIGXFSZ, SIG_IGN);

@@ -1,4 +1,4 @@
-"""Reads a run's files with VTK and OpenVDB themselves, into one common form."""
+"""Reads a run's files with VTK, OpenVDB and OpenEXR themselves, into one common form."""
 
 import importlib
 import os
@@ -89,5 +89,11 @@ def vdb_record(path, cells):
     grids, metadata = vdb_grids(path)
     place = grids["density"].transform
     assert all(grid.transform == place for grid in grids.values())
-    fields = {name: dense(grid, cells) for name, grid in grids.items()}
+    fields = {name: dense(grid, cells) for name, grid in grids.items() if name != "vel"}
     return Record(metadata["time"], place.indexToWorld((-0.5,) * 3), place.voxelSize(), fields)
+
+
+def exr_channels(path):
+    """Each as [row, column], from the top."""
+    with need("OpenEXR").File(str(path), separate_channels=True) as file:
+        return {name: channel.pixels.astype(float) for name, channel in file.channels().items()}

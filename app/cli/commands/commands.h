@@ -8,6 +8,7 @@ void command_demo(const Options *options, WispError *error);
 void command_run(const Options *options, WispError *error);
 void command_view(const Options *options, WispError *error);
 void command_render(const Options *options, WispError *error);
+void command_convert(const Options *options, WispError *error);
 void command_plot(const Options *options, WispError *error);
 void command_check(const Options *options, WispError *error);
 void command_scenes(const Options *options, WispError *error);

@@ -52,7 +52,7 @@ const char *demo_complete_with_picture(Job *job, const char *gif, const char *pn
                                        WispError *no_picture, WispError *error) {
     Recorder r = {.source.job = job};
     const char *picture = NULL;
-    if (recorder_open(&r, WIDTH, HEIGHT, no_picture)) {
+    if (recorder_open(&r, WIDTH, HEIGHT, PIXELS_RGB, no_picture)) {
         r.source.is_draft = context_is_software();
         source_update_scene(&r.source);
         if (complete_with_gif(&r, gif, error))

@@ -5,7 +5,6 @@
 #include "app/cli/json.h"
 #include "app/cli/pictures.h"
 #include "app/cli/view/producer.h"
-#include "app/cli/view/realtime.h"
 #include "base/platform.h"
 #include "base/rate.h"
 #include "base/text.h"
@@ -14,6 +13,7 @@
 
 typedef struct {
     Source source;
+    Tuning tuning;
     Viewer *viewer;
     double seconds; /* from the first picture to the last */
 } Live;
@@ -33,12 +33,15 @@ static bool live_open(Live *live, ViewerKind kind, WispError *no_window) {
         unsetenv("LP_NUM_THREADS"); /* offscreen drawing takes turns with the simulation */
     if (!live->viewer)
         return false;
+    live->tuning.source = &live->source;
+    live->source.is_live = true;
     live->source.is_draft = context_is_software();
     live->source.max_cells = volume_textures_max_cells();
     return true;
 }
 
 static void live_close(Live *live) {
+    tuning_close(&live->tuning);
     source_close(&live->source);
     viewer_close(live->viewer);
 }
@@ -49,7 +52,7 @@ static bool show_newest(Live *live, Producer *producer, int *view_version, Capti
     if (!newest)
         return true;
     if (newest->view_version != *view_version)
-        viewer_set_view(live->viewer, &newest->view, &newest->snapshot.contents);
+        viewer_set_view(live->viewer, &newest->view, &newest->numbers, &newest->snapshot.contents);
     *view_version = newest->view_version;
     caption->position = newest->position;
     return viewer_show(live->viewer, &newest->snapshot, error);
@@ -68,7 +71,7 @@ static void watch(Live *live, bool paced, bool paused, WispError *error) {
     Producer producer;
     source_update_scene(&live->source);
     viewer_pause(live->viewer, paused);
-    if (!producer_start(&producer, &live->source, viewer_window(live->viewer), paced, requests,
+    if (!producer_start(&producer, &live->tuning, viewer_window(live->viewer), paced, requests,
                         error))
         return;
     const double started = clock_seconds();
@@ -114,15 +117,14 @@ static bool resolution_is_chosen(const Job *job) {
 }
 
 bool window_run_demo(Job *job, WispError *no_window, WispError *error) {
-    Live live = {.source = {job, .auto_resolution = true}};
+    Live live = {.source.job = job};
     if (!live_open(&live, VIEWER_OF_DEMO, no_window))
         return false;
-    live.source.physics_yaml = physics_yaml_of(job->info);
+    live.tuning.is_fitted_again = true;
     job->is_endless = !options_sets_key(job->options, "time.frames");
     if (job_open_engine(job, demo_threads(&live), error)) {
-        if (!resolution_is_chosen(job))
-            realtime_fit(job);
-        if (volume_textures_check_grid(&job->info->output_grid, live.source.max_cells, error) &&
+        if (tuning_open(&live.tuning, !resolution_is_chosen(job), error) &&
+            volume_textures_check_grid(&job->info->output_grid, live.source.max_cells, error) &&
             job_start(job, NULL, error)) {
             job->bar.hidden = true;
             console_note(job->options, "drag to orbit, right-drag to stir, H for the keys");
@@ -140,8 +142,8 @@ bool window_run_job(Job *job, WispError *no_window, WispError *error) {
     Live live = {.source.job = job};
     if (!live_open(&live, VIEWER_OF_RUN, no_window))
         return false;
-    live.source.physics_yaml = physics_yaml_of(job->info);
     if (job_open_engine(job, job->options->threads, error) &&
+        tuning_open(&live.tuning, false, error) &&
         volume_textures_check_grid(&job->info->output_grid, live.source.max_cells, error) &&
         job_start(job, job->options->output, error)) {
         watch(&live, false, false, error);
@@ -163,6 +165,7 @@ static bool open_player(Live *live, const Options *options, WispError *error) {
         return error_set(error, no_window.status, "%s; 'wisp render' needs no display",
                          no_window.message);
     return job_open_engine(s->job, options->threads, error) &&
+           tuning_open(&live->tuning, false, error) &&
            volume_textures_check_grid(&s->job->info->output_grid, s->max_cells, error);
 }
 

@@ -23,6 +23,11 @@ void producer_exchange(Producer *p, const UserRequests *requests, ProducerStatus
     posted->seeks |= old.seeks;
     posted->stir = posted->stirs ? posted->stir : old.stir;
     posted->stirs |= old.stirs;
+    posted->view = posted->saves ? posted->view : old.view;
+    posted->saves |= old.saves;
+    posted->tuned = 0;
+    for (int n = 0; n < old.tuned + requests->tuned; n++)
+        requests_tune(posted, n < old.tuned ? &old.numbers[n] : &requests->numbers[n - old.tuned]);
     *status = p->status;
     p->status.note[0] = '\0';
     pthread_mutex_unlock(&p->lock);
@@ -54,8 +59,7 @@ static void post_status(Producer *p, const char *error_text, const char *note) {
 }
 
 static bool may_change(Producer *p, const char *refusal) {
-    const Outputs *outputs = &p->source->job->outputs;
-    const bool exports = outputs->frames || outputs->vdb;
+    const bool exports = job_exports(p->source->job);
     if (exports)
         post_status(p, NULL, refusal);
     return !exports;
@@ -68,23 +72,47 @@ static void reset_run_state(Producer *p) {
     p->due = clock_seconds();
 }
 
-static void reload(Producer *p) {
-    WispError reload_error = {0};
-    const ReloadResult what = source_reload(p->source,
-                                            p->has_failed      ? RUN_FAILED
-                                            : p->reload_failed ? RUN_AFTER_FAILED_RELOAD
-                                                               : RUN_OK,
-                                            &reload_error);
-    p->reload_failed = what == RELOADED_NOTHING;
-    if (what == RELOADED_NOTHING)
-        fprintf(stderr, "%s\n", reload_error.message);
-    else if (what == RELOADED_SCENE)
+static RunState run_state(const Producer *p) {
+    return p->has_failed ? RUN_FAILED : p->reload_failed ? RUN_AFTER_FAILED_RELOAD : RUN_OK;
+}
+
+/* A refused change is shown, and the sliders go back to what the scene has. */
+static void finish_tuning(Producer *p, TuningResult result, const WispError *refusal,
+                          const char *live_note) {
+    if (result == TUNED_BY_RESTART)
         reset_run_state(p);
+    p->source->view_version++;
     p->needs_snapshot = true;
-    post_status(p, reload_error.message,
-                what == RELOADED_SCENE  ? "reloaded the scene"
-                : what == RELOADED_VIEW ? "reloaded the view"
-                                        : "");
+    post_status(p, refusal->message,
+                result == TUNED_BY_RESTART ? "restarted with the changed scene"
+                : result == TUNED_LIVE     ? live_note
+                                           : "");
+}
+
+static void reload(Producer *p) {
+    WispError refusal = {0};
+    const TuningResult result = tuning_reload(p->tuning, run_state(p), &refusal);
+    p->reload_failed = result == TUNED_NOTHING;
+    if (p->reload_failed)
+        fprintf(stderr, "%s\n", refusal.message);
+    finish_tuning(p, result, &refusal, "going on with the changed scene");
+}
+
+static void apply_to_scene(Producer *p, const UserRequests *requests) {
+    WispError problem = {0};
+    if (requests->tuned > 0)
+        finish_tuning(
+            p, tuning_set(p->tuning, requests->numbers, requests->tuned, run_state(p), &problem),
+            &problem, NULL);
+    if (!requests->saves)
+        return;
+    ShortText name;
+    problem = (WispError){0};
+    if (tuning_save(p->tuning, &requests->view, &name,
+                    p->source->job->options->json ? stderr : stdout, &problem))
+        text_format(problem.message, sizeof problem.message, "saved %s", name.text);
+    fprintf(stderr, "wisp: %s\n", problem.message);
+    post_status(p, NULL, problem.message);
 }
 
 static void apply_to_simulation(Producer *p, const UserRequests *requests) {
@@ -93,6 +121,8 @@ static void apply_to_simulation(Producer *p, const UserRequests *requests) {
     if (requests->restart && may_change(p, "a run that is exported cannot restart")) {
         post_status(p, p->has_failed ? "" : NULL, NULL);
         reset_run_state(p);
+        if (p->source->job->tuned) /* the obstacles' picture may be of the scene that now goes */
+            source_update_scene(p->source);
         job_restart(p->source->job, &p->error);
     }
     if (requests->stirs && may_change(p, "a run that is exported cannot be stirred")) {
@@ -145,6 +175,8 @@ static void publish_snapshot(Producer *p) {
         return;
     if (s->uses_interop)
         context_finish();
+    if (next->view_version != s->view_version)
+        tuning_list(p->tuning, &next->numbers);
     next->view = s->view;
     next->view_version = s->view_version;
     next->position = s->frames ? (double)s->record / fmax((double)source_records(s) - 1, 1) : 0;
@@ -168,6 +200,7 @@ static bool check_failure(Producer *p) {
 static bool iterate(Producer *p, const UserRequests *requests) {
     const bool is_playback = p->source->frames;
     (is_playback ? apply_to_playback : apply_to_simulation)(p, requests);
+    apply_to_scene(p, requests);
     p->needs_snapshot |= (requests->parts & ~p->parts) != 0;
     p->parts = requests->parts;
     const double now = clock_seconds();
@@ -210,9 +243,11 @@ static void *run(void *data) {
     return NULL;
 }
 
-bool producer_start(Producer *p, Source *source, Window *window, bool paced, UserRequests first,
+bool producer_start(Producer *p, Tuning *tuning, Window *window, bool paced, UserRequests first,
                     WispError *error) {
+    Source *source = tuning->source;
     *p = (Producer){source,
+                    tuning,
                     window,
                     paced,
                     TRIPLE_BUFFER_INITIALIZER,

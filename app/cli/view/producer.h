@@ -5,8 +5,9 @@
 
 #include <pthread.h>
 
-#include "app/cli/view/reload.h"
+#include "app/cli/view/file_watch.h"
 #include "app/cli/view/triple_buffer.h"
+#include "app/cli/view/tuning.h"
 #include "render/ui/controls.h"
 #include "render/ui/window.h"
 
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     Source *source;
+    Tuning *tuning;
     Window *window;
     bool paced; /* runs no faster than real time */
     TripleBuffer snapshots;
@@ -39,7 +41,7 @@ typedef struct {
     WispError error;
 } Producer;
 
-bool producer_start(Producer *p, Source *source, Window *window, bool paced, UserRequests first,
+bool producer_start(Producer *p, Tuning *tuning, Window *window, bool paced, UserRequests first,
                     WispError *error);
 
 /* Called on the window's thread: merges in its requests, and reads the producer's status. */

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/fields.h"
-#include "base/text.h"
 #include "render/snapshot.h"
 
 /* Products of 2, 3 and 5, for which FFTs are fast. */
@@ -131,27 +130,35 @@ static int choose(const Job *job, const Costs *costs) {
     return nearest_valid_resolution(job, index);
 }
 
-static WispScene *load_chosen(const Job *job, const Costs *costs, int resolution) {
+static RealtimeFit fit_of(const Job *job, const Costs *costs, int resolution) {
     const double count = particles_at(job, costs, resolution), all = (double)job->info->particles;
     const bool thins = count < all && !options_sets_key(job->options, "particles.count");
-    const ShortText counted = text_of_number(count);
-    const ShortText rate = text_of_number(job->info->particle_rate * count / fmax(all, 1));
-    const WispSetting fewer[] = {{"particles.count", counted.text, NULL},
-                                 {"particles.rate", rate.text, NULL}};
-    return load_at(job, resolution, fewer, !thins ? 0 : isnan(job->info->particle_rate) ? 1 : 2);
+    return (RealtimeFit){!thins                            ? 1
+                         : isnan(job->info->particle_rate) ? 2
+                                                           : 3,
+                         {text_of_number(resolution), text_of_number(count),
+                          text_of_number(job->info->particle_rate * count / fmax(all, 1))}};
 }
 
-void realtime_fit(Job *job) {
+WispScene *realtime_load(const Job *job, const RealtimeFit *fit, WispError *error) {
+    const WispSetting settings[] = {{"domain.resolution", fit->values[0].text, NULL},
+                                    {"particles.count", fit->values[1].text, NULL},
+                                    {"particles.rate", fit->values[2].text, NULL}};
+    return job_load(job, settings, fit->count, error);
+}
+
+RealtimeFit realtime_fit(Job *job) {
     Costs costs = {.least_steps = 1};
     const int resolution = nearest_valid_resolution(job, job->info->grid.dimensions == 2 ? 10 : 3);
     if (resolution > 0) /* a coarse run finds how fast the flow gets */
         run_trial(job, resolution, 3, 0.4, &costs);
     for (int round = 0; round < 2 && costs.cell_seconds > 0; round++)
         run_trial(job, choose(job, &costs), 0, 0, &costs);
-    WispScene *scene =
-        costs.cell_seconds > 0 ? load_chosen(job, &costs, choose(job, &costs)) : NULL;
+    const int chosen = costs.cell_seconds > 0 ? choose(job, &costs) : 0;
+    const RealtimeFit fit = chosen ? fit_of(job, &costs, chosen) : (RealtimeFit){0};
+    WispScene *scene = chosen ? realtime_load(job, &fit, &(WispError){0}) : NULL;
     if (!scene)
-        return;
+        return (RealtimeFit){0};
     job_set_scene(job, scene);
     ShortText particles = {""};
     if (job->info->particles > 0)
@@ -160,4 +167,5 @@ void realtime_fit(Job *job) {
     console_note(job->options,
                  "%s cells%s run in real time here; --resolution asks for another grid",
                  text_of_grid(&job->info->grid).text, particles.text);
+    return fit;
 }

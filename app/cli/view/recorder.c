@@ -4,7 +4,7 @@
 
 #include "render/volume/view_settings.h"
 
-bool recorder_open(Recorder *r, int width, int height, WispError *error) {
+bool recorder_open(Recorder *r, int width, int height, PixelFormat format, WispError *error) {
     WispNotes notes = {""};
     if (!offscreen_open(&r->context, error) || !(r->compositor = compositor_open(&notes, error)) ||
         !compositor_check_size(width, height, error) ||
@@ -14,8 +14,9 @@ bool recorder_open(Recorder *r, int width, int height, WispError *error) {
     console_warnings(&notes);
     r->width = width;
     r->height = height;
-    r->rgb = error_calloc(error, (int64_t)width * height, 3);
-    return r->rgb != NULL;
+    r->format = format;
+    r->pixels = error_calloc(error, (int64_t)width * height, (int64_t)pixel_bytes(format));
+    return r->pixels != NULL;
 }
 
 void recorder_close(Recorder *r) {
@@ -23,7 +24,7 @@ void recorder_close(Recorder *r) {
     source_close(&r->source);
     compositor_close(r->compositor);
     offscreen_close(&r->context);
-    free(r->rgb);
+    free(r->pixels);
 }
 
 bool recorder_seek(Recorder *r, int64_t index, WispError *error) {
@@ -37,14 +38,20 @@ bool recorder_seek(Recorder *r, int64_t index, WispError *error) {
     return !console_signal();
 }
 
+bool recorder_draw(Recorder *r, WispError *error) {
+    Source *s = &r->source;
+    if (!source_snapshot(s, &r->snapshot, view_settings_parts(&s->view, &s->contents), error))
+        return false;
+    WispView view = s->view;
+    view.quality = s->is_draft ? WISP_QUALITY_DRAFT : view.quality;
+    return renderer_load(&r->compositor->renderer, &r->snapshot, &view, error) &&
+           compositor_capture(r->compositor, &view, r->width, r->height, r->format, r->pixels,
+                              error);
+}
+
 bool recorder_add_picture(Recorder *r, Movie *movie, WispError *error) {
-    const WispView *view = &r->source.view;
-    const int parts = view_settings_parts(view, &r->source.contents);
-    const bool ok = source_snapshot(&r->source, &r->snapshot, parts, error) &&
-                    renderer_load(&r->compositor->renderer, &r->snapshot, view, error) &&
-                    compositor_capture(r->compositor, view, r->width, r->height, r->source.is_draft,
-                                       r->rgb, error) &&
-                    movie_add(movie, r->snapshot.frame, r->rgb, error);
+    const bool ok =
+        recorder_draw(r, error) && movie_add(movie, r->snapshot.frame, r->pixels, error);
     r->pictures += ok;
     return ok;
 }

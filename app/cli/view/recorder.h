@@ -9,18 +9,19 @@
 
 /* Initialise `source.job`, and set the rest to zero. */
 typedef struct {
-    Source source; /* its `is_draft` also selects the renderer's draft quality */
+    Source source; /* its `is_draft` also selects the draft quality */
     Offscreen context;
     Compositor *compositor;
     Snapshot snapshot;
     int width, height;
-    unsigned char *rgb;
+    PixelFormat format;
+    void *pixels;
     int64_t pictures; /* added so far */
 } Recorder;
 
 /* Creates the OpenGL context. The source's job must have its scene. Call recorder_close afterwards,
  * even if this fails. */
-bool recorder_open(Recorder *r, int width, int height, WispError *error);
+bool recorder_open(Recorder *r, int width, int height, PixelFormat format, WispError *error);
 /* Closes the source too, but not its job. */
 void recorder_close(Recorder *r);
 
@@ -28,6 +29,8 @@ void recorder_close(Recorder *r);
  * or a signal. */
 bool recorder_seek(Recorder *r, int64_t index, WispError *error);
 
+/* The first draws into `pixels`. The second also adds them to the movie. */
+bool recorder_draw(Recorder *r, WispError *error);
 bool recorder_add_picture(Recorder *r, Movie *movie, WispError *error);
 
 #endif

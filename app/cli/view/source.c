@@ -1,6 +1,7 @@
 #include "app/cli/view/source.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "app/picture/contents.h"
 #include "render/context.h"
@@ -19,10 +20,16 @@ bool source_open_frames(Source *s, const Options *options, const char *path, Wis
     return true;
 }
 
-void source_close(Source *s) {
+static void drop_scenery(Source *s) {
     wisp_scenery_destroy(s->scenery);
+    wisp_scene_free(s->scenery_scene);
+    s->scenery = NULL;
+    s->scenery_scene = NULL;
+}
+
+void source_close(Source *s) {
+    drop_scenery(s);
     wisp_frames_close(s->frames);
-    free(s->physics_yaml);
 }
 
 int64_t source_records(const Source *s) {
@@ -32,20 +39,20 @@ int64_t source_records(const Source *s) {
 void source_update_scene(Source *s) {
     const WispSceneInfo *info = s->job->info;
     const WispFramesInfo *file = s->frames ? wisp_frames_info(s->frames) : NULL;
-    wisp_scenery_destroy(s->scenery);
-    s->scenery = NULL;
+    WispNotes notes = {""};
+    drop_scenery(s);
     const int generation = s->contents.generation + 1;
     s->contents = contents_of_scene(info, file, s->is_draft);
     s->contents.generation = generation;
-    source_set_view(s, info->view);
+    source_update_view(s, &notes);
+    console_warnings(&notes);
 }
 
-void source_set_view(Source *s, const WispView *view) {
-    WispNotes notes = {""};
-    s->view = view_settings_resolve(view, &s->contents, &notes);
-    s->scene_view = *view;
+void source_update_view(Source *s, WispNotes *notes) {
+    WispView view = wisp_scene_view(job_scene(s->job), s->time);
+    view.shutter = s->is_live ? 0 : view.shutter;
+    s->view = view_settings_resolve(&view, &s->contents, notes);
     s->view_version++;
-    console_warnings(&notes);
 }
 
 static void free_part(const Source *s, SnapshotPart *part) {
@@ -87,8 +94,12 @@ static bool allocate_part(Source *s, SnapshotPart *part, size_t bytes, WispError
 
 static bool read_obstacles(Source *s, const Snapshot *snapshot, WispTarget to, WispError *error) {
     const Job *job = s->job;
+    const char *yaml = job->info->yaml;
+    if (job->tuned && !s->scenery && !s->scenery_scene &&
+        !(s->scenery_scene = wisp_scene_parse(yaml, strlen(yaml), job->name, NULL, 0, error)))
+        return false;
     if (!s->scenery &&
-        !(s->scenery = wisp_scenery_create(job->engine, job->scene,
+        !(s->scenery = wisp_scenery_create(job->engine, job->tuned ? s->scenery_scene : job->scene,
                                            s->contents.fineness * s->contents.detail, error)))
         return false;
     if (s->frames)
@@ -125,6 +136,9 @@ bool source_snapshot(Source *s, Snapshot *snapshot, int parts, WispError *error)
     snapshot->contents = s->contents;
     if (!read_time(s, snapshot, error))
         return false;
+    s->time = snapshot->time;
+    if (s->view.camera_moves)
+        source_update_view(s, &(WispNotes){""});
     for (int n = 0; n < SNAPSHOT_PARTS; n++)
         if (has_part(parts & ~snapshot->parts, n) &&
             !(allocate_part(s, &snapshot->part[n], contents_bytes(&s->contents, n), error) &&

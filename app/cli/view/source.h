@@ -11,16 +11,16 @@ typedef struct {
     Job *job;
     WispFrames *frames;
     int64_t record;
-    bool is_draft;        /* obstacles are sampled more coarsely */
-    bool uses_interop;    /* the engine writes snapshots directly into OpenGL buffers */
-    bool auto_resolution; /* a scene with no resolution gets one that runs in real time */
-    int max_cells;        /* OpenGL's limit along one side */
+    bool is_draft;     /* obstacles are sampled more coarsely */
+    bool uses_interop; /* the engine writes snapshots directly into OpenGL buffers */
+    bool is_live;      /* it is shown in a window, which blurs no motion */
+    int max_cells;     /* OpenGL's limit along one side */
     SceneContents contents;
-    char *physics_yaml; /* the scene without its view, and before realtime_fit */
-    WispView scene_view;
+    double time;      /* of the last snapshot */
     WispView view;    /* with the defaults filled in */
     int view_version; /* grows with each change of the view */
     WispScenery *scenery;
+    WispScene *scenery_scene; /* its own copy of a scene that was tuned, and may be again */
 } Source;
 
 /* Opens the file, and fills the job. Close both afterwards, even if this fails. */
@@ -30,8 +30,8 @@ void source_close(Source *s);
 /* Call it at the start, and whenever the job's scene is replaced. */
 void source_update_scene(Source *s);
 
-/* Replaces the view of the current scene. */
-void source_set_view(Source *s, const WispView *view);
+/* Call it instead when the obstacles are as before. */
+void source_update_view(Source *s, WispNotes *notes);
 
 int64_t source_records(const Source *s);
 

@@ -6,13 +6,14 @@
 
 #include <stdatomic.h>
 
-#include "render/snapshot.h"
+#include "render/ui/sliders.h"
 
 typedef struct {
     Snapshot snapshot;
     WispView view;
-    int view_version;
-    double position; /* of playback in a frame file, from 0 to 1 */
+    SceneNumbers numbers;
+    int view_version; /* of those two */
+    double position;  /* of playback in a frame file, from 0 to 1 */
 } TripleBufferSlot;
 
 enum { TRIPLE_BUFFER_SLOTS = 3, TRIPLE_BUFFER_FRESH = 4 };

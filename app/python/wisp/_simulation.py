@@ -350,7 +350,7 @@ class Simulation:
             if view:
                 scene = load_scene(self.yaml, {f"view.{key}": value for key, value in view.items()})
                 cleanup.callback(lib.wisp_scene_free, scene)
-                chosen = lib.wisp_scene_info(scene).view
+                chosen = ffi.new("WispView *", lib.wisp_scene_view(scene, self.time))
             return draw(self._current, chosen, size)
 
     def _field_of(self, name: str) -> int:

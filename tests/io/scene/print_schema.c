@@ -49,7 +49,7 @@ static void print_choice(const Key *key) {
     printf("\"enum\": [");
     for (int n = 0; key->choices[n]; n++)
         printf("%s\"%s\"", n ? ", " : "", key->choices[n]);
-    printf("%s]", strcmp(key->choices[0], "false") == 0 ? ", false, true" : "");
+    printf("%s]", key->choices == truths ? ", false, true" : "");
 }
 
 static void print_choices(const Key *key, bool has_scalars) {
@@ -90,7 +90,7 @@ static void print_demands(const Key *section) {
     printf("%s", count ? "], " : "");
     count = 0;
     for (const Key *key = section->keys; key->name; key++)
-        if (is_shape(key))
+        if (is_shape(key) && !key_find(section, "acceleration")) /* a force needs none */
             printf("%s{\"required\": [\"%s\"]}",
                    count++ ? ", " : "\"if\": {\"type\": \"object\"}, \"then\": {\"oneOf\": [",
                    key->name);
@@ -143,7 +143,7 @@ static void print_section(const Key *key, int indent) {
     printf("%s", key->shorthand ? "}]" : "");
 }
 
-static void print_value(const Key *key, int indent) {
+static void print_plain_value(const Key *key, int indent) {
     switch (key->type) {
     case KEY_NUMBER:
     case KEY_COUNT:
@@ -184,6 +184,13 @@ static void print_value(const Key *key, int indent) {
         print_map(key, indent);
         printf("}");
     }
+}
+
+static void print_value(const Key *key, int indent) {
+    const bool takes_keyframes = key->variables & USES_TIME;
+    printf("%s", takes_keyframes ? "\"anyOf\": [{\"$ref\": \"#/definitions/keyframes\"}, {" : "");
+    print_plain_value(key, indent);
+    printf("%s", takes_keyframes ? "}]" : "");
 }
 
 static bool is_foreign(const Key *key, int model) {
@@ -251,9 +258,14 @@ int main(void) {
     print_foreign(&scene_root, MODEL_SCHROEDINGER);
     printf(",\n  \"else\": ");
     print_foreign(&scene_root, MODEL_SMOKE);
-    printf(",\n  \"allOf\": [{\"if\": {\"required\": [\"scalars\"]}, \"else\": ");
+    printf(",\n  \"allOf\": [{\"if\": {\"anyOf\": [{\"required\": [\"scalars\"]}, {\"required\": "
+           "[\"combustion\"]}]}, \"else\": ");
     print_without_scalars(&scene_root);
     printf("}],\n  \"definitions\": {\n");
+    puts("    \"keyframes\": {\"type\": \"object\", \"required\": [\"keys\"], "
+         "\"additionalProperties\": false, \"properties\": {\"keys\": {\"type\": \"array\", "
+         "\"minItems\": 1, \"items\": {\"type\": \"array\", \"minItems\": 2, \"maxItems\": 2}}, "
+         "\"ease\": {\"enum\": [\"linear\", \"smooth\", \"step\"]}}},");
     for (int n = 0; n < COUNT_OF(variable_sets); n++) {
         print_formula(variable_sets[n]);
         puts(n + 1 < COUNT_OF(variable_sets) ? "," : "");

@@ -81,6 +81,7 @@ def test_only_cells_that_hold_something_are_stored(wisp):
         "density": ("fog volume", "invariant"),
         "temperature": ("fog volume", "invariant"),
         "velocity": ("unknown", "contravariant relative"),
+        "vel": ("unknown", "contravariant relative"),
     }
 
 
