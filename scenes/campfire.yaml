@@ -28,5 +28,5 @@ view:
   light: {strength: 0.12, ambient: 0.25}
   obstacles: {color: [0.42, 0.28, 0.18]}
   smoke: {color: [0.6, 0.6, 0.62], extinction: 16}
-  flame: {kelvin: 1100, exponent: 5, brightness: 0.55, light: 2.5}
+  flame: {kelvin: 1100, exponent: 5, brightness: 0.4, light: 3}
   background: [0.035, 0.04, 0.06]

@@ -166,11 +166,11 @@ def fire_plume(run: Runner, resolution: int = 96) -> Outcome:
     return outcome
 
 
-def fire_puffs(run: Runner, resolution: int = 40) -> Outcome:
-    """The peak of the spectrum of the speed above the burner, taken as a disc of its area."""
-    rising = run("fire-puffs", resolution, {})["diagnostics/probes/flame/velocity"][60:, 1]
-    frequencies, power = scipy.signal.welch(rising, fs=20, nperseg=64, nfft=512)
-    wanted = published.puffing_frequency(0.6 / np.pi**0.5)
+def fire_puffs(run: Runner, resolution: int = 48) -> Outcome:
+    """The peak of the spectrum of the speed above the pool."""
+    rising = run("fire-puffs", resolution, {})["diagnostics/probes/flame/velocity"][80:, 1]
+    frequencies, power = scipy.signal.welch(rising, fs=20, nperseg=128, nfft=512)
+    wanted = published.puffing_frequency(1)
     figure = near("fire: puffs a second", frequencies[power.argmax()], wanted, 0.2)
     marks = {"1.5/√D": ([wanted], [power.max()])}
     return Outcome(

@@ -1,19 +1,18 @@
-# The flame of fire-plume.yaml, on a steady burner. It has no subgrid model, which would damp the
-# instability at ten cells across the burner.
+# A pool fire 1 m across, of 730 kW. Its gas expands as an ideal one, by heat / ambient. Without that
+# the flame is too narrow at its base, and has no one frequency.
 domain:
-  size: [0.9, 1.2, 0.9]
-  resolution: 40
+  size: [3, 3, 3]
+  resolution: 48
   boundary: {all: open, bottom: slip}
-time: {fps: 20, end: 23, cfl: 1}
+time: {fps: 20, end: 24}
 fluid:
-  viscosity: 1.5e-5
   ambient: {temperature: 293}
-  buoyancy: {temperature: 0.03348}
-combustion: {ignition: 0, rate: 5, heat: 1000, smoke: 0}
+  buoyancy: {temperature: 0.03348} # g/T
+combustion: {ignition: 0, rate: 5, heat: 1000, smoke: 0, expansion: 3.4}
 emitters:
-  - box: {min: [0.3, 0, 0.3], max: [0.6, 0.03, 0.6]}
-    release: {fuel: 0.02045}
-    noise: {amount: 0.1, size: 0.1, speed: 10} # breaks the symmetry
+  - cylinder: {from: [1.5, 0, 1.5], to: [1.5, 0.06, 1.5], radius: 0.5}
+    release: {fuel: 0.6}
+    noise: {amount: 0.1, size: 0.3, speed: 10} # breaks the symmetry
 probes:
-  - {name: flame, at: [0.45, 0.3, 0.45]}
+  - {name: flame, at: [1.5, 0.5, 1.5]}
 output: {every: 10000}
