@@ -7,7 +7,7 @@
 
 #include "base/view.h"
 
-enum { LEAST_REAL_AMBIENT = 100, ROOM_KELVIN = 293, GLOW_KELVIN = 2000, FLAME_RISE = 2600 };
+enum { LEAST_REAL_AMBIENT = 100, ROOM_KELVIN = 293, GLOW_KELVIN = 2700, FLAME_RISE = 2600 };
 
 static inline double view_ambient_kelvin(const WispView *view) {
     const double ambient = view->ambient[WISP_SHOW_TEMPERATURE];

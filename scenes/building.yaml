@@ -29,4 +29,4 @@ output:
   statistics: {fields: [velocity, pressure, exhaust], from: 40}
 view:
   camera: {yaw: -20, pitch: 20}
-  smoke: {extinction: 0.6}
+  smoke: {extinction: 1}

@@ -25,7 +25,7 @@ forces:
 view:
   layers: [smoke, obstacles, floor]
   camera: {zoom: 1.5, pitch: 10, target: [0.5, 0.48, 0.5]}
-  light: {strength: 0.12, ambient: 0.25}
+  light: {strength: 0.09, ambient: 0.25}
   obstacles: {color: [0.42, 0.28, 0.18]}
   smoke: {color: [0.6, 0.6, 0.62], extinction: 16}
   flame: {kelvin: 1100, exponent: 5, brightness: 0.4, light: 3}

@@ -22,7 +22,7 @@ output: {detail: 2}
 view:
   layers: [smoke, floor]
   camera: {zoom: 1.35, pitch: 4, target: [4, 4, 4]}
-  light: {direction: [-0.8, 0.6, -0.2], strength: 0.9, ambient: 0.6}
-  smoke: {color: [0.3, 0.29, 0.28], extinction: 14, glow: 0.9}
+  light: {direction: [-0.8, 0.6, -0.2], strength: 0.7, ambient: 0.7}
+  smoke: {color: [0.3, 0.29, 0.28], extinction: 14, glow: 2.2}
   flame: {kelvin: 2650, exponent: 9, brightness: 10, light: 4}
   background: [0.05, 0.058, 0.085]

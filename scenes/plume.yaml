@@ -18,4 +18,5 @@ emitters:
     temperature: 1.7
 view:
   camera: {zoom: 1.15, pitch: 8}
-  smoke: {color: [0.8, 0.82, 0.86], glow: 1.1, hot: 1.2}
+  light: {direction: [-0.9, 0.55, -0.05], strength: 0.8}
+  smoke: {color: [0.8, 0.82, 0.86], extinction: 130, glow: 1.8, hot: 1.2}

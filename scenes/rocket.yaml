@@ -28,4 +28,4 @@ view:
   layers: [smoke, obstacles, floor]
   camera: {yaw: 10, pitch: 6, zoom: 1.15}
   obstacles: {color: [0.8, 0.25, 0.2]}
-  smoke: {extinction: 10}
+  smoke: {extinction: 16}

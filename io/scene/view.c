@@ -58,7 +58,7 @@ static const Key smoke[] = {
            .help = "how brightly hot smoke glows"),
     NUMBER("hot", smoke.hot, .unit = "K", .default_text = "1", .range = &positive,
            .help = "the temperature at which the tint is full and, with no fire, the glow is that "
-                   "of 2,000 K"),
+                   "of 2,700 K"),
     {0}};
 
 static const Key flame[] = {

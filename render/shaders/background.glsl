@@ -15,9 +15,9 @@ vec3 backdrop(vec3 direction) {
         vec2 offset = (x.xz - 0.5 * size.xz) / (0.3 + 0.5 * size.xz);
         float pool = exp(-1.5 * dot(offset, offset));
         vec4 shadow = shadow_at(x), light = textureLod(floor_light, floor_map_of(x.xz), 0.0);
-        vec3 studio = key_light * max(to_light.y, 0.0) * mix(shadow.a, shadow.g, 0.15) + 0.6 * ambient * light.a;
+        vec3 studio = key_light * max(to_light.y, 0.0) * mix(shadow.a, shadow.g, 0.15) + 1.1 * ambient * light.a;
         sky = sky * (1.0 - pool * (1.0 - 0.7 * light.a)) +
-              tone_map(exposure * FLOOR_ALBEDO * (0.14 * pool * studio + light.rgb / PI));
+              tone_map(exposure * FLOOR_ALBEDO * (0.095 * pool * studio + light.rgb / PI));
     }
 #endif
     return min(sky, 1.0);

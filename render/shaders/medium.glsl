@@ -25,11 +25,12 @@ float depth_in_box(vec3 x) {
 }
 
 // The share of the smoke that is shown: none outside the box, and less near a side that fades.
+// It falls about exponentially, so that dense smoke too thins out over a long way.
 float fade(vec3 x) {
     vec3 s = clamp(min(x * fade_low, (size - x) * fade_high), 0.0, 1.0);
     s *= s * (3.0 - 2.0 * s);
-    float shown = s.x * s.y * s.z;
-    return shown * shown;
+    float shown = s.x * s.y * s.z, rest = 1.0 + 3.0 * (1.0 - shown);
+    return shown / (rest * rest);
 }
 
 float sigma(vec3 x) {

@@ -37,10 +37,10 @@ vec3 shade_solid(vec3 x, vec3 direction) {
     float highlight = pow(max(dot(normal, normalize(to_light - direction)), 0.0), 48.0);
     float rim = pow(1.0 - clamp(-dot(normal, direction), 0.0, 1.0), 4.0);
     vec3 above = x + 1.3 * lattice_cell * normal;
-    vec3 fill = ambient * (0.5 + 0.25 * normal.y) * gathered_at(above).a + 0.04 * key_light * shadow.g;
+    vec3 fill = ambient * (0.65 + 0.3 * normal.y) * gathered_at(above).a + 0.025 * key_light * shadow.g;
 #if EMITS
     fill += fire_irradiance(above, normal, pass, passes, FINE == 1 ? 10 : 0, 1.0) / PI;
 #endif
-    return solid_albedo * (0.6 * key_light * facing + fill) + 0.3 * key_light * facing * highlight +
+    return solid_albedo * (0.4 * key_light * facing + fill) + 0.2 * key_light * facing * highlight +
            (0.02 + 0.2 * rim) * ambient;
 }

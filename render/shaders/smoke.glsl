@@ -39,7 +39,7 @@ vec3 dye_filter(vec3 x, Medium m) {
 vec3 albedo_at(vec3 x, Medium m) {
 #if HEAT
     float heat = clamp(m.heat * inverse_hot, 0.0, 4.0);
-    return dye_filter(x, m) * mix(albedo, hot_albedo, min(heat, 1.0)) / (1.0 + 12.0 * glow * heat * heat * heat);
+    return dye_filter(x, m) * mix(albedo, hot_albedo, min(heat, 1.0)) / (1.0 + 40.0 * glow * heat * heat * heat);
 #else
     return dye_filter(x, m) * albedo;
 #endif
@@ -67,7 +67,7 @@ vec3 scattered_light(vec3 x, float s, vec3 color, vec2 phases) {
 #else
     vec4 shadow = shadow_at(x + 0.4 * voxel * to_light);
 #endif
-    vec3 multiple = s / (s + 20.0) * color * (0.2 * phases.y * shadow.b + 0.14 * color * shadow.g);
+    vec3 multiple = s / (s + 20.0) * color * (0.12 * phases.y * shadow.b + 0.06 * color * shadow.g);
     return color * (key_light * (phases.x * exp(-shadow.r) + multiple) + ambient * surroundings.a +
                     (1.0 + color) * surroundings.rgb);
 }
@@ -120,6 +120,6 @@ SmokeIntegral shade_2d(vec3 direction) {
     Medium m = medium_at(x);
     float depth = m.sigma * THICKNESS, fraction = 1.0 - exp(-depth);
     vec3 emitted = THICKNESS * (depth > 1e-3 ? fraction / depth : 1.0) * emission(m);
-    return SmokeIntegral(fraction * albedo_at(x, m) * (0.6 * fraction * key_light + 0.3 * ambient),
+    return SmokeIntegral(fraction * albedo_at(x, m) * (0.42 * fraction * key_light + 0.4 * ambient),
                          emitted, 1.0 - fraction, t * vec3(fraction, fraction * t, emitted.r));
 }

@@ -8,8 +8,8 @@ enum { MAX_SKIP = 170 }; /* OpenGL may refuse a stride above 2,048 bytes */
  * Brighter particles are drawn larger. */
 static void set_light(const WispView *view, const int size[3], int64_t count) {
     const double area = pow(fmin(size[0], size[1]), 2);
-    const double light = 1.1 * area * fmin(0.05 / (double)count, 3e-6);
-    const double width = fmin(ceil(sqrt(light / 1.1)), 32);
+    const double light = 1.5 * area * fmin(0.05 / (double)count, 3e-6);
+    const double width = fmin(ceil(sqrt(light / 1.5)), 32);
     const double gain = view->particles.brightness * view->exposure * light / (width * width);
     uniform_color("near", view->particles.near, gain);
     uniform_color("far", view->particles.far, gain);

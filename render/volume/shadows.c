@@ -68,6 +68,6 @@ void shadows_set_lighting(const Shadows *s, const WispView *view) {
     uniform_matrix("to_lattice", to_lattice[0]);
     uniform_vector("corner", s->corner);
     uniform_number("voxel", (double)s->voxel);
-    uniform_color("key_light", view->light.color, 2.4 * view->light.strength);
-    uniform_color("ambient", (double[]){0.66, 0.78, 1}, 0.34 * view->light.ambient);
+    uniform_color("key_light", view->light.color, 3.6 * view->light.strength);
+    uniform_color("ambient", (double[]){0.66, 0.78, 1}, 0.27 * view->light.ambient);
 }

@@ -5,7 +5,7 @@
 
 static const double MIN_OPTICAL_DEPTH = 0.003; /* invisible, even over the longest side */
 static const double MIN_FUEL = 1e-4, FLAME_BRIGHTNESS = 24; /* per unit of fuel and longest side */
-static const double GLOW_BRIGHTNESS = 1;
+static const double GLOW_BRIGHTNESS = 0.4;
 
 int volume_textures_max_cells(void) {
     GLint most;
@@ -118,15 +118,14 @@ void light_direction(const WispView *view, vec3 direction) {
         direction[axis] = (float)(d[axis] / length);
 }
 
-/* By default over a sixth of the longest side, or a quarter of a shorter one. */
+/* By default over a fifth of the box. */
 static void set_fade(const WispGrid *grid, const WispView *view, const vec3 size) {
     vec3 inverse[2];
     for (int side = 0; side < 6; side++) {
         const int axis = side / 2;
         const double given =
             side == 2 || axis >= grid->dimensions ? 0 : view->smoke.fade / longest_side(grid);
-        const double usual =
-            view->open_sides >> side & 1 ? fmin(1.0 / 6, (double)size[axis] / 4) : 0;
+        const double usual = view->open_sides >> side & 1 ? (double)size[axis] / 5 : 0;
         inverse[side % 2][axis] = (float)(1 / fmax(isnan(view->smoke.fade) ? usual : given, 1e-20));
     }
     uniform_vector("fade_low", inverse[0]);

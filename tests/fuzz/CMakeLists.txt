@@ -50,8 +50,8 @@ wisp_fuzzer(market ${matrices})
 file(GLOB meshes CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
   "${PROJECT_SOURCE_DIR}/physics/mesh/*.c" "${PROJECT_SOURCE_DIR}/io/mesh/*.c")
 list(REMOVE_ITEM meshes io/mesh/series_files.c)
-wisp_fuzzer(mesh ${meshes} io/decimal.c io/reader.c)
-wisp_fuzzer(soup ${meshes} io/decimal.c io/reader.c)
+wisp_fuzzer(mesh ${meshes} io/decimal.c io/file_kind.c io/reader.c)
+wisp_fuzzer(soup ${meshes} io/decimal.c io/file_kind.c io/reader.c)
 wisp_fuzzer(npy ${matrices} io/matrix/npy.c)
 wisp_fuzzer(table ${matrices} io/matrix/table_labels.c io/matrix/table.c io/matrix/table_builder.c
                   io/matrix/table_cells.c)
@@ -67,4 +67,4 @@ wisp_fuzzer(scene ${formulas} base/fields.c base/view_names.c physics/mesh/mesh.
                   io/scene/write.c io/yaml/typos.c io/scene/warnings.c
                   io/scene/names.c io/scene/output.c io/scene/scalars.c io/scene/surfaces.c
                   io/scene/effects.c io/scene/effect_keys.c io/scene/shape_keys.c
-                  io/formula/keyframes.c io/formula/postfix.c)
+                  io/formula/keyframes.c io/formula/postfix.c io/scene/presence.c)

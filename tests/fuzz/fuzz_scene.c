@@ -11,7 +11,7 @@
 /* Does all of scene_load, except for reading the files that a scene names. */
 static bool load(Scene *scene, Node *root, WispError *error) {
     ErrorList errors = {0};
-    Warnings warnings = {""};
+    Warnings warnings = {0};
     scene_bind(scene, root, &warnings, &errors);
     if (!error_list_should_stop(&errors))
         scene_check(scene, root, &warnings, &errors);

@@ -8,7 +8,7 @@
 bool load_scene(Scene *scene, const char *yaml, WispError *error) {
     Document document = {0};
     if (document_parse(&document, yaml, strlen(yaml), "scene", error))
-        scene_load(scene, &document, &(Warnings){""}, error);
+        scene_load(scene, &document, &(Warnings){0}, error);
     document_free(&document);
     return error->status == WISP_OK;
 }

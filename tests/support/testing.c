@@ -88,7 +88,7 @@ const Scene *scene_from(const char *format, ...) {
     Document document = {0};
     WispError error = {0};
     if (document_parse(&document, text, strlen(text), "scene", &error))
-        scene_load(scene, &document, &(Warnings){""}, &error);
+        scene_load(scene, &document, &(Warnings){0}, &error);
     document_free(&document);
     assert_string_equal(error.message, "");
     return scene;

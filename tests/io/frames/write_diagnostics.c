@@ -31,7 +31,7 @@ int main(int argc, char **argv) {
     const FramesHeader header = {.scene = &scene, .version = "", .engine = "", .yaml = ""};
     FrameWriter *w = NULL;
     if (argc == 3 && document_parse(&document, argv[1], strlen(argv[1]), "scene", &error) &&
-        scene_load(&scene, &document, &(Warnings){""}, &error))
+        scene_load(&scene, &document, &(Warnings){0}, &error))
         w = frames_create(argv[2], false, &header, &error);
     for (int frame = 0; w && frame < 3; frame++)
         put_frame(w, &scene, frame, &error);

@@ -81,7 +81,7 @@ int main(int argc, char **argv) {
     Scene scene = {0};
     Document document = {0};
     WispError error = {0};
-    Warnings warnings = {""};
+    Warnings warnings = {0};
     size_t size = 0;
     char *text = scene_source(argv[argc - 1], &size, &error);
     const bool ok = text && document_parse(&document, text, size, argv[argc - 1], &error) &&
