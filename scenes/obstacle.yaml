@@ -18,4 +18,4 @@ obstacles:
     sphere: {center: [0.51, 0.6, 0.5], radius: 0.16}
 view:
   camera: {zoom: 1.15, pitch: 6}
-  smoke: {color: [0.72, 0.86, 1], extinction: 90}
+  smoke: {color: [0.72, 0.86, 1], extinction: 45}

@@ -133,6 +133,13 @@ endif()
 if(WISP_SANITIZE) # Python cannot load such a library, and the others add no code of their own
   list(FILTER python_tests EXCLUDE REGEX "^(docs|install|app/python)/")
 endif()
+if(NOT DEFINED ENV{WISP_FULL})
+  list(REMOVE_ITEM python_tests install/test_from_git.py) # it builds the whole project twice
+endif()
+if(WISP_SANITIZE AND NOT DEFINED ENV{WISP_FULL}) # long runs, of code that shorter ones reach too
+  list(FILTER python_tests EXCLUDE REGEX
+       "test_(obstacles|boundary|validation|particle_walls|checkpoints|engines|pictures|smoke)\\.py$")
+endif()
 foreach(script IN LISTS python_tests)
   string(REGEX REPLACE "/test_(.*)\\.py" "/\\1" name "${script}")
   string(REPLACE "/" "." name "${name}")

@@ -96,12 +96,13 @@ static bool is_own_hash(const ResumedRun *run, uint64_t hash) {
  * checkpoint's own frame, or if the run was killed after the checkpoint. */
 static bool check_own(const char *path, int64_t frame, const void *data, WispError *error) {
     const ResumedRun *run = data;
-    uint64_t hash;
+    VdbOrigin file;
     if (frame < run->frames->frame)
         return true;
-    if (vdb_read_scene_hash(path, &hash) &&
-        (hash ? is_own_hash(run, hash)
-              : frame == run->frames->frame || frames_was_left_open(run->frames->writer)))
+    if (vdb_read_origin(path, &file) &&
+        (file.scene_hash
+             ? is_own_hash(run, file.scene_hash)
+             : frame == run->frames->frame || frames_was_left_open(run->frames->writer)))
         return true;
     return error_set(error, WISP_BAD_INPUT,
                      "%s: this file is not this run's; move it away, or choose other names", path);
@@ -109,9 +110,9 @@ static bool check_own(const char *path, int64_t frame, const void *data, WispErr
 
 static bool was_staged(SequenceOutput series, const ResumedRun *run) {
     series.is_staged = true;
-    uint64_t hash;
-    return vdb_read_scene_hash(sequence_output_path(&series, 0).text, &hash) &&
-           is_own_hash(run, hash);
+    VdbOrigin file;
+    return vdb_read_origin(sequence_output_path(&series, 0).text, &file) &&
+           is_own_hash(run, file.scene_hash);
 }
 
 static bool check_resumed(const WispExport *file, SequenceOutput *series, WispError *error) {
@@ -177,10 +178,21 @@ static bool write_slot(void *owner, void *data, WispError *error) {
                      &slot->frame, error);
 }
 
+static bool check_same_axes(const WispVdb *files, WispError *error) {
+    const SequencePath first = sequence_output_path(&files->series, 0);
+    VdbOrigin file;
+    return !vdb_read_origin(first.text, &file) ||
+           file.is_z_up == files->plan.grids[WISP_DENSITY].is_z_up ||
+           error_set(error, WISP_BAD_INPUT, "%s: this series has %c up, so resume it with --up %c",
+                     first.text, file.is_z_up ? 'z' : 'y', file.is_z_up ? 'z' : 'y');
+}
+
 static bool start(WispVdb *files, const WispSimulation *simulation, WispError *error) {
     if (files->has_started || communicator_rank(files->communicator) > 0)
         return true;
     const WispScene *scene = simulation->scene;
+    if (files->was_resumed && !check_same_axes(files, error))
+        return false;
     if (files->was_resumed)
         temp_files_remove_stale(sequence_output_path(&files->series, 0).text);
     else

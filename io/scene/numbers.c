@@ -11,10 +11,12 @@ typedef struct {
 } Listing;
 
 static bool is_left_out(const Scene *scene, const char *path) {
-    static const char *const patterns[] = {"domain.size", "domain.origin", "time",
-                                           "solver",      "probes",        "output.statistics",
-                                           "view.camera", "view.slice",    "view.shutter"};
-    bool is_left = (strcmp(path, "view.flame") == 0 && !scene_burns(scene)) ||
+    static const char *const patterns[] = {
+        "domain.size", "domain.origin",     "time",        "solver",
+        "probes",      "output.statistics", "view.camera", "scalars.fuel.ambient",
+        "view.slice",  "view.shutter"};
+    bool is_left = (scene->grid.dimensions == 2 && text_ends_with(path, ".axis")) ||
+                   (strcmp(path, "view.flame") == 0 && !scene_burns(scene)) ||
                    (strcmp(path, "view.obstacles") == 0 && scene->obstacles.count == 0) ||
                    (strcmp(path, "view.particles") == 0 && scene->particles.count <= 0);
     for (int n = 0; n < COUNT_OF(patterns); n++)

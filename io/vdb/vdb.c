@@ -165,9 +165,10 @@ static const char *find_meta(const char *head, size_t bytes, const char *name, c
     return found ? found + strlen(name) + 4 + strlen(type) + 4 : NULL;
 }
 
-bool vdb_read_scene_hash(const char *path, uint64_t *scene_hash) {
-    enum { HEAD_BYTES = 256 };
+bool vdb_read_origin(const char *path, VdbOrigin *origin) {
+    enum { HEAD_BYTES = 320 };
     char head[2 * HEAD_BYTES] = "";
+    *origin = (VdbOrigin){0};
     FILE *in = output_check_overwrite(path, true, &(WispError){0}) ? fopen(path, "rbe") : NULL;
     if (!in)
         return false;
@@ -175,8 +176,9 @@ bool vdb_read_scene_hash(const char *path, uint64_t *scene_hash) {
     fclose(in);
     const char *creator = find_meta(head, bytes, "creator", "string");
     const char *hash = find_meta(head, bytes, HASH_NAME, "int64");
-    *scene_hash = 0;
+    const char *up = find_meta(head, bytes, "up_axis", "string");
     if (hash)
-        memcpy(scene_hash, hash, sizeof *scene_hash);
+        memcpy(&origin->scene_hash, hash, sizeof origin->scene_hash);
+    origin->is_z_up = up && *up == 'z';
     return creator && strncmp(creator, "wisp ", 5) == 0;
 }

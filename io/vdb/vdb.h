@@ -17,7 +17,12 @@ typedef struct {
 /* Writes the file atomically, and syncs it to disk. */
 bool vdb_write(const char *path, bool overwrite, const VdbFrame *frame, WispError *error);
 
-/* Returns whether wisp wrote the file. If so, sets the hash of its scene, or 0 if it has none. */
-bool vdb_read_scene_hash(const char *path, uint64_t *scene_hash);
+typedef struct {
+    uint64_t scene_hash; /* 0 if the file has none */
+    bool is_z_up;
+} VdbOrigin;
+
+/* Returns whether wisp wrote the file. */
+bool vdb_read_origin(const char *path, VdbOrigin *origin);
 
 #endif

@@ -51,7 +51,7 @@ static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
                            .is_velocity = !plan->has_own_flux,
                            .excess = field_interior(&tr->scalars->excess),
                            .substeps = (Real)plan->substeps,
-                           .resets = tr->prepare != NULL};
+                           .resets = tr->prepare ? 1 : 0};
 }
 
 /* Only half of the excess that output shows counts as safe, since the scalars will have moved. */

@@ -16,7 +16,7 @@ typedef struct {
     int axis, borrows;
     View q[SCALARS_AT_ONCE]; /* an active scalar stands in for any that is not */
     Real safe_excess;        /* as a share of the open volume */
-    int resets;              /* whether a cell gets its own volume again after each substep */
+    Real resets;             /* 1 if a cell gets its own volume again after each substep */
 } TransportArgs;
 
 #define TRANSPORT_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
@@ -107,7 +107,7 @@ KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Forecast,
     const int is_fluid = !a->cut_cells.present || cell_is_fluid(&a->cut_cells, c);
     CellBudget budget = cell_budget(a, c);
     budget.need = is_fluid ? budget.need : 0;
-    budget.least = (is_fluid & (1 - a->resets)) ? budget.least : 1;
+    budget.least = (is_fluid ? budget.least : 1) * (1 - a->resets) + a->resets;
     Forecast forecast = forecast_of(demand_for(budget));
     const Real unsafe =
         real_max(real_abs(budget.excess) - a->safe_excess * cell_volume(&a->cut_cells, c), 0);

@@ -98,7 +98,7 @@ static void handle_view_key(Controls *c, int key) {
         c->view = c->initial_view;
     c->shows_help ^= key == 'h' || key == '?';
     c->hides_text ^= key == 't';
-    c->sliders.is_shown ^= key == 'p';
+    c->sliders.is_shown ^= key == 'p' && !c->sliders.held;
     if (key == 'w') {
         c->requests.saves = true;
         c->requests.view = view_settings_changes(&c->view, &c->initial_view, &c->contents.grid);

@@ -6,6 +6,7 @@
 #include "render/volume/blue_noise.h"
 
 static const char BLUR[] = "blur";
+static const float LARGEST_HALF = 65504; /* an infinity would spread through any blur */
 
 void film_set_uniforms(Film *f, const WispView *view, bool is_transparent) {
     blue_noise_bind(&f->noise);
@@ -96,8 +97,8 @@ static LinearPixel combine(const float scattered[4], const float emitted[4], con
     LinearPixel p = {.alpha = alpha,
                      .depth = weight > 1e-4f ? (float)unit * emitted[3] / weight : PIXEL_FAR};
     for (int c = 0; c < 3; c++) {
-        p.color[c] = scattered[c] + emitted[c] + clear * behind[c];
-        p.emission[c] = emitted[c];
+        p.color[c] = fminf(scattered[c] + emitted[c] + clear * behind[c], LARGEST_HALF);
+        p.emission[c] = fminf(emitted[c], LARGEST_HALF);
     }
     return p;
 }

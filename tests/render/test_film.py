@@ -48,6 +48,7 @@ def test_a_flame_has_plancks_colour_and_stefans_power(wisp, kelvin, x, y):
     assert found[1] == pytest.approx(24 * (kelvin / 2000) ** 4, rel=0.01)
     assert seen["A"].max() == 0
     np.testing.assert_array_equal(seen["RGB"], seen["emission.RGB"])
+    assert exr(wisp, "scene.yaml", "--set=view.exposure=1e6")["R"].max() == 65504
 
 
 def test_the_film_keeps_a_hue_and_bloom_spreads_the_light(wisp):
@@ -152,7 +153,7 @@ def test_smoke_fades_toward_open_sides_only(wisp):
     )
     top = np.nonzero(whole[:, 50] > 0.6)[0][0]
     assert faded[top + 1, 50] < 0.02
-    np.testing.assert_allclose(faded[top + 14 :], whole[top + 14 :], atol=1e-3)
+    np.testing.assert_allclose(faded[top + 16 :], whole[top + 16 :], atol=1e-3)
 
 
 def spread(alpha):

@@ -108,8 +108,8 @@ def test_a_folder_has_no_place_for_a_number(driver):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("a.jpg", "end it in .png, .mp4 or .gif"),
-        ("png", "end it in .png, .mp4 or .gif"),
+        ("a.jpg", "end it in .png, .exr, .mp4 or .gif"),
+        ("png", "end it in .png, .exr, .mp4 or .gif"),
         ("%d_%02d.png", "two places"),
         ("%4d.png", "like %04d"),
         ("%099999999999999999999d.png", "at most 20 digits"),

@@ -243,7 +243,7 @@ def test_frames_are_played_paused_and_scrubbed(wisp, desk):
         "--resolution=32",
     ]
     wisp("run", puff(wisp, x=0.2), *drift, "--frames=40", "--set=output.every=2", "-o", "run.h5")
-    desk.open("view", "run.h5", "--frame=0")
+    desk.open("view", "run.h5", "--frame=0", "--set=view.exposure=1.5")
     desk.see_smoke(top_left)
     desk.do("key End key Left")
     eventually(lambda: desk.frame() == 38, "it steps back from the end")
@@ -252,6 +252,10 @@ def test_frames_are_played_paused_and_scrubbed(wisp, desk):
     eventually(lambda: desk.frame() == 10, "it is scrubbed to a quarter")
     desk.do("key space")
     eventually(lambda: desk.frame() > 14, "it plays")
+    desk.do("key w")
+    eventually((wisp.folder / "wisp-0001.yaml").exists, "the scene is saved")
+    saved = yaml.safe_load((wisp.folder / "wisp-0001.yaml").read_text())
+    assert (saved["view"]["exposure"], saved["initial"]["velocity"]) == (1.5, [0.3, 0, 0])
     desk.quit()
 
 

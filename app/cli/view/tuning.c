@@ -197,14 +197,26 @@ static bool put_text(FILE *out, const void *text) {
     return fputs(text, out) >= 0;
 }
 
+/* A frame file's whole scene, with the flags. NULL for a simulation, or if a file that it names is
+ * gone; then the viewer's own scene has to do. */
+static WispScene *load_stored(const Source *s) {
+    const char *yaml = s->frames ? wisp_frames_info(s->frames)->yaml : NULL;
+    const Options *o = s->job->options;
+    return yaml ? wisp_scene_parse(yaml, strlen(yaml), s->job->name, o->settings, o->setting_count,
+                                   &(WispError){0})
+                : NULL;
+}
+
 bool tuning_save(const Tuning *t, const ViewChanges *view, ShortText *name, FILE *out,
                  WispError *error) {
     int number = 0;
     do
         text_format(name->text, sizeof name->text, "wisp-%04d.yaml", ++number);
     while (path_exists(name->text));
-    const char *yaml = t->source->frames ? wisp_frames_info(t->source->frames)->yaml : t->file_yaml;
-    WispScene *scene = load_edited(t, yaml, view, error);
+    WispScene *stored = load_stored(t->source);
+    WispScene *scene =
+        load_edited(t, stored ? wisp_scene_info(stored)->yaml : t->file_yaml, view, error);
+    wisp_scene_free(stored);
     const bool ok = scene && atomic_file_write(name->text, false, put_text,
                                                wisp_scene_info(scene)->yaml, error);
     wisp_scene_free(scene);

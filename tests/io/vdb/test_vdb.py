@@ -184,3 +184,12 @@ def test_a_failed_write_gives_its_cause_and_leaves_no_part(wisp):
     said = wisp(*RUN, status=1, preexec_fn=limit).stderr
     assert said.splitlines()[-1] == "wisp: f_0000.vdb: cannot write: File too large"
     assert [path.name for path in wisp.folder.iterdir()] == ["s.yaml"]
+
+
+def test_a_resumed_series_keeps_its_axes(wisp):
+    wisp(*RUN, "-o", "out.h5", "--frames=3", "--up=z")
+    before = series_bytes(wisp)
+    assert "resume it with --up z" in wisp.refusal(*RUN, "-o", "out.h5", "--resume")
+    assert series_bytes(wisp) == before
+    wisp(*RUN, "-o", "out.h5", "--resume", "--up=z")
+    assert vdb_grids(wisp.folder / "f_0007.vdb")[1]["up_axis"] == "z"
