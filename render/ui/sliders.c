@@ -70,7 +70,7 @@ static bool next_row(Sliders *s, Row *row) {
         next++;
     if (next >= s->items + s->count)
         return false;
-    *row = (Row){next, next->starts_group ? next : row->group, next->starts_group};
+    *row = (Row){next, next->starts_group || !row->group ? next : row->group, next->starts_group};
     return true;
 }
 

@@ -66,10 +66,14 @@ int64_t viewer_pictures(const Viewer *v) {
     return v->pictures;
 }
 
-/* Keeps the user's `current` value if the scene's has not changed from `initial`. It compares bits,
- * since NaN is a valid value here. */
+/* It compares bits, since NaN is a valid value here. */
+static bool are_same(const void *a, const void *b, size_t bytes) {
+    return memcmp(a, b, bytes) == 0;
+}
+
+/* Keeps the user's `current` value if the scene's has not changed from `initial`. */
 static void keep_if_same(void *now, const void *current, const void *initial, size_t bytes) {
-    if (memcmp(now, initial, bytes) == 0)
+    if (are_same(now, initial, bytes))
         memcpy(now, current, bytes);
 }
 
@@ -84,8 +88,8 @@ void viewer_set_view(Viewer *v, const WispView *view, const SceneNumbers *number
                      offsetof(__typeof__(current.camera), target));
         keep_if_same(c->view.camera.target, current.camera.target, initial->camera.target,
                      sizeof current.camera.target);
-        if (view->camera_moves && memcmp(&current.camera, &initial->camera,
-                                         sizeof current.camera) != 0) // NOLINT: any change counts
+        if (view->camera_moves &&
+            !are_same(&current.camera, &initial->camera, sizeof current.camera))
             c->view.camera = current.camera;
         keep_if_same(&c->view.slice, &current.slice, &initial->slice, sizeof current.slice);
         keep_if_same(&c->view.layers, &current.layers, &initial->layers, sizeof current.layers);
