@@ -155,7 +155,8 @@ static ShortText label_of(const WispNumber *n) {
     char *index = strrchr(label.text, '.');
     if (index && index[1] >= '0' && index[1] <= '2' && !index[2]) {
         index[0] = ' ';
-        index[1] = (n->low == 0 && n->high == 1 ? "rgb" : "xyz")[index[1] - '0'];
+        const int component = index[1] - '0';
+        index[1] = "xyzrgb"[component + (n->low == 0 && n->high == 1 ? 3 : 0)];
     }
     return label;
 }

@@ -18,7 +18,7 @@ def test_ranks_give_the_answer_of_one(on_each_engine, scene):
     is_sampled = not SANITIZED and (FULL or scene.stem in ("long-steps", "paddle"))
     if engine != "--engine=cpu" and not is_sampled:
         pytest.skip("the simulator and PoCL are slow; --full runs every scene on them")
-    counts = [2, 3, 4, 8, *[5, 6, 7, 12] * FULL] if engine == "--engine=cpu" else [4]
+    counts = [2, 3, 8, *[4, 5, 6, 7, 12] * FULL] if engine == "--engine=cpu" else [4]
     one = run_scene(wisp, scene)
     assert abs(one["VTKHDF/CellData/velocity"][-1]).max() > 0.1
     for ranks in [4] if SANITIZED else counts:

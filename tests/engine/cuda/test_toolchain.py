@@ -15,6 +15,8 @@ pytestmark = pytest.mark.skipif(not CUDA or SANITIZED, reason="the real module w
 @pytest.fixture(scope="module")
 def compiled(tmp_path_factory):
     """The f32 kernels for an H100: what ptxas says of them, and their PTX."""
+    if not FULL:
+        pytest.skip("it compiles every kernel once more; for --full")
     folder = tmp_path_factory.mktemp("nvcc")
     defines = {
         "WISP_REAL_BITS": 32,
