@@ -138,7 +138,7 @@ if(NOT DEFINED ENV{WISP_FULL})
 endif()
 if(WISP_SANITIZE AND NOT DEFINED ENV{WISP_FULL}) # long runs, of code that shorter ones reach too
   list(FILTER python_tests EXCLUDE REGEX
-       "test_(obstacles|boundary|validation|particle_walls|checkpoints|engines|pictures|smoke)\\.py$")
+       "^(physics/(obstacles|boundary|bodies|smoke)|engine/(cuda|magma))/|test_(particle_walls|checkpoints|engines|pictures|frames|smoke|algebra|sparse_methods|distance|tables)\\.py$")
 endif()
 foreach(script IN LISTS python_tests)
   string(REGEX REPLACE "/test_(.*)\\.py" "/\\1" name "${script}")

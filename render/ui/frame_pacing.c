@@ -4,6 +4,9 @@
 
 static const double SOFTWARE_SECONDS = 0.055, HARDWARE_SECONDS = 0.012; /* for a picture */
 
+/* Beyond this many, software spends some of its time on the rate instead. */
+static const double ENOUGH_RAYS = 1e5;
+
 /* Below FEW_RAYS a picture is a blur, which is accepted only to stay well above ten frames a
  * second. */
 static const double FEW_RAYS = 2e4, FEWEST_RAYS = 1e4, SLOWEST_SECONDS = 0.075;
@@ -19,7 +22,8 @@ float frame_pacing_scale(const FramePacing *e, int width, int height, bool still
 /* The budget changes in small steps, because compiling a shader or a busy moment distorts one
  * timing. Near its target it does not change, or the picture's grain would crawl. */
 void frame_pacing_update(FramePacing *e, double rays, double seconds, double ray_seconds) {
-    const double budget = e->software ? SOFTWARE_SECONDS : HARDWARE_SECONDS;
+    const double sharpness = fmin(fmax((e->rays - ENOUGH_RAYS) / (2 * ENOUGH_RAYS), 0), 1);
+    const double budget = e->software ? SOFTWARE_SECONDS * (1 - sharpness / 2) : HARDWARE_SECONDS;
     const double for_rays = fmax(budget - (seconds - ray_seconds), budget / 4);
     const double change = rays * for_rays / fmax(ray_seconds, 1e-5) / e->rays;
     const double least = seconds > SLOWEST_SECONDS ? FEWEST_RAYS : fmin(e->rays, FEW_RAYS);
