@@ -5,7 +5,10 @@
 #include "base/text.h"
 #include "render/compositor.h"
 
-/* Saves the picture as the first of wisp-0001.png, wisp-0002.png … that is not there yet. */
+/* The first of wisp-0001.EXTENSION, wisp-0002.EXTENSION … that is not there yet. */
+ShortText screenshot_free_name(const char *extension);
+
+/* Saves the picture as a PNG under such a name. */
 bool screenshot_save(Compositor *s, const WispView *view, int width, int height, ShortText *name,
                      WispError *error);
 

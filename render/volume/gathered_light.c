@@ -4,8 +4,6 @@
 
 #include "render/volume/colormap.h"
 
-enum { CASTERS = WISP_LAYER_SMOKE | WISP_LAYER_OBSTACLES };
-
 void gathered_light_set_uniforms(const GatheredLight *g) {
     uniform_int("coarse", UNIT_COARSE);
     uniform_int("gathered", UNIT_GATHERED);

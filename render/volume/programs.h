@@ -17,6 +17,8 @@ enum {
     IS_DIRECT = 1 << 13 /* the rays give the finished picture, with no layers between */
 };
 
+enum { CASTERS = WISP_LAYER_SMOKE | WISP_LAYER_OBSTACLES }; /* of shadows */
+
 /* Initialise it to {0}. */
 typedef struct {
     struct Program {

@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "render/volume/view_settings.h"
 
-enum { CASTERS = WISP_LAYER_SMOKE | WISP_LAYER_OBSTACLES };
-
 static const char RAYCAST[] = "medium emission sampling fire_light lighting noise tone smoke "
                               "obstacles slice background raycast";
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/atomic_file.h"
+#include "render/export/screenshot.h"
 #include "render/volume/volume_textures.h"
 
 static bool keep_yaml(char **kept, const char *yaml, WispError *error) {
@@ -209,10 +210,7 @@ static WispScene *load_stored(const Source *s) {
 
 bool tuning_save(const Tuning *t, const ViewChanges *view, ShortText *name, FILE *out,
                  WispError *error) {
-    int number = 0;
-    do
-        text_format(name->text, sizeof name->text, "wisp-%04d.yaml", ++number);
-    while (path_exists(name->text));
+    *name = screenshot_free_name("yaml");
     WispScene *stored = load_stored(t->source);
     WispScene *scene =
         load_edited(t, stored ? wisp_scene_info(stored)->yaml : t->file_yaml, view, error);
