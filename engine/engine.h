@@ -38,10 +38,11 @@ bool engine_has_latency(const Engine *e);
 /* A hint that allows temporal blocking: an engine may interleave the launches between these two
  * calls layer by layer, while their data is in its cache.
  *
- * Layers lie along k, or along j if the first box has one plane. On that axis a box that ends
- * before the first one does is taken to be on a grid that is twice as coarse. Points
- * of different launches that are more than one layer apart must not touch the same element, unless
- * both only read it. Only launches may come between the two calls. */
+ * Layers lie along k, or along j if the first box has one plane, and the last is next to the first.
+ * On that axis a box that ends over two layers before the first one does is taken to be on a grid
+ * that is twice as coarse. Points that are m launches and more than m layers apart must not touch
+ * the same element, unless both only read it. Only launches and field_wrap_axes may come between
+ * the two calls. */
 void engine_chain(Engine *e);
 void engine_unchain(Engine *e);
 

@@ -71,20 +71,27 @@ Array field_array(const Grid *g, View field) {
 }
 
 void field_wrap(Engine *e, const Grid *g, View field, int axis) {
-    const WrapArgs args = {*g, field, axis};
-    LAUNCH_HEAVY(e, field_wrap_line, grid_lines(g, axis), grid_line_work(axis), &args);
+    field_wrap_axes(e, g, field, 1 << axis);
 }
 
 void field_wrap_axes(Engine *e, const Grid *g, View field, int periodic) {
+    Wrap wrap = {*g, field, 0};
     FOR_AXES (axis, g)
-        periodic &= ~(grid_is_split(g, axis) << axis);
-    if (engine_has_latency(e) && periodic) {
-        LAUNCH(e, field_wrap_at_once, wrap_box(g), &(Wrap){*g, field, periodic});
+        wrap.periodic |= grid_is_split(g, axis) ? 0 : periodic & 1 << axis;
+    if (!wrap.periodic)
         return;
+    Box rows = wrap_rows(&wrap);
+    const int length = box_length(rows, 0);
+    if (g->n[2] > 1) {
+        rows.low[0] = rows.low[1];
+        rows.high[0] = rows.high[1];
     }
-    FOR_AXES (axis, g)
-        if (periodic >> axis & 1)
-            field_wrap(e, g, field, axis);
+    rows.low[g->n[2] > 1] = 0;
+    rows.high[g->n[2] > 1] = length > 0;
+    if (engine_has_latency(e))
+        LAUNCH(e, field_wrap_at_once, wrap_box(g), &wrap);
+    else /* in the same tiles as a kernel on the cells */
+        LAUNCH_HEAVY(e, field_wrap_rows, rows, length, &wrap);
 }
 
 Real *field_download(Engine *e, Pool *pool, const Grid *g, View field) {

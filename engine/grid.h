@@ -35,7 +35,8 @@ INLINE int grid_index(const Grid *g, Point at) {
 
 /* The stride of an axis, in elements. */
 INLINE int grid_step(const Grid *g, int axis) {
-    return axis == 0 ? 1 : axis == 1 ? g->row : g->plane;
+    /* A branch on an axis that is not a tag would keep a loop from running in vectors. */
+    return (axis == 0) + (axis == 1) * g->row + (axis == 2) * g->plane;
 }
 
 INLINE int grid_length(const Grid *g, int axis) {

@@ -19,15 +19,17 @@
 /* A tag is an int member of the arguments, in 0 … count − 1. The body is compiled once for each
  * value (at most 8 combinations), so a test of the member costs nothing. */
 #define NO_TAG TAGS_OF(1, 0, (void)0)
-#define TAG(member, count) TAGS_OF(count, a->member, a->member = tag)
-#define TAGS(member, count, other, others) \
-    TAGS_OF((count) * (others), a->member + (count)*a->other, TAGS_WRITE(member, count, other))
+#define TAG(member, count) TAGS_OF(count, a->member, a->member = tag % (count))
+#define TAGS(member, count, other, others)                    \
+    TAGS_OF((count) * (others), a->member + (count)*a->other, \
+            (a->member = tag % (count), a->other = tag / (count) % (others)))
 
-/* As TAGS, where the second tag is a flag that matters only inside the Box `patch` of the
- * arguments. Outside it both values must give the same result, and an engine may use 0. An empty
- * box means everywhere. */
-#define TAGS_WITHIN(member, count, flag, patch) \
-    (2 * (count), a->member + (count)*a->flag, TAGS_WRITE(member, count, flag), a->member, a->patch)
+/* Those tags, and a flag that matters only inside the Box `patch` of the arguments. Outside it both
+ * values must give the same result, and an engine may use 0. An empty box means everywhere. */
+#define TAGS_AND_PATCH(tags, flag, patch)                          \
+    (2 * TAG_COUNT tags, TAG_READ tags + TAG_COUNT tags * a->flag, \
+     (TAG_WRITE tags, a->flag = tag / TAG_COUNT tags), TAG_READ tags, a->patch)
+#define TAGS_WITHIN(member, count, flag, patch) TAGS_AND_PATCH(TAG(member, count), flag, patch)
 
 #define KERNEL_BY(name, Args, tags)                   \
     KERNEL_TAG_FUNCTIONS(name, Args, tags)            \
@@ -77,7 +79,8 @@
     ENGINE_SPARSE_REDUCE(name, Args, span, Type)                              \
     KERNEL_BODY(name##_point, Args, Type)
 
-/* A plain kernel whose body also sees `sample`, a field interpolated at a displaced point.
+/* A plain kernel whose body also sees `sample`, a field interpolated at a displaced point as by
+ * sampling_interpolate.
  *
  * Its arguments have a Sampling named `sampling`, and `displacement(a, at)` returns a Vec3.
  * Where the displacement varies slowly from point to point, an engine can do this
@@ -133,7 +136,6 @@ enum { STAGE_POINTS = 4096 };
     ENGINE_REDUCE(name, Args, Type)
 
 #define TAGS_OF(count, read, write) (count, read, write, read, box_of(0, 0, 0))
-#define TAGS_WRITE(member, count, other) (a->member = tag % (count), a->other = tag / (count))
 #define TAG_COUNT(count, read, write, plain, patch) (count)
 #define TAG_READ(count, read, write, plain, patch) (read)
 #define TAG_WRITE(count, read, write, plain, patch) (write)

@@ -83,17 +83,49 @@ typedef struct {
     int location;
     Vec3 period; /* in cells; 0 on an axis that is not periodic */
     View field;
-    Real gain;       /* converts a displacement into cells */
-    View streams[4]; /* a prefetch hint: four fields that a point accesses at its own index */
+    Real gain; /* converts a displacement into cells */
 } Sampling;
 
-/* `shift` is a displacement times the gain. */
-INLINE Real sampling_interpolate(const Sampling *s, Point at, Vec3 shift) {
+/* A shift is a displacement times the gain. Its length is |x| + |y| + |z|. */
+INLINE Real shift_length(const Grid *g, Vec3 shift) {
+    const Real in_plane = real_abs(shift.x) + real_abs(shift.y);
+    return g->is_2d ? in_plane : in_plane + real_abs(shift.z);
+}
+
+/* A short shift ends in the simplex of the point and its nearest neighbours, and is interpolated
+ * linearly in that. A long one is interpolated trilinearly in its cell. Between these lengths the
+ * two are blended, so that the result is continuous. */
+#define SHIFT_SHORT ((Real)0.75)
+#define SHIFT_LONG ((Real)1)
+
+INLINE Real sampling_in_simplex(const Sampling *s, Point at, Vec3 shift) {
+    const int c = grid_index(&s->grid, at);
+    const Real own = AT(s->field, c);
+    Real change = REAL_NEGATIVE_ZERO;
+    FOR_AXES (axis, &s->grid) {
+        const int step = grid_step(&s->grid, axis);
+        const Real way = vec3_along(shift, axis);
+        const Real below = AT(s->field, c - step), above = AT(s->field, c + step);
+        change += real_abs(way) * ((way < 0 ? below : above) - own);
+    }
+    return own + change;
+}
+
+INLINE Real sampling_in_cell(const Sampling *s, Point at, Vec3 shift) {
     if (s->period.x + s->period.y + s->period.z > 0)
         shift = vec3_of(wrapped(at.i - grid_period_start(&s->grid, 0), shift.x, s->period.x),
                         wrapped(at.j - grid_period_start(&s->grid, 1), shift.y, s->period.y),
                         wrapped(at.k - grid_period_start(&s->grid, 2), shift.z, s->period.z));
     return sample_field(&s->grid, s->field, s->location, at, shift);
+}
+
+INLINE Real sampling_interpolate(const Sampling *s, Point at, Vec3 shift) {
+    const Real share =
+        (SHIFT_LONG - shift_length(&s->grid, shift)) * (1 / (SHIFT_LONG - SHIFT_SHORT));
+    if (!(share < 1))
+        return sampling_in_simplex(s, at, shift);
+    const Real value = sampling_in_cell(s, at, shift);
+    return share > 0 ? real_mix(value, sampling_in_simplex(s, at, shift), share) : value;
 }
 
 #endif

@@ -15,10 +15,26 @@ INLINE int wrap_index(int index, int n) {
     return n == 1 ? 0 : index < 0 ? index + n : index >= n ? index - n : index;
 }
 
+/* Those four indices, for layers from 0 to 3. */
+INLINE int wrap_ghost(int layer, int n) {
+    return layer < 2 ? layer - 2 : n + layer - 2;
+}
+
 INLINE Point wrap_point(const Wrap *w, Point at) {
     return point_of(w->periodic & 1 ? wrap_index(at.i, w->grid.n[0]) : at.i,
                     w->periodic & 2 ? wrap_index(at.j, w->grid.n[1]) : at.j,
                     w->periodic & 4 ? wrap_index(at.k, w->grid.n[2]) : at.k);
+}
+
+/* This rank's points that have images: on the other axes also the ghosts that grid_lines has. */
+INLINE Box wrap_rows(const Wrap *w) {
+    Box box = grid_cells(&w->grid);
+    FOR_AXES (axis, &w->grid)
+        if (!(w->periodic >> axis & 1)) {
+            box.low[axis] -= 1;
+            box.high[axis] += 2;
+        }
+    return grid_own(&w->grid, box);
 }
 
 /* A point for each line: its number, and its axis. */
@@ -35,8 +51,8 @@ INLINE void wrap_line(const Wrap *w, int axis, int number) {
         (axis < 2 && inside.k != start.k))
         return;
     UNROLL
-    for (int layer = -2; layer < 2; layer++) {
-        const Point ghost = point_moved(start, axis, layer + (layer >= 0) * grid_length(g, axis));
+    for (int layer = 0; layer < 4; layer++) {
+        const Point ghost = point_moved(start, axis, wrap_ghost(layer, grid_length(g, axis)));
         AT(w->field, grid_index(g, ghost)) = AT(w->field, grid_index(g, wrap_point(w, ghost)));
     }
 }

@@ -19,8 +19,9 @@ typedef struct {
     /* The Reals that it takes on a grid, beside the flow's. */
     double (*storage)(const Scene *scene, const WispGrid *grid);
 
-    /* The most cells that a step may cross, if the scene does not say. */
-    double (*default_cfl)(const Scene *scene);
+    /* The longest step in the `span` seconds from t, if the scene sets neither cfl nor
+     * steps_per_frame. NULL for a whole frame. */
+    double (*default_step)(Flow *f, SpeedBounds speeds, double t, double span);
 
     /* Further limits on a step from t, whatever the scene's cfl or steps_per_frame. The first is
      * for stability during the next `span` seconds. The second is the part of that span after which

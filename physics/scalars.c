@@ -81,7 +81,7 @@ static ScalarArgs scalar_args(const Domain *d, const Obstacles *o, View excess,
     const int up = vertical_axis(d->scene);
     return (ScalarArgs){d->grid,
                         o->cut_cells,
-                        o->near,
+                        o->cut,
                         field_interior(&q->field),
                         excess,
                         .buoyancy = (Real)(q->buoyancy / scene_up(d->scene, up)),
@@ -89,12 +89,6 @@ static ScalarArgs scalar_args(const Domain *d, const Obstacles *o, View excess,
                         grid_step(&d->grid, up),
                         o->cut_cells.aperture.along[up],
                         .largest_excess = (Real)scalars_shown_excess(d)};
-}
-
-static Box box_of_support(Support s) {
-    if (s.high.i < 0)
-        return box_of(0, 0, 0);
-    return (Box){{s.low.i, s.low.j, s.low.k}, {s.high.i + 1, s.high.j + 1, s.high.k + 1}};
 }
 
 static void start_survey(const Domain *d, const Obstacles *o, const CarriedScalar *q,
@@ -111,7 +105,7 @@ static void finish_survey(const Domain *d, CarriedScalar *q, const ScalarValue *
     Survey survey;
     memcpy(&survey, result, sizeof survey);
     q->is_surveyed = true;
-    q->support = engine_ok(d->e) ? box_of_support(survey.support) : box_of(0, 0, 0);
+    q->support = engine_ok(d->e) ? support_box(survey.support) : box_of(0, 0, 0);
     const Vec3 most = survey.most;
     q->range = most.y >= -most.x
                    ? (ScalarRange){(double)-most.x, (double)most.y, fmax((double)most.z, 0) / d->h}

@@ -1,10 +1,11 @@
 #include "engine/kernel.h"
 #include "physics/obstacles/cut_cells.h"
+#include "physics/support.h"
 
 typedef struct {
     Grid grid;
     CutCells cut_cells;
-    Box near; /* holds the cells that the obstacles cut */
+    Box cut; /* as in Obstacles */
     View q, excess, to;
     Real buoyancy;
     Point up; /* the unit vector of the axis along which layers lie, its step, and its apertures */
@@ -14,7 +15,7 @@ typedef struct {
     Real keep, gain;
 } ScalarArgs;
 
-#define SCALAR_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
+#define SCALAR_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, cut)
 
 INLINE Vec3 maxima_join(Vec3 u, Vec3 v) {
     return vec3_of(real_max(u.x, v.x), real_max(u.y, v.y), real_max(u.z, v.z));
@@ -37,31 +38,6 @@ INLINE Vec3 scalar_maxima(const ScalarArgs *a, Point at) {
                    is_above_fluid * rise);
 }
 
-/* The least index on each axis, and the greatest. */
-typedef struct {
-    Point low, high;
-} Support;
-
-INLINE Support support_of(Point low, Point high) {
-    const Support support = {low, high};
-    return support;
-}
-
-enum { NO_INDEX = 1 << 30 };
-
-INLINE Support support_join(Support s, Support t) {
-    return support_of(
-        point_of(int_min(s.low.i, t.low.i), int_min(s.low.j, t.low.j), int_min(s.low.k, t.low.k)),
-        point_of(int_max(s.high.i, t.high.i), int_max(s.high.j, t.high.j),
-                 int_max(s.high.k, t.high.k)));
-}
-
-/* That of the point `at` if `away` is 0, and none if it is NO_INDEX. */
-INLINE Support support_at(Point at, int away) {
-    return support_of(point_of(at.i + away, at.j + away, at.k + away),
-                      point_of(at.i - away, at.j - away, at.k - away));
-}
-
 typedef struct {
     Vec3 most;
     Support support;
@@ -76,9 +52,8 @@ INLINE Survey survey_join(Survey s, Survey t) {
     return survey_of(maxima_join(s.most, t.most), support_join(s.support, t.support));
 }
 
-KERNEL_REDUCE(scalar_take_survey, ScalarArgs, Survey,
-              survey_of(maxima_none(), support_at(point_of(0, 0, 0), NO_INDEX)), survey_join,
-              SCALAR_TAGS) {
+KERNEL_REDUCE(scalar_take_survey, ScalarArgs, Survey, survey_of(maxima_none(), support_none()),
+              survey_join, SCALAR_TAGS) {
     return survey_of(scalar_maxima(a, at),
                      support_at(at, AT(a->q, grid_index(&a->grid, at)) == 0 ? NO_INDEX : 0));
 }

@@ -217,9 +217,11 @@ static double fixed_step(Simulation *s, double t, double span) {
 }
 
 static double cfl_step(Simulation *s, double t, double span) {
-    const double cfl =
-        isnan(s->scene->time.cfl) ? s->model->default_cfl(s->scene) : s->scene->time.cfl;
-    return isinf(cfl) ? cfl : max_time_step(bounds_ahead(s, t, span), cfl * s->scene->grid.spacing);
+    const double cfl = s->scene->time.cfl;
+    if (!isnan(cfl))
+        return max_time_step(bounds_ahead(s, t, span), cfl * s->scene->grid.spacing);
+    return s->model->default_step ? s->model->default_step(s->flow, cached_norms(s).speeds, t, span)
+                                  : (double)INFINITY;
 }
 
 /* The longest step that the scene and the flow allow, in the `span` seconds from t. */

@@ -16,7 +16,7 @@ typedef struct {
     /* Optional, for speed: y = A x and xy = Re xᴴy in one pass; and Y = A X. */
     void (*apply_dot)(Engine *e, const void *self, View y, View x, Scalar xy);
     void (*apply_block)(Engine *e, const void *self, Matrix Y, Matrix X);
-    bool is_stencil; /* whether apply_dot is one launch over a grid, which engine_chain may take */
+    bool is_stencil; /* whether engine_chain may take apply_dot */
     /* That of y, or all zeros if the vectors are local. If they are distributed, `rows` and `cols`
      * count this rank's elements, and `apply_dot` sums only those. */
     Distribution distribution;

@@ -18,7 +18,8 @@ static TestField random_field(Trial *t, const Grid *g) {
     return field;
 }
 
-/* The reference interpolation: wraps and clamps the position, and weights each corner around it. */
+/* The reference for a long shift: wraps and clamps the position, and weights each corner around it.
+ */
 static Real sample_by_corners(const Sampling *s, const Real *field, Point at, const double *shift) {
     int lowest[3] = {0};
     double fraction[3] = {0}, value = 0;
@@ -40,6 +41,20 @@ static Real sample_by_corners(const Sampling *s, const Real *field, Point at, co
         value += weight * (double)field[c];
     }
     return (Real)value;
+}
+
+/* Within the simplex, each neighbour's weight is the shift toward it. */
+static Real sample_by_length(const Sampling *s, const Real *field, Point at, const double *shift) {
+    const int c = grid_index(&s->grid, at);
+    double length = 0, simplex = 0;
+    FOR_AXES (axis, &s->grid) {
+        const int toward = (shift[axis] < 0 ? -1 : 1) * grid_step(&s->grid, axis);
+        length += fabs(shift[axis]);
+        simplex += fabs(shift[axis]) * (double)field[c + toward];
+    }
+    simplex += (1 - length) * (double)field[c];
+    const double share = fmin(fmax(4 * (1 - length), 0), 1);
+    return (Real)(share * simplex + (1 - share) * (double)sample_by_corners(s, field, at, shift));
 }
 
 /* Displacements that are smooth or random in alternate rows, from a fraction of a cell to far
@@ -75,15 +90,9 @@ static void check_lookups(Trial *t, Grid g, int location, Vec3 period) {
     const TestField displacement[3] = {random_displacement(t, &g, box),
                                        random_displacement(t, &g, box),
                                        random_displacement(t, &g, box)};
-    const LookArgs args = {
-        {g,
-         location,
-         period,
-         values.view,
-         -3,
-         {displacement[0].view, displacement[1].view, displacement[2].view, values.view}},
-        {displacement[0].view, displacement[1].view, displacement[2].view},
-        random_field(t, &g).view};
+    const LookArgs args = {{g, location, period, values.view, -3},
+                           {displacement[0].view, displacement[1].view, displacement[2].view},
+                           random_field(t, &g).view};
     if (!engine_ok(t->e))
         return;
     LAUNCH(t->e, stencil_look, box, &args);
@@ -93,7 +102,7 @@ static void check_lookups(Trial *t, Grid g, int location, Vec3 period) {
         double shift[3];
         for (int axis = 0; axis < 3; axis++)
             shift[axis] = -3 * (double)displacement[axis].values[c];
-        trial_compare(t, value[c], sample_by_corners(&args.sampling, values.values, at, shift), 8);
+        trial_compare(t, value[c], sample_by_length(&args.sampling, values.values, at, shift), 8);
     }
 }
 
@@ -104,6 +113,18 @@ static void check_sampling(Trial *t) {
             const Grid g = field_grid(cells[n], cells[n][2] > 1 ? 3 : 2);
             check_lookups(t, g, location, vec3_of(0, 0, 0));
             check_lookups(t, g, location, vec3_of((Real)g.n[0], 0, g.is_2d ? 0 : (Real)g.n[2]));
+        }
+}
+
+/* The ghost cells that `spread` reads. */
+static void wrap_by_loop(const Grid *g, Real *field) {
+    FOR_POINTS (at, grid_cells(g))
+        FOR_AXES (axis, g) {
+            const int c = grid_index(g, at), period = g->n[axis] * grid_step(g, axis);
+            if (point_along(at, axis) == 0)
+                field[c + period] = field[c];
+            if (point_along(at, axis) == g->n[axis] - 1)
+                field[c - period] = field[c];
         }
 }
 
@@ -118,7 +139,7 @@ static double spread(const Grid *g, Real *to, const Real *from, int outer) {
 }
 
 /* Sweeps back and forth between two fields, so that each overwrites what the last has read. */
-static void check_chain(Trial *t, Grid g, int sweeps) {
+static void check_chain(Trial *t, Grid g, int sweeps, bool is_periodic) {
     const TestField x[2] = {random_field(t, &g), random_field(t, &g)};
     const Scalar result = pool_scalar(t->e, &t->pool);
     const int axis = grid_dimensions(&g) - 1, outer = grid_step(&g, axis);
@@ -130,6 +151,10 @@ static void check_chain(Trial *t, Grid g, int sweeps) {
     engine_chain(t->e);
     for (int n = 0; n < sweeps; n++) {
         const SweepCheckArgs args = {g, x[n % 2].view, x[1 - n % 2].view, .outer = outer};
+        if (is_periodic) {
+            field_wrap_axes(t->e, &g, args.from, 7);
+            wrap_by_loop(&g, x[n % 2].values);
+        }
         if (n + 1 < sweeps)
             LAUNCH(t->e, stencil_spread, grid_cells(&g), &args);
         else
@@ -144,9 +169,13 @@ static void check_chain(Trial *t, Grid g, int sweeps) {
 }
 
 static void check_chains(Trial *t) {
-    check_chain(t, field_grid((int64_t[]){70, 59, 62}, 3), 3);
-    check_chain(t, field_grid((int64_t[]){200, 1302, 1}, 2), 6);
-    check_chain(t, field_grid((int64_t[]){5, 4, 2}, 3), 2);
+    for (int is_periodic = 0; is_periodic < 2; is_periodic++) {
+        check_chain(t, field_grid((int64_t[]){70, 59, 62}, 3), 3, is_periodic);
+        check_chain(t, field_grid((int64_t[]){200, 1302, 1}, 2), 6, is_periodic);
+        check_chain(t, field_grid((int64_t[]){5, 4, 2}, 3), 2, is_periodic);
+    }
+    /* So large that an engine may take every other pass backward. */
+    check_chain(t, field_grid((int64_t[]){70, 59, 130}, 3), 6, true);
 }
 
 static void check_patch(Trial *t, Grid g, Box patch) {
@@ -178,7 +207,7 @@ static void check_patches(Trial *t) {
         {{0, 0, 0}, {0, 0, 0}}, {{3, 2, 5}, {9, 11, 6}}, {{20, 0, 4}, {99, 7, 99}}};
     for (int n = 0; n < COUNT_OF(patches); n++)
         check_patch(t, field_grid((int64_t[]){33, 20, 29}, 3), patches[n]);
-    check_patch(t, field_grid((int64_t[]){150, 90, 1}, 2), (Box){{7, 25, 0}, {8, 50, 1}});
+    check_patch(t, field_grid((int64_t[]){150, 90, 1}, 2), (Box){{63, 25, 0}, {65, 50, 1}});
 }
 
 static void check_spans_and_dot_on(Trial *t, Grid g) {

@@ -15,7 +15,7 @@ typedef struct {
     Tiling tiling;
 } CpuRun;
 
-enum { CHAIN_RUNS = 4, CHAIN_ARGS_BYTES = 512 };
+enum { CHAIN_RUNS = 5, CHAIN_ARGS_BYTES = 512 };
 
 /* Launches that are queued to run together. */
 typedef struct {
@@ -31,6 +31,7 @@ struct CPUEngine { // NOLINT(clang-analyzer-optin.performance.Padding): the stat
     Team *team;
     CpuVectors vectors;
     CpuChain chain;
+    int64_t most_points; /* of any launch so far */
     int timer;
     double timer_since;
     double seconds[ENGINE_TIMERS];
@@ -38,6 +39,10 @@ struct CPUEngine { // NOLINT(clang-analyzer-optin.performance.Padding): the stat
 };
 
 TeamTask cpu_run_tile; /* of a CpuRun */
+
+/* Call it before each pass over a box. Large ones go forward and backward in turn, so that each
+ * starts with what the last has left in the cache. */
+void cpu_choose_direction(Engine *e, Box box);
 
 /* Queues the launch in the open chain. If it cannot, it runs whatever is queued and returns
  * false. */

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     const void *args;
     size_t bytes;
-    int tag, plain_tag; /* for the rows that cross the patch, and for the others */
+    int tag, plain_tag; /* in the patch, and elsewhere */
     Box patch;
 } CpuCall;
 

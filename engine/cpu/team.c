@@ -21,7 +21,7 @@ static const double SPIN_SECONDS = 1e-4;
 
 /* A number that threads wait on. */
 typedef struct {
-    _Alignas(64) atomic_int value;
+    atomic_int value;
     atomic_int sleepers;
 } Signal;
 
@@ -33,11 +33,13 @@ typedef struct {
 } Member;
 
 struct Team {
-    Signal runs, unfinished;
-    atomic_bool is_ending;
+    _Alignas(64) Signal runs;
+    atomic_bool is_ending, is_backward;
     TeamTask *task; /* may be read only by a thread that holds an unfinished task */
     const void *context;
     int threads, started;
+    _Alignas(64) Signal finished;  /* counts the tasks that the other threads have run */
+    _Alignas(64) unsigned awaited; /* that count at the end of this run */
     Member members[];
 };
 
@@ -79,26 +81,36 @@ static void signal_add(Signal *s, int change) {
         platform_wake_all(&s->value);
 }
 
-/* Work stealing: the owner takes from the front, and others from the back. Returns −1 if no task is
- * left. */
-static int take(Member *from, bool is_own) {
+/* Returns −1 if no task is left. */
+static int take(Member *from, bool from_front) {
     uint64_t tasks = atomic_load(&from->tasks);
     while ((uint32_t)tasks < tasks >> 32)
         if (atomic_compare_exchange_weak(&from->tasks, &tasks,
-                                         is_own ? tasks + 1 : tasks - (UINT64_C(1) << 32)))
-            return (int)(is_own ? (uint32_t)tasks : (tasks >> 32) - 1);
+                                         from_front ? tasks + 1 : tasks - (UINT64_C(1) << 32)))
+            return (int)(from_front ? (uint32_t)tasks : (tasks >> 32) - 1);
     return -1;
 }
 
-static void work(Team *team, int own) {
+/* Runs what is left of a member's share, and returns how many tasks that was. The owner takes them
+ * from one end, and others from the other. */
+static int work_on(Team *team, int member, bool is_own) {
     int done = 0;
-    for (int n = 0; n < team->threads; n++) {
-        Member *from = &team->members[(own + n) % team->threads];
-        for (int index; (index = take(from, n == 0)) >= 0; done++)
-            team->task(team->context, index);
-    }
+    for (int index; (index = take(&team->members[member], is_own != team_is_backward(team))) >= 0;
+         done++)
+        team->task(team->context, index);
+    return done;
+}
+
+static int steal(Team *team, int own) {
+    int done = 0;
+    for (int n = 1; n < team->threads; n++)
+        done += work_on(team, (own + n) % team->threads, false);
+    return done;
+}
+
+static void report(Team *team, int done) {
     if (done > 0)
-        signal_add(&team->unfinished, -done);
+        signal_add(&team->finished, done);
 }
 
 /* With OMP_PROC_BIND the first thread is bound to an OpenMP place, which a new thread would
@@ -119,7 +131,8 @@ static void *thread_main(void *member) {
     bind_to_place(own);
     flush_denormals();
     for (int seen = 0; !atomic_load(&team->is_ending);) {
-        work(team, own);
+        report(team, work_on(team, own, true));
+        report(team, steal(team, own));
         wait_while(&team->runs, seen);
         seen = atomic_load(&team->runs.value);
     }
@@ -165,19 +178,30 @@ void team_destroy(Team *team) {
     free(team);
 }
 
+void team_turn(Team *team) {
+    atomic_store_explicit(&team->is_backward, !team_is_backward(team), memory_order_relaxed);
+}
+
+bool team_is_backward(const Team *team) {
+    return atomic_load_explicit(&team->is_backward, memory_order_relaxed);
+}
+
+/* Each line of the cache that another core holds takes a while to arrive. The stores have no fence
+ * between them, so that those waits overlap. */
 static void share(Team *team, int count, TeamTask *task, const void *context) {
     team->task = task;
     team->context = context;
-    atomic_store(&team->unfinished.value, count);
     for (int n = 0; n < team->threads; n++) {
         const uint64_t first = (uint64_t)count * n / team->threads;
         const uint64_t end = (uint64_t)count * (n + 1) / team->threads;
-        atomic_store(&team->members[n].tasks, first | end << 32);
+        atomic_store_explicit(&team->members[n].tasks, first | end << 32, memory_order_release);
     }
     signal_add(&team->runs, 1);
-    work(team, 0);
-    for (int left; (left = atomic_load(&team->unfinished.value)) > 0;)
-        wait_while(&team->unfinished, left);
+    team->awaited += (unsigned)(count - work_on(team, 0, true));
+    if ((unsigned)atomic_load(&team->finished.value) != team->awaited)
+        team->awaited -= (unsigned)steal(team, 0);
+    for (int now; (unsigned)(now = atomic_load(&team->finished.value)) != team->awaited;)
+        wait_while(&team->finished, now);
 }
 
 void team_run(Team *team, int count, TeamTask *task, const void *context) {
@@ -186,6 +210,6 @@ void team_run(Team *team, int count, TeamTask *task, const void *context) {
         share(team, count, task, context);
     else
         for (int index = 0; index < count; index++)
-            task(context, index);
+            task(context, team_is_backward(team) ? count - 1 - index : index);
     SET_MODE(mode);
 }

@@ -19,4 +19,8 @@ void team_destroy(Team *team); /* takes NULL */
  * the same range of indices in every run, so it finds its data in its own cache. */
 void team_run(Team *team, int count, TeamTask *task, const void *context);
 
+/* Reverses the order in which each thread goes through its share of the tasks. */
+void team_turn(Team *team);
+bool team_is_backward(const Team *team);
+
 #endif

@@ -19,15 +19,17 @@ Tiling tiling_of(Box box, int work) {
 }
 
 int tiling_cut(const Tiling *tiling, int axis, int part) {
-    if (part == tiling->parts[axis])
-        return tiling->box.high[axis];
+    if (part == 0 || part == tiling->parts[axis])
+        return part == 0 ? tiling->box.low[axis] : tiling->box.high[axis];
     const int64_t grain = (int64_t)grains(tiling->box, axis) * part / tiling->parts[axis];
     return tiling->box.low[axis] + (int)grain * (axis == 0 ? ROW_GRAIN : 1);
 }
 
 Box tiling_tile(const Tiling *tiling, int index) {
-    Box tile;
+    Box tile = tiling->box;
     for (int axis = 0; axis < 3; axis++) {
+        if (tiling->parts[axis] == 1)
+            continue;
         const int part = index % tiling->parts[axis];
         index /= tiling->parts[axis];
         tile.low[axis] = tiling_cut(tiling, axis, part);

@@ -36,7 +36,8 @@ static void check_time(const Scene *scene, const Node *root, ErrorList *errors) 
              scene->solver.advection == ADVECTION_CONSERVATIVE &&
              scene->time.cfl > CONSERVATIVE_CFL_LIMIT)
         node_fail(cfl, errors,
-                  "conservative advection is unstable with 'cfl' above %s; auto is 0.5",
+                  "conservative advection is unstable with 'cfl' above %s; auto takes the longest "
+                  "stable step",
                   text_of_number(CONSERVATIVE_CFL_LIMIT).text);
 }
 

@@ -156,8 +156,8 @@ static const Key timing[] = {
     KEY("end", KEY_NUMBER, Scene, time.end, .unit = "s", .range = &not_negative,
         .help = "in place of frames: the run ends with the first frame that reaches this time"),
     KEY("cfl", KEY_NUMBER, Scene, time.cfl, .default_text = "auto", .range = &positive,
-        .help = "the CFL limit, in cells per step; auto is 3, or 0.5 if conservative, "
-                "or for schroedinger one step a frame"),
+        .help = "the CFL limit, in cells per step; auto is 3, or if conservative 1.6 summed over "
+                "the axes, or for schroedinger one step a frame"),
     KEY("steps_per_frame", KEY_COUNT, Scene, time.steps_per_frame, .default_text = "auto",
         .range = &step_counts,
         .help = "the steps per frame, in place of cfl; fast walls, steep layers and sudden changes "

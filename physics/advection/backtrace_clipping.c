@@ -21,18 +21,22 @@ static Box clipping_box(const Domain *d, const Obstacles *o, double speed, doubl
 }
 
 void backtrace_clip(const Domain *d, const Obstacles *o, double speed, const Backtrace *b) {
-    const Box box = clipping_box(d, o, speed, b->dt);
+    const Box box =
+        box_intersection(clipping_box(d, o, speed, b->dt), domain_points(d, b->location));
+    const View marks = scratch_acquire(d->scratch, "backtraces to clip");
+    ClippingArgs args = {d->grid, o->cut_cells,         b->location,
+                         b->u,    (Real)(b->dt / d->h), .marks = marks};
+    DOMAIN_LAUNCH(d, backtrace_mark, box, &args);
     DeepHalo h = deep_halo_open(d->e, &d->grid, b->reach + CLIPPING_REACH);
-    ClippingArgs args = {.grid = h.grid,
-                         .cut_cells = cut_cells_far(&h, o->cut_cells),
-                         .location = b->location,
-                         .courant = (Real)(b->dt / d->h),
-                         .base = deep_halo_view(&h, b->base, READ_NEAR),
-                         .from = deep_halo_view(&h, b->from, READ_FAR_FILLED),
-                         .to = deep_halo_view(&h, b->to, WRITTEN)};
+    args.grid = h.grid;
+    args.cut_cells = cut_cells_far(&h, o->cut_cells);
+    args.marks = deep_halo_view(&h, marks, READ_NEAR);
+    args.base = deep_halo_view(&h, b->base, READ_NEAR);
+    args.from = deep_halo_view(&h, b->from, READ_FAR_FILLED);
+    args.to = deep_halo_view(&h, b->to, WRITTEN);
     FOR_AXES (axis, &d->grid)
         args.u.along[axis] = deep_halo_view(&h, b->u.along[axis], READ_NEAR);
-    GRID_LAUNCH(d->e, &h.grid, backtrace_clipped,
-                box_intersection(box, domain_points(d, b->location)), &args);
+    GRID_LAUNCH(d->e, &h.grid, backtrace_clipped, box, &args);
     deep_halo_close(&h);
+    scratch_release(d->scratch, marks);
 }

@@ -1,4 +1,5 @@
 #include "engine/kernel.h"
+#include "engine/wrap.h"
 #include "physics/obstacles/cut_cells.h"
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
     Velocity u;
     Real courant;
     View from, base, to;
+    View marks; /* 1 where a backtrace may meet an obstacle, and else 0 */
 } ClippingArgs;
 
 /* A position on a backtrace: a cell that the fluid can reach, and the offset from its centre. */
@@ -54,7 +56,7 @@ INLINE Walk walk_cells(const ClippingArgs *a, Walk w) {
         const Real rest =
             goes_on ? way - sign : sign * (is_open ? real_min(sign * way, 1) : (Real)0.5);
         if (goes_on)
-            w.cell = point_moved(w.cell, axis, (next + n) % n - point_along(w.cell, axis));
+            w.cell = point_moved(w.cell, axis, wrap_index(next, n) - point_along(w.cell, axis));
         w.offset = vec3_with(w.offset, axis, rest);
         left = vec3_with(left, axis, goes_on ? rest : 0);
         w.was_stopped |= !is_open;
@@ -62,84 +64,78 @@ INLINE Walk walk_cells(const ClippingArgs *a, Walk w) {
     return w;
 }
 
-/* The index offset of a corner of the interpolation stencil. Along each axis whose bit is set in
- * `corner`, it is the next point in the direction of the offset. */
-INLINE int corner_offset(const ClippingArgs *a, Walk w, int corner) {
-    int offset = 0;
-    FOR_AXES (axis, &a->grid)
-        if (corner >> axis & 1)
-            offset += direction_step(
-                &a->grid, 2 * axis + (axis == a->location || vec3_along(w.offset, axis) > 0));
-    return offset;
+/* One of the two axes across which a wall may hide the neighbours of a walk's end. Along its own
+ * axis, a component's two points are the faces of one cell, so no wall lies between them. */
+typedef struct {
+    int direction, step; /* toward the end; the step is 0 if a 2D grid lacks the axis */
+    Real share;          /* of the neighbour there */
+} Across;
+
+INLINE Across across_of(const ClippingArgs *a, Walk w, int axis) {
+    const Real way = vec3_along(w.offset, axis);
+    const int direction = 2 * axis + (way > 0);
+    const Across across = {direction, direction_step(&a->grid, direction), real_abs(way)};
+    return across;
 }
 
-/* A bit for each corner to which every path is open. Along its own axis, a velocity component's two
- * points are the faces of one cell, so no wall lies between them. */
-INLINE int visible_corners(const ClippingArgs *a, Walk w) {
-    const int c = grid_stored_index(&a->grid, w.cell), own = 1 << a->location;
-    int seen = 1;
-    for (int corner = 1; corner < 1 << grid_dimensions(&a->grid); corner++) {
-        int is_seen = 1;
-        FOR_AXES (axis, &a->grid) {
-            const int before = corner & ~(1 << axis),
-                      direction = 2 * axis + (vec3_along(w.offset, axis) > 0);
-            if (before != corner)
-                is_seen = is_seen && (seen >> before & 1) &&
-                          (axis == a->location ||
-                           is_passable(a, c + corner_offset(a, w, before & ~own), direction));
-        }
-        seen |= is_seen << corner;
-    }
-    return seen;
+INLINE int sees_across(const ClippingArgs *a, int c, Across across) {
+    return across.step == 0 || is_passable(a, c, across.direction);
 }
 
 typedef struct {
     Real value, low, high;
+    int sees_all;
 } VisibleSample;
 
-/* The weighted mean of those corners, and their range. It sums differences from the first, so that
- * a uniform field stays exact. */
-INLINE VisibleSample sample_visible(const ClippingArgs *a, Walk w, int seen) {
-    const int c = grid_stored_index(&a->grid, w.cell);
-    const Real first = AT(a->from, c);
+/* The weighted mean and the range of the points around a walk's end to which every path is open. It
+ * sums differences from the first, so that a uniform field stays exact. */
+INLINE VisibleSample sample_visible(const ClippingArgs *a, Walk w) {
+    const int c = grid_stored_index(&a->grid, w.cell), up = grid_step(&a->grid, a->location);
+    const Across p = across_of(a, w, a->location == 0 ? 1 : 0),
+                 q = across_of(a, w, a->location == 2 ? 1 : 2);
+    const int sees_p = sees_across(a, c, p), sees_q = sees_across(a, c, q);
+    const int sees_both =
+        sees_p && sees_q && sees_across(a, c + p.step, q) && sees_across(a, c + q.step, p);
+    const Real first = AT(a->from, c),
+               along = real_clamp(vec3_along(w.offset, a->location) + (Real)0.5, 0, 1);
     Real sum = 0, total = 0, low = first, high = first;
-    for (int corner = 0; corner < 8; corner++) {
-        if (!(seen >> corner & 1))
-            continue;
-        Real weight = 1;
-        FOR_AXES (axis, &a->grid) {
-            const Real way = vec3_along(w.offset, axis);
-            const Real share =
-                axis == a->location ? real_clamp(way + (Real)0.5, 0, 1) : real_abs(way);
-            weight *= corner >> axis & 1 ? share : 1 - share;
-        }
-        const Real value = AT(a->from, c + corner_offset(a, w, corner));
-        sum += weight * (value - first);
+    UNROLL
+    for (int corner = 0; corner < 4; corner++) {
+        const int is_seen = corner == 3 ? sees_both : corner == 2 ? sees_q : corner == 0 || sees_p;
+        const int cell = c + is_seen * ((corner & 1) * p.step + (corner >> 1) * q.step);
+        const Real weight = (Real)is_seen * (corner & 1 ? p.share : 1 - p.share) *
+                            (corner & 2 ? q.share : 1 - q.share);
+        const Real below = AT(a->from, cell), above = AT(a->from, cell + up);
+        sum += weight * real_mix(below - first, above - first, along);
         total += weight;
-        low = real_min(low, value);
-        high = real_max(high, value);
+        low = real_min(low, real_min(below, above));
+        high = real_max(high, real_max(below, above));
     }
-    const VisibleSample s = {total > 0 ? first + sum / total : first, low, high};
+    const VisibleSample s = {total > 0 ? first + sum / total : first, low, high, sees_both};
     return s;
 }
 
-/* Whether no obstacle is within `reach`. The distances do not count any across a periodic side. */
-INLINE int is_clear(const ClippingArgs *a, Point cell, Real reach) {
-    int clear = AT(a->cut_cells.distance, grid_index(&a->grid, cell)) > reach;
-    FOR_AXES (axis, &a->grid)
-        if (a->grid.periodic >> axis & 1)
-            clear &= (Real)int_min(point_along(cell, axis),
-                                   a->grid.n[axis] - 1 - point_along(cell, axis)) > reach;
-    return clear;
+/* A backtrace starts in the cell above its face, unless that is solid. */
+INLINE int starts_below(const ClippingArgs *a, Point at) {
+    const int index = point_along(at, a->location);
+    const int is_last = index == grid_length(&a->grid, a->location);
+    return (index > 0) & (is_last | !cell_is_fluid(&a->cut_cells, grid_index(&a->grid, at)));
 }
 
-/* The cell in which a backtrace starts: the one above the face, unless that is solid. */
-INLINE Point start_cell_of(const ClippingArgs *a, Point at) {
-    if (point_along(at, a->location) == 0)
-        return at;
-    const Point below = point_moved(at, a->location, -1);
-    const int is_last = point_along(at, a->location) == grid_length(&a->grid, a->location);
-    return is_last || !cell_is_fluid(&a->cut_cells, grid_index(&a->grid, at)) ? below : at;
+/* The distances do not count any obstacle across a periodic side. */
+KERNEL_BY(backtrace_mark, ClippingArgs, TAGS(grid.is_2d, 2, location, 3)) {
+    const Grid *g = &a->grid;
+    const int c = grid_index(g, at), is_below = starts_below(a, at);
+    const Real below = AT(a->cut_cells.distance, c - grid_step(g, a->location)),
+               above = AT(a->cut_cells.distance, c), distance = is_below ? below : above;
+    Real clearance = distance;
+    FOR_AXES (axis, g) {
+        const int index = point_along(at, axis) - (axis == a->location) * is_below;
+        const int margin = (~g->periodic >> axis & 1) * (MAX_WALL_DISTANCE + 1);
+        clearance = real_min(clearance, (Real)(int_min(index, g->n[axis] - 1 - index) + margin));
+    }
+    const Real reach = a->courant * vec3_length(velocity_at(g, &a->u, a->location, c)) + (Real)2.75;
+    AT(a->marks, c) = (Real)((distance >= -1) & !(clearance > reach));
 }
 
 /* −u dt in cells, less any whole turns around a periodic box. */
@@ -157,21 +153,18 @@ INLINE Vec3 backtrace_displacement(const ClippingArgs *a, int c) {
 KERNEL_BRANCHING(backtrace_clipped, ClippingArgs, TAG(location, 3)) {
     const Grid *g = &a->grid;
     const int c = grid_index(g, at);
-    Point cell = start_cell_of(a, at);
-    if (AT(a->cut_cells.distance, grid_index(g, cell)) < -1)
+    if (AT(a->marks, c) == 0)
         return;
+    Point cell = point_moved(at, a->location, -starts_below(a, at));
     const Vec3 shift = backtrace_displacement(a, c);
-    if (is_clear(a, cell, vec3_length(shift) + (Real)2.75))
-        return;
     const int parent = cell_parent(&a->cut_cells, grid_index(g, cell));
     if (parent != NO_PARENT)
         cell = direction_moved(cell, parent);
     const Vec3 back = vec3_minus(position_of(g, a->location, at), position_of(g, AT_CENTERS, cell));
     const Walk start = {cell, vec3_plus(back, shift), 0}, end = walk_cells(a, start);
-    const int seen = visible_corners(a, end);
-    const VisibleSample s = sample_visible(a, end, seen);
+    const VisibleSample s = sample_visible(a, end);
     /* The correction of a straight trace may have read beyond a wall, so it is limited too. */
-    const int was_straight = !end.was_stopped && seen == (g->is_2d ? 0xf : 0xff);
+    const int was_straight = !end.was_stopped && s.sees_all;
     const Real rest = AT(a->base, c) - AT(a->from, c);
     AT(a->to, c) = real_min(rest + s.high,
                             real_max(rest + s.low, was_straight ? AT(a->to, c) : rest + s.value));

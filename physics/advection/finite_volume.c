@@ -5,48 +5,26 @@
 
 /* One stage, from the fluxes of `from`. */
 static void launch_stage(const Domain *d, const Obstacles *o, FluxArgs *args, Field *from) {
-    const Box points = domain_points(d, from->location),
-              near = obstacles_points(d, o, from->location);
+    const Box points = domain_points(d, from->location);
     args->from = field_read(d, from, GHOSTS_FOR_ADVECTION);
     DOMAIN_LAUNCH(d, flux_of_momentum, points, args);
     if (o->cut_cells.present)
-        DOMAIN_LAUNCH(d, flux_upwind_at_cuts, near, args);
+        DOMAIN_LAUNCH(d, flux_upwind_at_cuts, box_intersection(o->cut, points), args);
 }
 
-/* Replaces the source S by φ(z)(A + z field + S) − A, where A is the change by advection. The first
- * Runge–Kutta stage is then the whole linearly implicit step. So a steady state does not depend on
- * dt, and the stiff term stays out of the fluxes. Returns whether the solves converged. */
-static bool add_diffusion(const Domain *d, const Obstacles *o, Diffusion *diffusion, FluxArgs args,
-                          Field *field, double alpha) {
-    args.to = args.source;
-    args.base = field_interior(field);
-    args.gain = args.share = 1;
-    launch_stage(d, o, &args, field);
-    const bool converged = viscous_change(d, o, diffusion, field, args.source, alpha);
-    args.gain = -1;
-    launch_stage(d, o, &args, field);
-    return converged;
-}
-
-/* The three-stage Runge–Kutta method of Shu and Osher, J. Comput. Phys. 77 (1988). Returns the
- * result, in a scratch field. */
-static View runge_kutta(const Domain *d, const Obstacles *o, Field *field, FluxArgs args) {
-    static const double gains[3] = {1, 1.0 / 4, 2.0 / 3};
-    Field stages[2], *from = field;
-    for (int n = 0; n < 2; n++)
-        stages[n] = field_like(field, scratch_acquire(d->scratch, "Runge-Kutta stage"));
-    args.base = field_interior(field);
-    args.state = 1;
-    for (int stage = 0; stage < 3; stage++) {
-        Field *to = &stages[stage % 2];
-        args.to = field_write(to);
-        args.gain = args.share = (Real)gains[stage];
-        launch_stage(d, o, &args, from);
-        wall_conditions_apply(d, o, to);
-        from = to;
-    }
-    scratch_release(d->scratch, field_interior(&stages[1]));
-    return field_interior(&stages[0]);
+/* The first stage, with viscosity implicit. Sets the source to φ(z)(A + z u + S) − A, where A is
+ * the change by advection and S that by the forces. So a steady state does not depend on dt, and
+ * the stiff term stays out of the fluxes. */
+static void take_implicit_stage(const MomentumStep *step, FluxArgs args, Field *u, double alpha) {
+    const Domain *d = step->d;
+    FluxArgs advection = args;
+    advection.source = args.base;
+    advection.keep = advection.share = 0;
+    advection.gain = 1;
+    launch_stage(d, step->o, &advection, u);
+    apply_forces(d, &step->forces, u->location, args.to, args.source, step->dt);
+    *step->converged &= viscous_change(d, step->o, step->diffusion, u, args.source, alpha);
+    DOMAIN_LAUNCH(d, flux_split_change, domain_points(d, u->location), &args);
 }
 
 /* Whether viscosity can be one more explicit flux, of third order in time and with no solve. Its
@@ -58,44 +36,77 @@ static bool viscosity_is_explicit(const Domain *d, const Obstacles *o, const Fie
            !domain_has_side(d, SIDE_OPEN);
 }
 
-static FluxArgs flux_args(const MomentumStep *step, int axis, double damping) {
+/* Of all ghost cells, a chain can fill only the periodic ones. */
+static bool stages_can_chain(const Domain *d, const Obstacles *o) {
+    return d->grid.periodic == (1 << grid_dimensions(&d->grid)) - 1 &&
+           !grid_is_distributed(&d->grid) && !o->cut_cells.present;
+}
+
+static FluxArgs flux_args(const MomentumStep *step, int axis, double damping, double viscosity) {
     const Domain *d = step->d;
+    const double viscous = viscosity / d->h;
     return (FluxArgs){.grid = d->grid,
                       .cut_cells = step->o->cut_cells,
                       .advecting = step->advecting,
+                      .aperture = step->o->cut_cells.aperture.along[axis],
                       .axis = axis,
+                      .back = grid_step(&d->grid, axis),
+                      .damps = 1,
                       .courant = (Real)(step->dt / d->h),
-                      .damping = (Real)damping};
+                      .damping = (Real)damping,
+                      .viscous = (Real)viscous,
+                      .keep = 1};
 }
 
-/* Where viscosity is too weak to damp ripples, they fade within 16 cells of travel. */
+/* The three stages of Wicker and Skamarock, Mon. Weather Rev. 130 (2002), which are of third order
+ * since the advecting velocity is fixed. Where viscosity is too weak to damp ripples, they fade
+ * within 16 cells of travel. The last stage does that alone, since it reads the middle of the step.
+ */
 View finite_volume_step(const MomentumStep *step, Field *u) {
     const Domain *d = step->d;
     const Obstacles *o = step->o;
     const double viscosity = d->scene->fluid.viscosity,
                  alpha = diffusion_number(d, viscosity, step->dt);
-    FluxArgs args = flux_args(step, u->location, 1.0 / 256);
-    args.viscous = (Real)(viscosity / d->h);
+    FluxArgs args = flux_args(step, u->location, 1.0 / 256, viscosity);
+    args.base = field_interior(u);
     args.source = scratch_acquire(d->scratch, "change by the forces");
-    domain_clear(d, args.source);
-    apply_forces(d, &step->forces, u->location, args.source, args.source, step->dt);
-    if (viscosity_is_explicit(d, o, u, alpha))
+    const bool is_implicit = viscosity > 0 && !viscosity_is_explicit(d, o, u, alpha);
+    if (!is_implicit) {
         args.explicit_viscous = args.viscous;
-    else if (viscosity > 0)
-        *step->converged &= add_diffusion(d, o, step->diffusion, args, u, alpha);
-    const View next = runge_kutta(d, o, u, args);
+        apply_forces(d, &step->forces, u->location, (View){0}, args.source, step->dt);
+    }
+    /* Damping sets in gradually at 64, and extrapolation seldom doubles the speed. */
+    const bool has_ripples = step->speeds.length * d->h >= 32 * viscosity;
+    Field stages[2], *from = u;
+    for (int n = 0; n < 2; n++)
+        stages[n] = field_like(u, scratch_acquire(d->scratch, "Runge-Kutta stage"));
+    if (!is_implicit && stages_can_chain(d, o))
+        engine_chain(d->e);
+    for (int stage = 0; stage < 3; stage++) {
+        Field *to = &stages[stage % 2];
+        args.to = field_write(to);
+        args.gain = args.share = 1 / (Real)(3 - stage);
+        args.damps = stage == 2 && has_ripples;
+        if (stage == 0 && is_implicit)
+            take_implicit_stage(step, args, u, alpha);
+        else
+            launch_stage(d, o, &args, from);
+        wall_conditions_apply(d, o, to);
+        from = to;
+    }
+    engine_unchain(d->e);
+    scratch_release(d->scratch, field_interior(&stages[1]));
     scratch_release(d->scratch, args.source);
-    return next;
+    return field_interior(&stages[0]);
 }
 
 View finite_volume_predict_and_correct(const MomentumStep *step, const Field *u, Field *field) {
     const Domain *d = step->d;
     Field predicted = field_like(u, scratch_acquire(d->scratch, "predictor"));
-    FluxArgs args = flux_args(step, u->location, 1.0 / 12);
+    FluxArgs args = flux_args(step, u->location, 1.0 / 12, 0);
     args.to = field_write(&predicted);
     args.base = args.source = field_interior(field);
     args.gain = (Real)0.5;
-    args.share = 1;
     launch_stage(d, step->o, &args, field);
     args.to = field_write(field);
     args.base = args.source = field_interior(u);

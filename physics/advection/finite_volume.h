@@ -1,9 +1,11 @@
-/* Momentum in flux form: finite volumes, of second order in space and time. A step may cross at
- * most one cell. */
+/* Momentum in flux form: finite volumes, of second order in space and time. */
 #ifndef WISP_PHYSICS_ADVECTION_FINITE_VOLUME_H
 #define WISP_PHYSICS_ADVECTION_FINITE_VOLUME_H
 
 #include "physics/advection/momentum.h"
+
+/* The cells that a step crosses by default, summed over the axes. It is stable up to √3. */
+#define FINITE_VOLUME_CFL 1.6
 
 /* Returns one component after the step, in a scratch field. */
 View finite_volume_step(const MomentumStep *step, Field *u);

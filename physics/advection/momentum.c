@@ -15,15 +15,26 @@ static void extrapolate(const MomentumStep *step, VectorField *u, Velocity previ
     OVERLAPPED_LAUNCH(d->e, &d->grid, momentum_extrapolate, domain_ghost_nodes(d), &args);
 }
 
-/* The fluxes and the viscous solve fill ghost cells of their own, so they work on a copy. */
-static View advance_component(const MomentumStep *step, const Field *u) {
+static View advance_with_ghosts(const MomentumStep *step, Field *u) {
+    return scene_has_flux_form(step->d->scene) ? finite_volume_step(step, u)
+                                               : semi_lagrangian_viscous_step(step, u);
+}
+
+/* The fluxes and the viscous solve fill the ghost cells for the middle of the step, and u must keep
+ * those of its start. So where the two may differ, they work on a copy. */
+static View advance_component(const MomentumStep *step, Field *u) {
     const Domain *d = step->d;
     if (!scene_has_flux_form(d->scene) && !(d->scene->fluid.viscosity > 0))
         return semi_lagrangian_step(step, u);
+    if (!u->boundary->changes && !domain_has_side(d, SIDE_OPEN) &&
+        !scene_has_partly_open_side(d->scene)) {
+        const View next = advance_with_ghosts(step, u);
+        field_read(d, u, GHOSTS_FOR_ADVECTION);
+        return next;
+    }
     Field copy = field_like(u, scratch_acquire(d->scratch, "velocity"));
     domain_copy(d, field_write(&copy), field_interior(u));
-    const View next = scene_has_flux_form(d->scene) ? finite_volume_step(step, &copy)
-                                                    : semi_lagrangian_viscous_step(step, &copy);
+    const View next = advance_with_ghosts(step, &copy);
     scratch_release(d->scratch, field_interior(&copy));
     return next;
 }

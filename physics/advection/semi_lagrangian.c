@@ -16,11 +16,6 @@ static AdvectArgs sampling_args(const Domain *d, DeepHalo *h, const Backtrace *b
                        .to = deep_halo_view(h, to, WRITTEN)};
     FOR_AXES (axis, &d->grid)
         args.u.along[axis] = deep_halo_view(h, b->u.along[axis], READ_NEAR);
-    View *streams = args.sampling.streams;
-    streams[0] = args.to;
-    streams[1] = args.u.along[0];
-    streams[2] = args.u.along[1];
-    streams[3] = d->grid.is_2d ? args.from : view_from(args.u.along[2], h->grid.plane);
     return args;
 }
 
@@ -103,8 +98,7 @@ View semi_lagrangian_viscous_step(const MomentumStep *step, Field *u) {
     const Domain *d = step->d;
     const double alpha = diffusion_number(d, d->scene->fluid.viscosity, step->dt);
     const View forcing = scratch_acquire(d->scratch, "change by the forces");
-    domain_clear(d, forcing);
-    apply_forces(d, &step->forces, u->location, forcing, forcing, step->dt);
+    apply_forces(d, &step->forces, u->location, (View){0}, forcing, step->dt);
 
     Field halfway = field_like(u, scratch_acquire(d->scratch, "u + a/2"));
     domain_copy(d, field_write(&halfway), forcing);

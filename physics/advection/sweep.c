@@ -16,9 +16,9 @@ static Box own_faces(const Domain *d, const Sweep *sweep) {
 
 static void account_for_sides(const Domain *d, const Obstacles *o, const ScalarList *scalars,
                               const CarriedScalar *q, const Sweep *sweep, const SweepArgs *args) {
-    const Crossing crossing = {
-        sweep->normal,         args->flux,   args->flux,       sweep->gain, false,
-        sweep->seconds / d->h, sweep->cells, args->face_values};
+    const Crossing crossing = {sweep->normal, args->flux,         args->flux,
+                               sweep->gain,   sweep->is_velocity, sweep->seconds / d->h,
+                               sweep->cells,  args->face_values};
     for (int side = 2 * sweep->axis; side < 2 * sweep->axis + 2; side++)
         FOR_PARTS_OF_SIDE (part, scene_side(d->scene, side))
             if (side_lets_fluid_through(side_part(scene_side(d->scene, side), part)))
@@ -62,10 +62,12 @@ static void sweep_each(const Domain *d, const Obstacles *o, ScalarList *scalars,
 void sweep_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars, Sweep sweep) {
     SweepArgs args = {.grid = d->grid,
                       .cut_cells = o->cut_cells,
-                      .near = o->near,
+                      .cut = o->cut,
                       .cells = sweep.cells,
                       .axis = sweep.axis,
                       .flux = sweep.flux,
+                      .aperture = o->cut_cells.aperture.along[sweep.axis],
+                      .has_aperture = sweep.is_velocity ? 0 : 1,
                       .gain = sweep.gain,
                       .most_outflow = sweep.most_outflow,
                       .least_volume = (Real)0x1p-20,
@@ -78,6 +80,11 @@ void sweep_scalars(const Domain *d, const Obstacles *o, ScalarList *scalars, Swe
     }
     args.limited = scratch_acquire(d->scratch, "limited flux");
     const Box read = domain_grow(d, box_with_faces(sweep.cells.box, sweep.axis), 1);
+    const int wraps = domain_is_periodic(d, sweep.axis) && sweep.cells.box.low[sweep.axis] == 0;
+    args.limited_cells =
+        row_span(sweep.cells.box.low[sweep.axis] - wraps, sweep.cells.box.high[sweep.axis] + wraps);
+    if (wraps)
+        field_wrap(d->e, &d->grid, sweep.flux, sweep.axis);
     domain_exchange(d, sweep.flux, (Halo){2, ~(1 << sweep.axis), .within = &read});
     LAUNCH(d->e, sweep_limit_outflow, own_faces(d, &sweep), &args);
     args.flux = args.limited;

@@ -13,9 +13,9 @@
 
 typedef struct {
     int axis;
-    Region cells;
-    View flux; /* on the faces of those cells; in the halo too, unless most_outflow is set */
-    Real gain; /* F, in cells, is this times the flux */
+    Region cells; /* if they reach a periodic side, they span that axis */
+    View flux;    /* on the faces of those cells; in the halo too, unless most_outflow is set */
+    Real gain;    /* F, in cells, is this times the flux */
 
     bool is_upwind; /* whether f is just the upwind cell's value, and not of third order */
     double seconds;
@@ -24,6 +24,7 @@ typedef struct {
 
     /* If above 0, outflows are cut back so that no cell loses more than this share of its fluid. */
     Real most_outflow;
+    bool is_velocity; /* otherwise: whether the flux has yet to be multiplied by the aperture */
 } Sweep;
 
 /* Every active scalar must have been surveyed at some time, for the size of what is negligible. */

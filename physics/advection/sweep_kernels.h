@@ -5,10 +5,12 @@
 typedef struct {
     Grid grid;
     CutCells cut_cells;
-    Box near; /* holds the cells that the obstacles cut */
+    Box cut; /* as in Obstacles */
     Region cells;
     int axis;
-    View flux, limited;
+    View flux, limited, aperture;
+    Real has_aperture;     /* 1 if the flux includes that factor, and else 0 */
+    RowSpan limited_cells; /* along the axis */
     Real gain, most_outflow;
     Real least_volume; /* less fluid than this is rounding */
     Real zero, one; /* against a constant, compilers take a minimum by a comparison or a branch */
@@ -22,6 +24,11 @@ INLINE Real sweep_volume(const SweepArgs *a, int c) {
     return cell_volume(&a->cut_cells, c) + AT(a->excess, c);
 }
 
+INLINE Real sweep_flux(const SweepArgs *a, int face) {
+    return AT(a->flux, face) *
+           (a->cut_cells.present ? real_max(AT(a->aperture, face), a->has_aperture) : 1);
+}
+
 INLINE RowSpan sweep_cells(const SweepArgs *a, int j, int k) {
     return region_cells(&a->cells, j, k);
 }
@@ -30,24 +37,23 @@ INLINE RowSpan sweep_faces(const SweepArgs *a, int j, int k) {
     return region_faces(&a->cells, a->axis, j, k);
 }
 
-KERNEL_BRANCHING(sweep_limit_outflow, SweepArgs, NO_TAG) {
-    const int face = grid_index(&a->grid, at), axis = a->axis;
-    const Real flux = AT(a->limited, face) = AT(a->flux, face);
-    if (flux == 0)
-        return;
-    const int n = grid_length(&a->grid, axis), from = point_along(at, axis) - (flux > 0);
-    const int index = a->grid.periodic >> axis & 1 ? (from + n) % n : from;
-    const Point low = point_of(a->cells.box.low[0], a->cells.box.low[1], a->cells.box.low[2]),
-                high = point_of(a->cells.box.high[0], a->cells.box.high[1], a->cells.box.high[2]);
-    if (index < point_along(low, axis) || index >= point_along(high, axis))
-        return;
-    const int step = grid_step(&a->grid, axis),
-              c = face + (grid_stored(&a->grid, axis, index) - point_along(at, axis)) * step;
+/* Of the cell at this index along the axis, the share of its outflow that it can afford. */
+INLINE Real sweep_affordable(const SweepArgs *a, int c, int index) {
     const Real outflow =
-        a->gain * (real_max(AT(a->flux, c + step), 0) - real_min(AT(a->flux, c), 0));
-    const Real allowed = a->most_outflow * real_max(sweep_volume(a, c), 0);
-    if (outflow > allowed)
-        AT(a->limited, face) = flux * (allowed / outflow);
+        a->gain * (real_max(AT(a->flux, c + grid_step(&a->grid, a->axis)), a->zero) -
+                   real_min(AT(a->flux, c), a->zero));
+    const Real allowed = a->most_outflow * real_max(sweep_volume(a, c), a->zero);
+    const int is_limited =
+        (outflow > allowed) & (index >= a->limited_cells.first) & (index < a->limited_cells.end);
+    return is_limited ? allowed / outflow : 1;
+}
+
+KERNEL_SPARSE(sweep_limit_outflow, SweepArgs, sweep_faces,
+              TAGS_WITHIN(axis, 3, cut_cells.present, cut)) {
+    const int c = grid_index(&a->grid, at), index = point_along(at, a->axis);
+    const Real flux = AT(a->flux, c), above = sweep_affordable(a, c, index),
+               below = sweep_affordable(a, c - grid_step(&a->grid, a->axis), index - 1);
+    AT(a->limited, c) = flux * (flux > 0 ? below : above);
 }
 
 /* x, but no further from 0 than either limit; and 0 if those differ in sign. */
@@ -69,9 +75,9 @@ INLINE Real parabola_outflow(const SweepArgs *a, Real before, Real after, Real c
 
 /* No slope is taken across a closed face. */
 KERNEL_SPARSE(sweep_face_values, SweepArgs, sweep_faces,
-              TAGS_WITHIN(axis, 3, cut_cells.present, near)) {
+              TAGS_WITHIN(axis, 3, cut_cells.present, cut)) {
     const int c = grid_index(&a->grid, at), step = grid_step(&a->grid, a->axis);
-    const Real flux = AT(a->flux, c), below = AT(a->q, c - step), above = AT(a->q, c);
+    const Real flux = sweep_flux(a, c), below = AT(a->q, c - step), above = AT(a->q, c);
     const Real from_below = (Real)(face_aperture(&a->cut_cells, a->axis, c - step) > 0) *
                             (below - AT(a->q, c - 2 * step));
     const Real from_above =
@@ -84,7 +90,7 @@ KERNEL_SPARSE(sweep_face_values, SweepArgs, sweep_faces,
                                                       downwind - upwind, courant);
 }
 
-KERNEL(sweep_upwind_values, SweepArgs) {
+KERNEL_SPARSE(sweep_upwind_values, SweepArgs, sweep_faces, NO_TAG) {
     const int c = grid_index(&a->grid, at);
     const Real below = AT(a->q, c - grid_step(&a->grid, a->axis)), above = AT(a->q, c);
     AT(a->face_values, c) = AT(a->flux, c) > 0 ? below : above;
@@ -92,9 +98,10 @@ KERNEL(sweep_upwind_values, SweepArgs) {
 
 /* It sums differences from q, so that a uniform field stays exact. */
 KERNEL_SPARSE(sweep_update, SweepArgs, sweep_cells,
-              TAGS_WITHIN(moves_volume, 2, cut_cells.present, near)) {
+              TAGS_WITHIN(moves_volume, 2, cut_cells.present, cut)) {
     const int c = grid_index(&a->grid, at), above = c + grid_step(&a->grid, a->axis);
-    const Real low = a->gain * AT(a->flux, c), high = a->gain * AT(a->flux, above), q = AT(a->q, c);
+    const Real low = a->gain * sweep_flux(a, c), high = a->gain * sweep_flux(a, above),
+               q = AT(a->q, c);
     const Real excess = AT(a->excess, c) + (low - high);
     const Real volume = real_max(cell_volume(&a->cut_cells, c) + excess, a->least_volume);
     const Real gained = low * (AT(a->face_values, c) - q) - high * (AT(a->face_values, above) - q);

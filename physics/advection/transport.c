@@ -40,10 +40,18 @@ static Box supplied_cells(const Transport *tr, double t, double dt) {
     return cells;
 }
 
+/* A moving wall leaves a few cells nearly empty, and those would need dozens of substeps. In the
+ * first half of a step they may fall behind instead, since the second half restores every volume.
+ */
+static Real least_usable(const Transport *tr) {
+    const bool is_corrected_later = !tr->ends_step && !tr->prepare && obstacles_travel(tr->o) > 0;
+    return is_corrected_later ? (Real)0.5 : (Real)(1.0 / 16);
+}
+
 static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
     return (TransportArgs){.grid = tr->d->grid,
                            .cut_cells = tr->o->cut_cells,
-                           .near = tr->o->near,
+                           .cut = tr->o->cut,
                            .cells = plan->cells,
                            .flux = plan->flux,
                            .earlier = plan->has_own_flux ? plan->flux : tr->from,
@@ -51,6 +59,7 @@ static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
                            .is_velocity = !plan->has_own_flux,
                            .excess = field_interior(&tr->scalars->excess),
                            .substeps = (Real)plan->substeps,
+                           .least_usable = least_usable(tr),
                            .resets = tr->prepare ? 1 : 0};
 }
 
@@ -80,9 +89,9 @@ static void count_substeps(const Transport *tr, Plan *plan) {
     const TransportArgs args = transport_args(tr, plan);
     Demand all = forecast(tr, args, plan), parents = {0};
     if (tr->o->cut_cells.present) {
-        domain_exchange(d, args.excess, (Halo){1, .skips_edges = true, .within = &tr->o->near});
+        domain_exchange(d, args.excess, (Halo){1, .skips_edges = true, .within = &tr->o->cut});
         DOMAIN_REDUCE(d, d->result, transport_demand_of_parents,
-                      box_intersection(domain_cells_near(d, plan->cells.box, 1), tr->o->near),
+                      box_intersection(domain_cells_near(d, plan->cells.box, 1), tr->o->cut),
                       &args);
         scalar_download(d->e, &parents, d->result, sizeof parents);
     }
@@ -161,7 +170,8 @@ static Plan make_plan(const Transport *tr, Region occupied, double dt) {
         scalars_absorb_excess(d, tr->o, tr->scalars);
         plan.runs_dry = false;
     }
-    if (!plan.has_own_flux && (is_cut || tr->from.along[0].address != tr->to.along[0].address))
+    if (!plan.has_own_flux &&
+        (plan.runs_dry || tr->from.along[0].address != tr->to.along[0].address))
         store_fluxes(tr, &plan, domain_cells_near(d, plan.cells.box, 1), (View){0});
     return plan;
 }
@@ -170,7 +180,7 @@ static Plan make_plan(const Transport *tr, Region occupied, double dt) {
  * takes from it, and afterwards gives back all but its own volume. At rest nothing is mixed. */
 static void exchange_with_parents(const Transport *tr, const Plan *plan, bool borrows) {
     const Domain *d = tr->d;
-    const Box cells = box_intersection(plan->cells.box, tr->o->near);
+    const Box cells = box_intersection(plan->cells.box, tr->o->cut);
     if (box_points(cells) == 0)
         return;
     TransportArgs args = transport_args(tr, plan);
@@ -195,7 +205,8 @@ static void substep(const Transport *tr, const Plan *plan, bool is_reversed, dou
                       (Sweep){axis, plan->cells, plan->flux.along[axis],
                               (Real)(plan->gain / plan->substeps), .seconds = dt, .decays = n == 0,
                               .normal = tr->u->along[axis].boundary,
-                              .most_outflow = plan->runs_dry ? MOST_OUTFLOW : 0});
+                              .most_outflow = plan->runs_dry ? MOST_OUTFLOW : 0,
+                              .is_velocity = !plan->has_own_flux});
     }
 }
 

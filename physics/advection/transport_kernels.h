@@ -6,20 +6,21 @@
 typedef struct {
     Grid grid;
     CutCells cut_cells;
-    Box near; /* holds the cells that the obstacles cut */
+    Box cut; /* as in Obstacles */
     Region cells;
     Velocity flux, earlier; /* their mean counts */
     Real gain;
     int is_velocity; /* whether the flux has yet to be multiplied by the aperture */
     View excess, to;
     Real substeps;
+    Real least_usable; /* a cell with less fluid than this forces no more substeps */
     int axis, borrows;
     View q[SCALARS_AT_ONCE]; /* an active scalar stands in for any that is not */
     Real safe_excess;        /* as a share of the open volume */
     Real resets;             /* 1 if a cell gets its own volume again after each substep */
 } TransportArgs;
 
-#define TRANSPORT_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)
+#define TRANSPORT_TAGS TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, cut)
 
 INLINE RowSpan transport_cells(const TransportArgs *a, int j, int k) {
     return region_cells(&a->cells, j, k);
@@ -76,10 +77,9 @@ INLINE Demand demand_join(Demand x, Demand y) {
     return demand_of(real_max(x.substeps, y.substeps), real_max(x.shortage, y.shortage));
 }
 
-INLINE Demand demand_for(CellBudget budget) {
-    const Real least_usable = (Real)1 / 16;
-    return demand_of(budget.need / real_max(budget.least, least_usable),
-                     least_usable - budget.least);
+INLINE Demand demand_for(const TransportArgs *a, CellBudget budget) {
+    return demand_of(budget.need / real_max(budget.least, a->least_usable),
+                     a->least_usable - budget.least);
 }
 
 typedef struct {
@@ -108,7 +108,7 @@ KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Forecast,
     CellBudget budget = cell_budget(a, c);
     budget.need = is_fluid ? budget.need : 0;
     budget.least = (is_fluid ? budget.least : 1) * (1 - a->resets) + a->resets;
-    Forecast forecast = forecast_of(demand_for(budget));
+    Forecast forecast = forecast_of(demand_for(a, budget));
     const Real unsafe =
         real_max(real_abs(budget.excess) - a->safe_excess * cell_volume(&a->cut_cells, c), 0);
     UNROLL
@@ -134,7 +134,7 @@ KERNEL_REDUCE(transport_demand_of_parents, TransportArgs, Demand, demand_of(0, 0
             budget.least += real_min(child.least, 0);
             children++;
         }
-    return children > 0 ? demand_for(budget) : demand_of(0, 0);
+    return children > 0 ? demand_for(a, budget) : demand_of(0, 0);
 }
 
 /* By the volume that an expanding flow has taken from a cell. */

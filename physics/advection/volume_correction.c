@@ -15,18 +15,18 @@ View volume_correction(const Domain *d, Multigrid *poisson, View excess, double 
     args.direction = scratch_acquire(d->scratch, "its update");
     const View work = scratch_acquire(d->scratch, "V-cycle");
     multigrid_adopt(d->e, poisson, work, (View[]){excess, args.potential, args.direction});
-    Leftover before = {(Wide)INFINITY, 0}, left;
+    SquareSum before = {(Real)INFINITY, 0}, left;
     for (int n = 0; n < MAX_CYCLES && domain_ok(d); n++, before = left) {
         cycle.apply_dot(d->e, cycle.self, args.direction, excess, d->result);
         laplacian_wrap(d->e, &args.A, args.direction);
-        WideVec3 dots;
+        RealPair dots;
         DOMAIN_REDUCE(d, d->result, correction_dots, cells, &args);
         scalar_download(d->e, &dots, d->result, sizeof dots);
-        args.length = dots.y > 0 ? (Real)(dots.x / dots.y) : 0;
+        args.length = dots.second > 0 ? dots.first / dots.second : 0;
         args.is_first = n == 0;
         DOMAIN_REDUCE(d, d->result, correction_advance, cells, &args);
         scalar_download(d->e, &left, d->result, sizeof left);
-        if (!((double)left.largest > target && (double)left.squares < 0.9 * (double)before.squares))
+        if (!((double)left.peak > target && (double)left.sum < 0.9 * (double)before.sum))
             break;
     }
     scratch_release(d->scratch, args.direction);

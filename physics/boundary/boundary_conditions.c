@@ -283,8 +283,11 @@ void boundary_fill_ghosts(const Domain *d, Field *const fields[], int count, Gho
         fill_at_once(d, fields, count, mode);
         return;
     }
-    for (int n = 0; n < 2 * count; n++)
+    for (int n = 0; n < count; n++) {
+        const int wanted = mode == GHOSTS_FOR_DIVERGENCE ? 1 << fields[n]->location : ~0;
         FOR_AXES (axis, &d->grid)
-            if (domain_is_periodic(d, axis) == n % 2)
-                boundary_fill_ghosts_across(d, fields[n / 2], mode, axis);
+            if (!domain_is_periodic(d, axis))
+                boundary_fill_ghosts_across(d, fields[n], mode, axis);
+        field_wrap_axes(d->e, &d->grid, fields[n]->storage, d->grid.periodic & wanted);
+    }
 }

@@ -16,7 +16,7 @@ VelocityNorms flow_survey(const Domain *d, const Obstacles *o, VectorField *u, V
     MeasureArgs args = {d->grid,
                         velocity_read(d, u, GHOSTS_FOR_ADVECTION),
                         .cut_cells = o->cut_cells,
-                        .near = o->near,
+                        .cut = o->cut,
                         .scale = 1,
                         source};
     args.cut_cells.present &= !o->are_permeable;

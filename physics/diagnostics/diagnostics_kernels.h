@@ -6,7 +6,7 @@ typedef struct {
     Grid grid;
     Velocity u;
     CutCells cut_cells;
-    Box near;    /* holds the cells that the obstacles cut */
+    Box cut;     /* as in Obstacles */
     Real scale;  /* of a sum of squares */
     View source; /* the h div u that is wanted */
 } MeasureArgs;
@@ -16,14 +16,16 @@ INLINE Real measure_share(const MeasureArgs *a, int c) {
     return !a->cut_cells.present || cell_is_fluid(&a->cut_cells, c) ? 1 : 0;
 }
 
-/* |u|², with each component the faster of the cell's two faces. */
+/* The speed of the faster of a cell's two faces across an axis. */
+INLINE Real measure_component(const MeasureArgs *a, int axis, int c) {
+    return real_max(real_abs(AT(a->u.along[axis], c)),
+                    real_abs(AT(a->u.along[axis], c + grid_step(&a->grid, axis))));
+}
+
 INLINE Real measure_speed_square(const MeasureArgs *a, int c) {
-    Real square = 0;
-    FOR_AXES (axis, &a->grid) {
-        const Real below = AT(a->u.along[axis], c);
-        const Real above = AT(a->u.along[axis], c + grid_step(&a->grid, axis));
-        square += real_max(below * below, above * above);
-    }
+    Real square = REAL_NEGATIVE_ZERO;
+    FOR_AXES (axis, &a->grid)
+        square += measure_component(a, axis, c) * measure_component(a, axis, c);
     return square;
 }
 
@@ -54,9 +56,9 @@ INLINE VelocitySquares measure_velocity_at(const MeasureArgs *a, Point at, int h
                                 ? cut_cell_divergence(g, &a->u, a->cut_cells.aperture.along,
                                                       &a->cut_cells.wall_velocity, c)
                                 : velocity_divergence(g, &a->u, c);
-    Real sum = 0;
+    Real sum = REAL_NEGATIVE_ZERO;
     FOR_AXES (axis, g)
-        sum += real_abs(AT(a->u.along[axis], c));
+        sum += measure_component(a, axis, c);
     return velocity_squares(
         measure_speed_square(a, c), sum,
         square_sum_of(has_source ? divergence - AT(a->source, c) : divergence, a->scale));
@@ -64,13 +66,13 @@ INLINE VelocitySquares measure_velocity_at(const MeasureArgs *a, Point at, int h
 
 KERNEL_REDUCE(measure_velocity, MeasureArgs, VelocitySquares,
               velocity_squares(0, 0, square_sum(0, 0)), velocity_squares_join,
-              TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)) {
+              TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, cut)) {
     return measure_velocity_at(a, at, 0);
 }
 
 KERNEL_REDUCE(measure_velocity_with_source, MeasureArgs, VelocitySquares,
               velocity_squares(0, 0, square_sum(0, 0)), velocity_squares_join,
-              TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, near)) {
+              TAGS_WITHIN(grid.is_2d, 2, cut_cells.present, cut)) {
     return measure_velocity_at(a, at, 1);
 }
 

@@ -126,7 +126,10 @@ typedef struct {
 } FaceCells;
 
 INLINE FaceCells cells_of_face(const FreshCellArgs *a, Point at) {
-    const int n = grid_length(&a->grid, a->axis), is_last = point_along(at, a->axis) == n;
+    const int index = point_along(at, a->axis), is_last = index == grid_length(&a->grid, a->axis);
+    const FaceCells inner = {point_moved(at, a->axis, -1), at};
+    if (index > a->cells.low[a->axis] && index < a->cells.high[a->axis])
+        return inner;
     const Point own = is_last ? point_moved(at, a->axis, -1) : at;
     const Point other = cell_neighbor(&a->grid, own, 2 * a->axis + is_last);
     const FaceCells both = {is_last ? own : other, is_last ? other : own};
@@ -139,7 +142,7 @@ INLINE Real fluid_in(const FreshCellArgs *a, int c) {
 }
 
 /* A cell sends all of its fluid toward a lower level. */
-KERNEL_BRANCHING(fresh_cell_drain, FreshCellArgs, NO_TAG) {
+KERNEL_BRANCHING(fresh_cell_drain, FreshCellArgs, TAG(axis, 3)) {
     const FaceCells cells = cells_of_face(a, at);
     const int below = grid_index(&a->grid, cells.below), above = grid_index(&a->grid, cells.above);
     Real flux = 0;
@@ -161,10 +164,10 @@ KERNEL_BRANCHING(fresh_cell_reset, FreshCellArgs, NO_TAG) {
 /* What cell `to` takes from its neighbour `from`, to become half full. */
 INLINE Real fill_from(const FreshCellArgs *a, int from, int to) {
     const Real lack = AT(a->cut_cells.volume, to) / 2 - fluid_in(a, to);
-    return real_max(real_min(lack, (fluid_in(a, from) - fluid_in(a, to)) / 3), 0);
+    return lack > 0 ? real_max(real_min(lack, (fluid_in(a, from) - fluid_in(a, to)) / 3), 0) : 0;
 }
 
-KERNEL_BRANCHING(fresh_cell_fill, FreshCellArgs, NO_TAG) {
+KERNEL_BRANCHING(fresh_cell_fill, FreshCellArgs, TAG(axis, 3)) {
     const FaceCells cells = cells_of_face(a, at);
     const int below = grid_index(&a->grid, cells.below), above = grid_index(&a->grid, cells.above);
     const int face = grid_index(&a->grid, at);

@@ -155,11 +155,21 @@ void obstacles_move(const Domain *d, Obstacles *o, double t) {
     array_upload(d->e, array_part(d->e, o->motions_on_engine, 0, o->cut_cells.count), o->motions);
 }
 
+static Box box_cut(const Domain *d, const Obstacles *o) {
+    Support support = support_none();
+    DOMAIN_REDUCE(d, d->result, cut_cells_support, box_intersection(o->near, grid_cells(&d->grid)),
+                  &(CutCellArgs){.grid = d->grid, .cut_cells = o->cut_cells});
+    scalar_download(d->e, &support, d->result, sizeof support);
+    const Box cut = box_intersection(domain_grow(d, support_box(support), 1), domain_nodes(d));
+    return box_points(cut) > 0 ? box_wrapped(d, cut) : box_of(0, 0, 0);
+}
+
 void obstacles_cut(const Domain *d, Obstacles *o) {
     const Box before = o->near;
     o->near = box_near(d, o);
     o->placements++;
     update_cut_cells(d, o, box_wrapped(d, box_union(before, o->near)));
+    o->cut = box_cut(d, o);
 }
 
 void obstacles_place(const Domain *d, Obstacles *o, double t) {

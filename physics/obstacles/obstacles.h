@@ -22,7 +22,8 @@ typedef struct {
 
     int64_t placements; /* counts the updates of the cut cells */
     CutCells cut_cells;
-    Box near;                /* holds every cell and face within MAX_WALL_DISTANCE of an obstacle */
+    Box near; /* holds every cell and face within MAX_WALL_DISTANCE of an obstacle */
+    Box cut;  /* holds just the cells that they cut or touch, and those cells' neighbours */
     WallStencil stencils[3]; /* of each velocity component, if the fluid is viscous */
     View donors;             /* int: see fresh_cells.h; only if they move */
     int donor_reach;         /* the depth of the DeepHalo in whose layout those count */

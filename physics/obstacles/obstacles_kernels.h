@@ -1,5 +1,6 @@
 #include "engine/kernel.h"
 #include "physics/obstacles/nearest_wall.h"
+#include "physics/support.h"
 
 typedef struct {
     Grid grid;
@@ -162,4 +163,14 @@ KERNEL(cut_cells_close_faces, CutCellArgs) {
         if (cell_is_closed(&a->cut_cells, c) ||
             cell_is_closed(&a->cut_cells, c - grid_step(&a->grid, axis)))
             AT(a->cut_cells.aperture.along[axis], c) = 0;
+}
+
+/* Of the cells that are not wholly open, or within a cell of a wall. */
+KERNEL_REDUCE(cut_cells_support, CutCellArgs, Support, support_none(), support_join,
+              TAG(grid.is_2d, 2)) {
+    const int c = grid_index(&a->grid, at);
+    int is_cut = (AT(a->cut_cells.distance, c) < 1) | (AT(a->cut_cells.volume, c) != 1);
+    FOR_DIRECTIONS (direction, &a->grid)
+        is_cut |= cell_aperture(&a->grid, &a->cut_cells, c, direction) != 1;
+    return support_at(at, is_cut ? 0 : NO_INDEX);
 }

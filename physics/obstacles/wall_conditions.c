@@ -38,7 +38,8 @@ void wall_conditions_apply(const Domain *d, const Obstacles *o, Field *field) {
         return;
     WallArgs args = wall_args(d, o, field->location);
     args.field = field_write(field);
-    DOMAIN_LAUNCH(d, wall_impose_velocity, obstacles_points(d, o, field->location), &args);
+    DOMAIN_LAUNCH(d, wall_impose_velocity,
+                  box_intersection(o->cut, domain_points(d, field->location)), &args);
 }
 
 void wall_conditions_apply_velocity(const Domain *d, const Obstacles *o, VectorField *u) {

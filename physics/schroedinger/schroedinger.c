@@ -281,23 +281,17 @@ static double storage(const Scene *scene, const WispGrid *grid) {
     return field_storage(grid->cells, grid->dimensions) + (6 * (double)grid->cells[0] + 2) * lines;
 }
 
-/* The Schrödinger step is exact for any dt, so the high speeds in vortex cores do not limit it. */
-static double default_cfl(const Scene *scene) {
-    (void)scene;
-    return (double)INFINITY;
-}
-
 /* Half of πħ/h, the speed at which a wave aliases to one that goes the other way. */
 static double max_stir_speed(const Scene *scene) {
     return M_PI * scene->fluid.hbar / scene->grid.spacing / 2;
 }
 
+/* Its step is exact for any dt, so the high speeds in vortex cores need no default_step. */
 const Model schroedinger_model = {.size = sizeof(Schroedinger),
                                   .is_made_of_particles = true,
                                   .whole_grid_need = "the Fourier transforms of 'schroedinger'",
                                   .scratch_fields = scratch_fields,
                                   .storage = storage,
-                                  .default_cfl = default_cfl,
                                   .max_stir_speed = max_stir_speed,
                                   .start = start,
                                   .step = step,

@@ -59,8 +59,9 @@ void apply_forces(const Domain *d, const Forces *forces, int axis, View from, Vi
     ForceArgs args = {pressure->multigrid.levels[0].A,
                       pressure->aperture.along[axis],
                       axis,
-                      from,
+                      from.address ? from : pressure->p,
                       to,
+                      from.address ? 1 : 0,
                       (Real)(forces->uniform[axis] * dt),
                       pressure->p,
                       (Real)(dt / d->h),
@@ -92,8 +93,12 @@ void apply_forces(const Domain *d, const Forces *forces, int axis, View from, Vi
 
 void add_to_faces(const Domain *d, View to, int axis, Field *source, double gain) {
     const View finite = field_interior(source);
-    ForceArgs force = {
-        .A.grid = d->grid, .axis = axis, .from = to, .to = to, .source = {finite, finite}};
+    ForceArgs force = {.A.grid = d->grid,
+                       .axis = axis,
+                       .from = to,
+                       .to = to,
+                       .keep = 1,
+                       .source = {finite, finite}};
     set_source(d, &force, 0, source, gain, grid_cells(&d->grid));
     DOMAIN_LAUNCH(d, force_add, domain_points(d, axis), &force);
 }

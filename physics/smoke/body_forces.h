@@ -18,7 +18,8 @@ typedef struct {
 Forces forces_during(const Domain *d, ScalarList *scalars, const Pressure *pressure, double t,
                      double dt);
 
-/* to = from + dt · force, on the faces across one axis. The two may be one field. */
+/* to = from + dt · force, on the faces across one axis. The two may be one field, and an empty
+ * `from` is zero. */
 void apply_forces(const Domain *d, const Forces *forces, int axis, View from, View to, double dt);
 
 /* to += gain · source, where the source is averaged from the centres to the faces across an axis.

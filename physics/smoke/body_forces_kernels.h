@@ -9,6 +9,7 @@ typedef struct {
     View aperture;
     int axis;
     View from, to;
+    Real keep; /* of `from`: 1 or 0 */
     Real uniform;
     View p;
     Real courant;               /* dt / h */
@@ -29,7 +30,7 @@ INLINE Real force_at(const ForceArgs *a, int c) {
 
 KERNEL(force_add, ForceArgs) {
     const int c = grid_index(&a->A.grid, at);
-    AT(a->to, c) = AT(a->from, c) + force_at(a, c);
+    AT(a->to, c) = a->keep * AT(a->from, c) + force_at(a, c);
 }
 
 /* It is 0 for a closed face. */
@@ -43,8 +44,9 @@ KERNEL_BY(force_add_with_pressure, ForceArgs, TAGS_WITHIN(axis, 3, A.stored, A.c
     const Real side = laplacian_face_side(&a->A, at, a->axis);
     const Real drop = AT(a->p, c - grid_step(&a->A.grid, a->axis)) - AT(a->p, c);
     const Real mobility = force_mobility(a, c);
-    AT(a->to, c) = AT(a->from, c) + mobility * ((a->axis == UP ? force_at(a, c) : a->uniform) +
-                                                a->courant * side * drop);
+    AT(a->to, c) =
+        a->keep * AT(a->from, c) +
+        mobility * ((a->axis == UP ? force_at(a, c) : a->uniform) + a->courant * side * drop);
 }
 
 /* The same for one source alone. */

@@ -76,10 +76,9 @@ static void add_to_mean(const Helmholtz *m, double share, View x) {
 
 static Helmholtz helmholtz_of(const Domain *d, const Obstacles *o, Field *field, double alpha) {
     const int location = field->location;
-    Helmholtz m = {d, field, domain_points(d, location),
-                   .args = {d->grid, .cut_cells = o->cut_cells, .alpha = (Real)alpha}};
-    m.args.kind =
-        (location == AT_CENTERS ? DIFFUSE_SCALAR : DIFFUSE_VELOCITY) + o->cut_cells.present;
+    Helmholtz m = {
+        d, field, domain_points(d, location),
+        .args = {d->grid, location == AT_CENTERS, o->cut_cells, o->cut, .alpha = (Real)alpha}};
     if (location != AT_CENTERS)
         m.args.stencil = o->stencils[location];
     if (location != AT_CENTERS && d->sides[location][0] != SIDE_OPEN &&
@@ -214,7 +213,7 @@ static bool rosenbrock(const Diffusion *diffusion, Helmholtz whole, View change)
 static bool is_mild(const Helmholtz *m) {
     if (is_weighted(m))
         return diagonal_of(m) <= 1;
-    if (m->args.kind == DIFFUSE_VELOCITY_CUT && scene_obstacles_move(m->d->scene))
+    if (diffuse_has_stencil(&m->args) && scene_obstacles_move(m->d->scene))
         return false;
     return m->args.alpha * (Real)(m->args.cut_cells.present ? 132 : 12) <= 1;
 }

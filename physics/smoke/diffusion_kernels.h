@@ -2,12 +2,11 @@
 #include "engine/squares.h"
 #include "physics/smoke/conduction.h"
 
-enum { DIFFUSE_VELOCITY, DIFFUSE_VELOCITY_CUT, DIFFUSE_SCALAR, DIFFUSE_SCALAR_CUT, DIFFUSE_KINDS };
-
 typedef struct {
     Grid grid;
-    int kind;
+    int is_scalar; /* if not, a component of the velocity */
     CutCells cut_cells;
+    Box cut;               /* as in Obstacles */
     WallStencil stencil;   /* of a velocity among obstacles */
     View excess;           /* of a scalar's volume */
     Real alpha;            /* ν dt / h² */
@@ -18,29 +17,29 @@ typedef struct {
     Real scale; /* of a sum of squares */
 } DiffuseArgs;
 
-#define DIFFUSE_TAGS TAGS(grid.is_2d, 2, kind, DIFFUSE_KINDS)
+#define DIFFUSE_TAGS TAGS_AND_PATCH(TAGS(grid.is_2d, 2, is_scalar, 2), cut_cells.present, cut)
+#define POINTWISE_TAGS TAGS_WITHIN(is_scalar, 2, cut_cells.present, cut)
+
+INLINE int diffuse_has_stencil(const DiffuseArgs *a) {
+    return a->cut_cells.present && !a->is_scalar;
+}
 
 /* For a scalar, the volume of the cell's fluid. The operator is symmetric in the inner product with
  * this weight. CG in that product conserves the total at every iterate. */
 INLINE Real diffuse_capacity(const DiffuseArgs *a, int c) {
-    if (a->kind < DIFFUSE_SCALAR)
-        return 1;
-    return cell_capacity(a->kind == DIFFUSE_SCALAR_CUT ? AT(a->cut_cells.volume, c) : 1,
-                         AT(a->excess, c));
+    return a->is_scalar ? cell_capacity(cell_volume(&a->cut_cells, c), AT(a->excess, c)) : 1;
 }
 
 INLINE Real diffuse_link(const DiffuseArgs *a, int c, int direction) {
-    if (a->kind == DIFFUSE_VELOCITY_CUT)
+    if (diffuse_has_stencil(a))
         return (Real)(AT_AS(int, a->stencil.neighbors, c) >> direction & 1);
-    if (a->kind != DIFFUSE_SCALAR_CUT)
-        return 1;
-    return insulated_link(&a->grid, &a->cut_cells, c, direction);
+    return a->cut_cells.present ? insulated_link(&a->grid, &a->cut_cells, c, direction) : 1;
 }
 
 /* h² ∇² x, with the walls at rest. */
 INLINE Real diffuse_laplacian(const DiffuseArgs *a, int c) {
     const Real x = AT(a->x, c);
-    Real sum = a->kind == DIFFUSE_VELOCITY_CUT ? -AT(a->stencil.diagonal, c) * x : 0;
+    Real sum = diffuse_has_stencil(a) ? -AT(a->stencil.diagonal, c) * x : 0;
     FOR_DIRECTIONS (direction, &a->grid)
         sum +=
             diffuse_link(a, c, direction) * (AT(a->x, c + direction_step(&a->grid, direction)) - x);
@@ -50,27 +49,27 @@ INLINE Real diffuse_laplacian(const DiffuseArgs *a, int c) {
 /* to += α h² ∇² x, with `gain` times the walls' own velocity. */
 KERNEL_BY(diffuse_explicitly, DiffuseArgs, DIFFUSE_TAGS) {
     const int c = grid_index(&a->grid, at);
-    const Real walls = a->kind == DIFFUSE_VELOCITY_CUT ? a->gain * AT(a->stencil.source, c) : 0;
+    const Real walls = diffuse_has_stencil(a) ? a->gain * AT(a->stencil.source, c) : 0;
     AT(a->to, c) += a->alpha * (diffuse_laplacian(a, c) + walls);
 }
 
 /* to = (1 − α h² ∇²) x; sums x·to. */
-KERNEL_SUM_BY(diffuse_apply, DiffuseArgs, DIFFUSE_TAGS) {
+KERNEL_DOT(diffuse_apply, DiffuseArgs, DIFFUSE_TAGS) {
     const int c = grid_index(&a->grid, at);
     const Real x = AT(a->x, c), y = x - a->alpha * diffuse_laplacian(a, c);
     AT(a->to, c) = y;
-    return wide_product(x, y * diffuse_capacity(a, c));
+    return x * y * diffuse_capacity(a, c);
 }
 
 /* Jacobi's preconditioner, where walls make a velocity's diagonal vary; else none. */
-KERNEL_SUM_BY(diffuse_precondition, DiffuseArgs, TAG(kind, DIFFUSE_KINDS)) {
+KERNEL_DOT(diffuse_precondition, DiffuseArgs, POINTWISE_TAGS) {
     const int c = grid_index(&a->grid, at);
     const Real x = AT(a->x, c), interior = 1 + (Real)(2 * grid_dimensions(&a->grid)) * a->alpha;
-    const Real y = a->kind == DIFFUSE_VELOCITY_CUT
-                       ? x * interior / (interior + a->alpha * AT(a->stencil.diagonal, c))
+    const Real y = diffuse_has_stencil(a)
+                       ? x * (interior / (interior + a->alpha * AT(a->stencil.diagonal, c)))
                        : x;
     AT(a->to, c) = y;
-    return wide_product(x, y * diffuse_capacity(a, c));
+    return x * y * diffuse_capacity(a, c);
 }
 
 /* The next three are the same for a scalar with the weights of diffusion_weights.h. */
@@ -119,10 +118,10 @@ KERNEL_SUM_BY(weighted_precondition, DiffuseArgs, TAG(cut_cells.present, 2)) {
 
 /* Moves the right-hand side from x to the residual and to `rhs`; sums its squares. */
 KERNEL_REDUCE(diffuse_start, DiffuseArgs, SquareSum, square_sum(0, 0), square_sum_add,
-              TAG(kind, DIFFUSE_KINDS)) {
+              POINTWISE_TAGS) {
     const int c = grid_index(&a->grid, at);
     const Real given = AT(a->x, c),
-               b = a->kind == DIFFUSE_VELOCITY_CUT && point_is_in_wall(&a->stencil, c) ? 0 : given;
+               b = diffuse_has_stencil(a) && point_is_in_wall(&a->stencil, c) ? 0 : given;
     AT(a->to, c) = AT(a->rhs, c) = b;
     AT(a->x, c) = 0;
     return square_sum_of(b, 1);

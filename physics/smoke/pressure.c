@@ -19,7 +19,7 @@ static bool scene_is_incremental(const Scene *scene) {
 /* The solver has no vectors of its own: each projection lends it scratch fields. */
 void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pressure) {
     const bool has_mobility = scene_has_mobility(d->scene);
-    Laplacian A = {.grid = d->grid, .stored = o->cut_cells.present || has_mobility, .cut = o->near};
+    Laplacian A = {.grid = d->grid, .stored = o->cut_cells.present || has_mobility, .cut = o->cut};
     pressure->aperture = o->cut_cells.aperture;
     pressure->wall_velocity = o->cut_cells.wall_velocity;
     if (has_mobility && !o->cut_cells.present) {
@@ -40,14 +40,15 @@ void pressure_init(const Domain *d, const Obstacles *o, Pool *pool, Pressure *pr
     pressure->is_incremental = scene_is_incremental(d->scene);
     pressure->p = domain_zeros(d, pool);
     pressure->unknown = pressure->is_incremental ? domain_zeros(d, pool) : pressure->p;
+    pressure->last = pressure->is_incremental ? domain_zeros(d, pool) : pressure->p;
     pressure->cg = cg_create(d->e, pool, d->grid, (View[CG_VECTORS]){{0}});
     multigrid_init_without_scratch(d->e, pool, &pressure->multigrid, &A);
 }
 
 double pressure_storage(const Scene *scene, const WispGrid *grid) {
     const bool has_mobility = scene_has_mobility(scene), has_obstacles = scene->obstacles.count > 0;
-    const int own =
-        1 + scene_is_incremental(scene) + has_mobility * (grid->dimensions + 2 * !has_obstacles);
+    const int own = 1 + 2 * scene_is_incremental(scene) +
+                    has_mobility * (grid->dimensions + 2 * !has_obstacles);
     const int borrowed = 1; /* the V-cycle's scratch */
     return (own - borrowed) * field_storage(grid->cells, grid->dimensions) +
            multigrid_storage(grid->cells, grid->dimensions, has_obstacles || has_mobility) +
@@ -55,13 +56,16 @@ double pressure_storage(const Scene *scene, const WispGrid *grid) {
 }
 
 void pressure_update_matrix(const Domain *d, Pressure *pressure, Box cut) {
-    multigrid_set_cut_box(&pressure->multigrid, cut);
-    multigrid_update(d->e, &pressure->multigrid);
+    multigrid_update(d->e, &pressure->multigrid, cut);
 }
 
 void pressure_serialize(const Domain *d, Pressure *pressure, Serializer *s) {
     if (pressure->is_incremental)
         serialize_field(s, "projection/change", &d->grid, pressure->unknown);
+    if (pressure->is_incremental && serializer_has(s, "projection/last_change"))
+        serialize_field(s, "projection/last_change", &d->grid, pressure->last);
+    else if (pressure->is_incremental) /* the first release had only the one */
+        domain_copy(d, pressure->last, pressure->unknown);
     serialize_flag(s, "projection/balances", &pressure->enforces_compatibility);
     if (serializer_has_restored(s))
         laplacian_wrap(d->e, &pressure->multigrid.levels[0].A, pressure->p);
@@ -152,11 +156,11 @@ static Projection run_cg_with_restart(const Poisson *poisson, PressureNorms norm
     return projection;
 }
 
-/* Only an inflow, a source or a moving wall can make a sealed region's equation incompatible.
- * Finding the regions is slow work for the host, so it is done only once a solve has failed. */
-static Projection solve(const Poisson *poisson) {
+/* An inflow, a source or a moving wall can make a sealed region's equation incompatible for good,
+ * and rounding can now and then. Finding the regions is slow work for the host, so it is done only
+ * once a solve has failed. */
+static Projection solve(const Poisson *poisson, PressureNorms norms) {
     Pressure *pressure = poisson->pressure;
-    PressureNorms norms = compute_residual(poisson);
     /* The last pressure has the long waves right, so it is kept even at a somewhat larger residual.
      */
     if (norms.r > 4 * norms.b)
@@ -166,11 +170,12 @@ static Projection solve(const Poisson *poisson) {
                                               scene_has_side(poisson->d->scene, SIDE_INFLOW));
     Projection projection = run_cg_with_restart(
         poisson, norms, may_be_incompatible ? ITERATIONS_BEFORE_COMPATIBILITY : MAX_ITERATIONS);
-    if (!projection.converged && may_be_incompatible && isfinite(norms.b)) {
+    if (!projection.converged && !pressure->enforces_compatibility && isfinite(norms.b)) {
         pressure->enforces_compatibility = true;
         const int wasted = projection.iterations;
         projection = run_cg_with_restart(poisson, start_from_zero(poisson), MAX_ITERATIONS);
         projection.iterations += wasted;
+        pressure->enforces_compatibility = may_be_incompatible;
     }
     return projection;
 }
@@ -200,6 +205,18 @@ static void subtract_gradient(const Domain *d, PressureArgs args, VectorField *u
         }
 }
 
+/* Adds the increment to the pressure, and sets the next initial guess. If the last guess was good,
+ * the increments are smooth in time, and a straight line through two of them saves an iteration. */
+static void accumulate(const Domain *d, Pressure *pressure, PressureArgs args,
+                       PressureNorms start) {
+    args.guess = pressure->last;
+    args.lead = start.r < start.b / 4 ? 1 : 0;
+    laplacian_wrap(d->e, &args.A, args.p);
+    DOMAIN_LAUNCH(d, pressure_accumulate, grid_cells(&d->grid), &args);
+    pressure->last = args.p;
+    pressure->unknown = args.guess;
+}
+
 Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, VectorField *u,
                    View source, double dt) {
     View vectors[CG_VECTORS];
@@ -212,19 +229,22 @@ Projection project(const Domain *d, const Obstacles *o, Pressure *pressure, Vect
     args.u = velocity_read(d, u, GHOSTS_FOR_DIVERGENCE);
     args.r = pressure->cg.r;
     args.source = source;
-    const Projection projection = solve(&(Poisson){d, o, pressure, args});
+    const Poisson poisson = {d, o, pressure, args};
+    const PressureNorms start = compute_residual(&poisson);
+    const Projection projection = solve(&poisson, start);
     for (int n = 0; n < CG_VECTORS; n++)
         scratch_release(d->scratch, vectors[n]);
     scratch_release(d->scratch, work);
 
     subtract_gradient(d, args, u);
+    if (!grid_is_distributed(&d->grid))
+        engine_chain(d->e);
     /* A sealed box fixes p only up to a constant, which would drift and cost p its digits. */
     if (!domain_has_side(d, SIDE_OPEN))
         DOMAIN_LAUNCH(d, pressure_remove_mean, grid_cells(&d->grid), &args);
-    if (pressure->is_incremental) {
-        laplacian_wrap(d->e, &args.A, args.p);
-        DOMAIN_LAUNCH(d, pressure_accumulate, grid_cells(&d->grid), &args);
-    }
+    if (pressure->is_incremental)
+        accumulate(d, pressure, args, start);
     laplacian_wrap(d->e, &args.A, pressure->p);
+    engine_unchain(d->e);
     return projection;
 }

@@ -10,10 +10,11 @@
 
 typedef struct {
     View p;       /* per unit of fluid density, m²/s² */
-    View unknown; /* p itself, or its last increment; the next solve's initial guess */
+    View unknown; /* p itself, or its increment; it holds the next solve's initial guess */
+    View last;    /* what the last solve found */
 
     /* Whether the velocity that is projected has felt the last pressure, so that the projection
-     * solves only for its increment. That takes one more field. Viscosity and the flux form need
+     * solves only for its increment. That takes two more fields. Viscosity and the flux form need
      * it. */
     bool is_incremental;
 

@@ -16,6 +16,8 @@ typedef struct {
     int axis;
     View total;        /* the pressure of which p is an increment */
     Real is_increment; /* 1 if so; 0 if the two are one field */
+    View guess;        /* holds the increment before p, and gets the next one's */
+    Real lead;         /* 1 to extrapolate that, or 0 */
     Real alpha;        /* ν dt / h² */
 } PressureArgs;
 
@@ -113,5 +115,7 @@ KERNEL_BY(pressure_remove_mean, PressureArgs, LAPLACIAN_TAGS(A)) {
  * Meth. Fluids 22 (1996). */
 KERNEL_BY(pressure_accumulate, PressureArgs, LAPLACIAN_TAGS(A)) {
     const int c = grid_index(&a->A.grid, at);
-    AT(a->total, c) += AT(a->p, c) + a->alpha / 2 * laplacian_at(&a->A, a->p, at);
+    const Real p = AT(a->p, c);
+    AT(a->total, c) += p + a->alpha / 2 * laplacian_at(&a->A, a->p, at);
+    AT(a->guess, c) = p + a->lead * (p - AT(a->guess, c));
 }

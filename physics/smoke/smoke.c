@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "physics/advection/momentum.h"
+#include "physics/advection/finite_volume.h"
 #include "physics/advection/transport.h"
 #include "physics/boundary/openings.h"
 #include "physics/diagnostics/surface_forces.h"
@@ -42,7 +42,7 @@ static void restart_pressure(Smoke *s, double t) {
     }
     project_with(s, (View){0}, dt);
     if (s->pressure.is_incremental) {
-        domain_copy(d, s->pressure.p, s->pressure.unknown);
+        domain_copy(d, s->pressure.p, s->pressure.last);
         domain_clear(d, s->pressure.unknown);
     }
     FOR_AXES (axis, &d->grid)
@@ -52,7 +52,7 @@ static void restart_pressure(Smoke *s, double t) {
 /* For the obstacles as they are, and the fans of the step from t to t + dt. */
 static void update_matrix(Smoke *s, double t, double dt) {
     const Flow *f = &s->flow;
-    Box cut = f->obstacles.near;
+    Box cut = f->obstacles.cut;
     if (scene_has_mobility(f->domain.scene)) {
         cut = box_union(cut, fans_set_mobility(&f->domain, &f->emitters, &s->pressure, t, dt));
         cut = box_union(cut, openings_set_mobility(&f->domain, &f->u,
@@ -300,12 +300,14 @@ static Projection project_imported_velocity(Smoke *s) {
     Pool pool = {0};
     const Real *p = field_download(d->e, &pool, &d->grid, s->pressure.p);
     const Real *unknown = field_download(d->e, &pool, &d->grid, s->pressure.unknown);
+    const Real *last = field_download(d->e, &pool, &d->grid, s->pressure.last);
     openings_impose(d, &s->flow.u, 0);
     wall_conditions_apply_velocity(d, &s->flow.obstacles, &s->flow.u);
     domain_clear(d, s->pressure.unknown);
     const Projection projection = project_flow(s, 1 / d->scene->time.fps);
     field_upload(d->e, &d->grid, s->pressure.p, p);
     field_upload(d->e, &d->grid, s->pressure.unknown, unknown);
+    field_upload(d->e, &d->grid, s->pressure.last, last);
     pool_free(d->e, &pool);
     return projection;
 }
@@ -360,9 +362,17 @@ static double storage(const Scene *scene, const WispGrid *grid) {
            force_fields_storage(scene, grid) + pressure_storage(scene, grid);
 }
 
-/* A backtrace is stable at any step, but past about three cells the curls visibly straighten. */
-static double default_cfl(const Scene *scene) {
-    return scene_has_flux_form(scene) ? CONSERVATIVE_CFL_LIMIT / 2 : 3;
+/* A backtrace is stable at any step, but past about three cells the curls visibly straighten.
+ *
+ * Fluxes are limited by |u| + |v| + |w|. Of what drives the flow only the length is known, and the
+ * sum of its components is at most √d times that. */
+static double default_step(Flow *f, SpeedBounds speeds, double t, double span) {
+    const Domain *d = &f->domain;
+    if (!scene_has_flux_form(d->scene))
+        return max_time_step(motion_bounds(f, speeds.length, t, span), 3 * d->h);
+    const double root = sqrt(grid_dimensions(&d->grid));
+    return max_time_step(motion_bounds(f, speeds.sum / root, t, span),
+                         FINITE_VOLUME_CFL / root * d->h);
 }
 
 /* The length of the box in one frame. With a fixed number of steps in flux form it is a quarter of
@@ -406,7 +416,7 @@ static void serialize(Flow *f, Serializer *serializer, double t) {
 const Model smoke_model = {.size = sizeof(Smoke),
                            .scratch_fields = scratch_fields,
                            .storage = storage,
-                           .default_cfl = default_cfl,
+                           .default_step = default_step,
                            .stable_step = stable_step,
                            .resolved_step = resolved_step,
                            .max_stir_speed = max_stir_speed,

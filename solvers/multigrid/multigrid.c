@@ -114,8 +114,9 @@ void multigrid_init_without_scratch(Engine *e, Pool *pool, Multigrid *mg, const 
     for (mg->count = 1; halve(n); mg->count++)
         mg->levels[mg->count] = coarse_level_create(e, pool, &mg->levels[mg->count - 1],
                                                     field_grid(n, grid_dimensions(&A->grid)));
-    multigrid_set_cut_box(mg, A->cut);
-    multigrid_update(e, mg);
+    for (int l = 0; l < mg->count; l++) /* so that all of each is derived */
+        mg->levels[l].A.cut = box_of(0, 0, 0);
+    multigrid_update(e, mg, A->cut);
     list_small_passes(e, pool, mg);
 }
 
@@ -161,12 +162,6 @@ static Box coarse_cut(const Laplacian *fine, const Grid *coarse) {
     return cut;
 }
 
-void multigrid_set_cut_box(Multigrid *mg, Box cut) {
-    mg->levels[0].A.cut = cut;
-    for (int l = 1; l < mg->count; l++)
-        mg->levels[l].A.cut = coarse_cut(&mg->levels[l - 1].A, &mg->levels[l].A.grid);
-}
-
 static Real uniform_inverse(Laplacian A) {
     A.stored = 0;
     const Real diagonal = laplacian_diagonal(&A, point_of(0, 0, 0));
@@ -202,7 +197,7 @@ static void gather(Engine *e, const MultigridLevel *level, View field, Box box) 
         halo_gather_all(e, &level->shares, &level->A.grid, field, box);
 }
 
-static void coarsen(Engine *e, const Multigrid *mg, int fine) {
+static void coarsen(Engine *e, const Multigrid *mg, int fine, Box cells) {
     const Laplacian *coarse = &mg->levels[fine + 1].A;
     FOR_AXES (axis, &coarse->grid) {
         const CoarsenArgs args = {.A = mg->levels[fine].A,
@@ -212,32 +207,40 @@ static void coarsen(Engine *e, const Multigrid *mg, int fine) {
                                   .width = (Real)ldexp(1, fine),
                                   .length = (Real)mg->levels[0].A.grid.n[axis],
                                   .gain = coarse_gain(&coarse->grid)};
-        Box faces = grid_cells(&coarse->grid);
+        Box faces = cells;
         faces.high[axis]++;
         LAUNCH(e, multigrid_coarsen, grid_own(&mg->levels[fine + 1].shares, faces), &args);
         gather(e, &mg->levels[fine + 1], args.weight, faces);
     }
 }
 
-void multigrid_update(Engine *e, const Multigrid *mg) {
+void multigrid_update(Engine *e, Multigrid *mg, Box cut) {
     for (int l = 0; l < mg->count; l++) {
-        const MultigridLevel *level = &mg->levels[l];
+        MultigridLevel *level = &mg->levels[l];
+        const Grid *g = &level->A.grid;
+        const Box before = level->A.cut;
+        level->A.cut = l == 0 ? cut : coarse_cut(&level[-1].A, g);
+        if (!level->A.stored)
+            continue;
+        Box changed = grid_cells(g);
+        if (box_points(before) > 0 && box_points(level->A.cut) > 0)
+            changed = box_intersection(box_union(before, level->A.cut), changed);
+        if (l > 0)
+            coarsen(e, mg, l - 1, changed);
         const LevelArgs args = {.A = level->A,
                                 .inverse_diagonal = level->inverse_diagonal,
                                 .has_partial_cells = level->has_partial_cells};
-        if (level->A.stored) {
-            const Grid *g = &level->A.grid;
-            halo_exchange(e, g, level->A.weight, grid_dimensions(g), (Halo){.depth = 2});
-            GRID_LAUNCH(e, g, multigrid_invert_diagonal, grid_cells(g), &args);
-            laplacian_wrap(e, &level->A, level->inverse_diagonal);
-        }
-        if (l + 1 < mg->count && level[1].A.stored)
-            coarsen(e, mg, l);
+        halo_exchange(e, g, level->A.weight, grid_dimensions(g), (Halo){.depth = 2});
+        GRID_LAUNCH(e, g, multigrid_invert_diagonal, changed, &args);
+        laplacian_wrap(e, &level->A, level->inverse_diagonal);
     }
 }
 
 static TransferArgs transfer_args(const MultigridLevel *fine, View x, View b) {
     const MultigridLevel *coarse = fine + 1;
+    Box cut = parents_of(fine->A.cut);
+    cut.low[0] *= 2;
+    cut.high[0] *= 2;
     return (TransferArgs){fine->A,
                           x,
                           b,
@@ -245,16 +248,15 @@ static TransferArgs transfer_args(const MultigridLevel *fine, View x, View b) {
                           coarse->A.grid,
                           coarse->x,
                           coarse->b,
-                          parents_of(fine->A.cut),
+                          cut,
                           coarse_gain(&fine->A.grid)};
 }
 
-/* Periodic ghost cells make each sweep depend on the whole of the previous one. Between blocks a
- * chain needs each sweep's rim to go first. That is slow across rows, and with latency it is better
- * to overlap the exchange. */
+/* Between blocks a chain needs each sweep's rim to go first. That is slow across rows, it leaves
+ * periodic ghost cells for later, and with latency it is better to overlap the exchange. */
 static bool can_chain(const Engine *e, const Laplacian *A) {
-    return !A->grid.periodic && !grid_is_split(&A->grid, 0) &&
-           !(engine_has_latency(e) && grid_is_distributed(&A->grid));
+    return !grid_is_distributed(&A->grid) ||
+           !(A->grid.periodic || grid_is_split(&A->grid, 0) || engine_has_latency(e));
 }
 
 /* Where the passes of a V-cycle go: to the engine, or into a table if there is one. */
@@ -294,11 +296,23 @@ static void run_pass(Cycle *c, const CyclePass *p) {
         GRID_LAUNCH(c->e, &p->args.level.A.grid, multigrid_relax, p->box, &p->args.level);
 }
 
-static void fill_ghosts(Cycle *c, const Laplacian *A, View field, Halo halo) {
+static void wrap(Cycle *c, const Laplacian *A, View field) {
     if (A->grid.periodic)
         run_pass(c, &(CyclePass){PASS_WRAP, wrap_box(&A->grid),
                                  .args.wrap = {A->grid, field, A->grid.periodic}});
+}
+
+/* A field's ghosts take both of these: the first after its rim is written, and the second after the
+ * rest. */
+static void fill_before_chain(Cycle *c, const Laplacian *A, View field, Halo halo) {
+    if (!can_chain(c->e, A))
+        wrap(c, A, field);
     halo_exchange(c->e, &A->grid, &field, 1, halo);
+}
+
+static void fill_in_chain(Cycle *c, const Laplacian *A, View field) {
+    if (can_chain(c->e, A))
+        wrap(c, A, field);
 }
 
 /* Runs the part of a pass that is within `layers` of another block, or all of it if the level
@@ -319,7 +333,6 @@ static CyclePass run_rim(Cycle *c, const Laplacian *A, CyclePass pass, int layer
 static void begin_chain(Cycle *c, const CyclePass *first) {
     if (box_points(first->box) > 0)
         engine_chain(c->e);
-    run_pass(c, first);
 }
 
 /* The downward leg on one level: two smoothing sweeps from x = 0, and restriction of the
@@ -331,15 +344,19 @@ static void smooth_and_restrict(Cycle *c, int l, View x, View b) {
     const Halo read = nests ? NEIGHBORS : (Halo){.depth = 2};
     CyclePass smooth = {PASS_PRESMOOTH, grid_block(&A->grid),
                         .args.level = level_args(level, x, x, b, 0)};
-    fill_ghosts(c, A, b, nests ? NEIGHBORS : (Halo){.depth = 1});
+    fill_before_chain(c, A, b, nests ? NEIGHBORS : (Halo){.depth = 1});
     if (is_last) {
+        fill_in_chain(c, A, b);
         run_pass(c, &smooth);
         return;
     }
     const Box cells = grid_cells(&coarse->A.grid);
     smooth = run_rim(c, A, smooth, read.depth);
-    fill_ghosts(c, A, x, read);
+    fill_before_chain(c, A, x, read);
     begin_chain(c, &smooth);
+    fill_in_chain(c, A, b);
+    run_pass(c, &smooth);
+    fill_in_chain(c, A, x);
     run_pass(c, &(CyclePass){PASS_RESTRICT, grid_own(&coarse->shares, cells),
                              .args.transfer = transfer_args(level, x, b)});
     engine_unchain(c->e);
@@ -366,13 +383,16 @@ static void prolong_and_smooth(Cycle *c, int l, View x, View b, const Scalar *bx
     const Laplacian *A = &level->A;
     const Box cells = grid_block(&A->grid);
     const CyclePass correct = run_rim(c, A, prolongation(c, l, x, b), 2);
-    fill_ghosts(c, A, x, NEIGHBORS);
+    fill_before_chain(c, A, x, NEIGHBORS);
     const CyclePass first = run_rim(
         c, A, (CyclePass){PASS_RELAX, cells, .args.level = level_args(level, level->work, x, b, 0)},
         1);
-    fill_ghosts(c, A, level->work, NEIGHBORS);
+    fill_before_chain(c, A, level->work, NEIGHBORS);
     begin_chain(c, &correct);
+    run_pass(c, &correct);
+    fill_in_chain(c, A, x);
     run_pass(c, &first);
+    fill_in_chain(c, A, level->work);
     const LevelArgs second = level_args(level, x, level->work, b, 1);
     if (bx)
         GRID_REDUCE(c->e, &A->grid, *bx, multigrid_relax_dot, cells, &second);
@@ -431,9 +451,8 @@ static void apply_laplacian(Engine *e, const void *self, View y, View x, Scalar 
 
 Operator multigrid_laplacian(const Multigrid *mg) {
     const Laplacian *A = &mg->levels[0].A;
-    return (Operator){.self = mg,
-                      .apply_dot = apply_laplacian,
-                      .is_stencil = !A->grid.periodic && !grid_is_distributed(&A->grid)};
+    return (Operator){
+        .self = mg, .apply_dot = apply_laplacian, .is_stencil = !grid_is_distributed(&A->grid)};
 }
 
 Operator multigrid_preconditioner(const Multigrid *mg) {

@@ -40,11 +40,9 @@ void multigrid_init_without_scratch(Engine *e, Pool *pool, Multigrid *mg, const 
 /* The number of Reals that multigrid_init allocates for a grid, not counting A's weights. */
 double multigrid_storage(const int64_t cells[3], int dimensions, bool stored);
 
-/* Sets the Laplacian's `cut` box, and derives that of each coarse level. */
-void multigrid_set_cut_box(Multigrid *mg, Box cut);
-
-/* Derives the diagonals and the coarse levels again, after A's stored weights have changed. */
-void multigrid_update(Engine *e, const Multigrid *mg);
+/* Derives the diagonals and the coarse levels again, after A's stored weights have changed. `cut`
+ * is the Laplacian's new box. */
+void multigrid_update(Engine *e, Multigrid *mg, Box cut);
 
 /* Fills a field's ghosts on A's periodic axes, and as much of its halo as A reads. */
 void laplacian_wrap(Engine *e, const Laplacian *A, View field);

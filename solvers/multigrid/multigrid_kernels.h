@@ -77,7 +77,7 @@ typedef struct {
     View x, b, rows;
     Grid coarse;
     View coarse_x, coarse_b;
-    Box cut;   /* the coarse cells that cover A.cut */
+    Box cut;   /* covers A.cut: fine i, coarse j and k */
     Real gain; /* scales the coarse equation, so that a fully open face has weight 1 again */
 } TransferArgs;
 

@@ -67,18 +67,18 @@ def test_a_viscous_flow_decays_through_the_whole_range(on_each_engine, method, p
 
 
 @pytest.mark.parametrize("tolerance", [1e-3, 1e-8])
-@pytest.mark.parametrize("resolution", [31, 32])
+@pytest.mark.parametrize("resolution", [23, 31, 32, 47])
 @pytest.mark.parametrize("boundary", ["slip", "{left: periodic, right: periodic}"])
 def test_layers_rest_at_any_tolerance(wisp, tolerance, resolution, boundary):
     run = Run(
         wisp,
         f"""
         domain: {{size: [2, 1], resolution: {resolution}, boundary: {boundary}}}
-        time: {{fps: 5, frames: 40}}
+        time: {{fps: 5, frames: 400}}
         fluid: {{buoyancy: {{temperature: 1}}}}
         solver: {{advection: conservative, tolerance: {tolerance}}}
         initial: {{temperature: 10*y}}
-        output: {{every: 40}}""",
+        output: {{every: 400}}""",
     )
     assert run["max_speed"].max() < 2e-3
 

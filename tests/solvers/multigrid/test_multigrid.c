@@ -5,6 +5,7 @@ typedef struct {
     Grid g;
     double top;    /* the weight of the upper y side; the rest are closed */
     double radius; /* of a solid ball in the middle, in cells */
+    int shift;     /* of that ball along each axis */
     Multigrid mg;
     Cg cg;
     View x;
@@ -14,7 +15,7 @@ typedef struct {
 static bool is_solid(const Problem *p, Point at) {
     double square = 0;
     FOR_AXES (axis, &p->g)
-        square += pow(point_along(at, axis) + 0.5 - p->g.n[axis] / 2.0, 2);
+        square += pow(point_along(at, axis) + 0.5 - p->g.n[axis] / 2.0 - p->shift, 2);
     return square < p->radius * p->radius;
 }
 
@@ -26,8 +27,7 @@ static double weight(const Problem *p, Point at, int axis) {
     return is_solid(p, at) || is_solid(p, point_moved(at, axis, -1)) ? 0 : 1;
 }
 
-static View stored_weights(Trial *t, const Problem *p, int axis) {
-    const View field = field_zeros(t->e, &t->pool, &p->g);
+static View stored_weights(Trial *t, const Problem *p, int axis, View field) {
     Real *w = trial_get_field(t, &p->g, field);
     Box faces = grid_cells(&p->g);
     faces.high[axis]++;
@@ -44,7 +44,7 @@ static Problem *problem(Trial *t, const int64_t cells[3], double top, double rad
         .g = field_grid(cells, cells[2] > 1 ? 3 : 2), .top = top, .radius = radius, .size = 1};
     Laplacian A = {.grid = p->g, .stored = radius > 0, .side = {[1] = {0, (Real)top}}};
     FOR_AXES (axis, &p->g)
-        A.weight[axis] = stored_weights(t, p, axis);
+        A.weight[axis] = stored_weights(t, p, axis, field_zeros(t->e, &t->pool, &p->g));
     View v[CG_VECTORS];
     for (int n = 0; n < CG_VECTORS; n++)
         v[n] = field_zeros(t->e, &t->pool, &p->g);
@@ -144,22 +144,30 @@ static void the_cycle_is_symmetric_and_positive(void **state) {
     }
 }
 
-/* The cut is only a hint, on even and odd grids and at a side. */
+static void move_ball(Trial *t, Problem *p, int shift, bool has_cut) {
+    p->shift = shift;
+    Box cut = grid_cells(&p->g);
+    FOR_AXES (axis, &p->g) {
+        stored_weights(t, p, axis, p->mg.levels[0].A.weight[axis]);
+        cut.low[axis] = int_max(p->g.n[axis] / 2 + shift - 6, 0);
+        cut.high[axis] = p->g.n[axis] / 2 + shift + 7;
+    }
+    multigrid_update(t->e, &p->mg, has_cut ? cut : box_of(0, 0, 0));
+}
+
+/* The cut is only a hint: on even and odd grids, at a side, and after it has moved. */
 static void the_cycle_is_the_same_with_a_cut(void **state) {
     Trial *t = *state;
     static const int64_t grids[][3] = {{32, 48, 40}, {30, 21, 10}, {96, 128, 1}};
     for (int n = 0; n < COUNT_OF(grids); n++) {
         Problem *p = problem(t, grids[n], 2, 4);
-        Box cut = grid_cells(&p->g);
-        FOR_AXES (axis, &p->g) {
-            cut.low[axis] = int_max(p->g.n[axis] / 2 - 6, 0);
-            cut.high[axis] = p->g.n[axis] / 2 + 7;
-        }
         const Operator M = multigrid_preconditioner(&p->mg);
         double norm;
         right_hand_side(t, p, p->cg.r, &norm);
         M.apply_dot(t->e, M.self, p->cg.z, p->cg.r, p->cg.rr);
-        multigrid_set_cut_box(&p->mg, cut);
+        move_ball(t, p, -9, false);
+        move_ball(t, p, -9, true);
+        move_ball(t, p, 0, true);
         M.apply_dot(t->e, M.self, p->cg.p, p->cg.r, p->cg.rr);
         const Real *whole = trial_get_field(t, &p->g, p->cg.z),
                    *cropped = trial_get_field(t, &p->g, p->cg.p);
