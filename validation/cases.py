@@ -152,7 +152,7 @@ def coefficients(frames: Any, mean_speed: float) -> tuple[Any, Any, Any]:
 def steady_cylinder(run: Runner, resolution: int = 880) -> Outcome:
     settings: dict[str, object] = {
         "domain.boundary.left.velocity": "['1.2*y*(0.41 - y)/0.41^2', 0]",
-        "time": "{fps: 10, frames: 60, cfl: 1}",
+        "time": "{fps: 10, frames: 60}",
     }
     t, drag, _ = coefficients(run("cylinder", resolution, settings), 0.2)
     figure = near("cylinder, Re 20: drag", drag[-1], published.STEADY_DRAG, 0.02)

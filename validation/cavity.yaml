@@ -5,6 +5,6 @@ domain:
   boundary:
     all: wall
     top: {type: wall, velocity: [1, 0]}
-time: {fps: 1, frames: 80, cfl: 1}
+time: {fps: 1, frames: 80}
 fluid: {viscosity: 1/1000}
 output: {fields: [velocity], every: 1000}

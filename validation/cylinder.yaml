@@ -7,7 +7,7 @@ domain:
     all: wall
     left: {type: inflow, velocity: ["6*y*(0.41 - y)/0.41^2", 0]}
     right: open
-time: {fps: 200, frames: 1400, cfl: 1}
+time: {fps: 200, frames: 1400}
 fluid: {viscosity: 0.001}
 obstacles:
   - {name: cylinder, sphere: {center: [0.2, 0.2], radius: 0.05}}

@@ -4,7 +4,7 @@ domain:
   size: [1.5, 3, 1.5]
   resolution: 96
   boundary: {all: open, bottom: slip}
-time: {fps: 20, end: 14, cfl: 1}
+time: {fps: 20, end: 14}
 fluid:
   viscosity: 1.5e-5
   turbulence: vreman

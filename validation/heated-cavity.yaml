@@ -7,7 +7,7 @@ domain:
     all: wall
     left: {type: wall, temperature: 0.5}
     right: {type: wall, temperature: -0.5}
-time: {fps: 1, frames: 120, cfl: 1}
+time: {fps: 1, frames: 120}
 fluid:
   viscosity: sqrt(0.71/1e6)
   diffusivity: {temperature: 1/sqrt(0.71*1e6)}

@@ -8,7 +8,7 @@ domain:
     all: slip
     left: {type: inflow, velocity: [1, 0]}
     right: open
-time: {fps: 1, end: 30, cfl: 1}
+time: {fps: 1, end: 30}
 fluid: {viscosity: 0.025, diffusivity: {temperature: 0.025/0.7}, ambient: {temperature: 293}}
 initial: {velocity: [1, 0]}
 obstacles:

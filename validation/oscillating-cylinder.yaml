@@ -4,7 +4,7 @@ domain:
   size: [20, 10]
   origin: [-10, 0]
   resolution: 640
-time: {fps: 20, frames: 600, cfl: 1}
+time: {fps: 20, frames: 600}
 fluid: {viscosity: 1/100}
 obstacles:
   - name: cylinder

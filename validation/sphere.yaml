@@ -7,7 +7,7 @@ domain:
   boundary:
     left: {type: inflow, velocity: [1, 0, 0]}
     right: open
-time: {fps: 2, frames: 40, cfl: 1}
+time: {fps: 2, frames: 40}
 fluid: {viscosity: 1/100}
 initial: {velocity: [1, 0, 0]}
 obstacles:

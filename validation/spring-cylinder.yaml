@@ -8,7 +8,7 @@ domain:
     all: slip
     left: {type: inflow, velocity: [1, 0]}
     right: open
-time: {fps: 10, end: 80, cfl: 1}
+time: {fps: 10, end: 80}
 fluid: {viscosity: 0.01}
 initial: {velocity: [1, "exp(-(x - 1)^2 - y^2)"]}
 obstacles:

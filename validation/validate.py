@@ -18,7 +18,7 @@ from cases import Figure, Outcome, Runner
 
 ROOT = Path(__file__).resolve().parents[1]
 CASES: dict[str, Callable[[Runner], Outcome]] = {**cases.CASES, **engineering.CASES}
-MACCORMACK: dict[str, object] = {"solver.advection": "maccormack", "time.cfl": "auto"}
+MACCORMACK: dict[str, object] = {"solver.advection": "maccormack"}
 
 
 def draw(outcome: Outcome, path: Path) -> None:
