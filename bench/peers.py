@@ -1,9 +1,10 @@
 """Times wisp and its peers in turns, on the same cores, and writes the table and the plot of
 docs/performance.md.
 
-Needs a built wisp and matplotlib. A row whose peer is not installed is skipped (Debian: blender,
-libhypre-dev, openmpi-bin). Results are kept by machine, so rows can be measured in separate
-invocations; all the rounds of a row come from one.
+Needs a built wisp and matplotlib, and builds the first release in the build folder. A row whose
+peer is not installed is skipped (Debian: blender, libhypre-dev, openmpi-bin, python3-scipy).
+Results are kept by machine, so rows can be measured in separate invocations; all the rounds of a
+row come from one.
 """
 
 import argparse
@@ -18,10 +19,12 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from common import BENCH, result_of
+from peers_figures import Result, Round, Row, Run, short
 from peers_report import table_of, write_page
-from peers_rows import Result, Round, Row, Run, Setup, short
+from peers_rows import Setup
 
 ROOT = BENCH.parent
+FIRST_RELEASE = "ac5bc87"
 
 # A busy loop on one core. It prints a line once it runs, and exits if this script is killed.
 SPINNER = """
@@ -84,6 +87,19 @@ def build_poisson(build: Path) -> None:
         subprocess.run(["cmake", *map(str, words)], check=True, stdout=subprocess.DEVNULL)
 
 
+def build_first_release(folder: Path) -> None:
+    """From git's history. A clone that lacks the commit builds nothing."""
+    if not folder.exists():
+        archive = subprocess.run(["git", "-C", ROOT, "archive", FIRST_RELEASE], capture_output=True)
+        if archive.returncode:
+            return
+        folder.mkdir(parents=True)
+        subprocess.run(["tar", "-xC", folder], input=archive.stdout, check=True)
+    configure = ["-G", "Ninja", "-B", "build", "-DWISP_CUDA=OFF", "-DWISP_OPENCL=OFF"]
+    for words in configure, ["--build", "build", "--target", "wisp"]:
+        subprocess.run(["cmake", *words], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+
 def parse_arguments() -> argparse.Namespace:
     names = [row.name for row in Setup(Path(), Path(), 1, 1).rows()]
     parser = argparse.ArgumentParser(description=__doc__)
@@ -123,6 +139,8 @@ def main() -> None:
     setup = Setup(args.wisp, args.build.resolve(), args.threads, args.shrink)
     if any(name.startswith("poisson") for name in args.rows):
         build_poisson(setup.build)
+    if any(name.startswith("release") for name in args.rows):
+        build_first_release(setup.first_release)
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.threads])
     machine, rows = machine_of(setup), setup.rows()
     saved = json.loads(args.results.read_text()) if args.results.exists() else {}

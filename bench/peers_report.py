@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from peers_rows import Round, Row, short
+from peers_figures import Round, Row, short
 
 BEGIN, END = "<!-- bench/peers.py writes from here -->", "<!-- to here -->"
 MET, MISSED = "#2a7ab0", "#d1600f"

@@ -1,101 +1,45 @@
 """The rows of the table that peers.py measures: what runs, and what is compared."""
 
-import math
+import importlib.util
 import os
 import shutil
-import statistics
-from collections.abc import Callable, Sequence
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from common import BENCH
-
-Result = dict[str, Any]
-Round = Sequence[Result]  # a result for each run of a row
+from peers_figures import (
+    Row,
+    Run,
+    bytes_per_cell,
+    memories,
+    particle_times,
+    particles_ms,
+    ratio_of,
+    ratio_of_runs,
+    ratio_per_cell,
+    solve_times,
+    step_row,
+    step_times,
+)
 
 PLUME = BENCH / "benchmark-plume.yaml"
 FIRE = BENCH / "benchmark-fire.yaml"
 TAYLOR_GREEN = BENCH.parent / "validation/taylor-green-3d.yaml"
+CYLINDER = BENCH.parent / "validation/cylinder.yaml"
 TWO_D = ("--set=domain.size=[1, 1]", "--set=emitters.0.sphere.center=[0.5, 0.15]")
 SPHERE = "--set=obstacles=[{sphere: {center: [0.5, 0.5, 0.5], radius: 0.15}}]"
+MESH = (
+    "--set=obstacles=[{mesh: {file: 'builtin:glider', center: [0.5, 0.5, 0.5], fit: 0.5},"
+    " offset: [0.1*sin(2*t), 0, 0], rotate: {degrees: 30*t, axis: [0, 1, 0]}}]"
+)
+EVERYWHERE = "region: {box: {min: [0, 0, 0], max: [4, 2, 2]}}"
 BLENDER = shutil.which("blender")
 LACKS_BLENDER = "" if BLENDER else "there is no Blender (Debian: blender)"
 
 FRAMES = 120  # the whole plume, since its early steps are cheaper
 LARGE_FRAMES = 40  # for 256³, and for the run that it is compared with
-VORTEX_FRAMES = 30  # of about three steps each
-
-
-@dataclass(frozen=True)
-class Run:
-    command: tuple[object, ...]
-    busy: int = 0  # how many cores have another process spinning on them
-
-
-@dataclass(frozen=True)
-class Row:
-    name: str
-    title: str
-    runs: tuple[Run, ...]
-    figure: Callable[[Round], float]
-    detail: Callable[[Sequence[Round]], str]
-    least: float | None = None
-    most: float | None = None
-    ideal: str = ""  # the value to expect, for a row with no bound
-    lacks: str = ""  # why it cannot be measured here
-
-
-def short(number: float) -> str:
-    """Formats a number to three significant digits, or from 100 up as an integer."""
-    return f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}"
-
-
-def median(rounds: Sequence[Round], run: int, key: str) -> str:
-    return short(statistics.median(results[run][key] for results in rounds))
-
-
-def cells(result: Result) -> float:
-    return float(math.prod(result["grid"]))
-
-
-def ratio_of(key: str) -> Callable[[Round], float]:
-    return lambda results: float(results[0][key] / results[1][key])
-
-
-def ratio_per_cell(results: Round) -> float:
-    return ratio_of("ms_per_step")(results) * cells(results[1]) / cells(results[0])
-
-
-def step_times(rounds: Sequence[Round]) -> str:
-    times = " over ".join(median(rounds, run, "ms_per_step") for run in (0, 1))
-    steps, iterations = (
-        " and ".join(dict.fromkeys(f"{run[key]:.{digits}f}" for run in rounds[0] if key in run))
-        for key, digits in (("steps", 0), ("pressure_iterations", 1))
-    )
-    return f"{times} ms a step; {steps} steps of {iterations} iterations"
-
-
-def solve_times(rounds: Sequence[Round]) -> str:
-    solve = " over ".join(median(rounds, run, "solve_ms") for run in (0, 1))
-    setup = " and ".join(median(rounds, run, "setup_ms") for run in (0, 1))
-    hypre, wisp = min(rounds, key=lambda results: float(results[0]["solve_ms"]))
-    iterations = f"{hypre['iterations']} ({hypre['settings']}) and {wisp['iterations']}"
-    return f"{solve} ms; {iterations} iterations; setup {setup} ms"
-
-
-def bytes_per_cell(result: Result) -> list[float]:
-    return [result[key] / cells(result) for key in ("peak_memory_bytes", "peak_rss_bytes")]
-
-
-def memories(rounds: Sequence[Round]) -> str:
-    each = zip(*(bytes_per_cell(results[0]) for results in rounds), strict=True)
-    arrays, resident = (short(statistics.median(values)) for values in each)
-    return f"{arrays} in arrays; {resident} resident"
-
-
-def step_row(name: str, title: str, over: Run, under: Run, **more: Any) -> Row:
-    return Row(name, title, (over, under), ratio_of("ms_per_step"), step_times, **more)
+VORTEX_FRAMES = 30  # of two steps each
 
 
 @dataclass(frozen=True)
@@ -105,7 +49,12 @@ class Setup:
     threads: int
     shrink: int  # divides the resolutions and the frames
 
-    def scene(self, path: Path, n: int, frames: int, *flags: str) -> Run:
+    @property
+    def first_release(self) -> Path:
+        """The folder of its sources, and of their build."""
+        return self.build / "first-release"
+
+    def scene(self, path: Path | str, n: int, frames: int, *flags: str) -> Run:
         size = (f"--resolution={n}", f"--frames={max(frames // self.shrink, 1)}")
         engine = ("--engine=cpu", "--precision=f32", f"--threads={self.threads}")
         return Run((self.wisp, "run", path, *size, *engine, *flags, "--json", "--quiet"))
@@ -137,6 +86,52 @@ class Setup:
                 "fire", f"fire at {n}³: Mantaflow over wisp", *fire, least=20, lacks=LACKS_BLENDER
             ),
             step_row("detail", title, *detail, least=10, lacks=LACKS_BLENDER),
+        ]
+
+    def release_rows(self, n: int) -> list[Row]:
+        """The time to reach the same simulated second, with no cfl given to this release."""
+        old = self.first_release / "build/bin/wisp"
+
+        def row(name: str, title: str, run: Run, cfl: float, least: float) -> Row:
+            flags = "--set=solver.advection=conservative", f"--set=time.cfl={cfl}"
+            return Row(
+                name,
+                f"{title}: the first release at cfl {cfl} over this one",
+                (Run((old, *run.command[1:], *flags)), run),
+                ratio_of_runs,
+                step_times,
+                least=least,
+                lacks="" if old.exists() else "the first release is not in git's history",
+            )
+
+        vortex = f"Taylor–Green at {n}³ to t = {4 / self.shrink:g}"
+        cylinder = f"the cylinder at Re 100 to t = {9 / self.shrink:g}"
+        seldom = self.scene(TAYLOR_GREEN, n, 4 * self.shrink, f"--set=time.fps={self.shrink}")
+        return [
+            row("releasevortex", vortex, self.scene(TAYLOR_GREEN, n, 40), 1, 2),
+            row("releaseseldom", "the same in 4 frames", seldom, 1, 2),
+            row(
+                "releasecylinder", cylinder, self.scene(CYLINDER, 880 // self.shrink, 1800), 0.5, 3
+            ),
+        ]
+
+    def jet_rows(self) -> list[Row]:
+        """NumPy's grid is fixed, so only the frames and the particles shrink."""
+        numpy = sys.executable, BENCH / "schroedinger.py", f"--threads={self.threads}"
+        count = 10**6 // self.shrink
+        bare = self.scene("jet", 128, 60, "--set=particles={}")
+        full = self.scene("jet", 128, 20, f"--set=particles={{count: {count}, {EVERYWHERE}}}")
+        lacks = "" if importlib.util.find_spec("scipy") else "there is no SciPy"
+        return [
+            step_row("jet", "`jet`: NumPy over wisp", Run(numpy), bare, least=8, lacks=lacks),
+            Row(
+                "particles",
+                f"{count:,} particles in it: SciPy over wisp",
+                (Run((*numpy, f"--particles={count}")), full),
+                lambda results: results[0]["ms_per_step"] / particles_ms(results[1]),
+                particle_times,
+                lacks=lacks,
+            ),
         ]
 
     def on_ranks(self, *command: object) -> Run:
@@ -197,9 +192,9 @@ class Setup:
             large.runs[:1],
             lambda results: max(bytes_per_cell(results[0])),
             memories,
-            most=64,
+            most=56,
         )
-        odd = [row("size127", n - 1, FRAMES, 1.2), row("size130", n + 2, FRAMES, 1.2)]
+        odd = [row("size127", n - 1, FRAMES, 1.1), row("size130", n + 2, FRAMES, 1.2)]
         return [memory, large, *odd]
 
     def sharing_rows(self, size: int) -> list[Row]:
@@ -219,14 +214,18 @@ class Setup:
 
     def rows(self) -> list[Row]:
         n = 128 // self.shrink
-        sphere, vortex = self.plume(n, SPHERE), self.scene(TAYLOR_GREEN, n, VORTEX_FRAMES)
+        plain, vortex = self.plume(n), self.scene(TAYLOR_GREEN, n, VORTEX_FRAMES)
+        sphere, mesh = self.plume(n, SPHERE), self.plume(n, MESH)
         return [
-            self.mantaflow_row("plume64", n // 2, 3, least=30),
-            self.mantaflow_row("plume2d", 4 * n, 2, least=30),
-            self.mantaflow_row("plume128", n, 3, least=30),
+            self.mantaflow_row("plume64", n // 2, 3, least=45),
+            self.mantaflow_row("plume2d", 4 * n, 2, least=45),
+            self.mantaflow_row("plume128", n, 3, least=45),
+            step_row("sphere", f"{n}³: with a sphere, over none", sphere, plain, most=1.25),
+            step_row("mesh", f"{n}³: with a moving mesh, over none", mesh, plain, most=1.7),
+            step_row("vortex", f"{n}³: Taylor–Green over the plume", vortex, plain, most=2),
+            *self.release_rows(n),
             *self.effects_rows(n),
-            step_row("sphere", f"{n}³: with a sphere, over none", sphere, self.plume(n), most=1.6),
-            step_row("vortex", f"{n}³: Taylor–Green over the plume", vortex, self.plume(n), most=2),
+            *self.jet_rows(),
             *self.poisson_rows(n),
             *self.ranks_rows(n),
             *self.size_rows(n),

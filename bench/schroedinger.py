@@ -1,10 +1,10 @@
-"""Times the jet and its particles beside the same methods in NumPy and SciPy, in turns and in f32.
+"""The scene `jet` and its particles' step in NumPy and SciPy, in f32: a peer for peers.py.
 
-Needs NumPy, SciPy and a built wisp. Prints a Markdown table.
+Prints the time of a step as JSON.
 """
 
 import argparse
-import statistics
+import json
 import time
 from collections.abc import Callable
 from functools import partial
@@ -13,10 +13,8 @@ from typing import Any
 import numpy as np
 import scipy.fft
 import scipy.ndimage
-from common import BENCH, result_of
 
-SHAPE, H, HBAR, DT, THREADS = (64, 64, 128), 1 / 32, 0.1, 1 / 48, 2
-EVERYWHERE = "--set=particles={count: 1000000, region: {box: {min: [0, 0, 0], max: [4, 2, 2]}}}"
+SHAPE, H, HBAR, DT = (64, 64, 128), 1 / 32, 0.1, 1 / 48
 
 
 def exp_i(angle: Any) -> Any:
@@ -53,8 +51,8 @@ class Jet:
         divergence = sum(
             angle - np.roll(angle, 1, axis) for axis, angle in enumerate(self.angles())
         )
-        spectrum = scipy.fft.rfftn(divergence, workers=THREADS) * self.inverse
-        gauge = exp_i(-scipy.fft.irfftn(spectrum, SHAPE, workers=THREADS))
+        spectrum = scipy.fft.rfftn(divergence) * self.inverse
+        gauge = exp_i(-scipy.fft.irfftn(spectrum, SHAPE))
         for part in self.psi:
             part *= gauge
 
@@ -68,9 +66,9 @@ class Jet:
         """Advances one step, and returns the velocity's z, y and x components."""
         self.t += DT
         for n, part in enumerate(self.psi):
-            spectrum = scipy.fft.fftn(part, workers=THREADS, overwrite_x=True)
+            spectrum = scipy.fft.fftn(part, overwrite_x=True)
             spectrum *= self.evolution
-            self.psi[n] = scipy.fft.ifftn(spectrum, workers=THREADS, overwrite_x=True)
+            self.psi[n] = scipy.fft.ifftn(spectrum, overwrite_x=True)
         scale = 1 / np.sqrt(sum(part.real**2 + part.imag**2 for part in self.psi))
         for part in self.psi:
             part *= scale
@@ -103,35 +101,19 @@ def milliseconds(work: Callable[[], object], times: int) -> float:
     return 1e3 * (time.perf_counter() - start) / times
 
 
-def row(task: str, pairs: list[tuple[float, float]]) -> str:
-    ours, theirs = (statistics.median(times) for times in zip(*pairs, strict=True))
-    ratios = [slow / fast for fast, slow in pairs]
-    spread = f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
-    return f"| {task} | {ours:.3g} | {theirs:.4g} | {spread} |"
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--wisp", default=BENCH.parent / "build/bin/wisp")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--threads", type=int, default=2, help="of the FFTs")
+    parser.add_argument("--particles", type=int, help="times a step of so many particles instead")
     args = parser.parse_args()
-    command = [args.wisp, *f"run jet --engine=cpu --threads={THREADS} --json --quiet".split()]
-    jet, rng = Jet(), np.random.default_rng(1)
-    x = (rng.random((3, 10**6)) * np.array(SHAPE)[:, None]).astype(np.float32)
-    steps, moves, shares = [], [], []
-    for _ in range(args.rounds):
-        bare = result_of(*command, "--frames=60", "--set=particles={}")
-        steps.append((bare["ms_per_step"], milliseconds(jet.step, 8)))
-        shares.append(bare["phases_ms"]["fft"] / bare["ms_per_step"])
-        full = result_of(*command, "--frames=20", EVERYWHERE)
-        velocity = jet.step()
-        moves.append(
-            (full["phases_ms"]["particles"], milliseconds(partial(runge_kutta, velocity, x), 1))
-        )
-    print("| task | wisp, ms | NumPy and SciPy | ratio (range) |\n|---|---|---|---|")
-    print(row("a step of the jet, without particles", steps))
-    print(row("a step of a million particles, all over the box", moves))
-    print(f"\nThe FFTs take {statistics.median(shares):.0%} of wisp's step.")
+    with scipy.fft.set_workers(args.threads):
+        jet = Jet()
+        if args.particles:
+            x = np.random.default_rng(1).random((3, args.particles)) * np.array(SHAPE)[:, None]
+            ms = milliseconds(partial(runge_kutta, jet.step(), x.astype(np.float32)), 1)
+        else:
+            ms = milliseconds(jet.step, 20)
+    print(json.dumps({"ms_per_step": ms}))
 
 
 if __name__ == "__main__":
