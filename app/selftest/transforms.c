@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "engine/fft.h"
 
-static const int sizes[][3] = {{1, 1, 1},  {2, 1, 1}, {97, 1, 1}, {64, 1, 1},  {35, 18, 1},
-                               {16, 1, 6}, {1, 6, 5}, {7, 5, 9},  {34, 24, 22}};
+static const int sizes[][3] = {{1, 1, 1},  {2, 1, 1}, {97, 1, 1}, {64, 1, 1},   {35, 18, 1},
+                               {16, 1, 6}, {1, 6, 5}, {7, 5, 9},  {34, 24, 22}, {2, 256, 3}};
 
 /* Element c of the spectrum, by the direct sum. */
 static Number wave(const Fft *fft, ReferenceMatrix x, int c) {

@@ -6,13 +6,19 @@
 #if WISP_FFTW
 #include <fftw3.h>
 
+#include "engine/cpu/real_fft.h"
+
 #if WISP_REAL_BITS == 64
 #define FFTW(name) fftw_##name
 #else
 #define FFTW(name) fftwf_##name
 #endif
 
-enum { BLOCK = 16, THREADED_VALUES = 1 << 13 };
+enum { BLOCK = 32, THREADED_VALUES = 1 << 13 };
+
+/* Lines whose values lie a multiple of a page apart compete for one set of the cache. So they are
+ * transformed in a buffer, if a block of them fits. */
+enum { PAGE_BYTES = 4096, BUFFERED_LENGTH = 256 };
 
 typedef enum { COMPLEX_TO_COMPLEX, REAL_TO_COMPLEX, COMPLEX_TO_REAL } PassKind;
 
@@ -21,7 +27,9 @@ typedef struct {
     PassKind kind;
     int length, stride, lines, sheets;
     int from_line, to_line, sheet;
-    FFTW(plan) plans[2][2]; /* by whether the block is short, and whether it is misaligned */
+    bool is_buffered;
+    const Complex *twiddles; /* if the real values are transformed in pairs; see real_fft.h */
+    FFTW(plan) plans[2][2];  /* by whether the block is short, and whether it is misaligned */
 } Pass;
 
 struct FftPlan {
@@ -45,7 +53,9 @@ static Pass pass_along(const Fft *fft, int axis, bool inverse) {
                       .sheets = (axis == 1 ? n[2] : 1) * fft->batch,
                       .from_line = 1,
                       .to_line = 1,
-                      .sheet = below * n[axis]};
+                      .sheet = below * n[axis],
+                      .is_buffered =
+                          n[axis] <= BUFFERED_LENGTH && below * sizeof(Complex) % PAGE_BYTES == 0};
     }
     const PassKind real_kind = inverse ? COMPLEX_TO_REAL : REAL_TO_COMPLEX;
     return (Pass){.kind = fft->kind == FFT_REAL ? real_kind : COMPLEX_TO_COMPLEX,
@@ -63,15 +73,19 @@ static FFTW(plan) plan_block(const Pass *p, int lines, bool inverse, bool misali
     _Alignas(64) char samples[2][64];
     void *from = samples[0], *to = samples[1];
     const unsigned flags = FFTW_ESTIMATE | (misaligned ? FFTW_UNALIGNED : 0);
+    const int pairs = p->length / 2, sign = inverse ? FFTW_BACKWARD : FFTW_FORWARD;
+    if (p->twiddles)
+        return FFTW(plan_many_dft)(1, &pairs, lines, from, NULL, 1, pairs + inverse, to, NULL, 1,
+                                   pairs + !inverse, sign, flags);
     if (p->kind == REAL_TO_COMPLEX)
         return FFTW(plan_many_dft_r2c)(1, &p->length, lines, from, NULL, 1, p->from_line, to, NULL,
                                        1, p->to_line, flags);
     if (p->kind == COMPLEX_TO_REAL)
         return FFTW(plan_many_dft_c2r)(1, &p->length, lines, from, NULL, 1, p->from_line, to, NULL,
                                        1, p->to_line, flags);
-    return FFTW(plan_many_dft)(1, &p->length, lines, to, NULL, p->stride, p->to_line, to, NULL,
-                               p->stride, p->to_line, inverse ? FFTW_BACKWARD : FFTW_FORWARD,
-                               flags);
+    const int stride = p->is_buffered ? BLOCK : p->stride;
+    return FFTW(plan_many_dft)(1, &p->length, lines, to, NULL, stride, p->to_line, to, NULL, stride,
+                               p->to_line, sign, flags);
 }
 
 static bool plan_pass(Pass *p, bool inverse) {
@@ -99,21 +113,47 @@ static void release_plan(Engine *e, void *object) {
 
 struct FftPlan *fourier_plan(Engine *e, Pool *pool, const Fft *fft) {
     struct FftPlan *plan = pool_host(e, pool, sizeof *plan, release_plan);
+    const bool has_pairs = fft->kind == FFT_REAL && fft->n[0] % 2 == 0;
+    const Complex *twiddles = has_pairs ? real_fft_twiddles(e, pool, fft->n[0] / 2) : NULL;
     for (int n = 0; plan && n < 6; n++) {
         Pass *pass = &plan->passes[n / 3][n % 3];
         *pass = pass_along(fft, n % 3, n / 3);
+        pass->twiddles = n % 3 == 0 ? twiddles : NULL;
         if (!plan_pass(pass, n / 3))
             engine_fail(e, WISP_FAILED, __func__, "FFTW has no plan for %d values", pass->length);
     }
     return plan;
 }
 
+/* The lines come in whole blocks, since they fill whole pages. */
+static void run_buffered(const Pass *p, Complex *lines) {
+    _Alignas(64) Complex buffer[BUFFERED_LENGTH][BLOCK];
+    for (int64_t n = 0; n < p->length; n++)
+        memcpy(buffer[n], lines + n * p->stride, sizeof *buffer);
+    FFTW(execute_dft)(p->plans[0][0], (void *)buffer, (void *)buffer);
+    for (int64_t n = 0; n < p->length; n++)
+        memcpy(lines + n * p->stride, buffer[n], sizeof *buffer);
+}
+
+static void run_in_pairs(const Pass *p, FFTW(plan) plan, void *out, void *in, int64_t lines) {
+    const int pairs = p->length / 2;
+    for (int64_t n = 0; p->kind == COMPLEX_TO_REAL && n < lines; n++)
+        real_fft_join((Complex *)in + n * p->from_line, pairs, p->twiddles);
+    FFTW(execute_dft)(plan, in, out);
+    for (int64_t n = 0; p->kind == REAL_TO_COMPLEX && n < lines; n++)
+        real_fft_split((Complex *)out + n * p->to_line, pairs, p->twiddles);
+}
+
 static void run_block(const Pass *p, Array to, Array from, int64_t sheet, int64_t line) {
     void *in = from.view.address + (sheet * p->sheet + line * p->from_line) * from.size;
     void *out = to.view.address + (sheet * p->sheet + line * p->to_line) * to.size;
-    const bool misaligned = FFTW(alignment_of)(in) || FFTW(alignment_of)(out);
-    FFTW(plan) plan = p->plans[p->lines - line < BLOCK][misaligned];
-    if (p->kind == REAL_TO_COMPLEX)
+    const bool is_short = p->lines - line < BLOCK;
+    FFTW(plan) plan = p->plans[is_short][FFTW(alignment_of)(in) || FFTW(alignment_of)(out)];
+    if (p->is_buffered)
+        run_buffered(p, out);
+    else if (p->twiddles)
+        run_in_pairs(p, plan, out, in, is_short ? p->lines - line : BLOCK);
+    else if (p->kind == REAL_TO_COMPLEX)
         FFTW(execute_dft_r2c)(plan, in, out);
     else if (p->kind == COMPLEX_TO_REAL)
         FFTW(execute_dft_c2r)(plan, in, out);
