@@ -19,6 +19,11 @@ typedef struct {
     int was_stopped;
 } Walk;
 
+INLINE int walk_index(const ClippingArgs *a, Walk w) {
+    return grid_is_distributed(&a->grid) ? grid_stored_index(&a->grid, w.cell)
+                                         : grid_index(&a->grid, w.cell);
+}
+
 /* A backtrace passes any open face, as the projection does, also into a solid cell. Otherwise a
  * face in a cut cell would only ever copy itself while its neighbours sampled it, and the flow
  * would gain energy without bound. */
@@ -50,8 +55,7 @@ INLINE Walk walk_cells(const ClippingArgs *a, Walk w) {
     for (int axis = walk_next_axis(left, whole); axis >= 0; axis = walk_next_axis(left, whole)) {
         const Real way = vec3_along(w.offset, axis), sign = way > 0 ? 1 : -1;
         const int n = grid_length(&a->grid, axis), next = point_along(w.cell, axis) + (int)sign;
-        const int is_open =
-            is_passable(a, grid_stored_index(&a->grid, w.cell), 2 * axis + (way > 0));
+        const int is_open = is_passable(a, walk_index(a, w), 2 * axis + (way > 0));
         const int goes_on = is_open && ((next >= 0 && next < n) || (a->grid.periodic >> axis & 1));
         const Real rest =
             goes_on ? way - sign : sign * (is_open ? real_min(sign * way, 1) : (Real)0.5);
@@ -90,7 +94,7 @@ typedef struct {
 /* The weighted mean and the range of the points around a walk's end to which every path is open. It
  * sums differences from the first, so that a uniform field stays exact. */
 INLINE VisibleSample sample_visible(const ClippingArgs *a, Walk w) {
-    const int c = grid_stored_index(&a->grid, w.cell), up = grid_step(&a->grid, a->location);
+    const int c = walk_index(a, w), up = grid_step(&a->grid, a->location);
     const Across p = across_of(a, w, a->location == 0 ? 1 : 0),
                  q = across_of(a, w, a->location == 2 ? 1 : 2);
     const int sees_p = sees_across(a, c, p), sees_q = sees_across(a, c, q);

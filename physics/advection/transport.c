@@ -23,10 +23,15 @@ typedef struct {
     bool excess_would_show; /* whether some scalar's output might then miss part of its total */
 } Plan;
 
+/* Their volumes change, and so they are swept even while they hold no scalar. */
+static Box cells_at_moving_walls(const Transport *tr) {
+    return tr->ends_step ? tr->o->swept : obstacles_moving_cells(tr->d, tr->o);
+}
+
 /* The cells that are about to be supplied or remapped. */
 static Box supplied_cells(const Transport *tr, double t, double dt) {
     const Domain *d = tr->d;
-    Box cells = box_union(emitters_cells(d, tr->emitters, t, dt), obstacles_swept_cells(d, tr->o));
+    Box cells = box_union(emitters_cells(d, tr->emitters, t, dt), cells_at_moving_walls(tr));
     if (tr->source)
         cells = box_union(cells, tr->source->cells);
     FOR_ACTIVE_SCALARS (q, tr->scalars)
@@ -40,14 +45,6 @@ static Box supplied_cells(const Transport *tr, double t, double dt) {
     return cells;
 }
 
-/* A moving wall leaves a few cells nearly empty, and those would need dozens of substeps. In the
- * first half of a step they may fall behind instead, since the second half restores every volume.
- */
-static Real least_usable(const Transport *tr) {
-    const bool is_corrected_later = !tr->ends_step && !tr->prepare && obstacles_travel(tr->o) > 0;
-    return is_corrected_later ? (Real)0.5 : (Real)(1.0 / 16);
-}
-
 static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
     return (TransportArgs){.grid = tr->d->grid,
                            .cut_cells = tr->o->cut_cells,
@@ -59,7 +56,6 @@ static TransportArgs transport_args(const Transport *tr, const Plan *plan) {
                            .is_velocity = !plan->has_own_flux,
                            .excess = field_interior(&tr->scalars->excess),
                            .substeps = (Real)plan->substeps,
-                           .least_usable = least_usable(tr),
                            .resets = tr->prepare ? 1 : 0};
 }
 
@@ -84,6 +80,10 @@ static Demand forecast(const Transport *tr, TransportArgs args, Plan *plan) {
     return ahead.demand;
 }
 
+static int whole_substeps(Real demand) {
+    return (int)fmin(fmax(ceil((double)demand - 1e-5), 1), MAX_SUBSTEPS);
+}
+
 static void count_substeps(const Transport *tr, Plan *plan) {
     const Domain *d = tr->d;
     const TransportArgs args = transport_args(tr, plan);
@@ -96,8 +96,16 @@ static void count_substeps(const Transport *tr, Plan *plan) {
         scalar_download(d->e, &parents, d->result, sizeof parents);
     }
     all = demand_join(all, parents);
-    plan->substeps = (int)fmin(fmax(ceil((double)all.substeps - 1e-5), 1), MAX_SUBSTEPS);
+    plan->substeps = whole_substeps(all.substeps);
     plan->runs_dry = all.shortage > 0 || !(all.substeps < MAX_SUBSTEPS);
+    /* A wall that is about to move nearly empties the cells ahead of it. They may fall behind,
+     * since the step's second half restores every volume. Limiting takes half as long as a sweep.
+     */
+    const int fewer = whole_substeps(all.if_half_full);
+    if (tr->o->move && !tr->ends_step && (plan->runs_dry || 3 * fewer < 2 * plan->substeps)) {
+        plan->substeps = fewer;
+        plan->runs_dry = true;
+    }
 }
 
 /* A scalar spreads by up to a cell in a substep, and the number of those depends on the cells. An
@@ -157,8 +165,8 @@ static Plan make_plan(const Transport *tr, Region occupied, double dt) {
     const Domain *d = tr->d;
     const bool is_cut = tr->o->cut_cells.present;
     Plan plan = {occupied, .flux = tr->to, .gain = dt / d->h};
-    plan.substeps =
-        (int)fmin(1 + (double)OUTFLOW_MARGIN * tr->speed * plan.gain, MAX_SUBSTEPS); /* a guess */
+    const double guess = 1 + (double)OUTFLOW_MARGIN * tr->speed * plan.gain + 2 * is_cut;
+    plan.substeps = (int)fmin(guess, MAX_SUBSTEPS);
     const bool walls_move = tr->ends_step && obstacles_travel(tr->o) > 0;
     if (!walls_move)
         find_reach(tr, &plan);

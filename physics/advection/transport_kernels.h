@@ -13,7 +13,6 @@ typedef struct {
     int is_velocity; /* whether the flux has yet to be multiplied by the aperture */
     View excess, to;
     Real substeps;
-    Real least_usable; /* a cell with less fluid than this forces no more substeps */
     int axis, borrows;
     View q[SCALARS_AT_ONCE]; /* an active scalar stands in for any that is not */
     Real safe_excess;        /* as a share of the open volume */
@@ -62,24 +61,33 @@ INLINE CellBudget cell_budget(const TransportArgs *a, int c) {
     return budget;
 }
 
+/* A cell with less fluid than this forces no more substeps. */
+#define LEAST_USABLE ((Real)1 / 16)
+
 /* Maxima over the cells. */
 typedef struct {
     Real substeps;
-    Real shortage; /* by which a cell is too empty for any number of them to suffice */
+    Real if_half_full; /* the same if every cell were at least that */
+    Real shortage;     /* by which a cell is too empty for any number of them to suffice */
 } Demand;
 
-INLINE Demand demand_of(Real substeps, Real shortage) {
-    const Demand demand = {substeps, shortage};
+INLINE Demand demand_of(Real substeps, Real if_half_full, Real shortage) {
+    const Demand demand = {substeps, if_half_full, shortage};
     return demand;
 }
 
-INLINE Demand demand_join(Demand x, Demand y) {
-    return demand_of(real_max(x.substeps, y.substeps), real_max(x.shortage, y.shortage));
+INLINE Demand demand_none(void) {
+    return demand_of(0, 0, 0);
 }
 
-INLINE Demand demand_for(const TransportArgs *a, CellBudget budget) {
-    return demand_of(budget.need / real_max(budget.least, a->least_usable),
-                     a->least_usable - budget.least);
+INLINE Demand demand_join(Demand x, Demand y) {
+    return demand_of(real_max(x.substeps, y.substeps), real_max(x.if_half_full, y.if_half_full),
+                     real_max(x.shortage, y.shortage));
+}
+
+INLINE Demand demand_for(CellBudget budget) {
+    const Real substeps = budget.need / real_max(budget.least, LEAST_USABLE);
+    return demand_of(substeps, real_min(substeps, 2 * budget.need), LEAST_USABLE - budget.least);
 }
 
 typedef struct {
@@ -89,7 +97,7 @@ typedef struct {
 } Forecast;
 
 INLINE Forecast forecast_of(Demand demand) {
-    const Forecast forecast = {{demand.substeps, demand.shortage}, {{0, 0}}};
+    const Forecast forecast = {{demand.substeps, demand.if_half_full, demand.shortage}, {{0, 0}}};
     return forecast;
 }
 
@@ -102,13 +110,13 @@ INLINE Forecast forecast_join(Forecast x, Forecast y) {
 }
 
 KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Forecast,
-                     forecast_of(demand_of(0, 0)), forecast_join, TRANSPORT_TAGS) {
+                     forecast_of(demand_none()), forecast_join, TRANSPORT_TAGS) {
     const int c = grid_index(&a->grid, at);
     const int is_fluid = !a->cut_cells.present || cell_is_fluid(&a->cut_cells, c);
     CellBudget budget = cell_budget(a, c);
     budget.need = is_fluid ? budget.need : 0;
     budget.least = (is_fluid ? budget.least : 1) * (1 - a->resets) + a->resets;
-    Forecast forecast = forecast_of(demand_for(a, budget));
+    Forecast forecast = forecast_of(demand_for(budget));
     const Real unsafe =
         real_max(real_abs(budget.excess) - a->safe_excess * cell_volume(&a->cut_cells, c), 0);
     UNROLL
@@ -120,11 +128,11 @@ KERNEL_SPARSE_REDUCE(transport_demand, TransportArgs, transport_cells, Forecast,
 }
 
 /* A parent must also afford its small cells' loans. */
-KERNEL_REDUCE(transport_demand_of_parents, TransportArgs, Demand, demand_of(0, 0), demand_join,
+KERNEL_REDUCE(transport_demand_of_parents, TransportArgs, Demand, demand_none(), demand_join,
               NO_TAG) {
     const int c = grid_index(&a->grid, at);
     if (real_abs(AT(a->cut_cells.distance, c) - 1) > 1)
-        return demand_of(0, 0);
+        return demand_none();
     CellBudget budget = cell_budget(a, c);
     int children = 0;
     for (int direction = 0; direction < 2 * grid_dimensions(&a->grid); direction++)
@@ -134,7 +142,7 @@ KERNEL_REDUCE(transport_demand_of_parents, TransportArgs, Demand, demand_of(0, 0
             budget.least += real_min(child.least, 0);
             children++;
         }
-    return children > 0 ? demand_for(a, budget) : demand_of(0, 0);
+    return children > 0 ? demand_for(budget) : demand_none();
 }
 
 /* By the volume that an expanding flow has taken from a cell. */

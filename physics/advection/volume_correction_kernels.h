@@ -5,8 +5,7 @@
 typedef struct {
     Laplacian A;
     View residual, direction, potential;
-    Real length;  /* of the step along the direction z */
-    int is_first; /* if so, the potential is yet to be set */
+    Real length; /* of the step along the direction z */
 } CorrectionArgs;
 
 /* r·Az and Az·Az. Volumes are in cells, so these are in range. */
@@ -21,7 +20,11 @@ KERNEL_REDUCE(correction_advance, CorrectionArgs, SquareSum, square_sum(0, 0), s
     const int c = grid_index(&a->A.grid, at);
     const Real r = AT(a->residual, c) - a->length * laplacian_at(&a->A, a->direction, at);
     AT(a->residual, c) = r;
-    const Real before = AT(a->potential, c);
-    AT(a->potential, c) = (a->is_first ? 0 : before) + a->length * AT(a->direction, c);
+    AT(a->potential, c) += a->length * AT(a->direction, c);
     return square_sum_of(r, 1);
+}
+
+KERNEL_REDUCE(correction_measure, CorrectionArgs, SquareSum, square_sum(0, 0), square_sum_add,
+              NO_TAG) {
+    return square_sum_of(AT(a->residual, grid_index(&a->A.grid, at)), 1);
 }

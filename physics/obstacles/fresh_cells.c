@@ -104,7 +104,7 @@ void move_obstacles(const Domain *d, Obstacles *o, ScalarList *scalars, double t
     obstacles_move(d, o, t);
     FreshCellArgs args = {.grid = d->grid,
                           .cut_cells = o->cut_cells,
-                          .cells = obstacles_swept_cells(d, o),
+                          .cells = obstacles_path_cells(d, o),
                           .donors = o->donors,
                           .excess = field_write(&scalars->excess),
                           .has_scalars = scalars_are_active(scalars)};
@@ -112,6 +112,7 @@ void move_obstacles(const Domain *d, Obstacles *o, ScalarList *scalars, double t
     args.levels = scratch_acquire(d->scratch, "levels");
     DOMAIN_LAUNCH(d, fresh_cell_before, args.cells, &args);
     obstacles_cut(d, o);
+    args.cells = o->swept;
     DOMAIN_LAUNCH(d, fresh_cell_after, args.cells, &args);
     flood(d, &args, LINKS_BEFORE | LINKS_AFTER, 0);
     o->donor_reach = find_donors(d, args);
@@ -123,7 +124,7 @@ void move_obstacles(const Domain *d, Obstacles *o, ScalarList *scalars, double t
 
 /* A donor's face may belong to a fresh cell too, so the values pass through a copy. */
 void fresh_cells_fill(const Domain *d, const Obstacles *o, Field *field) {
-    const Box cells = obstacles_swept_cells(d, o);
+    const Box cells = o->swept;
     const DonorArgs args = {d->grid, .location = field->location, .field = field_write(field),
                             .gathered = scratch_acquire(d->scratch, "donor values")};
     DeepHalo h = deep_halo_open(d->e, &d->grid, o->donor_reach);

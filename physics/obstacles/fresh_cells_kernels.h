@@ -34,13 +34,13 @@ KERNEL(fresh_cell_before, FreshCellArgs) {
     AT(a->levels, c) = AT(a->cut_cells.volume, c);
 }
 
-/* Whether no wall can have passed over the centre x. */
-INLINE int is_surely_kept(const CutCells *s, Vec3 x) {
+/* Whether no wall can have passed over the centre x, which is now that far from the nearest. */
+INLINE int is_surely_kept(const CutCells *s, Vec3 x, Real distance) {
     int is_kept = 1;
     for (int n = 0; n < s->count && is_kept; n++) {
         const Real travel = AT_AS(ShapeMotion, s->motions, n).travel;
         const Vec3 margin = vec3_of(travel, travel, travel);
-        if (travel == 0 ||
+        if (travel == 0 || distance > travel + 1 ||
             !point_is_within(x, vec3_minus(AT_AS(ShapeMotion, s->motions, n).low, margin),
                              vec3_plus(AT_AS(ShapeMotion, s->motions, n).high, margin)))
             continue;
@@ -60,7 +60,8 @@ KERNEL_BRANCHING(fresh_cell_after, FreshCellArgs, NO_TAG) {
         AT(a->excess, c) += before - after;
     AT(a->links, c) += (Real)(open_directions(a, c) << 6);
     const int is_kept = before > 0 && after > 0 &&
-                        is_surely_kept(&a->cut_cells, position_of(&a->grid, AT_CENTERS, at));
+                        is_surely_kept(&a->cut_cells, position_of(&a->grid, AT_CENTERS, at),
+                                       AT(a->cut_cells.distance, c));
     AT(a->levels, c) = is_kept ? 0 : UNREACHED;
 }
 

@@ -39,13 +39,23 @@ static Box box_near(const Domain *d, const Obstacles *o) {
     return box_wrapped(d, near);
 }
 
-Box obstacles_swept_cells(const Domain *d, const Obstacles *o) {
-    Box swept = box_of(0, 0, 0);
-    for (int n = 0; n < o->cut_cells.count; n++)
-        if (o->motions[n].moves)
-            swept = box_union(swept,
-                              box_around(d, o, &o->motions[n], (double)o->motions[n].travel + 3));
-    return domain_cells_near(d, swept, 0);
+/* Within three cells of the obstacles that move, and that share of their travel. */
+static Box cells_around_moving(const Domain *d, const Obstacles *o, double share) {
+    Box cells = box_of(0, 0, 0);
+    for (int n = 0; n < o->cut_cells.count; n++) {
+        const ShapeMotion *m = &o->motions[n];
+        if (m->moves)
+            cells = box_union(cells, box_around(d, o, m, share * (double)m->travel + 3));
+    }
+    return domain_cells_near(d, cells, 0);
+}
+
+Box obstacles_path_cells(const Domain *d, const Obstacles *o) {
+    return cells_around_moving(d, o, 1);
+}
+
+Box obstacles_moving_cells(const Domain *d, const Obstacles *o) {
+    return domain_cells_near(d, box_intersection(cells_around_moving(d, o, 0), o->cut), 0);
 }
 
 /* The periodic images, and the halo to that depth. */
@@ -165,11 +175,14 @@ static Box box_cut(const Domain *d, const Obstacles *o) {
 }
 
 void obstacles_cut(const Domain *d, Obstacles *o) {
-    const Box before = o->near;
+    const Box before = o->near, cut_before = o->cut;
     o->near = box_near(d, o);
     o->placements++;
     update_cut_cells(d, o, box_wrapped(d, box_union(before, o->near)));
     o->cut = box_cut(d, o);
+    const int margin = (int)fmin(obstacles_travel(o), 1e9);
+    const Box either = domain_cells_near(d, box_union(cut_before, o->cut), margin);
+    o->swept = domain_cells_near(d, box_intersection(obstacles_path_cells(d, o), either), 0);
 }
 
 void obstacles_place(const Domain *d, Obstacles *o, double t) {

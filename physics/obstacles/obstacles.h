@@ -22,8 +22,9 @@ typedef struct {
 
     int64_t placements; /* counts the updates of the cut cells */
     CutCells cut_cells;
-    Box near; /* holds every cell and face within MAX_WALL_DISTANCE of an obstacle */
-    Box cut;  /* holds just the cells that they cut or touch, and those cells' neighbours */
+    Box near;  /* holds every cell and face within MAX_WALL_DISTANCE of an obstacle */
+    Box cut;   /* holds just the cells that they cut or touch, and those cells' neighbours */
+    Box swept; /* holds the cells that their last motions changed, and those cells' neighbours */
     WallStencil stencils[3]; /* of each velocity component, if the fluid is viscous */
     View donors;             /* int: see fresh_cells.h; only if they move */
     int donor_reach;         /* the depth of the DeepHalo in whose layout those count */
@@ -52,8 +53,11 @@ void obstacles_cut(const Domain *d, Obstacles *o);
 /* Both of those. */
 void obstacles_place(const Domain *d, Obstacles *o, double t);
 
-/* Holds the cells that their motions change, and those cells' neighbours. */
-Box obstacles_swept_cells(const Domain *d, const Obstacles *o);
+/* A bound on o->swept, which is known before obstacles_cut. */
+Box obstacles_path_cells(const Domain *d, const Obstacles *o);
+
+/* Holds the cells that the moving ones now cut. It does not depend on their last motions. */
+Box obstacles_moving_cells(const Domain *d, const Obstacles *o);
 
 /* The furthest that any part of them goes in their motions, in cells. */
 double obstacles_travel(const Obstacles *o);

@@ -52,7 +52,7 @@ static int blocked_axis(const Domain *d, const Emitter *fan, const FanEnds *ends
 
 bool fans_are_disturbed(const Domain *d, const Obstacles *o, const Emitters *all, double t,
                         double dt) {
-    const Box swept = obstacles_travel(o) > 0 ? obstacles_swept_cells(d, o) : box_of(0, 0, 0);
+    const Box swept = obstacles_travel(o) > 0 ? o->swept : box_of(0, 0, 0);
     for (int n = 0; n < d->scene->emitters.count; n++) {
         const FanEnds *ends = &all->fan_ends[n];
         if (blows(emitters_at(all, n), t, dt) &&

@@ -135,6 +135,8 @@ static bool run_cg(const Poisson *poisson, PressureNorms norms, int max_iteratio
                                 : fmax(norms.r / 10, rounding_level(d, norms, courant));
     const SolveGoal goal = {fmax(fmin(target, progress), MAX_REDUCTION * made.remaining),
                             .max_iterations = max_iterations};
+    if (poisson->o->move && made.remaining > goal.target) /* which leaves that norm as a bound */
+        multigrid_smooth_cut(d->e, mg, poisson->args.p, poisson->args.r, pressure->cg.z);
     const SolveResult cg =
         cg_iterate(d->e, &pressure->cg, multigrid_laplacian(mg), multigrid_preconditioner(mg),
                    poisson->args.p, made.remaining, goal);

@@ -74,6 +74,13 @@ static void switch_fans(Smoke *s, double t, double dt, double speed) {
     restart_pressure(s, t);
 }
 
+static void advance_bodies(Smoke *s, double t, double dt) {
+    Flow *f = &s->flow;
+    engine_charge(f->domain.e, WISP_PHASE_ADVECT);
+    free_bodies_advance(&f->domain, &f->obstacles, &s->bodies, &f->u, &f->scalars, &s->pressure, t,
+                        dt);
+}
+
 /* To the end of the step. Without viscosity, the fluid that fills a fresh cell keeps its slip. */
 static void move_walls(Smoke *s, double t, double dt) {
     Flow *f = &s->flow;
@@ -81,7 +88,6 @@ static void move_walls(Smoke *s, double t, double dt) {
     Obstacles *o = &f->obstacles;
     engine_charge(d->e, WISP_PHASE_ADVECT);
     if (o->move) {
-        free_bodies_advance(d, o, &s->bodies, &f->u, &f->scalars, &s->pressure, t, dt);
         move_obstacles(d, o, &f->scalars, t + dt);
         Field p = field_at_centers(s->pressure.p);
         fresh_cells_fill(d, o, &p);
@@ -186,7 +192,8 @@ static void burn_and_blow(Flow *f, double t, double dt) {
 
 /* Strang splitting, which is symmetric in time and so of second order. Buoyancy and burning must be
  * those of mid-step, so there the scalars take half a step in the old velocity, and half in the
- * new. Without them they take one step in the mean of the two, which blurs them less. */
+ * new. The walls move between the two, so that each velocity meets the walls that it was projected
+ * for. Otherwise the scalars take one step in the mean of the two, which blurs them less. */
 static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
     Smoke *s = (Smoke *)f;
     const double half = dt / 2;
@@ -199,9 +206,10 @@ static Projection step(Flow *f, double t, double dt, SpeedBounds speeds) {
 
     budgets_begin_step(&f->domain, &f->budgets, &f->scalars);
     diffuse(s, t, half);
-    move_walls(s, t, dt);
+    advance_bodies(s, t, dt);
     if (is_split)
         transport(s, velocity_interior(&f->u), t, half, false, speeds.length);
+    move_walls(s, t, dt);
     if (reacts)
         burn_and_blow(f, t, dt);
     advance_velocity(s, t, dt, speeds);
@@ -297,17 +305,18 @@ static void add_velocity_to_previous(Smoke *s, double sign) {
  * impulse and not a pressure, so the old pressure is put back. */
 static Projection project_imported_velocity(Smoke *s) {
     const Domain *d = &s->flow.domain;
+    const View *fields[] = {&s->pressure.p, &s->pressure.unknown, &s->pressure.last};
+    const int count = s->pressure.is_incremental ? COUNT_OF(fields) : 1;
+    const Real *saved[COUNT_OF(fields)];
     Pool pool = {0};
-    const Real *p = field_download(d->e, &pool, &d->grid, s->pressure.p);
-    const Real *unknown = field_download(d->e, &pool, &d->grid, s->pressure.unknown);
-    const Real *last = field_download(d->e, &pool, &d->grid, s->pressure.last);
+    for (int n = 0; n < count; n++)
+        saved[n] = field_download(d->e, &pool, &d->grid, *fields[n]);
     openings_impose(d, &s->flow.u, 0);
     wall_conditions_apply_velocity(d, &s->flow.obstacles, &s->flow.u);
     domain_clear(d, s->pressure.unknown);
     const Projection projection = project_flow(s, 1 / d->scene->time.fps);
-    field_upload(d->e, &d->grid, s->pressure.p, p);
-    field_upload(d->e, &d->grid, s->pressure.unknown, unknown);
-    field_upload(d->e, &d->grid, s->pressure.last, last);
+    for (int n = 0; n < count; n++)
+        field_upload(d->e, &d->grid, *fields[n], saved[n]);
     pool_free(d->e, &pool);
     return projection;
 }

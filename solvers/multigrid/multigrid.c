@@ -148,6 +148,17 @@ static Box parents_of(Box box) {
     return box;
 }
 
+/* On a periodic axis, a box that reaches a side spans the axis. */
+static Box cells_around(const Laplacian *A, Box box, int layers) {
+    FOR_AXES (axis, &A->grid) {
+        const int n = A->grid.n[axis], low = box.low[axis] - layers, high = box.high[axis] + layers;
+        const bool wraps = A->periodic[axis] && (low <= 0 || high >= n);
+        box.low[axis] = wraps ? 0 : int_max(low, 0);
+        box.high[axis] = wraps ? n : int_min(high, n);
+    }
+    return box;
+}
+
 /* The coarse level's cut box: the parents of the fine level's cut cells, and their neighbours. */
 static Box coarse_cut(const Laplacian *fine, const Grid *coarse) {
     Box cut = parents_of(fine->cut);
@@ -440,6 +451,55 @@ static void v_cycle(Engine *e, const void *self, View x, View b, Scalar bx) {
     smooth_and_restrict(&c, 0, x, b);
     coarse_cycle(&c, 1);
     prolong_and_smooth(&c, 0, x, b, &bx);
+}
+
+/* The weight of one of `count` Jacobi sweeps, a power of two: an inverse Chebyshev node of
+ * [4/count², 2]. In this order the residual stays small on the way, and so does the rounding.
+ * Lebedev and Finogenov, USSR Comput. Math. Math. Phys. 11 (1971). */
+static Real chebyshev_weight(int sweep, int count) {
+    int odd = 1;
+    for (int nodes = 2; nodes <= count; nodes *= 2)
+        odd = sweep & count / nodes ? 2 * nodes - odd : odd;
+    const double low = 4.0 / (count * count);
+    return (Real)(2 / (2 + low + (2 - low) * cos(M_PI * odd / (2 * count))));
+}
+
+/* As laplacian_wrap, for a field that is read only in that box. */
+static void wrap_within(Engine *e, const Laplacian *A, View field, Box read) {
+    int spanned = 0;
+    FOR_AXES (axis, &A->grid) {
+        spanned |= (box_length(read, axis) == A->grid.n[axis]) << axis;
+        read.low[axis]--;
+        read.high[axis]++;
+    }
+    field_wrap_axes(e, &A->grid, field, A->grid.periodic & spanned);
+    halo_exchange(e, &A->grid, &field, 1, (Halo){1, .skips_edges = true, .within = &read});
+}
+
+/* All sweeps together cover the grid at most twice, which costs a third of a CG iteration. */
+bool multigrid_smooth_cut(Engine *e, const Multigrid *mg, View x, View r, View spare) {
+    enum { MARGIN = 4, MOST_SWEEPS = 16, LEAST_SWEEPS = 4 };
+    const MultigridLevel *level = &mg->levels[0];
+    const Laplacian *A = &level->A;
+    const Box box = cells_around(A, A->cut, MARGIN), changed = cells_around(A, box, 1);
+    int sweeps = box_points(A->cut) > 0 ? MOST_SWEEPS : 0;
+    while (sweeps * box_points(box) > 2 * box_points(grid_cells(&A->grid)))
+        sweeps /= 2;
+    if (sweeps < LEAST_SWEEPS)
+        return false;
+    const View z[2] = {spare, level->work};
+    LAUNCH(e, multigrid_clear, grid_near(&A->grid, cells_around(A, changed, 1), 1),
+           &(ClearArgs){A->grid, {z[0], z[1], z[0], z[1]}});
+    wrap_within(e, A, z[0], changed);
+    for (int n = 0; n < sweeps; n++) {
+        LevelArgs args = level_args(level, z[1 - n % 2], z[n % 2], r, 0);
+        args.omega = chebyshev_weight(n, sweeps);
+        GRID_LAUNCH(e, &A->grid, multigrid_relax, box, &args);
+        wrap_within(e, A, args.to, changed);
+    }
+    const LevelArgs args = level_args(level, x, z[0], r, 0);
+    GRID_LAUNCH(e, &A->grid, multigrid_correct, changed, &args);
+    return true;
 }
 
 static void apply_laplacian(Engine *e, const void *self, View y, View x, Scalar xy) {

@@ -51,6 +51,11 @@ void laplacian_wrap(Engine *e, const Laplacian *A, View field);
  * cells that the operators below need. All four may hold any finite numbers. */
 void multigrid_adopt(Engine *e, Multigrid *mg, View work, const View vectors[3]);
 
+/* Coarse levels miss thin walls, so a V-cycle leaves most of its residual beside them. This takes
+ * more Jacobi sweeps there, and updates x and its residual r. It overwrites `spare`. All three are
+ * as the operators' fields. Returns whether it has changed them. */
+bool multigrid_smooth_cut(Engine *e, const Multigrid *mg, View x, View r, View spare);
+
 /* Both operators take fields whose ghost cells hold zero on Dirichlet boundaries and any finite
  * number on Neumann ones, and keep them so. The scratch field must meet the same condition. */
 Operator multigrid_laplacian(const Multigrid *mg);

@@ -43,6 +43,13 @@ KERNEL_DOT(multigrid_relax_dot, LevelArgs, LAPLACIAN_TAGS(A)) {
     return b * x;
 }
 
+/* Adds the correction x to the solution `to`, and updates its residual b. */
+KERNEL_BY(multigrid_correct, LevelArgs, LAPLACIAN_TAGS(A)) {
+    const int c = grid_index(&a->A.grid, at);
+    AT(a->b, c) -= laplacian_at(&a->A, a->x, at);
+    AT(a->to, c) += AT(a->x, c);
+}
+
 /* D⁻¹ b, but for a uniform D, which is cheaper to apply once at the end. */
 INLINE Real level_scaled(const LevelArgs *a, int c) {
     return a->A.stored ? AT(a->inverse_diagonal, c) * AT(a->b, c) : AT(a->b, c);

@@ -464,6 +464,26 @@ def test_a_turning_mesh_leaves_no_hole(wisp, axis):
     assert run.density[run.solid < 0.499].min() > 0.999
 
 
+@pytest.mark.parametrize("offset", ["[.2*sin(3*t), 0]", "[0, .2*sin(3*t)]"])
+def test_a_thin_wall_that_moves_through_buoyant_smoke_keeps_it_whole(wisp, offset):
+    """There the scalars take half a step on either side of the wall's move."""
+    run = Run(
+        wisp,
+        f"""
+        domain: {{size: [1, 1], resolution: 96}}
+        time: {{fps: 20, frames: 20}}
+        fluid: {{buoyancy: {{density: 3}}}}
+        initial: {{density: 'hypot(x - .5, y - .35) < .2', temperature: 1}}
+        obstacles:
+          - {{box: {{min: [.4, .5], max: [.6, .503]}}, offset: {offset}, rotate: {{degrees: 40*t}}}}
+        """,
+    )
+    np.testing.assert_allclose(run["smoke"], run["smoke"][0], rtol=1e-5)
+    np.testing.assert_allclose(run.temperature[run.solid < 0.499], 1, rtol=1e-3)
+    assert run.density.min() > -1e-6
+    assert run.density.max() < 1 + 1e-3
+
+
 def watertight_meshes():
     index = ROOT.parent / "shared/reference/meshes/index.csv"
     if not index.exists():

@@ -177,6 +177,36 @@ static void the_cycle_is_the_same_with_a_cut(void **state) {
     }
 }
 
+/* Chebyshev's bound leaves about 1/7 of all but the longest waves. The second box reaches the open
+ * side. */
+static void smoothing_at_the_cut_keeps_the_residual_true(void **state) {
+    Trial *t = *state;
+    static const int64_t grids[][3] = {{50, 47, 48}, {96, 20, 1}};
+    for (int n = 0; n < COUNT_OF(grids); n++) {
+        Problem *p = problem(t, grids[n], 2, 4);
+        move_ball(t, p, 0, false);
+        assert_false(multigrid_smooth_cut(t->e, &p->mg, p->x, p->cg.r, p->cg.z));
+        move_ball(t, p, 3, true);
+        Real *y = trial_get_field(t, &p->g, p->x), *b = trial_get_field(t, &p->g, p->cg.r);
+        FOR_POINTS (at, box_intersection(p->mg.levels[0].A.cut, grid_cells(&p->g)))
+            y[grid_index(&p->g, at)] = (Real)trial_uniform(t);
+        FOR_POINTS (at, grid_cells(&p->g))
+            b[grid_index(&p->g, at)] = (Real)laplacian(p, y, at);
+        trial_put_field(t, &p->g, p->cg.r, b);
+        double before = 0, after = 0, ignored;
+        right_hand_side(t, p, p->cg.z, &ignored); /* what the spare field holds must not matter */
+        assert_true(multigrid_smooth_cut(t->e, &p->mg, p->x, p->cg.r, p->cg.z));
+        const Real *x = trial_get_field(t, &p->g, p->x), *r = trial_get_field(t, &p->g, p->cg.r);
+        FOR_POINTS (at, grid_cells(&p->g)) {
+            const int c = grid_index(&p->g, at);
+            assert_near(r[c], (double)b[c] - laplacian(p, x, at), 100 * EPSILON);
+            before = hypot(before, (double)b[c]);
+            after = hypot(after, (double)r[c]);
+        }
+        assert_between(after, 0, before / 7);
+    }
+}
+
 static void running_out_of_iterations_is_a_result(void **state) {
     Problem *p = problem(*state, (int64_t[]){20, 20, 1}, 2, 0);
     double norm;
@@ -262,4 +292,5 @@ TEST_GROUP(multigrid, TEST(the_small_levels_give_the_same_in_one_launch),
            TEST(a_ball_in_the_way_costs_at_most_two_more),
            TEST(the_size_of_the_right_hand_side_costs_nothing),
            TEST(the_cycle_is_symmetric_and_positive), TEST(the_cycle_is_the_same_with_a_cut),
+           TEST(smoothing_at_the_cut_keeps_the_residual_true),
            TEST(running_out_of_iterations_is_a_result), TEST(a_negative_matrix_is_told_apart))
