@@ -1,6 +1,8 @@
 """Runs clang-tidy once on each C and C++ source of a build, whatever variants it is part of.
 
-Usage: tidy.py BUILD
+Usage: tidy.py BUILD [--full]
+
+The analyser follows a third as many paths through a function as it can, unless --full is given.
 """
 
 import json
@@ -23,8 +25,12 @@ def one_command_each(build: Path) -> dict[str, dict[str, str]]:
     return chosen
 
 
-def is_clean(database: str, source: str) -> bool:
-    command = ["clang-tidy", "--quiet", "-p", database, source]
+def is_clean(database: str, source: str, is_full: bool) -> bool:
+    """Unoptimised, a kernel has one body to analyse, and not one for each tag and vector width."""
+    nodes = 225_000 if is_full else 75_000
+    flags = ["-O0", "-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={nodes}"]
+    extra = [f"--extra-arg={flag}" for flag in flags]
+    command = ["clang-tidy", "--quiet", *extra, "-p", database, source]
     result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode != 0:
         print(result.stdout or result.stderr, flush=True)
@@ -33,9 +39,10 @@ def is_clean(database: str, source: str) -> bool:
 
 def main() -> int:
     commands = one_command_each(Path(sys.argv[1]).resolve())
+    is_full = sys.argv[2:] == ["--full"]
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(os.cpu_count()) as pool:
         Path(database, "compile_commands.json").write_text(json.dumps(list(commands.values())))
-        results = list(pool.map(lambda source: is_clean(database, source), commands))
+        results = list(pool.map(lambda source: is_clean(database, source, is_full), commands))
     return 0 if results and all(results) else 1
 
 

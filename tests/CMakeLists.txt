@@ -2,7 +2,9 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 if(WISP_HAS_CUDA)
   add_subdirectory(engine/cudasim cudasim)
-  add_subdirectory(engine/magma magma)
+  if(TARGET wisp::cudasim_f64) # the example has both precisions
+    add_subdirectory(engine/magma magma)
+  endif()
 elseif(DEFINED ENV{CI})
   message(FATAL_ERROR "CI must test the CUDA engine, and this build has none")
 else()

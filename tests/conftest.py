@@ -35,6 +35,10 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.skip(reason="the sanitizers run a sample of the cases"))
 
 
+def is_flow_in_f64(words):
+    return "run" in words and "--precision=f64" in words
+
+
 class Wisp:
     """The program, run in a folder of the test's own and with no display."""
 
@@ -47,6 +51,8 @@ class Wisp:
         self.env["OCL_ICD_VENDORS"] = str(ROOT / "tests/engine/opencl")  # holds no platform
 
     def start(self, *words, **options):
+        if "--engine=opencl" in self.flags and is_flow_in_f64(words) and not FULL:
+            pytest.skip("PoCL would compile the flow's kernels again; --full runs them in f64")
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         command = [self.program, *self.flags, *map(str, words)]
         return subprocess.Popen(

@@ -84,11 +84,16 @@ enum { CPU_WIDTH = 16 }; /* floats in the widest vector */
 
 /* The tile functions that run `form##_loop` with the tags of the kernel `name`. */
 #define CPU_CALL_LOOP(form, tag) form##_loop(args, *box, tag, vectors, result)
+#ifdef CPU_NO_VECTORS
+#define CPU_RUN_LOOP(form) CPU_CALL_LOOP(form, tag);
+#else
+#define CPU_RUN_LOOP(form) KERNEL_WITH_TAG(form, tag, CPU_CALL_LOOP)
+#endif
 #define CPU_TILE(form, suffix, kind, attributes)                                           \
     attributes static void form##_tile_##suffix(const void *args, const Box *box, int tag, \
                                                 void *result) {                            \
         const CpuVectors vectors = kind;                                                   \
-        KERNEL_WITH_TAG(form, tag, CPU_CALL_LOOP)                                          \
+        CPU_RUN_LOOP(form)                                                                 \
     }
 
 #define CPU_AVX2_CODE __attribute__((target("avx2,fma")))

@@ -3,16 +3,19 @@
 import h5py
 import numpy as np
 import pytest
-from conftest import CUDA, ROOT
+from conftest import CUDA, FULL, ROOT
 
 
 def test_the_selftest_passes_in_both_precisions(on_each_engine):
-    result = on_each_engine.json("selftest")
+    """PoCL takes minutes to compile every kernel again, so only --full runs it in f64."""
+    is_short = "--engine=opencl" in on_each_engine.flags and not FULL
+    wanted = {"f32"} if is_short else {"f32", "f64"}
+    result = on_each_engine.json("selftest", *["--precision=f32"] * is_short)
     assert result["passed"]
-    assert {check["precision"] for check in result["checks"]} == {"f32", "f64"}
+    assert {check["precision"] for check in result["checks"]} == wanted
     assert all(check["worst"] <= check["bound"] for check in result["checks"])
     compared = {check["precision"] for check in result["checks"] if "cpu f64" in check["name"]}
-    assert compared == ({"f32"} if result["engine"] == "cpu" else {"f32", "f64"})
+    assert compared == ({"f32"} if result["engine"] == "cpu" else wanted)
 
 
 def splitmix_matrix(n, seed):

@@ -13,7 +13,11 @@ target_compile_definitions(wisp_simulator PRIVATE SIM_NVRTC="${CUDA_nvrtc_LIBRAR
   SIM_COMPILER="${CMAKE_CXX_COMPILER}" SIM_DEVICE_ON_HOST="${CMAKE_CURRENT_SOURCE_DIR}/device_on_host.inc")
 target_link_libraries(wisp_simulator PRIVATE wisp_base "${WISP_OPENBLAS}" "${WISP_LAPACKE}" ${CMAKE_DL_LIBS})
 
-wisp_add_engine(cudasim
+set(precisions f32 f64)
+if(WISP_SANITIZE AND NOT DEFINED ENV{WISP_FULL}) # each takes minutes, and they share their source
+  set(precisions f32)
+endif()
+wisp_add_engine(cudasim PRECISIONS ${precisions}
   STRUCT GPUEngine DIALECT engine/cuda/dialect.h FORMS engine/cuda/forms.h KERNEL_SUFFIX .cpp
   MODULE_FOLDER "${CMAKE_CURRENT_BINARY_DIR}/modules"
   SOURCES ${WISP_CUDA_SOURCES} OWN_COMPILER PARTS no_chain LIBRARIES wisp_simulator)

@@ -6,7 +6,7 @@ import signal
 import h5py
 import numpy as np
 import pytest
-from conftest import CUDA, ROOT
+from conftest import CUDA, ROOT, SANITIZED
 from exports import SMALL, TETRAHEDRON, assert_same_run, refusal, series_of, wait_for
 
 STATES = ROOT / "tests/io/checkpoint/states"
@@ -140,6 +140,7 @@ def test_a_moved_project_goes_on(wisp):
 
 
 @pytest.mark.skipif(not CUDA, reason="this build has one engine")
+@pytest.mark.skipif(SANITIZED, reason="the sanitizers build the simulator in f32")
 def test_another_engine_goes_on(wisp, simulator):
     words = *SMALL, "--precision=f64", "--set=solver.tolerance=1e-9"
     wisp(*words, "--frames=6", "-o", "whole.h5")
