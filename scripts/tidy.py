@@ -2,7 +2,7 @@
 
 Usage: tidy.py BUILD [--full]
 
-The analyser follows a third as many paths through a function as it can, unless --full is given.
+Unless --full is given, it reads the unoptimised code and follows a third as many paths.
 """
 
 import json
@@ -12,6 +12,9 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+# Unoptimised, a kernel has one body to analyse, and not one for each tag and vector width.
+QUICK_FLAGS = ["-O0", "-Xclang", "-analyzer-config", "-Xclang", "max-nodes=75000"]
 
 
 def one_command_each(build: Path) -> dict[str, dict[str, str]]:
@@ -25,10 +28,7 @@ def one_command_each(build: Path) -> dict[str, dict[str, str]]:
     return chosen
 
 
-def is_clean(database: str, source: str, is_full: bool) -> bool:
-    """Unoptimised, a kernel has one body to analyse, and not one for each tag and vector width."""
-    nodes = 225_000 if is_full else 75_000
-    flags = ["-O0", "-Xclang", "-analyzer-config", "-Xclang", f"max-nodes={nodes}"]
+def is_clean(database: str, source: str, flags: list[str]) -> bool:
     extra = [f"--extra-arg={flag}" for flag in flags]
     command = ["clang-tidy", "--quiet", *extra, "-p", database, source]
     result = subprocess.run(command, capture_output=True, text=True)
@@ -39,10 +39,10 @@ def is_clean(database: str, source: str, is_full: bool) -> bool:
 
 def main() -> int:
     commands = one_command_each(Path(sys.argv[1]).resolve())
-    is_full = sys.argv[2:] == ["--full"]
+    flags = [] if sys.argv[2:] == ["--full"] else QUICK_FLAGS
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(os.cpu_count()) as pool:
         Path(database, "compile_commands.json").write_text(json.dumps(list(commands.values())))
-        results = list(pool.map(lambda source: is_clean(database, source, is_full), commands))
+        results = list(pool.map(lambda source: is_clean(database, source, flags), commands))
     return 0 if results and all(results) else 1
 
 
